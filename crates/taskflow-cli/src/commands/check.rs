@@ -1,0 +1,72 @@
+//! `taskflow check`.
+
+use serde::Serialize;
+use taskflow_project::install::Action;
+use taskflow_project::{Check, Error};
+
+use crate::context::Context;
+use crate::render::{self, BOLD, count, paint};
+use crate::ui::Exit;
+
+/// Validate the definitions, analyse the flows, and show drift as diffs; writes nothing
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    clean: bool,
+    #[serde(flatten)]
+    check: &'a Check,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let check = context.project()?.check()?;
+        let conflicts: Vec<_> =
+            check.drift.iter().filter_map(|change| change.conflict.clone()).collect();
+        context.ui.diagnostics(&check.warnings);
+        context.ui.diagnostics(&conflicts);
+        context.ui.report(&Report { clean: check.is_clean(), check: &check }, || {
+            self.text(&check, conflicts.len())
+        });
+        let passed = check.is_clean() && (check.warnings.is_empty() || !self.strict);
+        Ok(if passed { Exit::Done } else { Exit::No })
+    }
+
+    fn text(&self, check: &Check, conflicts: usize) -> String {
+        let mut text = String::new();
+        for change in &check.drift {
+            text += &format!("{}\n", paint(BOLD, change));
+            // A whole file that is merely absent or spare would bury the differences that matter.
+            if matches!(change.action, Action::Update | Action::Conflict) || change.entry.is_some()
+            {
+                text += &render::diff(change);
+            }
+        }
+        if let Some(version) = &check.installed_by {
+            text += &format!(
+                "These files were installed by taskflow {version}, and this is {}, which may explain the drift. \
+                 `requires` in the config keeps a team on one version.\n",
+                env!("CARGO_PKG_VERSION"),
+            );
+        }
+        let (drift, warnings) =
+            (count(check.drift.len(), "difference"), count(check.warnings.len(), "warning"));
+        text + &match check.is_clean() {
+            false if conflicts > 0 => format!(
+                "Drift: {drift}. Resolve the {}, then run `taskflow install`.\n",
+                count(conflicts, "conflict")
+            ),
+            false => format!("Drift: {drift}. Run `taskflow install`.\n"),
+            true if check.warnings.is_empty() => {
+                "Clean: the installed files match the definitions.\n".to_owned()
+            }
+            true if self.strict => format!("No drift, but --strict fails on the {warnings}.\n"),
+            true => format!("No drift, and {warnings}.\n"),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! `taskflow compose`.
+
+use taskflow_project::Error;
+use taskflow_project::schema::{Harness, Value};
+
+use crate::context::Context;
+use crate::ui::Exit;
+
+/// Print an agent's role Markdown, with its `@` lines intact
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The agent
+    agent: String,
+
+    /// Take the moves and handovers from this flow
+    #[arg(long, value_name = "ID")]
+    flow: Option<String>,
+
+    /// The harness to compose for
+    #[arg(long, default_value = "claude")]
+    harness: Harness,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let project = context.project()?;
+        let role = project.compose_for(&self.agent, self.flow.as_deref(), self.harness)?;
+        let agent = project.registry().find_agent(&self.agent)?.id.as_str();
+        context.ui.document(
+            &Value::object([("agent", agent.into()), ("text", role.text().into())]),
+            role.text(),
+        );
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,42 @@
+//! `taskflow eject`.
+
+use taskflow_project::Error;
+
+use crate::context::Context;
+use crate::render;
+use crate::ui::Exit;
+
+/// Copy a built-in or pack definition into the project, to edit it
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// A module, agent or flow
+    id: String,
+
+    /// Compare the project's copy with today's original
+    #[arg(long)]
+    diff: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    diff: Option<&'a str>,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        if !self.diff {
+            let outcome = context.editor()?.eject(&self.id)?;
+            return Ok(super::report_outcome(
+                context,
+                &outcome,
+                "Edit the copy, then run `taskflow install`.\n",
+            ));
+        }
+        let diff = context.project()?.diff_override(&self.id)?;
+        let diff = diff.as_deref();
+        context.ui.report(&Report { diff }, || {
+            diff.map_or("The copy is the same as the original.\n".to_owned(), render::coloured_diff)
+        });
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,43 @@
+//! `taskflow init`.
+
+use taskflow_project::schema::Harness;
+use taskflow_project::{Editor, Error, Init};
+
+use crate::context::{Context, io_error};
+use crate::ui::Exit;
+
+/// Start a project in this folder, and install the default flow
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The harnesses to install for: claude, cursor, codex, gemini, copilot, opencode [default: claude,cursor]
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    harness: Vec<Harness>,
+
+    /// Write the config, and install nothing
+    #[arg(long)]
+    bare: bool,
+
+    /// Overwrite files that are in the way, keeping a copy of each
+    #[arg(long)]
+    force: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        fs_err::create_dir_all(context.folder()).map_err(io_error)?;
+        let mut init = Init::default();
+        init.bare = self.bare;
+        init.harnesses = (!self.harness.is_empty()).then(|| self.harness.into_iter().collect());
+        let outcome = Editor::open(context.folder())?.force(self.force).init(&init)?;
+
+        let started = outcome.changes.iter().any(|change| {
+            change.owner.as_ref().is_some_and(|owner| owner.as_str() == "taskmaster")
+        });
+        let next = if started {
+            "Commit these files. Then open your coding agent here, and give `/taskmaster` some work.\n"
+        } else {
+            ""
+        };
+        Ok(super::report_outcome(context, &outcome, next))
+    }
+}

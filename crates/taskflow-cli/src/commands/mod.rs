@@ -1,0 +1,57 @@
+//! One file for each command, with its arguments, its help and its `run`.
+
+use taskflow_project::{Error, Outcome};
+
+use crate::context::Context;
+use crate::render;
+use crate::ui::Exit;
+
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(Debug, clap::Subcommand)]
+        pub(crate) enum Command {
+            $($variant($module::Args),)*
+        }
+
+        impl Command {
+            pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+                match self {
+                    $(Self::$variant(args) => args.run(context),)*
+                }
+            }
+        }
+    };
+}
+
+mod check;
+mod compose;
+mod eject;
+mod init;
+mod inputs;
+mod install;
+mod list;
+mod show;
+mod uninstall;
+
+commands! {
+    Init => init,
+    Install => install,
+    Uninstall => uninstall,
+    Check => check,
+    Compose => compose,
+    List => list,
+    Show => show,
+    Eject => eject,
+    Inputs => inputs,
+}
+
+/// Reports what an edit did, then `next` as the step after it.
+fn report_outcome(context: &Context, outcome: &Outcome, next: &str) -> Exit {
+    context.ui.diagnostics(&outcome.warnings);
+    context.ui.report(outcome, || render::outcome(outcome) + next);
+    Exit::Done
+}
+
+fn as_strs(texts: &[String]) -> Vec<&str> {
+    texts.iter().map(String::as_str).collect()
+}

@@ -1,0 +1,49 @@
+//! `taskflow show`.
+
+use anstyle::Style;
+use taskflow_project::schema::{Markdown, Value};
+use taskflow_project::{Details, Error};
+
+use crate::context::Context;
+use crate::render::{BOLD, paint};
+use crate::ui::Exit;
+
+/// Show one definition: where it comes from, who uses it, and what it says
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// A module, agent or flow
+    id: String,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let details = context.project()?.show(&self.id)?;
+        context.ui.report(&details, || text(&details));
+        Ok(Exit::Done)
+    }
+}
+
+fn text(Details { summary, definition, .. }: &Details) -> String {
+    let users: Vec<_> = summary.used_by.iter().map(ToString::to_string).collect();
+    let facts = [
+        ("source", summary.source.to_string()),
+        ("file", summary.file.clone().unwrap_or_default()),
+        ("state", super::list::marks(summary)),
+        ("used by", users.join(", ")),
+    ];
+    let facts = facts
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| format!("{name:>9}: {value}\n"));
+
+    let mut frontmatter = definition.clone().into_object();
+    let keys = match ["body", "content"].iter().find_map(|key| frontmatter.shift_remove(*key)) {
+        Some(Value::String(body)) => Markdown { frontmatter, body }.to_string(),
+        _ => format!("{definition:#}"),
+    };
+    let heading = paint(BOLD, format_args!("{} {}", summary.kind, summary.id));
+    format!(
+        "{heading}\n{}\n",
+        paint(Style::new(), format_args!("{}\n{}", facts.collect::<String>(), keys.trim_end()))
+    )
+}

@@ -1,0 +1,30 @@
+//! The `taskflow` command: arguments in, a library call, rendering out.
+
+// This is the edge where the environment and the clock come in.
+#![allow(clippy::disallowed_methods)]
+
+mod args;
+mod commands;
+mod context;
+mod render;
+mod ui;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::Cli;
+use crate::context::Context;
+use crate::ui::Ui;
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            return Ui::new(std::env::args_os().any(|arg| arg == "--json")).usage(&error).into();
+        }
+    };
+    let context = Context { ui: Ui::new(cli.json), folder: cli.folder };
+    let exit = cli.command.run(&context).unwrap_or_else(|error| context.ui.failure(&error));
+    context.ui.finish(exit).into()
+}

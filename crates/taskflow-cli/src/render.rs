@@ -1,0 +1,93 @@
+//! Text for people: diagnostics, diffs, tables and outcomes.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use anstyle::{AnsiColor, Style};
+use taskflow_project::Outcome;
+use taskflow_project::install::Change;
+use taskflow_project::schema::Diagnostic;
+
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
+const CYAN: Style = AnsiColor::Cyan.on_default();
+
+/// Beyond this many changes, a run that was carried out prints only their counts.
+const MAX_LISTED: usize = 60;
+
+/// `text` in `style`. Control characters in users' text are not passed to the terminal.
+pub(crate) fn paint(style: Style, text: impl Display) -> String {
+    let text =
+        text.to_string().replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
+    format!("{style}{text}{style:#}")
+}
+
+pub(crate) fn diagnostic(problem: &Diagnostic) -> String {
+    let text = problem.to_string();
+    let (label, rest) = text.split_once(':').unwrap_or_default();
+    let colour = if problem.is_error() { RED } else { YELLOW };
+    format!("{}:{}\n\n", paint(colour.bold(), label), paint(Style::new(), rest))
+}
+
+pub(crate) fn diff(change: &Change) -> String {
+    change.diff().as_deref().map(coloured_diff).unwrap_or_default()
+}
+
+pub(crate) fn coloured_diff(diff: &str) -> String {
+    let lines = diff.lines().map(|line| match line.as_bytes() {
+        [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', b' ', ..] => paint(BOLD, line),
+        [b'+', ..] => paint(GREEN, line),
+        [b'-', ..] => paint(RED, line),
+        [b'@', ..] => paint(CYAN, line),
+        _ => paint(Style::new(), line),
+    });
+    lines.map(|line| line + "\n").collect()
+}
+
+pub(crate) fn outcome(outcome: &Outcome) -> String {
+    if outcome.changes.is_empty() {
+        return "Everything is up to date.\n".to_owned();
+    }
+    let mut counts = BTreeMap::new();
+    for change in &outcome.changes {
+        *counts.entry(change.action).or_insert(0) += 1;
+    }
+    let counts: Vec<_> = counts.iter().map(|(action, count)| format!("{count} {action}")).collect();
+    let all = outcome.dry_run || outcome.changes.len() <= MAX_LISTED;
+    let listed = outcome.changes.iter().filter(|change| all || change.backup.is_some());
+    let verdict = if outcome.dry_run { "Dry run, so nothing was written" } else { "Done" };
+    listed.map(|change| format!("{change}\n")).collect::<String>()
+        + &format!("{verdict}: {}.\n", counts.join(", "))
+}
+
+/// Columns padded to their widest cell, under a dimmed `header`.
+pub(crate) fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let one_line = |cell: String| cell.replace(char::is_control, " ");
+    let rows: Vec<_> = std::iter::once(header.map(str::to_owned))
+        .chain(rows)
+        .map(|row| row.map(one_line))
+        .collect();
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+    let lines = rows.iter().enumerate().map(|(index, row)| {
+        let line: String = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.chars().count()))
+            .collect();
+        paint(if index == 0 { DIM } else { Style::new() }, line.trim_end()) + "\n"
+    });
+    lines.collect()
+}
+
+/// "1 file", "2 files".
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,184 @@
+//! Lays out an agent's parts and its generated sections.
+
+use std::collections::BTreeMap;
+
+use taskflow_resolve::{Part, Registry, Route};
+use taskflow_schema::{
+    Agent, AgentId, FlowId, Harness, HarnessSet, Module, ModuleId, ModuleKind, ProjectPath,
+};
+
+use crate::generated;
+use crate::role::{Provenance, Role, RoleWriter};
+
+/// The text of the files that includes refer to, but do not ship.
+pub type IncludedFiles = BTreeMap<ProjectPath, String>;
+
+/// Whom a prompt is for. The default is Claude Code, outside any flow, with `@` lines intact.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Options<'a> {
+    /// The flows whose route tables give the moves and handovers. None means the agent's own.
+    pub flows: &'a [FlowId],
+    /// The harnesses that will read the prompt.
+    pub audience: HarnessSet,
+    /// When set, each included file's text takes the place of its `@` line.
+    pub inline: Option<&'a IncludedFiles>,
+    /// The Claude Code plugin whose name goes before each command and subagent.
+    pub plugin: Option<&'a str>,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self { flows: &[], audience: Harness::Claude.into(), inline: None, plugin: None }
+    }
+}
+
+impl<'a> Options<'a> {
+    /// The same, with moves and handovers from `flows`.
+    #[must_use]
+    pub fn in_flows(self, flows: &'a [FlowId]) -> Self {
+        Self { flows, ..self }
+    }
+
+    /// The same, for `audience`.
+    #[must_use]
+    pub fn read_by(self, audience: impl Into<HarnessSet>) -> Self {
+        Self { audience: audience.into(), ..self }
+    }
+
+    /// The same, with includes inlined.
+    #[must_use]
+    pub fn inlining(self, files: &'a IncludedFiles) -> Self {
+        Self { inline: Some(files), ..self }
+    }
+}
+
+/// Why a prompt could not be composed.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ComposeError {
+    /// The agent does not belong to a flow that was asked for.
+    #[error("agent `{agent}` is not in the flow `{flow}`")]
+    NotInFlow {
+        /// The agent.
+        agent: AgentId,
+        /// The flow.
+        flow: FlowId,
+    },
+    /// An include must be inlined, and its text is not to be had.
+    #[error("module `{module}` includes `{path}`, which does not exist")]
+    MissingInclude {
+        /// The include.
+        module: ModuleId,
+        /// The file.
+        path: ProjectPath,
+    },
+}
+
+/// The role Markdown of `agent`.
+pub fn compose(
+    registry: &Registry,
+    agent: &Agent,
+    options: &Options<'_>,
+) -> Result<Role, ComposeError> {
+    let own_route;
+    let routes: Vec<(Option<&FlowId>, &Route)> = if options.flows.is_empty() {
+        own_route = registry.own_route(agent);
+        vec![(None, &own_route)]
+    } else {
+        let routes = options.flows.iter().map(|flow| {
+            let route = registry.routes(flow).and_then(|routes| routes.route(&agent.id));
+            let absent = || ComposeError::NotInFlow { agent: agent.id.clone(), flow: flow.clone() };
+            Ok((Some(flow), route.ok_or_else(absent)?))
+        });
+        routes.collect::<Result<_, _>>()?
+    };
+
+    let parts = registry.parts(agent, options.audience);
+    let first =
+        |test: fn(&ModuleKind) -> bool| parts.iter().position(|part| part.kind().is_some_and(test));
+    let handover_at = first(|kind| matches!(kind, ModuleKind::Handover(_))).unwrap_or(parts.len());
+    let advance_at = first(|kind| matches!(kind, ModuleKind::Transition(_))).unwrap_or(handover_at);
+    let routing = [
+        generated::advance(agent, &routes).map(|section| (advance_at, section)),
+        generated::handover(registry, &routes, options).map(|section| (handover_at, section)),
+    ];
+    let subagents_at = routing.iter().flatten().map(|(at, _)| *at).min().unwrap_or(parts.len());
+    let subagents =
+        generated::subagents(registry, agent, options).map(|section| (subagents_at, section));
+    let mut sections: Vec<_> = std::iter::once(subagents).chain(routing).flatten().collect();
+
+    let mut writer = RoleWriter::default();
+    for at in 0..=parts.len() {
+        for (_, section) in sections.extract_if(.., |(place, _)| *place == at) {
+            writer.generated(section.kind, &section.text, section.sources);
+        }
+        match parts.get(at) {
+            Some(part) if part.module.is_none() => {
+                writer.section(
+                    None,
+                    agent.body.as_deref(),
+                    false,
+                    Provenance::listed(agent.id.clone()),
+                );
+            }
+            Some(part) => write_part(&mut writer, part, options)?,
+            None => {}
+        }
+    }
+    Ok(writer.finish())
+}
+
+/// The prompt of a subagent: its `content`, then its `modules`. Other kinds give an empty role.
+pub fn compose_subagent(
+    registry: &Registry,
+    module: &Module,
+    options: &Options<'_>,
+) -> Result<Role, ComposeError> {
+    let mut writer = RoleWriter::default();
+    if let ModuleKind::Subagent(subagent) = &module.kind {
+        writer.section(None, Some(&subagent.content), false, Provenance::listed(module.id.clone()));
+        for part in registry.expand(&subagent.modules, options.audience) {
+            write_part(&mut writer, &part, options)?;
+        }
+    }
+    Ok(writer.finish())
+}
+
+fn write_part(
+    writer: &mut RoleWriter,
+    part: &Part<'_>,
+    options: &Options<'_>,
+) -> Result<(), ComposeError> {
+    let Some(module) = part.module else { return Ok(()) };
+    let source = || Provenance {
+        definition: module.id.clone().into(),
+        reason: part.reason,
+        trail: part.trail.clone(),
+    };
+    match (&module.kind, options.inline) {
+        (ModuleKind::Section(section), _) => {
+            writer.section(
+                section.heading.as_deref(),
+                section.body.as_deref(),
+                section.continues,
+                source(),
+            );
+        }
+        (ModuleKind::Include(include), None) => writer.reference(&include.path, source()),
+        (ModuleKind::Include(include), Some(files)) => {
+            let missing = || ComposeError::MissingInclude {
+                module: module.id.clone(),
+                path: include.path.clone(),
+            };
+            let text = include
+                .content
+                .as_ref()
+                .or_else(|| files.get(&include.path))
+                .ok_or_else(missing)?;
+            writer.inlined(&include.path, text, source());
+        }
+        _ => {}
+    }
+    Ok(())
+}

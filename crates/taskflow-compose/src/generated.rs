@@ -1,0 +1,137 @@
+//! The three sections that taskflow writes itself.
+
+use indexmap::IndexMap;
+use taskflow_resolve::{Declaration, Move, Next, Registry, Route};
+use taskflow_schema::{Agent, FlowId, HandoverMode, ModuleKind, quoted_list};
+
+use crate::Options;
+use crate::invocation::spell;
+use crate::role::{BlockKind, Provenance};
+
+pub(crate) struct Generated {
+    pub(crate) kind: BlockKind,
+    pub(crate) text: String,
+    pub(crate) sources: Vec<Provenance>,
+}
+
+/// An agent's route in each of its flows, or its own route.
+type Routes<'a> = [(Option<&'a FlowId>, &'a Route)];
+
+pub(crate) fn subagents(
+    registry: &Registry,
+    agent: &Agent,
+    options: &Options<'_>,
+) -> Option<Generated> {
+    let prefix = options.plugin.map(|plugin| format!("{plugin}:")).unwrap_or_default();
+    let parts = registry.expand(&agent.subagents, options.audience);
+    let lines = parts.iter().filter_map(|part| {
+        let module = part.module?;
+        let ModuleKind::Subagent(subagent) = &module.kind else { return None };
+        let purpose = one_line(module.description.as_ref().unwrap_or(&module.title));
+        Some((
+            format!("`{prefix}{}`: {purpose}", subagent.name),
+            Provenance::listed(module.id.clone()),
+        ))
+    });
+    let lead = "## Subagents\n\nDelegate to these by name. They do not see this conversation, so brief them fully.";
+    section(BlockKind::Subagents, lead, lines.collect())
+}
+
+pub(crate) fn advance(agent: &Agent, routes: &Routes<'_>) -> Option<Generated> {
+    let line = |step: &Move| {
+        let from = match step.from[..] {
+            [] => "any status that is not terminal".to_owned(),
+            _ => quoted_list(&step.from, "or"),
+        };
+        format!("from {from}: `taskflow advance TASK --agent {} --to {}`", agent.id, step.to)
+    };
+    let lines = merge(routes, |route| {
+        route.moves.iter().map(|step| (line(step), &step.declared)).collect()
+    });
+    let which =
+        if lines.len() > 1 { "the one command that matches your outcome" } else { "this command" };
+    let lead = format!(
+        "## Advance the flow\n\nWhen your work is done, run {which}. `TASK` is the task's id."
+    );
+    section(BlockKind::Advance, &lead, lines)
+}
+
+pub(crate) fn handover(
+    registry: &Registry,
+    routes: &Routes<'_>,
+    options: &Options<'_>,
+) -> Option<Generated> {
+    let line = |next: &Next| {
+        let on =
+            next.on.as_ref().map_or("on any status".to_owned(), |status| format!("on `{status}`"));
+        let when = next
+            .when
+            .as_ref()
+            .map(|reason| format!(" — when {}", one_line(reason)))
+            .unwrap_or_default();
+        let command = registry
+            .agent(&next.to)
+            .map(|agent| spell(agent, next.mode, options))
+            .unwrap_or_default();
+        let action = match next.mode {
+            HandoverMode::Gated => {
+                format!("stop, and get a person's explicit go-ahead before invoking {command}")
+            }
+            HandoverMode::Auto => {
+                format!("invoke {command} now. That grants no permission or consent")
+            }
+        };
+        format!("{on} ({}), hand over to `{}`{when}: {action}.", next.mode, next.to)
+    };
+    let lines = merge(routes, |route| {
+        route.handovers.iter().map(|next| (line(next), &next.declared)).collect()
+    });
+    let lead = match lines.len() {
+        1 => "## Handover",
+        _ => {
+            "## Handover\n\nPick the one that matches your outcome. If none does, stop and report."
+        }
+    };
+    section(BlockKind::Handover, lead, lines)
+}
+
+/// The lines of all `routes`, each once. One that does not hold in every flow names its flows.
+fn merge<'a>(
+    routes: &Routes<'a>,
+    lines_of: impl Fn(&'a Route) -> Vec<(String, &'a Declaration)>,
+) -> Vec<(String, Provenance)> {
+    let mut merged: IndexMap<String, (Vec<Option<&FlowId>>, Provenance)> = IndexMap::new();
+    for (flow, route) in routes {
+        for (line, declared) in lines_of(route) {
+            let (flows, _) = merged.entry(line).or_insert_with(|| (Vec::new(), declared.into()));
+            if !flows.contains(flow) {
+                flows.push(*flow);
+            }
+        }
+    }
+    let lines = merged.into_iter().map(|(mut line, (flows, source))| {
+        if flows.len() < routes.len() {
+            line.insert_str(
+                0,
+                &format!("in the flow {}, ", quoted_list(flows.iter().flatten(), "or")),
+            );
+        }
+        line[..1].make_ascii_uppercase();
+        (line, source)
+    });
+    lines.collect()
+}
+
+fn section(kind: BlockKind, lead: &str, lines: Vec<(String, Provenance)>) -> Option<Generated> {
+    let (lines, sources): (Vec<_>, Vec<_>) = lines.into_iter().unzip();
+    (!lines.is_empty()).then(|| Generated {
+        kind,
+        text: format!("{lead}\n\n- {}", lines.join("\n- ")),
+        sources,
+    })
+}
+
+/// A line break in a user's text would end the list item, or start a heading.
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,64 @@
+//! How each harness spells the command that starts an agent.
+
+use indexmap::IndexMap;
+use taskflow_schema::{Agent, CommandForm, HandoverMode, Harness};
+
+use crate::Options;
+
+/// What a person types in `harness` to start `agent`, if it has a command there.
+pub fn invocation(agent: &Agent, harness: Harness) -> Option<String> {
+    let command = &agent.command;
+    let name = agent
+        .command_name()
+        .ok()
+        .filter(|_| command.install && command.target.contains(harness))?;
+    match (harness, command.form) {
+        (_, CommandForm::Rule) | (Harness::Gemini | Harness::OpenCode, CommandForm::Skill) => None,
+        (Harness::Claude | Harness::Gemini, CommandForm::Command) => Some(format!("/{name}")),
+        (Harness::Codex, _) => Some(format!("${}", name.flat())),
+        _ => Some(format!("/{}", name.flat())),
+    }
+}
+
+/// The words for invoking `agent` on a task, for every harness of the audience.
+pub(crate) fn spell(agent: &Agent, mode: HandoverMode, options: &Options<'_>) -> String {
+    let mut spellings: IndexMap<String, Vec<&str>> = IndexMap::new();
+    for harness in options.audience.iter() {
+        spellings
+            .entry(spell_for(agent, harness, mode, options.plugin))
+            .or_default()
+            .push(harness.title());
+    }
+    let mut spellings = spellings.into_iter();
+    let first = spellings.next().map(|(words, _)| words).unwrap_or_default();
+    let others: Vec<_> = spellings
+        .map(|(words, harnesses)| format!("in {}, {words}", harnesses.join(" or ")))
+        .collect();
+    if others.is_empty() { first } else { format!("{first} ({})", others.join("; ")) }
+}
+
+fn spell_for(agent: &Agent, harness: Harness, mode: HandoverMode, plugin: Option<&str>) -> String {
+    let printed = format!("the prompt that `taskflow compose {}` prints", agent.id);
+    let Some(mut command) = invocation(agent, harness) else {
+        let is_skill = agent.command.form == CommandForm::Skill && agent.command.install;
+        return match agent.command_name() {
+            Ok(name) if is_skill && agent.command.target.contains(harness) => {
+                format!("the skill `{}` for `TASK`", name.flat())
+            }
+            _ => format!("{printed}, for `TASK`"),
+        };
+    };
+    if let Some(plugin) = plugin {
+        command.insert_str(1, &format!("{plugin}:"));
+    }
+    // In these two only a person can type a command, so the model reads the command's file.
+    let file = agent.command_name().ok().and_then(|name| match harness {
+        Harness::Gemini => Some(format!(".gemini/commands/{}.toml", name.nested())),
+        Harness::OpenCode => Some(format!(".opencode/commands/{}.md", name.flat())),
+        _ => None,
+    });
+    match file.filter(|_| mode == HandoverMode::Auto) {
+        Some(file) => format!("`{command} TASK` (read `{file}` and follow its prompt)"),
+        None => format!("`{command} TASK`"),
+    }
+}

@@ -1,0 +1,118 @@
+//! What can go wrong on the disk.
+
+use std::io;
+
+use camino::Utf8PathBuf;
+use taskflow_schema::{Diagnostic, ProjectPath, limits};
+
+/// A read or a write that failed, or was refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FsError {
+    /// The system refused. The cause names the operation and the path.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// A link leads where taskflow never goes.
+    #[error("`{path}` is a link that leads outside the project or into `.git`")]
+    Escapes {
+        /// The link.
+        path: String,
+    },
+    /// Links lead round in a circle.
+    #[error("`{path}` is a link that leads back to itself")]
+    LinkLoop {
+        /// The link.
+        path: String,
+    },
+    /// A link leads to nothing.
+    #[error("`{path}` is a link to something that does not exist")]
+    Dangling {
+        /// The link.
+        path: ProjectPath,
+    },
+    /// A folder, pipe or device is where a file should be.
+    #[error("`{path}` is not a regular file")]
+    NotAFile {
+        /// What was found.
+        path: ProjectPath,
+    },
+    /// A file is where a folder should be.
+    #[error("`{path}` is not a folder")]
+    NotAFolder {
+        /// What was found.
+        path: String,
+    },
+    /// A name is not UTF-8, or has a character that other systems refuse.
+    #[error("`{}` has a name that is not portable", .path.as_str().escape_debug())]
+    BadName {
+        /// The name, as far as it can be shown.
+        path: Utf8PathBuf,
+    },
+    /// A file is larger than its limit.
+    #[error("`{path}` is over the limit of {} MiB", .limit >> 20)]
+    TooLarge {
+        /// The file.
+        path: ProjectPath,
+        /// The limit, in bytes.
+        limit: u64,
+    },
+    /// A folder holds more than the limit of source files.
+    #[error("`{path}` takes the project over the limit of {} source files", limits::SOURCE_FILES)]
+    TooMany {
+        /// The folder.
+        path: ProjectPath,
+    },
+    /// A file is no longer as it was when the change was planned. Nothing was written.
+    #[error("`{path}` changed after the plan was made, so nothing was written")]
+    Changed {
+        /// The file.
+        path: ProjectPath,
+    },
+    /// A write failed, and all earlier ones were undone.
+    #[error("could not write `{path}`, so every change was undone: {cause}")]
+    RolledBack {
+        /// The file or folder.
+        path: ProjectPath,
+        /// Why not.
+        cause: io::Error,
+    },
+    /// A write failed, and so did undoing the earlier ones. Each file is wholly old or wholly new.
+    #[error("could not write `{path}`, nor undo the changes before it: {cause}")]
+    Interrupted {
+        /// The file or folder.
+        path: ProjectPath,
+        /// Why not.
+        cause: io::Error,
+    },
+}
+
+impl FsError {
+    /// The error with its stable code and a next step.
+    pub fn diagnostic(&self) -> Diagnostic {
+        let (code, help) = match self {
+            Self::Io(_) => ("io", "Check that the path exists, and that you may use it."),
+            Self::Escapes { .. } => {
+                ("outside-project", "Replace the link with a copy, or point it into the project.")
+            }
+            Self::LinkLoop { .. } | Self::Dangling { .. } => {
+                ("broken-link", "Mend the link, or delete it.")
+            }
+            Self::NotAFile { .. } | Self::NotAFolder { .. } => {
+                ("in-the-way", "Move it out of the way.")
+            }
+            Self::BadName { .. } => {
+                ("bad-name", "Rename it, in UTF-8 and without `\\` or control characters.")
+            }
+            Self::TooLarge { .. } => {
+                ("limit", "Split the file, or move it out of taskflow's reach.")
+            }
+            Self::TooMany { .. } => ("limit", "Move what is not a definition out of `.taskflow/`."),
+            Self::Changed { .. } => ("changed", "Run the command again."),
+            Self::RolledBack { .. } => ("io", "Mend the cause, and run the command again."),
+            Self::Interrupted { .. } => {
+                ("io", "Mend the cause, and run the command again: it picks up from here.")
+            }
+        };
+        Diagnostic::error(code, self.to_string()).help(help)
+    }
+}

@@ -1,0 +1,120 @@
+//! A project's folder, and the lock that lets one writer into it at a time.
+
+use std::io;
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use taskflow_schema::ProjectPath;
+
+use crate::{Disk, FsError, Reader, RealDisk, Transaction};
+
+/// The folder for what belongs to one checkout: the lock, the journal and backups. Git ignores it.
+pub const LOCAL_FOLDER: &str = ".taskflow/local";
+
+const LOCK: &str = ".taskflow/local/lock";
+const IGNORE: &str = ".taskflow/local/.gitignore";
+const IGNORE_ALL: &[u8] = b"*\n";
+
+/// A folder that reads and writes are confined to.
+#[derive(Debug, Clone)]
+pub struct Root {
+    path: Utf8PathBuf,
+    pub(crate) disk: Arc<dyn Disk>,
+}
+
+impl Root {
+    /// The folder at `path`, which must exist.
+    pub fn open(path: impl AsRef<Utf8Path>) -> Result<Self, FsError> {
+        let canonical = fs_err::canonicalize(path.as_ref())?;
+        let path = Utf8PathBuf::try_from(canonical).map_err(|error| error.into_io_error())?;
+        Ok(Self { path, disk: Arc::new(RealDisk) })
+    }
+
+    /// The same folder, changed through `disk`.
+    #[must_use]
+    pub fn with_disk(self, disk: Arc<dyn Disk>) -> Self {
+        Self { disk, ..self }
+    }
+
+    /// The folder's absolute path, without links.
+    pub fn path(&self) -> &Utf8Path {
+        &self.path
+    }
+
+    /// A fresh look at the folder.
+    pub fn reader(&self) -> Reader<'_> {
+        Reader::new(self)
+    }
+
+    /// Waits for the lock, checks that no file has changed since `transaction` read it, and runs it.
+    pub fn commit(&self, transaction: &Transaction) -> Result<(), FsError> {
+        if transaction.is_empty() {
+            return Ok(());
+        }
+        let _lock = self.create_lock()?;
+        self.run(transaction)
+    }
+
+    /// Reads, decides and writes as the only writer. `prepare` may be called twice.
+    ///
+    /// A refusal must leave a project untouched, so the lock file is not made until there is
+    /// something to write. If another writer got there first, `prepare` runs again under the lock.
+    pub fn exclusively<T, E: From<FsError>>(
+        &self,
+        mut prepare: impl FnMut() -> Result<(Transaction, T), E>,
+    ) -> Result<T, E> {
+        let _lock = match self.existing_lock()? {
+            Some(lock) => lock,
+            None => match (prepare(), self.existing_lock()?) {
+                (_, Some(lock)) => lock,
+                (Err(error), None) => return Err(error),
+                (Ok((transaction, value)), None) if transaction.is_empty() => return Ok(value),
+                (Ok((transaction, value)), None) => {
+                    let lock = self.create_lock()?;
+                    match self.run(&transaction) {
+                        Err(FsError::Changed { .. }) => lock,
+                        outcome => return Ok(outcome.map(|()| value)?),
+                    }
+                }
+            },
+        };
+        let (transaction, value) = prepare()?;
+        self.run(&transaction)?;
+        Ok(value)
+    }
+
+    fn run(&self, transaction: &Transaction) -> Result<(), FsError> {
+        if transaction.is_empty() {
+            return Ok(());
+        }
+        let ignore = ProjectPath::literal(IGNORE);
+        if self.reader().read(&ignore)?.is_none_or(|file| file.bytes().is_empty()) {
+            fs_err::write(self.absolute(IGNORE)?, IGNORE_ALL)?;
+        }
+        transaction.run(self, &self.absolute(LOCAL_FOLDER)?)
+    }
+
+    fn existing_lock(&self) -> Result<Option<std::fs::File>, FsError> {
+        match self.lock(false) {
+            Err(FsError::Io(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    fn create_lock(&self) -> Result<std::fs::File, FsError> {
+        fs_err::create_dir_all(self.absolute(LOCAL_FOLDER)?)?;
+        self.lock(true)
+    }
+
+    /// The system releases the lock when the file is closed, even by a kill.
+    fn lock(&self, create: bool) -> Result<std::fs::File, FsError> {
+        let mut options = fs_err::OpenOptions::new();
+        let file = options.write(true).create(create).open(self.absolute(LOCK)?)?.into_file();
+        file.lock()?;
+        Ok(file)
+    }
+
+    fn absolute(&self, path: &'static str) -> Result<Utf8PathBuf, FsError> {
+        Ok(self.path.join(self.reader().resolve(&ProjectPath::literal(path))?.path().as_str()))
+    }
+}

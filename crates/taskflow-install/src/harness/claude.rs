@@ -1,0 +1,181 @@
+//! Claude Code.
+
+use taskflow_schema::{
+    Command, CommandForm, Harness, HarnessSet, Hook, Markdown, McpServer, Subagent, Value,
+    did_you_mean,
+};
+
+use super::dialect::{command_of, is_readonly, may_edit, object};
+use super::{Adapter, Delegate, Home, Prompt};
+use crate::render::Output;
+use crate::shared::{Oddity, Shape, Slot};
+use crate::variables::{Piece, braced};
+
+pub(crate) const COMMANDS: &str = ".claude/commands";
+pub(crate) const SKILLS: &str = ".claude/skills";
+pub(crate) const SETTINGS: &str = ".claude/settings.json";
+
+const EVENTS: [&str; 33] = [
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PostToolBatch",
+    "PermissionRequest",
+    "PermissionDenied",
+    "SessionStart",
+    "SessionEnd",
+    "Setup",
+    "SubagentStart",
+    "SubagentStop",
+    "PreCompact",
+    "PostCompact",
+    "Elicitation",
+    "ElicitationResult",
+    "Notification",
+    "ConfigChange",
+    "DirectoryAdded",
+    "FileChanged",
+    "CwdChanged",
+    "InstructionsLoaded",
+    "UserPromptSubmit",
+    "UserPromptExpansion",
+    "Stop",
+    "StopFailure",
+    "TeammateIdle",
+    "TaskCreated",
+    "TaskCompleted",
+    "WorktreeCreate",
+    "WorktreeRemove",
+    "MessageDisplay",
+    "PreModelSwitch",
+    "PostModelSwitch",
+];
+
+pub(super) struct Claude;
+
+impl Adapter for Claude {
+    fn home(&self, command: &Command, _: HarnessSet) -> Home {
+        if command.form == CommandForm::Skill {
+            Home::Skill(SKILLS)
+        } else {
+            Home::Own(Harness::Claude)
+        }
+    }
+
+    fn command(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
+        let frontmatter =
+            object([("description", prompt.description.into())], &prompt.command.extra);
+        out.file(
+            &format!("{COMMANDS}/{}.md", prompt.name.nested()),
+            Markdown { frontmatter, body: prompt.body }.to_string(),
+        );
+    }
+
+    fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
+        let globs = &prompt.command.globs;
+        let paths = (!globs.is_empty()).then(|| Value::from_iter(globs.clone()));
+        let frontmatter = object([("paths", paths.into())], &prompt.command.extra);
+        out.file(
+            &format!(".claude/rules/{}.md", prompt.name.nested()),
+            Markdown { frontmatter, body: prompt.body }.to_string(),
+        );
+    }
+
+    fn skills_folder(&self, _: HarnessSet) -> &'static str {
+        SKILLS
+    }
+
+    fn subagent_audience(&self, reach: HarnessSet) -> HarnessSet {
+        reach & HarnessSet::BOTH
+    }
+
+    fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>) {
+        let subagent = delegate.subagent;
+        if is_readonly(subagent) && may_edit(subagent) {
+            let remedy = "List only tools that read, such as `Read, Grep, Glob`, under `tools`";
+            out.loss("readonly", "`readonly` is ignored, so it can still change files", remedy);
+        }
+        out.file(&subagent_path(".claude/agents", subagent), subagent_file(delegate));
+    }
+
+    fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
+        if server.config.contains_key("url") && !server.config.contains_key("type") {
+            let problem = "has a `url` but no `type`, so Claude Code will not connect to it";
+            out.warn(
+                "ignored-by-harness",
+                "config/url",
+                problem,
+                "Add `\"type\": \"http\"` or `\"type\": \"sse\"`.",
+            );
+        }
+        let config = out.server_config(server, |piece, _| match piece {
+            Piece::Input { name, default } => braced(&name, default),
+            Piece::ProjectFolder("${workspaceFolder}") => "${CLAUDE_PROJECT_DIR:-.}".to_owned(),
+            Piece::ProjectFolder(spelling) | Piece::OfHarness(spelling) | Piece::Text(spelling) => {
+                spelling.to_owned()
+            }
+        });
+        out.entry(
+            ".mcp.json",
+            Slot::new(Shape::Member, &["mcpServers"], &server.name),
+            config.into(),
+        );
+    }
+
+    fn hook(&self, hook: &Hook, out: &mut Output<'_>) {
+        if !EVENTS.contains(&hook.event.as_str()) {
+            let help = did_you_mean(
+                &hook.event,
+                EVENTS,
+                "Check it against Claude Code's list of hook events.",
+            );
+            out.warn(
+                "unknown-event",
+                "event",
+                &format!("has the unknown event `{}`", hook.event),
+                &help,
+            );
+        }
+        let members = [
+            ("type", "command".into()),
+            ("command", command_of(hook).into()),
+            ("timeout", hook.timeout.into()),
+        ];
+        let handler = object(members, &hook.extra).into();
+        let at = vec!["hooks".to_owned(), hook.event.clone()];
+        out.entry(
+            SETTINGS,
+            Slot::hook(Shape::GroupedHook, at, hook.matcher.as_deref(), &handler),
+            handler,
+        );
+    }
+
+    fn refuses(&self) -> &'static [Oddity] {
+        &[Oddity::Comment, Oddity::TrailingComma]
+    }
+}
+
+pub(super) fn subagent_path(folder: &str, subagent: &Subagent) -> String {
+    match &subagent.file {
+        Some(file) => format!("{folder}/{file}"),
+        None => format!("{folder}/{}.md", subagent.name),
+    }
+}
+
+/// Claude Code and Cursor each read their own keys from this one file, and ignore the other's.
+pub(super) fn subagent_file(Delegate { subagent, description, body }: Delegate<'_>) -> String {
+    let tools = subagent.tools.as_ref().map(|tools| match tools[..] {
+        [] => Value::Array(Vec::new()),
+        _ => tools.join(", ").into(),
+    });
+    let members = [
+        ("name", subagent.name.as_str().into()),
+        ("description", description.into()),
+        ("tools", tools.into()),
+        ("readonly", subagent.readonly.into()),
+        ("is_background", subagent.background.into()),
+        ("background", subagent.background.into()),
+        ("model", subagent.model.clone().into()),
+    ];
+    Markdown { frontmatter: object(members, &subagent.extra), body }.to_string()
+}

@@ -1,0 +1,160 @@
+//! Cursor, which reads Claude Code's skills, subagents and hooks as well as its own.
+
+use std::fmt::Write;
+
+use taskflow_schema::{
+    Command, CommandForm, Harness, HarnessSet, Hook, Markdown, McpServer, Value,
+};
+
+use super::dialect::{self, Names, Transport};
+use super::{Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude};
+use crate::render::Output;
+use crate::shared::{Shape, Slot};
+
+const EVENTS: Names = &[
+    ("SessionStart", "sessionStart"),
+    ("SessionEnd", "sessionEnd"),
+    ("UserPromptSubmit", "beforeSubmitPrompt"),
+    ("PreToolUse", "preToolUse"),
+    ("PostToolUse", "postToolUse"),
+    ("PostToolUseFailure", "postToolUseFailure"),
+    ("SubagentStart", "subagentStart"),
+    ("SubagentStop", "subagentStop"),
+    ("PreCompact", "preCompact"),
+    ("Stop", "stop"),
+];
+
+/// Cursor has these events, but does not take them from Claude Code's settings.
+const NOT_IMPORTED: [&str; 2] = ["PostToolUseFailure", "SubagentStart"];
+
+const TOOLS: Names = &[
+    ("Bash", "Shell"),
+    ("Read", "Read"),
+    ("Write", "Write"),
+    ("Edit", "Write"),
+    ("MultiEdit", "Write"),
+    ("NotebookEdit", "Write"),
+    ("Grep", "Grep"),
+    ("Agent", "Task"),
+    ("Task", "Task"),
+];
+
+pub(super) struct Cursor;
+
+impl Adapter for Cursor {
+    fn home(&self, command: &Command, reach: HarnessSet) -> Home {
+        match command.form {
+            CommandForm::Rule => Home::Own(Harness::Cursor),
+            CommandForm::Skill if reach.contains(Harness::Claude) => Home::Skill(claude::SKILLS),
+            _ => Home::Skill(SHARED_SKILLS),
+        }
+    }
+
+    fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
+        let Command { globs, extra, .. } = prompt.command;
+        let always = extra.get("alwaysApply").cloned().unwrap_or(globs.is_empty().into());
+        let frontmatter =
+            Value::object([("description", prompt.description.into()), ("alwaysApply", always)])
+                .into_object();
+        let mut text = Markdown { frontmatter, body: String::new() }.to_string();
+        if !globs.is_empty() {
+            // Cursor takes this line as it stands, and would keep YAML's quotes as part of the glob.
+            text.truncate(text.len() - "---\n".len());
+            let _ = write!(text, "globs: {}\n---\n", globs.join(","));
+        }
+        out.file(&format!(".cursor/rules/{}.mdc", prompt.name.nested()), text + &prompt.body);
+    }
+
+    fn skills_folder(&self, reach: HarnessSet) -> &'static str {
+        match reach {
+            _ if reach.contains(Harness::Claude) => claude::SKILLS,
+            _ if reach == Harness::Cursor.into() => ".cursor/skills",
+            _ => SHARED_SKILLS,
+        }
+    }
+
+    fn subagent_audience(&self, reach: HarnessSet) -> HarnessSet {
+        reach & HarnessSet::BOTH
+    }
+
+    fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>) {
+        let subagent = delegate.subagent;
+        if !dialect::is_readonly(subagent) {
+            dialect::warn_of_extra_limits(subagent, out);
+            if !dialect::may_edit(subagent) {
+                out.loss(
+                    "tools",
+                    "`tools` is ignored, so it can change files",
+                    "Add `readonly: true`",
+                );
+            }
+        }
+        if !out.reaches(Harness::Claude) {
+            out.file(
+                &claude::subagent_path(".cursor/agents", subagent),
+                claude::subagent_file(delegate),
+            );
+        }
+    }
+
+    fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
+        if dialect::transport(
+            &server.config,
+            &[Transport::Stdio, Transport::Http, Transport::Sse],
+            out,
+        )
+        .is_some()
+        {
+            let config = out.server_config(server, |piece, out| {
+                dialect::without_default(piece, out, "${workspaceFolder}", |name| {
+                    format!("${{env:{name}}}")
+                })
+            });
+            out.entry(
+                ".cursor/mcp.json",
+                Slot::new(Shape::Member, &["mcpServers"], &server.name),
+                config.into(),
+            );
+        }
+    }
+
+    fn hook(&self, hook: &Hook, out: &mut Output<'_>) {
+        // An event in Cursor's own spelling marks a hook that was written for Cursor.
+        let is_native = hook.event.starts_with(char::is_lowercase) && !out.reaches(Harness::Claude);
+        let (event, matcher, handler) = if is_native {
+            let members = [
+                ("command", dialect::command_of(hook).into()),
+                ("matcher", hook.matcher.clone().into()),
+                ("timeout", hook.timeout.into()),
+            ];
+            (
+                hook.event.as_str(),
+                hook.matcher.clone(),
+                dialect::object(members, &hook.extra).into(),
+            )
+        } else {
+            let Some(translated) = dialect::translate_hook(hook, EVENTS, TOOLS, out) else {
+                return;
+            };
+            if out.reaches(Harness::Claude) && !NOT_IMPORTED.contains(&hook.event.as_str()) {
+                return;
+            }
+            let members = [
+                ("command", translated.command.into()),
+                ("matcher", translated.matcher.clone().into()),
+                ("timeout", hook.timeout.into()),
+            ];
+            (translated.event, translated.matcher, Value::object(members))
+        };
+        let at = vec!["hooks".to_owned(), event.to_owned()];
+        out.entry(
+            ".cursor/hooks.json",
+            Slot::hook(Shape::FlatHook, at, matcher.as_deref(), &handler),
+            handler,
+        );
+    }
+
+    fn also_reads(&self) -> &'static [&'static str] {
+        &[claude::SKILLS]
+    }
+}

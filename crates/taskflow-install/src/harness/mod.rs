@@ -1,0 +1,78 @@
+//! One adapter for each harness: pure functions from a definition to the files that it reads.
+
+pub(crate) mod claude;
+mod cursor;
+mod dialect;
+
+use taskflow_schema::{Command, CommandName, Harness, HarnessSet, Hook, McpServer, Subagent};
+
+use crate::render::Output;
+use crate::shared::Oddity;
+
+/// The skills folder that every harness but Claude Code reads.
+pub(crate) const SHARED_SKILLS: &str = ".agents/skills";
+
+/// Where a harness wants an agent's prompt. Harnesses that choose the same place share one file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Home {
+    /// In a file that this harness's adapter writes.
+    Own(Harness),
+    /// As a skill in this folder.
+    Skill(&'static str),
+}
+
+/// An agent's composed prompt.
+pub(crate) struct Prompt<'a> {
+    pub(crate) name: &'a CommandName,
+    pub(crate) description: &'a str,
+    pub(crate) command: &'a Command,
+    pub(crate) body: String,
+}
+
+/// A subagent with its composed prompt.
+pub(crate) struct Delegate<'a> {
+    pub(crate) subagent: &'a Subagent,
+    pub(crate) description: &'a str,
+    pub(crate) body: String,
+}
+
+/// `reach` is always the set of enabled harnesses that are to get the definition.
+pub(crate) trait Adapter {
+    fn home(&self, command: &Command, reach: HarnessSet) -> Home;
+
+    /// Writes a command whose home is [`Home::Own`].
+    fn command(&self, _prompt: Prompt<'_>, _out: &mut Output<'_>) {}
+
+    /// Writes a rule whose home is [`Home::Own`].
+    fn rule(&self, _prompt: Prompt<'_>, _out: &mut Output<'_>) {}
+
+    fn skills_folder(&self, _reach: HarnessSet) -> &'static str {
+        SHARED_SKILLS
+    }
+
+    /// The harnesses whose text belongs in the subagent file that this one reads.
+    fn subagent_audience(&self, reach: HarnessSet) -> HarnessSet;
+
+    fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>);
+
+    fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>);
+
+    fn hook(&self, hook: &Hook, out: &mut Output<'_>);
+
+    /// Claude Code's folders of prompts that this harness reads too, asked or not.
+    fn also_reads(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// What makes this harness ignore a shared file.
+    fn refuses(&self) -> &'static [Oddity] {
+        &[]
+    }
+}
+
+pub(crate) fn adapter(harness: Harness) -> &'static dyn Adapter {
+    match harness {
+        Harness::Cursor => &cursor::Cursor,
+        _ => &claude::Claude,
+    }
+}

@@ -1,0 +1,41 @@
+//! Turns a registry into the files and entries that each harness reads, and brings a project's disk
+//! in line with them without touching a byte that taskflow does not own.
+//!
+//! [`Wanted`] is a pure function of the definitions. A [`Plan`] is its difference from the disk.
+//!
+//! ```
+//! use taskflow_compose::IncludedFiles;
+//! use taskflow_fs::Root;
+//! use taskflow_install::{Plan, Policy, Wanted};
+//! use taskflow_resolve::Registry;
+//! use taskflow_schema::Config;
+//!
+//! let mut config = Config::default();
+//! config.install.push("flow:default".parse()?);
+//! let wanted = Wanted::new(&Registry::builder().build()?, &config, &IncludedFiles::new())?;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let folder = camino::Utf8Path::from_path(folder.path()).unwrap();
+//! let root = Root::open(folder)?;
+//! Plan::new(&root, &wanted, Policy::Refuse)?.apply()?;
+//! assert!(folder.join(".claude/commands/task-git.md").exists());
+//! assert!(Plan::new(&root, &wanted, Policy::Refuse)?.is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod digest;
+mod harness;
+mod inputs;
+mod manifest;
+mod plan;
+mod render;
+mod shared;
+mod variables;
+mod wanted;
+
+pub use digest::Digest;
+pub use inputs::ProjectInput;
+pub use manifest::MANIFEST_PATH;
+pub use plan::{Action, Change, InstallError, Managed, Plan, Policy, managed, unified_diff};
+pub use shared::JsonEditor;
+pub use wanted::Wanted;

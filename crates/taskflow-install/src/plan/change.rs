@@ -1,0 +1,164 @@
+//! One line of a plan, and its diff.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::ser::SerializeStruct;
+use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Value, secrets};
+
+/// Larger files would take long to compare, and nobody reads the result.
+const MAX_DIFFED_BYTES: usize = 1 << 20;
+
+/// One difference between the disk and the definitions, and what is to be done about it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Change {
+    /// What is to be done.
+    pub action: Action,
+    /// The file.
+    pub path: ProjectPath,
+    /// The entry, in a file that is shared with the user.
+    pub entry: Option<String>,
+    /// The definition that wants it, or wanted it.
+    pub owner: Option<DefinitionId>,
+    /// Where a copy of the file is saved first.
+    pub backup: Option<ProjectPath>,
+    /// For a conflict, its cause and the way out.
+    pub conflict: Option<Diagnostic>,
+    pub(crate) before: Option<Content>,
+    pub(crate) after: Option<Content>,
+}
+
+/// What a plan does about one file or entry.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Action {
+    /// Writes something new.
+    Create,
+    /// Brings something of taskflow's up to date.
+    Update,
+    /// Writes again what has gone missing.
+    Restore,
+    /// Records something that is already there.
+    Adopt,
+    /// Overwrites something of the user's, under `--force`, after saving a copy.
+    Replace,
+    /// Removes what nothing wants any more.
+    Remove,
+    /// Gives back what `--force` once displaced.
+    PutBack,
+    /// Leaves something in place and stops managing it.
+    Release,
+    /// Nothing, and stops the whole plan.
+    Conflict,
+}
+
+/// What a file or an entry holds.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Content {
+    File(Arc<[u8]>),
+    Entry(Value),
+}
+
+impl Change {
+    /// A change with no diff, to a file that no definition owns.
+    pub fn new(action: Action, path: ProjectPath) -> Self {
+        Self {
+            action,
+            path,
+            entry: None,
+            owner: None,
+            backup: None,
+            conflict: None,
+            before: None,
+            after: None,
+        }
+    }
+
+    /// The file, with the entry in brackets if there is one.
+    pub fn subject(&self) -> String {
+        self.entry
+            .as_ref()
+            .map_or_else(|| self.path.to_string(), |entry| format!("{} ({entry})", self.path))
+    }
+
+    /// A unified diff from the disk to the definitions, with secrets masked, if any content changes.
+    pub fn diff(&self) -> Option<String> {
+        if self.before == self.after {
+            return None;
+        }
+        let subject = self.subject();
+        let [before, after] = [&self.before, &self.after]
+            .map(|side| side.as_ref().map_or(Some(String::new()), Content::shown));
+        let Some((before, after)) = before.zip(after) else {
+            return Some(format!("{subject} is binary or too large to compare.\n"));
+        };
+        if before == after {
+            return Some(format!(
+                "{subject} differs only in a masked value, a comment or its line ends.\n"
+            ));
+        }
+        Some(unified_diff(
+            &before,
+            &after,
+            [&format!("{subject} (on disk)"), &format!("{subject} (wanted)")],
+        ))
+    }
+}
+
+/// A unified diff of two texts under their `labels`, with secrets masked.
+pub fn unified_diff(before: &str, after: &str, labels: [&str; 2]) -> String {
+    let [before, after] = [before, after].map(secrets::mask);
+    similar::TextDiff::from_lines(&before, &after)
+        .unified_diff()
+        .header(labels[0], labels[1])
+        .to_string()
+}
+
+impl Content {
+    fn shown(&self) -> Option<String> {
+        let text = match self {
+            Self::File(bytes) if bytes.len() > MAX_DIFFED_BYTES || bytes.contains(&0) => {
+                return None;
+            }
+            Self::File(bytes) => String::from_utf8_lossy(bytes),
+            Self::Entry(Value::String(text)) => Cow::Owned(format!("{text}\n")),
+            Self::Entry(value) => Cow::Owned(format!("{:#}\n", value.canonical())),
+        };
+        Some(secrets::mask(&text).replace("\r\n", "\n"))
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Value::of(self).as_str().unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:<8} {}", self.action, self.subject())?;
+        self.backup.iter().try_for_each(|backup| write!(f, " (copy in {backup})"))
+    }
+}
+
+/// `action`, `path`, `entry`, `owner`, `backup`, `conflict`, and the `diff` of an existing thing.
+impl Serialize for Change {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Change", 7)?;
+        fields.serialize_field("action", &self.action)?;
+        fields.serialize_field("path", &self.path)?;
+        fields.serialize_field("entry", &self.entry)?;
+        fields.serialize_field("owner", &self.owner)?;
+        fields.serialize_field("backup", &self.backup)?;
+        fields.serialize_field("conflict", &self.conflict)?;
+        fields.serialize_field(
+            "diff",
+            &(self.before.is_some() && self.after.is_some()).then(|| self.diff()).flatten(),
+        )?;
+        fields.end()
+    }
+}

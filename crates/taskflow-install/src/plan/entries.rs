@@ -1,0 +1,203 @@
+//! Plans the entries that taskflow owns in a file that is the user's.
+
+use std::collections::{BTreeSet, HashMap};
+
+use taskflow_fs::File;
+use taskflow_schema::{Diagnostic, ProjectPath, Source};
+
+use super::change::Content;
+use super::planner::{Context, Draft, Site};
+use super::ruling::{Case, Deed};
+use crate::harness;
+use crate::manifest::{Holder, Made};
+use crate::shared::{Document, Edit, Entry, KeyPath, Oddity, Slot, VERSION_KEY};
+
+/// The entries of a file that are in the same objects and lists as taskflow's.
+#[derive(Default)]
+struct Survey {
+    known: HashMap<Slot, Entry>,
+    /// The user's hooks that are alone in their groups, in file order, by event and matcher.
+    strangers: HashMap<(KeyPath, Option<String>), Vec<Entry>>,
+}
+
+impl Survey {
+    fn new(document: &Document, site: &Site<'_>) -> Result<Self, Diagnostic> {
+        let mut survey = Self::default();
+        let containers: BTreeSet<_> =
+            site.things.keys().flatten().map(|slot| (slot.shape, &slot.at)).collect();
+        for (shape, at) in containers {
+            for entry in document.entries(shape, at)? {
+                if site.things.contains_key(&Some(&entry.slot)) {
+                    survey.known.entry(entry.slot.clone()).or_insert(entry);
+                } else if entry.slot.is_hook() && entry.alone {
+                    survey.strangers.entry(neighbourhood(&entry.slot)).or_default().push(entry);
+                }
+            }
+        }
+        Ok(survey)
+    }
+
+    /// Takes the hook that stands where `slot` was written, if there are more than there were.
+    fn take_successor(&mut self, slot: &Slot, peers: usize) -> Option<Entry> {
+        let strangers = self
+            .strangers
+            .get_mut(&neighbourhood(slot))
+            .filter(|strangers| strangers.len() > peers)?;
+        Some(strangers.remove(peers))
+    }
+
+    fn peers(&self, slot: &Slot) -> usize {
+        self.strangers.get(&neighbourhood(slot)).map_or(0, Vec::len)
+    }
+}
+
+fn neighbourhood(slot: &Slot) -> (KeyPath, Option<String>) {
+    (slot.at.clone(), slot.matcher.clone())
+}
+
+impl Context<'_> {
+    pub(super) fn plan_entries(
+        &self,
+        site: &Site<'_>,
+        file: Option<File>,
+        draft: &mut Draft,
+    ) -> Result<(), Diagnostic> {
+        let path = site.resolved.path();
+        let Some(shape) = site.things.keys().flatten().next().map(|slot| slot.shape) else {
+            return Ok(());
+        };
+        let document = Document::parse(path, file.as_ref().map_or(&[], File::bytes), shape)?;
+        let mut survey = Survey::new(&document, site)?;
+        draft.problems.extend(ignored_by_harness(&document, site));
+
+        let (first_record, first_change) = (draft.manifest.owns.len(), draft.changes.len());
+        let mut edits = Vec::new();
+        for (slot, thing) in site.things.iter().filter_map(|(slot, thing)| Some(((*slot)?, thing)))
+        {
+            let recorded = thing.claims.committed.first();
+            let entry =
+                survey.known.remove(slot).or_else(|| survey.take_successor(slot, recorded?.peers));
+            let case = Case {
+                path,
+                file: file.as_ref(),
+                thing,
+                found: entry.as_ref().map(|entry| Content::Entry(entry.value.clone())),
+                annotated: entry.as_ref().is_some_and(|entry| entry.annotated),
+            };
+            let edit = match self.rule(case, draft)? {
+                Deed::Write(crate::wanted::Want { content: Content::Entry(value), .. }) => {
+                    Some(Edit::Set(value.clone()))
+                }
+                Deed::Remove => Some(Edit::Remove),
+                Deed::PutBack(saved) => {
+                    let entries = Document::parse(path, saved.bytes(), shape)?
+                        .entries(slot.shape, &slot.at)?;
+                    entries.into_iter().find(|entry| entry.slot == *slot).map(Edit::PutBack)
+                }
+                Deed::Write(_) | Deed::Nothing => None,
+            };
+            match (edit, entry) {
+                (Some(edit), entry) => {
+                    edits.push((entry.map_or_else(|| slot.clone(), |entry| entry.slot), edit))
+                }
+                // A hand-edited hook that is released counts among the user's from now on.
+                (None, Some(entry)) if thing.want.is_none() && slot.is_hook() && entry.alone => {
+                    survey.strangers.entry(neighbourhood(slot)).or_default().push(entry);
+                }
+                (None, _) => {}
+            }
+        }
+
+        let changed = draft.changes.len() > first_change;
+        for record in draft.manifest.owns[first_record..].iter_mut().filter(|_| changed) {
+            record.peers = record.entry.as_deref().map_or(0, |slot| survey.peers(slot));
+        }
+        let mut holders = self.holders(path);
+        if changed {
+            splice(path, file, document, &edits, &mut holders, draft)?;
+        }
+        holders.record(path, first_record, draft);
+        Ok(())
+    }
+
+    fn holders(&self, path: &ProjectPath) -> Holders {
+        let first = Made { path: path.clone(), kind: Holder::File, at: Vec::new() };
+        let made = || self.made.range(&first..).take_while(|made| made.path == *path);
+        Holders {
+            file: made().any(|made| made.kind == Holder::File),
+            containers: made()
+                .filter(|made| made.kind == Holder::Container)
+                .map(|made| made.at.clone())
+                .collect(),
+        }
+    }
+}
+
+/// What taskflow made in order to have somewhere to put its entries.
+struct Holders {
+    file: bool,
+    containers: BTreeSet<KeyPath>,
+}
+
+impl Holders {
+    /// Keeps in the manifest those that hold one of the records from `first_record` on.
+    fn record(self, path: &ProjectPath, first_record: usize, draft: &mut Draft) {
+        let records = &draft.manifest.owns[first_record..];
+        if records.is_empty() {
+            return;
+        }
+        let in_use: BTreeSet<_> =
+            records.iter().filter_map(|record| Some(&record.entry.as_ref()?.at)).collect();
+        let is_needed =
+            |at: &KeyPath| *at == [VERSION_KEY] || in_use.iter().any(|used| used.starts_with(at));
+        let containers =
+            self.containers.into_iter().filter(is_needed).map(|at| (Holder::Container, at));
+        let all = self.file.then(|| (Holder::File, Vec::new())).into_iter().chain(containers);
+        draft.manifest.made.extend(all.map(|(kind, at)| Made { path: path.clone(), kind, at }));
+    }
+}
+
+fn splice(
+    path: &ProjectPath,
+    file: Option<File>,
+    document: Document,
+    edits: &[(Slot, Edit)],
+    holders: &mut Holders,
+    draft: &mut Draft,
+) -> Result<(), Diagnostic> {
+    let text = document.edited(edits, &mut holders.containers)?;
+    let (path, writes) = (path.clone(), &mut draft.shared_files);
+    match file {
+        None if text.is_empty() => {}
+        None => {
+            holders.file = true;
+            writes.write(path, None, File::new(text.into_bytes()));
+        }
+        Some(old) if holders.file && text.trim().is_empty() => writes.remove(path, old),
+        Some(old) if old.bytes() == text.as_bytes() => writes.expect(path, Some(old)),
+        Some(old) => {
+            writes.write_durably(path, Some(old.clone()), old.with_bytes(text.into_bytes()))
+        }
+    }
+    Ok(())
+}
+
+fn ignored_by_harness(document: &Document, site: &Site<'_>) -> Option<Diagnostic> {
+    let harness = site.things.values().find_map(|thing| thing.want?.read_by)?;
+    let refused = harness::adapter(harness).refuses();
+    let (what, help) =
+        match document.oddities().into_iter().find(|oddity| refused.contains(oddity))? {
+            Oddity::Comment => ("a comment", "Remove the comments."),
+            Oddity::TrailingComma => {
+                ("a trailing comma", "Remove each comma that stands before `}` or `]`.")
+            }
+            Oddity::ByteOrderMark => ("a byte order mark", "Save it as UTF-8 without one."),
+        };
+    let path = site.resolved.path();
+    let message = format!("{} will ignore all of `{path}`, because it has {what}", harness.title());
+    Some(
+        Diagnostic::warning("ignored-by-harness", message)
+            .at(Source::new(path.as_str(), "").position(0))
+            .help(help),
+    )
+}

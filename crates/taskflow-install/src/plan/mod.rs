@@ -1,0 +1,128 @@
+//! The difference between the wanted state and the disk. Installing, a dry run, uninstalling and
+//! checking all use this one plan, so they cannot disagree.
+
+mod change;
+mod entries;
+mod files;
+mod ownership;
+mod planner;
+mod ruling;
+
+use std::collections::HashSet;
+
+use taskflow_fs::{FsError, Root, Transaction};
+use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath};
+
+pub(crate) use change::Content;
+pub use change::{Action, Change, unified_diff};
+
+use crate::Wanted;
+use crate::manifest::{MANIFEST_PATH, Stored};
+
+/// What would bring the disk in line with the definitions. Making one writes nothing.
+#[derive(Debug, Clone)]
+#[must_use = "a plan does nothing until it is applied"]
+pub struct Plan {
+    root: Root,
+    changes: Vec<Change>,
+    warnings: Vec<Diagnostic>,
+    written_by: Option<String>,
+    transaction: Transaction,
+}
+
+/// What a plan does about things of the user's that stand where something is wanted.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub enum Policy<'a> {
+    /// Reports a conflict.
+    #[default]
+    Refuse,
+    /// Saves a copy and overwrites them.
+    Force,
+    /// Records them as they are, where a definition was imported from that very file. Such a plan
+    /// changes nothing but the manifest.
+    Import(&'a HashSet<(DefinitionId, ProjectPath)>),
+}
+
+/// Why a plan could not be made or applied.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum InstallError {
+    /// The manifest or a shared file is malformed, or something is where it cannot be.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostics),
+    /// The plan would overwrite something of the user's. Nothing was written.
+    #[error("{} of the user's files or entries would be overwritten", .0.len())]
+    Conflicts(Vec<Change>),
+    /// The disk failed, or changed under the plan.
+    #[error(transparent)]
+    Fs(#[from] FsError),
+}
+
+impl Plan {
+    /// Compares `wanted` with the manifest and the files in `root`.
+    pub fn new(root: &Root, wanted: &Wanted, policy: Policy<'_>) -> Result<Self, InstallError> {
+        planner::plan(root, wanted, policy)
+    }
+
+    /// Everything that differs, in path order.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// The changes that stop the plan from being applied.
+    pub fn conflicts(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.action == Action::Conflict)
+    }
+
+    /// Whether applying it would do nothing.
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    /// What the user should know, though it stops nothing.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The version of taskflow that wrote the manifest, if that is not this version.
+    pub fn written_by_other_version(&self) -> Option<&str> {
+        self.written_by.as_deref().filter(|version| *version != crate::manifest::RELEASE)
+    }
+
+    /// Adds a change that the caller found, such as a conflict of its own.
+    pub fn note(&mut self, change: Change) {
+        self.changes.push(change);
+    }
+
+    /// The writes, for a caller that commits them with others of its own.
+    pub fn transaction(&self) -> Result<&Transaction, InstallError> {
+        let conflicts: Vec<_> = self.conflicts().cloned().collect();
+        if conflicts.is_empty() {
+            Ok(&self.transaction)
+        } else {
+            Err(InstallError::Conflicts(conflicts))
+        }
+    }
+
+    /// Makes every change or none. It refuses a conflict, and a file that changed since the plan.
+    pub fn apply(&self) -> Result<(), InstallError> {
+        Ok(self.root.commit(self.transaction()?)?)
+    }
+}
+
+/// A file or entry that the manifest lists.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Managed {
+    /// The file.
+    pub path: ProjectPath,
+    /// The definition that it was written for.
+    pub owner: Option<DefinitionId>,
+}
+
+/// What the manifest in `root` lists.
+pub fn managed(root: &Root) -> Result<Vec<Managed>, Diagnostics> {
+    let records = Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns.into_iter();
+    Ok(records.map(|record| Managed { path: record.path, owner: record.owner }).collect())
+}

@@ -1,0 +1,83 @@
+//! The ownership table: from manifest, disk and wish to one verdict, for files and entries alike.
+
+use crate::digest::Digest;
+use crate::manifest::{Ownership, Record};
+
+/// All that is known of one file or entry.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Facts<'a> {
+    pub(super) record: Option<&'a Record>,
+    pub(super) found: Option<Digest>,
+    pub(super) wanted: Option<Digest>,
+    /// Whether the user has added comments inside it, which its hash does not see.
+    pub(super) annotated: bool,
+    /// Whether the definition that once wanted it still exists.
+    pub(super) still_defined: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Create,
+    Adopt,
+    /// It is the user's, and in the way.
+    Foreign,
+    Keep,
+    Update,
+    Restore,
+    /// It is wanted, and the user has changed it.
+    Edited,
+    Remove,
+    PutBack,
+    /// It was the user's before, and stays.
+    Leave,
+    /// It is no longer wanted, and the user has changed it.
+    LeaveEdited,
+    /// It is neither there nor wanted.
+    Forget,
+}
+
+pub(super) fn judge(facts: Facts<'_>) -> Verdict {
+    let Some(record) = facts.record else {
+        return match (facts.found, facts.wanted) {
+            (_, None) => Verdict::Forget,
+            (None, Some(_)) => Verdict::Create,
+            (found, wanted) if found == wanted => Verdict::Adopt,
+            _ => Verdict::Foreign,
+        };
+    };
+    // Comments in what was the user's anyway are kept in the copy that precedes any rewrite.
+    let as_written = facts.found == Some(record.sha256)
+        && !(facts.annotated && record.origin == Ownership::Created);
+    match (facts.found, facts.wanted) {
+        (None, Some(_)) => Verdict::Restore,
+        (Some(found), Some(wanted)) if found == wanted => Verdict::Keep,
+        (Some(_), Some(_)) if as_written => Verdict::Update,
+        (Some(_), Some(_)) => Verdict::Edited,
+        (Some(_), None) if !as_written => Verdict::LeaveEdited,
+        (_, None) if record.origin == Ownership::Displaced => Verdict::PutBack,
+        (None, None) => Verdict::Forget,
+        (Some(_), None) if record.origin != Ownership::Created && facts.still_defined => {
+            Verdict::Leave
+        }
+        (Some(_), None) => Verdict::Remove,
+    }
+}
+
+/// The records of one thing. A merge can leave several, and an unfinished run adds its own.
+#[derive(Debug, Default)]
+pub(super) struct Claims<'a> {
+    pub(super) committed: Vec<&'a Record>,
+    pub(super) journaled: Vec<&'a Record>,
+}
+
+impl<'a> Claims<'a> {
+    /// The record that explains `found`. One from the journal counts only if its write happened.
+    pub(super) fn best(&self, found: Option<Digest>) -> Option<&'a Record> {
+        let mut all = self.committed.iter().chain(&self.journaled);
+        all.find(|record| Some(record.sha256) == found).or(self.committed.first()).copied()
+    }
+
+    pub(super) fn any(&self) -> Option<&'a Record> {
+        self.committed.first().or(self.journaled.first()).copied()
+    }
+}

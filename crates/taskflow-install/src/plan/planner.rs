@@ -1,0 +1,255 @@
+//! Lines up manifest, disk and wanted state file by file, and orders the writes.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use taskflow_fs::{File, FsError, LOCAL_FOLDER, Reader, Resolved, Root, Transaction};
+use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
+
+use super::ownership::Claims;
+use super::{Action, Change, InstallError, Plan, Policy};
+use crate::digest::Digest;
+use crate::manifest::{Holder, JOURNAL_PATH, MANIFEST_PATH, Made, Manifest, Stored};
+use crate::shared::Slot;
+use crate::wanted::{Want, Wanted};
+
+/// One real file: what is recorded and wanted of it as a whole (`None`), or of each entry.
+pub(super) struct Site<'a> {
+    pub(super) resolved: Resolved,
+    pub(super) things: BTreeMap<Option<&'a Slot>, Thing<'a>>,
+}
+
+#[derive(Default)]
+pub(super) struct Thing<'a> {
+    pub(super) claims: Claims<'a>,
+    pub(super) want: Option<&'a Want>,
+}
+
+/// What every ruling needs to know.
+pub(super) struct Context<'a> {
+    pub(super) reader: Reader<'a>,
+    pub(super) wanted: &'a Wanted,
+    pub(super) policy: Policy<'a>,
+    /// What the manifest and the journal say that taskflow made.
+    pub(super) made: BTreeSet<Made>,
+}
+
+/// What the rulings add up to.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) changes: Vec<Change>,
+    pub(super) problems: Vec<Diagnostic>,
+    pub(super) manifest: Manifest,
+    /// The real paths of the files that the new manifest lists.
+    pub(super) held: Vec<ProjectPath>,
+    backed_up: HashSet<ProjectPath>,
+    // In the order of writing: a hook's script exists before the hook does, and until it does not.
+    backups: Transaction,
+    pub(super) files: Transaction,
+    pub(super) shared_files: Transaction,
+    pub(super) removals: Transaction,
+}
+
+pub(super) fn plan(root: &Root, wanted: &Wanted, policy: Policy<'_>) -> Result<Plan, InstallError> {
+    let reader = root.reader();
+    let stored = Stored::read(&reader, MANIFEST_PATH)?;
+    let journal = Stored::read(&reader, JOURNAL_PATH)?;
+    let context =
+        Context { reader, wanted, policy, made: &stored.manifest.made | &journal.manifest.made };
+
+    let mut draft = Draft { problems: wanted.warnings().to_vec(), ..Draft::default() };
+    for site in
+        sites(&context, &stored.manifest, &journal.manifest, &mut draft.problems).into_values()
+    {
+        if let Err(error) = context.plan_site(&site, &mut draft) {
+            draft.problems.push(error);
+        }
+    }
+    let warnings = Diagnostics::check(std::mem::take(&mut draft.problems))?;
+    context.plan_folders(&mut draft);
+    draft.manifest.owns.sort();
+
+    let unfinished = journal.file.is_some();
+    if draft.changes.is_empty() && (unfinished || draft.manifest != stored.manifest) {
+        draft.changes.push(Change::new(Action::Update, ProjectPath::literal(MANIFEST_PATH)));
+    }
+    let changes = std::mem::take(&mut draft.changes);
+    let written_by = stored.written_by.clone();
+    let transaction = if changes.is_empty() {
+        Transaction::default()
+    } else {
+        context.order(draft, stored, journal)?
+    };
+    Ok(Plan { root: root.clone(), changes, warnings, written_by, transaction })
+}
+
+/// Groups by real path, since links can give one file several names.
+fn sites<'a>(
+    context: &Context<'a>,
+    stored: &'a Manifest,
+    journal: &'a Manifest,
+    problems: &mut Vec<Diagnostic>,
+) -> BTreeMap<ProjectPath, Site<'a>> {
+    let mut by_name: BTreeMap<_, Thing<'a>> = BTreeMap::new();
+    for record in &stored.owns {
+        by_name
+            .entry((&record.path, record.entry.as_deref()))
+            .or_default()
+            .claims
+            .committed
+            .push(record);
+    }
+    for record in &journal.owns {
+        by_name
+            .entry((&record.path, record.entry.as_deref()))
+            .or_default()
+            .claims
+            .journaled
+            .push(record);
+    }
+    for want in context.wanted.all() {
+        by_name.entry((&want.path, want.slot.as_ref())).or_default().want = Some(want);
+    }
+
+    let mut sites = BTreeMap::new();
+    for ((path, slot), thing) in by_name {
+        let resolved = match context.resolve(path) {
+            Ok(resolved) => resolved,
+            Err(error) => {
+                problems.push(error);
+                continue;
+            }
+        };
+        let site = sites
+            .entry(resolved.path().clone())
+            .or_insert(Site { resolved, things: BTreeMap::new() });
+        let merged = site.things.entry(slot).or_default();
+        merged.claims.committed.extend(thing.claims.committed);
+        merged.claims.journaled.extend(thing.claims.journaled);
+        match (merged.want, thing.want) {
+            // One definition's two spellings of a file: the first, in `.agents/`, suits every harness.
+            (Some(first), Some(second))
+                if first.owner != second.owner && first.content != second.content =>
+            {
+                problems.push(first.collision(second, "a link makes them one file"));
+            }
+            (first, second) => merged.want = first.or(second),
+        }
+    }
+    sites
+}
+
+impl Context<'_> {
+    fn resolve(&self, path: &ProjectPath) -> Result<Resolved, Diagnostic> {
+        let resolved = self.reader.resolve(path).map_err(|error| error.diagnostic())?;
+        let top = resolved.path().as_str().split('/').next().unwrap_or_default();
+        if top.eq_ignore_ascii_case(".taskflow") {
+            let message = format!("`{path}` leads into `.taskflow/`, where nothing is installed");
+            return Err(Diagnostic::error("in-the-way", message)
+                .help("Remove the link, or choose another path."));
+        }
+        Ok(resolved)
+    }
+
+    fn plan_site(&self, site: &Site<'_>, draft: &mut Draft) -> Result<(), Diagnostic> {
+        let path = site.resolved.path();
+        let limit = taskflow_schema::limits::SUPPORTING_FILE_BYTES;
+        let found =
+            self.reader.read_resolved(&site.resolved, limit).map_err(|error| error.diagnostic())?;
+        let records = draft.manifest.owns.len();
+        match site.things.get(&None) {
+            Some(_) if site.things.len() > 1 => {
+                let message = format!("`{path}` is wanted whole, and also for entries in it");
+                return Err(
+                    Diagnostic::error("collision", message).help("Uninstall one of the two first.")
+                );
+            }
+            Some(thing) => self.plan_file(path, thing, found, draft)?,
+            None => self.plan_entries(site, found, draft)?,
+        }
+        if draft.manifest.owns.len() > records {
+            let missing = self.reader.missing_folders(path).map_err(|error| error.diagnostic())?;
+            draft.manifest.made.extend(missing.into_iter().map(|path| Made {
+                path,
+                kind: Holder::Folder,
+                at: Vec::new(),
+            }));
+            draft.held.push(path.clone());
+        }
+        Ok(())
+    }
+
+    /// Keeps the record of each folder that holds something, and removes the others once empty.
+    fn plan_folders(&self, draft: &mut Draft) {
+        let needed: HashSet<_> = draft.held.iter().flat_map(ProjectPath::folders).collect();
+        for made in self.made.iter().rev().filter(|made| made.kind == Holder::Folder) {
+            if needed.contains(made.path.as_str()) {
+                draft.manifest.made.insert(made.clone());
+            } else if self.resolve(&made.path).is_ok_and(|real| *real.path() == made.path) {
+                draft.removals.remove_folder(made.path.clone());
+            }
+        }
+    }
+
+    /// The journal comes before the first change and goes after the last, so that a run which is
+    /// killed in between leaves a record of all that it may have written.
+    fn order(&self, draft: Draft, stored: Stored, journal: Stored) -> Result<Transaction, FsError> {
+        let real = |path| {
+            Ok::<_, FsError>(self.reader.resolve(&ProjectPath::literal(path))?.path().clone())
+        };
+        let (manifest_path, journal_path) = (real(MANIFEST_PATH)?, real(JOURNAL_PATH)?);
+        let manifest_file = draft.manifest.to_file();
+        let journal_file = if journal.file.is_some() {
+            let owns = [journal.manifest.owns, draft.manifest.owns.clone()].concat();
+            Manifest { owns, made: &self.made | &draft.manifest.made }.to_file()
+        } else {
+            manifest_file.clone()
+        };
+
+        let mut transaction = draft.backups;
+        transaction.write(journal_path.clone(), journal.file, journal_file.clone());
+        for phase in [draft.files, draft.shared_files, draft.removals] {
+            transaction.append(phase);
+        }
+        match stored.file {
+            same if draft.manifest == stored.manifest => transaction.expect(manifest_path, same),
+            Some(old) => transaction.write(
+                manifest_path,
+                Some(old.clone()),
+                old.with_bytes(manifest_file.shared_bytes()),
+            ),
+            None => transaction.write(manifest_path, None, manifest_file),
+        }
+        transaction.remove(journal_path, journal_file);
+        Ok(transaction)
+    }
+
+    /// Saves a copy of `file`, and gives the hash that it is kept under.
+    pub(super) fn back_up(
+        &self,
+        path: &ProjectPath,
+        file: &File,
+        draft: &mut Draft,
+    ) -> Result<Digest, Diagnostic> {
+        let digest = Digest::exact(file.bytes());
+        let resolved =
+            self.reader.resolve(&backup_path(path, digest)).map_err(|error| error.diagnostic())?;
+        if draft.backed_up.insert(resolved.path().clone()) {
+            let old = self.reader.read(resolved.path()).map_err(|error| error.diagnostic())?;
+            if old.as_ref() != Some(file) {
+                draft.backups.write_durably(resolved.path().clone(), old, file.clone());
+            }
+        }
+        Ok(digest)
+    }
+
+    /// The saved copy of `path` with this hash, if this checkout has it.
+    pub(super) fn backup(&self, path: &ProjectPath, digest: Option<Digest>) -> Option<File> {
+        let file = self.reader.read(&backup_path(path, digest?)).ok()??;
+        (Some(Digest::exact(file.bytes())) == digest).then_some(file)
+    }
+}
+
+pub(super) fn backup_path(path: &ProjectPath, digest: Digest) -> ProjectPath {
+    let path = format!("{LOCAL_FOLDER}/backups/{}/{}", digest.short(), path.file_name());
+    path.parse().expect("every segment is valid")
+}

@@ -1,0 +1,264 @@
+//! Hands each chosen agent and artifact to the adapters of the harnesses that are to get it.
+
+mod output;
+
+use std::collections::BTreeMap;
+
+use taskflow_compose::{Artifact, IncludedFiles, Options, artifacts, compose, compose_subagent};
+use taskflow_resolve::{Registry, Selection};
+use taskflow_schema::{
+    Agent, CommandForm, Config, DefinitionId, Diagnostic, FlowId, Harness, HarnessSet, Include,
+    Includes, Markdown, Module, ModuleKind, Object, SKILL_FILE, Skill,
+};
+
+pub(crate) use output::Output;
+
+use crate::Wanted;
+use crate::harness::{self, Delegate, Home, Prompt, SHARED_SKILLS, adapter};
+use crate::inputs::{self, Inputs};
+
+/// The Agent Skills standard's limit on a description.
+const MAX_DESCRIPTION_CHARS: usize = 1024;
+
+struct Renderer<'a> {
+    registry: &'a Registry,
+    config: &'a Config,
+    included: IncludedFiles,
+    inputs: Inputs,
+    wanted: Wanted,
+}
+
+pub(crate) fn project(registry: &Registry, config: &Config, included: &IncludedFiles) -> Wanted {
+    let mut wanted = Wanted::default();
+    wanted.defined = registry.entries().map(|entry| entry.definition.id()).collect();
+    let selection = registry.select(&config.install).unwrap_or_else(|error| {
+        wanted.problems.push(Diagnostic::error("unknown-id", error.to_string()).help(error.help()));
+        Selection::default()
+    });
+    let artifacts = artifacts(registry, &selection, config.harnesses);
+
+    // One module may include the file that another ships.
+    let mut included = included.clone();
+    included.extend(artifacts.iter().filter_map(|artifact| match &artifact.module.kind {
+        ModuleKind::Include(Include { path, content: Some(text), .. }) => {
+            Some((path.clone(), text.clone()))
+        }
+        _ => None,
+    }));
+    let inputs = inputs::collect(&artifacts, config);
+    let mut renderer = Renderer { registry, config, included, inputs, wanted };
+    for (id, flows) in &selection.agents {
+        if let Some(agent) = registry.agent(id).filter(|agent| agent.command.install) {
+            renderer.agent(agent, flows);
+        }
+    }
+    artifacts.iter().for_each(|artifact| renderer.artifact(artifact));
+    artifacts.iter().for_each(|artifact| renderer.check_include(artifact.module));
+
+    renderer.wanted.inputs = renderer.inputs.into_values().collect();
+    renderer.wanted
+}
+
+impl Renderer<'_> {
+    fn output(
+        &mut self,
+        owner: impl Into<DefinitionId>,
+        harness: Option<Harness>,
+        reach: HarnessSet,
+    ) -> Output<'_> {
+        let owner = owner.into();
+        let origin = self.registry.origin(owner.clone());
+        Output {
+            wanted: &mut self.wanted,
+            inputs: &self.inputs,
+            owner: Some(owner),
+            origin,
+            harness,
+            reach,
+        }
+    }
+
+    fn agent(&mut self, agent: &Agent, flows: &[FlowId]) {
+        let Ok(name) = agent.command_name() else { return };
+        let reach = agent.command.target & self.config.harnesses;
+        for (home, audience) in group(reach, |harness| adapter(harness).home(&agent.command, reach))
+        {
+            let mut options = Options::default().in_flows(flows).read_by(audience);
+            if !self.keeps_references(home, agent.command.form) {
+                options = options.inlining(&self.included);
+            }
+            let composed = compose(self.registry, agent, &options);
+            let Some(body) = self.text_of(composed) else { continue };
+            let description = agent.description.as_ref().unwrap_or(&agent.title);
+            let prompt = Prompt { name: &name, description, command: &agent.command, body };
+
+            let mut out = self.output(agent.id.clone(), audience.iter().next(), reach);
+            match home {
+                Home::Own(harness) if agent.command.form == CommandForm::Rule => {
+                    adapter(harness).rule(prompt, &mut out)
+                }
+                Home::Own(harness) => adapter(harness).command(prompt, &mut out),
+                Home::Skill(folder) => prompt_as_skill(prompt, folder, &mut out),
+            }
+        }
+    }
+
+    /// Only Claude Code expands `@` lines, and only in commands and skills.
+    fn keeps_references(&self, home: Home, form: CommandForm) -> bool {
+        let folder = match (home, form) {
+            (Home::Own(Harness::Claude), CommandForm::Command) => harness::claude::COMMANDS,
+            (Home::Skill(folder @ harness::claude::SKILLS), _) => folder,
+            _ => return false,
+        };
+        let mut readers = self
+            .config
+            .harnesses
+            .iter()
+            .filter(|harness| adapter(*harness).also_reads().contains(&folder));
+        self.config.includes == Includes::Auto && readers.next().is_none()
+    }
+
+    fn text_of(
+        &mut self,
+        composed: Result<taskflow_compose::Role, taskflow_compose::ComposeError>,
+    ) -> Option<String> {
+        composed
+            .map(taskflow_compose::Role::into_text)
+            .map_err(|error| {
+                let location = match &error {
+                    taskflow_compose::ComposeError::MissingInclude { module, .. } => self.registry.origin(module.clone()).locate("ref"),
+                    _ => None,
+                };
+                let help = "Create the file, or correct `ref`. Its text is needed where `@` lines are not expanded.";
+                self.wanted.problems.push(Diagnostic::error("missing-include", error.to_string()).at(location).help(help));
+            })
+            .ok()
+    }
+
+    fn artifact(&mut self, &Artifact { module, reach, .. }: &Artifact<'_>) {
+        let id = || module.id.clone();
+        match &module.kind {
+            ModuleKind::Include(Include { path, content: Some(text), .. }) => {
+                let newline = if text.ends_with('\n') { "" } else { "\n" };
+                self.output(id(), None, reach).file(path.as_str(), format!("{text}{newline}"));
+            }
+            ModuleKind::Skill(skill) => {
+                for folder in
+                    group(reach, |harness| adapter(harness).skills_folder(reach)).into_keys()
+                {
+                    skill_folder(skill, folder, &mut self.output(id(), None, reach));
+                }
+            }
+            ModuleKind::Subagent(subagent) => {
+                let description = module
+                    .description
+                    .as_ref()
+                    .filter(|text| !text.trim().is_empty())
+                    .unwrap_or(&module.title);
+                for harness in reach.iter() {
+                    let options = Options::default()
+                        .read_by(adapter(harness).subagent_audience(reach))
+                        .inlining(&self.included);
+                    let composed = compose_subagent(self.registry, module, &options);
+                    let Some(body) = self.text_of(composed) else { continue };
+                    adapter(harness).subagent(
+                        Delegate { subagent, description, body },
+                        &mut self.output(id(), Some(harness), reach),
+                    );
+                }
+            }
+            ModuleKind::McpServer(server) => {
+                for harness in reach.iter() {
+                    adapter(harness)
+                        .mcp_server(server, &mut self.output(id(), Some(harness), reach));
+                }
+            }
+            ModuleKind::Hook(hook) => {
+                if let Some(script) = &hook.script {
+                    let text = script.content.as_deref().unwrap_or_default();
+                    self.output(id(), None, reach).bytes(
+                        script.path().as_str(),
+                        text.as_bytes().into(),
+                        true,
+                    );
+                }
+                for harness in reach.iter() {
+                    adapter(harness).hook(hook, &mut self.output(id(), Some(harness), reach));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Looks at a file that an include refers to, but does not ship.
+    fn check_include(&mut self, module: &Module) {
+        let ModuleKind::Include(Include { path, content: None, .. }) = &module.kind else { return };
+        let location = || self.registry.origin(module.id.clone()).locate("ref");
+        let is_include = |id: &DefinitionId| {
+            self.registry
+                .entry(id)
+                .and_then(|entry| entry.module())
+                .is_some_and(|owner| matches!(owner.kind, ModuleKind::Include(_)))
+        };
+        let problem = if !self.wanted.owners(path).all(is_include) {
+            Diagnostic::error(
+                "include-of-output",
+                format!("module `{}` includes `{path}`, which taskflow writes to", module.id),
+            )
+            .help("Include a file that only people edit, or list the module that holds the text.")
+        } else if !self.included.contains_key(path) {
+            Diagnostic::warning("missing-include", format!("module `{}` includes `{path}`, which does not exist", module.id))
+                .help("Create the file, or correct `ref`. Claude Code skips a missing file without a word.")
+        } else {
+            return;
+        };
+        if !self.wanted.problems.iter().any(|known| known.message == problem.message) {
+            self.wanted.problems.push(problem.at(location()));
+        }
+    }
+}
+
+/// The places that the harnesses of `reach` choose, each with those that chose it.
+fn group<K: Ord>(reach: HarnessSet, place_of: impl Fn(Harness) -> K) -> BTreeMap<K, HarnessSet> {
+    let mut groups = BTreeMap::new();
+    for harness in reach.iter() {
+        let audience = groups.entry(place_of(harness)).or_insert(HarnessSet::NONE);
+        *audience = *audience | harness.into();
+    }
+    groups
+}
+
+fn prompt_as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
+    let (name, mut body) = (prompt.name.flat(), prompt.body);
+    let description: String = prompt.description.chars().take(MAX_DESCRIPTION_CHARS).collect();
+    let mut frontmatter = Object::from([
+        ("name".to_owned(), name.as_str().into()),
+        ("description".to_owned(), description.into()),
+    ]);
+    let is_shared = folder == SHARED_SKILLS;
+    // Of Claude Code's keys, only the one that restricts means anything to the others.
+    let extra = prompt
+        .command
+        .extra
+        .iter()
+        .filter(|(key, _)| !is_shared || *key == "disable-model-invocation");
+    frontmatter.extend(extra.map(|(key, value)| (key.clone(), value.clone())));
+    if is_shared && body.contains("$ARGUMENTS") {
+        body.push_str("\nAbove, `$ARGUMENTS` stands for the text that came with the request for this skill.\n");
+    }
+    out.file(&format!("{folder}/{name}/{SKILL_FILE}"), Markdown { frontmatter, body }.to_string());
+}
+
+fn skill_folder(skill: &Skill, folder: &str, out: &mut Output<'_>) {
+    let name = &skill.name;
+    out.bytes(&format!("{folder}/{name}/{SKILL_FILE}"), skill.content.as_bytes().into(), false);
+    for file in &skill.files {
+        out.bytes(&format!("{folder}/{name}/{}", file.path), file.bytes.clone(), file.executable);
+    }
+    let frontmatter = Markdown::split(&skill.content).map_or("", |(frontmatter, _)| frontmatter);
+    let has = |key| frontmatter.lines().any(|line| line.starts_with(key));
+    if folder == SHARED_SKILLS && !(has("name:") && has("description:")) {
+        let problem = "has no `name` and `description` in its frontmatter, so only Claude Code is sure to load it";
+        out.warn("ignored-by-harness", "content", problem, "Add both to its `SKILL.md`.");
+    }
+}

@@ -1,0 +1,108 @@
+//! What an adapter writes to, on behalf of one definition.
+
+use std::sync::Arc;
+
+use taskflow_schema::{
+    DefinitionId, Diagnostic, Harness, HarnessSet, McpServer, Object, Origin, Value,
+};
+
+use crate::inputs::Inputs;
+use crate::plan::Content;
+use crate::shared::Slot;
+use crate::variables::{Piece, pieces};
+use crate::wanted::{Want, Wanted};
+
+pub(crate) struct Output<'a> {
+    pub(super) wanted: &'a mut Wanted,
+    pub(super) inputs: &'a Inputs,
+    pub(super) owner: Option<DefinitionId>,
+    pub(super) origin: Origin,
+    pub(super) harness: Option<Harness>,
+    /// All the enabled harnesses that are to get the definition.
+    pub(super) reach: HarnessSet,
+}
+
+impl Output<'_> {
+    /// Whether `harness` is to get this definition too.
+    pub(crate) fn reaches(&self, harness: Harness) -> bool {
+        self.reach.contains(harness)
+    }
+
+    pub(crate) fn file(&mut self, path: &str, text: String) {
+        self.bytes(path, text.into_bytes().into(), false);
+    }
+
+    pub(crate) fn bytes(&mut self, path: &str, bytes: Arc<[u8]>, executable: bool) {
+        self.add(path, None, Content::File(bytes), executable);
+    }
+
+    pub(crate) fn entry(&mut self, path: &str, slot: Slot, value: Value) {
+        self.add(path, Some(slot), Content::Entry(value), false);
+    }
+
+    /// Reports that the harness cannot express what the key at `pointer` asks for.
+    pub(crate) fn loss(&mut self, pointer: &str, loss: &str, remedy: &str) {
+        let harness = self.harness.map_or("a harness", Harness::title);
+        let help = format!("{remedy}, or use `target` to keep it from {harness}.");
+        self.warn(
+            "not-expressible",
+            pointer,
+            &format!("loses something in {harness}: {loss}"),
+            &help,
+        );
+    }
+
+    pub(crate) fn warn(&mut self, code: &'static str, pointer: &str, problem: &str, help: &str) {
+        let Some(owner) = &self.owner else { return };
+        let message = format!("{} `{}` {problem}", owner.kind(), owner.as_str());
+        self.wanted
+            .problems
+            .push(Diagnostic::warning(code, message).at(self.origin.locate(pointer)).help(help));
+    }
+
+    /// The server's config with the config's values filled in, and other variables as `spell` has them.
+    pub(crate) fn server_config(
+        &mut self,
+        server: &McpServer,
+        mut spell: impl FnMut(Piece<'_>, &mut Self) -> String,
+    ) -> Object {
+        let inputs = self.inputs;
+        let mut rewrite = |text: &str| {
+            let spelt = pieces(text).into_iter().map(|piece| match &piece {
+                Piece::Text(text) => (*text).to_owned(),
+                Piece::Input { name, .. }
+                    if let Some(value) = inputs.get(name).and_then(|input| input.value.clone()) =>
+                {
+                    value
+                }
+                _ => spell(piece, self),
+            });
+            spelt.collect()
+        };
+        server
+            .config
+            .iter()
+            .map(|(key, value)| (key.clone(), value.map_text(&mut rewrite)))
+            .collect()
+    }
+
+    fn add(&mut self, path: &str, slot: Option<Slot>, content: Content, executable: bool) {
+        let (owner, origin) = (self.owner.clone(), self.origin.clone());
+        match path.parse() {
+            Ok(path) => self.wanted.add(Want {
+                path,
+                slot,
+                content,
+                executable,
+                owner,
+                origin,
+                read_by: self.harness,
+            }),
+            Err(error) => self.wanted.problems.push(
+                Diagnostic::error("invalid-value", error.to_string())
+                    .at(origin.locate("name"))
+                    .help("Choose a shorter name."),
+            ),
+        }
+    }
+}

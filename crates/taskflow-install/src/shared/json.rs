@@ -1,0 +1,212 @@
+//! Entries in a JSON file: members, list elements and hooks.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use taskflow_schema::{Diagnostic, Value};
+
+use super::json_tree::{Container, Item, JsonEditor, Layout, Node};
+use super::{Edit, Entry, KeyPath, Oddity, Shape, Slot, Syntax};
+
+/// Files of flat hooks are invalid without this member. It comes and goes like a container.
+pub(crate) const VERSION_KEY: &str = "version";
+
+type Edits<'a> = IndexMap<&'a Slot, &'a Edit>;
+
+impl Syntax for JsonEditor {
+    fn entries(&self, shape: Shape, at: &KeyPath) -> Result<Vec<Entry>, Diagnostic> {
+        let Some(container) = self.find(at, bracket(shape))? else { return Ok(Vec::new()) };
+        let entry = |item: &Item, group: Option<&Item>, alone| {
+            let value = item.node.value();
+            Some(Entry {
+                slot: slot_of(
+                    shape,
+                    at,
+                    group.and_then(matcher_of).as_deref(),
+                    item.key(),
+                    &value,
+                )?,
+                value,
+                raw: item.node.to_string(),
+                annotated: group.filter(|_| alone).unwrap_or(item).has_comments(),
+                alone,
+            })
+        };
+        if shape != Shape::GroupedHook {
+            return Ok(container.items.iter().filter_map(|item| entry(item, None, true)).collect());
+        }
+        let handlers = container.items.iter().flat_map(|group| {
+            let list =
+                group.node.container().and_then(|group| group.member("hooks")?.node.container());
+            let handlers = list.map_or(&[][..], |list| &list.items);
+            handlers
+                .iter()
+                .filter_map(move |handler| entry(handler, Some(group), handlers.len() == 1))
+        });
+        Ok(handlers.collect())
+    }
+
+    fn edit(
+        &mut self,
+        edits: &[(Slot, Edit)],
+        made: &mut BTreeSet<KeyPath>,
+    ) -> Result<(), Diagnostic> {
+        let mut by_container: BTreeMap<_, Edits<'_>> = BTreeMap::new();
+        for (slot, edit) in edits {
+            by_container.entry((&slot.at, slot.shape)).or_default().insert(slot, edit);
+        }
+        let mut new = Vec::new();
+        for ((at, shape), mut edits) in by_container {
+            if shape == Shape::FlatHook && edits.values().any(|edit| !matches!(edit, Edit::Remove))
+            {
+                let (root, layout) = self.open(&[], '{', &mut new)?;
+                if root.member(VERSION_KEY).is_none() {
+                    root.append(Some(VERSION_KEY), &1_u32.into(), &layout);
+                    new.push(vec![VERSION_KEY.to_owned()]);
+                }
+            }
+            let (container, layout) = self.open(at, bracket(shape), &mut new)?;
+            match shape {
+                Shape::GroupedHook => edit_groups(container, at, &layout, &mut edits),
+                _ => edit_items(container, &layout, &mut edits, |key, value| {
+                    slot_of(shape, at, None, key, value)
+                }),
+            }
+            // Only edits of entries that were not found are left, and swapping has reordered them.
+            edits.sort_unstable_keys();
+            edits.into_iter().for_each(|(slot, edit)| add(container, slot, edit, &layout));
+        }
+        made.extend(new);
+        self.prune(made);
+        Ok(())
+    }
+
+    fn oddities(&self) -> Vec<Oddity> {
+        let comments =
+            self.has_outer_comments() || self.root().is_some_and(Container::has_comments);
+        let commas = self.root().is_some_and(Container::has_trailing_comma);
+        comments
+            .then_some(Oddity::Comment)
+            .into_iter()
+            .chain(commas.then_some(Oddity::TrailingComma))
+            .collect()
+    }
+}
+
+impl JsonEditor {
+    /// Removes each container of `made` that is empty, innermost first.
+    fn prune(&mut self, made: &BTreeSet<KeyPath>) {
+        for (key, parent) in made.iter().rev().filter_map(|at| at.split_last()) {
+            if let Some(parent) = self.find_mut(parent) {
+                let is_spent = |item: &Item| {
+                    item.node.container().is_some_and(Container::is_blank) && !item.has_comments()
+                };
+                parent.retain(|item| item.key() != Some(key) || !is_spent(item));
+            }
+        }
+        if made.contains(&vec![VERSION_KEY.to_owned()])
+            && let Some(root) =
+                self.find_mut(&[]).filter(|root| root.member("hooks").is_none_or(has_no_hooks))
+        {
+            root.retain(|item| item.key() != Some(VERSION_KEY));
+        }
+        if made.contains(&KeyPath::new()) {
+            self.remove_empty_root();
+        }
+    }
+}
+
+fn has_no_hooks(hooks: &Item) -> bool {
+    hooks
+        .node
+        .value()
+        .into_object()
+        .values()
+        .all(|list| list.as_array().is_some_and(<[_]>::is_empty))
+}
+
+fn bracket(shape: Shape) -> char {
+    if shape == Shape::Member { '{' } else { '[' }
+}
+
+fn matcher_of(group: &Item) -> Option<String> {
+    Some(group.node.container()?.member("matcher")?.node.value().as_str()?.to_owned())
+}
+
+fn slot_of(
+    shape: Shape,
+    at: &KeyPath,
+    group_matcher: Option<&str>,
+    key: Option<&str>,
+    value: &Value,
+) -> Option<Slot> {
+    let named = |name: &str| Slot { shape, at: at.clone(), matcher: None, name: name.to_owned() };
+    match shape {
+        Shape::GroupedHook => Some(Slot::hook(shape, at.clone(), group_matcher, value)),
+        Shape::FlatHook => {
+            Some(Slot::hook(shape, at.clone(), value.get("matcher").and_then(Value::as_str), value))
+        }
+        Shape::Element => value.as_str().map(named),
+        _ => key.map(named),
+    }
+}
+
+/// Makes the edits whose entries are in `container`, and takes them out of `edits`.
+fn edit_items(
+    container: &mut Container,
+    layout: &Layout,
+    edits: &mut Edits<'_>,
+    slot_of: impl Fn(Option<&str>, &Value) -> Option<Slot>,
+) {
+    container.retain(|item| {
+        match slot_of(item.key(), &item.node.value()).and_then(|slot| edits.swap_remove(&slot)) {
+            None => {}
+            Some(Edit::Remove) => return false,
+            Some(Edit::Set(value)) => item.replace(value, layout),
+            Some(Edit::PutBack(Entry { raw, value, .. })) => {
+                item.node = Node::Leaf { raw: raw.clone(), value: value.clone() }
+            }
+        }
+        true
+    });
+}
+
+/// A group goes with its last handler.
+fn edit_groups(groups: &mut Container, at: &KeyPath, layout: &Layout, edits: &mut Edits<'_>) {
+    groups.retain(|group| {
+        let (matcher, layout) = (matcher_of(group), layout.inside(group));
+        let Some(member) = group.node.container_mut().and_then(|group| group.member_mut("hooks"))
+        else {
+            return true;
+        };
+        let layout = layout.inside(member);
+        let Some(handlers) = member.node.container_mut().filter(|list| !list.items.is_empty())
+        else {
+            return true;
+        };
+        edit_items(handlers, &layout, edits, |key, value| {
+            slot_of(Shape::GroupedHook, at, matcher.as_deref(), key, value)
+        });
+        !handlers.items.is_empty()
+    });
+}
+
+/// A hook gets a group of its own, so that no group of the user's is touched.
+fn add(container: &mut Container, slot: &Slot, edit: &Edit, layout: &Layout) {
+    let (Edit::Set(value) | Edit::PutBack(Entry { value, .. })) = edit else { return };
+    match slot.shape {
+        Shape::Member => container.append(Some(&slot.name), value, layout),
+        Shape::GroupedHook => container.append(None, &slot.group(value), layout),
+        _ => container.append(None, value, layout),
+    }
+}
+
+impl Slot {
+    /// A matcher group that holds only `handler`.
+    pub(crate) fn group(&self, handler: &Value) -> Value {
+        Value::object([
+            ("matcher", self.matcher.clone().into()),
+            ("hooks", Value::from_iter([handler.clone()])),
+        ])
+    }
+}

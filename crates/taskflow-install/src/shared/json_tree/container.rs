@@ -1,0 +1,291 @@
+//! Objects and lists, and where the spaces go when an item is added or removed.
+//!
+//! `append` adds one separator (a line break with its indentation, or a space) and moves no other
+//! byte past another; `retain` takes that separator away again. So no state is needed to undo.
+
+use std::fmt::{self, Write};
+
+use taskflow_schema::Value;
+
+#[derive(Debug, Clone)]
+pub(in crate::shared) enum Node {
+    /// A scalar, or a value that has just been written.
+    Leaf {
+        raw: String,
+        value: Value,
+    },
+    Container(Container),
+}
+
+#[derive(Debug, Clone)]
+pub(in crate::shared) struct Container {
+    pub(in crate::shared) bracket: char,
+    pub(in crate::shared) items: Vec<Item>,
+    /// Spaces and comments before the closing bracket.
+    pub(super) tail: String,
+}
+
+#[derive(Debug, Clone)]
+pub(in crate::shared) struct Item {
+    /// Spaces and comments since the opening bracket or the last comma.
+    pub(super) lead: String,
+    pub(super) key: Option<Key>,
+    pub(in crate::shared) node: Node,
+    /// The comma with anything between it and the value, or nothing.
+    pub(super) comma: String,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Key {
+    pub(super) name: String,
+    /// The text from the key to its value.
+    pub(super) raw: String,
+}
+
+/// The file's style, and the indentation of the line on which a container opens.
+#[derive(Debug, Clone)]
+pub(in crate::shared) struct Layout {
+    pub(super) newline: &'static str,
+    /// One level of indentation, or `None` where everything stays on one line.
+    unit: Option<String>,
+    indent: String,
+}
+
+impl Layout {
+    pub(super) fn of(root: Option<&Container>, newline: &'static str) -> Self {
+        let unit = root.and_then(|root| root.items.first()).map_or(Some("  "), Item::indent);
+        Self { newline, unit: unit.map(str::to_owned), indent: String::new() }
+    }
+
+    /// The layout for the value of `item`.
+    pub(in crate::shared) fn inside(&self, item: &Item) -> Self {
+        Self { indent: item.indent().unwrap_or(&self.indent).to_owned(), ..self.clone() }
+    }
+
+    fn render(&self, value: &Value) -> Node {
+        let raw = match &self.unit {
+            None => value.to_string(),
+            Some(unit) => {
+                let pretty = format!("{value:#}");
+                let lines = pretty.split('\n').map(|line| {
+                    let content = line.trim_start_matches(' ');
+                    unit.repeat((line.len() - content.len()) / 2) + content
+                });
+                lines.collect::<Vec<_>>().join(&format!("{}{}", self.newline, self.indent))
+            }
+        };
+        Node::Leaf { raw, value: value.clone() }
+    }
+}
+
+impl Node {
+    pub(in crate::shared) fn value(&self) -> Value {
+        match self {
+            Self::Leaf { value, .. } => value.clone(),
+            Self::Container(list) if list.bracket == '[' => {
+                list.items.iter().map(|item| item.node.value()).collect()
+            }
+            Self::Container(object) => Value::Object(
+                object
+                    .items
+                    .iter()
+                    .filter_map(|item| Some((item.key()?.to_owned(), item.node.value())))
+                    .collect(),
+            ),
+        }
+    }
+
+    pub(in crate::shared) fn container(&self) -> Option<&Container> {
+        if let Self::Container(container) = self { Some(container) } else { None }
+    }
+
+    pub(in crate::shared) fn container_mut(&mut self) -> Option<&mut Container> {
+        if let Self::Container(container) = self { Some(container) } else { None }
+    }
+}
+
+impl Item {
+    pub(in crate::shared) fn key(&self) -> Option<&str> {
+        self.key.as_ref().map(|key| key.name.as_str())
+    }
+
+    /// Gives the item a new value. `layout` is that of its container.
+    pub(in crate::shared) fn replace(&mut self, value: &Value, layout: &Layout) {
+        self.node = layout.inside(self).render(value);
+    }
+
+    /// Whether removing the item would remove a comment. Those before it are kept.
+    pub(in crate::shared) fn has_comments(&self) -> bool {
+        let after_key = self.key.as_ref().is_some_and(|key| {
+            let quoted = Value::from(key.name.as_str()).to_string();
+            key.raw.matches('/').count() > quoted.matches('/').count()
+        });
+        after_key
+            || self.comma.contains('/')
+            || self.node.container().is_some_and(Container::has_comments)
+    }
+
+    /// The indentation, if the item starts a line.
+    fn indent(&self) -> Option<&str> {
+        let (_, line) = self.lead.rsplit_once('\n')?;
+        Some(&line[..line.len() - line.trim_start().len()])
+    }
+}
+
+impl Container {
+    pub(super) fn empty(bracket: char) -> Self {
+        Self { bracket, items: Vec::new(), tail: String::new() }
+    }
+
+    pub(in crate::shared) fn member(&self, key: &str) -> Option<&Item> {
+        self.items.iter().find(|item| item.key() == Some(key))
+    }
+
+    pub(in crate::shared) fn member_mut(&mut self, key: &str) -> Option<&mut Item> {
+        self.items.iter_mut().find(|item| item.key() == Some(key))
+    }
+
+    /// Whether it holds neither an item nor a comment.
+    pub(in crate::shared) fn is_blank(&self) -> bool {
+        self.items.is_empty() && self.tail.trim().is_empty()
+    }
+
+    pub(in crate::shared) fn has_comments(&self) -> bool {
+        self.tail.contains('/')
+            || self.items.iter().any(|item| item.lead.contains('/') || item.has_comments())
+    }
+
+    pub(in crate::shared) fn has_trailing_comma(&self) -> bool {
+        let mut inner = self.items.iter().filter_map(|item| item.node.container());
+        self.items.last().is_some_and(|last| !last.comma.is_empty())
+            || inner.any(Self::has_trailing_comma)
+    }
+
+    pub(in crate::shared) fn append(&mut self, key: Option<&str>, value: &Value, layout: &Layout) {
+        self.append_node(key, layout, |inner| inner.render(value));
+    }
+
+    pub(super) fn append_node(
+        &mut self,
+        key: Option<&str>,
+        layout: &Layout,
+        node: impl FnOnce(&Layout) -> Node,
+    ) {
+        let own_line = match self.items.last() {
+            Some(last) => last.indent().is_some() || self.tail.contains('\n'),
+            None => layout.unit.is_some() || self.tail.contains('\n'),
+        };
+        let deeper = || format!("{}{}", layout.indent, layout.unit.as_deref().unwrap_or("  "));
+        let indent = self.items.last().and_then(Item::indent).map_or_else(deeper, str::to_owned);
+
+        // The new item goes after any comments in the tail, and before the closing line.
+        let mut lead = std::mem::take(&mut self.tail);
+        self.tail = if own_line && self.items.is_empty() && lead.trim().is_empty() {
+            format!("{}{}", layout.newline, layout.indent)
+        } else {
+            lead.split_off(separator_start(&lead))
+        };
+        if own_line {
+            lead.extend([layout.newline, &indent]);
+        } else if !self.items.is_empty() {
+            lead.push(' ');
+        }
+
+        let trailing_comma = self.items.last_mut().is_some_and(|last| {
+            let had_one = !last.comma.is_empty();
+            if !had_one {
+                last.comma.push(',');
+            }
+            had_one
+        });
+        let inner = Layout { unit: layout.unit.clone().filter(|_| own_line), indent, ..*layout };
+        self.items.push(Item {
+            lead,
+            key: key
+                .map(|name| Key { name: name.to_owned(), raw: format!("{}: ", Value::from(name)) }),
+            node: node(&inner),
+            comma: if trailing_comma { "," } else { "" }.to_owned(),
+        });
+    }
+
+    /// Removes the items that fail `keep`, and leaves the comments that stood before them.
+    pub(in crate::shared) fn retain(&mut self, mut keep: impl FnMut(&mut Item) -> bool) {
+        let trailing_comma = self.items.last().is_some_and(|last| !last.comma.is_empty());
+        let mut removed_lead: Option<String> = None;
+        for mut item in std::mem::take(&mut self.items) {
+            let kept = keep(&mut item);
+            if let Some(removed) = removed_lead.take() {
+                let on_one_line =
+                    [&removed, &item.lead].iter().all(|lead| lead.chars().all(|c| c == ' '));
+                item.lead = if self.items.is_empty() && on_one_line {
+                    removed
+                } else {
+                    close_gap(removed, &item.lead)
+                };
+            }
+            if kept {
+                self.items.push(item);
+            } else {
+                removed_lead = Some(item.lead);
+            }
+        }
+
+        let Some(mut removed) = removed_lead else { return };
+        if self.items.is_empty()
+            && removed.contains('\n')
+            && removed.trim().is_empty()
+            && self.tail.trim().is_empty()
+        {
+            // The closing bracket got its own line when the first item came.
+            removed.truncate(separator_start(&removed));
+            self.tail = removed;
+        } else {
+            self.tail = close_gap(removed, &self.tail);
+        }
+        if let Some(last) = self.items.last_mut().filter(|_| !trailing_comma) {
+            last.comma.pop();
+            self.tail.insert_str(0, &std::mem::take(&mut last.comma));
+        }
+    }
+}
+
+/// Where the separator at the end of `trivia` starts: its last line break, or else its spaces.
+fn separator_start(trivia: &str) -> usize {
+    let content = trivia.trim_end().len();
+    match trivia[content..].rfind('\n').map(|at| content + at) {
+        Some(at) if trivia[..at].ends_with('\r') => at - 1,
+        Some(at) => at,
+        None => content,
+    }
+}
+
+/// Joins what stood before a removed item, less its separator, to what stood after it.
+fn close_gap(mut before: String, after: &str) -> String {
+    let cut = separator_start(&before);
+    let in_line_comment = before[..cut].rsplit('\n').next().is_some_and(|line| line.contains("//"));
+    let line_goes_on = !after.trim_start_matches([' ', '\t', '\r']).starts_with('\n');
+    if !(in_line_comment && line_goes_on && before[cut..].contains('\n')) {
+        before.truncate(cut);
+    }
+    before + after
+}
+
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Leaf { raw, .. } => f.write_str(raw),
+            Self::Container(container) => container.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Container {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char(self.bracket)?;
+        for Item { lead, key, node, comma } in &self.items {
+            write!(f, "{lead}{}{node}{comma}", key.as_ref().map_or("", |key| &key.raw))?;
+        }
+        f.write_str(&self.tail)?;
+        f.write_char(if self.bracket == '{' { '}' } else { ']' })
+    }
+}

@@ -1,0 +1,185 @@
+//! Files that belong to the user, in which taskflow owns some entries and no other byte.
+
+mod json;
+mod json_tree;
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
+
+pub(crate) use json::VERSION_KEY;
+pub use json_tree::JsonEditor;
+
+use crate::digest::Digest;
+
+const BOM: &str = "\u{feff}";
+
+/// The keys from the top of a file to one of its objects or lists.
+pub(crate) type KeyPath = Vec<String>;
+
+/// The address of one entry.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Slot {
+    pub(crate) shape: Shape,
+    /// The object or list that holds the entry.
+    pub(crate) at: KeyPath,
+    /// A hook's matcher, unless it matches everything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) matcher: Option<String>,
+    /// The entry's key, or for a hook a hash of what it runs.
+    pub(crate) name: String,
+}
+
+/// How entries sit in what holds them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Shape {
+    /// A member of a JSON object.
+    Member,
+    /// A string in a JSON list.
+    Element,
+    /// A handler inside a matcher group, as Claude Code has them.
+    GroupedHook,
+    /// A handler with its own matcher, in a file that needs `"version": 1`, as Cursor has them.
+    FlatHook,
+}
+
+impl Slot {
+    pub(crate) fn new(shape: Shape, at: &[&str], name: &str) -> Self {
+        let at = at.iter().map(|key| (*key).to_owned()).collect();
+        Self { shape, at, matcher: None, name: name.to_owned() }
+    }
+
+    /// A hook is known by its event, its matcher and what it runs, but not by its options.
+    pub(crate) fn hook(shape: Shape, at: KeyPath, matcher: Option<&str>, handler: &Value) -> Self {
+        let keys = ["command", "bash", "args", "if", "prompt", "url", "server", "tool"];
+        let runs =
+            Value::object(keys.map(|key| (key, handler.get(key).cloned().unwrap_or_default())));
+        let matcher = matcher.filter(|matcher| !matches!(*matcher, "" | "*")).map(str::to_owned);
+        Self { shape, at, matcher, name: Digest::of_value(&runs).short() }
+    }
+
+    pub(crate) fn is_hook(&self) -> bool {
+        matches!(self.shape, Shape::GroupedHook | Shape::FlatHook)
+    }
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let at = self.at.join(".");
+        match (self.shape, &self.matcher) {
+            (Shape::GroupedHook | Shape::FlatHook, None) => f.write_str(&at),
+            (Shape::GroupedHook | Shape::FlatHook, Some(matcher)) => write!(f, "{at}[{matcher}]"),
+            (Shape::Element, _) => write!(f, "{at}[{}]", self.name),
+            _ => write!(f, "{at}.{}", self.name),
+        }
+    }
+}
+
+/// An entry as it stands in a file.
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub(crate) slot: Slot,
+    pub(crate) value: Value,
+    /// Its exact text.
+    pub(crate) raw: String,
+    /// Whether it has comments inside, which a rewrite would lose.
+    pub(crate) annotated: bool,
+    /// Whether it is the only handler of its group.
+    pub(crate) alone: bool,
+}
+
+/// What to do to one entry.
+#[derive(Debug, Clone)]
+pub(crate) enum Edit {
+    /// Replaces or adds it, in the file's own style.
+    Set(Value),
+    /// Replaces or adds it, with the exact text that it once had.
+    PutBack(Entry),
+    Remove,
+}
+
+/// Valid syntax that some harnesses still refuse.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Oddity {
+    Comment,
+    TrailingComma,
+    ByteOrderMark,
+}
+
+/// One syntax of shared file.
+trait Syntax: fmt::Display {
+    /// The entries of `shape` that `at` holds, whoever owns them.
+    fn entries(&self, shape: Shape, at: &KeyPath) -> Result<Vec<Entry>, Diagnostic>;
+
+    /// Makes `edits`, adds the containers that they need to `made`, and removes those of `made`
+    /// that are left empty.
+    fn edit(
+        &mut self,
+        edits: &[(Slot, Edit)],
+        made: &mut BTreeSet<KeyPath>,
+    ) -> Result<(), Diagnostic>;
+
+    fn oddities(&self) -> Vec<Oddity> {
+        Vec::new()
+    }
+}
+
+/// A shared file, parsed so that printing it gives back every byte.
+pub(crate) struct Document {
+    bom: &'static str,
+    syntax: Box<dyn Syntax>,
+}
+
+impl Document {
+    /// Reads `bytes` in the syntax that entries of `shape` live in.
+    pub(crate) fn parse(
+        path: &ProjectPath,
+        bytes: &[u8],
+        shape: Shape,
+    ) -> Result<Self, Diagnostic> {
+        let text = std::str::from_utf8(bytes).map_err(|_| {
+            Diagnostic::error(
+                "bad-encoding",
+                format!("`{path}` is not UTF-8, which its harness needs"),
+            )
+            .at(Source::new(path.as_str(), "").position(0))
+            .help("Save it as UTF-8.")
+        })?;
+        let bom = if text.starts_with(BOM) { BOM } else { "" };
+        let source = Source::new(path.as_str(), &text[bom.len()..]);
+        let syntax: Box<dyn Syntax> = match shape {
+            Shape::Member | Shape::Element | Shape::GroupedHook | Shape::FlatHook => {
+                Box::new(JsonEditor::parse(&source)?)
+            }
+        };
+        Ok(Self { bom, syntax })
+    }
+
+    pub(crate) fn entries(&self, shape: Shape, at: &KeyPath) -> Result<Vec<Entry>, Diagnostic> {
+        self.syntax.entries(shape, at)
+    }
+
+    /// The file's text after `edits`. See [`Syntax::edit`].
+    pub(crate) fn edited(
+        mut self,
+        edits: &[(Slot, Edit)],
+        made: &mut BTreeSet<KeyPath>,
+    ) -> Result<String, Diagnostic> {
+        self.syntax.edit(edits, made)?;
+        Ok(format!("{}{}", self.bom, self.syntax))
+    }
+
+    pub(crate) fn oddities(&self) -> Vec<Oddity> {
+        let mut oddities = self.syntax.oddities();
+        oddities.extend((!self.bom.is_empty()).then_some(Oddity::ByteOrderMark));
+        oddities
+    }
+}
+
+/// The line end that `text` uses first.
+fn line_end(text: &str) -> &'static str {
+    if text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" }
+}

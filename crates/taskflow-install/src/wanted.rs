@@ -1,0 +1,156 @@
+//! The wanted state: every file and entry that the chosen items come to.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use taskflow_compose::IncludedFiles;
+use taskflow_resolve::Registry;
+use taskflow_schema::{
+    Config, DefinitionId, Diagnostic, Diagnostics, Harness, Origin, ProjectPath,
+};
+
+use crate::ProjectInput;
+use crate::plan::Content;
+use crate::shared::Slot;
+
+/// What a project's disk should hold. It depends on nothing but its arguments.
+#[derive(Debug, Clone, Default)]
+pub struct Wanted {
+    wants: BTreeMap<(ProjectPath, Option<Slot>), Want>,
+    pub(crate) defined: HashSet<DefinitionId>,
+    pub(crate) inputs: Vec<ProjectInput>,
+    pub(crate) problems: Vec<Diagnostic>,
+}
+
+/// One whole file, or one entry in a shared file.
+#[derive(Debug, Clone)]
+pub(crate) struct Want {
+    pub(crate) path: ProjectPath,
+    pub(crate) slot: Option<Slot>,
+    pub(crate) content: Content,
+    pub(crate) executable: bool,
+    /// `None` for what a setting in the config asks for.
+    pub(crate) owner: Option<DefinitionId>,
+    pub(crate) origin: Origin,
+    /// The harness that it is written for.
+    pub(crate) read_by: Option<Harness>,
+}
+
+impl Wanted {
+    /// The union of the config's items, for its harnesses.
+    pub fn new(
+        registry: &Registry,
+        config: &Config,
+        included: &IncludedFiles,
+    ) -> Result<Self, Diagnostics> {
+        crate::render::project(registry, config, included).finish()
+    }
+
+    /// What a harness cannot express, and other things that the user should know.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.problems
+    }
+
+    /// The variables that the wanted MCP servers need.
+    pub fn inputs(&self) -> &[ProjectInput] {
+        &self.inputs
+    }
+
+    /// The definitions that want the file at `path`, or entries in it.
+    pub fn owners(&self, path: &ProjectPath) -> impl Iterator<Item = &DefinitionId> {
+        let wants = self.wants.range((path.clone(), None)..).map(|(_, want)| want);
+        wants.take_while(move |want| want.path == *path).filter_map(|want| want.owner.as_ref())
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Want> {
+        self.wants.values()
+    }
+
+    pub(crate) fn is_defined(&self, id: &DefinitionId) -> bool {
+        self.defined.contains(id)
+    }
+
+    /// Adds `want`, unless another definition has the same place for something else.
+    pub(crate) fn add(&mut self, want: Want) {
+        match self.wants.entry((want.path.clone(), want.slot.clone())) {
+            Entry::Vacant(place) => {
+                place.insert(want);
+            }
+            Entry::Occupied(mut place) if place.get().content.agrees_with(&want.content) => {
+                // The order of the items must not decide who owns it.
+                if want.owner < place.get().owner {
+                    place.insert(want);
+                }
+            }
+            Entry::Occupied(place) => {
+                self.problems.push(place.get().collision(&want, "they differ"))
+            }
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Self, Diagnostics> {
+        let clashes = self.clashes();
+        self.problems.extend(clashes);
+        self.problems = Diagnostics::check(self.problems)?;
+        Ok(self)
+    }
+
+    /// Names that are one name on some system, and files that stand where a folder must.
+    fn clashes(&self) -> Vec<Diagnostic> {
+        let mut clashes = Vec::new();
+        let mut seen: HashMap<_, (&str, bool, &Want)> = HashMap::with_capacity(self.wants.len());
+        for want in self.all() {
+            let folders = want.path.folders().map(|folder| (folder, None, true));
+            let file = (want.path.as_str(), None, false);
+            let entry = want.slot.as_ref().map(|slot| {
+                (slot.name.as_str(), Some((&want.path, &slot.at, &slot.matcher)), false)
+            });
+            for (name, within, is_folder) in entry.into_iter().chain([file]).chain(folders) {
+                let (first_name, was_folder, first) =
+                    *seen.entry((name.to_lowercase(), within)).or_insert((name, is_folder, want));
+                if first_name != name {
+                    clashes.push(first.collision(want, "the names differ only by case"));
+                } else if was_folder != is_folder {
+                    clashes.push(
+                        first.collision(want, "one needs a file where the other needs a folder"),
+                    );
+                } else if std::ptr::eq(first, want) {
+                    continue;
+                }
+                // What lies above a name that was seen before has been seen too.
+                break;
+            }
+        }
+        clashes
+    }
+}
+
+impl Want {
+    /// Who wants it, for messages.
+    pub(crate) fn describe(&self) -> String {
+        self.owner
+            .as_ref()
+            .map_or("the config".to_owned(), |id| format!("{} `{}`", id.kind(), id.as_str()))
+    }
+
+    pub(crate) fn collision(&self, other: &Self, cause: &str) -> Diagnostic {
+        // An entry is named without its file, so that each harness does not repeat the error.
+        let what = self.slot.as_ref().map_or_else(|| self.path.to_string(), ToString::to_string);
+        let elsewhere =
+            self.origin.file().map(|file| format!(" (in `{file}`)")).unwrap_or_default();
+        let message = format!(
+            "{}{elsewhere} and {} both want `{what}`, and {cause}",
+            self.describe(),
+            other.describe()
+        );
+        Diagnostic::error("collision", message)
+            .at(other.origin.locate("name"))
+            .help("Give one of them another name, or make them the same.")
+    }
+}
+
+impl Content {
+    fn agrees_with(&self, other: &Self) -> bool {
+        self == other || self.digest() == other.digest()
+    }
+}

@@ -1,0 +1,70 @@
+//! The CI gate: what is odd in the definitions, and where the disk has drifted from them.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use taskflow_install::{Change, Plan};
+use taskflow_schema::{Diagnostic, Diagnostics, ModuleKind, secrets};
+
+use crate::{Error, Project};
+
+/// The result of checking a project.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Check {
+    /// What `install` would change, or be stopped by.
+    pub drift: Vec<Change>,
+    /// What is allowed, but probably not meant.
+    pub warnings: Vec<Diagnostic>,
+    /// The version of taskflow that last installed, if there is drift and it is not this version.
+    pub installed_by: Option<String>,
+}
+
+impl Check {
+    /// Whether `install` would do nothing. There may still be warnings.
+    pub fn is_clean(&self) -> bool {
+        self.drift.is_empty()
+    }
+}
+
+impl Project {
+    /// Compares the installed files, read afresh, with the definitions. It writes nothing.
+    pub fn check(&self) -> Result<Check, Error> {
+        let plan = self.plan()?;
+        let installed_by =
+            plan.written_by_other_version().filter(|_| !plan.is_empty()).map(str::to_owned);
+        Ok(Check { warnings: self.warnings(&plan), drift: plan.changes().to_vec(), installed_by })
+    }
+
+    /// The warnings of the definitions, the config and `plan`.
+    pub(crate) fn warnings(&self, plan: &Plan) -> Vec<Diagnostic> {
+        let all = [self.registry.warnings(), plan.warnings(), &self.input_warnings()].concat();
+        Diagnostics::check(all).unwrap_or_else(|all| all.to_vec())
+    }
+
+    fn input_warnings(&self) -> Vec<Diagnostic> {
+        let declared = self.registry.entries().flat_map(|entry| {
+            match entry.module().map(|module| &module.kind) {
+                Some(ModuleKind::McpServer(server)) => &server.inputs[..],
+                _ => &[],
+            }
+        });
+        let (secret, open): (Vec<_>, Vec<_>) = declared.partition(|input| input.secret);
+        let names = |inputs: Vec<&taskflow_schema::Input>| {
+            inputs.iter().map(|input| input.name.clone()).collect::<HashSet<_>>()
+        };
+        let open = &names(open) - &names(secret);
+
+        let warnings = self.config.inputs.iter().filter_map(|(name, value)| {
+            let problem = match open.contains(name) {
+                false => "is a secret input, so its value here is never used",
+                true => secrets::find_token(value).map(|_| "holds what looks like a literal token")?,
+            };
+            let help = "Remove it, and set the variable in the environment. An input that is no secret needs `\"secret\": false` in its module.";
+            let warning = Diagnostic::warning("secret-in-config", format!("`{name}` {problem}"));
+            Some(warning.at(self.config_origin.locate_key(&format!("inputs/{name}"))).help(help))
+        });
+        warnings.collect()
+    }
+}

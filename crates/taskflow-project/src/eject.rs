@@ -1,0 +1,109 @@
+//! Copies a definition that was supplied to the project into it, to be edited.
+
+use taskflow_fs::File;
+use taskflow_resolve::{Entry, Layer};
+use taskflow_schema::{
+    Definition, Diagnostic, Module, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, Value,
+};
+
+use crate::config_file::ConfigFile;
+use crate::project::FOLDER;
+use crate::{Editor, Error, Outcome, Project};
+
+impl Editor {
+    /// Writes a copy of a built-in or pack definition, which overrides it from then on.
+    pub fn eject(&self, name: &str) -> Result<Outcome, Error> {
+        self.transact(|staged| {
+            let project = Project::load(&self.root, &ConfigFile::require(&self.root)?)?;
+            let entry = project.registry.find(name)?;
+            let id = entry.definition.id();
+            if entry.locked {
+                return Err(Diagnostic::error(
+                    "locked",
+                    format!("`{id}` is locked, and cannot be ejected"),
+                )
+                .help("Add to it with a module of your own and `extend`.")
+                .into());
+            }
+            if entry.layer == Layer::Project {
+                return Err(Diagnostic::error(
+                    "exists",
+                    format!("`{id}` is the project's own already"),
+                )
+                .at(entry.origin.locate("id"))
+                .help("Edit this file.")
+                .into());
+            }
+            files_of(entry).into_iter().try_for_each(|(path, file)| self.create(path, file, staged))
+        })
+    }
+}
+
+impl Project {
+    /// A unified diff from what is supplied today to the project's override of it, if they differ.
+    pub fn diff_override(&self, name: &str) -> Result<Option<String>, Error> {
+        let entry = self.registry.find(name)?;
+        let Some(supplied) = entry.replaces.as_deref() else {
+            let id = entry.definition.id();
+            return Err(Diagnostic::error("not-an-override", format!("`{id}` overrides nothing"))
+                .help(format!("Run `taskflow eject {id}` to get a copy of a built-in to edit."))
+                .into());
+        };
+        // Both are written afresh, so that only what they mean is compared.
+        let [old, new] = [supplied, entry].map(|entry| entry.definition.to_file(&stem(entry)).text);
+        let labels =
+            [supplied.layer.to_string(), entry.origin.file().unwrap_or("project").to_owned()];
+        Ok((old != new)
+            .then(|| taskflow_install::unified_diff(&old, &new, [&labels[0], &labels[1]])))
+    }
+}
+
+fn stem(entry: &Entry) -> String {
+    let id = entry.definition.id();
+    id.as_str().trim_start_matches("custom:").replace('/', "-")
+}
+
+fn files_of(entry: &Entry) -> Vec<(ProjectPath, File)> {
+    let folder =
+        crate::sources::folder(&ProjectPath::literal(FOLDER), entry.definition.id().kind());
+    let files = match &entry.definition {
+        Definition::Module(module @ Module { kind: ModuleKind::Skill(_), .. }) => {
+            skill_files(module, &stem(entry))
+        }
+        other => {
+            let file = other.to_file(&stem(entry));
+            vec![(file.name, File::new(file.text.into_bytes()))]
+        }
+    };
+    files.into_iter().filter_map(|(name, file)| Some((folder.join(name).ok()?, file))).collect()
+}
+
+/// A skill as the files of a folder called `folder`, with a sidecar for what that name does not say.
+pub(crate) fn skill_files(module: &Module, folder: &str) -> Vec<(String, File)> {
+    let ModuleKind::Skill(skill) = &module.kind else { return Vec::new() };
+    let default_id = format!("custom:{}", taskflow_schema::slug(folder));
+    let defaults = Value::object([
+        ("id", default_id.into()),
+        ("title", folder.into()),
+        ("name", folder.into()),
+        ("kind", "skill".into()),
+    ]);
+    let mut keys = Value::of(module).into_object();
+    keys.retain(|key, value| key != "content" && defaults.get(key) != Some(value));
+
+    let mut files = vec![(format!("{folder}/{SKILL_FILE}"), File::new(skill.content.as_bytes()))];
+    if !keys.is_empty() {
+        files.push((
+            format!("{folder}/{SKILL_SIDECAR}"),
+            File::new(format!("{:#}\n", Value::Object(keys)).into_bytes()),
+        ));
+    }
+    let supporting = skill.files.iter().map(|file| {
+        (
+            format!("{folder}/{}", file.path),
+            File::new(file.bytes.clone()).with_executable(file.executable),
+        )
+    });
+    files.extend(supporting);
+    files
+}

@@ -1,0 +1,82 @@
+//! Everything that can stop an operation on a project.
+
+use camino::Utf8PathBuf;
+use taskflow_compose::ComposeError;
+use taskflow_fs::FsError;
+use taskflow_install::{Change, InstallError};
+use taskflow_resolve::LookupError;
+use taskflow_schema::{Diagnostic, Diagnostics};
+
+/// Why an operation on a project did not happen.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is no `.taskflow/config.json`.
+    #[error("`{path}` is not in a taskflow project: there is no `.taskflow/config.json`")]
+    NotAProject {
+        /// Where the search started.
+        path: Utf8PathBuf,
+    },
+    /// Definitions, files or the request are invalid. Each problem has a stable code.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostics),
+    /// A name fits no definition, or several.
+    #[error(transparent)]
+    Lookup(#[from] LookupError),
+    /// A prompt could not be composed as asked.
+    #[error(transparent)]
+    Compose(#[from] ComposeError),
+    /// Something of the user's would be overwritten. Nothing was written.
+    #[error("{}", InstallError::Conflicts(.0.clone()))]
+    Conflicts(Vec<Change>),
+    /// The disk failed, or a path was refused.
+    #[error(transparent)]
+    Fs(#[from] FsError),
+}
+
+impl Error {
+    /// The error as problems, each with a stable code and a next step.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let one = |code, help: &str| vec![Diagnostic::error(code, self.to_string()).help(help)];
+        match self {
+            Self::NotAProject { .. } => one(
+                "not-a-project",
+                "Run `taskflow init`, or `taskflow import` to adopt an existing set-up.",
+            ),
+            Self::Invalid(problems) => problems.to_vec(),
+            Self::Lookup(error @ LookupError::Ambiguous { .. }) => {
+                one("ambiguous-id", &error.help())
+            }
+            Self::Lookup(error) => one("unknown-id", &error.help()),
+            Self::Compose(_) => {
+                one("cannot-compose", "Run `taskflow show` on the agent to see what uses it.")
+            }
+            Self::Conflicts(changes) => {
+                changes.iter().filter_map(|change| change.conflict.clone()).collect()
+            }
+            Self::Fs(error) => vec![error.diagnostic()],
+        }
+    }
+
+    /// Whether all was in order and the answer is no, as opposed to something being broken.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Conflicts(_))
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(problem: Diagnostic) -> Self {
+        Self::Invalid(problem.into())
+    }
+}
+
+impl From<InstallError> for Error {
+    fn from(error: InstallError) -> Self {
+        match error {
+            InstallError::Invalid(problems) => Self::Invalid(problems),
+            InstallError::Conflicts(changes) => Self::Conflicts(changes),
+            InstallError::Fs(error) => Self::Fs(error),
+            other => Diagnostic::error("install", other.to_string()).into(),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Reads the project's files that includes refer to.
+
+use std::collections::HashMap;
+
+use taskflow_compose::{IncludedFiles, artifacts};
+use taskflow_fs::{LOCAL_FOLDER, Reader, Root};
+use taskflow_resolve::{Registry, Selection};
+use taskflow_schema::{Diagnostic, Diagnostics, HarnessSet, ModuleKind, ProjectPath, limits};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Included {
+    files: IncludedFiles,
+    /// These matter only once something that is installed includes them.
+    refused: HashMap<ProjectPath, Diagnostic>,
+}
+
+impl Included {
+    pub(crate) fn read(root: &Root, registry: &Registry) -> Self {
+        let (reader, mut included) = (root.reader(), Self::default());
+        for entry in registry.entries() {
+            let Some(ModuleKind::Include(include)) = entry.module().map(|module| &module.kind)
+            else {
+                continue;
+            };
+            if include.content.is_some() || included.files.contains_key(&include.path) {
+                continue;
+            }
+            match read(&reader, &include.path) {
+                Ok(text) => included.files.extend(text.map(|text| (include.path.clone(), text))),
+                Err(error) => {
+                    let error = if error.location.is_some() {
+                        error
+                    } else {
+                        error.at(entry.origin.locate("ref"))
+                    };
+                    included.refused.insert(include.path.clone(), error);
+                }
+            }
+        }
+        included
+    }
+
+    pub(crate) fn files(&self) -> &IncludedFiles {
+        &self.files
+    }
+
+    /// The files, unless `selection` needs one that was refused.
+    pub(crate) fn for_install(
+        &self,
+        registry: &Registry,
+        selection: &Selection,
+        harnesses: HarnessSet,
+    ) -> Result<&IncludedFiles, Diagnostics> {
+        if !self.refused.is_empty() {
+            let needed =
+                artifacts(registry, selection, harnesses).into_iter().filter_map(|artifact| {
+                    match &artifact.module.kind {
+                        ModuleKind::Include(include) => self.refused.get(&include.path).cloned(),
+                        _ => None,
+                    }
+                });
+            Diagnostics::check(needed.collect())?;
+        }
+        Ok(&self.files)
+    }
+}
+
+fn read(reader: &Reader<'_>, path: &ProjectPath) -> Result<Option<String>, Diagnostic> {
+    let real = reader.resolve(path).map_err(|error| error.diagnostic())?;
+    if holds_secrets(path) || holds_secrets(real.path()) {
+        return Err(Diagnostic::error(
+            "secret-include",
+            format!("`{path}` is a place for secrets, and cannot be included"),
+        )
+        .help("Move the text that agents need into a file of its own."));
+    }
+    Ok(reader.read_text(path, limits::DEFINITION_BYTES)?.map(|(_, source)| source.text_with_lf()))
+}
+
+/// An included file is copied into prompts that get committed, and a pack can name any path.
+fn holds_secrets(path: &ProjectPath) -> bool {
+    let name = path.file_name().to_ascii_lowercase();
+    let is_sample =
+        [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending));
+    path.below(LOCAL_FOLDER).is_some()
+        || ((name == ".env" || name.starts_with(".env.")) && !is_sample)
+}

@@ -1,0 +1,101 @@
+//! Edits the config's `install` list by the names that people type.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+use taskflow_schema::{DefinitionKind, Diagnostic, Item, ModuleKind, quoted_list};
+
+use crate::config_file::ConfigFile;
+use crate::{Error, Project};
+
+/// Adds each of `names` that the list lacks, spelt in full. Gives warnings.
+pub(crate) fn add(
+    project: &mut Project,
+    file: &mut ConfigFile,
+    names: &[&str],
+) -> Result<Vec<Diagnostic>, Error> {
+    if names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let in_full = |name: &str| match name.parse() {
+        Ok(all @ Item::All(_)) => Ok(all),
+        _ => project.registry.find(name).map(|entry| Item::from(&entry.definition.id())),
+    };
+    let listed: HashSet<_> =
+        project.config.install.iter().flat_map(|item| in_full(&item.to_string())).collect();
+    let items = names.iter().map(|name| in_full(name)).collect::<Result<IndexSet<_>, _>>()?;
+    let mut new = items.iter().filter(|item| !listed.contains(item));
+    file.edit(|json| new.try_for_each(|item| json.push(&["install"], &item.to_string().into())))?;
+    project.config = file.config().clone();
+
+    let modules = names.iter().filter_map(|name| project.registry.find(name).ok()?.module());
+    let inert = modules.filter(|module| {
+        matches!(
+            module.kind,
+            ModuleKind::Section(_) | ModuleKind::Transition(_) | ModuleKind::Handover(_)
+        )
+    });
+    let warnings = inert.map(|module| {
+        Diagnostic::warning(
+            "installs-nothing",
+            format!("the {} `{}` installs nothing by itself", module.kind.name(), module.id),
+        )
+        .help("List it in an agent's `modules`, or add it to an agent with `extend` in the config.")
+    });
+    Ok(warnings.collect())
+}
+
+/// Removes the items that `names` fit, and gives the names that fit none.
+pub(crate) fn remove<'a>(file: &mut ConfigFile, names: &[&'a str]) -> Result<Vec<&'a str>, Error> {
+    let listed: IndexSet<_> = file.config().install.iter().map(ToString::to_string).collect();
+    let (mut removed, mut unlisted) = (HashSet::new(), Vec::new());
+    for &name in names {
+        let fitting: Vec<_> = listed.iter().filter(|item| fits(name, item)).collect();
+        let exact = fitting.iter().find(|item| **item == name);
+        match (exact, &fitting[..]) {
+            (Some(item), _) | (None, [item]) => drop(removed.insert(item.as_str())),
+            (None, []) => unlisted.push(name),
+            (None, several) => {
+                let message = format!("`{name}` could mean {}", quoted_list(several, "or"));
+                return Err(Diagnostic::error("ambiguous-id", message)
+                    .help("Write one of these in full.")
+                    .into());
+            }
+        }
+    }
+    file.edit(|json| {
+        json.retain(&["install"], |item| !item.as_str().is_some_and(|item| removed.contains(item)));
+        Ok(())
+    })?;
+    Ok(unlisted)
+}
+
+/// Whether two spellings, each with or without its kind and `custom:`, can name one definition.
+fn fits(one: &str, other: &str) -> bool {
+    let [(kind, id), (other_kind, other_id)] = [one, other].map(|name| {
+        let (kind, id) =
+            DefinitionKind::split(name).map_or((None, name), |(kind, id)| (Some(kind), id));
+        (kind, id.strip_prefix("custom:").unwrap_or(id))
+    });
+    id == other_id && (kind == other_kind || kind.is_none() || other_kind.is_none())
+}
+
+/// For a name that is not on the list: an error if another item installs it, else a warning.
+pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnostic, Error> {
+    if !matches!(name.parse(), Ok(Item::All(_))) {
+        let id = project.registry.find(name)?.definition.id();
+        let installs = |item: &&Item| {
+            let selection = project.registry.select(std::slice::from_ref(item)).unwrap_or_default();
+            project.installed(&selection).contains(&id)
+        };
+        if let Some(item) = project.config.install.iter().find(installs) {
+            let message =
+                format!("`{id}` is installed as part of `{item}`, and cannot be uninstalled alone");
+            return Err(Diagnostic::error("still-wanted", message)
+                .help(format!("Uninstall `{item}`, and install the parts that you want."))
+                .into());
+        }
+    }
+    Ok(Diagnostic::warning("not-installed", format!("`{name}` was not installed"))
+        .help("Run `taskflow list` to see what is."))
+}

@@ -1,0 +1,40 @@
+//! The one entry for embedding taskflow. [`Project`] reads a project, and [`Editor`] changes its
+//! config and definitions. Whatever the `taskflow` command can do, these can.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # let root = camino::Utf8Path::from_path(folder.path()).unwrap();
+//! # std::fs::create_dir(root.join(".taskflow"))?;
+//! # std::fs::write(root.join(".taskflow/config.json"), r#"{"version": 1, "install": ["flow:default"]}"#)?;
+//! let project = taskflow_project::Project::open(root)?;
+//! let role = project.compose("task-review")?;
+//! assert!(role.text().contains("## Handover"));
+//!
+//! assert!(!project.check()?.is_clean());
+//! project.plan()?.apply()?;
+//! assert!(project.check()?.is_clean());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod browse;
+mod check;
+mod config_file;
+mod editor;
+mod eject;
+mod error;
+mod included;
+mod items;
+mod project;
+mod sources;
+
+pub use browse::{Details, Summary};
+pub use check::Check;
+pub use editor::{Editor, Init, Outcome};
+pub use error::Error;
+pub use project::Project;
+
+// The crates whose types appear in this one's signatures, so that one dependency is enough.
+pub use {
+    taskflow_compose as compose, taskflow_fs as fs, taskflow_install as install,
+    taskflow_resolve as resolve, taskflow_schema as schema,
+};

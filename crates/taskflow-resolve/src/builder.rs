@@ -1,0 +1,243 @@
+//! Stacks the layers of definitions, and runs every check on the result.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use taskflow_schema::{
+    AgentId, Config, Definition, DefinitionId, Definitions, Diagnostic, Diagnostics,
+    LOCKED_MODULE_IDS, ModuleId, ModuleKind, Origin, PackManifest, PackName, did_you_mean,
+};
+
+use crate::bundles::BundleGraph;
+use crate::references::References;
+use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes};
+
+/// Collects what a [`Registry`] is built from, on top of the built-in catalog.
+#[derive(Debug, Default)]
+#[must_use]
+pub struct RegistryBuilder {
+    packs: Vec<Pack>,
+    project: Vec<Definitions>,
+    config: Config,
+    config_origin: Origin,
+}
+
+/// Definitions that are shared between projects.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Pack {
+    /// What the project calls it.
+    pub name: PackName,
+    /// Its definitions.
+    pub definitions: Definitions,
+    /// What it locks, and what it adds to the baseline.
+    pub manifest: PackManifest,
+    /// Where the manifest came from.
+    pub origin: Origin,
+}
+
+impl Pack {
+    /// A pack that locks nothing and adds nothing to the baseline.
+    pub fn new(name: PackName, definitions: Definitions) -> Self {
+        Self { name, definitions, manifest: PackManifest::default(), origin: Origin::default() }
+    }
+}
+
+impl RegistryBuilder {
+    /// Adds one definition of the project's own.
+    pub fn define(self, definition: impl Into<Definition>) -> Self {
+        self.project(Definitions::from_iter([definition]))
+    }
+
+    /// Adds definitions of the project's own.
+    pub fn project(mut self, definitions: Definitions) -> Self {
+        self.project.push(definitions);
+        self
+    }
+
+    /// Adds a pack.
+    pub fn pack(mut self, pack: Pack) -> Self {
+        self.packs.push(pack);
+        self
+    }
+
+    /// Applies the config's `extend`, and has the items in its `install` checked.
+    pub fn config(self, config: &Config, origin: Origin) -> Self {
+        Self { config: config.clone(), config_origin: origin, ..self }
+    }
+
+    /// Checks everything, and reports every problem at once.
+    pub fn build(self) -> Result<Registry, Diagnostics> {
+        let mut stack = Stack::default();
+        stack.add(catalog::definitions(), &Layer::BuiltIn);
+        let mut manifests = Vec::new();
+        for pack in self.packs {
+            let layer = Layer::Pack(pack.name);
+            stack.add(pack.definitions, &layer);
+            manifests.push((layer, pack.manifest, pack.origin));
+        }
+        let mut baseline: Vec<ModuleId> =
+            LOCKED_MODULE_IDS.iter().flat_map(|id| id.parse()).collect();
+        for (layer, manifest, origin) in &manifests {
+            stack.lock(layer, manifest, origin);
+            baseline.extend(manifest.baseline.iter().cloned());
+        }
+        for definitions in self.project {
+            stack.add(definitions, &Layer::Project);
+        }
+
+        let Stack { entries, broken, mut problems } = stack;
+        let mut registry = Registry::assemble(entries, baseline, self.config.extend.clone());
+        let mut references = References::new(&registry, &broken);
+        references.check_entries();
+        references.check_config(&self.config, &self.config_origin);
+        for (_, manifest, origin) in &manifests {
+            references.check_modules(&manifest.baseline, "the pack's baseline", origin, "baseline");
+        }
+        problems.extend(references.into_problems());
+        problems.extend(registry.cycles());
+        problems.extend(locks::check(&registry, &self.config_origin));
+        registry.warnings = Diagnostics::check(problems)?;
+        Ok(registry)
+    }
+}
+
+impl Registry {
+    /// Derives the graph and the route tables. They tolerate faults, which the checks then report.
+    pub(crate) fn assemble(
+        entries: IndexMap<DefinitionId, Entry>,
+        baseline: Vec<ModuleId>,
+        extend: IndexMap<AgentId, Vec<ModuleId>>,
+    ) -> Self {
+        let bundles = BundleGraph::new(&entries);
+        let mut registry = Self {
+            entries,
+            bundles,
+            baseline,
+            extend,
+            routes: IndexMap::new(),
+            warnings: Vec::new(),
+        };
+        let flows = registry.entries().filter_map(Entry::flow);
+        registry.routes =
+            flows.map(|flow| (flow.id.clone(), routes::table(&registry, flow))).collect();
+        registry
+    }
+}
+
+#[derive(Default)]
+struct Stack {
+    entries: IndexMap<DefinitionId, Entry>,
+    broken: HashSet<DefinitionId>,
+    problems: Vec<Diagnostic>,
+}
+
+impl Stack {
+    fn add(&mut self, definitions: Definitions, layer: &Layer) {
+        self.problems.extend(definitions.problems);
+        self.broken.extend(definitions.broken);
+        self.entries.reserve(definitions.found.len());
+        for (definition, origin) in definitions.found {
+            self.problems.extend(definition.problems(&origin));
+            let id = definition.id();
+            let locked = *layer == Layer::BuiltIn && is_locked_when_shipped(&definition);
+            let entry = Entry { definition, origin, layer: layer.clone(), locked, replaces: None };
+            if let Some(refusal) = self.refusal(&id, &entry) {
+                self.problems.push(refusal.at(entry.origin.locate("id")));
+                self.broken.insert(id);
+            } else if let Some(earlier) = self.entries.get_mut(&id) {
+                let replaced = std::mem::replace(earlier, entry);
+                earlier.replaces = Some(Box::new(replaced));
+            } else {
+                self.entries.insert(id, entry);
+            }
+        }
+    }
+
+    /// Why `entry` cannot take the id `id`.
+    fn refusal(&self, id: &DefinitionId, entry: &Entry) -> Option<Diagnostic> {
+        let (kind, name) = (id.kind(), id.as_str());
+        let Some(earlier) = self.entries.get(id) else {
+            if id.is_custom() || entry.layer == Layer::BuiltIn {
+                return None;
+            }
+            let built_in = self.entries.keys().take_while(|other| !other.is_custom());
+            let candidates =
+                built_in.filter(|other| other.kind() == kind).map(DefinitionId::as_str);
+            let own = format!(
+                "Ids of your own start with `custom:`, as in `custom:{}`.",
+                taskflow_schema::slug(name)
+            );
+            let message = format!("there is no built-in {kind} `{name}` to override");
+            return Some(
+                Diagnostic::error("reserved-id", message).help(did_you_mean(name, candidates, own)),
+            );
+        };
+        if earlier.layer.rank() == entry.layer.rank() {
+            let other =
+                earlier.origin.locate("id").map(|place| format!("; the first is at {place}"));
+            let message = format!("{kind} `{name}` is defined twice{}", other.unwrap_or_default());
+            let help = match entry.layer {
+                Layer::Project => "Give one of them another `id`.",
+                _ => "Give one of them another `id` at its source, or remove one pack.",
+            };
+            return Some(Diagnostic::error("duplicate-id", message).help(help));
+        }
+        earlier.locked.then(|| {
+            let by = if let Layer::Pack(pack) = &earlier.layer {
+                format!(" by the pack `{pack}`")
+            } else {
+                String::new()
+            };
+            Diagnostic::error(
+                "locked",
+                format!("{kind} `{name}` is locked{by}, and cannot be overridden"),
+            )
+            .help("Give your definition an id of its own, and add it to an agent with `extend`.")
+        })
+    }
+
+    /// Locks what a pack's manifest names, and the members of the bundles among that.
+    fn lock(&mut self, layer: &Layer, manifest: &PackManifest, origin: &Origin) {
+        let mut pending = Vec::new();
+        for (index, reference) in manifest.locked.iter().enumerate() {
+            let ids = lookup::candidates(reference.as_str(), None);
+            let before = pending.len();
+            pending
+                .extend(ids.filter(|id| self.entries.contains_key(id) || self.broken.contains(id)));
+            if pending.len() == before {
+                let own = self
+                    .entries
+                    .iter()
+                    .filter(|(_, entry)| entry.layer == *layer)
+                    .map(|(id, _)| id.as_str());
+                self.problems.push(
+                    Diagnostic::error(
+                        "unknown-id",
+                        format!("the pack locks `{reference}`, which is not defined"),
+                    )
+                    .at(origin.locate(&format!("locked/{index}")))
+                    .help(did_you_mean(
+                        reference.as_str(),
+                        own,
+                        "Define it, or take it off the list.",
+                    )),
+                );
+            }
+        }
+        while let Some(id) = pending.pop() {
+            if let Some(entry) = self.entries.get_mut(&id).filter(|entry| !entry.locked) {
+                entry.locked = true;
+                if entry.module().is_some() {
+                    pending.extend(entry.listed().map(|(_, member)| member));
+                }
+            }
+        }
+    }
+}
+
+fn is_locked_when_shipped(definition: &Definition) -> bool {
+    let Definition::Module(module) = definition else { return false };
+    LOCKED_MODULE_IDS.contains(&module.id.as_str())
+        || matches!(module.kind, ModuleKind::Transition(_) | ModuleKind::Handover(_))
+}

@@ -1,0 +1,163 @@
+//! The graph of bundles: its cycles, and its expansion in linear time without recursion.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use taskflow_schema::{DefinitionId, Diagnostic, HarnessSet, Module, ModuleId, ModuleKind};
+
+use crate::{Entry, Registry};
+
+/// An edge from each bundle to each member. A node's index is that of its registry entry.
+#[derive(Debug, Clone)]
+pub(crate) struct BundleGraph(DiGraph<(), ()>);
+
+impl BundleGraph {
+    pub(crate) fn new(entries: &IndexMap<DefinitionId, Entry>) -> Self {
+        let mut graph = DiGraph::with_capacity(entries.len(), 0);
+        for _ in entries {
+            graph.add_node(());
+        }
+        for (bundle, entry) in entries.values().enumerate().filter(|(_, entry)| is_bundle(entry)) {
+            for member in entry.listed().filter_map(|(_, id)| entries.get_index_of(&id)) {
+                graph.add_edge(NodeIndex::new(bundle), NodeIndex::new(member), ());
+            }
+        }
+        Self(graph)
+    }
+
+    /// The shortest way from `start` back to itself within `component`, `start` at both ends.
+    fn cycle(&self, start: NodeIndex, component: &[NodeIndex]) -> Option<Vec<NodeIndex>> {
+        let inside: HashSet<_> = component.iter().collect();
+        let mut came_from = HashMap::new();
+        let mut queue = VecDeque::from([start]);
+        while let Some(node) = queue.pop_front() {
+            for next in self.0.neighbors(node).filter(|next| inside.contains(next)) {
+                if next == start {
+                    let back = std::iter::successors(Some(node), |at| came_from.get(at).copied());
+                    let mut path: Vec<_> = std::iter::once(start).chain(back).collect();
+                    path.reverse();
+                    return Some(path);
+                }
+                came_from.entry(next).or_insert_with(|| {
+                    queue.push_back(next);
+                    node
+                });
+            }
+        }
+        None
+    }
+}
+
+fn is_bundle(entry: &Entry) -> bool {
+    entry.module().is_some_and(|module| matches!(module.kind, ModuleKind::Bundle(_)))
+}
+
+impl Registry {
+    /// One error for each knot of bundles that hold themselves.
+    pub(crate) fn cycles(&self) -> Vec<Diagnostic> {
+        let components = kosaraju_scc(&self.bundles.0);
+        let knots = components.iter().filter(|nodes| is_bundle(&self.entries[nodes[0].index()]));
+        let cycles = knots.filter_map(|nodes| self.bundles.cycle(*nodes.iter().min()?, nodes));
+        cycles
+            .map(|cycle| {
+                let ids: Vec<_> =
+                    cycle.iter().map(|node| self.entries[node.index()].definition.id()).collect();
+                let first = &self.entries[cycle[0].index()];
+                let index = first.listed().position(|(_, member)| member == ids[1]).unwrap_or(0);
+                let path: Vec<_> = ids.iter().map(DefinitionId::as_str).collect();
+                Diagnostic::error(
+                    "bundle-cycle",
+                    format!("a bundle holds itself: {}", path.join(" -> ")),
+                )
+                .at(first.origin.locate(&format!("modules/{index}")))
+                .help("Take one of these out of the bundle before it.")
+            })
+            .collect()
+    }
+}
+
+/// Expands lists of modules. The first occurrence of an id wins, across all calls.
+pub(crate) struct Expansion<'r> {
+    registry: &'r Registry,
+    audience: HarnessSet,
+    seen: HashSet<NodeIndex>,
+}
+
+impl<'r> Expansion<'r> {
+    /// Leaves out each module, with its members, that targets none of `audience`.
+    pub(crate) fn new(registry: &'r Registry, audience: HarnessSet) -> Self {
+        Self { registry, audience, seen: HashSet::new() }
+    }
+
+    /// Visits `root` and all that it holds, depth first, each bundle just before its members.
+    pub(crate) fn visit(&mut self, root: &ModuleId, mut each: impl FnMut(&'r Module, Trail)) {
+        let Some(index) = self.registry.entries.get_index_of(&DefinitionId::Module(root.clone()))
+        else {
+            return;
+        };
+        let mut stack = vec![(NodeIndex::new(index), Trail::default())];
+        while let Some((node, trail)) = stack.pop() {
+            let module = self.registry.entries[node.index()].module();
+            let Some(module) = module.filter(|module| module.target.overlaps(self.audience)) else {
+                continue;
+            };
+            if !self.seen.insert(node) {
+                continue;
+            }
+            if let ModuleKind::Bundle(_) = module.kind {
+                let inner =
+                    Trail(Some(Arc::new(Link { bundle: module.id.clone(), outer: trail.clone() })));
+                // petgraph lists the newest edge first, so the first member ends on top.
+                stack.extend(
+                    self.registry.bundles.0.neighbors(node).map(|member| (member, inner.clone())),
+                );
+            }
+            each(module, trail);
+        }
+    }
+}
+
+/// The bundles that a module came through. Modules share the outer part of their trails.
+#[derive(Clone, Default)]
+pub struct Trail(Option<Arc<Link>>);
+
+struct Link {
+    bundle: ModuleId,
+    outer: Trail,
+}
+
+impl Trail {
+    /// The bundles, outermost first.
+    pub fn bundles(&self) -> Vec<ModuleId> {
+        let links = std::iter::successors(self.0.as_deref(), |link| link.outer.0.as_deref());
+        let mut bundles: Vec<_> = links.map(|link| link.bundle.clone()).collect();
+        bundles.reverse();
+        bundles
+    }
+}
+
+/// The derived drop would recurse once for each bundle of a deep chain.
+impl Drop for Trail {
+    fn drop(&mut self) {
+        let mut next = self.0.take();
+        while let Some(mut link) = next.and_then(Arc::into_inner) {
+            next = link.outer.0.take();
+        }
+    }
+}
+
+impl fmt::Debug for Trail {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.bundles().fmt(f)
+    }
+}
+
+impl serde::Serialize for Trail {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.bundles().serialize(serializer)
+    }
+}

@@ -1,0 +1,128 @@
+//! The ways round a lock other than overriding it: shedding the module, or undercutting its gate.
+
+use indexmap::{IndexMap, IndexSet};
+use taskflow_schema::{
+    Definition, DefinitionId, Diagnostic, HandoverMode, HarnessSet, ModuleId, Origin, quoted_list,
+};
+
+use crate::{Declaration, Entry, Next, Reason, Registry, Route};
+
+pub(crate) fn check(registry: &Registry, config: &Origin) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    let overrides = || registry.entries().filter(|entry| entry.replaces.is_some());
+    for rank in overrides().map(|entry| entry.layer.rank()).collect::<IndexSet<_>>() {
+        let before = below(registry, rank);
+        let of_layer = overrides().filter(|entry| entry.layer.rank() == rank);
+        problems.extend(of_layer.filter_map(|entry| shed(entry, &before, registry)));
+    }
+
+    for agent in registry.entries().filter_map(Entry::agent) {
+        problems.extend(twins(registry, &registry.own_route(agent), config));
+    }
+    // A flow of the user's own is free to differ; flow analysis warns of the ambiguity.
+    for flow in overrides().filter_map(Entry::flow) {
+        for (_, route) in registry.routes[&flow.id].agents() {
+            problems.extend(twins(registry, route, config));
+        }
+    }
+    problems
+}
+
+/// The registry as it was before the layers from `rank` on.
+fn below(registry: &Registry, rank: u8) -> Registry {
+    let entries = registry.entries.iter().filter_map(|(id, entry)| {
+        let mut versions = std::iter::successors(Some(entry), |entry| entry.replaces.as_deref());
+        Some((id.clone(), versions.find(|entry| entry.layer.rank() < rank)?.clone()))
+    });
+    Registry::assemble(entries.collect(), registry.baseline.clone(), IndexMap::new())
+}
+
+fn shed(entry: &Entry, before: &Registry, after: &Registry) -> Option<Diagnostic> {
+    let id = entry.definition.id();
+    let mut lost = IndexSet::new();
+    for harness in HarnessSet::ALL.iter() {
+        let kept = yielded(after, &id, harness.into());
+        let is_locked = |module: &ModuleId| {
+            before.entry(&module.clone().into()).is_some_and(|entry| entry.locked)
+        };
+        let had = yielded(before, &id, harness.into()).into_iter().filter(is_locked);
+        lost.extend(had.filter(|module| !kept.contains(module)));
+    }
+    if lost.is_empty() {
+        return None;
+    }
+    let message = format!(
+        "the override of {} `{}` drops the locked {}",
+        id.kind(),
+        id.as_str(),
+        quoted_list(&lost, "and")
+    );
+    let help =
+        format!("Keep them for every harness, or write a {} with an id of your own.", id.kind());
+    Some(Diagnostic::error("locked", message).at(entry.origin.locate("modules")).help(help))
+}
+
+/// The modules that take effect through the definition `id`.
+fn yielded(registry: &Registry, id: &DefinitionId, audience: HarnessSet) -> IndexSet<ModuleId> {
+    let ids = |parts: Vec<crate::Part<'_>>| -> IndexSet<_> {
+        parts.iter().filter_map(|part| Some(part.module?.id.clone())).collect()
+    };
+    let of_agent = |agent: &taskflow_schema::Agent| {
+        &ids(registry.parts(agent, audience)) | &ids(registry.expand(&agent.subagents, audience))
+    };
+    match registry.entry(id).map(|entry| &entry.definition) {
+        None => IndexSet::new(),
+        Some(Definition::Module(module)) => ids(registry.expand([&module.id], audience)),
+        Some(Definition::Agent(agent)) => of_agent(agent),
+        Some(Definition::Flow(flow)) => {
+            let mut modules = ids(registry.expand(&flow.install, audience));
+            for (agent, route) in registry.routes[&flow.id].agents() {
+                let Some(agent) = registry.agent(agent) else { continue };
+                // A flow that lacks a status silences the transitions and handovers that need it.
+                let silenced = &declared(&registry.own_route(agent)) - &declared(route);
+                modules.extend(&of_agent(agent) - &silenced);
+            }
+            modules
+        }
+    }
+}
+
+fn declared(route: &Route) -> IndexSet<ModuleId> {
+    let moves = route.moves.iter().map(|step| &step.declared);
+    let all = moves.chain(route.handovers.iter().map(|next| &next.declared));
+    all.filter_map(Declaration::module).cloned().collect()
+}
+
+fn twins(registry: &Registry, route: &Route, config: &Origin) -> Vec<Diagnostic> {
+    let is_locked = |next: &Next| {
+        next.declared
+            .module()
+            .and_then(|id| registry.entry(&id.clone().into()))
+            .is_some_and(|entry| entry.locked)
+    };
+    let gates =
+        route.handovers.iter().filter(|next| next.mode == HandoverMode::Gated && is_locked(next));
+    let pairs = gates.flat_map(|gate| route.handovers.iter().map(move |other| (gate, other)));
+    pairs
+        .filter(|(gate, twin)| {
+            twin.mode == HandoverMode::Auto
+                && twin.to == gate.to
+                && twin.overlaps(gate)
+                && !is_locked(twin)
+        })
+        .map(|(gate, twin)| {
+            let location = match twin.declared.reason {
+                Reason::Extend => config.locate("extend"),
+                _ => twin.declared.locate(registry),
+            };
+            let message = format!(
+                "`{}` is an `auto` twin of the locked, gated handover `{}`",
+                twin.declared.definition.as_str(),
+                gate.declared.definition.as_str(),
+            );
+            Diagnostic::error("locked", message)
+                .at(location)
+                .help("Make it `gated`, or write an agent of your own.")
+        })
+        .collect()
+}

@@ -1,0 +1,102 @@
+//! Finds a definition by what people type, with its kind or `custom:` left off.
+
+use taskflow_schema::{Agent, DefinitionId, DefinitionKind, near_miss, quoted_list};
+
+use crate::{Entry, Registry, Routes};
+
+/// A name that fits no definition, or several.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LookupError {
+    /// Nothing has this name.
+    #[error("there is no {} `{}`", .kind.map_or("module, agent or flow", DefinitionKind::as_str), .name.escape_debug())]
+    #[non_exhaustive]
+    Unknown {
+        /// What was asked for.
+        name: String,
+        /// The kind that it had to be.
+        kind: Option<DefinitionKind>,
+        /// The near miss.
+        suggestion: Option<String>,
+    },
+    /// Several definitions fit.
+    #[error("`{name}` could mean {}", quoted_list(.candidates, "or"))]
+    #[non_exhaustive]
+    Ambiguous {
+        /// What was asked for.
+        name: String,
+        /// All that fit.
+        candidates: Vec<DefinitionId>,
+    },
+}
+
+impl LookupError {
+    /// The next step.
+    pub fn help(&self) -> String {
+        match self {
+            Self::Unknown { suggestion: Some(other), .. } => format!("Did you mean `{other}`?"),
+            Self::Unknown { .. } => "Run `taskflow list` to see what is defined.".to_owned(),
+            Self::Ambiguous { .. } => "Write one of these in full.".to_owned(),
+        }
+    }
+}
+
+impl Registry {
+    /// The one definition that `name` fits: `agent:custom:writer`, `custom:writer` or `writer`.
+    pub fn find(&self, name: &str) -> Result<&Entry, LookupError> {
+        self.find_kind(name, None)
+    }
+
+    /// The agent that `name` fits.
+    pub fn find_agent(&self, name: &str) -> Result<&Agent, LookupError> {
+        let entry = self.find_kind(name, Some(DefinitionKind::Agent))?;
+        Ok(entry.agent().expect("only agents were searched"))
+    }
+
+    /// The route table of the flow that `name` fits.
+    pub fn find_routes(&self, name: &str) -> Result<&Routes, LookupError> {
+        let entry = self.find_kind(name, Some(DefinitionKind::Flow))?;
+        Ok(self.routes(entry.definition.id().as_str()).expect("every flow has a route table"))
+    }
+
+    fn find_kind(&self, name: &str, kind: Option<DefinitionKind>) -> Result<&Entry, LookupError> {
+        let (kind, id) = qualify(name, kind);
+        let fitting: Vec<_> = candidates(id, kind).filter_map(|id| self.entry(&id)).collect();
+        match fitting[..] {
+            [] => {
+                let ids =
+                    self.entries.keys().filter(|id| kind.is_none_or(|kind| id.kind() == kind));
+                let suggestion = near_miss(id, ids.map(DefinitionId::as_str)).map(str::to_owned);
+                Err(LookupError::Unknown { name: id.to_owned(), kind, suggestion })
+            }
+            [only] => Ok(only),
+            // Within one kind the exact id wins, or a built-in with a custom twin could not be named.
+            [exact, _] if kind.is_some() => Ok(exact),
+            _ => {
+                let candidates = fitting.iter().map(|entry| entry.definition.id()).collect();
+                Err(LookupError::Ambiguous { name: name.to_owned(), candidates })
+            }
+        }
+    }
+}
+
+/// Every id that `name` could stand for, exact ones first.
+pub(crate) fn candidates(
+    name: &str,
+    kind: Option<DefinitionKind>,
+) -> impl Iterator<Item = DefinitionId> {
+    let (kind, id) = qualify(name, kind);
+    let kinds =
+        DefinitionKind::ALL.into_iter().filter(move |each| kind.is_none_or(|kind| kind == *each));
+    [id.to_owned(), format!("custom:{id}")]
+        .into_iter()
+        .flat_map(move |id| kinds.clone().filter_map(move |kind| DefinitionId::new(kind, &id).ok()))
+}
+
+/// Takes the kind from a prefix of `name`, unless that contradicts `kind`.
+fn qualify(name: &str, kind: Option<DefinitionKind>) -> (Option<DefinitionKind>, &str) {
+    match DefinitionKind::split(name) {
+        Some((prefix, id)) if kind.is_none_or(|kind| kind == prefix) => (Some(prefix), id),
+        _ => (kind, name),
+    }
+}

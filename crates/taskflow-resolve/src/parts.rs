@@ -1,0 +1,97 @@
+//! What an agent is made of, once the baseline, its bundles and `extend` are applied.
+
+use serde::Serialize;
+use taskflow_schema::{Agent, AgentPart, HarnessSet, Module, ModuleId, ModuleKind};
+
+use crate::bundles::Expansion;
+use crate::{Registry, Trail};
+
+/// One module in its place in an agent or a list. A bundle stands just before its members.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Part<'r> {
+    /// The module, or `None` for the agent's own body.
+    pub module: Option<&'r Module>,
+    /// Why it is there.
+    pub reason: Reason,
+    /// The bundles that it came through.
+    pub trail: Trail,
+}
+
+/// Why something is part of an agent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// The agent's definition has it.
+    Listed,
+    /// Every agent inherits it.
+    Baseline,
+    /// The config's `extend` adds it.
+    Extend,
+    /// An edge of a flow adds it.
+    FlowEdge,
+}
+
+impl Part<'_> {
+    /// What the module contributes, unless this is the agent's own body.
+    pub fn kind(&self) -> Option<&ModuleKind> {
+        self.module.map(|module| &module.kind)
+    }
+}
+
+impl Registry {
+    /// The parts of `agent` in prompt order, less those that target none of `audience`.
+    pub fn parts(&self, agent: &Agent, audience: HarnessSet) -> Vec<Part<'_>> {
+        let mut expansion = Expansion::new(self, audience);
+        let body = || Part { module: None, reason: Reason::Listed, trail: Trail::default() };
+        let mut body = agent.body.is_some().then(body);
+        let mut parts = Vec::new();
+        if !agent.modules.contains(&AgentPart::Body) {
+            parts.extend(body.take());
+        }
+        for listed in &agent.modules {
+            match listed {
+                AgentPart::Body => parts.extend(body.take()),
+                AgentPart::Module(id) => parts.extend(expansion.parts([id], Reason::Listed)),
+            }
+        }
+
+        let added =
+            expansion.parts(self.extend.get(&agent.id).into_iter().flatten(), Reason::Extend);
+        let routes = |part: &Part<'_>| {
+            matches!(part.kind(), Some(ModuleKind::Transition(_) | ModuleKind::Handover(_)))
+        };
+        let at = parts.iter().position(routes).unwrap_or(parts.len());
+        parts.splice(at..at, added);
+        if agent.inherits_baseline() {
+            parts.splice(0..0, expansion.parts(&self.baseline, Reason::Baseline));
+        }
+        parts
+    }
+
+    /// Expands `modules` depth first. Of several occurrences of an id, the first wins.
+    pub fn expand<'a>(
+        &self,
+        modules: impl IntoIterator<Item = &'a ModuleId>,
+        audience: HarnessSet,
+    ) -> Vec<Part<'_>> {
+        Expansion::new(self, audience).parts(modules, Reason::Listed)
+    }
+}
+
+impl<'r> Expansion<'r> {
+    fn parts<'a>(
+        &mut self,
+        roots: impl IntoIterator<Item = &'a ModuleId>,
+        reason: Reason,
+    ) -> Vec<Part<'r>> {
+        let mut parts = Vec::new();
+        for root in roots {
+            self.visit(root, |module, trail| {
+                parts.push(Part { module: Some(module), reason, trail })
+            });
+        }
+        parts
+    }
+}

@@ -1,0 +1,295 @@
+//! Checks that each id in a definition or the config names something, and the right kind of thing.
+
+use std::collections::HashSet;
+
+use taskflow_schema::{
+    Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, Flow, HarnessSet, Item,
+    ModuleId, ModuleKind, Origin, StatusId, did_you_mean, quoted_list,
+};
+
+use crate::{Entry, LinkEnd, Registry, Routes, lookup};
+
+/// Each suggestion searches the whole registry, so only the first few faults get one.
+const MAX_SUGGESTIONS: usize = 100;
+
+pub(crate) struct References<'a> {
+    registry: &'a Registry,
+    broken: &'a HashSet<DefinitionId>,
+    problems: Vec<Diagnostic>,
+}
+
+impl<'a> References<'a> {
+    pub(crate) fn new(registry: &'a Registry, broken: &'a HashSet<DefinitionId>) -> Self {
+        Self { registry, broken, problems: Vec::new() }
+    }
+
+    pub(crate) fn into_problems(self) -> Vec<Diagnostic> {
+        self.problems
+    }
+
+    pub(crate) fn check_entries(&mut self) {
+        for (id, entry) in &self.registry.entries {
+            let user = format_args!("{} `{}`", id.kind(), id.as_str());
+            for ((key, index), listed) in entry.listed() {
+                self.require(&listed, user, &entry.origin, format_args!("{key}/{index}"));
+            }
+            match &entry.definition {
+                Definition::Module(module) => match &module.kind {
+                    ModuleKind::Handover(handover) => {
+                        self.require(&handover.to.clone().into(), user, &entry.origin, "to");
+                    }
+                    ModuleKind::Transition(transition) => {
+                        self.require(
+                            &transition.agent.clone().into(),
+                            user,
+                            &entry.origin,
+                            "agent",
+                        );
+                    }
+                    ModuleKind::Subagent(subagent) => self.text_only(entry, &subagent.modules),
+                    _ => {}
+                },
+                Definition::Agent(agent) => self.agent(entry, agent),
+                Definition::Flow(flow) => self.flow(entry, flow, &self.registry.routes[&flow.id]),
+            }
+        }
+    }
+
+    pub(crate) fn check_config(&mut self, config: &Config, origin: &Origin) {
+        for (agent, modules) in &config.extend {
+            let pointer = format!("extend/{agent}");
+            self.require(&agent.clone().into(), "`extend`", origin, &pointer);
+            self.check_modules(modules, "`extend`", origin, &pointer);
+        }
+        for (index, item) in config.install.iter().enumerate() {
+            let Item::One(name) = item else { continue };
+            let is_broken =
+                lookup::candidates(name.as_str(), None).any(|id| self.broken.contains(&id));
+            if self.problems.len() < MAX_SUGGESTIONS
+                && !is_broken
+                && let Err(error) = self.registry.find(name.as_str())
+            {
+                let help =
+                    format!("{} If it is gone, run `taskflow uninstall {name}`.", error.help());
+                self.refuse(
+                    "unknown-id",
+                    origin,
+                    &format!("install/{index}"),
+                    error.to_string(),
+                    help,
+                );
+            }
+        }
+    }
+
+    pub(crate) fn check_modules(
+        &mut self,
+        modules: &[ModuleId],
+        user: &str,
+        origin: &Origin,
+        pointer: &str,
+    ) {
+        for (index, module) in modules.iter().enumerate() {
+            self.require(&module.clone().into(), user, origin, format_args!("{pointer}/{index}"));
+        }
+    }
+
+    fn require(
+        &mut self,
+        id: &DefinitionId,
+        user: impl std::fmt::Display,
+        origin: &Origin,
+        pointer: impl std::fmt::Display,
+    ) {
+        if self.registry.entries.contains_key(id) || self.broken.contains(id) {
+            return;
+        }
+        let kind = id.kind();
+        let searched = if self.problems.len() < MAX_SUGGESTIONS { usize::MAX } else { 0 };
+        let known =
+            self.registry.entries.keys().take(searched).filter(|other| other.kind() == kind);
+        let define =
+            format!("Define it under `.taskflow/{}/`, or remove the reference.", kind.folder());
+        let help = did_you_mean(id.as_str(), known.map(DefinitionId::as_str), define);
+        let message = format!("{user} refers to the unknown {kind} `{}`", id.as_str());
+        self.refuse("unknown-id", origin, &pointer.to_string(), message, help);
+    }
+
+    fn text_only(&mut self, entry: &Entry, modules: &[ModuleId]) {
+        for module in
+            self.registry.expand(modules, HarnessSet::ALL).iter().filter_map(|part| part.module)
+        {
+            if !matches!(
+                module.kind,
+                ModuleKind::Section(_) | ModuleKind::Include(_) | ModuleKind::Bundle(_)
+            ) {
+                let message = format!(
+                    "a subagent holds only text, and `{}` is a {}",
+                    module.id,
+                    module.kind.name()
+                );
+                self.refuse(
+                    "wrong-kind",
+                    &entry.origin,
+                    "modules",
+                    message,
+                    "List it in an agent, or install it alone.",
+                );
+            }
+        }
+    }
+
+    fn agent(&mut self, entry: &Entry, agent: &Agent) {
+        for (index, id) in agent.subagents.iter().enumerate() {
+            if let Some(module) = self.registry.module(id)
+                && !matches!(module.kind, ModuleKind::Subagent(_))
+            {
+                let message = format!("`{id}` is a {}, not a subagent", module.kind.name());
+                self.refuse(
+                    "wrong-kind",
+                    &entry.origin,
+                    &format!("subagents/{index}"),
+                    message,
+                    "List it under `modules`.",
+                );
+            }
+        }
+        for module in
+            self.registry.parts(agent, HarnessSet::ALL).iter().filter_map(|part| part.module)
+        {
+            if let ModuleKind::Transition(transition) = &module.kind
+                && transition.agent != agent.id
+                && self.registry.agent(&transition.agent).is_some()
+            {
+                let message = format!(
+                    "`{}` has the transition `{}`, which belongs to `{}`",
+                    agent.id, module.id, transition.agent
+                );
+                let help = format!("Write a transition whose `agent` is `{}`.", agent.id);
+                self.refuse("foreign-transition", &entry.origin, "modules", message, help);
+            }
+        }
+    }
+
+    fn flow(&mut self, entry: &Entry, flow: &Flow, routes: &Routes) {
+        let origin = &entry.origin;
+        for agent in flow.agents.iter().filter_map(|id| self.registry.agent(id)) {
+            let (pointer, fault) = match agent.command.form {
+                CommandForm::Rule => ("command/as", "is a rule"),
+                _ if !agent.baseline => ("baseline", "declines the baseline"),
+                _ => continue,
+            };
+            let message =
+                format!("agent `{}` {fault}, but belongs to the flow `{}`", agent.id, flow.id);
+            let help = "Remove this key, or take the agent out of the flow.";
+            self.refuse(
+                "invalid-flow",
+                &self.registry.origin(agent.id.clone()),
+                pointer,
+                message,
+                help,
+            );
+        }
+        for (index, agent) in flow.entry_agents.iter().enumerate() {
+            self.member(routes, agent.as_str(), origin, &format!("entryAgents/{index}"));
+        }
+        for agent in flow.layout.keys() {
+            if routes.status(agent.as_str()).is_none() {
+                self.member(routes, agent.as_str(), origin, &format!("layout/{agent}"));
+            }
+        }
+        for (index, state) in flow.states.iter().enumerate() {
+            if routes.statuses().any(|status| status.id == state.id) {
+                let message = format!("`{}` is both a status and a state", state.id);
+                self.refuse(
+                    "invalid-flow",
+                    origin,
+                    &format!("states/{index}/id"),
+                    message,
+                    "Rename the state.",
+                );
+            } else if routes.status(&state.id).is_none() {
+                self.unknown_status(
+                    routes,
+                    &state.maps_to,
+                    origin,
+                    &format!("states/{index}/mapsTo"),
+                );
+            }
+        }
+        for (index, edge) in flow.edges.iter().enumerate() {
+            let at = |key: &str| format!("flow/{index}/{key}");
+            self.member(routes, edge.from.as_str(), origin, &at("from"));
+            if let Some(on) = edge.on.as_ref().filter(|on| routes.status(on).is_none()) {
+                self.unknown_status(routes, on, origin, &at("on"));
+            }
+            match routes.end(&edge.to) {
+                Some(LinkEnd::Status(status)) if edge.handover.is_some() => {
+                    let message =
+                        format!("an edge to the status `{status}` has nobody to hand over to");
+                    self.refuse(
+                        "invalid-flow",
+                        origin,
+                        &at("handover"),
+                        message,
+                        "Remove `handover`.",
+                    );
+                }
+                Some(_) => {}
+                None if routes.status(&edge.to).is_some() => {
+                    let message =
+                        format!("an edge ends at the status `{}`, which is not terminal", edge.to);
+                    let help =
+                        "Lead the edge to an agent, or give the status `\"terminal\": true`.";
+                    self.refuse("invalid-flow", origin, &at("to"), message, help);
+                }
+                None => self.member(routes, &edge.to, origin, &at("to")),
+            }
+        }
+    }
+
+    fn member(&mut self, routes: &Routes, agent: &str, origin: &Origin, pointer: &str) {
+        if routes.route(agent).is_none() {
+            let ends =
+                routes.statuses().filter(|status| status.terminal).map(|status| status.id.as_str());
+            let known = routes.agents().map(|(id, _)| id.as_str()).chain(ends);
+            let help = did_you_mean(agent, known, "Add it to the flow's `agents`.");
+            let message = format!(
+                "`{}` is not an agent of the flow `{}`",
+                agent.escape_debug(),
+                routes.flow()
+            );
+            self.refuse("invalid-flow", origin, pointer, message, help);
+        }
+    }
+
+    fn unknown_status(
+        &mut self,
+        routes: &Routes,
+        status: &StatusId,
+        origin: &Origin,
+        pointer: &str,
+    ) {
+        let known = || routes.statuses().map(|status| &status.id);
+        let all = format!("Add it to `statuses`, or use {}.", quoted_list(known().take(20), "or"));
+        let message = format!("`{status}` is not a status of the flow `{}`", routes.flow());
+        self.refuse(
+            "invalid-flow",
+            origin,
+            pointer,
+            message,
+            did_you_mean(status.as_str(), known(), all),
+        );
+    }
+
+    fn refuse(
+        &mut self,
+        code: &'static str,
+        origin: &Origin,
+        pointer: &str,
+        message: String,
+        help: impl Into<String>,
+    ) {
+        self.problems.push(Diagnostic::error(code, message).at(origin.locate(pointer)).help(help));
+    }
+}

@@ -1,0 +1,197 @@
+//! The checked set of definitions that every later stage reads.
+
+use std::fmt;
+
+use indexmap::{IndexMap, IndexSet};
+use taskflow_schema::{
+    Agent, AgentId, AgentPart, Definition, DefinitionId, Diagnostic, Flow, FlowId, Module,
+    ModuleId, ModuleKind, Origin, PackName,
+};
+
+use crate::bundles::BundleGraph;
+use crate::{RegistryBuilder, Routes};
+
+/// Every definition that is in force. Each reference in it resolves, and no bundle holds itself.
+#[derive(Debug, Clone)]
+pub struct Registry {
+    pub(crate) entries: IndexMap<DefinitionId, Entry>,
+    pub(crate) bundles: BundleGraph,
+    pub(crate) baseline: Vec<ModuleId>,
+    pub(crate) extend: IndexMap<AgentId, Vec<ModuleId>>,
+    pub(crate) routes: IndexMap<FlowId, Routes>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// A definition, and how it came to be in force.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The definition.
+    pub definition: Definition,
+    /// Its file.
+    pub origin: Origin,
+    /// Who supplied it.
+    pub layer: Layer,
+    /// Whether no later layer may override or shed it.
+    pub locked: bool,
+    /// The entry of an earlier layer that this one overrides.
+    pub replaces: Option<Box<Entry>>,
+}
+
+/// Who supplied a definition. Each layer can override the one before it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layer {
+    /// taskflow itself.
+    BuiltIn,
+    /// A pack.
+    Pack(PackName),
+    /// The project.
+    Project,
+}
+
+impl Registry {
+    /// Starts from the built-in catalog.
+    pub fn builder() -> RegistryBuilder {
+        RegistryBuilder::default()
+    }
+
+    /// Every entry: built-in ones first, then those of packs, then the project's.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values()
+    }
+
+    /// The entry with exactly this id. [`find`](Self::find) takes what people type.
+    pub fn entry(&self, id: &DefinitionId) -> Option<&Entry> {
+        self.entries.get(id)
+    }
+
+    /// The module with this id.
+    pub fn module(&self, id: &ModuleId) -> Option<&Module> {
+        self.entry(&id.clone().into())?.module()
+    }
+
+    /// The agent with this id.
+    pub fn agent(&self, id: &AgentId) -> Option<&Agent> {
+        self.entry(&id.clone().into())?.agent()
+    }
+
+    /// The flow with this id.
+    pub fn flow(&self, id: &FlowId) -> Option<&Flow> {
+        self.entry(&id.clone().into())?.flow()
+    }
+
+    /// The route table of the flow with this id.
+    pub fn routes(&self, flow: impl AsRef<str>) -> Option<&Routes> {
+        self.routes.get(flow.as_ref())
+    }
+
+    /// The route table of every flow.
+    pub fn all_routes(&self) -> impl Iterator<Item = &Routes> {
+        self.routes.values()
+    }
+
+    /// What was odd, but not wrong, in the definitions.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Where the definition with this id came from.
+    pub fn origin(&self, id: impl Into<DefinitionId>) -> Origin {
+        self.entry(&id.into()).map(|entry| entry.origin.clone()).unwrap_or_default()
+    }
+
+    /// For each definition that is in use, those that list, inherit or are extended with it.
+    pub fn users(&self) -> IndexMap<DefinitionId, IndexSet<DefinitionId>> {
+        let mut users: IndexMap<_, IndexSet<_>> = IndexMap::new();
+        for (id, entry) in &self.entries {
+            let mut used: Vec<_> = entry.listed().map(|(_, used)| used).collect();
+            if let Some(agent) = entry.agent() {
+                let inherited = self.baseline.iter().filter(|_| agent.inherits_baseline());
+                let added = self.extend.get(&agent.id).into_iter().flatten();
+                used.extend(inherited.chain(added).map(|module| module.clone().into()));
+            }
+            for used in used {
+                users.entry(used).or_default().insert(id.clone());
+            }
+        }
+        users
+    }
+}
+
+/// A key of a definition, and an index in the list that it holds.
+pub(crate) type ListPlace = (&'static str, usize);
+
+impl Entry {
+    /// The definition, if it is a module.
+    pub fn module(&self) -> Option<&Module> {
+        if let Definition::Module(module) = &self.definition { Some(module) } else { None }
+    }
+
+    /// The definition, if it is an agent.
+    pub fn agent(&self) -> Option<&Agent> {
+        if let Definition::Agent(agent) = &self.definition { Some(agent) } else { None }
+    }
+
+    /// The definition, if it is a flow.
+    pub fn flow(&self) -> Option<&Flow> {
+        if let Definition::Flow(flow) = &self.definition { Some(flow) } else { None }
+    }
+
+    /// The definitions that this one is made of.
+    pub(crate) fn listed(&self) -> impl Iterator<Item = (ListPlace, DefinitionId)> {
+        fn each<T: Clone + Into<DefinitionId>>(
+            key: &'static str,
+            ids: &[T],
+        ) -> impl Iterator<Item = (ListPlace, DefinitionId)> {
+            ids.iter().enumerate().map(move |(index, id)| ((key, index), id.clone().into()))
+        }
+
+        let listed: Vec<_> = match &self.definition {
+            Definition::Module(module) => match &module.kind {
+                ModuleKind::Bundle(bundle) => each("modules", &bundle.modules).collect(),
+                ModuleKind::Subagent(subagent) => each("modules", &subagent.modules).collect(),
+                _ => Vec::new(),
+            },
+            Definition::Agent(agent) => {
+                let modules =
+                    agent.modules.iter().enumerate().filter_map(|(index, part)| match part {
+                        AgentPart::Module(id) => Some((("modules", index), id.clone().into())),
+                        AgentPart::Body => None,
+                    });
+                modules.chain(each("subagents", &agent.subagents)).collect()
+            }
+            Definition::Flow(flow) => {
+                each("agents", &flow.agents).chain(each("install", &flow.install)).collect()
+            }
+        };
+        listed.into_iter()
+    }
+}
+
+impl Layer {
+    pub(crate) fn rank(&self) -> u8 {
+        match self {
+            Self::BuiltIn => 0,
+            Self::Pack(_) => 1,
+            Self::Project => 2,
+        }
+    }
+}
+
+/// `builtin`, `pack:NAME` or `project`.
+impl fmt::Display for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuiltIn => f.pad("builtin"),
+            Self::Pack(name) => f.pad(&format!("pack:{name}")),
+            Self::Project => f.pad("project"),
+        }
+    }
+}
+
+impl serde::Serialize for Layer {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,183 @@
+//! Derives a route table from a flow's edges and its agents' modules.
+
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
+use taskflow_schema::{
+    Agent, AgentId, DefinitionId, Flow, HarnessSet, ModuleKind, Status, StatusId,
+};
+
+use super::{Declaration, Link, LinkEnd, Move, Next, Route, Routes};
+use crate::catalog::DEFAULT_FLOW;
+use crate::{Reason, Registry, Trail};
+
+impl Registry {
+    /// The moves and handovers that `agent` has outside any flow: those of its own modules.
+    pub fn own_route(&self, agent: &Agent) -> Route {
+        let mut route = Route::default();
+        for part in self.parts(agent, HarnessSet::ALL) {
+            let Some(module) = part.module else { continue };
+            let definition = module.id.clone().into();
+            let declared =
+                Declaration { definition, reason: part.reason, trail: part.trail, edge: None };
+            match &module.kind {
+                ModuleKind::Transition(transition) => {
+                    route.moves.push(Move {
+                        from: transition.from.clone(),
+                        to: transition.sets.clone(),
+                        declared,
+                    });
+                }
+                ModuleKind::Handover(handover) => route.handovers.push(Next {
+                    to: handover.to.clone(),
+                    on: handover.on.clone(),
+                    mode: handover.mode,
+                    when: handover.when.clone(),
+                    label: handover.label.clone(),
+                    declared,
+                }),
+                _ => {}
+            }
+        }
+        route.merge_duplicates();
+        route
+    }
+}
+
+impl Route {
+    /// Keeps the first handover of each target, status and mode. A later one can lend it a `when`.
+    fn merge_duplicates(&mut self) {
+        let mut merged: IndexMap<_, Next> = IndexMap::new();
+        for next in self.handovers.drain(..) {
+            let when = next.when.clone();
+            let kept = merged.entry((next.to.clone(), next.on.clone(), next.mode)).or_insert(next);
+            kept.when = kept.when.take().or(when);
+        }
+        self.handovers = merged.into_values().collect();
+    }
+}
+
+/// Edges that name something unknown are left out here, and reported by the reference checks.
+pub(crate) fn table(registry: &Registry, flow: &Flow) -> Routes {
+    let entry_agents = match flow.entry_agents[..] {
+        [] => flow.agents.iter().take(1).cloned().collect(),
+        _ => flow.entry_agents.clone(),
+    };
+    let mut routes = Routes {
+        flow: flow.id.clone(),
+        statuses: statuses(registry, flow)
+            .iter()
+            .map(|status| (status.id.clone(), status.clone()))
+            .collect(),
+        states: flow.states.iter().map(|state| (state.id.clone(), state.clone())).collect(),
+        entry_agents,
+        agents: flow.agents.iter().map(|agent| (agent.clone(), Route::default())).collect(),
+        links: Vec::new(),
+    };
+    for agent in flow.agents.iter().filter_map(|id| registry.agent(id)) {
+        routes.agents[&agent.id] = fit(registry.own_route(agent), &routes);
+    }
+    add_links(&mut routes, flow);
+    add_edge_moves(&mut routes);
+    routes
+}
+
+fn statuses<'a>(registry: &'a Registry, flow: &'a Flow) -> &'a [Status] {
+    let default = DEFAULT_FLOW.parse().ok().and_then(|id| registry.entry(&DefinitionId::Flow(id)));
+    let lenders = std::iter::successors(default, |entry| entry.replaces.as_deref())
+        .filter_map(crate::Entry::flow);
+    let mut lists = std::iter::once(flow).chain(lenders).map(|flow| &flow.statuses[..]);
+    lists.find(|statuses| !statuses.is_empty()).unwrap_or_default()
+}
+
+/// Keeps the part of an agent's own route that makes sense in this flow, with aliases resolved.
+fn fit(mut route: Route, routes: &Routes) -> Route {
+    let resolve = |status: &StatusId| routes.status(status).map(|status| status.id.clone());
+    route.moves.retain_mut(|step| {
+        let from_any = step.from.is_empty();
+        step.from = step.from.iter().filter_map(resolve).collect();
+        resolve(&step.to).map(|to| step.to = to).is_some() && (from_any || !step.from.is_empty())
+    });
+    route.handovers.retain_mut(|next| {
+        let Some(on) = &mut next.on else { return true };
+        let Some(status) = routes.status(&*on) else { return false };
+        *on = status.id.clone();
+        // A shipped handover is locked, so a flow that ends before its target could not remove it.
+        let beyond_the_end = status.terminal && routes.route(&next.to).is_none();
+        !beyond_the_end || next.declared.definition.is_custom()
+    });
+    route
+}
+
+fn add_links(routes: &mut Routes, flow: &Flow) {
+    for (index, edge) in flow.edges.iter().enumerate() {
+        let (Some(to), Some(_)) = (routes.end(&edge.to), routes.route(&edge.from)) else {
+            continue;
+        };
+        let on = match (&edge.on, &to) {
+            (Some(on), _) => routes.status(on).map(|status| status.id.clone()),
+            (None, LinkEnd::Status(terminal)) => Some(terminal.clone()),
+            (None, LinkEnd::Agent(_)) => None,
+        };
+        let declared = Declaration {
+            definition: flow.id.clone().into(),
+            reason: Reason::FlowEdge,
+            trail: Trail::default(),
+            edge: Some(index),
+        };
+        if let (Some(handover), LinkEnd::Agent(agent)) = (&edge.handover, &to) {
+            routes.agents[&edge.from].handovers.push(Next {
+                to: agent.clone(),
+                on: on.clone(),
+                mode: handover.mode,
+                when: handover.when.clone(),
+                label: None,
+                declared: declared.clone(),
+            });
+        }
+        routes.links.push(Link { from: edge.from.clone(), to, on, declared });
+    }
+    routes.agents.values_mut().for_each(Route::merge_duplicates);
+}
+
+/// Gives each agent a move for every outgoing edge whose status none of its transitions sets.
+fn add_edge_moves(routes: &mut Routes) {
+    let arrivals = arrivals(routes);
+    for link in &routes.links {
+        let moves = &mut routes.agents[&link.from].moves;
+        let Some(on) = link.on.as_ref().filter(|on| moves.iter().all(|step| step.to != **on))
+        else {
+            continue;
+        };
+        let arriving = arrivals.get(&link.from).into_iter().flatten();
+        let from_any =
+            routes.entry_agents.contains(&link.from) || arriving.clone().any(Option::is_none);
+        let mut from: Vec<_> = arriving.flatten().cloned().collect();
+        let mut add =
+            |from| moves.push(Move { from, to: on.clone(), declared: link.declared.clone() });
+        if from_any {
+            add(Vec::new());
+            // "Any" leaves out terminal statuses, but an edge that reopens a task must still work.
+            from.retain(|status| routes.statuses[status].terminal);
+        }
+        if !from.is_empty() {
+            add(from);
+        }
+    }
+}
+
+/// The statuses on which a task reaches each agent: by edges, or by handovers where no edge leads.
+fn arrivals(routes: &Routes) -> HashMap<AgentId, IndexSet<Option<StatusId>>> {
+    let mut by_edge: HashMap<_, IndexSet<_>> = HashMap::new();
+    for link in &routes.links {
+        if let LinkEnd::Agent(agent) = &link.to {
+            by_edge.entry(agent.clone()).or_default().insert(link.on.clone());
+        }
+    }
+    let mut arrivals: HashMap<_, IndexSet<_>> = HashMap::new();
+    for next in routes.agents.values().flat_map(|route| &route.handovers) {
+        arrivals.entry(next.to.clone()).or_default().insert(next.on.clone());
+    }
+    arrivals.extend(by_edge);
+    arrivals
+}

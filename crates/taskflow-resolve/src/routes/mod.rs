@@ -1,0 +1,211 @@
+//! Route tables: each agent's moves and handovers in a flow.
+//!
+//! A table is computed once. Prompts, the setter, the gate, the analysis and the diagrams all read
+//! it, so they cannot disagree.
+
+mod derive;
+
+use indexmap::IndexMap;
+use taskflow_schema::{
+    AgentId, DefinitionId, FlowId, HandoverMode, Location, ModuleId, State, Status, StatusId,
+};
+
+pub(crate) use derive::table;
+
+use crate::{Reason, Registry, Trail};
+
+/// The route table of one flow.
+#[derive(Debug, Clone)]
+pub struct Routes {
+    flow: FlowId,
+    statuses: IndexMap<StatusId, Status>,
+    states: IndexMap<StatusId, State>,
+    entry_agents: Vec<AgentId>,
+    agents: IndexMap<AgentId, Route>,
+    links: Vec<Link>,
+}
+
+/// What one agent may do with a task.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Route {
+    /// The statuses that it may set.
+    pub moves: Vec<Move>,
+    /// The agents that it hands over to: its modules' first, then the flow's.
+    pub handovers: Vec<Next>,
+}
+
+/// A status that an agent may set.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Move {
+    /// The statuses that it leaves. None means any that is not terminal.
+    pub from: Vec<StatusId>,
+    /// The new status.
+    pub to: StatusId,
+    /// What gave the agent this move.
+    pub declared: Declaration,
+}
+
+/// A handover in a route.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Next {
+    /// The agent that takes the task.
+    pub to: AgentId,
+    /// The status on which it holds, or `None` for any.
+    pub on: Option<StatusId>,
+    /// Whether a person must agree first.
+    pub mode: HandoverMode,
+    /// The reason that tells it from the agent's other handovers.
+    pub when: Option<String>,
+    /// A caption for diagrams.
+    pub label: Option<String>,
+    /// What gave the agent this handover.
+    pub declared: Declaration,
+}
+
+/// The module or flow edge that a move or handover comes from.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Declaration {
+    /// The module, or the flow.
+    pub definition: DefinitionId,
+    /// Why it applies to the agent.
+    pub reason: Reason,
+    /// The bundles that a module came through.
+    pub trail: Trail,
+    edge: Option<usize>,
+}
+
+/// An edge of the flow, with its ends and its status resolved.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Link {
+    /// Where it starts.
+    pub from: AgentId,
+    /// Where it ends.
+    pub to: LinkEnd,
+    /// The status that the task has on it.
+    pub on: Option<StatusId>,
+    /// Its place in the flow's definition.
+    pub declared: Declaration,
+}
+
+/// Where an edge ends.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum LinkEnd {
+    /// At an agent of the flow.
+    Agent(AgentId),
+    /// At a terminal status.
+    Status(StatusId),
+}
+
+impl Routes {
+    /// The flow.
+    pub fn flow(&self) -> &FlowId {
+        &self.flow
+    }
+
+    /// The statuses, in the flow's order.
+    pub fn statuses(&self) -> impl Iterator<Item = &Status> {
+        self.statuses.values()
+    }
+
+    /// The aliases of statuses.
+    pub fn states(&self) -> impl Iterator<Item = &State> {
+        self.states.values()
+    }
+
+    /// The status at which a task starts.
+    pub fn first_status(&self) -> &Status {
+        self.statuses().next().expect("a flow without statuses borrows the built-in ones")
+    }
+
+    /// The status called `name`, or the one that the state `name` stands for.
+    pub fn status(&self, name: impl AsRef<str>) -> Option<&Status> {
+        let name = name.as_ref();
+        self.statuses.get(name).or_else(|| self.statuses.get(&self.states.get(name)?.maps_to))
+    }
+
+    /// Whether a task may end at `status`.
+    pub fn is_terminal(&self, status: &StatusId) -> bool {
+        self.status(status).is_some_and(|status| status.terminal)
+    }
+
+    /// The agents that may take a task at any time.
+    pub fn entry_agents(&self) -> &[AgentId] {
+        &self.entry_agents
+    }
+
+    /// Each agent with its route, in the flow's order.
+    pub fn agents(&self) -> impl Iterator<Item = (&AgentId, &Route)> {
+        self.agents.iter()
+    }
+
+    /// The route of `agent`, if it belongs to the flow.
+    pub fn route(&self, agent: impl AsRef<str>) -> Option<&Route> {
+        self.agents.get(agent.as_ref())
+    }
+
+    /// The flow's own edges.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// The moves that `agent` can make on a task at `status`.
+    pub fn moves_from<'a>(
+        &'a self,
+        agent: &AgentId,
+        status: &'a StatusId,
+    ) -> impl Iterator<Item = &'a Move> + use<'a> {
+        let moves = self.route(agent).into_iter().flat_map(|route| &route.moves);
+        moves.filter(|step| {
+            if step.from.is_empty() {
+                !self.is_terminal(status)
+            } else {
+                step.from.contains(status)
+            }
+        })
+    }
+
+    /// The handovers of `agent` that hold when it leaves a task at `status`.
+    pub fn handovers_on<'a>(
+        &'a self,
+        agent: &AgentId,
+        status: &'a StatusId,
+    ) -> impl Iterator<Item = &'a Next> + use<'a> {
+        let handovers = self.route(agent).into_iter().flat_map(|route| &route.handovers);
+        handovers.filter(move |next| next.on.as_ref().is_none_or(|on| on == status))
+    }
+
+    /// What the `to` of an edge names.
+    pub(crate) fn end(&self, name: &str) -> Option<LinkEnd> {
+        match self.agents.get_key_value(name) {
+            Some((agent, _)) => Some(LinkEnd::Agent(agent.clone())),
+            None => self
+                .status(name)
+                .filter(|status| status.terminal)
+                .map(|status| LinkEnd::Status(status.id.clone())),
+        }
+    }
+}
+
+impl Next {
+    /// Whether there is a status on which both handovers hold.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.on.is_none() || other.on.is_none() || self.on == other.on
+    }
+}
+
+impl Declaration {
+    /// The module, unless this is an edge.
+    pub fn module(&self) -> Option<&ModuleId> {
+        if let DefinitionId::Module(id) = &self.definition { Some(id) } else { None }
+    }
+
+    pub(crate) fn locate(&self, registry: &Registry) -> Option<Location> {
+        let pointer = self.edge.map_or("kind".to_owned(), |index| format!("flow/{index}"));
+        registry.origin(self.definition.clone()).locate(&pointer)
+    }
+}

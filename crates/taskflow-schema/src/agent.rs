@@ -1,0 +1,153 @@
+//! Agents: lists of modules, and how their prompts are installed.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::checked::serde_as_string;
+use crate::module::yes;
+use crate::value::{is_default, is_true, one_or_many};
+use crate::{AgentId, CommandName, HarnessSet, InvalidText, ModuleId, Object};
+
+/// A role, composed from modules.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Agent {
+    /// What flows and handovers call it.
+    pub id: AgentId,
+    /// A short name for people.
+    pub title: String,
+    /// What the harness shows beside its command. Absent means the title.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// Module ids in prompt order. `self` stands for the agent's own body.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Vec<ModuleId>"))]
+    pub modules: Vec<AgentPart>,
+    /// The subagent modules that it may delegate to, installed with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subagents: Vec<ModuleId>,
+    /// Whether it inherits the baseline modules. Only an agent outside every flow may decline.
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub baseline: bool,
+    /// How its prompt is installed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub command: Command,
+    /// Text of its own, placed first or where `modules` says `self`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
+}
+
+impl Agent {
+    /// An agent that inherits the baseline and is installed as a command.
+    pub fn new(
+        id: AgentId,
+        title: impl Into<String>,
+        modules: impl IntoIterator<Item = ModuleId>,
+    ) -> Self {
+        Self {
+            id,
+            title: title.into(),
+            description: None,
+            modules: modules.into_iter().map(AgentPart::Module).collect(),
+            subagents: Vec::new(),
+            baseline: true,
+            command: Command::default(),
+            body: None,
+        }
+    }
+
+    /// The name by which it is invoked: `command.name`, or else its id without `custom:`.
+    pub fn command_name(&self) -> Result<CommandName, InvalidText> {
+        self.command.name.clone().map_or_else(|| self.id.bare().replace('/', ":").parse(), Ok)
+    }
+
+    /// Whether the baseline modules are part of its prompt. Rules inherit nothing.
+    pub fn inherits_baseline(&self) -> bool {
+        self.baseline && self.command.form != CommandForm::Rule
+    }
+}
+
+/// One entry of an agent's `modules`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum AgentPart {
+    /// The agent's own body, written `self`.
+    Body,
+    /// A module.
+    Module(ModuleId),
+}
+
+impl FromStr for AgentPart {
+    type Err = InvalidText;
+
+    fn from_str(text: &str) -> Result<Self, InvalidText> {
+        if text == "self" { Ok(Self::Body) } else { text.parse().map(Self::Module) }
+    }
+}
+
+impl fmt::Display for AgentPart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Body => f.pad("self"),
+            Self::Module(id) => id.fmt(f),
+        }
+    }
+}
+
+serde_as_string!(AgentPart);
+
+/// How an agent's prompt is installed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Command {
+    /// Whether a prompt file is written at all.
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub install: bool,
+    /// What the harness takes the prompt for.
+    #[serde(rename = "as", default, skip_serializing_if = "is_default")]
+    pub form: CommandForm,
+    /// The name by which it is invoked. Absent means the id without `custom:`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<CommandName>,
+    /// The files that a rule applies to. None means always.
+    #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "crate::json_schema::OneOrMany<String>"))]
+    pub globs: Vec<String>,
+    /// The harnesses that get the prompt. Absent means all.
+    #[serde(default, skip_serializing_if = "HarnessSet::is_all")]
+    pub target: HarnessSet,
+    /// Further keys of Claude Code's frontmatter, passed through.
+    #[serde(default, skip_serializing_if = "Object::is_empty")]
+    pub extra: Object,
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self {
+            install: true,
+            form: CommandForm::Command,
+            name: None,
+            globs: Vec::new(),
+            target: HarnessSet::ALL,
+            extra: Object::new(),
+        }
+    }
+}
+
+/// What a harness takes an agent's prompt for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum CommandForm {
+    /// Something that a person types.
+    #[default]
+    Command,
+    /// Something that the model loads when it fits.
+    Skill,
+    /// Instructions that always apply, or apply to some files.
+    Rule,
+}

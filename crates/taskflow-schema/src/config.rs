@@ -1,0 +1,204 @@
+//! A project's `config.json`, and a pack's `pack.json`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::checked::{checked_string, serde_as_string};
+use crate::{
+    AgentId, DefinitionKind, Diagnostic, Diagnostics, HarnessSet, InvalidText, ModuleId, Origin,
+    PackName, Source, Value, VariableName,
+};
+
+/// The newest version of the config, definition, manifest and task formats that this release reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// What to install, and for whom.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Config {
+    /// The version of this format, and of the definitions.
+    #[cfg_attr(feature = "json-schema", schemars(range(min = 1, max = FORMAT_VERSION)))]
+    pub version: u32,
+    /// The harnesses to install for.
+    #[serde(default = "both")]
+    pub harnesses: HarnessSet,
+    /// The flows, agents and modules to install.
+    #[serde(default)]
+    pub install: Vec<Item>,
+    /// Modules that are added to an agent without ejecting it.
+    #[serde(default)]
+    pub extend: IndexMap<AgentId, Vec<ModuleId>>,
+    /// Values of the inputs that are not secret.
+    #[serde(default)]
+    pub inputs: IndexMap<VariableName, String>,
+    /// When an included file's text takes the place of its `@` line.
+    #[serde(default)]
+    pub includes: Includes,
+    /// Whether turns and gated handovers bind.
+    #[serde(default)]
+    pub enforce_gates: bool,
+    /// Whether Claude Code may run `taskflow advance` and `task new`, `list` and `show` unasked.
+    #[serde(default)]
+    pub preapprove: bool,
+    /// The versions of taskflow that may be used, as a semver range.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requires: Option<String>,
+    /// The vendored packs, as `taskflow pack` records them.
+    #[serde(default)]
+    pub packs: IndexMap<PackName, PackPin>,
+}
+
+impl Config {
+    /// Reads a `config.json`, and refuses one that this version of taskflow must not act on.
+    pub fn read(source: &Source) -> Result<Self, Diagnostics> {
+        let origin = source.origin();
+        let value = source.json()?;
+        // Before the other keys, since a later release may have added some.
+        if let Some(range) = value.get("requires").and_then(Value::as_str) {
+            check_requirement(range, &origin)?;
+        }
+        origin.read_versioned(&value)
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            harnesses: both(),
+            install: Vec::new(),
+            extend: IndexMap::new(),
+            inputs: IndexMap::new(),
+            includes: Includes::Auto,
+            enforce_gates: false,
+            preapprove: false,
+            requires: None,
+            packs: IndexMap::new(),
+        }
+    }
+}
+
+/// When an included file's text takes the place of its `@` line.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Includes {
+    /// In every file that some harness reads without expanding `@` lines.
+    #[default]
+    Auto,
+    /// Everywhere.
+    Inline,
+}
+
+checked_string! {
+    /// An id whose kind, and whose `custom:`, may be left off when only one definition fits.
+    Reference,
+    what: "item",
+    rule: "`flow:ID`, `agent:ID`, `module:ID`, `agent:*` or `module:*`",
+    check: |text: &str| {
+        DefinitionKind::split(text).map_or(text, |(_, id)| id).parse::<ModuleId>().is_ok()
+    },
+    pattern: "^((flow|agent|module):)?(custom:)?[a-z0-9][a-z0-9/-]*$",
+}
+
+/// Something chosen for install.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Item {
+    /// All of the project's own definitions of a kind, written `agent:*`.
+    All(DefinitionKind),
+    /// One definition.
+    One(Reference),
+}
+
+impl FromStr for Item {
+    type Err = InvalidText;
+
+    fn from_str(text: &str) -> Result<Self, InvalidText> {
+        match DefinitionKind::split(text) {
+            Some((kind, "*")) => Ok(Self::All(kind)),
+            _ => text.parse().map(Self::One),
+        }
+    }
+}
+
+impl From<&crate::DefinitionId> for Item {
+    fn from(id: &crate::DefinitionId) -> Self {
+        Self::One(Reference(id.to_string().into()))
+    }
+}
+
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::All(kind) => write!(f, "{kind}:*"),
+            Self::One(reference) => reference.fmt(f),
+        }
+    }
+}
+
+serde_as_string!(Item);
+
+/// Where a vendored pack came from, and what it held.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct PackPin {
+    /// The git repository.
+    pub url: String,
+    /// The branch, tag or commit that updates follow. Absent means the default branch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rev: Option<String>,
+    /// The commit that was vendored.
+    pub commit: String,
+    /// The SHA-256 of the vendored files.
+    pub hash: String,
+}
+
+impl PackPin {
+    /// A pin that follows the repository's default branch.
+    pub fn new(url: String, commit: String, hash: String) -> Self {
+        Self { url, rev: None, commit, hash }
+    }
+}
+
+/// A pack's `pack.json`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PackManifest {
+    /// The name that the pack suggests for itself.
+    pub name: Option<PackName>,
+    /// For browsing.
+    pub description: Option<String>,
+    /// The pack's definitions that a project cannot override.
+    #[serde(default)]
+    pub locked: Vec<Reference>,
+    /// The modules that every agent inherits.
+    #[serde(default)]
+    pub baseline: Vec<ModuleId>,
+}
+
+fn both() -> HarnessSet {
+    HarnessSet::BOTH
+}
+
+fn check_requirement(range: &str, origin: &Origin) -> Result<(), Diagnostic> {
+    let running = env!("CARGO_PKG_VERSION");
+    let requirement = semver::VersionReq::parse(range).map_err(|error| {
+        Diagnostic::error("invalid-value", format!("`{range}` is not a semver range: {error}"))
+            .at(origin.locate("requires"))
+            .help("Write a range such as `^0.1` or `>=0.1, <0.3`.")
+    })?;
+    if semver::Version::parse(running).is_ok_and(|version| requirement.matches(&version)) {
+        return Ok(());
+    }
+    let message = format!("this project requires taskflow {range}, and this is {running}");
+    Err(Diagnostic::error("wrong-taskflow-version", message)
+        .at(origin.locate("requires"))
+        .help("Install a version in that range, or change `requires`."))
+}

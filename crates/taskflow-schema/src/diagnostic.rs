@@ -1,0 +1,166 @@
+//! Problems in users' files, each with its place and a next step.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// One problem.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it stops the work.
+    pub severity: Severity,
+    /// A stable name for this kind of problem, such as `unknown-key`.
+    pub code: &'static str,
+    /// What is wrong.
+    pub message: String,
+    /// Where, unless the definition was built in code.
+    pub location: Option<Box<Location>>,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+/// Whether a problem stops the work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// Nothing is written while it stands.
+    Error,
+    /// The work goes on.
+    Warning,
+}
+
+/// A place in a file.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file, from the project's root.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// The character in the line, from 1.
+    pub column: usize,
+    /// The line's text, clipped and with secrets masked, and the caret's offset in it.
+    #[serde(skip)]
+    pub(crate) excerpt: Option<(String, usize)>,
+}
+
+impl Diagnostic {
+    /// An error with no place yet.
+    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            location: None,
+            help: None,
+        }
+    }
+
+    /// A warning with no place yet.
+    pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, message) }
+    }
+
+    /// The same problem at `location`.
+    #[must_use]
+    pub fn at(self, location: impl Into<Option<Location>>) -> Self {
+        Self { location: location.into().map(Box::new), ..self }
+    }
+
+    /// The same problem with a next step, written as a sentence.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// The same problem without its line quoted, for a file that may hold secrets anywhere.
+    #[must_use]
+    pub fn without_excerpt(self) -> Self {
+        let location = self.location.map(|place| Box::new(Location { excerpt: None, ..*place }));
+        Self { location, ..self }
+    }
+
+    /// Whether it stops the work.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]: {}", self.severity, self.code, self.message)?;
+        if let Some(location) = &self.location {
+            write!(f, "\n  --> {location}")?;
+            if let Some((text, caret)) = &location.excerpt {
+                write!(f, "\n   | {text}\n   | {:caret$}^", "")?;
+            }
+        }
+        match &self.help {
+            Some(help) => write!(f, "\n   = help: {help}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Every problem of one run, among them at least one error.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Diagnostics(Vec<Diagnostic>);
+
+impl Diagnostics {
+    /// Sorts `problems` by place and drops repeats. Gives them back if all are warnings.
+    pub fn check(problems: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Self> {
+        let mut problems: Vec<_> =
+            indexmap::IndexSet::<_>::from_iter(problems).into_iter().collect();
+        problems.sort_by_cached_key(|problem| {
+            problem.location.as_ref().map(|place| (place.file.clone(), place.line, place.column))
+        });
+        if problems.iter().any(Diagnostic::is_error) { Err(Self(problems)) } else { Ok(problems) }
+    }
+}
+
+impl std::ops::Deref for Diagnostics {
+    type Target = [Diagnostic];
+
+    fn deref(&self) -> &[Diagnostic] {
+        &self.0
+    }
+}
+
+impl From<Diagnostic> for Diagnostics {
+    fn from(error: Diagnostic) -> Self {
+        Self(vec![error])
+    }
+}
+
+impl IntoIterator for Diagnostics {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl std::error::Error for Diagnostics {}

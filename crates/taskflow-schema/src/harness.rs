@@ -1,0 +1,160 @@
+//! The programs that run agents, and sets of them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::InvalidText;
+use crate::checked::serde_as_string;
+use crate::value::one_or_many;
+
+/// A program that runs agents.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Harness {
+    /// Claude Code.
+    Claude,
+    /// Cursor.
+    Cursor,
+    /// Codex.
+    Codex,
+    /// Gemini CLI.
+    Gemini,
+    /// GitHub Copilot.
+    Copilot,
+    /// OpenCode.
+    OpenCode,
+}
+
+const NAMES: [(Harness, &str, &str); 6] = [
+    (Harness::Claude, "claude", "Claude Code"),
+    (Harness::Cursor, "cursor", "Cursor"),
+    (Harness::Codex, "codex", "Codex"),
+    (Harness::Gemini, "gemini", "Gemini CLI"),
+    (Harness::Copilot, "copilot", "GitHub Copilot"),
+    (Harness::OpenCode, "opencode", "OpenCode"),
+];
+
+impl Harness {
+    /// The name used in definitions and flags.
+    pub fn as_str(self) -> &'static str {
+        NAMES[self as usize].1
+    }
+
+    /// The product's name, for messages.
+    pub fn title(self) -> &'static str {
+        NAMES[self as usize].2
+    }
+}
+
+impl FromStr for Harness {
+    type Err = InvalidText;
+
+    fn from_str(text: &str) -> Result<Self, InvalidText> {
+        let rule = "one of claude, cursor, codex, gemini, copilot, opencode";
+        let found = HarnessSet::ALL.iter().find(|harness| harness.as_str() == text);
+        found.ok_or_else(|| InvalidText::new(text, "harness", rule))
+    }
+}
+
+impl fmt::Display for Harness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+serde_as_string!(Harness);
+
+/// A set of harnesses. In a file it is one name, a list of names, or `both`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct HarnessSet(u32);
+
+impl HarnessSet {
+    /// No harness.
+    pub const NONE: Self = Self(0);
+    /// Every harness.
+    pub const ALL: Self = Self((1 << NAMES.len()) - 1);
+    /// Claude Code and Cursor.
+    pub const BOTH: Self = Self(1 << Harness::Claude as u32 | 1 << Harness::Cursor as u32);
+
+    /// Whether `harness` is in the set.
+    pub fn contains(self, harness: Harness) -> bool {
+        self.overlaps(harness.into())
+    }
+
+    /// Whether the sets have a harness in common.
+    pub fn overlaps(self, other: Self) -> bool {
+        self & other != Self::NONE
+    }
+
+    /// The harnesses, in a fixed order.
+    pub fn iter(self) -> impl Iterator<Item = Harness> {
+        NAMES.iter().map(|names| names.0).filter(move |harness| self.contains(*harness))
+    }
+
+    pub(crate) fn is_all(&self) -> bool {
+        *self == Self::ALL
+    }
+}
+
+/// An absent `target` means every harness.
+impl Default for HarnessSet {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+impl From<Harness> for HarnessSet {
+    fn from(harness: Harness) -> Self {
+        Self(1 << harness as u32)
+    }
+}
+
+impl FromIterator<Harness> for HarnessSet {
+    fn from_iter<I: IntoIterator<Item = Harness>>(harnesses: I) -> Self {
+        harnesses.into_iter().fold(Self::NONE, |set, harness| set | harness.into())
+    }
+}
+
+impl std::ops::BitAnd for HarnessSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl std::ops::BitOr for HarnessSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl fmt::Debug for HarnessSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}
+
+impl Serialize for HarnessSet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for HarnessSet {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut set = Self::NONE;
+        for name in one_or_many::<_, String>(deserializer)? {
+            set = set
+                | match name.as_str() {
+                    "both" => Self::BOTH,
+                    name => name.parse::<Harness>().map_err(de::Error::custom)?.into(),
+                };
+        }
+        Ok(set)
+    }
+}

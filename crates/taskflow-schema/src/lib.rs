@@ -1,0 +1,55 @@
+//! The vocabulary of taskflow: modules, agents, flows and the config, how they are read from text,
+//! and the diagnostics that bad text earns. Nothing here touches a disk.
+//!
+//! ```
+//! use taskflow_schema::{Definition, DefinitionKind, Definitions, ModuleKind};
+//!
+//! let mut definitions = Definitions::default();
+//! let text = "---\nheading: '## Style'\n---\nKeep sentences short.\n";
+//! definitions.read_file(DefinitionKind::Module, "House Style.md", text.as_bytes());
+//!
+//! let Definition::Module(module) = &definitions.found[0].0 else { unreachable!() };
+//! assert_eq!(module.id, "custom:house-style");
+//! assert!(matches!(module.kind, ModuleKind::Section(_)));
+//! ```
+
+mod agent;
+mod checked;
+mod config;
+mod definition;
+mod diagnostic;
+mod flow;
+mod harness;
+mod id;
+mod load;
+mod module;
+mod name;
+mod path;
+mod rules;
+pub mod secrets;
+mod source;
+mod suggest;
+mod syntax;
+mod value;
+mod write;
+
+pub use agent::{Agent, AgentPart, Command, CommandForm};
+pub use checked::InvalidText;
+pub use config::{Config, FORMAT_VERSION, Includes, Item, PackManifest, PackPin, Reference};
+pub use definition::{Definition, DefinitionId, DefinitionKind};
+pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
+pub use flow::{Edge, EdgeHandover, Flow, Point, State, Status};
+pub use harness::{Harness, HarnessSet};
+pub use id::{AgentId, FlowId, LOCKED_MODULE_IDS, ModuleId, PackName, StatusId, TaskId, slug};
+pub use load::{Definitions, SKILL_FILE, SKILL_SIDECAR, SourceFile, limits};
+pub use module::{
+    Bundle, Handover, HandoverMode, Hook, Include, Input, McpServer, Module, ModuleKind, Script,
+    Section, Skill, SkillFile, Subagent, Transition,
+};
+pub use name::{CommandName, Name, VariableName};
+pub use path::ProjectPath;
+pub use source::{Origin, Source};
+pub use suggest::{did_you_mean, near_miss, quoted_list};
+pub use syntax::frontmatter::Markdown;
+pub use value::{Object, Value};
+pub use write::DefinitionFile;

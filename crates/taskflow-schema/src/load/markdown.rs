@@ -1,0 +1,71 @@
+//! A Markdown definition: the defaults that its file name gives, and the key that its body fills.
+
+use super::default_id;
+use crate::{DefinitionKind, Diagnostic, Markdown, ModuleKind, Source, Value};
+
+/// The fields that a JSON definition would have spelt out.
+pub(super) fn fields(
+    kind: DefinitionKind,
+    stem: &str,
+    source: &Source,
+) -> Result<Value, Diagnostic> {
+    let refuse = |pointer: &str, message: String, help: &str| {
+        Err(Diagnostic::error("invalid-definition", message)
+            .at(source.origin().locate_key(pointer))
+            .help(help))
+    };
+    let Markdown { frontmatter: mut fields, mut body } = Markdown::parse(source)?;
+    if body.ends_with('\n') {
+        body.pop();
+    }
+
+    let mut defaults = vec![("id", default_id(stem).into()), ("title", stem.into())];
+    let module_kind = fields.get("kind").and_then(Value::as_str).unwrap_or("section").to_owned();
+    let body_key = match (kind, module_kind.as_str()) {
+        (DefinitionKind::Flow, _) => {
+            return refuse(
+                "",
+                "a flow cannot be written in Markdown".into(),
+                "Write it as a `.json` file.",
+            );
+        }
+        (DefinitionKind::Agent, _) => Some("body"),
+        (_, "section") => {
+            defaults.extend([("kind", "section".into()), ("continues", false.into())]);
+            Some("body")
+        }
+        (_, "include") => Some("content"),
+        (_, "subagent") => {
+            defaults.extend([("name", stem.into()), ("content", "".into())]);
+            Some("content")
+        }
+        (_, "mcp-server") => {
+            defaults.push(("name", stem.into()));
+            None
+        }
+        (_, "skill") => {
+            let help = format!("Move the text to `{stem}/SKILL.md`.");
+            return refuse("kind", "a skill is a folder, not a Markdown file".into(), &help);
+        }
+        _ => None,
+    };
+
+    match body_key {
+        _ if body.trim().is_empty() => {}
+        Some(key) if fields.contains_key(key) => {
+            let message = format!("`{key}` is given twice: as a key, and as the text below");
+            return refuse(key, message, "Keep one of the two.");
+        }
+        Some(key) => defaults.insert(0, (key, body.into())),
+        None if ModuleKind::NAMES.contains(&module_kind.as_str()) => {
+            let message =
+                format!("a {module_kind} module has no use for the text below its frontmatter");
+            return refuse("kind", message, "Move the text to `description`, or to a section.");
+        }
+        None => {}
+    }
+    for (key, value) in defaults {
+        fields.entry(key.to_owned()).or_insert(value);
+    }
+    Ok(Value::Object(fields))
+}

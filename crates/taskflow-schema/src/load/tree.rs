@@ -1,0 +1,175 @@
+//! A folder of definitions: which of its files are definitions, skills, scripts or none of these.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::{Definitions, decode, default_id, extension, whole_file_error};
+use crate::{
+    Definition, DefinitionKind, Diagnostic, Hook, Module, ModuleKind, Object, Origin, ProjectPath,
+    Severity, SkillFile, Value,
+};
+
+/// The file that makes a folder a skill.
+pub const SKILL_FILE: &str = "SKILL.md";
+
+/// The optional file in a skill's folder that holds its module keys (`id`, `title`, `target`).
+pub const SKILL_SIDECAR: &str = ".taskflow.json";
+
+/// A file that has been read into memory.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SourceFile {
+    /// Its path from the project's root.
+    pub path: ProjectPath,
+    /// Its content.
+    pub bytes: Arc<[u8]>,
+    /// Whether it can be run.
+    pub executable: bool,
+}
+
+impl SourceFile {
+    /// A file that is not executable.
+    pub fn new(path: ProjectPath, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { path, bytes: bytes.into(), executable: false }
+    }
+}
+
+impl Definitions {
+    /// Adds what `files`, which are all that lies below `folder`, define.
+    pub fn read_folder(
+        &mut self,
+        kind: DefinitionKind,
+        folder: &ProjectPath,
+        files: &[SourceFile],
+    ) {
+        let is_skill = |file: &&SourceFile| {
+            kind == DefinitionKind::Module && file.path.file_name().eq_ignore_ascii_case(SKILL_FILE)
+        };
+        let skill_files: HashMap<_, _> = files
+            .iter()
+            .filter(is_skill)
+            .filter_map(|file| Some((file.path.folders().next()?, file)))
+            .filter(|(skill, _)| *skill != folder.as_str())
+            .collect();
+        let is_hidden =
+            |path: &str| path.get(folder.as_str().len()..).is_some_and(|rest| rest.contains("/."));
+
+        let first = self.found.len();
+        let mut skills: BTreeMap<&str, Vec<&SourceFile>> = BTreeMap::new();
+        for file in files {
+            // The outermost skill owns everything below it, even another `SKILL.md`.
+            match file.path.folders().filter(|above| skill_files.contains_key(above)).last() {
+                Some(skill) if is_hidden(skill) => {}
+                Some(skill) => skills.entry(skill).or_default().push(file),
+                None if is_hidden(file.path.as_str()) => {}
+                None if is_skill(&file) => self.problems.push(
+                    whole_file_error(
+                        "invalid-definition",
+                        file.path.as_str(),
+                        "this skill has no folder",
+                    )
+                    .help("Move it into a folder that is named after the skill."),
+                ),
+                None => self.read_loose_file(kind, file),
+            }
+        }
+        self.attach_scripts(first, files);
+        for (skill, members) in skills {
+            let name = skill.rsplit('/').next().unwrap_or(skill);
+            if let Err(error) = self.read_skill(skill, name, skill_files[skill], &members) {
+                self.reject(kind, name, error);
+            }
+        }
+    }
+
+    fn read_loose_file(&mut self, kind: DefinitionKind, file: &SourceFile) {
+        match extension(file.path.as_path()).as_str() {
+            _ if file.path.file_name().eq_ignore_ascii_case("README.md") => {}
+            "json" | "md" => self.read_file(kind, file.path.as_str(), &file.bytes),
+            "jsonc" | "json5" | "yaml" | "yml" | "toml" | "markdown" | "mdc" | "mdx" | "txt" => {
+                let ignored = whole_file_error(
+                    "ignored-file",
+                    file.path.as_str(),
+                    "this file is not read",
+                )
+                .help("Definitions are `.json` or `.md` files: rename it, or move it elsewhere.");
+                self.problems.push(Diagnostic { severity: Severity::Warning, ..ignored });
+            }
+            // Anything else may be a hook's script.
+            _ => {}
+        }
+    }
+
+    fn read_skill(
+        &mut self,
+        folder: &str,
+        name: &str,
+        main: &SourceFile,
+        members: &[&SourceFile],
+    ) -> Result<(), Diagnostic> {
+        let source = decode(main.path.as_str(), &main.bytes)?;
+        let (mut fields, mut origin) = (Object::new(), source.origin());
+        let mut files = Vec::new();
+        for member in members.iter().filter(|member| member.path != main.path) {
+            let Some(path) = member.path.below(folder) else { continue };
+            if path == SKILL_SIDECAR {
+                let sidecar = decode(member.path.as_str(), &member.bytes)?;
+                (fields, origin) = (sidecar.json()?.into_object(), sidecar.origin());
+            } else {
+                files.push(SkillFile {
+                    path,
+                    bytes: member.bytes.clone(),
+                    executable: member.executable,
+                });
+            }
+        }
+        for (key, value) in [("id", default_id(name).as_str()), ("title", name), ("name", name)] {
+            fields.entry(key.to_owned()).or_insert(value.into());
+        }
+        fields.insert("kind".to_owned(), "skill".into());
+        fields.insert("content".to_owned(), source.text().into());
+
+        let index = self.found.len();
+        self.read_value(DefinitionKind::Module, &Value::Object(fields), origin);
+        if let Some((Definition::Module(Module { kind: ModuleKind::Skill(skill), .. }), _)) =
+            self.found.get_mut(index)
+        {
+            skill.files = files;
+        }
+        Ok(())
+    }
+
+    /// Reads each script's `file` into its `content`, for the definitions from `first` on.
+    fn attach_scripts(&mut self, first: usize, files: &[SourceFile]) {
+        let by_path: HashMap<_, _> = files.iter().map(|file| (file.path.as_str(), file)).collect();
+        for (definition, origin) in &mut self.found[first..] {
+            if let Definition::Module(Module {
+                kind: ModuleKind::Hook(Hook { script: Some(script), .. }),
+                ..
+            }) = definition
+                && script.content.is_none()
+                && let Some(file) = script.file.take()
+            {
+                let text = read_script(&file, origin, &by_path);
+                script.content =
+                    Some(text.map_err(|error| self.problems.push(error)).unwrap_or_default());
+            }
+        }
+    }
+}
+
+fn read_script(
+    file: &ProjectPath,
+    origin: &Origin,
+    files: &HashMap<&str, &SourceFile>,
+) -> Result<String, Diagnostic> {
+    let folder = origin.file().and_then(|path| path.rsplit_once('/')).unwrap_or_default().0;
+    let path = format!("{folder}/{file}");
+    let script = files.get(path.as_str()).ok_or_else(|| {
+        Diagnostic::error("missing-file", format!("the script `{path}` does not exist"))
+            .at(origin.locate("script/file"))
+            .help("Put the script beside this definition, or correct `file`.")
+    })?;
+    // A carriage return after `#!/bin/sh` stops a script from starting.
+    Ok(decode(&path, &script.bytes)?.text_with_lf())
+}

@@ -1,0 +1,207 @@
+//! The rules that span several keys of one definition. Rules between definitions are the registry's.
+
+use std::collections::HashSet;
+
+use crate::{
+    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HarnessSet, Hook, McpServer,
+    Module, ModuleKind, Object, Origin, Value, secrets,
+};
+
+impl Definition {
+    /// What is wrong with this definition, taken alone.
+    pub fn problems(&self, origin: &Origin) -> Vec<Diagnostic> {
+        let mut rules = Rules { definition: self, origin, problems: Vec::new() };
+        match self {
+            Self::Module(module) => rules.module(module),
+            Self::Agent(agent) => rules.agent(agent),
+            Self::Flow(flow) => rules.flow(flow),
+        }
+        rules.problems
+    }
+}
+
+struct Rules<'a> {
+    definition: &'a Definition,
+    origin: &'a Origin,
+    problems: Vec<Diagnostic>,
+}
+
+impl Rules<'_> {
+    fn module(&mut self, module: &Module) {
+        self.target("target", module.target);
+        match &module.kind {
+            ModuleKind::Section(section) => {
+                let has =
+                    |text: &Option<String>| text.as_ref().is_some_and(|text| !text.is_empty());
+                if !has(&section.heading) && !has(&section.body) {
+                    self.refuse(
+                        "",
+                        "has neither a heading nor a body",
+                        "Write its text, or delete it.",
+                    );
+                }
+                if section.heading.as_ref().is_some_and(|heading| heading.contains('\n')) {
+                    self.refuse(
+                        "heading",
+                        "has a heading of several lines",
+                        "Move the rest to `body`.",
+                    );
+                }
+                self.tokens("body", section.body.as_deref());
+            }
+            ModuleKind::Include(include) => self.tokens("content", include.content.as_deref()),
+            ModuleKind::McpServer(server) => self.server(server),
+            ModuleKind::Hook(hook) => self.hook(hook),
+            ModuleKind::Skill(skill) => self.tokens("content", Some(&skill.content)),
+            ModuleKind::Subagent(subagent) => {
+                let modelled = ["name", "description", "tools", "model", "readonly", "background"];
+                self.extra("extra", &subagent.extra, &modelled);
+                if subagent
+                    .file
+                    .as_ref()
+                    .is_some_and(|file| file.as_path().extension() != Some("md"))
+                {
+                    self.refuse("file", "has a `file` that is not Markdown", "End it with `.md`.");
+                }
+                self.tokens("content", Some(&subagent.content));
+            }
+            ModuleKind::Bundle(bundle) if bundle.modules.is_empty() => {
+                self.refuse("modules", "is an empty bundle", "List at least one module.");
+            }
+            ModuleKind::Transition(_) | ModuleKind::Handover(_)
+                if module.target & HarnessSet::BOTH != HarnessSet::BOTH =>
+            {
+                let message =
+                    format!("`target` has no effect on the {} `{}`", module.kind.name(), module.id);
+                self.problems.push(
+                    Diagnostic::warning("ignored-target", message)
+                        .at(self.origin.locate("target"))
+                        .help("Remove it: a task takes the same route in every harness."),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn server(&mut self, server: &McpServer) {
+        if server.name.trim().is_empty() || server.name.contains(char::is_control) {
+            self.refuse("name", "has no usable server name", "Use letters, digits, `-` and `_`.");
+        }
+        let config = Value::Object(server.config.clone());
+        self.tokens("config", Some(&config.to_string()));
+    }
+
+    fn hook(&mut self, hook: &Hook) {
+        if hook.event.is_empty() || !hook.event.chars().all(|c| c.is_ascii_alphanumeric()) {
+            self.refuse(
+                "event",
+                "has no valid event",
+                "Use Claude Code's name, such as `PreToolUse`.",
+            );
+        }
+        let runs_command =
+            hook.extra.get("type").is_none_or(|kind| kind.as_str() == Some("command"));
+        let has_command = hook.command.as_ref().map(|command| !command.trim().is_empty());
+        if runs_command && !has_command.unwrap_or(hook.script.is_some()) {
+            self.refuse("command", "has nothing to run", "Give it a `command` or a `script`.");
+        }
+        if let Some(script) = &hook.script {
+            if script.content.is_none() || script.file.is_some() {
+                let help = "Give either `content`, or a `file` that lies beside the definition.";
+                self.refuse("script", "needs one source for its script", help);
+            }
+            self.tokens("script", script.content.as_deref());
+        }
+        self.extra("extra", &hook.extra, &["command", "timeout"]);
+        self.tokens("command", hook.command.as_deref());
+    }
+
+    fn agent(&mut self, agent: &Agent) {
+        let command = &agent.command;
+        if agent.modules.is_empty() && agent.body.is_none() {
+            self.refuse("modules", "has neither modules nor a body", "List its `modules`.");
+        }
+        if agent.body.is_none() && agent.modules.contains(&AgentPart::Body) {
+            self.refuse(
+                "modules",
+                "lists `self` but has no body",
+                "Write the body, or remove `self`.",
+            );
+        }
+        if command.form != CommandForm::Rule && !command.globs.is_empty() {
+            self.refuse("command/globs", "has `globs` but is not a rule", "Set `as` to `rule`.");
+        }
+        if command
+            .globs
+            .iter()
+            .any(|glob| glob.trim().is_empty() || glob.contains(char::is_control))
+        {
+            self.refuse(
+                "command/globs",
+                "has a blank or broken glob",
+                "Write each like `src/**/*.rs`.",
+            );
+        }
+        if agent.command_name().is_err() {
+            self.refuse(
+                "id",
+                "has an id too long for a file name",
+                "Set a shorter `command.name`.",
+            );
+        }
+        self.target("command/target", command.target);
+        self.tokens("body", agent.body.as_deref());
+    }
+
+    fn flow(&mut self, flow: &Flow) {
+        self.unique("agents", flow.agents.iter().map(|agent| agent.as_str()));
+        self.unique("statuses", flow.statuses.iter().map(|status| status.id.as_str()));
+        self.unique("states", flow.states.iter().map(|state| state.id.as_str()));
+    }
+
+    fn target(&mut self, pointer: &str, target: HarnessSet) {
+        if target == HarnessSet::NONE {
+            self.refuse(pointer, "targets no harness", "Name one, or remove `target` to mean all.");
+        }
+    }
+
+    fn unique<'a>(&mut self, pointer: &str, names: impl Iterator<Item = &'a str>) {
+        let mut seen = HashSet::new();
+        for (index, name) in names.enumerate().filter(|(_, name)| !seen.insert(*name)) {
+            self.refuse(
+                &format!("{pointer}/{index}"),
+                &format!("lists `{name}` twice"),
+                "Keep one.",
+            );
+        }
+    }
+
+    fn extra(&mut self, pointer: &str, extra: &Object, modelled: &[&str]) {
+        for key in modelled.iter().filter(|key| extra.contains_key(**key)) {
+            let problem = format!("has `{key}` under `extra`");
+            self.refuse(&format!("{pointer}/{key}"), &problem, "Move it up, beside `extra`.");
+        }
+    }
+
+    fn tokens(&mut self, pointer: &str, text: Option<&str>) {
+        if text.and_then(secrets::find_token).is_some() {
+            let message =
+                format!("`{}` holds what looks like a literal token", self.definition.id());
+            self.problems.push(
+                Diagnostic::warning("literal-secret", message)
+                    .at(self.origin.locate(pointer))
+                    .help(
+                        "Write `${NAME}` in its place, and set that variable in the environment.",
+                    ),
+            );
+        }
+    }
+
+    fn refuse(&mut self, pointer: &str, problem: &str, help: &str) {
+        let id = self.definition.id();
+        let message = format!("{} `{}` {problem}", id.kind(), id.as_str());
+        let location = self.origin.locate(pointer);
+        self.problems
+            .push(Diagnostic::error("invalid-definition", message).at(location).help(help));
+    }
+}

@@ -1,0 +1,194 @@
+//! Finds text that may be secret, so that messages and diffs can leave it out.
+//!
+//! This works on raw text, because a file that does not parse still has its line quoted.
+
+use std::ops::Range;
+
+/// The keys under which every value counts as secret, in JSON and YAML.
+pub const SECRET_KEYS: [&str; 6] =
+    ["env", "environment", "headers", "http_headers", "inputs", "auth"];
+
+const TOKEN_PREFIXES: [&str; 18] = [
+    "sk-",
+    "sk_live_",
+    "sk_test_",
+    "rk_live_",
+    "ghp_",
+    "gho_",
+    "ghs_",
+    "ghu_",
+    "github_pat_",
+    "glpat-",
+    "xoxb-",
+    "xoxp-",
+    "AKIA",
+    "AIza",
+    "hf_",
+    "npm_",
+    "sbp_",
+    "eyJ",
+];
+
+/// `text` with `***` for each value under a [secret key](SECRET_KEYS) and each literal token.
+pub fn mask(text: &str) -> String {
+    masked(text, 0..text.len(), &spans(text))
+}
+
+/// The place of the first thing in `text` that looks like a credential: a well-known kind of token,
+/// a bearer token, or the password in a URL.
+pub fn find_token(text: &str) -> Option<Range<usize>> {
+    tokens(text).next()
+}
+
+/// Whether a variable, header or flag called `name` is likely to hold a credential.
+pub fn is_secret_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let endings = ["token", "secret", "password", "passwd", "apikey", "authorization"];
+    let last_word = name.rsplit(['_', '-']).next().unwrap_or_default();
+    endings.iter().any(|ending| name.ends_with(ending))
+        || matches!(last_word, "key" | "pat" | "pass" | "cookie")
+}
+
+/// The secret parts of `text`, sorted and disjoint.
+pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
+    let mut all: Vec<_> = tokens(text).chain(scoped_values(text)).collect();
+    all.sort_by_key(|span| span.start);
+    all.dedup_by(|later, earlier| {
+        let overlaps = later.start <= earlier.end;
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
+        overlaps
+    });
+    all
+}
+
+/// The part `range` of `text`, with `***` for each of `spans` in it.
+pub(crate) fn masked(text: &str, range: Range<usize>, spans: &[Range<usize>]) -> String {
+    let mut out = String::new();
+    let mut at = range.start;
+    let first = spans.partition_point(|span| span.end <= range.start);
+    for span in spans[first..].iter().take_while(|span| span.start < range.end) {
+        out.push_str(&text[at..span.start.max(at)]);
+        out.push_str("***");
+        at = span.end.min(range.end);
+    }
+    out + &text[at..range.end]
+}
+
+/// The runs of letters, digits, `_` and `-`.
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + text.as_bytes()[at..].iter().position(in_word)?;
+        at = start + text.as_bytes()[start..].iter().take_while(|byte| in_word(byte)).count();
+        Some(start..at)
+    })
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
+    words(text).filter_map(move |span| {
+        let (before, word, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
+        if before.ends_with("://") {
+            let rest = after.strip_prefix(':')?;
+            let end = rest.find(['@', '/', '"', '$', ' ', '\n'])?;
+            return (end > 0 && rest[end..].starts_with('@'))
+                .then(|| span.end + 1..span.end + 1 + end);
+        }
+        let random = word.len() >= 16 && word.bytes().any(|byte| byte.is_ascii_digit());
+        let marked = |prefix: &&str| word.starts_with(prefix) && word.len() >= 20;
+        let long_prefix = |prefix: &&str| prefix.len() > 3 && *prefix != "npm_" && marked(prefix);
+        let found = if random {
+            before.ends_with("Bearer ")
+                || is_assigned_secret(before)
+                || TOKEN_PREFIXES.iter().any(marked)
+        } else {
+            word.len() >= 20 && TOKEN_PREFIXES.iter().any(long_prefix)
+        };
+        found.then_some(span)
+    })
+}
+
+/// Whether `before` ends with something like `api_key=`, as in a URL's query or a flag.
+fn is_assigned_secret(before: &str) -> bool {
+    let name = before
+        .strip_suffix('=')
+        .and_then(|rest| rest.rsplit(|c: char| !c.is_alphanumeric()).next());
+    name.is_some_and(is_secret_name)
+}
+
+fn scoped_values(text: &str) -> Vec<Range<usize>> {
+    let mut values = Vec::new();
+    let mut covered = 0;
+    for key in words(text).filter(|span| SECRET_KEYS.contains(&&text[span.clone()])) {
+        let after_key = text[key.end..].trim_start_matches(['"', '\'', ' ', '\t']);
+        let Some(rest) = after_key.strip_prefix(':').filter(|_| key.start >= covered) else {
+            continue;
+        };
+        let start = text.len() - rest.len();
+        if rest.trim_start().starts_with('{') {
+            covered = braced_values(text, start, &mut values);
+        } else if rest.trim_start_matches([' ', '\r']).starts_with('\n') {
+            let line_start = text[..key.start].rfind('\n').map_or(0, |at| at + 1);
+            covered = indented_values(text, start, key.start - line_start, &mut values);
+        }
+    }
+    values
+}
+
+/// Collects everything but the keys of the object that follows `start`, and gives its end.
+fn braced_values(text: &str, start: usize, values: &mut Vec<Range<usize>>) -> usize {
+    let bytes = text.as_bytes();
+    let (mut at, mut depth) = (start, 0_usize);
+    while let Some(&byte) = bytes.get(at) {
+        let from = at;
+        at += 1;
+        match byte {
+            b'{' => depth += 1,
+            b'}' if depth <= 1 => break,
+            b'}' => depth -= 1,
+            b':' | b',' | b' ' | b'\t' | b'\r' | b'\n' => {}
+            b'"' | b'\'' => {
+                while bytes.get(at).is_some_and(|next| *next != byte && *next != b'\n') {
+                    at += if bytes[at] == b'\\' { 2 } else { 1 };
+                }
+                let end = at.min(bytes.len());
+                at = (end + 1).min(bytes.len());
+                if !text[at..].trim_start_matches(' ').starts_with(':') {
+                    values.push(from + 1..end);
+                }
+            }
+            _ => {
+                at += bytes[at..].iter().take_while(|next| !b":,{} \t\r\n".contains(next)).count();
+                if !text[at..].starts_with(": ") {
+                    values.push(from..at);
+                }
+            }
+        }
+    }
+    at
+}
+
+/// Collects the values of the YAML lines after `start` that are indented by more than `indent`.
+fn indented_values(
+    text: &str,
+    start: usize,
+    indent: usize,
+    values: &mut Vec<Range<usize>>,
+) -> usize {
+    let mut at = start;
+    for line in text[start..].split_inclusive('\n') {
+        let content = line.trim();
+        let depth = line.len() - line.trim_start().len();
+        if !content.is_empty() {
+            if depth <= indent {
+                break;
+            }
+            let skipped = content.find(": ").map_or(0, |colon| colon + 2);
+            values.push(at + depth + skipped..at + depth + content.len());
+        }
+        at += line.len();
+    }
+    at
+}

@@ -1,0 +1,200 @@
+//! The text that a definition came from, and how a key in it becomes a line and column.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use serde::de::DeserializeOwned;
+
+use crate::syntax::{self, Offsets};
+use crate::value::Fields;
+use crate::{Diagnostic, Diagnostics, FORMAT_VERSION, Location, Value, secrets};
+
+/// How many bytes of a long line are quoted on each side of the caret.
+const EXCERPT_REACH: usize = 100;
+
+/// The text of one file. Clones share it.
+#[derive(Clone)]
+pub struct Source(Arc<Text>);
+
+struct Text {
+    file: String,
+    text: String,
+    // Only a problem needs these, so a clean run never builds them.
+    line_starts: OnceLock<Vec<usize>>,
+    secrets: OnceLock<Vec<Range<usize>>>,
+    offsets: OnceLock<HashMap<String, Offsets>>,
+}
+
+impl Source {
+    /// The text of `file`, which is the name that messages give.
+    pub fn new(file: impl Into<String>, text: impl Into<String>) -> Self {
+        Self(Arc::new(Text {
+            file: file.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            secrets: OnceLock::new(),
+            offsets: OnceLock::new(),
+        }))
+    }
+
+    /// Decodes UTF-8, or UTF-16 with a byte order mark, and drops the mark.
+    pub fn decode(file: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self::new(file, text);
+        let fault =
+            if malformed { source.text().find('\u{fffd}') } else { source.text().find('\0') };
+        match fault {
+            None => Ok(source),
+            Some(offset) => {
+                let message = "the file is not UTF-8 text, nor UTF-16 with a byte order mark";
+                Err(Diagnostic::error("bad-encoding", message)
+                    .at(source.position(offset))
+                    .help("Save it as UTF-8."))
+            }
+        }
+    }
+
+    /// The file's name.
+    pub fn file(&self) -> &str {
+        &self.0.file
+    }
+
+    /// The file's text.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The text with CRLF read as LF.
+    pub fn text_with_lf(&self) -> String {
+        self.text().replace("\r\n", "\n")
+    }
+
+    /// Parses the text as JSON, with comments and trailing commas.
+    pub fn json(&self) -> Result<Value, Diagnostic> {
+        syntax::json::parse(self, syntax::json::Dialect::Authored)
+    }
+
+    /// Like [`json`](Self::json), for a file that a program writes or git merges line by line: the
+    /// last of two equal keys wins, and a comma may be missing.
+    pub fn merged_json(&self) -> Result<Value, Diagnostic> {
+        syntax::json::parse(self, syntax::json::Dialect::Merged)
+    }
+
+    /// The whole file, as the origin of what is read from it.
+    pub fn origin(&self) -> Origin {
+        Origin { source: Some(self.clone()), index: None }
+    }
+
+    /// The place of a byte offset, without quoting its line.
+    pub fn position(&self, offset: usize) -> Location {
+        let offset = self.text().floor_char_boundary(offset);
+        let (line, start) = self.line_at(offset);
+        let column = self.text()[start..offset].chars().count() + 1;
+        Location { file: self.file().to_owned(), line, column, excerpt: None }
+    }
+
+    /// The place of a byte offset, with its line quoted and secrets masked.
+    pub fn location(&self, offset: usize) -> Location {
+        let text = self.text();
+        let offset = text.floor_char_boundary(offset);
+        let near = text.floor_char_boundary(offset.saturating_sub(EXCERPT_REACH));
+        let start = near.max(self.line_at(offset).1);
+        let far = text.floor_char_boundary(offset + EXCERPT_REACH);
+        let end = text[offset..far].find(['\r', '\n']).map_or(far, |length| offset + length);
+
+        let spans = self.0.secrets.get_or_init(|| secrets::spans(text));
+        let shown = |range| secrets::masked(text, range, spans).replace(char::is_control, " ");
+        let excerpt = (shown(start..end), shown(start..offset).chars().count());
+        Location { excerpt: Some(excerpt), ..self.position(offset) }
+    }
+
+    /// The number of the line that holds `offset`, and the offset of its start.
+    fn line_at(&self, offset: usize) -> (usize, usize) {
+        let starts = self.0.line_starts.get_or_init(|| {
+            let later = self.text().match_indices('\n').map(|(at, _)| at + 1);
+            std::iter::once(0).chain(later).collect()
+        });
+        let line = starts.partition_point(|start| *start <= offset);
+        (line, starts[line - 1])
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Source").field(&self.file()).finish()
+    }
+}
+
+/// Where a definition came from. The default is a definition that was built in code.
+#[derive(Debug, Clone, Default)]
+pub struct Origin {
+    source: Option<Source>,
+    index: Option<usize>,
+}
+
+impl Origin {
+    /// The file's name.
+    pub fn file(&self) -> Option<&str> {
+        self.source.as_ref().map(Source::file)
+    }
+
+    /// The file, if it holds this definition and no other.
+    pub fn whole_file(&self) -> Option<&Source> {
+        self.source.as_ref().filter(|_| self.index.is_none())
+    }
+
+    /// The place of the value at `pointer` (such as `modules/2`), or of its nearest parent.
+    pub fn locate(&self, pointer: &str) -> Option<Location> {
+        self.find(pointer, |offsets| offsets.value)
+    }
+
+    /// The place of the key at `pointer`.
+    pub fn locate_key(&self, pointer: &str) -> Option<Location> {
+        self.find(pointer, |offsets| offsets.key)
+    }
+
+    /// Reads `value`, which was parsed from this origin, and reports every key that does not fit.
+    pub fn read<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Diagnostics> {
+        let mut fields = Fields::new(value, self);
+        let read = fields.read();
+        Diagnostics::check(fields.into_problems())?;
+        Ok(read.expect("a failed read reports an error"))
+    }
+
+    /// Like [`read`](Self::read), but first refuses a `version` that this release does not know.
+    pub fn read_versioned<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Diagnostics> {
+        let known = i128::from(FORMAT_VERSION);
+        let error = match value.get("version") {
+            Some(&Value::Integer(version)) if version > known => {
+                let message = format!(
+                    "the file has format version {version}, and this taskflow reads up to {known}"
+                );
+                Diagnostic::error("newer-format", message).help("Upgrade taskflow.")
+            }
+            Some(&Value::Integer(version)) if version < 1 => {
+                Diagnostic::error("invalid-value", format!("there is no format version {version}"))
+                    .help(format!("Write `\"version\": {known}`."))
+            }
+            _ => return self.read(value),
+        };
+        Err(error.at(self.locate("version")).into())
+    }
+
+    pub(crate) fn element(&self, index: usize) -> Self {
+        Self { source: self.source.clone(), index: Some(index) }
+    }
+
+    fn find(&self, pointer: &str, pick: fn(&Offsets) -> usize) -> Option<Location> {
+        let source = self.source.as_ref()?;
+        let offsets = source.0.offsets.get_or_init(|| syntax::offsets(source));
+        let full = match self.index {
+            Some(index) => format!("/{index}/{pointer}"),
+            None => format!("/{pointer}"),
+        };
+        let mut pointers =
+            std::iter::successors(Some(full.as_str()), |at| at.rsplit_once('/').map(|(up, _)| up));
+        Some(source.location(pointers.find_map(|at| offsets.get(at)).map_or(0, pick)))
+    }
+}

@@ -1,0 +1,47 @@
+//! Near misses and lists, for messages.
+
+use crate::id::CUSTOM_PREFIX;
+
+/// Longer texts are not typing mistakes, and comparing them costs quadratic time.
+const MAX_COMPARED_BYTES: usize = 200;
+
+/// The candidate that `text` is most likely a misspelling of. Case and `custom:` do not count.
+pub fn near_miss<T: AsRef<str>>(text: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
+    let plain = |text: &str| text.strip_prefix(CUSTOM_PREFIX).unwrap_or(text).to_lowercase();
+    let text = plain(text);
+    let tolerance = (text.len() / 3).clamp(1, 3);
+    let scored = candidates.into_iter().filter_map(|candidate| {
+        let other = plain(candidate.as_ref());
+        let comparable =
+            text.len() <= MAX_COMPARED_BYTES && other.len().abs_diff(text.len()) <= tolerance;
+        let distance = comparable.then(|| strsim::osa_distance(&text, &other))?;
+        (distance <= tolerance).then_some((distance, candidate))
+    });
+    scored.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}
+
+/// A sentence that suggests the near miss among `candidates`, or else `otherwise`.
+pub fn did_you_mean<T: AsRef<str>>(
+    text: &str,
+    candidates: impl IntoIterator<Item = T>,
+    otherwise: impl Into<String>,
+) -> String {
+    match near_miss(text, candidates) {
+        Some(candidate) => format!("Did you mean `{}`?", candidate.as_ref()),
+        None => otherwise.into(),
+    }
+}
+
+/// The `items` in backticks, as in "`a`, `b` or `c`" when `conjunction` is "or".
+pub fn quoted_list<T: std::fmt::Display>(
+    items: impl IntoIterator<Item = T>,
+    conjunction: &str,
+) -> String {
+    let quoted: Vec<_> = items.into_iter().map(|item| format!("`{item}`")).collect();
+    match quoted.split_last() {
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
+        _ => quoted.concat(),
+    }
+}

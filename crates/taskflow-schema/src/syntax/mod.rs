@@ -1,0 +1,35 @@
+//! Text to values: JSON, YAML, and the frontmatter that holds YAML in Markdown.
+
+pub(crate) mod frontmatter;
+pub(crate) mod json;
+pub(crate) mod yaml;
+
+use std::collections::HashMap;
+
+use crate::{Diagnostic, Source, limits};
+
+/// Where a value, and the key before it, start in a file.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Offsets {
+    pub(crate) key: usize,
+    pub(crate) value: usize,
+}
+
+/// The offsets of everything in `source`, by pointer (`/modules/2`).
+pub(crate) fn offsets(source: &Source) -> HashMap<String, Offsets> {
+    match frontmatter::split(source.text()) {
+        Some((yaml, _)) => yaml::offsets(source.text(), yaml),
+        None => json::offsets(source.text()),
+    }
+}
+
+fn too_deep(source: &Source, offset: usize) -> Diagnostic {
+    let message = format!("the nesting is deeper than the limit of {} levels", limits::NESTING);
+    Diagnostic::error("limit", message).at(source.position(offset)).help("Flatten the value.")
+}
+
+/// Parsers capitalise their messages, and ours start in lower case.
+fn lower_first(message: &str) -> String {
+    let mut characters = message.chars();
+    characters.next().into_iter().flat_map(char::to_lowercase).chain(characters).collect()
+}

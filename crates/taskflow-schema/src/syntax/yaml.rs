@@ -1,0 +1,157 @@
+//! The YAML of frontmatter: read by a full parser, and written in a subset that every reader shares.
+
+use std::collections::HashMap;
+use std::fmt::{self, Write};
+use std::ops::Range;
+
+use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess};
+use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::{Location, Spanned};
+
+use super::{Offsets, lower_first, too_deep};
+use crate::value::quote;
+use crate::{Diagnostic, Object, Source, Value, limits};
+
+/// Parses the part `range` of `source`.
+pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagnostic> {
+    let yaml = &source.text()[range.clone()];
+    deserialize(yaml).map_err(|error| {
+        let offset = range.start + error.location().map_or(0, |at| offset_of(yaml, at));
+        if let Some(BudgetBreach::Depth { .. }) = error.budget_breach() {
+            return too_deep(source, offset);
+        }
+        // The parser counts lines from the fence, so its own position would mislead.
+        let rendered = error.to_string();
+        let cause = rendered.rsplit_once(" at line ").map_or(&*rendered, |(cause, _)| cause);
+        Diagnostic::error("syntax", format!("invalid YAML: {}", lower_first(cause)))
+            .at(source.location(offset))
+            .help("Put a value in double quotes if it holds `: ` or starts with `[`, `*` or `#`.")
+    })
+}
+
+pub(crate) fn offsets(text: &str, range: Range<usize>) -> HashMap<String, Offsets> {
+    let yaml = &text[range.clone()];
+    let start = |at: Location| range.start + offset_of(yaml, at);
+    let mut offsets = HashMap::new();
+    let Ok(root) = deserialize::<Outline>(yaml) else { return offsets };
+    let mut pending = vec![(String::new(), root)];
+    while let Some((parent, Outline(children))) = pending.pop() {
+        for (name, key, child) in children {
+            let pointer = format!("{parent}/{name}");
+            offsets.insert(
+                pointer.clone(),
+                Offsets { key: start(key), value: start(child.referenced) },
+            );
+            pending.push((pointer, child.value));
+        }
+    }
+    offsets
+}
+
+/// Writes `members` as a block mapping.
+///
+/// A library's choice of quoting changes between its releases, and these bytes must not.
+pub(crate) fn write(members: &Object, indent: usize, out: &mut String) {
+    for (key, value) in members {
+        let _ = write!(out, "{:indent$}{}:", "", scalar(key));
+        match value {
+            Value::Object(inner) if !inner.is_empty() => {
+                out.push('\n');
+                write(inner, indent + 2, out);
+            }
+            Value::Array(items) if !items.is_empty() => {
+                out.push('\n');
+                for item in items {
+                    let _ = writeln!(out, "{:indent$}  - {}", "", inline(item));
+                }
+            }
+            _ => {
+                let _ = writeln!(out, " {}", inline(value));
+            }
+        }
+    }
+}
+
+fn inline(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), scalar)
+}
+
+fn scalar(text: &str) -> String {
+    const KEYWORDS: [&str; 12] =
+        ["true", "false", "yes", "no", "on", "off", "y", "n", "null", "nan", "inf", "infinity"];
+    let plain = text.starts_with(char::is_alphabetic)
+        && !text.ends_with([' ', ':'])
+        && !text.contains(": ")
+        && text.chars().all(|c| c.is_alphanumeric() || " .,;:_-/()'*+=?".contains(c))
+        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
+    // Harnesses end frontmatter at the first `---`, even inside a value.
+    if plain && !text.contains("---") {
+        text.to_owned()
+    } else {
+        quote(text).replace("---", "--\\u002d")
+    }
+}
+
+fn deserialize<T: DeserializeOwned>(yaml: &str) -> Result<T, Box<serde_saphyr::Error>> {
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        with_snippet: false,
+        budget: serde_saphyr::budget! { max_depth: limits::NESTING },
+    };
+    serde_saphyr::from_str_with_options(yaml, options).map_err(Box::new)
+}
+
+fn offset_of(yaml: &str, location: Location) -> usize {
+    let span = location.span();
+    let counted = || yaml.char_indices().nth(span.offset() as usize).map(|(offset, _)| offset);
+    span.byte_offset().map(|offset| offset as usize).or_else(counted).unwrap_or(yaml.len())
+}
+
+/// The shape of a value: each child's name, the place of its key, and the child itself.
+#[derive(Default)]
+struct Outline(Vec<(String, Location, Spanned<Outline>)>);
+
+impl<'de> de::Deserialize<'de> for Outline {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Outline::default())
+    }
+}
+
+macro_rules! leaves {
+    ($($visit:ident($($type:ty)?)),*) => {$(
+        fn $visit<E: de::Error>(self $(, _: $type)?) -> Result<Self, E> {
+            Ok(self)
+        }
+    )*};
+}
+
+impl<'de> de::Visitor<'de> for Outline {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    leaves!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64),
+        visit_str(&str)
+    );
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element::<Spanned<Outline>>()? {
+            self.0.push((self.0.len().to_string(), item.referenced, item));
+        }
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = members.next_entry::<Spanned<String>, _>()? {
+            self.0.push((key.value, key.referenced, value));
+        }
+        Ok(self)
+    }
+}

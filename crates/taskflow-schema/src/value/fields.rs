@@ -1,0 +1,359 @@
+//! Values to typed structs, with every problem reported at its own key.
+//!
+//! serde stops at the first error, loses its place in a tagged enum, and quotes values that may be
+//! secret. This deserializer does none of that, and it lets `x-` keys pass at every level.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Unexpected, Visitor};
+
+use crate::{Diagnostic, Origin, Value, did_you_mean, near_miss, quoted_list};
+
+/// Reads structs from one value, and gathers what is wrong with it.
+pub(crate) struct Fields<'a> {
+    value: &'a Value,
+    origin: &'a Origin,
+    /// Top-level keys that another struct reads, or that have been reported.
+    taken: HashSet<String>,
+    /// Whether unknown top-level keys are left for a later struct.
+    partial: bool,
+    problems: Vec<Diagnostic>,
+}
+
+impl<'a> Fields<'a> {
+    pub(crate) fn new(value: &'a Value, origin: &'a Origin) -> Self {
+        Self { value, origin, taken: HashSet::new(), partial: false, problems: Vec::new() }
+    }
+
+    /// Reads the struct whose keys are `keys`, and leaves the others to [`read`](Self::read).
+    pub(crate) fn read_part<T: DeserializeOwned>(&mut self, keys: &[&str]) -> Option<T> {
+        self.partial = true;
+        let part = self.read();
+        self.partial = false;
+        self.take(keys);
+        part
+    }
+
+    /// Marks `keys` as known, though no struct reads them.
+    pub(crate) fn take(&mut self, keys: &[&str]) {
+        self.taken.extend(keys.iter().map(|key| (*key).to_owned()));
+    }
+
+    /// Reads a `T`, or gives `None` after reporting why not.
+    pub(crate) fn read<T: DeserializeOwned>(&mut self) -> Option<T> {
+        let mut failed = false;
+        loop {
+            let strangers = RefCell::new(Vec::new());
+            let reader =
+                Reader { value: self.value, place: None, fields: self, strangers: &strangers };
+            let result = T::deserialize(reader);
+            let strangers = strangers.into_inner();
+            let problems: Vec<_> =
+                strangers.iter().map(|key| key.diagnostic(self.origin)).collect();
+            self.problems.extend(problems);
+            let Err(error) = result else { return result.ok().filter(|_| !failed) };
+
+            let pointer = error.pointer.clone().unwrap_or_default();
+            let explained = error.missing.is_some_and(|key| {
+                (failed && self.taken.contains(key))
+                    || strangers.iter().any(|stranger| stranger.meant == Some(key))
+            });
+            if !explained {
+                self.problems.push(error.diagnostic(self.origin));
+            }
+            // Try again without the bad key, to find the problems after it.
+            let key = pointer.split('/').next().unwrap_or_default();
+            if key.is_empty() || !self.taken.insert(key.to_owned()) {
+                return None;
+            }
+            failed = true;
+        }
+    }
+
+    pub(crate) fn into_problems(self) -> Vec<Diagnostic> {
+        self.problems
+    }
+}
+
+/// A key that the struct does not have.
+struct Stranger {
+    pointer: String,
+    key: String,
+    meant: Option<&'static str>,
+    help: String,
+}
+
+impl Stranger {
+    fn diagnostic(&self, origin: &Origin) -> Diagnostic {
+        Diagnostic::error("unknown-key", format!("unknown key `{}`", self.key.escape_debug()))
+            .at(origin.locate_key(&self.pointer))
+            .help(&self.help)
+    }
+}
+
+/// The way from the top to a value, innermost step first.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    parent: Option<&'a Place<'a>>,
+    step: Step<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(parent) = self.parent {
+            write!(f, "{parent}/")?;
+        }
+        match self.step {
+            Step::Key(key) => f.write_str(key),
+            Step::Index(index) => write!(f, "{index}"),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+struct Error {
+    message: String,
+    help: String,
+    missing: Option<&'static str>,
+    pointer: Option<String>,
+}
+
+impl Error {
+    fn new(message: String, help: impl Into<String>) -> Self {
+        Self { message, help: help.into(), missing: None, pointer: None }
+    }
+
+    /// The innermost place wins.
+    fn at(mut self, place: Place<'_>) -> Self {
+        self.pointer.get_or_insert_with(|| place.to_string());
+        self
+    }
+
+    fn diagnostic(self, origin: &Origin) -> Diagnostic {
+        let code = if self.missing.is_some() { "missing-key" } else { "invalid-value" };
+        let location = origin.locate(self.pointer.as_deref().unwrap_or_default());
+        Diagnostic::error(code, self.message).at(location).help(self.help)
+    }
+}
+
+impl de::Error for Error {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        let message = message.to_string();
+        // An `InvalidText` ends with its rule, which is the next step.
+        match message.rsplit_once(": use ") {
+            Some((problem, rule)) => Self::new(problem.to_owned(), format!("Use {rule}.")),
+            None => Self::new(message, "Correct the value."),
+        }
+    }
+
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn de::Expected) -> Self {
+        let found = match found {
+            Unexpected::Bool(_) => "true or false",
+            Unexpected::Str(_) => "text",
+            Unexpected::Seq => "a list",
+            Unexpected::Map => "an object",
+            Unexpected::Unit => "nothing",
+            Unexpected::Float(_) => "a number with a fraction",
+            _ => "a number",
+        };
+        let expected = expected.to_string();
+        let (expected, help) = match expected.as_str() {
+            "a string" => ("text", "Write the text in double quotes."),
+            "a sequence" => ("a list", "Write the values between `[` and `]`."),
+            "a boolean" => ("true or false", "Write `true` or `false`, without quotes."),
+            "u32" | "u64" | "usize" => ("a whole number", "Write digits, without quotes."),
+            "f64" => ("a number", "Write digits, without quotes."),
+            other if other == "a map" || other.starts_with("struct ") => {
+                ("an object", "Write keys and values between `{` and `}`.")
+            }
+            other => (other, "Correct the value."),
+        };
+        Self::new(format!("expected {expected}, found {found}"), help)
+    }
+
+    fn invalid_value(_: Unexpected<'_>, _: &dyn de::Expected) -> Self {
+        Self::new("the number is out of range".to_owned(), "Write a smaller, positive number.")
+    }
+
+    fn unknown_variant(found: &str, known: &'static [&'static str]) -> Self {
+        let help = did_you_mean(found, known, format!("Use {}.", quoted_list(known, "or")));
+        Self::new(format!("unknown value `{}`", found.escape_debug()), help)
+    }
+
+    fn missing_field(key: &'static str) -> Self {
+        Self {
+            missing: Some(key),
+            ..Self::new(format!("`{key}` is missing"), format!("Add `{key}`."))
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    value: &'a Value,
+    place: Option<&'a Place<'a>>,
+    fields: &'a Fields<'a>,
+    strangers: &'a RefCell<Vec<Stranger>>,
+}
+
+impl<'a> Reader<'a> {
+    fn child<'de, S: DeserializeSeed<'de>>(
+        self,
+        step: Step<'a>,
+        value: &'a Value,
+        seed: S,
+    ) -> Result<S::Value, Error> {
+        let place = Place { parent: self.place, step };
+        seed.deserialize(Reader { value, place: Some(&place), ..self })
+            .map_err(|error| error.at(place))
+    }
+
+    /// Whether a struct with the keys `known` gets `key`. Notes a key that nobody gets.
+    fn admits(self, key: &str, known: &'static [&'static str]) -> bool {
+        let top = self.place.is_none();
+        if top && self.fields.taken.contains(key) {
+            return false;
+        }
+        let admitted = known.contains(&key);
+        if !(admitted || key.starts_with("x-") || top && (self.fields.partial || key == "$schema"))
+        {
+            let mut taken: Vec<_> =
+                self.fields.taken.iter().filter(|_| top).map(String::as_str).collect();
+            taken.sort_unstable();
+            let keys = || known.iter().copied().chain(taken.iter().copied());
+            let otherwise = format!(
+                "Use {}, or start the key with `x-` to have it ignored.",
+                quoted_list(keys(), "or")
+            );
+            self.strangers.borrow_mut().push(Stranger {
+                pointer: Place { parent: self.place, step: Step::Key(key) }.to_string(),
+                key: key.to_owned(),
+                meant: near_miss(key, known.iter().copied()),
+                help: did_you_mean(key, keys(), otherwise),
+            });
+        }
+        admitted
+    }
+}
+
+impl<'de> de::Deserializer<'de> for Reader<'_> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.value {
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(flag) => visitor.visit_bool(*flag),
+            Value::Integer(integer) => match i64::try_from(*integer) {
+                Ok(small) => visitor.visit_i64(small),
+                Err(_) => visitor.visit_i128(*integer),
+            },
+            Value::Float(float) => visitor.visit_f64(*float),
+            Value::String(text) => visitor.visit_str(text),
+            Value::Array(items) => {
+                visitor.visit_seq(Items { reader: self, items: items.iter().enumerate() })
+            }
+            Value::Object(members) => {
+                visitor.visit_map(Members { reader: self, members: members.iter(), current: None })
+            }
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if *self.value == Value::Null { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self.value {
+            Value::Object(members) => {
+                let admitted: Vec<_> =
+                    members.iter().filter(|(key, _)| self.admits(key, known)).collect();
+                visitor.visit_map(Members {
+                    reader: self,
+                    members: admitted.into_iter(),
+                    current: None,
+                })
+            }
+            // A derived struct would take a list as its fields in order.
+            Value::Array(_) => Err(de::Error::invalid_type(Unexpected::Seq, &visitor)),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self.value {
+            Value::String(text) => visitor.visit_enum(text.as_str().into_deserializer()),
+            _ => Err(Error::new(
+                "expected text".to_owned(),
+                format!("Use {}.", quoted_list(known, "or")),
+            )),
+        }
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
+        unit unit_struct newtype_struct seq tuple tuple_struct map identifier ignored_any
+    }
+}
+
+struct Items<'a> {
+    reader: Reader<'a>,
+    items: std::iter::Enumerate<std::slice::Iter<'a, Value>>,
+}
+
+impl<'de> de::SeqAccess<'de> for Items<'_> {
+    type Error = Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        let next = self.items.next();
+        next.map(|(index, item)| self.reader.child(Step::Index(index), item, seed)).transpose()
+    }
+}
+
+struct Members<'a, I> {
+    reader: Reader<'a>,
+    members: I,
+    current: Option<(&'a String, &'a Value)>,
+}
+
+impl<'de, 'a, I: Iterator<Item = (&'a String, &'a Value)>> de::MapAccess<'de> for Members<'a, I> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        self.current = self.members.next();
+        let Some((key, _)) = self.current else { return Ok(None) };
+        let place = Place { parent: self.reader.place, step: Step::Key(key) };
+        seed.deserialize(key.as_str().into_deserializer())
+            .map(Some)
+            .map_err(|error: Error| error.at(place))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        let (key, value) = self.current.expect("serde reads a key before its value");
+        self.reader.child(Step::Key(key), value, seed)
+    }
+}

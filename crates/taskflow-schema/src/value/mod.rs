@@ -1,0 +1,141 @@
+//! Free-form values, such as an MCP server's config.
+//!
+//! `serde_json::Value` orders its keys by a cargo feature that any crate in a build can turn on.
+//! This type always keeps the author's order, so output is the same in every build.
+
+mod fields;
+mod print;
+mod serde_impls;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+pub(crate) use fields::Fields;
+pub(crate) use print::quote;
+pub(crate) use serde_impls::{comma_list, is_default, is_true, one_or_many};
+
+use crate::Source;
+
+/// The members of an object, in the author's order. Equality ignores the order.
+pub type Object = IndexMap<String, Value>;
+
+/// A JSON or YAML value. `{}` prints it as JSON on one line, and `{:#}` indents it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Value {
+    /// `null`.
+    #[default]
+    Null,
+    /// `true` or `false`.
+    Bool(bool),
+    /// A number that is written without a fraction.
+    Integer(i128),
+    /// Any other finite number.
+    Float(f64),
+    /// Text.
+    String(String),
+    /// A list.
+    Array(Vec<Value>),
+    /// Keys with values.
+    Object(Object),
+}
+
+impl Value {
+    /// An object of `members`, less those that are `null`.
+    pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        let present = members.into_iter().filter(|(_, value)| *value != Self::Null);
+        Self::Object(present.map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    /// The JSON form of `value`, or `null` if it has none.
+    pub fn of(value: &impl Serialize) -> Self {
+        let text = serde_json::to_string(value).unwrap_or_default();
+        Source::new("", text).json().unwrap_or_default()
+    }
+
+    /// The number that a JSON literal spells, if it is finite.
+    pub fn number(literal: &str) -> Option<Self> {
+        let float =
+            || literal.parse().ok().filter(|float: &f64| float.is_finite()).map(Self::Float);
+        literal.parse().ok().map(Self::Integer).or_else(float)
+    }
+
+    /// The member `key`, if this is an object that has it.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.as_object()?.get(key)
+    }
+
+    /// The text, if this is text.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::String(text) = self { Some(text) } else { None }
+    }
+
+    /// The items, if this is a list.
+    pub fn as_array(&self) -> Option<&[Self]> {
+        if let Self::Array(items) = self { Some(items) } else { None }
+    }
+
+    /// The members, if this is an object.
+    pub fn as_object(&self) -> Option<&Object> {
+        if let Self::Object(members) = self { Some(members) } else { None }
+    }
+
+    /// The members, or none if this is not an object.
+    pub fn into_object(self) -> Object {
+        if let Self::Object(members) = self { members } else { Object::new() }
+    }
+
+    /// A copy in which each text, at any depth, is what `change` makes of it. Keys stay.
+    #[must_use]
+    pub fn map_text(&self, change: &mut dyn FnMut(&str) -> String) -> Self {
+        match self {
+            Self::String(text) => Self::String(change(text)),
+            Self::Array(items) => items.iter().map(|item| item.map_text(change)).collect(),
+            Self::Object(members) => Self::Object(
+                members.iter().map(|(key, value)| (key.clone(), value.map_text(change))).collect(),
+            ),
+            other => other.clone(),
+        }
+    }
+
+    /// A copy with sorted keys and one spelling of each number, for comparing and hashing.
+    #[must_use]
+    pub fn canonical(&self) -> Self {
+        match self {
+            Self::Float(float) if float.fract() == 0.0 && float.abs() < 1e18 => {
+                Self::Integer(*float as i128)
+            }
+            Self::Array(items) => items.iter().map(Self::canonical).collect(),
+            Self::Object(members) => {
+                let mut sorted: Object =
+                    members.iter().map(|(key, value)| (key.clone(), value.canonical())).collect();
+                sorted.sort_unstable_keys();
+                Self::Object(sorted)
+            }
+            other => other.clone(),
+        }
+    }
+}
+
+macro_rules! conversions {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+conversions!(bool => Bool, u32 => Integer, u64 => Integer, &str => String, String => String, Object => Object);
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+impl<T: Into<Value>> FromIterator<T> for Value {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::Array(items.into_iter().map(Into::into).collect())
+    }
+}
