@@ -40,10 +40,6 @@ impl Included {
         included
     }
 
-    pub(crate) fn files(&self) -> &IncludedFiles {
-        &self.files
-    }
-
     /// The files, unless `selection` needs one that was refused.
     pub(crate) fn for_install(
         &self,

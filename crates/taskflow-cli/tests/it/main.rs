@@ -1,0 +1,7 @@
+//! The binary, run as a user would run it: flags, wording and exit codes.
+
+#![allow(clippy::unwrap_used, clippy::disallowed_methods)]
+
+mod browse;
+mod install;
+mod sandbox;
