@@ -1,24 +1,9 @@
-//! How each harness spells the command that starts an agent.
+//! The words with which a prompt tells its reader to start the next agent.
 
 use indexmap::IndexMap;
 use taskflow_schema::{Agent, CommandForm, HandoverMode, Harness};
 
 use crate::Options;
-
-/// What a person types in `harness` to start `agent`, if it has a command there.
-pub fn invocation(agent: &Agent, harness: Harness) -> Option<String> {
-    let command = &agent.command;
-    let name = agent
-        .command_name()
-        .ok()
-        .filter(|_| command.install && command.target.contains(harness))?;
-    match (harness, command.form) {
-        (_, CommandForm::Rule) | (Harness::Gemini | Harness::OpenCode, CommandForm::Skill) => None,
-        (Harness::Claude | Harness::Gemini, CommandForm::Command) => Some(format!("/{name}")),
-        (Harness::Codex, _) => Some(format!("${}", name.flat())),
-        _ => Some(format!("/{}", name.flat())),
-    }
-}
 
 /// The words for invoking `agent` on a task, for every harness of the audience.
 pub(crate) fn spell(agent: &Agent, mode: HandoverMode, options: &Options<'_>) -> String {
@@ -39,7 +24,7 @@ pub(crate) fn spell(agent: &Agent, mode: HandoverMode, options: &Options<'_>) ->
 
 fn spell_for(agent: &Agent, harness: Harness, mode: HandoverMode, plugin: Option<&str>) -> String {
     let printed = format!("the prompt that `taskflow compose {}` prints", agent.id);
-    let Some(mut command) = invocation(agent, harness) else {
+    let Some(mut command) = agent.invocation(harness) else {
         let is_skill = agent.command.form == CommandForm::Skill && agent.command.install;
         return match agent.command_name() {
             Ok(name) if is_skill && agent.command.target.contains(harness) => {

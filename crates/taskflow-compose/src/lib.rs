@@ -29,5 +29,4 @@ mod role;
 
 pub use artifacts::{Artifact, artifacts};
 pub use compose::{ComposeError, IncludedFiles, Options, compose, compose_subagent};
-pub use invocation::invocation;
 pub use role::{Block, BlockKind, Provenance, Role};

@@ -37,9 +37,11 @@ impl Project {
         Ok(Check { warnings: self.warnings(&plan), drift: plan.changes().to_vec(), installed_by })
     }
 
-    /// The warnings of the definitions, the config and `plan`.
+    /// The warnings of the definitions, the flows, the config and `plan`.
     pub(crate) fn warnings(&self, plan: &Plan) -> Vec<Diagnostic> {
-        let all = [self.registry.warnings(), plan.warnings(), &self.input_warnings()].concat();
+        let flows = self.registry.analyze(&self.selection());
+        let all =
+            [self.registry.warnings(), &flows, plan.warnings(), &self.input_warnings()].concat();
         Diagnostics::check(all).unwrap_or_else(|all| all.to_vec())
     }
 

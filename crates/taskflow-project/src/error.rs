@@ -6,6 +6,7 @@ use taskflow_fs::FsError;
 use taskflow_install::{Change, InstallError};
 use taskflow_resolve::LookupError;
 use taskflow_schema::{Diagnostic, Diagnostics};
+use taskflow_tasks::TaskError;
 
 /// Why an operation on a project did not happen.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +30,9 @@ pub enum Error {
     /// Something of the user's would be overwritten. Nothing was written.
     #[error("{}", InstallError::Conflicts(.0.clone()))]
     Conflicts(Vec<Change>),
+    /// A task could not be found, read or moved.
+    #[error(transparent)]
+    Task(#[from] TaskError),
     /// The disk failed, or a path was refused.
     #[error(transparent)]
     Fs(#[from] FsError),
@@ -44,10 +48,8 @@ impl Error {
                 "Run `taskflow init`, or `taskflow import` to adopt an existing set-up.",
             ),
             Self::Invalid(problems) => problems.to_vec(),
-            Self::Lookup(error @ LookupError::Ambiguous { .. }) => {
-                one("ambiguous-id", &error.help())
-            }
-            Self::Lookup(error) => one("unknown-id", &error.help()),
+            Self::Lookup(error) => vec![error.diagnostic()],
+            Self::Task(error) => error.diagnostics(),
             Self::Compose(_) => {
                 one("cannot-compose", "Run `taskflow show` on the agent to see what uses it.")
             }
@@ -60,7 +62,7 @@ impl Error {
 
     /// Whether all was in order and the answer is no, as opposed to something being broken.
     pub fn is_refusal(&self) -> bool {
-        matches!(self, Self::Conflicts(_))
+        matches!(self, Self::Conflicts(_) | Self::Task(TaskError::Refused(_)))
     }
 }
 

@@ -36,5 +36,5 @@ pub use project::Project;
 // The crates whose types appear in this one's signatures, so that one dependency is enough.
 pub use {
     taskflow_compose as compose, taskflow_fs as fs, taskflow_install as install,
-    taskflow_resolve as resolve, taskflow_schema as schema,
+    taskflow_resolve as resolve, taskflow_schema as schema, taskflow_tasks as tasks,
 };

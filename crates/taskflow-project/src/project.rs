@@ -7,6 +7,8 @@ use taskflow_install::{Plan, Policy, Wanted};
 use taskflow_resolve::{Registry, Selection};
 use taskflow_schema::{Config, Harness, Origin};
 
+use taskflow_tasks::Tasks;
+
 use crate::Error;
 use crate::config_file::ConfigFile;
 use crate::included::Included;
@@ -79,6 +81,11 @@ impl Project {
             .map(|routes| routes.flow().clone());
         let options = Options::default().in_flows(flow.as_slice()).read_by(harness);
         Ok(taskflow_compose::compose(&self.registry, agent, &options)?)
+    }
+
+    /// The project's tasks.
+    pub fn tasks(&self) -> Tasks<'_> {
+        Tasks::new(&self.root, &self.registry, &self.config)
     }
 
     /// Every file and entry that the project should have.

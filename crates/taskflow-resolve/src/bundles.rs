@@ -1,14 +1,14 @@
 //! The graph of bundles: its cycles, and its expansion in linear time without recursion.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use taskflow_schema::{DefinitionId, Diagnostic, HarnessSet, Module, ModuleId, ModuleKind};
 
+use crate::cycles::cycles;
 use crate::{Entry, Registry};
 
 /// An edge from each bundle to each member. A node's index is that of its registry entry.
@@ -28,28 +28,6 @@ impl BundleGraph {
         }
         Self(graph)
     }
-
-    /// The shortest way from `start` back to itself within `component`, `start` at both ends.
-    fn cycle(&self, start: NodeIndex, component: &[NodeIndex]) -> Option<Vec<NodeIndex>> {
-        let inside: HashSet<_> = component.iter().collect();
-        let mut came_from = HashMap::new();
-        let mut queue = VecDeque::from([start]);
-        while let Some(node) = queue.pop_front() {
-            for next in self.0.neighbors(node).filter(|next| inside.contains(next)) {
-                if next == start {
-                    let back = std::iter::successors(Some(node), |at| came_from.get(at).copied());
-                    let mut path: Vec<_> = std::iter::once(start).chain(back).collect();
-                    path.reverse();
-                    return Some(path);
-                }
-                came_from.entry(next).or_insert_with(|| {
-                    queue.push_back(next);
-                    node
-                });
-            }
-        }
-        None
-    }
 }
 
 fn is_bundle(entry: &Entry) -> bool {
@@ -59,10 +37,8 @@ fn is_bundle(entry: &Entry) -> bool {
 impl Registry {
     /// One error for each knot of bundles that hold themselves.
     pub(crate) fn cycles(&self) -> Vec<Diagnostic> {
-        let components = kosaraju_scc(&self.bundles.0);
-        let knots = components.iter().filter(|nodes| is_bundle(&self.entries[nodes[0].index()]));
-        let cycles = knots.filter_map(|nodes| self.bundles.cycle(*nodes.iter().min()?, nodes));
-        cycles
+        cycles(&self.bundles.0)
+            .into_iter()
             .map(|cycle| {
                 let ids: Vec<_> =
                     cycle.iter().map(|node| self.entries[node.index()].definition.id()).collect();

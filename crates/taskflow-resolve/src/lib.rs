@@ -12,9 +12,11 @@
 //! # Ok::<(), taskflow_schema::Diagnostics>(())
 //! ```
 
+mod analysis;
 mod builder;
 mod bundles;
 mod catalog;
+mod cycles;
 mod locks;
 mod lookup;
 mod parts;
@@ -28,5 +30,5 @@ pub use bundles::Trail;
 pub use lookup::LookupError;
 pub use parts::{Part, Reason};
 pub use registry::{Entry, Layer, Registry};
-pub use routes::{Declaration, Link, LinkEnd, Move, Next, Route, Routes};
+pub use routes::{Declaration, Link, LinkEnd, Move, Next, Route, Routes, Turn};
 pub use selection::Selection;

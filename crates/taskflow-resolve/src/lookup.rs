@@ -31,8 +31,14 @@ pub enum LookupError {
 }
 
 impl LookupError {
-    /// The next step.
-    pub fn help(&self) -> String {
+    /// The error with its stable code and a next step.
+    pub fn diagnostic(&self) -> taskflow_schema::Diagnostic {
+        let code =
+            if matches!(self, Self::Ambiguous { .. }) { "ambiguous-id" } else { "unknown-id" };
+        taskflow_schema::Diagnostic::error(code, self.to_string()).help(self.help())
+    }
+
+    pub(crate) fn help(&self) -> String {
         match self {
             Self::Unknown { suggestion: Some(other), .. } => format!("Did you mean `{other}`?"),
             Self::Unknown { .. } => "Run `taskflow list` to see what is defined.".to_owned(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::checked::serde_as_string;
 use crate::module::yes;
 use crate::value::{is_default, is_true, one_or_many};
-use crate::{AgentId, CommandName, HarnessSet, InvalidText, ModuleId, Object};
+use crate::{AgentId, CommandName, Harness, HarnessSet, InvalidText, ModuleId, Object};
 
 /// A role, composed from modules.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -62,6 +62,23 @@ impl Agent {
     /// The name by which it is invoked: `command.name`, or else its id without `custom:`.
     pub fn command_name(&self) -> Result<CommandName, InvalidText> {
         self.command.name.clone().map_or_else(|| self.id.bare().replace('/', ":").parse(), Ok)
+    }
+
+    /// What a person types in `harness` to start it, if it has a command there.
+    pub fn invocation(&self, harness: Harness) -> Option<String> {
+        let command = &self.command;
+        let name = self
+            .command_name()
+            .ok()
+            .filter(|_| command.install && command.target.contains(harness))?;
+        match (harness, command.form) {
+            (_, CommandForm::Rule) | (Harness::Gemini | Harness::OpenCode, CommandForm::Skill) => {
+                None
+            }
+            (Harness::Claude | Harness::Gemini, CommandForm::Command) => Some(format!("/{name}")),
+            (Harness::Codex, _) => Some(format!("${}", name.flat())),
+            _ => Some(format!("/{}", name.flat())),
+        }
     }
 
     /// Whether the baseline modules are part of its prompt. Rules inherit nothing.

@@ -23,14 +23,18 @@ macro_rules! commands {
     };
 }
 
+mod advance;
+mod approve;
 mod check;
 mod compose;
 mod eject;
+mod gate;
 mod init;
 mod inputs;
 mod install;
 mod list;
 mod show;
+mod task;
 mod uninstall;
 
 commands! {
@@ -43,6 +47,10 @@ commands! {
     Show => show,
     Eject => eject,
     Inputs => inputs,
+    Task => task,
+    Advance => advance,
+    Approve => approve,
+    Gate => gate,
 }
 
 /// Reports what an edit did, then `next` as the step after it.

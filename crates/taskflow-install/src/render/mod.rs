@@ -1,6 +1,7 @@
 //! Hands each chosen agent and artifact to the adapters of the harnesses that are to get it.
 
 mod output;
+mod settings;
 
 use std::collections::BTreeMap;
 
@@ -32,7 +33,7 @@ pub(crate) fn project(registry: &Registry, config: &Config, included: &IncludedF
     let mut wanted = Wanted::default();
     wanted.defined = registry.entries().map(|entry| entry.definition.id()).collect();
     let selection = registry.select(&config.install).unwrap_or_else(|error| {
-        wanted.problems.push(Diagnostic::error("unknown-id", error.to_string()).help(error.help()));
+        wanted.problems.push(error.diagnostic());
         Selection::default()
     });
     let artifacts = artifacts(registry, &selection, config.harnesses);
@@ -55,6 +56,9 @@ pub(crate) fn project(registry: &Registry, config: &Config, included: &IncludedF
     artifacts.iter().for_each(|artifact| renderer.artifact(artifact));
     artifacts.iter().for_each(|artifact| renderer.check_include(artifact.module));
 
+    if !selection.flows.is_empty() {
+        renderer.settings();
+    }
     renderer.wanted.inputs = renderer.inputs.into_values().collect();
     renderer.wanted
 }

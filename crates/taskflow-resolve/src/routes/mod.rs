@@ -4,6 +4,7 @@
 //! it, so they cannot disagree.
 
 mod derive;
+mod turns;
 
 use indexmap::IndexMap;
 use taskflow_schema::{
@@ -11,6 +12,7 @@ use taskflow_schema::{
 };
 
 pub(crate) use derive::table;
+pub use turns::Turn;
 
 use crate::{Reason, Registry, Trail};
 

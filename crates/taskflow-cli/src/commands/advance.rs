@@ -1,0 +1,37 @@
+//! `taskflow advance`.
+
+use std::time::SystemTime;
+
+use taskflow_project::Error;
+use taskflow_project::tasks::Advance;
+
+use crate::context::Context;
+use crate::ui::Exit;
+
+/// Make one of an agent's moves on a task, and print the handover that is then due
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The task
+    id: String,
+
+    /// The agent that makes the move
+    #[arg(long)]
+    agent: String,
+
+    /// The new status; optional when only one move applies
+    #[arg(long, value_name = "STATUS")]
+    to: Option<String>,
+
+    /// A remark for the task's history
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    note: Option<String>,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let mut request = Advance::by(&self.agent);
+        (request.to, request.note) = (self.to.as_deref(), self.note.as_deref());
+        let report = context.project()?.tasks().advance(&self.id, &request, SystemTime::now())?;
+        Ok(super::task::report_change(context, &report))
+    }
+}

@@ -1,0 +1,63 @@
+//! What the config's `enforceGates` and `preapprove` add to Claude Code's settings.
+
+use taskflow_schema::{Harness, Hook, Origin, Value};
+
+use super::{Output, Renderer};
+use crate::harness::{adapter, claude};
+use crate::shared::{Shape, Slot};
+
+const PREAPPROVED: [&str; 4] = ["advance", "task new", "task list", "task show"];
+
+impl Renderer<'_> {
+    pub(super) fn settings(&mut self) {
+        let (config, claude) = (self.config, Harness::Claude);
+        if !config.harnesses.contains(claude) {
+            return;
+        }
+        let mut out = Output {
+            wanted: &mut self.wanted,
+            inputs: &self.inputs,
+            owner: None,
+            origin: Origin::default(),
+            harness: Some(claude),
+            reach: claude.into(),
+        };
+        for hook in gate_hooks().iter().filter(|_| config.enforce_gates) {
+            adapter(claude).hook(hook, &mut out);
+        }
+        for command in PREAPPROVED.iter().filter(|_| config.preapprove) {
+            let rule = format!("Bash(taskflow {command}:*)");
+            out.entry(
+                claude::SETTINGS,
+                Slot::new(Shape::Element, &["permissions", "allow"], &rule),
+                rule.into(),
+            );
+        }
+    }
+}
+
+/// A gate that fails must not let a command through, and must not block a person's own work.
+fn gate_hooks() -> [Hook; 4] {
+    let ask = Value::object([
+        ("hookEventName", "PreToolUse".into()),
+        ("permissionDecision", "ask".into()),
+        (
+            "permissionDecisionReason",
+            "taskflow is missing or failed, so this call was not checked against the gates.".into(),
+        ),
+    ]);
+    let or_ask =
+        format!("taskflow gate || echo '{}'", Value::object([("hookSpecificOutput", ask)]));
+    let or_pass = "taskflow gate || true";
+    [
+        ("PreToolUse", Some("Skill"), or_ask.as_str()),
+        ("PreToolUse", Some("Bash"), or_pass),
+        ("PostToolUse", Some("Skill"), or_pass),
+        ("UserPromptExpansion", None, or_pass),
+    ]
+    .map(|(event, matcher, command)| {
+        let mut hook = Hook::new(event, command);
+        hook.matcher = matcher.map(str::to_owned);
+        hook
+    })
+}

@@ -1,0 +1,119 @@
+//! Handovers that never happen, lead nowhere, contradict each other, or exist only in the diagram.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+use taskflow_schema::{AgentId, Diagnostic, StatusId, quoted_list};
+
+use super::Analysis;
+use crate::{LinkEnd, Next, Registry, Route};
+
+impl Analysis<'_> {
+    /// When tasks get stuck somewhere the walk is incomplete, so only `walk_is_whole` lets it count.
+    pub(super) fn dead_handover(
+        &self,
+        agent: &AgentId,
+        next: &Next,
+        walk_is_whole: bool,
+    ) -> Option<Diagnostic> {
+        let on = next.on.as_ref()?;
+        let moves = &self.routes.route(agent)?.moves;
+        let in_turn_at =
+            self.walk.turns.iter().filter(|(other, _)| other == agent).map(|(_, status)| status);
+        let mut left_in: IndexSet<&StatusId> = match moves[..] {
+            [] => in_turn_at.collect(),
+            _ => in_turn_at
+                .flat_map(|status| self.routes.moves_from(agent, status))
+                .map(|step| &step.to)
+                .collect(),
+        };
+        if left_in.is_empty() || !walk_is_whole {
+            left_in.extend(moves.iter().map(|step| &step.to));
+        }
+        if left_in.is_empty() || left_in.contains(on) {
+            return None;
+        }
+        let message = format!(
+            "{} never happens: `{agent}` only leaves a task in {}",
+            arrow(agent, &next.to, Some(on)),
+            quoted_list(left_in, "or")
+        );
+        let help = format!(
+            "Change its `on`, or give `{agent}` a move to `{on}` from a status that reaches it."
+        );
+        Some(
+            Diagnostic::warning("dead-handover", message)
+                .at(next.declared.locate(self.registry))
+                .help(help),
+        )
+    }
+
+    /// Leaves out edges to the agents in `faulty`, whose handovers have been reported.
+    pub(super) fn undeclared_handovers(
+        &self,
+        agent: &AgentId,
+        route: &Route,
+        faulty: &HashSet<&AgentId>,
+    ) -> Vec<Diagnostic> {
+        let warnings = self.routes.links().iter().filter(|link| link.from == *agent).filter_map(|link| {
+            let LinkEnd::Agent(to) = &link.to else { return None };
+            let carries = |next: &Next| next.to == *to && (next.on.is_none() || link.on.is_none() || next.on == link.on);
+            (!faulty.contains(to) && !route.handovers.iter().any(carries)).then(|| {
+                let message = format!("the edge {} is in no prompt, so `{agent}` will not hand over", arrow(agent, to, link.on.as_ref()));
+                Diagnostic::warning("undeclared-handover", message)
+                    .at(link.declared.locate(self.registry))
+                    .help("Add `\"handover\": {\"mode\": \"gated\"}` to the edge, or remove the edge.")
+            })
+        });
+        warnings.collect()
+    }
+}
+
+pub(super) fn missing_agent(registry: &Registry, agent: &AgentId, next: &Next) -> Diagnostic {
+    let message = format!(
+        "{} leads to an agent that is not installed",
+        arrow(agent, &next.to, next.on.as_ref())
+    );
+    let help = format!(
+        "Add `{0}` to the flow, run `taskflow install agent:{0}`, or remove the handover.",
+        next.to
+    );
+    Diagnostic::warning("missing-agent", message).at(next.declared.locate(registry)).help(help)
+}
+
+/// One warning for each status that leads more than one way.
+pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> Vec<Diagnostic> {
+    let mut reported = HashSet::new();
+    let warnings = route.handovers.iter().enumerate().filter_map(|(index, later)| {
+        let clashes = |earlier: &&Next| {
+            earlier.overlaps(later)
+                && if earlier.to == later.to {
+                    earlier.mode != later.mode
+                } else {
+                    earlier.when == later.when
+                }
+        };
+        let earlier = route.handovers[..index].iter().find(clashes)?;
+        let [first, second] = [earlier, later].map(|next| arrow(agent, &next.to, next.on.as_ref()));
+        let (message, help) = if earlier.to == later.to {
+            (
+                format!("{second} is both `{}` and `{}`", earlier.mode, later.mode),
+                "Keep one mode. Until then, the gate holds.",
+            )
+        } else {
+            (
+                format!("nothing tells {first} from {second}"),
+                "Give each a `when` of its own, or a status of its own.",
+            )
+        };
+        let warning = Diagnostic::warning("ambiguous-handover", message)
+            .at(later.declared.locate(registry))
+            .help(help);
+        reported.insert(later.on.as_ref().or(earlier.on.as_ref())).then_some(warning)
+    });
+    warnings.collect()
+}
+
+fn arrow(from: &AgentId, to: &AgentId, on: Option<&StatusId>) -> String {
+    on.map_or_else(|| format!("`{from} -> {to}`"), |status| format!("`{from} -({status})-> {to}`"))
+}

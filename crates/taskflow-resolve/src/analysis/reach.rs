@@ -1,0 +1,94 @@
+//! What cannot be reached: agents from the entry, and the end from where a task stands.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Dfs, Reversed};
+use taskflow_schema::{AgentId, Diagnostic, quoted_list};
+
+use super::Analysis;
+use crate::LinkEnd;
+
+impl<'a> Analysis<'a> {
+    /// One warning for each group of agents that hang together, and all the agents in them.
+    pub(super) fn unreachable_agents(&self) -> (Vec<Diagnostic>, HashSet<&'a AgentId>) {
+        let agents: IndexSet<_> = self.routes.agents().map(|(agent, _)| agent).collect();
+        let node = |agent: &AgentId| agents.get_index_of(agent).map(NodeIndex::new);
+        let mut graph = DiGraph::<(), ()>::new();
+        agents.iter().for_each(|_| _ = graph.add_node(()));
+        let edges = self.routes.links().iter().filter_map(|link| match &link.to {
+            LinkEnd::Agent(to) => Some((&link.from, to)),
+            LinkEnd::Status(_) => None,
+        });
+        let handovers = self
+            .routes
+            .agents()
+            .flat_map(|(agent, route)| route.handovers.iter().map(move |next| (agent, &next.to)));
+        graph.extend_with_edges(
+            edges.chain(handovers).filter_map(|(from, to)| node(from).zip(node(to))),
+        );
+
+        let mut search = Dfs::empty(&graph);
+        let mut reach_from = |start: NodeIndex| {
+            search.move_to(start);
+            std::iter::from_fn(|| search.next(&graph))
+                .map(|found| agents[found.index()])
+                .collect::<Vec<_>>()
+        };
+        self.routes.entry_agents().iter().filter_map(node).for_each(|entry| _ = reach_from(entry));
+
+        let (mut warnings, mut unreachable) = (Vec::new(), HashSet::new());
+        // Sources come first in this order, so each group is reported at its head.
+        for head in kosaraju_scc(&graph).iter().rev().filter_map(|knot| knot.iter().min()) {
+            let group = reach_from(*head);
+            let Some((agent, behind)) = group.split_first() else { continue };
+            let entries = quoted_list(self.routes.entry_agents(), "or");
+            let also = if behind.is_empty() {
+                String::new()
+            } else {
+                format!(", and so none to {}", quoted_list(behind, "or"))
+            };
+            warnings.push(
+                Diagnostic::warning("unreachable-agent", format!("no path leads from {entries} to `{agent}`{also}"))
+                    .at(self.locate(&format!("agents/{}", head.index())))
+                    .help("Add an edge that leads to it, list it under `entryAgents`, or take it out of the flow."),
+            );
+            unreachable.extend(group);
+        }
+        (warnings, unreachable)
+    }
+
+    /// One warning for each place where a task finally gets stuck, not for each step toward it.
+    pub(super) fn dead_ends(&self) -> Vec<Diagnostic> {
+        let graph = &self.walk.graph;
+        let mut search = Dfs::empty(Reversed(graph));
+        search.stack.extend(
+            graph.node_indices().filter(|node| self.routes.is_terminal(&graph[*node].status)),
+        );
+        let can_finish: HashSet<_> = std::iter::from_fn(|| search.next(Reversed(graph))).collect();
+
+        let traps = kosaraju_scc(graph).into_iter().filter(|knot| {
+            let inside: HashSet<_> = knot.iter().collect();
+            !can_finish.contains(&knot[0])
+                && knot
+                    .iter()
+                    .flat_map(|node| graph.neighbors(*node))
+                    .all(|next| inside.contains(&next))
+        });
+        let mut entrances: Vec<_> = traps.filter_map(|knot| knot.into_iter().min()).collect();
+        entrances.sort();
+
+        let mut reported = HashSet::new();
+        let warnings = entrances.into_iter().filter(|node| reported.insert(&graph[*node].status)).map(|node| {
+            let status = &graph[node].status;
+            let index = self.routes.statuses().position(|other| other.id == *status).unwrap_or_default();
+            let message = format!("a task at `{status}` can never reach a terminal status: {}", self.walk.path_to(node));
+            Diagnostic::warning("dead-end", message)
+                .at(self.locate(&format!("statuses/{index}")))
+                .help(format!("Give the agent that takes a task at `{status}` an edge toward a terminal status, or mark `{status}` as terminal."))
+        });
+        warnings.collect()
+    }
+}

@@ -1,0 +1,38 @@
+//! The cycles of a directed graph, each as a path that a person can follow.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+/// One shortest cycle for each knot in `graph`, with the knot's earliest node at both ends.
+pub(crate) fn cycles<N, E>(graph: &DiGraph<N, E>) -> Vec<Vec<NodeIndex>> {
+    // Unlike Tarjan's, petgraph's Kosaraju does not recurse.
+    let knots = kosaraju_scc(graph)
+        .into_iter()
+        .filter(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
+    let mut cycles: Vec<_> = knots.filter_map(|nodes| shortest(graph, &nodes)).collect();
+    cycles.sort();
+    cycles
+}
+
+fn shortest<N, E>(graph: &DiGraph<N, E>, knot: &[NodeIndex]) -> Option<Vec<NodeIndex>> {
+    let (start, inside) = (*knot.iter().min()?, knot.iter().collect::<HashSet<_>>());
+    let mut came_from = HashMap::new();
+    let mut queue = VecDeque::from([start]);
+    while let Some(node) = queue.pop_front() {
+        for next in graph.neighbors(node).filter(|next| inside.contains(next)) {
+            if next == start {
+                let back = std::iter::successors(Some(node), |at| came_from.get(at).copied());
+                let mut path: Vec<_> = std::iter::once(start).chain(back).collect();
+                path.reverse();
+                return Some(path);
+            }
+            came_from.entry(next).or_insert_with(|| {
+                queue.push_back(next);
+                node
+            });
+        }
+    }
+    None
+}

@@ -1,0 +1,90 @@
+//! Whose turn it is.
+
+use indexmap::IndexMap;
+use taskflow_schema::{AgentId, HandoverMode, StatusId};
+
+use super::{LinkEnd, Routes};
+
+/// An agent that is in turn.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The agent.
+    pub agent: AgentId,
+    /// The agent that handed the task over, or passed its turn on. `None` for an entry agent.
+    pub from: Option<AgentId>,
+    /// Whether a person must agree first.
+    pub mode: HandoverMode,
+    /// The reason that tells this turn from the others.
+    pub when: Option<String>,
+}
+
+impl Routes {
+    /// The agents that are in turn once `mover` has left a task at `status`, each after the one
+    /// that passed it the turn. None means that anyone is.
+    pub fn turns_after(&self, mover: &AgentId, status: &StatusId) -> Vec<Turn> {
+        self.pass_on(self.handed_by(mover, status), status)
+    }
+
+    /// The agents that are in turn at `status` whatever came before: the entry agents, and those
+    /// that they pass their turn on to.
+    pub fn standing_turns(&self, status: &StatusId) -> Vec<Turn> {
+        let turn = |agent: &AgentId| Turn {
+            agent: agent.clone(),
+            from: None,
+            mode: HandoverMode::Auto,
+            when: None,
+        };
+        self.pass_on(self.entry_agents.iter().map(turn).collect(), status)
+    }
+
+    /// A handover to an agent outside the flow gives no turn, since that agent cannot move the task.
+    fn handed_by(&self, agent: &AgentId, status: &StatusId) -> Vec<Turn> {
+        let mut turns: IndexMap<&AgentId, Turn> = IndexMap::new();
+        for next in self.handovers_on(agent, status).filter(|next| self.route(&next.to).is_some()) {
+            let turn = Turn {
+                agent: next.to.clone(),
+                from: Some(agent.clone()),
+                mode: next.mode,
+                when: next.when.clone(),
+            };
+            let kept = turns.entry(&next.to).or_insert(turn);
+            // Where one way leads in both modes, the gate holds.
+            if next.mode == HandoverMode::Gated {
+                kept.mode = HandoverMode::Gated;
+            }
+        }
+        turns.into_values().collect()
+    }
+
+    /// Adds the turns that agents without moves pass on: by their handovers, or else their edges.
+    fn pass_on(&self, first: Vec<Turn>, status: &StatusId) -> Vec<Turn> {
+        let mut turns: IndexMap<_, _> =
+            first.into_iter().map(|turn| (turn.agent.clone(), turn)).collect();
+        let mut index = 0;
+        while let Some(agent) = turns.get_index(index).map(|(agent, _)| agent.clone()) {
+            index += 1;
+            if self.route(&agent).is_some_and(|route| !route.moves.is_empty()) {
+                continue;
+            }
+            let mut passed = self.handed_by(&agent, status);
+            if passed.is_empty() {
+                passed.extend(self.links.iter().filter(|link| link.from == agent).filter_map(
+                    |link| {
+                        let LinkEnd::Agent(to) = &link.to else { return None };
+                        Some(Turn {
+                            agent: to.clone(),
+                            from: Some(agent.clone()),
+                            mode: HandoverMode::Auto,
+                            when: None,
+                        })
+                    },
+                ));
+            }
+            for turn in passed {
+                turns.entry(turn.agent.clone()).or_insert(turn);
+            }
+        }
+        turns.into_values().collect()
+    }
+}

@@ -1,0 +1,206 @@
+//! The gate: what to make of an event from Claude Code's hooks. It never allows; it only asks.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize, Serializer};
+use taskflow_schema::{AgentId, Diagnostic, Value};
+
+use crate::setter::gate_opened;
+use crate::store::Stored;
+use crate::{TaskError, Tasks};
+
+/// An event that may concern the gates. Reading one needs no project.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct HookEvent {
+    folder: Option<String>,
+    concern: Concern,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Concern {
+    /// The model is about to run a command that is for people.
+    Reserved(&'static str),
+    /// The model is about to invoke a command.
+    Invoking(Call),
+    /// A person has started a command, in the way that the text says.
+    Started(Call, &'static str),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Call {
+    command: String,
+    task: String,
+}
+
+/// The decision that a person must be asked. It serialises as Claude Code's hook output.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ask {
+    /// What the person is shown.
+    pub reason: String,
+}
+
+impl HookEvent {
+    /// Reads a hook's input. Gives `None` for an event that does not concern the gates.
+    pub fn parse(json: &str) -> Result<Option<Self>, Diagnostic> {
+        #[derive(Deserialize)]
+        struct Input {
+            hook_event_name: String,
+            cwd: Option<String>,
+            tool_name: Option<String>,
+            #[serde(default)]
+            tool_input: serde_json::Value,
+            command_name: Option<String>,
+            command_args: Option<String>,
+        }
+
+        let input: Input = serde_json::from_str(json).map_err(|error| {
+            Diagnostic::error(
+                "syntax",
+                format!(
+                    "the input is not a hook event (line {}, column {})",
+                    error.line(),
+                    error.column()
+                ),
+            )
+            .help("`taskflow gate` is run by the hooks that `enforceGates` installs.")
+        })?;
+        let field = |key: &str| input.tool_input.get(key).and_then(serde_json::Value::as_str);
+        let skill = || Call::new(field("skill"), field("args"));
+        let concern = match (input.hook_event_name.as_str(), input.tool_name.as_deref()) {
+            ("PreToolUse", Some("Bash")) => {
+                field("command").and_then(reserved_command).map(Concern::Reserved)
+            }
+            ("PreToolUse", Some("Skill")) => Some(Concern::Invoking(skill())),
+            ("PostToolUse", Some("Skill")) => {
+                Some(Concern::Started(skill(), "accepted in Claude Code"))
+            }
+            ("UserPromptExpansion", _) => Some(Concern::Started(
+                Call::new(input.command_name.as_deref(), input.command_args.as_deref()),
+                "typed in Claude Code",
+            )),
+            _ => None,
+        };
+        Ok(concern.map(|concern| Self { folder: input.cwd, concern }))
+    }
+
+    /// The folder that the agent is working in.
+    pub fn folder(&self) -> Option<&str> {
+        self.folder.as_deref()
+    }
+
+    /// The decision that holds even when the project cannot be read.
+    pub fn ask_regardless(&self) -> Option<Ask> {
+        let Concern::Reserved(command) = self.concern else { return None };
+        Some(Ask {
+            reason: format!(
+                "`taskflow {command}` stands for a person's decision. Allow it only if that decision is yours."
+            ),
+        })
+    }
+}
+
+impl Call {
+    fn new(command: Option<&str>, arguments: Option<&str>) -> Self {
+        let first =
+            arguments.and_then(|arguments| arguments.split_whitespace().next()).unwrap_or_default();
+        Self {
+            command: command.unwrap_or_default().trim().trim_start_matches('/').to_owned(),
+            task: first.trim_matches(|c: char| c.is_ascii_punctuation() && c != '-').to_owned(),
+        }
+    }
+}
+
+/// Finds `taskflow approve`, `task set` or `gate` anywhere in a shell line, however it is quoted.
+fn reserved_command(line: &str) -> Option<&'static str> {
+    let plain = line.replace("\\\n", "").replace(['"', '\'', '\\'], "");
+    let mut commands = plain.split(|c| ";&|\n".contains(c));
+    commands.find_map(|command| {
+        let words: Vec<_> = command
+            .split(|c: char| c.is_whitespace() || "()`<>{}".contains(c))
+            .filter(|word| !word.is_empty())
+            .collect();
+        let is_taskflow =
+            |word: &&str| word.trim_end_matches(".exe").rsplit('/').next() == Some("taskflow");
+        let mut arguments = words.iter().copied().skip_while(|word| !is_taskflow(word));
+        // Quotes are gone, so an option's value may be several words: look for the first verb.
+        let verbs = ["approve", "set", "gate", "advance", "new", "show"];
+        let first = arguments.find(|word| verbs.contains(word))?;
+        let is_a_folder = words.windows(2).any(|pair| pair == ["-C", first]);
+        match if is_a_folder { arguments.find(|word| verbs.contains(word))? } else { first } {
+            "approve" => Some("approve"),
+            "set" if words.contains(&"task") => Some("task set"),
+            "gate" => Some("gate"),
+            _ => None,
+        }
+    })
+}
+
+impl Tasks<'_> {
+    /// Decides on `event`, and opens the gate of a command that a person has started.
+    pub fn gate(&self, event: &HookEvent, now: SystemTime) -> Result<Option<Ask>, TaskError> {
+        let (call, started) = match &event.concern {
+            _ if !self.config.enforce_gates => return Ok(None),
+            Concern::Reserved(_) => return Ok(event.ask_regardless()),
+            Concern::Invoking(call) => (call, None),
+            Concern::Started(call, how) => (call, Some(how)),
+        };
+        let Some(agent) = self.flow_agent(&call.command)? else { return Ok(None) };
+        let Some(how) = started else { return Ok(self.objection(&agent, &call.task)) };
+
+        let opened = self.update(&call.task, |task, _| {
+            Ok(self.standing(task)?.awaits_gate(&agent).then(|| gate_opened(&agent, how, now)))
+        });
+        match opened {
+            // The argument of an entry agent is often a description, not a task.
+            Ok(_) | Err(TaskError::Unknown { .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The agent of an installed flow that `command` starts.
+    fn flow_agent(&self, command: &str) -> Result<Option<AgentId>, TaskError> {
+        let selection = self.registry.select(&self.config.install)?;
+        let mut agents = selection
+            .agents
+            .into_iter()
+            .filter(|(_, flows)| !flows.is_empty())
+            .map(|(agent, _)| agent);
+        Ok(agents.find(|agent| {
+            let name = self.registry.agent(agent).and_then(|agent| agent.command_name().ok());
+            name.is_some_and(|name| {
+                [name.as_str(), &name.flat()].iter().any(|name| name.eq_ignore_ascii_case(command))
+            })
+        }))
+    }
+
+    fn objection(&self, agent: &AgentId, id: &str) -> Option<Ask> {
+        let stored = Stored::find(&self.root.reader(), id).ok();
+        let cause = match stored.as_ref().and_then(|stored| self.standing(&stored.task).ok()) {
+            None => "with no task that has been handed to it".to_owned(),
+            Some(standing) if standing.awaits_gate(agent) => {
+                format!("on task `{id}`, and that handover is gated")
+            }
+            Some(standing) if standing.turn_of(agent).is_some_and(|turn| turn.from.is_some()) => {
+                return None;
+            }
+            Some(_) => format!("on task `{id}`, which has not been handed to it"),
+        };
+        Some(Ask {
+            reason: format!(
+                "The model wants to start `{agent}` {cause}. It needs a person's go-ahead."
+            ),
+        })
+    }
+}
+
+impl Serialize for Ask {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let decision = Value::object([
+            ("hookEventName", "PreToolUse".into()),
+            ("permissionDecision", "ask".into()),
+            ("permissionDecisionReason", self.reason.as_str().into()),
+        ]);
+        Value::object([("hookSpecificOutput", decision)]).serialize(serializer)
+    }
+}
