@@ -4,4 +4,5 @@
 
 mod browse;
 mod install;
+mod lifecycle;
 mod sandbox;

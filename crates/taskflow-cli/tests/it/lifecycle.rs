@@ -1,0 +1,197 @@
+//! Tasks, the setter and the gate.
+
+use insta::assert_snapshot;
+use serde_json::json;
+
+use crate::sandbox::{Run, Sandbox};
+
+fn project(enforce: bool) -> Sandbox {
+    let project =
+        Sandbox::with_config(&format!("\"install\": [\"default\"], \"enforceGates\": {enforce}"));
+    project.ok("install");
+    assert_eq!(project.ok("task new 'Fix it'"), "fix-it\n");
+    project
+}
+
+/// The command that the agent's installed prompt gives for `status`, as arguments.
+fn printed_command(project: &Sandbox, agent: &str, status: &str) -> String {
+    let prompt = project.read(&format!(".claude/commands/{agent}.md"));
+    let command = prompt.split('`').find(|span| {
+        span.starts_with("taskflow advance") && span.ends_with(&format!("--to {status}"))
+    });
+    command.unwrap().replace("TASK", "fix-it").replace("taskflow ", "")
+}
+
+fn gate(project: &Sandbox, event: &serde_json::Value) -> Option<String> {
+    let run = Run::of(&mut project.command("gate"), &event.to_string());
+    assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+    let output: serde_json::Value =
+        serde_json::from_str(Some(&run.stdout).filter(|text| !text.is_empty())?).unwrap();
+    output["hookSpecificOutput"]["permissionDecision"].as_str().map(str::to_owned)
+}
+
+fn skill(event: &str, name: &str, args: &str) -> serde_json::Value {
+    json!({"hook_event_name": event, "tool_name": "Skill", "tool_input": {"skill": name, "args": args}})
+}
+
+#[test]
+fn a_task_walks_the_whole_lifecycle_by_the_commands_in_the_prompts() {
+    let steps = [
+        ("taskmaster", "ready", false),
+        ("task-implement", "implemented", true),
+        ("task-git", "pushed", false),
+        ("task-review", "fix-needed", true),
+        ("task-review-fix", "fixed", true),
+        ("task-review", "approved", true),
+        ("task-human-review", "approved", true),
+        ("task-git", "merged", false),
+        ("task-human-review", "done", false),
+        ("task-request-changes", "changes-requested", true),
+        ("task-implement", "changes-implemented", true),
+        ("task-git", "pushed", false),
+    ];
+    for enforce in [false, true] {
+        let project = project(enforce);
+        assert_eq!(project.path(".claude/settings.json").exists(), enforce);
+        for (agent, status, gated) in steps {
+            let command = printed_command(&project, agent, status);
+            if enforce && gated {
+                assert_eq!(project.json(&command)["errors"][0]["code"], "gate-closed", "{command}");
+                project.ok("approve fix-it");
+            }
+            let report = project.json(&command);
+            assert_eq!(
+                (&report["status"], &report["warnings"]),
+                (&json!(status), &json!([])),
+                "{report}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_refusal_changes_nothing_and_lists_the_open_moves() {
+    let project = project(true);
+    project.ok("task set fix-it implemented");
+    project.ok("advance fix-it --agent task-git");
+    let before = project.read(".taskflow/tasks/fix-it/task.json");
+    let refusals = [
+        "advance fix-it --agent task-git --to merged",
+        "advance fix-it --agent task-review",
+        "advance fix-it --agent task-review --to approved",
+        "advance fix-it --agent task-reveiw",
+        "advance fix-ti --agent task-review",
+        "approve fix-it --agent task-git",
+    ];
+    assert_snapshot!(refusals.map(|line| format!("$ {line}\n{}", project.run(line))).concat());
+    assert_eq!(project.read(".taskflow/tasks/fix-it/task.json"), before);
+}
+
+#[test]
+fn a_move_out_of_turn_warns_or_is_refused() {
+    for (enforce, list) in [(false, "warnings"), (true, "errors")] {
+        let project = project(enforce);
+        project.ok("task set fix-it pushed");
+        project.ok("advance fix-it --agent task-review --to approved");
+        assert_eq!(project.json("advance fix-it --agent task-git")[list][0]["code"], "out-of-turn");
+    }
+}
+
+#[test]
+fn the_gate_asks_unless_the_task_was_handed_over_freely() {
+    let project = project(true);
+    let ask = Some("ask".to_owned());
+    project.ok("task set fix-it ready");
+    project.ok("advance fix-it --agent task-implement");
+    assert_eq!(gate(&project, &skill("PreToolUse", "task-git", "fix-it")), None);
+    assert_eq!(gate(&project, &skill("PreToolUse", "task-git", "other")), ask);
+    assert_eq!(gate(&project, &skill("PreToolUse", "taskmaster", "fix-it")), ask);
+    assert_eq!(gate(&project, &skill("PreToolUse", "unrelated", "fix-it")), None);
+
+    let typed = json!({"hook_event_name": "UserPromptExpansion", "command_name": "task-review", "command_args": "fix-it now"});
+    for opening in [typed, skill("PostToolUse", "task-review", "fix-it")] {
+        project.ok("task set fix-it implemented");
+        project.ok("advance fix-it --agent task-git");
+        assert_eq!(gate(&project, &skill("PreToolUse", "task-review", "fix-it")), ask);
+        assert_eq!(gate(&project, &opening), None);
+        assert_eq!(gate(&project, &skill("PreToolUse", "task-review", "fix-it")), None);
+        project.ok("advance fix-it --agent task-review --to approved");
+    }
+}
+
+#[test]
+fn the_gate_finds_peoples_commands_in_a_shell_line_without_a_project() {
+    for (command, asks) in [
+        ("taskflow approve x", true),
+        ("cd a && /bin/taskflow --json -C 'my dir' task set x done", true),
+        ("taskflow -C new approve x", true),
+        ("sh -c \"task'flow' approve x\"", true),
+        ("echo {} | taskflow gate", true),
+        ("taskflow advance x --agent a --note 'please approve'", false),
+        ("taskflow task new 'set up CI'", false),
+        ("ls; gh pr review --approve", false),
+    ] {
+        let event = json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}});
+        assert_eq!(gate(&Sandbox::empty(), &event).is_some(), asks, "{command}");
+    }
+}
+
+#[test]
+fn a_flow_of_two_built_in_agents_runs_to_its_end() {
+    for [first, second, last] in [["todo", "built", "shipped"], ["ready", "implemented", "pushed"]]
+    {
+        let project = Sandbox::with_config("\"install\": [\"quick\"], \"enforceGates\": true");
+        let flow = json!({
+            "id": "custom:quick", "title": "Quick", "agents": ["task-implement", "task-git"],
+            "statuses": [{"id": first, "title": "A"}, {"id": second, "title": "B"}, {"id": last, "title": "C", "terminal": true}],
+            "flow": [{"from": "task-implement", "to": "task-git", "on": second, "handover": {"mode": "auto"}}, {"from": "task-git", "to": last}],
+        });
+        project.write(".taskflow/flows/quick.json", &flow.to_string());
+        project.ok("install");
+        project.ok("check --strict");
+        project.ok("task new 'Fix it'");
+        project.ok(&printed_command(&project, "task-implement", second));
+        assert!(
+            project
+                .ok(&printed_command(&project, "task-git", last))
+                .ends_with("The task is finished.\n")
+        );
+        for path in [
+            ".claude/commands/task-git.md",
+            ".agents/skills/task-git/SKILL.md",
+            ".agents/skills/task-implement/SKILL.md",
+        ] {
+            assert!(!project.read(path).contains("task-review"));
+        }
+    }
+}
+
+#[test]
+fn damaged_and_stale_tasks_are_named_and_can_be_repaired() {
+    let project = project(false);
+    for title in ["Починить вход", "Fix it", "!!!", "lost"] {
+        project.ok(&format!("task new '{title}'"));
+    }
+    project.write(".taskflow/tasks/fix-it-2/task.json", "{\n<<<<<<< HEAD\n");
+    let lost = project
+        .read(".taskflow/tasks/lost/task.json")
+        .replace("\"default\"", "\"custom:gone\", \"x-ticket\": 7");
+    project.write(".taskflow/tasks/lost/task.json", &lost);
+    assert_snapshot!(project.run("task list"));
+
+    assert_eq!(project.json("advance lost --agent taskmaster")["errors"][0]["code"], "stale-task");
+    project.ok("task set lost draft --flow default");
+    project.ok("advance lost --agent taskmaster");
+    assert!(project.read(".taskflow/tasks/lost/task.json").contains("\"x-ticket\": 7"));
+}
+
+#[test]
+fn simultaneous_moves_lose_no_history() {
+    let project = project(false);
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| project.ok("advance fix-it --agent taskmaster-change"));
+        }
+    });
+    assert_eq!(project.json("task show fix-it")["history"].as_array().unwrap().len(), 9);
+}
