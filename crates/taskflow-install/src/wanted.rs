@@ -43,7 +43,7 @@ impl Wanted {
         config: &Config,
         included: &IncludedFiles,
     ) -> Result<Self, Diagnostics> {
-        crate::render::project(registry, config, included).finish()
+        crate::render::project(registry, config, included, None).finish()
     }
 
     /// What a harness cannot express, and other things that the user should know.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
+use taskflow_resolve::{LookupError, Registry};
 use taskflow_schema::{DefinitionKind, Diagnostic, Item, ModuleKind, quoted_list};
 
 use crate::config_file::ConfigFile;
@@ -17,10 +18,7 @@ pub(crate) fn add(
     if names.is_empty() {
         return Ok(Vec::new());
     }
-    let in_full = |name: &str| match name.parse() {
-        Ok(all @ Item::All(_)) => Ok(all),
-        _ => project.registry.find(name).map(|entry| Item::from(&entry.definition.id())),
-    };
+    let in_full = |name: &str| in_full(&project.registry, name);
     let listed: HashSet<_> =
         project.config.install.iter().flat_map(|item| in_full(&item.to_string())).collect();
     let items = names.iter().map(|name| in_full(name)).collect::<Result<IndexSet<_>, _>>()?;
@@ -43,6 +41,14 @@ pub(crate) fn add(
         .help("List it in an agent's `modules`, or add it to an agent with `extend` in the config.")
     });
     Ok(warnings.collect())
+}
+
+/// The item that `name` fits, with its kind and its whole id.
+pub(crate) fn in_full(registry: &Registry, name: &str) -> Result<Item, LookupError> {
+    match name.parse() {
+        Ok(all @ Item::All(_)) => Ok(all),
+        _ => registry.find(name).map(|entry| Item::from(&entry.definition.id())),
+    }
 }
 
 /// Removes the items that `names` fit, and gives the names that fit none.

@@ -22,8 +22,11 @@ mod config_file;
 mod editor;
 mod eject;
 mod error;
+mod export;
+mod import;
 mod included;
 mod items;
+mod packs;
 mod project;
 mod sources;
 
@@ -31,6 +34,9 @@ pub use browse::{Details, Summary};
 pub use check::Check;
 pub use editor::{Editor, Init, Outcome};
 pub use error::Error;
+pub use export::Export;
+pub use import::{Import, Imported, LeftAlone};
+pub use packs::{FetchedPack, NewPack, PackCommand, PackOutcome};
 pub use project::Project;
 
 // The crates whose types appear in this one's signatures, so that one dependency is enough.

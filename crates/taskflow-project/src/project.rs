@@ -3,9 +3,9 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_compose::{Options, Role};
 use taskflow_fs::Root;
-use taskflow_install::{Plan, Policy, Wanted};
+use taskflow_install::{Action, Change, Plan, Policy, Wanted};
 use taskflow_resolve::{Registry, Selection};
-use taskflow_schema::{Config, Harness, Origin};
+use taskflow_schema::{Config, Diagnostic, Harness, Origin, PackName};
 
 use taskflow_tasks::Tasks;
 
@@ -24,7 +24,9 @@ pub struct Project {
     pub(crate) config: Config,
     pub(crate) config_origin: Origin,
     pub(crate) registry: Registry,
-    included: Included,
+    pub(crate) included: Included,
+    /// The packs whose vendored copies no longer match their pins.
+    edited_packs: Vec<PackName>,
 }
 
 impl Project {
@@ -34,10 +36,13 @@ impl Project {
         Self::load(&root, &ConfigFile::require(&root)?)
     }
 
-    /// The nearest folder, from `start` upward, that has a `.taskflow/`.
+    /// The nearest folder, from `start` upward, that has a `.taskflow/config.json`.
     pub fn find_root(start: impl AsRef<Utf8Path>) -> Result<Utf8PathBuf, Error> {
         let start = Root::open(start)?;
-        let root = start.path().ancestors().find(|folder| folder.join(FOLDER).is_dir());
+        let root = start
+            .path()
+            .ancestors()
+            .find(|folder| folder.join(FOLDER).join("config.json").exists());
         root.map(Utf8Path::to_owned)
             .ok_or_else(|| Error::NotAProject { path: start.path().to_owned() })
     }
@@ -102,11 +107,23 @@ impl Project {
 
     /// Like [`plan`](Self::plan), with a say in what happens to files that are in the way.
     pub fn plan_with(&self, policy: Policy<'_>) -> Result<Plan, Error> {
-        Ok(Plan::new(&self.root, &self.wanted()?, policy)?)
+        let mut plan = Plan::new(&self.root, &self.wanted()?, policy)?;
+        self.edited_packs().for_each(|conflict| plan.note(conflict));
+        Ok(plan)
+    }
+
+    pub(crate) fn edited_packs(&self) -> impl Iterator<Item = Change> {
+        self.edited_packs.iter().map(|name| {
+        let mut change = Change::new(Action::Conflict, crate::packs::vendored::folder_of(name));
+        let message = format!("the vendored copy of the pack `{name}` differs from what the config pins");
+        let help = format!("Restore `{}` from git, or with `taskflow pack update {name}`. To change what a pack says, use `extend` or `taskflow eject`.", change.path);
+        change.conflict = Some(Diagnostic::error("pack-edited", message).at(self.config_origin.locate(&format!("packs/{name}/hash"))).help(help));
+        change
+    })
     }
 
     pub(crate) fn load(root: &Root, file: &ConfigFile) -> Result<Self, Error> {
-        Self::assemble(root, file, Sources::read(root)?)
+        Self::assemble(root, file, Sources::read(root, file.config())?)
     }
 
     pub(crate) fn assemble(
@@ -115,8 +132,12 @@ impl Project {
         sources: Sources,
     ) -> Result<Self, Error> {
         let (config, config_origin) = (file.config().clone(), file.origin());
+        let edited = sources.packs.iter().filter(|(name, copy)| {
+            config.packs.get(*name).is_some_and(|pin| pin.hash != copy.hash())
+        });
+        let edited_packs = edited.map(|(name, _)| name.clone()).collect();
         let registry = sources.into_builder().config(&config, config_origin.clone()).build()?;
         let included = Included::read(root, &registry);
-        Ok(Self { root: root.clone(), config, config_origin, registry, included })
+        Ok(Self { root: root.clone(), config, config_origin, registry, included, edited_packs })
     }
 }

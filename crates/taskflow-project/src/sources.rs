@@ -1,17 +1,22 @@
 //! Reads the definition files under `.taskflow/`, each once.
 
-use taskflow_fs::{FsError, Reader, Root};
+use indexmap::IndexMap;
+use taskflow_fs::{FsError, Listed, Reader, Root};
 use taskflow_resolve::{Registry, RegistryBuilder};
 use taskflow_schema::{
-    DefinitionKind, Definitions, Diagnostic, ProjectPath, SKILL_FILE, SourceFile, limits,
+    Config, DefinitionKind, Definitions, Diagnostic, PackName, ProjectPath, SKILL_FILE, SourceFile,
+    limits,
 };
 
 use crate::Error;
+use crate::packs::vendored::Vendored;
 use crate::project::FOLDER;
 
 /// Everything that a registry is built from, in memory.
+#[derive(Clone)]
 pub(crate) struct Sources {
     pub(crate) own: Tree,
+    pub(crate) packs: IndexMap<PackName, Vendored>,
 }
 
 /// The files in the `modules/`, `agents/` and `flows/` of one folder.
@@ -25,18 +30,23 @@ pub(crate) struct Tree {
 }
 
 impl Sources {
-    pub(crate) fn read(root: &Root) -> Result<Self, Error> {
-        let mut budget = limits::SOURCE_FILES;
-        Ok(Self { own: Tree::read(&root.reader(), ProjectPath::literal(FOLDER), &mut budget)? })
+    pub(crate) fn read(root: &Root, config: &Config) -> Result<Self, Error> {
+        let (reader, mut budget) = (root.reader(), limits::SOURCE_FILES);
+        let own = Tree::read(&reader, ProjectPath::literal(FOLDER), &mut budget)?;
+        let packs = config
+            .packs
+            .keys()
+            .map(|name| Ok((name.clone(), Vendored::read(&reader, name, &mut budget)?)));
+        Ok(Self { own, packs: packs.collect::<Result<_, FsError>>()? })
     }
 
     pub(crate) fn into_builder(self) -> RegistryBuilder {
-        Registry::builder().project(self.own.into_definitions())
+        let packs = self.packs.into_iter().map(|(name, vendored)| vendored.into_pack(name));
+        packs.fold(Registry::builder(), RegistryBuilder::pack).project(self.own.into_definitions())
     }
 }
 
 impl Tree {
-    /// Counts the files against `budget` before it reads any.
     pub(crate) fn read(
         reader: &Reader<'_>,
         base: ProjectPath,
@@ -46,6 +56,16 @@ impl Tree {
         for kind in DefinitionKind::ALL {
             listed.extend(reader.walk(&folder(&base, kind))?);
         }
+        Self::read_listed(reader, listed, base, budget)
+    }
+
+    /// Counts the files against `budget` before it reads any.
+    pub(crate) fn read_listed(
+        reader: &Reader<'_>,
+        listed: Vec<Listed>,
+        base: ProjectPath,
+        budget: &mut usize,
+    ) -> Result<Self, FsError> {
         *budget = budget
             .checked_sub(listed.len())
             .ok_or_else(|| FsError::TooMany { path: base.clone() })?;

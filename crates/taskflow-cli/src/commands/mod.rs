@@ -28,11 +28,14 @@ mod approve;
 mod check;
 mod compose;
 mod eject;
+mod export;
 mod gate;
+mod import;
 mod init;
 mod inputs;
 mod install;
 mod list;
+mod pack;
 mod show;
 mod task;
 mod uninstall;
@@ -51,6 +54,9 @@ commands! {
     Advance => advance,
     Approve => approve,
     Gate => gate,
+    Import => import,
+    Pack => pack,
+    Export => export,
 }
 
 /// Reports what an edit did, then `next` as the step after it.

@@ -13,6 +13,9 @@ use crate::variables::{Piece, braced};
 
 pub(crate) const COMMANDS: &str = ".claude/commands";
 pub(crate) const SKILLS: &str = ".claude/skills";
+pub(crate) const RULES: &str = ".claude/rules";
+pub(crate) const AGENTS: &str = ".claude/agents";
+pub(crate) const MCP: &str = ".mcp.json";
 pub(crate) const SETTINGS: &str = ".claude/settings.json";
 
 const EVENTS: [&str; 33] = [
@@ -76,7 +79,7 @@ impl Adapter for Claude {
         let paths = (!globs.is_empty()).then(|| Value::from_iter(globs.clone()));
         let frontmatter = object([("paths", paths.into())], &prompt.command.extra);
         out.file(
-            &format!(".claude/rules/{}.md", prompt.name.nested()),
+            &format!("{RULES}/{}.md", prompt.name.nested()),
             Markdown { frontmatter, body: prompt.body }.to_string(),
         );
     }
@@ -95,7 +98,14 @@ impl Adapter for Claude {
             let remedy = "List only tools that read, such as `Read, Grep, Glob`, under `tools`";
             out.loss("readonly", "`readonly` is ignored, so it can still change files", remedy);
         }
-        out.file(&subagent_path(".claude/agents", subagent), subagent_file(delegate));
+        if subagent.tools.as_ref().is_some_and(Vec::is_empty) {
+            out.loss(
+                "tools",
+                "an empty `tools` means every tool",
+                "List at least one, such as `Read`",
+            );
+        }
+        out.file(&subagent_path(AGENTS, subagent), subagent_file(delegate));
     }
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
@@ -115,11 +125,7 @@ impl Adapter for Claude {
                 spelling.to_owned()
             }
         });
-        out.entry(
-            ".mcp.json",
-            Slot::new(Shape::Member, &["mcpServers"], &server.name),
-            config.into(),
-        );
+        out.entry(MCP, Slot::new(Shape::Member, &["mcpServers"], &server.name), config.into());
     }
 
     fn hook(&self, hook: &Hook, out: &mut Output<'_>) {

@@ -52,10 +52,14 @@ impl Adapter for Cursor {
 
     fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let Command { globs, extra, .. } = prompt.command;
-        let always = extra.get("alwaysApply").cloned().unwrap_or(globs.is_empty().into());
-        let frontmatter =
-            Value::object([("description", prompt.description.into()), ("alwaysApply", always)])
-                .into_object();
+        // A description lets Cursor's model choose a rule, so none is made up.
+        let description = prompt.is_described.then_some(prompt.description);
+        let none = taskflow_schema::Object::new();
+        let own_keys = if out.reaches(Harness::Claude) { &none } else { extra };
+        let frontmatter = dialect::object(
+            [("description", description.into()), ("alwaysApply", globs.is_empty().into())],
+            own_keys,
+        );
         let mut text = Markdown { frontmatter, body: String::new() }.to_string();
         if !globs.is_empty() {
             // Cursor takes this line as it stands, and would keep YAML's quotes as part of the glob.

@@ -25,6 +25,8 @@ pub(crate) enum Home {
 pub(crate) struct Prompt<'a> {
     pub(crate) name: &'a CommandName,
     pub(crate) description: &'a str,
+    /// Whether the description is the author's, and not just the title.
+    pub(crate) is_described: bool,
     pub(crate) command: &'a Command,
     pub(crate) body: String,
 }

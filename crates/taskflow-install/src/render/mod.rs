@@ -24,12 +24,18 @@ const MAX_DESCRIPTION_CHARS: usize = 1024;
 struct Renderer<'a> {
     registry: &'a Registry,
     config: &'a Config,
+    plugin: Option<&'a str>,
     included: IncludedFiles,
     inputs: Inputs,
     wanted: Wanted,
 }
 
-pub(crate) fn project(registry: &Registry, config: &Config, included: &IncludedFiles) -> Wanted {
+pub(crate) fn project(
+    registry: &Registry,
+    config: &Config,
+    included: &IncludedFiles,
+    plugin: Option<&str>,
+) -> Wanted {
     let mut wanted = Wanted::default();
     wanted.defined = registry.entries().map(|entry| entry.definition.id()).collect();
     let selection = registry.select(&config.install).unwrap_or_else(|error| {
@@ -47,7 +53,7 @@ pub(crate) fn project(registry: &Registry, config: &Config, included: &IncludedF
         _ => None,
     }));
     let inputs = inputs::collect(&artifacts, config);
-    let mut renderer = Renderer { registry, config, included, inputs, wanted };
+    let mut renderer = Renderer { registry, config, plugin, included, inputs, wanted };
     for (id, flows) in &selection.agents {
         if let Some(agent) = registry.agent(id).filter(|agent| agent.command.install) {
             renderer.agent(agent, flows);
@@ -88,13 +94,20 @@ impl Renderer<'_> {
         for (home, audience) in group(reach, |harness| adapter(harness).home(&agent.command, reach))
         {
             let mut options = Options::default().in_flows(flows).read_by(audience);
+            options.plugin = self.plugin;
             if !self.keeps_references(home, agent.command.form) {
                 options = options.inlining(&self.included);
             }
             let composed = compose(self.registry, agent, &options);
             let Some(body) = self.text_of(composed) else { continue };
             let description = agent.description.as_ref().unwrap_or(&agent.title);
-            let prompt = Prompt { name: &name, description, command: &agent.command, body };
+            let prompt = Prompt {
+                name: &name,
+                description,
+                is_described: agent.description.is_some(),
+                command: &agent.command,
+                body,
+            };
 
             let mut out = self.output(agent.id.clone(), audience.iter().next(), reach);
             match home {

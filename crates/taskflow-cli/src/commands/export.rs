@@ -1,0 +1,46 @@
+//! `taskflow export`.
+
+use camino::Utf8PathBuf;
+use taskflow_project::Error;
+use taskflow_project::schema::PackName;
+
+use crate::context::Context;
+use crate::render;
+use crate::ui::Exit;
+
+/// Write items in a form that works without this project
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    form: Form,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Form {
+    /// Write a Claude Code plugin, with its marketplace file
+    Plugin {
+        /// A new or empty folder, or an earlier export
+        #[arg(value_name = "DIR")]
+        destination: Utf8PathBuf,
+        /// What to export [default: all that is installed]
+        #[arg(value_name = "ITEM")]
+        items: Vec<String>,
+        /// The plugin's name [default: the folder's]
+        #[arg(long, value_name = "N")]
+        name: Option<PackName>,
+    },
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let Form::Plugin { destination, items, name } = self.form;
+        let folder = context.folder().join(&destination);
+        let export = context.project()?.export_plugin(&folder, &super::as_strs(&items), name)?;
+        context.ui.diagnostics(&export.outcome.warnings);
+        context.ui.report(&export, || {
+            let needs = if export.needs_taskflow { "Its prompts run the `taskflow` binary, so its users need that, and a project that defines the flow.\n" } else { "" };
+            format!("{}Try the plugin `{}` with `claude --plugin-dir {folder}`.\n{needs}", render::outcome(&export.outcome), export.name)
+        });
+        Ok(Exit::Done)
+    }
+}

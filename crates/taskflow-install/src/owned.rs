@@ -1,0 +1,28 @@
+//! Questions to the manifest, for a caller that must tell taskflow's things from the user's.
+
+use std::collections::BTreeSet;
+
+use taskflow_fs::Root;
+use taskflow_schema::{Diagnostics, ProjectPath, Source, Value};
+
+use crate::manifest::{MANIFEST_PATH, Stored};
+use crate::shared::{Document, Edit, Shape};
+
+/// What the shared JSON file at `path` holds, less taskflow's entries. An absent file gives `null`.
+pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnostics> {
+    let reader = root.reader();
+    let Some(file) = reader.read(path).map_err(|error| error.diagnostic())? else {
+        return Ok(Value::Null);
+    };
+    let records = Stored::read(&reader, MANIFEST_PATH)?
+        .manifest
+        .owns
+        .into_iter()
+        .filter(|record| record.path == *path);
+    let removals: Vec<_> =
+        records.filter_map(|record| Some((*record.entry?, Edit::Remove))).collect();
+    let text = Document::parse(path, file.bytes(), Shape::Member)?
+        .edited(&removals, &mut BTreeSet::new())?;
+    let source = Source::decode(path.as_str(), text.as_bytes())?;
+    Ok(if source.text().trim().is_empty() { Value::Null } else { source.json()? })
+}

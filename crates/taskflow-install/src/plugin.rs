@@ -1,0 +1,204 @@
+//! A Claude Code plugin: Claude Code's own files, moved to where a plugin keeps them.
+
+use std::collections::BTreeMap;
+
+use taskflow_compose::IncludedFiles;
+use taskflow_resolve::Registry;
+use taskflow_schema::{
+    Config, Diagnostic, Diagnostics, Harness, Includes, PackName, ProjectPath, Script, Value,
+};
+
+use crate::digest::Digest;
+use crate::harness::claude;
+use crate::plan::Content;
+use crate::shared::Slot;
+use crate::wanted::{Want, Wanted};
+
+const PROJECT_PREFIXES: [&str; 6] = [
+    "\"$CLAUDE_PROJECT_DIR\"/",
+    "\"${CLAUDE_PROJECT_DIR}\"/",
+    "$CLAUDE_PROJECT_DIR/",
+    "${CLAUDE_PROJECT_DIR}/",
+    "./",
+    "",
+];
+
+impl Wanted {
+    /// The config's items as a plugin called `name`, with its marketplace file.
+    pub fn plugin(
+        registry: &Registry,
+        config: &Config,
+        included: &IncludedFiles,
+        name: &PackName,
+    ) -> Result<Self, Diagnostics> {
+        let mut plain = config.clone();
+        (plain.harnesses, plain.includes) = (Harness::Claude.into(), Includes::Inline);
+        (plain.enforce_gates, plain.preapprove) = (false, false);
+        let project =
+            crate::render::project(registry, &plain, included, Some(name.as_str())).finish()?;
+
+        let mover = Mover::new(&project, name);
+        let mut plugin = Self::default();
+        plugin.problems = project.problems.clone();
+        for want in project.all() {
+            match mover.moved(want) {
+                Some(moved) => plugin.add(moved),
+                None if want.path.below(claude::RULES).is_some() => plugin.problems.push(
+                    Diagnostic::warning(
+                        "not-expressible",
+                        format!("{} is a rule, which a plugin cannot carry", want.describe()),
+                    )
+                    .help("Share it in a pack, or install it as a skill."),
+                ),
+                // An included file, whose text is in the prompts.
+                None => {}
+            }
+        }
+        if config.enforce_gates {
+            let warning = Diagnostic::warning(
+                "not-expressible",
+                "the hooks of `enforceGates` are not part of a plugin",
+            );
+            plugin
+                .problems
+                .push(warning.help("Install the flow in each project whose gates must bind."));
+        }
+        plugin.describe(name, config);
+        plugin.finish()
+    }
+
+    /// Whether some prompt tells an agent to run the `taskflow` command.
+    pub fn runs_taskflow(&self) -> bool {
+        self.all().any(|want| match &want.content {
+            Content::File(bytes) => ["`taskflow advance", "`taskflow task", "`taskflow compose"]
+                .iter()
+                .any(|command| String::from_utf8_lossy(bytes).contains(command)),
+            Content::Entry(_) => false,
+        })
+    }
+
+    fn describe(&mut self, name: &PackName, config: &Config) {
+        // Claude Code updates a plugin only when its version changes, so that follows the content.
+        let contents: String =
+            self.all().map(|want| format!("{} {}\n", want.path, want.content.digest())).collect();
+        let version = format!("0.0.0-c{}", Digest::exact(contents.as_bytes()).short());
+        let items: Vec<_> = config.install.iter().take(5).map(ToString::to_string).collect();
+        let description = format!(
+            "Agents exported by taskflow: {}{}",
+            items.join(", "),
+            if config.install.len() > 5 { " and more" } else { "" }
+        );
+        let named = |rest: Vec<(&str, Value)>| {
+            Value::object([("name", name.as_str().into())].into_iter().chain(rest))
+        };
+        let about = || ("description", Value::from(description.as_str()));
+
+        let plugin =
+            named(vec![("version", version.into()), about(), ("author", named(Vec::new()))]);
+        let listing = named(vec![("source", "./".into()), about()]);
+        let marketplace = named(vec![
+            about(),
+            ("owner", named(Vec::new())),
+            ("plugins", Value::from_iter([listing])),
+        ]);
+        for (path, value) in [
+            (".claude-plugin/plugin.json", plugin),
+            (".claude-plugin/marketplace.json", marketplace),
+        ] {
+            let content = Content::File(format!("{value:#}\n").into_bytes().into());
+            self.add(Want {
+                path: ProjectPath::literal(path),
+                slot: None,
+                content,
+                executable: false,
+                owner: None,
+                origin: Default::default(),
+                read_by: None,
+            });
+        }
+    }
+}
+
+struct Mover {
+    /// Each script's place in a project, and in the plugin.
+    scripts: BTreeMap<ProjectPath, String>,
+    /// The start of each server's tool names in a project, and in the plugin.
+    tools: Vec<(String, String)>,
+}
+
+impl Mover {
+    fn new(project: &Wanted, name: &PackName) -> Self {
+        let scripts = project
+            .all()
+            .filter(|want| want.executable && want.path.below(claude::SKILLS).is_none())
+            .map(|want| {
+                let place = want.path.below(Script::DEFAULT_FOLDER).unwrap_or(want.path.clone());
+                (want.path.clone(), format!("scripts/{place}"))
+            });
+        let servers = project
+            .all()
+            .filter(|want| want.path == claude::MCP)
+            .filter_map(|want| want.slot.as_ref());
+        let tools = servers.map(|Slot { name: server, .. }| {
+            (format!("mcp__{server}__"), format!("mcp__plugin_{name}_{server}__"))
+        });
+        Self { scripts: scripts.collect(), tools: tools.collect() }
+    }
+
+    fn moved(&self, want: &Want) -> Option<Want> {
+        let mut moved = want.clone();
+        let below = |folder: &str| want.path.below(folder);
+        let path = if let Some(script) = self.scripts.get(&want.path) {
+            script.clone()
+        } else if let Some(file) = below(claude::SKILLS) {
+            format!("skills/{file}")
+        } else if let (Some(slot), Content::Entry(handler), true) =
+            (&want.slot, &want.content, want.path == claude::SETTINGS)
+        {
+            let handler = handler.map_text(&mut |text| self.rooted(text));
+            let matcher = slot.matcher.as_deref().map(|matcher| self.renamed(matcher));
+            moved.slot =
+                Some(Slot::hook(slot.shape, slot.at.clone(), matcher.as_deref(), &handler));
+            moved.content = Content::Entry(handler);
+            "hooks/hooks.json".to_owned()
+        } else if let Content::File(bytes) = &want.content {
+            moved.content =
+                Content::File(self.renamed(&String::from_utf8_lossy(bytes)).into_bytes().into());
+            // A folder would become part of a subagent's name.
+            let subagent = || {
+                below(claude::AGENTS)
+                    .map(|file| format!("agents/{}", file.as_str().replace('/', "-")))
+            };
+            below(claude::COMMANDS).map(|file| format!("commands/{file}")).or_else(subagent)?
+        } else {
+            want.path.to_string()
+        };
+        moved.path = path.parse().ok()?;
+        Some(moved)
+    }
+
+    fn renamed(&self, text: &str) -> String {
+        self.tools.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
+    }
+
+    /// `command` with each script that it names taken from the plugin's root.
+    fn rooted(&self, command: &str) -> String {
+        self.scripts.iter().fold(command.to_owned(), |command, (old, new)| {
+            let [old, new] = [old.as_str(), new].map(|path| match command.contains(old.as_str()) {
+                true => path.to_owned(),
+                false => path.replace('\'', r"'\''"),
+            });
+            let Some((before, after)) = command.split_once(&old) else { return command };
+            let (before, quote) =
+                before.strip_suffix('\'').map_or((before, ""), |before| (before, "'"));
+            let before = PROJECT_PREFIXES
+                .iter()
+                .find_map(|prefix| before.strip_suffix(prefix))
+                .unwrap_or(before);
+            let in_quotes = before.matches('"').count() % 2 == 1;
+            let root =
+                if in_quotes { "${CLAUDE_PLUGIN_ROOT}" } else { "\"${CLAUDE_PLUGIN_ROOT}\"" };
+            format!("{before}{root}/{quote}{new}{after}")
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! Gives each candidate an id and a file that nothing else has.
+
+use std::collections::{HashMap, HashSet};
+
+use taskflow_resolve::{Layer, Registry};
+use taskflow_schema::{Definition, DefinitionId, slug};
+
+use super::candidate::{Candidate, identity, same_content};
+use crate::sources::Tree;
+
+pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry, tree: &Tree) {
+    let mut ids: HashSet<_> = registry.entries().map(|entry| entry.definition.id()).collect();
+    ids.extend(
+        candidates
+            .iter()
+            .filter(|candidate| candidate.has_own_id)
+            .map(|candidate| candidate.definition.id()),
+    );
+    let names = tree.files.iter().flat_map(|file| {
+        file.path.folders().chain(file.path.as_str().rsplit_once('.').map(|(stem, _)| stem))
+    });
+    let mut places: HashSet<_> = names.map(str::to_lowercase).collect();
+    let mut known: HashMap<_, Vec<_>> = HashMap::new();
+    for entry in registry.entries().filter(|entry| entry.layer == Layer::Project) {
+        known.entry(identity(&entry.definition)).or_default().push(&entry.definition);
+    }
+
+    for candidate in candidates {
+        let is_this = |other: &&&Definition| match candidate.has_own_id {
+            true => other.id() == candidate.definition.id(),
+            false => same_content(other, &candidate.definition),
+        };
+        let key = identity(&candidate.definition);
+        let own = registry
+            .entry(&candidate.definition.id())
+            .filter(|entry| candidate.has_own_id && entry.layer == Layer::Project);
+        let earlier = own
+            .map(|entry| &entry.definition)
+            .or_else(|| key.as_ref().and(known.get(&key))?.iter().find(is_this).copied());
+        if let Some(earlier) = earlier {
+            (candidate.definition, candidate.exists) = (earlier.clone(), true);
+            continue;
+        }
+
+        let base = if slug(&candidate.stem).is_empty() {
+            "unnamed".to_owned()
+        } else {
+            candidate.stem.clone()
+        };
+        let word = if candidate.home == taskflow_schema::Harness::Cursor {
+            "cursor"
+        } else {
+            key.map_or("2", |(kind, _)| kind)
+        };
+        let mut stems = [base.clone(), format!("{base}-{word}")]
+            .into_iter()
+            .chain((2..).map(|number| format!("{base}-{number}")));
+        let free = stems.find_map(|stem| {
+            let place = format!(".taskflow/{}/{stem}", candidate.folder).to_lowercase();
+            let id = DefinitionId::new(
+                candidate.definition.id().kind(),
+                &format!("custom:{}", slug(&stem)),
+            )
+            .ok()?;
+            let is_free = !places.contains(&place) && (candidate.has_own_id || !ids.contains(&id));
+            is_free.then_some((stem, place, id))
+        });
+        let (stem, place, id) = free.expect("the numbers never run out");
+        candidate.stem = stem;
+        places.insert(place);
+        if !candidate.has_own_id {
+            ids.insert(id.clone());
+            rename(&mut candidate.definition, id);
+        }
+    }
+}
+
+fn rename(definition: &mut Definition, id: DefinitionId) {
+    match (definition, id) {
+        (Definition::Module(module), DefinitionId::Module(id)) => module.id = id,
+        (Definition::Agent(agent), DefinitionId::Agent(id)) => {
+            agent.command.name = agent.command.name.take().filter(|name| *name != id.bare());
+            agent.id = id;
+        }
+        _ => {}
+    }
+}

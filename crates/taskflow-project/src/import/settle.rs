@@ -1,0 +1,95 @@
+//! Tries the candidates as a project, and backs off from each that would break it or overwrite
+//! something, so that `install` needs no `--force` afterward.
+
+use std::collections::{BTreeMap, HashMap};
+
+use taskflow_fs::Root;
+use taskflow_schema::{Diagnostic, Item};
+
+use super::LeftAlone;
+use super::candidate::{self, Candidate};
+use crate::config_file::ConfigFile;
+use crate::sources::Sources;
+use crate::{Error, Project};
+
+/// The project as it will be. A candidate at fault is first kept to its own harness, then dropped.
+pub(super) fn settle(
+    root: &Root,
+    file: &ConfigFile,
+    sources: &Sources,
+    candidates: &mut Vec<Candidate>,
+    left: &mut Vec<LeftAlone>,
+) -> Result<Project, Error> {
+    loop {
+        let faults = match attempt(root, file, sources, candidates) {
+            Ok((project, faults)) if faults.is_empty() => return Ok(project),
+            Ok((_, faults)) => faults,
+            Err(Error::Invalid(problems)) => Some(blame(&problems, candidates))
+                .filter(|faults| !faults.is_empty())
+                .ok_or(problems)?,
+            Err(error) => return Err(error),
+        };
+        // Narrowing one of two that collide may be all that the other needs.
+        let narrowed = faults.keys().filter(|index| candidates[**index].narrow()).count();
+        if narrowed == 0 {
+            left.extend(
+                faults
+                    .into_iter()
+                    .rev()
+                    .map(|(index, reason)| candidates.remove(index).left_alone(reason)),
+            );
+        }
+    }
+}
+
+/// The reason against each candidate at fault, by its index.
+type Faults = BTreeMap<usize, String>;
+
+fn attempt(
+    root: &Root,
+    file: &ConfigFile,
+    sources: &Sources,
+    candidates: &[Candidate],
+) -> Result<(Project, Faults), Error> {
+    let mut sources = sources.clone();
+    let new_files = candidate::new_files(candidates, &sources.own);
+    sources.own.files.extend(new_files);
+    let mut project = Project::assemble(root, file, sources)?;
+    let items = candidates.iter().filter(|candidate| candidate.is_item);
+    project.config.install.extend(items.map(|candidate| Item::from(&candidate.definition.id())));
+
+    let index_of: HashMap<_, _> = candidates
+        .iter()
+        .enumerate()
+        .map(|(index, candidate)| (candidate.definition.id(), index))
+        .collect();
+    let originals = candidate::originals(candidates);
+    let plan = project.plan()?;
+    let faults = plan.conflicts().filter_map(|conflict| {
+        let owner = conflict.owner.clone()?;
+        let index = *index_of.get(&owner)?;
+        (!originals.contains(&(owner, conflict.path.clone())))
+            .then(|| (index, format!("installing it would overwrite `{}`", conflict.subject())))
+    });
+    let faults = faults.collect();
+    Ok((project, faults))
+}
+
+fn blame(problems: &[Diagnostic], candidates: &[Candidate]) -> Faults {
+    let new = candidates.iter().enumerate().filter(|(_, candidate)| !candidate.exists);
+    let by_file: HashMap<_, _> = new
+        .flat_map(|(index, candidate)| {
+            candidate.files().into_iter().map(move |file| (file.path.to_string(), index))
+        })
+        .collect();
+    let faults = problems.iter().filter(|problem| problem.is_error()).filter_map(|problem| {
+        // A collision is placed at one of its two definitions, and names the other's file.
+        let mut files = problem
+            .location
+            .iter()
+            .map(|place| place.file.as_str())
+            .chain(problem.message.split('`'));
+        Some((*files.find_map(|file| by_file.get(file))?, problem.message.clone()))
+    });
+    faults.collect()
+}

@@ -1,0 +1,107 @@
+//! Skills: one folder each, copied whole.
+
+use indexmap::IndexMap;
+use taskflow_fs::Listed;
+use taskflow_schema::{
+    Definition, DefinitionKind, Harness, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR,
+    SkillFile, Value, limits,
+};
+
+use super::scan::{Original, Scan};
+
+impl Scan<'_> {
+    pub(super) fn skills(&mut self, home: Harness, base: &ProjectPath) {
+        let mut folders: IndexMap<String, Vec<_>> = IndexMap::new();
+        for (relative, listed) in self.walk(base, "skills") {
+            match relative.as_str().split_once('/') {
+                Some((name, _)) => folders
+                    .entry(name.to_owned())
+                    .or_default()
+                    .extend(relative.below(name).map(|inner| (inner, listed))),
+                None => {
+                    let reason = listed
+                        .found
+                        .err()
+                        .map_or("it is not in a skill's folder".to_owned(), |error| {
+                            error.to_string()
+                        });
+                    self.leave(&listed.path, None, reason);
+                }
+            }
+        }
+        for (name, files) in folders {
+            if let Ok(folder) = base.join(format!("skills/{name}")) {
+                self.skill(home, &folder, files);
+            }
+        }
+    }
+
+    fn skill(
+        &mut self,
+        home: Harness,
+        folder: &ProjectPath,
+        mut listed: Vec<(ProjectPath, Listed)>,
+    ) {
+        let Some(main) = listed.iter().position(|(path, _)| *path == SKILL_FILE) else {
+            let is_ours = folder.join(SKILL_FILE).is_ok_and(|path| {
+                self.reader.resolve(&path).is_ok_and(|found| self.is_managed(found.path()))
+            });
+            let reason = if is_ours {
+                "its skill is taskflow's, and does not have this file"
+            } else {
+                "its folder has no `SKILL.md`"
+            };
+            return listed.iter().for_each(|(_, file)| self.leave(&file.path, None, reason));
+        };
+        let (_, main) = listed.remove(main);
+        let path = main.path.clone();
+        let Some(source) = self.read_text(main) else { return };
+
+        let real_folder =
+            self.reader.resolve(folder).map_or(folder.clone(), |found| found.path().clone());
+        let (mut files, mut originals) = (Vec::new(), Vec::new());
+        for (inner, file) in listed {
+            let original = file.path.clone();
+            if file
+                .found
+                .as_ref()
+                .is_ok_and(|found| found.path().below(&real_folder).as_ref() != Some(&inner))
+            {
+                self.leave(
+                    &original,
+                    None,
+                    "it is a link, and what it leads to is not the skill's own",
+                );
+            } else if inner == SKILL_SIDECAR {
+                self.leave(&original, None, "taskflow keeps a skill's own keys under this name");
+            } else if let Some(file) = self.read(file, limits::SUPPORTING_FILE_BYTES) {
+                let mut supporting = SkillFile::new(inner, file.shared_bytes());
+                supporting.executable = file.is_executable();
+                files.push(supporting);
+                originals.push(original);
+            }
+        }
+
+        let name = folder.file_name();
+        let keys = Value::object([
+            ("kind", "skill".into()),
+            ("name", name.into()),
+            ("content", source.text().into()),
+        ]);
+        let original = Original {
+            home,
+            path,
+            entry: None,
+            folder: "modules/skills",
+            stem: name.to_owned(),
+            keys,
+        };
+        if let Some(candidate) = self.propose(DefinitionKind::Module, original)
+            && let Definition::Module(module) = &mut candidate.definition
+            && let ModuleKind::Skill(skill) = &mut module.kind
+        {
+            skill.files = files;
+            candidate.originals.extend(originals);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A pack's copy under `.taskflow/packs/`, and the hash that pins it.
+
+use taskflow_fs::{FsError, Reader};
+use taskflow_install::Digest;
+use taskflow_resolve::Pack;
+use taskflow_schema::{
+    Diagnostic, Diagnostics, Origin, PackManifest, PackName, ProjectPath, Source,
+};
+
+use crate::sources::Tree;
+
+pub(super) const MANIFEST: &str = "pack.json";
+
+#[derive(Clone)]
+pub(crate) struct Vendored {
+    pub(super) tree: Tree,
+}
+
+pub(crate) fn folder_of(name: &PackName) -> ProjectPath {
+    ProjectPath::literal(".taskflow/packs").join(name).expect("a pack name is a path segment")
+}
+
+impl Vendored {
+    pub(super) fn empty(name: &PackName) -> Self {
+        Self { tree: Tree { base: folder_of(name), files: Vec::new(), problems: Vec::new() } }
+    }
+
+    pub(crate) fn read(
+        reader: &Reader<'_>,
+        name: &PackName,
+        budget: &mut usize,
+    ) -> Result<Self, FsError> {
+        let base = folder_of(name);
+        Ok(Self { tree: Tree::read_listed(reader, reader.walk(&base)?, base, budget)? })
+    }
+
+    /// Covers each file's name and content. CRLF counts as LF, since git may check out either.
+    pub(crate) fn hash(&self) -> String {
+        let names = self
+            .tree
+            .files
+            .iter()
+            .filter_map(|file| Some((file.path.below(&self.tree.base)?, file)));
+        let mut lines: Vec<_> = names
+            .map(|(name, file)| format!("{name} {}\n", Digest::of_file(&file.bytes)))
+            .collect();
+        lines.sort();
+        Digest::of_file(lines.concat().as_bytes()).to_string()
+    }
+
+    pub(super) fn manifest(&self) -> Result<(PackManifest, Origin), Diagnostics> {
+        let is_manifest =
+            |path: &ProjectPath| path.below(&self.tree.base).is_some_and(|name| name == MANIFEST);
+        let Some(file) = self.tree.files.iter().find(|file| is_manifest(&file.path)) else {
+            return Ok(Default::default());
+        };
+        let source = Source::decode(file.path.as_str(), &file.bytes)?;
+        Ok((source.origin().read(&source.json()?)?, source.origin()))
+    }
+
+    pub(crate) fn into_pack(self, name: PackName) -> Pack {
+        let (manifest, is_missing) = (self.manifest(), self.tree.files.is_empty());
+        let mut pack = Pack::new(name, self.tree.into_definitions());
+        match manifest {
+            Ok(read) => (pack.manifest, pack.origin) = read,
+            Err(problems) => pack.definitions.problems.extend(problems),
+        }
+        if is_missing {
+            let error = Diagnostic::error(
+                "missing-pack",
+                format!("the pack `{}` has no files in `{}`", pack.name, folder_of(&pack.name)),
+            );
+            pack.definitions
+                .problems
+                .push(error.help("Restore them from git, or run `taskflow pack update`."));
+        }
+        pack
+    }
+}
