@@ -62,6 +62,12 @@ pub enum FsError {
         /// The folder.
         path: ProjectPath,
     },
+    /// A path has too many folders in it.
+    #[error("`{path}/...` is over the limit of {} nested folders", crate::reader::MAX_FOLDERS)]
+    TooDeep {
+        /// The part that is within the limit.
+        path: String,
+    },
     /// A file is no longer as it was when the change was planned. Nothing was written.
     #[error("`{path}` changed after the plan was made, so nothing was written")]
     Changed {
@@ -107,6 +113,7 @@ impl FsError {
                 ("limit", "Split the file, or move it out of taskflow's reach.")
             }
             Self::TooMany { .. } => ("limit", "Move what is not a definition out of `.taskflow/`."),
+            Self::TooDeep { .. } => ("limit", "Use a shorter path."),
             Self::Changed { .. } => ("changed", "Run the command again."),
             Self::RolledBack { .. } => ("io", "Mend the cause, and run the command again."),
             Self::Interrupted { .. } => {

@@ -13,6 +13,9 @@ use crate::{File, FsError, Root};
 /// As many links as Linux follows for one path.
 const MAX_LINKS: usize = 40;
 
+/// Each folder above a path takes a stack frame to resolve.
+pub(crate) const MAX_FOLDERS: usize = 100;
+
 /// One look at a project. It remembers folders, so make a new one after a write.
 #[derive(Debug)]
 pub struct Reader<'a> {
@@ -115,6 +118,9 @@ impl<'a> Reader<'a> {
 
     /// Resolves the last segment of `path` in its folder.
     fn step(&self, path: &str) -> Result<(Option<ProjectPath>, Option<Metadata>), FsError> {
+        if let Some((end, _)) = path.match_indices('/').nth(MAX_FOLDERS) {
+            return Err(FsError::TooDeep { path: path[..end].to_owned() });
+        }
         let (folder, name) = match path.rsplit_once('/') {
             Some((folder, name)) => (self.folder(folder)?, name),
             None => (Folder { real: None, exists: true }, path),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_schema::ProjectPath;
 
+use crate::transaction::STAGED;
 use crate::{Disk, FsError, Reader, RealDisk, Transaction};
 
 /// The folder for what belongs to one checkout: the lock, the journal and backups. Git ignores it.
@@ -85,6 +86,11 @@ impl Root {
 
     fn run(&self, transaction: &Transaction) -> Result<(), FsError> {
         if transaction.is_empty() {
+            // A run that was killed during its first write leaves this, and nothing else to do.
+            let staged = self.absolute(LOCAL_FOLDER)?.join(STAGED);
+            if staged.is_file() {
+                self.disk.remove_file(&staged)?;
+            }
             return Ok(());
         }
         let ignore = ProjectPath::literal(IGNORE);

@@ -9,7 +9,7 @@ use taskflow_schema::ProjectPath;
 use crate::{Disk, File, FsError, Reader, Root};
 
 /// Where a file is written before it is renamed into place, in the local folder.
-const STAGED: &str = "staged";
+pub(crate) const STAGED: &str = "staged";
 /// The same, beside a file that is on another device than the local folder.
 const STAGED_BESIDE: &str = ".taskflow-staged";
 
@@ -200,8 +200,9 @@ impl<'a> Run<'a> {
             match done {
                 Done::MadeFolder(path) => self.disk.remove_folder(&path)?,
                 Done::RemovedFolder(path) => self.disk.create_folder(&path)?,
-                Done::ChangedFile(Step { path, before: Some(before), .. }) => {
-                    self.put(&self.reader.absolute(path), before, false)?;
+                Done::ChangedFile(Step { path, before: Some(before), action }) => {
+                    let durable = !matches!(action, Action::Write { durable: false, .. });
+                    self.put(&self.reader.absolute(path), before, durable)?;
                 }
                 Done::ChangedFile(step) => {
                     self.disk.remove_file(&self.reader.absolute(&step.path))?

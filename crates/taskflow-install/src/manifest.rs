@@ -50,6 +50,9 @@ pub(crate) struct Record {
     /// One more than that, while this one is gone, is this one edited by hand.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) peers: usize,
+    /// How many of those stood after it.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub(crate) behind: usize,
 }
 
 /// How something came to be taskflow's.

@@ -3,6 +3,9 @@
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
 mod browse;
+#[cfg(unix)]
+mod crash;
 mod install;
 mod lifecycle;
 mod sandbox;
+mod teams;

@@ -9,8 +9,10 @@ use super::change::Content;
 use super::planner::{Context, Draft, Site};
 use super::ruling::{Case, Deed};
 use crate::harness;
-use crate::manifest::{Holder, Made};
-use crate::shared::{Document, Edit, Entry, KeyPath, Oddity, Slot, VERSION_KEY};
+use crate::manifest::{Holder, Made, Record};
+use crate::shared::{
+    Document, Edit, Entry, KeyPath, Oddity, Shape, Slot, VERSION_KEY, version_unneeded,
+};
 
 /// The entries of a file that are in the same objects and lists as taskflow's.
 #[derive(Default)]
@@ -18,6 +20,8 @@ struct Survey {
     known: HashMap<Slot, Entry>,
     /// The user's hooks that are alone in their groups, in file order, by event and matcher.
     strangers: HashMap<(KeyPath, Option<String>), Vec<Entry>>,
+    /// How many of those stand before each hook of taskflow's.
+    ahead: HashMap<Slot, usize>,
 }
 
 impl Survey {
@@ -28,6 +32,8 @@ impl Survey {
         for (shape, at) in containers {
             for entry in document.entries(shape, at)? {
                 if site.things.contains_key(&Some(&entry.slot)) {
+                    let ahead = survey.peers(&entry.slot);
+                    survey.ahead.entry(entry.slot.clone()).or_insert(ahead);
                     survey.known.entry(entry.slot.clone()).or_insert(entry);
                 } else if entry.slot.is_hook() && entry.alone {
                     survey.strangers.entry(neighbourhood(&entry.slot)).or_default().push(entry);
@@ -38,12 +44,14 @@ impl Survey {
     }
 
     /// Takes the hook that stands where `slot` was written, if there are more than there were.
-    fn take_successor(&mut self, slot: &Slot, peers: usize) -> Option<Entry> {
+    fn take_successor(&mut self, slot: &Slot, record: &Record) -> Option<Entry> {
         let strangers = self
             .strangers
             .get_mut(&neighbourhood(slot))
-            .filter(|strangers| strangers.len() > peers)?;
-        Some(strangers.remove(peers))
+            .filter(|strangers| strangers.len() > record.peers)?;
+        let ahead = record.peers.saturating_sub(record.behind);
+        self.ahead.insert(slot.clone(), ahead);
+        Some(strangers.remove(ahead))
     }
 
     fn peers(&self, slot: &Slot) -> usize {
@@ -76,7 +84,7 @@ impl Context<'_> {
         {
             let recorded = thing.claims.committed.first();
             let entry =
-                survey.known.remove(slot).or_else(|| survey.take_successor(slot, recorded?.peers));
+                survey.known.remove(slot).or_else(|| survey.take_successor(slot, recorded?));
             let case = Case {
                 path,
                 file: file.as_ref(),
@@ -96,12 +104,16 @@ impl Context<'_> {
                 }
                 Deed::Write(_) | Deed::Nothing => None,
             };
+            let is_released = edit.is_none() && thing.want.is_none() && slot.is_hook();
+            draft
+                .released_hooks
+                .extend(entry.iter().filter(|_| is_released).map(|e| e.raw.clone()));
             match (edit, entry) {
                 (Some(edit), entry) => {
                     edits.push((entry.map_or_else(|| slot.clone(), |entry| entry.slot), edit))
                 }
                 // A hand-edited hook that is released counts among the user's from now on.
-                (None, Some(entry)) if thing.want.is_none() && slot.is_hook() && entry.alone => {
+                (None, Some(entry)) if is_released && entry.alone => {
                     survey.strangers.entry(neighbourhood(slot)).or_default().push(entry);
                 }
                 (None, _) => {}
@@ -110,9 +122,15 @@ impl Context<'_> {
 
         let changed = draft.changes.len() > first_change;
         for record in draft.manifest.owns[first_record..].iter_mut().filter(|_| changed) {
-            record.peers = record.entry.as_deref().map_or(0, |slot| survey.peers(slot));
+            let Some(slot) = record.entry.as_deref() else { continue };
+            record.peers = survey.peers(slot);
+            record.behind = survey.ahead.get(slot).map_or(0, |at| record.peers.saturating_sub(*at));
         }
         let mut holders = self.holders(path);
+        let is_vacated = draft.manifest.owns.len() == first_record;
+        if is_vacated && holders.containers.contains(&version_unneeded()) {
+            edits.push((Slot::new(Shape::Member, &[], VERSION_KEY), Edit::Remove));
+        }
         if changed {
             splice(path, file, document, &edits, &mut holders, draft)?;
         }
@@ -148,8 +166,10 @@ impl Holders {
         }
         let in_use: BTreeSet<_> =
             records.iter().filter_map(|record| Some(&record.entry.as_ref()?.at)).collect();
-        let is_needed =
-            |at: &KeyPath| *at == [VERSION_KEY] || in_use.iter().any(|used| used.starts_with(at));
+        let is_needed = |at: &KeyPath| {
+            at.first().is_some_and(|key| key == VERSION_KEY)
+                || in_use.iter().any(|used| used.starts_with(at))
+        };
         let containers =
             self.containers.into_iter().filter(is_needed).map(|at| (Holder::Container, at));
         let all = self.file.then(|| (Holder::File, Vec::new())).into_iter().chain(containers);
@@ -173,7 +193,9 @@ fn splice(
             holders.file = true;
             writes.write(path, None, File::new(text.into_bytes()));
         }
-        Some(old) if holders.file && text.trim().is_empty() => writes.remove(path, old),
+        Some(old) if holders.file && text.trim_start_matches('\u{feff}').trim().is_empty() => {
+            writes.remove(path, old)
+        }
         Some(old) if old.bytes() == text.as_bytes() => writes.expect(path, Some(old)),
         Some(old) => {
             writes.write_durably(path, Some(old.clone()), old.with_bytes(text.into_bytes()))

@@ -41,12 +41,20 @@ pub(super) struct Draft {
     pub(super) manifest: Manifest,
     /// The real paths of the files that the new manifest lists.
     pub(super) held: Vec<ProjectPath>,
+    /// The text of each hook that stays registered, but is the user's from now on.
+    pub(super) released_hooks: Vec<String>,
     backed_up: HashSet<ProjectPath>,
     // In the order of writing: a hook's script exists before the hook does, and until it does not.
     backups: Transaction,
     pub(super) files: Transaction,
     pub(super) shared_files: Transaction,
     pub(super) removals: Transaction,
+}
+
+impl Draft {
+    pub(super) fn still_runs(&self, script: &ProjectPath) -> bool {
+        self.released_hooks.iter().any(|hook| hook.contains(script.as_str()))
+    }
 }
 
 pub(super) fn plan(root: &Root, wanted: &Wanted, policy: Policy<'_>) -> Result<Plan, InstallError> {
@@ -57,13 +65,16 @@ pub(super) fn plan(root: &Root, wanted: &Wanted, policy: Policy<'_>) -> Result<P
         Context { reader, wanted, policy, made: &stored.manifest.made | &journal.manifest.made };
 
     let mut draft = Draft { problems: wanted.warnings().to_vec(), ..Draft::default() };
-    for site in
-        sites(&context, &stored.manifest, &journal.manifest, &mut draft.problems).into_values()
-    {
-        if let Err(error) = context.plan_site(&site, &mut draft) {
+    let sites = sites(&context, &stored.manifest, &journal.manifest, &mut draft.problems);
+    // Shared files come first, since what becomes of a hook decides what becomes of its script.
+    let (whole, shared): (Vec<_>, Vec<_>) =
+        sites.values().partition(|site| site.things.contains_key(&None));
+    for site in shared.into_iter().chain(whole) {
+        if let Err(error) = context.plan_site(site, &mut draft) {
             draft.problems.push(error);
         }
     }
+    draft.changes.sort_by(|a, b| a.path.cmp(&b.path));
     let warnings = Diagnostics::check(std::mem::take(&mut draft.problems))?;
     context.plan_folders(&mut draft);
     draft.manifest.owns.sort();

@@ -110,7 +110,10 @@ impl Context<'_> {
             origin.or(old.map(|old| old.origin)).unwrap_or(Ownership::Created),
         );
         if let Some(old) = old {
-            (record.backup, record.peers) = (old.backup, old.peers);
+            // A killed run has counted a hook's neighbours more recently than the manifest.
+            let counted = case.thing.claims.journaled.last().copied().unwrap_or(old);
+            (record.backup, record.peers, record.behind) =
+                (old.backup, counted.peers, counted.behind);
             record.executable |= old.executable && !File::HAS_MODES;
         }
 
@@ -154,6 +157,12 @@ impl Context<'_> {
         };
         let name = change.subject();
         let deed = match (verdict, self.backup(case.path, record.backup)) {
+            (Verdict::Remove, _) if record.executable && draft.still_runs(&record.path) => {
+                let message = format!("`{name}` is left in place, since a hook of yours runs it");
+                let help = "Delete it together with that hook.";
+                draft.problems.push(Diagnostic::warning("released", message).help(help));
+                Deed::Nothing
+            }
             (Verdict::Remove, _) => {
                 if let Some(file) = case.file.filter(|_| record.origin != Ownership::Created) {
                     change.backup =
@@ -208,6 +217,7 @@ fn new_record(want: &Want, sha256: Digest, origin: Ownership) -> Record {
         executable: want.executable,
         backup: None,
         peers: 0,
+        behind: 0,
     }
 }
 

@@ -11,6 +11,9 @@ use super::{Edit, Entry, KeyPath, Oddity, Shape, Slot, Syntax};
 /// Files of flat hooks are invalid without this member. It comes and goes like a container.
 pub(crate) const VERSION_KEY: &str = "version";
 
+/// Recorded below [`VERSION_KEY`] when the user's own hooks did without it, and so can again.
+const VERSION_UNNEEDED: &str = "unneeded";
+
 type Edits<'a> = IndexMap<&'a Slot, &'a Edit>;
 
 impl Syntax for JsonEditor {
@@ -63,6 +66,9 @@ impl Syntax for JsonEditor {
                 if root.member(VERSION_KEY).is_none() {
                     root.append(Some(VERSION_KEY), &1_u32.into(), &layout);
                     new.push(vec![VERSION_KEY.to_owned()]);
+                    if !root.member("hooks").is_none_or(has_no_hooks) {
+                        new.push(version_unneeded());
+                    }
                 }
             }
             let (container, layout) = self.open(at, bracket(shape), &mut new)?;
@@ -105,8 +111,8 @@ impl JsonEditor {
             }
         }
         if made.contains(&vec![VERSION_KEY.to_owned()])
-            && let Some(root) =
-                self.find_mut(&[]).filter(|root| root.member("hooks").is_none_or(has_no_hooks))
+            && let Some(root) = self.find_mut(&[])
+            && root.member("hooks").is_none_or(has_no_hooks)
         {
             root.retain(|item| item.key() != Some(VERSION_KEY));
         }
@@ -114,6 +120,10 @@ impl JsonEditor {
             self.remove_empty_root();
         }
     }
+}
+
+pub(crate) fn version_unneeded() -> KeyPath {
+    vec![VERSION_KEY.to_owned(), VERSION_UNNEEDED.to_owned()]
 }
 
 fn has_no_hooks(hooks: &Item) -> bool {
@@ -171,7 +181,7 @@ fn edit_items(
     });
 }
 
-/// A group goes with its last handler.
+/// A group goes with its last handler, unless the user has written something else in it.
 fn edit_groups(groups: &mut Container, at: &KeyPath, layout: &Layout, edits: &mut Edits<'_>) {
     groups.retain(|group| {
         let (matcher, layout) = (matcher_of(group), layout.inside(group));
@@ -187,7 +197,10 @@ fn edit_groups(groups: &mut Container, at: &KeyPath, layout: &Layout, edits: &mu
         edit_items(handlers, &layout, edits, |key, value| {
             slot_of(Shape::GroupedHook, at, matcher.as_deref(), key, value)
         });
+        let is_known = |item: &Item| matches!(item.key(), Some("matcher" | "hooks"));
         !handlers.items.is_empty()
+            || group.has_comments()
+            || group.node.container().is_some_and(|group| !group.items.iter().all(is_known))
     });
 }
 

@@ -9,7 +9,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
 
-pub(crate) use json::VERSION_KEY;
+pub(crate) use json::{VERSION_KEY, version_unneeded};
 pub use json_tree::JsonEditor;
 
 use crate::digest::Digest;

@@ -7,6 +7,9 @@ use std::fmt::{self, Write};
 
 use taskflow_schema::Value;
 
+/// Either one ends a `//` comment.
+const LINE_BREAKS: [char; 2] = ['\n', '\r'];
+
 #[derive(Debug, Clone)]
 pub(in crate::shared) enum Node {
     /// A scalar, or a value that has just been written.
@@ -171,10 +174,8 @@ impl Container {
         layout: &Layout,
         node: impl FnOnce(&Layout) -> Node,
     ) {
-        let own_line = match self.items.last() {
-            Some(last) => last.indent().is_some() || self.tail.contains('\n'),
-            None => layout.unit.is_some() || self.tail.contains('\n'),
-        };
+        let own_line = self.tail.contains(LINE_BREAKS)
+            || self.items.last().map_or(layout.unit.is_some(), |last| last.indent().is_some());
         let deeper = || format!("{}{}", layout.indent, layout.unit.as_deref().unwrap_or("  "));
         let indent = self.items.last().and_then(Item::indent).map_or_else(deeper, str::to_owned);
 
@@ -186,7 +187,9 @@ impl Container {
             lead.split_off(separator_start(&lead))
         };
         if own_line {
-            lead.extend([layout.newline, &indent]);
+            // A lone CR of the user's must not pair up with our LF.
+            let newline = if lead.ends_with('\r') { "\r\n" } else { layout.newline };
+            lead.extend([newline, &indent]);
         } else if !self.items.is_empty() {
             lead.push(' ');
         }
@@ -252,8 +255,8 @@ impl Container {
 /// Where the separator at the end of `trivia` starts: its last line break, or else its spaces.
 fn separator_start(trivia: &str) -> usize {
     let content = trivia.trim_end().len();
-    match trivia[content..].rfind('\n').map(|at| content + at) {
-        Some(at) if trivia[..at].ends_with('\r') => at - 1,
+    match trivia[content..].rfind(LINE_BREAKS).map(|at| content + at) {
+        Some(at) if trivia[..=at].ends_with("\r\n") => at - 1,
         Some(at) => at,
         None => content,
     }
@@ -262,12 +265,28 @@ fn separator_start(trivia: &str) -> usize {
 /// Joins what stood before a removed item, less its separator, to what stood after it.
 fn close_gap(mut before: String, after: &str) -> String {
     let cut = separator_start(&before);
-    let in_line_comment = before[..cut].rsplit('\n').next().is_some_and(|line| line.contains("//"));
-    let line_goes_on = !after.trim_start_matches([' ', '\t', '\r']).starts_with('\n');
-    if !(in_line_comment && line_goes_on && before[cut..].contains('\n')) {
+    let line_goes_on = !after.trim_start_matches([' ', '\t']).starts_with(LINE_BREAKS);
+    if !(line_goes_on && ends_in_line_comment(&before[..cut])) {
         before.truncate(cut);
     }
     before + after
+}
+
+fn ends_in_line_comment(trivia: &str) -> bool {
+    skip_trivia(trivia).is_none()
+}
+
+/// What follows the spaces and comments that `text` starts with, unless it ends inside a comment.
+pub(super) fn skip_trivia(text: &str) -> Option<&str> {
+    let mut rest = text.trim_start();
+    loop {
+        let (_, after) = match rest.split_at_checked(2) {
+            Some(("//", comment)) => comment.split_once(LINE_BREAKS)?,
+            Some(("/*", comment)) => comment.split_once("*/")?,
+            _ => return Some(rest),
+        };
+        rest = after.trim_start();
+    }
 }
 
 impl fmt::Display for Node {

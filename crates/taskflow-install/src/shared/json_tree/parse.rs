@@ -4,7 +4,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use taskflow_schema::{Diagnostic, Source, Value};
 
-use super::container::{Container, Item, Key, Node};
+use super::container::{Container, Item, Key, Node, skip_trivia};
 
 /// The text before the root object, the object, and the text after it.
 pub(super) fn parse(source: &Source) -> Result<(&str, Option<Container>, &str), Diagnostic> {
@@ -78,13 +78,5 @@ fn container(text: &str, syntax: &ast::Value<'_>, value: Value) -> Container {
 
 /// The length of the spaces and comments that `text` starts with.
 fn trivia_length(text: &str) -> usize {
-    let mut rest = text.trim_start();
-    loop {
-        let after_comment = match rest.split_at_checked(2) {
-            Some(("//", comment)) => comment.split_once('\n'),
-            Some(("/*", comment)) => comment.split_once("*/"),
-            _ => return text.len() - rest.len(),
-        };
-        rest = after_comment.map_or("", |(_, after)| after.trim_start());
-    }
+    text.len() - skip_trivia(text).map_or(0, str::len)
 }

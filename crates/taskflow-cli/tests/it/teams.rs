@@ -1,0 +1,136 @@
+//! Several processes, several clones and several branches.
+
+use std::process::{Command, Stdio};
+
+use crate::sandbox::{Run, Sandbox};
+
+const MANIFEST: &str = ".taskflow/managed.json";
+
+fn git(sandbox: &Sandbox, line: &str) -> Run {
+    let mut command = Command::new("git");
+    command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
+    command.env("GIT_CONFIG_NOSYSTEM", "1").current_dir(sandbox.root());
+    command.args(["-c", "user.name=A", "-c", "user.email=a@example.com"]);
+    Run::of(command.args(shlex::split(line).unwrap()), "")
+}
+
+#[track_caller]
+fn git_ok(sandbox: &Sandbox, line: &str) -> String {
+    let run = git(sandbox, line);
+    assert_eq!(run.code, 0, "git {line}\n{run}");
+    run.stdout
+}
+
+fn commit(sandbox: &Sandbox) {
+    git_ok(sandbox, "add -A");
+    git_ok(sandbox, "commit -m Change");
+}
+
+fn add_agent(sandbox: &Sandbox, name: &str) {
+    sandbox.write(&format!(".taskflow/agents/{name}.md"), &format!("You are {name}.\n"));
+}
+
+/// A repository with the default flow, a hook with a script, and all its own agents installed.
+fn repository() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    git_ok(&sandbox, "init -b main");
+    sandbox.ok("init");
+    sandbox.write(
+        ".taskflow/modules/hook.json",
+        r#"{"id": "custom:hook", "title": "H", "kind": "hook", "event": "PreToolUse",
+            "matcher": "Edit", "timeout": 5, "script": {"name": "h.sh", "content": "true\n"}}"#,
+    );
+    add_agent(&sandbox, "first");
+    sandbox.ok("install agent:* module:*");
+    commit(&sandbox);
+    sandbox
+}
+
+/// Each of two branches adds an agent, and their records fall on the same line of the manifest.
+fn merge_two_branches(sandbox: &Sandbox) -> Run {
+    git_ok(sandbox, "branch other");
+    for (branch, agent) in [("other", "new-a"), ("main", "new-b")] {
+        git_ok(sandbox, &format!("checkout {branch}"));
+        add_agent(sandbox, agent);
+        sandbox.ok("install");
+        commit(sandbox);
+    }
+    git(sandbox, "merge other -m Merge")
+}
+
+#[track_caller]
+fn assert_owns_everything(sandbox: &Sandbox) {
+    sandbox.ok("check");
+    sandbox.ok("uninstall --all");
+    assert_eq!(sandbox.names(), [".git", ".taskflow"]);
+}
+
+#[test]
+fn eight_installs_at_once_all_succeed() {
+    let sandbox = Sandbox::with_config(r#""install": ["flow:default"]"#);
+    git_ok(&sandbox, "init");
+    let names: Vec<_> = (0..8).map(|number| format!("agent-{number}")).collect();
+    names.iter().for_each(|name| add_agent(&sandbox, name));
+    let start = |name| sandbox.command(&format!("install {name}")).stdout(Stdio::null()).spawn();
+    let children: Vec<_> = names.iter().map(start).collect();
+    for child in children {
+        assert!(child.unwrap().wait().unwrap().success());
+    }
+    for name in &names {
+        assert!(sandbox.read(&format!(".claude/commands/{name}.md")).contains(name));
+    }
+    assert_owns_everything(&sandbox);
+}
+
+#[test]
+fn a_clone_is_clean_with_either_line_end() {
+    let origin = repository();
+    assert!(!git_ok(&origin, "ls-files").contains(".taskflow/local"));
+    for crlf in [false, true] {
+        let clone = Sandbox::empty();
+        let from = shlex::try_quote(origin.root().to_str().unwrap()).unwrap();
+        git_ok(&clone, &format!("clone -c core.autocrlf={crlf} {from} ."));
+        assert_eq!(clone.read(MANIFEST).contains('\r'), crlf);
+        clone.ok("install");
+        assert_eq!(git_ok(&clone, "status --porcelain --ignored"), "");
+        assert_owns_everything(&clone);
+    }
+}
+
+#[test]
+fn settings_rewritten_in_another_key_order_are_clean() {
+    let sandbox = repository();
+    sandbox.write(
+        ".claude/settings.json",
+        r#"{"model": "a", "hooks": {"PreToolUse": [{"hooks": [{"timeout": 5, "command":
+            "\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/h.sh", "type": "command"}], "matcher": "Edit"}]}}"#,
+    );
+    sandbox.ok("check");
+    sandbox.ok("uninstall --all");
+    assert_eq!(sandbox.read(".claude/settings.json"), r#"{"model": "a"}"#);
+}
+
+#[test]
+fn two_branches_that_each_add_a_definition_merge() {
+    let sandbox = repository();
+    let merge = merge_two_branches(&sandbox);
+    assert_eq!(merge.code, 0, "{merge}");
+    assert_owns_everything(&sandbox);
+}
+
+#[test]
+fn without_the_union_driver_the_message_leads_out_of_the_conflict() {
+    let sandbox = repository();
+    git_ok(&sandbox, "rm .taskflow/.gitattributes");
+    commit(&sandbox);
+    assert_eq!(merge_two_branches(&sandbox).code, 1);
+    let refusal = sandbox.run("install");
+    assert_eq!(refusal.code, 2);
+    assert!(refusal.stderr.contains(MANIFEST) && refusal.stderr.contains("Keep both sides"));
+
+    let text = sandbox.read(MANIFEST);
+    let kept = text.split_inclusive('\n').filter(|line| !line.starts_with(['<', '=', '>']));
+    sandbox.write(MANIFEST, &kept.collect::<String>());
+    sandbox.ok("install");
+    assert_owns_everything(&sandbox);
+}

@@ -1,0 +1,151 @@
+//! Install, then uninstall, gives back every byte of a shared file, whatever its style.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+
+use crate::scratch::{SETTINGS, Scratch, seeded};
+use crate::things::{HARNESSES, THINGS};
+
+const JSON_FILES: [&str; 3] = [SETTINGS, ".mcp.json", ".cursor/hooks.json"];
+
+fn project() -> Scratch {
+    let scratch = Scratch::with_harnesses(HARNESSES);
+    THINGS.iter().for_each(|thing| thing.define(&scratch, "first"));
+    let hook = r#""kind": "hook", "target": ["cursor"], "event": "Stop", "command": "flat""#;
+    scratch.module("flat", hook);
+    scratch.module(
+        "edit",
+        r#""kind": "hook", "event": "PreToolUse", "matcher": "Edit", "command": "e""#,
+    );
+    scratch
+}
+
+/// Installs into `files`, updates, and uninstalls.
+#[track_caller]
+fn assert_restored(files: &[(&str, &str)]) {
+    let scratch = project();
+    files.iter().for_each(|(path, text)| scratch.write(path, text));
+    let before = scratch.outer_tree();
+    scratch.install();
+    for (path, text) in files {
+        let installed = scratch.text(path);
+        let mut rest = installed.chars();
+        assert!(text.chars().all(|c| rest.any(|next| next == c)), "{text:?} became {installed:?}");
+        assert_ne!(installed, *text);
+        if text.contains("\r\n") {
+            assert!(!installed.replace("\r\n", "").contains('\n'), "{installed:?}");
+        }
+    }
+    THINGS.iter().for_each(|thing| thing.define(&scratch, "second"));
+    scratch.install();
+    scratch.uninstall();
+    assert_eq!(scratch.outer_tree(), before);
+}
+
+#[test]
+fn each_named_json_style_is_restored() {
+    for text in [
+        "",
+        "\n",
+        "{}",
+        "{ }",
+        "{\n}\n",
+        "\u{feff}{}",
+        "{\n  \"a\": 1\n}\n",
+        "{\n    \"a\": 1\n}",
+        "{\r\n\t\"a\": 1\r\n}\r\n",
+        r#"{"hooks": {"Stop": [], "stop": []}, "mcpServers": {}}"#,
+        r#"{"h\u006foks":{},"a":"\u00e9\/\n","n":1.50e+3}"#,
+        "// top\n{ /* a */ \"a\": 1, // b\n} // end",
+        "{\"hooks\": {\"stop\": [{\"command\": \"mine, in a file with no version\"}]}}",
+        "{\n\"a\": 1, /* not // a line comment */}",
+        "{\"a\": 1 // a lone CR ends this\r, \"b\": 2 // and this\r}",
+    ] {
+        assert_restored(&JSON_FILES.map(|path| (path, text)));
+    }
+}
+
+#[test]
+fn edits_made_in_between_survive() {
+    let scratch = project();
+    let original = "{\n\t\"model\": \"a\",\n\t\"hooks\": {\n\t\t\"Stop\": []\n\t}\n}";
+    let edit = |text: &str| {
+        text.replacen("\"a\",", "\"b\", // why\n\t\"env\": {},", 1)
+            .replace("\n\t}\n}", "\n\t},\n\t\"last\": 1\n}")
+    };
+    scratch.write(SETTINGS, original);
+    scratch.install();
+    scratch.write(SETTINGS, edit(&scratch.text(SETTINGS)));
+    assert!(scratch.is_clean());
+    scratch.uninstall();
+    assert_eq!(scratch.text(SETTINGS), edit(original));
+}
+
+#[test]
+fn a_file_that_taskflow_made_goes_even_after_an_editor_added_a_bom() {
+    let scratch = project();
+    scratch.install();
+    scratch.write(SETTINGS, format!("\u{feff}{}", scratch.text(SETTINGS).replace('\n', "\r\n")));
+    scratch.uninstall();
+    assert_eq!(scratch.read(SETTINGS), None);
+}
+
+/// Members of a user's file. `~` is a place for spaces and comments, and `^` for a trailing comma.
+const MEMBERS: [&[&str]; 4] = [
+    &[r#""a\/b"~:~"\u00e9 // \"é\"""#, r#""n"~:~[~1.50~,~null^~]"#],
+    &[
+        r#""hooks"~:~{~}"#,
+        r#""hooks":~{~"Stop"~:~[~]~,~"stop":[~]^~}"#,
+        r#""hooks":~{~"Stop":~[~{~"hooks":~[~{"type": "command", "command": "mine"}^~]~}^~]^~}"#,
+        r#""hooks":~{~"PreToolUse":~[~{"matcher": "Edit",~"hooks":~[~]}~],"stop":[~{"command":"m"}~]~}"#,
+    ],
+    &[r#""mcpServers"~:~{~}"#, r#""mcpServers":~{~"mine"~:~{"command": "m"}^~}"#],
+    &[r#""version"~:~1"#],
+];
+
+const GAPS: [&str; 12] = [
+    "",
+    "",
+    " ",
+    "  ",
+    "\n",
+    "\n  ",
+    "\n    ",
+    "\n\t",
+    " \n\n  ",
+    " /* a, } */ ",
+    " // b\n  ",
+    "\n/*\n*/",
+];
+
+fn json_file() -> impl Strategy<Value = String> {
+    let members = subsequence(&MEMBERS[..], 0..=4)
+        .prop_shuffle()
+        .prop_flat_map(|chosen| chosen.into_iter().map(select).collect::<Vec<_>>());
+    let body = (members, vec(select(&GAPS[..]), 1..12), any::<bool>()).prop_map(
+        |(members, gaps, commas)| {
+            let last = if members.is_empty() { "" } else { "^" };
+            let outline = format!("~{{~{}{last}~}}~", members.join("~,~"));
+            let outline = outline.replace('^', if commas { "," } else { "" });
+            outline.split('~').zip(gaps.iter().cycle()).flat_map(|(a, b)| [a, b]).collect()
+        },
+    );
+    as_saved(body)
+}
+
+/// With either line end, and with or without a BOM.
+fn as_saved(text: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
+    (select(&["", "\u{feff}"][..]), text, select(&["\n", "\r\n"][..]))
+        .prop_map(|(bom, text, newline)| bom.to_owned() + &text.replace('\n', newline))
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn any_json_file_is_restored(texts in vec(json_file(), JSON_FILES.len())) {
+        let files: Vec<_> = JSON_FILES.into_iter().zip(texts.iter().map(String::as_str)).collect();
+        assert_restored(&files);
+    }
+}

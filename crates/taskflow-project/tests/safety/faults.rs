@@ -1,0 +1,199 @@
+//! Each disk operation of a run is made to fail in turn, and each is made the last before a kill.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use camino::Utf8Path;
+use taskflow_project::fs::{Disk, File, FsError, RealDisk, Root};
+use taskflow_project::{Editor, Error, Outcome};
+
+use crate::scratch::{SETTINGS, Scratch, Tree};
+use crate::things::{HARNESSES, THINGS};
+
+/// Fails operation number `at`. When `dies`, nothing after it reaches the disk either.
+#[derive(Debug)]
+struct FaultyDisk {
+    at: usize,
+    dies: bool,
+    count: AtomicUsize,
+}
+
+impl FaultyDisk {
+    fn pass(&self, partly: impl FnOnce()) -> io::Result<()> {
+        let number = self.count.fetch_add(1, Ordering::Relaxed);
+        if number == self.at {
+            partly();
+        }
+        let fails = number == self.at || (self.dies && number > self.at);
+        if fails { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
+    }
+}
+
+impl Disk for FaultyDisk {
+    fn create_file(&self, path: &Utf8Path, file: &File, _: bool) -> io::Result<()> {
+        let half = file.with_bytes(&file.bytes()[..file.bytes().len() / 2]);
+        self.pass(|| drop(RealDisk.create_file(path, &half, false)))?;
+        RealDisk.create_file(path, file, false)
+    }
+
+    fn rename(&self, from: &Utf8Path, to: &Utf8Path) -> io::Result<()> {
+        self.pass(|| ()).and_then(|()| RealDisk.rename(from, to))
+    }
+
+    fn remove_file(&self, path: &Utf8Path) -> io::Result<()> {
+        self.pass(|| ()).and_then(|()| RealDisk.remove_file(path))
+    }
+
+    fn create_folder(&self, path: &Utf8Path) -> io::Result<()> {
+        self.pass(|| ()).and_then(|()| RealDisk.create_folder(path))
+    }
+
+    fn remove_folder(&self, path: &Utf8Path) -> io::Result<()> {
+        self.pass(|| ()).and_then(|()| RealDisk.remove_folder(path))
+    }
+}
+
+type Operation = fn(Editor) -> Result<Outcome, Error>;
+
+const INSTALL: Operation = |editor| editor.force(true).install(&[]);
+const UNINSTALL: Operation = |editor| editor.uninstall_all();
+
+/// Gives the error, if any, and the number of operations that were tried.
+fn run(scratch: &Scratch, operation: Operation, at: usize, dies: bool) -> (Option<Error>, usize) {
+    let disk = Arc::new(FaultyDisk { at, dies, count: AtomicUsize::new(0) });
+    let root = Root::open(scratch.root()).unwrap().with_disk(disk.clone());
+    (operation(root.into()).err(), disk.count.load(Ordering::Relaxed))
+}
+
+fn finish(scratch: &Scratch, operation: Operation) -> usize {
+    let (error, count) = run(scratch, operation, usize::MAX, false);
+    assert!(error.is_none(), "{error:?}");
+    count
+}
+
+fn script(scratch: &Scratch, name: &str) {
+    let script = format!(r#""script": {{"name": "{name}", "content": "true"}}"#);
+    scratch.module("script", &format!(r#""kind": "hook", "event": "SessionStart", {script}"#));
+}
+
+/// Every sort of thing, in an empty project or over different ones of the user's.
+fn fresh(displacing: bool) -> Scratch {
+    let scratch = Scratch::with_harnesses(HARNESSES);
+    for thing in THINGS {
+        thing.define(&scratch, "first");
+        if displacing {
+            scratch.write(thing.file, thing.users_file("users"));
+        }
+    }
+    script(&scratch, "old.sh");
+    scratch
+}
+
+fn installed(displacing: bool) -> Scratch {
+    let scratch = fresh(displacing);
+    finish(&scratch, INSTALL);
+    scratch
+}
+
+/// New content, a renamed script, a hand edit, and a hook of the user's beside ours.
+fn outdated() -> Scratch {
+    let scratch = installed(false);
+    THINGS[..2].iter().for_each(|thing| thing.define(&scratch, "second"));
+    THINGS[3..].iter().for_each(|thing| thing.define(&scratch, "second"));
+    script(&scratch, "new.sh");
+    scratch.edit(THINGS[0].file, "first", "edited");
+    scratch.edit(SETTINGS, r#""Stop": ["#, r#""Stop": [{"hooks": [{"command": "mine"}]},"#);
+    scratch
+}
+
+/// The lock and the ignore file are made outside the transaction, and stay.
+fn state(scratch: &Scratch) -> Tree {
+    let mut tree = scratch.tree();
+    for path in ["", "/lock", "/.gitignore"] {
+        tree.remove(&format!(".taskflow/local{path}"));
+    }
+    tree
+}
+
+fn survives_every_fault(start: &Scratch, operation: Operation) {
+    let (old, done) = (state(start), start.copy());
+    let operations = finish(&done, operation);
+    let new = state(&done);
+    println!("{operations} operations");
+    assert!(operations > 10);
+
+    for at in 0..operations {
+        let scratch = start.copy();
+        let (error, _) = run(&scratch, operation, at, false);
+        assert!(matches!(error, Some(Error::Fs(FsError::RolledBack { .. }))), "{at}: {error:?}");
+        assert_eq!(state(&scratch), old, "operation {at} failed");
+
+        assert!(run(&scratch, operation, at, true).0.is_some());
+        let stopped = scratch.tree_without(".taskflow/local");
+        for path in old.keys().chain(stopped.keys()).filter(|path| !path.contains("/local")) {
+            let found = stopped.get(path);
+            assert!(found == old.get(path) || found == new.get(path), "{path} is torn at {at}");
+        }
+        for name in ["old.sh", "new.sh"] {
+            let registered = scratch.read(SETTINGS).is_some_and(|text| text.contains(name));
+            assert!(!registered || scratch.path(".claude/hooks").join(name).exists(), "{at}");
+        }
+
+        let killed_twice = scratch.copy();
+        run(&killed_twice, operation, at / 2, true);
+        for scratch in [scratch, killed_twice] {
+            finish(&scratch, operation);
+            assert_eq!(state(&scratch), new, "killed at operation {at}");
+        }
+    }
+}
+
+#[test]
+fn a_first_install_survives_every_fault() {
+    survives_every_fault(&fresh(false), INSTALL);
+}
+
+#[test]
+fn a_displacing_install_survives_every_fault() {
+    survives_every_fault(&fresh(true), INSTALL);
+}
+
+#[test]
+fn an_update_survives_every_fault() {
+    survives_every_fault(&outdated(), INSTALL);
+}
+
+#[test]
+fn an_uninstall_survives_every_fault() {
+    survives_every_fault(&installed(false), UNINSTALL);
+}
+
+#[test]
+fn putting_back_survives_every_fault() {
+    survives_every_fault(&installed(true), UNINSTALL);
+}
+
+#[test]
+fn a_killed_install_can_be_uninstalled_instead() {
+    for start in [fresh(false), fresh(true)] {
+        let operations = finish(&start.copy(), INSTALL);
+        println!("{operations} operations");
+        for at in 0..operations {
+            let scratch = start.copy();
+            run(&scratch, INSTALL, at, true);
+            finish(&scratch, UNINSTALL);
+            assert_eq!(scratch.outer_tree(), start.outer_tree(), "killed at operation {at}");
+        }
+    }
+}
+
+#[test]
+fn a_run_with_nothing_to_do_still_clears_a_half_written_file() {
+    let scratch = installed(false);
+    let before = scratch.tree();
+    run(&scratch, UNINSTALL, 0, true);
+    assert_ne!(scratch.tree(), before);
+    assert!(scratch.install().changes.is_empty());
+    assert_eq!(scratch.tree(), before);
+}

@@ -1,0 +1,15 @@
+//! The promises of `docs/safety.md`, tested through the library on a real disk.
+
+#![allow(clippy::unwrap_used, clippy::disallowed_methods)]
+
+#[cfg(unix)]
+mod confinement;
+mod exact_bytes;
+mod faults;
+mod hooks;
+mod model;
+mod ownership;
+mod saved_files;
+mod scratch;
+mod secrets;
+mod things;

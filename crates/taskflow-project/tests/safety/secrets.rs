@@ -1,0 +1,82 @@
+//! A secret reaches no installed file, diff, error or manifest.
+
+use taskflow_project::Project;
+use taskflow_project::schema::Value;
+
+use crate::scratch::{MANIFEST, Scratch, messages, warns};
+use crate::things::HARNESSES;
+
+/// It looks like no known token, so only its place gives it away.
+const SECRET: &str = "correct horse";
+
+fn project() -> Scratch {
+    let scratch = Scratch::with_harnesses(HARNESSES);
+    let config = r#""config": {"command": "a", "env": {"KEY": "${KEY}"}}"#;
+    scratch.module("server", &format!(r#""kind": "mcp-server", "name": "server", {config}"#));
+    scratch
+}
+
+/// All that `check` would print, as text and as JSON.
+fn reported(scratch: &Scratch) -> String {
+    match Project::open(scratch.root()).and_then(|project| project.check()) {
+        Err(error) => messages(&error),
+        Ok(check) => {
+            let diffs = check.drift.iter().filter_map(|change| change.diff());
+            let warnings = check.warnings.iter().map(ToString::to_string);
+            diffs.chain(warnings).chain([Value::of(&check).to_string()]).collect()
+        }
+    }
+}
+
+#[test]
+fn a_secret_in_the_config_is_never_installed() {
+    let scratch = project();
+    let inputs = format!(r#""inputs": {{"KEY": "{SECRET}"}}, "install""#);
+    scratch.edit(".taskflow/config.json", "\"install\"", &inputs);
+    assert!(warns(&scratch.install(), "secret-in-config"));
+    assert_eq!(scratch.files_with(SECRET), [".taskflow/config.json"]);
+    assert!(!reported(&scratch).contains(SECRET));
+}
+
+#[test]
+fn a_secret_typed_into_an_installed_file_is_in_no_report_and_stays_out_of_git() {
+    let scratch = project();
+    scratch.install();
+    scratch.edit(".mcp.json", "${KEY}", SECRET);
+    scratch.edit(".mcp.json", "\"a\"", &format!(r#""b", "headers": {{"X": "{SECRET}"}}"#));
+    let report = reported(&scratch) + &scratch.refused();
+    assert!(report.contains("***") && !report.contains(SECRET), "{report}");
+
+    scratch.force();
+    let copies = scratch.files_with(SECRET);
+    assert!(copies.len() == 1 && copies[0].starts_with(".taskflow/local/"));
+    assert_eq!(scratch.text(".taskflow/local/.gitignore"), "*\n");
+}
+
+#[test]
+fn a_syntax_error_does_not_quote_a_secret() {
+    let broken = format!(r#"{{"mcpServers": {{"a": {{"env": {{"K": "{SECRET}" "L": 1}}}}}}}}"#);
+    for path in [".mcp.json", ".taskflow/modules/broken.json"] {
+        let scratch = project();
+        scratch.write(path, &broken);
+        let message = scratch.refused();
+        assert!(message.contains(path) && !message.contains(SECRET), "{message}");
+    }
+}
+
+#[test]
+fn the_manifest_holds_no_value_or_command() {
+    let scratch = project();
+    scratch.edit(".taskflow/modules/server.json", "${KEY}", SECRET);
+    scratch.module("hook", &format!(r#""kind": "hook", "event": "Stop", "command": "{SECRET}""#));
+    scratch.install();
+    assert!(!scratch.text(MANIFEST).contains(SECRET));
+}
+
+#[test]
+fn a_dotenv_file_cannot_be_included() {
+    let scratch = project();
+    scratch.write(".env", SECRET);
+    scratch.module("env", r#""kind": "include", "ref": ".env""#);
+    assert!(scratch.refused().contains("secret-include"));
+}

@@ -1,0 +1,68 @@
+//! One example of each sort of thing that taskflow can own, so that a test can cover them all.
+
+use crate::scratch::{SETTINGS, Scratch};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Thing {
+    pub(crate) id: &'static str,
+    pub(crate) harness: &'static str,
+    /// Where it is installed.
+    pub(crate) file: &'static str,
+    source: &'static str,
+    /// `@` stands for a word that reaches the installed file.
+    definition: &'static str,
+}
+
+pub(crate) const THINGS: &[Thing] = &[
+    Thing {
+        id: "whole",
+        harness: "claude",
+        file: ".claude/agents/whole.md",
+        source: "modules/whole.json",
+        definition: r#"{"id": "custom:whole", "title": "T", "kind": "subagent", "target": "claude",
+            "name": "whole", "content": "@"}"#,
+    },
+    Thing {
+        id: "member",
+        harness: "claude",
+        file: ".mcp.json",
+        source: "modules/member.json",
+        definition: r#"{"id": "custom:member", "title": "T", "kind": "mcp-server",
+            "target": "claude", "name": "member", "config": {"command": "@"}}"#,
+    },
+    Thing {
+        id: "grouped",
+        harness: "claude",
+        file: SETTINGS,
+        source: "modules/grouped.json",
+        definition: r#"{"id": "custom:grouped", "title": "T", "kind": "hook", "target": "claude",
+            "event": "Stop", "command": "grouped", "extra": {"statusMessage": "@"}}"#,
+    },
+    //MORE
+];
+
+impl Thing {
+    /// A project in which this is defined, to say `word`, and is yet to be installed.
+    pub(crate) fn project(&self, word: &str) -> Scratch {
+        let scratch = Scratch::with_harnesses(&[self.harness]);
+        self.define(&scratch, word);
+        scratch
+    }
+
+    pub(crate) fn define(&self, scratch: &Scratch, word: &str) {
+        scratch.write(&self.source(), self.definition.replace('@', word));
+    }
+
+    pub(crate) fn source(&self) -> String {
+        format!(".taskflow/{}", self.source)
+    }
+
+    /// A file in which the user has the same thing, saying `word`.
+    pub(crate) fn users_file(&self, word: &str) -> String {
+        let scratch = self.project(word);
+        scratch.install();
+        scratch.text(self.file).replace("  ", "\t")
+    }
+}
+
+pub(crate) const HARNESSES: &[&str] = &["claude", "cursor"];
