@@ -115,6 +115,15 @@ fn a_definition_at_its_limit_installs() {
 }
 
 #[test]
+fn yaml_aliases_cannot_fill_the_memory() {
+    let level = |n: usize| format!("x-{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
+    let levels: String = (1..12).map(level).collect();
+    let (sandbox, path) = (project(), ".taskflow/modules/aliases.md");
+    sandbox.write(path, &format!("---\nx-0: &a0 word\n{levels}---\nText.\n"));
+    assert_refused(&sandbox, path, "YAML");
+}
+
+#[test]
 fn deep_nesting_is_refused_wherever_it_is() {
     for depth in [65, 100_000] {
         let json = format!(r#"{{"x-a": {}{}}}"#, "[".repeat(depth), "]".repeat(depth));
@@ -128,7 +137,9 @@ fn deep_nesting_is_refused_wherever_it_is() {
             sandbox
                 .write(".taskflow/modules/h.md", "---\nkind: hook\nevent: Stop\ncommand: a\n---\n");
             sandbox.write(path, &text);
-            assert_refused(&sandbox, path, "64");
+            // Past 255 brackets the YAML scanner stops first, at a limit of its own.
+            let is_scanners = depth > 255 && path.ends_with(".md");
+            assert_refused(&sandbox, path, if is_scanners { "limit" } else { "64" });
         }
     }
 }

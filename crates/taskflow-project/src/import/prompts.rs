@@ -133,7 +133,9 @@ fn subagent(home: Harness, file_name: &str, Lenient { mut keys, body, .. }: Leni
             (name, description, Harness::Cursor) => (name.unwrap_or(stem.to_owned()), description),
             (Some(name), Some(description), _) => (name, Some(description)),
             _ => {
-                return Err("it has no `name` or no `description`, so Claude Code does not load it");
+                return Err(
+                    "it has no `name` or no `description`, so Claude Code does not load it",
+                );
             }
         };
     let mut take = |key: &str| keys.shift_remove(key).unwrap_or_default();

@@ -12,4 +12,5 @@ mod ownership;
 mod saved_files;
 mod scratch;
 mod secrets;
+mod settling;
 mod things;
