@@ -64,8 +64,7 @@ fn expected(input: &Utf8Path) -> Result<Files> {
     let scratch = Scratch::new()?;
     let mut before = Files::new();
     for (path, file) in read_tree(input)? {
-        // Stored as `dot-claude`, so that no editor takes a fixture for live configuration.
-        let path = format!("/{path}").replace("/dot-", "/.")[1..].to_owned();
+        let path = live_name(&path);
         workspace::write(&scratch.path.join(&path), &file)?;
         before.insert(path, file);
     }
@@ -78,10 +77,24 @@ fn expected(input: &Utf8Path) -> Result<Files> {
     }
     for (path, file) in read_tree(&scratch.path)? {
         if before.get(&path) != Some(&file) && !path.starts_with(".taskflow/local/") {
-            files.insert(format!("installed/{path}").replace("/.", "/dot-"), file);
+            files.insert(format!("installed/{}", stored_name(&path)), file);
         }
     }
     Ok(files)
+}
+
+/// What harnesses look for, and how a fixture stores it so that no editor takes it for its own.
+const DISGUISES: [(&str, &str); 3] =
+    [("/.", "/dot-"), ("/AGENTS.md", "/AGENTS.stored.md"), ("/GEMINI.md", "/GEMINI.stored.md")];
+
+fn stored_name(path: &str) -> String {
+    let rename = |path: String, (live, stored): &(&str, &str)| path.replace(live, stored);
+    DISGUISES.iter().fold(format!("/{path}"), rename).split_off(1)
+}
+
+fn live_name(path: &str) -> String {
+    let rename = |path: String, (live, stored): &(&str, &str)| path.replace(stored, live);
+    DISGUISES.iter().fold(format!("/{path}"), rename).split_off(1)
 }
 
 /// Adds the role Markdown of the project's own agents to `files`, installs, and gives the warnings.

@@ -32,6 +32,7 @@ mod plan;
 mod plugin;
 mod render;
 mod shared;
+mod toml_text;
 mod variables;
 mod wanted;
 

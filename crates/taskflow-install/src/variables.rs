@@ -58,6 +58,6 @@ fn variable(spelling: &str) -> Option<Piece<'_>> {
 }
 
 /// `${VAR}` or `${VAR:-default}`.
-pub(crate) fn braced(name: &VariableName, default: Option<&str>) -> String {
+pub(crate) fn braced(name: &str, default: Option<&str>) -> String {
     default.map_or_else(|| format!("${{{name}}}"), |default| format!("${{{name}:-{default}}}"))
 }

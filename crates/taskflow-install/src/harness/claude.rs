@@ -5,7 +5,9 @@ use taskflow_schema::{
     did_you_mean,
 };
 
-use super::dialect::{command_of, is_readonly, may_edit, object};
+use super::dialect::hooks::command_of;
+use super::dialect::object;
+use super::dialect::tools::{is_readonly, may_edit};
 use super::{Adapter, Delegate, Home, Prompt};
 use crate::render::Output;
 use crate::shared::{Oddity, Shape, Slot};
@@ -88,10 +90,6 @@ impl Adapter for Claude {
         SKILLS
     }
 
-    fn subagent_audience(&self, reach: HarnessSet) -> HarnessSet {
-        reach & HarnessSet::BOTH
-    }
-
     fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>) {
         let subagent = delegate.subagent;
         if is_readonly(subagent) && may_edit(subagent) {
@@ -119,7 +117,7 @@ impl Adapter for Claude {
             );
         }
         let config = out.server_config(server, |piece, _| match piece {
-            Piece::Input { name, default } => braced(&name, default),
+            Piece::Input { name, default } => braced(name.as_str(), default),
             Piece::ProjectFolder("${workspaceFolder}") => "${CLAUDE_PROJECT_DIR:-.}".to_owned(),
             Piece::ProjectFolder(spelling) | Piece::OfHarness(spelling) | Piece::Text(spelling) => {
                 spelling.to_owned()
@@ -148,12 +146,7 @@ impl Adapter for Claude {
             ("timeout", hook.timeout.into()),
         ];
         let handler = object(members, &hook.extra).into();
-        let at = vec!["hooks".to_owned(), hook.event.clone()];
-        out.entry(
-            SETTINGS,
-            Slot::hook(Shape::GroupedHook, at, hook.matcher.as_deref(), &handler),
-            handler,
-        );
+        out.hook(SETTINGS, Shape::GroupedHook, &hook.event, hook.matcher.as_deref(), handler);
     }
 
     fn refuses(&self) -> &'static [Oddity] {

@@ -6,10 +6,16 @@ use taskflow_schema::{
     Command, CommandForm, Harness, HarnessSet, Hook, Markdown, McpServer, Value,
 };
 
-use super::dialect::{self, Names, Transport};
-use super::{Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude};
+use super::dialect::hooks::{Translated, command_of};
+use super::dialect::servers::{self, Transport};
+use super::dialect::tools::{self, Tools};
+use super::dialect::{self, Names};
+use super::{
+    AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
+};
 use crate::render::Output;
 use crate::shared::{Shape, Slot};
+use crate::variables::Piece;
 
 const EVENTS: Names = &[
     ("SessionStart", "sessionStart"),
@@ -27,23 +33,27 @@ const EVENTS: Names = &[
 /// Cursor has these events, but does not take them from Claude Code's settings.
 const NOT_IMPORTED: [&str; 2] = ["PostToolUseFailure", "SubagentStart"];
 
-const TOOLS: Names = &[
-    ("Bash", "Shell"),
-    ("Read", "Read"),
-    ("Write", "Write"),
-    ("Edit", "Write"),
-    ("MultiEdit", "Write"),
-    ("NotebookEdit", "Write"),
-    ("Grep", "Grep"),
-    ("Agent", "Task"),
-    ("Task", "Task"),
-];
+const TOOLS: Tools = Tools {
+    built_in: &[
+        ("Bash", "Shell"),
+        ("Read", "Read"),
+        ("Write", "Write"),
+        ("Edit", "Write"),
+        ("MultiEdit", "Write"),
+        ("NotebookEdit", "Write"),
+        ("Grep", "Grep"),
+        ("Agent", "Task"),
+        ("Task", "Task"),
+    ],
+    of_server: |_, tool| Some(format!("MCP:{}", tool?)),
+};
 
 pub(super) struct Cursor;
 
 impl Adapter for Cursor {
     fn home(&self, command: &Command, reach: HarnessSet) -> Home {
         match command.form {
+            CommandForm::Rule if writes_agents_file(command, reach) => Home::Block(AGENTS_FILE),
             CommandForm::Rule => Home::Own(Harness::Cursor),
             CommandForm::Skill if reach.contains(Harness::Claude) => Home::Skill(claude::SKILLS),
             _ => Home::Skill(SHARED_SKILLS),
@@ -77,15 +87,11 @@ impl Adapter for Cursor {
         }
     }
 
-    fn subagent_audience(&self, reach: HarnessSet) -> HarnessSet {
-        reach & HarnessSet::BOTH
-    }
-
     fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>) {
         let subagent = delegate.subagent;
-        if !dialect::is_readonly(subagent) {
-            dialect::warn_of_extra_limits(subagent, out);
-            if !dialect::may_edit(subagent) {
+        if !tools::is_readonly(subagent) {
+            tools::warn_of_extra_limits(subagent, out);
+            if !tools::may_edit(subagent) {
                 out.loss(
                     "tools",
                     "`tools` is ignored, so it can change files",
@@ -102,24 +108,19 @@ impl Adapter for Cursor {
     }
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
-        if dialect::transport(
-            &server.config,
-            &[Transport::Stdio, Transport::Http, Transport::Sse],
-            out,
-        )
-        .is_some()
-        {
-            let config = out.server_config(server, |piece, out| {
-                dialect::without_default(piece, out, "${workspaceFolder}", |name| {
-                    format!("${{env:{name}}}")
-                })
-            });
-            out.entry(
-                ".cursor/mcp.json",
-                Slot::new(Shape::Member, &["mcpServers"], &server.name),
-                config.into(),
-            );
+        if Transport::of(server, Transport::ALL, out).is_none() {
+            return;
         }
+        let config = out.server_config(server, |piece, out| match piece {
+            Piece::Input { name, default } => {
+                servers::drop_default(name.as_str(), default, out);
+                format!("${{env:{name}}}")
+            }
+            Piece::ProjectFolder(_) => "${workspaceFolder}".to_owned(),
+            Piece::OfHarness(spelling) | Piece::Text(spelling) => spelling.to_owned(),
+        });
+        let slot = Slot::new(Shape::Member, &["mcpServers"], &server.name);
+        out.entry(".cursor/mcp.json", slot, config.into());
     }
 
     fn hook(&self, hook: &Hook, out: &mut Output<'_>) {
@@ -127,7 +128,7 @@ impl Adapter for Cursor {
         let is_native = hook.event.starts_with(char::is_lowercase) && !out.reaches(Harness::Claude);
         let (event, matcher, handler) = if is_native {
             let members = [
-                ("command", dialect::command_of(hook).into()),
+                ("command", command_of(hook).into()),
                 ("matcher", hook.matcher.clone().into()),
                 ("timeout", hook.timeout.into()),
             ];
@@ -137,7 +138,7 @@ impl Adapter for Cursor {
                 dialect::object(members, &hook.extra).into(),
             )
         } else {
-            let Some(translated) = dialect::translate_hook(hook, EVENTS, TOOLS, out) else {
+            let Some(translated) = Translated::new(hook, EVENTS, &TOOLS, out) else {
                 return;
             };
             if out.reaches(Harness::Claude) && !NOT_IMPORTED.contains(&hook.event.as_str()) {
@@ -150,12 +151,7 @@ impl Adapter for Cursor {
             ];
             (translated.event, translated.matcher, Value::object(members))
         };
-        let at = vec!["hooks".to_owned(), event.to_owned()];
-        out.entry(
-            ".cursor/hooks.json",
-            Slot::hook(Shape::FlatHook, at, matcher.as_deref(), &handler),
-            handler,
-        );
+        out.hook(".cursor/hooks.json", Shape::FlatHook, event, matcher.as_deref(), handler);
     }
 
     fn also_reads(&self) -> &'static [&'static str] {

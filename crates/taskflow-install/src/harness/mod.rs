@@ -1,8 +1,12 @@
 //! One adapter for each harness: pure functions from a definition to the files that it reads.
 
 pub(crate) mod claude;
+mod codex;
+mod copilot;
 mod cursor;
 mod dialect;
+mod gemini;
+mod opencode;
 
 use taskflow_schema::{Command, CommandName, Harness, HarnessSet, Hook, McpServer, Subagent};
 
@@ -12,6 +16,9 @@ use crate::shared::Oddity;
 /// The skills folder that every harness but Claude Code reads.
 pub(crate) const SHARED_SKILLS: &str = ".agents/skills";
 
+/// The instructions that Codex, OpenCode, Copilot and Cursor all read.
+const AGENTS_FILE: &str = "AGENTS.md";
+
 /// Where a harness wants an agent's prompt. Harnesses that choose the same place share one file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Home {
@@ -19,6 +26,8 @@ pub(crate) enum Home {
     Own(Harness),
     /// As a skill in this folder.
     Skill(&'static str),
+    /// As a marked block in this file of the user's.
+    Block(&'static str),
 }
 
 /// An agent's composed prompt.
@@ -52,8 +61,8 @@ pub(crate) trait Adapter {
         SHARED_SKILLS
     }
 
-    /// The harnesses whose text belongs in the subagent file that this one reads.
-    fn subagent_audience(&self, reach: HarnessSet) -> HarnessSet;
+    /// Honours `disable-model-invocation` on the shared skill in `folder`, where that key does not.
+    fn keep_skill_from_model(&self, _folder: &str, _out: &mut Output<'_>) {}
 
     fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>);
 
@@ -75,6 +84,18 @@ pub(crate) trait Adapter {
 pub(crate) fn adapter(harness: Harness) -> &'static dyn Adapter {
     match harness {
         Harness::Cursor => &cursor::Cursor,
+        Harness::Codex => &codex::Codex,
+        Harness::Gemini => &gemini::Gemini,
+        Harness::Copilot => &copilot::Copilot,
+        Harness::OpenCode => &opencode::OpenCode,
+        // `Harness` may grow, and Claude Code's dialect is the one that definitions are in.
         _ => &claude::Claude,
     }
+}
+
+/// Whether the rule goes into `AGENTS.md`, from where all its readers then take it.
+fn writes_agents_file(rule: &Command, reach: HarnessSet) -> bool {
+    reach.contains(Harness::Codex)
+        || reach.contains(Harness::OpenCode)
+        || (reach.contains(Harness::Copilot) && rule.globs.is_empty())
 }

@@ -1,6 +1,7 @@
 //! Hands each chosen agent and artifact to the adapters of the harnesses that are to get it.
 
 mod output;
+mod prompts;
 mod settings;
 
 use std::collections::BTreeMap;
@@ -8,18 +9,15 @@ use std::collections::BTreeMap;
 use taskflow_compose::{Artifact, IncludedFiles, Options, artifacts, compose, compose_subagent};
 use taskflow_resolve::{Registry, Selection};
 use taskflow_schema::{
-    Agent, CommandForm, Config, DefinitionId, Diagnostic, FlowId, Harness, HarnessSet, Include,
-    Includes, Markdown, Module, ModuleKind, Object, SKILL_FILE, Skill,
+    Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, FlowId, Harness, HarnessSet,
+    Include, Includes, Module, ModuleKind,
 };
 
 pub(crate) use output::Output;
 
 use crate::Wanted;
-use crate::harness::{self, Delegate, Home, Prompt, SHARED_SKILLS, adapter};
+use crate::harness::{self, Delegate, Home, Prompt, adapter};
 use crate::inputs::{self, Inputs};
-
-/// The Agent Skills standard's limit on a description.
-const MAX_DESCRIPTION_CHARS: usize = 1024;
 
 struct Renderer<'a> {
     registry: &'a Registry,
@@ -78,7 +76,13 @@ impl Renderer<'_> {
     ) -> Output<'_> {
         let owner = owner.into();
         let origin = self.registry.origin(owner.clone());
+        let target = self.registry.entry(&owner).map(|entry| match &entry.definition {
+            Definition::Module(module) => module.target,
+            Definition::Agent(agent) => agent.command.target,
+            _ => HarnessSet::ALL,
+        });
         Output {
+            is_targeted: target.is_some_and(|target| !target.contains(Harness::Claude)),
             wanted: &mut self.wanted,
             inputs: &self.inputs,
             owner: Some(owner),
@@ -115,7 +119,8 @@ impl Renderer<'_> {
                     adapter(harness).rule(prompt, &mut out)
                 }
                 Home::Own(harness) => adapter(harness).command(prompt, &mut out),
-                Home::Skill(folder) => prompt_as_skill(prompt, folder, &mut out),
+                Home::Skill(folder) => prompts::as_skill(prompt, folder, &mut out),
+                Home::Block(file) => prompts::as_block(prompt, file, &mut out),
             }
         }
     }
@@ -163,7 +168,7 @@ impl Renderer<'_> {
                 for folder in
                     group(reach, |harness| adapter(harness).skills_folder(reach)).into_keys()
                 {
-                    skill_folder(skill, folder, &mut self.output(id(), None, reach));
+                    prompts::skill_folder(skill, folder, &mut self.output(id(), None, reach));
                 }
             }
             ModuleKind::Subagent(subagent) => {
@@ -173,9 +178,10 @@ impl Renderer<'_> {
                     .filter(|text| !text.trim().is_empty())
                     .unwrap_or(&module.title);
                 for harness in reach.iter() {
-                    let options = Options::default()
-                        .read_by(adapter(harness).subagent_audience(reach))
-                        .inlining(&self.included);
+                    // Claude Code and Cursor share one file.
+                    let shares = HarnessSet::BOTH.contains(harness);
+                    let audience = if shares { reach & HarnessSet::BOTH } else { harness.into() };
+                    let options = Options::default().read_by(audience).inlining(&self.included);
                     let composed = compose_subagent(self.registry, module, &options);
                     let Some(body) = self.text_of(composed) else { continue };
                     adapter(harness).subagent(
@@ -243,39 +249,4 @@ fn group<K: Ord>(reach: HarnessSet, place_of: impl Fn(Harness) -> K) -> BTreeMap
         *audience = *audience | harness.into();
     }
     groups
-}
-
-fn prompt_as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
-    let (name, mut body) = (prompt.name.flat(), prompt.body);
-    let description: String = prompt.description.chars().take(MAX_DESCRIPTION_CHARS).collect();
-    let mut frontmatter = Object::from([
-        ("name".to_owned(), name.as_str().into()),
-        ("description".to_owned(), description.into()),
-    ]);
-    let is_shared = folder == SHARED_SKILLS;
-    // Of Claude Code's keys, only the one that restricts means anything to the others.
-    let extra = prompt
-        .command
-        .extra
-        .iter()
-        .filter(|(key, _)| !is_shared || *key == "disable-model-invocation");
-    frontmatter.extend(extra.map(|(key, value)| (key.clone(), value.clone())));
-    if is_shared && body.contains("$ARGUMENTS") {
-        body.push_str("\nAbove, `$ARGUMENTS` stands for the text that came with the request for this skill.\n");
-    }
-    out.file(&format!("{folder}/{name}/{SKILL_FILE}"), Markdown { frontmatter, body }.to_string());
-}
-
-fn skill_folder(skill: &Skill, folder: &str, out: &mut Output<'_>) {
-    let name = &skill.name;
-    out.bytes(&format!("{folder}/{name}/{SKILL_FILE}"), skill.content.as_bytes().into(), false);
-    for file in &skill.files {
-        out.bytes(&format!("{folder}/{name}/{}", file.path), file.bytes.clone(), file.executable);
-    }
-    let frontmatter = Markdown::split(&skill.content).map_or("", |(frontmatter, _)| frontmatter);
-    let has = |key| frontmatter.lines().any(|line| line.starts_with(key));
-    if folder == SHARED_SKILLS && !(has("name:") && has("description:")) {
-        let problem = "has no `name` and `description` in its frontmatter, so only Claude Code is sure to load it";
-        out.warn("ignored-by-harness", "content", problem, "Add both to its `SKILL.md`.");
-    }
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use taskflow_schema::{
-    DefinitionId, Diagnostic, Harness, HarnessSet, McpServer, Object, Origin, Value,
+    DefinitionId, Diagnostic, Harness, HarnessSet, McpServer, Object, Origin, Subagent, Value,
 };
 
 use crate::inputs::Inputs;
 use crate::plan::Content;
-use crate::shared::Slot;
+use crate::shared::{Shape, Slot};
 use crate::variables::{Piece, pieces};
 use crate::wanted::{Want, Wanted};
 
@@ -20,12 +20,31 @@ pub(crate) struct Output<'a> {
     pub(super) harness: Option<Harness>,
     /// All the enabled harnesses that are to get the definition.
     pub(super) reach: HarnessSet,
+    /// Whether its `target` leaves out Claude Code, in whose dialect it would otherwise be.
+    pub(super) is_targeted: bool,
 }
 
 impl Output<'_> {
     /// Whether `harness` is to get this definition too.
     pub(crate) fn reaches(&self, harness: Harness) -> bool {
         self.reach.contains(harness)
+    }
+
+    /// Whether the definition is for one harness only, and so may be written in its dialect.
+    pub(crate) fn reaches_no_other(&self) -> bool {
+        self.is_targeted && self.reach.iter().nth(1).is_none()
+    }
+
+    /// A model's name means something to one vendor only: Claude Code's, unless `target` says otherwise.
+    pub(crate) fn own_model<'s>(&self, subagent: &'s Subagent) -> Option<&'s str> {
+        subagent.model.as_deref().filter(|_| self.reaches_no_other())
+    }
+
+    /// Adds a default, which a file that the definition brings itself overrides.
+    pub(crate) fn file_unless_wanted(&mut self, path: &str, text: &str) {
+        if !path.parse().is_ok_and(|path| self.wanted.owners(&path).next().is_some()) {
+            self.file(path, text.to_owned());
+        }
     }
 
     pub(crate) fn file(&mut self, path: &str, text: String) {
@@ -38,6 +57,25 @@ impl Output<'_> {
 
     pub(crate) fn entry(&mut self, path: &str, slot: Slot, value: Value) {
         self.add(path, Some(slot), Content::Entry(value), false);
+    }
+
+    /// Adds a handler to the list for `event`, under the file's `hooks`.
+    pub(crate) fn hook(
+        &mut self,
+        path: &str,
+        shape: Shape,
+        event: &str,
+        matcher: Option<&str>,
+        handler: Value,
+    ) {
+        let at = vec!["hooks".to_owned(), event.to_owned()];
+        self.entry(path, Slot::hook(shape, at, matcher, &handler), handler);
+    }
+
+    /// Reports that the harness's model may load a skill that is meant for people only.
+    pub(crate) fn skill_stays_invocable(&mut self) {
+        let loss = "`disable-model-invocation` is ignored, so the model can load the skill";
+        self.loss("content", loss, "Remove the key");
     }
 
     /// Reports that the harness cannot express what the key at `pointer` asks for.
@@ -53,11 +91,23 @@ impl Output<'_> {
     }
 
     pub(crate) fn warn(&mut self, code: &'static str, pointer: &str, problem: &str, help: &str) {
+        self.report(|message| Diagnostic::warning(code, message), pointer, problem, help);
+    }
+
+    pub(crate) fn error(&mut self, code: &'static str, pointer: &str, problem: &str, help: &str) {
+        self.report(|message| Diagnostic::error(code, message), pointer, problem, help);
+    }
+
+    fn report(
+        &mut self,
+        new: impl FnOnce(String) -> Diagnostic,
+        pointer: &str,
+        problem: &str,
+        help: &str,
+    ) {
         let Some(owner) = &self.owner else { return };
         let message = format!("{} `{}` {problem}", owner.kind(), owner.as_str());
-        self.wanted
-            .problems
-            .push(Diagnostic::warning(code, message).at(self.origin.locate(pointer)).help(help));
+        self.wanted.problems.push(new(message).at(self.origin.locate(pointer)).help(help));
     }
 
     /// The server's config with the config's values filled in, and other variables as `spell` has them.

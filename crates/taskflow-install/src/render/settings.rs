@@ -21,6 +21,7 @@ impl Renderer<'_> {
             origin: Origin::default(),
             harness: Some(claude),
             reach: claude.into(),
+            is_targeted: false,
         };
         for hook in gate_hooks().iter().filter(|_| config.enforce_gates) {
             adapter(claude).hook(hook, &mut out);

@@ -49,11 +49,11 @@ impl Syntax for JsonEditor {
         Ok(handlers.collect())
     }
 
-    fn edit(
-        &mut self,
+    fn edited(
+        mut self: Box<Self>,
         edits: &[(Slot, Edit)],
         made: &mut BTreeSet<KeyPath>,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<String, Diagnostic> {
         let mut by_container: BTreeMap<_, Edits<'_>> = BTreeMap::new();
         for (slot, edit) in edits {
             by_container.entry((&slot.at, slot.shape)).or_default().insert(slot, edit);
@@ -84,7 +84,7 @@ impl Syntax for JsonEditor {
         }
         made.extend(new);
         self.prune(made);
-        Ok(())
+        Ok(self.to_string())
     }
 
     fn oddities(&self) -> Vec<Oddity> {

@@ -2,6 +2,9 @@
 
 mod json;
 mod json_tree;
+mod markdown;
+mod paragraphs;
+mod toml;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -11,6 +14,7 @@ use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
 
 pub(crate) use json::{VERSION_KEY, version_unneeded};
 pub use json_tree::JsonEditor;
+pub(crate) use markdown::{block_value, has_marker};
 
 use crate::digest::Digest;
 
@@ -44,6 +48,10 @@ pub(crate) enum Shape {
     GroupedHook,
     /// A handler with its own matcher, in a file that needs `"version": 1`, as Cursor has them.
     FlatHook,
+    /// A table of a TOML file.
+    Table,
+    /// The text between two markers in a Markdown file.
+    Block,
 }
 
 impl Slot {
@@ -73,6 +81,7 @@ impl fmt::Display for Slot {
             (Shape::GroupedHook | Shape::FlatHook, None) => f.write_str(&at),
             (Shape::GroupedHook | Shape::FlatHook, Some(matcher)) => write!(f, "{at}[{matcher}]"),
             (Shape::Element, _) => write!(f, "{at}[{}]", self.name),
+            (Shape::Block, _) => f.write_str(&self.name),
             _ => write!(f, "{at}.{}", self.name),
         }
     }
@@ -110,17 +119,17 @@ pub(crate) enum Oddity {
 }
 
 /// One syntax of shared file.
-trait Syntax: fmt::Display {
+trait Syntax {
     /// The entries of `shape` that `at` holds, whoever owns them.
     fn entries(&self, shape: Shape, at: &KeyPath) -> Result<Vec<Entry>, Diagnostic>;
 
-    /// Makes `edits`, adds the containers that they need to `made`, and removes those of `made`
-    /// that are left empty.
-    fn edit(
-        &mut self,
+    /// The text after `edits`. Adds the containers that they need to `made`, and removes those of
+    /// `made` that are left empty.
+    fn edited(
+        self: Box<Self>,
         edits: &[(Slot, Edit)],
         made: &mut BTreeSet<KeyPath>,
-    ) -> Result<(), Diagnostic>;
+    ) -> Result<String, Diagnostic>;
 
     fn oddities(&self) -> Vec<Oddity> {
         Vec::new()
@@ -154,6 +163,8 @@ impl Document {
             Shape::Member | Shape::Element | Shape::GroupedHook | Shape::FlatHook => {
                 Box::new(JsonEditor::parse(&source)?)
             }
+            Shape::Table => Box::new(toml::Tables::parse(&source)?),
+            Shape::Block => Box::new(markdown::Blocks::parse(&source)?),
         };
         Ok(Self { bom, syntax })
     }
@@ -162,14 +173,13 @@ impl Document {
         self.syntax.entries(shape, at)
     }
 
-    /// The file's text after `edits`. See [`Syntax::edit`].
+    /// The file's text after `edits`. See [`Syntax::edited`].
     pub(crate) fn edited(
-        mut self,
+        self,
         edits: &[(Slot, Edit)],
         made: &mut BTreeSet<KeyPath>,
     ) -> Result<String, Diagnostic> {
-        self.syntax.edit(edits, made)?;
-        Ok(format!("{}{}", self.bom, self.syntax))
+        Ok(self.bom.to_owned() + &self.syntax.edited(edits, made)?)
     }
 
     pub(crate) fn oddities(&self) -> Vec<Oddity> {

@@ -1,0 +1,212 @@
+//! Codex, which has skills in the place of commands, and expands no variables.
+
+use indexmap::IndexSet;
+use taskflow_schema::{Command, CommandForm, HarnessSet, Hook, McpServer, Object, Value};
+
+use super::dialect::hooks::{Translated, shell_word};
+use super::dialect::servers::{self, Transport};
+use super::dialect::tools::{self, Tools};
+use super::dialect::{Names, object};
+use super::{AGENTS_FILE, Adapter, Delegate, Home, SHARED_SKILLS};
+use crate::render::Output;
+use crate::shared::{Oddity, Shape, Slot};
+use crate::toml_text;
+use crate::variables::{Piece, braced, pieces};
+
+const EVENTS: Names = &[
+    ("SessionStart", "SessionStart"),
+    ("SessionEnd", "SessionEnd"),
+    ("UserPromptSubmit", "UserPromptSubmit"),
+    ("PreToolUse", "PreToolUse"),
+    ("PermissionRequest", "PermissionRequest"),
+    ("PostToolUse", "PostToolUse"),
+    ("PreCompact", "PreCompact"),
+    ("PostCompact", "PostCompact"),
+    ("SubagentStart", "SubagentStart"),
+    ("SubagentStop", "SubagentStop"),
+    ("Stop", "Stop"),
+];
+
+const TOOLS: Tools = Tools {
+    built_in: &[("Bash", "Bash"), ("Write", "Write"), ("Edit", "Edit"), ("MultiEdit", "Edit")],
+    of_server: |server, tool| Some(format!("mcp__{server}__{}", tool.unwrap_or("*"))),
+};
+
+const SERVER_KEYS: &[&str] = &[
+    "cwd",
+    "enabled",
+    "enabled_tools",
+    "disabled_tools",
+    "startup_timeout_sec",
+    "tool_timeout_sec",
+];
+
+pub(super) struct Codex;
+
+impl Adapter for Codex {
+    fn home(&self, command: &Command, _: HarnessSet) -> Home {
+        match command.form {
+            CommandForm::Rule => Home::Block(AGENTS_FILE),
+            _ => Home::Skill(SHARED_SKILLS),
+        }
+    }
+
+    fn keep_skill_from_model(&self, folder: &str, out: &mut Output<'_>) {
+        let policy = "policy:\n  allow_implicit_invocation: false\n";
+        out.file_unless_wanted(&format!("{folder}/agents/openai.yaml"), policy);
+    }
+
+    fn subagent(
+        &self,
+        Delegate { subagent, description, body }: Delegate<'_>,
+        out: &mut Output<'_>,
+    ) {
+        tools::warn_of_extra_limits(subagent, out);
+        if tools::limit(subagent).is_some() && !tools::is_readonly(subagent) {
+            let loss = "`tools` is ignored, so it can use any tool";
+            out.loss("tools", loss, "Add `readonly: true` if it only reads");
+        }
+        let is_sandboxed = tools::is_readonly(subagent) || !tools::may_edit(subagent);
+        let text = toml_text::document([
+            ("name", subagent.name.as_str().into()),
+            ("description", description.into()),
+            ("model", out.own_model(subagent).into()),
+            ("sandbox_mode", is_sandboxed.then_some("read-only").into()),
+            ("developer_instructions", body.into()),
+        ]);
+        out.file(&format!(".codex/agents/{}.toml", subagent.name), text);
+    }
+
+    fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
+        if !toml_text::is_bare(&server.name) {
+            let remedy = "Use only letters, digits, `-` and `_`";
+            return out.loss("name", "the name is refused, so the server is left out", remedy);
+        }
+        let Some(transport) = Transport::of(server, &[Transport::Stdio, Transport::Http], out)
+        else {
+            return;
+        };
+        let mut config = servers::config(server, SERVER_KEYS, out, servers::in_braces);
+        let table = match transport {
+            Transport::Stdio => Some(stdio(&mut config, out)),
+            _ => http(&mut config, out),
+        };
+        let Some(mut table) = table else { return };
+        table.extend(config.into_iter().filter(|(key, _)| SERVER_KEYS.contains(&key.as_str())));
+        let table = table.into();
+        if toml_text::fits(&table) {
+            let slot = Slot::new(Shape::Table, &["mcp_servers"], &server.name);
+            out.entry(".codex/config.toml", slot, table);
+        } else {
+            let loss = "TOML cannot hold one of its values, so the server is left out";
+            out.loss("config", loss, "Remove each `null` and each huge number");
+        }
+    }
+
+    fn hook(&self, hook: &Hook, out: &mut Output<'_>) {
+        let Some(translated) = Translated::new(hook, EVENTS, &TOOLS, out) else { return };
+        let handler = Value::object([
+            ("type", "command".into()),
+            ("command", translated.finding_the_project(hook).into()),
+            ("timeout", hook.timeout.into()),
+        ]);
+        let Translated { event, matcher, .. } = translated;
+        out.hook(".codex/hooks.json", Shape::GroupedHook, event, matcher.as_deref(), handler);
+    }
+
+    fn refuses(&self) -> &'static [Oddity] {
+        &[Oddity::Comment, Oddity::TrailingComma]
+    }
+}
+
+/// Codex can only pass a variable on under its own name. A shell expands any other use.
+fn stdio(config: &mut Object, out: &mut Output<'_>) -> Object {
+    let mut words = servers::take_command_line(config);
+    let (mut expanded, literal): (Vec<_>, Vec<_>) =
+        servers::take_pairs(config, "env").into_iter().partition(|(_, text)| has_variable(text));
+    let texts = expanded.iter().map(|(_, text)| text).chain(&words);
+    let passed: IndexSet<_> = texts.flat_map(|text| variables(text)).collect();
+
+    expanded.retain(|(name, text)| *text != braced(name, None));
+    if !expanded.is_empty() || words.iter().any(|word| has_variable(word)) {
+        let loss =
+            "it expands no variables, so the server starts through `sh`, which Windows lacks";
+        out.loss("config", loss, "Use each variable only as `\"NAME\": \"${NAME}\"` under `env`");
+        let settings =
+            expanded.iter().map(|(name, text)| expanding_word(&format!("{name}={text}")));
+        let exports: String = settings.map(|setting| format!("export {setting}; ")).collect();
+        let line: Vec<_> = words.iter().map(|word| expanding_word(word)).collect();
+        words = vec!["sh".to_owned(), "-c".to_owned(), format!("{exports}exec {}", line.join(" "))];
+    }
+    let mut words = words.into_iter();
+    let members = [
+        ("command", words.next().into()),
+        ("args", (words.len() > 0).then(|| Value::from_iter(words)).into()),
+        ("env", servers::from_pairs(literal)),
+        ("env_vars", (!passed.is_empty()).then(|| Value::from_iter(passed)).into()),
+    ];
+    object(members, &Object::new())
+}
+
+fn http(config: &mut Object, out: &mut Output<'_>) -> Option<Object> {
+    let url = config.shift_remove("url")?;
+    if url.as_str().is_some_and(has_variable) {
+        let remedy = "Declare the input with `\"secret\": false` and give its value in the config";
+        out.loss("config/url", "a URL cannot hold a variable, so the server is left out", remedy);
+        return None;
+    }
+    let (mut bearer, mut literal, mut from_environment) = (None, Vec::new(), Vec::new());
+    for (header, text) in servers::take_pairs(config, "headers") {
+        match &pieces(&text)[..] {
+            _ if !has_variable(&text) => literal.push((header, text.clone())),
+            [Piece::Input { name, default }] => {
+                servers::drop_default(name.as_str(), *default, out);
+                from_environment.push((header, name.to_string()));
+            }
+            [Piece::Text("Bearer "), Piece::Input { name, default }]
+                if header.eq_ignore_ascii_case("authorization") =>
+            {
+                servers::drop_default(name.as_str(), *default, out);
+                bearer = Some(name.to_string());
+            }
+            _ => out.loss(
+                "config/headers",
+                &format!("the header `{header}` mixes text and a variable, so it is dropped"),
+                "Put its whole value in one variable",
+            ),
+        }
+    }
+    let members = [
+        ("url", url),
+        ("bearer_token_env_var", bearer.into()),
+        ("http_headers", servers::from_pairs(literal)),
+        ("env_http_headers", servers::from_pairs(from_environment)),
+    ];
+    Some(object(members, &Object::new()))
+}
+
+fn variables(text: &str) -> impl Iterator<Item = String> {
+    pieces(text).into_iter().filter_map(|piece| match piece {
+        Piece::Input { name, .. } => Some(name.to_string()),
+        _ => None,
+    })
+}
+
+fn has_variable(text: &str) -> bool {
+    variables(text).next().is_some()
+}
+
+/// `text` as one shell word in which its variables are expanded, and nothing else is.
+fn expanding_word(text: &str) -> String {
+    let inside_quotes = |text: &str| {
+        let escape = |c| ['"', '\\', '$', '`'].contains(&c).then_some('\\').into_iter().chain([c]);
+        text.chars().flat_map(escape).collect::<String>()
+    };
+    let parts = pieces(text).into_iter().map(|piece| match piece {
+        Piece::Input { name, default } => {
+            format!("\"{}\"", braced(name.as_str(), default.map(inside_quotes).as_deref()))
+        }
+        Piece::Text(text) | Piece::ProjectFolder(text) | Piece::OfHarness(text) => shell_word(text),
+    });
+    if text.is_empty() { shell_word(text) } else { parts.collect() }
+}

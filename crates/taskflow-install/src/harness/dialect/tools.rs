@@ -1,0 +1,91 @@
+//! Tool names, and the limits that a subagent's `tools` and `readonly` set.
+
+use indexmap::IndexSet;
+use taskflow_schema::{Subagent, Value};
+
+use super::{Names, translate};
+use crate::render::Output;
+
+const EDITING: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+
+/// What a `readonly` subagent without a list gets where only a list can restrict it.
+const READING: [&str; 5] = ["Read", "Grep", "Glob", "WebFetch", "WebSearch"];
+
+/// What a harness calls its tools.
+pub(in crate::harness) struct Tools {
+    /// `|` joins several of the harness's names.
+    pub(in crate::harness) built_in: Names,
+    /// The name of a server's tool, or of all its tools, if the harness can say that.
+    pub(in crate::harness) of_server: fn(server: &str, tool: Option<&str>) -> Option<String>,
+}
+
+impl Tools {
+    /// The harness's names for Claude Code's tool `name`.
+    pub(super) fn names(&self, name: &str) -> Option<Vec<String>> {
+        let Some(rest) = name.strip_prefix("mcp__") else {
+            return Some(translate(self.built_in, name)?.split('|').map(str::to_owned).collect());
+        };
+        let (server, tool) = rest.split_once("__").unwrap_or((rest, "*"));
+        let tool = Some(tool).filter(|tool| !matches!(*tool, "*" | ".*"));
+        let is_plain = [server].into_iter().chain(tool).all(crate::toml_text::is_bare);
+        Some(vec![(self.of_server)(server, tool).filter(|_| is_plain)?])
+    }
+
+    /// The only tools that `subagent` may use, unless it has them all. A tool that cannot be
+    /// granted exactly is withheld, with a warning.
+    pub(in crate::harness) fn granted(
+        &self,
+        subagent: &Subagent,
+        out: &mut Output<'_>,
+    ) -> Option<IndexSet<String>> {
+        warn_of_extra_limits(subagent, out);
+        let Some(listed) = limit(subagent) else {
+            let reading = READING.iter().filter_map(|tool| self.names(tool)).flatten();
+            return is_readonly(subagent).then(|| reading.collect());
+        };
+        let mut granted = IndexSet::new();
+        for tool in listed.iter().filter(|tool| !(is_readonly(subagent) && is_editing(tool))) {
+            match self.names(tool) {
+                Some(names) => granted.extend(names),
+                None => out.loss(
+                    "tools",
+                    &format!("no tool is exactly `{tool}`, so the subagent goes without"),
+                    "List only common tools, without arguments",
+                ),
+            }
+        }
+        Some(granted)
+    }
+}
+
+/// The subagent's tools, unless it has them all.
+pub(in crate::harness) fn limit(subagent: &Subagent) -> Option<&[String]> {
+    subagent.tools.as_deref().filter(|tools| !tools.iter().any(|tool| tool == "*"))
+}
+
+pub(in crate::harness) fn may_edit(subagent: &Subagent) -> bool {
+    limit(subagent).is_none_or(|tools| tools.iter().any(|tool| is_editing(tool)))
+}
+
+pub(in crate::harness) fn is_readonly(subagent: &Subagent) -> bool {
+    subagent.readonly == Some(true)
+}
+
+/// Warns of restrictions that only Claude Code's own keys express.
+pub(in crate::harness) fn warn_of_extra_limits(subagent: &Subagent, out: &mut Output<'_>) {
+    let plans_only = subagent.extra.get("permissionMode").and_then(Value::as_str) == Some("plan");
+    let limits = ["disallowedTools", "hooks"].into_iter();
+    let limits = limits.filter(|key| subagent.extra.contains_key(*key));
+    for key in limits.chain(plans_only.then_some("permissionMode")) {
+        out.loss(
+            &format!("extra/{key}"),
+            &format!("`{key}` restricts nothing there"),
+            "Express the limit with `tools` and `readonly`",
+        );
+    }
+}
+
+/// A tool may have arguments, as in `Edit(docs/**)`.
+fn is_editing(tool: &str) -> bool {
+    EDITING.contains(&tool.split('(').next().unwrap_or(tool).trim())
+}

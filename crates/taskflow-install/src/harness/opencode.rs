@@ -1,0 +1,137 @@
+//! OpenCode, which has no hooks, and sends a subagent's unknown keys to the model's API.
+
+use taskflow_schema::{
+    Command, CommandForm, Harness, HarnessSet, Hook, Markdown, McpServer, Object, Value,
+};
+
+use super::dialect::object;
+use super::dialect::servers::{self, Transport};
+use super::dialect::tools::Tools;
+use super::{AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude};
+use crate::render::Output;
+use crate::shared::{Shape, Slot};
+
+const TOOLS: Tools = Tools {
+    built_in: &[
+        ("Bash", "bash"),
+        ("Read", "read"),
+        ("Write", "edit"),
+        ("Edit", "edit"),
+        ("MultiEdit", "edit"),
+        ("NotebookEdit", "edit"),
+        ("Glob", "glob|list"),
+        ("LS", "list"),
+        ("Grep", "grep"),
+        ("WebFetch", "webfetch"),
+        ("WebSearch", "websearch"),
+        ("Agent", "task"),
+        ("Task", "task"),
+        ("Skill", "skill"),
+        ("TodoWrite", "todowrite"),
+        ("AskUserQuestion", "question"),
+        ("LSP", "lsp"),
+    ],
+    of_server: |server, tool| Some(format!("{server}_{}", tool.unwrap_or("*"))),
+};
+
+const SERVER_KEYS: &[&str] = &["enabled", "timeout"];
+
+pub(super) struct OpenCode;
+
+impl Adapter for OpenCode {
+    fn home(&self, command: &Command, _: HarnessSet) -> Home {
+        match command.form {
+            CommandForm::Rule => Home::Block(AGENTS_FILE),
+            CommandForm::Skill => Home::Skill(SHARED_SKILLS),
+            _ => Home::Own(Harness::OpenCode),
+        }
+    }
+
+    fn command(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
+        let mut body = prompt.body;
+        // A prompt for OpenCode alone is written in its dialect.
+        if !out.reaches_no_other() {
+            body = without_stray_commands(&body);
+            if body.split('$').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
+            {
+                let loss = "`$1` is the first argument there, and the second in Claude Code";
+                out.loss("modules", loss, "Use `$ARGUMENTS`");
+            }
+        }
+        let frontmatter = object([("description", prompt.description.into())], &Object::new());
+        let path = format!(".opencode/commands/{}.md", prompt.name.flat());
+        out.file(&path, Markdown { frontmatter, body }.to_string());
+    }
+
+    fn keep_skill_from_model(&self, _: &str, out: &mut Output<'_>) {
+        out.skill_stays_invocable();
+    }
+
+    fn subagent(
+        &self,
+        Delegate { subagent, description, body }: Delegate<'_>,
+        out: &mut Output<'_>,
+    ) {
+        // The last rule that matches wins.
+        let permission = TOOLS.granted(subagent, out).map(|granted| {
+            let allowed = granted.into_iter().map(|tool| (tool, "allow".into()));
+            object([("*", "deny".into())], &allowed.collect())
+        });
+        let members = [
+            ("description", description.into()),
+            ("mode", "subagent".into()),
+            ("model", out.own_model(subagent).into()),
+            ("permission", permission.into()),
+        ];
+        let markdown = Markdown { frontmatter: object(members, &Object::new()), body };
+        out.file(&format!(".opencode/agents/{}.md", subagent.name), markdown.to_string());
+    }
+
+    fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
+        let Some(transport) = Transport::of(server, Transport::ALL, out) else { return };
+        let mut config = servers::config(server, SERVER_KEYS, out, |name, default, out| {
+            servers::drop_default(name, default, out);
+            format!("{{env:{name}}}")
+        });
+        let members = match transport {
+            Transport::Stdio => [
+                ("type", "local".into()),
+                ("command", Value::from_iter(servers::take_command_line(&mut config))),
+                ("environment", servers::from_pairs(servers::take_pairs(&mut config, "env"))),
+            ],
+            _ => [
+                ("type", "remote".into()),
+                ("url", config.shift_remove("url").into()),
+                ("headers", servers::from_pairs(servers::take_pairs(&mut config, "headers"))),
+            ],
+        };
+        config.retain(|key, _| SERVER_KEYS.contains(&key.as_str()));
+        let slot = Slot::new(Shape::Member, &["mcp"], &server.name);
+        out.entry("opencode.json", slot, object(members, &config).into());
+    }
+
+    fn hook(&self, _: &Hook, out: &mut Output<'_>) {
+        out.loss("event", "it has no hooks, so this one never runs", "Write a plugin for it");
+    }
+
+    fn also_reads(&self) -> &'static [&'static str] {
+        &[claude::SKILLS]
+    }
+}
+
+/// OpenCode runs what follows any `!` and backtick, even where these end a code span such as `#!`.
+/// Only those that Claude Code would run too, at the start of a word, stay live.
+fn without_stray_commands(body: &str) -> String {
+    let mut text = String::with_capacity(body.len());
+    for stretch in body.split_inclusive("!`") {
+        match stretch.strip_suffix("!`") {
+            Some(before) => {
+                text.push_str(before);
+                let starts_word = text.chars().next_back().is_none_or(char::is_whitespace);
+                text.push_str(if starts_word { "!`" } else { "! `" });
+            }
+            None => text.push_str(stretch),
+        }
+    }
+    text
+}

@@ -1,0 +1,141 @@
+//! Entries in a Markdown file: blocks between two marker comments.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use taskflow_schema::{Diagnostic, Source, Value};
+
+use super::paragraphs::{Paragraphs, whole_lines};
+use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax};
+
+pub(super) struct Blocks {
+    source: Source,
+    blocks: IndexMap<String, Block>,
+}
+
+struct Block {
+    /// From its first marker to its second.
+    lines: Range<usize>,
+    /// What stands between them.
+    body: Range<usize>,
+}
+
+enum Marker<'a> {
+    Begin(&'a str),
+    End(&'a str),
+}
+
+impl Blocks {
+    pub(super) fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let text = source.text();
+        let mut blocks = IndexMap::new();
+        let mut open: Option<(&str, Range<usize>)> = None;
+        let mut end = 0;
+        for line in text.split_inclusive('\n') {
+            let here = end..end + line.len();
+            end = here.end;
+            match (marker(line), &open) {
+                (None, _) => {}
+                (Some(Marker::Begin(name)), None) if blocks.contains_key(name) => {
+                    let message = format!("the block `{name}` stands here for a second time");
+                    return Err(Diagnostic::error("broken-block", message)
+                        .at(source.position(here.start))
+                        .help("Delete one of the two, markers and all."));
+                }
+                (Some(Marker::Begin(name)), None) => open = Some((name, here)),
+                (Some(Marker::End(name)), Some((begun, first))) if name == *begun => {
+                    let lines = whole_lines(text, first.start..here.start);
+                    blocks.insert(name.to_owned(), Block { lines, body: first.end..here.start });
+                    open = None;
+                }
+                (Some(Marker::End(name)), None) => {
+                    return Err(lost_marker(source, here.start, "begin", name));
+                }
+                (Some(_), Some(_)) => break,
+            }
+        }
+        match open {
+            Some((name, first)) => Err(lost_marker(source, first.start, "end", name)),
+            None => Ok(Self { source: source.clone(), blocks }),
+        }
+    }
+}
+
+impl Syntax for Blocks {
+    fn entries(&self, _: Shape, _: &KeyPath) -> Result<Vec<Entry>, Diagnostic> {
+        let text = self.source.text();
+        let entries = self.blocks.iter().map(|(name, block)| Entry {
+            slot: Slot::new(Shape::Block, &[], name),
+            value: block_value(&text[block.body.clone()]),
+            raw: text[block.lines.clone()].to_owned(),
+            annotated: false,
+            alone: true,
+        });
+        Ok(entries.collect())
+    }
+
+    fn edited(
+        self: Box<Self>,
+        edits: &[(Slot, Edit)],
+        _: &mut BTreeSet<KeyPath>,
+    ) -> Result<String, Diagnostic> {
+        let mut text = Paragraphs::new(self.source.text());
+        let (mut replacements, mut additions) = (Vec::new(), Vec::new());
+        for (Slot { name, .. }, edit) in edits {
+            let lines = match edit {
+                Edit::Set(value) => {
+                    let [begin, end] = ["begin", "end"].map(|side| marker_line(side, name));
+                    let body = value.as_str().unwrap_or_default();
+                    Some(text.styled(&format!("{begin}\n\n{body}\n\n{end}")))
+                }
+                Edit::PutBack(entry) => Some(entry.raw.clone()),
+                Edit::Remove => None,
+            };
+            match self.blocks.get(name) {
+                Some(block) => replacements.push((block.lines.clone(), lines)),
+                None => additions.extend(lines),
+            }
+        }
+        text.replace(replacements);
+        additions.iter().for_each(|lines| text.append(lines));
+        Ok(text.to_string())
+    }
+}
+
+/// A block's text, less the line ends and outer blank lines that an editor or formatter may change.
+pub(crate) fn block_value(body: &str) -> Value {
+    body.lines()
+        .map(|line| line.trim_end_matches('\r'))
+        .collect::<Vec<_>>()
+        .join("\n")
+        .trim_matches('\n')
+        .into()
+}
+
+/// Whether `body` has a line that would be read as a marker.
+pub(crate) fn has_marker(body: &str) -> bool {
+    body.lines().any(|line| marker(line).is_some())
+}
+
+fn marker(line: &str) -> Option<Marker<'_>> {
+    let words = line.trim().strip_prefix("<!-- taskflow:")?.strip_suffix(" -->")?;
+    match words.split_once(' ')? {
+        ("begin", name) => Some(Marker::Begin(name)),
+        ("end", name) => Some(Marker::End(name)),
+        _ => None,
+    }
+}
+
+fn marker_line(side: &str, name: &str) -> String {
+    format!("<!-- taskflow:{side} {name} -->")
+}
+
+fn lost_marker(source: &Source, offset: usize, side: &str, name: &str) -> Diagnostic {
+    Diagnostic::error("broken-block", format!("the block `{name}` has lost its `{side}` marker"))
+        .at(source.position(offset))
+        .help(format!(
+            "Put the line `{}` back, or delete the whole block and install again.",
+            marker_line(side, name)
+        ))
+}

@@ -1,0 +1,81 @@
+//! Text in which an entry is a run of whole lines. Appending one and cutting it cancel exactly.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::line_end;
+
+/// A file's text, with the line end that new lines get.
+pub(super) struct Paragraphs {
+    text: String,
+    newline: &'static str,
+}
+
+/// Lines to replace, without the last one's line end, and what takes their place.
+pub(super) type Replacement = (Range<usize>, Option<String>);
+
+impl Paragraphs {
+    pub(super) fn new(text: &str) -> Self {
+        Self { text: text.to_owned(), newline: line_end(text) }
+    }
+
+    /// `text`, which has LF line ends, with the file's own.
+    pub(super) fn styled(&self, text: &str) -> String {
+        text.replace('\n', self.newline)
+    }
+
+    /// Makes `replacements`, which must not overlap.
+    pub(super) fn replace(&mut self, mut replacements: Vec<Replacement>) {
+        replacements.sort_unstable_by_key(|(range, _)| range.start);
+        for (range, text) in replacements.into_iter().rev() {
+            match text {
+                Some(text) => self.text.replace_range(range, &text),
+                None => self.cut(range),
+            }
+        }
+    }
+
+    /// Adds `lines` after a blank line. A file without a final line end still has none.
+    pub(super) fn append(&mut self, lines: &str) {
+        let newline = self.newline;
+        if self.text.is_empty() {
+            self.text.extend([lines, newline]);
+            return;
+        }
+        let head = without_last_line_end(&self.text);
+        // A lone CR of the user's must not pair up with our LF.
+        let first = if head.ends_with('\r') { "\r\n" } else { newline };
+        self.text.insert_str(head.len(), &[first, newline, lines].concat());
+    }
+
+    /// Takes the separator that `append` added too; at the top of the file, the one that follows.
+    fn cut(&mut self, range: Range<usize>) {
+        let (before, mut after) = (&self.text[..range.start], &self.text[range.end..]);
+        if before.is_empty() {
+            after = without_first_line_end(without_first_line_end(after));
+        }
+        let start = without_last_line_end(without_last_line_end(before)).len();
+        self.text.replace_range(start..self.text.len() - after.len(), "");
+    }
+}
+
+impl fmt::Display for Paragraphs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// The whole lines that `range` touches, without the last one's line end.
+pub(super) fn whole_lines(text: &str, range: Range<usize>) -> Range<usize> {
+    let start = text[..range.start].rfind('\n').map_or(0, |at| at + 1);
+    let end = text[range.end..].find('\n').map_or(text.len(), |at| range.end + at + 1);
+    start..without_last_line_end(&text[..end]).len()
+}
+
+fn without_last_line_end(text: &str) -> &str {
+    text.strip_suffix("\r\n").or_else(|| text.strip_suffix('\n')).unwrap_or(text)
+}
+
+fn without_first_line_end(text: &str) -> &str {
+    text.strip_prefix("\r\n").or_else(|| text.strip_prefix('\n')).unwrap_or(text)
+}
