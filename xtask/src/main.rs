@@ -3,6 +3,8 @@
 #![allow(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods)]
 
 mod ci;
+#[cfg(target_os = "linux")]
+mod clients;
 mod golden;
 mod workspace;
 
@@ -12,6 +14,12 @@ use clap::Parser;
 enum Task {
     /// Run the checks that need only Rust
     Ci,
+    /// Test against the real Claude Code, offline; needs root and npm
+    #[cfg(target_os = "linux")]
+    Clients(clients::Args),
+    #[cfg(target_os = "linux")]
+    #[command(flatten)]
+    ClientsRole(clients::Role),
     /// Rewrite the generated files: each fixture's `expected/`
     Golden {
         /// Fail on a difference, and write nothing
@@ -23,6 +31,10 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
+        #[cfg(target_os = "linux")]
+        Task::Clients(args) => clients::run(&args),
+        #[cfg(target_os = "linux")]
+        Task::ClientsRole(role) => role.play(),
         Task::Golden { check } => golden::run(check),
     }
 }

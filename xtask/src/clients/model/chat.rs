@@ -1,0 +1,29 @@
+//! OpenAI's Chat Completions API.
+
+use serde_json::json;
+
+use super::{Reply, event_stream};
+
+pub(super) const ENDPOINT: &str = "/v1/chat/completions";
+
+pub(super) fn events(reply: &Reply, id: &str) -> String {
+    let (delta, finish_reason) = match reply {
+        Reply::Say(text) => (json!({"role": "assistant", "content": text}), "stop"),
+        Reply::Call { tool, input } => {
+            let function = json!({"name": tool, "arguments": input.to_string()});
+            let call = json!({"index": 0, "id": id, "type": "function", "function": function});
+            (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")
+        }
+    };
+    let choices = [
+        json!({"index": 0, "delta": delta, "finish_reason": null}),
+        json!({"index": 0, "delta": {}, "finish_reason": finish_reason}),
+    ];
+    let chunks = choices.map(|choice| {
+        json!({
+            "id": id, "object": "chat.completion.chunk", "created": 0, "model": "scripted",
+            "choices": [choice],
+        })
+    });
+    event_stream(chunks) + "data: [DONE]\n\n"
+}

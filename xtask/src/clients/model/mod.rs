@@ -1,0 +1,129 @@
+//! A scripted model API on loopback, which saves each request that it gets.
+
+mod anthropic;
+mod chat;
+mod gemini;
+mod responses;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{thread, vec};
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Each jail has a network of its own, so the port is always free.
+pub(super) const URL: &str = "http://127.0.0.1:8765";
+pub(super) const KEY: &str = "fake-key-for-tests";
+
+/// The API that a client speaks.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum Dialect {
+    Anthropic,
+    Responses,
+    Chat,
+    Gemini,
+}
+
+/// What the model does in one turn.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Reply {
+    Say(String),
+    Call { tool: String, input: Value },
+}
+
+impl Reply {
+    pub(super) fn call(tool: &str, input: Value) -> Self {
+        Self::Call { tool: tool.to_owned(), input }
+    }
+
+    pub(super) fn done() -> Self {
+        Self::Say("Done.".to_owned())
+    }
+}
+
+struct Model {
+    dialect: Dialect,
+    replies: vec::IntoIter<Reply>,
+    record: Utf8PathBuf,
+    requests: usize,
+}
+
+/// Serves until the process ends.
+pub(super) fn start(dialect: Dialect, replies: Vec<Reply>, record: &Utf8Path) -> Result<()> {
+    let listener = TcpListener::bind(URL.trim_start_matches("http://"))?;
+    let model = Model { dialect, replies: replies.into_iter(), record: record.into(), requests: 0 };
+    let model = Arc::new(Mutex::new(model));
+    thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let model = Arc::clone(&model);
+            // Clients open connections that they never use, so a broken one is no failure.
+            thread::spawn(move || respond(&stream, &model));
+        }
+    });
+    Ok(())
+}
+
+/// Where the request with this number, counted from 1, is saved.
+pub(super) fn request_path(record: &Utf8Path, number: usize) -> Utf8PathBuf {
+    record.join(format!("request-{number:02}.json"))
+}
+
+fn respond(mut stream: &TcpStream, model: &Mutex<Model>) -> Result<()> {
+    let (target, body) = read_request(stream)?;
+    let events = model.lock().unwrap_or_else(PoisonError::into_inner).answer(&target, &body)?;
+    let status = if events.is_some() { "200 OK" } else { "404 Not Found" };
+    let events = events.unwrap_or_default();
+    let head = format!("content-type: text/event-stream\r\ncontent-length: {}", events.len());
+    Ok(write!(stream, "HTTP/1.1 {status}\r\n{head}\r\nconnection: close\r\n\r\n{events}")?)
+}
+
+/// The request's path, without its query, and its body.
+fn read_request(stream: &TcpStream) -> Result<(String, Vec<u8>)> {
+    let mut reader = BufReader::new(stream);
+    let mut lines = reader.by_ref().lines().map_while(Result::ok);
+    let first = lines.next().unwrap_or_default();
+    let mut length = 0;
+    for header in lines.take_while(|line| !line.is_empty()) {
+        if let Some(value) = header.to_ascii_lowercase().strip_prefix("content-length:") {
+            length = value.trim().parse()?;
+        }
+    }
+    let mut body = vec![0; length];
+    reader.read_exact(&mut body)?;
+    Ok((first.split([' ', '?']).nth(1).unwrap_or_default().to_owned(), body))
+}
+
+impl Model {
+    fn answer(&mut self, path: &str, body: &[u8]) -> Result<Option<String>> {
+        let (endpoint, events): (_, fn(&Reply, &str) -> String) = match self.dialect {
+            Dialect::Anthropic => (anthropic::ENDPOINT, anthropic::events),
+            Dialect::Responses => (responses::ENDPOINT, responses::events),
+            Dialect::Chat => (chat::ENDPOINT, chat::events),
+            Dialect::Gemini => (gemini::ENDPOINT, gemini::events),
+        };
+        if !path.ends_with(endpoint) {
+            return Ok(None);
+        }
+        let request: Value = serde_json::from_slice(body)?;
+        self.requests += 1;
+        fs_err::write(request_path(&self.record, self.requests), format!("{request:#}\n"))?;
+
+        // A request without tools is an aside, such as for a title, and is not in the script.
+        let is_a_turn = request["tools"].as_array().is_some_and(|tools| !tools.is_empty());
+        let reply = is_a_turn.then(|| self.replies.next()).flatten().unwrap_or_else(Reply::done);
+        Ok(Some(events(&reply, &format!("turn_{}", self.requests))))
+    }
+}
+
+/// Server-sent events, each named after its `type` if it has one.
+fn event_stream(events: impl IntoIterator<Item = Value>) -> String {
+    let event = |data: Value| match data["type"].as_str() {
+        Some(name) => format!("event: {name}\ndata: {data}\n\n"),
+        None => format!("data: {data}\n\n"),
+    };
+    events.into_iter().map(event).collect()
+}

@@ -1,0 +1,129 @@
+//! A scratch project, with taskflow and one client to run in it.
+
+use std::cell::Cell;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::client::{Client, Places};
+use super::jail::{self, Exchange, Job, SYSTEM_PATH};
+use super::mcp;
+use super::model::Reply;
+use super::tools::Tools;
+use super::transcript::Transcript;
+
+pub(super) struct Project<'a> {
+    pub(super) client: &'a Client,
+    /// Its name has a space, so every scenario shows that paths are quoted.
+    pub(super) root: Utf8PathBuf,
+    tools: &'a Tools,
+    /// Outside the checkout, since a client reads the folders above its project.
+    scratch: TempDir,
+    runs: Cell<usize>,
+}
+
+impl<'a> Project<'a> {
+    pub(super) fn new(tools: &'a Tools, client: &'a Client) -> Result<Self> {
+        let scratch = TempDir::with_prefix("taskflow-clients-")?;
+        let root = Utf8PathBuf::try_from(scratch.path().canonicalize()?.join("my project"))?;
+        let project = Self { client, root, tools, scratch, runs: Cell::new(0) };
+        fs_err::create_dir(&project.root)?;
+        fs_err::create_dir(project.beside("bin"))?;
+        for (name, path) in &tools.programs {
+            fs_err::os::unix::fs::symlink(path, project.beside("bin").join(name))?;
+        }
+        project.output("git", &["init", "--quiet"])?;
+        Ok(project)
+    }
+
+    /// A path next to the project's folder.
+    pub(super) fn beside(&self, name: &str) -> Utf8PathBuf {
+        self.root.with_file_name(name)
+    }
+
+    pub(super) fn write(&self, path: &str, text: &str) -> Result<()> {
+        write(&self.root.join(path), text)
+    }
+
+    pub(super) fn read(&self, path: &str) -> Result<String> {
+        Ok(fs_err::read_to_string(self.root.join(path))?)
+    }
+
+    /// Writes `config`, and installs what it names.
+    pub(super) fn install(&self, mut config: Value) -> Result<()> {
+        config["version"] = 1.into();
+        self.write(".taskflow/config.json", &format!("{config:#}\n"))?;
+        self.taskflow(&["install"])?;
+        self.taskflow(&["check"]).map(drop)
+    }
+
+    /// Runs taskflow as a person would, and gives what it printed.
+    pub(super) fn taskflow(&self, args: &[&str]) -> Result<String> {
+        self.output("taskflow", args)
+    }
+
+    /// Runs the client, while the model gives `replies` in order.
+    pub(super) fn run(&self, args: &[&str], replies: &[Reply]) -> Result<Transcript> {
+        self.jailed(args, replies, None)
+    }
+
+    /// Leaves the folder on disk, and gives its path.
+    pub(super) fn keep(self) -> PathBuf {
+        self.scratch.keep()
+    }
+
+    fn jailed(
+        &self,
+        args: &[&str],
+        replies: &[Reply],
+        exchange: Option<Exchange>,
+    ) -> Result<Transcript> {
+        self.runs.set(self.runs.get() + 1);
+        let record = self.beside(&format!("run-{}", self.runs.get()));
+        let [home, temporary] = ["home", "tmp"].map(|name| record.join(name));
+        fs_err::create_dir_all(&home)?;
+        fs_err::create_dir_all(&temporary)?;
+
+        let mut variables = (self.client.configure)(&Places { home: &home, project: &self.root })?;
+        variables.extend([
+            ("PATH", self.search_path()),
+            ("HOME", home.into()),
+            ("TMPDIR", temporary.into()),
+            (mcp::TOKEN.0, mcp::TOKEN.1.into()),
+        ]);
+        let job = Job {
+            executable: self.tools.executable(self.client),
+            args: args.iter().map(ToString::to_string).collect(),
+            folder: self.root.clone(),
+            variables: variables.into_iter().map(|(name, value)| (name.into(), value)).collect(),
+            dialect: self.client.dialect,
+            replies: replies.to_vec(),
+            exchange,
+        };
+        jail::run(&job, &record)?;
+        Transcript::read(&record)
+    }
+
+    fn output(&self, program: &str, args: &[&str]) -> Result<String> {
+        let mut command = Command::new(program);
+        command.args(args).current_dir(&self.root).env_clear().env("PATH", self.search_path());
+        let output = command.output().with_context(|| format!("could not start `{program}`"))?;
+        let [stdout, stderr] = [output.stdout, output.stderr].map(String::from_utf8);
+        ensure!(output.status.success(), "`{program} {}` failed: {}", args.join(" "), stderr?);
+        Ok(stdout?)
+    }
+
+    fn search_path(&self) -> String {
+        format!("{}:{SYSTEM_PATH}", self.beside("bin"))
+    }
+}
+
+/// Writes a file, with the folders above it.
+pub(super) fn write(path: &Utf8Path, text: &str) -> Result<()> {
+    fs_err::create_dir_all(path.parent().context("the file has no folder")?)?;
+    Ok(fs_err::write(path, text)?)
+}
