@@ -15,7 +15,7 @@ use crate::{Error, Project, items};
 pub struct Editor {
     pub(crate) root: Root,
     force: bool,
-    dry_run: bool,
+    pub(crate) dry_run: bool,
 }
 
 /// How to start a project.

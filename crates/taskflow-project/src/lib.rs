@@ -35,7 +35,7 @@ pub use check::Check;
 pub use editor::{Editor, Init, Outcome};
 pub use error::Error;
 pub use export::Export;
-pub use import::{Import, Imported, LeftAlone};
+pub use import::{Import, ImportProgress, Imported, LeftAlone, Obstacle};
 pub use packs::{FetchedPack, NewPack, PackCommand, PackOutcome};
 pub use project::Project;
 

@@ -4,14 +4,17 @@ use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use anstyle::Style;
-use taskflow_project::{Editor, Error, Import, Project};
+use taskflow_project::{Editor, Error, Import, ImportProgress, Project};
 
 use crate::context::Context;
 use crate::render::{count, paint};
-use crate::ui::Exit;
+use crate::ui::{Exit, Ui};
 
-/// Work that ends sooner than this needs no progress line.
+/// Work that ends sooner than this needs no progress line, and the line changes no faster.
 const PATIENCE: Duration = Duration::from_millis(100);
+
+/// So many files take long enough to check and write, however fast they were read.
+const MANY_FILES: usize = 1000;
 
 /// Turn an existing .claude/, .cursor/, .mcp.json or insightFlow/ into definitions
 #[derive(Debug, clap::Args)]
@@ -32,19 +35,58 @@ impl Args {
             .filter(|_| !here)
             .unwrap_or(context.folder().to_owned());
 
-        let (started, watched) = (Instant::now(), std::io::stderr().is_terminal());
-        let progress = |files: usize| {
-            if watched && files.is_multiple_of(100) && started.elapsed() > PATIENCE {
-                context.ui.aside(&format!("\rImporting: {files} files read"));
-            }
-        };
-        let import = Editor::open(root)?.dry_run(self.dry_run).import_with_progress(&progress);
-        if watched {
-            context.ui.aside(&format!("\r{:40}\r", ""));
-        }
+        let mut line = ProgressLine::start(&context.ui);
+        let editor = Editor::open(root)?.dry_run(self.dry_run);
+        let import = editor.import_with_progress(|progress| line.show(progress));
+        line.clear();
         let import = import?;
+        context.ui.diagnostics(&import.outcome.warnings);
         context.ui.report(&import, || paint(Style::new(), text(&import)));
         Ok(Exit::Done)
+    }
+}
+
+/// One line on a terminal, which each step overwrites.
+struct ProgressLine<'a> {
+    terminal: Option<&'a Ui>,
+    drawn_at: Instant,
+    is_shown: bool,
+}
+
+impl<'a> ProgressLine<'a> {
+    fn start(ui: &'a Ui) -> Self {
+        let terminal = std::io::stderr().is_terminal().then_some(ui);
+        Self { terminal, drawn_at: Instant::now(), is_shown: false }
+    }
+
+    fn show(&mut self, progress: ImportProgress) {
+        let is_due = self.drawn_at.elapsed() > PATIENCE;
+        let step = match progress {
+            ImportProgress::Reading { files, .. } if is_due || files == MANY_FILES => {
+                format!("read {}", count(files, "file"))
+            }
+            ImportProgress::Checking { definitions, .. } if is_due || self.is_shown => {
+                format!("checking {}", count(definitions, "definition"))
+            }
+            ImportProgress::Writing { files, .. } if is_due || self.is_shown => {
+                format!("writing {}", count(files, "file"))
+            }
+            _ => return,
+        };
+        self.draw(&format!("Importing: {step}"));
+        (self.drawn_at, self.is_shown) = (Instant::now(), true);
+    }
+
+    fn clear(self) {
+        if self.is_shown {
+            self.draw("");
+        }
+    }
+
+    fn draw(&self, text: &str) {
+        if let Some(ui) = self.terminal {
+            ui.aside(&format!("{text:48}\r"));
+        }
     }
 }
 

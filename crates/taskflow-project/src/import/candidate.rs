@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use taskflow_fs::File;
 use taskflow_schema::{
-    CommandForm, Definition, DefinitionId, Harness, HarnessSet, ModuleKind, ProjectPath,
-    SourceFile, Value,
+    CommandForm, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, ModuleKind,
+    ProjectPath, SourceFile, Value,
 };
 
-use super::{Imported, LeftAlone};
+use super::{Imported, LeftAlone, Obstacle};
 use crate::eject::skill_files;
 use crate::sources::{Tree, source_file};
 
@@ -31,11 +31,18 @@ pub(super) struct Candidate {
     pub(super) has_own_id: bool,
     /// Whether the project has this very definition already.
     pub(super) exists: bool,
+    /// How it differs from what the harness made of its original.
+    pub(super) warning: Option<Diagnostic>,
 }
 
 impl Candidate {
-    pub(super) fn left_alone(&self, reason: impl Into<String>) -> LeftAlone {
-        LeftAlone { path: self.from.0.clone(), entry: self.from.1.clone(), reason: reason.into() }
+    pub(super) fn left_alone(&self, obstacle: Obstacle, reason: impl Into<String>) -> LeftAlone {
+        LeftAlone {
+            path: self.from.0.clone(),
+            entry: self.from.1.clone(),
+            obstacle,
+            reason: reason.into(),
+        }
     }
 
     /// Keeps it to the harness that it came from. Says whether that is a change.
@@ -72,7 +79,7 @@ impl Candidate {
     }
 
     pub(super) fn summary(&self) -> Option<Imported> {
-        let file = self.files().into_iter().next().filter(|_| !self.exists)?.path;
+        let file = (!self.exists).then(|| self.files())?.into_iter().next()?.path;
         Some(Imported { id: self.definition.id(), file, from: self.from.0.clone() })
     }
 }
@@ -132,6 +139,9 @@ pub(super) fn same_content(one: &Definition, other: &Definition) -> bool {
     let essence = |definition: &Definition| {
         let mut plain = definition.clone();
         target_mut(&mut plain).into_iter().for_each(|target| *target = HarnessSet::ALL);
+        if let Definition::Agent(agent) = &mut plain {
+            agent.command.name = agent.command_name().ok();
+        }
         let mut keys =
             Value::of(&plain).map_text(&mut |text| text.replace("${env:", "${")).into_object();
         keys.retain(|key, _| key != "id" && key != "title");
@@ -165,7 +175,7 @@ pub(super) fn merge_twins(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAl
             // What insight-flow installed belongs to the definition that it came from.
             _ if first.has_own_id && twin.home == Harness::Claude => None,
             "mcp-server" if is_same => None,
-            "hook" => Some("it repeats an earlier hook".to_owned()),
+            "hook" if first.home == twin.home => Some("it repeats an earlier hook".to_owned()),
             "command" => {
                 Some(format!("it twins `{}`, which will be installed for Cursor too", first.from.0))
             }
@@ -179,7 +189,7 @@ pub(super) fn merge_twins(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAl
             }
         };
         match reason {
-            Some(reason) => left.push(twin.left_alone(reason)),
+            Some(reason) => left.push(twin.left_alone(Obstacle::Duplicate, reason)),
             None => first.originals.extend(twin.originals),
         }
     }

@@ -1,90 +1,146 @@
 //! Frontmatter as Claude Code reads it, which takes much that is not valid YAML.
+//!
+//! When YAML fails, Claude Code quotes each value that has a special character and tries again.
+//! When that fails too, it goes on without any keys.
 
 use taskflow_schema::{Markdown, Object, Source, Value};
 
 /// Lines that look like keys, but are a dialogue that has spilled out of a description.
 const DIALOGUE: [&str; 6] = ["user", "assistant", "context", "example", "examples", "commentary"];
 
+const SPECIAL: [char; 13] = ['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'];
+
 pub(super) struct Lenient {
     pub(super) keys: Object,
-    /// Without its final newline.
+    /// Without its final newlines.
     pub(super) body: String,
-    /// Whether the keys had to be pieced together from lines at which Claude Code gives up.
-    pub(super) unreadable: bool,
+    pub(super) reading: Reading,
+}
+
+/// How the keys compare with what Claude Code makes of them. Each is worse than the one before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reading {
+    Same,
+    /// The description has got back the lines that Claude Code takes for keys.
+    Rejoined,
+    /// They were pieced together from lines at which Claude Code gives up.
+    Repaired,
+    /// Some text belongs to no key.
+    Hopeless,
 }
 
 pub(super) fn read(source: &Source) -> Lenient {
     let text = source.text_with_lf();
     let (yaml, body) = Markdown::split(&text).unwrap_or(("", &text));
-    let body = body.strip_suffix('\n').unwrap_or(body).to_owned();
-    let entries = entries(yaml);
-    let (mut keys, unreadable) = parse(yaml).map_or_else(|| repair(&entries), |keys| (keys, false));
+    let body = body.trim_end_matches('\n').to_owned();
+    let (entries, has_stray_text) = entries(yaml);
+    let (mut keys, reading) = match parse(yaml) {
+        Some(keys) => (keys, Reading::Same),
+        None if has_stray_text => (Object::new(), Reading::Hopeless),
+        None => piece_together(&entries),
+    };
 
     // `[file]` is a hint, though YAML takes it for a list.
     let hint = entries
         .iter()
         .rfind(|entry| entry.key == "argument-hint" && entry.value().starts_with('['));
     keys.extend(hint.map(|entry| (entry.key.to_owned(), entry.value().into())));
-    Lenient { keys, body, unreadable }
+    Lenient { keys, body, reading }
 }
 
 /// A key at the start of a line, with all the lines up to the next one.
 struct Entry<'a> {
     key: &'a str,
-    text: String,
+    /// What follows the colon.
+    rest: String,
 }
 
 impl Entry<'_> {
     fn value(&self) -> &str {
-        self.text.get(self.key.len() + 1..).unwrap_or_default().trim()
+        self.rest.trim()
+    }
+
+    fn as_yaml(&self) -> Option<Value> {
+        parse_value(&self.rest)
+    }
+
+    fn on_second_try(&self) -> Option<Value> {
+        let (first, more) = self.rest.split_once('\n').unwrap_or((&self.rest, ""));
+        let first = first.trim();
+        let is_quoted = ['"', '\''].iter().any(|q| first.starts_with(*q) && first.ends_with(*q));
+        let is_list = first.starts_with('[') && parse_value(&format!(" {first}\n")).is_some();
+        let first = if !is_quoted && !is_list && (first.contains(SPECIAL) || first.contains(": ")) {
+            Value::from(first).to_string()
+        } else {
+            first.to_owned()
+        };
+        let untabbed = more.split_inclusive('\n').map(|line| {
+            let text = line.trim_start_matches('\t');
+            "  ".repeat(line.len() - text.len()) + text
+        });
+        parse_value(&format!(" {first}\n{}", untabbed.collect::<String>()))
+    }
+
+    /// The value, or each item of a list, as it was typed.
+    fn as_typed(&self) -> Value {
+        let lines = self.value().lines().map(str::trim).filter(|line| !line.is_empty());
+        let item = |text: &str| parse_value(&format!(" {text}\n")).unwrap_or_else(|| text.into());
+        let items: Option<_> = lines.map(|line| line.strip_prefix("- ").map(item)).collect();
+        items.map_or_else(|| self.value().into(), Value::Array)
     }
 }
 
-fn entries(yaml: &str) -> Vec<Entry<'_>> {
-    let mut entries: Vec<Entry<'_>> = Vec::new();
-    for line in yaml.split_inclusive('\n').filter(|line| !line.starts_with('#')) {
+/// The entries, and whether there is text before the first.
+fn entries(yaml: &str) -> (Vec<Entry<'_>>, bool) {
+    let (mut entries, mut has_stray_text) = (Vec::<Entry<'_>>::new(), false);
+    for line in yaml.split_inclusive('\n') {
         let is_key = |(key, rest): &(&str, &str)| {
-            key.starts_with(char::is_alphabetic)
+            key.starts_with(|c: char| c.is_alphabetic() || c == '_')
                 && key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c))
                 && rest.starts_with([' ', '\t', '\n'])
         };
         match (line.split_once(':').filter(is_key), entries.last_mut()) {
-            (Some((key, _)), _) => entries.push(Entry { key, text: line.to_owned() }),
-            (None, Some(last)) => last.text.push_str(line),
-            (None, None) => {}
+            (Some((key, rest)), _) => entries.push(Entry { key, rest: rest.to_owned() }),
+            (None, Some(last)) => last.rest.push_str(line),
+            (None, None) => has_stray_text |= !line.trim().is_empty() && !line.starts_with('#'),
         }
     }
-    entries
+    (entries, has_stray_text)
 }
 
 fn parse(yaml: &str) -> Option<Object> {
-    Markdown::parse(&Source::new("", format!("---\n{yaml}---\n")))
-        .ok()
-        .map(|markdown| markdown.frontmatter)
+    let source = Source::new("", format!("---\n{yaml}---\n"));
+    Markdown::parse(&source).ok().map(|markdown| markdown.frontmatter)
 }
 
-/// Reads each key alone, and takes a value that is not YAML as it was typed.
-fn repair(entries: &[Entry<'_>]) -> (Object, bool) {
-    let (mut keys, mut unreadable) = (Object::new(), entries.is_empty());
+/// The value of a key whose colon is followed by `rest`.
+fn parse_value(rest: &str) -> Option<Value> {
+    let mut keys = parse(&format!("key:{rest}"))?;
+    keys.swap_remove("key").filter(|_| keys.is_empty())
+}
+
+/// Reads each key alone.
+fn piece_together(entries: &[Entry<'_>]) -> (Object, Reading) {
+    // To Claude Code a repeated key is no fault, and the last one wins.
+    let is_yaml = entries.iter().all(|entry| entry.as_yaml().is_some());
+    let (mut keys, mut reading) = (Object::new(), Reading::Same);
     let mut in_description = false;
     for entry in entries {
-        let (raw, several_lines) = (entry.value(), entry.value().contains('\n'));
-        let parsed = parse(&entry.text).and_then(|mut one| one.swap_remove(entry.key));
-        unreadable |= parsed.is_none() && several_lines;
+        let value = if is_yaml { entry.as_yaml() } else { entry.on_second_try() };
+        if value.is_none() {
+            reading = Reading::Repaired;
+        }
         if in_description
             && DIALOGUE.iter().any(|word| word.eq_ignore_ascii_case(entry.key))
             && let Some(Value::String(description)) = keys.get_mut("description")
         {
-            description.extend(["\n", entry.text.trim_end()]);
+            description.extend(["\n", entry.key, ":", entry.rest.trim_end()]);
+            reading = reading.max(Reading::Rejoined);
             continue;
         }
         in_description = entry.key == "description";
-        // On this second try Claude Code quotes a line with a `#`, which is then no comment.
-        let has_hash = !several_lines && raw.contains(" #") && !raw.starts_with(['"', '\'']);
-        keys.insert(
-            entry.key.to_owned(),
-            parsed.filter(|_| !has_hash).unwrap_or_else(|| raw.into()),
-        );
+        let value = value.or_else(|| entry.as_yaml()).unwrap_or_else(|| entry.as_typed());
+        keys.insert(entry.key.to_owned(), value);
     }
-    (keys, unreadable)
+    (keys, reading)
 }

@@ -1,38 +1,23 @@
-//! Hooks, and the scripts that their commands plainly name.
+//! Hooks: one definition for each handler.
 
-use std::collections::HashSet;
+use taskflow_schema::{DefinitionKind, Harness, Object, ProjectPath, Value, slug};
 
-use taskflow_schema::{
-    DefinitionKind, Harness, Object, ProjectPath, Script, Value, limits, secrets, slug,
-};
-
+use super::Obstacle;
 use super::scan::{Original, Scan};
-
-const PROJECT_PREFIXES: [&str; 5] = [
-    "$CLAUDE_PROJECT_DIR/",
-    "${CLAUDE_PROJECT_DIR}/",
-    "$CURSOR_PROJECT_DIR/",
-    "${CURSOR_PROJECT_DIR}/",
-    "./",
-];
-
-/// Words that may stand before a script, as in `uv run hook.py`.
-const RUNNERS: [&str; 17] = [
-    "sh", "bash", "zsh", "env", "python", "python3", "uv", "run", "node", "npx", "tsx", "bun",
-    "deno", "ruby", "perl", "php", "pwsh",
-];
+use super::scripts::named_script;
 
 impl Scan<'_> {
-    pub(super) fn hooks(&mut self, home: Harness, base: &ProjectPath) {
+    pub(super) fn hooks(&mut self, home: Harness) {
         let path = ProjectPath::literal(if home == Harness::Claude {
             ".claude/settings.json"
         } else {
             ".cursor/hooks.json"
         });
-        for (event, groups) in self.shared_object(&path, "hooks") {
+        let hooks = self.shared_file(&path).shift_remove("hooks").unwrap_or_default();
+        for (event, groups) in self.object(&path, Some("hooks"), hooks) {
             let entry = format!("hooks.{event}");
             let Some(groups) = groups.as_array() else {
-                self.leave(&path, Some(&entry), "it is not a list");
+                self.leave_entry(&path, Some(&entry), Obstacle::Unreadable, "it is not a list");
                 continue;
             };
             for group in groups {
@@ -42,7 +27,12 @@ impl Scan<'_> {
                     group.get("hooks").and_then(Value::as_array)
                 };
                 let Some(handlers) = handlers else {
-                    self.leave(&path, Some(&entry), "one of its groups has no list of `hooks`");
+                    self.leave_entry(
+                        &path,
+                        Some(&entry),
+                        Obstacle::Unreadable,
+                        "one of its groups has no list of `hooks`",
+                    );
                     continue;
                 };
                 for handler in handlers {
@@ -57,16 +47,14 @@ impl Scan<'_> {
             }
         }
 
-        let taken: HashSet<_> =
-            self.candidates.iter().flat_map(|candidate| candidate.originals.clone()).collect();
-        for (_, file) in
-            self.walk(base, "hooks").into_iter().filter(|(_, file)| !taken.contains(&file.path))
-        {
-            self.leave(&file.path, None, "no imported hook's command plainly names it");
-        }
         let personal = ProjectPath::literal(".claude/settings.local.json");
-        if home == Harness::Claude && !self.shared_object(&personal, "hooks").is_empty() {
-            self.leave(&personal, Some("hooks"), "these are one person's own");
+        if home == Harness::Claude && self.shared_file(&personal).contains_key("hooks") {
+            self.leave_entry(
+                &personal,
+                Some("hooks"),
+                Obstacle::Local,
+                "these are one person's own",
+            );
         }
     }
 
@@ -87,19 +75,28 @@ impl Scan<'_> {
             matcher.as_str().map(|matcher| format!("[{matcher}]")).unwrap_or_default()
         );
         if super::servers::has_literal_secret(&handler) {
-            return self.leave(path, Some(&entry), "it holds what looks like a literal secret");
+            return self.leave_entry(
+                path,
+                Some(&entry),
+                Obstacle::Secret,
+                "it holds what looks like a literal secret",
+            );
         }
         let command = handler.shift_remove("command").unwrap_or_default();
         let timeout = handler.shift_remove("timeout").unwrap_or_default().canonical();
+        if !matches!(timeout, Value::Null | Value::Integer(1..)) {
+            let reason = "its `timeout` is not a whole number of seconds above zero";
+            return self.leave_entry(path, Some(&entry), Obstacle::Invalid, reason);
+        }
         match home {
             Harness::Cursor => handler.retain(|key, _| key != "matcher"),
             _ => handler.retain(|key, value| key != "type" || value.as_str() != Some("command")),
         }
 
-        let named = command.as_str().and_then(named_script);
+        let args = handler.get("args").and_then(Value::as_array);
+        let named = command.as_str().and_then(|command| named_script(command, args));
         let script = named.as_ref().and_then(|script| Some((script.clone(), self.script(script)?)));
-        let what =
-            named.as_ref().and_then(|script| script.as_path().file_stem()).map(str::to_owned);
+        let what = named.as_ref().and_then(|script| script.as_path().file_stem()).map(slug);
         let stem = what.unwrap_or_else(|| {
             slug(&format!("{} {}", words(event), matcher.as_str().unwrap_or_default()))
                 .chars()
@@ -127,41 +124,6 @@ impl Scan<'_> {
             candidate.originals.extend(script.map(|(path, _)| path));
         }
     }
-
-    /// The `script` keys for the file at `path`, if it is a script of the project's own.
-    fn script(&mut self, path: &ProjectPath) -> Option<Value> {
-        let real = self.reader.resolve(path).ok()?;
-        let is_anothers =
-            |folder: &str| matches!(folder, "node_modules" | "skills" | ".taskflow" | ".venv");
-        if self.is_managed(real.path()) || real.path().as_str().split('/').any(is_anothers) {
-            return None;
-        }
-        let (_, source) = self.reader.read_text(path, limits::DEFINITION_BYTES).ok()??;
-        let folder = path.parent()?;
-        let is_safe = secrets::find_token(source.text()).is_none()
-            && path.file_name().parse::<taskflow_schema::Name>().is_ok();
-        let folder = (folder != Script::DEFAULT_FOLDER).then(|| folder.to_string());
-        is_safe.then(|| {
-            Value::object([
-                ("name", path.file_name().into()),
-                ("folder", folder.into()),
-                ("content", source.text_with_lf().into()),
-            ])
-        })
-    }
-}
-
-/// The file that `command` runs first, if that is a path inside the project.
-fn named_script(command: &str) -> Option<ProjectPath> {
-    let words = shlex::split(command)?;
-    let word =
-        words.iter().find(|word| !RUNNERS.contains(&word.as_str()) && !word.starts_with('-'))?;
-    let relative =
-        PROJECT_PREFIXES.iter().find_map(|prefix| word.strip_prefix(prefix)).unwrap_or(word);
-    relative.parse().ok().filter(|_| {
-        relative.contains('/') && !relative.contains(['$', '~', ' ', '*'].as_slice())
-            || word != relative
-    })
 }
 
 /// `PreToolUse` as `Pre Tool Use`.

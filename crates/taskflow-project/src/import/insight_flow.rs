@@ -3,6 +3,7 @@
 use taskflow_resolve::Registry;
 use taskflow_schema::{DefinitionId, DefinitionKind, Harness, Object, ProjectPath, Value};
 
+use super::Obstacle;
 use super::scan::{Original, Scan};
 
 const FOLDERS: [(&str, DefinitionKind); 3] = [
@@ -16,12 +17,16 @@ impl Scan<'_> {
         for (folder, kind) in FOLDERS {
             for (_, listed) in self.walk(&ProjectPath::literal("insightFlow"), folder) {
                 let path = listed.path.clone();
+                if !path.as_path().extension().is_some_and(|end| end.eq_ignore_ascii_case("json")) {
+                    self.leave(&path, Obstacle::Unrelated, "it is not a `.json` file");
+                    continue;
+                }
                 let Some(source) = self.read_text(listed) else { continue };
                 let values = match source.json() {
                     Ok(Value::Array(values)) => values,
                     Ok(value) => vec![value],
                     Err(error) => {
-                        self.leave(&path, None, error.message);
+                        self.leave_malformed(&path, &error);
                         continue;
                     }
                 };
@@ -40,10 +45,10 @@ impl Scan<'_> {
         registry: &Registry,
     ) {
         let Some(id) = keys.get("id").and_then(Value::as_str).map(str::to_owned) else {
-            return self.leave(path, None, "it has no `id`");
+            return self.leave(path, Obstacle::Invalid, "it has no `id`");
         };
         for dropped in drop_unshipped(&mut keys, registry) {
-            self.leave(path, Some(&dropped), "this reference was dropped: it names a built-in of insight-flow that taskflow does not ship");
+            self.leave_entry(path, Some(&dropped), Obstacle::Unshipped, "this reference was dropped: it names a built-in of insight-flow that taskflow does not ship");
         }
         let bare = id.trim_start_matches("custom:");
         if kind == DefinitionKind::Agent

@@ -7,77 +7,45 @@ mod hooks;
 mod insight_flow;
 mod naming;
 mod prompts;
+mod report;
 mod scan;
+mod scripts;
 mod servers;
 mod settle;
 mod skills;
 
-use serde::Serialize;
-use taskflow_install::{Action, Policy};
-use taskflow_schema::{DefinitionId, Harness, HarnessSet, Item, ProjectPath, Value};
+use taskflow_install::{Action, Plan, Policy};
+use taskflow_schema::{Harness, HarnessSet, Item, Value};
 
+pub use self::report::{Import, ImportProgress, Imported, LeftAlone, Obstacle};
 use self::scan::Scan;
 use crate::config_file::ConfigFile;
 use crate::sources::Sources;
-use crate::{Editor, Error, Outcome, Project};
-
-/// What an import took, and what it left.
-#[derive(Debug, Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Import {
-    /// The files that were written.
-    #[serde(flatten)]
-    pub outcome: Outcome,
-    /// The new definitions.
-    pub imported: Vec<Imported>,
-    /// All that was seen and not taken over. It stays on disk as it is.
-    pub left_alone: Vec<LeftAlone>,
-}
-
-/// One new definition.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Imported {
-    /// Its id.
-    pub id: DefinitionId,
-    /// Its file.
-    pub file: ProjectPath,
-    /// The file that it was made from.
-    pub from: ProjectPath,
-}
-
-/// Something that an import did not take over.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[non_exhaustive]
-pub struct LeftAlone {
-    /// The file.
-    pub path: ProjectPath,
-    /// The entry in it, or the reference.
-    pub entry: Option<String>,
-    /// Why.
-    pub reason: String,
-}
+use crate::{Editor, Error, Project};
 
 impl Editor {
     /// Imports `.claude/`, `.cursor/`, `.mcp.json` and `insightFlow/`. A second import changes nothing.
     pub fn import(&self) -> Result<Import, Error> {
-        self.import_with_progress(&|_| {})
+        self.import_with_progress(|_| {})
     }
 
-    /// Like [`import`](Self::import), and tells `progress` how many files have been read.
-    pub fn import_with_progress(&self, progress: &dyn Fn(usize)) -> Result<Import, Error> {
+    /// Like [`import`](Self::import), and tells `progress` how far it has come.
+    pub fn import_with_progress(
+        &self,
+        mut progress: impl FnMut(ImportProgress),
+    ) -> Result<Import, Error> {
         let mut import = Import::default();
         import.outcome = self.transact(|staged| {
             let mut file = ConfigFile::read_or_start(&self.root)?;
             let sources = Sources::read(&self.root, file.config())?;
             let existing = Project::assemble(&self.root, &file, sources.clone())?;
 
-            let mut scan = Scan::new(&self.root, progress)?;
+            let mut scan = Scan::new(&self.root, &mut progress)?;
             scan.insight_flow(existing.registry());
             scan.harness(Harness::Claude);
             scan.harness(Harness::Cursor);
             let (mut candidates, mut left) = scan.finish();
+            progress(ImportProgress::Checking { definitions: candidates.len() });
             candidate::merge_twins(&mut candidates, &mut left);
             naming::assign(&mut candidates, existing.registry(), &sources.own);
 
@@ -91,7 +59,8 @@ impl Editor {
             if file.is_new() || harnesses != file.config().harnesses {
                 file.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))?;
             }
-            let project = settle::settle(&self.root, &file, &sources, &mut candidates, &mut left)?;
+            let (wanted, new_files) =
+                settle::settle(&self.root, &file, &sources, &mut candidates, &mut left)?;
 
             let installed = existing.installed(&existing.selection());
             let new_items = candidates.iter().filter(|candidate| {
@@ -101,17 +70,15 @@ impl Editor {
                 new_items.map(|candidate| Item::from(&candidate.definition.id()).to_string());
             file.edit(|json| new_items.try_for_each(|item| json.push(&["install"], &item.into())))?;
 
-            for source in candidate::new_files(&candidates, &sources.own) {
+            let files = new_files.len();
+            for source in new_files {
                 let content =
                     taskflow_fs::File::new(source.bytes).with_executable(source.executable);
                 self.create(source.path, content, staged)?;
             }
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
-            let plan = taskflow_install::Plan::new(
-                &self.root,
-                &project.wanted()?,
-                Policy::Import(&candidate::originals(&candidates)),
-            )?;
+            let plan =
+                Plan::new(&self.root, &wanted, Policy::Import(&candidate::originals(&candidates)))?;
             staged.transaction.append(plan.transaction()?.clone());
             staged.outcome.changes.extend(
                 plan.changes().iter().filter(|change| change.action == Action::Adopt).cloned(),
@@ -120,7 +87,12 @@ impl Editor {
             left.sort();
             left.dedup();
             import.left_alone = left;
+            let new = candidates.iter().filter(|candidate| !candidate.exists);
+            staged.outcome.warnings.extend(new.filter_map(|candidate| candidate.warning.clone()));
             import.imported = candidates.iter().filter_map(candidate::Candidate::summary).collect();
+            if !self.dry_run && files > 0 {
+                progress(ImportProgress::Writing { files });
+            }
             Ok(())
         })?;
         Ok(import)

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use taskflow_resolve::{Layer, Registry};
-use taskflow_schema::{Definition, DefinitionId, slug};
+use taskflow_schema::{Definition, DefinitionId, Harness, slug};
 
 use super::candidate::{Candidate, identity, same_content};
 use crate::sources::Tree;
@@ -25,10 +25,14 @@ pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry, tree: &T
         known.entry(identity(&entry.definition)).or_default().push(&entry.definition);
     }
 
+    // Each name's last number, so that many of one name do not try all the earlier ones again.
+    let mut numbers: HashMap<_, usize> = HashMap::new();
+
     for candidate in candidates {
         let is_this = |other: &&&Definition| match candidate.has_own_id {
             true => other.id() == candidate.definition.id(),
-            false => same_content(other, &candidate.definition),
+            // An original that no definition takes over is seen again, also after an edit to its definition.
+            false => candidate.originals.is_empty() || same_content(other, &candidate.definition),
         };
         let key = identity(&candidate.definition);
         let own = registry
@@ -47,14 +51,19 @@ pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry, tree: &T
         } else {
             candidate.stem.clone()
         };
-        let word = if candidate.home == taskflow_schema::Harness::Cursor {
-            "cursor"
-        } else {
-            key.map_or("2", |(kind, _)| kind)
+        let word = match key {
+            _ if candidate.home == Harness::Cursor => Some("cursor"),
+            Some(("hook", _)) | None => None,
+            Some((kind, _)) => Some(kind),
         };
-        let mut stems = [base.clone(), format!("{base}-{word}")]
-            .into_iter()
-            .chain((2..).map(|number| format!("{base}-{number}")));
+        let number = numbers.entry((candidate.folder, slug(&base))).or_insert(1);
+        let numbered = std::iter::repeat_with(|| {
+            *number += 1;
+            format!("{base}-{number}")
+        });
+        let mut stems = std::iter::once(base.clone())
+            .chain(word.map(|word| format!("{base}-{word}")))
+            .chain(numbered);
         let free = stems.find_map(|stem| {
             let place = format!(".taskflow/{}/{stem}", candidate.folder).to_lowercase();
             let id = DefinitionId::new(

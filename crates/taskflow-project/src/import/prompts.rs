@@ -1,8 +1,13 @@
 //! Commands, rules and subagents: one Markdown file each.
 
-use taskflow_schema::{DefinitionKind, Harness, Object, ProjectPath, Value};
+use std::collections::HashSet;
 
-use super::frontmatter::{self, Lenient};
+use taskflow_schema::{
+    DefinitionKind, Diagnostic, Harness, Object, ProjectPath, SKILL_FILE, Value,
+};
+
+use super::Obstacle;
+use super::frontmatter::{self, Lenient, Reading};
 use super::scan::{Original, Scan};
 
 /// How much of its first line Claude Code shows for a command without a description.
@@ -17,22 +22,29 @@ impl Scan<'_> {
         for (folder, extension) in
             [("commands", ".md"), ("rules", rule_extension), ("agents", ".md")]
         {
-            for (relative, listed) in self.walk(base, folder) {
+            let files = self.walk(base, folder);
+            let skills = files
+                .iter()
+                .map(|(_, file)| &file.path)
+                .filter(|path| folder == "commands" && path.file_name() == SKILL_FILE);
+            let skills: HashSet<_> = skills.filter_map(ProjectPath::parent).collect();
+            for (relative, listed) in files {
                 let path = listed.path.clone();
-                let name = relative
-                    .as_str()
-                    .strip_suffix(extension)
-                    .filter(|_| !relative.file_name().starts_with('.'));
-                let Some(name) = name.or(listed.found.is_err().then_some("")) else {
-                    self.leave(
-                        &path,
-                        None,
-                        format!("{} reads only `*{extension}` files here", home.title()),
-                    );
-                    continue;
-                };
-                if let Some(source) = self.read_text(listed) {
-                    self.prompt(home, folder, path, name, frontmatter::read(&source));
+                let name = relative.as_str().strip_suffix(extension);
+                if let Err(error) = &listed.found {
+                    self.leave(&path, Obstacle::Unreadable, error);
+                } else if path.parent().is_some_and(|parent| skills.contains(&parent)) {
+                    let reason = "its folder has a `SKILL.md`; move that folder to `skills/`, and import again";
+                    self.leave(&path, Obstacle::Invalid, reason);
+                } else if relative.as_str().contains(':') {
+                    self.leave(&path, Obstacle::Invalid, "a `:` in a file's name is not portable");
+                } else if let Some(name) = name {
+                    if let Some(source) = self.read_text(listed) {
+                        self.prompt(home, folder, path, name, frontmatter::read(&source));
+                    }
+                } else {
+                    let reason = format!("{} reads only `*{extension}` files here", home.title());
+                    self.leave(&path, Obstacle::Unrelated, reason);
                 }
             }
         }
@@ -46,43 +58,73 @@ impl Scan<'_> {
         name: &str,
         file: Lenient,
     ) {
-        let unreadable = file.unreadable;
+        let reading = file.reading;
+        let is_readme = path.file_name().eq_ignore_ascii_case("README.md");
         let (kind, place, converted) = match folder {
-            _ if path.file_name().eq_ignore_ascii_case("README.md")
-                && !file.keys.contains_key("description") =>
-            {
-                return self.leave(&path, None, "it is a README, not a prompt");
+            _ if is_readme && !file.keys.contains_key("description") => {
+                return self.leave(&path, Obstacle::Unrelated, "it is a README, not a prompt");
+            }
+            _ if reading == Reading::Hopeless => {
+                let reason = "its frontmatter is not made of `key: value` lines";
+                return self.leave(&path, Obstacle::Unreadable, reason);
             }
             "agents" => (DefinitionKind::Module, "modules/subagents", subagent(home, name, file)),
-            _ if file.body.trim().is_empty() => return self.leave(&path, None, "it has no text"),
+            _ if file.body.trim().is_empty() => {
+                return self.leave(&path, Obstacle::Invalid, "it has no text");
+            }
             "rules" => (DefinitionKind::Agent, "agents/rules", rule(home, name, file)),
             _ => (DefinitionKind::Agent, "agents", command(name, file)),
         };
         let (keys, stem) = match converted {
             Ok(converted) => converted,
-            Err(reason) => return self.leave(&path, None, reason),
+            Err(reason) => return self.leave(&path, Obstacle::Invalid, reason),
         };
-        let Some(candidate) = self.propose(
-            kind,
-            Original { home, path: path.clone(), entry: None, folder: place, stem, keys },
-        ) else {
-            return;
-        };
-        if unreadable {
+        // Cursor gets a command as a skill, which Claude Code would then list as well.
+        let would_leak = folder == "commands" && self.skills_folders_are_one();
+        let original =
+            Original { home, path: path.clone(), entry: None, folder: place, stem, keys };
+        let Some(candidate) = self.propose(kind, original) else { return };
+        if would_leak {
+            candidate.narrow();
+        }
+        if reading == Reading::Rejoined {
+            let message = format!(
+                "the description in `{path}` spills onto lines that Claude Code took for keys"
+            );
+            let help = "They are part of the description now. Shorten it if that is too much.";
+            candidate.warning =
+                Some(Diagnostic::warning("spilled-description", message).help(help));
+        }
+        if reading == Reading::Repaired && home == Harness::Claude {
             // Installing the repair would switch on a subagent, or permissions, that are now off.
             (candidate.is_item, candidate.originals) = (false, Vec::new());
-            let reason = "its frontmatter is too broken for the harness to read; a repaired definition was written, which `taskflow install --force` with its id puts to use";
-            self.leave(&path, None, reason);
+            let reason = "Claude Code cannot read its frontmatter; its definition is a repair, which `taskflow install --force ID` puts to use";
+            self.leave(&path, Obstacle::NotAdopted, reason);
         } else if home == Harness::Cursor && folder == "commands" {
-            self.leave(&path, None, "its definition installs as a skill, which Cursor now prefers; delete this file after `taskflow install`");
+            candidate.originals.clear();
+            let reason = "its definition installs as a skill, which Cursor now prefers; delete this file after `taskflow install`";
+            self.leave(&path, Obstacle::NotAdopted, reason);
         }
+    }
+
+    fn skills_folders_are_one(&self) -> bool {
+        let [claude, shared] = [".claude/skills", ".agents/skills"].map(|folder| {
+            self.reader
+                .resolve(&ProjectPath::literal(folder))
+                .ok()
+                .map(|found| found.path().clone())
+        });
+        claude.is_some() && claude == shared
     }
 }
 
 fn command(name: &str, Lenient { mut keys, body, .. }: Lenient) -> Converted {
     let first_line =
         body.lines().map(|line| line.trim_start_matches('#').trim()).find(|line| !line.is_empty());
-    let shown = first_line.map(|line| line.chars().take(SHOWN_CHARS).collect::<String>());
+    let shown = first_line.map(|line| match line.chars().nth(SHOWN_CHARS) {
+        Some(_) => line.chars().take(SHOWN_CHARS - 3).chain("...".chars()).collect(),
+        None => line.to_owned(),
+    });
     let description = take_text(&mut keys, "description").or(shown);
     let command = Value::object([("name", name.replace('/', ":").into()), ("extra", keys.into())]);
     let agent = [
@@ -138,9 +180,10 @@ fn subagent(home: Harness, file_name: &str, Lenient { mut keys, body, .. }: Leni
                 );
             }
         };
+    // Each harness has its own key for this and ignores the other's, which must not start to count.
+    let own_key = if home == Harness::Cursor { "is_background" } else { "background" };
     let mut take = |key: &str| keys.shift_remove(key).unwrap_or_default();
-    let background =
-        [take("background"), take("is_background")].into_iter().find(|flag| *flag != Value::Null);
+    let background = as_flag(take(own_key));
     let module = [
         ("kind", "subagent".into()),
         ("description", description.into()),
@@ -148,12 +191,17 @@ fn subagent(home: Harness, file_name: &str, Lenient { mut keys, body, .. }: Leni
         ("name", name.into()),
         ("tools", take("tools")),
         ("model", take("model")),
-        ("readonly", take("readonly")),
-        ("background", background.into()),
+        ("readonly", as_flag(take("readonly"))),
+        ("background", background),
         ("content", body.into()),
         ("extra", keys.into()),
     ];
     Ok((Value::object(module), stem.to_owned()))
+}
+
+/// Reads a quoted `"true"` or `"false"` as the flag that it is.
+fn as_flag(value: Value) -> Value {
+    value.as_str().and_then(|text| text.parse::<bool>().ok()).map_or(value, Value::from)
 }
 
 /// Takes `key` out if it holds text, or nothing. Any other value stays, and is passed through.

@@ -1,14 +1,15 @@
 //! Reads the originals, and keeps the two lists: what can be imported, and what cannot.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use taskflow_fs::{File, Listed, Reader, Root};
 use taskflow_schema::{
-    DefinitionKind, Definitions, Harness, Origin, ProjectPath, Source, Value, limits,
+    DefinitionKind, Definitions, Diagnostic, Harness, Object, Origin, ProjectPath, Source, Value,
+    limits,
 };
 
-use super::LeftAlone;
 use super::candidate::Candidate;
+use super::{ImportProgress, LeftAlone, Obstacle};
 use crate::Error;
 
 pub(super) struct Scan<'a> {
@@ -18,7 +19,7 @@ pub(super) struct Scan<'a> {
     managed: HashSet<ProjectPath>,
     pub(super) candidates: Vec<Candidate>,
     left: Vec<LeftAlone>,
-    progress: &'a dyn Fn(usize),
+    progress: &'a mut dyn FnMut(ImportProgress),
     files_read: usize,
 }
 
@@ -33,7 +34,10 @@ pub(super) struct Original {
 }
 
 impl<'a> Scan<'a> {
-    pub(super) fn new(root: &'a Root, progress: &'a dyn Fn(usize)) -> Result<Self, Error> {
+    pub(super) fn new(
+        root: &'a Root,
+        progress: &'a mut dyn FnMut(ImportProgress),
+    ) -> Result<Self, Error> {
         let reader = root.reader();
         let managed = taskflow_install::managed(root)?
             .into_iter()
@@ -55,19 +59,80 @@ impl<'a> Scan<'a> {
             ProjectPath::literal(if home == Harness::Claude { ".claude" } else { ".cursor" });
         self.prompts(home, &folder);
         self.skills(home, &folder);
-        self.hooks(home, &folder);
+        self.hooks(home);
         self.servers(home);
+        self.leftovers(&folder);
     }
 
-    pub(super) fn finish(self) -> (Vec<Candidate>, Vec<LeftAlone>) {
+    /// Lists all else in a harness's folder, so that nothing is passed over in silence.
+    fn leftovers(&mut self, base: &ProjectPath) {
+        const READ: [&str; 8] = [
+            "commands",
+            "rules",
+            "agents",
+            "skills",
+            "settings.json",
+            "settings.local.json",
+            "hooks.json",
+            "mcp.json",
+        ];
+        let taken = self.candidates.iter().flat_map(|candidate| &candidate.originals);
+        let seen: Vec<_> = taken
+            .chain(self.left.iter().map(|left| &left.path))
+            .chain(&self.managed)
+            .filter(|path| path.below(base).is_some())
+            .cloned()
+            .collect();
+        let with_seen: HashSet<_> =
+            seen.iter().flat_map(|path| path.folders().chain([path.as_str()])).collect();
+        let files: HashSet<_> = seen.iter().collect();
+        for path in self.reader.list(base).unwrap_or_default().into_iter().flatten() {
+            let name = path.file_name();
+            if name == "hooks"
+                || (with_seen.contains(path.as_str())
+                    && !READ.contains(&name)
+                    && !files.contains(&path))
+            {
+                for (_, file) in self
+                    .walk(base, name)
+                    .into_iter()
+                    .filter(|(_, file)| !files.contains(&file.path))
+                {
+                    self.leave(
+                        &file.path,
+                        Obstacle::Unrelated,
+                        "no imported hook's command plainly names it",
+                    );
+                }
+            } else if !READ.contains(&name) && !files.contains(&path) {
+                self.leave(&path, Obstacle::Unrelated, "taskflow has no kind of definition for it");
+            }
+        }
+    }
+
+    pub(super) fn finish(mut self) -> (Vec<Candidate>, Vec<LeftAlone>) {
+        self.leave_aliases();
         (self.candidates, self.left)
     }
 
-    pub(super) fn leave(&mut self, path: &ProjectPath, entry: Option<&str>, reason: impl ToString) {
+    pub(super) fn leave(&mut self, path: &ProjectPath, obstacle: Obstacle, reason: impl ToString) {
+        self.leave_entry(path, None, obstacle, reason);
+    }
+
+    pub(super) fn leave_entry(
+        &mut self,
+        path: &ProjectPath,
+        entry: Option<&str>,
+        obstacle: Obstacle,
+        reason: impl ToString,
+    ) {
+        // The report names the file already.
+        let reason = reason.to_string().replacen(&format!("`{path}` is"), "it is", 1);
         self.left.push(LeftAlone {
             path: path.clone(),
             entry: entry.map(str::to_owned),
-            reason: reason.to_string(),
+            obstacle,
+            reason,
         });
     }
 
@@ -75,7 +140,7 @@ impl<'a> Scan<'a> {
     pub(super) fn walk(&mut self, parent: &ProjectPath, name: &str) -> Vec<(ProjectPath, Listed)> {
         let Ok(folder) = parent.join(name) else { return Vec::new() };
         let listed = self.reader.walk(&folder).unwrap_or_else(|error| {
-            self.leave(&folder, None, error);
+            self.leave(&folder, Obstacle::Unreadable, error);
             Vec::new()
         });
         let unmanaged = listed
@@ -86,39 +151,90 @@ impl<'a> Scan<'a> {
             .collect()
     }
 
+    /// Two definitions of one file would collide at the first edit, so its real name leads.
+    fn leave_aliases(&mut self) {
+        let real_path = |candidate: &Candidate| {
+            let (path, None) = &candidate.from else { return None };
+            Some(self.reader.resolve(path).ok().filter(|_| !candidate.has_own_id)?.path().clone())
+        };
+        let real_paths: Vec<_> = self.candidates.iter().map(real_path).collect();
+        let mut leaders = HashMap::new();
+        for (Candidate { from: (path, _), .. }, real) in self.candidates.iter().zip(&real_paths) {
+            let Some(real) = real else { continue };
+            let leader = leaders.entry(real).or_insert_with(|| path.clone());
+            // Claude Code does not read Cursor's folder, so its own link must stay in charge.
+            if path == real && path.folders().last() == leader.folders().last() {
+                leader.clone_from(path);
+            }
+        }
+        for (candidate, real) in std::mem::take(&mut self.candidates).into_iter().zip(&real_paths) {
+            match real.as_ref().map(|real| &leaders[real]).filter(|path| **path != candidate.from.0)
+            {
+                Some(leader) => self.left.push(candidate.left_alone(
+                    Obstacle::Duplicate,
+                    format!("a link makes it the same file as `{leader}`"),
+                )),
+                None => self.candidates.push(candidate),
+            }
+        }
+    }
+
     pub(super) fn is_managed(&self, real: &ProjectPath) -> bool {
         self.managed.contains(real)
     }
 
     pub(super) fn read(&mut self, listed: Listed, limit: u64) -> Option<File> {
         self.files_read += 1;
-        (self.progress)(self.files_read);
+        (self.progress)(ImportProgress::Reading { files: self.files_read });
         let path = listed.path.clone();
-        self.reader.read_listed(listed, limit).map_err(|error| self.leave(&path, None, error)).ok()
+        self.reader
+            .read_listed(listed, limit)
+            .map_err(|error| self.leave(&path, Obstacle::Unreadable, error))
+            .ok()
     }
 
     pub(super) fn read_text(&mut self, listed: Listed) -> Option<Source> {
         let path = listed.path.clone();
         let file = self.read(listed, limits::DEFINITION_BYTES)?;
         Source::decode(path.as_str(), file.bytes())
-            .map_err(|error| self.leave(&path, None, error.message))
+            .map_err(|error| self.leave(&path, Obstacle::Unreadable, error.message))
             .ok()
     }
 
-    /// The object at `key` in a shared file, less taskflow's own entries.
-    pub(super) fn shared_object(
+    pub(super) fn leave_malformed(&mut self, path: &ProjectPath, problem: &Diagnostic) {
+        let place = problem
+            .location
+            .as_ref()
+            .map(|place| format!(" (line {}, column {})", place.line, place.column));
+        self.leave(
+            path,
+            Obstacle::Unreadable,
+            format!("{}{}", problem.message, place.unwrap_or_default()),
+        );
+    }
+
+    /// What a shared JSON file holds, less taskflow's own entries.
+    pub(super) fn shared_file(&mut self, path: &ProjectPath) -> Object {
+        match taskflow_install::unmanaged_json(self.root, path) {
+            Ok(value) => self.object(path, None, value),
+            Err(problems) => {
+                problems.iter().for_each(|problem| self.leave_malformed(path, problem));
+                Object::new()
+            }
+        }
+    }
+
+    /// The members of `value`, which should be an object or absent.
+    pub(super) fn object(
         &mut self,
         path: &ProjectPath,
-        key: &str,
-    ) -> taskflow_schema::Object {
-        let value = taskflow_install::unmanaged_json(self.root, path).map_err(|problems| {
-            let place = problems[0]
-                .location
-                .as_ref()
-                .map(|place| format!(" (line {}, column {})", place.line, place.column));
-            self.leave(path, None, format!("{}{}", problems[0].message, place.unwrap_or_default()));
-        });
-        value.ok().and_then(|value| value.get(key).cloned()).unwrap_or_default().into_object()
+        entry: Option<&str>,
+        value: Value,
+    ) -> Object {
+        if !matches!(value, Value::Object(_) | Value::Null) {
+            self.leave_entry(path, entry, Obstacle::Unreadable, "it is not a JSON object");
+        }
+        value.into_object()
     }
 
     /// Adds a candidate, if the keys make a valid definition. Its id is chosen later.
@@ -138,7 +254,7 @@ impl<'a> Scan<'a> {
         let Some((definition, _)) = read.found.pop() else {
             let reasons: Vec<_> =
                 read.problems.into_iter().map(|problem| problem.message).collect();
-            self.leave(&path, entry.as_deref(), reasons.join("; "));
+            self.leave_entry(&path, entry.as_deref(), Obstacle::Invalid, reasons.join("; "));
             return None;
         };
         let originals = vec![path.clone()];
@@ -152,6 +268,7 @@ impl<'a> Scan<'a> {
             is_item: true,
             has_own_id,
             exists: false,
+            warning: None,
         };
         // What was written for Cursor alone must not turn up in Claude Code.
         if home == Harness::Cursor {

@@ -2,6 +2,7 @@
 
 use taskflow_schema::{DefinitionKind, Harness, Object, ProjectPath, Value, secrets, slug};
 
+use super::Obstacle;
 use super::scan::{Original, Scan};
 
 impl Scan<'_> {
@@ -11,10 +12,15 @@ impl Scan<'_> {
         } else {
             ".cursor/mcp.json"
         });
-        for (name, config) in self.shared_object(&path, "mcpServers") {
+        let mut file = self.shared_file(&path);
+        let servers = file.shift_remove("mcpServers").unwrap_or_default();
+        for (key, _) in file.iter().filter(|(_, value)| value.as_object().is_some()) {
+            self.leave_entry(&path, Some(key), Obstacle::Unrelated, "it is not under `mcpServers`");
+        }
+        for (name, config) in self.object(&path, Some("mcpServers"), servers) {
             let entry = format!("mcpServers.{name}");
             if config.as_object().is_some_and(has_literal_secret) {
-                self.leave(&path, Some(&entry), "it holds what looks like a literal secret; write `${NAME}` in its place, and import again");
+                self.leave_entry(&path, Some(&entry), Obstacle::Secret, "it holds what looks like a literal secret; write `${NAME}` in its place, and import again");
                 continue;
             }
             let stem = slug(&name);
@@ -62,10 +68,11 @@ pub(super) fn has_literal_secret(config: &Object) -> bool {
     })
 }
 
-/// Neither a variable nor a placeholder.
+/// Not a variable, a placeholder, a switch or a path.
 fn is_real(value: &str) -> bool {
     let lower = value.to_lowercase();
     value.contains(char::is_alphanumeric)
         && !["${", "<", "your", "xxx"].iter().any(|mark| lower.contains(mark))
-        && !value.starts_with('$')
+        && !["$", "~/", "./", "../"].iter().any(|start| value.starts_with(start))
+        && !matches!(lower.as_str(), "true" | "false" | "0" | "1")
 }

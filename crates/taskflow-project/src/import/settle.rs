@@ -1,29 +1,31 @@
 //! Tries the candidates as a project, and backs off from each that would break it or overwrite
 //! something, so that `install` needs no `--force` afterward.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use taskflow_fs::Root;
-use taskflow_schema::{Diagnostic, Item};
+use taskflow_install::{Plan, Policy, Wanted};
+use taskflow_schema::{Diagnostic, Diagnostics, Item, SourceFile};
 
-use super::LeftAlone;
 use super::candidate::{self, Candidate};
+use super::{LeftAlone, Obstacle};
 use crate::config_file::ConfigFile;
 use crate::sources::Sources;
 use crate::{Error, Project};
 
-/// The project as it will be. A candidate at fault is first kept to its own harness, then dropped.
+/// What the project will want, and the files to add to it. A candidate at fault is first kept to its
+/// own harness, then dropped.
 pub(super) fn settle(
     root: &Root,
     file: &ConfigFile,
     sources: &Sources,
     candidates: &mut Vec<Candidate>,
     left: &mut Vec<LeftAlone>,
-) -> Result<Project, Error> {
+) -> Result<Settled, Error> {
     loop {
         let faults = match attempt(root, file, sources, candidates) {
-            Ok((project, faults)) if faults.is_empty() => return Ok(project),
-            Ok((_, faults)) => faults,
+            Ok(Ok(settled)) => return Ok(settled),
+            Ok(Err(faults)) => faults,
             Err(Error::Invalid(problems)) => Some(blame(&problems, candidates))
                 .filter(|faults| !faults.is_empty())
                 .ok_or(problems)?,
@@ -32,15 +34,17 @@ pub(super) fn settle(
         // Narrowing one of two that collide may be all that the other needs.
         let narrowed = faults.keys().filter(|index| candidates[**index].narrow()).count();
         if narrowed == 0 {
-            left.extend(
-                faults
-                    .into_iter()
-                    .rev()
-                    .map(|(index, reason)| candidates.remove(index).left_alone(reason)),
-            );
+            for (index, candidate) in std::mem::take(candidates).into_iter().enumerate() {
+                match faults.get(&index) {
+                    Some(reason) => left.push(candidate.left_alone(Obstacle::Invalid, reason)),
+                    None => candidates.push(candidate),
+                }
+            }
         }
     }
 }
+
+type Settled = (Wanted, Vec<SourceFile>);
 
 /// The reason against each candidate at fault, by its index.
 type Faults = BTreeMap<usize, String>;
@@ -50,10 +54,19 @@ fn attempt(
     file: &ConfigFile,
     sources: &Sources,
     candidates: &[Candidate],
-) -> Result<(Project, Faults), Error> {
+) -> Result<Result<Settled, Faults>, Error> {
     let mut sources = sources.clone();
     let new_files = candidate::new_files(candidates, &sources.own);
-    sources.own.files.extend(new_files);
+    let present: HashSet<_> = sources.own.files.iter().map(|file| &file.path).collect();
+    let in_the_way = new_files.iter().filter(|file| present.contains(&file.path));
+    Diagnostics::check(
+        in_the_way
+            .map(|file| {
+                Diagnostic::error("exists", format!("`{}` exists already, and differs", file.path))
+            })
+            .collect(),
+    )?;
+    sources.own.files.extend_from_slice(&new_files);
     let mut project = Project::assemble(root, file, sources)?;
     let items = candidates.iter().filter(|candidate| candidate.is_item);
     project.config.install.extend(items.map(|candidate| Item::from(&candidate.definition.id())));
@@ -64,15 +77,16 @@ fn attempt(
         .map(|(index, candidate)| (candidate.definition.id(), index))
         .collect();
     let originals = candidate::originals(candidates);
-    let plan = project.plan()?;
+    let wanted = project.wanted()?;
+    let plan = Plan::new(root, &wanted, Policy::Refuse)?;
     let faults = plan.conflicts().filter_map(|conflict| {
         let owner = conflict.owner.clone()?;
         let index = *index_of.get(&owner)?;
         (!originals.contains(&(owner, conflict.path.clone())))
             .then(|| (index, format!("installing it would overwrite `{}`", conflict.subject())))
     });
-    let faults = faults.collect();
-    Ok((project, faults))
+    let faults: Faults = faults.collect();
+    Ok(if faults.is_empty() { Ok((wanted, new_files)) } else { Err(faults) })
 }
 
 fn blame(problems: &[Diagnostic], candidates: &[Candidate]) -> Faults {

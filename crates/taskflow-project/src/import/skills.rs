@@ -7,7 +7,12 @@ use taskflow_schema::{
     SkillFile, Value, limits,
 };
 
+use super::Obstacle;
 use super::scan::{Original, Scan};
+
+/// What tools leave in a skill's folder and git leaves out, so that a clone would lack it.
+const LOCAL_NAMES: [&str; 7] =
+    [".env", ".env.local", ".DS_Store", "Thumbs.db", "__pycache__", "node_modules", ".venv"];
 
 impl Scan<'_> {
     pub(super) fn skills(&mut self, home: Harness, base: &ProjectPath) {
@@ -18,15 +23,14 @@ impl Scan<'_> {
                     .entry(name.to_owned())
                     .or_default()
                     .extend(relative.below(name).map(|inner| (inner, listed))),
-                None => {
-                    let reason = listed
-                        .found
-                        .err()
-                        .map_or("it is not in a skill's folder".to_owned(), |error| {
-                            error.to_string()
-                        });
-                    self.leave(&listed.path, None, reason);
-                }
+                None => match listed.found {
+                    Ok(_) => self.leave(
+                        &listed.path,
+                        Obstacle::Unrelated,
+                        "it is not in a skill's folder",
+                    ),
+                    Err(error) => self.leave(&listed.path, Obstacle::Unreadable, error),
+                },
             }
         }
         for (name, files) in folders {
@@ -42,6 +46,22 @@ impl Scan<'_> {
         folder: &ProjectPath,
         mut listed: Vec<(ProjectPath, Listed)>,
     ) {
+        listed.retain(|(inner, _)| {
+            let names = inner.folders().chain([inner.as_str()]);
+            let local = names
+                .filter_map(|name| folder.join(name).ok())
+                .filter(|path| LOCAL_NAMES.contains(&path.file_name()))
+                .min();
+            local
+                .inspect(|path| {
+                    self.leave(
+                        path,
+                        Obstacle::Local,
+                        "it belongs to this machine, not to the skill",
+                    )
+                })
+                .is_none()
+        });
         let Some(main) = listed.iter().position(|(path, _)| *path == SKILL_FILE) else {
             let is_ours = folder.join(SKILL_FILE).is_ok_and(|path| {
                 self.reader.resolve(&path).is_ok_and(|found| self.is_managed(found.path()))
@@ -51,7 +71,9 @@ impl Scan<'_> {
             } else {
                 "its folder has no `SKILL.md`"
             };
-            return listed.iter().for_each(|(_, file)| self.leave(&file.path, None, reason));
+            return listed
+                .iter()
+                .for_each(|(_, file)| self.leave(&file.path, Obstacle::Unrelated, reason));
         };
         let (_, main) = listed.remove(main);
         let path = main.path.clone();
@@ -69,11 +91,15 @@ impl Scan<'_> {
             {
                 self.leave(
                     &original,
-                    None,
+                    Obstacle::Unrelated,
                     "it is a link, and what it leads to is not the skill's own",
                 );
             } else if inner == SKILL_SIDECAR {
-                self.leave(&original, None, "taskflow keeps a skill's own keys under this name");
+                self.leave(
+                    &original,
+                    Obstacle::Invalid,
+                    "taskflow keeps a skill's own keys under this name",
+                );
             } else if let Some(file) = self.read(file, limits::SUPPORTING_FILE_BYTES) {
                 let mut supporting = SkillFile::new(inner, file.shared_bytes());
                 supporting.executable = file.is_executable();

@@ -1,0 +1,91 @@
+//! The script that a hook's command plainly names.
+
+use taskflow_schema::{Name, ProjectPath, Script, Value, limits, secrets};
+
+use super::Obstacle;
+use super::scan::Scan;
+
+const PROJECT_PREFIXES: [&str; 5] = [
+    "$CLAUDE_PROJECT_DIR/",
+    "${CLAUDE_PROJECT_DIR}/",
+    "$CURSOR_PROJECT_DIR/",
+    "${CURSOR_PROJECT_DIR}/",
+    "./",
+];
+
+/// Words that may stand before a script, as in `uv run hook.py`.
+const RUNNERS: [&str; 17] = [
+    "sh", "bash", "zsh", "env", "python", "python3", "uv", "run", "node", "npx", "tsx", "bun",
+    "deno", "ruby", "perl", "php", "pwsh",
+];
+
+/// Files and folders that a skill or another tool writes, which a hook may run but must not own.
+const ANOTHERS: [&str; 11] = [
+    ".taskflow",
+    "skills",
+    "node_modules",
+    "vendor",
+    ".venv",
+    "venv",
+    "build",
+    "dist",
+    "target",
+    "gradlew",
+    "mvnw",
+];
+
+impl Scan<'_> {
+    /// The `script` keys for the file at `path`, if it is a script of the project's own.
+    pub(super) fn script(&mut self, path: &ProjectPath) -> Option<Value> {
+        let real = self.reader.resolve(path).ok().filter(|real| !real.is_folder())?;
+        if self.is_managed(real.path())
+            || real.path().as_str().split('/').any(|segment| ANOTHERS.contains(&segment))
+        {
+            return None;
+        }
+        let (obstacle, reason) = match self.reader.read_text(path, limits::DEFINITION_BYTES) {
+            Ok(None) => return None,
+            Err(problem) => (Obstacle::Unreadable, problem.message),
+            Ok(Some((_, source))) if secrets::find_token(source.text()).is_some() => {
+                (Obstacle::Secret, "it holds what looks like a literal secret".to_owned())
+            }
+            Ok(Some((_, source))) => match (path.file_name().parse::<Name>(), path.parent()) {
+                (Err(error), _) => (Obstacle::Invalid, error.to_string()),
+                (_, None) => (Obstacle::Unrelated, "it lies at the project's top".to_owned()),
+                (Ok(name), Some(folder)) => {
+                    let folder = (folder != Script::DEFAULT_FOLDER).then(|| folder.to_string());
+                    return Some(Value::object([
+                        ("name", name.as_str().into()),
+                        ("folder", folder.into()),
+                        ("content", source.text_with_lf().into()),
+                    ]));
+                }
+            },
+        };
+        self.leave(path, obstacle, format!("{reason}; its hook goes on running it from here"));
+        None
+    }
+}
+
+/// The file that a handler runs first, if that is a path inside the project. With `args`, no shell
+/// splits `command`.
+pub(super) fn named_script(command: &str, args: Option<&[Value]>) -> Option<ProjectPath> {
+    let words = match args {
+        Some(args) => [command]
+            .into_iter()
+            .chain(args.iter().filter_map(Value::as_str))
+            .map(Into::into)
+            .collect(),
+        None => shlex::split(command)?,
+    };
+    let is_runner = |word: &str| {
+        let program = word.rsplit_once("/bin/").map_or(word, |(_, program)| program);
+        RUNNERS.contains(&program) || word.starts_with('-')
+    };
+    let word = words.iter().find(|word| !is_runner(word))?.trim_end_matches(';');
+    match PROJECT_PREFIXES.iter().find_map(|prefix| word.strip_prefix(prefix)) {
+        Some(relative) => relative.parse().ok(),
+        None if word.contains('/') && !word.contains(['$', '~', ' ', '*']) => word.parse().ok(),
+        None => None,
+    }
+}
