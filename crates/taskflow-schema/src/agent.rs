@@ -6,13 +6,16 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::checked::serde_as_string;
-use crate::module::yes;
-use crate::value::{is_default, is_true, one_or_many};
+use crate::value::{is_default, is_true, one_or_many, yes};
 use crate::{AgentId, CommandName, Harness, HarnessSet, InvalidText, ModuleId, Object};
 
 /// A role, composed from modules.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[cfg_attr(
+    feature = "json-schema",
+    schemars(extend("anyOf" = crate::json_schema::each_required(["modules", "body"])))
+)]
 #[non_exhaustive]
 pub struct Agent {
     /// What flows and handovers call it.
@@ -129,7 +132,7 @@ pub struct Command {
     /// The name by which it is invoked. Absent means the id without `custom:`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<CommandName>,
-    /// The files that a rule applies to. None means always.
+    /// The files that a rule applies to. Empty means always.
     #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "json-schema", schemars(with = "crate::json_schema::OneOrMany<String>"))]
     pub globs: Vec<String>,

@@ -24,7 +24,8 @@ impl InvalidText {
 macro_rules! checked_string {
     (
         $(#[$doc:meta])* $name:ident,
-        what: $what:literal, rule: $rule:expr, check: $check:expr, pattern: $pattern:expr $(,)?
+        what: $what:literal, rule: $rule:expr, check: $check:expr, pattern: $pattern:expr,
+        $(unless: $unless:expr,)?
     ) => {
         $(#[$doc])*
         #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,9 +89,10 @@ macro_rules! checked_string {
             }
 
             fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                let description = format!("A {}: {}.", $what, $rule);
+                let description = format!("The {}: {}.", $what, $rule);
                 schemars::json_schema!({
                     "type": "string", "pattern": $pattern, "description": description,
+                    $("not": { "type": "string", "pattern": $unless },)?
                 })
             }
         }

@@ -62,7 +62,14 @@ impl Config {
         if let Some(range) = value.get("requires").and_then(Value::as_str) {
             check_requirement(range, &origin)?;
         }
-        origin.read_versioned(&value)
+        let config: Self = origin.read_versioned(&value)?;
+        if config.harnesses == HarnessSet::NONE {
+            let error = Diagnostic::error("invalid-value", "`harnesses` names no harness")
+                .at(origin.locate("harnesses"))
+                .help("Name one, or remove the key to mean `claude` and `cursor`.");
+            return Err(error.into());
+        }
+        Ok(config)
     }
 }
 
@@ -104,7 +111,7 @@ checked_string! {
     check: |text: &str| {
         DefinitionKind::split(text).map_or(text, |(_, id)| id).parse::<ModuleId>().is_ok()
     },
-    pattern: "^((flow|agent|module):)?(custom:)?[a-z0-9][a-z0-9/-]*$",
+    pattern: "^((flow|agent|module):)?(custom:[a-z0-9][a-z0-9-]*|[a-z0-9][a-z0-9/-]*)$",
 }
 
 /// Something chosen for install.
@@ -190,7 +197,8 @@ fn both() -> HarnessSet {
 fn check_requirement(range: &str, origin: &Origin) -> Result<(), Diagnostic> {
     let running = env!("CARGO_PKG_VERSION");
     let requirement = semver::VersionReq::parse(range).map_err(|error| {
-        Diagnostic::error("invalid-value", format!("`{range}` is not a semver range: {error}"))
+        let message = format!("`{}` is not a semver range: {error}", range.escape_debug());
+        Diagnostic::error("invalid-value", message)
             .at(origin.locate("requires"))
             .help("Write a range such as `^0.1` or `>=0.1, <0.3`.")
     })?;

@@ -21,10 +21,10 @@ pub struct Flow {
     pub description: Option<String>,
     /// The agents, all installed with the flow.
     pub agents: Vec<AgentId>,
-    /// The agents that may take a task at any time. None means the first agent.
+    /// The agents that may take a task at any time. Empty means the first agent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub entry_agents: Vec<AgentId>,
-    /// The statuses; a task starts at the first. None means those of the default flow.
+    /// The statuses; a task starts at the first. Empty means those of the default flow.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub statuses: Vec<Status>,
     /// Other names for statuses.

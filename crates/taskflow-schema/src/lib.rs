@@ -21,6 +21,8 @@ mod diagnostic;
 mod flow;
 mod harness;
 mod id;
+#[cfg(feature = "json-schema")]
+pub mod json_schema;
 mod load;
 mod module;
 mod name;

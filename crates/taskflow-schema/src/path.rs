@@ -11,7 +11,8 @@ checked_string! {
     what: "path",
     rule: "a relative path inside the project, with `/` between names and no `.`, `..` or `.git`",
     check: |text: &str| !has_drive(text) && text.split('/').all(is_segment),
-    pattern: r"^(?![A-Za-z]:)(?!(.*/)?(\.|\.\.|\.[gG][iI][tT])(/|$))[^/\\]+(/[^/\\]+)*$",
+    pattern: r"^[^/\\]+(/[^/\\]+)*$",
+    unless: r"^[A-Za-z]:|(^|/)(\.[gG][iI][tT])?[. ]*(/|$)",
 }
 
 impl ProjectPath {

@@ -69,8 +69,7 @@ impl Definitions {
     /// Adds the definition that `value` spells.
     pub fn read_value(&mut self, kind: DefinitionKind, value: &Value, origin: Origin) {
         let mut fields = Fields::new(value, &origin);
-        // `source` is accepted for the sake of other tools' files, and always derived from the id.
-        fields.take(&["source"]);
+        fields.read_part::<Provenance>(&["source"]);
         let definition = match kind {
             DefinitionKind::Module => {
                 self.read_module(&mut fields, &origin).map(Definition::Module)
@@ -134,6 +133,20 @@ impl<T: Into<Definition>> FromIterator<T> for Definitions {
         let found = definitions.into_iter().map(|each| (each.into(), Origin::default())).collect();
         Self { found, ..Self::default() }
     }
+}
+
+/// A key that is accepted for the sake of other tools' files. The id alone says whose a definition is.
+#[derive(Deserialize)]
+struct Provenance {
+    #[serde(rename = "source")]
+    _source: Option<Author>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Author {
+    BuiltIn,
+    Custom,
 }
 
 pub(crate) fn default_id(stem: &str) -> String {

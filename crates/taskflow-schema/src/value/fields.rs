@@ -7,9 +7,13 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt;
 
+use indexmap::IndexSet;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Unexpected, Visitor};
 
 use crate::{Diagnostic, Origin, Value, did_you_mean, near_miss, quoted_list};
+
+/// Each fault inside a key costs one more pass over the value, so only so many are looked for.
+const MAX_INNER_FAULTS: usize = 50;
 
 /// Reads structs from one value, and gathers what is wrong with it.
 pub(crate) struct Fields<'a> {
@@ -17,14 +21,17 @@ pub(crate) struct Fields<'a> {
     origin: &'a Origin,
     /// Top-level keys that another struct reads, or that have been reported.
     taken: HashSet<String>,
+    /// The pointers of deeper values that have been reported.
+    skipped: HashSet<String>,
     /// Whether unknown top-level keys are left for a later struct.
     partial: bool,
-    problems: Vec<Diagnostic>,
+    problems: IndexSet<Diagnostic>,
 }
 
 impl<'a> Fields<'a> {
     pub(crate) fn new(value: &'a Value, origin: &'a Origin) -> Self {
-        Self { value, origin, taken: HashSet::new(), partial: false, problems: Vec::new() }
+        let (taken, skipped) = Default::default();
+        Self { value, origin, taken, skipped, partial: false, problems: IndexSet::new() }
     }
 
     /// Reads the struct whose keys are `keys`, and leaves the others to [`read`](Self::read).
@@ -57,23 +64,32 @@ impl<'a> Fields<'a> {
 
             let pointer = error.pointer.clone().unwrap_or_default();
             let explained = error.missing.is_some_and(|key| {
-                (failed && self.taken.contains(key))
+                (failed && pointer.is_empty() && self.taken.contains(key))
+                    || self.skipped.contains(&format!("{pointer}/{key}"))
                     || strangers.iter().any(|stranger| stranger.meant == Some(key))
             });
             if !explained {
-                self.problems.push(error.diagnostic(self.origin));
+                self.problems.insert(error.diagnostic(self.origin));
             }
-            // Try again without the bad key, to find the problems after it.
-            let key = pointer.split('/').next().unwrap_or_default();
-            if key.is_empty() || !self.taken.insert(key.to_owned()) {
+            // Try again without the bad value, to find the problems after it.
+            if !self.leave_out(&pointer) {
                 return None;
             }
             failed = true;
         }
     }
 
+    /// Hides the value at `pointer`, or else its top-level key, from the next pass. False if that
+    /// changes nothing.
+    fn leave_out(&mut self, pointer: &str) -> bool {
+        let key = pointer.split('/').next().unwrap_or_default();
+        let has_room = self.skipped.len() < MAX_INNER_FAULTS;
+        (key != pointer && has_room && self.skipped.insert(pointer.to_owned()))
+            || (!key.is_empty() && self.taken.insert(key.to_owned()))
+    }
+
     pub(crate) fn into_problems(self) -> Vec<Diagnostic> {
-        self.problems
+        self.problems.into_iter().collect()
     }
 }
 
@@ -217,6 +233,11 @@ impl<'a> Reader<'a> {
             .map_err(|error| error.at(place))
     }
 
+    fn skips(self, step: Step<'_>) -> bool {
+        let skipped = &self.fields.skipped;
+        !skipped.is_empty() && skipped.contains(&Place { parent: self.place, step }.to_string())
+    }
+
     /// Whether a struct with the keys `known` gets `key`. Notes a key that nobody gets.
     fn admits(self, key: &str, known: &'static [&'static str]) -> bool {
         let top = self.place.is_none();
@@ -326,7 +347,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        let next = self.items.next();
+        let next = self.items.find(|(index, _)| !self.reader.skips(Step::Index(*index)));
         next.map(|(index, item)| self.reader.child(Step::Index(index), item, seed)).transpose()
     }
 }
@@ -344,7 +365,7 @@ impl<'de, 'a, I: Iterator<Item = (&'a String, &'a Value)>> de::MapAccess<'de> fo
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        self.current = self.members.next();
+        self.current = self.members.find(|(key, _)| !self.reader.skips(Step::Key(key)));
         let Some((key, _)) = self.current else { return Ok(None) };
         let place = Place { parent: self.reader.place, step: Step::Key(key) };
         seed.deserialize(key.as_str().into_deserializer())

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub(crate) use fields::Fields;
 pub(crate) use print::quote;
-pub(crate) use serde_impls::{comma_list, is_default, is_true, one_or_many};
+pub(crate) use serde_impls::{comma_list, is_default, is_true, one_or_many, yes};
 
 use crate::Source;
 

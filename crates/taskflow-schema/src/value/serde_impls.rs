@@ -114,6 +114,10 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+pub(crate) fn yes() -> bool {
+    true
+}
+
 pub(crate) fn is_true(flag: &bool) -> bool {
     *flag
 }

@@ -1,0 +1,167 @@
+//! JSON Schemas of the definition formats, with which editors complete and check `.json` files.
+//!
+//! A schema judges one file alone. That an id names something is for the registry to say.
+//!
+//! ```
+//! use taskflow_schema::json_schema::{SchemaKind, json_schema};
+//!
+//! let schema = json_schema(SchemaKind::Config);
+//! assert_eq!(schema["required"][0], "version");
+//! ```
+
+use std::borrow::Cow;
+use std::marker::PhantomData;
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Map, Value, json};
+
+use crate::{Agent, Config, Flow, Harness, HarnessSet, Item, Module, ModuleKind, Reference};
+
+/// The draft that editors support best.
+const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
+
+/// A format that has a schema.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SchemaKind {
+    /// A `.json` file under `modules/`.
+    Module,
+    /// A `.json` file under `agents/`.
+    Agent,
+    /// A `.json` file under `flows/`.
+    Flow,
+    /// `config.json`.
+    Config,
+}
+
+/// The JSON Schema (draft 7) of a whole file of this kind.
+pub fn json_schema(kind: SchemaKind) -> Value {
+    let (title, mut schema) = match kind {
+        SchemaKind::Module => ("module", one_or_a_list(by_kind(definition::<Module>()))),
+        SchemaKind::Agent => ("agent", one_or_a_list(definition::<Agent>())),
+        SchemaKind::Flow => ("flow", one_or_a_list(definition::<Flow>())),
+        SchemaKind::Config => ("config", document::<Config>()),
+    };
+    schema["$schema"] = DRAFT.into();
+    schema["title"] = format!("taskflow {title}").into();
+    // Any crate in a build can make serde_json keep the order of insertion.
+    schema.sort_all_objects();
+    schema
+}
+
+/// The schema of a `T` at the top of a file.
+fn document<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(close));
+    let settings = settings.with(|settings| {
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+    });
+    let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
+    schema["properties"]["$schema"] =
+        json!({ "description": "Where an editor finds this schema.", "type": "string" });
+    schema
+}
+
+fn definition<T: JsonSchema>() -> Value {
+    let mut schema = document::<T>();
+    schema["properties"]["source"] = json!({
+        "description": "Ignored: the id says whether a definition is built in.",
+        "enum": ["builtin", "custom"],
+    });
+    schema
+}
+
+/// Makes a struct refuse unknown keys, other than those that start with `x-`.
+fn close(schema: &mut Schema) {
+    if schema.get("properties").is_some() {
+        schema.insert("patternProperties".to_owned(), json!({ "^x-": {} }));
+        schema.insert("additionalProperties".to_owned(), false.into());
+    }
+}
+
+/// Picks a module's keys by its `kind`. A `oneOf` would have editors complain of all nine kinds.
+fn by_kind(mut module: Value) -> Value {
+    let mut remove = |key| module.as_object_mut().and_then(|members| members.remove(key));
+    remove("additionalProperties");
+    let mut kinds = remove("oneOf").unwrap_or_default();
+    let shared: Vec<_> =
+        module["properties"].as_object().into_iter().flat_map(Map::keys).cloned().collect();
+
+    let cases = kinds.as_array_mut().into_iter().flatten().map(|kind| {
+        for key in &shared {
+            kind["properties"][key] = json!({});
+        }
+        let tag = &kind["properties"]["kind"];
+        json!({ "if": { "properties": { "kind": tag }, "required": ["kind"] }, "then": kind })
+    });
+    module["allOf"] = cases.collect();
+    module["properties"]["kind"] =
+        json!({ "description": "What the module contributes.", "enum": ModuleKind::NAMES });
+    module["required"] = json!(["id", "title", "kind"]);
+    module
+}
+
+fn one_or_a_list(definition: Value) -> Value {
+    let one = json!({ "$ref": "#/definitions/one" });
+    json!({
+        "description": "One definition, or a list of them.",
+        "if": { "type": "array" },
+        "then": { "items": one },
+        "else": one,
+        "definitions": { "one": definition },
+    })
+}
+
+/// One schema for each of `keys`, which requires that key.
+pub(crate) fn each_required(keys: [&str; 2]) -> [Value; 2] {
+    keys.map(|key| json!({ "required": [key] }))
+}
+
+/// A list, or one item in its place.
+pub(crate) struct OneOrMany<T>(PhantomData<T>);
+
+impl<T: JsonSchema> JsonSchema for OneOrMany<T> {
+    fn schema_name() -> Cow<'static, str> {
+        format!("OneOrMany{}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let one = generator.subschema_for::<T>();
+        schemars::json_schema!({ "anyOf": [one, { "type": "array", "items": one }] })
+    }
+}
+
+impl JsonSchema for HarnessSet {
+    fn schema_name() -> Cow<'static, str> {
+        "HarnessSet".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let names: Vec<_> = Self::ALL.iter().map(Harness::as_str).chain(["both"]).collect();
+        let one = json!({ "enum": names });
+        schemars::json_schema!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 1 }] })
+    }
+}
+
+impl JsonSchema for Item {
+    fn schema_name() -> Cow<'static, str> {
+        "Item".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let all = json!({ "enum": ["agent:*", "module:*", "flow:*"] });
+        schemars::json_schema!({ "anyOf": [generator.subschema_for::<Reference>(), all] })
+    }
+}
+
+impl JsonSchema for crate::Value {
+    fn schema_name() -> Cow<'static, str> {
+        "Value".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        true.into()
+    }
+}
