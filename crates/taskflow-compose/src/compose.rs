@@ -17,7 +17,7 @@ pub type IncludedFiles = BTreeMap<ProjectPath, String>;
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Options<'a> {
-    /// The flows whose route tables give the moves and handovers. None means the agent's own.
+    /// The flows whose route tables give the moves and handovers. Empty means the agent's own.
     pub flows: &'a [FlowId],
     /// The harnesses that will read the prompt.
     pub audience: HarnessSet,
@@ -59,6 +59,7 @@ impl<'a> Options<'a> {
 pub enum ComposeError {
     /// The agent does not belong to a flow that was asked for.
     #[error("agent `{agent}` is not in the flow `{flow}`")]
+    #[non_exhaustive]
     NotInFlow {
         /// The agent.
         agent: AgentId,
@@ -67,6 +68,7 @@ pub enum ComposeError {
     },
     /// An include must be inlined, and its text is not to be had.
     #[error("module `{module}` includes `{path}`, which does not exist")]
+    #[non_exhaustive]
     MissingInclude {
         /// The include.
         module: ModuleId,

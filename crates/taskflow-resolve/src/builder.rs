@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 use taskflow_schema::{
-    AgentId, Config, Definition, DefinitionId, Definitions, Diagnostic, Diagnostics,
-    LOCKED_MODULE_IDS, ModuleId, ModuleKind, Origin, PackManifest, PackName, did_you_mean,
+    AgentId, Config, Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic,
+    Diagnostics, LOCKED_MODULE_IDS, ModuleId, ModuleKind, Origin, PackManifest, PackName,
+    did_you_mean,
 };
 
 use crate::bundles::BundleGraph;
 use crate::references::References;
-use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes};
+use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes, statuses};
 
 /// Collects what a [`Registry`] is built from, on top of the built-in catalog.
 #[derive(Debug, Default)]
@@ -96,6 +97,10 @@ impl RegistryBuilder {
         }
         problems.extend(references.into_problems());
         problems.extend(registry.cycles());
+        // A flow that could not be read may have any status.
+        if !broken.iter().any(|id| id.kind() == DefinitionKind::Flow) {
+            problems.extend(statuses::check(&registry));
+        }
         problems.extend(locks::check(&registry, &self.config_origin));
         registry.warnings = Diagnostics::check(problems)?;
         Ok(registry)

@@ -24,6 +24,7 @@ mod references;
 mod registry;
 mod routes;
 mod selection;
+mod statuses;
 
 pub use builder::{Pack, RegistryBuilder};
 pub use bundles::Trail;

@@ -2,7 +2,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    Definition, DefinitionId, Diagnostic, HandoverMode, HarnessSet, ModuleId, Origin, quoted_list,
+    Agent, AgentId, Definition, DefinitionId, Diagnostic, HandoverMode, HarnessSet, ModuleId,
+    Origin, quoted_list,
 };
 
 use crate::{Declaration, Entry, Next, Reason, Registry, Route};
@@ -17,12 +18,12 @@ pub(crate) fn check(registry: &Registry, config: &Origin) -> Vec<Diagnostic> {
     }
 
     for agent in registry.entries().filter_map(Entry::agent) {
-        problems.extend(twins(registry, &registry.own_route(agent), config));
+        problems.extend(twins(registry, &agent.id, &registry.own_route(agent), config));
     }
     // A flow of the user's own is free to differ; flow analysis warns of the ambiguity.
     for flow in overrides().filter_map(Entry::flow) {
-        for (_, route) in registry.routes[&flow.id].agents() {
-            problems.extend(twins(registry, route, config));
+        for (agent, route) in registry.routes[&flow.id].agents() {
+            problems.extend(twins(registry, agent, route, config));
         }
     }
     problems
@@ -57,9 +58,12 @@ fn shed(entry: &Entry, before: &Registry, after: &Registry) -> Option<Diagnostic
         id.as_str(),
         quoted_list(&lost, "and")
     );
-    let help =
-        format!("Keep them for every harness, or write a {} with an id of your own.", id.kind());
-    Some(Diagnostic::error("locked", message).at(entry.origin.locate("modules")).help(help))
+    let help = format!(
+        "Keep all that is locked, for every harness, or give the {} an id of your own.",
+        id.kind()
+    );
+    let list = if entry.flow().is_some() { "agents" } else { "modules" };
+    Some(Diagnostic::error("locked", message).at(entry.origin.locate(list)).help(help))
 }
 
 /// The modules that take effect through the definition `id`.
@@ -67,7 +71,7 @@ fn yielded(registry: &Registry, id: &DefinitionId, audience: HarnessSet) -> Inde
     let ids = |parts: Vec<crate::Part<'_>>| -> IndexSet<_> {
         parts.iter().filter_map(|part| Some(part.module?.id.clone())).collect()
     };
-    let of_agent = |agent: &taskflow_schema::Agent| {
+    let of_agent = |agent: &Agent| {
         &ids(registry.parts(agent, audience)) | &ids(registry.expand(&agent.subagents, audience))
     };
     match registry.entry(id).map(|entry| &entry.definition) {
@@ -93,7 +97,7 @@ fn declared(route: &Route) -> IndexSet<ModuleId> {
     all.filter_map(Declaration::module).cloned().collect()
 }
 
-fn twins(registry: &Registry, route: &Route, config: &Origin) -> Vec<Diagnostic> {
+fn twins(registry: &Registry, agent: &AgentId, route: &Route, config: &Origin) -> Vec<Diagnostic> {
     let is_locked = |next: &Next| {
         next.declared
             .module()
@@ -112,7 +116,7 @@ fn twins(registry: &Registry, route: &Route, config: &Origin) -> Vec<Diagnostic>
         })
         .map(|(gate, twin)| {
             let location = match twin.declared.reason {
-                Reason::Extend => config.locate("extend"),
+                Reason::Extend => config.locate(&format!("extend/{agent}")),
                 _ => twin.declared.locate(registry),
             };
             let message = format!(
@@ -120,9 +124,9 @@ fn twins(registry: &Registry, route: &Route, config: &Origin) -> Vec<Diagnostic>
                 twin.declared.definition.as_str(),
                 gate.declared.definition.as_str(),
             );
-            Diagnostic::error("locked", message)
-                .at(location)
-                .help("Make it `gated`, or write an agent of your own.")
+            Diagnostic::error("locked", message).at(location).help(
+                "Make it `gated`, or write an agent of your own that does not list the locked one.",
+            )
         })
         .collect()
 }

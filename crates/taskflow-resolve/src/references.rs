@@ -7,7 +7,7 @@ use taskflow_schema::{
     ModuleId, ModuleKind, Origin, StatusId, did_you_mean, quoted_list,
 };
 
-use crate::{Entry, LinkEnd, Registry, Routes, lookup};
+use crate::{Entry, LinkEnd, LookupError, Registry, Routes, lookup};
 
 /// Each suggestion searches the whole registry, so only the first few faults get one.
 const MAX_SUGGESTIONS: usize = 100;
@@ -69,15 +69,12 @@ impl<'a> References<'a> {
                 && !is_broken
                 && let Err(error) = self.registry.find(name.as_str())
             {
-                let help =
-                    format!("{} If it is gone, run `taskflow uninstall {name}`.", error.help());
-                self.refuse(
-                    "unknown-id",
-                    origin,
-                    &format!("install/{index}"),
-                    error.to_string(),
-                    help,
-                );
+                let mut problem = error.diagnostic().at(origin.locate(&format!("install/{index}")));
+                if matches!(error, LookupError::Unknown { .. }) {
+                    let gone = format!("If it is gone, run `taskflow uninstall {name}`.");
+                    problem = problem.help(format!("{} {gone}", error.help()));
+                }
+                self.problems.push(problem);
             }
         }
     }

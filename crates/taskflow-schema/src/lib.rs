@@ -28,6 +28,7 @@ mod module;
 mod name;
 mod path;
 mod rules;
+#[doc(hidden)]
 pub mod secrets;
 mod source;
 mod suggest;
@@ -42,8 +43,8 @@ pub use definition::{Definition, DefinitionId, DefinitionKind};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
 pub use flow::{Edge, EdgeHandover, Flow, Point, State, Status};
 pub use harness::{Harness, HarnessSet};
-pub use id::{AgentId, FlowId, LOCKED_MODULE_IDS, ModuleId, PackName, StatusId, TaskId, slug};
-pub use load::{Definitions, SKILL_FILE, SKILL_SIDECAR, SourceFile, limits};
+pub use id::{AgentId, FlowId, LOCKED_MODULE_IDS, ModuleId, PackName, StatusId, TaskId};
+pub use load::{Definitions, SourceFile, limits};
 pub use module::{
     Bundle, Handover, HandoverMode, Hook, Include, Input, McpServer, Module, ModuleKind, Script,
     Section, Skill, SkillFile, Subagent, Transition,
@@ -51,7 +52,14 @@ pub use module::{
 pub use name::{CommandName, Name, VariableName};
 pub use path::ProjectPath;
 pub use source::{Origin, Source};
-pub use suggest::{did_you_mean, near_miss, quoted_list};
-pub use syntax::frontmatter::Markdown;
 pub use value::{Object, Value};
 pub use write::DefinitionFile;
+
+// What is hidden serves taskflow's other crates, and may change in any release.
+#[doc(hidden)]
+pub use {
+    id::slug,
+    load::{SKILL_FILE, SKILL_SIDECAR},
+    suggest::{did_you_mean, near_miss, quoted_list},
+    syntax::frontmatter::Markdown,
+};

@@ -4,7 +4,7 @@ use crate::checked::checked_string;
 use crate::path::is_segment;
 
 checked_string! {
-    /// The name of a skill, subagent or script: one visible path segment that every system allows.
+    /// The name of a skill, subagent or script: one visible path segment.
     Name,
     what: "name",
     rule: "one file name, without a leading dot or hyphen and without any of / \\ : * ? \" < > |",

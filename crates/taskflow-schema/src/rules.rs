@@ -150,6 +150,7 @@ impl Rules<'_> {
             );
         }
         self.target("command/target", command.target);
+        self.extra("command/extra", &command.extra, &[]);
         self.tokens("body", agent.body.as_deref());
     }
 
@@ -181,25 +182,27 @@ impl Rules<'_> {
             let problem = format!("has `{key}` under `extra`");
             self.refuse(&format!("{pointer}/{key}"), &problem, "Move it up, beside `extra`.");
         }
+        self.tokens(pointer, Some(&Value::Object(extra.clone()).to_string()));
     }
 
     fn tokens(&mut self, pointer: &str, text: Option<&str>) {
-        if text.and_then(secrets::find_token).is_some() {
-            let message =
-                format!("`{}` holds what looks like a literal token", self.definition.id());
-            self.problems.push(
-                Diagnostic::warning("literal-secret", message)
-                    .at(self.origin.locate(pointer))
-                    .help(
-                        "Write `${NAME}` in its place, and set that variable in the environment.",
-                    ),
-            );
-        }
+        let Some(token) = text.and_then(|text| Some(&text[secrets::find_token(text)?])) else {
+            return;
+        };
+        let message = format!("{} holds what looks like a literal token", self.subject());
+        let help =
+            "Take it out. In an MCP config or a hook, `${NAME}` reads it from the environment.";
+        let location = self.origin.locate_text(pointer, token);
+        self.problems.push(Diagnostic::warning("literal-secret", message).at(location).help(help));
+    }
+
+    fn subject(&self) -> String {
+        let id = self.definition.id();
+        format!("{} `{}`", id.kind(), id.as_str())
     }
 
     fn refuse(&mut self, pointer: &str, problem: &str, help: &str) {
-        let id = self.definition.id();
-        let message = format!("{} `{}` {problem}", id.kind(), id.as_str());
+        let message = format!("{} {problem}", self.subject());
         let location = self.origin.locate(pointer);
         self.problems
             .push(Diagnostic::error("invalid-definition", message).at(location).help(help));

@@ -29,15 +29,33 @@ const TOKEN_PREFIXES: [&str; 18] = [
     "eyJ",
 ];
 
+/// What documentation writes where a password goes.
+const SAMPLE_PASSWORDS: [&str; 10] = [
+    "pass",
+    "password",
+    "passwd",
+    "pw",
+    "pwd",
+    "mypass",
+    "mypassword",
+    "secret",
+    "token",
+    "changeme",
+];
+
 /// `text` with `***` for each value under a [secret key](SECRET_KEYS) and each literal token.
 pub fn mask(text: &str) -> String {
     masked(text, 0..text.len(), &spans(text))
 }
 
 /// The place of the first thing in `text` that looks like a credential: a well-known kind of token,
-/// a bearer token, or the password in a URL.
+/// a bearer token, or the password in a URL. A placeholder, as in `user:password@`, is none.
 pub fn find_token(text: &str) -> Option<Range<usize>> {
-    tokens(text).next()
+    let token = tokens(text).find(|span| !is_placeholder(&text[span.clone()]));
+    let password = url_logins(text)
+        .map(|(user, span)| (user, &text[span.clone()], span))
+        .find(|(user, password, _)| user != password && !is_placeholder(password));
+    token.into_iter().chain(password.map(|(.., span)| span)).min_by_key(|span| span.start)
 }
 
 /// Whether a variable, header or flag called `name` is likely to hold a credential.
@@ -51,7 +69,9 @@ pub fn is_secret_name(name: &str) -> bool {
 
 /// The secret parts of `text`, sorted and disjoint.
 pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
-    let mut all: Vec<_> = tokens(text).chain(scoped_values(text)).collect();
+    // Placeholders too: to mask one costs nothing, and it may be a bad password.
+    let passwords = url_logins(text).map(|(_, password)| password);
+    let mut all: Vec<_> = tokens(text).chain(passwords).chain(scoped_values(text)).collect();
     all.sort_by_key(|span| span.start);
     all.dedup_by(|later, earlier| {
         let overlaps = later.start <= earlier.end;
@@ -88,26 +108,42 @@ fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-    words(text).filter_map(move |span| {
-        let (before, word, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
-        if before.ends_with("://") {
-            let rest = after.strip_prefix(':')?;
-            let end = rest.find(['@', '/', '"', '$', ' ', '\n'])?;
-            return (end > 0 && rest[end..].starts_with('@'))
-                .then(|| span.end + 1..span.end + 1 + end);
-        }
+    words(text).filter(move |span| {
+        let (before, word) = (&text[..span.start], &text[span.clone()]);
         let random = word.len() >= 16 && word.bytes().any(|byte| byte.is_ascii_digit());
         let marked = |prefix: &&str| word.starts_with(prefix) && word.len() >= 20;
         let long_prefix = |prefix: &&str| prefix.len() > 3 && *prefix != "npm_" && marked(prefix);
-        let found = if random {
+        if random {
             before.ends_with("Bearer ")
                 || is_assigned_secret(before)
                 || TOKEN_PREFIXES.iter().any(marked)
         } else {
             word.len() >= 20 && TOKEN_PREFIXES.iter().any(long_prefix)
-        };
-        found.then_some(span)
+        }
     })
+}
+
+/// The user, and the place of the password, of each `://user:password@`.
+fn url_logins(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
+    text.match_indices("://").filter_map(|(at, mark)| {
+        let start = at + mark.len();
+        let ends = |c: char| c.is_whitespace() || matches!(c, '/' | '"' | '`' | ',');
+        let (login, _host) = text[start..].split(ends).next()?.rsplit_once('@')?;
+        let (user, password) = login.split_once(':')?;
+        let is_variable =
+            password.starts_with('$') || user.contains("${") && password.contains('$');
+        (!password.is_empty() && !is_variable)
+            .then(|| (user, start + user.len() + 1..start + login.len()))
+    })
+}
+
+fn is_placeholder(secret: &str) -> bool {
+    let secret = secret.to_ascii_lowercase();
+    let last_word = secret.rsplit(['_', '-']).next().unwrap_or_default();
+    SAMPLE_PASSWORDS.contains(&last_word)
+        || secret.starts_with(['<', '[', '{', '*', '.'])
+        || secret.bytes().all(|byte| byte == b'x')
+        || ["xxxxx", "example", "your"].iter().any(|mark| secret.contains(mark))
 }
 
 /// Whether `before` ends with something like `api_key=`, as in a URL's query or a flag.

@@ -67,6 +67,7 @@ impl Source {
     }
 
     /// The text with CRLF read as LF.
+    #[doc(hidden)]
     pub fn text_with_lf(&self) -> String {
         self.text().replace("\r\n", "\n")
     }
@@ -78,6 +79,7 @@ impl Source {
 
     /// Like [`json`](Self::json), for a file that a program writes or git merges line by line: the
     /// last of two equal keys wins, and a comma may be missing.
+    #[doc(hidden)]
     pub fn merged_json(&self) -> Result<Value, Diagnostic> {
         syntax::json::parse(self, syntax::json::Dialect::Merged)
     }
@@ -140,11 +142,6 @@ impl Origin {
         self.source.as_ref().map(Source::file)
     }
 
-    /// The file, if it holds this definition and no other.
-    pub fn whole_file(&self) -> Option<&Source> {
-        self.source.as_ref().filter(|_| self.index.is_none())
-    }
-
     /// The place of the value at `pointer` (such as `modules/2`), or of its nearest parent.
     pub fn locate(&self, pointer: &str) -> Option<Location> {
         self.find(pointer, |offsets| offsets.value)
@@ -164,6 +161,7 @@ impl Origin {
     }
 
     /// Like [`read`](Self::read), but first refuses a `version` that this release does not know.
+    #[doc(hidden)]
     pub fn read_versioned<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Diagnostics> {
         let known = i128::from(FORMAT_VERSION);
         let error = match value.get("version") {
@@ -182,12 +180,24 @@ impl Origin {
         Err(error.at(self.locate("version")).into())
     }
 
+    /// The place of `text` in the value at `pointer`, or else of that value.
+    pub(crate) fn locate_text(&self, pointer: &str, text: &str) -> Option<Location> {
+        let source = self.source.as_ref()?;
+        let start = self.offset(source, pointer, |offsets| offsets.value);
+        let inside = source.text().get(start..).and_then(|rest| rest.find(text));
+        Some(source.location(start + inside.unwrap_or(0)))
+    }
+
     pub(crate) fn element(&self, index: usize) -> Self {
         Self { source: self.source.clone(), index: Some(index) }
     }
 
     fn find(&self, pointer: &str, pick: fn(&Offsets) -> usize) -> Option<Location> {
         let source = self.source.as_ref()?;
+        Some(source.location(self.offset(source, pointer, pick)))
+    }
+
+    fn offset(&self, source: &Source, pointer: &str, pick: fn(&Offsets) -> usize) -> usize {
         let offsets = source.0.offsets.get_or_init(|| syntax::offsets(source));
         let full = match self.index {
             Some(index) => format!("/{index}/{pointer}"),
@@ -195,6 +205,6 @@ impl Origin {
         };
         let mut pointers =
             std::iter::successors(Some(full.as_str()), |at| at.rsplit_once('/').map(|(up, _)| up));
-        Some(source.location(pointers.find_map(|at| offsets.get(at)).map_or(0, pick)))
+        pointers.find_map(|at| offsets.get(at)).map_or(0, pick)
     }
 }

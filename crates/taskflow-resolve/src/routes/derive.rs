@@ -48,7 +48,8 @@ impl Route {
     /// Keeps the first handover of each target, status and mode. A later one can lend it a `when`.
     fn merge_duplicates(&mut self) {
         let mut merged: IndexMap<_, Next> = IndexMap::new();
-        for next in self.handovers.drain(..) {
+        for mut next in self.handovers.drain(..) {
+            next.when.take_if(|when| when.trim().is_empty());
             let when = next.when.clone();
             let kept = merged.entry((next.to.clone(), next.on.clone(), next.mode)).or_insert(next);
             kept.when = kept.when.take().or(when);

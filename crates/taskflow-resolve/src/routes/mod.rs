@@ -41,7 +41,7 @@ pub struct Route {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Move {
-    /// The statuses that it leaves. None means any that is not terminal.
+    /// The statuses that it leaves. Empty means any that is not terminal.
     pub from: Vec<StatusId>,
     /// The new status.
     pub to: StatusId,

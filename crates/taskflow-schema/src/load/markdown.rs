@@ -1,7 +1,7 @@
 //! A Markdown definition: the defaults that its file name gives, and the key that its body fills.
 
 use super::default_id;
-use crate::{DefinitionKind, Diagnostic, Markdown, ModuleKind, Source, Value};
+use crate::{DefinitionKind, Diagnostic, Markdown, ModuleKind, Source, Value, slug};
 
 /// The fields that a JSON definition would have spelt out.
 pub(super) fn fields(
@@ -17,6 +17,17 @@ pub(super) fn fields(
     let Markdown { frontmatter: mut fields, mut body } = Markdown::parse(source)?;
     if body.ends_with('\n') {
         body.pop();
+    }
+
+    // Unquoted, a heading is a YAML comment, and would vanish without a word.
+    if fields.get("heading") == Some(&Value::Null) {
+        let help = "Put it in quotes, as in `heading: \"## Style\"`.";
+        return refuse("heading", "`heading` is empty, since `#` starts a comment".into(), help);
+    }
+
+    if !fields.contains_key("id") && slug(stem).is_empty() {
+        let message = "the file's name has no letter or digit to make an id of".into();
+        return refuse("", message, "Rename the file, or give it an `id`.");
     }
 
     let mut defaults = vec![("id", default_id(stem).into()), ("title", stem.into())];

@@ -114,7 +114,12 @@ impl Definitions {
             let Some(path) = member.path.below(folder) else { continue };
             if path == SKILL_SIDECAR {
                 let sidecar = decode(member.path.as_str(), &member.bytes)?;
-                (fields, origin) = (sidecar.json()?.into_object(), sidecar.origin());
+                let Value::Object(keys) = sidecar.json()? else {
+                    let file = member.path.as_str();
+                    return Err(whole_file_error("invalid-value", file, "expected an object")
+                        .help("Write keys and values between `{` and `}`."));
+                };
+                (fields, origin) = (keys, sidecar.origin());
             } else {
                 files.push(SkillFile {
                     path,

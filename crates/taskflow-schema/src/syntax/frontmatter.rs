@@ -78,8 +78,11 @@ fn is_fence(line: &str) -> bool {
 fn misplaced_fence(source: &Source) -> Option<Diagnostic> {
     let trimmed = source.text().trim_start();
     let offset = source.text().len() - trimmed.len();
-    trimmed.lines().next().filter(|line| is_fence(line))?;
+    let fence = trimmed.split(['\r', '\n']).next().filter(|line| is_fence(line))?;
     let (message, help) = match offset {
+        _ if !trimmed[fence.len()..].lines().next().unwrap_or_default().trim().is_empty() => {
+            ("the lines end in a lone carriage return", "Save the file with LF or CRLF line ends.")
+        }
         0 => ("the frontmatter is never closed", "End it with a line that is only `---`."),
         _ => ("the frontmatter does not start the file", "Delete the blank space before `---`."),
     };

@@ -7,7 +7,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
-use super::{Offsets, lower_first, too_deep};
+use super::{Offsets, duplicate_key, lower_first, out_of_range, too_deep};
 use crate::{Diagnostic, Object, Source, Value, limits};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,11 +92,9 @@ fn convert(
         ast::Value::NullKeyword(_) => Value::Null,
         ast::Value::BooleanLit(literal) => Value::Bool(literal.value),
         ast::Value::StringLit(literal) => Value::String(literal.value.into_owned()),
-        ast::Value::NumberLit(literal) => Value::number(literal.value).ok_or_else(|| {
-            Diagnostic::error("syntax", "the number is out of range")
-                .at(source.location(literal.start()))
-                .help("Put it in quotes.")
-        })?,
+        ast::Value::NumberLit(literal) => {
+            Value::number(literal.value).ok_or_else(|| out_of_range(source, literal.start()))?
+        }
         ast::Value::Array(array) => {
             let elements = array.elements.into_iter();
             let converted = elements.map(|item| convert(item, depth + 1, source, dialect));
@@ -108,12 +106,7 @@ fn convert(
                 let start = member.start();
                 let key = member.name.into_string();
                 if dialect == Dialect::Authored && members.contains_key(&key) {
-                    return Err(Diagnostic::error(
-                        "duplicate-key",
-                        format!("`{key}` is given twice"),
-                    )
-                    .at(source.location(start))
-                    .help("Keep one of the two."));
+                    return Err(duplicate_key(source, start, &key));
                 }
                 members.insert(key, convert(member.value, depth + 1, source, dialect)?);
             }

@@ -28,6 +28,18 @@ fn too_deep(source: &Source, offset: usize) -> Diagnostic {
     Diagnostic::error("limit", message).at(source.position(offset)).help("Flatten the value.")
 }
 
+fn duplicate_key(source: &Source, offset: usize, key: &str) -> Diagnostic {
+    Diagnostic::error("duplicate-key", format!("`{}` is given twice", key.escape_debug()))
+        .at(source.location(offset))
+        .help("Keep one of the two.")
+}
+
+fn out_of_range(source: &Source, offset: usize) -> Diagnostic {
+    Diagnostic::error("syntax", "the number is out of range")
+        .at(source.location(offset))
+        .help("Put it in quotes.")
+}
+
 /// Parsers capitalise their messages, and ours start in lower case.
 fn lower_first(message: &str) -> String {
     let mut characters = message.chars();

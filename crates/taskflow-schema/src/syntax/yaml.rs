@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess};
 use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::{Location, Spanned};
+use serde_saphyr::{Error, Location, Spanned};
 
-use super::{Offsets, lower_first, too_deep};
+use super::{Offsets, duplicate_key, lower_first, out_of_range, too_deep};
 use crate::value::quote;
 use crate::{Diagnostic, Object, Source, Value, limits};
 
@@ -20,12 +20,19 @@ pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagn
         if let Some(BudgetBreach::Depth { .. }) = error.budget_breach() {
             return too_deep(source, offset);
         }
+        match &*error {
+            Error::DuplicateMappingKey { key: Some(key), .. } => {
+                return duplicate_key(source, offset, key);
+            }
+            Error::NonFiniteFloat { .. } => return out_of_range(source, offset),
+            _ => {}
+        }
         // The parser counts lines from the fence, so its own position would mislead.
         let rendered = error.to_string();
         let cause = rendered.rsplit_once(" at line ").map_or(&*rendered, |(cause, _)| cause);
         Diagnostic::error("syntax", format!("invalid YAML: {}", lower_first(cause)))
             .at(source.location(offset))
-            .help("Put a value in double quotes if it holds `: ` or starts with `[`, `*` or `#`.")
+            .help("Indent with spaces. Put a value in double quotes if it holds `: ` or starts with `[`, `*` or `#`.")
     })
 }
 
@@ -92,11 +99,12 @@ fn scalar(text: &str) -> String {
     }
 }
 
-fn deserialize<T: DeserializeOwned>(yaml: &str) -> Result<T, Box<serde_saphyr::Error>> {
+fn deserialize<T: DeserializeOwned>(yaml: &str) -> Result<T, Box<Error>> {
     let options = serde_saphyr::options! {
         strict_booleans: true,
         with_snippet: false,
-        budget: serde_saphyr::budget! { max_depth: limits::NESTING },
+        // The limit on brackets would be met first, as the scanner looks ahead, and has no name.
+        budget: serde_saphyr::budget! { max_depth: limits::NESTING, flow_nesting_limit: usize::MAX },
     };
     serde_saphyr::from_str_with_options(yaml, options).map_err(Box::new)
 }
@@ -137,6 +145,8 @@ impl<'de> de::Visitor<'de> for Outline {
         visit_bool(bool),
         visit_i64(i64),
         visit_u64(u64),
+        visit_i128(i128),
+        visit_u128(u128),
         visit_f64(f64),
         visit_str(&str)
     );

@@ -56,7 +56,8 @@ impl<'a> Fields<'a> {
             let reader =
                 Reader { value: self.value, place: None, fields: self, strangers: &strangers };
             let result = T::deserialize(reader);
-            let strangers = strangers.into_inner();
+            let mut strangers = strangers.into_inner();
+            strangers.extend(result.as_ref().err().and_then(|error| self.misspelt(error.missing?)));
             let problems: Vec<_> =
                 strangers.iter().map(|key| key.diagnostic(self.origin)).collect();
             self.problems.extend(problems);
@@ -77,6 +78,14 @@ impl<'a> Fields<'a> {
             }
             failed = true;
         }
+    }
+
+    /// The key that stands for the `missing` one of a part, which cannot judge keys as it goes.
+    fn misspelt(&self, missing: &'static str) -> Option<Stranger> {
+        let mut keys = self.value.as_object().filter(|_| self.partial)?.keys();
+        let key = keys.find(|key| *key != missing && near_miss(key, [missing]).is_some())?;
+        let help = did_you_mean(key, [missing], "");
+        Some(Stranger { pointer: key.clone(), key: key.clone(), meant: Some(missing), help })
     }
 
     /// Hides the value at `pointer`, or else its top-level key, from the next pass. False if that
@@ -247,8 +256,8 @@ impl<'a> Reader<'a> {
         let admitted = known.contains(&key);
         if !(admitted || key.starts_with("x-") || top && (self.fields.partial || key == "$schema"))
         {
-            let mut taken: Vec<_> =
-                self.fields.taken.iter().filter(|_| top).map(String::as_str).collect();
+            let taken = self.fields.taken.iter().map(String::as_str);
+            let mut taken: Vec<_> = taken.filter(|other| top && !known.contains(other)).collect();
             taken.sort_unstable();
             let keys = || known.iter().copied().chain(taken.iter().copied());
             let otherwise = format!(

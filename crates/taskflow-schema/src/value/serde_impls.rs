@@ -53,6 +53,10 @@ impl<'de> Visitor<'de> for AnyValue {
         visit_i128(i128) => Integer, visit_f64(f64) => Float, visit_str(&str) => String
     }
 
+    fn visit_u128<E: de::Error>(self, value: u128) -> Result<Value, E> {
+        Ok(i128::try_from(value).map_or(Value::Float(value as f64), Value::Integer))
+    }
+
     fn visit_unit<E: de::Error>(self) -> Result<Value, E> {
         Ok(Value::Null)
     }

@@ -2,11 +2,19 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod diagnostics;
+mod encodings;
 #[cfg(feature = "json-schema")]
 mod json_schema;
+mod limits;
+mod loading;
 mod samples;
+mod secrets;
 
-use taskflow_schema::{DefinitionKind, Definitions, Diagnostic, ProjectPath, SourceFile};
+use proptest::test_runner::{Config, RngSeed};
+use taskflow_schema::{
+    Definition, DefinitionKind, Definitions, Diagnostic, ProjectPath, SourceFile,
+};
 
 /// Reads `files` as the `modules/`, `agents/` and `flows/` folders of a project.
 fn load(files: &[(&str, impl AsRef<[u8]>)]) -> Definitions {
@@ -26,4 +34,21 @@ fn problems(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<Diagnostic> {
     let Definitions { found, mut problems, .. } = load(files);
     problems.extend(found.iter().flat_map(|(definition, origin)| definition.problems(origin)));
     problems
+}
+
+/// The code and place of each problem in `files`.
+fn places(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<String> {
+    let place = |problem: Diagnostic| format!("{} {}", problem.code, problem.location.unwrap());
+    problems(files).into_iter().map(place).collect()
+}
+
+/// The definitions in `files`, which must all be readable.
+fn definitions(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<Definition> {
+    let loaded = load(files);
+    assert_eq!(loaded.problems, []);
+    loaded.found.into_iter().map(|(definition, _)| definition).collect()
+}
+
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
 }

@@ -1,0 +1,66 @@
+//! Literal credentials earn a warning and never reach a message. Placeholders earn none.
+
+use taskflow_schema::secrets::{find_token, mask};
+
+/// Random enough to pass for a credential. Joined to its prefix at run time, so that scanners
+/// find none in this file.
+const NOISE: &str = "a1B2c3D4e5F6g7H8i9J0";
+
+#[test]
+fn credentials_are_found_and_masked() {
+    for (before, prefix, after) in [
+        ("key ", "ghp_", "."),
+        ("https://", "glpat-", "@example.com/a"),
+        ("Authorization: Bearer ", "", "\n"),
+        ("https://example.com/?api_key=", "", "&a=b"),
+        ("postgres://ann.lee:", "p@ss$", "@db:5432/app"),
+        ("redis://:", "", "@cache"),
+    ] {
+        let text = format!("{before}{prefix}{NOISE}{after}");
+        assert_eq!(find_token(&text), Some(before.len()..text.len() - after.len()), "{text}");
+        assert_eq!(mask(&text), format!("{before}***{after}"));
+    }
+}
+
+#[test]
+fn placeholders_are_not_credentials() {
+    for text in [
+        "postgres://user:pass@localhost/db",
+        "postgres://user:password@localhost/db",
+        "postgres://postgres:postgres@localhost",
+        "mysql://USER:DB_PASSWORD@host",
+        "https://<user>:<password>@host",
+        "https://me:***@host and https://me:xxx@host",
+        "https://${USER}:${PASS}@host and https://${USER:-me}:$PASS@host",
+        "https://host:8080/@scope and ssh://git@host:22",
+        "http://localhost:3000,ann@example.com",
+        "ghp_xxxxxxxxxxxxxxxxxxxxxxxx",
+        "sk-ant-api03-your-key-here",
+        "task-review-fix-2-of-the-last-round",
+    ] {
+        assert_eq!(find_token(text), None, "{text}");
+    }
+}
+
+#[test]
+fn the_warning_points_at_the_token() {
+    let markdown = format!("---\ntitle: A\n---\nFirst line.\nUse ghp_{NOISE} here.\n");
+    let json = format!(
+        "[{{\"id\": \"custom:b\", \"title\": \"B\", \"kind\": \"mcp-server\", \"name\": \"b\",\n\
+         \"config\": {{\n\"args\": [\"--key=ghp_{NOISE}\"]}}}}]"
+    );
+    let problems = crate::problems(&[("modules/a.md", markdown), ("modules/b.json", json)]);
+    let shown: Vec<_> = problems.iter().map(ToString::to_string).collect();
+    insta::assert_snapshot!(shown.join("\n\n"));
+}
+
+#[test]
+fn a_broken_file_is_quoted_without_its_secret_values() {
+    for file in [
+        ("modules/a.json", r#"{"config": {"env": {"A": "plain-words" "B": 1}}}"#),
+        ("modules/a.md", "---\nconfig:\n  headers:\n    A: plain-words: b\n---\n"),
+    ] {
+        let shown = crate::problems(&[file])[0].to_string();
+        assert!(shown.contains("***") && !shown.contains("plain-words"), "{shown}");
+    }
+}
