@@ -3,11 +3,13 @@
 // This is the edge where the environment and the clock come in.
 #![allow(clippy::disallowed_methods)]
 
+mod annotations;
 mod args;
 mod commands;
 mod context;
 mod render;
 mod ui;
+mod watch;
 
 use std::process::ExitCode;
 

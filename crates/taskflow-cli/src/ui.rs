@@ -47,7 +47,14 @@ impl Ui {
         if self.json {
             self.document(value, "");
         } else {
-            self.note_result(anstream::stdout().write_all(text().as_bytes()));
+            self.for_people(&text());
+        }
+    }
+
+    /// Prints to stdout, unless that is for JSON.
+    pub(crate) fn for_people(&self, text: &str) {
+        if !self.json {
+            self.note_result(anstream::stdout().write_all(text.as_bytes()));
         }
     }
 

@@ -23,10 +23,12 @@
 
 mod artifacts;
 mod compose;
+mod explain;
 mod generated;
 mod invocation;
 mod role;
 
 pub use artifacts::{Artifact, artifacts};
 pub use compose::{ComposeError, IncludedFiles, Options, compose, compose_subagent};
+pub use explain::{Attribution, BlockSource, ExplainedBlock, Explanation};
 pub use role::{Block, BlockKind, Provenance, Role};

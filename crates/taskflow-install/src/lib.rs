@@ -42,4 +42,4 @@ pub use manifest::MANIFEST_PATH;
 pub use owned::unmanaged_json;
 pub use plan::{Action, Change, InstallError, Managed, Plan, Policy, managed, unified_diff};
 pub use shared::JsonEditor;
-pub use wanted::Wanted;
+pub use wanted::{Wanted, WantedPart};

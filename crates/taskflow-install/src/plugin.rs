@@ -113,7 +113,7 @@ impl Wanted {
                 executable: false,
                 owner: None,
                 origin: Default::default(),
-                read_by: None,
+                read_by: taskflow_schema::HarnessSet::NONE,
             });
         }
     }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use taskflow_compose::IncludedFiles;
 use taskflow_resolve::Registry;
 use taskflow_schema::{
-    Config, DefinitionId, Diagnostic, Diagnostics, Harness, Origin, ProjectPath,
+    Config, DefinitionId, Diagnostic, Diagnostics, HarnessSet, Origin, ProjectPath,
 };
 
 use crate::ProjectInput;
@@ -32,8 +32,20 @@ pub(crate) struct Want {
     /// `None` for what a setting in the config asks for.
     pub(crate) owner: Option<DefinitionId>,
     pub(crate) origin: Origin,
-    /// The harness that it is written for.
-    pub(crate) read_by: Option<Harness>,
+    /// The harnesses that it is written for.
+    pub(crate) read_by: HarnessSet,
+}
+
+/// A wanted file, or one wanted entry in a shared file.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct WantedPart<'a> {
+    /// The entry, in a file that is shared with the user.
+    pub entry: Option<String>,
+    /// The definition that wants it, or `None` for a setting of the config.
+    pub owner: Option<&'a DefinitionId>,
+    /// The harnesses that its text is composed for.
+    pub audience: HarnessSet,
 }
 
 impl Wanted {
@@ -56,10 +68,14 @@ impl Wanted {
         &self.inputs
     }
 
-    /// The definitions that want the file at `path`, or entries in it.
-    pub fn owners(&self, path: &ProjectPath) -> impl Iterator<Item = &DefinitionId> {
+    /// What is wanted at `path`: a whole file, some entries, or nothing.
+    pub fn parts<'a>(&'a self, path: &ProjectPath) -> impl Iterator<Item = WantedPart<'a>> {
         let wants = self.wants.range((path.clone(), None)..).map(|(_, want)| want);
-        wants.take_while(move |want| want.path == *path).filter_map(|want| want.owner.as_ref())
+        wants.take_while(move |want| want.path == *path).map(|want| WantedPart {
+            entry: want.slot.as_ref().map(ToString::to_string),
+            owner: want.owner.as_ref(),
+            audience: want.read_by,
+        })
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Want> {

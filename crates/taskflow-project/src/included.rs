@@ -9,7 +9,7 @@ use taskflow_schema::{Diagnostic, Diagnostics, HarnessSet, ModuleKind, ProjectPa
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Included {
-    files: IncludedFiles,
+    pub(crate) files: IncludedFiles,
     /// These matter only once something that is installed includes them.
     refused: HashMap<ProjectPath, Diagnostic>,
 }

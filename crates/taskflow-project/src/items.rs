@@ -92,7 +92,7 @@ pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnost
         let id = project.registry.find(name)?.definition.id();
         let installs = |item: &&Item| {
             let selection = project.registry.select(std::slice::from_ref(item)).unwrap_or_default();
-            project.installed(&selection).contains(&id)
+            project.registry.installed(&selection, project.config.harnesses).contains(&id)
         };
         if let Some(item) = project.config.install.iter().find(installs) {
             let message =

@@ -28,9 +28,10 @@ mod included;
 mod items;
 mod packs;
 mod project;
+mod scaffold;
 mod sources;
 
-pub use browse::{Details, Summary};
+pub use browse::Explained;
 pub use check::Check;
 pub use editor::{Editor, Init, Outcome};
 pub use error::Error;
@@ -38,6 +39,7 @@ pub use export::Export;
 pub use import::{Import, ImportProgress, Imported, LeftAlone, Obstacle};
 pub use packs::{FetchedPack, NewPack, PackCommand, PackOutcome};
 pub use project::Project;
+pub use scaffold::Scaffold;
 
 // The crates whose types appear in this one's signatures, so that one dependency is enough.
 pub use {

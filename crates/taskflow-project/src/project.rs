@@ -1,10 +1,10 @@
 //! A project, read into memory once.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use taskflow_compose::{Options, Role};
+use taskflow_compose::{IncludedFiles, Options, Role};
 use taskflow_fs::Root;
 use taskflow_install::{Action, Change, Plan, Policy, Wanted};
-use taskflow_resolve::{Registry, Selection};
+use taskflow_resolve::{Registry, Routes, Selection};
 use taskflow_schema::{Config, Diagnostic, Harness, Origin, PackName};
 
 use taskflow_tasks::Tasks;
@@ -65,6 +65,16 @@ impl Project {
     /// The flows, agents and modules that its config installs.
     pub fn selection(&self) -> Selection {
         self.registry.select(&self.config.install).unwrap_or_default()
+    }
+
+    /// The text of the project's files that includes refer to.
+    pub fn included_files(&self) -> &IncludedFiles {
+        &self.included.files
+    }
+
+    /// The route table of `flow`. `None` means the only installed flow, or else `default`.
+    pub fn routes(&self, flow: Option<&str>) -> Result<&Routes, Error> {
+        Ok(self.registry.chosen_routes(flow, &self.selection())?)
     }
 
     /// The role Markdown of an agent, outside any flow, for Claude Code, with `@` lines intact.

@@ -13,6 +13,7 @@
 //! ```
 
 mod analysis;
+mod browse;
 mod builder;
 mod bundles;
 mod catalog;
@@ -26,6 +27,7 @@ mod routes;
 mod selection;
 mod statuses;
 
+pub use browse::{Details, Summary};
 pub use builder::{Pack, RegistryBuilder};
 pub use bundles::Trail;
 pub use lookup::LookupError;

@@ -1,8 +1,8 @@
 //! Finds a definition by what people type, with its kind or `custom:` left off.
 
-use taskflow_schema::{Agent, DefinitionId, DefinitionKind, near_miss, quoted_list};
+use taskflow_schema::{Agent, DefinitionId, DefinitionKind, FlowId, near_miss, quoted_list};
 
-use crate::{Entry, Registry, Routes};
+use crate::{Entry, Registry, Routes, Selection};
 
 /// A name that fits no definition, or several.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -28,13 +28,19 @@ pub enum LookupError {
         /// All that fit.
         candidates: Vec<DefinitionId>,
     },
+    /// No flow was named, and several could be meant.
+    #[error("several flows are installed")]
+    #[non_exhaustive]
+    WhichFlow {
+        /// Those flows.
+        installed: Vec<FlowId>,
+    },
 }
 
 impl LookupError {
     /// The error with its stable code and a next step.
     pub fn diagnostic(&self) -> taskflow_schema::Diagnostic {
-        let code =
-            if matches!(self, Self::Ambiguous { .. }) { "ambiguous-id" } else { "unknown-id" };
+        let code = if matches!(self, Self::Unknown { .. }) { "unknown-id" } else { "ambiguous-id" };
         taskflow_schema::Diagnostic::error(code, self.to_string()).help(self.help())
     }
 
@@ -43,6 +49,7 @@ impl LookupError {
             Self::Unknown { suggestion: Some(other), .. } => format!("Did you mean `{other}`?"),
             Self::Unknown { .. } => "Run `taskflow list` to see what is defined.".to_owned(),
             Self::Ambiguous { .. } => "Write one of these in full.".to_owned(),
+            Self::WhichFlow { installed } => format!("Name {}.", quoted_list(installed, "or")),
         }
     }
 }
@@ -63,6 +70,24 @@ impl Registry {
     pub fn find_routes(&self, name: &str) -> Result<&Routes, LookupError> {
         let entry = self.find_kind(name, Some(DefinitionKind::Flow))?;
         Ok(self.routes(entry.definition.id().as_str()).expect("every flow has a route table"))
+    }
+
+    /// Like [`find_routes`](Self::find_routes), where no name means the only installed flow, or
+    /// else `default`.
+    pub fn chosen_routes(
+        &self,
+        name: Option<&str>,
+        installed: &Selection,
+    ) -> Result<&Routes, LookupError> {
+        let flows = &installed.flows;
+        match (name, flows.first()) {
+            (Some(name), _) => self.find_routes(name),
+            (None, Some(only)) if flows.len() == 1 => self.find_routes(only.as_str()),
+            (None, Some(_)) if !flows.contains("default") => {
+                Err(LookupError::WhichFlow { installed: flows.iter().cloned().collect() })
+            }
+            (None, _) => self.find_routes("default"),
+        }
     }
 
     fn find_kind(&self, name: &str, kind: Option<DefinitionKind>) -> Result<&Entry, LookupError> {

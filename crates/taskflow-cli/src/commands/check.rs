@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 use taskflow_project::install::Action;
-use taskflow_project::{Check, Error};
+use taskflow_project::{Check, Error, Project};
 
+use crate::annotations::{self, Annotations};
 use crate::context::Context;
 use crate::render::{self, BOLD, count, paint};
 use crate::ui::Exit;
@@ -25,13 +26,33 @@ struct Report<'a> {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let check = context.project()?.check()?;
+        let root = Project::find_root(context.folder())?;
+        let github = Annotations::on_github(&root);
+        let check =
+            Project::open(&root).and_then(|project| project.check()).inspect_err(|error| {
+                if let Some(github) = &github {
+                    context.ui.for_people(
+                        &error
+                            .diagnostics()
+                            .iter()
+                            .map(|problem| github.problem(problem))
+                            .collect::<String>(),
+                    );
+                }
+            })?;
         let conflicts: Vec<_> =
             check.drift.iter().filter_map(|change| change.conflict.clone()).collect();
         context.ui.diagnostics(&check.warnings);
         context.ui.diagnostics(&conflicts);
         context.ui.report(&Report { clean: check.is_clean(), check: &check }, || {
-            self.text(&check, conflicts.len())
+            let text = self.text(&check, conflicts.len());
+            let Some(github) = &github else { return text };
+            let warnings = check.warnings.iter().map(|warning| github.problem(warning));
+            let drift = check.drift.iter().map(|change| github.drift(change));
+            warnings
+                .chain(drift)
+                .chain([annotations::inert(&anstream::adapter::strip_str(&text).to_string())])
+                .collect()
         });
         let passed = check.is_clean() && (check.warnings.is_empty() || !self.strict);
         Ok(if passed { Exit::Done } else { Exit::No })
@@ -58,7 +79,7 @@ impl Args {
             (count(check.drift.len(), "difference"), count(check.warnings.len(), "warning"));
         text + &match check.is_clean() {
             false if conflicts > 0 => format!(
-                "Drift: {drift}. Resolve the {}, then run `taskflow install`.\n",
+                "Drift: {drift}, with {} to resolve before you run `taskflow install`.\n",
                 count(conflicts, "conflict")
             ),
             false => format!("Drift: {drift}. Run `taskflow install`.\n"),

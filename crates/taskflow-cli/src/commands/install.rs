@@ -1,9 +1,11 @@
 //! `taskflow install`.
 
-use taskflow_project::Error;
+use taskflow_project::schema::{ModuleKind, ProjectPath};
+use taskflow_project::{Editor, Error, Project};
 
-use crate::context::Context;
+use crate::context::{Context, io_error};
 use crate::ui::Exit;
+use crate::watch::Sources;
 
 /// Add items to the config, and bring the installed files in line with it
 #[derive(Debug, clap::Args)]
@@ -19,11 +21,49 @@ pub(crate) struct Args {
     /// Overwrite hand edits and files that are in the way, keeping a copy of each
     #[arg(long)]
     force: bool,
+
+    /// Keep running, and install again whenever a definition or an included file changes
+    #[arg(long, conflicts_with = "dry_run")]
+    watch: bool,
 }
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let editor = context.editor()?.dry_run(self.dry_run).force(self.force);
-        Ok(super::report_outcome(context, &editor.install(&super::as_strs(&self.items))?, ""))
+        let items = super::as_strs(&self.items);
+        if self.watch {
+            return watch(context, &editor, &items);
+        }
+        Ok(super::report_outcome(context, &editor.install(&items)?, ""))
     }
+}
+
+/// Ends only if watching fails. A run that fails is reported, and the next change tries again.
+fn watch(context: &Context, editor: &Editor, mut items: &[&str]) -> Result<Exit, Error> {
+    let root = Project::find_root(context.folder())?;
+    let mut sources = Sources::watch(root.as_std_path()).map_err(io_error)?;
+    loop {
+        if let Ok(project) = Project::open(&root) {
+            sources.include(included_paths(&project)).map_err(io_error)?;
+        }
+        match editor.install(items) {
+            Ok(outcome) => {
+                if !std::mem::take(&mut items).is_empty() {
+                    sources.wrote_config();
+                }
+                super::report_outcome(context, &outcome, "")
+            }
+            Err(error) => context.ui.failure(&error),
+        };
+        context.ui.aside("Watching for changes. Press Ctrl-C to stop.\n");
+        sources.changed().map_err(io_error)?;
+    }
+}
+
+/// The files that includes refer to and do not ship, whether they exist or not.
+fn included_paths(project: &Project) -> impl Iterator<Item = ProjectPath> {
+    project.registry().entries().filter_map(|entry| match &entry.module()?.kind {
+        ModuleKind::Include(include) if include.content.is_none() => Some(include.path.clone()),
+        _ => None,
+    })
 }

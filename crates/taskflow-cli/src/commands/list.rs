@@ -1,8 +1,9 @@
 //! `taskflow list`.
 
 use serde::Serialize;
+use taskflow_project::Error;
+use taskflow_project::resolve::Summary;
 use taskflow_project::schema::DefinitionKind;
-use taskflow_project::{Error, Summary};
 
 use crate::context::Context;
 use crate::render;

@@ -26,19 +26,25 @@ macro_rules! commands {
 mod advance;
 mod approve;
 mod check;
+mod completions;
 mod compose;
 mod eject;
+mod explain;
 mod export;
 mod gate;
+mod graph;
 mod import;
 mod init;
 mod inputs;
 mod install;
 mod list;
+mod new;
 mod pack;
+mod schema;
 mod show;
 mod task;
 mod uninstall;
+mod view;
 
 commands! {
     Init => init,
@@ -48,6 +54,10 @@ commands! {
     Compose => compose,
     List => list,
     Show => show,
+    Explain => explain,
+    Graph => graph,
+    View => view,
+    New => new,
     Eject => eject,
     Inputs => inputs,
     Task => task,
@@ -57,6 +67,8 @@ commands! {
     Import => import,
     Pack => pack,
     Export => export,
+    Schema => schema,
+    Completions => completions,
 }
 
 /// Reports what an edit did, then `next` as the step after it.

@@ -1,8 +1,9 @@
 //! `taskflow show`.
 
 use anstyle::Style;
+use taskflow_project::Error;
+use taskflow_project::resolve::Details;
 use taskflow_project::schema::{Markdown, Value};
-use taskflow_project::{Details, Error};
 
 use crate::context::Context;
 use crate::render::{BOLD, paint};

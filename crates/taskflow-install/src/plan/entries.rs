@@ -205,7 +205,7 @@ fn splice(
 }
 
 fn ignored_by_harness(document: &Document, site: &Site<'_>) -> Option<Diagnostic> {
-    let harness = site.things.values().find_map(|thing| thing.want?.read_by)?;
+    let harness = site.things.values().find_map(|thing| thing.want?.read_by.iter().next())?;
     let refused = harness::adapter(harness).refuses();
     let (what, help) =
         match document.oddities().into_iter().find(|oddity| refused.contains(oddity))? {

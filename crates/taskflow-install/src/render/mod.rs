@@ -88,6 +88,7 @@ impl Renderer<'_> {
             owner: Some(owner),
             origin,
             harness,
+            audience: harness.into_iter().collect(),
             reach,
         }
     }
@@ -114,6 +115,7 @@ impl Renderer<'_> {
             };
 
             let mut out = self.output(agent.id.clone(), audience.iter().next(), reach);
+            out.audience = audience;
             match home {
                 Home::Own(harness) if agent.command.form == CommandForm::Rule => {
                     adapter(harness).rule(prompt, &mut out)
@@ -184,10 +186,8 @@ impl Renderer<'_> {
                     let options = Options::default().read_by(audience).inlining(&self.included);
                     let composed = compose_subagent(self.registry, module, &options);
                     let Some(body) = self.text_of(composed) else { continue };
-                    adapter(harness).subagent(
-                        Delegate { subagent, description, body },
-                        &mut self.output(id(), Some(harness), reach),
-                    );
+                    let mut out = Output { audience, ..self.output(id(), Some(harness), reach) };
+                    adapter(harness).subagent(Delegate { subagent, description, body }, &mut out);
                 }
             }
             ModuleKind::McpServer(server) => {
@@ -223,7 +223,7 @@ impl Renderer<'_> {
                 .and_then(|entry| entry.module())
                 .is_some_and(|owner| matches!(owner.kind, ModuleKind::Include(_)))
         };
-        let problem = if !self.wanted.owners(path).all(is_include) {
+        let problem = if !self.wanted.parts(path).filter_map(|part| part.owner).all(is_include) {
             Diagnostic::error(
                 "include-of-output",
                 format!("module `{}` includes `{path}`, which taskflow writes to", module.id),

@@ -17,7 +17,10 @@ pub(crate) struct Output<'a> {
     pub(super) inputs: &'a Inputs,
     pub(super) owner: Option<DefinitionId>,
     pub(super) origin: Origin,
+    /// The harness whose adapter is writing.
     pub(super) harness: Option<Harness>,
+    /// The harnesses that the text was composed for.
+    pub(super) audience: HarnessSet,
     /// All the enabled harnesses that are to get the definition.
     pub(super) reach: HarnessSet,
     /// Whether its `target` leaves out Claude Code, in whose dialect it would otherwise be.
@@ -42,7 +45,7 @@ impl Output<'_> {
 
     /// Adds a default, which a file that the definition brings itself overrides.
     pub(crate) fn file_unless_wanted(&mut self, path: &str, text: &str) {
-        if !path.parse().is_ok_and(|path| self.wanted.owners(&path).next().is_some()) {
+        if !path.parse().is_ok_and(|path| self.wanted.parts(&path).next().is_some()) {
             self.file(path, text.to_owned());
         }
     }
@@ -146,7 +149,7 @@ impl Output<'_> {
                 executable,
                 owner,
                 origin,
-                read_by: self.harness,
+                read_by: self.audience,
             }),
             Err(error) => self.wanted.problems.push(
                 Diagnostic::error("invalid-value", error.to_string())

@@ -20,6 +20,7 @@ impl Renderer<'_> {
             owner: None,
             origin: Origin::default(),
             harness: Some(claude),
+            audience: claude.into(),
             reach: claude.into(),
             is_targeted: false,
         };

@@ -62,7 +62,8 @@ impl Editor {
             let (wanted, new_files) =
                 settle::settle(&self.root, &file, &sources, &mut candidates, &mut left)?;
 
-            let installed = existing.installed(&existing.selection());
+            let installed =
+                existing.registry.installed(&existing.selection(), existing.config.harnesses);
             let new_items = candidates.iter().filter(|candidate| {
                 candidate.is_item && !installed.contains(&candidate.definition.id())
             });

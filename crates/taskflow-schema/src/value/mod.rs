@@ -4,6 +4,7 @@
 //! This type always keeps the author's order, so output is the same in every build.
 
 mod fields;
+mod mask;
 mod print;
 mod serde_impls;
 

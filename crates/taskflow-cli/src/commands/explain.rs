@@ -1,0 +1,137 @@
+//! `taskflow explain`.
+
+use anstyle::Style;
+use camino::Utf8Path;
+use serde::Serialize;
+use taskflow_project::compose::{Attribution, BlockSource, ExplainedBlock, Explanation};
+use taskflow_project::fs::Root;
+use taskflow_project::resolve::{Layer, Reason};
+use taskflow_project::schema::ProjectPath;
+use taskflow_project::{Error, Explained, Project};
+
+use crate::context::Context;
+use crate::render::{BOLD, DIM, count, paint};
+use crate::ui::Exit;
+
+/// How many characters of a block's first line are shown.
+const PREVIEW_CHARS: usize = 70;
+
+/// Say which module, through which bundles and from which file, wrote each block of a prompt
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// An agent, or a file that taskflow installs
+    #[arg(value_name = "AGENT|PATH")]
+    subject: String,
+}
+
+#[derive(Serialize)]
+struct Report {
+    path: Option<ProjectPath>,
+    parts: Vec<Explained>,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let project = context.project()?;
+        // No id has a dot, and each installed file has one somewhere in its path.
+        let path = self.path(context, &project)?.filter(|path| path.as_str().contains('.'));
+        let report = match (project.explain(&self.subject), path) {
+            (Err(Error::Lookup(_)), Some(path)) => {
+                Report { parts: project.explain_file(&path)?, path: Some(path) }
+            }
+            (agent, _) => Report { parts: vec![agent?], path: None },
+        };
+        context.ui.report(&report, || {
+            let parts = report.parts.iter().map(|part| text(report.path.as_ref(), part));
+            parts.collect::<Vec<_>>().join("\n")
+        });
+        Ok(Exit::Done)
+    }
+
+    /// The subject as a path from the working folder, or else from the project's.
+    fn path(&self, context: &Context, project: &Project) -> Result<Option<ProjectPath>, Error> {
+        let typed = context.folder().join(&self.subject);
+        let from_here = typed.parent().zip(typed.file_name()).filter(|_| typed.exists());
+        let absolute =
+            from_here.map(|(folder, name)| Root::open(folder).map(|root| root.path().join(name)));
+        let absolute = absolute.transpose()?;
+        let inside = absolute.as_deref().and_then(|path| path.strip_prefix(project.root()).ok());
+        let spell = |path: &Utf8Path| path.iter().collect::<Vec<_>>().join("/").parse().ok();
+        // As typed comes first at the root, since a link may give the file another name.
+        let as_typed = spell(self.subject.trim_start_matches("./").as_ref());
+        let is_at_root = Root::open(context.folder())?.path() == project.root();
+        Ok(as_typed.clone().filter(|_| is_at_root).or(inside.and_then(spell)).or(as_typed))
+    }
+}
+
+fn text(path: Option<&ProjectPath>, Explained { entry, owner, prompt, .. }: &Explained) -> String {
+    let author =
+        owner.as_ref().map_or("the config".to_owned(), |owner| owner.definition.to_string());
+    let subject = match (path, entry) {
+        (Some(path), Some(entry)) => format!("{path} ({entry}) comes from {author}"),
+        (Some(path), None) => format!("{path} comes from {author}"),
+        (None, _) => author,
+    };
+    let advice = paint(Style::new(), how_to_change(owner.as_ref()));
+    let blocks = prompt.as_ref().map(blocks).unwrap_or_default();
+    format!("{}\n{advice}\n{blocks}", paint(BOLD, subject))
+}
+
+fn how_to_change(owner: Option<&Attribution>) -> String {
+    match owner {
+        None => {
+            "To change it, edit `enforceGates` or `preapprove` in .taskflow/config.json.".into()
+        }
+        Some(Attribution { source: Layer::Project, file: Some(file), .. }) => {
+            format!("To change it, edit {file}.")
+        }
+        Some(Attribution { locked: true, source, .. }) => {
+            format!("It is locked ({source}). Add to it with a module of your own.")
+        }
+        Some(Attribution { definition, source, .. }) => {
+            format!(
+                "It is not the project's own ({source}). To change it, run `taskflow eject {definition}`."
+            )
+        }
+    }
+}
+
+fn blocks(prompt: &Explanation) -> String {
+    let blocks: String = prompt.blocks.iter().map(block).collect();
+    let total = count(prompt.blocks.len(), "block");
+    format!(
+        "\n{}\n{blocks}\n{total}, about {} tokens: an estimate of 4 bytes a token, includes counted.\n",
+        paint(DIM, "TOKENS  BLOCK"),
+        prompt.estimated_tokens,
+    )
+}
+
+fn block(block: &ExplainedBlock) -> String {
+    let first_line = block.text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let preview = match (&block.include, first_line.char_indices().nth(PREVIEW_CHARS)) {
+        (Some(path), _) => format!("@{path}"),
+        (None, Some((end, _))) => format!("{}…", &first_line[..end]),
+        (None, None) => first_line.to_owned(),
+    };
+    let sources =
+        block.sources.iter().map(|from| format!("{:10}{}\n", "", paint(DIM, source(from))));
+    let tokens = format!("~{}", block.estimated_tokens);
+    format!("{tokens:>6}  {}\n{}", paint(Style::new(), preview), sources.collect::<String>())
+}
+
+fn source(BlockSource { author, reason, bundles, .. }: &BlockSource) -> String {
+    let why = match reason {
+        Reason::Baseline => "baseline",
+        Reason::Extend => "added by `extend`",
+        Reason::FlowEdge => "flow edge",
+        _ => "listed",
+    };
+    let bundles: Vec<_> = bundles.iter().map(|bundle| bundle.as_str()).collect();
+    let facts = [
+        Some(why.to_owned()),
+        (!bundles.is_empty()).then(|| format!("through {}", bundles.join(" > "))),
+        author.overrides.as_ref().map(|layer| format!("override of {layer}")),
+        Some(author.file.as_ref().map_or(author.source.to_string(), |file| format!("from {file}"))),
+    ];
+    format!("{}: {}", author.definition, facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,50 @@
+//! `taskflow new`.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use taskflow_project::schema::DefinitionId;
+use taskflow_project::{Error, Scaffold};
+
+use crate::context::Context;
+use crate::ui::Exit;
+
+/// Write a short, valid definition to start from; overwrites nothing
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// A kind of module, or `agent` or `flow`
+    #[arg(value_parser = kinds())]
+    kind: Scaffold,
+
+    /// Its name, from which its id and its file's name are made
+    name: String,
+}
+
+fn kinds() -> impl TypedValueParser<Value = Scaffold> {
+    let names = Scaffold::ALL.iter().map(|kind| kind.as_str());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Scaffold>())
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let outcome = context.editor()?.scaffold(self.kind, &self.name)?;
+        let next = next_step(self.kind, &self.kind.id(&self.name)?);
+        context.ui.report(&outcome, || {
+            outcome
+                .changes
+                .iter()
+                .map(|change| format!("Created {}.\n{next}\n", change.path))
+                .collect()
+        });
+        Ok(Exit::Done)
+    }
+}
+
+fn next_step(kind: Scaffold, id: &DefinitionId) -> String {
+    match kind.as_str() {
+        "section" | "include" | "bundle" | "status-transition" | "handover" => format!(
+            "Edit it, list `{}` in an agent's `modules` or under `extend` in the config, and run \
+             `taskflow install`.",
+            id.as_str()
+        ),
+        _ => format!("Edit it, and run `taskflow install {id}`."),
+    }
+}

@@ -1,0 +1,35 @@
+//! `taskflow schema`.
+
+use taskflow_project::Error;
+use taskflow_schema::json_schema::{SchemaKind, json_schema};
+
+use crate::context::Context;
+use crate::ui::Exit;
+
+/// Print a JSON Schema, with which an editor completes and checks definitions
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The kind of file
+    kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Module,
+    Agent,
+    Flow,
+    Config,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let schema = json_schema(match self.kind {
+            Kind::Module => SchemaKind::Module,
+            Kind::Agent => SchemaKind::Agent,
+            Kind::Flow => SchemaKind::Flow,
+            Kind::Config => SchemaKind::Config,
+        });
+        context.ui.document(&schema, &format!("{schema:#}\n"));
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,79 @@
+//! `taskflow view`.
+
+use anstyle::Style;
+use camino::{Utf8Path, Utf8PathBuf};
+use taskflow_project::fs::{File, Root, Transaction};
+use taskflow_project::schema::{Diagnostic, ProjectPath, Value};
+use taskflow_project::{Error, Project};
+use taskflow_view::{Card, Page};
+
+use crate::context::{Context, io_error};
+use crate::render::paint;
+use crate::ui::Exit;
+
+/// Git ignores this folder.
+const USUAL_PLACE: &str = ".taskflow/local/view.html";
+
+/// Write one self-contained HTML page of the flows, prompts, modules and tasks
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The file to write, or `-` for stdout [default: .taskflow/local/view.html]
+    #[arg(long, value_name = "FILE")]
+    out: Option<Utf8PathBuf>,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let project = context.project()?;
+        let html = page(&project)?.to_html();
+        let path = match self.out {
+            Some(out) if out == "-" => {
+                context.ui.document(&Value::object([("text", html.as_str().into())]), &html);
+                return Ok(Exit::Done);
+            }
+            Some(out) => write_at(context.folder.clone().unwrap_or_default().join(out), &html)?,
+            None => write_in_project(project.root(), html)?,
+        };
+        context.ui.report(&Value::object([("path", path.as_str().into())]), || {
+            paint(Style::new(), format_args!("Wrote {path}. Open it in a browser.")) + "\n"
+        });
+        Ok(Exit::Done)
+    }
+}
+
+fn page(project: &Project) -> Result<Page, Error> {
+    let board = project.tasks().list()?;
+    let cards = board.tasks.into_iter().map(|report| {
+        let task = report.task;
+        let mut card = Card::new(task.id, task.title, task.flow, task.status);
+        card.next = report.next.into_iter().map(|next| next.agent).collect();
+        card
+    });
+    let name = project.root().file_name().unwrap_or_default();
+    let page = Page::new(name, project.registry(), project.config(), project.included_files());
+    Ok(page.with_tasks(cards, &board.warnings))
+}
+
+fn write_at(path: Utf8PathBuf, html: &str) -> Result<Utf8PathBuf, Error> {
+    if path.is_file() {
+        let old = fs_err::read(&path).map_err(io_error)?;
+        if !old.is_empty() && !Page::recognises(&String::from_utf8_lossy(&old)) {
+            let message = format!("`{path}` exists, and is not a page that taskflow wrote");
+            return Err(Diagnostic::error("exists", message).help("Choose another file.").into());
+        }
+    }
+    path.parent().into_iter().try_for_each(fs_err::create_dir_all).map_err(io_error)?;
+    fs_err::write(&path, html).map_err(io_error)?;
+    Ok(path)
+}
+
+fn write_in_project(folder: &Utf8Path, html: String) -> Result<Utf8PathBuf, Error> {
+    let (root, page) = (Root::open(folder)?, File::new(html.into_bytes()));
+    root.exclusively(|| {
+        let reader = root.reader();
+        let path = reader.resolve(&ProjectPath::literal(USUAL_PLACE))?.path().clone();
+        let mut transaction = Transaction::default();
+        transaction.write(path.clone(), reader.read(&path)?, page.clone());
+        Ok((transaction, folder.join(USUAL_PLACE)))
+    })
+}

@@ -1,0 +1,116 @@
+//! A prompt as a person reads about it: who wrote each block, why it is there, and what it costs.
+
+use serde::Serialize;
+use taskflow_resolve::{Layer, Reason, Registry};
+use taskflow_schema::{DefinitionId, ModuleId, ModuleKind, ProjectPath, secrets};
+
+use crate::{Block, BlockKind, IncludedFiles, Provenance, Role};
+
+/// Near enough for English prose and code, in every vendor's tokenizer.
+const BYTES_PER_TOKEN: usize = 4;
+
+/// A prompt, block by block.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The blocks, in order.
+    pub blocks: Vec<ExplainedBlock>,
+    /// The sum of their estimates.
+    pub estimated_tokens: usize,
+}
+
+/// One block of a prompt.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ExplainedBlock {
+    /// What it is.
+    pub kind: BlockKind,
+    /// What the model reads, with secrets masked. For an include that is the file's text.
+    pub text: String,
+    /// The file that it includes.
+    pub include: Option<ProjectPath>,
+    /// A quarter of its bytes.
+    pub estimated_tokens: usize,
+    /// What wrote it: one definition, or for a generated section one for each line.
+    pub sources: Vec<BlockSource>,
+}
+
+/// A definition that has a share in a block.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct BlockSource {
+    /// The definition.
+    #[serde(flatten)]
+    pub author: Attribution,
+    /// Why it is part of the agent.
+    pub reason: Reason,
+    /// The bundles that it came through, outermost first.
+    pub bundles: Vec<ModuleId>,
+}
+
+/// A definition, and where to go in order to change it.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Attribution {
+    /// The definition.
+    pub definition: DefinitionId,
+    /// Who supplied it.
+    pub source: Layer,
+    /// Whose definition it overrides.
+    pub overrides: Option<Layer>,
+    /// Its file, unless it is built in.
+    pub file: Option<String>,
+    /// Whether it cannot be overridden.
+    pub locked: bool,
+}
+
+impl Attribution {
+    /// The definition `id`, if `registry` has it.
+    pub fn of(registry: &Registry, id: &DefinitionId) -> Option<Self> {
+        let entry = registry.entry(id)?;
+        Some(Self {
+            definition: id.clone(),
+            source: entry.layer.clone(),
+            overrides: entry.replaces.as_ref().map(|replaced| replaced.layer.clone()),
+            file: entry.origin.file().filter(|_| entry.layer != Layer::BuiltIn).map(str::to_owned),
+            locked: entry.locked,
+        })
+    }
+}
+
+impl Role {
+    /// Traces each block to its files. An include counts with the text that `included` has for it.
+    pub fn explain(&self, registry: &Registry, included: &IncludedFiles) -> Explanation {
+        let blocks = self.blocks().map(|(block, text)| {
+            let text = included_text(registry, included, block).unwrap_or(text);
+            ExplainedBlock {
+                kind: block.kind,
+                text: secrets::mask(text),
+                include: block.include.clone(),
+                estimated_tokens: text.len().div_ceil(BYTES_PER_TOKEN),
+                sources: block.sources.iter().filter_map(|from| source(registry, from)).collect(),
+            }
+        });
+        let blocks: Vec<_> = blocks.collect();
+        let estimated_tokens = blocks.iter().map(|block| block.estimated_tokens).sum();
+        Explanation { blocks, estimated_tokens }
+    }
+}
+
+fn included_text<'a>(
+    registry: &'a Registry,
+    included: &'a IncludedFiles,
+    block: &Block,
+) -> Option<&'a str> {
+    let module = registry.entry(&block.sources.first()?.definition)?.module()?;
+    let ModuleKind::Include(include) = &module.kind else { return None };
+    let text = include.content.as_ref().or_else(|| included.get(&include.path))?;
+    Some(text.trim_end_matches('\n'))
+}
+
+fn source(registry: &Registry, from: &Provenance) -> Option<BlockSource> {
+    let author = Attribution::of(registry, &from.definition)?;
+    Some(BlockSource { author, reason: from.reason, bundles: from.trail.bundles() })
+}

@@ -1,0 +1,121 @@
+//! Short, valid files to start a definition from.
+
+use std::fmt;
+use std::str::FromStr;
+
+use taskflow_fs::File;
+use taskflow_schema::{
+    DefinitionId, DefinitionKind, Diagnostic, ProjectPath, Value, did_you_mean, slug,
+};
+
+use crate::config_file::ConfigFile;
+use crate::project::FOLDER;
+use crate::{Editor, Error, Outcome, Project, sources};
+
+/// A kind of definition that can be started: any kind of module, `agent` or `flow`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Scaffold {
+    name: &'static str,
+    kind: DefinitionKind,
+    /// What follows the slug in the new file's path.
+    suffix: &'static str,
+    template: &'static str,
+}
+
+macro_rules! scaffolds {
+    ($($name:literal: $kind:ident $suffix:literal $extension:literal,)*) => {
+        &[$(Scaffold {
+            name: $name,
+            kind: DefinitionKind::$kind,
+            suffix: concat!($suffix, $extension),
+            template: include_str!(concat!("../templates/", $name, $extension)),
+        },)*]
+    };
+}
+
+impl Scaffold {
+    /// Every kind.
+    pub const ALL: &[Self] = scaffolds! {
+        "section": Module "" ".md",
+        "include": Module "" ".md",
+        "mcp-server": Module "" ".json",
+        "hook": Module "" ".json",
+        "skill": Module "/SKILL" ".md",
+        "subagent": Module "" ".md",
+        "bundle": Module "" ".json",
+        "status-transition": Module "" ".json",
+        "handover": Module "" ".json",
+        "agent": Agent "" ".md",
+        "flow": Flow "" ".json",
+    };
+
+    /// The name by which it is asked for.
+    pub fn as_str(self) -> &'static str {
+        self.name
+    }
+
+    /// The id that a definition of this kind gets from `name`.
+    pub fn id(self, name: &str) -> Result<DefinitionId, Diagnostic> {
+        let stem = slug(name.strip_prefix("custom:").unwrap_or(name));
+        // The loader skips a README, and takes a SKILL.md for the mark of a skill's folder.
+        let is_reserved = ["readme", "skill"].contains(&stem.as_str());
+        let id = DefinitionId::new(self.kind, &format!("custom:{stem}")).ok();
+        id.filter(|_| !is_reserved).ok_or_else(|| {
+            let message = format!("`{}` cannot be the name of a definition", name.escape_debug());
+            Diagnostic::error("invalid-value", message)
+                .help("Use a few words, such as `house-style`.")
+        })
+    }
+}
+
+impl FromStr for Scaffold {
+    type Err = Diagnostic;
+
+    fn from_str(name: &str) -> Result<Self, Diagnostic> {
+        Self::ALL.iter().copied().find(|scaffold| scaffold.name == name).ok_or_else(|| {
+            let names = Self::ALL.iter().map(|scaffold| scaffold.name);
+            let help = did_you_mean(name, names, "Name a kind of module, `agent` or `flow`.");
+            Diagnostic::error("invalid-value", format!("there is no kind `{name}`")).help(help)
+        })
+    }
+}
+
+impl fmt::Display for Scaffold {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl Editor {
+    /// Writes a new definition called `name`. It installs nothing, and overwrites nothing.
+    pub fn scaffold(&self, scaffold: Scaffold, name: &str) -> Result<Outcome, Error> {
+        let id = scaffold.id(name)?;
+        let stem = id.as_str().trim_start_matches("custom:");
+        let title = Value::from(name.trim_start_matches("custom:").trim()).to_string();
+        let text = scaffold.template.replace("{{name}}", stem).replace("\"{{title}}\"", &title);
+        let folder = sources::folder(&ProjectPath::literal(FOLDER), scaffold.kind);
+        let below = |name: &str| {
+            folder.join(name).map_err(|error| Diagnostic::error("invalid-value", error.to_string()))
+        };
+        let (place, path) = (below(stem)?, below(&format!("{stem}{}", scaffold.suffix))?);
+
+        self.transact(|staged| {
+            let project = Project::load(&self.root, &ConfigFile::require(&self.root)?)?;
+            let taken = |what: String, help: &str| {
+                Diagnostic::error("exists", format!("{what} exists already")).help(help)
+            };
+            if let Ok(entry) = project.registry.find(&format!("{}:{stem}", scaffold.kind)) {
+                let help = "Choose another name. To change one that is not yours, eject it.";
+                let place = entry.origin.locate("id").filter(|_| entry.definition.id().is_custom());
+                return Err(taken(format!("`{}`", entry.definition.id()), help).at(place).into());
+            }
+            // A SKILL.md would turn the definitions beside it into supporting files.
+            if path.parent().as_ref() == Some(&place)
+                && self.root.reader().resolve(&place)?.exists()
+            {
+                return Err(taken(format!("`{place}`"), "Choose another name.").into());
+            }
+            self.create(path.clone(), File::new(text.as_bytes()), staged)
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! Definitions as people browse them: whose they are, whether they are installed, and who uses them.
+
+use std::collections::HashSet;
+
+use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
+use taskflow_schema::{DefinitionId, DefinitionKind, HarnessSet, ModuleKind, Value, secrets};
+
+use crate::{Entry, Layer, Registry, Selection};
+
+/// One line about a definition.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Summary {
+    /// Its id.
+    pub id: String,
+    /// Whether it is a module, an agent or a flow.
+    #[serde(rename = "type")]
+    pub definition_kind: DefinitionKind,
+    /// A module's kind, or else `agent` or `flow`.
+    pub kind: &'static str,
+    /// Its title.
+    pub title: String,
+    /// Its description.
+    pub description: Option<String>,
+    /// Who supplied it.
+    pub source: Layer,
+    /// Whose definition it overrides.
+    pub overrides: Option<Layer>,
+    /// Its file, unless it is built in.
+    pub file: Option<String>,
+    /// Whether it can be neither overridden nor shed.
+    pub locked: bool,
+    /// Whether something in the config installs it.
+    pub installed: bool,
+    /// The definitions that list, inherit or are extended with it.
+    pub used_by: Vec<DefinitionId>,
+}
+
+/// All about a definition.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Details {
+    /// What a list shows of it.
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// Its keys, with secrets masked.
+    pub definition: Value,
+}
+
+impl Registry {
+    /// Every definition: built-in ones first, then those of packs, then the project's.
+    pub fn summaries(&self, selection: &Selection, harnesses: HarnessSet) -> Vec<Summary> {
+        let (installed, users) = (self.installed(selection, harnesses), self.users());
+        self.entries().map(|entry| summary(entry, &installed, &users)).collect()
+    }
+
+    /// All about the definition of `entry`.
+    pub fn details(&self, entry: &Entry, selection: &Selection, harnesses: HarnessSet) -> Details {
+        let summary = summary(entry, &self.installed(selection, harnesses), &self.users());
+        Details { summary, definition: Value::of(&entry.definition).masked() }
+    }
+
+    /// Every definition that has a share in what `selection` installs for `harnesses`.
+    pub fn installed(&self, selection: &Selection, harnesses: HarnessSet) -> HashSet<DefinitionId> {
+        let mut parts = self.expand(&selection.modules, harnesses);
+        for agent in selection.agents.keys().filter_map(|id| self.agent(id)) {
+            parts.extend(self.parts(agent, harnesses));
+            parts.extend(self.expand(&agent.subagents, harnesses));
+        }
+        let of_subagents = parts.iter().flat_map(|part| match part.kind() {
+            Some(ModuleKind::Subagent(subagent)) => &subagent.modules[..],
+            _ => &[],
+        });
+        let inner = self.expand(of_subagents, harnesses);
+        let modules =
+            parts.iter().chain(&inner).filter_map(|part| Some(part.module?.id.clone().into()));
+        let agents = selection.agents.keys().cloned().map(Into::into);
+        modules.chain(agents).chain(selection.flows.iter().cloned().map(Into::into)).collect()
+    }
+}
+
+fn summary(
+    entry: &Entry,
+    installed: &HashSet<DefinitionId>,
+    users: &IndexMap<DefinitionId, IndexSet<DefinitionId>>,
+) -> Summary {
+    let id = entry.definition.id();
+    Summary {
+        id: id.as_str().to_owned(),
+        definition_kind: id.kind(),
+        kind: entry.module().map_or(id.kind().as_str(), |module| module.kind.name()),
+        title: secrets::mask(entry.definition.title()),
+        description: entry.definition.description().map(secrets::mask),
+        source: entry.layer.clone(),
+        overrides: entry.replaces.as_ref().map(|replaced| replaced.layer.clone()),
+        file: entry.origin.file().filter(|_| entry.layer != Layer::BuiltIn).map(str::to_owned),
+        locked: entry.locked,
+        installed: installed.contains(&id),
+        used_by: users.get(&id).into_iter().flatten().cloned().collect(),
+    }
+}

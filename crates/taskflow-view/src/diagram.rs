@@ -1,0 +1,212 @@
+//! What a picture of a flow shows, whatever the notation: its boxes and arrows.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use taskflow_resolve::{LinkEnd, Registry, Routes};
+use taskflow_schema::{AgentId, FlowId, HandoverMode, Point, StatusId, secrets};
+
+/// A flow as boxes and arrows, drawn from its route table.
+#[derive(Debug, Clone, Serialize)]
+pub struct Diagram {
+    pub(crate) flow: FlowId,
+    pub(crate) title: String,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) edges: Vec<Edge>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Node {
+    pub(crate) id: String,
+    pub(crate) kind: NodeKind,
+    pub(crate) title: String,
+    /// Its top left corner, where the flow's `layout` gives one.
+    #[serde(skip)]
+    pub(crate) pinned: Option<Point>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum NodeKind {
+    Entry,
+    Agent,
+    /// An agent that is handed to, but is not in the flow.
+    Outside,
+    Terminal,
+}
+
+/// Its ends are indices of nodes.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Edge {
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    pub(crate) kind: EdgeKind,
+    pub(crate) on: Option<StatusId>,
+    pub(crate) when: Option<String>,
+    pub(crate) label: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum EdgeKind {
+    Auto,
+    Gated,
+    /// It hands nothing over.
+    Plain,
+}
+
+impl Diagram {
+    /// The diagram of the flow that `routes` belongs to.
+    pub fn new(registry: &Registry, routes: &Routes) -> Self {
+        let mut sketch = Sketch { registry, routes, nodes: IndexMap::new(), edges: Vec::new() };
+        for (agent, _) in routes.agents() {
+            sketch.node(LinkEnd::Agent(agent.clone()));
+        }
+        for (agent, route) in routes.agents() {
+            for next in &route.handovers {
+                let edge = sketch.edge(agent, LinkEnd::Agent(next.to.clone()), next.on.as_ref());
+                edge.kind = next.mode.into();
+                [edge.when, edge.label] =
+                    [&next.when, &next.label].map(|text| text.as_deref().map(one_line));
+            }
+        }
+        sketch.plain_edges();
+
+        let title = registry.flow(routes.flow()).map(|flow| one_line(&flow.title));
+        Self {
+            flow: routes.flow().clone(),
+            title: title.unwrap_or_default(),
+            nodes: sketch.nodes.into_values().collect(),
+            edges: sketch.edges,
+        }
+    }
+}
+
+struct Sketch<'a> {
+    registry: &'a Registry,
+    routes: &'a Routes,
+    nodes: IndexMap<LinkEnd, Node>,
+    edges: Vec<Edge>,
+}
+
+impl Sketch<'_> {
+    /// The flow's edges that no handover stands for, then every other way of ending a task.
+    fn plain_edges(&mut self) {
+        let routes = self.routes;
+        let mut drawn: HashSet<_> =
+            self.edges.iter().map(|edge| (edge.from, edge.to, edge.on.clone())).collect();
+        let mut joined: HashSet<_> = self.edges.iter().map(|edge| (edge.from, edge.to)).collect();
+        for link in routes.links() {
+            let (from, to) =
+                (self.node(LinkEnd::Agent(link.from.clone())), self.node(link.to.clone()));
+            let is_new = joined.insert((from, to)) || link.on.is_some();
+            if is_new && drawn.insert((from, to, link.on.clone())) {
+                self.edge(&link.from, link.to.clone(), link.on.as_ref());
+            }
+        }
+        for (agent, route) in routes.agents() {
+            for step in route.moves.iter().filter(|step| routes.is_terminal(&step.to)) {
+                let end = LinkEnd::Status(step.to.clone());
+                if joined.insert((self.node(LinkEnd::Agent(agent.clone())), self.node(end.clone())))
+                {
+                    self.edge(agent, end, Some(&step.to));
+                }
+            }
+        }
+    }
+
+    /// Adds a plain edge.
+    fn edge(&mut self, from: &AgentId, to: LinkEnd, on: Option<&StatusId>) -> &mut Edge {
+        let (from, to) = (self.node(LinkEnd::Agent(from.clone())), self.node(to));
+        let edge =
+            Edge { from, to, kind: EdgeKind::Plain, on: on.cloned(), when: None, label: None };
+        self.edges.push_mut(edge)
+    }
+
+    /// The index of a node, which is added if it is new.
+    fn node(&mut self, end: LinkEnd) -> usize {
+        if let Some(index) = self.nodes.get_index_of(&end) {
+            return index;
+        }
+        let (id, kind, title, pinned) = match &end {
+            LinkEnd::Status(id) => {
+                let title = self.routes.status(id).map(|status| &status.title);
+                (id.as_str(), NodeKind::Terminal, title, None)
+            }
+            LinkEnd::Agent(id) => {
+                let kind = match self.routes.route(id) {
+                    None => NodeKind::Outside,
+                    Some(_) if self.routes.entry_agents().contains(id) => NodeKind::Entry,
+                    Some(_) => NodeKind::Agent,
+                };
+                let flow = self.registry.flow(self.routes.flow());
+                let pinned = flow.and_then(|flow| flow.layout.get(id).cloned());
+                (id.as_str(), kind, self.registry.agent(id).map(|agent| &agent.title), pinned)
+            }
+        };
+        let title = title.map(|title| one_line(title)).unwrap_or_default();
+        let node = Node { id: id.to_owned(), kind, title, pinned };
+        self.nodes.insert_full(end, node).0
+    }
+}
+
+impl Node {
+    /// What people type for it.
+    pub(crate) fn name(&self) -> &str {
+        self.id.strip_prefix("custom:").unwrap_or(&self.id)
+    }
+}
+
+impl NodeKind {
+    /// The word that marks a node of this kind.
+    pub(crate) fn mark(self) -> Option<&'static str> {
+        match self {
+            Self::Entry => Some("entry"),
+            Self::Agent => None,
+            Self::Outside => Some("not in this flow"),
+            Self::Terminal => Some("terminal"),
+        }
+    }
+}
+
+impl Edge {
+    /// Its status and mode, as in "on ready (gated)".
+    pub(crate) fn headline(&self) -> Option<String> {
+        match (&self.on, self.kind) {
+            (None, EdgeKind::Plain) => None,
+            (None, kind) => Some(kind.as_str().to_owned()),
+            (Some(on), EdgeKind::Plain) => Some(format!("on {on}")),
+            (Some(on), kind) => Some(format!("on {on} ({})", kind.as_str())),
+        }
+    }
+
+    /// Its caption and its reason.
+    pub(crate) fn remarks(&self) -> impl Iterator<Item = String> {
+        self.label.clone().into_iter().chain(self.when.as_ref().map(|when| format!("when {when}")))
+    }
+}
+
+impl EdgeKind {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Gated => "gated",
+            Self::Plain => "plain",
+        }
+    }
+}
+
+impl From<HandoverMode> for EdgeKind {
+    fn from(mode: HandoverMode) -> Self {
+        if mode == HandoverMode::Auto { Self::Auto } else { Self::Gated }
+    }
+}
+
+/// Users' text with no secret, no line break and nothing else that XML or a terminal would trip on.
+fn one_line(text: &str) -> String {
+    let is_gap =
+        |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let masked = secrets::mask(text);
+    masked.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
