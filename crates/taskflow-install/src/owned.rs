@@ -6,7 +6,7 @@ use taskflow_fs::Root;
 use taskflow_schema::{Diagnostics, ProjectPath, Source, Value};
 
 use crate::manifest::{MANIFEST_PATH, Stored};
-use crate::shared::{Document, Edit, Shape};
+use crate::shared::{Document, Edit, Format};
 
 /// What the shared JSON file at `path` holds, less taskflow's entries. An absent file gives `null`.
 pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnostics> {
@@ -21,7 +21,7 @@ pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnost
         .filter(|record| record.path == *path);
     let removals: Vec<_> =
         records.filter_map(|record| Some((*record.entry?, Edit::Remove))).collect();
-    let text = Document::parse(path, file.bytes(), Shape::Member)?
+    let text = Document::parse(path, file.bytes(), Format::Json)?
         .edited(&removals, &mut BTreeSet::new())?;
     let source = Source::decode(path.as_str(), text.as_bytes())?;
     Ok(if source.text().trim().is_empty() { Value::Null } else { source.json()? })

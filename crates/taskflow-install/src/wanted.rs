@@ -18,6 +18,8 @@ use crate::shared::Slot;
 pub struct Wanted {
     wants: BTreeMap<(ProjectPath, Option<Slot>), Want>,
     pub(crate) defined: HashSet<DefinitionId>,
+    /// The project's own files that includes refer to, each with one such include.
+    pub(crate) included: BTreeMap<ProjectPath, Origin>,
     pub(crate) inputs: Vec<ProjectInput>,
     pub(crate) problems: Vec<Diagnostic>,
 }

@@ -1,17 +1,18 @@
 //! Plans the entries that taskflow owns in a file that is the user's.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use taskflow_fs::File;
 use taskflow_schema::{Diagnostic, ProjectPath, Source};
 
 use super::change::Content;
-use super::planner::{Context, Draft, Site};
+use super::planner::{Context, Draft, Site, check_size};
 use super::ruling::{Case, Deed};
+use crate::digest::Digest;
 use crate::harness;
 use crate::manifest::{Holder, Made, Record};
 use crate::shared::{
-    Document, Edit, Entry, KeyPath, Oddity, Shape, Slot, VERSION_KEY, version_unneeded,
+    Document, Edit, Entry, Format, KeyPath, Oddity, Shape, Slot, VERSION_KEY, version_unneeded,
 };
 
 /// The entries of a file that are in the same objects and lists as taskflow's.
@@ -71,12 +72,18 @@ impl Context<'_> {
         draft: &mut Draft,
     ) -> Result<(), Diagnostic> {
         let path = site.resolved.path();
-        let Some(shape) = site.things.keys().flatten().next().map(|slot| slot.shape) else {
-            return Ok(());
-        };
-        let document = Document::parse(path, file.as_ref().map_or(&[], File::bytes), shape)?;
+        let mut formats = site.things.keys().flatten().map(|slot| slot.shape.format());
+        let Some(format) = formats.next() else { return Ok(()) };
+        if formats.any(|other| other != format) {
+            let message = format!("`{path}` is wanted for entries in two different formats");
+            return Err(Diagnostic::error("collision", message)
+                .help("Remove the link that makes two files one."));
+        }
+        let document = Document::parse(path, file.as_ref().map_or(&[], File::bytes), format)?;
         let mut survey = Survey::new(&document, site)?;
-        draft.problems.extend(ignored_by_harness(&document, site));
+        if format == Format::Json {
+            draft.problems.extend(ignored_by_harness(&document, site));
+        }
 
         let (first_record, first_change) = (draft.manifest.owns.len(), draft.changes.len());
         let mut edits = Vec::new();
@@ -98,7 +105,7 @@ impl Context<'_> {
                 }
                 Deed::Remove => Some(Edit::Remove),
                 Deed::PutBack(saved) => {
-                    let entries = Document::parse(path, saved.bytes(), shape)?
+                    let entries = Document::parse(path, saved.bytes(), format)?
                         .entries(slot.shape, &slot.at)?;
                     entries.into_iter().find(|entry| entry.slot == *slot).map(Edit::PutBack)
                 }
@@ -132,7 +139,9 @@ impl Context<'_> {
             edits.push((Slot::new(Shape::Member, &[], VERSION_KEY), Edit::Remove));
         }
         if changed {
-            splice(path, file, document, &edits, &mut holders, draft)?;
+            let text = document.edited(&edits, &mut holders.containers)?;
+            read_back(path, &text, format, &edits)?;
+            stage(path, file, text, &mut holders, draft);
         }
         holders.record(path, first_record, draft);
         Ok(())
@@ -177,15 +186,45 @@ impl Holders {
     }
 }
 
-fn splice(
+/// Refuses a text that the next run could not read, or in which it would not find what was set.
+fn read_back(
+    path: &ProjectPath,
+    text: &str,
+    format: Format,
+    edits: &[(Slot, Edit)],
+) -> Result<(), Diagnostic> {
+    let refusal = |cause: &str| {
+        let message = format!("`{path}` could not be read again after this change: {cause}");
+        Diagnostic::error("unreadable-output", message).help(
+            "Simplify the definition that was last added or changed, or its entry in that file.",
+        )
+    };
+    check_size(path, text.len())?;
+    let document =
+        Document::parse(path, text.as_bytes(), format).map_err(|error| refusal(&error.message))?;
+    let containers: BTreeSet<_> = edits.iter().map(|(slot, _)| (slot.shape, &slot.at)).collect();
+    let mut found = HashSet::new();
+    for (shape, at) in containers {
+        let entries = document.entries(shape, at).map_err(|error| refusal(&error.message))?;
+        found.extend(entries.iter().map(|entry| (at, Digest::of_value(&entry.value))));
+    }
+    for (slot, edit) in edits {
+        if let Edit::Set(value) | Edit::PutBack(Entry { value, .. }) = edit
+            && !found.contains(&(&slot.at, Digest::of_value(value)))
+        {
+            return Err(refusal(&format!("`{slot}` would not hold what was written")));
+        }
+    }
+    Ok(())
+}
+
+fn stage(
     path: &ProjectPath,
     file: Option<File>,
-    document: Document,
-    edits: &[(Slot, Edit)],
+    text: String,
     holders: &mut Holders,
     draft: &mut Draft,
-) -> Result<(), Diagnostic> {
-    let text = document.edited(edits, &mut holders.containers)?;
+) {
     let (path, writes) = (path.clone(), &mut draft.shared_files);
     match file {
         None if text.is_empty() => {}
@@ -201,7 +240,6 @@ fn splice(
             writes.write_durably(path, Some(old.clone()), old.with_bytes(text.into_bytes()))
         }
     }
-    Ok(())
 }
 
 fn ignored_by_harness(document: &Document, site: &Site<'_>) -> Option<Diagnostic> {

@@ -4,7 +4,7 @@ use taskflow_fs::File;
 use taskflow_schema::{Diagnostic, ProjectPath};
 
 use super::change::Content;
-use super::planner::{Context, Draft, Thing};
+use super::planner::{Context, Draft, Thing, check_size};
 use super::ruling::{Case, Deed};
 use super::{Action, Change, Policy};
 
@@ -16,6 +16,9 @@ impl Context<'_> {
         file: Option<File>,
         draft: &mut Draft,
     ) -> Result<(), Diagnostic> {
+        if let Some(Content::File(bytes)) = thing.want.map(|want| &want.content) {
+            check_size(path, bytes.len())?;
+        }
         let found = file.as_ref().map(|file| Content::File(file.shared_bytes()));
         let changes = draft.changes.len();
         let deed =

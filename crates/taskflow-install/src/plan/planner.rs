@@ -12,6 +12,9 @@ use crate::manifest::{Holder, JOURNAL_PATH, MANIFEST_PATH, Made, Manifest, Store
 use crate::shared::Slot;
 use crate::wanted::{Want, Wanted};
 
+/// The size of the largest installed file that is read, and so of the largest that is written.
+const MAX_FILE_BYTES: u64 = taskflow_schema::limits::SUPPORTING_FILE_BYTES;
+
 /// One real file: what is recorded and wanted of it as a whole (`None`), or of each entry.
 pub(super) struct Site<'a> {
     pub(super) resolved: Resolved,
@@ -66,6 +69,7 @@ pub(super) fn plan(root: &Root, wanted: &Wanted, policy: Policy<'_>) -> Result<P
 
     let mut draft = Draft { problems: wanted.warnings().to_vec(), ..Draft::default() };
     let sites = sites(&context, &stored.manifest, &journal.manifest, &mut draft.problems);
+    draft.problems.extend(context.outputs_included_through_links(&sites));
     // Shared files come first, since what becomes of a hook decides what becomes of its script.
     let (whole, shared): (Vec<_>, Vec<_>) =
         sites.values().partition(|site| site.things.contains_key(&None));
@@ -161,11 +165,30 @@ impl Context<'_> {
         Ok(resolved)
     }
 
+    /// A prompt that is made from an installed file would change again with each run.
+    fn outputs_included_through_links(
+        &self,
+        sites: &BTreeMap<ProjectPath, Site<'_>>,
+    ) -> impl Iterator<Item = Diagnostic> {
+        self.wanted.included.iter().filter_map(|(path, origin)| {
+            let site = sites.get(self.reader.resolve(path).ok()?.path())?;
+            let mut wants = site.things.values().filter_map(|thing| thing.want);
+            let output = &wants.find(|want| want.path != *path)?.path;
+            let message = format!(
+                "`{path}` is included, and a link makes it one with `{output}`, which taskflow writes to"
+            );
+            let help = "Include a file that only people edit, or list the module that holds the text.";
+            Some(Diagnostic::error("include-of-output", message).at(origin.locate("ref")).help(help))
+        })
+    }
+
     fn plan_site(&self, site: &Site<'_>, draft: &mut Draft) -> Result<(), Diagnostic> {
         let path = site.resolved.path();
-        let limit = taskflow_schema::limits::SUPPORTING_FILE_BYTES;
-        let found =
-            self.reader.read_resolved(&site.resolved, limit).map_err(|error| error.diagnostic())?;
+
+        let found = self
+            .reader
+            .read_resolved(&site.resolved, MAX_FILE_BYTES)
+            .map_err(|error| error.diagnostic())?;
         let records = draft.manifest.owns.len();
         match site.things.get(&None) {
             Some(_) if site.things.len() > 1 => {
@@ -258,6 +281,15 @@ impl Context<'_> {
         let file = self.reader.read(&backup_path(path, digest?)).ok()??;
         (Some(Digest::exact(file.bytes())) == digest).then_some(file)
     }
+}
+
+/// Refuses to write a file that the next run would refuse to read.
+pub(super) fn check_size(path: &ProjectPath, bytes: usize) -> Result<(), Diagnostic> {
+    if bytes as u64 <= MAX_FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("`{path}` would be over the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    Err(Diagnostic::error("limit", message).help("Put less text into the definitions behind it."))
 }
 
 pub(super) fn backup_path(path: &ProjectPath, digest: Digest) -> ProjectPath {

@@ -216,6 +216,7 @@ impl Renderer<'_> {
     /// Looks at a file that an include refers to, but does not ship.
     fn check_include(&mut self, module: &Module) {
         let ModuleKind::Include(Include { path, content: None, .. }) = &module.kind else { return };
+        self.wanted.included.insert(path.clone(), self.registry.origin(module.id.clone()));
         let location = || self.registry.origin(module.id.clone()).locate("ref");
         let is_include = |id: &DefinitionId| {
             self.registry

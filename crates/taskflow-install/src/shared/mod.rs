@@ -54,6 +54,24 @@ pub(crate) enum Shape {
     Block,
 }
 
+/// The languages of shared files.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Json,
+    Toml,
+    Markdown,
+}
+
+impl Shape {
+    pub(crate) fn format(self) -> Format {
+        match self {
+            Self::Member | Self::Element | Self::GroupedHook | Self::FlatHook => Format::Json,
+            Self::Table => Format::Toml,
+            Self::Block => Format::Markdown,
+        }
+    }
+}
+
 impl Slot {
     pub(crate) fn new(shape: Shape, at: &[&str], name: &str) -> Self {
         let at = at.iter().map(|key| (*key).to_owned()).collect();
@@ -110,7 +128,7 @@ pub(crate) enum Edit {
     Remove,
 }
 
-/// Valid syntax that some harnesses still refuse.
+/// Syntax that taskflow accepts in JSON, and some harnesses refuse.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Oddity {
     Comment,
@@ -143,28 +161,26 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    /// Reads `bytes` in the syntax that entries of `shape` live in.
     pub(crate) fn parse(
         path: &ProjectPath,
         bytes: &[u8],
-        shape: Shape,
+        format: Format,
     ) -> Result<Self, Diagnostic> {
-        let text = std::str::from_utf8(bytes).map_err(|_| {
+        let text = std::str::from_utf8(bytes).map_err(|error| {
+            let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
             Diagnostic::error(
                 "bad-encoding",
                 format!("`{path}` is not UTF-8, which its harness needs"),
             )
-            .at(Source::new(path.as_str(), "").position(0))
+            .at(Source::new(path.as_str(), &*valid).position(valid.len()))
             .help("Save it as UTF-8.")
         })?;
         let bom = if text.starts_with(BOM) { BOM } else { "" };
         let source = Source::new(path.as_str(), &text[bom.len()..]);
-        let syntax: Box<dyn Syntax> = match shape {
-            Shape::Member | Shape::Element | Shape::GroupedHook | Shape::FlatHook => {
-                Box::new(JsonEditor::parse(&source)?)
-            }
-            Shape::Table => Box::new(toml::Tables::parse(&source)?),
-            Shape::Block => Box::new(markdown::Blocks::parse(&source)?),
+        let syntax: Box<dyn Syntax> = match format {
+            Format::Json => Box::new(JsonEditor::parse(&source)?),
+            Format::Toml => Box::new(toml::Tables::parse(&source)?),
+            Format::Markdown => Box::new(markdown::Blocks::parse(&source)?),
         };
         Ok(Self { bom, syntax })
     }

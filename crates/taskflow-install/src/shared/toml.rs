@@ -8,7 +8,7 @@ use toml_edit::{Item, Table};
 use toml_parser::lexer::TokenKind;
 
 use super::paragraphs::{Paragraphs, whole_lines};
-use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax};
+use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax, line_end};
 use crate::toml_text;
 
 pub(super) struct Tables {
@@ -57,13 +57,9 @@ impl Tables {
     /// The runs of lines that define `name`. TOML lets other tables stand between them.
     fn runs(&self, parent: &Table, name: &str) -> Vec<Range<usize>> {
         let text = self.source.text();
-        let mut spans = Vec::new();
-        if let Some((key, item)) = parent.get_key_value(name) {
-            statements(key, item, &mut spans);
-        }
-        spans.sort_unstable_by_key(|span| span.start);
+
         let mut runs: Vec<Range<usize>> = Vec::new();
-        for lines in spans.into_iter().map(|span| whole_lines(text, span)) {
+        for lines in statements(parent, name).into_iter().map(|span| whole_lines(text, span)) {
             match runs.last_mut() {
                 Some(run) if text.get(run.end..lines.start).is_none_or(is_trivia) => {
                     run.end = run.end.max(lines.end);
@@ -78,15 +74,18 @@ impl Tables {
 impl Syntax for Tables {
     fn entries(&self, shape: Shape, at: &KeyPath) -> Result<Vec<Entry>, Diagnostic> {
         let Some(parent) = self.parent(at)? else { return Ok(Vec::new()) };
+        let newline = line_end(self.source.text());
         let entries = parent.table.iter().map(|(name, item)| {
             let runs = self.runs(parent.table, name);
             let texts: Vec<_> = runs.into_iter().map(|run| &self.source.text()[run]).collect();
-            let (value, joined) = (value_of(item), texts.join("\n\n"));
+            let has_headers = statements(parent.table, name).iter().any(Range::is_empty);
+            let separator = newline.repeat(if has_headers { 2 } else { 1 });
+            let (value, joined) = (value_of(item), texts.join(&separator));
             let annotated = toml_parser::Source::new(&joined)
                 .lex()
                 .any(|token| token.kind() == TokenKind::Comment);
             // A header after scattered keys would capture the keys that follow it.
-            let is_movable = texts.len() == 1 || is_headed(&joined);
+            let is_movable = texts.len() == 1 || !has_headers || is_headed(&joined);
             let raw = if is_movable { joined } else { assignment(parent.dotted, name, &value) };
             let slot = Slot { shape, at: at.clone(), matcher: None, name: name.to_owned() };
             Entry { slot, value, raw, annotated, alone: true }
@@ -125,19 +124,21 @@ impl Syntax for Tables {
         text.replace(replacements);
         additions.iter().for_each(|lines| text.append(lines));
 
-        let text = text.to_string();
-        if let Err(error) = toml_edit::Document::parse(text.as_str()) {
-            let message = format!("the file cannot take taskflow's tables: {}", error.message());
-            return Err(Diagnostic::error("invalid-value", message)
-                .at(self.source.position(0))
-                .help("Write each entry of the same kind as a table with a header of its own."));
-        }
-        Ok(text)
+        Ok(text.to_string())
     }
 }
 
-/// Adds the place of each header and each `key = value` within `item`.
-fn statements(key: &toml_edit::Key, item: &Item, spans: &mut Vec<Range<usize>>) {
+/// The place of each `key = value` of the entry `name`, and an empty range for each header, in order.
+fn statements(parent: &Table, name: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    if let Some((key, item)) = parent.get_key_value(name) {
+        add_statements(key, item, &mut spans);
+    }
+    spans.sort_unstable_by_key(|span| span.start);
+    spans
+}
+
+fn add_statements(key: &toml_edit::Key, item: &Item, spans: &mut Vec<Range<usize>>) {
     let tables: Vec<_> = match item {
         Item::Value(value) => {
             spans.extend(key.span().zip(value.span()).map(|(key, value)| key.start..value.end));
@@ -150,7 +151,7 @@ fn statements(key: &toml_edit::Key, item: &Item, spans: &mut Vec<Range<usize>>) 
         let header = table.span().filter(|_| has_header(table));
         spans.extend(header.map(|span| span.start..span.start));
         for (key, item) in table.iter().filter_map(|(name, _)| table.get_key_value(name)) {
-            statements(key, item, spans);
+            add_statements(key, item, spans);
         }
     }
 }

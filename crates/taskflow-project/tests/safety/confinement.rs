@@ -4,8 +4,8 @@ use std::os::unix::fs::symlink;
 
 use taskflow_project::install::Digest;
 
-use crate::scratch::{MANIFEST, Node, SETTINGS, Scratch};
-use crate::things::THINGS;
+use crate::scratch::{MANIFEST, MARKDOWN, Node, SETTINGS, Scratch};
+use crate::things::{BLOCK, HARNESSES, THINGS};
 
 const PRIVATE: &str = "private text\n";
 const SKILL: &str = "---\nname: s\ndescription: S\n---\nS\n";
@@ -22,8 +22,8 @@ fn for_each_forbidden_folder(test: impl Fn(&Scratch, &str)) {
     let sibling = format!("../{}", outside.root().file_name().unwrap());
     for folder in [outside.root().as_str(), &sibling, ".git", "sub/.git", "to-git"] {
         println!("{folder}");
-        let scratch = Scratch::new();
-        THINGS[..3].iter().for_each(|thing| thing.define(&scratch, "first"));
+        let scratch = Scratch::with_harnesses(HARNESSES);
+        THINGS.iter().for_each(|thing| thing.define(&scratch, "first"));
         scratch.write(".git/file", PRIVATE);
         scratch.write("sub/.git/file", PRIVATE);
         link(&scratch, "to-git", ".git");
@@ -39,6 +39,8 @@ fn no_link_carries_a_write_out() {
         (".claude/agents/whole.md", "file"),
         (".claude/agents/whole.md", "absent"),
         (SETTINGS, "absent"),
+        (".codex", ""),
+        (MARKDOWN, "file"),
         (MANIFEST, "absent"),
         (".taskflow/local", ""),
         (".taskflow/local/lock", "absent"),
@@ -116,6 +118,41 @@ fn links_inside_the_project_are_followed_and_kept() {
     assert!(matches!(scratch.tree()[SETTINGS], Node::Link(_)));
     scratch.uninstall();
     assert_eq!(scratch.outer_tree(), before);
+}
+
+#[test]
+fn two_names_for_one_instructions_file_get_one_block() {
+    let scratch = Scratch::empty();
+    scratch.write(".taskflow/agents/rule.md", "---\ncommand: {as: rule}\n---\nOnce.\n");
+    scratch.write(MARKDOWN, "Mine.\n");
+    link(&scratch, "GEMINI.md", MARKDOWN);
+    let before = scratch.outer_tree();
+    for harnesses in [&["gemini"][..], &["codex", "gemini"], &["gemini"], &["codex"]] {
+        scratch.configure(harnesses, &["agent:*"]);
+        scratch.install();
+        assert!(scratch.text(MARKDOWN).matches("Once.").count() == 1 && scratch.is_clean());
+    }
+    scratch.uninstall();
+    assert_eq!(scratch.outer_tree(), before);
+}
+
+#[test]
+fn an_output_cannot_be_included_through_a_link() {
+    let scratch = BLOCK.project("first");
+    scratch.write(MARKDOWN, "Mine.\n");
+    link(&scratch, "CLAUDE.md", MARKDOWN);
+    scratch.module("notes", r#""kind": "include", "ref": "CLAUDE.md""#);
+    scratch.write(".taskflow/agents/a.md", "---\nmodules: [custom:notes]\n---\nA\n");
+    let message = scratch.refused();
+    assert!(message.contains("include-of-output") && message.contains("notes.json"), "{message}");
+}
+
+#[test]
+fn a_link_between_files_of_two_syntaxes_is_refused() {
+    let scratch = Scratch::with_harnesses(HARNESSES);
+    THINGS.iter().for_each(|thing| thing.define(&scratch, "first"));
+    link(&scratch, MARKDOWN, ".mcp.json");
+    assert!(scratch.refused().contains("collision"));
 }
 
 #[test]

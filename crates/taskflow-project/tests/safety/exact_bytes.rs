@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
-use crate::scratch::{SETTINGS, Scratch, seeded};
+use crate::scratch::{MARKDOWN, SETTINGS, Scratch, TOML, seeded};
 use crate::things::{HARNESSES, THINGS};
 
 const JSON_FILES: [&str; 3] = [SETTINGS, ".mcp.json", ".cursor/hooks.json"];
@@ -14,6 +14,8 @@ fn project() -> Scratch {
     THINGS.iter().for_each(|thing| thing.define(&scratch, "first"));
     let hook = r#""kind": "hook", "target": ["cursor"], "event": "Stop", "command": "flat""#;
     scratch.module("flat", hook);
+    scratch.module("server", r#""kind": "mcp-server", "name": "z", "config": {"command": "z"}"#);
+    scratch.write(".taskflow/agents/z.md", "---\ncommand: {as: rule}\n---\nOne.\n\nTwo.\n");
     scratch.module(
         "edit",
         r#""kind": "hook", "event": "PreToolUse", "matcher": "Edit", "command": "e""#,
@@ -61,9 +63,18 @@ fn each_named_json_style_is_restored() {
         "{\"hooks\": {\"stop\": [{\"command\": \"mine, in a file with no version\"}]}}",
         "{\n\"a\": 1, /* not // a line comment */}",
         "{\"a\": 1 // a lone CR ends this\r, \"b\": 2 // and this\r}",
+        "{\n\r\"hooks\": {\"a\": [], /* a lone CR is no indentation\n */}}",
     ] {
         assert_restored(&JSON_FILES.map(|path| (path, text)));
     }
+}
+
+#[test]
+fn each_named_style_of_toml_and_markdown_is_restored() {
+    for text in ["", "\n", "\n\n\n", " ", "\u{feff}", "# a", "# a\r\n", "# a\n\n", "# a  \n\t"] {
+        assert_restored(&[(TOML, text), (MARKDOWN, text)]);
+    }
+    assert_restored(&[(MARKDOWN, "Old\rline ends\r")]);
 }
 
 #[test]
@@ -86,9 +97,12 @@ fn edits_made_in_between_survive() {
 fn a_file_that_taskflow_made_goes_even_after_an_editor_added_a_bom() {
     let scratch = project();
     scratch.install();
-    scratch.write(SETTINGS, format!("\u{feff}{}", scratch.text(SETTINGS).replace('\n', "\r\n")));
+    for path in [SETTINGS, TOML, MARKDOWN] {
+        scratch.write(path, format!("\u{feff}{}", scratch.text(path).replace('\n', "\r\n")));
+    }
+    assert!(scratch.is_clean());
     scratch.uninstall();
-    assert_eq!(scratch.read(SETTINGS), None);
+    assert_eq!(scratch.outer_tree(), [].into());
 }
 
 /// Members of a user's file. `~` is a place for spaces and comments, and `^` for a trailing comma.
@@ -134,6 +148,36 @@ fn json_file() -> impl Strategy<Value = String> {
     as_saved(body)
 }
 
+/// The parts of a user's TOML file, in order, each with its ways of being written.
+const TOML_PARTS: [&[&str]; 4] = [
+    &["model='a' # why", "\"a.b\" . c = [\n  1_000, # one\n  1979-05-27,\n]"],
+    &["notes = \"\"\"\n[mcp_servers.table]\n# text\n\"\"\"", "# [mcp_servers.table]"],
+    &[
+        "mcp_servers.mine.command = \"m\"",
+        "[mcp_servers]",
+        "[mcp_servers]\nmine = { command = \"m\" }",
+        "[ \"mcp_servers\" . 'mine' ] # mine\n\tcommand = \"m\"\n[mcp_servers.mine.env]",
+    ],
+    &["[[profiles]]\nname = \"\\u00e9\"", "[features]\n# nothing yet"],
+];
+
+const MARKDOWN_PARTS: [&[&str]; 3] = [
+    &["# Title", "---\ntitle: A\n---"],
+    &["A hard  \nbreak, and `<!-- taskflow:end block -->`.", "<!-- mine -->", "- a\n\t- é"],
+    &["```\nnever closed", "<!-- taskflow:begin other -->\nMine.\n<!-- taskflow:end other -->"],
+];
+
+fn file_of_lines(parts: &'static [&[&str]]) -> impl Strategy<Value = String> {
+    const ENDS: [&str; 5] = ["", " ", "\n", "\n\n", "\n \n\n"];
+    let parts = subsequence(parts, 0..=parts.len()).prop_flat_map(|chosen| {
+        chosen.into_iter().map(|ways| (select(&ENDS[..]), select(ways))).collect::<Vec<_>>()
+    });
+    as_saved((parts, select(&ENDS[..])).prop_map(|(parts, end)| {
+        parts.into_iter().map(|(gap, part)| [gap, part].concat()).collect::<Vec<_>>().join("\n")
+            + end
+    }))
+}
+
 /// With either line end, and with or without a BOM.
 fn as_saved(text: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
     (select(&["", "\u{feff}"][..]), text, select(&["\n", "\r\n"][..]))
@@ -144,8 +188,13 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn any_json_file_is_restored(texts in vec(json_file(), JSON_FILES.len())) {
-        let files: Vec<_> = JSON_FILES.into_iter().zip(texts.iter().map(String::as_str)).collect();
+    fn any_shared_file_is_restored(
+        json in vec(json_file(), JSON_FILES.len()),
+        toml in file_of_lines(&TOML_PARTS),
+        markdown in file_of_lines(&MARKDOWN_PARTS),
+    ) {
+        let mut files = vec![(TOML, toml.as_str()), (MARKDOWN, &markdown)];
+        files.extend(JSON_FILES.into_iter().zip(json.iter().map(String::as_str)));
         assert_restored(&files);
     }
 }

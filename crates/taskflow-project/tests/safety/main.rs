@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
+mod blocks;
 #[cfg(unix)]
 mod confinement;
 mod exact_bytes;
@@ -13,4 +14,5 @@ mod saved_files;
 mod scratch;
 mod secrets;
 mod settling;
+mod tables;
 mod things;

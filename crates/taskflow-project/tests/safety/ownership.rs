@@ -3,8 +3,8 @@
 use taskflow_project::install::Action;
 use taskflow_project::{Error, Project};
 
-use crate::scratch::{MANIFEST, SETTINGS, Scratch, actions, messages, warns};
-use crate::things::{THINGS, Thing};
+use crate::scratch::{MANIFEST, MARKDOWN, SETTINGS, Scratch, TOML, actions, messages, warns};
+use crate::things::{HARNESSES, THINGS, Thing};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Origin {
@@ -182,23 +182,25 @@ fn only_empty_folders_that_taskflow_made_are_removed() {
 
 #[test]
 fn a_malformed_shared_file_is_refused_with_its_position() {
-    for (text, position) in [
-        (&b"{\n  \"model\": \"a\"\n  \"env\": {}\n}"[..], ":2:"),
-        (b"{\n\"hooks\": []}", ":2:10"),
-        (b"{\"hooks\": {\"Stop\": {}}}", ":1:20"),
-        (b"{\"a\": 1, \"a\": 2}", ":1:10"),
-        (b"[]", ":1:1"),
-        (b"\xff\xfe{\0}\0", ":1:1"),
+    for (file, text, position) in [
+        (SETTINGS, &b"{\n  \"model\": \"a\"\n  \"env\": {}\n}"[..], ":2:"),
+        (SETTINGS, b"{\n\"hooks\": []}", ":2:10"),
+        (SETTINGS, b"{\"hooks\": {\"Stop\": {}}}", ":1:20"),
+        (SETTINGS, b"{\"a\": 1, \"a\": 2}", ":1:10"),
+        (SETTINGS, b"[]", ":1:1"),
+        (SETTINGS, b"\xff\xfe{\0}\0", ":1:1"),
+        (TOML, b"a = 1\nb = \n", ":2:5"),
+        (TOML, b"\xef\xbb\xbfa = 1\r\n[b\r\n", ":2:3"),
+        (TOML, b"[a]\n[a]\n", ":2:2"),
+        (TOML, b"a = 1\nmcp_servers = {}\n", ":2:1"),
+        (TOML, b"a = 1\n[[mcp_servers]]\n", ":2:3"),
+        (MARKDOWN, b"A\n\ncaf\xe9\n", ":3:4"),
     ] {
-        let scratch = THINGS[2].project("first");
-        THINGS[0].define(&scratch, "first");
-        scratch.write(SETTINGS, text);
+        let scratch = Scratch::with_harnesses(HARNESSES);
+        THINGS.iter().for_each(|thing| thing.define(&scratch, "first"));
+        scratch.write(file, text);
         let error = scratch.untouched(|| scratch.editor().force(true).install(&[])).unwrap_err();
-        assert!(
-            messages(&error).contains(&format!("{SETTINGS}{position}")),
-            "{}",
-            messages(&error)
-        );
+        assert!(messages(&error).contains(&format!("{file}{position}")), "{}", messages(&error));
         assert!(error.diagnostics()[0].help.is_some());
     }
 }

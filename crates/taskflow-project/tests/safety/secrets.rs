@@ -3,7 +3,7 @@
 use taskflow_project::Project;
 use taskflow_project::schema::Value;
 
-use crate::scratch::{MANIFEST, Scratch, messages, warns};
+use crate::scratch::{MANIFEST, Scratch, TOML, messages, warns};
 use crate::things::HARNESSES;
 
 /// It looks like no known token, so only its place gives it away.
@@ -61,6 +61,23 @@ fn a_syntax_error_does_not_quote_a_secret() {
         scratch.write(path, &broken);
         let message = scratch.refused();
         assert!(message.contains(path) && !message.contains(SECRET), "{message}");
+    }
+}
+
+#[test]
+fn a_secret_typed_into_toml_is_in_no_report() {
+    for (typed, sign) in [
+        ("env = { KEY = '@' }", "***"),
+        ("env.KEY = '@'", "***"),
+        ("[mcp_servers.server.http_headers]\nX = '@'", "***"),
+        ("env = { KEY = '@ }", "syntax"),
+        ("env = { KEY = @ }", "syntax"),
+    ] {
+        let scratch = project();
+        scratch.install();
+        scratch.write(TOML, scratch.text(TOML) + &typed.replace('@', SECRET));
+        let report = reported(&scratch) + &scratch.refused();
+        assert!(report.contains(sign) && !report.contains("horse"), "{report}");
     }
 }
 

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use taskflow_project::schema::Value;
 
-use crate::scratch::{Scratch, seeded};
+use crate::scratch::{Node, Scratch, Tree, seeded};
 
 const EVERY_HARNESS: [&str; 6] = ["claude", "cursor", "codex", "gemini", "copilot", "opencode"];
 const ITEMS: [&str; 2] = ["module:*", "agent:*"];
@@ -20,7 +20,8 @@ const DEFINITIONS: [(&str, &str); 10] = [
     (
         "modules",
         r#""kind": "mcp-server", "name": "NAME",
-           "config": {"command": "a", "args": [TEXT], "env": {"A": "${A}", "b.c": TEXT}}"#,
+           "config": {"command": "a", "args": [TEXT], "env": {"A": "${A}", "b.c": TEXT},
+           "startup_timeout_sec": 1.0, "tool_timeout_sec": 1e300}"#,
     ),
     (
         "modules",
@@ -62,10 +63,17 @@ fn project(definitions: &[Definition], harnesses: &[&str]) -> Scratch {
     scratch
 }
 
-#[track_caller]
-fn assert_settles(scratch: &Scratch) {
-    scratch.install();
-    assert!(scratch.untouched(|| scratch.install()).changes.is_empty());
+/// A new entry goes last in its file, so the order of the lines depends on the history.
+fn unordered(scratch: &Scratch) -> Tree {
+    let mut tree = scratch.outer_tree();
+    for node in tree.values_mut() {
+        if let Node::File { text, .. } = node {
+            let mut lines: Vec<_> = text.lines().map(|line| line.trim_end_matches(',')).collect();
+            lines.sort_unstable();
+            *text = lines.join("\n");
+        }
+    }
+    tree
 }
 
 proptest! {
@@ -77,7 +85,8 @@ proptest! {
         harnesses in harnesses(),
     ) {
         let scratch = project(&definitions, &harnesses);
-        assert_settles(&scratch);
+        scratch.install();
+        assert!(scratch.untouched(|| scratch.install()).changes.is_empty());
         scratch.uninstall();
         assert_eq!(scratch.outer_tree(), [].into());
     }
@@ -97,6 +106,32 @@ proptest! {
         });
         changed.configure(&after, &ITEMS);
         changed.install();
-        assert_eq!(changed.outer_tree(), fresh.outer_tree());
+        assert_eq!(unordered(&changed), unordered(&fresh));
     }
+}
+
+#[test]
+fn what_could_not_be_read_back_is_not_written() {
+    // Within the limit in the definition, and past it inside `hooks.Stop[].hooks[]`.
+    let scratch = Scratch::new();
+    let extra = format!(r#""extra": {{"a": {}{}}}"#, "[".repeat(61), "]".repeat(61));
+    scratch.module("deep", &format!(r#""kind": "hook", "event": "Stop", "command": "a", {extra}"#));
+    let message = scratch.refused();
+    assert!(message.contains(".claude/settings.json") && message.contains("64"), "{message}");
+}
+
+#[test]
+fn a_file_too_large_to_be_read_again_is_not_written() {
+    let scratch = Scratch::new();
+    scratch.write("notes.md", "a".repeat(4 << 20));
+    let ids: Vec<_> = (0..17).map(|number| format!("custom:n{number}")).collect();
+    for id in &ids {
+        scratch.module(&id["custom:".len()..], r#""kind": "include", "ref": "notes.md""#);
+    }
+    scratch.module(
+        "s",
+        &format!(r#""kind": "subagent", "name": "s", "content": "S", "modules": {ids:?}"#),
+    );
+    let message = scratch.refused();
+    assert!(message.contains(".claude/agents/s.md") && message.contains("64 MiB"), "{message}");
 }

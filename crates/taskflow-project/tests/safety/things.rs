@@ -1,6 +1,6 @@
 //! One example of each sort of thing that taskflow can own, so that a test can cover them all.
 
-use crate::scratch::{SETTINGS, Scratch};
+use crate::scratch::{MARKDOWN, SETTINGS, Scratch, TOML};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Thing {
@@ -12,6 +12,9 @@ pub(crate) struct Thing {
     /// `@` stands for a word that reaches the installed file.
     definition: &'static str,
 }
+
+pub(crate) const TABLE: Thing = THINGS[3];
+pub(crate) const BLOCK: Thing = THINGS[4];
 
 pub(crate) const THINGS: &[Thing] = &[
     Thing {
@@ -38,7 +41,21 @@ pub(crate) const THINGS: &[Thing] = &[
         definition: r#"{"id": "custom:grouped", "title": "T", "kind": "hook", "target": "claude",
             "event": "Stop", "command": "grouped", "extra": {"statusMessage": "@"}}"#,
     },
-    //MORE
+    Thing {
+        id: "table",
+        harness: "codex",
+        file: TOML,
+        source: "modules/table.json",
+        definition: r#"{"id": "custom:table", "title": "T", "kind": "mcp-server",
+            "target": "codex", "name": "table", "config": {"command": "@"}}"#,
+    },
+    Thing {
+        id: "block",
+        harness: "codex",
+        file: MARKDOWN,
+        source: "agents/block.md",
+        definition: "---\ncommand: {as: rule, target: codex}\n---\n@\n",
+    },
 ];
 
 impl Thing {
@@ -61,8 +78,8 @@ impl Thing {
     pub(crate) fn users_file(&self, word: &str) -> String {
         let scratch = self.project(word);
         scratch.install();
-        scratch.text(self.file).replace("  ", "\t")
+        scratch.text(self.file).replace("  ", "\t").replace(" = ", "=").replace("\n\n", "\n")
     }
 }
 
-pub(crate) const HARNESSES: &[&str] = &["claude", "cursor"];
+pub(crate) const HARNESSES: &[&str] = &["claude", "cursor", "codex"];

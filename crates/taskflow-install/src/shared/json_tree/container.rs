@@ -131,7 +131,7 @@ impl Item {
     /// The indentation, if the item starts a line.
     fn indent(&self) -> Option<&str> {
         let (_, line) = self.lead.rsplit_once('\n')?;
-        Some(&line[..line.len() - line.trim_start().len()])
+        Some(&line[..line.len() - line.trim_start_matches([' ', '\t']).len()])
     }
 }
 
