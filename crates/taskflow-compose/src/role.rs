@@ -125,8 +125,12 @@ impl RoleWriter {
     }
 
     pub(crate) fn reference(&mut self, path: &ProjectPath, source: Provenance) {
-        let joints = [Joint::Reference; 2];
-        self.push(BlockKind::Include, &["@", path.as_str()], joints, vec![source], Some(path));
+        // Claude Code ends a bare path at a space, and takes a last `)` or `ü` for punctuation.
+        let is_bare = !path.as_str().contains(char::is_whitespace)
+            && path.as_str().ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let quote = if is_bare { "" } else { "\"" };
+        let pieces = ["@", quote, path.as_str(), quote];
+        self.push(BlockKind::Include, &pieces, [Joint::Reference; 2], vec![source], Some(path));
     }
 
     pub(crate) fn inlined(&mut self, path: &ProjectPath, text: &str, source: Provenance) {

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::{
-    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HarnessSet, Hook, McpServer,
-    Module, ModuleKind, Object, Origin, Value, secrets,
+    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HarnessSet, Hook, Include,
+    McpServer, Module, ModuleKind, Object, Origin, Value, secrets,
 };
 
 impl Definition {
@@ -49,7 +49,7 @@ impl Rules<'_> {
                 }
                 self.tokens("body", section.body.as_deref());
             }
-            ModuleKind::Include(include) => self.tokens("content", include.content.as_deref()),
+            ModuleKind::Include(include) => self.include(include),
             ModuleKind::McpServer(server) => self.server(server),
             ModuleKind::Hook(hook) => self.hook(hook),
             ModuleKind::Skill(skill) => self.tokens("content", Some(&skill.content)),
@@ -81,6 +81,15 @@ impl Rules<'_> {
             }
             _ => {}
         }
+    }
+
+    fn include(&mut self, include: &Include) {
+        // Claude Code reads `#` as the start of a range of lines, even between quotes.
+        if include.path.as_str().contains(['#', '"']) {
+            let help = "Rename the file, without `#` or `\"`.";
+            self.refuse("ref", "has a `ref` that no `@` line can name", help);
+        }
+        self.tokens("content", include.content.as_deref());
     }
 
     fn server(&mut self, server: &McpServer) {

@@ -116,6 +116,22 @@ fn a_rule_inherits_nothing_and_a_target_leaves_text_out() {
 }
 
 #[test]
+fn a_path_that_claude_code_would_cut_short_is_quoted() {
+    for (path, line) in [
+        ("é.md", "@é.md\n"),
+        ("my docs/a.md", "@\"my docs/a.md\"\n"),
+        ("notes(1)", "@\"notes(1)\"\n"),
+        ("ключ", "@\"ключ\"\n"),
+    ] {
+        let registry = registry(&[
+            ("agents/a.md", "---\nbaseline: false\nmodules: [custom:b]\n---\n"),
+            ("modules/b.md", &format!("---\nkind: include\nref: {path}\n---\n")),
+        ]);
+        assert_eq!(role(&registry, Options::default()).text(), line);
+    }
+}
+
+#[test]
 fn an_inlined_file_takes_the_place_of_its_line() {
     let registry = registry(&[
         ("agents/a.md", "---\nbaseline: false\nmodules: [custom:b, custom:c]\n---\n"),

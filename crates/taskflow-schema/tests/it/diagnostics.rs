@@ -75,6 +75,7 @@ fn files_whose_text_would_be_lost() {
         ("modules/g/SKILL.md", "Text\n"),
         ("modules/g/.taskflow.json", "[]"),
         ("flows/h.md", "Text\n"),
+        ("modules/i.md", "---\nkind: include\nref: C#/style.md\n---\n"),
     ]));
 }
 
