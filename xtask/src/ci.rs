@@ -1,10 +1,12 @@
-//! The checks that need only Rust, cheapest first.
+//! The checks that need only Rust and git, cheapest first.
 
 use anyhow::Result;
 
 use crate::workspace::{self, cargo};
+use crate::{edges, examples};
 
 pub(crate) fn run() -> Result<()> {
+    edges::run()?;
     for args in [
         "fmt --all --check",
         "check --workspace --all-targets --locked",
@@ -12,9 +14,11 @@ pub(crate) fn run() -> Result<()> {
         "doc --workspace --no-deps --all-features --locked",
         "test --workspace --locked",
         "xtask golden --check",
+        // Any crate in an embedder's build can turn this on, and no byte may depend on it.
+        "test --package xtask --locked --features serde_json/preserve_order",
     ] {
         eprintln!("$ cargo {args}");
         workspace::run(cargo(args).env("RUSTDOCFLAGS", "-D warnings"))?;
     }
-    Ok(())
+    examples::run()
 }

@@ -2,10 +2,16 @@
 
 #![allow(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods)]
 
+mod bench;
 mod ci;
 #[cfg(target_os = "linux")]
 mod clients;
+mod edges;
+mod examples;
 mod golden;
+mod npm;
+mod package;
+mod page;
 mod workspace;
 
 use clap::Parser;
@@ -20,7 +26,13 @@ enum Task {
     #[cfg(target_os = "linux")]
     #[command(flatten)]
     ClientsRole(clients::Role),
-    /// Rewrite the generated files: each fixture's `expected/`
+    /// Test the page of `taskflow view` in headless Chromium
+    Page,
+    /// Build the binary from the packages, and from a clone, and try each
+    Package,
+    /// Time the release build beside `cp -r` and rulesync
+    Bench(bench::Args),
+    /// Rewrite the generated files: each fixture's `expected/`, the command reference and the picture
     Golden {
         /// Fail on a difference, and write nothing
         #[arg(long)]
@@ -31,6 +43,9 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
+        Task::Page => page::run(),
+        Task::Package => package::run(),
+        Task::Bench(args) => bench::run(&args),
         #[cfg(target_os = "linux")]
         Task::Clients(args) => clients::run(&args),
         #[cfg(target_os = "linux")]

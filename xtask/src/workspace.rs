@@ -11,6 +11,11 @@ pub(crate) fn root() -> &'static Utf8Path {
     Utf8Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
 }
 
+/// The folder that cargo builds in.
+pub(crate) fn target() -> Utf8PathBuf {
+    root().join(std::env::var("CARGO_TARGET_DIR").as_deref().unwrap_or("target"))
+}
+
 /// Cargo, in the workspace.
 pub(crate) fn cargo(args: &str) -> Command {
     let mut command = Command::new(env!("CARGO"));
@@ -23,6 +28,62 @@ pub(crate) fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("could not start {command:?}"))?;
     ensure!(status.success(), "{command:?} failed with {status}");
     Ok(())
+}
+
+/// The stdout of `command`, which must succeed.
+pub(crate) fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("could not start {command:?}"))?;
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    ensure!(
+        output.status.success(),
+        "{command:?} failed with {}:\n{stdout}{stderr}",
+        output.status
+    );
+    Ok(stdout.into_owned())
+}
+
+/// Makes `folder` a repository with one commit, whatever git's configuration on this machine is.
+pub(crate) fn commit_all(folder: &Utf8Path) -> Result<()> {
+    for args in
+        ["init", "add .", "-c user.name=test -c user.email=test@example.com commit -m Start"]
+    {
+        let mut git = Command::new("git");
+        git.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+        output(git.args(args.split(' ')).current_dir(folder))?;
+    }
+    Ok(())
+}
+
+/// A built `taskflow`.
+pub(crate) struct Binary {
+    pub(crate) path: Utf8PathBuf,
+}
+
+impl Binary {
+    pub(crate) fn debug() -> Result<Self> {
+        run(&mut cargo("build --quiet --locked --package taskflow-cli"))?;
+        Ok(Self::at(&target().join("debug/taskflow")))
+    }
+
+    pub(crate) fn release() -> Result<Self> {
+        run(&mut cargo("build --quiet --locked --package taskflow-cli --release"))?;
+        Ok(Self::at(&target().join("release/taskflow")))
+    }
+
+    pub(crate) fn at(path: &Utf8Path) -> Self {
+        Self { path: path.to_owned() }
+    }
+
+    pub(crate) fn command(&self, folder: &Utf8Path, args: &[&str]) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(args).current_dir(folder);
+        command
+    }
+
+    pub(crate) fn output(&self, folder: &Utf8Path, args: &[&str]) -> Result<String> {
+        output(&mut self.command(folder, args))
+    }
 }
 
 /// A folder outside the checkout, removed when dropped.
@@ -47,6 +108,10 @@ pub(crate) fn read_tree(folder: &Utf8Path) -> Result<BTreeMap<String, File>> {
         Ok((path.to_string(), reader.read_listed(listed, u64::from(u32::MAX))?))
     });
     files.collect()
+}
+
+pub(crate) fn write_text(path: &Utf8Path, text: &str) -> Result<()> {
+    write(path, &File::new(text.as_bytes()))
 }
 
 /// Writes `file` at `path`, with the folders above it.

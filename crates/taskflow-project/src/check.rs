@@ -1,9 +1,10 @@
 //! The CI gate: what is odd in the definitions, and where the disk has drifted from them.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use serde::Serialize;
-use taskflow_install::{Change, Plan};
+use taskflow_install::{Action, Change, Plan};
 use taskflow_schema::{Diagnostic, Diagnostics, ModuleKind, secrets};
 
 use crate::{Error, Project};
@@ -25,6 +26,16 @@ impl Check {
     /// Whether `install` would do nothing. There may still be warnings.
     pub fn is_clean(&self) -> bool {
         self.drift.is_empty()
+    }
+}
+
+/// Each difference on a line, with the diff of what is there but differs.
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.drift.iter().try_for_each(|change| {
+            let differs = matches!(change.action, Action::Update | Action::Conflict);
+            write!(f, "{change}\n{}", differs.then(|| change.diff()).flatten().unwrap_or_default())
+        })
     }
 }
 

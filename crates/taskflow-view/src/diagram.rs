@@ -141,7 +141,7 @@ impl Sketch<'_> {
                     Some(_) => NodeKind::Agent,
                 };
                 let flow = self.registry.flow(self.routes.flow());
-                let pinned = flow.and_then(|flow| flow.layout.get(id).cloned());
+                let pinned = flow.and_then(|flow| flow.layout.get(id).copied());
                 (id.as_str(), kind, self.registry.agent(id).map(|agent| &agent.title), pinned)
             }
         };

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
+mod authoring;
 mod browse;
 #[cfg(unix)]
 mod crash;
@@ -9,3 +10,4 @@ mod install;
 mod lifecycle;
 mod sandbox;
 mod teams;
+mod watch;

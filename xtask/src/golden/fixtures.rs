@@ -1,48 +1,16 @@
-//! Generated files that are committed: all that taskflow makes of each fixture.
+//! All that taskflow makes of each fixture.
 
-use std::collections::BTreeMap;
-
-use anyhow::{Result, bail};
+use anyhow::Result;
 use camino::Utf8Path;
 use taskflow_project::fs::File;
-use taskflow_project::install::unified_diff;
 use taskflow_project::resolve::Layer;
 use taskflow_project::{Error, Project};
 
+use super::Files;
 use crate::workspace::{self, Scratch, read_tree};
 
-type Files = BTreeMap<String, File>;
-
-pub(crate) fn run(check: bool) -> Result<()> {
-    let (committed, fresh) = generate()?;
-    let text =
-        |file: Option<&File>| String::from_utf8_lossy(file.map_or(&[], File::bytes)).into_owned();
-    let essence = |file: &File| (file.shared_bytes(), file.is_executable());
-    let mut stale = 0;
-    for path in committed.keys().chain(fresh.keys()).collect::<std::collections::BTreeSet<_>>() {
-        let (old, new) = (committed.get(path), fresh.get(path));
-        if old.map(essence) == new.map(essence) {
-            continue;
-        }
-        stale += 1;
-        match new {
-            _ if check => eprintln!(
-                "{path} is stale\n{}",
-                unified_diff(&text(old), &text(new), ["committed", "generated"])
-            ),
-            Some(file) => workspace::write(&workspace::root().join(path), file)?,
-            None => fs_err::remove_file(workspace::root().join(path))?,
-        }
-    }
-    if check && stale > 0 {
-        bail!("{stale} generated files are stale: run `cargo xtask golden`, and review the change");
-    }
-    println!("{} generated files, {stale} rewritten.", fresh.len());
-    Ok(())
-}
-
 /// The generated files as they are committed and as they should be, by path from the workspace.
-fn generate() -> Result<(Files, Files)> {
+pub(super) fn generate() -> Result<(Files, Files)> {
     let (mut committed, mut fresh) = (Files::new(), Files::new());
     for entry in workspace::root().join("fixtures").read_dir_utf8()? {
         let fixture = entry?.into_path();
@@ -62,12 +30,7 @@ fn generate() -> Result<(Files, Files)> {
 
 fn expected(input: &Utf8Path) -> Result<Files> {
     let scratch = Scratch::new()?;
-    let mut before = Files::new();
-    for (path, file) in read_tree(input)? {
-        let path = live_name(&path);
-        workspace::write(&scratch.path.join(&path), &file)?;
-        before.insert(path, file);
-    }
+    let before = unpack(input, &scratch.path)?;
 
     let mut files = Files::new();
     let problems = install(&scratch.path, &mut files).unwrap_or_else(|error| error.diagnostics());
@@ -80,6 +43,14 @@ fn expected(input: &Utf8Path) -> Result<Files> {
             files.insert(format!("installed/{}", stored_name(&path)), file);
         }
     }
+    Ok(files)
+}
+
+/// Copies a stored project into `folder`, under its real names, and gives its files.
+pub(crate) fn unpack(stored: &Utf8Path, folder: &Utf8Path) -> Result<Files> {
+    let files: Files =
+        read_tree(stored)?.into_iter().map(|(path, file)| (live_name(&path), file)).collect();
+    files.iter().try_for_each(|(path, file)| workspace::write(&folder.join(path), file))?;
     Ok(files)
 }
 
@@ -116,8 +87,9 @@ fn install(
 }
 
 #[test]
-fn generated_files_are_current() {
-    run(true).unwrap();
+fn expected_files_are_current() {
+    let (committed, fresh) = generate().unwrap();
+    super::reconcile(&committed, &fresh, true).unwrap();
 }
 
 #[test]

@@ -1,0 +1,45 @@
+//! Times whole processes, and reads their peak memory.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::workspace::Scratch;
+
+/// The milliseconds from the start of `command` to its successful end.
+pub(super) fn millis(command: &mut Command) -> Result<f64> {
+    command.stdout(Stdio::null()).stderr(Stdio::piped());
+    let start = Instant::now();
+    let output = command.output().with_context(|| format!("could not start {command:?}"))?;
+    let elapsed = start.elapsed();
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(elapsed.as_secs_f64() * 1000.0)
+}
+
+/// The median of each column, over `rounds` calls of `round`. Taking turns spreads any noise evenly.
+pub(super) fn medians<const N: usize>(
+    rounds: usize,
+    mut round: impl FnMut() -> Result<[f64; N]>,
+) -> Result<[f64; N]> {
+    let rows = (0..rounds).map(|_| round()).collect::<Result<Vec<_>>>()?;
+    Ok(std::array::from_fn(|column| {
+        let mut values: Vec<_> = rows.iter().map(|row| row[column]).collect();
+        values.sort_by(f64::total_cmp);
+        values[rounds / 2]
+    }))
+}
+
+/// The largest resident set of `command`, in megabytes.
+pub(super) fn peak_megabytes(command: &Command) -> Result<f64> {
+    let scratch = Scratch::new()?;
+    let report = scratch.path.join("kibibytes");
+    let mut timed = Command::new("time");
+    timed
+        .args(["-f", "%M", "-o", report.as_str()])
+        .arg(command.get_program())
+        .args(command.get_args());
+    timed.current_dir(command.get_current_dir().context("the command has no folder")?);
+    millis(&mut timed).context("peak memory is read with GNU `time`")?;
+    Ok(fs_err::read_to_string(report)?.trim().parse::<f64>()? * 1024.0 / 1e6)
+}

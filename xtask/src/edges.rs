@@ -1,0 +1,44 @@
+//! Holds each crate to the dependencies that the architecture allows it.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+
+use crate::workspace::{self, cargo};
+
+const ALLOWED: [(&str, &[&str]); 8] = [
+    ("schema", &[]),
+    ("fs", &["schema"]),
+    ("resolve", &["schema"]),
+    ("compose", &["schema", "resolve"]),
+    ("install", &["schema", "fs", "resolve", "compose"]),
+    ("tasks", &["schema", "fs", "resolve"]),
+    ("view", &["schema", "resolve", "compose"]),
+    ("project", &["schema", "fs", "resolve", "compose", "install", "tasks"]),
+];
+
+/// What an embedder of `taskflow-project` must not have to build, by the start of its name.
+const KEPT_FROM_EMBEDDERS: [&str; 9] =
+    ["clap", "anstream", "notify", "dagre", "schemars", "tokio", "futures", "async-", "mio"];
+
+pub(crate) fn run() -> Result<()> {
+    let libraries = workspace::root().join("crates").read_dir()?.count() - ["cli"].len();
+    ensure!(libraries == ALLOWED.len(), "a new crate needs a row in xtask/src/edges.rs");
+    for (name, allowed) in ALLOWED {
+        let used = dependencies(name)?;
+        let own = used.iter().filter_map(|used| used.strip_prefix("taskflow-"));
+        let strays: Vec<_> = own.filter(|used| *used != name && !allowed.contains(used)).collect();
+        ensure!(strays.is_empty(), "taskflow-{name} must not depend on {strays:?}");
+    }
+    let mut heavy = dependencies("project")?;
+    heavy.retain(|name| KEPT_FROM_EMBEDDERS.iter().any(|kept| name.starts_with(kept)));
+    ensure!(heavy.is_empty(), "an embedder of taskflow-project would build {heavy:?}");
+    Ok(())
+}
+
+/// Every crate that is built for `taskflow-NAME` alone.
+fn dependencies(name: &str) -> Result<BTreeSet<String>> {
+    let args = format!("tree --locked --edges normal --prefix none --package taskflow-{name}");
+    let tree = workspace::output(&mut cargo(&args))?;
+    Ok(tree.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect())
+}

@@ -1,0 +1,61 @@
+//! Generated files that are committed: the fixtures' output, the command reference and the picture.
+
+pub(crate) mod fixtures;
+mod reference;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, bail};
+use taskflow_project::fs::File;
+use taskflow_project::install::unified_diff;
+use taskflow_project::resolve::Registry;
+use taskflow_view::Diagram;
+
+use crate::workspace;
+
+/// Files by their paths.
+pub(crate) type Files = BTreeMap<String, File>;
+
+pub(crate) fn run(check: bool) -> Result<()> {
+    let (mut committed, mut fresh) = fixtures::generate()?;
+    for (path, text) in
+        [("docs/commands.md", reference::generate()?), ("docs/default-flow.svg", picture()?)]
+    {
+        let old = fs_err::read(workspace::root().join(path)).ok();
+        committed.extend(old.map(|bytes| (path.to_owned(), File::new(bytes))));
+        fresh.insert(path.to_owned(), File::new(text.into_bytes()));
+    }
+    reconcile(&committed, &fresh, check)
+}
+
+fn picture() -> Result<String> {
+    let registry = Registry::builder().build()?;
+    Ok(Diagram::new(&registry, registry.find_routes("default")?).to_svg())
+}
+
+fn reconcile(committed: &Files, fresh: &Files, check: bool) -> Result<()> {
+    let text =
+        |file: Option<&File>| String::from_utf8_lossy(file.map_or(&[], File::bytes)).into_owned();
+    let essence = |file: &File| (file.shared_bytes(), file.is_executable());
+    let mut stale = 0;
+    for path in committed.keys().chain(fresh.keys()).collect::<BTreeSet<_>>() {
+        let (old, new) = (committed.get(path), fresh.get(path));
+        if old.map(essence) == new.map(essence) {
+            continue;
+        }
+        stale += 1;
+        match new {
+            _ if check => eprintln!(
+                "{path} is stale\n{}",
+                unified_diff(&text(old), &text(new), ["committed", "generated"])
+            ),
+            Some(file) => workspace::write(&workspace::root().join(path), file)?,
+            None => fs_err::remove_file(workspace::root().join(path))?,
+        }
+    }
+    if check && stale > 0 {
+        bail!("{stale} generated files are stale: run `cargo xtask golden`, and review the change");
+    }
+    println!("{} generated files, {stale} rewritten.", fresh.len());
+    Ok(())
+}

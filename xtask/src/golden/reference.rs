@@ -1,0 +1,143 @@
+//! The command reference: each command's own help, and the JSON that it really prints.
+
+use std::collections::HashMap;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
+use taskflow_project::schema::{Source, Value};
+
+use crate::workspace::{self, Binary, Scratch, write_text};
+
+const INTRODUCTION: &str = include_str!("reference.md");
+
+/// Longer values are spread over lines.
+const LINE_WIDTH: usize = 96;
+const MAX_TEXT_CHARS: usize = 44;
+
+/// These run in order in one project. Each is the example of the command that it starts with.
+const EXAMPLES: [&str; 24] = [
+    "init",
+    "new mcp-server tracker",
+    "install tracker",
+    "inputs",
+    "check",
+    "compose task-git",
+    "list flows",
+    "show minimal-diff",
+    "explain task-git",
+    "graph",
+    "view --out page.html",
+    "eject minimal-diff",
+    "task new 'Fix the login'",
+    "advance fix-the-login --agent taskmaster",
+    "approve fix-the-login",
+    "task set fix-the-login merged",
+    "task show fix-the-login",
+    "task list",
+    "import",
+    "pack add ../rules",
+    "pack update",
+    "pack remove rules",
+    "export plugin ../plugin",
+    "uninstall tracker",
+];
+
+/// The objects that the introduction describes, by a key that only they have.
+const NAMED: [(&str, &str); 2] = [("severity", "DIAGNOSTIC"), ("action", "CHANGE")];
+
+/// Keys whose values differ from run to run.
+const VARYING: [&str; 3] = ["time", "commit", "previous"];
+
+pub(super) fn generate() -> Result<String> {
+    let (taskflow, scratch) = (Binary::debug()?, Scratch::new()?);
+    let project = prepare(&scratch.path)?;
+    let mut examples = HashMap::new();
+    for line in EXAMPLES {
+        let words = shlex::split(line).context("an example has unbalanced quotes")?;
+        let json = workspace::output(taskflow.command(&project, &["--json"]).args(words))?;
+        let json = json.replace(scratch.path.as_str(), "..");
+        examples.insert(line, abridged(&Source::new(line, json).json()?, 0));
+    }
+
+    let mut page = INTRODUCTION.to_owned();
+    let mut pending = vec![Vec::new()];
+    while let Some(words) = pending.pop() {
+        let help = workspace::output(taskflow.command(&project, &[]).args(&words).arg("--help"))?;
+        let below: Vec<_> = subcommands(&help).map(|name| [&words[..], &[name]].concat()).collect();
+        let name = words.join(" ");
+        if words.is_empty() {
+            page += &format!("\n## taskflow\n\n```text\n{help}```\n");
+        } else if below.is_empty() {
+            page += &format!("\n## {name}\n\n```text\n{}\n```\n", without_global_options(&help));
+            let is_example = |line: &&str| format!("{line} ").starts_with(&format!("{name} "));
+            if let Some((line, json)) =
+                EXAMPLES.into_iter().find(is_example).and_then(|line| examples.remove_entry(line))
+            {
+                page += &format!("\n`taskflow --json {line}`:\n\n```text\n{json}\n```\n");
+            }
+        }
+        pending.extend(below.into_iter().rev());
+    }
+    ensure!(examples.is_empty(), "no command has the examples {:?}", examples.keys());
+    Ok(page)
+}
+
+/// A project with something to import, beside a repository that is a pack.
+fn prepare(folder: &Utf8Path) -> Result<camino::Utf8PathBuf> {
+    let (project, pack) = (folder.join("project"), folder.join("rules"));
+    write_text(&project.join(".claude/commands/greet.md"), "Say hello.\n")?;
+    write_text(&project.join(".claude/agents/README.md"), "Our agents.\n")?;
+    let hook = r#"{"id": "custom:lint", "title": "Lint", "kind": "hook", "event": "Stop", "command": "make lint"}"#;
+    write_text(&pack.join("modules/lint.json"), hook)?;
+    workspace::commit_all(&pack)?;
+    workspace::output(Command::new("git").args(["init", "--quiet"]).current_dir(&project))?;
+    Ok(project)
+}
+
+fn subcommands(help: &str) -> impl Iterator<Item = String> {
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = listed.map_while(|line| line.split_whitespace().next());
+    names.filter(|name| *name != "help").map(str::to_owned)
+}
+
+fn without_global_options(help: &str) -> String {
+    let is_global = |line: &&str| {
+        ["-C ", "--json ", "-h, "].iter().any(|flag| line.trim_start().starts_with(flag))
+    };
+    let lines: Vec<_> = help.lines().filter(|line| !is_global(line)).collect();
+    lines.join("\n").trim_end_matches("Options:").trim_end().to_owned()
+}
+
+/// `value` with only the first item of each list, and the start of each text.
+fn abridged(value: &Value, depth: usize) -> String {
+    let (brackets, items): (_, Vec<_>) = match value {
+        Value::String(text) => {
+            let start: String = text.chars().take(MAX_TEXT_CHARS).collect();
+            return Value::from(if start == *text { start } else { start + "…" }).to_string();
+        }
+        Value::Array(items) => {
+            let first = items.first().map(|first| abridged(first, depth));
+            let more = if items.len() > 1 { ", …" } else { "" };
+            return format!("[{}{more}]", first.unwrap_or_default());
+        }
+        Value::Object(members) => {
+            if let Some((_, name)) = NAMED.iter().find(|(key, _)| members.contains_key(*key)) {
+                return (*name).to_owned();
+            }
+            let members = members.iter().map(|(key, value)| match value {
+                Value::String(_) if VARYING.contains(&key.as_str()) => format!("\"{key}\": \"…\""),
+                _ => format!("\"{key}\": {}", abridged(value, depth + 1)),
+            });
+            (["{", "}"], members.collect())
+        }
+        other => return other.to_string(),
+    };
+    let [open, close] = brackets;
+    let (line, indent) = (items.join(", "), "  ".repeat(depth));
+    if line.len() + indent.len() < LINE_WIDTH && !line.contains('\n') {
+        format!("{open}{line}{close}")
+    } else {
+        format!("{open}\n{indent}  {}\n{indent}{close}", items.join(&format!(",\n{indent}  ")))
+    }
+}
