@@ -145,6 +145,17 @@ fn deep_nesting_is_refused_wherever_it_is() {
 }
 
 #[test]
+fn deep_toml_is_refused() {
+    for text in [format!("a = {}", "[".repeat(100_000)), format!("{}a = 1", "a.".repeat(100_000))] {
+        let sandbox = Sandbox::with_config(r#""harnesses": ["codex"], "install": ["module:*"]"#);
+        sandbox
+            .write(".taskflow/modules/s.md", "---\nkind: mcp-server\nconfig: {command: a}\n---\n");
+        sandbox.write(".codex/config.toml", &text);
+        assert_refused(&sandbox, ".codex/config.toml", "recurs");
+    }
+}
+
+#[test]
 fn too_many_source_files_are_refused() {
     // Links to one folder reach the limit without making that many files.
     let sandbox = project();

@@ -30,11 +30,16 @@ fn add_agent(sandbox: &Sandbox, name: &str) {
     sandbox.write(&format!(".taskflow/agents/{name}.md"), &format!("You are {name}.\n"));
 }
 
-/// A repository with the default flow, a hook with a script, and all its own agents installed.
+/// A repository with the default flow, a hook with a script, and entries in each shared format.
 fn repository() -> Sandbox {
     let sandbox = Sandbox::empty();
     git_ok(&sandbox, "init -b main");
-    sandbox.ok("init");
+    sandbox.ok("init --harness claude,cursor,codex");
+    sandbox.write(".taskflow/agents/rule.md", "---\ncommand: {as: rule}\n---\nOne.\nTwo.\n");
+    sandbox.write(
+        ".taskflow/modules/server.md",
+        "---\nkind: mcp-server\nconfig: {command: a, args: [b]}\n---\n",
+    );
     sandbox.write(
         ".taskflow/modules/hook.json",
         r#"{"id": "custom:hook", "title": "H", "kind": "hook", "event": "PreToolUse",

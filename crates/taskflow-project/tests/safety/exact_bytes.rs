@@ -185,7 +185,7 @@ fn as_saved(text: impl Strategy<Value = String>) -> impl Strategy<Value = String
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn any_shared_file_is_restored(

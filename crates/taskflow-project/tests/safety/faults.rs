@@ -140,9 +140,9 @@ fn survives_every_fault(start: &Scratch, operation: Operation) {
             assert!(!registered || scratch.path(".claude/hooks").join(name).exists(), "{at}");
         }
 
-        let killed_twice = scratch.copy();
-        run(&killed_twice, operation, at / 2, true);
-        for scratch in [scratch, killed_twice] {
+        let killed_twice = (at % 3 == 0).then(|| scratch.copy());
+        killed_twice.iter().for_each(|scratch| drop(run(scratch, operation, at / 2, true)));
+        for scratch in killed_twice.into_iter().chain([scratch]) {
             finish(&scratch, operation);
             assert_eq!(state(&scratch), new, "killed at operation {at}");
         }

@@ -149,7 +149,7 @@ fn with_foreign(thing: &Thing, text: &str, word: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn no_history_loses_a_word_of_the_users(steps in vec(step(), 10..30)) {

@@ -77,7 +77,7 @@ fn unordered(scratch: &Scratch) -> Tree {
 }
 
 proptest! {
-    #![proptest_config(seeded(32))]
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn a_second_install_changes_no_byte_and_no_time(

@@ -11,6 +11,8 @@ pub(crate) struct Thing {
     source: &'static str,
     /// `@` stands for a word that reaches the installed file.
     definition: &'static str,
+    /// The same thing as a user would write it.
+    users: &'static str,
 }
 
 pub(crate) const TABLE: Thing = THINGS[3];
@@ -24,6 +26,7 @@ pub(crate) const THINGS: &[Thing] = &[
         source: "modules/whole.json",
         definition: r#"{"id": "custom:whole", "title": "T", "kind": "subagent", "target": "claude",
             "name": "whole", "content": "@"}"#,
+        users: "---\nname: whole\ndescription: T\n---\n@\n",
     },
     Thing {
         id: "member",
@@ -32,6 +35,7 @@ pub(crate) const THINGS: &[Thing] = &[
         source: "modules/member.json",
         definition: r#"{"id": "custom:member", "title": "T", "kind": "mcp-server",
             "target": "claude", "name": "member", "config": {"command": "@"}}"#,
+        users: "{\n\t\"mcpServers\": {\n\t\t\"member\": { \"command\":\"@\" }\n\t}\n}",
     },
     Thing {
         id: "grouped",
@@ -40,6 +44,8 @@ pub(crate) const THINGS: &[Thing] = &[
         source: "modules/grouped.json",
         definition: r#"{"id": "custom:grouped", "title": "T", "kind": "hook", "target": "claude",
             "event": "Stop", "command": "grouped", "extra": {"statusMessage": "@"}}"#,
+        users: r#"{"hooks": {"Stop": [{"hooks": [
+            {"statusMessage": "@", "command": "grouped", "type": "command"}]}]}}"#,
     },
     Thing {
         id: "table",
@@ -48,6 +54,7 @@ pub(crate) const THINGS: &[Thing] = &[
         source: "modules/table.json",
         definition: r#"{"id": "custom:table", "title": "T", "kind": "mcp-server",
             "target": "codex", "name": "table", "config": {"command": "@"}}"#,
+        users: "[mcp_servers.'table']\ncommand='@'\n",
     },
     Thing {
         id: "block",
@@ -55,6 +62,7 @@ pub(crate) const THINGS: &[Thing] = &[
         file: MARKDOWN,
         source: "agents/block.md",
         definition: "---\ncommand: {as: rule, target: codex}\n---\n@\n",
+        users: "<!-- taskflow:begin block -->\n@\n<!-- taskflow:end block -->\n",
     },
 ];
 
@@ -76,9 +84,7 @@ impl Thing {
 
     /// A file in which the user has the same thing, saying `word`.
     pub(crate) fn users_file(&self, word: &str) -> String {
-        let scratch = self.project(word);
-        scratch.install();
-        scratch.text(self.file).replace("  ", "\t").replace(" = ", "=").replace("\n\n", "\n")
+        self.users.replace('@', word)
     }
 }
 
