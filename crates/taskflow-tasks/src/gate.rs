@@ -5,6 +5,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize, Serializer};
 use taskflow_schema::{AgentId, Diagnostic, Value};
 
+use crate::reserved::reserved_command;
 use crate::setter::gate_opened;
 use crate::store::Stored;
 use crate::{TaskError, Tasks};
@@ -111,33 +112,9 @@ impl Call {
     }
 }
 
-/// Finds `taskflow approve`, `task set` or `gate` anywhere in a shell line, however it is quoted.
-fn reserved_command(line: &str) -> Option<&'static str> {
-    let plain = line.replace("\\\n", "").replace(['"', '\'', '\\'], "");
-    let mut commands = plain.split(|c| ";&|\n".contains(c));
-    commands.find_map(|command| {
-        let words: Vec<_> = command
-            .split(|c: char| c.is_whitespace() || "()`<>{}".contains(c))
-            .filter(|word| !word.is_empty())
-            .collect();
-        let is_taskflow =
-            |word: &&str| word.trim_end_matches(".exe").rsplit('/').next() == Some("taskflow");
-        let mut arguments = words.iter().copied().skip_while(|word| !is_taskflow(word));
-        // Quotes are gone, so an option's value may be several words: look for the first verb.
-        let verbs = ["approve", "set", "gate", "advance", "new", "show"];
-        let first = arguments.find(|word| verbs.contains(word))?;
-        let is_a_folder = words.windows(2).any(|pair| pair == ["-C", first]);
-        match if is_a_folder { arguments.find(|word| verbs.contains(word))? } else { first } {
-            "approve" => Some("approve"),
-            "set" if words.contains(&"task") => Some("task set"),
-            "gate" => Some("gate"),
-            _ => None,
-        }
-    })
-}
-
 impl Tasks<'_> {
     /// Decides on `event`, and opens the gate of a command that a person has started.
+    #[doc(hidden)]
     pub fn gate(&self, event: &HookEvent, now: SystemTime) -> Result<Option<Ask>, TaskError> {
         let (call, started) = match &event.concern {
             _ if !self.config.enforce_gates => return Ok(None),

@@ -23,6 +23,7 @@
 
 mod error;
 mod gate;
+mod reserved;
 mod setter;
 mod standing;
 mod store;
@@ -30,6 +31,8 @@ mod task;
 mod tasks;
 
 pub use error::{OpenMove, Refusal, RefusalKind, TaskError};
+// These follow Claude Code's hook protocol, and are for the `taskflow` binary alone.
+#[doc(hidden)]
 pub use gate::{Ask, HookEvent};
 pub use setter::{Advance, Set};
 pub use standing::{NextAgent, TaskReport};

@@ -9,8 +9,7 @@ use taskflow_schema::{AgentId, FlowId, StatusId, TaskId};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Task {
-    /// The version of this format.
-    pub version: u32,
+    pub(crate) version: u32,
     /// Its id, which is the name of its folder.
     pub id: TaskId,
     /// What it is about.

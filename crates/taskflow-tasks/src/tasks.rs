@@ -144,10 +144,18 @@ impl<'a> Tasks<'a> {
 }
 
 /// A derived id that is taken gets a number; one that was asked for is refused.
+///
+/// A folder without a task may hold the notes of one on another branch, so only `--id` adopts it.
 fn free_id(reader: &Reader<'_>, new: &NewTask<'_>) -> Result<TaskId, TaskError> {
-    let is_taken = |id: &TaskId| Ok::<_, TaskError>(reader.resolve(&store::path_of(id))?.exists());
+    let exists = |path| Ok::<_, TaskError>(reader.resolve(&path)?.exists());
     if let Some(id) = &new.id {
-        if is_taken(id)? {
+        if is_a_device(id) {
+            let message = format!("Windows cannot have a folder called `{id}`");
+            return Err(Diagnostic::error("invalid-value", message)
+                .help("Choose another `--id`.")
+                .into());
+        }
+        if exists(store::path_of(id))? {
             return Err(Diagnostic::error("exists", format!("task `{id}` exists already"))
                 .help("Choose another `--id`.")
                 .into());
@@ -164,9 +172,22 @@ fn free_id(reader: &Reader<'_>, new: &NewTask<'_>) -> Result<TaskId, TaskError> 
     loop {
         let id = if number == 1 { base.to_owned() } else { format!("{base}-{number}") };
         let id = id.parse().expect("a short slug is a task id");
-        if !is_taken(&id)? {
+        if !is_a_device(&id) && !exists(store::folder_of(&id))? {
             return Ok(id);
         }
         number += 1;
     }
+}
+
+/// A committed folder with such a name stops every checkout of the repository on Windows.
+fn is_a_device(id: &TaskId) -> bool {
+    matches!(
+        id.as_str().as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
+    )
 }

@@ -131,11 +131,13 @@ fn task_text(report: &TaskReport) -> String {
     let task = &report.task;
     let history = task.history.iter().map(|event| {
         let note = event.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
+        // A note of several lines must not pass for further events.
+        let note = note.lines().collect::<Vec<_>>().join("\n      ");
         paint(Style::new(), format_args!("  {}  {}{note}\n", event.time, describe(event)))
     });
     format!(
         "{}\n    flow: {}\n  status: {}\n  folder: .taskflow/tasks/{}/\n\n{}\n{}",
-        paint(BOLD, format_args!("{}: {}", task.id, task.title)),
+        paint(BOLD, format_args!("{}: {}", task.id, task.title.replace(['\r', '\n'], " "))),
         task.flow,
         task.status,
         task.id,
@@ -151,7 +153,10 @@ fn describe(event: &Event) -> String {
     match event.kind {
         EventKind::Created => format!("created at {to}"),
         EventKind::GateOpened => format!("gate opened for {agent}"),
-        _ => format!("{from} -> {to}, by {agent}"),
+        _ => {
+            let flow = event.flow.as_ref().map(|flow| format!(" in the flow {flow}"));
+            format!("{from} -> {to}{}, by {agent}", flow.unwrap_or_default())
+        }
     }
 }
 

@@ -127,6 +127,15 @@ fn the_gate_finds_peoples_commands_in_a_shell_line_without_a_project() {
         ("taskflow -C new approve x", true),
         ("sh -c \"task'flow' approve x\"", true),
         ("echo {} | taskflow gate", true),
+        ("taskflow advance x --agent a --note \"$(taskflow approve x)\"", true),
+        ("taskflow -C 'my new dir' approve x", true),
+        ("taskflow -C 'a; b' task set x done", true),
+        ("taskflow task --json set x done", true),
+        ("taskflow task -C . set x done", true),
+        ("Taskflow.EXE approve x", true),
+        ("taskflow task show x; git commit -m approve", false),
+        ("taskflow -C app task list", false),
+        ("grep -r taskflow docs/ --include gate", false),
         ("taskflow advance x --agent a --note 'please approve'", false),
         ("taskflow task new 'set up CI'", false),
         ("ls; gh pr review --approve", false),
@@ -180,9 +189,33 @@ fn damaged_and_stale_tasks_are_named_and_can_be_repaired() {
     assert_snapshot!(project.run("task list"));
 
     assert_eq!(project.json("advance lost --agent taskmaster")["errors"][0]["code"], "stale-task");
-    project.ok("task set lost draft --flow default");
+    let repaired = project.ok("task set lost draft --flow default");
+    assert!(repaired.starts_with("lost: draft -> draft in the flow default, by a person\n"));
     project.ok("advance lost --agent taskmaster");
     assert!(project.read(".taskflow/tasks/lost/task.json").contains("\"x-ticket\": 7"));
+}
+
+#[test]
+fn a_new_task_takes_no_folder_that_is_in_use_or_that_windows_lacks() {
+    let project = project(false);
+    project.write(".taskflow/tasks/left-behind/spec.md", "Of another branch.");
+    for (arguments, id) in [
+        ("'Left behind'", "left-behind-2\n"),
+        ("Mine --id left-behind", "left-behind\n"),
+        ("Aux", "aux-2\n"),
+        ("COM1", "com1-2\n"),
+        ("Console", "console\n"),
+    ] {
+        assert_eq!(project.ok(&format!("task new {arguments}")), id);
+    }
+    assert_eq!(project.json("task new x --id nul")["errors"][0]["code"], "invalid-value");
+}
+
+#[test]
+fn a_note_of_several_lines_cannot_pass_for_history() {
+    let project = project(false);
+    project.ok("advance fix-it --agent taskmaster --note 'one\r\n  2026  gate opened'");
+    assert!(project.ok("task show fix-it").contains("(one\n        2026  gate opened)\n"));
 }
 
 #[test]

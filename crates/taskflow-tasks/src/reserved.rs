@@ -1,0 +1,34 @@
+//! Finds the commands that are for people in a model's shell line.
+//!
+//! This is no shell parser. Where a line could be read either way it finds one, since the only
+//! cost of that is a question.
+
+/// Finds `taskflow approve`, `task set` or `gate` anywhere in `line`, however it is quoted.
+pub(crate) fn reserved_command(line: &str) -> Option<&'static str> {
+    let plain = line.replace("\\\n", "").replace(['"', '\'', '\\'], "").to_ascii_lowercase();
+    let words = plain.split(|c: char| c.is_whitespace() || ";&|()`<>{}".contains(c));
+    let words: Vec<_> = words.filter(|word| !matches!(*word, "" | "--json")).collect();
+    let is_taskflow =
+        |word: &str| word.trim_end_matches(".exe").rsplit('/').next() == Some("taskflow");
+
+    // Quotes are gone, so the folder of `-C` may be many words, and any later one may be the verb.
+    let mut follows_a_folder = false;
+    for start in 0..words.len() {
+        let rest = match &words[start..] {
+            [program, arguments @ ..] if is_taskflow(program) => arguments,
+            rest if follows_a_folder => rest,
+            _ => continue,
+        };
+        match rest {
+            ["approve", ..] => return Some("approve"),
+            ["gate", ..] => return Some("gate"),
+            ["task", "set", ..] => return Some("task set"),
+            ["set", ..] if follows_a_folder => return Some("task set"),
+            ["task", option, ..] | [option, ..] if option.starts_with("-c") => {
+                follows_a_folder = true;
+            }
+            _ => {}
+        }
+    }
+    None
+}
