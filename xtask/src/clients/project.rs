@@ -71,6 +71,16 @@ impl<'a> Project<'a> {
         self.jailed(args, replies, None)
     }
 
+    /// Runs one turn in which the model's calls need no consent.
+    pub(super) fn unattended(&self, args: &[&str], replies: &[Reply]) -> Result<Transcript> {
+        self.run(&[self.client.unattended, args].concat(), replies)
+    }
+
+    /// Runs the client as a server on its stdin.
+    pub(super) fn converse(&self, args: &[&str], exchange: Exchange) -> Result<Transcript> {
+        self.jailed(args, &[], Some(exchange))
+    }
+
     /// Leaves the folder on disk, and gives its path.
     pub(super) fn keep(self) -> PathBuf {
         self.scratch.keep()

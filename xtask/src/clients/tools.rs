@@ -10,7 +10,7 @@ use camino::Utf8PathBuf;
 use super::client::{Client, Need};
 use crate::workspace::{self, cargo};
 
-const NODE_MAJOR: u32 = 22;
+const NODE_MAJOR: u32 = 20;
 
 pub(super) struct Tools {
     packages: Utf8PathBuf,

@@ -62,10 +62,15 @@ impl Adapter for Codex {
         out: &mut Output<'_>,
     ) {
         tools::warn_of_extra_limits(subagent, out);
-        if tools::limit(subagent).is_some() && !tools::is_readonly(subagent) {
-            let loss = "`tools` is ignored, so it can use any tool";
-            out.loss("tools", loss, "Add `readonly: true` if it only reads");
+        let keys = [
+            ("readonly", tools::is_readonly(subagent)),
+            ("tools", tools::limit(subagent).is_some()),
+        ];
+        if let Some((key, _)) = keys.into_iter().find(|(_, restricts)| *restricts) {
+            let loss = format!("`{key}` is not enforced, so it can do all that its parent can");
+            out.loss(key, &loss, "Start Codex with `--sandbox read-only` where that matters");
         }
+        // Codex documents `sandbox_mode`, but gives a subagent its parent's sandbox all the same.
         let is_sandboxed = tools::is_readonly(subagent) || !tools::may_edit(subagent);
         let text = toml_text::document([
             ("name", subagent.name.as_str().into()),

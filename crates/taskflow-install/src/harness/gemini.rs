@@ -114,8 +114,12 @@ impl Adapter for Gemini {
         else {
             return;
         };
-        // Gemini CLI pastes a quoted path over the bare form, which breaks inside quotes.
-        let command = command.replace("$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}");
+        // A hook for Gemini CLI alone may count on the variables that it pastes in.
+        let command = if out.reaches_no_other() && hook.command.is_some() {
+            command
+        } else {
+            for_the_shell_alone(&command)
+        };
         let handler = Value::object([
             ("type", "command".into()),
             ("command", command.into()),
@@ -135,6 +139,24 @@ impl Adapter for Gemini {
 
     fn refuses(&self) -> &'static [Oddity] {
         &[Oddity::ByteOrderMark, Oddity::TrailingComma]
+    }
+}
+
+/// Gemini CLI pastes values over `$NAME` and `${NAME}` before the shell sees them, whatever the
+/// quotes. Through `eval`, each `$` is parted from its name until then.
+fn for_the_shell_alone(command: &str) -> String {
+    let starts_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let is_the_project = |after: &str| {
+        after.strip_prefix("CLAUDE_PROJECT_DIR").is_some_and(|rest| !rest.starts_with(starts_name))
+    };
+    let mut variables = command.split('$').skip(1);
+    if variables
+        .any(|after| after.starts_with(|c| starts_name(c) || c == '{') && !is_the_project(after))
+    {
+        format!("eval {}", hooks::shell_word(command).replace('$', "$''"))
+    } else {
+        // In braces it is left to the shell, as Gemini CLI sets it only for the hook.
+        command.replace("$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}")
     }
 }
 

@@ -2,18 +2,18 @@
 
 use serde_json::json;
 
-use super::{Reply, event_stream};
+use super::{DONE, Reply, event_stream};
 
 pub(super) const ENDPOINT: &str = "/v1/messages";
 
-pub(super) fn events(reply: &Reply, id: &str) -> String {
+pub(super) fn events(reply: Option<&Reply>, id: &str) -> String {
     let (block, delta, stop_reason) = match reply {
-        Reply::Say(text) => (
+        None => (
             json!({"type": "text", "text": ""}),
-            json!({"type": "text_delta", "text": text}),
+            json!({"type": "text_delta", "text": DONE}),
             "end_turn",
         ),
-        Reply::Call { tool, input } => (
+        Some(Reply { tool, input, .. }) => (
             json!({"type": "tool_use", "id": id, "name": tool, "input": {}}),
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",

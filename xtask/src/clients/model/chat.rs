@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::{Reply, event_stream};
+use super::{DONE, Reply, event_stream};
 
 pub(super) const ENDPOINT: &str = "/v1/chat/completions";
 
-pub(super) fn events(reply: &Reply, id: &str) -> String {
+pub(super) fn events(reply: Option<&Reply>, id: &str) -> String {
     let (delta, finish_reason) = match reply {
-        Reply::Say(text) => (json!({"role": "assistant", "content": text}), "stop"),
-        Reply::Call { tool, input } => {
+        None => (json!({"role": "assistant", "content": DONE}), "stop"),
+        Some(Reply { tool, input, .. }) => {
             let function = json!({"name": tool, "arguments": input.to_string()});
             let call = json!({"index": 0, "id": id, "type": "function", "function": function});
             (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")

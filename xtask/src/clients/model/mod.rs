@@ -8,7 +8,7 @@ mod responses;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{thread, vec};
+use std::thread;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -18,6 +18,10 @@ use serde_json::Value;
 /// Each jail has a network of its own, so the port is always free.
 pub(super) const URL: &str = "http://127.0.0.1:8765";
 pub(super) const KEY: &str = "fake-key-for-tests";
+const DONE: &str = "Done.";
+
+/// The words in a subagent's prompt by which the model knows that it is that subagent.
+pub(super) const SUBAGENT_MARK: &str = "You are the scripted subagent.";
 
 /// The API that a client speaks.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -28,26 +32,27 @@ pub(super) enum Dialect {
     Gemini,
 }
 
-/// What the model does in one turn.
+/// The tool that the model calls in one turn. With no reply left, it says that it is done.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) enum Reply {
-    Say(String),
-    Call { tool: String, input: Value },
+pub(super) struct Reply {
+    tool: String,
+    input: Value,
+    by_subagent: bool,
 }
 
 impl Reply {
     pub(super) fn call(tool: &str, input: Value) -> Self {
-        Self::Call { tool: tool.to_owned(), input }
+        Self { tool: tool.to_owned(), input, by_subagent: false }
     }
 
-    pub(super) fn done() -> Self {
-        Self::Say("Done.".to_owned())
+    pub(super) fn by_subagent(self) -> Self {
+        Self { by_subagent: true, ..self }
     }
 }
 
 struct Model {
     dialect: Dialect,
-    replies: vec::IntoIter<Reply>,
+    replies: Vec<Reply>,
     record: Utf8PathBuf,
     requests: usize,
 }
@@ -55,7 +60,7 @@ struct Model {
 /// Serves until the process ends.
 pub(super) fn start(dialect: Dialect, replies: Vec<Reply>, record: &Utf8Path) -> Result<()> {
     let listener = TcpListener::bind(URL.trim_start_matches("http://"))?;
-    let model = Model { dialect, replies: replies.into_iter(), record: record.into(), requests: 0 };
+    let model = Model { dialect, replies, record: record.into(), requests: 0 };
     let model = Arc::new(Mutex::new(model));
     thread::spawn(move || {
         for stream in listener.incoming().flatten() {
@@ -99,7 +104,7 @@ fn read_request(stream: &TcpStream) -> Result<(String, Vec<u8>)> {
 
 impl Model {
     fn answer(&mut self, path: &str, body: &[u8]) -> Result<Option<String>> {
-        let (endpoint, events): (_, fn(&Reply, &str) -> String) = match self.dialect {
+        let (endpoint, events): (_, fn(Option<&Reply>, &str) -> String) = match self.dialect {
             Dialect::Anthropic => (anthropic::ENDPOINT, anthropic::events),
             Dialect::Responses => (responses::ENDPOINT, responses::events),
             Dialect::Chat => (chat::ENDPOINT, chat::events),
@@ -114,8 +119,10 @@ impl Model {
 
         // A request without tools is an aside, such as for a title, and is not in the script.
         let is_a_turn = request["tools"].as_array().is_some_and(|tools| !tools.is_empty());
-        let reply = is_a_turn.then(|| self.replies.next()).flatten().unwrap_or_else(Reply::done);
-        Ok(Some(events(&reply, &format!("turn_{}", self.requests))))
+        let is_subagent = request.to_string().contains(SUBAGENT_MARK);
+        let next = self.replies.iter().position(|reply| reply.by_subagent == is_subagent);
+        let reply = next.filter(|_| is_a_turn).map(|index| self.replies.remove(index));
+        Ok(Some(events(reply.as_ref(), &format!("turn_{}", self.requests))))
     }
 }
 

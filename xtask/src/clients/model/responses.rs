@@ -2,18 +2,18 @@
 
 use serde_json::json;
 
-use super::{Reply, event_stream};
+use super::{DONE, Reply, event_stream};
 
 pub(super) const ENDPOINT: &str = "/v1/responses";
 
 /// A tool in a namespace is written `NAMESPACE.NAME`.
-pub(super) fn events(reply: &Reply, id: &str) -> String {
+pub(super) fn events(reply: Option<&Reply>, id: &str) -> String {
     let item = match reply {
-        Reply::Say(text) => json!({
+        None => json!({
             "type": "message", "id": id, "role": "assistant",
-            "content": [{"type": "output_text", "text": text}],
+            "content": [{"type": "output_text", "text": DONE}],
         }),
-        Reply::Call { tool, input } => {
+        Some(Reply { tool, input, .. }) => {
             let (namespace, name) = tool.split_once('.').unzip();
             json!({
                 "type": "function_call", "call_id": id, "namespace": namespace,

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::Run;
+use crate::clients::client::CLAUDE;
 use crate::clients::model::Reply;
 use crate::clients::project::Project;
 use crate::clients::transcript::Transcript;
@@ -83,7 +84,7 @@ pub(super) fn typed(
 }
 
 pub(super) fn shell(command: &str) -> Reply {
-    Reply::call("Bash", json!({"command": command}))
+    (CLAUDE.shell)(command)
 }
 
 /// The start of an installed command's own text: its first heading, and the paragraph below.

@@ -2,15 +2,21 @@
 
 mod claude;
 mod gates;
+mod hooks;
+mod prompts;
 
 use std::fmt;
 
 use anyhow::Result;
+use serde_json::{Value, json};
 
-use super::client::{CLAUDE, Client};
+use super::client::{CLAUDE, CODEX, COPILOT, Client, GEMINI, OPENCODE};
 use super::project::Project;
 
 type Run = fn(&Project<'_>) -> Result<()>;
+
+const EVERY_CLIENT: &[&Client] = &[&CLAUDE, &CODEX, &GEMINI, &OPENCODE, &COPILOT];
+const SIX_HARNESSES: &[&str] = &["claude", "cursor", "codex", "gemini", "copilot", "opencode"];
 
 pub(super) struct Scenario {
     pub(super) client: &'static Client,
@@ -19,12 +25,33 @@ pub(super) struct Scenario {
 }
 
 pub(super) fn all() -> Vec<Scenario> {
-    let claude = claude::SCENARIOS.iter().chain(gates::SCENARIOS);
-    claude.map(|&(name, run)| Scenario { client: &CLAUDE, name, run }).collect()
+    let groups = [
+        (&[&CLAUDE][..], claude::SCENARIOS),
+        (&[&CLAUDE], gates::SCENARIOS),
+        (EVERY_CLIENT, prompts::SCENARIOS),
+        (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], hooks::SCENARIOS),
+        (&[&CLAUDE, &GEMINI, &COPILOT], hooks::ON_FILES),
+    ];
+    let mut all = Vec::new();
+    for (clients, scenarios) in groups {
+        for client in clients {
+            all.extend(scenarios.iter().map(|&(name, run)| Scenario { client, name, run }));
+        }
+    }
+    all.sort_by_key(|scenario| scenario.client.name);
+    all
 }
 
 impl fmt::Display for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.client.name, self.name)
     }
+}
+
+/// Defines `modules` and installs them for `harnesses`, with the project's agents.
+fn install(project: &Project<'_>, harnesses: &[&str], modules: &Value) -> Result<()> {
+    project.write(".taskflow/modules/all.json", &format!("{modules:#}\n"))?;
+    project.install(json!({"harnesses": harnesses}))?;
+    project.taskflow(&["install", "module:*"])?;
+    project.taskflow(&["check"]).map(drop)
 }
