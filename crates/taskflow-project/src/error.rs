@@ -8,6 +8,8 @@ use taskflow_resolve::LookupError;
 use taskflow_schema::{Diagnostic, Diagnostics};
 use taskflow_tasks::TaskError;
 
+use crate::{ExportError, PackError};
+
 /// Why an operation on a project did not happen.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -33,6 +35,12 @@ pub enum Error {
     /// A task could not be found, read or moved.
     #[error(transparent)]
     Task(#[from] TaskError),
+    /// A pack could not be added, updated or removed.
+    #[error(transparent)]
+    Pack(#[from] PackError),
+    /// A plugin could not be exported.
+    #[error(transparent)]
+    Export(#[from] ExportError),
     /// The disk failed, or a path was refused.
     #[error(transparent)]
     Fs(#[from] FsError),
@@ -56,6 +64,8 @@ impl Error {
             Self::Conflicts(changes) => {
                 changes.iter().filter_map(|change| change.conflict.clone()).collect()
             }
+            Self::Pack(error) => vec![error.diagnostic()],
+            Self::Export(error) => vec![error.diagnostic()],
             Self::Fs(error) => vec![error.diagnostic()],
         }
     }

@@ -1,11 +1,12 @@
 //! Writes items as a Claude Code plugin, in a folder with a manifest of its own.
 
-use camino::Utf8Path;
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 use taskflow_fs::{FsError, Root};
 use taskflow_install::{MANIFEST_PATH, Plan, Policy, Wanted};
 use taskflow_schema::{Diagnostic, Harness, Item, PackName, slug};
 
+use crate::project::FOLDER;
 use crate::{Error, Outcome, Project};
 
 /// What an export wrote.
@@ -15,11 +16,56 @@ use crate::{Error, Outcome, Project};
 pub struct Export {
     /// The plugin's name, which goes before each of its commands.
     pub name: PackName,
+    /// Its folder, as an absolute path.
+    pub folder: Utf8PathBuf,
     /// Whether its prompts run `taskflow`, which its users must then have.
     pub needs_taskflow: bool,
     /// The changes, by path from the plugin's folder.
     #[serde(flatten)]
     pub outcome: Outcome,
+}
+
+/// Why a plugin could not be exported. Nothing was written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    /// No item was named, and none is installed.
+    #[error("there is nothing to export: nothing is installed")]
+    Nothing,
+    /// No name was given, and the folder's gives none.
+    #[error("`{folder}` gives the plugin no usable name")]
+    #[non_exhaustive]
+    Unnamed {
+        /// The destination.
+        folder: Utf8PathBuf,
+    },
+    /// The destination holds something that no export made.
+    #[error("`{folder}` is neither an empty folder nor an earlier export")]
+    #[non_exhaustive]
+    Foreign {
+        /// The destination.
+        folder: Utf8PathBuf,
+    },
+    /// The destination is where the project keeps its definitions or its history.
+    #[error("`{folder}` is inside the project's `.taskflow` or `.git`")]
+    #[non_exhaustive]
+    Reserved {
+        /// The destination.
+        folder: Utf8PathBuf,
+    },
+}
+
+impl ExportError {
+    /// The error with its stable code and a next step.
+    pub fn diagnostic(&self) -> Diagnostic {
+        let (code, help) = match self {
+            Self::Nothing => ("nothing-to-export", "Name the items to export."),
+            Self::Unnamed { .. } => ("invalid-value", "Give it one with `--name`."),
+            Self::Foreign { .. } => ("exists", "Choose a new or empty folder."),
+            Self::Reserved { .. } => ("in-the-way", "Choose a folder elsewhere."),
+        };
+        Diagnostic::error(code, self.to_string()).help(help)
+    }
 }
 
 impl Project {
@@ -32,12 +78,12 @@ impl Project {
         items: &[&str],
         name: Option<PackName>,
     ) -> Result<Export, Error> {
-        let folder = camino::absolute_utf8(folder.as_ref()).map_err(FsError::from)?;
+        let folder = real_path(folder.as_ref())?;
         let name = name.or_else(|| slug(folder.file_name()?).parse().ok());
-        let name = name.ok_or_else(|| {
-            Diagnostic::error("invalid-value", "the plugin has no usable name")
-                .help("Give it one with `--name`.")
-        })?;
+        let name = name.ok_or_else(|| ExportError::Unnamed { folder: folder.clone() })?;
+        if [FOLDER, ".git"].iter().any(|own| folder.starts_with(self.root().join(own))) {
+            return Err(ExportError::Reserved { folder }.into());
+        }
 
         let mut config = self.config.clone();
         if !items.is_empty() {
@@ -47,9 +93,7 @@ impl Project {
                 .collect::<Result<Vec<Item>, _>>()?;
         }
         if config.install.is_empty() {
-            return Err(Diagnostic::error("nothing-to-export", "nothing is installed")
-                .help("Name the items to export.")
-                .into());
+            return Err(ExportError::Nothing.into());
         }
         if let Some(conflict) = self.edited_packs().next() {
             return Err(Error::Conflicts(vec![conflict]));
@@ -61,7 +105,9 @@ impl Project {
         )?;
         let wanted = Wanted::plugin(&self.registry, &config, files, &name)?;
 
-        refuse_foreign(&folder)?;
+        if !is_free(&folder)? {
+            return Err(ExportError::Foreign { folder }.into());
+        }
         fs_err::create_dir_all(&folder).map_err(FsError::from)?;
         let plan = Plan::new(&Root::open(&folder)?, &wanted, Policy::Refuse)?;
         plan.apply()?;
@@ -70,28 +116,34 @@ impl Project {
             changes: plan.changes().to_vec(),
             warnings: plan.warnings().to_vec(),
         };
-        Ok(Export { name, needs_taskflow: wanted.runs_taskflow(), outcome })
+        Ok(Export { name, folder, needs_taskflow: wanted.runs_taskflow(), outcome })
     }
 }
 
-/// A fresh repository counts as empty, and so does what a killed first export leaves.
-fn refuse_foreign(folder: &Utf8Path) -> Result<(), Error> {
-    let has = |path: &str| folder.join(path).exists();
-    let is_ours =
-        (has(MANIFEST_PATH) || has(taskflow_fs::LOCAL_FOLDER)) && !has(".taskflow/config.json");
-    if !folder.exists()
-        || is_ours
-        || fs_err::read_dir(folder)
-            .map_err(FsError::from)?
-            .flatten()
-            .all(|entry| entry.file_name() == ".git")
-    {
-        return Ok(());
+/// `folder` as an absolute path, with the links and `..` of the part that exists resolved.
+fn real_path(folder: &Utf8Path) -> Result<Utf8PathBuf, FsError> {
+    let mut real = Utf8PathBuf::new();
+    for component in camino::absolute_utf8(folder)?.components() {
+        match component {
+            Utf8Component::ParentDir => _ = real.pop(),
+            _ => real.push(component),
+        }
+        real = real.canonicalize_utf8().unwrap_or(real);
     }
-    Err(Diagnostic::error(
-        "exists",
-        format!("`{folder}` is not empty, and is not an earlier export"),
-    )
-    .help("Choose a new or empty folder.")
-    .into())
+    Ok(real)
+}
+
+/// A fresh repository counts as empty, and so does what a killed first export leaves.
+fn is_free(folder: &Utf8Path) -> Result<bool, FsError> {
+    if !folder.is_dir() {
+        return Ok(!folder.exists());
+    }
+    let has = |path: &str| folder.join(path).exists();
+    if has(".taskflow/config.json") {
+        return Ok(false);
+    }
+    let mut entries = fs_err::read_dir(folder)?.flatten();
+    Ok(has(MANIFEST_PATH)
+        || has(taskflow_fs::LOCAL_FOLDER)
+        || entries.all(|entry| entry.file_name() == ".git"))
 }

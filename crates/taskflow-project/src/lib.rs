@@ -35,9 +35,9 @@ pub use browse::Explained;
 pub use check::Check;
 pub use editor::{Editor, Init, Outcome};
 pub use error::Error;
-pub use export::Export;
+pub use export::{Export, ExportError};
 pub use import::{Import, ImportProgress, Imported, LeftAlone, Obstacle};
-pub use packs::{FetchedPack, NewPack, PackCommand, PackOutcome};
+pub use packs::{FetchedPack, NewPack, PackCommand, PackError, PackOutcome};
 pub use project::Project;
 pub use scaffold::Scaffold;
 

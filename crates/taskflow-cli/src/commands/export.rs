@@ -1,8 +1,8 @@
 //! `taskflow export`.
 
 use camino::Utf8PathBuf;
-use taskflow_project::Error;
 use taskflow_project::schema::PackName;
+use taskflow_project::{Error, Export};
 
 use crate::context::Context;
 use crate::render;
@@ -31,6 +31,9 @@ enum Form {
     },
 }
 
+const NEEDS_TASKFLOW: &str =
+    "It runs the `taskflow` binary, so its users need that, and a project that defines the flow.\n";
+
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let Form::Plugin { destination, items, name } = self.form;
@@ -38,8 +41,10 @@ impl Args {
         let export = context.project()?.export_plugin(&folder, &super::as_strs(&items), name)?;
         context.ui.diagnostics(&export.outcome.warnings);
         context.ui.report(&export, || {
-            let needs = if export.needs_taskflow { "Its prompts run the `taskflow` binary, so its users need that, and a project that defines the flow.\n" } else { "" };
-            format!("{}Try the plugin `{}` with `claude --plugin-dir {folder}`.\n{needs}", render::outcome(&export.outcome), export.name)
+            let needs = if export.needs_taskflow { NEEDS_TASKFLOW } else { "" };
+            let Export { name, folder, outcome, .. } = &export;
+            let hint = format!("Try the plugin `{name}` with `claude --plugin-dir {folder}`.\n");
+            render::outcome(outcome) + &hint + needs
         });
         Ok(Exit::Done)
     }

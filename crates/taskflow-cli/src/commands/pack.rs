@@ -54,12 +54,14 @@ impl Args {
         let editor = context.editor()?.dry_run(self.dry_run);
         let fetched = match self.action {
             Action::Add { url, rev, name } => {
-                let url = from_root(context, url)?;
-                let mut new = NewPack::new(&url);
-                (new.rev, new.name) = (rev.as_deref(), name);
-                editor.add_pack(&new)?
+                let new = NewPack::new(from_root(context, url)?);
+                let new = rev.into_iter().fold(new, NewPack::rev);
+                editor.add_pack(&name.into_iter().fold(new, NewPack::name))?
             }
-            Action::Update { name, rev } => editor.update_packs(name.as_deref(), rev.as_deref())?,
+            Action::Update { name: Some(name), rev } => {
+                editor.update_pack(&name, rev.as_deref())?
+            }
+            Action::Update { name: None, .. } => editor.update_packs()?,
             Action::Remove { name } => {
                 return Ok(super::report_outcome(context, &editor.remove_pack(&name)?, NEXT));
             }
@@ -83,30 +85,30 @@ fn text(fetched: &PackOutcome) -> String {
     let next =
         if fetched.outcome.changes.is_empty() || fetched.outcome.dry_run { "" } else { NEXT };
     render::outcome(&fetched.outcome)
-        + &fetched.packs.iter().map(pack_text).collect::<String>()
+        + &fetched
+            .packs
+            .iter()
+            .map(|pack| pack_text(pack, fetched.outcome.dry_run))
+            .collect::<String>()
         + next
 }
 
-fn pack_text(pack: &FetchedPack) -> String {
-    let mut text = format!("Pack `{}` is at {}.\n", pack.name, pack.commit);
+fn pack_text(pack: &FetchedPack, dry_run: bool) -> String {
+    let verb = if dry_run { "would be" } else { "is" };
+    let previous = pack.previous_commit.as_ref().filter(|previous| **previous != pack.commit);
+    let previous = previous.map(|commit| format!(", after {commit:.12}")).unwrap_or_default();
+    let mut text = format!("Pack `{}` {verb} at {:.12}{previous}.\n", pack.name, pack.commit);
     if !pack.commands.is_empty() {
         text += &paint(BOLD, "Once installed, these will run on your machine. Read them first:\n");
     }
     for command in &pack.commands {
         let state = if command.new { "new" } else { "changed" };
-        let script: String = command
-            .script
-            .iter()
-            .flat_map(|script| script.lines())
-            .map(|line| format!("      {line}\n"))
-            .collect();
-        text += &paint(
-            Style::new(),
-            format_args!(
-                "  {state} {} `{}`, {}\n{script}",
-                command.kind, command.module, command.runs
-            ),
-        );
+        // Every further line is indented, so that none can pass for taskflow's own.
+        let lines =
+            command.runs.lines().chain(command.script.iter().flat_map(|script| script.lines()));
+        let runs = lines.collect::<Vec<_>>().join("\n      ");
+        let line = format!("  {state} {} `{}`, {runs}\n", command.kind, command.id.as_str());
+        text += &paint(Style::new(), line);
     }
     text
 }

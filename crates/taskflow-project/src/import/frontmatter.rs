@@ -78,7 +78,10 @@ impl Entry<'_> {
             let text = line.trim_start_matches('\t');
             "  ".repeat(line.len() - text.len()) + text
         });
-        parse_value(&format!(" {first}\n{}", untabbed.collect::<String>()))
+        let more: String = untabbed.collect();
+        // Our parser refuses some plain words that Claude Code's takes, such as a very long number.
+        let is_word = first.starts_with(char::is_alphanumeric) && more.trim().is_empty();
+        parse_value(&format!(" {first}\n{more}")).or_else(|| is_word.then(|| first.into()))
     }
 
     /// The value, or each item of a list, as it was typed.

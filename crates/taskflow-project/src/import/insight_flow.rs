@@ -1,5 +1,7 @@
 //! insight-flow's definitions, which have the same shapes as taskflow's.
 
+use std::collections::HashSet;
+
 use taskflow_resolve::Registry;
 use taskflow_schema::{DefinitionId, DefinitionKind, Harness, Object, ProjectPath, Value};
 
@@ -14,6 +16,7 @@ const FOLDERS: [(&str, DefinitionKind); 3] = [
 
 impl Scan<'_> {
     pub(super) fn insight_flow(&mut self, registry: &Registry) {
+        let mut found = Vec::new();
         for (folder, kind) in FOLDERS {
             for (_, listed) in self.walk(&ProjectPath::literal("insightFlow"), folder) {
                 let path = listed.path.clone();
@@ -30,26 +33,46 @@ impl Scan<'_> {
                         continue;
                     }
                 };
-                values.into_iter().for_each(|value| {
-                    self.insight_definition(kind, &path, value.into_object(), registry)
-                });
+                found.extend(
+                    values.into_iter().map(|value| (kind, path.clone(), value.into_object())),
+                );
             }
+        }
+
+        // A bundle that loses all its members goes too, and so do the references to it.
+        let mut emptied = HashSet::new();
+        loop {
+            let before = emptied.len();
+            for (_, path, keys) in &mut found {
+                let dropped = drop_unshipped(keys, registry, &emptied);
+                let is_emptied = !dropped.is_empty()
+                    && keys.get("kind").and_then(Value::as_str) == Some("bundle")
+                    && keys.get("modules").and_then(Value::as_array).is_some_and(<[_]>::is_empty);
+                emptied.extend(
+                    keys.get("id")
+                        .and_then(Value::as_str)
+                        .filter(|_| is_emptied)
+                        .map(str::to_owned),
+                );
+                for id in dropped {
+                    let reason =
+                        "this reference was dropped: taskflow does not ship what it stands for";
+                    self.leave_entry(path, Some(&id), Obstacle::Unshipped, reason);
+                }
+            }
+            if emptied.len() == before {
+                break;
+            }
+        }
+        for (kind, path, keys) in found {
+            self.insight_definition(kind, &path, keys);
         }
     }
 
-    fn insight_definition(
-        &mut self,
-        kind: DefinitionKind,
-        path: &ProjectPath,
-        mut keys: Object,
-        registry: &Registry,
-    ) {
+    fn insight_definition(&mut self, kind: DefinitionKind, path: &ProjectPath, mut keys: Object) {
         let Some(id) = keys.get("id").and_then(Value::as_str).map(str::to_owned) else {
             return self.leave(path, Obstacle::Invalid, "it has no `id`");
         };
-        for dropped in drop_unshipped(&mut keys, registry) {
-            self.leave_entry(path, Some(&dropped), Obstacle::Unshipped, "this reference was dropped: it names a built-in of insight-flow that taskflow does not ship");
-        }
         let bare = id.trim_start_matches("custom:");
         if kind == DefinitionKind::Agent
             && let Value::Object(command) =
@@ -75,8 +98,12 @@ impl Scan<'_> {
     }
 }
 
-/// Removes the references to built-ins that `registry` lacks, and gives their ids.
-fn drop_unshipped(keys: &mut Object, registry: &Registry) -> Vec<String> {
+/// Removes the references to built-ins that `registry` lacks and to `emptied` bundles, and gives their ids.
+fn drop_unshipped(
+    keys: &mut Object,
+    registry: &Registry,
+    emptied: &HashSet<String>,
+) -> Vec<String> {
     let mut dropped = Vec::new();
     let lists = ["modules", "subagents", "install"].map(|key| (key, DefinitionKind::Module));
     for (key, kind) in lists
@@ -85,8 +112,11 @@ fn drop_unshipped(keys: &mut Object, registry: &Registry) -> Vec<String> {
     {
         let Some(Value::Array(ids)) = keys.get_mut(key) else { continue };
         let is_unshipped = |id: &str| {
-            !id.starts_with("custom:")
-                && !DefinitionId::new(kind, id).is_ok_and(|id| registry.entry(&id).is_some())
+            if id.starts_with("custom:") {
+                kind == DefinitionKind::Module && emptied.contains(id)
+            } else {
+                !DefinitionId::new(kind, id).is_ok_and(|id| registry.entry(&id).is_some())
+            }
         };
         let removed = ids.extract_if(.., |id| id.as_str().is_some_and(is_unshipped));
         dropped.extend(removed.filter_map(|id| id.as_str().map(str::to_owned)));

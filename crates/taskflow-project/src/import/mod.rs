@@ -86,7 +86,11 @@ impl Editor {
             );
 
             left.sort();
-            left.dedup();
+            // What has no definition after all needs no word about its definition.
+            left.dedup_by(|later, first| {
+                later == first
+                    || (later.path == first.path && later.obstacle == Obstacle::NotAdopted)
+            });
             import.left_alone = left;
             let new = candidates.iter().filter(|candidate| !candidate.exists);
             staged.outcome.warnings.extend(new.filter_map(|candidate| candidate.warning.clone()));

@@ -53,7 +53,7 @@ fn attempt(
     root: &Root,
     file: &ConfigFile,
     sources: &Sources,
-    candidates: &[Candidate],
+    candidates: &mut [Candidate],
 ) -> Result<Result<Settled, Faults>, Error> {
     let mut sources = sources.clone();
     let new_files = candidate::new_files(candidates, &sources.own);
@@ -79,13 +79,21 @@ fn attempt(
     let originals = candidate::originals(candidates);
     let wanted = project.wanted()?;
     let plan = Plan::new(root, &wanted, Policy::Refuse)?;
-    let faults = plan.conflicts().filter_map(|conflict| {
-        let owner = conflict.owner.clone()?;
-        let index = *index_of.get(&owner)?;
-        (!originals.contains(&(owner, conflict.path.clone())))
-            .then(|| (index, format!("installing it would overwrite `{}`", conflict.subject())))
-    });
-    let faults: Faults = faults.collect();
+    let mut faults = Faults::new();
+    for conflict in plan.conflicts() {
+        let owned = conflict.owner.as_ref().and_then(|owner| index_of.get_key_value(owner));
+        let Some((owner, index)) = owned else { continue };
+        let subject = conflict.subject();
+        if !originals.contains(&(owner.clone(), conflict.path.clone())) {
+            faults.insert(*index, format!("installing it would overwrite `{subject}`"));
+        } else if conflict.entry.is_some() {
+            let warning = Diagnostic::warning(
+                "respelled",
+                format!("`taskflow install` will spell `{subject}` differently"),
+            );
+            candidates[*index].warning = Some(warning.help("It writes variables in the harness's own syntax. Compare the two with `taskflow check`."));
+        }
+    }
     Ok(if faults.is_empty() { Ok((wanted, new_files)) } else { Err(faults) })
 }
 

@@ -4,11 +4,9 @@ use std::process::{Command, Stdio};
 
 use camino::Utf8Path;
 use taskflow_fs::{FsError, Root};
-use taskflow_schema::{
-    DefinitionKind, Diagnostic, Diagnostics, PackName, PackPin, ProjectPath, SourceFile, limits,
-    secrets,
-};
+use taskflow_schema::{Diagnostics, PackName, PackPin, ProjectPath, SourceFile, limits, secrets};
 
+use super::PackError;
 use super::vendored::{MANIFEST, Vendored};
 use crate::Error;
 use crate::sources::Tree;
@@ -29,22 +27,13 @@ pub(super) struct Checkout {
 }
 
 pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<Checkout, Error> {
-    if let Some(word) =
-        [Some(url), rev].into_iter().flatten().find(|word| word.is_empty() || word.starts_with('-'))
-    {
-        let message = format!("`{}` is neither a URL nor a revision", word.escape_debug());
-        return Err(Diagnostic::error("invalid-value", message)
-            .help("Write one that does not start with `-`.")
-            .into());
+    let is_bad = |word: &&str| word.is_empty() || word.starts_with('-');
+    if let Some(word) = [Some(url), rev].into_iter().flatten().find(is_bad) {
+        return Err(PackError::BadArgument { argument: word.to_owned() }.into());
     }
-    if secrets::find_token(url).is_some() {
-        let refusal = Diagnostic::error(
-            "literal-secret",
-            "the URL holds a credential, which would be saved in the config",
-        );
-        return Err(refusal
-            .help("Leave it out, and let a git credential helper supply it.")
-            .into());
+    if secrets::find_token(url).is_some() || has_password(url) {
+        let host_and_path = url.rsplit('@').next().unwrap_or_default();
+        return Err(PackError::Credential { url: secrets::mask(host_and_path) }.into());
     }
 
     let scratch = tempfile::tempdir().map_err(FsError::from)?;
@@ -52,37 +41,22 @@ pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<
         FsError::BadName { path: scratch.path().to_string_lossy().as_ref().into() }
     })?)?;
     let clone = root.path().join(CLONE);
-    git(project, &["clone", "--quiet", "--no-checkout", "--", url, clone.as_str()]).map_err(
-        |cause| {
-            Diagnostic::error("fetch", format!("could not fetch `{url}`: {cause}"))
-                .help("Check that `git clone` works with this URL.")
-        },
-    )?;
+    let failed = |cause| PackError::Fetch { url: url.to_owned(), cause };
+    // The user's settings may give a new clone's remote another name.
+    let options = ["clone", "--quiet", "--no-checkout", "--origin", "origin", "--"];
+    git(project, &[&options[..], &[url, clone.as_str()]].concat()).map_err(failed)?;
 
     let name = rev.unwrap_or("HEAD");
-    let resolve = |name: String| {
-        git(
-            &clone,
-            &[
-                "rev-parse",
-                "--verify",
-                "--quiet",
-                "--end-of-options",
-                &format!("{name}^{{commit}}"),
-            ],
-        )
-        .ok()
+    let resolve = |prefix| {
+        let commit = format!("{prefix}{name}^{{commit}}");
+        git(&clone, &["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]).ok()
     };
-    let commit = resolve(name.to_owned())
-        .or_else(|| resolve(format!("origin/{name}")))
-        .ok_or_else(|| {
-            Diagnostic::error("fetch", format!("`{url}` has no revision `{}`", name.escape_debug()))
-                .help("Give a branch, a tag or a commit that it has.")
-        })?;
-    git(&clone, &["checkout", "--quiet", "--detach", &commit]).map_err(|cause| {
-        Diagnostic::error("fetch", format!("could not check out {commit}: {cause}"))
-            .help("Check the repository.")
-    })?;
+    // `rev-parse` also takes ranges and exclusions, which name no one commit.
+    let is_commit = |commit: &String| commit.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let commit = ["", "origin/"].into_iter().find_map(resolve).filter(is_commit);
+    let commit = commit
+        .ok_or_else(|| PackError::UnknownRevision { url: url.to_owned(), rev: name.to_owned() })?;
+    git(&clone, &["checkout", "--quiet", "--detach", &commit]).map_err(failed)?;
     Ok(Checkout {
         url: url.to_owned(),
         rev: rev.map(str::to_owned),
@@ -91,18 +65,19 @@ pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<
     })
 }
 
+fn has_password(url: &str) -> bool {
+    let authority = url.split_once("://").and_then(|(_, rest)| rest.split('/').next());
+    authority
+        .and_then(|authority| authority.rsplit_once('@'))
+        .is_some_and(|(user, _)| user.contains(':'))
+}
+
 /// The three folders, the manifest, and the licence that a copy must carry.
 fn read(root: &Root, url: &str) -> Result<Vendored, Error> {
     let (reader, base) = (root.reader(), ProjectPath::literal(CLONE));
     let mut tree = Tree::read(&reader, base.clone(), &mut { limits::SOURCE_FILES })?;
     if tree.files.is_empty() && tree.problems.is_empty() {
-        let folders = taskflow_schema::quoted_list(
-            DefinitionKind::ALL.map(|kind| format!("{}/", kind.folder())),
-            "or",
-        );
-        return Err(Diagnostic::error("not-a-pack", format!("`{url}` has no definitions"))
-            .help(format!("A pack keeps them in {folders}, at its top."))
-            .into());
+        return Err(PackError::NotAPack { url: url.to_owned() }.into());
     }
     for path in reader.list(&base)?.into_iter().flatten() {
         let name = path.file_name().to_ascii_uppercase();
@@ -141,7 +116,7 @@ impl Checkout {
     }
 }
 
-/// Gives git's output, or the first line of its complaint.
+/// Gives the first line of git's output, or its complaint.
 fn git(folder: &Utf8Path, args: &[&str]) -> Result<String, String> {
     let mut command = Command::new("git");
     // The files must be the commit's own bytes, and a URL must not name a program to run.
@@ -155,11 +130,12 @@ fn git(folder: &Utf8Path, args: &[&str]) -> Result<String, String> {
         .stdin(Stdio::null())
         .output()
         .map_err(|error| format!("`git` did not start: {error}"))?;
-    let first_line =
-        |bytes| String::from_utf8_lossy(bytes).lines().next().unwrap_or_default().to_owned();
     if output.status.success() {
-        Ok(first_line(&output.stdout))
-    } else {
-        Err(secrets::mask(&first_line(&output.stderr)))
+        let stdout = String::from_utf8_lossy(&output.stdout);
+        return Ok(stdout.lines().next().unwrap_or_default().to_owned());
     }
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    let lines = complaint.lines().take_while(|line| !line.trim().is_empty());
+    let lines: Vec<_> = lines.map(|line| line.trim().trim_start_matches("fatal: ")).collect();
+    Err(secrets::mask(&lines.join("; ")))
 }

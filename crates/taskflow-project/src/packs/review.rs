@@ -1,94 +1,148 @@
 //! What a pack would run on the user's machine, for them to read before they install it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
-use taskflow_schema::{Definition, ModuleId, ModuleKind, Value, secrets};
+use taskflow_resolve::{Layer, Registry};
+use taskflow_schema::{
+    Definition, DefinitionId, Diagnostic, Hook, Markdown, McpServer, ModuleKind, Object, PackName,
+    Value, secrets,
+};
 
 use super::vendored::Vendored;
 
-/// A hook or MCP server that is new in a pack, or has changed.
+/// The frontmatter keys through which a prompt brings its own hooks and servers.
+const RUNNING_KEYS: [&str; 2] = ["hooks", "mcpServers"];
+
+/// Something that a pack would run, and that is new or has changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PackCommand {
-    /// The module.
-    pub module: ModuleId,
-    /// `hook` or `mcp-server`.
+    /// The hook or MCP server, or the agent, subagent or skill whose frontmatter has some.
+    pub id: DefinitionId,
+    /// `agent`, or the module's kind.
     pub kind: &'static str,
-    /// Whether the pack did not have it before.
+    /// Whether it ran nothing before.
     pub new: bool,
-    /// When it runs and what, with secrets masked.
+    /// When it runs and what, for people. Literal tokens are masked.
     pub runs: String,
     /// The text of a hook's script.
     pub script: Option<String>,
 }
 
-pub(super) fn changed_commands(old: Option<&Vendored>, new: &Vendored) -> Vec<PackCommand> {
-    let before = old.map(runnable).unwrap_or_default();
-    let changed = runnable(new).into_iter().filter(|(id, kind)| before.get(id) != Some(kind));
-    let commands = changed.map(|(module, kind)| {
-        let (runs, script) = describe(&kind);
-        PackCommand {
-            new: !before.contains_key(&module),
-            module,
-            kind: kind.name(),
-            runs: secrets::mask(&runs),
-            script: script.map(secrets::mask),
-        }
-    });
-    commands.collect()
+/// A pack's definitions before and after it was fetched.
+pub(super) struct Review {
+    before: HashMap<DefinitionId, Definition>,
+    after: BTreeMap<DefinitionId, Definition>,
 }
 
-fn runnable(pack: &Vendored) -> BTreeMap<ModuleId, ModuleKind> {
-    let modules =
-        pack.tree.clone().into_definitions().found.into_iter().filter_map(|(definition, _)| {
-            match definition {
-                Definition::Module(module)
-                    if matches!(module.kind, ModuleKind::Hook(_) | ModuleKind::McpServer(_)) =>
-                {
-                    Some((module.id, module.kind))
-                }
-                _ => None,
-            }
-        });
-    modules.collect()
-}
-
-fn describe(kind: &ModuleKind) -> (String, Option<&str>) {
-    match kind {
-        ModuleKind::Hook(hook) => {
-            let matcher =
-                hook.matcher.as_ref().map(|matcher| format!("[{matcher}]")).unwrap_or_default();
-            let command = hook
-                .command
-                .clone()
-                .or_else(|| Some(hook.script.as_ref()?.path().to_string()))
-                .unwrap_or_default();
-            let extra = if hook.extra.is_empty() {
-                String::new()
-            } else {
-                format!(" {}", Value::from(hook.extra.clone()))
-            };
-            (
-                format!("on {}{matcher}: {command}{extra}", hook.event),
-                hook.script.as_ref().and_then(|script| script.content.as_deref()),
-            )
+impl Review {
+    pub(super) fn new(old: Option<&Vendored>, new: &Vendored) -> Self {
+        let definitions = |pack: &Vendored| {
+            let found = pack.tree.clone().into_definitions().found;
+            found.into_iter().map(|(definition, _)| (definition.id(), definition))
+        };
+        Self {
+            before: old.into_iter().flat_map(definitions).collect(),
+            after: definitions(new).collect(),
         }
-        ModuleKind::McpServer(server) => {
-            let mut rest = server.config.clone();
-            let words = ["command", "args", "url"]
-                .iter()
-                .filter_map(|key| rest.shift_remove(*key))
-                .flat_map(|value| match value {
-                    Value::Array(items) => items,
-                    one => vec![one],
-                });
-            let mut words: Vec<_> = words
-                .map(|word| word.as_str().map_or_else(|| word.to_string(), str::to_owned))
-                .collect();
-            words.extend((!rest.is_empty()).then(|| Value::from(rest).to_string()));
-            (format!("as `{}`: {}", server.name, words.join(" ")), None)
-        }
-        _ => Default::default(),
     }
+
+    pub(super) fn commands(&self) -> Vec<PackCommand> {
+        let commands = self.after.iter().filter_map(|(id, definition)| {
+            let (now, earlier) = (runnable(definition)?, self.before.get(id).and_then(runnable));
+            (earlier.as_ref() != Some(&now)).then(|| PackCommand {
+                id: id.clone(),
+                kind: match definition {
+                    Definition::Module(module) => module.kind.name(),
+                    _ => "agent",
+                },
+                new: earlier.is_none(),
+                runs: mask_tokens(&now.runs),
+                script: now.script.map(mask_tokens),
+            })
+        });
+        commands.collect()
+    }
+
+    /// A warning for each change that the project will not see, because it has its own copy.
+    pub(super) fn hidden_changes(&self, name: &PackName, registry: &Registry) -> Vec<Diagnostic> {
+        let changed = self.after.iter().filter(|(id, now)| self.before.get(*id) != Some(now));
+        let warnings = changed.filter_map(|(id, _)| {
+            let entry = registry.entry(id).filter(|entry| entry.layer == Layer::Project)?;
+            let message =
+                format!("the pack `{name}` brings a new `{id}`, which this project overrides");
+            let help =
+                format!("Yours stays in force. Compare the two with `taskflow eject {id} --diff`.");
+            Some(Diagnostic::warning("overridden", message).at(entry.origin.locate("")).help(help))
+        });
+        warnings.collect()
+    }
+}
+
+#[derive(PartialEq)]
+struct Runnable<'a> {
+    runs: String,
+    script: Option<&'a str>,
+}
+
+fn runnable(definition: &Definition) -> Option<Runnable<'_>> {
+    let (runs, script) = match definition {
+        Definition::Agent(agent) => (in_frontmatter(&agent.command.extra)?, None),
+        Definition::Module(module) => match &module.kind {
+            ModuleKind::Hook(hook) => (describe_hook(hook), hook.script.as_ref()),
+            ModuleKind::McpServer(server) => (describe_server(server), None),
+            ModuleKind::Subagent(subagent) => (in_frontmatter(&subagent.extra)?, None),
+            ModuleKind::Skill(skill) => {
+                // Claude Code reads more than valid YAML, so this is shown as it was typed.
+                let (frontmatter, _) = Markdown::split(&skill.content)?;
+                RUNNING_KEYS.iter().find(|key| frontmatter.contains(**key))?;
+                (format!("from its frontmatter:\n{}", frontmatter.trim_end()), None)
+            }
+            _ => return None,
+        },
+        Definition::Flow(_) => return None,
+    };
+    Some(Runnable { runs, script: script.and_then(|script| script.content.as_deref()) })
+}
+
+fn in_frontmatter(extra: &Object) -> Option<String> {
+    let mut running = extra.clone();
+    running.retain(|key, _| RUNNING_KEYS.contains(&key.as_str()));
+    (!running.is_empty()).then(|| format!("from its frontmatter: {}", Value::from(running)))
+}
+
+fn describe_hook(hook: &Hook) -> String {
+    let matcher = hook.matcher.as_ref().map(|matcher| format!("[{matcher}]")).unwrap_or_default();
+    let command = hook.command.clone().or_else(|| Some(hook.script.as_ref()?.path().to_string()));
+    let extra = (!hook.extra.is_empty()).then(|| Value::from(hook.extra.clone()).to_string());
+    let words: Vec<_> = command.into_iter().chain(extra).collect();
+    format!("on {}{matcher}: {}", hook.event, words.join(" "))
+}
+
+fn describe_server(server: &McpServer) -> String {
+    let mut rest = server.config.clone();
+    let values = ["command", "args", "url"].iter().filter_map(|key| rest.shift_remove(*key));
+    let words = values.flat_map(|value| match value {
+        Value::Array(items) => items,
+        one => vec![one],
+    });
+    let is_one_word = |text: &&str| !text.is_empty() && !text.contains(char::is_whitespace);
+    let mut words: Vec<_> = words
+        .map(|word| {
+            word.as_str().filter(is_one_word).map_or_else(|| word.to_string(), str::to_owned)
+        })
+        .collect();
+    words.extend((!rest.is_empty()).then(|| Value::from(rest).to_string()));
+    format!("as `{}`: {}", server.name, words.join(" "))
+}
+
+/// Unlike a diff, this shows `env`: a variable such as `NODE_OPTIONS` decides what runs.
+fn mask_tokens(mut text: &str) -> String {
+    let mut masked = String::new();
+    while let Some(token) = secrets::find_token(text) {
+        masked.extend([&text[..token.start], "***"]);
+        text = &text[token.end..];
+    }
+    masked + text
 }

@@ -1,27 +1,20 @@
 //! A Claude Code plugin: Claude Code's own files, moved to where a plugin keeps them.
 
-use std::collections::BTreeMap;
+mod rooted;
 
 use taskflow_compose::IncludedFiles;
 use taskflow_resolve::Registry;
 use taskflow_schema::{
-    Config, Diagnostic, Diagnostics, Harness, Includes, PackName, ProjectPath, Script, Value,
+    Config, Diagnostic, Diagnostics, Harness, Includes, PackName, ProjectPath, SKILL_FILE, Script,
+    Value,
 };
 
+use self::rooted::Moves;
 use crate::digest::Digest;
 use crate::harness::claude;
 use crate::plan::Content;
 use crate::shared::Slot;
 use crate::wanted::{Want, Wanted};
-
-const PROJECT_PREFIXES: [&str; 6] = [
-    "\"$CLAUDE_PROJECT_DIR\"/",
-    "\"${CLAUDE_PROJECT_DIR}\"/",
-    "$CLAUDE_PROJECT_DIR/",
-    "${CLAUDE_PROJECT_DIR}/",
-    "./",
-    "",
-];
 
 impl Wanted {
     /// The config's items as a plugin called `name`, with its marketplace file.
@@ -67,13 +60,16 @@ impl Wanted {
         plugin.finish()
     }
 
-    /// Whether some prompt tells an agent to run the `taskflow` command.
+    /// Whether some prompt tells an agent to run the `taskflow` command, or some hook runs it.
     pub fn runs_taskflow(&self) -> bool {
         self.all().any(|want| match &want.content {
             Content::File(bytes) => ["`taskflow advance", "`taskflow task", "`taskflow compose"]
                 .iter()
                 .any(|command| String::from_utf8_lossy(bytes).contains(command)),
-            Content::Entry(_) => false,
+            Content::Entry(entry) => entry
+                .get("command")
+                .and_then(Value::as_str)
+                .is_some_and(|command| command.split_whitespace().any(|word| word == "taskflow")),
         })
     }
 
@@ -120,50 +116,65 @@ impl Wanted {
 }
 
 struct Mover {
-    /// Each script's place in a project, and in the plugin.
-    scripts: BTreeMap<ProjectPath, String>,
+    /// The scripts and the files of skills.
+    files: Moves,
     /// The start of each server's tool names in a project, and in the plugin.
     tools: Vec<(String, String)>,
 }
 
 impl Mover {
     fn new(project: &Wanted, name: &PackName) -> Self {
-        let scripts = project
-            .all()
-            .filter(|want| want.executable && want.path.below(claude::SKILLS).is_none())
-            .map(|want| {
-                let place = want.path.below(Script::DEFAULT_FOLDER).unwrap_or(want.path.clone());
-                (want.path.clone(), format!("scripts/{place}"))
-            });
+        let files = project.all().filter_map(|want| {
+            let place = match want.path.below(claude::SKILLS) {
+                Some(file) => format!("skills/{file}"),
+                None if want.executable => format!(
+                    "scripts/{}",
+                    want.path.below(Script::DEFAULT_FOLDER).unwrap_or(want.path.clone())
+                ),
+                None => return None,
+            };
+            Some((want.path.clone(), place))
+        });
         let servers = project
             .all()
             .filter(|want| want.path == claude::MCP)
             .filter_map(|want| want.slot.as_ref());
         let tools = servers.map(|Slot { name: server, .. }| {
+            // In a tool's name, Claude Code writes `_` for any other character.
+            let server = server.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
             (format!("mcp__{server}__"), format!("mcp__plugin_{name}_{server}__"))
         });
-        Self { scripts: scripts.collect(), tools: tools.collect() }
+        Self { files: files.collect(), tools: tools.collect() }
     }
 
     fn moved(&self, want: &Want) -> Option<Want> {
         let mut moved = want.clone();
         let below = |folder: &str| want.path.below(folder);
-        let path = if let Some(script) = self.scripts.get(&want.path) {
-            script.clone()
-        } else if let Some(file) = below(claude::SKILLS) {
-            format!("skills/{file}")
+        let path = if let Some(place) = self.files.get(&want.path) {
+            if want.path.file_name() == SKILL_FILE {
+                moved.content = self.with_renamed_tools(&want.content);
+            }
+            place.clone()
         } else if let (Some(slot), Content::Entry(handler), true) =
             (&want.slot, &want.content, want.path == claude::SETTINGS)
         {
-            let handler = handler.map_text(&mut |text| self.rooted(text));
+            let handler = match handler.get("args") {
+                Some(_) => handler.map_text(&mut |text| rooted::word(text, &self.files)),
+                None => {
+                    let mut keys = handler.clone().into_object();
+                    if let Some(Value::String(command)) = keys.get_mut("command") {
+                        *command = rooted::command(command, &self.files);
+                    }
+                    keys.into()
+                }
+            };
             let matcher = slot.matcher.as_deref().map(|matcher| self.renamed(matcher));
             moved.slot =
                 Some(Slot::hook(slot.shape, slot.at.clone(), matcher.as_deref(), &handler));
             moved.content = Content::Entry(handler);
             "hooks/hooks.json".to_owned()
-        } else if let Content::File(bytes) = &want.content {
-            moved.content =
-                Content::File(self.renamed(&String::from_utf8_lossy(bytes)).into_bytes().into());
+        } else if let Content::File(_) = &want.content {
+            moved.content = self.with_renamed_tools(&want.content);
             // A folder would become part of a subagent's name.
             let subagent = || {
                 below(claude::AGENTS)
@@ -181,24 +192,12 @@ impl Mover {
         self.tools.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
     }
 
-    /// `command` with each script that it names taken from the plugin's root.
-    fn rooted(&self, command: &str) -> String {
-        self.scripts.iter().fold(command.to_owned(), |command, (old, new)| {
-            let [old, new] = [old.as_str(), new].map(|path| match command.contains(old.as_str()) {
-                true => path.to_owned(),
-                false => path.replace('\'', r"'\''"),
-            });
-            let Some((before, after)) = command.split_once(&old) else { return command };
-            let (before, quote) =
-                before.strip_suffix('\'').map_or((before, ""), |before| (before, "'"));
-            let before = PROJECT_PREFIXES
-                .iter()
-                .find_map(|prefix| before.strip_suffix(prefix))
-                .unwrap_or(before);
-            let in_quotes = before.matches('"').count() % 2 == 1;
-            let root =
-                if in_quotes { "${CLAUDE_PLUGIN_ROOT}" } else { "\"${CLAUDE_PLUGIN_ROOT}\"" };
-            format!("{before}{root}/{quote}{new}{after}")
-        })
+    fn with_renamed_tools(&self, content: &Content) -> Content {
+        match content {
+            Content::File(bytes) if let Ok(text) = str::from_utf8(bytes) => {
+                Content::File(self.renamed(text).into_bytes().into())
+            }
+            _ => content.clone(),
+        }
     }
 }

@@ -1,0 +1,81 @@
+//! Stages the writes from one vendored copy of a pack to the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use taskflow_fs::{File, LOCAL_FOLDER, Reader};
+use taskflow_install::{Action, Change};
+use taskflow_schema::{PackPin, ProjectPath};
+
+use super::PackError;
+use super::vendored::Vendored;
+use crate::Error;
+use crate::editor::Staged;
+use crate::project::FOLDER;
+
+/// If `old` is not what `pin` says, it may hold a hand edit, and each file is saved before it goes.
+pub(super) fn replace(
+    reader: &Reader<'_>,
+    old: &Vendored,
+    pin: Option<&PackPin>,
+    new: &Vendored,
+    staged: &mut Staged,
+) -> Result<(), Error> {
+    let edited = Some(old.hash()).filter(|hash| pin.is_none_or(|pin| pin.hash != *hash));
+    let mut files: BTreeMap<_, _> = old.tree.files.iter().map(|file| (&file.path, None)).collect();
+    files.extend(new.tree.files.iter().map(|file| (&file.path, Some(file))));
+
+    let mut emptied = BTreeSet::new();
+    for (path, source) in files {
+        if reader.resolve(path)?.path() != path {
+            return Err(PackError::Linked { path: path.clone() }.into());
+        }
+        let before = reader.read(path)?;
+        let after = source.map(|source| {
+            let bytes = source.bytes.clone();
+            let file = match &before {
+                Some(before) => before.with_bytes(bytes),
+                None => File::new(bytes),
+            };
+            file.with_executable(source.executable)
+        });
+        if before == after {
+            continue;
+        }
+        let mut change = Change::new(Action::Create, path.clone());
+        if let Some((before, hash)) = before.as_ref().zip(edited.as_deref()) {
+            change.backup = Some(back_up(reader, path, before, hash, staged)?);
+        }
+        match (before, after) {
+            (None, None) => continue,
+            (None, Some(after)) => staged.transaction.write(path.clone(), None, after),
+            (before, Some(after)) => {
+                change.action = Action::Update;
+                staged.transaction.write(path.clone(), before, after);
+            }
+            (Some(before), None) => {
+                change.action = Action::Remove;
+                staged.transaction.remove(path.clone(), before);
+                let folders = std::iter::successors(path.parent(), ProjectPath::parent);
+                emptied.extend(folders.filter(|folder| *folder != FOLDER));
+            }
+        }
+        staged.outcome.changes.push(change);
+    }
+    emptied.into_iter().rev().for_each(|folder| staged.transaction.remove_folder(folder));
+    Ok(())
+}
+
+fn back_up(
+    reader: &Reader<'_>,
+    path: &ProjectPath,
+    file: &File,
+    hash: &str,
+    staged: &mut Staged,
+) -> Result<ProjectPath, Error> {
+    let name = path.below(FOLDER).unwrap_or(path.clone());
+    let copy = format!("{LOCAL_FOLDER}/backups/{hash:.16}/{name}");
+    let copy = copy.parse().expect("every segment is valid");
+    let real = reader.resolve(&copy)?.path().clone();
+    staged.transaction.write_durably(real, reader.read(&copy)?, file.clone());
+    Ok(copy)
+}

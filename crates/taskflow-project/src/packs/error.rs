@@ -1,0 +1,115 @@
+//! Why a pack could not be added, updated or removed.
+
+use taskflow_schema::{Diagnostic, PackName, ProjectPath, did_you_mean};
+
+/// Why a pack could not be added, updated or removed. Nothing was written.
+///
+/// A pack's invalid definitions are reported as [`Error::Invalid`](crate::Error::Invalid).
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PackError {
+    /// A URL or revision is empty, or git would take it for an option.
+    #[error("`{}` is neither a URL nor a revision", .argument.escape_debug())]
+    #[non_exhaustive]
+    BadArgument {
+        /// What was given.
+        argument: String,
+    },
+    /// The URL holds a password or a token.
+    #[error("`{url}` holds a credential, which would be saved in the config")]
+    #[non_exhaustive]
+    Credential {
+        /// The URL, with the credential masked.
+        url: String,
+    },
+    /// Git did not start, or failed.
+    #[error("could not fetch `{url}`: {cause}")]
+    #[non_exhaustive]
+    Fetch {
+        /// The repository.
+        url: String,
+        /// What git said.
+        cause: String,
+    },
+    /// The repository has no such branch, tag or commit.
+    #[error("`{url}` has no revision `{}`", .rev.escape_debug())]
+    #[non_exhaustive]
+    UnknownRevision {
+        /// The repository.
+        url: String,
+        /// What was asked for.
+        rev: String,
+    },
+    /// The repository has nothing in the folders of a pack.
+    #[error("`{url}` has no definitions")]
+    #[non_exhaustive]
+    NotAPack {
+        /// The repository.
+        url: String,
+    },
+    /// Neither `pack.json` nor the URL gives a name.
+    #[error("the pack at `{url}` has no usable name")]
+    #[non_exhaustive]
+    Unnamed {
+        /// The repository.
+        url: String,
+    },
+    /// The project pins something else under this name.
+    #[error("there is a pack called `{name}` already")]
+    #[non_exhaustive]
+    Exists {
+        /// The name.
+        name: PackName,
+    },
+    /// The project has no pack of this name.
+    #[error("there is no pack `{}`", .name.escape_debug())]
+    #[non_exhaustive]
+    Unknown {
+        /// What was asked for.
+        name: String,
+        /// The packs that it has.
+        known: Vec<PackName>,
+    },
+    /// A link in the vendored copy would send a write elsewhere.
+    #[error("`{path}` is behind a link")]
+    #[non_exhaustive]
+    Linked {
+        /// The file.
+        path: ProjectPath,
+    },
+}
+
+impl PackError {
+    /// The error with its stable code and a next step.
+    pub fn diagnostic(&self) -> Diagnostic {
+        let error = |code, help: &str| Diagnostic::error(code, self.to_string()).help(help);
+        match self {
+            Self::BadArgument { .. } => {
+                error("invalid-value", "Write one that does not start with `-`.")
+            }
+            Self::Credential { .. } => {
+                error("literal-secret", "Leave it out, and let a git credential helper supply it.")
+            }
+            Self::Fetch { .. } => error("fetch", "Check that `git clone` works with this URL."),
+            Self::UnknownRevision { .. } => {
+                error("unknown-revision", "Give `--rev` a branch, a tag or a commit that it has.")
+            }
+            Self::NotAPack { .. } => error(
+                "not-a-pack",
+                "A pack keeps them in `modules/`, `agents/` or `flows/`, at its top.",
+            ),
+            Self::Unnamed { .. } => error("invalid-value", "Give it one with `--name`."),
+            Self::Exists { name } => error(
+                "exists",
+                &format!("Run `taskflow pack update {name}`, or choose another `--name`."),
+            ),
+            Self::Unknown { name, known } => error(
+                "unknown-pack",
+                &did_you_mean(name, known, "The config lists the packs, under `packs`."),
+            ),
+            Self::Linked { .. } => {
+                error("in-the-way", "Delete the link: a vendored pack is a plain copy.")
+            }
+        }
+    }
+}
