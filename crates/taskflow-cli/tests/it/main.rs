@@ -2,12 +2,14 @@
 
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
+mod adopt;
 mod authoring;
 mod browse;
 #[cfg(unix)]
 mod crash;
 mod install;
 mod lifecycle;
+mod manual;
 mod sandbox;
 mod teams;
 mod watch;

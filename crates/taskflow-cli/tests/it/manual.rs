@@ -21,7 +21,11 @@ fn follow(pages: &[&str]) -> usize {
             let caption = prose.trim_end().rsplit("\n\n").next().unwrap();
             let path = caption.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
             if language == "console" {
-                commands += format!("\n{body}").split("\n$ ").skip(1).map(|step| run(&project, step)).count();
+                commands += format!("\n{body}")
+                    .split("\n$ ")
+                    .skip(1)
+                    .map(|step| run(&project, step))
+                    .count();
             } else if let Some(path) = path.filter(|path| !path.contains('`')) {
                 project.write(path, &format!("{body}\n"));
             }
@@ -35,7 +39,8 @@ fn run(project: &Sandbox, step: &str) {
     let run = project.run(line.strip_prefix("taskflow ").unwrap());
     let code = line.split_once("# exits ").map_or(0, |(_, code)| code.parse().unwrap());
     let printed = run.stdout.clone() + &run.stderr;
-    let [expected, printed] = [expected, &printed].map(|text| text.trim_end().lines().collect::<Vec<_>>());
+    let [expected, printed] =
+        [expected, &printed].map(|text| text.trim_end().lines().collect::<Vec<_>>());
     assert!(run.code == code && fits(&expected, &printed), "$ {step}\n\nbut:\n{run}");
 }
 
@@ -53,7 +58,15 @@ fn the_first_command_of_the_readme_makes_a_demo_outside_the_clone() {
     let arguments = readme.lines().find_map(|line| line.strip_prefix(CARGO_RUN)).unwrap();
     let folder = Sandbox::empty();
     folder.write("clone/README.md", "");
-    assert!(folder.command(arguments).current_dir(folder.path("clone")).output().unwrap().status.success());
+    assert!(
+        folder
+            .command(arguments)
+            .current_dir(folder.path("clone"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     assert_eq!(folder.names(), ["clone", "taskflow-demo"]);
     folder.ok("-C taskflow-demo check --strict");
 }
@@ -74,7 +87,8 @@ fn every_link_between_pages_leads_somewhere() {
         let above = if name.starts_with("docs/") { "docs/" } else { "" };
         for link in page(&name).split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = page(&if file.is_empty() { name.clone() } else { format!("{above}{file}") });
+            let target =
+                page(&if file.is_empty() { name.clone() } else { format!("{above}{file}") });
             let headings = target.lines().filter_map(|line| line.strip_prefix('#'));
             let mut anchors = headings.map(taskflow_project::schema::slug);
             assert!(anchor.is_empty() || anchors.any(|known| known == anchor), "{name}: {link}");

@@ -46,11 +46,11 @@ impl Editor {
             scan.harness(Harness::Cursor);
             let (mut candidates, mut left) = scan.finish();
             progress(ImportProgress::Checking { definitions: candidates.len() });
+            // A harness that the originals were written for must be enabled, or they would be released.
+            let homes: HarnessSet = candidates.iter().map(|candidate| candidate.home).collect();
             candidate::merge_twins(&mut candidates, &mut left);
             naming::assign(&mut candidates, existing.registry(), &sources.own);
 
-            // A harness that the originals were written for must be enabled, or they would be released.
-            let homes: HarnessSet = candidates.iter().map(|candidate| candidate.home).collect();
             let harnesses = if file.is_new() && homes != HarnessSet::NONE {
                 homes
             } else {

@@ -47,6 +47,15 @@ pub enum PackError {
         /// The repository.
         url: String,
     },
+    /// A link in the repository leads to nothing inside it.
+    #[error("`{path}` is a link that leads to no file of the pack at `{url}`")]
+    #[non_exhaustive]
+    BadLink {
+        /// The repository.
+        url: String,
+        /// The link, from the repository's top.
+        path: ProjectPath,
+    },
     /// Neither `pack.json` nor the URL gives a name.
     #[error("the pack at `{url}` has no usable name")]
     #[non_exhaustive]
@@ -98,6 +107,9 @@ impl PackError {
                 "not-a-pack",
                 "A pack keeps them in `modules/`, `agents/` or `flows/`, at its top.",
             ),
+            Self::BadLink { .. } => {
+                error("broken-link", "Replace it with a copy, in that repository.")
+            }
             Self::Unnamed { .. } => error("invalid-value", "Give it one with `--name`."),
             Self::Exists { name } => error(
                 "exists",

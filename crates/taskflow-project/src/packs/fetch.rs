@@ -3,16 +3,20 @@
 use std::process::{Command, Stdio};
 
 use camino::Utf8Path;
-use taskflow_fs::{FsError, Root};
-use taskflow_schema::{Diagnostics, PackName, PackPin, ProjectPath, SourceFile, limits, secrets};
+use taskflow_fs::{FsError, Listed, Root};
+use taskflow_schema::{
+    DefinitionKind, Diagnostics, PackName, PackPin, ProjectPath, SourceFile, limits, secrets,
+};
 
 use super::PackError;
 use super::vendored::{MANIFEST, Vendored};
 use crate::Error;
-use crate::sources::Tree;
+use crate::sources::{Tree, source_file};
 
 /// The clone's name. Alone in its scratch folder, it has nothing beside it for a link to reach.
 const CLONE: &str = "pack";
+
+const NOTICES: [&str; 4] = ["LICENSE", "LICENCE", "NOTICE", "COPYING"];
 
 /// Git sets these for its hooks, and they would point our commands at the user's repository.
 const REPOSITORY_VARIABLES: [&str; 5] =
@@ -75,21 +79,42 @@ fn has_password(url: &str) -> bool {
 /// The three folders, the manifest, and the licence that a copy must carry.
 fn read(root: &Root, url: &str) -> Result<Vendored, Error> {
     let (reader, base) = (root.reader(), ProjectPath::literal(CLONE));
-    let mut tree = Tree::read(&reader, base.clone(), &mut { limits::SOURCE_FILES })?;
+    let (mut listed, mut beside) = (Vec::new(), Vec::new());
+    for path in reader.list(&base)?.into_iter().flatten() {
+        let name = path.file_name();
+        let is_definitions = DefinitionKind::ALL.iter().any(|kind| kind.folder() == name);
+        let is_notice = NOTICES.iter().any(|start| name.to_ascii_uppercase().starts_with(start));
+        match reader.resolve(&path) {
+            _ if !is_definitions && !is_notice && name != MANIFEST => {}
+            Ok(found) if found.is_folder() && is_definitions => listed.extend(reader.walk(&path)?),
+            Ok(found) if found.is_folder() => {}
+            Ok(found) if found.exists() => beside.push(path),
+            _ => return Err(bad_link(url, &path)),
+        }
+    }
+    let leads_nowhere = |file: &&Listed| {
+        matches!(
+            file.found,
+            Err(FsError::Escapes { .. } | FsError::Dangling { .. } | FsError::LinkLoop { .. })
+        )
+    };
+    if let Some(link) = listed.iter().find(leads_nowhere) {
+        return Err(bad_link(url, &link.path));
+    }
+    let mut tree = Tree::read_listed(&reader, listed, base, &mut { limits::SOURCE_FILES })?;
     if tree.files.is_empty() && tree.problems.is_empty() {
         return Err(PackError::NotAPack { url: url.to_owned() }.into());
     }
-    for path in reader.list(&base)?.into_iter().flatten() {
-        let name = path.file_name().to_ascii_uppercase();
-        let is_notice =
-            ["LICENSE", "LICENCE", "NOTICE", "COPYING"].iter().any(|start| name.starts_with(start));
-        if (path.file_name() == MANIFEST || is_notice) && !reader.resolve(&path)?.is_folder() {
-            tree.files
-                .extend(reader.read(&path)?.map(|file| crate::sources::source_file(path, &file)));
-        }
+    for path in beside {
+        tree.files.extend(reader.read(&path)?.map(|file| source_file(path, &file)));
     }
     Diagnostics::check(std::mem::take(&mut tree.problems))?;
     Ok(Vendored { tree })
+}
+
+fn bad_link(url: &str, path: &ProjectPath) -> Error {
+    let path = path.below(CLONE).unwrap_or(path.clone());
+    PackError::BadLink { url: url.to_owned(), path }.into()
 }
 
 impl Checkout {
