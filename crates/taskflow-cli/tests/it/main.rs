@@ -7,6 +7,7 @@ mod authoring;
 mod browse;
 #[cfg(unix)]
 mod crash;
+mod harnesses;
 mod install;
 mod lifecycle;
 mod manual;

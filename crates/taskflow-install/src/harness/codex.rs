@@ -68,7 +68,8 @@ impl Adapter for Codex {
         ];
         if let Some((key, _)) = keys.into_iter().find(|(_, restricts)| *restricts) {
             let loss = format!("`{key}` is not enforced, so it can do all that its parent can");
-            out.loss(key, &loss, "Start Codex with `--sandbox read-only` where that matters");
+            let remedy = "Start Codex with `--sandbox read-only` where that matters";
+            out.loss_unless_shipped(key, &loss, remedy);
         }
         // Codex documents `sandbox_mode`, but gives a subagent its parent's sandbox all the same.
         let is_sandboxed = tools::is_readonly(subagent) || !tools::may_edit(subagent);

@@ -7,7 +7,7 @@ mod settings;
 use std::collections::BTreeMap;
 
 use taskflow_compose::{Artifact, IncludedFiles, Options, artifacts, compose, compose_subagent};
-use taskflow_resolve::{Registry, Selection};
+use taskflow_resolve::{Layer, Registry, Selection};
 use taskflow_schema::{
     Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, FlowId, Harness, HarnessSet,
     Include, Includes, Module, ModuleKind,
@@ -76,13 +76,15 @@ impl Renderer<'_> {
     ) -> Output<'_> {
         let owner = owner.into();
         let origin = self.registry.origin(owner.clone());
-        let target = self.registry.entry(&owner).map(|entry| match &entry.definition {
+        let entry = self.registry.entry(&owner);
+        let target = entry.map(|entry| match &entry.definition {
             Definition::Module(module) => module.target,
             Definition::Agent(agent) => agent.command.target,
             _ => HarnessSet::ALL,
         });
         Output {
             is_targeted: target.is_some_and(|target| !target.contains(Harness::Claude)),
+            is_shipped: entry.is_some_and(|entry| entry.layer == Layer::BuiltIn),
             wanted: &mut self.wanted,
             inputs: &self.inputs,
             owner: Some(owner),

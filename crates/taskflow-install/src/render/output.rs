@@ -25,6 +25,8 @@ pub(crate) struct Output<'a> {
     pub(super) reach: HarnessSet,
     /// Whether its `target` leaves out Claude Code, in whose dialect it would otherwise be.
     pub(super) is_targeted: bool,
+    /// Whether it is taskflow's own, with no override.
+    pub(super) is_shipped: bool,
 }
 
 impl Output<'_> {
@@ -91,6 +93,13 @@ impl Output<'_> {
             &format!("loses something in {harness}: {loss}"),
             &help,
         );
+    }
+
+    /// A loss that a shipped module has too. There no user can mend it, so the manual lists it.
+    pub(crate) fn loss_unless_shipped(&mut self, pointer: &str, loss: &str, remedy: &str) {
+        if !self.is_shipped {
+            self.loss(pointer, loss, remedy);
+        }
     }
 
     pub(crate) fn warn(&mut self, code: &'static str, pointer: &str, problem: &str, help: &str) {

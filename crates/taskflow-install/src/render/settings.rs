@@ -23,6 +23,7 @@ impl Renderer<'_> {
             audience: claude.into(),
             reach: claude.into(),
             is_targeted: false,
+            is_shipped: true,
         };
         for hook in gate_hooks().iter().filter(|_| config.enforce_gates) {
             adapter(claude).hook(hook, &mut out);
