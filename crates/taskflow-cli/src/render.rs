@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 use taskflow_project::Outcome;
-use taskflow_project::install::Change;
+use taskflow_project::install::{Action, Change};
 use taskflow_project::schema::Diagnostic;
 
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -55,12 +55,30 @@ pub(crate) fn outcome(outcome: &Outcome) -> String {
     for change in &outcome.changes {
         *counts.entry(change.action).or_insert(0) += 1;
     }
-    let counts: Vec<_> = counts.iter().map(|(action, count)| format!("{count} {action}")).collect();
+    let counts = counts.iter().map(|(action, count)| match past_tense(*action) {
+        Some(done) if !outcome.dry_run => format!("{count} {done}"),
+        _ => format!("{count} to {action}"),
+    });
+    let counts: Vec<_> = counts.collect();
     let all = outcome.dry_run || outcome.changes.len() <= MAX_LISTED;
     let listed = outcome.changes.iter().filter(|change| all || change.backup.is_some());
     let verdict = if outcome.dry_run { "Dry run, so nothing was written" } else { "Done" };
     listed.map(|change| format!("{change}\n")).collect::<String>()
         + &format!("{verdict}: {}.\n", counts.join(", "))
+}
+
+fn past_tense(action: Action) -> Option<&'static str> {
+    Some(match action {
+        Action::Create => "created",
+        Action::Update => "updated",
+        Action::Restore => "restored",
+        Action::Adopt => "adopted",
+        Action::Replace => "replaced",
+        Action::Remove => "removed",
+        Action::PutBack => "put back",
+        Action::Release => "released",
+        _ => return None,
+    })
 }
 
 /// Columns padded to their widest cell, under a dimmed `header`.

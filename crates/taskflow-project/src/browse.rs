@@ -34,8 +34,7 @@ impl Project {
     /// The prompt of `agent` as it is installed for the project's first harness, block by block.
     pub fn explain(&self, agent: &str) -> Result<Explained, Error> {
         let agent = self.registry.find_agent(agent)?;
-        let reach = agent.command.target & self.config.harnesses;
-        let harness = reach.iter().chain(agent.command.target.iter()).next();
+        let harness = agent.first_harness(self.config.harnesses);
         self.explained(None, Some(&agent.id.clone().into()), harness.into_iter().collect())
     }
 

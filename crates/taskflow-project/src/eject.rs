@@ -17,10 +17,11 @@ impl Editor {
             let project = Project::load(&self.root, &ConfigFile::require(&self.root)?)?;
             let entry = project.registry.find(name)?;
             let id = entry.definition.id();
+            let (kind, name) = (id.kind(), id.as_str());
             if entry.locked {
                 return Err(Diagnostic::error(
                     "locked",
-                    format!("`{id}` is locked, and cannot be ejected"),
+                    format!("{kind} `{name}` is locked, and cannot be ejected"),
                 )
                 .help("Add to it with a module of your own and `extend`.")
                 .into());
@@ -28,7 +29,7 @@ impl Editor {
             if entry.layer == Layer::Project {
                 return Err(Diagnostic::error(
                     "exists",
-                    format!("`{id}` is the project's own already"),
+                    format!("{kind} `{name}` is the project's own already"),
                 )
                 .at(entry.origin.locate("id"))
                 .help("Edit this file.")

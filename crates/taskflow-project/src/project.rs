@@ -6,12 +6,12 @@ use taskflow_fs::Root;
 use taskflow_install::{Action, Change, Plan, Policy, Wanted};
 use taskflow_resolve::{Registry, Routes, Selection};
 use taskflow_schema::{Config, Diagnostic, Harness, Origin, PackName};
-
 use taskflow_tasks::Tasks;
 
 use crate::Error;
 use crate::config_file::ConfigFile;
 use crate::included::Included;
+use crate::packs::vendored;
 use crate::sources::Sources;
 
 /// The folder that makes a folder a project.
@@ -124,12 +124,18 @@ impl Project {
 
     pub(crate) fn edited_packs(&self) -> impl Iterator<Item = Change> {
         self.edited_packs.iter().map(|name| {
-        let mut change = Change::new(Action::Conflict, crate::packs::vendored::folder_of(name));
-        let message = format!("the vendored copy of the pack `{name}` differs from what the config pins");
-        let help = format!("Restore `{}` from git, or with `taskflow pack update {name}`. To change what a pack says, use `extend` or `taskflow eject`.", change.path);
-        change.conflict = Some(Diagnostic::error("pack-edited", message).at(self.config_origin.locate(&format!("packs/{name}/hash"))).help(help));
-        change
-    })
+            let mut change = Change::new(Action::Conflict, vendored::folder_of(name));
+            let message =
+                format!("the vendored copy of the pack `{name}` differs from what the config pins");
+            let help = format!(
+                "Restore `{}` from git, or with `taskflow pack update {name}`. \
+                 To change what a pack says, use `extend` or `taskflow eject`.",
+                change.path
+            );
+            let pin = self.config_origin.locate(&format!("packs/{name}/hash"));
+            change.conflict = Some(Diagnostic::error("pack-edited", message).at(pin).help(help));
+            change
+        })
     }
 
     pub(crate) fn load(root: &Root, file: &ConfigFile) -> Result<Self, Error> {
@@ -146,8 +152,17 @@ impl Project {
             config.packs.get(*name).is_some_and(|pin| pin.hash != copy.hash())
         });
         let edited_packs = edited.map(|(name, _)| name.clone()).collect();
-        let registry = sources.into_builder().config(&config, config_origin.clone()).build()?;
+        let builder = sources.into_builder().config(&config, config_origin.clone());
+        let registry = builder.build_or_inspect(|faulty| collisions(faulty, &config))?;
         let included = Included::read(root, &registry);
         Ok(Self { root: root.clone(), config, config_origin, registry, included, edited_packs })
     }
+}
+
+/// The names that two definitions want, among the items that a faulty registry still has.
+fn collisions(faulty: &Registry, config: &Config) -> Vec<Diagnostic> {
+    let mut config = config.clone();
+    config.install.retain(|item| faulty.select(std::slice::from_ref(item)).is_ok());
+    let problems = Wanted::new(faulty, &config, &IncludedFiles::new()).err().into_iter().flatten();
+    problems.filter(|problem| problem.code == "collision").collect()
 }

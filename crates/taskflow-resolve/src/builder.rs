@@ -69,6 +69,16 @@ impl RegistryBuilder {
 
     /// Checks everything, and reports every problem at once.
     pub fn build(self) -> Result<Registry, Diagnostics> {
+        self.build_or_inspect(|_| Vec::new())
+    }
+
+    /// Like [`build`](Self::build). If that fails, `inspect` adds what a later stage finds in the
+    /// faulty registry, so that the user need not run again to learn of it.
+    #[doc(hidden)]
+    pub fn build_or_inspect(
+        self,
+        inspect: impl FnOnce(&Registry) -> Vec<Diagnostic>,
+    ) -> Result<Registry, Diagnostics> {
         let mut stack = Stack::default();
         stack.add(catalog::definitions(), &Layer::BuiltIn);
         let mut manifests = Vec::new();
@@ -102,6 +112,9 @@ impl RegistryBuilder {
             problems.extend(statuses::check(&registry));
         }
         problems.extend(locks::check(&registry, &self.config_origin));
+        if problems.iter().any(Diagnostic::is_error) {
+            problems.extend(inspect(&registry));
+        }
         registry.warnings = Diagnostics::check(problems)?;
         Ok(registry)
     }

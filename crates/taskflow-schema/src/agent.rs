@@ -84,6 +84,12 @@ impl Agent {
         }
     }
 
+    /// The harness to show its prompt for: the first of `enabled` that gets it, else its first target.
+    pub fn first_harness(&self, enabled: HarnessSet) -> Option<Harness> {
+        let target = self.command.target;
+        (target & enabled).iter().chain(target.iter()).next()
+    }
+
     /// Whether the baseline modules are part of its prompt. Rules inherit nothing.
     pub fn inherits_baseline(&self) -> bool {
         self.baseline && self.command.form != CommandForm::Rule

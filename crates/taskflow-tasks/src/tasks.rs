@@ -4,8 +4,8 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 use taskflow_fs::{Reader, Root, Transaction};
-use taskflow_resolve::{Registry, Routes};
-use taskflow_schema::{Config, Diagnostic, FORMAT_VERSION, TaskId, quoted_list, slug};
+use taskflow_resolve::Registry;
+use taskflow_schema::{Config, Diagnostic, FORMAT_VERSION, TaskId, slug};
 
 use crate::standing::as_warning;
 use crate::store::{self, Stored};
@@ -65,9 +65,8 @@ impl<'a> Tasks<'a> {
                 .help("Say in a few words what it is about.")
                 .into());
         }
-        let routes = new
-            .flow
-            .map_or_else(|| self.usual_flow(), |flow| Ok(self.registry.find_routes(flow)?))?;
+        let installed = self.registry.select(&self.config.install)?;
+        let routes = self.registry.chosen_routes(new.flow, &installed)?;
         let status = routes.first_status().id.clone();
         self.root.exclusively(|| {
             let reader = self.root.reader();
@@ -126,20 +125,6 @@ impl<'a> Tasks<'a> {
             }
             Ok((transaction, TaskReport { warnings, ..self.report(stored.task) }))
         })
-    }
-
-    fn usual_flow(&self) -> Result<&'a Routes, TaskError> {
-        let installed = self.registry.select(&self.config.install)?.flows;
-        let flow = match installed.first() {
-            Some(only) if installed.len() == 1 => only.as_str(),
-            Some(_) if !installed.contains("default") => {
-                return Err(Diagnostic::error("ambiguous-id", "several flows are installed")
-                    .help(format!("Choose {} with `--flow`.", quoted_list(&installed, "or")))
-                    .into());
-            }
-            _ => "default",
-        };
-        Ok(self.registry.find_routes(flow)?)
     }
 }
 

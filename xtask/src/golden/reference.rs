@@ -47,7 +47,7 @@ const EXAMPLES: [&str; 24] = [
 const NAMED: [(&str, &str); 2] = [("severity", "DIAGNOSTIC"), ("action", "CHANGE")];
 
 /// Keys whose values differ from run to run.
-const VARYING: [&str; 3] = ["time", "commit", "previous"];
+const VARYING: [&str; 3] = ["time", "commit", "previousCommit"];
 
 pub(super) fn generate() -> Result<String> {
     let (taskflow, scratch) = (Binary::debug()?, Scratch::new()?);

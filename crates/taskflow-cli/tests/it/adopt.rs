@@ -51,7 +51,7 @@ fn pack_add_shows_what_would_run() {
     assert_snapshot!(shown, @r"
     create   .taskflow/packs/rules/modules/h.json
     update   .taskflow/config.json
-    Done: 1 create, 1 update.
+    Done: 1 created, 1 updated.
     Pack `rules` is at COMMIT.
     Once installed, these will run on your machine. Read them first:
       new hook `custom:h`, on Stop: .claude/hooks/h.sh

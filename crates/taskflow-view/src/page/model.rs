@@ -142,8 +142,7 @@ impl Sources<'_> {
                 self.registry.all_routes().filter(|routes| routes.route(&agent.id).is_some());
             routes.map(|routes| routes.flow().clone()).collect()
         });
-        let target = agent.command.target;
-        let harness = (target & self.config.harnesses).iter().chain(target.iter()).next();
+        let harness = agent.first_harness(self.config.harnesses);
         let options = Options::default()
             .in_flows(&flows)
             .read_by(harness.into_iter().collect::<taskflow_schema::HarnessSet>());
