@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use camino::{Utf8Path, Utf8PathBuf};
+use anyhow::Result;
+use camino::Utf8PathBuf;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -15,6 +15,7 @@ use super::mcp;
 use super::model::Reply;
 use super::tools::Tools;
 use super::transcript::Transcript;
+use crate::workspace::{self, write_text};
 
 pub(super) struct Project<'a> {
     pub(super) client: &'a Client,
@@ -46,7 +47,7 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn write(&self, path: &str, text: &str) -> Result<()> {
-        write(&self.root.join(path), text)
+        write_text(&self.root.join(path), text)
     }
 
     pub(super) fn read(&self, path: &str) -> Result<String> {
@@ -121,19 +122,10 @@ impl<'a> Project<'a> {
     fn output(&self, program: &str, args: &[&str]) -> Result<String> {
         let mut command = Command::new(program);
         command.args(args).current_dir(&self.root).env_clear().env("PATH", self.search_path());
-        let output = command.output().with_context(|| format!("could not start `{program}`"))?;
-        let [stdout, stderr] = [output.stdout, output.stderr].map(String::from_utf8);
-        ensure!(output.status.success(), "`{program} {}` failed: {}", args.join(" "), stderr?);
-        Ok(stdout?)
+        workspace::output(&mut command)
     }
 
     fn search_path(&self) -> String {
         format!("{}:{SYSTEM_PATH}", self.beside("bin"))
     }
-}
-
-/// Writes a file, with the folders above it.
-pub(super) fn write(path: &Utf8Path, text: &str) -> Result<()> {
-    fs_err::create_dir_all(path.parent().context("the file has no folder")?)?;
-    Ok(fs_err::write(path, text)?)
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Client, Places, Variables};
 use crate::clients::model::{self, Dialect, Reply};
-use crate::clients::project::write;
+use crate::workspace::write_text;
 
 pub(crate) const CLAUDE: Client = Client {
     name: "claude",
@@ -30,7 +30,7 @@ pub(crate) const CLAUDE: Client = Client {
 fn configure(&Places { home, project }: &Places<'_>) -> Result<Variables> {
     // Hooks run without this, but the allow rules of `preapprove` are ignored.
     let state = json!({"projects": {project.as_str(): {"hasTrustDialogAccepted": true}}});
-    write(&home.join(".claude.json"), &state.to_string())?;
+    write_text(&home.join(".claude.json"), &state.to_string())?;
     Ok(vec![
         ("ANTHROPIC_BASE_URL", model::URL.into()),
         ("ANTHROPIC_API_KEY", model::KEY.into()),

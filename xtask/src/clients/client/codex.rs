@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Client, Need, Places, Variables};
 use crate::clients::model::{self, Dialect, Reply};
-use crate::clients::project::write;
+use crate::workspace::write_text;
 
 pub(crate) const CODEX: Client = Client {
     name: "codex",
@@ -46,6 +46,6 @@ wire_api = "responses"
 env_key = "SCRIPTED_API_KEY"
 "#
     );
-    write(&home.join(".codex/config.toml"), &config)?;
+    write_text(&home.join(".codex/config.toml"), &config)?;
     Ok(vec![("SCRIPTED_API_KEY", model::KEY.into())])
 }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Client, Need, Places, Variables};
 use crate::clients::model::{self, Dialect, Reply};
-use crate::clients::project::write;
+use crate::workspace::write_text;
 
 pub(crate) const GEMINI: Client = Client {
     name: "gemini",
@@ -36,7 +36,7 @@ fn configure(&Places { home, project }: &Places<'_>) -> Result<Variables> {
         ("trustedFolders.json", json!({project.as_str(): "TRUST_FOLDER"})),
         ("acknowledgments/agents.json", json!({project.as_str(): approvals(project)?})),
     ] {
-        write(&home.join(".gemini").join(file), &value.to_string())?;
+        write_text(&home.join(".gemini").join(file), &value.to_string())?;
     }
     Ok(vec![
         ("GOOGLE_GEMINI_BASE_URL", model::URL.into()),

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Client, Need, Places, Variables};
 use crate::clients::model::{self, Dialect, Reply};
-use crate::clients::project::write;
+use crate::workspace::write_text;
 
 pub(crate) const OPENCODE: Client = Client {
     name: "opencode",
@@ -37,7 +37,7 @@ fn configure(&Places { home, .. }: &Places<'_>) -> Result<Variables> {
         "share": "disabled",
         "autoupdate": false,
     });
-    write(&home.join(".config/opencode/opencode.json"), &config.to_string())?;
+    write_text(&home.join(".config/opencode/opencode.json"), &config.to_string())?;
     Ok(vec![
         ("OPENCODE_DISABLE_MODELS_FETCH", "1".into()),
         ("OPENCODE_DISABLE_LSP_DOWNLOAD", "1".into()),

@@ -23,7 +23,19 @@ const INCLUDED: &str = "Pears ripen from the inside.";
 const RULE: &str = "Always close the garden gate.";
 const DESCRIPTION: &str = "Counts fruit: ripe, \"fallen\" and #green";
 
+/// Files that the user wrote, and that taskflow adds to.
+const USERS_FILES: [(&str, &str); 4] = [
+    ("AGENTS.md", "# Ours\r\n\r\nWater at dusk."),
+    ("GEMINI.md", "# Ours\n\nWater at dusk.\n"),
+    (
+        ".codex/config.toml",
+        "# Ours.\nhide_agent_reasoning = true # Quiet.\n\n[mcp_servers]\n# None.\n",
+    ),
+    ("opencode.json", "{\n\t// Ours.\n\t\"$schema\": \"https://opencode.ai/config.json\",\n}\n"),
+];
+
 fn everything_arrives(project: &Project<'_>, harnesses: &[&str]) -> Result<()> {
+    USERS_FILES.iter().try_for_each(|(path, text)| project.write(path, text))?;
     project.write("docs/fruit.md", INCLUDED)?;
     let gardener = format!("---\nmodules: [self, custom:fruit]\n---\n{PROMPT}\n");
     project.write(".taskflow/agents/gardener.md", &gardener)?;
@@ -52,7 +64,14 @@ fn everything_arrives(project: &Project<'_>, harnesses: &[&str]) -> Result<()> {
         run.sent(text)?;
     }
     run.sent("Reviews a change for security faults.")?;
-    run.sent(DESCRIPTION)
+    run.sent(DESCRIPTION)?;
+    run.sent("Water at dusk.")?;
+
+    project.taskflow(&["uninstall", "--all"])?;
+    for (path, text) in USERS_FILES {
+        ensure!(project.read(path)? == text, "`{path}` is not as the user wrote it");
+    }
+    Ok(())
 }
 
 /// The server cannot have inherited this value, which has text around the variable.
