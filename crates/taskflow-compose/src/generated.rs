@@ -33,7 +33,8 @@ pub(crate) fn subagents(
             Provenance::listed(module.id.clone()),
         ))
     });
-    let lead = "## Subagents\n\nDelegate to these by name. They do not see this conversation, so brief them fully.";
+    let lead = "## Subagents\n\nDelegate to these by name. They do not see this conversation, so \
+                brief them fully.";
     section(BlockKind::Subagents, lead, lines.collect())
 }
 

@@ -72,9 +72,12 @@ impl Project {
         let warnings = self.config.inputs.iter().filter_map(|(name, value)| {
             let problem = match open.contains(name) {
                 false => "is a secret input, so its value here is never used",
-                true => secrets::find_token(value).map(|_| "holds what looks like a literal token")?,
+                true => {
+                    secrets::find_token(value).map(|_| "holds what looks like a literal token")?
+                }
             };
-            let help = "Remove it, and set the variable in the environment. An input that is no secret needs `\"secret\": false` in its module.";
+            let help = "Remove it, and set the variable in the environment. An input that is no \
+                        secret needs `\"secret\": false` in its module.";
             let warning = Diagnostic::warning("secret-in-config", format!("`{name}` {problem}"));
             Some(warning.at(self.config_origin.locate_key(&format!("inputs/{name}"))).help(help))
         });

@@ -29,6 +29,9 @@ const TOKEN_PREFIXES: [&str; 18] = [
     "eyJ",
 ];
 
+/// No shorter word is taken for a token.
+const MIN_TOKEN_BYTES: usize = 16;
+
 /// What documentation writes where a password goes.
 const SAMPLE_PASSWORDS: [&str; 10] = [
     "pass",
@@ -96,21 +99,25 @@ pub(crate) fn masked(text: &str, range: Range<usize>, spans: &[Range<usize>]) ->
     out + &text[at..range.end]
 }
 
-/// The runs of letters, digits, `_` and `-`.
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+/// The runs of letters, digits, `_` and `-` that have at least `min` bytes, which is not 0.
+fn words(text: &str, min: usize) -> impl Iterator<Item = Range<usize>> {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    let mut at = 0;
+    let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
-        let start = at + text.as_bytes()[at..].iter().position(in_word)?;
-        at = start + text.as_bytes()[start..].iter().take_while(|byte| in_word(byte)).count();
+        // Looking from the far end of the window skips most bytes of prose.
+        while let Some(gap) = bytes.get(at..at + min)?.iter().rposition(|byte| !in_word(byte)) {
+            at += gap + 1;
+        }
+        let start = at;
+        at += bytes[start..].iter().take_while(|byte| in_word(byte)).count();
         Some(start..at)
     })
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-    words(text).filter(move |span| {
+    words(text, MIN_TOKEN_BYTES).filter(move |span| {
         let (before, word) = (&text[..span.start], &text[span.clone()]);
-        let random = word.len() >= 16 && word.bytes().any(|byte| byte.is_ascii_digit());
+        let random = word.bytes().any(|byte| byte.is_ascii_digit());
         let marked = |prefix: &&str| word.starts_with(prefix) && word.len() >= 20;
         let long_prefix = |prefix: &&str| prefix.len() > 3 && *prefix != "npm_" && marked(prefix);
         if random {
@@ -125,8 +132,8 @@ fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// The user, and the place of the password, of each `://user:password@`.
 fn url_logins(text: &str) -> impl Iterator<Item = (&str, Range<usize>)> {
-    text.match_indices("://").filter_map(|(at, mark)| {
-        let start = at + mark.len();
+    memchr::memmem::find_iter(text.as_bytes(), "://").filter_map(|at| {
+        let start = at + "://".len();
         let ends = |c: char| c.is_whitespace() || matches!(c, '/' | '"' | '`' | ',');
         let (login, _host) = text[start..].split(ends).next()?.rsplit_once('@')?;
         let (user, password) = login.split_once(':')?;
@@ -157,7 +164,7 @@ fn is_assigned_secret(before: &str) -> bool {
 fn scoped_values(text: &str) -> Vec<Range<usize>> {
     let mut values = Vec::new();
     let mut covered = 0;
-    for key in words(text).filter(|span| SECRET_KEYS.contains(&&text[span.clone()])) {
+    for key in words(text, 1).filter(|span| SECRET_KEYS.contains(&&text[span.clone()])) {
         let after_key = text[key.end..].trim_start_matches(['"', '\'', ' ', '\t']);
         let Some(rest) = after_key.strip_prefix(':').filter(|_| key.start >= covered) else {
             continue;

@@ -69,7 +69,7 @@ impl Source {
     /// The text with CRLF read as LF.
     #[doc(hidden)]
     pub fn text_with_lf(&self) -> String {
-        self.text().replace("\r\n", "\n")
+        with_lf(self.text())
     }
 
     /// Parses the text as JSON, with comments and trailing commas.
@@ -121,6 +121,11 @@ impl Source {
         let line = starts.partition_point(|start| *start <= offset);
         (line, starts[line - 1])
     }
+}
+
+/// `text` with CRLF read as LF. Looking for one character is far quicker than looking for two.
+pub(crate) fn with_lf(text: &str) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() }
 }
 
 impl fmt::Debug for Source {

@@ -95,7 +95,8 @@ impl HookEvent {
         let Concern::Reserved(command) = self.concern else { return None };
         Some(Ask {
             reason: format!(
-                "`taskflow {command}` stands for a person's decision. Allow it only if that decision is yours."
+                "`taskflow {command}` stands for a person's decision. Allow it only if that \
+                 decision is yours."
             ),
         })
     }

@@ -65,20 +65,35 @@ impl Tasks<'_> {
             let to = self.destination(&standing, &agent, request.to)?;
 
             if !standing.is_in_turn(&agent) {
-                let turns = quoted_list(standing.current_turns().iter().map(|turn| &turn.agent), "or");
+                let turns =
+                    quoted_list(standing.current_turns().iter().map(|turn| &turn.agent), "or");
                 let message = format!("`{agent}` is out of turn: task `{id}` is with {turns}");
                 if self.config.enforce_gates {
                     return Err(self.refuse(&standing, RefusalKind::OutOfTurn, message));
                 }
-                warnings.push(Diagnostic::warning("out-of-turn", message).help("The move was made. `enforceGates` in the config would refuse it."));
+                warnings.push(
+                    Diagnostic::warning("out-of-turn", message)
+                        .help("The move was made. `enforceGates` in the config would refuse it."),
+                );
             }
             if self.config.enforce_gates && standing.awaits_gate(&agent) {
-                let typing = self.command(&agent, task).map(|command| format!("type `{command}` or ")).unwrap_or_default();
-                let message = format!("the gate to `{agent}` is closed: stop, and ask a person to {typing}run `taskflow approve {id} --agent {agent}`");
+                let typing = self
+                    .command(&agent, task)
+                    .map(|command| format!("type `{command}` or "))
+                    .unwrap_or_default();
+                let message = format!(
+                    "the gate to `{agent}` is closed: stop, and ask a person to {typing}run \
+                     `taskflow approve {id} --agent {agent}`"
+                );
                 return Err(self.refuse(&standing, RefusalKind::GateClosed, message));
             }
             let event = Event::new(EventKind::Moved, now, request.note);
-            Ok(Some(Event { agent: Some(agent), from: Some(task.status.clone()), to: Some(to), ..event }))
+            Ok(Some(Event {
+                agent: Some(agent),
+                from: Some(task.status.clone()),
+                to: Some(to),
+                ..event
+            }))
         })
     }
 

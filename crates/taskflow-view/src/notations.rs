@@ -83,7 +83,8 @@ impl Diagram {
             format!("  n{} -> n{} [label={label}, {look}];\n", edge.from, edge.to)
         });
         format!(
-            "digraph {} {{\n  graph [label={}, labelloc=t];\n  node [shape=box, style=rounded];\n{}}}\n",
+            "digraph {} {{\n  graph [label={}, labelloc=t];\n  node [shape=box, \
+             style=rounded];\n{}}}\n",
             dot_text(&[self.flow.to_string()]),
             dot_text(std::slice::from_ref(&self.title)),
             nodes.chain(edges).collect::<String>(),

@@ -62,8 +62,8 @@ impl Diagram {
         let (Vector { x, y }, Vector { x: width, y: height }) = (canvas.top_left(), canvas.size);
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"flow\" width=\"{width:.0}\" \
-             height=\"{height:.0}\" viewBox=\"{x:.0} {y:.0} {width:.0} {height:.0}\">\n\
-             <title>{}</title>\n<style>\n{STYLE}</style>\n{}\n{shapes}</svg>\n",
+             height=\"{height:.0}\" viewBox=\"{x:.0} {y:.0} {width:.0} \
+             {height:.0}\">\n<title>{}</title>\n<style>\n{STYLE}</style>\n{}\n{shapes}</svg>\n",
             escape(&self.title),
             rect("paper", canvas, 0.0),
         )
@@ -173,7 +173,8 @@ fn arrow(kind: EdgeKind, points: &[Vector]) -> String {
     let head = format!("M{}L{}L{}Z", at(tip), at(base + side), at(base - side));
     let class = kind.as_str();
     format!(
-        "<g class=\"{class}\"><path class=\"line\" d=\"{line}\"/><path class=\"head\" d=\"{head}\"/></g>\n"
+        "<g class=\"{class}\"><path class=\"line\" d=\"{line}\"/><path class=\"head\" \
+         d=\"{head}\"/></g>\n"
     )
 }
 

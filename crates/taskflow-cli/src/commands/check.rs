@@ -70,8 +70,8 @@ impl Args {
         }
         if let Some(version) = &check.installed_by {
             text += &format!(
-                "These files were installed by taskflow {version}, and this is {}, which may explain the drift. \
-                 `requires` in the config keeps a team on one version.\n",
+                "These files were installed by taskflow {version}, and this is {}, which may \
+                 explain the drift. `requires` in the config keeps a team on one version.\n",
                 env!("CARGO_PKG_VERSION"),
             );
         }

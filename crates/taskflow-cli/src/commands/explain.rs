@@ -90,7 +90,8 @@ fn how_to_change(owner: Option<&Attribution>) -> String {
         }
         Some(Attribution { definition, source, .. }) => {
             format!(
-                "It is not the project's own ({source}). To change it, run `taskflow eject {definition}`."
+                "It is not the project's own ({source}). To change it, run `taskflow eject \
+                 {definition}`."
             )
         }
     }
@@ -100,7 +101,8 @@ fn blocks(prompt: &Explanation) -> String {
     let blocks: String = prompt.blocks.iter().map(block).collect();
     let total = count(prompt.blocks.len(), "block");
     format!(
-        "\n{}\n{blocks}\n{total}, about {} tokens: an estimate of 4 bytes a token, includes counted.\n",
+        "\n{}\n{blocks}\n{total}, about {} tokens: an estimate of 4 bytes a token, includes \
+         counted.\n",
         paint(DIM, "TOKENS  BLOCK"),
         prompt.estimated_tokens,
     )

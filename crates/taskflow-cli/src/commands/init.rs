@@ -34,7 +34,8 @@ impl Args {
             change.owner.as_ref().is_some_and(|owner| owner.as_str() == "taskmaster")
         });
         let next = if started {
-            "Commit these files. Then open your coding agent here, and give `/taskmaster` some work.\n"
+            "Commit these files. Then open your coding agent here, and give `/taskmaster` some \
+             work.\n"
         } else {
             ""
         };

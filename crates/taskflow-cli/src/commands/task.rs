@@ -163,7 +163,11 @@ fn describe(event: &Event) -> String {
 fn next_steps(report: &TaskReport) -> String {
     let lead = match report.next[..] {
         [] if report.terminal => return "The task is finished.\n".to_owned(),
-        [] => return "No agent can move the task from here. A person can, with `taskflow task set`.\n".to_owned(),
+        [] => {
+            return "No agent can move the task from here. A person can, with `taskflow task \
+                    set`.\n"
+                .to_owned();
+        }
         _ if report.terminal => "The task may end here. If there is more to do:",
         [_] => "Next:",
         _ => "Next, one of:",

@@ -175,10 +175,14 @@ impl Context<'_> {
             let mut wants = site.things.values().filter_map(|thing| thing.want);
             let output = &wants.find(|want| want.path != *path)?.path;
             let message = format!(
-                "`{path}` is included, and a link makes it one with `{output}`, which taskflow writes to"
+                "`{path}` is included, and a link makes it one with `{output}`, which taskflow \
+                 writes to"
             );
-            let help = "Include a file that only people edit, or list the module that holds the text.";
-            Some(Diagnostic::error("include-of-output", message).at(origin.locate("ref")).help(help))
+            let help =
+                "Include a file that only people edit, or list the module that holds the text.";
+            Some(
+                Diagnostic::error("include-of-output", message).at(origin.locate("ref")).help(help),
+            )
         })
     }
 

@@ -6,7 +6,9 @@ mod settings;
 
 use std::collections::BTreeMap;
 
-use taskflow_compose::{Artifact, IncludedFiles, Options, artifacts, compose, compose_subagent};
+use taskflow_compose::{
+    Artifact, ComposeError, IncludedFiles, Options, Role, artifacts, compose, compose_subagent,
+};
 use taskflow_resolve::{Layer, Registry, Selection};
 use taskflow_schema::{
     Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, FlowId, Harness, HarnessSet,
@@ -144,21 +146,22 @@ impl Renderer<'_> {
         self.config.includes == Includes::Auto && readers.next().is_none()
     }
 
-    fn text_of(
-        &mut self,
-        composed: Result<taskflow_compose::Role, taskflow_compose::ComposeError>,
-    ) -> Option<String> {
-        composed
-            .map(taskflow_compose::Role::into_text)
-            .map_err(|error| {
-                let location = match &error {
-                    taskflow_compose::ComposeError::MissingInclude { module, .. } => self.registry.origin(module.clone()).locate("ref"),
-                    _ => None,
-                };
-                let help = "Create the file, or correct `ref`. Its text is needed where `@` lines are not expanded.";
-                self.wanted.problems.push(Diagnostic::error("missing-include", error.to_string()).at(location).help(help));
-            })
-            .ok()
+    fn text_of(&mut self, composed: Result<Role, ComposeError>) -> Option<String> {
+        let error = match composed {
+            Ok(role) => return Some(role.into_text()),
+            Err(error) => error,
+        };
+        let location = match &error {
+            ComposeError::MissingInclude { module, .. } => {
+                self.registry.origin(module.clone()).locate("ref")
+            }
+            _ => None,
+        };
+        let help = "Create the file, or correct `ref`. Its text is needed where `@` lines are not \
+                    expanded.";
+        let problem = Diagnostic::error("missing-include", error.to_string());
+        self.wanted.problems.push(problem.at(location).help(help));
+        None
     }
 
     fn artifact(&mut self, &Artifact { module, reach, .. }: &Artifact<'_>) {
@@ -233,8 +236,14 @@ impl Renderer<'_> {
             )
             .help("Include a file that only people edit, or list the module that holds the text.")
         } else if !self.included.contains_key(path) {
-            Diagnostic::warning("missing-include", format!("module `{}` includes `{path}`, which does not exist", module.id))
-                .help("Create the file, or correct `ref`. Claude Code skips a missing file without a word.")
+            Diagnostic::warning(
+                "missing-include",
+                format!("module `{}` includes `{path}`, which does not exist", module.id),
+            )
+            .help(
+                "Create the file, or correct `ref`. Claude Code skips a missing file without a \
+                 word.",
+            )
         } else {
             return;
         };

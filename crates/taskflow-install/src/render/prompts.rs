@@ -24,7 +24,10 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     let extra = prompt.command.extra.iter().filter(|(key, _)| !is_shared || *key == PEOPLE_ONLY);
     frontmatter.extend(extra.map(|(key, value)| (key.clone(), value.clone())));
     if is_shared && body.contains("$ARGUMENTS") {
-        body.push_str("\nAbove, `$ARGUMENTS` stands for the text that came with the request for this skill.\n");
+        body.push_str(
+            "\nAbove, `$ARGUMENTS` stands for the text that came with the request for this \
+             skill.\n",
+        );
     }
     let is_for_people = frontmatter.get(PEOPLE_ONLY) == Some(&Value::Bool(true));
     let folder = format!("{folder}/{name}");
@@ -65,7 +68,8 @@ pub(super) fn skill_folder(skill: &Skill, folder: &str, out: &mut Output<'_>) {
     let value =
         |key| frontmatter.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
     if value("name").and(value("description")).is_none() {
-        let problem = "has no `name` and `description` in its frontmatter, so only Claude Code is sure to load it";
+        let problem = "has no `name` and `description` in its frontmatter, so only Claude Code is \
+                       sure to load it";
         out.warn("ignored-by-harness", "content", problem, "Add both to its `SKILL.md`.");
     }
     if value(PEOPLE_ONLY).is_some_and(|value| value.trim() == "true") {

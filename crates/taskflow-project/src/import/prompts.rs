@@ -34,7 +34,8 @@ impl Scan<'_> {
                 if let Err(error) = &listed.found {
                     self.leave(&path, Obstacle::Unreadable, error);
                 } else if path.parent().is_some_and(|parent| skills.contains(&parent)) {
-                    let reason = "its folder has a `SKILL.md`; move that folder to `skills/`, and import again";
+                    let reason = "its folder has a `SKILL.md`; move that folder to `skills/`, and \
+                                  import again";
                     self.leave(&path, Obstacle::Invalid, reason);
                 } else if relative.as_str().contains(':') {
                     self.leave(&path, Obstacle::Invalid, "a `:` in a file's name is not portable");
@@ -98,11 +99,13 @@ impl Scan<'_> {
         if reading == Reading::Repaired && home == Harness::Claude {
             // Installing the repair would switch on a subagent, or permissions, that are now off.
             (candidate.is_item, candidate.originals) = (false, Vec::new());
-            let reason = "Claude Code cannot read its frontmatter; its definition is a repair, which `taskflow install --force ID` puts to use";
+            let reason = "Claude Code cannot read its frontmatter; its definition is a repair, \
+                          which `taskflow install --force ID` puts to use";
             self.leave(&path, Obstacle::NotAdopted, reason);
         } else if home == Harness::Cursor && folder == "commands" {
             candidate.originals.clear();
-            let reason = "its definition installs as a skill, which Cursor now prefers; delete this file after `taskflow install`";
+            let reason = "its definition installs as a skill, which Cursor now prefers; delete \
+                          this file after `taskflow install`";
             self.leave(&path, Obstacle::NotAdopted, reason);
         }
     }

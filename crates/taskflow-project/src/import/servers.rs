@@ -20,7 +20,13 @@ impl Scan<'_> {
         for (name, config) in self.object(&path, Some("mcpServers"), servers) {
             let entry = format!("mcpServers.{name}");
             if config.as_object().is_some_and(has_literal_secret) {
-                self.leave_entry(&path, Some(&entry), Obstacle::Secret, "it holds what looks like a literal secret; write `${NAME}` in its place, and import again");
+                self.leave_entry(
+                    &path,
+                    Some(&entry),
+                    Obstacle::Secret,
+                    "it holds what looks like a literal secret; write `${NAME}` in its place, and \
+                     import again",
+                );
                 continue;
             }
             let stem = slug(&name);

@@ -55,16 +55,25 @@ impl Analysis<'_> {
         route: &Route,
         faulty: &HashSet<&AgentId>,
     ) -> Vec<Diagnostic> {
-        let warnings = self.routes.links().iter().filter(|link| link.from == *agent).filter_map(|link| {
-            let LinkEnd::Agent(to) = &link.to else { return None };
-            let carries = |next: &Next| next.to == *to && (next.on.is_none() || link.on.is_none() || next.on == link.on);
-            (!faulty.contains(to) && !route.handovers.iter().any(carries)).then(|| {
-                let message = format!("the edge {} is in no prompt, so `{agent}` will not hand over", arrow(agent, to, link.on.as_ref()));
-                Diagnostic::warning("undeclared-handover", message)
-                    .at(link.declared.locate(self.registry))
-                    .help("Add `\"handover\": {\"mode\": \"gated\"}` to the edge, or remove the edge.")
-            })
-        });
+        let warnings =
+            self.routes.links().iter().filter(|link| link.from == *agent).filter_map(|link| {
+                let LinkEnd::Agent(to) = &link.to else { return None };
+                let carries = |next: &Next| {
+                    next.to == *to && (next.on.is_none() || link.on.is_none() || next.on == link.on)
+                };
+                (!faulty.contains(to) && !route.handovers.iter().any(carries)).then(|| {
+                    let message = format!(
+                        "the edge {} is in no prompt, so `{agent}` will not hand over",
+                        arrow(agent, to, link.on.as_ref())
+                    );
+                    Diagnostic::warning("undeclared-handover", message)
+                        .at(link.declared.locate(self.registry))
+                        .help(
+                            "Add `\"handover\": {\"mode\": \"gated\"}` to the edge, or remove the \
+                             edge.",
+                        )
+                })
+            });
         warnings.collect()
     }
 }

@@ -51,9 +51,15 @@ impl<'a> Analysis<'a> {
                 format!(", and so none to {}", quoted_list(behind, "or"))
             };
             warnings.push(
-                Diagnostic::warning("unreachable-agent", format!("no path leads from {entries} to `{agent}`{also}"))
-                    .at(self.locate(&format!("agents/{}", head.index())))
-                    .help("Add an edge that leads to it, list it under `entryAgents`, or take it out of the flow."),
+                Diagnostic::warning(
+                    "unreachable-agent",
+                    format!("no path leads from {entries} to `{agent}`{also}"),
+                )
+                .at(self.locate(&format!("agents/{}", head.index())))
+                .help(
+                    "Add an edge that leads to it, list it under `entryAgents`, or take it out of \
+                     the flow.",
+                ),
             );
             unreachable.extend(group);
         }
@@ -81,14 +87,27 @@ impl<'a> Analysis<'a> {
         entrances.sort();
 
         let mut reported = HashSet::new();
-        let warnings = entrances.into_iter().filter(|node| reported.insert(&graph[*node].status)).map(|node| {
-            let status = &graph[node].status;
-            let index = self.routes.statuses().position(|other| other.id == *status).unwrap_or_default();
-            let message = format!("a task at `{status}` can never reach a terminal status: {}", self.walk.path_to(node));
-            Diagnostic::warning("dead-end", message)
-                .at(self.locate(&format!("statuses/{index}")))
-                .help(format!("Give the agent that takes a task at `{status}` an edge toward a terminal status, or mark `{status}` as terminal."))
-        });
+        let warnings = entrances
+            .into_iter()
+            .filter(|node| reported.insert(&graph[*node].status))
+            .map(|node| {
+                let status = &graph[node].status;
+                let index = self
+                    .routes
+                    .statuses()
+                    .position(|other| other.id == *status)
+                    .unwrap_or_default();
+                let message = format!(
+                    "a task at `{status}` can never reach a terminal status: {}",
+                    self.walk.path_to(node)
+                );
+                Diagnostic::warning("dead-end", message)
+                    .at(self.locate(&format!("statuses/{index}")))
+                    .help(format!(
+                        "Give the agent that takes a task at `{status}` an edge toward a terminal \
+                         status, or mark `{status}` as terminal."
+                    ))
+            });
         warnings.collect()
     }
 }

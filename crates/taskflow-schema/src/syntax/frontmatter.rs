@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::yaml;
+use crate::source::with_lf;
 use crate::{Diagnostic, Object, Source, Value};
 
 /// A Markdown file: its frontmatter, and the text after it. `Display` writes the file.
@@ -34,7 +35,7 @@ impl Markdown {
                     .help("Write `key: value` lines, or use `***` if this is a horizontal rule."));
             }
         };
-        Ok(Self { frontmatter, body: text[body..].replace("\r\n", "\n") })
+        Ok(Self { frontmatter, body: with_lf(&text[body..]) })
     }
 
     /// The frontmatter's raw text and the body, if `text` has frontmatter.

@@ -32,7 +32,10 @@ pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagn
         let cause = rendered.rsplit_once(" at line ").map_or(&*rendered, |(cause, _)| cause);
         Diagnostic::error("syntax", format!("invalid YAML: {}", lower_first(cause)))
             .at(source.location(offset))
-            .help("Indent with spaces. Put a value in double quotes if it holds `: ` or starts with `[`, `*` or `#`.")
+            .help(
+                "Indent with spaces. Put a value in double quotes if it holds `: ` or starts with \
+                 `[`, `*` or `#`.",
+            )
     })
 }
 
