@@ -1,22 +1,15 @@
 //! The only way that taskflow reads and writes a project: reads that cannot leave it, and writes
 //! that happen under a lock, by rename, and all or not at all.
 //!
+//! An embedder needs two names: a [`Root`] to hand to the other crates, and [`FsError`].
+//!
 //! ```
-//! use taskflow_fs::{File, Root, Transaction};
-//! use taskflow_schema::ProjectPath;
+//! use taskflow_fs::{FsError, Root};
 //!
-//! # let folder = tempfile::tempdir()?;
-//! # let folder = camino::Utf8Path::from_path(folder.path()).unwrap();
-//! let root = Root::open(folder)?;
-//! let path = ProjectPath::literal("notes/today.md");
-//!
-//! let mut transaction = Transaction::default();
-//! transaction.write(path.clone(), None, File::new(b"Hello.\n".as_slice()));
-//! root.commit(&transaction)?;
-//!
-//! assert_eq!(root.reader().read(&path)?.unwrap().bytes(), b"Hello.\n");
-//! assert!(root.commit(&transaction).is_err(), "the file is no longer absent");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let root = Root::open(".")?;
+//! assert!(root.path().is_absolute());
+//! assert!(matches!(Root::open("no/such/folder"), Err(FsError::Io(_))));
+//! # Ok::<(), FsError>(())
 //! ```
 
 mod disk;
@@ -27,10 +20,16 @@ mod root;
 mod transaction;
 mod walk;
 
-pub use disk::{Disk, RealDisk};
 pub use error::FsError;
-pub use file::File;
-pub use reader::{Reader, Resolved};
-pub use root::{LOCAL_FOLDER, Root};
-pub use transaction::Transaction;
-pub use walk::Listed;
+pub use root::Root;
+
+// What is hidden serves taskflow's other crates, and may change in any release.
+#[doc(hidden)]
+pub use {
+    disk::{Disk, RealDisk},
+    file::File,
+    reader::{Reader, Resolved},
+    root::LOCAL_FOLDER,
+    transaction::Transaction,
+    walk::Listed,
+};

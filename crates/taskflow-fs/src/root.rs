@@ -33,6 +33,7 @@ impl Root {
 
     /// The same folder, changed through `disk`.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_disk(self, disk: Arc<dyn Disk>) -> Self {
         Self { disk, ..self }
     }
@@ -43,11 +44,13 @@ impl Root {
     }
 
     /// A fresh look at the folder.
+    #[doc(hidden)]
     pub fn reader(&self) -> Reader<'_> {
         Reader::new(self)
     }
 
     /// Waits for the lock, checks that no file has changed since `transaction` read it, and runs it.
+    #[doc(hidden)]
     pub fn commit(&self, transaction: &Transaction) -> Result<(), FsError> {
         if transaction.is_empty() {
             return Ok(());
@@ -60,6 +63,7 @@ impl Root {
     ///
     /// A refusal must leave a project untouched, so the lock file is not made until there is
     /// something to write. If another writer got there first, `prepare` runs again under the lock.
+    #[doc(hidden)]
     pub fn exclusively<T, E: From<FsError>>(
         &self,
         mut prepare: impl FnMut() -> Result<(Transaction, T), E>,

@@ -36,10 +36,17 @@ mod toml_text;
 mod variables;
 mod wanted;
 
-pub use digest::Digest;
 pub use inputs::ProjectInput;
-pub use manifest::MANIFEST_PATH;
-pub use owned::unmanaged_json;
-pub use plan::{Action, Change, InstallError, Managed, Plan, Policy, managed, unified_diff};
-pub use shared::JsonEditor;
-pub use wanted::{Wanted, WantedPart};
+pub use plan::{Action, Change, InstallError, Plan, Policy};
+pub use wanted::Wanted;
+
+// What is hidden serves taskflow's other crates, and may change in any release.
+#[doc(hidden)]
+pub use {
+    digest::Digest,
+    manifest::MANIFEST_PATH,
+    owned::{Managed, managed, unmanaged_json},
+    plan::unified_diff,
+    shared::JsonEditor,
+    wanted::WantedPart,
+};

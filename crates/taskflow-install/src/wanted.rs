@@ -71,6 +71,7 @@ impl Wanted {
     }
 
     /// What is wanted at `path`: a whole file, some entries, or nothing.
+    #[doc(hidden)]
     pub fn parts<'a>(&'a self, path: &ProjectPath) -> impl Iterator<Item = WantedPart<'a>> {
         let wants = self.wants.range((path.clone(), None)..).map(|(_, want)| want);
         wants.take_while(move |want| want.path == *path).map(|want| WantedPart {

@@ -16,6 +16,7 @@ use crate::{ExportError, PackError};
 pub enum Error {
     /// There is no `.taskflow/config.json`.
     #[error("`{path}` is not in a taskflow project: there is no `.taskflow/config.json`")]
+    #[non_exhaustive]
     NotAProject {
         /// Where the search started.
         path: Utf8PathBuf,

@@ -116,7 +116,7 @@ impl Project {
     }
 
     /// Like [`plan`](Self::plan), with a say in what happens to files that are in the way.
-    pub fn plan_with(&self, policy: Policy<'_>) -> Result<Plan, Error> {
+    pub fn plan_with(&self, policy: Policy) -> Result<Plan, Error> {
         let mut plan = Plan::new(&self.root, &self.wanted()?, policy)?;
         self.edited_packs().for_each(|conflict| plan.note(conflict));
         Ok(plan)

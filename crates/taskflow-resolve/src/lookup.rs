@@ -74,6 +74,7 @@ impl Registry {
 
     /// Like [`find_routes`](Self::find_routes), where no name means the only installed flow, or
     /// else `default`.
+    #[doc(hidden)]
     pub fn chosen_routes(
         &self,
         name: Option<&str>,

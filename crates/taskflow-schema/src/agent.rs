@@ -85,6 +85,7 @@ impl Agent {
     }
 
     /// The harness to show its prompt for: the first of `enabled` that gets it, else its first target.
+    #[doc(hidden)]
     pub fn first_harness(&self, enabled: HarnessSet) -> Option<Harness> {
         let target = self.command.target;
         (target & enabled).iter().chain(target.iter()).next()

@@ -77,6 +77,7 @@ impl Diagnostic {
 
     /// The same problem without its line quoted, for a file that may hold secrets anywhere.
     #[must_use]
+    #[doc(hidden)]
     pub fn without_excerpt(self) -> Self {
         let location = self.location.map(|place| Box::new(Location { excerpt: None, ..*place }));
         Self { location, ..self }
@@ -122,6 +123,7 @@ pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
     /// Sorts `problems` by place and drops repeats. Gives them back if all are warnings.
+    #[doc(hidden)]
     pub fn check(problems: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Self> {
         let mut problems: Vec<_> =
             indexmap::IndexSet::<_>::from_iter(problems).into_iter().collect();

@@ -30,6 +30,12 @@ impl<'a> Advance<'a> {
     pub fn to(self, status: &'a str) -> Self {
         Self { to: Some(status), ..self }
     }
+
+    /// The same move, with a remark for the history.
+    #[must_use]
+    pub fn noting(self, note: &'a str) -> Self {
+        Self { note: Some(note), ..self }
+    }
 }
 
 /// A status that a person sets.

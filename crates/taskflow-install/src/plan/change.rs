@@ -65,6 +65,7 @@ pub(crate) enum Content {
 
 impl Change {
     /// A change with no diff, to a file that no definition owns.
+    #[doc(hidden)]
     pub fn new(action: Action, path: ProjectPath) -> Self {
         Self {
             action,

@@ -6,7 +6,7 @@ use taskflow_schema::{Diagnostic, ProjectPath};
 use super::change::Content;
 use super::planner::{Context, Draft, Thing, check_size};
 use super::ruling::{Case, Deed};
-use super::{Action, Change, Policy};
+use super::{Action, Change};
 
 impl Context<'_> {
     pub(super) fn plan_file(
@@ -43,7 +43,7 @@ impl Context<'_> {
             (Deed::Nothing, Some(old)) => {
                 let stale_mode = File::HAS_MODES
                     && old.is_executable() != executable
-                    && !matches!(self.policy, Policy::Import(_));
+                    && self.originals.is_none();
                 if let Some(want) = thing.want.filter(|_| stale_mode) {
                     if draft.changes.len() == changes {
                         let entry = Some("executable bit".to_owned());

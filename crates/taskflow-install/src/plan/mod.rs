@@ -17,7 +17,6 @@ pub(crate) use change::Content;
 pub use change::{Action, Change, unified_diff};
 
 use crate::Wanted;
-use crate::manifest::{MANIFEST_PATH, Stored};
 
 /// What would bring the disk in line with the definitions. Making one writes nothing.
 #[derive(Debug, Clone)]
@@ -31,18 +30,18 @@ pub struct Plan {
 }
 
 /// What a plan does about things of the user's that stand where something is wanted.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Policy<'a> {
+pub enum Policy {
     /// Reports a conflict.
     #[default]
     Refuse,
     /// Saves a copy and overwrites them.
     Force,
-    /// Records them as they are, where a definition was imported from that very file. Such a plan
-    /// changes nothing but the manifest.
-    Import(&'a HashSet<(DefinitionId, ProjectPath)>),
 }
+
+/// Each imported definition, with the file that it was read from.
+type Originals = HashSet<(DefinitionId, ProjectPath)>;
 
 /// Why a plan could not be made or applied.
 #[derive(Debug, thiserror::Error)]
@@ -61,8 +60,18 @@ pub enum InstallError {
 
 impl Plan {
     /// Compares `wanted` with the manifest and the files in `root`.
-    pub fn new(root: &Root, wanted: &Wanted, policy: Policy<'_>) -> Result<Self, InstallError> {
-        planner::plan(root, wanted, policy)
+    pub fn new(root: &Root, wanted: &Wanted, policy: Policy) -> Result<Self, InstallError> {
+        planner::plan(root, wanted, policy, None)
+    }
+
+    /// A plan that changes only the manifest: it records `originals` as they are.
+    #[doc(hidden)]
+    pub fn importing(
+        root: &Root,
+        wanted: &Wanted,
+        originals: &Originals,
+    ) -> Result<Self, InstallError> {
+        planner::plan(root, wanted, Policy::Refuse, Some(originals))
     }
 
     /// Everything that differs, in path order.
@@ -91,11 +100,13 @@ impl Plan {
     }
 
     /// Adds a change that the caller found, such as a conflict of its own.
+    #[doc(hidden)]
     pub fn note(&mut self, change: Change) {
         self.changes.push(change);
     }
 
     /// The writes, for a caller that commits them with others of its own.
+    #[doc(hidden)]
     pub fn transaction(&self) -> Result<&Transaction, InstallError> {
         let conflicts: Vec<_> = self.conflicts().cloned().collect();
         if conflicts.is_empty() {
@@ -109,20 +120,4 @@ impl Plan {
     pub fn apply(&self) -> Result<(), InstallError> {
         Ok(self.root.commit(self.transaction()?)?)
     }
-}
-
-/// A file or entry that the manifest lists.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Managed {
-    /// The file.
-    pub path: ProjectPath,
-    /// The definition that it was written for.
-    pub owner: Option<DefinitionId>,
-}
-
-/// What the manifest in `root` lists.
-pub fn managed(root: &Root) -> Result<Vec<Managed>, Diagnostics> {
-    let records = Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns.into_iter();
-    Ok(records.map(|record| Managed { path: record.path, owner: record.owner }).collect())
 }

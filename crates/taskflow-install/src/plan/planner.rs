@@ -6,7 +6,7 @@ use taskflow_fs::{File, FsError, LOCAL_FOLDER, Reader, Resolved, Root, Transacti
 use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
 
 use super::ownership::Claims;
-use super::{Action, Change, InstallError, Plan, Policy};
+use super::{Action, Change, InstallError, Originals, Plan, Policy};
 use crate::digest::Digest;
 use crate::manifest::{Holder, JOURNAL_PATH, MANIFEST_PATH, Made, Manifest, Stored};
 use crate::shared::Slot;
@@ -31,7 +31,9 @@ pub(super) struct Thing<'a> {
 pub(super) struct Context<'a> {
     pub(super) reader: Reader<'a>,
     pub(super) wanted: &'a Wanted,
-    pub(super) policy: Policy<'a>,
+    pub(super) policy: Policy,
+    /// Set for the plan of an import, which only records.
+    pub(super) originals: Option<&'a Originals>,
     /// What the manifest and the journal say that taskflow made.
     pub(super) made: BTreeSet<Made>,
 }
@@ -60,12 +62,17 @@ impl Draft {
     }
 }
 
-pub(super) fn plan(root: &Root, wanted: &Wanted, policy: Policy<'_>) -> Result<Plan, InstallError> {
+pub(super) fn plan(
+    root: &Root,
+    wanted: &Wanted,
+    policy: Policy,
+    originals: Option<&Originals>,
+) -> Result<Plan, InstallError> {
     let reader = root.reader();
     let stored = Stored::read(&reader, MANIFEST_PATH)?;
     let journal = Stored::read(&reader, JOURNAL_PATH)?;
-    let context =
-        Context { reader, wanted, policy, made: &stored.manifest.made | &journal.manifest.made };
+    let made = &stored.manifest.made | &journal.manifest.made;
+    let context = Context { reader, wanted, policy, originals, made };
 
     let mut draft = Draft { problems: wanted.warnings().to_vec(), ..Draft::default() };
     let sites = sites(&context, &stored.manifest, &journal.manifest, &mut draft.problems);

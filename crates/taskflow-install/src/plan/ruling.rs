@@ -57,8 +57,8 @@ impl Context<'_> {
         let verdict =
             judge(Facts { record, found, wanted, annotated: case.annotated, still_defined });
 
-        match (self.policy, want.zip(wanted), record) {
-            (Policy::Import(originals), wanted, _) => {
+        match (self.originals, want.zip(wanted), record) {
+            (Some(originals), wanted, _) => {
                 let is_original = |want: &Want| {
                     want.owner
                         .clone()

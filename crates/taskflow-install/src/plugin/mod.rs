@@ -18,6 +18,7 @@ use crate::wanted::{Want, Wanted};
 
 impl Wanted {
     /// The config's items as a plugin called `name`, with its marketplace file.
+    #[doc(hidden)]
     pub fn plugin(
         registry: &Registry,
         config: &Config,
@@ -61,6 +62,7 @@ impl Wanted {
     }
 
     /// Whether some prompt tells an agent to run the `taskflow` command, or some hook runs it.
+    #[doc(hidden)]
     pub fn runs_taskflow(&self) -> bool {
         self.all().any(|want| match &want.content {
             Content::File(bytes) => ["`taskflow advance", "`taskflow task", "`taskflow compose"]

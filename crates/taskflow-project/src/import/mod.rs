@@ -14,7 +14,7 @@ mod servers;
 mod settle;
 mod skills;
 
-use taskflow_install::{Action, Plan, Policy};
+use taskflow_install::{Action, Plan};
 use taskflow_schema::{Harness, HarnessSet, Item, Value};
 
 pub use self::report::{Import, ImportProgress, Imported, LeftAlone, Obstacle};
@@ -78,8 +78,7 @@ impl Editor {
                 self.create(source.path, content, staged)?;
             }
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
-            let plan =
-                Plan::new(&self.root, &wanted, Policy::Import(&candidate::originals(&candidates)))?;
+            let plan = Plan::importing(&self.root, &wanted, &candidate::originals(&candidates))?;
             staged.transaction.append(plan.transaction()?.clone());
             staged.outcome.changes.extend(
                 plan.changes().iter().filter(|change| change.action == Action::Adopt).cloned(),

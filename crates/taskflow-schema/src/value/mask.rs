@@ -7,6 +7,7 @@ impl Value {
     /// A copy with `***` for each literal token, and for each value under `env` or `headers`, or
     /// after a flag such as `--token`, that is more than a variable.
     #[must_use]
+    #[doc(hidden)]
     pub fn masked(&self) -> Self {
         match self {
             Self::Object(members) => {
