@@ -2,6 +2,8 @@
 
 pub(crate) mod fixtures;
 mod reference;
+#[cfg(test)]
+mod released;
 
 use std::collections::{BTreeMap, BTreeSet};
 

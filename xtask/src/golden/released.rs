@@ -1,0 +1,71 @@
+//! What a release stored opens whole in every later one. These fixtures are never regenerated.
+
+use std::time::SystemTime;
+
+use taskflow_project::install::Action;
+use taskflow_project::tasks::{Advance, EventKind};
+use taskflow_project::{Editor, Project};
+
+use super::fixtures::unpack;
+use crate::workspace::{self, Scratch};
+
+fn release_0_1() -> Scratch {
+    let scratch = Scratch::new().unwrap();
+    unpack(&workspace::root().join("fixtures/release-0.1"), &scratch.path).unwrap();
+    scratch
+}
+
+#[test]
+fn its_config_and_definitions_open() {
+    let scratch = release_0_1();
+    let project = Project::open(&scratch.path).unwrap();
+    assert!(project.config().enforce_gates && project.config().preapprove);
+
+    let packager = project.compose("packager").unwrap().into_text();
+    for text in ["Ask before you add a dependency.", "@docs/glossary.md", "`custom:announcer`"] {
+        assert!(packager.contains(text), "{text} is not in:\n{packager}");
+    }
+}
+
+#[test]
+fn its_files_are_still_known_as_taskflows() {
+    let scratch = release_0_1();
+    let project = Project::open(&scratch.path).unwrap();
+    let plan = project.plan().unwrap();
+    // A later release may word a prompt anew, or write a further file.
+    let is_upkeep = |action| matches!(action, Action::Update | Action::Create);
+    assert!(plan.changes().iter().all(|change| is_upkeep(change.action)), "{:#?}", plan.changes());
+    plan.apply().unwrap();
+    assert!(project.check().unwrap().is_clean());
+}
+
+#[test]
+fn its_manifest_still_says_what_was_the_users() {
+    let scratch = release_0_1();
+    Editor::open(&scratch.path).unwrap().uninstall_all().unwrap();
+
+    let mut left = workspace::read_tree(&scratch.path).unwrap();
+    left.retain(|path, _| !path.starts_with(".taskflow/"));
+    let mut take = |path| String::from_utf8(left.remove(path).unwrap().bytes().to_vec()).unwrap();
+    assert_eq!(take("AGENTS.md"), "# Ours\n\nUse tabs.\n");
+    assert_eq!(take(".codex/config.toml"), "# Our model\nmodel = \"small\"\n");
+    assert_eq!(take(".mcp.json"), "{\"mcpServers\": {\"mine\": {\"command\": \"mine\"}}}\n");
+    assert_eq!(take(".claude/commands/greet.md"), "Our own greeting.\n");
+    assert!(take(".claude/commands/standup.md").ends_with("Say what changed today.\n"));
+    assert!(!take(".claude/settings.json").contains("taskflow"));
+    assert_eq!(left.keys().collect::<Vec<_>>(), ["docs/glossary.md"]);
+}
+
+#[test]
+fn its_task_keeps_its_history_and_moves_on() {
+    use EventKind::{Created, GateOpened, Moved, Set};
+
+    let scratch = release_0_1();
+    let project = Project::open(&scratch.path).unwrap();
+    let request = Advance::by("announcer").to("announced");
+    let task = project.tasks().advance("ship-1-0", &request, SystemTime::UNIX_EPOCH).unwrap().task;
+    let kinds: Vec<_> = task.history.iter().map(|event| event.kind).collect();
+    assert_eq!(kinds, [Created, Moved, Moved, GateOpened, Set, Moved]);
+    assert_eq!(task.history[1].note.as_deref(), Some("Built twice"));
+    assert_eq!(task.status, "announced");
+}
