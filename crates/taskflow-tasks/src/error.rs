@@ -19,7 +19,7 @@ pub enum TaskError {
         suggestion: Option<TaskId>,
     },
     /// The flow does not allow it.
-    #[error("{}", .0.message)]
+    #[error(transparent)]
     Refused(Box<Refusal>),
     /// The task's file or the request is invalid, or the task's flow or status is gone.
     #[error(transparent)]
@@ -33,7 +33,8 @@ pub enum TaskError {
 }
 
 /// A move or an approval that the flow does not allow, and what it does allow.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
 #[non_exhaustive]
 pub struct Refusal {
     /// Which rule refused.

@@ -22,7 +22,7 @@ fn its_config_and_definitions_open() {
     assert!(project.config().enforce_gates && project.config().preapprove);
 
     let packager = project.compose("packager").unwrap().into_text();
-    for text in ["Ask before you add a dependency.", "@docs/glossary.md", "`custom:announcer`"] {
+    for text in ["Ask before you add a dependency.", "@docs/glossary.md", "--to packaged"] {
         assert!(packager.contains(text), "{text} is not in:\n{packager}");
     }
 }
