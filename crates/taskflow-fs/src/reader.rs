@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fs::Metadata;
 use std::io::{self, Read};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use taskflow_schema::{ProjectPath, Source, limits};
@@ -86,8 +86,14 @@ impl<'a> Reader<'a> {
         if metadata.len() > limit {
             return Err(FsError::TooLarge { path: path.clone(), limit });
         }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        fs_err::File::open(self.absolute(path))?.take(limit + 1).read_to_end(&mut bytes)?;
+        let mut file = fs_err::File::open(self.absolute(path))?.take(limit + 1);
+        let mut bytes = vec![0; metadata.len() as usize + 1];
+        let length = file.read(&mut bytes)?;
+        bytes.truncate(length);
+        // Asking for one byte too many, and not getting it, spares the call that finds the end.
+        if length as u64 != metadata.len() {
+            file.read_to_end(&mut bytes)?;
+        }
         Ok(Some(File::found(bytes, metadata)))
     }
 
@@ -113,7 +119,19 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn absolute(&self, path: &ProjectPath) -> Utf8PathBuf {
-        self.root.path().join(path.as_str())
+        let mut absolute =
+            Utf8PathBuf::with_capacity(self.root.path().as_str().len() + 1 + path.as_str().len());
+        absolute.extend([self.root.path(), path.as_path()]);
+        absolute
+    }
+
+    /// Notes that `path` leads to the folder `real`, to spare another look at it.
+    pub(crate) fn remember_folder(&self, path: &ProjectPath, real: &ProjectPath) {
+        self.known().insert(path.to_string(), Folder { real: Some(real.clone()), exists: true });
+    }
+
+    fn known(&self) -> MutexGuard<'_, HashMap<String, Folder>> {
+        self.folders.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Resolves the last segment of `path` in its folder.
@@ -143,8 +161,7 @@ impl<'a> Reader<'a> {
     }
 
     fn folder(&self, path: &str) -> Result<Folder, FsError> {
-        let known = || self.folders.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(folder) = known().get(path) {
+        if let Some(folder) = self.known().get(path) {
             return Ok(folder.clone());
         }
         let (real, metadata) = self.step(path)?;
@@ -152,7 +169,7 @@ impl<'a> Reader<'a> {
             return Err(FsError::NotAFolder { path: path.to_owned() });
         }
         let folder = Folder { real, exists: metadata.is_some() };
-        known().insert(path.to_owned(), folder.clone());
+        self.known().insert(path.to_owned(), folder.clone());
         Ok(folder)
     }
 }

@@ -17,13 +17,21 @@ pub struct Listed {
 impl Reader<'_> {
     /// The names in `folder`, sorted, less `.git`. An absent folder has none.
     pub fn list(&self, folder: &ProjectPath) -> Result<Vec<Result<ProjectPath, FsError>>, FsError> {
-        let resolved = self.resolve(folder)?;
+        self.list_resolved(folder, &self.resolve(folder)?)
+    }
+
+    fn list_resolved(
+        &self,
+        folder: &ProjectPath,
+        resolved: &Resolved,
+    ) -> Result<Vec<Result<ProjectPath, FsError>>, FsError> {
         if !resolved.exists() {
             return Ok(Vec::new());
         }
         if !resolved.is_folder() {
             return Err(FsError::NotAFolder { path: folder.to_string() });
         }
+        self.remember_folder(folder, resolved.path());
         let entries =
             fs_err::read_dir(self.absolute(resolved.path()))?.map(|entry| Ok(entry?.file_name()));
         let mut names =
@@ -47,11 +55,11 @@ impl Reader<'_> {
         let mut listed = Vec::new();
         let top = self.resolve(folder)?;
         // Each folder comes with the real paths of those above it, to notice a link back up.
-        let mut pending = vec![(folder.clone(), vec![top.path().clone()])];
+        let mut pending = vec![(folder.clone(), vec![top.path().clone()], top)];
         let mut folders = 0;
-        while let Some((current, above)) = pending.pop() {
+        while let Some((current, above, resolved)) = pending.pop() {
             folders += 1;
-            let children = match self.list(&current) {
+            let children = match self.list_resolved(&current, &resolved) {
                 Err(error) if current == *folder || matches!(error, FsError::TooMany { .. }) => {
                     return Err(error);
                 }
@@ -66,7 +74,7 @@ impl Reader<'_> {
                         Err(FsError::LinkLoop { path: path.to_string() })
                     }
                     Ok(found) if found.is_folder() => {
-                        pending.push((path, [&above[..], &[found.path().clone()]].concat()));
+                        pending.push((path, [&above[..], &[found.path().clone()]].concat(), found));
                         continue;
                     }
                     found => found,

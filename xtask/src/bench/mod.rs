@@ -35,9 +35,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let rulesync = (args.rulesync_up_to > 0).then(install_rulesync).transpose()?;
     let taskflow = Binary::release()?;
     println!(
-        "| N | `check` | first `install` | `cp -r` of the output | `view` | peak memory of `check`, `install` | rulesync `generate --check` | its peak memory |"
+        "| N | `check` | `grep -r` | first `install` | `cp -r` | `view` \
+         | memory: `check`, `install` | rulesync | its memory |"
     );
-    println!("| ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
+    println!("{}|", "| ---: ".repeat(9));
     for &n in &args.sizes {
         row(&taskflow, rulesync.as_deref().filter(|_| n <= args.rulesync_up_to), n)?;
     }
@@ -70,8 +71,11 @@ fn row(taskflow: &Binary, rulesync: Option<&Utf8Path>, n: usize) -> Result<()> {
     let install_memory = peak_megabytes(&taskflow.command(&project, &["install"]))?;
     let mut check = taskflow.command(&project, &["check", "--strict"]);
     let mut view = taskflow.command(&project, &["view", "--out", "page.html"]);
-    let [check_time, view] =
-        medians(if n > 1000 { 7 } else { 31 }, || Ok([millis(&mut check)?, millis(&mut view)?]))?;
+    let mut read_all = Command::new("grep");
+    read_all.args(["-rcF", "report", ".taskflow"]).args(OUTPUT).current_dir(&project);
+    let [check_time, read, view] = medians(if n > 1000 { 7 } else { 61 }, || {
+        Ok([millis(&mut check)?, millis(&mut read_all)?, millis(&mut view)?])
+    })?;
     let check_memory = peak_megabytes(&check)?;
 
     let mut theirs = "| |".to_owned();
@@ -79,12 +83,12 @@ fn row(taskflow: &Binary, rulesync: Option<&Utf8Path>, n: usize) -> Result<()> {
         let mut generate = Command::new(program);
         millis(generate.arg("generate").current_dir(fresh(content::for_rulesync)?))?;
         generate.arg("--check");
-        let [time] = medians(3, || Ok([millis(&mut generate)?]))?;
+        let [time] = medians(5, || Ok([millis(&mut generate)?]))?;
         theirs = format!("{time:.0} ms | {:.0} MB |", peak_megabytes(&generate)?);
     }
     println!(
-        "| {n} | {check_time:.1} ms | {install:.1} ms | {copy:.1} ms | {view:.0} ms | \
-         {check_memory:.0} MB, {install_memory:.0} MB | {theirs}"
+        "| {n} | {check_time:.1} ms | {read:.1} ms | {install:.1} ms | {copy:.1} ms | \
+         {view:.0} ms | {check_memory:.0} MB, {install_memory:.0} MB | {theirs}"
     );
     Ok(())
 }
