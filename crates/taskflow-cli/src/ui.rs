@@ -90,8 +90,9 @@ impl Ui {
     pub(crate) fn usage(&self, error: &clap::Error) -> Exit {
         if self.json && error.use_stderr() {
             let rendered = error.render().to_string();
-            let message =
-                rendered.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+            let first = rendered.split("\n\n").next().unwrap_or_default();
+            // Where a command is missing, clap prints the help and no error.
+            let message = first.strip_prefix("error: ").unwrap_or("a subcommand is required");
             self.fail_with(
                 &[Diagnostic::error("usage", message).help("Run `taskflow --help`.")],
                 &[],

@@ -75,12 +75,10 @@ pub(crate) fn handover(
             .map(|agent| spell(agent, next.mode, options))
             .unwrap_or_default();
         let action = match next.mode {
-            HandoverMode::Gated => {
-                format!("stop, and get a person's explicit go-ahead before invoking {command}")
-            }
             HandoverMode::Auto => {
                 format!("invoke {command} now. That grants no permission or consent")
             }
+            _ => format!("stop, and get a person's explicit go-ahead before invoking {command}"),
         };
         format!("{on} ({}), hand over to `{}`{when}: {action}.", next.mode, next.to)
     };

@@ -14,30 +14,35 @@ pub enum FsError {
     Io(#[from] io::Error),
     /// A link leads where taskflow never goes.
     #[error("`{path}` is a link that leads outside the project or into `.git`")]
+    #[non_exhaustive]
     Escapes {
         /// The link.
         path: String,
     },
     /// Links lead round in a circle.
     #[error("`{path}` is a link that leads back to itself")]
+    #[non_exhaustive]
     LinkLoop {
         /// The link.
         path: String,
     },
     /// A link leads to nothing.
     #[error("`{path}` is a link to something that does not exist")]
+    #[non_exhaustive]
     Dangling {
         /// The link.
         path: ProjectPath,
     },
     /// A folder, pipe or device is where a file should be.
     #[error("`{path}` is not a regular file")]
+    #[non_exhaustive]
     NotAFile {
         /// What was found.
         path: ProjectPath,
     },
     /// A file is where a folder should be.
     #[error("`{path}` is not a folder")]
+    #[non_exhaustive]
     NotAFolder {
         /// What was found.
         path: String,
@@ -50,6 +55,7 @@ pub enum FsError {
     },
     /// A file is larger than its limit.
     #[error("`{path}` is over the limit of {} MiB", .limit >> 20)]
+    #[non_exhaustive]
     TooLarge {
         /// The file.
         path: ProjectPath,
@@ -64,18 +70,21 @@ pub enum FsError {
     },
     /// A path has too many folders in it.
     #[error("`{path}/...` is over the limit of {} nested folders", crate::reader::MAX_FOLDERS)]
+    #[non_exhaustive]
     TooDeep {
         /// The part that is within the limit.
         path: String,
     },
     /// A file is no longer as it was when the change was planned. Nothing was written.
     #[error("`{path}` changed after the plan was made, so nothing was written")]
+    #[non_exhaustive]
     Changed {
         /// The file.
         path: ProjectPath,
     },
     /// A write failed, and all earlier ones were undone.
     #[error("could not write `{path}`, so every change was undone: {cause}")]
+    #[non_exhaustive]
     RolledBack {
         /// The file or folder.
         path: ProjectPath,
@@ -84,6 +93,7 @@ pub enum FsError {
     },
     /// A write failed, and so did undoing the earlier ones. Each file is wholly old or wholly new.
     #[error("could not write `{path}`, nor undo the changes before it: {cause}")]
+    #[non_exhaustive]
     Interrupted {
         /// The file or folder.
         path: ProjectPath,

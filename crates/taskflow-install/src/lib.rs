@@ -45,7 +45,7 @@ pub use wanted::Wanted;
 pub use {
     digest::Digest,
     manifest::MANIFEST_PATH,
-    owned::{Managed, managed, unmanaged_json},
+    owned::{managed_paths, unmanaged_json},
     plan::unified_diff,
     shared::JsonEditor,
     wanted::WantedPart,

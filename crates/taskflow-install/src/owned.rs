@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use taskflow_fs::Root;
-use taskflow_schema::{DefinitionId, Diagnostics, ProjectPath, Source, Value};
+use taskflow_schema::{Diagnostics, ProjectPath, Source, Value};
 
 use crate::manifest::{MANIFEST_PATH, Stored};
 use crate::shared::{Document, Edit, Format};
@@ -27,18 +27,8 @@ pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnost
     Ok(if source.text().trim().is_empty() { Value::Null } else { source.json()? })
 }
 
-/// A file or entry that the manifest lists.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Managed {
-    /// The file.
-    pub path: ProjectPath,
-    /// The definition that it was written for.
-    pub owner: Option<DefinitionId>,
-}
-
-/// What the manifest in `root` lists.
-pub fn managed(root: &Root) -> Result<Vec<Managed>, Diagnostics> {
-    let records = Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns.into_iter();
-    Ok(records.map(|record| Managed { path: record.path, owner: record.owner }).collect())
+/// The file of each thing that the manifest in `root` lists.
+pub fn managed_paths(root: &Root) -> Result<Vec<ProjectPath>, Diagnostics> {
+    let records = Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns;
+    Ok(records.into_iter().map(|record| record.path).collect())
 }

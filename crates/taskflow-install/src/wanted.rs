@@ -14,10 +14,11 @@ use crate::plan::Content;
 use crate::shared::Slot;
 
 /// What a project's disk should hold. It depends on nothing but its arguments.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Wanted {
     wants: BTreeMap<(ProjectPath, Option<Slot>), Want>,
-    pub(crate) defined: HashSet<DefinitionId>,
+    defined: HashSet<DefinitionId>,
+    pub(crate) is_plugin: bool,
     /// The project's own files that includes refer to, each with one such include.
     pub(crate) included: BTreeMap<ProjectPath, Origin>,
     pub(crate) inputs: Vec<ProjectInput>,
@@ -79,6 +80,18 @@ impl Wanted {
             owner: want.owner.as_ref(),
             audience: want.read_by,
         })
+    }
+
+    /// Wants nothing yet, but knows which definitions exist.
+    pub(crate) fn empty(registry: &Registry) -> Self {
+        Self {
+            wants: BTreeMap::new(),
+            defined: registry.entries().map(|entry| entry.definition.id()).collect(),
+            is_plugin: false,
+            included: BTreeMap::new(),
+            inputs: Vec::new(),
+            problems: Vec::new(),
+        }
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Want> {

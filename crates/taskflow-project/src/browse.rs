@@ -33,7 +33,16 @@ impl Project {
 
     /// The prompt of `agent` as it is installed for the project's first harness, block by block.
     pub fn explain(&self, agent: &str) -> Result<Explained, Error> {
-        let agent = self.registry.find_agent(agent)?;
+        let agent =
+            self.registry.find_agent(agent).map_err(|error| match self.registry.find(agent) {
+                Ok(other) => {
+                    let id = other.definition.id();
+                    Diagnostic::error("unknown-id", format!("`{id}` is not an agent"))
+                        .help(format!("Run `taskflow show {id}`, or name a file that it installs."))
+                        .into()
+                }
+                Err(_) => Error::from(error),
+            })?;
         let harness = agent.first_harness(self.config.harnesses);
         self.explained(None, Some(&agent.id.clone().into()), harness.into_iter().collect())
     }
@@ -45,8 +54,10 @@ impl Project {
             wanted.parts(path).map(|part| self.explained(part.entry, part.owner, part.audience));
         let parts = parts.collect::<Result<Vec<_>, _>>()?;
         if parts.is_empty() {
-            let problem =
-                Diagnostic::error("not-installed", format!("taskflow writes nothing at `{path}`"));
+            let problem = Diagnostic::error(
+                "not-installed",
+                format!("taskflow writes no file called `{path}`"),
+            );
             return Err(problem
                 .help("Name an agent, or a file that `taskflow install` writes.")
                 .into());

@@ -1,6 +1,9 @@
 //! Copies a definition that was supplied to the project into it, to be edited.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use taskflow_fs::File;
+use taskflow_install::Digest;
 use taskflow_resolve::{Entry, Layer};
 use taskflow_schema::{
     Definition, Diagnostic, Module, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, Value,
@@ -51,11 +54,37 @@ impl Project {
                 .into());
         };
         // Both are written afresh, so that only what they mean is compared.
-        let [old, new] = [supplied, entry].map(|entry| entry.definition.to_file(&stem(entry)).text);
-        let labels =
-            [supplied.layer.to_string(), entry.origin.file().unwrap_or("project").to_owned()];
-        Ok((old != new)
-            .then(|| taskflow_install::unified_diff(&old, &new, [&labels[0], &labels[1]])))
+        let [old, new] = [supplied, entry].map(|entry| BTreeMap::from_iter(files_of(entry)));
+        let paths: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+        let is_one_file = old.len() == 1 && new.len() == 1;
+        let mut diff = String::new();
+        let mut compare = |old: Option<&File>, new: Option<&File>, label: &str| {
+            if old != new {
+                let labels = [&supplied.layer.to_string(), label];
+                diff += &taskflow_install::unified_diff(&shown(old), &shown(new), labels);
+            }
+        };
+        if is_one_file {
+            // The copy may have gone from JSON to Markdown, or back.
+            compare(
+                old.values().next(),
+                new.values().next(),
+                entry.origin.file().unwrap_or("project"),
+            );
+        } else {
+            paths.into_iter().for_each(|path| compare(old.get(path), new.get(path), path.as_str()));
+        }
+        Ok(Some(diff).filter(|diff| !diff.is_empty()))
+    }
+}
+
+/// A file's text, with a line for what text cannot show.
+fn shown(file: Option<&File>) -> String {
+    let Some(file) = file else { return String::new() };
+    let mode = if file.is_executable() { "(executable)\n" } else { "" };
+    match str::from_utf8(file.bytes()) {
+        Ok(text) => format!("{mode}{text}"),
+        Err(_) => format!("{mode}(binary, {})\n", Digest::of_file(file.bytes())),
     }
 }
 

@@ -9,6 +9,18 @@ use taskflow_schema::{Diagnostic, Harness, Item, PackName, slug};
 use crate::project::FOLDER;
 use crate::{Error, Outcome, Project};
 
+/// What to export as a plugin, and how.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Plugin {
+    /// The items. None means all that is installed.
+    pub items: Vec<String>,
+    /// Its name. `None` takes the folder's.
+    pub name: Option<PackName>,
+    /// Whether to overwrite hand edits in an earlier export, after saving a copy.
+    pub force: bool,
+}
+
 /// What an export wrote.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -69,17 +81,17 @@ impl ExportError {
 }
 
 impl Project {
-    /// Writes `items`, or else all that is installed, as a plugin with its marketplace file.
+    /// Writes a plugin with its marketplace file.
     ///
-    /// `folder` may be anywhere, but must be new, empty, or an earlier export. `name` defaults to its name.
+    /// `folder` may be anywhere, but must be new, empty, or an earlier export.
     pub fn export_plugin(
         &self,
         folder: impl AsRef<Utf8Path>,
-        items: &[&str],
-        name: Option<PackName>,
+        plugin: &Plugin,
     ) -> Result<Export, Error> {
+        let Plugin { items, name, force } = plugin;
         let folder = real_path(folder.as_ref())?;
-        let name = name.or_else(|| slug(folder.file_name()?).parse().ok());
+        let name = name.clone().or_else(|| slug(folder.file_name()?).parse().ok());
         let name = name.ok_or_else(|| ExportError::Unnamed { folder: folder.clone() })?;
         if [FOLDER, ".git"].iter().any(|own| folder.starts_with(self.root().join(own))) {
             return Err(ExportError::Reserved { folder }.into());
@@ -109,7 +121,8 @@ impl Project {
             return Err(ExportError::Foreign { folder }.into());
         }
         fs_err::create_dir_all(&folder).map_err(FsError::from)?;
-        let plan = Plan::new(&Root::open(&folder)?, &wanted, Policy::Refuse)?;
+        let policy = if *force { Policy::Force } else { Policy::Refuse };
+        let plan = Plan::new(&Root::open(&folder)?, &wanted, policy)?;
         plan.apply()?;
         let outcome = Outcome {
             dry_run: false,

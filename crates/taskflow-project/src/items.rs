@@ -54,9 +54,13 @@ pub(crate) fn in_full(registry: &Registry, name: &str) -> Result<Item, LookupErr
 /// Removes the items that `names` fit, and gives the names that fit none.
 pub(crate) fn remove<'a>(file: &mut ConfigFile, names: &[&'a str]) -> Result<Vec<&'a str>, Error> {
     let listed: IndexSet<_> = file.config().install.iter().map(ToString::to_string).collect();
+    let built_in = Registry::builder().build()?;
     let (mut removed, mut unlisted) = (HashSet::new(), Vec::new());
     for &name in names {
-        let fitting: Vec<_> = listed.iter().filter(|item| fits(name, item)).collect();
+        // Without `custom:`, a built-in's id on the list is never short for the project's twin.
+        let is_other = |item: &str| name.contains("custom:") && built_in.find(item).is_ok();
+        let fitting: Vec<_> =
+            listed.iter().filter(|item| fits(name, item) && !is_other(item)).collect();
         let exact = fitting.iter().find(|item| **item == name);
         match (exact, &fitting[..]) {
             (Some(item), _) | (None, [item]) => drop(removed.insert(item.as_str())),

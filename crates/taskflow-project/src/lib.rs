@@ -1,5 +1,5 @@
 //! The one entry for embedding taskflow. [`Project`] reads a project, and [`Editor`] changes its
-//! config and definitions. Whatever the `taskflow` command can do, these can.
+//! config and definitions. Diagrams and the page are in `taskflow-view`.
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
@@ -35,7 +35,7 @@ pub use browse::Explained;
 pub use check::Check;
 pub use editor::{Editor, Init, Outcome};
 pub use error::Error;
-pub use export::{Export, ExportError};
+pub use export::{Export, ExportError, Plugin};
 pub use import::{Import, ImportProgress, Imported, LeftAlone, Obstacle};
 pub use packs::{FetchedPack, NewPack, PackCommand, PackError, PackOutcome};
 pub use project::Project;

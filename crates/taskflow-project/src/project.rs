@@ -128,7 +128,8 @@ impl Project {
             let message =
                 format!("the vendored copy of the pack `{name}` differs from what the config pins");
             let help = format!(
-                "Restore `{}` from git, or with `taskflow pack update {name}`. \
+                "Restore `{}` from git, or with `taskflow pack update {name}`. If only clones \
+                 differ, git ignores one of its files: commit them with `git add --force`. \
                  To change what a pack says, use `extend` or `taskflow eject`.",
                 change.path
             );

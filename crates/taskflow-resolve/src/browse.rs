@@ -1,7 +1,5 @@
 //! Definitions as people browse them: whose they are, whether they are installed, and who uses them.
 
-use std::collections::HashSet;
-
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use taskflow_schema::{DefinitionId, DefinitionKind, HarnessSet, ModuleKind, Value, secrets};
@@ -63,7 +61,11 @@ impl Registry {
     }
 
     /// Every definition that has a share in what `selection` installs for `harnesses`.
-    pub fn installed(&self, selection: &Selection, harnesses: HarnessSet) -> HashSet<DefinitionId> {
+    pub fn installed(
+        &self,
+        selection: &Selection,
+        harnesses: HarnessSet,
+    ) -> IndexSet<DefinitionId> {
         let mut parts = self.expand(&selection.modules, harnesses);
         for agent in selection.agents.keys().filter_map(|id| self.agent(id)) {
             parts.extend(self.parts(agent, harnesses));
@@ -83,7 +85,7 @@ impl Registry {
 
 fn summary(
     entry: &Entry,
-    installed: &HashSet<DefinitionId>,
+    installed: &IndexSet<DefinitionId>,
     users: &IndexMap<DefinitionId, IndexSet<DefinitionId>>,
 ) -> Summary {
     let id = entry.definition.id();

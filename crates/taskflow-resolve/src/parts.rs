@@ -52,8 +52,8 @@ impl Registry {
         }
         for listed in &agent.modules {
             match listed {
-                AgentPart::Body => parts.extend(body.take()),
                 AgentPart::Module(id) => parts.extend(expansion.parts([id], Reason::Listed)),
+                _ => parts.extend(body.take()),
             }
         }
 

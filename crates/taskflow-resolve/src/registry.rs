@@ -157,7 +157,7 @@ impl Entry {
                 let modules =
                     agent.modules.iter().enumerate().filter_map(|(index, part)| match part {
                         AgentPart::Module(id) => Some((("modules", index), id.clone().into())),
-                        AgentPart::Body => None,
+                        _ => None,
                     });
                 modules.chain(each("subagents", &agent.subagents)).collect()
             }

@@ -23,7 +23,6 @@ impl Registry {
         let mut selection = Selection::default();
         for item in items {
             match item {
-                Item::One(name) => selection.add(&self.find(name.as_str())?.definition),
                 Item::All(kind) => {
                     let own = self
                         .entries
@@ -31,6 +30,7 @@ impl Registry {
                         .filter(|(id, entry)| id.kind() == *kind && entry.layer == Layer::Project);
                     own.for_each(|(_, entry)| selection.add(&entry.definition));
                 }
+                one => selection.add(&self.find(&one.to_string())?.definition),
             }
         }
         Ok(selection)

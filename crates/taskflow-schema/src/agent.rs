@@ -99,6 +99,7 @@ impl Agent {
 
 /// One entry of an agent's `modules`.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum AgentPart {
     /// The agent's own body, written `self`.
     Body,

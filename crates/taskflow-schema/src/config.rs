@@ -116,6 +116,7 @@ checked_string! {
 
 /// Something chosen for install.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Item {
     /// All of the project's own definitions of a kind, written `agent:*`.
     All(DefinitionKind),

@@ -54,11 +54,19 @@ pub fn mask(text: &str) -> String {
 /// The place of the first thing in `text` that looks like a credential: a well-known kind of token,
 /// a bearer token, or the password in a URL. A placeholder, as in `user:password@`, is none.
 pub fn find_token(text: &str) -> Option<Range<usize>> {
-    let token = tokens(text).find(|span| !is_placeholder(&text[span.clone()]));
-    let password = url_logins(text)
-        .map(|(user, span)| (user, &text[span.clone()], span))
-        .find(|(user, password, _)| user != password && !is_placeholder(password));
-    token.into_iter().chain(password.map(|(.., span)| span)).min_by_key(|span| span.start)
+    credentials(text).min_by_key(|span| span.start)
+}
+
+/// `text` with `***` for each thing that [`find_token`] would find. Unlike [`mask`], this shows
+/// `env`, where a variable such as `NODE_OPTIONS` decides what runs.
+pub fn mask_tokens(text: &str) -> String {
+    masked(text, 0..text.len(), &merged(credentials(text)))
+}
+
+fn credentials(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let logins = url_logins(text).filter(|(user, password)| **user != text[password.clone()]);
+    let all = tokens(text).chain(logins.map(|(_, password)| password));
+    all.filter(|span| !is_placeholder(&text[span.clone()]))
 }
 
 /// Whether a variable, header or flag called `name` is likely to hold a credential.
@@ -74,7 +82,11 @@ pub fn is_secret_name(name: &str) -> bool {
 pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
     // Placeholders too: to mask one costs nothing, and it may be a bad password.
     let passwords = url_logins(text).map(|(_, password)| password);
-    let mut all: Vec<_> = tokens(text).chain(passwords).chain(scoped_values(text)).collect();
+    merged(tokens(text).chain(passwords).chain(scoped_values(text)))
+}
+
+fn merged(spans: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+    let mut all: Vec<_> = spans.collect();
     all.sort_by_key(|span| span.start);
     all.dedup_by(|later, earlier| {
         let overlaps = later.start <= earlier.end;

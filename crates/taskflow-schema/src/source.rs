@@ -23,6 +23,7 @@ struct Text {
     text: String,
     // Only a problem needs these, so a clean run never builds them.
     line_starts: OnceLock<Vec<usize>>,
+    chars_before_chunk: OnceLock<Vec<usize>>,
     secrets: OnceLock<Vec<Range<usize>>>,
     offsets: OnceLock<HashMap<String, Offsets>>,
 }
@@ -34,6 +35,7 @@ impl Source {
             file: file.into(),
             text: text.into(),
             line_starts: OnceLock::new(),
+            chars_before_chunk: OnceLock::new(),
             secrets: OnceLock::new(),
             offsets: OnceLock::new(),
         }))
@@ -93,7 +95,7 @@ impl Source {
     pub fn position(&self, offset: usize) -> Location {
         let offset = self.text().floor_char_boundary(offset);
         let (line, start) = self.line_at(offset);
-        let column = self.text()[start..offset].chars().count() + 1;
+        let column = self.chars_before(offset) - self.chars_before(start) + 1;
         Location { file: self.file().to_owned(), line, column, excerpt: None }
     }
 
@@ -110,6 +112,21 @@ impl Source {
         let shown = |range| secrets::masked(text, range, spans).replace(char::is_control, " ");
         let excerpt = (shown(start..end), shown(start..offset).chars().count());
         Location { excerpt: Some(excerpt), ..self.position(offset) }
+    }
+
+    /// Counts from the nearest chunk, since one long line may have thousands of problems.
+    fn chars_before(&self, offset: usize) -> usize {
+        const CHUNK: usize = 1024;
+        let text = self.text();
+        let start = |chunk| text.floor_char_boundary(chunk * CHUNK);
+        let counts = self.0.chars_before_chunk.get_or_init(|| {
+            let totals = (0..text.len() / CHUNK).scan(0, |total, chunk| {
+                *total += text[start(chunk)..start(chunk + 1)].chars().count();
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        counts[offset / CHUNK] + text[start(offset / CHUNK)..offset].chars().count()
     }
 
     /// The number of the line that holds `offset`, and the offset of its start.

@@ -28,8 +28,8 @@ impl Definition {
             },
             Self::Flow(_) => "",
         };
-        // Markdown cannot hold a blank body or a CRLF, and a file called README is skipped.
-        let fits = |body: &&str| !body.trim().is_empty() && !body.contains('\r');
+        // Markdown cannot hold a blank body, a CRLF or a NUL, and a file called README is skipped.
+        let fits = |body: &&str| !body.trim().is_empty() && !body.contains(['\r', '\0']);
         let body = fields.get(body_key).and_then(Value::as_str).filter(fits);
         let Some(body) = body.filter(|_| {
             !stem.eq_ignore_ascii_case("README") && !stem.eq_ignore_ascii_case("SKILL")

@@ -101,10 +101,10 @@ fn blocks(prompt: &Explanation) -> String {
     let blocks: String = prompt.blocks.iter().map(block).collect();
     let total = count(prompt.blocks.len(), "block");
     format!(
-        "\n{}\n{blocks}\n{total}, about {} tokens: an estimate of 4 bytes a token, includes \
+        "\n{}\n{blocks}\n{total}, about {}: an estimate of 4 bytes a token, includes \
          counted.\n",
         paint(DIM, "TOKENS  BLOCK"),
-        prompt.estimated_tokens,
+        count(prompt.estimated_tokens, "token"),
     )
 }
 

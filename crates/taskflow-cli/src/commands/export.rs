@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use taskflow_project::schema::PackName;
-use taskflow_project::{Error, Export};
+use taskflow_project::{Error, Export, Plugin};
 
 use crate::context::Context;
 use crate::render;
@@ -28,6 +28,9 @@ enum Form {
         /// The plugin's name [default: the folder's]
         #[arg(long, value_name = "N")]
         name: Option<PackName>,
+        /// Overwrite hand edits in an earlier export, keeping a copy of each
+        #[arg(long)]
+        force: bool,
     },
 }
 
@@ -36,13 +39,16 @@ const NEEDS_TASKFLOW: &str =
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let Form::Plugin { destination, items, name } = self.form;
+        let Form::Plugin { destination, items, name, force } = self.form;
+        let mut plugin = Plugin::default();
+        (plugin.items, plugin.name, plugin.force) = (items, name, force);
         let folder = context.folder().join(&destination);
-        let export = context.project()?.export_plugin(&folder, &super::as_strs(&items), name)?;
+        let export = context.project()?.export_plugin(&folder, &plugin)?;
         context.ui.diagnostics(&export.outcome.warnings);
         context.ui.report(&export, || {
             let needs = if export.needs_taskflow { NEEDS_TASKFLOW } else { "" };
             let Export { name, folder, outcome, .. } = &export;
+            let folder = shlex::try_quote(folder.as_str()).unwrap_or_default();
             let hint = format!("Try the plugin `{name}` with `claude --plugin-dir {folder}`.\n");
             render::outcome(outcome) + &hint + needs
         });

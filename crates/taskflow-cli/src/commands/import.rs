@@ -91,8 +91,10 @@ impl<'a> ProgressLine<'a> {
 }
 
 fn text(import: &Import) -> String {
-    let taken =
-        import.imported.iter().map(|new| format!("import   {} -> {}\n", new.from, new.file));
+    let taken = import.imported.iter().map(|new| {
+        let script = new.script.as_ref().map(|script| format!(", with {script}"));
+        format!("import   {}{} -> {}\n", new.from, script.unwrap_or_default(), new.file)
+    });
     let left = import.left_alone.iter().map(|left| {
         let entry = left.entry.as_ref().map(|entry| format!(" ({entry})")).unwrap_or_default();
         format!("leave    {}{entry}: {}\n", left.path, left.reason)

@@ -9,7 +9,7 @@ use crate::ui::Exit;
 /// Start a project in this folder, and install the default flow
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The harnesses to install for: claude, cursor, codex, gemini, copilot, opencode [default: claude,cursor]
+    /// The harnesses to install for, in place of any that the config has: claude, cursor, codex, gemini, copilot, opencode [default: claude,cursor]
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     harness: Vec<Harness>,
 

@@ -4,7 +4,7 @@ use anstyle::Style;
 use taskflow_project::schema::PackName;
 use taskflow_project::{Error, FetchedPack, NewPack, PackOutcome, Project};
 
-use crate::context::Context;
+use crate::context::{Context, io_error};
 use crate::render::{self, BOLD, paint};
 use crate::ui::Exit;
 
@@ -76,9 +76,14 @@ impl Args {
 fn from_root(context: &Context, url: String) -> Result<String, Error> {
     let root = Project::find_root(context.folder())?;
     let typed = context.folder().join(&url).canonicalize_utf8().ok();
-    Ok(typed
-        .filter(|typed| root.join(&url).canonicalize_utf8().ok().as_ref() != Some(typed))
-        .map_or(url, Into::into))
+    let is_elsewhere = |typed: &_| root.join(&url).canonicalize_utf8().ok().as_ref() != Some(typed);
+    let Some(typed) = typed.filter(is_elsewhere) else { return Ok(url) };
+    let root = root.canonicalize_utf8().map_err(io_error)?;
+    let relative = root.ancestors().enumerate().find_map(|(levels, above)| {
+        let up = if levels == 0 { "./".to_owned() } else { "../".repeat(levels) };
+        Some(format!("{up}{}", typed.strip_prefix(above).ok()?))
+    });
+    Ok(relative.unwrap_or(typed.into()))
 }
 
 fn text(fetched: &PackOutcome) -> String {

@@ -178,7 +178,7 @@ fn next_steps(report: &TaskReport) -> String {
                 _ if *awaits_gate => " (gated: stop, and wait for a person's go-ahead)",
                 Some(HandoverMode::Gated) => " (its gate is open)",
                 Some(HandoverMode::Auto) => " (auto: invoke it now)",
-                None => "",
+                _ => "",
             };
             let when = when.as_ref().map(|reason| format!(", when {reason}")).unwrap_or_default();
             paint(

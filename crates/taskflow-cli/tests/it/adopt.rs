@@ -46,6 +46,11 @@ fn pack_add_shows_what_would_run() {
         assert!(output.status.success(), "{output:?}");
     }
 
+    sandbox.write("deep/er/.keep", "");
+    sandbox.ok("-C deep/er pack add ../../rules");
+    assert!(sandbox.read(".taskflow/config.json").contains(r#""./rules""#));
+    sandbox.ok("pack remove rules");
+
     let commit = sandbox.json("pack add rules --dry-run")["packs"][0]["commit"].clone();
     let shown = sandbox.ok("pack add rules").replace(&commit.as_str().unwrap()[..12], "COMMIT");
     assert_snapshot!(shown, @r"
@@ -78,4 +83,32 @@ fn export_says_when_the_binary_is_needed() {
     let refused = sandbox.run("export plugin .claude");
     assert_eq!(refused.code, 2);
     assert!(refused.stderr.contains("is neither an empty folder nor an earlier export"));
+}
+
+#[test]
+fn an_edited_export_is_overwritten_by_the_command_that_its_conflict_names() {
+    let sandbox = set_up();
+    sandbox.ok("import");
+    sandbox.ok("export plugin ours");
+    sandbox.write("ours/commands/ship.md", "Edited.\n");
+    let refused = sandbox.run("export plugin ours");
+    assert_eq!(refused.code, 1);
+    assert!(refused.stderr.contains("`taskflow export plugin --force`"), "{refused}");
+    assert!(sandbox.ok("export plugin ours --force").contains("backups"));
+    assert!(sandbox.read("ours/commands/ship.md").ends_with("Ship.\n"));
+}
+
+#[test]
+fn an_imported_script_is_named_and_so_is_its_source() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("scripts/lint.py", "print(1)\n");
+    let hook = r#"{"type": "command", "command": "python3 scripts/lint.py"}"#;
+    sandbox.write(
+        ".claude/settings.json",
+        &format!(r#"{{"hooks": {{"Stop": [{{"hooks": [{hook}]}}]}}}}"#),
+    );
+    assert!(sandbox.ok("import").contains(".claude/settings.json, with scripts/lint.py ->"));
+    sandbox.write("scripts/lint.py", "print(2)\n");
+    let refused = sandbox.run("install");
+    assert!(refused.stderr.contains("in the `lint.py` that comes with"), "{refused}");
 }

@@ -110,3 +110,18 @@ fn drift_names_another_version() {
     fs_err::remove_file(project.path("AGENT_PROTOCOL.md")).unwrap();
     assert!(project.run("check").stdout.contains("installed by taskflow 0.0.1"));
 }
+
+#[test]
+fn uninstalling_a_custom_id_spares_its_built_in_twin() {
+    let sandbox = Sandbox::with_config(r#""install": ["agent:task-git"]"#);
+    sandbox.write(".taskflow/agents/task-git.md", "Mine.\n");
+    sandbox.ok("install");
+    let run = sandbox.run("uninstall agent:custom:task-git");
+    assert!(run.stderr.contains("was not installed"), "{run}");
+    assert!(sandbox.read(".claude/commands/task-git.md").contains("# Git steward"));
+}
+
+#[test]
+fn a_missing_subcommand_is_named_in_json() {
+    assert!(Sandbox::empty().run("--json task").stdout.contains("subcommand is required"));
+}

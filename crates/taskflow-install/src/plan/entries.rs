@@ -79,7 +79,8 @@ impl Context<'_> {
             return Err(Diagnostic::error("collision", message)
                 .help("Remove the link that makes two files one."));
         }
-        let document = Document::parse(path, file.as_ref().map_or(&[], File::bytes), format)?;
+        let found = file.as_ref().map_or(&[][..], File::bytes);
+        let document = Document::parse(path, found, format)?;
         let mut survey = Survey::new(&document, site)?;
         if format == Format::Json {
             draft.problems.extend(ignored_by_harness(&document, site));
@@ -112,9 +113,6 @@ impl Context<'_> {
                 Deed::Write(_) | Deed::Nothing => None,
             };
             let is_released = edit.is_none() && thing.want.is_none() && slot.is_hook();
-            draft
-                .released_hooks
-                .extend(entry.iter().filter(|_| is_released).map(|e| e.raw.clone()));
             match (edit, entry) {
                 (Some(edit), entry) => {
                     edits.push((entry.map_or_else(|| slot.clone(), |entry| entry.slot), edit))
@@ -138,8 +136,13 @@ impl Context<'_> {
         if is_vacated && holders.containers.contains(&version_unneeded()) {
             edits.push((Slot::new(Shape::Member, &[], VERSION_KEY), Edit::Remove));
         }
-        if changed {
-            let text = document.edited(&edits, &mut holders.containers)?;
+        let edited =
+            changed.then(|| document.edited(&edits, &mut holders.containers)).transpose()?;
+        if site.things.keys().flatten().any(|slot| slot.is_hook()) {
+            let as_found = || String::from_utf8_lossy(found).into_owned();
+            draft.hook_files.push((path.clone(), edited.clone().unwrap_or_else(as_found)));
+        }
+        if let Some(text) = edited {
             read_back(path, &text, format, &edits)?;
             stage(path, file, text, &mut holders, draft);
         }

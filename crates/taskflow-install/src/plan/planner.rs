@@ -46,8 +46,8 @@ pub(super) struct Draft {
     pub(super) manifest: Manifest,
     /// The real paths of the files that the new manifest lists.
     pub(super) held: Vec<ProjectPath>,
-    /// The text of each hook that stays registered, but is the user's from now on.
-    pub(super) released_hooks: Vec<String>,
+    /// Each file that holds or held a hook of taskflow's, with the text that it will have.
+    pub(super) hook_files: Vec<(ProjectPath, String)>,
     backed_up: HashSet<ProjectPath>,
     // In the order of writing: a hook's script exists before the hook does, and until it does not.
     backups: Transaction,
@@ -57,8 +57,12 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn still_runs(&self, script: &ProjectPath) -> bool {
-        self.released_hooks.iter().any(|hook| hook.contains(script.as_str()))
+    /// A file of hooks that will go on naming `script`, and not just a longer name that starts so.
+    pub(super) fn still_names(&self, script: &ProjectPath) -> Option<&ProjectPath> {
+        let goes_on =
+            |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || "._-/".contains(c));
+        let names = |text: &str| text.split(script.as_str()).skip(1).any(|rest| !goes_on(rest));
+        self.hook_files.iter().find(|(_, text)| names(text)).map(|(path, _)| path)
     }
 }
 

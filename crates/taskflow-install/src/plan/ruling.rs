@@ -1,7 +1,7 @@
 //! Turns a verdict into its consequences: the change to report, the record to keep, the copy to save.
 
 use taskflow_fs::File;
-use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath};
+use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, SKILL_FILE};
 
 use super::change::Content;
 use super::ownership::{Facts, Verdict, judge};
@@ -134,7 +134,9 @@ impl Context<'_> {
                 record.backup = record.backup.or((verdict == Verdict::Foreign).then_some(saved));
             }
             match action {
-                Action::Conflict => change.conflict = Some(conflict(&change, want, verdict)),
+                Action::Conflict => {
+                    change.conflict = Some(conflict(&change, want, verdict, self.wanted.is_plugin))
+                }
                 Action::Adopt => {}
                 _ => deed = Deed::Write(want),
             }
@@ -157,9 +159,12 @@ impl Context<'_> {
         };
         let name = change.subject();
         let deed = match (verdict, self.backup(case.path, record.backup)) {
-            (Verdict::Remove, _) if record.executable && draft.still_runs(&record.path) => {
-                let message = format!("`{name}` is left in place, since a hook of yours runs it");
-                let help = "Delete it together with that hook.";
+            (Verdict::Remove, _)
+                if record.executable
+                    && let Some(file) = draft.still_names(&record.path) =>
+            {
+                let message = format!("`{name}` is left in place, since `{file}` still names it");
+                let help = "It is yours now. Delete it once nothing runs it.";
                 draft.problems.push(Diagnostic::warning("released", message).help(help));
                 Deed::Nothing
             }
@@ -221,21 +226,31 @@ fn new_record(want: &Want, sha256: Digest, origin: Ownership) -> Record {
     }
 }
 
-fn conflict(change: &Change, want: &Want, verdict: Verdict) -> Diagnostic {
+fn conflict(change: &Change, want: &Want, verdict: Verdict, is_plugin: bool) -> Diagnostic {
     let (name, owner) = (change.subject(), want.describe());
-    let force = "`taskflow install --force` overwrites it and keeps a copy";
+    let (command, or_import) = if is_plugin {
+        ("export plugin", "")
+    } else {
+        ("install", ", or run `taskflow import` to keep yours")
+    };
+    let force = format!("`taskflow {command} --force` overwrites it and keeps a copy");
     if verdict == Verdict::Foreign {
         return Diagnostic::error(
             "conflict",
             format!("`{name}` exists, is not taskflow's, and differs from what {owner} wants"),
         )
-        .help(format!("Rename one of the two, or run `taskflow import` to keep yours; {force}."));
+        .help(format!("Rename one of the two{or_import}; {force}."));
     }
     let place = match (want.origin.file(), &want.owner) {
         (Some(file), _)
             if file.starts_with(".taskflow/") && !file.starts_with(".taskflow/packs/") =>
         {
-            format!("in `{file}`")
+            let is_skill_part = file.ends_with(SKILL_FILE) && want.path.file_name() != SKILL_FILE;
+            if want.executable || is_skill_part {
+                format!("in the `{}` that comes with `{file}`", want.path.file_name())
+            } else {
+                format!("in `{file}`")
+            }
         }
         (_, Some(id @ DefinitionId::Agent(_))) => format!("with `extend` or `taskflow eject {id}`"),
         (_, Some(id)) => format!("with `taskflow eject {id}`, unless that is locked,"),

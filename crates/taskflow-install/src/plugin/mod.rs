@@ -32,11 +32,15 @@ impl Wanted {
             crate::render::project(registry, &plain, included, Some(name.as_str())).finish()?;
 
         let mover = Mover::new(&project, name);
-        let mut plugin = Self::default();
+        let mut plugin = Self::empty(registry);
+        plugin.is_plugin = true;
         plugin.problems = project.problems.clone();
         for want in project.all() {
             match mover.moved(want) {
-                Some(moved) => plugin.add(moved),
+                Some(moved) => {
+                    plugin.problems.extend(left_behind(&moved));
+                    plugin.add(moved);
+                }
                 None if want.path.below(claude::RULES).is_some() => plugin.problems.push(
                     Diagnostic::warning(
                         "not-expressible",
@@ -115,6 +119,20 @@ impl Wanted {
             });
         }
     }
+}
+
+/// Warns of an entry that reaches into a `.claude/` that the plugin's users will not have.
+fn left_behind(want: &Want) -> Option<Diagnostic> {
+    let Content::Entry(entry) = &want.content else { return None };
+    entry.to_string().contains(".claude/hooks").then(|| {
+        let message = format!(
+            "{} uses something in `.claude/hooks`, which does not move into the plugin",
+            want.describe()
+        );
+        Diagnostic::warning("not-expressible", message)
+            .at(want.origin.locate("command"))
+            .help("Give the hook a `script`, and name it by its whole path.")
+    })
 }
 
 struct Mover {

@@ -4,7 +4,7 @@ mod output;
 mod prompts;
 mod settings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use taskflow_compose::{
     Artifact, ComposeError, IncludedFiles, Options, Role, artifacts, compose, compose_subagent,
@@ -36,8 +36,7 @@ pub(crate) fn project(
     included: &IncludedFiles,
     plugin: Option<&str>,
 ) -> Wanted {
-    let mut wanted = Wanted::default();
-    wanted.defined = registry.entries().map(|entry| entry.definition.id()).collect();
+    let mut wanted = Wanted::empty(registry);
     let selection = registry.select(&config.install).unwrap_or_else(|error| {
         wanted.problems.push(error.diagnostic());
         Selection::default()
@@ -60,7 +59,9 @@ pub(crate) fn project(
         }
     }
     artifacts.iter().for_each(|artifact| renderer.artifact(artifact));
-    artifacts.iter().for_each(|artifact| renderer.check_include(artifact.module));
+    let mut reported: HashSet<_> =
+        renderer.wanted.problems.iter().map(|problem| problem.message.clone()).collect();
+    artifacts.iter().for_each(|artifact| renderer.check_include(artifact.module, &mut reported));
 
     if !selection.flows.is_empty() {
         renderer.settings();
@@ -219,7 +220,7 @@ impl Renderer<'_> {
     }
 
     /// Looks at a file that an include refers to, but does not ship.
-    fn check_include(&mut self, module: &Module) {
+    fn check_include(&mut self, module: &Module, reported: &mut HashSet<String>) {
         let ModuleKind::Include(Include { path, content: None, .. }) = &module.kind else { return };
         self.wanted.included.insert(path.clone(), self.registry.origin(module.id.clone()));
         let location = || self.registry.origin(module.id.clone()).locate("ref");
@@ -247,7 +248,7 @@ impl Renderer<'_> {
         } else {
             return;
         };
-        if !self.wanted.problems.iter().any(|known| known.message == problem.message) {
+        if reported.insert(problem.message.clone()) {
             self.wanted.problems.push(problem.at(location()));
         }
     }

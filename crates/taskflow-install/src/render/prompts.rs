@@ -1,6 +1,6 @@
 //! Prompts in the forms that several harnesses share: skills, and blocks of an instructions file.
 
-use taskflow_schema::{Markdown, Object, SKILL_FILE, Skill, Value, quoted_list};
+use taskflow_schema::{Markdown, Object, SKILL_FILE, Skill, Value, quoted_list, slug};
 
 use super::Output;
 use crate::harness::{Prompt, SHARED_SKILLS, adapter};
@@ -28,6 +28,13 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
             "\nAbove, `$ARGUMENTS` stands for the text that came with the request for this \
              skill.\n",
         );
+    }
+    if is_shared && name.as_str() != slug(name.as_str()) {
+        let problem = format!(
+            "becomes the skill `{name}`, a name that the Agent Skills standard does not allow"
+        );
+        let help = "Set `command.name` to lower-case letters, digits and single hyphens.";
+        out.warn("ignored-by-harness", "command/name", &problem, help);
     }
     let is_for_people = frontmatter.get(PEOPLE_ONLY) == Some(&Value::Bool(true));
     let folder = format!("{folder}/{name}");

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
+use taskflow_schema::{Diagnostic, Hook, ProjectPath, Source, Value};
 
 pub(crate) use json::{VERSION_KEY, version_unneeded};
 pub use json_tree::JsonEditor;
@@ -80,10 +80,9 @@ impl Slot {
 
     /// A hook is known by its event, its matcher and what it runs, but not by its options.
     pub(crate) fn hook(shape: Shape, at: KeyPath, matcher: Option<&str>, handler: &Value) -> Self {
-        let keys = ["command", "bash", "args", "if", "prompt", "url", "server", "tool"];
-        let runs =
-            Value::object(keys.map(|key| (key, handler.get(key).cloned().unwrap_or_default())));
-        let matcher = matcher.filter(|matcher| !matches!(*matcher, "" | "*")).map(str::to_owned);
+        let runs = Hook::RUN_KEYS.map(|key| (key, handler.get(key).cloned().unwrap_or_default()));
+        let runs = Value::object(runs);
+        let matcher = matcher.filter(|matcher| !Hook::matches_all(matcher)).map(str::to_owned);
         Self { shape, at, matcher, name: Digest::of_value(&runs).short() }
     }
 

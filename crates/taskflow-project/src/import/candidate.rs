@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use taskflow_fs::File;
 use taskflow_schema::{
-    CommandForm, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, ModuleKind,
-    ProjectPath, SourceFile, Value,
+    CommandForm, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Hook, Module,
+    ModuleKind, ProjectPath, Script, SourceFile, Value,
 };
 
 use super::{Imported, LeftAlone, Obstacle};
@@ -32,7 +32,7 @@ pub(super) struct Candidate {
     /// Whether the project has this very definition already.
     pub(super) exists: bool,
     /// How it differs from what the harness made of its original.
-    pub(super) warning: Option<Diagnostic>,
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 impl Candidate {
@@ -43,6 +43,13 @@ impl Candidate {
             obstacle,
             reason: reason.into(),
         }
+    }
+
+    pub(super) fn listed_again(&self) -> Diagnostic {
+        let id = self.definition.id();
+        let message = format!("`{id}` was imported before, and goes back on the `install` list");
+        Diagnostic::warning("listed-again", message)
+            .help(format!("Run `taskflow uninstall {id}` if `{}` is to stay yours.", self.from.0))
     }
 
     /// Keeps it to the harness that it came from. Says whether that is a change.
@@ -80,13 +87,18 @@ impl Candidate {
 
     pub(super) fn summary(&self) -> Option<Imported> {
         let file = (!self.exists).then(|| self.files())?.into_iter().next()?.path;
-        Some(Imported { id: self.definition.id(), file, from: self.from.0.clone() })
+        let script = match &self.definition {
+            Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) => hook.script.as_ref(),
+            _ => None,
+        };
+        let (id, from) = (self.definition.id(), self.from.0.clone());
+        Some(Imported { id, file, from, script: script.map(Script::path) })
     }
 }
 
 /// Where a script's source lies beside its hook. Hooks that share a script share this file.
 fn script_file(installed: &ProjectPath) -> String {
-    match installed.below(taskflow_schema::Script::DEFAULT_FOLDER) {
+    match installed.below(Script::DEFAULT_FOLDER) {
         Some(name) => format!("scripts/{name}"),
         None => format!(
             "scripts/project/{}",
@@ -121,9 +133,8 @@ pub(super) fn identity(definition: &Definition) -> Option<(&'static str, String)
                 ModuleKind::McpServer(server) => server.name.clone(),
                 ModuleKind::Hook(hook) => {
                     let matcher =
-                        hook.matcher.as_deref().filter(|matcher| !matches!(*matcher, "" | "*"));
-                    let runs = ["args", "if", "prompt", "url", "server", "tool"]
-                        .map(|key| hook.extra.get(key));
+                        hook.matcher.as_deref().filter(|matcher| !Hook::matches_all(matcher));
+                    let runs = Hook::RUN_KEYS.map(|key| hook.extra.get(key));
                     Value::of(&(&hook.event, matcher, &hook.command, runs)).to_string()
                 }
                 _ => return None,

@@ -15,6 +15,8 @@ pub(super) struct Lenient {
     /// Without its final newlines.
     pub(super) body: String,
     pub(super) reading: Reading,
+    /// Whether some `#` started a comment, which no key holds.
+    pub(super) has_comment: bool,
 }
 
 /// How the keys compare with what Claude Code makes of them. Each is worse than the one before.
@@ -40,12 +42,15 @@ pub(super) fn read(source: &Source) -> Lenient {
         None => piece_together(&entries),
     };
 
-    // `[file]` is a hint, though YAML takes it for a list.
-    let hint = entries
-        .iter()
-        .rfind(|entry| entry.key == "argument-hint" && entry.value().starts_with('['));
+    // `[file]` and `007` are hints, though YAML takes them for a list and a number.
+    let is_number = matches!(keys.get("argument-hint"), Some(Value::Integer(_) | Value::Float(_)));
+    let hint = entries.iter().rfind(|entry| {
+        entry.key == "argument-hint" && (is_number || entry.value().starts_with('['))
+    });
     keys.extend(hint.map(|entry| (entry.key.to_owned(), entry.value().into())));
-    Lenient { keys, body, reading }
+    let hashes = |text: &str| text.matches('#').count();
+    let has_comment = hashes(yaml) > hashes(&Value::from(keys.clone()).to_string());
+    Lenient { keys, body, reading, has_comment }
 }
 
 /// A key at the start of a line, with all the lines up to the next one.

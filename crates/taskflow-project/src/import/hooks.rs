@@ -1,6 +1,6 @@
 //! Hooks: one definition for each handler.
 
-use taskflow_schema::{DefinitionKind, Harness, Object, ProjectPath, Value, slug};
+use taskflow_schema::{DefinitionKind, Harness, Hook, Object, ProjectPath, Value, slug};
 
 use super::Obstacle;
 use super::scan::{Original, Scan};
@@ -67,7 +67,7 @@ impl Scan<'_> {
         mut handler: Object,
     ) {
         let matcher = matcher
-            .filter(|matcher| !matches!(matcher.as_str(), Some("" | "*")))
+            .filter(|matcher| !matcher.as_str().is_some_and(Hook::matches_all))
             .cloned()
             .unwrap_or_default();
         let entry = format!(

@@ -67,6 +67,8 @@ impl Editor {
             let new_items = candidates.iter().filter(|candidate| {
                 candidate.is_item && !installed.contains(&candidate.definition.id())
             });
+            let returning = new_items.clone().filter(|candidate| candidate.exists);
+            staged.outcome.warnings.extend(returning.map(candidate::Candidate::listed_again));
             let mut new_items =
                 new_items.map(|candidate| Item::from(&candidate.definition.id()).to_string());
             file.edit(|json| new_items.try_for_each(|item| json.push(&["install"], &item.into())))?;
@@ -92,7 +94,7 @@ impl Editor {
             });
             import.left_alone = left;
             let new = candidates.iter().filter(|candidate| !candidate.exists);
-            staged.outcome.warnings.extend(new.filter_map(|candidate| candidate.warning.clone()));
+            staged.outcome.warnings.extend(new.flat_map(|candidate| candidate.warnings.clone()));
             import.imported = candidates.iter().filter_map(candidate::Candidate::summary).collect();
             if !self.dry_run && files > 0 {
                 progress(ImportProgress::Writing { files });

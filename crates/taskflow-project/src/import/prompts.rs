@@ -59,7 +59,7 @@ impl Scan<'_> {
         name: &str,
         file: Lenient,
     ) {
-        let reading = file.reading;
+        let (reading, has_comment) = (file.reading, file.has_comment);
         let is_readme = path.file_name().eq_ignore_ascii_case("README.md");
         let (kind, place, converted) = match folder {
             _ if is_readme && !file.keys.contains_key("description") => {
@@ -93,8 +93,14 @@ impl Scan<'_> {
                 "the description in `{path}` spills onto lines that Claude Code took for keys"
             );
             let help = "They are part of the description now. Shorten it if that is too much.";
-            candidate.warning =
-                Some(Diagnostic::warning("spilled-description", message).help(help));
+            candidate.warnings.push(Diagnostic::warning("spilled-description", message).help(help));
+        }
+        if has_comment {
+            let message =
+                format!("the frontmatter of `{path}` has a comment, which its definition lacks");
+            let help = "In YAML, ` #` also ends a value that has no quotes. Copy what you need \
+                        into the definition before you install.";
+            candidate.warnings.push(Diagnostic::warning("dropped-comment", message).help(help));
         }
         if reading == Reading::Repaired && home == Harness::Claude {
             // Installing the repair would switch on a subagent, or permissions, that are now off.
@@ -104,8 +110,8 @@ impl Scan<'_> {
             self.leave(&path, Obstacle::NotAdopted, reason);
         } else if home == Harness::Cursor && folder == "commands" {
             candidate.originals.clear();
-            let reason = "its definition installs as a skill, which Cursor now prefers; delete \
-                          this file after `taskflow install`";
+            let reason = "its definition installs as a skill, which Cursor now prefers; \
+                          once you delete this file, that definition is the only source";
             self.leave(&path, Obstacle::NotAdopted, reason);
         }
     }

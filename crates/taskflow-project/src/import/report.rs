@@ -29,6 +29,8 @@ pub struct Imported {
     pub file: ProjectPath,
     /// The file that it was made from.
     pub from: ProjectPath,
+    /// The script that came along with a hook, and is installed from its definition from now on.
+    pub script: Option<ProjectPath>,
 }
 
 /// Something that an import did not take over.

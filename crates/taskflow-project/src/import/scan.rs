@@ -39,9 +39,9 @@ impl<'a> Scan<'a> {
         progress: &'a mut dyn FnMut(ImportProgress),
     ) -> Result<Self, Error> {
         let reader = root.reader();
-        let managed = taskflow_install::managed(root)?
+        let managed = taskflow_install::managed_paths(root)?
             .into_iter()
-            .flat_map(|managed| reader.resolve(&managed.path));
+            .flat_map(|path| reader.resolve(&path));
         let managed = managed.map(|resolved| resolved.path().clone()).collect();
         Ok(Self {
             root,
@@ -268,7 +268,7 @@ impl<'a> Scan<'a> {
             is_item: true,
             has_own_id,
             exists: false,
-            warning: None,
+            warnings: Vec::new(),
         };
         // What was written for Cursor alone must not turn up in Claude Code.
         if home == Harness::Cursor {

@@ -91,10 +91,10 @@ fn attempt(
                 "respelled",
                 format!("`taskflow install` will spell `{subject}` differently"),
             );
-            candidates[*index].warning = Some(warning.help(
+            candidates[*index].warnings = vec![warning.help(
                 "It writes variables in the harness's own syntax. Compare the two with `taskflow \
                  check`.",
-            ));
+            )];
         }
     }
     Ok(if faults.is_empty() { Ok((wanted, new_files)) } else { Err(faults) })

@@ -58,8 +58,8 @@ impl Review {
                     _ => "agent",
                 },
                 new: earlier.is_none(),
-                runs: mask_tokens(&now.runs),
-                script: now.script.map(mask_tokens),
+                runs: secrets::mask_tokens(&now.runs),
+                script: now.script.map(secrets::mask_tokens),
             })
         });
         commands.collect()
@@ -135,14 +135,4 @@ fn describe_server(server: &McpServer) -> String {
         .collect();
     words.extend((!rest.is_empty()).then(|| Value::from(rest).to_string()));
     format!("as `{}`: {}", server.name, words.join(" "))
-}
-
-/// Unlike a diff, this shows `env`: a variable such as `NODE_OPTIONS` decides what runs.
-fn mask_tokens(mut text: &str) -> String {
-    let mut masked = String::new();
-    while let Some(token) = secrets::find_token(text) {
-        masked.extend([&text[..token.start], "***"]);
-        text = &text[token.end..];
-    }
-    masked + text
 }

@@ -1,13 +1,15 @@
 //! A plugin's files, and the folders that an export keeps out of.
 
 use taskflow_project::schema::Value;
-use taskflow_project::{Error, Export, ExportError, Project};
+use taskflow_project::{Error, Export, ExportError, Plugin, Project};
 
 use crate::scratch::{Scratch, warns};
 use crate::set_up::json;
 
 fn export(project: &Scratch, folder: &str, items: &[&str]) -> Result<Export, Error> {
-    Project::open(project.root())?.export_plugin(project.path(folder), items, None)
+    let mut plugin = Plugin::default();
+    plugin.items = items.iter().map(ToString::to_string).collect();
+    Project::open(project.root())?.export_plugin(project.path(folder), &plugin)
 }
 
 #[test]
@@ -124,5 +126,21 @@ fn a_folder_that_it_did_not_make_is_refused() {
     }
     for folder in [".taskflow/modules/kit", "docs/../.git/kit"] {
         assert!(matches!(refusal(folder), Error::Export(ExportError::Reserved { .. })), "{folder}");
+    }
+}
+
+#[test]
+fn a_hook_that_needs_the_projects_folder_gets_a_warning() {
+    for (command, is_stranded) in
+        [("cd .claude/hooks && ./f.sh", true), (".claude/hooks/f.sh", false)]
+    {
+        let project = Scratch::new();
+        let script = r#""script": {"name": "f.sh", "content": "true"}"#;
+        project.module(
+            "h",
+            &format!(r#""kind": "hook", "event": "Stop", "command": "{command}", {script}"#),
+        );
+        let outcome = export(&project, "kit", &[]).unwrap().outcome;
+        assert_eq!(warns(&outcome, "not-expressible"), is_stranded, "{command}");
     }
 }

@@ -24,6 +24,7 @@ fn a_command_keeps_every_key() {
     for (yaml, expected) in [
         ("argument-hint: [a] [b]", r#""argument-hint": "[a] [b]""#),
         ("argument-hint: [file]", r#""argument-hint": "[file]""#),
+        ("argument-hint: 007", r#""argument-hint": "007""#),
         ("argument-hint: <a> | --all", r#""argument-hint": "<a> | --all""#),
         (
             "allowed-tools: Bash(git add:*), Bash(a, b)",
@@ -147,4 +148,24 @@ proptest! {
             prop_assert_eq!(scratch.markdown(COMMAND).body, format!("{body}\n"));
         }
     }
+}
+
+#[test]
+fn a_comment_is_not_dropped_in_silence() {
+    for (yaml, is_comment) in [
+        ("description: Fix bug #12 now", true),
+        ("# Why\nmodel: opus", true),
+        ("description: 'Fix bug #12 in C#'", false),
+    ] {
+        let scratch = Scratch::with_files(&[(COMMAND, &format!("---\n{yaml}\n---\n# Go\n"))]);
+        assert_eq!(warns(&scratch.adopt().outcome, "dropped-comment"), is_comment, "{yaml}");
+    }
+}
+
+#[test]
+fn dashes_deep_in_a_value_do_not_end_the_frontmatter() {
+    let scratch = Scratch::with_files(&[(COMMAND, "---\nsteps:\n  - run: a --- b\n---\nGo.\n")]);
+    scratch.adopt();
+    assert_eq!(scratch.text(COMMAND).matches("---").count(), 2);
+    assert_eq!(scratch.markdown(COMMAND).frontmatter["steps"], json(r#"[{"run": "a --- b"}]"#));
 }

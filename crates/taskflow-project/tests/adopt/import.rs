@@ -210,3 +210,21 @@ fn a_skills_script_stays_executable() {
     scratch.install();
     assert_ne!(scratch.path(script).metadata().unwrap().permissions().mode() & 0o100, 0);
 }
+
+#[test]
+fn what_was_uninstalled_is_not_listed_again_in_silence() {
+    let scratch = Scratch::with_files(&[(".claude/commands/ship.md", "Ship.\n")]);
+    scratch.adopt();
+    scratch.editor().uninstall(&["ship"]).unwrap();
+    assert!(crate::scratch::warns(&scratch.editor().import().unwrap().outcome, "listed-again"));
+}
+
+#[test]
+fn a_command_whose_name_does_not_suit_a_skill_gets_a_warning() {
+    for (name, is_odd) in [("Commit_Now", true), ("git/commit-2", false)] {
+        let scratch = Scratch::with_files(&[(&format!(".claude/commands/{name}.md"), "Go.\n")]);
+        scratch.configure(&["claude", "codex"], &[]);
+        scratch.editor().import().unwrap();
+        assert_eq!(crate::scratch::warns(&scratch.install(), "ignored-by-harness"), is_odd);
+    }
+}

@@ -271,3 +271,22 @@ fn a_bad_pack_changes_nothing() {
     }
     assert!(Project::open(project.root()).is_ok());
 }
+
+#[test]
+fn an_ejected_copy_loads_and_is_compared_whole() {
+    let (source, project) = subscribed();
+    source.write("modules/sk/SKILL.md", "Skill.\n");
+    source.write("modules/sk/ref.md", "Theirs.\n");
+    let with_nul = r#"{"id": "custom:nul", "title": "N", "kind": "section", "body": "a\u0000b"}"#;
+    source.write("modules/nul.json", with_nul);
+    source.commit();
+    project.update();
+    let diff = |name| Project::open(project.root()).unwrap().diff_override(name).unwrap();
+    for name in ["sk", "nul"] {
+        project.editor().eject(name).unwrap();
+        assert_eq!(diff(name), None);
+    }
+    project.write(".taskflow/modules/sk/ref.md", "Mine.\n");
+    let diff = diff("sk").unwrap();
+    assert!(diff.contains("sk/ref.md") && diff.ends_with("-Theirs.\n+Mine.\n"), "{diff}");
+}

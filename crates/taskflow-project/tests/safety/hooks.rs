@@ -100,3 +100,21 @@ fn a_lost_executable_bit_is_drift_and_other_modes_are_kept() {
     assert!(matches!(tree[SCRIPT], Node::File { mode: 0o700, .. }));
     assert!(matches!(tree[SETTINGS], Node::File { mode: 0o600, .. }));
 }
+
+#[test]
+fn a_script_stays_while_any_hook_names_it() {
+    let moved = with_script();
+    moved.edit(SETTINGS, "Stop", "SessionEnd");
+    let shared = with_script();
+    let mine = format!(r#""SessionEnd": [{{"hooks": [{{"command": "sh {SCRIPT}"}}]}}], "Stop""#);
+    shared.edit(SETTINGS, r#""Stop""#, &mine);
+    for scratch in [moved, shared] {
+        assert!(warns(&scratch.uninstall(), "released"));
+        assert!(scratch.read(SCRIPT).is_some());
+    }
+
+    let namesake = with_script();
+    namesake.edit(SETTINGS, r#""Stop""#, &mine.replace("run.sh", "run.sh.old"));
+    namesake.uninstall();
+    assert_eq!(namesake.read(SCRIPT), None);
+}

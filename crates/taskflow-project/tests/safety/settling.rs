@@ -135,3 +135,18 @@ fn a_file_too_large_to_be_read_again_is_not_written() {
     let message = scratch.refused();
     assert!(message.contains(".claude/agents/s.md") && message.contains("64 MiB"), "{message}");
 }
+
+#[test]
+fn a_file_that_becomes_a_folder_is_installed_once_the_old_one_is_deleted() {
+    let scratch = Scratch::new();
+    scratch.write(".taskflow/modules/s/SKILL.md", "S\n");
+    scratch.write(".taskflow/modules/s/notes", "One\n");
+    scratch.install();
+    scratch.delete(".taskflow/modules/s/notes");
+    scratch.write(".taskflow/modules/s/notes/a.md", "Two\n");
+    assert!(scratch.refused().contains("`.claude/skills/s/notes` is not a folder"));
+    scratch.delete(".claude/skills/s/notes");
+    scratch.install();
+    assert!(scratch.is_clean());
+    assert_eq!(scratch.text(".claude/skills/s/notes/a.md"), "Two\n");
+}

@@ -15,8 +15,6 @@ pub struct Turn {
     pub from: Option<AgentId>,
     /// Whether a person must agree first.
     pub mode: HandoverMode,
-    /// The reason that tells this turn from the others.
-    pub when: Option<String>,
 }
 
 impl Routes {
@@ -29,12 +27,8 @@ impl Routes {
     /// The agents that are in turn at `status` whatever came before: the entry agents, and those
     /// that they pass their turn on to.
     pub fn standing_turns(&self, status: &StatusId) -> Vec<Turn> {
-        let turn = |agent: &AgentId| Turn {
-            agent: agent.clone(),
-            from: None,
-            mode: HandoverMode::Auto,
-            when: None,
-        };
+        let turn =
+            |agent: &AgentId| Turn { agent: agent.clone(), from: None, mode: HandoverMode::Auto };
         self.pass_on(self.entry_agents.iter().map(turn).collect(), status)
     }
 
@@ -42,12 +36,7 @@ impl Routes {
     fn handed_by(&self, agent: &AgentId, status: &StatusId) -> Vec<Turn> {
         let mut turns: IndexMap<&AgentId, Turn> = IndexMap::new();
         for next in self.handovers_on(agent, status).filter(|next| self.route(&next.to).is_some()) {
-            let turn = Turn {
-                agent: next.to.clone(),
-                from: Some(agent.clone()),
-                mode: next.mode,
-                when: next.when.clone(),
-            };
+            let turn = Turn { agent: next.to.clone(), from: Some(agent.clone()), mode: next.mode };
             let kept = turns.entry(&next.to).or_insert(turn);
             // Where one way leads in both modes, the gate holds.
             if next.mode == HandoverMode::Gated {
@@ -76,7 +65,6 @@ impl Routes {
                             agent: to.clone(),
                             from: Some(agent.clone()),
                             mode: HandoverMode::Auto,
-                            when: None,
                         })
                     },
                 ));

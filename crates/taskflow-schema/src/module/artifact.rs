@@ -78,6 +78,17 @@ pub struct Hook {
 }
 
 impl Hook {
+    /// The keys of a handler that say what it runs. The others are options.
+    #[doc(hidden)]
+    pub const RUN_KEYS: [&str; 8] =
+        ["command", "bash", "args", "if", "prompt", "url", "server", "tool"];
+
+    /// Whether `matcher` is another way to write none.
+    #[doc(hidden)]
+    pub fn matches_all(matcher: &str) -> bool {
+        matches!(matcher, "" | "*")
+    }
+
     /// Runs `command` at every `event`.
     pub fn new(event: impl Into<String>, command: impl Into<String>) -> Self {
         Self {

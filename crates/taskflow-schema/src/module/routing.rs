@@ -62,6 +62,7 @@ impl Handover {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum HandoverMode {
     /// Stop, and get a person's go-ahead.
     #[default]

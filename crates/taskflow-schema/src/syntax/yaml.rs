@@ -83,7 +83,12 @@ pub(crate) fn write(members: &Object, indent: usize, out: &mut String) {
 }
 
 fn inline(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), scalar)
+    value.as_str().map_or_else(|| without_fence(&value.to_string()), scalar)
+}
+
+/// Harnesses end frontmatter at the first `---`, even inside a value. In JSON only a string has one.
+fn without_fence(json: &str) -> String {
+    json.replace("---", "--\\u002d")
 }
 
 fn scalar(text: &str) -> String {
@@ -94,12 +99,7 @@ fn scalar(text: &str) -> String {
         && !text.contains(": ")
         && text.chars().all(|c| c.is_alphanumeric() || " .,;:_-/()'*+=?".contains(c))
         && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
-    // Harnesses end frontmatter at the first `---`, even inside a value.
-    if plain && !text.contains("---") {
-        text.to_owned()
-    } else {
-        quote(text).replace("---", "--\\u002d")
-    }
+    if plain && !text.contains("---") { text.to_owned() } else { without_fence(&quote(text)) }
 }
 
 fn deserialize<T: DeserializeOwned>(yaml: &str) -> Result<T, Box<Error>> {

@@ -86,3 +86,13 @@ fn a_list_of_faults_is_cut_short_and_later_keys_are_still_read() {
     assert_eq!(places.len(), 52);
     assert_eq!(places[51], "invalid-value agents/a.md:3:11");
 }
+
+#[test]
+fn a_column_counts_characters_however_long_the_line() {
+    let text = format!("é\n{}", "aé€".repeat(1000));
+    let source = taskflow_schema::Source::new("a.json", text.as_str());
+    for (index, (offset, _)) in text.char_indices().skip(2).enumerate() {
+        assert_eq!(source.position(offset).column, index + 1);
+    }
+    assert_eq!(source.position(text.len()).column, 3001);
+}
