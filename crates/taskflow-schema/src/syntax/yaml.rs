@@ -12,6 +12,9 @@ use super::{Offsets, duplicate_key, lower_first, out_of_range, too_deep};
 use crate::value::quote;
 use crate::{Diagnostic, Object, Source, Value, limits};
 
+/// YAML looks no further than this for the colon of a key that has no `?` before it.
+const MAX_PLAIN_KEY: usize = 1024;
+
 /// Parses the part `range` of `source`.
 pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagnostic> {
     let yaml = &source.text()[range.clone()];
@@ -63,22 +66,32 @@ pub(crate) fn offsets(text: &str, range: Range<usize>) -> HashMap<String, Offset
 /// A library's choice of quoting changes between its releases, and these bytes must not.
 pub(crate) fn write(members: &Object, indent: usize, out: &mut String) {
     for (key, value) in members {
-        let _ = write!(out, "{:indent$}{}:", "", scalar(key));
-        match value {
-            Value::Object(inner) if !inner.is_empty() => {
-                out.push('\n');
-                write(inner, indent + 2, out);
-            }
-            Value::Array(items) if !items.is_empty() => {
-                out.push('\n');
-                for item in items {
-                    let _ = writeln!(out, "{:indent$}  - {}", "", inline(item));
+        let _ = match scalar(key) {
+            key if key.len() < MAX_PLAIN_KEY => write!(out, "{:indent$}{key}:", ""),
+            key => write!(out, "{:indent$}? {key}\n{:indent$}:", "", ""),
+        };
+        write_block(value, indent + 2, out);
+    }
+}
+
+/// Writes what follows a key's `:` or an item's `-`.
+fn write_block(value: &Value, indent: usize, out: &mut String) {
+    match value {
+        Value::Object(inner) if !inner.is_empty() => {
+            out.push('\n');
+            write(inner, indent, out);
+        }
+        Value::Array(items) if !items.is_empty() => {
+            out.push('\n');
+            for item in items {
+                let _ = write!(out, "{:indent$}-", "");
+                match inline(item) {
+                    line if line.len() < MAX_PLAIN_KEY => out.extend([" ", &line, "\n"]),
+                    _ => write_block(item, indent + 2, out),
                 }
             }
-            _ => {
-                let _ = writeln!(out, " {}", inline(value));
-            }
         }
+        _ => out.extend([" ", &inline(value), "\n"]),
     }
 }
 

@@ -77,3 +77,16 @@ proptest! {
         prop_assert_eq!(definitions(&[(&format!("modules/{}", file.name), file.text)]), [module]);
     }
 }
+
+#[test]
+fn a_key_of_any_length_is_read_as_it_was_written() {
+    use taskflow_schema::{Markdown, Source, Value};
+
+    for length in [1022, 1023, 1024, 1025, 3000] {
+        let key = "k".repeat(length);
+        let keys = Value::of(&json!({ &key: { &key: [{ &key: 1 }] }, "last": true }));
+        let written = Markdown { frontmatter: keys.clone().into_object(), body: String::new() };
+        let read = Markdown::parse(&Source::new("a.md", written.to_string())).unwrap();
+        assert_eq!(Value::from(read.frontmatter), keys);
+    }
+}
