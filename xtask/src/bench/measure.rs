@@ -1,5 +1,6 @@
 //! Times whole processes, and reads their peak memory.
 
+use std::fmt;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -17,17 +18,22 @@ pub(super) fn millis(command: &mut Command) -> Result<f64> {
     Ok(elapsed.as_secs_f64() * 1000.0)
 }
 
-/// The median of each column, over `rounds` calls of `round`. Taking turns spreads any noise evenly.
-pub(super) fn medians<const N: usize>(
-    rounds: usize,
-    mut round: impl FnMut() -> Result<[f64; N]>,
-) -> Result<[f64; N]> {
-    let rows = (0..rounds).map(|_| round()).collect::<Result<Vec<_>>>()?;
-    Ok(std::array::from_fn(|column| {
-        let mut values: Vec<_> = rows.iter().map(|row| row[column]).collect();
-        values.sort_by(f64::total_cmp);
-        values[rounds / 2]
-    }))
+/// The times of one command's runs. They are shown as their median.
+#[derive(Default)]
+pub(super) struct Times(Vec<f64>);
+
+impl Times {
+    pub(super) fn take(&mut self, command: &mut Command) -> Result<()> {
+        self.0.push(millis(command)?);
+        self.0.sort_by(f64::total_cmp);
+        Ok(())
+    }
+}
+
+impl fmt::Display for Times {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.get(self.0.len() / 2).map_or(Ok(()), |median| write!(f, "{median:.1} ms"))
+    }
 }
 
 /// The largest resident set of `command`, in megabytes.

@@ -2,21 +2,21 @@
 
 mod content;
 mod measure;
-
-use std::process::Command;
+mod row;
 
 use anyhow::{Context, Result};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 
-use self::measure::{medians, millis, peak_megabytes};
+use self::measure::Times;
+use self::row::Row;
 use crate::npm;
 use crate::page::Browser;
 use crate::workspace::{self, Binary, Scratch, write_text};
 
 const RULESYNC: &str = "rulesync@17.0.0";
 
-/// What an install of the generated project writes.
-const OUTPUT: [&str; 4] = [".claude", ".agents", ".cursor", ".mcp.json"];
+const INSTALL_ROUNDS: usize = 3;
+const CHECK_ROUNDS: usize = 9;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,63 +34,27 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let rulesync = (args.rulesync_up_to > 0).then(install_rulesync).transpose()?;
     let taskflow = Binary::release()?;
-    println!(
-        "| N | `check` | `grep -r` | first `install` | `cp -r` | `view` \
-         | memory: `check`, `install` | rulesync | its memory |"
-    );
-    println!("{}|", "| ---: ".repeat(9));
-    for &n in &args.sizes {
-        row(&taskflow, rulesync.as_deref().filter(|_| n <= args.rulesync_up_to), n)?;
-    }
     default_flow(&taskflow)?;
-    if args.page { search(&taskflow) } else { Ok(()) }
-}
+    if args.page {
+        search(&taskflow)?;
+    }
 
-fn row(taskflow: &Binary, rulesync: Option<&Utf8Path>, n: usize) -> Result<()> {
     // Nothing is deleted until the end, since a disk is slow for a while after that.
     let scratch = Scratch::new()?;
-    let mut folders = (0..).map(|number: u32| scratch.path.join(number.to_string()));
-    let mut fresh = |generate: fn(&Utf8Path, usize) -> Result<()>| {
-        let folder = folders.next().expect("the numbers do not end");
-        generate(&folder, n)?;
-        workspace::run(&mut Command::new("sync"))?;
-        anyhow::Ok(folder)
-    };
-
-    let [install, copy] = medians(if n > 1000 { 3 } else { 9 }, || {
-        let project = fresh(content::for_taskflow)?;
-        let install = millis(&mut taskflow.command(&project, &["install"]))?;
-        let target = fresh(|folder, _| Ok(fs_err::create_dir(folder)?))?;
-        Ok([
-            install,
-            millis(Command::new("cp").arg("-r").args(OUTPUT).arg(target).current_dir(project))?,
-        ])
-    })?;
-
-    let project = fresh(content::for_taskflow)?;
-    let install_memory = peak_megabytes(&taskflow.command(&project, &["install"]))?;
-    let mut check = taskflow.command(&project, &["check", "--strict"]);
-    let mut view = taskflow.command(&project, &["view", "--out", "page.html"]);
-    let mut read_all = Command::new("grep");
-    read_all.args(["-rcF", "report", ".taskflow"]).args(OUTPUT).current_dir(&project);
-    let [check_time, read, view] = medians(if n > 1000 { 7 } else { 61 }, || {
-        Ok([millis(&mut check)?, millis(&mut read_all)?, millis(&mut view)?])
-    })?;
-    let check_memory = peak_megabytes(&check)?;
-
-    let mut theirs = "| |".to_owned();
-    if let Some(program) = rulesync {
-        let mut generate = Command::new(program);
-        millis(generate.arg("generate").current_dir(fresh(content::for_rulesync)?))?;
-        generate.arg("--check");
-        let [time] = medians(5, || Ok([millis(&mut generate)?]))?;
-        theirs = format!("{time:.0} ms | {:.0} MB |", peak_megabytes(&generate)?);
+    let rows = args.sizes.iter().map(|&n| {
+        let rulesync = rulesync.as_deref().filter(|_| n <= args.rulesync_up_to);
+        Row::new(&taskflow, rulesync, scratch.path.join(n.to_string()), n)
+    });
+    let mut rows = rows.collect::<Result<Vec<_>>>()?;
+    // The sizes take turns, so that a slow minute of the machine does not pass for a slow size.
+    for _ in 0..INSTALL_ROUNDS {
+        rows.iter_mut().try_for_each(Row::time_writers)?;
     }
-    println!(
-        "| {n} | {check_time:.1} ms | {read:.1} ms | {install:.1} ms | {copy:.1} ms | \
-         {view:.0} ms | {check_memory:.0} MB, {install_memory:.0} MB | {theirs}"
-    );
-    Ok(())
+    for _ in 0..CHECK_ROUNDS {
+        rows.iter_mut().try_for_each(Row::time_readers)?;
+    }
+    println!("\n{}", row::HEADER);
+    rows.into_iter().try_for_each(|row| row.cells().map(|cells| println!("{cells}")))
 }
 
 fn default_flow(taskflow: &Binary) -> Result<()> {
@@ -101,14 +65,13 @@ fn default_flow(taskflow: &Binary) -> Result<()> {
         &event,
         r#"{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}"#,
     )?;
-    let [check, gate] = medians(101, || {
+    let (mut check, mut gate) = (Times::default(), Times::default());
+    for _ in 0..101 {
+        check.take(&mut taskflow.command(&project.path, &["check"]))?;
         let event = fs_err::File::open(&event)?.into_file();
-        let gate = millis(taskflow.command(&project.path, &["gate"]).stdin(event))?;
-        Ok([millis(&mut taskflow.command(&project.path, &["check"]))?, gate])
-    })?;
-    println!(
-        "\nDefault flow: `check` {check:.1} ms; `gate` on a shell call of no concern {gate:.1} ms."
-    );
+        gate.take(taskflow.command(&project.path, &["gate"]).stdin(event))?;
+    }
+    println!("Default flow: `check` {check}; `gate` on a shell call of no concern {gate}.");
     Ok(())
 }
 
