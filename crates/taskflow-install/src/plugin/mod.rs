@@ -124,9 +124,10 @@ impl Wanted {
 /// Warns of an entry that reaches into a `.claude/` that the plugin's users will not have.
 fn left_behind(want: &Want) -> Option<Diagnostic> {
     let Content::Entry(entry) = &want.content else { return None };
-    entry.to_string().contains(".claude/hooks").then(|| {
+    let folder = Script::DEFAULT_FOLDER;
+    entry.to_string().contains(folder).then(|| {
         let message = format!(
-            "{} uses something in `.claude/hooks`, which does not move into the plugin",
+            "{} uses something in `{folder}`, which does not move into the plugin",
             want.describe()
         );
         Diagnostic::warning("not-expressible", message)
