@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use taskflow_fs::{File, Reader};
-use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, FORMAT_VERSION, ProjectPath};
+use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath};
 
 use crate::digest::Digest;
 use crate::shared::{KeyPath, Slot};
@@ -20,6 +20,9 @@ pub(crate) const JOURNAL_PATH: &str = ".taskflow/local/journal.json";
 
 /// The version of this release.
 pub(crate) const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
+/// The version of the manifest's format.
+const VERSION: u32 = 1;
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -109,7 +112,7 @@ impl Stored {
         };
         let value = source.merged_json().map_err(|error| recovery(path, error))?;
         let Format { taskflow, mut owns, made, .. } =
-            source.origin().read_versioned(&value).map_err(|errors| {
+            source.origin().read_versioned(&value, VERSION).map_err(|errors| {
                 let first = errors.into_iter().next().expect("there is at least one error");
                 recovery(path, first)
             })?;
@@ -136,10 +139,9 @@ fn recovery(path: &str, error: Diagnostic) -> Diagnostic {
 
 impl Manifest {
     pub(crate) fn to_file(&self) -> File {
-        let mut text = format!(
-            "{{\n  \"version\": {FORMAT_VERSION},\n  \"taskflow\": \"{RELEASE}\",\n  \"owns\": ["
-        )
-        .into_bytes();
+        let mut text =
+            format!("{{\n  \"version\": {VERSION},\n  \"taskflow\": \"{RELEASE}\",\n  \"owns\": [")
+                .into_bytes();
         write_lines(&mut text, &self.owns);
         text.extend(b"\n  ],\n  \"made\": [");
         write_lines(&mut text, &self.made);

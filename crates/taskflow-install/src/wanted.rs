@@ -10,7 +10,7 @@ use taskflow_schema::{
 };
 
 use crate::ProjectInput;
-use crate::plan::Content;
+use crate::content::Content;
 use crate::shared::Slot;
 
 /// What a project's disk should hold. It depends on nothing but its arguments.
@@ -178,11 +178,5 @@ impl Want {
         Diagnostic::error("collision", message)
             .at(other.origin.locate("name"))
             .help("Give one of them another name, or make them the same.")
-    }
-}
-
-impl Content {
-    fn agrees_with(&self, other: &Self) -> bool {
-        self == other || self.digest() == other.digest()
     }
 }

@@ -1,9 +1,11 @@
 //! Definitions as people browse them, and the definitions behind a prompt or an installed file.
 
 use serde::Serialize;
-use taskflow_compose::{Attribution, Explanation, Options, compose, compose_subagent};
+use taskflow_compose::{Attribution, Explanation, Options, Role, compose, compose_subagent};
 use taskflow_resolve::{Details, Summary};
-use taskflow_schema::{Definition, DefinitionId, Diagnostic, HarnessSet, ModuleKind, ProjectPath};
+use taskflow_schema::{
+    Definition, DefinitionId, Diagnostic, Harness, HarnessSet, ModuleKind, ProjectPath,
+};
 
 use crate::{Error, Project};
 
@@ -29,6 +31,27 @@ impl Project {
     pub fn show(&self, name: &str) -> Result<Details, Error> {
         let entry = self.registry.find(name)?;
         Ok(self.registry.details(entry, &self.selection(), self.config.harnesses))
+    }
+
+    /// The role Markdown of an agent, outside any flow, for Claude Code, with `@` lines intact.
+    pub fn compose(&self, agent: &str) -> Result<Role, Error> {
+        self.compose_for(agent, None, Harness::Claude)
+    }
+
+    /// Like [`compose`](Self::compose), for `harness`, with the moves and handovers of `flow`.
+    pub fn compose_for(
+        &self,
+        agent: &str,
+        flow: Option<&str>,
+        harness: Harness,
+    ) -> Result<Role, Error> {
+        let agent = self.registry.find_agent(agent)?;
+        let flow = flow
+            .map(|flow| self.registry.find_routes(flow))
+            .transpose()?
+            .map(|routes| routes.flow().clone());
+        let options = Options::default().in_flows(flow.as_slice()).read_by(harness);
+        Ok(taskflow_compose::compose(&self.registry, agent, &options)?)
     }
 
     /// The prompt of `agent` as it is installed for the project's first harness, block by block.

@@ -10,7 +10,7 @@ use taskflow_schema::{
 };
 
 use crate::config_file::ConfigFile;
-use crate::project::FOLDER;
+use crate::tree::FOLDER;
 use crate::{Editor, Error, Outcome, Project};
 
 impl Editor {
@@ -94,8 +94,7 @@ fn stem(entry: &Entry) -> String {
 }
 
 fn files_of(entry: &Entry) -> Vec<(ProjectPath, File)> {
-    let folder =
-        crate::sources::folder(&ProjectPath::literal(FOLDER), entry.definition.id().kind());
+    let folder = crate::tree::folder(&ProjectPath::literal(FOLDER), entry.definition.id().kind());
     let files = match &entry.definition {
         Definition::Module(module @ Module { kind: ModuleKind::Skill(_), .. }) => {
             skill_files(module, &stem(entry))

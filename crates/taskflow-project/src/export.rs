@@ -6,7 +6,7 @@ use taskflow_fs::{FsError, Root};
 use taskflow_install::{MANIFEST_PATH, Plan, Policy, Wanted};
 use taskflow_schema::{Diagnostic, Harness, Item, PackName, slug};
 
-use crate::project::FOLDER;
+use crate::tree::FOLDER;
 use crate::{Error, Outcome, Project};
 
 /// What to export as a plugin, and how.

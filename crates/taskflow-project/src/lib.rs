@@ -25,11 +25,14 @@ mod error;
 mod export;
 mod import;
 mod included;
+mod installing;
 mod items;
 mod packs;
 mod project;
 mod scaffold;
 mod sources;
+mod tree;
+mod vendored;
 
 pub use browse::Explained;
 pub use check::Check;

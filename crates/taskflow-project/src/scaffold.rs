@@ -9,8 +9,8 @@ use taskflow_schema::{
 };
 
 use crate::config_file::ConfigFile;
-use crate::project::FOLDER;
-use crate::{Editor, Error, Outcome, Project, sources};
+use crate::tree::FOLDER;
+use crate::{Editor, Error, Outcome, Project, tree};
 
 /// A kind of definition that can be started: any kind of module, `agent` or `flow`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl Editor {
         let stem = id.as_str().trim_start_matches("custom:");
         let title = Value::from(name.trim_start_matches("custom:").trim()).to_string();
         let text = scaffold.template.replace("{{name}}", stem).replace("\"{{title}}\"", &title);
-        let folder = sources::folder(&ProjectPath::literal(FOLDER), scaffold.kind);
+        let folder = tree::folder(&ProjectPath::literal(FOLDER), scaffold.kind);
         let below = |name: &str| {
             folder.join(name).map_err(|error| Diagnostic::error("invalid-value", error.to_string()))
         };

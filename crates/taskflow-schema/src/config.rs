@@ -12,7 +12,9 @@ use crate::{
     PackName, Source, Value, VariableName,
 };
 
-/// The newest version of the config, definition, manifest and task formats that this release reads.
+/// The newest version of the config and definition formats that this release reads.
+///
+/// The manifest and tasks have versions of their own.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// What to install, and for whom.
@@ -62,7 +64,7 @@ impl Config {
         if let Some(range) = value.get("requires").and_then(Value::as_str) {
             check_requirement(range, &origin)?;
         }
-        let config: Self = origin.read_versioned(&value)?;
+        let config: Self = origin.read_versioned(&value, FORMAT_VERSION)?;
         if config.harnesses == HarnessSet::NONE {
             let error = Diagnostic::error("invalid-value", "`harnesses` names no harness")
                 .at(origin.locate("harnesses"))

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::DefinitionId;
+
 /// One problem.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
@@ -18,6 +20,9 @@ pub struct Diagnostic {
     pub location: Option<Box<Location>>,
     /// What to do about it.
     pub help: Option<String>,
+    /// The definition that a warning is about. The config's `accept` names it by this id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<DefinitionId>,
 }
 
 /// Whether a problem stops the work.
@@ -55,6 +60,7 @@ impl Diagnostic {
             message: message.into(),
             location: None,
             help: None,
+            id: None,
         }
     }
 
@@ -73,6 +79,12 @@ impl Diagnostic {
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// The same problem, as one of the definition `id`.
+    #[must_use]
+    pub fn about(self, id: impl Into<DefinitionId>) -> Self {
+        Self { id: Some(id.into()), ..self }
     }
 
     /// The same problem without its line quoted, for a file that may hold secrets anywhere.

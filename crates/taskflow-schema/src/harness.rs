@@ -48,6 +48,35 @@ impl Harness {
     }
 }
 
+/// One value for each harness.
+///
+/// Outside this crate a `match` on [`Harness`] needs a `_` arm, which would hide a new harness.
+/// A literal of this type stops compiling instead.
+#[derive(Debug, Clone, Copy)]
+#[allow(missing_docs)]
+pub struct PerHarness<T> {
+    pub claude: T,
+    pub cursor: T,
+    pub codex: T,
+    pub gemini: T,
+    pub copilot: T,
+    pub opencode: T,
+}
+
+impl<T> PerHarness<T> {
+    /// The value for `harness`.
+    pub fn of(self, harness: Harness) -> T {
+        match harness {
+            Harness::Claude => self.claude,
+            Harness::Cursor => self.cursor,
+            Harness::Codex => self.codex,
+            Harness::Gemini => self.gemini,
+            Harness::Copilot => self.copilot,
+            Harness::OpenCode => self.opencode,
+        }
+    }
+}
+
 impl FromStr for Harness {
     type Err = InvalidText;
 

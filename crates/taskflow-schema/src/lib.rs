@@ -58,8 +58,10 @@ pub use write::DefinitionFile;
 // What is hidden serves taskflow's other crates, and may change in any release.
 #[doc(hidden)]
 pub use {
+    harness::PerHarness,
     id::slug,
     load::{SKILL_FILE, SKILL_SIDECAR},
+    module::KindRef,
     suggest::{did_you_mean, near_miss, quoted_list},
     syntax::frontmatter::Markdown,
 };

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::syntax::{self, Offsets};
 use crate::value::Fields;
-use crate::{Diagnostic, Diagnostics, FORMAT_VERSION, Location, Value, secrets};
+use crate::{Diagnostic, Diagnostics, Location, Value, secrets};
 
 /// How many bytes of a long line are quoted on each side of the caret.
 const EXCERPT_REACH: usize = 100;
@@ -182,10 +182,14 @@ impl Origin {
         Ok(read.expect("a failed read reports an error"))
     }
 
-    /// Like [`read`](Self::read), but first refuses a `version` that this release does not know.
+    /// Like [`read`](Self::read), but first refuses a `version` of the format above `newest`.
     #[doc(hidden)]
-    pub fn read_versioned<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Diagnostics> {
-        let known = i128::from(FORMAT_VERSION);
+    pub fn read_versioned<T: DeserializeOwned>(
+        &self,
+        value: &Value,
+        newest: u32,
+    ) -> Result<T, Diagnostics> {
+        let known = i128::from(newest);
         let error = match value.get("version") {
             Some(&Value::Integer(version)) if version > known => {
                 let message = format!(

@@ -63,7 +63,7 @@ impl Stored {
             return Ok(None);
         };
         let value = source.json()?;
-        let task: Task = source.origin().read_versioned(&value)?;
+        let task: Task = source.origin().read_versioned(&value, crate::task::VERSION)?;
         // The folder decides, so a task can be renamed by moving it.
         Ok(Some(Self {
             task: Task { id: id.clone(), ..task },

@@ -5,6 +5,9 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use taskflow_schema::{AgentId, FlowId, StatusId, TaskId};
 
+/// The version of the format of `task.json`.
+pub(crate) const VERSION: u32 = 1;
+
 /// A piece of work on its way through a flow.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use serde::Serialize;
 use taskflow_fs::{Reader, Root, Transaction};
 use taskflow_resolve::Registry;
-use taskflow_schema::{Config, Diagnostic, FORMAT_VERSION, TaskId, slug};
+use taskflow_schema::{Config, Diagnostic, TaskId, slug};
 
 use crate::standing::as_warning;
 use crate::store::{self, Stored};
@@ -71,7 +71,7 @@ impl<'a> Tasks<'a> {
         self.root.exclusively(|| {
             let reader = self.root.reader();
             let stored = Stored::new(Task {
-                version: FORMAT_VERSION,
+                version: crate::task::VERSION,
                 id: free_id(&reader, new)?,
                 title: title.to_owned(),
                 flow: routes.flow().clone(),

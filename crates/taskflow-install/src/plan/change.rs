@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Serialize;
 use serde::ser::SerializeStruct;
 use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Value, secrets};
+
+use crate::content::Content;
 
 /// Larger files would take long to compare, and nobody reads the result.
 const MAX_DIFFED_BYTES: usize = 1 << 20;
@@ -54,13 +55,6 @@ pub enum Action {
     Release,
     /// Nothing, and stops the whole plan.
     Conflict,
-}
-
-/// What a file or an entry holds.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Content {
-    File(Arc<[u8]>),
-    Entry(Value),
 }
 
 impl Change {

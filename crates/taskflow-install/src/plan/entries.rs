@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use taskflow_fs::File;
 use taskflow_schema::{Diagnostic, ProjectPath, Source};
 
-use super::change::Content;
 use super::planner::{Context, Draft, Site, check_size};
 use super::ruling::{Case, Deed};
+use crate::content::Content;
 use crate::digest::Digest;
 use crate::harness;
 use crate::manifest::{Holder, Made, Record};

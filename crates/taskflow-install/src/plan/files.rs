@@ -3,10 +3,10 @@
 use taskflow_fs::File;
 use taskflow_schema::{Diagnostic, ProjectPath};
 
-use super::change::Content;
 use super::planner::{Context, Draft, Thing, check_size};
 use super::ruling::{Case, Deed};
 use super::{Action, Change};
+use crate::content::Content;
 
 impl Context<'_> {
     pub(super) fn plan_file(

@@ -13,7 +13,6 @@ use std::collections::HashSet;
 use taskflow_fs::{FsError, Root, Transaction};
 use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath};
 
-pub(crate) use change::Content;
 pub use change::{Action, Change, unified_diff};
 
 use crate::Wanted;

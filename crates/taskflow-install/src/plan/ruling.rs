@@ -3,10 +3,10 @@
 use taskflow_fs::File;
 use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, SKILL_FILE};
 
-use super::change::Content;
 use super::ownership::{Facts, Verdict, judge};
 use super::planner::{Context, Draft, Thing, backup_path};
 use super::{Action, Change, Policy};
+use crate::content::Content;
 use crate::digest::Digest;
 use crate::manifest::{Ownership, Record};
 use crate::wanted::Want;
@@ -29,15 +29,6 @@ pub(super) enum Deed<'a> {
     Remove,
     /// Takes it from this saved copy of the file.
     PutBack(File),
-}
-
-impl Content {
-    pub(crate) fn digest(&self) -> Digest {
-        match self {
-            Self::File(bytes) => Digest::of_file(bytes),
-            Self::Entry(value) => Digest::of_value(value),
-        }
-    }
 }
 
 impl Context<'_> {

@@ -10,9 +10,9 @@ use taskflow_schema::{
 };
 
 use self::rooted::Moves;
+use crate::content::Content;
 use crate::digest::Digest;
 use crate::harness::claude;
-use crate::plan::Content;
 use crate::shared::Slot;
 use crate::wanted::{Want, Wanted};
 

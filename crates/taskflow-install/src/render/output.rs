@@ -6,8 +6,8 @@ use taskflow_schema::{
     DefinitionId, Diagnostic, Harness, HarnessSet, McpServer, Object, Origin, Subagent, Value,
 };
 
+use crate::content::Content;
 use crate::inputs::Inputs;
-use crate::plan::Content;
 use crate::shared::{Shape, Slot};
 use crate::variables::{Piece, pieces};
 use crate::wanted::{Want, Wanted};

@@ -11,7 +11,7 @@ use taskflow_schema::{
 
 use super::{Imported, LeftAlone, Obstacle};
 use crate::eject::skill_files;
-use crate::sources::{Tree, source_file};
+use crate::tree::{Tree, source_file};
 
 pub(super) struct Candidate {
     pub(super) definition: Definition,

@@ -6,7 +6,7 @@ use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{Definition, DefinitionId, Harness, slug};
 
 use super::candidate::{Candidate, identity, same_content};
-use crate::sources::Tree;
+use crate::tree::Tree;
 
 pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry, tree: &Tree) {
     let mut ids: HashSet<_> = registry.entries().map(|entry| entry.definition.id()).collect();

@@ -7,10 +7,10 @@ use taskflow_install::{Action, Change};
 use taskflow_schema::{PackPin, ProjectPath};
 
 use super::PackError;
-use super::vendored::Vendored;
 use crate::Error;
 use crate::editor::Staged;
-use crate::project::FOLDER;
+use crate::tree::FOLDER;
+use crate::vendored::Vendored;
 
 /// If `old` is not what `pin` says, it may hold a hand edit, and each file is saved before it goes.
 pub(super) fn replace(

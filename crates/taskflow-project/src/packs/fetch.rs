@@ -9,9 +9,9 @@ use taskflow_schema::{
 };
 
 use super::PackError;
-use super::vendored::{MANIFEST, Vendored};
 use crate::Error;
-use crate::sources::{Tree, source_file};
+use crate::tree::{Tree, source_file};
+use crate::vendored::{MANIFEST, Vendored};
 
 /// The clone's name. Alone in its scratch folder, it has nothing beside it for a link to reach.
 const CLONE: &str = "pack";

@@ -4,7 +4,6 @@ mod copy;
 mod error;
 mod fetch;
 mod review;
-pub(crate) mod vendored;
 
 use serde::Serialize;
 
@@ -14,8 +13,8 @@ use taskflow_schema::{PackName, PackPin, Value, limits, slug};
 pub use self::error::PackError;
 pub use self::review::PackCommand;
 use self::review::Review;
-use self::vendored::Vendored;
 use crate::config_file::ConfigFile;
+use crate::vendored::Vendored;
 
 use crate::sources::Sources;
 use crate::{Editor, Error, Outcome, Project};

@@ -9,7 +9,7 @@ use taskflow_schema::{
     Value, secrets,
 };
 
-use super::vendored::Vendored;
+use crate::vendored::Vendored;
 
 /// The frontmatter keys through which a prompt brings its own hooks and servers.
 const RUNNING_KEYS: [&str; 2] = ["hooks", "mcpServers"];

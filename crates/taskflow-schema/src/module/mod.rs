@@ -51,7 +51,22 @@ macro_rules! module_kinds {
             $($(#[$doc])* #[serde(rename = $name)] $kind($kind),)*
         }
 
+        /// A [`ModuleKind`] that taskflow's other crates can match without a `_` arm, so that a
+        /// new kind fails to compile until each of them handles it.
+        #[derive(Debug, Clone, Copy)]
+        pub enum KindRef<'a> {
+            $($(#[$doc])* $kind(&'a $kind),)*
+        }
+
         impl ModuleKind {
+            /// The same kind, for a `match` that must name every kind.
+            #[doc(hidden)]
+            pub fn exhaustive(&self) -> KindRef<'_> {
+                match self {
+                    $(Self::$kind(kind) => KindRef::$kind(kind),)*
+                }
+            }
+
             /// Every value of `kind`.
             pub const NAMES: &[&str] = &[$($name),*];
 

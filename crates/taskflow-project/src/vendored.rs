@@ -7,13 +7,13 @@ use taskflow_schema::{
     Diagnostic, Diagnostics, Origin, PackManifest, PackName, ProjectPath, Source,
 };
 
-use crate::sources::Tree;
+use crate::tree::Tree;
 
-pub(super) const MANIFEST: &str = "pack.json";
+pub(crate) const MANIFEST: &str = "pack.json";
 
 #[derive(Clone)]
 pub(crate) struct Vendored {
-    pub(super) tree: Tree,
+    pub(crate) tree: Tree,
 }
 
 pub(crate) fn folder_of(name: &PackName) -> ProjectPath {
@@ -21,7 +21,7 @@ pub(crate) fn folder_of(name: &PackName) -> ProjectPath {
 }
 
 impl Vendored {
-    pub(super) fn empty(name: &PackName) -> Self {
+    pub(crate) fn empty(name: &PackName) -> Self {
         Self { tree: Tree { base: folder_of(name), files: Vec::new(), problems: Vec::new() } }
     }
 
@@ -48,7 +48,7 @@ impl Vendored {
         Digest::of_file(lines.concat().as_bytes()).to_string()
     }
 
-    pub(super) fn manifest(&self) -> Result<(PackManifest, Origin), Diagnostics> {
+    pub(crate) fn manifest(&self) -> Result<(PackManifest, Origin), Diagnostics> {
         let is_manifest =
             |path: &ProjectPath| path.below(&self.tree.base).is_some_and(|name| name == MANIFEST);
         let Some(file) = self.tree.files.iter().find(|file| is_manifest(&file.path)) else {

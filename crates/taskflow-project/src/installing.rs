@@ -1,0 +1,54 @@
+//! What a project wants on the disk, and the plan that would put it there.
+
+use taskflow_compose::IncludedFiles;
+use taskflow_install::{Action, Change, Plan, Policy, Wanted};
+use taskflow_resolve::Registry;
+use taskflow_schema::{Config, Diagnostic};
+
+use crate::{Error, Project, vendored};
+
+impl Project {
+    /// Every file and entry that the project should have.
+    pub fn wanted(&self) -> Result<Wanted, Error> {
+        let files =
+            self.included.for_install(&self.registry, &self.selection(), self.config.harnesses)?;
+        Ok(Wanted::new(&self.registry, &self.config, files)?)
+    }
+
+    /// What would bring the disk, as it is now, in line with the definitions.
+    pub fn plan(&self) -> Result<Plan, Error> {
+        self.plan_with(Policy::Refuse)
+    }
+
+    /// Like [`plan`](Self::plan), with a say in what happens to files that are in the way.
+    pub fn plan_with(&self, policy: Policy) -> Result<Plan, Error> {
+        let mut plan = Plan::new(&self.root, &self.wanted()?, policy)?;
+        self.edited_packs().for_each(|conflict| plan.note(conflict));
+        Ok(plan)
+    }
+
+    pub(crate) fn edited_packs(&self) -> impl Iterator<Item = Change> {
+        self.edited_packs.iter().map(|name| {
+            let mut change = Change::new(Action::Conflict, vendored::folder_of(name));
+            let message =
+                format!("the vendored copy of the pack `{name}` differs from what the config pins");
+            let help = format!(
+                "Restore `{}` from git, or with `taskflow pack update {name}`. If only clones \
+                 differ, git ignores one of its files: commit them with `git add --force`. \
+                 To change what a pack says, use `extend` or `taskflow eject`.",
+                change.path
+            );
+            let pin = self.config_origin.locate(&format!("packs/{name}/hash"));
+            change.conflict = Some(Diagnostic::error("pack-edited", message).at(pin).help(help));
+            change
+        })
+    }
+}
+
+/// The names that two definitions want, among the items that a faulty registry still has.
+pub(crate) fn collisions(faulty: &Registry, config: &Config) -> Vec<Diagnostic> {
+    let mut config = config.clone();
+    config.install.retain(|item| faulty.select(std::slice::from_ref(item)).is_ok());
+    let problems = Wanted::new(faulty, &config, &IncludedFiles::new()).err().into_iter().flatten();
+    problems.filter(|problem| problem.code == "collision").collect()
+}
