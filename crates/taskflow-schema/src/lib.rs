@@ -64,4 +64,5 @@ pub use {
     module::KindRef,
     suggest::{did_you_mean, near_miss, quoted_list},
     syntax::frontmatter::Markdown,
+    syntax::lenient::{LenientMarkdown, LenientReading},
 };

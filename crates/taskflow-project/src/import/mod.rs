@@ -2,7 +2,6 @@
 //! It changes nothing outside `.taskflow/`.
 
 mod candidate;
-mod frontmatter;
 mod hooks;
 mod insight_flow;
 mod naming;

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use taskflow_schema::{
-    DefinitionKind, Diagnostic, Harness, Object, ProjectPath, SKILL_FILE, Value,
+    DefinitionKind, Diagnostic, Harness, LenientMarkdown, LenientReading, Object, ProjectPath,
+    SKILL_FILE, Value,
 };
 
 use super::Obstacle;
-use super::frontmatter::{self, Lenient, Reading};
 use super::scan::{Original, Scan};
 
 /// How much of its first line Claude Code shows for a command without a description.
@@ -41,7 +41,7 @@ impl Scan<'_> {
                     self.leave(&path, Obstacle::Invalid, "a `:` in a file's name is not portable");
                 } else if let Some(name) = name {
                     if let Some(source) = self.read_text(listed) {
-                        self.prompt(home, folder, path, name, frontmatter::read(&source));
+                        self.prompt(home, folder, path, name, LenientMarkdown::read(&source));
                     }
                 } else {
                     let reason = format!("{} reads only `*{extension}` files here", home.title());
@@ -57,7 +57,7 @@ impl Scan<'_> {
         folder: &str,
         path: ProjectPath,
         name: &str,
-        file: Lenient,
+        file: LenientMarkdown,
     ) {
         let (reading, has_comment) = (file.reading, file.has_comment);
         let is_readme = path.file_name().eq_ignore_ascii_case("README.md");
@@ -65,7 +65,7 @@ impl Scan<'_> {
             _ if is_readme && !file.keys.contains_key("description") => {
                 return self.leave(&path, Obstacle::Unrelated, "it is a README, not a prompt");
             }
-            _ if reading == Reading::Hopeless => {
+            _ if reading == LenientReading::Hopeless => {
                 let reason = "its frontmatter is not made of `key: value` lines";
                 return self.leave(&path, Obstacle::Unreadable, reason);
             }
@@ -88,7 +88,7 @@ impl Scan<'_> {
         if would_leak {
             candidate.narrow();
         }
-        if reading == Reading::Rejoined {
+        if reading == LenientReading::Rejoined {
             let message = format!(
                 "the description in `{path}` spills onto lines that Claude Code took for keys"
             );
@@ -102,7 +102,7 @@ impl Scan<'_> {
                         into the definition before you install.";
             candidate.warnings.push(Diagnostic::warning("dropped-comment", message).help(help));
         }
-        if reading == Reading::Repaired && home == Harness::Claude {
+        if reading == LenientReading::Repaired && home == Harness::Claude {
             // Installing the repair would switch on a subagent, or permissions, that are now off.
             (candidate.is_item, candidate.originals) = (false, Vec::new());
             let reason = "Claude Code cannot read its frontmatter; its definition is a repair, \
@@ -127,7 +127,7 @@ impl Scan<'_> {
     }
 }
 
-fn command(name: &str, Lenient { mut keys, body, .. }: Lenient) -> Converted {
+fn command(name: &str, LenientMarkdown { mut keys, body, .. }: LenientMarkdown) -> Converted {
     let first_line =
         body.lines().map(|line| line.trim_start_matches('#').trim()).find(|line| !line.is_empty());
     let shown = first_line.map(|line| match line.chars().nth(SHOWN_CHARS) {
@@ -145,7 +145,11 @@ fn command(name: &str, Lenient { mut keys, body, .. }: Lenient) -> Converted {
     Ok((Value::object(agent), name.replace('/', "-")))
 }
 
-fn rule(home: Harness, name: &str, Lenient { mut keys, body, .. }: Lenient) -> Converted {
+fn rule(
+    home: Harness,
+    name: &str,
+    LenientMarkdown { mut keys, body, .. }: LenientMarkdown,
+) -> Converted {
     let is_cursor = home == Harness::Cursor;
     let globs =
         match keys.shift_remove(if is_cursor { "globs" } else { "paths" }).unwrap_or_default() {
@@ -177,7 +181,11 @@ fn rule(home: Harness, name: &str, Lenient { mut keys, body, .. }: Lenient) -> C
     Ok((Value::object(agent), name.replace('/', "-")))
 }
 
-fn subagent(home: Harness, file_name: &str, Lenient { mut keys, body, .. }: Lenient) -> Converted {
+fn subagent(
+    home: Harness,
+    file_name: &str,
+    LenientMarkdown { mut keys, body, .. }: LenientMarkdown,
+) -> Converted {
     let stem = file_name.rsplit('/').next().unwrap_or(file_name);
     let (name, description) =
         match (take_text(&mut keys, "name"), take_text(&mut keys, "description"), home) {

@@ -2,6 +2,7 @@
 
 pub(crate) mod frontmatter;
 pub(crate) mod json;
+pub(crate) mod lenient;
 pub(crate) mod yaml;
 
 use std::collections::HashMap;

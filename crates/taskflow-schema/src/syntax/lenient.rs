@@ -3,25 +3,29 @@
 //! When YAML fails, Claude Code quotes each value that has a special character and tries again.
 //! When that fails too, it goes on without any keys.
 
-use taskflow_schema::{Markdown, Object, Source, Value};
+use crate::{Markdown, Object, Source, Value};
 
 /// Lines that look like keys, but are a dialogue that has spilled out of a description.
 const DIALOGUE: [&str; 6] = ["user", "assistant", "context", "example", "examples", "commentary"];
 
 const SPECIAL: [char; 13] = ['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'];
 
-pub(super) struct Lenient {
-    pub(super) keys: Object,
-    /// Without its final newlines.
-    pub(super) body: String,
-    pub(super) reading: Reading,
+/// A Markdown file with as many of its frontmatter keys as can be made out.
+#[derive(Debug)]
+pub struct LenientMarkdown {
+    /// The frontmatter.
+    pub keys: Object,
+    /// The text after the frontmatter, without its final newlines.
+    pub body: String,
+    pub reading: LenientReading,
     /// Whether some `#` started a comment, which no key holds.
-    pub(super) has_comment: bool,
+    pub has_comment: bool,
 }
 
 /// How the keys compare with what Claude Code makes of them. Each is worse than the one before.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Reading {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LenientReading {
+    /// Claude Code reads the same keys.
     Same,
     /// The description has got back the lines that Claude Code takes for keys.
     Rejoined,
@@ -31,26 +35,30 @@ pub(super) enum Reading {
     Hopeless,
 }
 
-pub(super) fn read(source: &Source) -> Lenient {
-    let text = source.text_with_lf();
-    let (yaml, body) = Markdown::split(&text).unwrap_or(("", &text));
-    let body = body.trim_end_matches('\n').to_owned();
-    let (entries, has_stray_text) = entries(yaml);
-    let (mut keys, reading) = match parse(yaml) {
-        Some(keys) => (keys, Reading::Same),
-        None if has_stray_text => (Object::new(), Reading::Hopeless),
-        None => piece_together(&entries),
-    };
+impl LenientMarkdown {
+    /// Reads `source`. It never fails: `reading` says how far the keys can be trusted.
+    pub fn read(source: &Source) -> Self {
+        let text = source.text_with_lf();
+        let (yaml, body) = Markdown::split(&text).unwrap_or(("", &text));
+        let body = body.trim_end_matches('\n').to_owned();
+        let (entries, has_stray_text) = entries(yaml);
+        let (mut keys, reading) = match parse(yaml) {
+            Some(keys) => (keys, LenientReading::Same),
+            None if has_stray_text => (Object::new(), LenientReading::Hopeless),
+            None => piece_together(&entries),
+        };
 
-    // `[file]` and `007` are hints, though YAML takes them for a list and a number.
-    let is_number = matches!(keys.get("argument-hint"), Some(Value::Integer(_) | Value::Float(_)));
-    let hint = entries.iter().rfind(|entry| {
-        entry.key == "argument-hint" && (is_number || entry.value().starts_with('['))
-    });
-    keys.extend(hint.map(|entry| (entry.key.to_owned(), entry.value().into())));
-    let hashes = |text: &str| text.matches('#').count();
-    let has_comment = hashes(yaml) > hashes(&Value::from(keys.clone()).to_string());
-    Lenient { keys, body, reading, has_comment }
+        // `[file]` and `007` are hints, though YAML takes them for a list and a number.
+        let is_number =
+            matches!(keys.get("argument-hint"), Some(Value::Integer(_) | Value::Float(_)));
+        let hint = entries.iter().rfind(|entry| {
+            entry.key == "argument-hint" && (is_number || entry.value().starts_with('['))
+        });
+        keys.extend(hint.map(|entry| (entry.key.to_owned(), entry.value().into())));
+        let hashes = |text: &str| text.matches('#').count();
+        let has_comment = hashes(yaml) > hashes(&Value::from(keys.clone()).to_string());
+        Self { keys, body, reading, has_comment }
+    }
 }
 
 /// A key at the start of a line, with all the lines up to the next one.
@@ -128,22 +136,22 @@ fn parse_value(rest: &str) -> Option<Value> {
 }
 
 /// Reads each key alone.
-fn piece_together(entries: &[Entry<'_>]) -> (Object, Reading) {
+fn piece_together(entries: &[Entry<'_>]) -> (Object, LenientReading) {
     // To Claude Code a repeated key is no fault, and the last one wins.
     let is_yaml = entries.iter().all(|entry| entry.as_yaml().is_some());
-    let (mut keys, mut reading) = (Object::new(), Reading::Same);
+    let (mut keys, mut reading) = (Object::new(), LenientReading::Same);
     let mut in_description = false;
     for entry in entries {
         let value = if is_yaml { entry.as_yaml() } else { entry.on_second_try() };
         if value.is_none() {
-            reading = Reading::Repaired;
+            reading = LenientReading::Repaired;
         }
         if in_description
             && DIALOGUE.iter().any(|word| word.eq_ignore_ascii_case(entry.key))
             && let Some(Value::String(description)) = keys.get_mut("description")
         {
             description.extend(["\n", entry.key, ":", entry.rest.trim_end()]);
-            reading = reading.max(Reading::Rejoined);
+            reading = reading.max(LenientReading::Rejoined);
             continue;
         }
         in_description = entry.key == "description";
