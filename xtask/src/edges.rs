@@ -6,15 +6,16 @@ use anyhow::{Result, ensure};
 
 use crate::workspace::{self, cargo};
 
-const ALLOWED: [(&str, &[&str]); 8] = [
+const ALLOWED: [(&str, &[&str]); 9] = [
     ("schema", &[]),
     ("fs", &["schema"]),
+    ("git", &["schema"]),
     ("resolve", &["schema"]),
     ("compose", &["schema", "resolve"]),
     ("install", &["schema", "fs", "resolve", "compose"]),
     ("tasks", &["schema", "fs", "resolve"]),
     ("view", &["schema", "resolve", "compose"]),
-    ("project", &["schema", "fs", "resolve", "compose", "install", "tasks"]),
+    ("project", &["schema", "fs", "resolve", "compose", "install", "tasks", "git"]),
 ];
 
 /// What an embedder of `taskflow-project` must not have to build, by the start of its name.

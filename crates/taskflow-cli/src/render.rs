@@ -18,11 +18,18 @@ const CYAN: Style = AnsiColor::Cyan.on_default();
 /// Beyond this many changes, a run that was carried out prints only their counts.
 const MAX_LISTED: usize = 60;
 
-/// `text` in `style`. Control characters in users' text are not passed to the terminal.
+/// `text` in `style`. Users' text cannot steer the terminal, or reorder what it shows.
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
-    let text =
-        text.to_string().replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
-    format!("{style}{text}{style:#}")
+    let is_bidi_control = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let steers = |c: char| (c.is_control() && c != '\n' && c != '\t') || is_bidi_control(c);
+    format!("{style}{}{style:#}", text.to_string().replace(steers, "\u{fffd}"))
+}
+
+/// `text` on one line, cut short with an ellipsis after `limit` characters.
+pub(crate) fn clipped(text: &str, limit: usize) -> String {
+    let end = text.char_indices().nth(limit).map(|(end, _)| end);
+    let kept = text[..end.unwrap_or(text.len())].replace(['\r', '\n'], " ");
+    if end.is_some() { kept + "…" } else { kept }
 }
 
 pub(crate) fn diagnostic(problem: &Diagnostic) -> String {
@@ -63,7 +70,7 @@ pub(crate) fn outcome(outcome: &Outcome) -> String {
     let all = outcome.dry_run || outcome.changes.len() <= MAX_LISTED;
     let listed = outcome.changes.iter().filter(|change| all || change.backup.is_some());
     let verdict = if outcome.dry_run { "Dry run, so nothing was written" } else { "Done" };
-    listed.map(|change| format!("{change}\n")).collect::<String>()
+    listed.map(|change| paint(Style::new(), change) + "\n").collect::<String>()
         + &format!("{verdict}: {}.\n", counts.join(", "))
 }
 

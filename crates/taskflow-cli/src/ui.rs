@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 use taskflow_project::Error;
 use taskflow_project::install::Change;
-use taskflow_project::schema::Diagnostic;
+use taskflow_project::schema::{Diagnostic, Value};
 
 use crate::render;
 
@@ -27,6 +27,8 @@ impl From<Exit> for ExitCode {
 pub(crate) struct Ui {
     json: bool,
     stdout_failed: Cell<bool>,
+    /// The project's faults, until the answer that they go with is printed.
+    faults: Cell<Vec<Diagnostic>>,
 }
 
 /// What `--json` prints when a command fails.
@@ -39,7 +41,16 @@ struct Failure<'a> {
 
 impl Ui {
     pub(crate) fn new(json: bool) -> Self {
-        Self { json, stdout_failed: Cell::new(false) }
+        Self { json, stdout_failed: Cell::new(false), faults: Cell::default() }
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.json
+    }
+
+    /// Has `faults` printed before the answer, or with `--json` added to its `warnings`.
+    pub(crate) fn warn_with_answer(&self, faults: Vec<Diagnostic>) {
+        self.faults.set(faults);
     }
 
     /// Prints `value` as JSON, or else the text for people, whose colours only a terminal gets.
@@ -47,6 +58,7 @@ impl Ui {
         if self.json {
             self.document(value, "");
         } else {
+            self.diagnostics(&self.faults.take());
             self.for_people(&text());
         }
     }
@@ -60,9 +72,9 @@ impl Ui {
 
     /// Prints `value` as JSON, or else exactly the bytes of `text`.
     pub(crate) fn document(&self, value: &impl Serialize, text: &str) {
-        let json = self
-            .json
-            .then(|| serde_json::to_string_pretty(value).expect("reports are plain data") + "\n");
+        let faults = self.faults.take();
+        self.diagnostics(&faults);
+        let json = self.json.then(|| pretty_json(value, &faults));
         self.note_result(io::stdout().write_all(json.as_deref().unwrap_or(text).as_bytes()));
     }
 
@@ -109,6 +121,10 @@ impl Ui {
     }
 
     fn fail_with(&self, problems: &[Diagnostic], conflicts: &[Change]) {
+        // A fault that has stopped the command is among its errors.
+        let mut faults = self.faults.take();
+        faults.retain(|fault| problems.iter().all(|problem| problem.message != fault.message));
+        self.faults.set(faults);
         let (errors, warnings) = problems.iter().partition(|problem| problem.is_error());
         self.report(&Failure { errors, warnings, conflicts }, || {
             conflicts.iter().map(render::diff).collect()
@@ -128,4 +144,21 @@ impl Ui {
             let _ = writeln!(io::stderr(), "error[io]: could not write to stdout: {error}");
         }
     }
+}
+
+/// Tells a person why nothing happens.
+pub(crate) fn say_waiting() {
+    let _ =
+        writeln!(io::stderr(), "Waiting for another taskflow command in this project to finish.");
+}
+
+fn pretty_json(value: &impl Serialize, warnings: &[Diagnostic]) -> String {
+    if warnings.is_empty() {
+        return serde_json::to_string_pretty(value).expect("reports are plain data") + "\n";
+    }
+    let mut members = Value::of(value).into_object();
+    let own = members.get("warnings").and_then(Value::as_array).unwrap_or_default();
+    let all = warnings.iter().map(Value::of).chain(own.iter().cloned()).collect();
+    members.insert("warnings".to_owned(), all);
+    format!("{:#}\n", Value::from(members))
 }

@@ -15,6 +15,7 @@
 mod disk;
 mod error;
 mod file;
+mod lock;
 mod reader;
 mod root;
 mod transaction;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_schema::ProjectPath;
 
+use crate::lock::Access;
 use crate::transaction::STAGED;
 use crate::{Disk, FsError, Reader, RealDisk, Transaction};
 
@@ -21,6 +22,7 @@ const IGNORE_ALL: &[u8] = b"*\n";
 pub struct Root {
     path: Utf8PathBuf,
     pub(crate) disk: Arc<dyn Disk>,
+    on_long_wait: Option<fn()>,
 }
 
 impl Root {
@@ -28,7 +30,7 @@ impl Root {
     pub fn open(path: impl AsRef<Utf8Path>) -> Result<Self, FsError> {
         let canonical = fs_err::canonicalize(path.as_ref())?;
         let path = Utf8PathBuf::try_from(canonical).map_err(|error| error.into_io_error())?;
-        Ok(Self { path, disk: Arc::new(RealDisk) })
+        Ok(Self { path, disk: Arc::new(RealDisk), on_long_wait: None })
     }
 
     /// The same folder, changed through `disk`.
@@ -36,6 +38,13 @@ impl Root {
     #[doc(hidden)]
     pub fn with_disk(self, disk: Arc<dyn Disk>) -> Self {
         Self { disk, ..self }
+    }
+
+    /// The same folder. `notice` is called, on another thread, once a wait for another process's
+    /// lock has lasted a second.
+    #[must_use]
+    pub fn on_long_wait(self, notice: fn()) -> Self {
+        Self { on_long_wait: Some(notice), ..self }
     }
 
     /// The folder's absolute path, without links.
@@ -57,6 +66,26 @@ impl Root {
         }
         let _lock = self.create_lock()?;
         self.run(transaction)
+    }
+
+    /// Calls `read` while no writer is at work, so that it sees the project before or after a run.
+    ///
+    /// A reader makes no lock file. If the first writer made one meanwhile, `read` is called again.
+    #[doc(hidden)]
+    pub fn while_no_writer<T, E: From<FsError>>(
+        &self,
+        mut read: impl FnMut() -> Result<T, E>,
+    ) -> Result<T, E> {
+        // Someone who may not open the lock file may still read the project.
+        let shared_lock = || self.lock(Access::Read).ok();
+        let _lock = match shared_lock() {
+            Some(lock) => lock,
+            None => match (read(), shared_lock()) {
+                (outcome, None) => return outcome,
+                (_, Some(lock)) => lock,
+            },
+        };
+        read()
     }
 
     /// Reads, decides and writes as the only writer. `prepare` may be called twice.
@@ -105,7 +134,7 @@ impl Root {
     }
 
     fn existing_lock(&self) -> Result<Option<std::fs::File>, FsError> {
-        match self.lock(false) {
+        match self.lock(Access::Write) {
             Err(FsError::Io(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             outcome => outcome.map(Some),
         }
@@ -113,15 +142,11 @@ impl Root {
 
     fn create_lock(&self) -> Result<std::fs::File, FsError> {
         fs_err::create_dir_all(self.absolute(LOCAL_FOLDER)?)?;
-        self.lock(true)
+        self.lock(Access::Create)
     }
 
-    /// The system releases the lock when the file is closed, even by a kill.
-    fn lock(&self, create: bool) -> Result<std::fs::File, FsError> {
-        let mut options = fs_err::OpenOptions::new();
-        let file = options.write(true).create(create).open(self.absolute(LOCK)?)?.into_file();
-        file.lock()?;
-        Ok(file)
+    fn lock(&self, access: Access) -> Result<std::fs::File, FsError> {
+        Ok(crate::lock::take(&self.absolute(LOCK)?, access, self.on_long_wait)?)
     }
 
     fn absolute(&self, path: &'static str) -> Result<Utf8PathBuf, FsError> {

@@ -52,6 +52,16 @@ impl Reader<'_> {
 
     /// Everything below `folder` but the folders themselves, in path order. Nothing is read yet.
     pub fn walk(&self, folder: &ProjectPath) -> Result<Vec<Listed>, FsError> {
+        self.walk_pruned(folder, &[])
+    }
+
+    /// Like [`walk`](Self::walk), but of an inner folder that has a file called as the first of
+    /// `names`, it takes only the files with those names, and looks no deeper.
+    pub fn walk_pruned(
+        &self,
+        folder: &ProjectPath,
+        names: &[&str],
+    ) -> Result<Vec<Listed>, FsError> {
         let mut listed = Vec::new();
         let top = self.resolve(folder)?;
         // Each folder comes with the real paths of those above it, to notice a link back up.
@@ -59,6 +69,19 @@ impl Reader<'_> {
         let mut folders = 0;
         while let Some((current, above, resolved)) = pending.pop() {
             folders += 1;
+            if current != *folder {
+                self.remember_folder(&current, resolved.path());
+                let file = |name: &&str| {
+                    let path = current.join(name).ok()?;
+                    let found = self.resolve(&path).ok()?;
+                    (found.exists() && !found.is_folder())
+                        .then(|| Listed { path, found: Ok(found) })
+                };
+                if let Some(first) = names.first().and_then(file) {
+                    listed.extend([first].into_iter().chain(names[1..].iter().filter_map(file)));
+                    continue;
+                }
+            }
             let children = match self.list_resolved(&current, &resolved) {
                 Err(error) if current == *folder || matches!(error, FsError::TooMany { .. }) => {
                     return Err(error);

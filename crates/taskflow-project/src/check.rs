@@ -4,9 +4,11 @@ use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
+use taskflow_fs::Root;
 use taskflow_install::{Action, Change, Plan};
 use taskflow_schema::{Diagnostic, Diagnostics, ModuleKind, secrets};
 
+use crate::config_file::ConfigFile;
 use crate::{Error, Project};
 
 /// The result of checking a project.
@@ -42,6 +44,15 @@ impl fmt::Display for Check {
 impl Project {
     /// Compares the installed files, read afresh, with the definitions. It writes nothing.
     pub fn check(&self) -> Result<Check, Error> {
+        self.root.while_no_writer(|| self.compare())
+    }
+
+    /// Opens the project in `root` and checks it, with no other process's run in between.
+    pub fn open_and_check(root: &Root) -> Result<Check, Error> {
+        root.while_no_writer(|| Self::load(root, &ConfigFile::require(root)?)?.compare())
+    }
+
+    fn compare(&self) -> Result<Check, Error> {
         let plan = self.plan()?;
         let installed_by =
             plan.written_by_other_version().filter(|_| !plan.is_empty()).map(str::to_owned);
@@ -53,15 +64,16 @@ impl Project {
         let flows = self.registry.analyze(&self.selection());
         let all =
             [self.registry.warnings(), &flows, plan.warnings(), &self.input_warnings()].concat();
-        Diagnostics::check(all).unwrap_or_else(|all| all.to_vec())
+        Diagnostics::check(self.unaccepted(all)).unwrap_or_else(|all| all.to_vec())
     }
 
     fn input_warnings(&self) -> Vec<Diagnostic> {
         let declared = self.registry.entries().flat_map(|entry| {
-            match entry.module().map(|module| &module.kind) {
-                Some(ModuleKind::McpServer(server)) => &server.inputs[..],
-                _ => &[],
-            }
+            let Some(ModuleKind::McpServer(server)) = entry.module().map(|module| &module.kind)
+            else {
+                return &[][..];
+            };
+            &server.inputs
         });
         let (secret, open): (Vec<_>, Vec<_>) = declared.partition(|input| input.secret);
         let names = |inputs: Vec<&taskflow_schema::Input>| {

@@ -1,5 +1,5 @@
-//! The one entry for embedding taskflow. [`Project`] reads a project, and [`Editor`] changes its
-//! config and definitions. Diagrams and the page are in `taskflow-view`.
+//! The one entry for embedding taskflow. [`Project`] reads a project, [`Workspace`] reads one that
+//! may have faults, and [`Editor`] changes the config and definitions. Diagrams and the page are in `taskflow-view`.
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod accept;
 mod browse;
 mod check;
 mod config_file;
@@ -23,6 +24,7 @@ mod editor;
 mod eject;
 mod error;
 mod export;
+mod ignored;
 mod import;
 mod included;
 mod installing;
@@ -33,6 +35,7 @@ mod scaffold;
 mod sources;
 mod tree;
 mod vendored;
+mod workspace;
 
 pub use browse::Explained;
 pub use check::Check;
@@ -43,6 +46,7 @@ pub use import::{Import, ImportProgress, Imported, LeftAlone, Obstacle};
 pub use packs::{FetchedPack, NewPack, PackCommand, PackError, PackOutcome};
 pub use project::Project;
 pub use scaffold::Scaffold;
+pub use workspace::Workspace;
 
 // The crates whose types appear in this one's signatures, so that one dependency is enough.
 pub use {

@@ -3,8 +3,9 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_compose::IncludedFiles;
 use taskflow_fs::Root;
+use taskflow_git::Worktree;
 use taskflow_resolve::{Registry, Routes, Selection};
-use taskflow_schema::{Config, Origin, PackName};
+use taskflow_schema::{Config, Diagnostic, Origin, PackName};
 use taskflow_tasks::Tasks;
 
 use crate::Error;
@@ -29,8 +30,7 @@ pub struct Project {
 impl Project {
     /// Reads the project whose `.taskflow/` is in `root`, and reports every problem in it.
     pub fn open(root: impl AsRef<Utf8Path>) -> Result<Self, Error> {
-        let root = Root::open(root)?;
-        Self::load(&root, &ConfigFile::require(&root)?)
+        Root::open(root)?.try_into()
     }
 
     /// The nearest folder, from `start` upward, that has a `.taskflow/config.json`.
@@ -42,6 +42,27 @@ impl Project {
             .find(|folder| folder.join(FOLDER).join("config.json").exists());
         root.map(Utf8Path::to_owned)
             .ok_or_else(|| Error::NotAProject { path: start.path().to_owned() })
+    }
+
+    /// Like [`find_root`](Self::find_root), but refuses a project that lies above the git
+    /// repository of `start`. Use it before you change definitions or installed files.
+    pub fn find_root_to_change(start: impl AsRef<Utf8Path>) -> Result<Utf8PathBuf, Error> {
+        let (root, start) = (Self::find_root(&start)?, Root::open(start)?);
+        match Worktree::around(start.path()) {
+            Some(inner) if !root.starts_with(inner.top()) => {
+                let message = format!(
+                    "the nearest taskflow project, `{root}`, lies outside the git repository `{}`",
+                    inner.top()
+                );
+                let quoted = shlex::try_quote(root.as_str()).unwrap_or_default();
+                let help = format!(
+                    "Run `taskflow init` to start a project in this repository, or add `-C \
+                     {quoted}` to change that one."
+                );
+                Err(Diagnostic::error("not-a-project", message).help(help).into())
+            }
+            _ => Ok(root),
+        }
     }
 
     /// The project's folder.
@@ -88,14 +109,46 @@ impl Project {
         file: &ConfigFile,
         sources: Sources,
     ) -> Result<Self, Error> {
-        let (config, config_origin) = (file.config().clone(), file.origin());
+        Self::checked(root, file.config().clone(), file.origin(), sources)
+    }
+
+    pub(crate) fn checked(
+        root: &Root,
+        config: Config,
+        config_origin: Origin,
+        sources: Sources,
+    ) -> Result<Self, Error> {
         let edited = sources.packs.iter().filter(|(name, copy)| {
             config.packs.get(*name).is_some_and(|pin| pin.hash != copy.hash())
         });
         let edited_packs = edited.map(|(name, _)| name.clone()).collect();
         let builder = sources.into_builder().config(&config, config_origin.clone());
         let registry = builder.build_or_inspect(|faulty| collisions(faulty, &config))?;
+        Ok(Self { edited_packs, ..Self::of(root, config, config_origin, registry) })
+    }
+
+    pub(crate) fn of(
+        root: &Root,
+        config: Config,
+        config_origin: Origin,
+        registry: Registry,
+    ) -> Self {
         let included = Included::read(root, &registry);
-        Ok(Self { root: root.clone(), config, config_origin, registry, included, edited_packs })
+        Self {
+            root: root.clone(),
+            config,
+            config_origin,
+            registry,
+            included,
+            edited_packs: Vec::new(),
+        }
+    }
+}
+
+impl TryFrom<Root> for Project {
+    type Error = Error;
+
+    fn try_from(root: Root) -> Result<Self, Error> {
+        root.while_no_writer(|| Self::load(&root, &ConfigFile::require(&root)?))
     }
 }

@@ -4,13 +4,13 @@ use std::fmt;
 use std::str::FromStr;
 
 use taskflow_fs::File;
+use taskflow_resolve::LookupError;
 use taskflow_schema::{
     DefinitionId, DefinitionKind, Diagnostic, ProjectPath, Value, did_you_mean, slug,
 };
 
-use crate::config_file::ConfigFile;
 use crate::tree::FOLDER;
-use crate::{Editor, Error, Outcome, Project, tree};
+use crate::{Editor, Error, Outcome, Workspace, tree};
 
 /// A kind of definition that can be started: any kind of module, `agent` or `flow`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -100,11 +100,16 @@ impl Editor {
         let (place, path) = (below(stem)?, below(&format!("{stem}{}", scaffold.suffix))?);
 
         self.transact(|staged| {
-            let project = Project::load(&self.root, &ConfigFile::require(&self.root)?)?;
+            let workspace = Workspace::load(&self.root)?;
+            staged.outcome.warnings = workspace.fault_warnings();
             let taken = |what: String, help: &str| {
                 Diagnostic::error("exists", format!("{what} exists already")).help(help)
             };
-            if let Ok(entry) = project.registry.find(&format!("{}:{stem}", scaffold.kind)) {
+            let found = workspace.registry().find(&format!("{}:{stem}", scaffold.kind));
+            if let Err(LookupError::Broken { id, .. }) = &found {
+                return Err(taken(format!("`{id}`"), "Choose another name.").into());
+            }
+            if let Ok(entry) = found {
                 let help = "Choose another name. To change one that is not yours, eject it.";
                 let place = entry.origin.locate("id").filter(|_| entry.definition.id().is_custom());
                 return Err(taken(format!("`{}`", entry.definition.id()), help).at(place).into());

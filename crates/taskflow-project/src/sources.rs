@@ -1,30 +1,49 @@
 //! Reads the definition files of a project and of its packs, each once.
 
 use indexmap::IndexMap;
-use taskflow_fs::{FsError, Root};
+use taskflow_fs::Root;
 use taskflow_resolve::{Registry, RegistryBuilder};
 use taskflow_schema::{Config, PackName, ProjectPath, limits};
 
 use crate::Error;
-use crate::tree::{FOLDER, Tree};
-use crate::vendored::Vendored;
+use crate::ignored::Ignored;
+use crate::tree::{FOLDER, Skills, Tree};
+use crate::vendored::{self, Vendored};
 
 /// Everything that a registry is built from, in memory.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(crate) struct Sources {
     pub(crate) own: Tree,
     pub(crate) packs: IndexMap<PackName, Vendored>,
 }
 
 impl Sources {
+    /// All that an install is made from: whole skills, and no file that git ignores.
     pub(crate) fn read(root: &Root, config: &Config) -> Result<Self, Error> {
+        Self::read_with(root, config, Skills::Whole)
+    }
+
+    pub(crate) fn read_with(root: &Root, config: &Config, skills: Skills) -> Result<Self, Error> {
         let (reader, mut budget) = (root.reader(), limits::SOURCE_FILES);
-        let own = Tree::read(&reader, ProjectPath::literal(FOLDER), &mut budget)?;
-        let packs = config
-            .packs
-            .keys()
-            .map(|name| Ok((name.clone(), Vendored::read(&reader, name, &mut budget)?)));
-        Ok(Self { own, packs: packs.collect::<Result<_, FsError>>()? })
+        let base = ProjectPath::literal(FOLDER);
+        let mut listed = Tree::list(&reader, &base, skills)?;
+        // Git would walk the supporting files, and starting it costs as much as a task command.
+        let asks_git = skills == Skills::Whole && !(listed.is_empty() && config.packs.is_empty());
+        let ignored = if asks_git { Ignored::in_project(root) } else { Ignored::default() };
+        let warnings = ignored.leave_out(&mut listed);
+        let mut own = Tree::read_listed(&reader, listed, base, &mut budget)?;
+        own.problems.extend(warnings);
+
+        let mut packs = IndexMap::new();
+        for (name, pin) in &config.packs {
+            let base = vendored::folder_of(name);
+            let listed = skills.list(&reader, &base)?;
+            let mut copy =
+                Vendored { tree: Tree::read_listed(&reader, listed, base, &mut budget)? };
+            ignored.review_pack(&mut copy, pin);
+            packs.insert(name.clone(), copy);
+        }
+        Ok(Self { own, packs })
     }
 
     pub(crate) fn into_builder(self) -> RegistryBuilder {

@@ -1,34 +1,96 @@
 //! The definition files of one folder, the project's or a pack's, in memory.
 
+use std::collections::HashSet;
+
 use taskflow_fs::{FsError, Listed, Reader};
 use taskflow_schema::{
-    DefinitionKind, Definitions, Diagnostic, ProjectPath, SKILL_FILE, SourceFile, limits,
+    DefinitionKind, Definitions, Diagnostic, ProjectPath, SKILL_FILE, SKILL_SIDECAR, SourceFile,
+    limits,
 };
 
 /// The folder that makes a folder a project.
 pub(crate) const FOLDER: &str = ".taskflow";
 
 /// The files in the `modules/`, `agents/` and `flows/` of one folder.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(crate) struct Tree {
     pub(crate) base: ProjectPath,
     /// In path order within each of the three folders.
     pub(crate) files: Vec<SourceFile>,
-    /// What could not be read.
+    /// What could not be read, or was left out.
     pub(crate) problems: Vec<Diagnostic>,
 }
 
-impl Tree {
-    pub(crate) fn read(
+/// How much of a skill's folder is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Skills {
+    Whole,
+    /// Only what defines it. Its supporting files matter to nothing but a plan.
+    DefinitionOnly,
+}
+
+/// Tells a skill's supporting files from definitions.
+pub(crate) struct Roles {
+    skill_folders: HashSet<ProjectPath>,
+}
+
+impl Roles {
+    pub(crate) fn of<'a>(paths: impl Iterator<Item = &'a ProjectPath>) -> Self {
+        Self {
+            skill_folders: paths
+                .filter(|path| is_skill(path))
+                .flat_map(ProjectPath::parent)
+                .collect(),
+        }
+    }
+
+    /// The folder of the skill that the file at `path` supports.
+    pub(crate) fn supported_skill(&self, path: &ProjectPath) -> Option<&ProjectPath> {
+        let skill = path.folders().filter_map(|above| self.skill_folders.get(above)).last()?;
+        (!is_skill(path) || path.parent().as_ref() != Some(skill)).then_some(skill)
+    }
+
+    /// The size that the file at `path` below `base` may have, or `None` if it is not to be read.
+    pub(crate) fn byte_limit(&self, path: &ProjectPath, base: &str) -> Option<u64> {
+        if self.supported_skill(path).is_some() {
+            return Some(limits::SUPPORTING_FILE_BYTES);
+        }
+        // Editors keep locks and swap files under such names, some of them dangling links.
+        let is_hidden = path.as_str()[base.len()..].contains("/.");
+        (!is_hidden).then_some(limits::DEFINITION_BYTES)
+    }
+}
+
+fn is_skill(path: &ProjectPath) -> bool {
+    path.file_name().eq_ignore_ascii_case(SKILL_FILE)
+}
+
+impl Skills {
+    /// The files below `folder`. Nothing is read yet.
+    pub(crate) fn list(
+        self,
         reader: &Reader<'_>,
-        base: ProjectPath,
-        budget: &mut usize,
-    ) -> Result<Self, FsError> {
+        folder: &ProjectPath,
+    ) -> Result<Vec<Listed>, FsError> {
+        match self {
+            Self::Whole => reader.walk(folder),
+            Self::DefinitionOnly => reader.walk_pruned(folder, &[SKILL_FILE, SKILL_SIDECAR]),
+        }
+    }
+}
+
+impl Tree {
+    /// The files in the three folders below `base`. Nothing is read yet.
+    pub(crate) fn list(
+        reader: &Reader<'_>,
+        base: &ProjectPath,
+        skills: Skills,
+    ) -> Result<Vec<Listed>, FsError> {
         let mut listed = Vec::new();
         for kind in DefinitionKind::ALL {
-            listed.extend(reader.walk(&folder(&base, kind))?);
+            listed.extend(skills.list(reader, &folder(base, kind))?);
         }
-        Self::read_listed(reader, listed, base, budget)
+        Ok(listed)
     }
 
     /// Counts the files against `budget` before it reads any.
@@ -42,34 +104,27 @@ impl Tree {
             .checked_sub(listed.len())
             .ok_or_else(|| FsError::TooMany { path: base.clone() })?;
 
-        let is_skill = |path: &&ProjectPath| path.file_name().eq_ignore_ascii_case(SKILL_FILE);
-        let skills: std::collections::HashSet<_> = listed
-            .iter()
-            .map(|file| &file.path)
-            .filter(is_skill)
-            .filter_map(ProjectPath::parent)
-            .collect();
+        let roles = Roles::of(listed.iter().map(|file| &file.path));
         let mut tree = Self { base, files: Vec::with_capacity(listed.len()), problems: Vec::new() };
         for file in listed {
             let path = file.path.clone();
-            let supports_skill =
-                !is_skill(&&path) && path.folders().any(|above| skills.contains(above));
-            // Editors keep locks and swap files under such names, some of them dangling links.
-            let is_hidden = path.as_str()[tree.base.as_str().len()..].contains("/.");
-            if is_hidden && !supports_skill {
-                continue;
-            }
-            let limit = if supports_skill {
-                limits::SUPPORTING_FILE_BYTES
-            } else {
-                limits::DEFINITION_BYTES
-            };
+            let Some(limit) = roles.byte_limit(&path, tree.base.as_str()) else { continue };
             match reader.read_listed(file, limit) {
                 Ok(file) => tree.files.push(source_file(path, &file)),
                 Err(error) => tree.problems.push(error.diagnostic()),
             }
         }
         Ok(tree)
+    }
+
+    /// Puts `text` in the place of the file at `path`, or takes that file away.
+    pub(crate) fn replace(&mut self, path: &ProjectPath, text: Option<&str>) {
+        let old = self.files.extract_if(.., |file| file.path == *path).next();
+        let Some(text) = text else { return };
+        let mut file = SourceFile::new(path.clone(), text.as_bytes());
+        file.executable = old.is_some_and(|old| old.executable);
+        self.files.push(file);
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
     }
 
     pub(crate) fn into_definitions(mut self) -> Definitions {

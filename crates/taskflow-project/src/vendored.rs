@@ -11,7 +11,7 @@ use crate::tree::Tree;
 
 pub(crate) const MANIFEST: &str = "pack.json";
 
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub(crate) struct Vendored {
     pub(crate) tree: Tree,
 }

@@ -32,7 +32,7 @@ pub struct Summary {
     pub locked: bool,
     /// Whether something in the config installs it.
     pub installed: bool,
-    /// The definitions that list, inherit or are extended with it.
+    /// The definitions that list, inherit or are extended with it, or get it through a bundle.
     pub used_by: Vec<DefinitionId>,
 }
 

@@ -1,6 +1,6 @@
 //! Stacks the layers of definitions, and runs every check on the result.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use taskflow_schema::{
@@ -10,6 +10,7 @@ use taskflow_schema::{
 };
 
 use crate::bundles::BundleGraph;
+use crate::faults::Unread;
 use crate::references::References;
 use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes, statuses};
 
@@ -79,6 +80,28 @@ impl RegistryBuilder {
         self,
         inspect: impl FnOnce(&Registry) -> Vec<Diagnostic>,
     ) -> Result<Registry, Diagnostics> {
+        let (mut registry, _, mut problems) = self.stack_and_check();
+        if problems.iter().any(Diagnostic::is_error) {
+            problems.extend(inspect(&registry));
+        }
+        registry.warnings = Diagnostics::check(problems)?;
+        Ok(registry)
+    }
+
+    /// Like [`build`](Self::build), but gives what loads beside the problems of what does not.
+    #[doc(hidden)]
+    pub fn build_with_faults(self) -> (Registry, Vec<Diagnostic>) {
+        let (mut registry, unread, problems) = self.stack_and_check();
+        let problems = Diagnostics::check(problems).unwrap_or_else(|all| all.to_vec());
+        registry.warnings =
+            problems.iter().filter(|problem| !problem.is_error()).cloned().collect();
+        if registry.warnings.len() < problems.len() {
+            registry = registry.isolate_faults(&unread, &problems);
+        }
+        (registry, problems)
+    }
+
+    fn stack_and_check(self) -> (Registry, Unread, Vec<Diagnostic>) {
         let mut stack = Stack::default();
         stack.add(catalog::definitions(), &Layer::BuiltIn);
         let mut manifests = Vec::new();
@@ -97,9 +120,9 @@ impl RegistryBuilder {
             stack.add(definitions, &Layer::Project);
         }
 
-        let Stack { entries, broken, mut problems } = stack;
-        let mut registry = Registry::assemble(entries, baseline, self.config.extend.clone());
-        let mut references = References::new(&registry, &broken);
+        let Stack { entries, unread, mut problems } = stack;
+        let registry = Registry::assemble(entries, baseline, self.config.extend.clone());
+        let mut references = References::new(&registry, &unread.ids);
         references.check_entries();
         references.check_config(&self.config, &self.config_origin);
         for (_, manifest, origin) in &manifests {
@@ -108,15 +131,11 @@ impl RegistryBuilder {
         problems.extend(references.into_problems());
         problems.extend(registry.cycles());
         // A flow that could not be read may have any status.
-        if !broken.iter().any(|id| id.kind() == DefinitionKind::Flow) {
+        if !unread.ids.iter().any(|id| id.kind() == DefinitionKind::Flow) {
             problems.extend(statuses::check(&registry));
         }
         problems.extend(locks::check(&registry, &self.config_origin));
-        if problems.iter().any(Diagnostic::is_error) {
-            problems.extend(inspect(&registry));
-        }
-        registry.warnings = Diagnostics::check(problems)?;
-        Ok(registry)
+        (registry, unread, problems)
     }
 }
 
@@ -135,6 +154,8 @@ impl Registry {
             extend,
             routes: IndexMap::new(),
             warnings: Vec::new(),
+            faults: HashMap::new(),
+            has_faults: false,
         };
         let flows = registry.entries().filter_map(Entry::flow);
         registry.routes =
@@ -146,14 +167,15 @@ impl Registry {
 #[derive(Default)]
 struct Stack {
     entries: IndexMap<DefinitionId, Entry>,
-    broken: HashSet<DefinitionId>,
+    unread: Unread,
     problems: Vec<Diagnostic>,
 }
 
 impl Stack {
     fn add(&mut self, definitions: Definitions, layer: &Layer) {
         self.problems.extend(definitions.problems);
-        self.broken.extend(definitions.broken);
+        self.unread.ids.extend(definitions.broken);
+        self.unread.routeless.extend(definitions.routeless);
         self.entries.reserve(definitions.found.len());
         for (definition, origin) in definitions.found {
             self.problems.extend(definition.problems(&origin));
@@ -162,7 +184,7 @@ impl Stack {
             let entry = Entry { definition, origin, layer: layer.clone(), locked, replaces: None };
             if let Some(refusal) = self.refusal(&id, &entry) {
                 self.problems.push(refusal.at(entry.origin.locate("id")));
-                self.broken.insert(id);
+                self.unread.ids.insert(id);
             } else if let Some(earlier) = self.entries.get_mut(&id) {
                 let replaced = std::mem::replace(earlier, entry);
                 earlier.replaces = Some(Box::new(replaced));
@@ -221,8 +243,9 @@ impl Stack {
         for (index, reference) in manifest.locked.iter().enumerate() {
             let ids = lookup::candidates(reference.as_str(), None);
             let before = pending.len();
-            pending
-                .extend(ids.filter(|id| self.entries.contains_key(id) || self.broken.contains(id)));
+            pending.extend(
+                ids.filter(|id| self.entries.contains_key(id) || self.unread.ids.contains(id)),
+            );
             if pending.len() == before {
                 let own = self
                     .entries

@@ -5,19 +5,19 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-/// One shortest cycle for each knot in `graph`, with the knot's earliest node at both ends.
+/// One shortest cycle for each strongly connected component, with its earliest node at both ends.
 pub(crate) fn cycles<N, E>(graph: &DiGraph<N, E>) -> Vec<Vec<NodeIndex>> {
     // Unlike Tarjan's, petgraph's Kosaraju does not recurse.
-    let knots = kosaraju_scc(graph)
+    let components = kosaraju_scc(graph)
         .into_iter()
         .filter(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
-    let mut cycles: Vec<_> = knots.filter_map(|nodes| shortest(graph, &nodes)).collect();
+    let mut cycles: Vec<_> = components.filter_map(|nodes| shortest(graph, &nodes)).collect();
     cycles.sort();
     cycles
 }
 
-fn shortest<N, E>(graph: &DiGraph<N, E>, knot: &[NodeIndex]) -> Option<Vec<NodeIndex>> {
-    let (start, inside) = (*knot.iter().min()?, knot.iter().collect::<HashSet<_>>());
+fn shortest<N, E>(graph: &DiGraph<N, E>, component: &[NodeIndex]) -> Option<Vec<NodeIndex>> {
+    let (start, inside) = (*component.iter().min()?, component.iter().collect::<HashSet<_>>());
     let mut came_from = HashMap::new();
     let mut queue = VecDeque::from([start]);
     while let Some(node) = queue.pop_front() {

@@ -18,6 +18,7 @@ mod builder;
 mod bundles;
 mod catalog;
 mod cycles;
+mod faults;
 mod locks;
 mod lookup;
 mod parts;

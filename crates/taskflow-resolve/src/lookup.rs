@@ -35,12 +35,25 @@ pub enum LookupError {
         /// Those flows.
         installed: Vec<FlowId>,
     },
+    /// The definition has a fault, or depends on one that has. Only a workspace can hold such.
+    #[error("`{id}` cannot be used until {} is mended", if id == cause { "its file".to_owned() } else { format!("`{cause}`") })]
+    #[non_exhaustive]
+    Broken {
+        /// What was asked for.
+        id: DefinitionId,
+        /// The definition that has the fault, or is missing.
+        cause: DefinitionId,
+    },
 }
 
 impl LookupError {
     /// The error with its stable code and a next step.
     pub fn diagnostic(&self) -> taskflow_schema::Diagnostic {
-        let code = if matches!(self, Self::Unknown { .. }) { "unknown-id" } else { "ambiguous-id" };
+        let code = match self {
+            Self::Unknown { .. } => "unknown-id",
+            Self::Ambiguous { .. } | Self::WhichFlow { .. } => "ambiguous-id",
+            Self::Broken { .. } => "broken-definition",
+        };
         taskflow_schema::Diagnostic::error(code, self.to_string()).help(self.help())
     }
 
@@ -50,6 +63,7 @@ impl LookupError {
             Self::Unknown { .. } => "Run `taskflow list` to see what is defined.".to_owned(),
             Self::Ambiguous { .. } => "Write one of these in full.".to_owned(),
             Self::WhichFlow { installed } => format!("Name {}.", quoted_list(installed, "or")),
+            Self::Broken { .. } => "Run `taskflow check`, and mend what it reports.".to_owned(),
         }
     }
 }
@@ -96,6 +110,7 @@ impl Registry {
         let fitting: Vec<_> = candidates(id, kind).filter_map(|id| self.entry(&id)).collect();
         match fitting[..] {
             [] => {
+                candidates(id, kind).try_for_each(|id| self.require_whole(&id))?;
                 let ids =
                     self.entries.keys().filter(|id| kind.is_none_or(|kind| id.kind() == kind));
                 let suggestion = near_miss(id, ids.map(DefinitionId::as_str)).map(str::to_owned);

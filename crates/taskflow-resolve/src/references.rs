@@ -1,7 +1,6 @@
 //! Checks that each id in a definition or the config names something, and the right kind of thing.
 
-use std::collections::HashSet;
-
+use indexmap::IndexSet;
 use taskflow_schema::{
     Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, Flow, HarnessSet, Item,
     ModuleId, ModuleKind, Origin, StatusId, did_you_mean, quoted_list,
@@ -14,12 +13,12 @@ const MAX_SUGGESTIONS: usize = 100;
 
 pub(crate) struct References<'a> {
     registry: &'a Registry,
-    broken: &'a HashSet<DefinitionId>,
+    broken: &'a IndexSet<DefinitionId>,
     problems: Vec<Diagnostic>,
 }
 
 impl<'a> References<'a> {
-    pub(crate) fn new(registry: &'a Registry, broken: &'a HashSet<DefinitionId>) -> Self {
+    pub(crate) fn new(registry: &'a Registry, broken: &'a IndexSet<DefinitionId>) -> Self {
         Self { registry, broken, problems: Vec::new() }
     }
 

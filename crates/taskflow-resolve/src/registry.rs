@@ -1,11 +1,12 @@
 //! The checked set of definitions that every later stage reads.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    Agent, AgentId, AgentPart, Definition, DefinitionId, Diagnostic, Flow, FlowId, Module,
-    ModuleId, ModuleKind, Origin, PackName,
+    Agent, AgentId, AgentPart, Definition, DefinitionId, Diagnostic, Flow, FlowId, HarnessSet,
+    KindRef, Module, ModuleId, Origin, PackName,
 };
 
 use crate::bundles::BundleGraph;
@@ -20,6 +21,10 @@ pub struct Registry {
     pub(crate) extend: IndexMap<AgentId, Vec<ModuleId>>,
     pub(crate) routes: IndexMap<FlowId, Routes>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Each definition that a fault affects, with the faulty one. Only a workspace has any.
+    pub(crate) faults: HashMap<DefinitionId, DefinitionId>,
+    /// Whether it was built in spite of errors, which have been reported.
+    pub(crate) has_faults: bool,
 }
 
 /// A definition, and how it came to be in force.
@@ -101,7 +106,8 @@ impl Registry {
         self.entry(&id.into()).map(|entry| entry.origin.clone()).unwrap_or_default()
     }
 
-    /// For each definition that is in use, those that list, inherit or are extended with it.
+    /// For each definition that is in use, those that list, inherit or are extended with it, and
+    /// the agents and flows that get it through a bundle.
     pub fn users(&self) -> IndexMap<DefinitionId, IndexSet<DefinitionId>> {
         let mut users: IndexMap<_, IndexSet<_>> = IndexMap::new();
         for (id, entry) in &self.entries {
@@ -110,6 +116,11 @@ impl Registry {
                 let inherited = self.baseline.iter().filter(|_| agent.inherits_baseline());
                 let added = self.extend.get(&agent.id).into_iter().flatten();
                 used.extend(inherited.chain(added).map(|module| module.clone().into()));
+            }
+            if entry.module().is_none() {
+                let listed = used.iter().filter_map(|used| self.entry(used)?.module());
+                let members = self.expand(listed.map(|module| &module.id), HarnessSet::ALL);
+                used.extend(members.iter().filter_map(|part| Some(part.module?.id.clone().into())));
             }
             for used in used {
                 users.entry(used).or_default().insert(id.clone());
@@ -148,10 +159,16 @@ impl Entry {
         }
 
         let listed: Vec<_> = match &self.definition {
-            Definition::Module(module) => match &module.kind {
-                ModuleKind::Bundle(bundle) => each("modules", &bundle.modules).collect(),
-                ModuleKind::Subagent(subagent) => each("modules", &subagent.modules).collect(),
-                _ => Vec::new(),
+            Definition::Module(module) => match module.kind.exhaustive() {
+                KindRef::Bundle(bundle) => each("modules", &bundle.modules).collect(),
+                KindRef::Subagent(subagent) => each("modules", &subagent.modules).collect(),
+                KindRef::Section(_)
+                | KindRef::Include(_)
+                | KindRef::McpServer(_)
+                | KindRef::Hook(_)
+                | KindRef::Skill(_)
+                | KindRef::Transition(_)
+                | KindRef::Handover(_) => Vec::new(),
             },
             Definition::Agent(agent) => {
                 let modules =

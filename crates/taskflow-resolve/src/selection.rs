@@ -1,7 +1,7 @@
 //! What a list of items chooses for install.
 
 use indexmap::{IndexMap, IndexSet};
-use taskflow_schema::{AgentId, Definition, FlowId, Item, ModuleId};
+use taskflow_schema::{AgentId, Definition, DefinitionId, FlowId, Item, ModuleId};
 
 use crate::{Layer, LookupError, Registry};
 
@@ -30,7 +30,15 @@ impl Registry {
                         .filter(|(id, entry)| id.kind() == *kind && entry.layer == Layer::Project);
                     own.for_each(|(_, entry)| selection.add(&entry.definition));
                 }
-                one => selection.add(&self.find(&one.to_string())?.definition),
+                one => match self.find(&one.to_string()) {
+                    Ok(entry) => selection.add(&entry.definition),
+                    // A flow that is left out still counts, or a task could land in another.
+                    Err(LookupError::Broken { id: DefinitionId::Flow(flow), .. }) => {
+                        selection.flows.insert(flow);
+                    }
+                    Err(_) if self.has_faults => {}
+                    Err(error) => return Err(error),
+                },
             }
         }
         Ok(selection)

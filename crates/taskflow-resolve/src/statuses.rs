@@ -22,7 +22,12 @@ pub(crate) fn check(registry: &Registry) -> Vec<Diagnostic> {
                 format!("module `{}` names `{status}`, a status that no flow has", module.id);
             let help = did_you_mean(status.as_str(), &known, "Add it to a flow's `statuses`.");
             let location = entry.origin.locate(&pointer);
-            warnings.push(Diagnostic::warning("unknown-status", message).at(location).help(help));
+            warnings.push(
+                Diagnostic::warning("unknown-status", message)
+                    .at(location)
+                    .about(module.id.clone())
+                    .help(help),
+            );
         }
     }
     warnings

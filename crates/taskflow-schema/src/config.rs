@@ -53,6 +53,9 @@ pub struct Config {
     /// The vendored packs, as `taskflow pack` records them.
     #[serde(default)]
     pub packs: IndexMap<PackName, PackPin>,
+    /// The warnings that are known, and are neither shown nor counted by `check --strict`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accept: Vec<Accepted>,
 }
 
 impl Config {
@@ -88,8 +91,24 @@ impl Default for Config {
             preapprove: false,
             requires: None,
             packs: IndexMap::new(),
+            accept: Vec::new(),
         }
     }
+}
+
+/// A warning that a team has read and accepted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Accepted {
+    /// The warning's code, such as `not-expressible`.
+    pub code: String,
+    /// The definition that it is about. Absent means any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<Reference>,
+    /// Why it is acceptable, for whoever reads the config.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 /// When an included file's text takes the place of its `@` line.
@@ -114,6 +133,16 @@ checked_string! {
         DefinitionKind::split(text).map_or(text, |(_, id)| id).parse::<ModuleId>().is_ok()
     },
     pattern: "^((flow|agent|module):)?(custom:[a-z0-9][a-z0-9-]*|[a-z0-9][a-z0-9/-]*)$",
+}
+
+impl Reference {
+    /// Whether it is a way to write `id`.
+    #[doc(hidden)]
+    pub fn fits(&self, id: &crate::DefinitionId) -> bool {
+        let (kind, name) = DefinitionKind::split(&self.0).unwrap_or((id.kind(), &self.0));
+        kind == id.kind()
+            && [id.as_str(), id.as_str().trim_start_matches("custom:")].contains(&name)
+    }
 }
 
 /// Something chosen for install.

@@ -87,6 +87,12 @@ impl Diagnostic {
         Self { id: Some(id.into()), ..self }
     }
 
+    /// The same problem as a warning, where the work goes on in spite of it.
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     /// The same problem without its line quoted, for a file that may hold secrets anywhere.
     #[must_use]
     #[doc(hidden)]

@@ -26,6 +26,7 @@ pub mod json_schema;
 mod load;
 mod module;
 mod name;
+mod origin;
 mod path;
 mod rules;
 #[doc(hidden)]
@@ -38,7 +39,9 @@ mod write;
 
 pub use agent::{Agent, AgentPart, Command, CommandForm};
 pub use checked::InvalidText;
-pub use config::{Config, FORMAT_VERSION, Includes, Item, PackManifest, PackPin, Reference};
+pub use config::{
+    Accepted, Config, FORMAT_VERSION, Includes, Item, PackManifest, PackPin, Reference,
+};
 pub use definition::{Definition, DefinitionId, DefinitionKind};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
 pub use flow::{Edge, EdgeHandover, Flow, Point, State, Status};
@@ -50,8 +53,9 @@ pub use module::{
     Section, Skill, SkillFile, Subagent, Transition,
 };
 pub use name::{CommandName, Name, VariableName};
+pub use origin::Origin;
 pub use path::ProjectPath;
-pub use source::{Origin, Source};
+pub use source::Source;
 pub use value::{Object, Value};
 pub use write::DefinitionFile;
 

@@ -16,7 +16,10 @@ impl Definition {
             Self::Agent(agent) => rules.agent(agent),
             Self::Flow(flow) => rules.flow(flow),
         }
-        rules.problems
+        let named = |problem: Diagnostic| {
+            if problem.is_error() { problem } else { problem.about(self.id()) }
+        };
+        rules.problems.into_iter().map(named).collect()
     }
 }
 

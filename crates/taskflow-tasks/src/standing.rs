@@ -136,6 +136,9 @@ impl Tasks<'_> {
     pub(crate) fn standing<'a>(&'a self, task: &'a Task) -> Result<Standing<'a>, Diagnostic> {
         let (id, flow, status) = (&task.id, &task.flow, &task.status);
         let Some(routes) = self.registry.routes(flow) else {
+            self.registry
+                .require_whole(&flow.clone().into())
+                .map_err(|error| error.diagnostic())?;
             return Err(Diagnostic::error(
                 "stale-task",
                 format!("task `{id}` belongs to the flow `{flow}`, which no longer exists"),
@@ -173,7 +176,7 @@ impl Tasks<'_> {
                     Vec::new(),
                 )
             }
-            Err(stale) => (false, false, Vec::new(), Vec::new(), vec![as_warning(stale)]),
+            Err(stale) => (false, false, Vec::new(), Vec::new(), vec![stale.into_warning()]),
         };
         TaskReport { task, terminal, anyone_in_turn, next, moves, warnings }
     }
@@ -225,9 +228,4 @@ impl Tasks<'_> {
         let command = self.config.harnesses.iter().find_map(|harness| agent.invocation(harness))?;
         Some(format!("{command} {}", task.id))
     }
-}
-
-pub(crate) fn as_warning(mut problem: Diagnostic) -> Diagnostic {
-    problem.severity = taskflow_schema::Severity::Warning;
-    problem
 }

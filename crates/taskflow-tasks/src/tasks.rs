@@ -7,7 +7,6 @@ use taskflow_fs::{Reader, Root, Transaction};
 use taskflow_resolve::Registry;
 use taskflow_schema::{Config, Diagnostic, TaskId, slug};
 
-use crate::standing::as_warning;
 use crate::store::{self, Stored};
 use crate::{Event, EventKind, Task, TaskError, TaskReport};
 
@@ -96,7 +95,9 @@ impl<'a> Tasks<'a> {
         for id in store::ids(&reader)? {
             match id.map_err(Into::into).and_then(|id| Stored::read(&reader, &id)) {
                 Ok(stored) => board.tasks.extend(stored.map(|stored| self.report(stored.task))),
-                Err(problems) => board.warnings.extend(problems.into_iter().map(as_warning)),
+                Err(problems) => {
+                    board.warnings.extend(problems.into_iter().map(Diagnostic::into_warning))
+                }
             }
         }
         board.tasks.sort_by_cached_key(|TaskReport { task, .. }| {

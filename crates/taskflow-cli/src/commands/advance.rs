@@ -31,7 +31,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let mut request = Advance::by(&self.agent);
         (request.to, request.note) = (self.to.as_deref(), self.note.as_deref());
-        let report = context.project()?.tasks().advance(&self.id, &request, SystemTime::now())?;
+        let report = context.workspace()?.tasks().advance(&self.id, &request, SystemTime::now())?;
         Ok(super::task::report_change(context, &report))
     }
 }

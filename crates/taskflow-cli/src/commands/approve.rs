@@ -20,7 +20,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let report = context.project()?.tasks().approve(
+        let report = context.workspace()?.tasks().approve(
             &self.id,
             self.agent.as_deref(),
             SystemTime::now(),

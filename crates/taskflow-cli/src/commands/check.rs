@@ -26,20 +26,19 @@ struct Report<'a> {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let root = Project::find_root(context.folder())?;
-        let github = Annotations::on_github(&root);
-        let check =
-            Project::open(&root).and_then(|project| project.check()).inspect_err(|error| {
-                if let Some(github) = &github {
-                    context.ui.for_people(
-                        &error
-                            .diagnostics()
-                            .iter()
-                            .map(|problem| github.problem(problem))
-                            .collect::<String>(),
-                    );
-                }
-            })?;
+        let root = context.root()?;
+        let github = Annotations::on_github(root.path());
+        let check = Project::open_and_check(&root).inspect_err(|error| {
+            if let Some(github) = &github {
+                context.ui.for_people(
+                    &error
+                        .diagnostics()
+                        .iter()
+                        .map(|problem| github.problem(problem))
+                        .collect::<String>(),
+                );
+            }
+        })?;
         let conflicts: Vec<_> =
             check.drift.iter().filter_map(|change| change.conflict.clone()).collect();
         context.ui.diagnostics(&check.warnings);

@@ -23,9 +23,9 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let project = context.project()?;
-        let role = project.compose_for(&self.agent, self.flow.as_deref(), self.harness)?;
-        let agent = project.registry().find_agent(&self.agent)?.id.as_str();
+        let workspace = context.workspace()?;
+        let role = workspace.compose_for(&self.agent, self.flow.as_deref(), self.harness)?;
+        let agent = workspace.registry().find_agent(&self.agent)?.id.as_str();
         context.ui.document(
             &Value::object([("agent", agent.into()), ("text", role.text().into())]),
             role.text(),

@@ -7,10 +7,10 @@ use taskflow_project::compose::{Attribution, BlockSource, ExplainedBlock, Explan
 use taskflow_project::fs::Root;
 use taskflow_project::resolve::{Layer, Reason};
 use taskflow_project::schema::ProjectPath;
-use taskflow_project::{Error, Explained, Project};
+use taskflow_project::{Error, Explained};
 
 use crate::context::Context;
-use crate::render::{BOLD, DIM, count, paint};
+use crate::render::{BOLD, DIM, clipped, count, paint};
 use crate::ui::Exit;
 
 /// How many characters of a block's first line are shown.
@@ -32,12 +32,12 @@ struct Report {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let project = context.project()?;
+        let workspace = context.workspace()?;
         // No id has a dot, and each installed file has one somewhere in its path.
-        let path = self.path(context, &project)?.filter(|path| path.as_str().contains('.'));
-        let report = match (project.explain(&self.subject), path) {
+        let path = self.path(context, workspace.root())?.filter(|path| path.as_str().contains('.'));
+        let report = match (workspace.explain(&self.subject), path) {
             (Err(Error::Lookup(_)), Some(path)) => {
-                Report { parts: project.explain_file(&path)?, path: Some(path) }
+                Report { parts: workspace.to_project()?.explain_file(&path)?, path: Some(path) }
             }
             (agent, _) => Report { parts: vec![agent?], path: None },
         };
@@ -49,17 +49,17 @@ impl Args {
     }
 
     /// The subject as a path from the working folder, or else from the project's.
-    fn path(&self, context: &Context, project: &Project) -> Result<Option<ProjectPath>, Error> {
+    fn path(&self, context: &Context, root: &Utf8Path) -> Result<Option<ProjectPath>, Error> {
         let typed = context.folder().join(&self.subject);
         let from_here = typed.parent().zip(typed.file_name()).filter(|_| typed.exists());
         let absolute =
             from_here.map(|(folder, name)| Root::open(folder).map(|root| root.path().join(name)));
         let absolute = absolute.transpose()?;
-        let inside = absolute.as_deref().and_then(|path| path.strip_prefix(project.root()).ok());
+        let inside = absolute.as_deref().and_then(|path| path.strip_prefix(root).ok());
         let spell = |path: &Utf8Path| path.iter().collect::<Vec<_>>().join("/").parse().ok();
         // As typed comes first at the root, since a link may give the file another name.
         let as_typed = spell(self.subject.trim_start_matches("./").as_ref());
-        let is_at_root = Root::open(context.folder())?.path() == project.root();
+        let is_at_root = Root::open(context.folder())?.path() == root;
         Ok(as_typed.clone().filter(|_| is_at_root).or(inside.and_then(spell)).or(as_typed))
     }
 }
@@ -110,10 +110,9 @@ fn blocks(prompt: &Explanation) -> String {
 
 fn block(block: &ExplainedBlock) -> String {
     let first_line = block.text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-    let preview = match (&block.include, first_line.char_indices().nth(PREVIEW_CHARS)) {
-        (Some(path), _) => format!("@{path}"),
-        (None, Some((end, _))) => format!("{}…", &first_line[..end]),
-        (None, None) => first_line.to_owned(),
+    let preview = match &block.include {
+        Some(path) => format!("@{path}"),
+        None => clipped(first_line, PREVIEW_CHARS),
     };
     let sources =
         block.sources.iter().map(|from| format!("{:10}{}\n", "", paint(DIM, source(from))));

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use taskflow_project::tasks::{Ask, HookEvent};
-use taskflow_project::{Error, Project};
+use taskflow_project::{Error, Project, Workspace};
 
 use crate::context::{Context, io_error};
 use crate::ui::Exit;
@@ -33,9 +33,7 @@ fn decide(context: &Context, event: &HookEvent) -> Result<Option<Ask>, Error> {
         .into_iter()
         .flatten()
         .filter(|_| context.folder.is_none());
-    let project = match hints.map(Project::find_root).find_map(Result::ok) {
-        Some(root) => Project::open(root)?,
-        None => context.project()?,
-    };
-    Ok(project.tasks().gate(event, SystemTime::now())?)
+    let root = hints.map(Project::find_root).find_map(Result::ok);
+    let root = root.map_or_else(|| context.root(), |folder| context.root_at(&folder))?;
+    Ok(Workspace::try_from(root)?.gated_tasks()?.gate(event, SystemTime::now())?)
 }

@@ -38,8 +38,8 @@ struct Report<'a> {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let project = context.project()?;
-        let diagram = Diagram::new(project.registry(), project.routes(self.flow.as_deref())?);
+        let workspace = context.workspace()?;
+        let diagram = Diagram::new(workspace.registry(), workspace.routes(self.flow.as_deref())?);
         let text = match self.format {
             Format::Text => diagram.to_text(),
             Format::Mermaid => diagram.to_mermaid(),

@@ -35,7 +35,7 @@ impl Args {
             Kind::Agents => DefinitionKind::Agent,
             Kind::Flows => DefinitionKind::Flow,
         });
-        let mut definitions = context.project()?.list();
+        let mut definitions = context.workspace()?.list();
         definitions.retain(|summary| only.is_none_or(|kind| kind == summary.definition_kind));
         definitions.sort_by_key(|summary| std::cmp::Reverse(summary.definition_kind));
 

@@ -27,6 +27,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let outcome = context.editor()?.scaffold(self.kind, &self.name)?;
         let next = next_step(self.kind, &self.kind.id(&self.name)?);
+        context.ui.diagnostics(&outcome.warnings);
         context.ui.report(&outcome, || {
             outcome
                 .changes

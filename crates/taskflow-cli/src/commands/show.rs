@@ -18,7 +18,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let details = context.project()?.show(&self.id)?;
+        let details = context.workspace()?.show(&self.id)?;
         context.ui.report(&details, || text(&details));
         Ok(Exit::Done)
     }

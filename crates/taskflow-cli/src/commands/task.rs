@@ -11,6 +11,10 @@ use crate::context::Context;
 use crate::render::{self, BOLD, paint};
 use crate::ui::Exit;
 
+/// How much of a title is printed on the board, and for one task. `--json` has all of it.
+const LISTED_TITLE_CHARS: usize = 80;
+const SHOWN_TITLE_CHARS: usize = 500;
+
 /// Open, list, show and set tasks
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -55,31 +59,31 @@ enum Action {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let (project, ui) = (context.project()?, &context.ui);
+        let (workspace, ui) = (context.workspace()?, &context.ui);
         match self.action {
             Action::New { title, id, flow } => {
                 let mut new = NewTask::new(&title);
                 (new.id, new.flow) = (id, flow.as_deref());
-                let report = project.tasks().create(&new, SystemTime::now())?;
+                let report = workspace.tasks().create(&new, SystemTime::now())?;
                 // Only the id goes to stdout, so that a script can capture it.
                 ui.report(&report, || format!("{}\n", report.task.id));
                 ui.aside(&next_steps(&report));
             }
             Action::List => {
-                let board = project.tasks().list()?;
+                let board = workspace.tasks().list()?;
                 ui.diagnostics(&board.warnings);
                 board.tasks.iter().for_each(|report| ui.diagnostics(&report.warnings));
                 ui.report(&board, || board_text(&board));
             }
             Action::Show { id } => {
-                let report = project.tasks().show(&id)?;
+                let report = workspace.tasks().show(&id)?;
                 ui.diagnostics(&report.warnings);
                 ui.report(&report, || task_text(&report));
             }
             Action::Set { id, status, flow, note } => {
                 let mut set = Set::to(&status);
                 (set.flow, set.note) = (flow.as_deref(), note.as_deref());
-                report_change(context, &project.tasks().set(&id, &set, SystemTime::now())?);
+                report_change(context, &workspace.tasks().set(&id, &set, SystemTime::now())?);
             }
         }
         Ok(Exit::Done)
@@ -95,6 +99,9 @@ pub(super) fn report_change(context: &Context, report: &TaskReport) -> Exit {
 }
 
 fn board_text(board: &Board) -> String {
+    if board.tasks.is_empty() && !board.warnings.is_empty() {
+        return "No task can be read. Mend the files that the warnings name.\n".to_owned();
+    }
     if board.tasks.is_empty() {
         return "There are no tasks. Open one with `taskflow task new TITLE`.\n".to_owned();
     }
@@ -109,7 +116,7 @@ fn board_text(board: &Board) -> String {
                 heading(task.status.as_str()),
                 task.id.to_string(),
                 whose_turn(report),
-                task.title.clone(),
+                render::clipped(&task.title, LISTED_TITLE_CHARS),
             ]
         })
     });
@@ -137,7 +144,10 @@ fn task_text(report: &TaskReport) -> String {
     });
     format!(
         "{}\n    flow: {}\n  status: {}\n  folder: .taskflow/tasks/{}/\n\n{}\n{}",
-        paint(BOLD, format_args!("{}: {}", task.id, task.title.replace(['\r', '\n'], " "))),
+        paint(
+            BOLD,
+            format_args!("{}: {}", task.id, render::clipped(&task.title, SHOWN_TITLE_CHARS))
+        ),
         task.flow,
         task.status,
         task.id,

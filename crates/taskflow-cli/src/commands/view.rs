@@ -1,10 +1,10 @@
 //! `taskflow view`.
 
 use anstyle::Style;
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use taskflow_project::fs::{File, Root, Transaction};
 use taskflow_project::schema::{Diagnostic, ProjectPath, Value};
-use taskflow_project::{Error, Project};
+use taskflow_project::{Error, Workspace};
 use taskflow_view::{Card, Page};
 
 use crate::context::{Context, io_error};
@@ -24,15 +24,15 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let project = context.project()?;
-        let html = page(&project)?.to_html();
+        let workspace = context.workspace()?;
+        let html = page(&workspace)?.to_html();
         let path = match self.out {
             Some(out) if out == "-" => {
                 context.ui.document(&Value::object([("text", html.as_str().into())]), &html);
                 return Ok(Exit::Done);
             }
             Some(out) => write_at(context.folder.clone().unwrap_or_default().join(out), &html)?,
-            None => write_in_project(project.root(), html)?,
+            None => write_in_project(&context.root()?, html)?,
         };
         context.ui.report(&Value::object([("path", path.as_str().into())]), || {
             paint(Style::new(), format_args!("Wrote {path}. Open it in a browser.")) + "\n"
@@ -41,17 +41,18 @@ impl Args {
     }
 }
 
-fn page(project: &Project) -> Result<Page, Error> {
-    let board = project.tasks().list()?;
+fn page(workspace: &Workspace) -> Result<Page, Error> {
+    let board = workspace.tasks().list()?;
     let cards = board.tasks.into_iter().map(|report| {
         let task = report.task;
         let mut card = Card::new(task.id, task.title, task.flow, task.status);
         card.next = report.next.into_iter().map(|next| next.agent).collect();
         card
     });
-    let name = project.root().file_name().unwrap_or_default();
-    let page = Page::new(name, project.registry(), project.config(), project.included_files());
-    Ok(page.with_tasks(cards, &board.warnings))
+    let name = workspace.root().file_name().unwrap_or_default();
+    let page =
+        Page::new(name, workspace.registry(), workspace.config(), workspace.included_files());
+    Ok(page.with_tasks(cards, &[workspace.fault_warnings(), board.warnings].concat()))
 }
 
 fn write_at(path: Utf8PathBuf, html: &str) -> Result<Utf8PathBuf, Error> {
@@ -67,13 +68,13 @@ fn write_at(path: Utf8PathBuf, html: &str) -> Result<Utf8PathBuf, Error> {
     Ok(path)
 }
 
-fn write_in_project(folder: &Utf8Path, html: String) -> Result<Utf8PathBuf, Error> {
-    let (root, page) = (Root::open(folder)?, File::new(html.into_bytes()));
+fn write_in_project(root: &Root, html: String) -> Result<Utf8PathBuf, Error> {
+    let page = File::new(html.into_bytes());
     root.exclusively(|| {
         let reader = root.reader();
         let path = reader.resolve(&ProjectPath::literal(USUAL_PLACE))?.path().clone();
         let mut transaction = Transaction::default();
         transaction.write(path.clone(), reader.read(&path)?, page.clone());
-        Ok((transaction, folder.join(USUAL_PLACE)))
+        Ok((transaction, root.path().join(USUAL_PLACE)))
     })
 }

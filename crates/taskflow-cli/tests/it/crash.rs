@@ -120,7 +120,7 @@ fn yaml_aliases_cannot_fill_the_memory() {
     let levels: String = (1..12).map(level).collect();
     let (sandbox, path) = (project(), ".taskflow/modules/aliases.md");
     sandbox.write(path, &format!("---\nx-0: &a0 word\n{levels}---\nText.\n"));
-    assert_refused(&sandbox, path, "YAML");
+    assert_refused(&sandbox, path, "aliases");
 }
 
 #[test]

@@ -3,10 +3,14 @@
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
 mod adopt;
+mod answers;
 mod authoring;
 mod browse;
+mod checkouts;
 #[cfg(unix)]
 mod crash;
+mod faulty;
+mod git;
 mod harnesses;
 mod install;
 mod lifecycle;

@@ -1,26 +1,22 @@
-//! Gets a pack's files with the user's own `git`, so that their credentials and proxies apply.
-
-use std::process::{Command, Stdio};
+//! Gets a pack's files from its repository.
 
 use camino::Utf8Path;
-use taskflow_fs::{FsError, Listed, Root};
+use taskflow_fs::FsError;
+use taskflow_git::{GitError, Snapshot};
 use taskflow_schema::{
-    DefinitionKind, Diagnostics, PackName, PackPin, ProjectPath, SourceFile, limits, secrets,
+    DefinitionKind, Diagnostic, Diagnostics, PackName, PackPin, ProjectPath, SourceFile, limits,
+    secrets,
 };
 
 use super::PackError;
 use crate::Error;
-use crate::tree::{Tree, source_file};
+use crate::tree::{Roles, Tree};
 use crate::vendored::{MANIFEST, Vendored};
 
-/// The clone's name. Alone in its scratch folder, it has nothing beside it for a link to reach.
-const CLONE: &str = "pack";
+/// The folder that a pack's files are named from until the pack has a name.
+const UNNAMED: &str = "pack";
 
 const NOTICES: [&str; 4] = ["LICENSE", "LICENCE", "NOTICE", "COPYING"];
-
-/// Git sets these for its hooks, and they would point our commands at the user's repository.
-const REPOSITORY_VARIABLES: [&str; 5] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
 
 /// A pack at one commit, in memory.
 pub(super) struct Checkout {
@@ -39,33 +35,12 @@ pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<
         let host_and_path = url.rsplit('@').next().unwrap_or_default();
         return Err(PackError::Credential { url: secrets::mask(host_and_path) }.into());
     }
-
-    let scratch = tempfile::tempdir().map_err(FsError::from)?;
-    let root = Root::open(Utf8Path::from_path(scratch.path()).ok_or_else(|| {
-        FsError::BadName { path: scratch.path().to_string_lossy().as_ref().into() }
-    })?)?;
-    let clone = root.path().join(CLONE);
-    let failed = |cause| PackError::Fetch { url: url.to_owned(), cause };
-    // The user's settings may give a new clone's remote another name.
-    let options = ["clone", "--quiet", "--no-checkout", "--origin", "origin", "--"];
-    git(project, &[&options[..], &[url, clone.as_str()]].concat()).map_err(failed)?;
-
-    let name = rev.unwrap_or("HEAD");
-    let resolve = |prefix| {
-        let commit = format!("{prefix}{name}^{{commit}}");
-        git(&clone, &["rev-parse", "--verify", "--quiet", "--end-of-options", &commit]).ok()
-    };
-    // `rev-parse` also takes ranges and exclusions, which name no one commit.
-    let is_commit = |commit: &String| commit.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let commit = ["", "origin/"].into_iter().find_map(resolve).filter(is_commit);
-    let commit = commit
-        .ok_or_else(|| PackError::UnknownRevision { url: url.to_owned(), rev: name.to_owned() })?;
-    git(&clone, &["checkout", "--quiet", "--detach", &commit]).map_err(failed)?;
+    let snapshot = Snapshot::fetch(project, url, rev).map_err(|error| failure(url, error))?;
     Ok(Checkout {
         url: url.to_owned(),
         rev: rev.map(str::to_owned),
-        commit,
-        content: read(&root, url)?,
+        commit: snapshot.commit().to_owned(),
+        content: read(&snapshot, url)?,
     })
 }
 
@@ -77,44 +52,57 @@ fn has_password(url: &str) -> bool {
 }
 
 /// The three folders, the manifest, and the licence that a copy must carry.
-fn read(root: &Root, url: &str) -> Result<Vendored, Error> {
-    let (reader, base) = (root.reader(), ProjectPath::literal(CLONE));
-    let (mut listed, mut beside) = (Vec::new(), Vec::new());
-    for path in reader.list(&base)?.into_iter().flatten() {
-        let name = path.file_name();
-        let is_definitions = DefinitionKind::ALL.iter().any(|kind| kind.folder() == name);
-        let is_notice = NOTICES.iter().any(|start| name.to_ascii_uppercase().starts_with(start));
-        match reader.resolve(&path) {
-            _ if !is_definitions && !is_notice && name != MANIFEST => {}
-            Ok(found) if found.is_folder() && is_definitions => listed.extend(reader.walk(&path)?),
-            Ok(found) if found.is_folder() => {}
-            Ok(found) if found.exists() => beside.push(path),
-            _ => return Err(bad_link(url, &path)),
+fn read(snapshot: &Snapshot, url: &str) -> Result<Vendored, Error> {
+    let is_definitions = |name: &str| DefinitionKind::ALL.iter().any(|kind| kind.folder() == name);
+    let is_notice =
+        |name: &str| NOTICES.iter().any(|start| name.to_ascii_uppercase().starts_with(start));
+    let mut files = snapshot
+        .files(|name| is_definitions(name) || is_notice(name) || name == MANIFEST)
+        .map_err(|error| failure(url, error))?;
+    let base = ProjectPath::literal(UNNAMED);
+    if files.len() > limits::SOURCE_FILES {
+        return Err(FsError::TooMany { path: base }.into());
+    }
+
+    let roles = Roles::of(files.iter().map(|file| &file.path));
+    let mut oversized = Vec::new();
+    files.retain(|file| {
+        let is_taken = file.path.folders().last().is_none_or(is_definitions);
+        let Some(limit) = roles.byte_limit(&file.path, "").filter(|_| is_taken) else {
+            return false;
+        };
+        if file.size() > limit {
+            let message = format!("`{}` is over the limit of {} MiB", file.path, limit >> 20);
+            let help = "Split the file, or take it out of the pack.";
+            oversized.push(Diagnostic::error("limit", message).help(help));
         }
-    }
-    let leads_nowhere = |file: &&Listed| {
-        matches!(
-            file.found,
-            Err(FsError::Escapes { .. } | FsError::Dangling { .. } | FsError::LinkLoop { .. })
-        )
-    };
-    if let Some(link) = listed.iter().find(leads_nowhere) {
-        return Err(bad_link(url, &link.path));
-    }
-    let mut tree = Tree::read_listed(&reader, listed, base, &mut { limits::SOURCE_FILES })?;
-    if tree.files.is_empty() && tree.problems.is_empty() {
+        true
+    });
+    Diagnostics::check(oversized)?;
+    if files.iter().all(|file| file.path.parent().is_none()) {
         return Err(PackError::NotAPack { url: url.to_owned() }.into());
     }
-    for path in beside {
-        tree.files.extend(reader.read(&path)?.map(|file| source_file(path, &file)));
-    }
-    Diagnostics::check(std::mem::take(&mut tree.problems))?;
-    Ok(Vendored { tree })
+
+    let contents = snapshot.read(&files).map_err(|error| failure(url, error))?;
+    let files = files.iter().zip(contents).filter_map(|(file, bytes)| {
+        let mut source = SourceFile::new(base.join(&file.path).ok()?, bytes);
+        source.executable = file.is_executable();
+        Some(source)
+    });
+    let files = files.collect();
+    Ok(Vendored { tree: Tree { base, files, problems: Vec::new() } })
 }
 
-fn bad_link(url: &str, path: &ProjectPath) -> Error {
-    let path = path.below(CLONE).unwrap_or(path.clone());
-    PackError::BadLink { url: url.to_owned(), path }.into()
+fn failure(url: &str, error: GitError) -> Error {
+    let url = url.to_owned();
+    match error {
+        GitError::UnknownRevision(rev) => PackError::UnknownRevision { url, rev }.into(),
+        GitError::BadLink(path) => PackError::BadLink { url, path }.into(),
+        GitError::BadName(path) => FsError::BadName { path: path.into() }.into(),
+        GitError::Io(_) | GitError::Failed(_) => {
+            PackError::Fetch { url, cause: error.to_string() }.into()
+        }
+    }
 }
 
 impl Checkout {
@@ -127,7 +115,7 @@ impl Checkout {
         let mut copy = Vendored::empty(name);
         let moved = self.content.tree.files.iter().filter_map(|file| {
             let mut moved: SourceFile = file.clone();
-            moved.path = copy.tree.base.join(file.path.below(CLONE)?).ok()?;
+            moved.path = copy.tree.base.join(file.path.below(UNNAMED)?).ok()?;
             Some(moved)
         });
         copy.tree.files = moved.collect();
@@ -139,28 +127,4 @@ impl Checkout {
         pin.rev = self.rev.clone();
         pin
     }
-}
-
-/// Gives the first line of git's output, or its complaint.
-fn git(folder: &Utf8Path, args: &[&str]) -> Result<String, String> {
-    let mut command = Command::new("git");
-    // The files must be the commit's own bytes, and a URL must not name a program to run.
-    for setting in ["core.autocrlf=false", "core.eol=lf", "protocol.ext.allow=never"] {
-        command.args(["-c", setting]);
-    }
-    REPOSITORY_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
-    let output = command
-        .args(args)
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| format!("`git` did not start: {error}"))?;
-    if output.status.success() {
-        let stdout = String::from_utf8_lossy(&output.stdout);
-        return Ok(stdout.lines().next().unwrap_or_default().to_owned());
-    }
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    let lines = complaint.lines().take_while(|line| !line.trim().is_empty());
-    let lines: Vec<_> = lines.map(|line| line.trim().trim_start_matches("fatal: ")).collect();
-    Err(secrets::mask(&lines.join("; ")))
 }

@@ -174,11 +174,16 @@ impl Editor {
                 sources.packs.insert(name.clone(), new);
             }
             let project = Project::assemble(&self.root, &file, sources)?;
-            staged.outcome.warnings =
-                [project.registry.warnings(), project.wanted()?.warnings()].concat();
+            staged.outcome.warnings = [
+                project.registry.warnings(),
+                project.wanted()?.warnings(),
+                &project.registry.unused_baseline(&project.selection()),
+            ]
+            .concat();
             for (name, review) in reviews {
                 staged.outcome.warnings.extend(review.hidden_changes(name, &project.registry));
             }
+            project.drop_accepted(&mut staged.outcome.warnings);
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
             Ok(())
         })?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{
-    Definition, DefinitionId, Diagnostic, Hook, Markdown, McpServer, ModuleKind, Object, PackName,
+    Definition, DefinitionId, Diagnostic, Hook, KindRef, Markdown, McpServer, Object, PackName,
     Value, secrets,
 };
 
@@ -89,17 +89,21 @@ struct Runnable<'a> {
 fn runnable(definition: &Definition) -> Option<Runnable<'_>> {
     let (runs, script) = match definition {
         Definition::Agent(agent) => (in_frontmatter(&agent.command.extra)?, None),
-        Definition::Module(module) => match &module.kind {
-            ModuleKind::Hook(hook) => (describe_hook(hook), hook.script.as_ref()),
-            ModuleKind::McpServer(server) => (describe_server(server), None),
-            ModuleKind::Subagent(subagent) => (in_frontmatter(&subagent.extra)?, None),
-            ModuleKind::Skill(skill) => {
+        Definition::Module(module) => match module.kind.exhaustive() {
+            KindRef::Hook(hook) => (describe_hook(hook), hook.script.as_ref()),
+            KindRef::McpServer(server) => (describe_server(server), None),
+            KindRef::Subagent(subagent) => (in_frontmatter(&subagent.extra)?, None),
+            KindRef::Skill(skill) => {
                 // Claude Code reads more than valid YAML, so this is shown as it was typed.
                 let (frontmatter, _) = Markdown::split(&skill.content)?;
                 RUNNING_KEYS.iter().find(|key| frontmatter.contains(**key))?;
                 (format!("from its frontmatter:\n{}", frontmatter.trim_end()), None)
             }
-            _ => return None,
+            KindRef::Section(_)
+            | KindRef::Include(_)
+            | KindRef::Bundle(_)
+            | KindRef::Transition(_)
+            | KindRef::Handover(_) => return None,
         },
         Definition::Flow(_) => return None,
     };

@@ -1,5 +1,6 @@
 //! Proves a flow sound before anyone runs it, or shows the path on which it is not.
 
+mod baseline;
 mod handovers;
 mod loops;
 mod reach;
@@ -39,6 +40,7 @@ impl Registry {
             warnings.extend(handovers::ambiguous(self, agent, route));
         }
         warnings.extend(loops::outside_flows(self, &routes));
+        warnings.extend(self.unused_baseline(installed));
         warnings
     }
 
@@ -71,6 +73,7 @@ impl Registry {
         warnings.extend(dead_ends.into_iter().filter(|_| !explained));
         for warning in &mut warnings {
             warning.message.insert_str(0, &format!("in the flow `{}`, ", routes.flow()));
+            warning.id = Some(routes.flow().clone().into());
         }
         warnings
     }

@@ -41,7 +41,8 @@ impl<'a> Analysis<'a> {
 
         let (mut warnings, mut unreachable) = (Vec::new(), HashSet::new());
         // Sources come first in this order, so each group is reported at its head.
-        for head in kosaraju_scc(&graph).iter().rev().filter_map(|knot| knot.iter().min()) {
+        for head in kosaraju_scc(&graph).iter().rev().filter_map(|component| component.iter().min())
+        {
             let group = reach_from(*head);
             let Some((agent, behind)) = group.split_first() else { continue };
             let entries = quoted_list(self.routes.entry_agents(), "or");
@@ -75,15 +76,16 @@ impl<'a> Analysis<'a> {
         );
         let can_finish: HashSet<_> = std::iter::from_fn(|| search.next(Reversed(graph))).collect();
 
-        let traps = kosaraju_scc(graph).into_iter().filter(|knot| {
-            let inside: HashSet<_> = knot.iter().collect();
-            !can_finish.contains(&knot[0])
-                && knot
+        let traps = kosaraju_scc(graph).into_iter().filter(|component| {
+            let inside: HashSet<_> = component.iter().collect();
+            !can_finish.contains(&component[0])
+                && component
                     .iter()
                     .flat_map(|node| graph.neighbors(*node))
                     .all(|next| inside.contains(&next))
         });
-        let mut entrances: Vec<_> = traps.filter_map(|knot| knot.into_iter().min()).collect();
+        let mut entrances: Vec<_> =
+            traps.filter_map(|component| component.into_iter().min()).collect();
         entrances.sort();
 
         let mut reported = HashSet::new();

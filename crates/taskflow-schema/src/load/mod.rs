@@ -34,6 +34,9 @@ pub struct Definitions {
     pub found: Vec<(Definition, Origin)>,
     /// The ids of those that could not, so that references to them are not reported as well.
     pub broken: Vec<DefinitionId>,
+    /// The broken modules that cannot be or hold a move or a handover, whatever their fault is.
+    #[doc(hidden)]
+    pub routeless: Vec<DefinitionId>,
     /// The problems.
     pub problems: Vec<Diagnostic>,
 }
@@ -62,7 +65,7 @@ impl Definitions {
                 }
             }
             Ok((value, origin)) => self.read_value(kind, &value, origin),
-            Err(error) => self.reject(kind, stem, error),
+            Err(error) => self.reject(kind, stem, bytes, error),
         }
     }
 
@@ -82,7 +85,10 @@ impl Definitions {
             Some(definition) => self.found.push((definition, origin)),
             None => {
                 let id = value.get("id").and_then(Value::as_str);
-                self.broken.extend(id.and_then(|id| DefinitionId::new(kind, id).ok()));
+                let is_routeless = value.get("kind").and_then(Value::as_str).is_some_and(|kind| {
+                    ModuleKind::NAMES.contains(&kind) && !ROUTING_KINDS.contains(&kind)
+                });
+                self.note_broken(kind, id, is_routeless);
             }
         }
         self.problems.extend(problems);
@@ -121,11 +127,48 @@ impl Definitions {
         Some(Module { id, title, description, target, kind })
     }
 
-    /// Records a file that cannot be read at all, under the id that its name suggests.
-    fn reject(&mut self, kind: DefinitionKind, stem: &str, error: Diagnostic) {
-        self.broken.extend(DefinitionId::new(kind, &default_id(stem)).ok());
+    /// Records a file that cannot be parsed, under the ids that its name and its text suggest.
+    fn reject(&mut self, kind: DefinitionKind, stem: &str, bytes: &[u8], error: Diagnostic) {
+        let source = Source::decode("", bytes).ok();
+        let text = source.as_ref().map(Source::text);
+        let is_routeless = text.is_some_and(|text| {
+            values_of("kind", text)
+                .all(|kind| ModuleKind::NAMES.contains(&kind) && !ROUTING_KINDS.contains(&kind))
+        });
+        let default = default_id(stem);
+        let named = text.into_iter().flat_map(|text| values_of("id", text));
+        self.note_broken(kind, named.chain([default.as_str()]), is_routeless);
         self.problems.push(error);
     }
+
+    fn note_broken<'a>(
+        &mut self,
+        kind: DefinitionKind,
+        ids: impl IntoIterator<Item = &'a str>,
+        is_routeless: bool,
+    ) {
+        for id in ids.into_iter().flat_map(|id| DefinitionId::new(kind, id)) {
+            if is_routeless && kind == DefinitionKind::Module {
+                self.routeless.push(id.clone());
+            }
+            self.broken.push(id);
+        }
+    }
+}
+
+/// The kinds of module that can give an agent a move or a handover.
+const ROUTING_KINDS: [&str; 3] = ["status-transition", "handover", "bundle"];
+
+/// The word after each `key:` in JSON or YAML that does not parse.
+fn values_of<'a>(key: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "-:/".contains(c);
+    text.match_indices(key).filter_map(move |(at, _)| {
+        let after =
+            text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
+        let value =
+            after.trim_start_matches(['"', '\'', ' ', '\t']).split(|c| !is_in_word(c)).next();
+        value.filter(|_| !text[..at].ends_with(char::is_alphanumeric))
+    })
 }
 
 impl<T: Into<Definition>> FromIterator<T> for Definitions {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Definitions, decode, default_id, extension, whole_file_error};
 use crate::{
     Definition, DefinitionKind, Diagnostic, Hook, Module, ModuleKind, Object, Origin, ProjectPath,
-    Severity, SkillFile, Value,
+    SkillFile, Value,
 };
 
 /// The file that makes a folder a skill.
@@ -77,7 +77,7 @@ impl Definitions {
         for (skill, members) in skills {
             let name = skill.rsplit('/').next().unwrap_or(skill);
             if let Err(error) = self.read_skill(skill, name, skill_files[skill], &members) {
-                self.reject(kind, name, error);
+                self.reject(kind, name, b"", error);
             }
         }
     }
@@ -93,7 +93,7 @@ impl Definitions {
                     "this file is not read",
                 )
                 .help("Definitions are `.json` or `.md` files: rename it, or move it elsewhere.");
-                self.problems.push(Diagnostic { severity: Severity::Warning, ..ignored });
+                self.problems.push(ignored.into_warning());
             }
             // Anything else may be a hook's script.
             _ => {}

@@ -11,14 +11,28 @@ use super::{Offsets, duplicate_key, lower_first, out_of_range, too_deep};
 use crate::{Diagnostic, Object, Source, Value, limits};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Dialect {
+enum Dialect {
     /// Written by a person, for whom a repeated key is a mistake.
     Authored,
     /// Merged line by line.
     Merged,
 }
 
-pub(crate) fn parse(source: &Source, dialect: Dialect) -> Result<Value, Diagnostic> {
+impl Source {
+    /// Parses the text as JSON, with comments and trailing commas.
+    pub fn json(&self) -> Result<Value, Diagnostic> {
+        parse(self, Dialect::Authored)
+    }
+
+    /// Like [`json`](Self::json), for a file that a program writes or git merges line by line: the
+    /// last of two equal keys wins, and a comma may be missing.
+    #[doc(hidden)]
+    pub fn merged_json(&self) -> Result<Value, Diagnostic> {
+        parse(self, Dialect::Merged)
+    }
+}
+
+fn parse(source: &Source, dialect: Dialect) -> Result<Value, Diagnostic> {
     match tree(source.text(), dialect).map_err(|error| explain(source, &error))? {
         Some(root) => convert(root, 1, source, dialect),
         None => Err(Diagnostic::error("syntax", "the file holds no JSON value")

@@ -7,14 +7,8 @@ pub(crate) mod yaml;
 
 use std::collections::HashMap;
 
+use crate::source::Offsets;
 use crate::{Diagnostic, Source, limits};
-
-/// Where a value, and the key before it, start in a file.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Offsets {
-    pub(crate) key: usize,
-    pub(crate) value: usize,
-}
 
 /// The offsets of everything in `source`, by pointer (`/modules/2`).
 pub(crate) fn offsets(source: &Source) -> HashMap<String, Offsets> {

@@ -23,6 +23,17 @@ pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagn
         if let Some(BudgetBreach::Depth { .. }) = error.budget_breach() {
             return too_deep(source, offset);
         }
+        let is_replay = matches!(
+            *error,
+            Error::AliasReplayLimitExceeded { .. }
+                | Error::AliasExpansionLimitExceeded { .. }
+                | Error::AliasReplayStackDepthExceeded { .. }
+        );
+        if is_replay || error.budget_breach().is_some() {
+            return Diagnostic::error("limit", "the frontmatter expands to more than can be read")
+                .at(source.location(offset))
+                .help("Use fewer values, and fewer aliases (`*name`) that repeat other aliases.");
+        }
         match &*error {
             Error::DuplicateMappingKey { key: Some(key), .. } => {
                 return duplicate_key(source, offset, key);
@@ -32,7 +43,7 @@ pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagn
         }
         // The parser counts lines from the fence, so its own position would mislead.
         let rendered = error.to_string();
-        let cause = rendered.rsplit_once(" at line ").map_or(&*rendered, |(cause, _)| cause);
+        let cause = rendered.split_once(" at line ").map_or(&*rendered, |(cause, _)| cause);
         Diagnostic::error("syntax", format!("invalid YAML: {}", lower_first(cause)))
             .at(source.location(offset))
             .help(

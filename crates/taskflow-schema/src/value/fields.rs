@@ -52,14 +52,19 @@ impl<'a> Fields<'a> {
     pub(crate) fn read<T: DeserializeOwned>(&mut self) -> Option<T> {
         let mut failed = false;
         loop {
-            let strangers = RefCell::new(Vec::new());
-            let reader =
-                Reader { value: self.value, place: None, fields: self, strangers: &strangers };
+            let unknown_keys = RefCell::new(Vec::new());
+            let reader = Reader {
+                value: self.value,
+                place: None,
+                fields: self,
+                unknown_keys: &unknown_keys,
+            };
             let result = T::deserialize(reader);
-            let mut strangers = strangers.into_inner();
-            strangers.extend(result.as_ref().err().and_then(|error| self.misspelt(error.missing?)));
+            let mut unknown_keys = unknown_keys.into_inner();
+            unknown_keys
+                .extend(result.as_ref().err().and_then(|error| self.misspelt(error.missing?)));
             let problems: Vec<_> =
-                strangers.iter().map(|key| key.diagnostic(self.origin)).collect();
+                unknown_keys.iter().map(|key| key.diagnostic(self.origin)).collect();
             self.problems.extend(problems);
             let Err(error) = result else { return result.ok().filter(|_| !failed) };
 
@@ -67,7 +72,7 @@ impl<'a> Fields<'a> {
             let explained = error.missing.is_some_and(|key| {
                 (failed && pointer.is_empty() && self.taken.contains(key))
                     || self.skipped.contains(&format!("{pointer}/{key}"))
-                    || strangers.iter().any(|stranger| stranger.meant == Some(key))
+                    || unknown_keys.iter().any(|unknown| unknown.meant == Some(key))
             });
             if !explained {
                 self.problems.insert(error.diagnostic(self.origin));
@@ -81,11 +86,11 @@ impl<'a> Fields<'a> {
     }
 
     /// The key that stands for the `missing` one of a part, which cannot judge keys as it goes.
-    fn misspelt(&self, missing: &'static str) -> Option<Stranger> {
+    fn misspelt(&self, missing: &'static str) -> Option<UnknownKey> {
         let mut keys = self.value.as_object().filter(|_| self.partial)?.keys();
         let key = keys.find(|key| *key != missing && near_miss(key, [missing]).is_some())?;
         let help = did_you_mean(key, [missing], "");
-        Some(Stranger { pointer: key.clone(), key: key.clone(), meant: Some(missing), help })
+        Some(UnknownKey { pointer: key.clone(), key: key.clone(), meant: Some(missing), help })
     }
 
     /// Hides the value at `pointer`, or else its top-level key, from the next pass. False if that
@@ -103,14 +108,14 @@ impl<'a> Fields<'a> {
 }
 
 /// A key that the struct does not have.
-struct Stranger {
+struct UnknownKey {
     pointer: String,
     key: String,
     meant: Option<&'static str>,
     help: String,
 }
 
-impl Stranger {
+impl UnknownKey {
     fn diagnostic(&self, origin: &Origin) -> Diagnostic {
         Diagnostic::error("unknown-key", format!("unknown key `{}`", self.key.escape_debug()))
             .at(origin.locate_key(&self.pointer))
@@ -227,7 +232,7 @@ struct Reader<'a> {
     value: &'a Value,
     place: Option<&'a Place<'a>>,
     fields: &'a Fields<'a>,
-    strangers: &'a RefCell<Vec<Stranger>>,
+    unknown_keys: &'a RefCell<Vec<UnknownKey>>,
 }
 
 impl<'a> Reader<'a> {
@@ -264,7 +269,7 @@ impl<'a> Reader<'a> {
                 "Use {}, or start the key with `x-` to have it ignored.",
                 quoted_list(keys(), "or")
             );
-            self.strangers.borrow_mut().push(Stranger {
+            self.unknown_keys.borrow_mut().push(UnknownKey {
                 pointer: Place { parent: self.place, step: Step::Key(key) }.to_string(),
                 key: key.to_owned(),
                 meant: near_miss(key, known.iter().copied()),

@@ -32,7 +32,7 @@ fn size() {
 fn aliases_cannot_multiply_without_bound() {
     let levels = (1..40).map(|level| format!("x-{level}: &a{level} [*a{0}, *a{0}]\n", level - 1));
     let text = format!("---\nx-0: &a0 [1]\n{}---\nB\n", levels.collect::<String>());
-    assert_eq!(codes("modules/a.md", &text), ["syntax"]);
+    assert_eq!(codes("modules/a.md", &text), ["limit"]);
 }
 
 proptest! {

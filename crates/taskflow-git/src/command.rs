@@ -1,0 +1,84 @@
+//! Starting `git`, and what can go wrong with it.
+
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+
+use camino::Utf8Path;
+use taskflow_schema::{ProjectPath, secrets};
+
+/// Git sets these for its hooks, and they would point our commands at another repository.
+const REPOSITORY_VARIABLES: [&str; 5] =
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
+
+/// Why git gave no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum GitError {
+    /// Git is not installed, or a file of its own could not be used.
+    #[error("could not run `git`: {0}")]
+    Io(#[from] io::Error),
+    /// Git failed. This is its complaint on one line, with secrets masked.
+    #[error("{0}")]
+    Failed(String),
+    /// The repository has no such branch, tag or commit.
+    #[error("there is no revision `{}`", .0.escape_debug())]
+    UnknownRevision(String),
+    /// A link in a commit leads to no file of that commit.
+    #[error("`{0}` is a link that leads to no file of the repository")]
+    BadLink(ProjectPath),
+    /// A file in a commit has a name that some systems refuse.
+    #[error("`{}` has a name that is not portable", .0.escape_debug())]
+    BadName(String),
+}
+
+/// One run of `git`.
+pub(crate) struct Git(Command);
+
+impl Git {
+    /// Runs in `folder`. Users' text belongs after `--` or `--end-of-options` in `args`.
+    pub(crate) fn new(folder: &Utf8Path, args: &[&str]) -> Self {
+        let mut command = Command::new("git");
+        // A URL must not name a program to run.
+        command.args(["-c", "protocol.ext.allow=never"]).args(args).current_dir(folder);
+        REPOSITORY_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self(command)
+    }
+
+    pub(crate) fn stdin(mut self, stdin: impl Into<Stdio>) -> Self {
+        self.0.stdin(stdin);
+        self
+    }
+
+    /// What git prints.
+    pub(crate) fn output(mut self) -> Result<Vec<u8>, GitError> {
+        stdout_of(self.0.output()?)
+    }
+
+    /// The first line that git prints.
+    pub(crate) fn line(self) -> Result<String, GitError> {
+        let output = self.output()?;
+        Ok(String::from_utf8_lossy(&output).lines().next().unwrap_or_default().to_owned())
+    }
+
+    /// What git prints when it is given `input`.
+    pub(crate) fn output_for(mut self, input: &[u8]) -> Result<Vec<u8>, GitError> {
+        let mut child = self.0.stdin(Stdio::piped()).spawn()?;
+        let mut stdin = child.stdin.take().expect("stdin is a pipe");
+        // Git answers as it reads, and stops reading once its answers are not taken.
+        let output = std::thread::scope(|scope| {
+            scope.spawn(move || stdin.write_all(input));
+            child.wait_with_output()
+        });
+        stdout_of(output?)
+    }
+}
+
+fn stdout_of(output: std::process::Output) -> Result<Vec<u8>, GitError> {
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    let lines = complaint.lines().take_while(|line| !line.trim().is_empty());
+    let lines: Vec<_> = lines.map(|line| line.trim().trim_start_matches("fatal: ")).collect();
+    Err(GitError::Failed(secrets::mask(&lines.join("; "))))
+}

@@ -1,0 +1,26 @@
+//! The only code in taskflow that starts `git` or knows its folders.
+//!
+//! It runs the user's own `git`, so their credentials, proxies and ignore rules apply. The crate
+//! serves taskflow's other crates, and may change in any release.
+//!
+//! ```
+//! use taskflow_git::Worktree;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let top = camino::Utf8Path::from_path(folder.path()).unwrap();
+//! std::fs::create_dir(top.join(".git"))?;
+//! assert_eq!(Worktree::around(&top.join("services/api")).unwrap().top(), top);
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+#![doc(hidden)]
+
+mod command;
+mod objects;
+mod scratch;
+mod snapshot;
+mod worktree;
+
+pub use command::GitError;
+pub use snapshot::{Snapshot, SnapshotFile};
+pub use worktree::Worktree;

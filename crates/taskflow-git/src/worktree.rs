@@ -1,0 +1,36 @@
+//! The working tree that a folder lies in.
+
+use std::collections::HashSet;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use taskflow_schema::ProjectPath;
+
+use crate::GitError;
+use crate::command::Git;
+
+/// A checkout of a repository, as seen from a folder inside it.
+#[derive(Debug, Clone)]
+pub struct Worktree {
+    top: Utf8PathBuf,
+    folder: Utf8PathBuf,
+}
+
+impl Worktree {
+    /// The nearest working tree at or above `folder`, an absolute path. Git is not started for this.
+    pub fn around(folder: &Utf8Path) -> Option<Self> {
+        let top = folder.ancestors().find(|above| above.join(".git").exists())?;
+        Some(Self { top: top.to_owned(), folder: folder.to_owned() })
+    }
+
+    /// Its top folder.
+    pub fn top(&self) -> &Utf8Path {
+        &self.top
+    }
+
+    /// The files at or below `paths` that git ignores and does not track, so that no clone has them.
+    pub fn ignored(&self, paths: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
+        let args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"];
+        let listing = Git::new(&self.folder, &[&args, paths].concat()).output()?;
+        Ok(String::from_utf8_lossy(&listing).split('\0').flat_map(str::parse).collect())
+    }
+}

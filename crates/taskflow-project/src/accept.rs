@@ -1,0 +1,60 @@
+//! The warnings that a team has read and accepted in its config.
+
+use std::collections::HashMap;
+
+use taskflow_schema::{Accepted, DefinitionId, Diagnostic};
+
+use crate::Project;
+
+impl Project {
+    /// Takes the accepted warnings out of `problems`, and says of each entry whether it took any.
+    pub(crate) fn drop_accepted(&self, problems: &mut Vec<Diagnostic>) -> Vec<bool> {
+        let entries = &self.config.accept;
+        let mut used = vec![false; entries.len()];
+        if entries.is_empty() {
+            return used;
+        }
+        let mut defined_in: HashMap<_, Vec<_>> = HashMap::new();
+        for entry in self.registry.entries() {
+            defined_in.entry(entry.origin.file()).or_default().push(entry.definition.id());
+        }
+        problems.retain(|problem| {
+            // A warning that names no definition is about those of the file that it points at.
+            let file = problem.location.as_ref().map(|place| place.file.as_str());
+            let subjects = match &problem.id {
+                Some(id) => std::slice::from_ref(id),
+                None => file.and(defined_in.get(&file)).map_or(&[][..], Vec::as_slice),
+            };
+            let mut is_kept = true;
+            for (entry, used) in entries.iter().zip(&mut used) {
+                if !problem.is_error() && covers(entry, problem, subjects) {
+                    (*used, is_kept) = (true, false);
+                }
+            }
+            is_kept
+        });
+        used
+    }
+
+    /// `all` of the project's warnings less the accepted ones, and one for each entry left over.
+    pub(crate) fn unaccepted(&self, mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let used = self.drop_accepted(&mut all);
+        let entries = self.config.accept.iter().enumerate();
+        all.extend(entries.filter(|(index, _)| !used[*index]).map(|(index, entry)| {
+            let about = entry.id.as_ref().map(|id| format!(" about `{id}`")).unwrap_or_default();
+            let message = format!(
+                "`accept` lists a `{}` warning{about}, and there is none",
+                entry.code.escape_debug()
+            );
+            Diagnostic::warning("unused-accept", message)
+                .at(self.config_origin.locate(&format!("accept/{index}")))
+                .help("Remove the entry, or correct its `code` or `id`.")
+        }));
+        all
+    }
+}
+
+fn covers(entry: &Accepted, warning: &Diagnostic, subjects: &[DefinitionId]) -> bool {
+    entry.code == warning.code
+        && entry.id.as_ref().is_none_or(|name| subjects.iter().any(|id| name.fits(id)))
+}

@@ -1,0 +1,99 @@
+//! Source files that git ignores. No clone has them, so nothing that is installed may come from them.
+
+use std::collections::{BTreeMap, HashSet};
+
+use taskflow_fs::{Listed, Root};
+use taskflow_git::Worktree;
+use taskflow_schema::{Diagnostic, PackPin, ProjectPath, Source};
+
+use crate::tree::{FOLDER, Roles};
+use crate::vendored::Vendored;
+
+const CONFIG: &str = ".taskflow/config.json";
+const SOURCES: [&str; 5] =
+    [CONFIG, ".taskflow/modules", ".taskflow/agents", ".taskflow/flows", ".taskflow/packs"];
+
+/// What systems and tools leave in a folder unasked. Nobody needs to be told that it is left out.
+const LITTER: [&str; 7] =
+    [".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", "node_modules", ".venv", ".env"];
+
+#[derive(Default)]
+pub(crate) struct Ignored(HashSet<ProjectPath>);
+
+impl Ignored {
+    /// Asks git. Without git, or where the whole project is ignored, there are no clones to differ.
+    pub(crate) fn in_project(root: &Root) -> Self {
+        let ignored = Worktree::around(root.path()).and_then(|tree| tree.ignored(&SOURCES).ok());
+        Self(ignored.filter(|ignored| !ignored.contains(CONFIG)).unwrap_or_default())
+    }
+
+    /// Takes the ignored files out of the project's own, and warns of those that someone may miss.
+    pub(crate) fn leave_out(&self, listed: &mut Vec<Listed>) -> Vec<Diagnostic> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
+        let roles = Roles::of(listed.iter().map(|file| &file.path));
+        let is_gone = |skill: &ProjectPath| {
+            skill.join(taskflow_schema::SKILL_FILE).is_ok_and(|main| self.0.contains(&main))
+        };
+        // One warning for each definition, or for each skill with all its files.
+        let mut missed: BTreeMap<ProjectPath, Vec<ProjectPath>> = BTreeMap::new();
+        listed.retain(|Listed { path, .. }| {
+            let skill = roles.supported_skill(path);
+            if skill.is_some_and(is_gone) {
+                return false;
+            }
+            let is_ignored = self.0.contains(path);
+            let is_source = match skill {
+                Some(_) => !is_litter(path),
+                None => {
+                    let ending = path.as_path().extension().unwrap_or_default().to_lowercase();
+                    roles.byte_limit(path, FOLDER).is_some() && ["md", "json"].contains(&&*ending)
+                }
+            };
+            if is_ignored && is_source {
+                missed.entry(skill.unwrap_or(path).clone()).or_default().push(path.clone());
+            }
+            !is_ignored
+        });
+        let help = "Commit it with `git add --force`, or change the rule that `git check-ignore \
+                    --verbose` shows for it. If it is yours alone, keep it outside `.taskflow/`.";
+        let warnings = missed.values().filter_map(|files| warning(files, "so it is left out"));
+        warnings.map(|warning| warning.help(help)).collect()
+    }
+
+    /// Drops the litter that has turned up in a pack's copy, and warns if git ignores its own files.
+    pub(crate) fn review_pack(&self, copy: &mut Vendored, pin: &PackPin) {
+        let files = copy.tree.files.iter().map(|file| &file.path);
+        if !files.clone().any(|path| self.0.contains(path)) {
+            return;
+        }
+        let mut tidied = copy.clone();
+        tidied.tree.files.retain(|file| !self.0.contains(&file.path));
+        if tidied.hash() == pin.hash {
+            *copy = tidied;
+            return;
+        }
+        let ignored: Vec<_> = files.filter(|path| self.0.contains(*path)).cloned().collect();
+        let help = format!("Commit the whole pack with `git add --force {}`.", copy.tree.base);
+        let warning = warning(&ignored, "so `taskflow check` will fail in every clone");
+        copy.tree.problems.extend(warning.map(|warning| warning.help(help)));
+    }
+}
+
+fn is_litter(path: &ProjectPath) -> bool {
+    path.as_str().split('/').any(|name| LITTER.contains(&name))
+        || [".pyc", ".swp", "~"].iter().any(|ending| path.as_str().ends_with(ending))
+}
+
+fn warning(files: &[ProjectPath], consequence: &str) -> Option<Diagnostic> {
+    let (first, others) = files.split_first()?;
+    let more = match others.len() {
+        0 => String::new(),
+        count => format!(" (and {count} more beside it)"),
+    };
+    let message = format!("git ignores `{first}`{more}, {consequence}");
+    Some(
+        Diagnostic::warning("git-ignored", message).at(Source::new(first.as_str(), "").position(0)),
+    )
+}

@@ -1,0 +1,31 @@
+//! A pack's baseline that no installed agent inherits.
+
+use taskflow_schema::Diagnostic;
+
+use crate::{Layer, Registry, Selection};
+
+impl Registry {
+    /// Warns of each module that a pack adds to the baseline, if every installed agent declines that.
+    #[doc(hidden)]
+    pub fn unused_baseline(&self, installed: &Selection) -> Vec<Diagnostic> {
+        let mut agents = installed.agents.keys().filter_map(|id| self.agent(id)).peekable();
+        if agents.peek().is_none() || agents.any(|agent| agent.inherits_baseline()) {
+            return Vec::new();
+        }
+        let reached = self.installed(installed, taskflow_schema::HarnessSet::ALL);
+        let entries = self.baseline.iter().filter_map(|id| self.entry(&id.clone().into()));
+        let warnings = entries.filter(|entry| entry.layer != Layer::BuiltIn).filter_map(|entry| {
+            let id = Some(entry.definition.id()).filter(|id| !reached.contains(id))?;
+            let message = format!(
+                "a pack adds `{}` to every agent's baseline, but it reaches no prompt: each \
+                 installed agent is a rule or has `baseline: false`, as imported commands do",
+                id.as_str()
+            );
+            let help = "Remove `baseline: false` from the agents that should have it, or list the \
+                        module in a rule.";
+            let warning = Diagnostic::warning("unused-baseline", message);
+            Some(warning.at(entry.origin.locate("id")).about(id).help(help))
+        });
+        warnings.collect()
+    }
+}

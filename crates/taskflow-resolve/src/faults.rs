@@ -1,0 +1,93 @@
+//! What a fault in one definition takes down with it, in a registry that is used all the same.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use indexmap::IndexSet;
+use taskflow_schema::{DefinitionId, DefinitionKind, Diagnostic, KindRef};
+
+use crate::{Entry, LookupError, Registry};
+
+/// The definitions that could not be read.
+#[derive(Default)]
+pub(crate) struct Unread {
+    pub(crate) ids: IndexSet<DefinitionId>,
+    /// Those among them that cannot be or hold a move or a handover, whatever their fault is.
+    pub(crate) routeless: HashSet<DefinitionId>,
+}
+
+impl Registry {
+    /// Refuses a definition that has a fault, or is made of one that has.
+    #[doc(hidden)]
+    pub fn require_whole(&self, id: &DefinitionId) -> Result<(), LookupError> {
+        match self.faults.get(id) {
+            Some(cause) => Err(LookupError::Broken { id: id.clone(), cause: cause.clone() }),
+            None => Ok(()),
+        }
+    }
+
+    /// Notes what each of `errors` affects, and leaves out the flows whose routes are in doubt.
+    pub(crate) fn isolate_faults(mut self, unread: &Unread, errors: &[Diagnostic]) -> Self {
+        let errors = errors.iter().filter(|problem| problem.is_error());
+        let files: HashSet<_> =
+            errors.filter_map(|error| Some(&*error.location.as_ref()?.file)).collect();
+        let users = self.users();
+        let invalid = self
+            .entries
+            .iter()
+            .filter(|(_, entry)| entry.origin.file().is_some_and(|file| files.contains(file)));
+        let undefined = users.keys().filter(|id| !self.entries.contains_key(*id));
+        let causes: IndexSet<_> =
+            unread.ids.iter().chain(invalid.map(|(id, _)| id)).chain(undefined).collect();
+
+        let spread = |causes: Vec<&DefinitionId>,
+                      reaches: &dyn Fn(&DefinitionId, &DefinitionId) -> bool| {
+            let mut pending: VecDeque<_> = causes.into_iter().map(|id| (id, id)).collect();
+            let mut affected = HashMap::new();
+            while let Some((id, cause)) = pending.pop_front() {
+                if !affected.contains_key(id) {
+                    affected.insert(id.clone(), cause.clone());
+                    let reached =
+                        users.get(id).into_iter().flatten().filter(|user| reaches(id, user));
+                    pending.extend(reached.map(|user| (user, cause)));
+                }
+            }
+            affected
+        };
+        let may_route = |id: &DefinitionId| match self.entries.get(id) {
+            _ if unread.ids.contains(id) => !unread.routeless.contains(id),
+            entry => entry.is_none_or(may_route),
+        };
+        // A module that a flow merely installs has no part in its routes.
+        let shapes_routes = |id: &DefinitionId, user: &DefinitionId| {
+            may_route(user)
+                && (id.kind(), user.kind()) != (DefinitionKind::Module, DefinitionKind::Flow)
+        };
+        let mut in_doubt =
+            spread(causes.iter().copied().filter(|id| may_route(id)).collect(), &shapes_routes);
+        in_doubt.retain(|id, _| id.kind() == DefinitionKind::Flow);
+        let mut faults = spread(causes.into_iter().collect(), &|_, _| true);
+
+        // Where an override is unreadable, the definition below it is not what the user means.
+        let is_left_out = |id: &DefinitionId| {
+            in_doubt.contains_key(id)
+                || (id.kind() == DefinitionKind::Flow && unread.ids.contains(id))
+        };
+        self.routes.retain(|flow, _| !is_left_out(&flow.clone().into()));
+        self.entries.retain(|id, _| !is_left_out(id));
+        self.bundles = crate::bundles::BundleGraph::new(&self.entries);
+        faults.extend(in_doubt);
+        Self { faults, has_faults: true, ..self }
+    }
+}
+
+fn may_route(entry: &Entry) -> bool {
+    entry.module().is_none_or(|module| match module.kind.exhaustive() {
+        KindRef::Transition(_) | KindRef::Handover(_) | KindRef::Bundle(_) => true,
+        KindRef::Section(_)
+        | KindRef::Include(_)
+        | KindRef::McpServer(_)
+        | KindRef::Hook(_)
+        | KindRef::Skill(_)
+        | KindRef::Subagent(_) => false,
+    })
+}

@@ -1,0 +1,98 @@
+//! Where a definition came from, and how a key in it becomes a place in its file.
+
+use serde::de::DeserializeOwned;
+
+use crate::source::Offsets;
+use crate::value::Fields;
+use crate::{Diagnostic, Diagnostics, Location, Source, Value, syntax};
+
+/// Where a definition came from. The default is a definition that was built in code.
+#[derive(Debug, Clone, Default)]
+pub struct Origin {
+    source: Option<Source>,
+    index: Option<usize>,
+}
+
+impl Source {
+    /// The whole file, as the origin of what is read from it.
+    pub fn origin(&self) -> Origin {
+        Origin { source: Some(self.clone()), index: None }
+    }
+}
+
+impl Origin {
+    /// The file's name.
+    pub fn file(&self) -> Option<&str> {
+        self.source.as_ref().map(Source::file)
+    }
+
+    /// The place of the value at `pointer` (such as `modules/2`), or of its nearest parent.
+    pub fn locate(&self, pointer: &str) -> Option<Location> {
+        self.find(pointer, |offsets| offsets.value)
+    }
+
+    /// The place of the key at `pointer`.
+    pub fn locate_key(&self, pointer: &str) -> Option<Location> {
+        self.find(pointer, |offsets| offsets.key)
+    }
+
+    /// Reads `value`, which was parsed from this origin, and reports every key that does not fit.
+    pub fn read<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Diagnostics> {
+        let mut fields = Fields::new(value, self);
+        let read = fields.read();
+        Diagnostics::check(fields.into_problems())?;
+        Ok(read.expect("a failed read reports an error"))
+    }
+
+    /// Like [`read`](Self::read), but first refuses a `version` of the format above `newest`.
+    #[doc(hidden)]
+    pub fn read_versioned<T: DeserializeOwned>(
+        &self,
+        value: &Value,
+        newest: u32,
+    ) -> Result<T, Diagnostics> {
+        let known = i128::from(newest);
+        let error = match value.get("version") {
+            Some(&Value::Integer(version)) if version > known => {
+                let message = format!(
+                    "the file has format version {version}, and this taskflow reads up to {known}"
+                );
+                Diagnostic::error("newer-format", message).help("Upgrade taskflow.")
+            }
+            Some(&Value::Integer(version)) if version < 1 => {
+                Diagnostic::error("invalid-value", format!("there is no format version {version}"))
+                    .help(format!("Write `\"version\": {known}`."))
+            }
+            _ => return self.read(value),
+        };
+        Err(error.at(self.locate("version")).into())
+    }
+
+    /// The place of `text` in the value at `pointer`, or else of that value.
+    pub(crate) fn locate_text(&self, pointer: &str, text: &str) -> Option<Location> {
+        let source = self.source.as_ref()?;
+        let start = self.offset(source, pointer, |offsets| offsets.value);
+        let inside = source.text().get(start..).and_then(|rest| rest.find(text));
+        Some(source.location(start + inside.unwrap_or(0)))
+    }
+
+    pub(crate) fn element(&self, index: usize) -> Self {
+        Self { source: self.source.clone(), index: Some(index) }
+    }
+
+    fn find(&self, pointer: &str, pick: fn(&Offsets) -> usize) -> Option<Location> {
+        let source = self.source.as_ref()?;
+        Some(source.location(self.offset(source, pointer, pick)))
+    }
+
+    fn offset(&self, source: &Source, pointer: &str, pick: fn(&Offsets) -> usize) -> usize {
+        let offsets = source.offsets(syntax::offsets);
+        let full = match self.index {
+            Some(index) => format!("/{index}/{pointer}"),
+            None => format!("/{pointer}"),
+        };
+        let mut pointers =
+            std::iter::successors(Some(full.as_str()), |at| at.rsplit_once('/').map(|(up, _)| up));
+        pointers.find_map(|at| offsets.get(at)).map_or(0, pick)
+    }
+}
