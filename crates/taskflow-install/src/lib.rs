@@ -26,8 +26,10 @@
 mod content;
 mod digest;
 mod harness;
+mod hooks;
 mod inputs;
 mod manifest;
+mod output;
 mod owned;
 mod plan;
 mod plugin;

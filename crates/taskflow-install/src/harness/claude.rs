@@ -1,15 +1,13 @@
 //! Claude Code.
 
 use taskflow_schema::{
-    Command, CommandForm, Harness, HarnessSet, Hook, Markdown, McpServer, Subagent, Value,
-    did_you_mean,
+    Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Subagent, Value,
 };
 
-use super::dialect::hooks::command_of;
 use super::dialect::object;
 use super::dialect::tools::{is_readonly, may_edit};
 use super::{Adapter, Delegate, Home, Prompt};
-use crate::render::Output;
+use crate::output::Output;
 use crate::shared::{Oddity, Shape, Slot};
 use crate::variables::{Piece, braced};
 
@@ -19,42 +17,6 @@ pub(crate) const RULES: &str = ".claude/rules";
 pub(crate) const AGENTS: &str = ".claude/agents";
 pub(crate) const MCP: &str = ".mcp.json";
 pub(crate) const SETTINGS: &str = ".claude/settings.json";
-
-const EVENTS: [&str; 33] = [
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "PostToolBatch",
-    "PermissionRequest",
-    "PermissionDenied",
-    "SessionStart",
-    "SessionEnd",
-    "Setup",
-    "SubagentStart",
-    "SubagentStop",
-    "PreCompact",
-    "PostCompact",
-    "Elicitation",
-    "ElicitationResult",
-    "Notification",
-    "ConfigChange",
-    "DirectoryAdded",
-    "FileChanged",
-    "CwdChanged",
-    "InstructionsLoaded",
-    "UserPromptSubmit",
-    "UserPromptExpansion",
-    "Stop",
-    "StopFailure",
-    "TeammateIdle",
-    "TaskCreated",
-    "TaskCompleted",
-    "WorktreeCreate",
-    "WorktreeRemove",
-    "MessageDisplay",
-    "PreModelSwitch",
-    "PostModelSwitch",
-];
 
 pub(super) struct Claude;
 
@@ -124,29 +86,6 @@ impl Adapter for Claude {
             }
         });
         out.entry(MCP, Slot::new(Shape::Member, &["mcpServers"], &server.name), config.into());
-    }
-
-    fn hook(&self, hook: &Hook, out: &mut Output<'_>) {
-        if !EVENTS.contains(&hook.event.as_str()) {
-            let help = did_you_mean(
-                &hook.event,
-                EVENTS,
-                "Check it against Claude Code's list of hook events.",
-            );
-            out.warn(
-                "unknown-event",
-                "event",
-                &format!("has the unknown event `{}`", hook.event),
-                &help,
-            );
-        }
-        let members = [
-            ("type", "command".into()),
-            ("command", command_of(hook).into()),
-            ("timeout", hook.timeout.into()),
-        ];
-        let handler = object(members, &hook.extra).into();
-        out.hook(SETTINGS, Shape::GroupedHook, &hook.event, hook.matcher.as_deref(), handler);
     }
 
     fn refuses(&self) -> &'static [Oddity] {

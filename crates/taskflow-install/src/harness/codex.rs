@@ -1,36 +1,16 @@
 //! Codex, which has skills in the place of commands, and expands no variables.
 
 use indexmap::IndexSet;
-use taskflow_schema::{Command, CommandForm, HarnessSet, Hook, McpServer, Object, Value};
+use taskflow_schema::{Command, CommandForm, HarnessSet, McpServer, Object, Value};
 
-use super::dialect::hooks::{Translated, shell_word};
 use super::dialect::servers::{self, Transport};
-use super::dialect::tools::{self, Tools};
-use super::dialect::{Names, object};
+use super::dialect::tools;
+use super::dialect::{object, shell_word};
 use super::{AGENTS_FILE, Adapter, Delegate, Home, SHARED_SKILLS};
-use crate::render::Output;
+use crate::output::Output;
 use crate::shared::{Oddity, Shape, Slot};
 use crate::toml_text;
 use crate::variables::{Piece, braced, pieces};
-
-const EVENTS: Names = &[
-    ("SessionStart", "SessionStart"),
-    ("SessionEnd", "SessionEnd"),
-    ("UserPromptSubmit", "UserPromptSubmit"),
-    ("PreToolUse", "PreToolUse"),
-    ("PermissionRequest", "PermissionRequest"),
-    ("PostToolUse", "PostToolUse"),
-    ("PreCompact", "PreCompact"),
-    ("PostCompact", "PostCompact"),
-    ("SubagentStart", "SubagentStart"),
-    ("SubagentStop", "SubagentStop"),
-    ("Stop", "Stop"),
-];
-
-const TOOLS: Tools = Tools {
-    built_in: &[("Bash", "Bash"), ("Write", "Write"), ("Edit", "Edit"), ("MultiEdit", "Edit")],
-    of_server: |server, tool| Some(format!("mcp__{server}__{}", tool.unwrap_or("*"))),
-};
 
 const SERVER_KEYS: &[&str] = &[
     "cwd",
@@ -107,17 +87,6 @@ impl Adapter for Codex {
             let loss = "TOML cannot hold one of its values, so the server is left out";
             out.loss("config", loss, "Remove each `null` and each huge number");
         }
-    }
-
-    fn hook(&self, hook: &Hook, out: &mut Output<'_>) {
-        let Some(translated) = Translated::new(hook, EVENTS, &TOOLS, out) else { return };
-        let handler = Value::object([
-            ("type", "command".into()),
-            ("command", translated.finding_the_project(hook).into()),
-            ("timeout", hook.timeout.into()),
-        ]);
-        let Translated { event, matcher, .. } = translated;
-        out.hook(".codex/hooks.json", Shape::GroupedHook, event, matcher.as_deref(), handler);
     }
 
     fn refuses(&self) -> &'static [Oddity] {

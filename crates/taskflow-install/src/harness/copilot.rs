@@ -1,51 +1,17 @@
 //! GitHub Copilot, which reads Claude Code's commands, skills and hooks as well as its own.
 
 use taskflow_schema::{
-    Command, CommandForm, Harness, HarnessSet, Hook, Markdown, McpServer, Object, Value,
+    Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
 
-use super::dialect::hooks::Translated;
+use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::tools::Tools;
-use super::dialect::{Names, object};
 use super::{
     AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
 };
-use crate::render::Output;
+use crate::output::Output;
 use crate::shared::{Shape, Slot};
-
-/// Claude Code's spelling of an event asks Copilot for Claude Code's payload too.
-const EVENTS: Names = &[
-    ("SessionStart", "SessionStart"),
-    ("SessionEnd", "SessionEnd"),
-    ("UserPromptSubmit", "UserPromptSubmit"),
-    ("PreToolUse", "PreToolUse"),
-    ("PostToolUse", "PostToolUse"),
-    ("PostToolUseFailure", "PostToolUseFailure"),
-    ("PermissionRequest", "PermissionRequest"),
-    ("Stop", "Stop"),
-    ("SubagentStart", "subagentStart"),
-    ("SubagentStop", "SubagentStop"),
-    ("PreCompact", "PreCompact"),
-    ("Notification", "notification"),
-];
-
-/// A matcher sees Claude Code's name of a tool at some events, and Copilot's at others.
-const MATCHED_TOOLS: Tools = Tools {
-    built_in: &[
-        ("Bash", "Bash|bash"),
-        ("Read", "Read|view"),
-        ("Write", "Write|create"),
-        ("Edit", "Edit|edit"),
-        ("MultiEdit", "Edit|edit"),
-        ("Grep", "Grep|grep"),
-        ("Glob", "Glob|glob"),
-        ("WebFetch", "WebFetch|web_fetch"),
-        ("Agent", "Agent|task"),
-        ("Task", "Agent|task"),
-    ],
-    of_server: |_, _| None,
-};
 
 const GRANTED_TOOLS: Tools = Tools {
     built_in: &[
@@ -115,26 +81,6 @@ impl Adapter for Copilot {
         config.entry("tools".to_owned()).or_insert_with(|| Value::from_iter(["*"]));
         let slot = Slot::new(Shape::Member, &["mcpServers"], &server.name);
         out.entry(".github/mcp.json", slot, config.into());
-    }
-
-    fn hook(&self, hook: &Hook, out: &mut Output<'_>) {
-        let translated = Translated::new(hook, EVENTS, &MATCHED_TOOLS, out);
-        // Copilot runs Claude Code's hooks, so a second copy would fire twice.
-        let Some(translated) = translated.filter(|_| !out.reaches(Harness::Claude)) else { return };
-        let handler = Value::object([
-            ("type", "command".into()),
-            ("matcher", translated.matcher.clone().into()),
-            ("bash", translated.finding_the_project(hook).into()),
-            ("timeoutSec", hook.timeout.into()),
-        ]);
-        let Translated { event, matcher, .. } = translated;
-        out.hook(
-            ".github/hooks/taskflow.json",
-            Shape::FlatHook,
-            event,
-            matcher.as_deref(),
-            handler,
-        );
     }
 
     fn also_reads(&self) -> &'static [&'static str] {

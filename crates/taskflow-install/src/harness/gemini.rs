@@ -1,32 +1,20 @@
 //! Gemini CLI, which refuses a subagent with any key or tool that it does not know.
 
 use taskflow_schema::{
-    Command, CommandForm, Harness, HarnessSet, Hook, Markdown, McpServer, Object, Value,
+    Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
 
-use super::dialect::hooks::{self, Translated};
+use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::tools::Tools;
-use super::dialect::{Names, object};
 use super::{Adapter, Delegate, Home, Prompt, SHARED_SKILLS};
-use crate::render::Output;
+use crate::output::Output;
 use crate::shared::{Oddity, Shape, Slot};
 use crate::toml_text;
 
-const SETTINGS: &str = ".gemini/settings.json";
+pub(crate) const SETTINGS: &str = ".gemini/settings.json";
 
-const EVENTS: Names = &[
-    ("SessionStart", "SessionStart"),
-    ("SessionEnd", "SessionEnd"),
-    ("UserPromptSubmit", "BeforeAgent"),
-    ("Stop", "AfterAgent"),
-    ("PreToolUse", "BeforeTool"),
-    ("PostToolUse", "AfterTool"),
-    ("PreCompact", "PreCompress"),
-    ("Notification", "Notification"),
-];
-
-const TOOLS: Tools = Tools {
+pub(crate) const TOOLS: Tools = Tools {
     built_in: &[
         ("Bash", "run_shell_command"),
         ("Read", "read_file|read_many_files"),
@@ -108,55 +96,8 @@ impl Adapter for Gemini {
         out.entry(SETTINGS, Slot::new(Shape::Member, &["mcpServers"], &server.name), config.into());
     }
 
-    fn hook(&self, hook: &Hook, out: &mut Output<'_>) {
-        let Some(Translated { event, matcher, command }) =
-            Translated::new(hook, EVENTS, &TOOLS, out)
-        else {
-            return;
-        };
-        // A hook for Gemini CLI alone may count on the variables that it pastes in.
-        let command = if out.reaches_no_other() && hook.command.is_some() {
-            command
-        } else {
-            for_the_shell_alone(&command)
-        };
-        let handler = Value::object([
-            ("type", "command".into()),
-            ("command", command.into()),
-            ("timeout", hook.timeout.map(|seconds| u64::from(seconds) * 1000).into()),
-        ]);
-        // Only a tool's name is matched as a pattern. Anything else must be equal.
-        let matchers = match matcher.as_deref() {
-            Some(list) if !hooks::is_about_a_tool(hook) => {
-                hooks::alternatives(list).map(Some).collect()
-            }
-            whole => vec![whole],
-        };
-        for matcher in matchers {
-            out.hook(SETTINGS, Shape::GroupedHook, event, matcher, handler.clone());
-        }
-    }
-
     fn refuses(&self) -> &'static [Oddity] {
         &[Oddity::ByteOrderMark, Oddity::TrailingComma]
-    }
-}
-
-/// Gemini CLI pastes values over `$NAME` and `${NAME}` before the shell sees them, whatever the
-/// quotes. Through `eval`, each `$` is parted from its name until then.
-fn for_the_shell_alone(command: &str) -> String {
-    let starts_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let is_the_project = |after: &str| {
-        after.strip_prefix("CLAUDE_PROJECT_DIR").is_some_and(|rest| !rest.starts_with(starts_name))
-    };
-    let mut variables = command.split('$').skip(1);
-    if variables
-        .any(|after| after.starts_with(|c| starts_name(c) || c == '{') && !is_the_project(after))
-    {
-        format!("eval {}", hooks::shell_word(command).replace('$', "$''"))
-    } else {
-        // In braces it is left to the shell, as Gemini CLI sets it only for the hook.
-        command.replace("$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}")
     }
 }
 

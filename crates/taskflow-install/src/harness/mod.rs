@@ -4,13 +4,13 @@ pub(crate) mod claude;
 mod codex;
 mod copilot;
 mod cursor;
-mod dialect;
-mod gemini;
+pub(crate) mod dialect;
+pub(crate) mod gemini;
 mod opencode;
 
-use taskflow_schema::{Command, CommandName, Harness, HarnessSet, Hook, McpServer, Subagent};
+use taskflow_schema::{Command, CommandName, Harness, HarnessSet, McpServer, Subagent};
 
-use crate::render::Output;
+use crate::output::Output;
 use crate::shared::Oddity;
 
 /// The skills folder that every harness but Claude Code reads.
@@ -67,8 +67,6 @@ pub(crate) trait Adapter {
     fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>);
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>);
-
-    fn hook(&self, hook: &Hook, out: &mut Output<'_>);
 
     /// Claude Code's folders of prompts that this harness reads too, asked or not.
     fn also_reads(&self) -> &'static [&'static str] {

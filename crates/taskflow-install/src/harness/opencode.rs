@@ -1,14 +1,14 @@
 //! OpenCode, which has no hooks, and sends a subagent's unknown keys to the model's API.
 
 use taskflow_schema::{
-    Command, CommandForm, Harness, HarnessSet, Hook, Markdown, McpServer, Object, Value,
+    Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
 
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::tools::Tools;
 use super::{AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude};
-use crate::render::Output;
+use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
 const TOOLS: Tools = Tools {
@@ -108,10 +108,6 @@ impl Adapter for OpenCode {
         config.retain(|key, _| SERVER_KEYS.contains(&key.as_str()));
         let slot = Slot::new(Shape::Member, &["mcp"], &server.name);
         out.entry("opencode.json", slot, object(members, &config).into());
-    }
-
-    fn hook(&self, _: &Hook, out: &mut Output<'_>) {
-        out.loss("event", "it has no hooks, so this one never runs", "Write a plugin for it");
     }
 
     fn also_reads(&self) -> &'static [&'static str] {

@@ -1,8 +1,6 @@
 //! Hands each chosen agent and artifact to the adapters of the harnesses that are to get it.
 
-mod output;
 mod prompts;
-mod settings;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -12,14 +10,13 @@ use taskflow_compose::{
 use taskflow_resolve::{Layer, Registry, Selection};
 use taskflow_schema::{
     Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, FlowId, Harness, HarnessSet,
-    Include, Includes, Module, ModuleKind,
+    Include, Includes, Module, ModuleKind, Origin,
 };
 
-pub(crate) use output::Output;
-
-use crate::Wanted;
 use crate::harness::{self, Delegate, Home, Prompt, adapter};
 use crate::inputs::{self, Inputs};
+use crate::output::Output;
+use crate::{Wanted, hooks};
 
 struct Renderer<'a> {
     registry: &'a Registry,
@@ -64,7 +61,7 @@ pub(crate) fn project(
     artifacts.iter().for_each(|artifact| renderer.check_include(artifact.module, &mut reported));
 
     if !selection.flows.is_empty() {
-        renderer.settings();
+        hooks::settings(config, &mut renderer.config_output());
     }
     renderer.wanted.inputs = renderer.inputs.into_values().collect();
     renderer.wanted
@@ -95,6 +92,21 @@ impl Renderer<'_> {
             harness,
             audience: harness.into_iter().collect(),
             reach,
+        }
+    }
+
+    /// The output for what a setting of the config asks for, which no definition owns.
+    fn config_output(&mut self) -> Output<'_> {
+        Output {
+            wanted: &mut self.wanted,
+            inputs: &self.inputs,
+            owner: None,
+            origin: Origin::default(),
+            harness: None,
+            audience: HarnessSet::NONE,
+            reach: self.config.harnesses,
+            is_targeted: false,
+            is_shipped: true,
         }
     }
 
@@ -202,19 +214,7 @@ impl Renderer<'_> {
                         .mcp_server(server, &mut self.output(id(), Some(harness), reach));
                 }
             }
-            ModuleKind::Hook(hook) => {
-                if let Some(script) = &hook.script {
-                    let text = script.content.as_deref().unwrap_or_default();
-                    self.output(id(), None, reach).bytes(
-                        script.path().as_str(),
-                        text.as_bytes().into(),
-                        true,
-                    );
-                }
-                for harness in reach.iter() {
-                    adapter(harness).hook(hook, &mut self.output(id(), Some(harness), reach));
-                }
-            }
+            ModuleKind::Hook(hook) => hooks::install(hook, &mut self.output(id(), None, reach)),
             _ => {}
         }
     }

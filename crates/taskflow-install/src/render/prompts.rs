@@ -2,8 +2,8 @@
 
 use taskflow_schema::{Markdown, Object, SKILL_FILE, Skill, Value, quoted_list, slug};
 
-use super::Output;
 use crate::harness::{Prompt, SHARED_SKILLS, adapter};
+use crate::output::Output;
 use crate::shared::{Shape, Slot, block_value, has_marker};
 
 /// The Agent Skills standard's limit on a description.

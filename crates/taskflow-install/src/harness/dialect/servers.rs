@@ -2,7 +2,7 @@
 
 use taskflow_schema::{McpServer, Object, Value};
 
-use crate::render::Output;
+use crate::output::Output;
 use crate::variables::{Piece, braced};
 
 /// The keys that every harness has in some form.

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use taskflow_schema::{Subagent, Value};
 
 use super::{Names, translate};
-use crate::render::Output;
+use crate::output::Output;
 
 const EDITING: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 
@@ -12,16 +12,16 @@ const EDITING: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 const READING: [&str; 5] = ["Read", "Grep", "Glob", "WebFetch", "WebSearch"];
 
 /// What a harness calls its tools.
-pub(in crate::harness) struct Tools {
+pub(crate) struct Tools {
     /// `|` joins several of the harness's names.
-    pub(in crate::harness) built_in: Names,
+    pub(crate) built_in: Names,
     /// The name of a server's tool, or of all its tools, if the harness can say that.
-    pub(in crate::harness) of_server: fn(server: &str, tool: Option<&str>) -> Option<String>,
+    pub(crate) of_server: fn(server: &str, tool: Option<&str>) -> Option<String>,
 }
 
 impl Tools {
     /// The harness's names for Claude Code's tool `name`.
-    pub(super) fn names(&self, name: &str) -> Option<Vec<String>> {
+    pub(crate) fn names(&self, name: &str) -> Option<Vec<String>> {
         let Some(rest) = name.strip_prefix("mcp__") else {
             return Some(translate(self.built_in, name)?.split('|').map(str::to_owned).collect());
         };

@@ -1,41 +1,28 @@
 //! What the config's `enforceGates` and `preapprove` add to Claude Code's settings.
 
-use taskflow_schema::{Harness, Hook, Origin, Value};
+use taskflow_schema::{Config, Harness, Hook, Value};
 
-use super::{Output, Renderer};
-use crate::harness::{adapter, claude};
+use crate::harness::claude;
+use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
 const PREAPPROVED: [&str; 4] = ["advance", "task new", "task list", "task show"];
 
-impl Renderer<'_> {
-    pub(super) fn settings(&mut self) {
-        let (config, claude) = (self.config, Harness::Claude);
-        if !config.harnesses.contains(claude) {
-            return;
-        }
-        let mut out = Output {
-            wanted: &mut self.wanted,
-            inputs: &self.inputs,
-            owner: None,
-            origin: Origin::default(),
-            harness: Some(claude),
-            audience: claude.into(),
-            reach: claude.into(),
-            is_targeted: false,
-            is_shipped: true,
-        };
-        for hook in gate_hooks().iter().filter(|_| config.enforce_gates) {
-            adapter(claude).hook(hook, &mut out);
-        }
-        for command in PREAPPROVED.iter().filter(|_| config.preapprove) {
-            let rule = format!("Bash(taskflow {command}:*)");
-            out.entry(
-                claude::SETTINGS,
-                Slot::new(Shape::Element, &["permissions", "allow"], &rule),
-                rule.into(),
-            );
-        }
+pub(crate) fn settings(config: &Config, out: &mut Output<'_>) {
+    if !config.harnesses.contains(Harness::Claude) {
+        return;
+    }
+    let mut out = out.for_harness(Harness::Claude);
+    for hook in gate_hooks().iter().filter(|_| config.enforce_gates) {
+        super::claude::register(hook, &mut out);
+    }
+    for command in PREAPPROVED.iter().filter(|_| config.preapprove) {
+        let rule = format!("Bash(taskflow {command}:*)");
+        out.entry(
+            claude::SETTINGS,
+            Slot::new(Shape::Element, &["permissions", "allow"], &rule),
+            rule.into(),
+        );
     }
 }
 

@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 use taskflow_schema::Hook;
 
-use super::tools::Tools;
-use super::{Names, translate};
-use crate::render::Output;
+use crate::harness::dialect::tools::Tools;
+use crate::harness::dialect::{Names, shell_word, translate};
+use crate::output::Output;
 
 const TOOL_EVENTS: [&str; 5] =
     ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
@@ -17,15 +17,15 @@ const UNMATCHED_EVENTS: [&str; 2] = ["UserPromptSubmit", "Stop"];
 const FIND_PROJECT: &str = r#"export CLAUDE_PROJECT_DIR="$(until [ -d .taskflow ] || [ "$PWD" = / ]; do cd ..; done; pwd)""#;
 
 /// A hook in another harness's words.
-pub(in crate::harness) struct Translated {
-    pub(in crate::harness) event: &'static str,
-    pub(in crate::harness) matcher: Option<String>,
-    pub(in crate::harness) command: String,
+pub(super) struct Translated {
+    pub(super) event: &'static str,
+    pub(super) matcher: Option<String>,
+    pub(super) command: String,
 }
 
 impl Translated {
     /// Translates `hook`, or warns why it cannot run there.
-    pub(in crate::harness) fn new(
+    pub(super) fn new(
         hook: &Hook,
         events: Names,
         tools: &Tools,
@@ -56,7 +56,7 @@ impl Translated {
     }
 
     /// The command, for a harness that does not tell a hook where the project is.
-    pub(in crate::harness) fn finding_the_project(&self, hook: &Hook) -> String {
+    pub(super) fn finding_the_project(&self, hook: &Hook) -> String {
         if hook.script.is_some() || self.command.contains("CLAUDE_PROJECT_DIR") {
             format!("{FIND_PROJECT}; {}", self.command)
         } else {
@@ -66,7 +66,7 @@ impl Translated {
 }
 
 /// The shell command of a hook: its own, or its script's path, quoted.
-pub(in crate::harness) fn command_of(hook: &Hook) -> Option<String> {
+pub(super) fn command_of(hook: &Hook) -> Option<String> {
     let script = || {
         let path = hook.script.as_ref()?.path();
         Some(format!("\"$CLAUDE_PROJECT_DIR\"/{}", shell_word(path.as_str())))
@@ -74,22 +74,12 @@ pub(in crate::harness) fn command_of(hook: &Hook) -> Option<String> {
     hook.command.clone().or_else(|| runs_a_command(hook).then(script)?)
 }
 
-/// `text` as one word of a shell command.
-pub(in crate::harness) fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
-    if is_plain && !text.is_empty() {
-        text.to_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
-}
-
-pub(in crate::harness) fn is_about_a_tool(hook: &Hook) -> bool {
+pub(super) fn is_about_a_tool(hook: &Hook) -> bool {
     TOOL_EVENTS.contains(&hook.event.as_str())
 }
 
 /// The names that a matcher lists.
-pub(in crate::harness) fn alternatives(matcher: &str) -> impl Iterator<Item = &str> {
+pub(super) fn alternatives(matcher: &str) -> impl Iterator<Item = &str> {
     matcher.split(['|', ',']).map(str::trim)
 }
 

@@ -13,23 +13,35 @@ use crate::variables::{Piece, pieces};
 use crate::wanted::{Want, Wanted};
 
 pub(crate) struct Output<'a> {
-    pub(super) wanted: &'a mut Wanted,
-    pub(super) inputs: &'a Inputs,
-    pub(super) owner: Option<DefinitionId>,
-    pub(super) origin: Origin,
+    pub(crate) wanted: &'a mut Wanted,
+    pub(crate) inputs: &'a Inputs,
+    pub(crate) owner: Option<DefinitionId>,
+    pub(crate) origin: Origin,
     /// The harness whose adapter is writing.
-    pub(super) harness: Option<Harness>,
+    pub(crate) harness: Option<Harness>,
     /// The harnesses that the text was composed for.
-    pub(super) audience: HarnessSet,
+    pub(crate) audience: HarnessSet,
     /// All the enabled harnesses that are to get the definition.
-    pub(super) reach: HarnessSet,
+    pub(crate) reach: HarnessSet,
     /// Whether its `target` leaves out Claude Code, in whose dialect it would otherwise be.
-    pub(super) is_targeted: bool,
+    pub(crate) is_targeted: bool,
     /// Whether it is taskflow's own, with no override.
-    pub(super) is_shipped: bool,
+    pub(crate) is_shipped: bool,
 }
 
 impl Output<'_> {
+    /// The same output, for what is written for `harness` alone.
+    pub(crate) fn for_harness(&mut self, harness: Harness) -> Output<'_> {
+        Output {
+            wanted: self.wanted,
+            owner: self.owner.clone(),
+            origin: self.origin.clone(),
+            harness: Some(harness),
+            audience: harness.into(),
+            ..*self
+        }
+    }
+
     /// Whether `harness` is to get this definition too.
     pub(crate) fn reaches(&self, harness: Harness) -> bool {
         self.reach.contains(harness)

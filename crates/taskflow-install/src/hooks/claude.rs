@@ -1,0 +1,68 @@
+//! Hooks for Claude Code, in whose dialect they are written.
+
+use taskflow_schema::{Hook, did_you_mean};
+
+use super::translated::command_of;
+use crate::harness::claude::SETTINGS;
+use crate::harness::dialect::object;
+use crate::output::Output;
+use crate::shared::Shape;
+
+const EVENTS: [&str; 33] = [
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PostToolBatch",
+    "PermissionRequest",
+    "PermissionDenied",
+    "SessionStart",
+    "SessionEnd",
+    "Setup",
+    "SubagentStart",
+    "SubagentStop",
+    "PreCompact",
+    "PostCompact",
+    "Elicitation",
+    "ElicitationResult",
+    "Notification",
+    "ConfigChange",
+    "DirectoryAdded",
+    "FileChanged",
+    "CwdChanged",
+    "InstructionsLoaded",
+    "UserPromptSubmit",
+    "UserPromptExpansion",
+    "Stop",
+    "StopFailure",
+    "TeammateIdle",
+    "TaskCreated",
+    "TaskCompleted",
+    "WorktreeCreate",
+    "WorktreeRemove",
+    "MessageDisplay",
+    "PreModelSwitch",
+    "PostModelSwitch",
+];
+
+pub(super) fn register(hook: &Hook, out: &mut Output<'_>) {
+    if !EVENTS.contains(&hook.event.as_str()) {
+        let help = did_you_mean(
+            &hook.event,
+            EVENTS,
+            "Check it against Claude Code's list of hook events.",
+        );
+        out.warn(
+            "unknown-event",
+            "event",
+            &format!("has the unknown event `{}`", hook.event),
+            &help,
+        );
+    }
+    let members = [
+        ("type", "command".into()),
+        ("command", command_of(hook).into()),
+        ("timeout", hook.timeout.into()),
+    ];
+    let handler = object(members, &hook.extra).into();
+    out.hook(SETTINGS, Shape::GroupedHook, &hook.event, hook.matcher.as_deref(), handler);
+}
