@@ -11,6 +11,9 @@ use taskflow_schema::{DefinitionId, Diagnostic, HarnessSet, Module, ModuleId, Mo
 use crate::cycles::cycles;
 use crate::{Entry, Registry};
 
+/// How many bundles of a trail are shown. Whole trails would grow with the square of the depth.
+const MAX_SHOWN_BUNDLES: usize = 16;
+
 /// An edge from each bundle to each member. A node's index is that of its registry entry.
 #[derive(Debug, Clone)]
 pub(crate) struct BundleGraph(DiGraph<(), ()>);
@@ -35,7 +38,7 @@ fn is_bundle(entry: &Entry) -> bool {
 }
 
 impl Registry {
-    /// One error for each knot of bundles that hold themselves.
+    /// One error for each group of bundles that hold one another.
     pub(crate) fn cycles(&self) -> Vec<Diagnostic> {
         cycles(&self.bundles.0)
             .into_iter()
@@ -85,8 +88,7 @@ impl<'r> Expansion<'r> {
                 continue;
             }
             if let ModuleKind::Bundle(_) = module.kind {
-                let inner =
-                    Trail(Some(Arc::new(Link { bundle: module.id.clone(), outer: trail.clone() })));
+                let inner = trail.through(&module.id);
                 // petgraph lists the newest edge first, so the first member ends on top.
                 stack.extend(
                     self.registry.bundles.0.neighbors(node).map(|member| (member, inner.clone())),
@@ -104,13 +106,34 @@ pub struct Trail(Option<Arc<Link>>);
 struct Link {
     bundle: ModuleId,
     outer: Trail,
+    /// How many bundles the trail has, with this one.
+    depth: usize,
 }
 
 impl Trail {
     /// The bundles, outermost first.
     pub fn bundles(&self) -> Vec<ModuleId> {
+        self.innermost(usize::MAX)
+    }
+
+    /// The bundles to show, outermost first, and how many further out are left off.
+    #[doc(hidden)]
+    pub fn abridged(&self) -> (Vec<ModuleId>, usize) {
+        (self.innermost(MAX_SHOWN_BUNDLES), self.depth().saturating_sub(MAX_SHOWN_BUNDLES))
+    }
+
+    fn through(&self, bundle: &ModuleId) -> Self {
+        let link = Link { bundle: bundle.clone(), outer: self.clone(), depth: self.depth() + 1 };
+        Self(Some(Arc::new(link)))
+    }
+
+    fn depth(&self) -> usize {
+        self.0.as_ref().map_or(0, |link| link.depth)
+    }
+
+    fn innermost(&self, count: usize) -> Vec<ModuleId> {
         let links = std::iter::successors(self.0.as_deref(), |link| link.outer.0.as_deref());
-        let mut bundles: Vec<_> = links.map(|link| link.bundle.clone()).collect();
+        let mut bundles: Vec<_> = links.take(count).map(|link| link.bundle.clone()).collect();
         bundles.reverse();
         bundles
     }

@@ -95,8 +95,9 @@ function flowView(flow) {
   ];
 }
 
-function source({ definition, reason, bundles, file, source, overrides }) {
-  const through = joined(bundles.map((bundle) => link(`module:${bundle}`)), " › ");
+function source({ definition, reason, bundles, omittedBundles, file, source, overrides }) {
+  const omitted = omittedBundles ? [`${omittedBundles} more`] : [];
+  const through = joined([...omitted, ...bundles.map((bundle) => link(`module:${bundle}`))], " › ");
   return element(
     "li",
     {},

@@ -129,10 +129,10 @@ impl Sketch<'_> {
         if let Some(index) = self.nodes.get_index_of(&end) {
             return index;
         }
-        let (id, kind, title, pinned) = match &end {
+        let (id, kind, title) = match &end {
             LinkEnd::Status(id) => {
                 let title = self.routes.status(id).map(|status| &status.title);
-                (id.as_str(), NodeKind::Terminal, title, None)
+                (id.as_str(), NodeKind::Terminal, title)
             }
             LinkEnd::Agent(id) => {
                 let kind = match self.routes.route(id) {
@@ -140,12 +140,12 @@ impl Sketch<'_> {
                     Some(_) if self.routes.entry_agents().contains(id) => NodeKind::Entry,
                     Some(_) => NodeKind::Agent,
                 };
-                let flow = self.registry.flow(self.routes.flow());
-                let pinned = flow.and_then(|flow| flow.layout.get(id).copied());
-                (id.as_str(), kind, self.registry.agent(id).map(|agent| &agent.title), pinned)
+                (id.as_str(), kind, self.registry.agent(id).map(|agent| &agent.title))
             }
         };
         let title = title.map(|title| one_line(title)).unwrap_or_default();
+        let flow = self.registry.flow(self.routes.flow());
+        let pinned = flow.and_then(|flow| flow.layout.get(id).copied());
         let node = Node { id: id.to_owned(), kind, title, pinned };
         self.nodes.insert_full(end, node).0
     }

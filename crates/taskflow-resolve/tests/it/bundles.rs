@@ -86,6 +86,8 @@ fn a_deep_chain_that_lists_each_link_twice() {
     assert_eq!(parts.len(), 30_001);
     assert_eq!(parts[30_000].module.unwrap().id, id(0));
     assert_eq!(parts[30_000].trail.bundles().len(), 30_000);
+    assert_eq!(parts[30_000].trail.abridged(), ((1..=16).rev().map(id).collect(), 29_984));
+    assert_eq!(parts[16].trail.abridged(), (parts[16].trail.bundles(), 0));
 }
 
 #[test]

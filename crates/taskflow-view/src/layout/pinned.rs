@@ -17,7 +17,7 @@ pub(super) fn layout(diagram: &Diagram, sizes: &Sizes) -> Layout {
         let (from, to) = (layout.nodes[edge.from], layout.nodes[edge.to]);
         let bends = (0..=MAX_BENDS).map(|step| f64::from(step) * BEND_STEP);
         let paths = bends.flat_map(|bend| [-bend, bend]).map(|bend| path(from, to, bend, size));
-        let best = paths.min_by_key(|path| layout.clashes(path, [edge.from, edge.to]));
+        let best = layout.clearest(paths, [edge.from, edge.to]);
         layout.edges.extend(best);
     }
     layout
@@ -60,16 +60,42 @@ fn path(from: Rect, to: Rect, bend: f64, size: Vector) -> Path {
 }
 
 impl Layout {
-    /// How much `path` would hide or be hidden, a covered label counting most.
-    fn clashes(&self, path: &Path, ends: [usize; 2]) -> (usize, usize) {
-        let labels = || self.edges.iter().map(|other| other.label.grown(1.0));
-        let room = path.label.grown(CLEARANCE);
-        let covered = self.nodes.iter().copied().chain(labels()).filter(|rect| rect.overlaps(room));
+    /// The first of the paths whose label covers least, and which then cross least.
+    fn clearest(&self, paths: impl Iterator<Item = Path>, ends: [usize; 2]) -> Option<Path> {
+        let (mut best, mut least_covered, mut least_crossed) = (None, usize::MAX, usize::MAX);
+        // Each count stops as soon as the path has lost, since a crowded flow has much to count.
+        for path in paths {
+            let covered = self.covered(&path).take(least_covered.saturating_add(1)).count();
+            if covered > least_covered {
+                continue;
+            }
+            let to_beat = if covered < least_covered { usize::MAX } else { least_crossed };
+            let crossed = self.crossed(&path, ends).take(to_beat).count();
+            if crossed < to_beat {
+                (best, least_covered, least_crossed) = (Some(path), covered, crossed);
+            }
+        }
+        best
+    }
 
-        let others = self.nodes.iter().enumerate().filter(|(index, _)| !ends.contains(index));
-        let obstacles = others.map(|(_, rect)| rect.grown(CLEARANCE / 2.0)).chain(labels());
-        let crossed = obstacles.filter(|rect| path.crosses(*rect)).count();
-        (covered.count(), crossed + self.edges.iter().filter(|other| other.crosses(room)).count())
+    fn labels(&self) -> impl Iterator<Item = Rect> {
+        self.edges.iter().map(|path| path.label.grown(1.0))
+    }
+
+    /// The nodes and labels that the label of `path` would cover.
+    fn covered(&self, path: &Path) -> impl Iterator<Item = Rect> {
+        let room = path.label.grown(CLEARANCE);
+        self.nodes.iter().copied().chain(self.labels()).filter(move |rect| rect.overlaps(room))
+    }
+
+    /// The nodes and labels that `path` would run through, and its own label once for each arrow
+    /// that runs through that.
+    fn crossed(&self, path: &Path, ends: [usize; 2]) -> impl Iterator<Item = Rect> {
+        let others = self.nodes.iter().enumerate().filter(move |(index, _)| !ends.contains(index));
+        let obstacles = others.map(|(_, rect)| rect.grown(CLEARANCE / 2.0)).chain(self.labels());
+        let room = path.label.grown(CLEARANCE);
+        let through_label = self.edges.iter().filter(move |other| other.crosses(room));
+        obstacles.filter(|rect| path.crosses(*rect)).chain(through_label.map(move |_| room))
     }
 }
 
@@ -79,8 +105,8 @@ impl Path {
             let across = (ends[1] - ends[0]).across();
             let offset = rect.centre - ends[0];
             let reach = (across.x.abs() * rect.size.x + across.y.abs() * rect.size.y) / 2.0;
-            Rect::point(ends[0]).union(Rect::point(ends[1])).overlaps(rect)
-                && (across.x * offset.x + across.y * offset.y).abs() < reach
+            (across.x * offset.x + across.y * offset.y).abs() < reach
+                && Rect::point(ends[0]).union(Rect::point(ends[1])).overlaps(rect)
         })
     }
 }
