@@ -2,6 +2,7 @@
 
 #![allow(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods)]
 
+mod api;
 mod bench;
 mod ci;
 #[cfg(target_os = "linux")]
@@ -20,6 +21,8 @@ use clap::Parser;
 enum Task {
     /// Run the checks that need only Rust
     Ci,
+    /// Compare the libraries' public API with the first release's
+    Api,
     /// Test against the real Claude Code, offline; needs root and npm
     #[cfg(target_os = "linux")]
     Clients(clients::Args),
@@ -30,7 +33,7 @@ enum Task {
     Page,
     /// Build the binary from the packages, and from a clone, and try each
     Package,
-    /// Time the release build beside `cp -r` and rulesync
+    /// Time the `dist` build beside `cp -r` and rulesync
     Bench(bench::Args),
     /// Rewrite the generated files: each fixture's `expected/`, the command reference and the picture
     Golden {
@@ -43,6 +46,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
+        Task::Api => api::run(),
         Task::Page => page::run(),
         Task::Package => package::run(),
         Task::Bench(args) => bench::run(&args),

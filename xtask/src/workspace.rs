@@ -66,9 +66,9 @@ impl Binary {
         Ok(Self::at(&target().join("debug/taskflow")))
     }
 
-    pub(crate) fn release() -> Result<Self> {
-        run(&mut cargo("build --quiet --locked --package taskflow-cli --release"))?;
-        Ok(Self::at(&target().join("release/taskflow")))
+    pub(crate) fn dist() -> Result<Self> {
+        run(&mut cargo("build --quiet --locked --package taskflow-cli --profile dist"))?;
+        Ok(Self::at(&target().join("dist/taskflow")))
     }
 
     pub(crate) fn at(path: &Utf8Path) -> Self {

@@ -1,11 +1,13 @@
-//! Times the release build beside `cp -r` and rulesync, and prints the tables of the manual.
+//! Times the `dist` build beside `cp -r` and rulesync, and prints the tables of the manual.
 
 mod content;
+mod diagrams;
 mod measure;
 mod row;
+mod tasks;
 
 use anyhow::{Context, Result};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use self::measure::Times;
 use self::row::Row;
@@ -20,6 +22,9 @@ const CHECK_ROUNDS: usize = 9;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Run this group alone
+    #[arg(long, value_name = "GROUP")]
+    only: Option<Group>,
     /// How many commands, skills and subagents each project has
     #[arg(long, value_delimiter = ',', default_values_t = [100, 1000, 10_000])]
     sizes: Vec<usize>,
@@ -31,19 +36,47 @@ pub(crate) struct Args {
     page: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Group {
+    /// `check` and `gate` with the default flow
+    Default,
+    /// `graph` and `view` of large flows
+    Diagrams,
+    /// `task show` beside large skill files
+    Tasks,
+    /// `check`, `install` and `view` of projects of each size
+    Sizes,
+}
+
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let rulesync = (args.rulesync_up_to > 0).then(install_rulesync).transpose()?;
-    let taskflow = Binary::release()?;
-    default_flow(&taskflow)?;
+    let is_chosen = |group| args.only.is_none_or(|only| only == group);
+    let needs_rulesync = is_chosen(Group::Sizes) && args.rulesync_up_to > 0;
+    let rulesync = needs_rulesync.then(install_rulesync).transpose()?;
+    let taskflow = Binary::dist()?;
+    if is_chosen(Group::Default) {
+        default_flow(&taskflow)?;
+    }
     if args.page {
         search(&taskflow)?;
     }
+    if is_chosen(Group::Diagrams) {
+        diagrams::run(&taskflow)?;
+    }
+    if is_chosen(Group::Tasks) {
+        tasks::run(&taskflow)?;
+    }
+    if is_chosen(Group::Sizes) {
+        sizes(&taskflow, rulesync.as_deref(), args)?;
+    }
+    Ok(())
+}
 
+fn sizes(taskflow: &Binary, rulesync: Option<&Utf8Path>, args: &Args) -> Result<()> {
     // Nothing is deleted until the end, since a disk is slow for a while after that.
     let scratch = Scratch::new()?;
     let rows = args.sizes.iter().map(|&n| {
-        let rulesync = rulesync.as_deref().filter(|_| n <= args.rulesync_up_to);
-        Row::new(&taskflow, rulesync, scratch.path.join(n.to_string()), n)
+        let rulesync = rulesync.filter(|_| n <= args.rulesync_up_to);
+        Row::new(taskflow, rulesync, scratch.path.join(n.to_string()), n)
     });
     let mut rows = rows.collect::<Result<Vec<_>>>()?;
     // The sizes take turns, so that a slow minute of the machine does not pass for a slow size.
