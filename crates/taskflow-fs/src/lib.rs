@@ -31,6 +31,6 @@ pub use {
     file::File,
     reader::{Reader, Resolved},
     root::LOCAL_FOLDER,
-    transaction::Transaction,
+    transaction::{Transaction, UNDO_LOG},
     walk::Listed,
 };

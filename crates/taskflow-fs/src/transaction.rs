@@ -13,6 +13,9 @@ pub(crate) const STAGED: &str = "staged";
 /// The same, beside a file that is on another device than the local folder.
 const STAGED_BESIDE: &str = ".taskflow-staged";
 
+/// How to undo a run that writes definitions. It exists only while that run is unfinished.
+pub const UNDO_LOG: &str = ".taskflow/local/undo";
+
 /// An ordered list of changes. Its paths are [resolved](Reader::resolve), with no link in them.
 #[derive(Debug, Clone, Default)]
 pub struct Transaction {
@@ -69,6 +72,15 @@ impl Transaction {
     /// Adds the steps of `later`.
     pub fn append(&mut self, later: Self) {
         self.steps.extend(later.steps);
+    }
+
+    /// Each file that it writes or removes, in order, with its content before and after.
+    pub fn changes(&self) -> impl Iterator<Item = (&ProjectPath, Option<&File>, Option<&File>)> {
+        self.steps.iter().filter_map(|Step { path, before, action }| match action {
+            Action::Write { after, .. } => Some((path, before.as_ref(), Some(after))),
+            Action::Remove => Some((path, before.as_ref(), None)),
+            Action::Expect | Action::RemoveFolder => None,
+        })
     }
 
     pub(crate) fn run(&self, root: &Root, local: &Utf8Path) -> Result<(), FsError> {

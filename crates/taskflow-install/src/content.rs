@@ -20,6 +20,15 @@ impl Content {
         }
     }
 
+    /// Whether two entries are equal once the members that are `null` are left out.
+    pub(crate) fn equals_but_for_nulls(&self, other: &Self) -> bool {
+        let present = |content: &Self| {
+            let Self::Entry(Value::Object(members)) = content else { return None };
+            Some(Value::object(members.iter().map(|(key, value)| (key.as_str(), value.clone()))))
+        };
+        present(self).is_some_and(|members| Some(members) == present(other))
+    }
+
     /// Whether the two differ at most in line ends, or in the order of keys.
     pub(crate) fn agrees_with(&self, other: &Self) -> bool {
         self == other || self.digest() == other.digest()

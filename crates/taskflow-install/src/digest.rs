@@ -35,6 +35,10 @@ impl Digest {
         Self::exact(value.canonical().to_string().as_bytes())
     }
 
+    pub(crate) fn first_byte(&self) -> u8 {
+        self.0[0]
+    }
+
     /// The first 16 digits, which is enough to tell a few things apart.
     pub(crate) fn short(&self) -> String {
         self.to_string()[..16].to_owned()

@@ -49,7 +49,7 @@ pub use {
     digest::Digest,
     manifest::MANIFEST_PATH,
     owned::{managed_paths, unmanaged_json},
-    plan::unified_diff,
+    plan::{OriginalHook, Originals, unified_diff},
     shared::JsonEditor,
     wanted::WantedPart,
 };

@@ -1,7 +1,8 @@
 //! The manifest: what taskflow wrote, and whose it was before.
 //!
-//! Each fact is one sorted line, so git merges two branches' manifests by keeping the lines of both.
-//! The reader accepts what that leaves: a missing comma, and two records for one thing.
+//! Each fact is one line, and lines are spread between blank ones so that two branches seldom add
+//! theirs at the same place. Where they do, git keeps the lines of both, and the reader accepts
+//! what that leaves: a missing comma, and two records for one file or entry.
 
 use std::collections::BTreeSet;
 
@@ -23,6 +24,10 @@ pub(crate) const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// The version of the manifest's format.
 const VERSION: u32 = 1;
+
+/// How many groups each list is spread over. Git merges two insertions only if a line that neither
+/// branch touched lies between them, and the blank line after each group is such a line.
+const GROUPS: u8 = 64;
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -67,6 +72,13 @@ pub(crate) enum Ownership {
     Imported,
     Adopted,
     Created,
+}
+
+impl Ownership {
+    /// Whether the file or entry was the user's, and taskflow took it over as it stood.
+    pub(crate) fn was_users(self) -> bool {
+        matches!(self, Self::Imported | Self::Adopted)
+    }
 }
 
 /// Something that taskflow made only to hold what it owns, and removes once it is empty.
@@ -142,19 +154,35 @@ impl Manifest {
         let mut text =
             format!("{{\n  \"version\": {VERSION},\n  \"taskflow\": \"{RELEASE}\",\n  \"owns\": [")
                 .into_bytes();
-        write_lines(&mut text, &self.owns);
+        // A definition's records stay together, so that a new one touches a single place.
+        write_lines(&mut text, &self.owns, |record| {
+            record.owner.as_ref().map_or("", DefinitionId::as_str)
+        });
         text.extend(b"\n  ],\n  \"made\": [");
-        write_lines(&mut text, &self.made);
+        write_lines(&mut text, &self.made, |made| made.path.file_name());
         text.extend(b"\n  ]\n}\n");
         File::new(text)
     }
 }
 
-fn write_lines<T: Serialize>(text: &mut Vec<u8>, items: impl IntoIterator<Item = T>) {
-    for (index, item) in items.into_iter().enumerate() {
-        text.extend(if index == 0 { &b"\n    "[..] } else { b",\n    " });
-        serde_json::to_writer(&mut *text, &item)
-            .expect("records are plain data, and a Vec takes any write");
+/// Writes one line for each of `items`, in the group that the hash of its `key` chooses.
+fn write_lines<'a, T: Serialize + 'a>(
+    text: &mut Vec<u8>,
+    items: impl IntoIterator<Item = &'a T>,
+    key: impl Fn(&T) -> &str,
+) {
+    let group_of = |item| Digest::exact(key(item).as_bytes()).first_byte() % GROUPS;
+    let mut lines: Vec<_> = items.into_iter().map(|item| (group_of(item), item)).collect();
+    lines.sort_by_key(|(group, item)| (*group, key(item)));
+    let mut lines = lines.into_iter().peekable();
+    for group in 0..GROUPS {
+        while let Some((_, item)) = lines.next_if(|(of, _)| *of == group) {
+            text.extend(b"\n    ");
+            serde_json::to_writer(&mut *text, item)
+                .expect("records are plain data, and a Vec takes any write");
+            text.extend(lines.peek().map(|_| b','));
+        }
+        text.push(b'\n');
     }
 }
 

@@ -2,14 +2,20 @@
 
 use taskflow_fs::{File, Root, Transaction};
 use taskflow_install::{Action, Change, JsonEditor};
-use taskflow_schema::{Config, Diagnostic, FORMAT_VERSION, Origin, ProjectPath, Source, limits};
+use taskflow_schema::{
+    Config, Diagnostic, FORMAT_VERSION, Item, Origin, ProjectPath, Source, limits,
+};
 
 use crate::Error;
 
 const PATH: &str = ".taskflow/config.json";
 
-/// Makes git merge two branches' manifests by keeping the lines of both, which the reader accepts.
-const ATTRIBUTES: (&str, &str) = (".taskflow/.gitattributes", "managed.json merge=union\n");
+/// Makes git keep the lines of both branches where each has added its own at one place.
+const ATTRIBUTES: (&str, &str) =
+    (".taskflow/.gitattributes", "managed.json merge=union\nconfig.json merge=union\n");
+
+/// What the first release wrote there. Any other text is the user's, and stays.
+const FIRST_ATTRIBUTES: &[u8] = b"managed.json merge=union";
 
 pub(crate) struct ConfigFile {
     stored: Option<File>,
@@ -39,7 +45,14 @@ impl ConfigFile {
         else {
             return Ok(None);
         };
-        Ok(Some(Self { stored: Some(file), edited: false, config: Config::read(&source)?, source }))
+        let (config, source) = match Config::read(&source) {
+            Ok(config) => (config, source),
+            Err(problems) => {
+                let mended = with_commas_between_items(&source);
+                (Config::read(&mended).map_err(|_| problems)?, mended)
+            }
+        };
+        Ok(Some(Self { stored: Some(file), edited: false, config, source }))
     }
 
     pub(crate) fn is_new(&self) -> bool {
@@ -68,6 +81,12 @@ impl ConfigFile {
         Ok(())
     }
 
+    /// Adds `items` to the `install` list, in a way that git can merge with another branch's.
+    pub(crate) fn add_items(&mut self, items: impl IntoIterator<Item = Item>) -> Result<(), Error> {
+        let items = items.into_iter().map(|item| item.to_string()).collect();
+        self.edit(|json| json.insert_lines(&["install"], items))
+    }
+
     /// Adds the write, if there was an edit, and gives the change to report.
     pub(crate) fn save(
         self,
@@ -77,6 +96,16 @@ impl ConfigFile {
         let (reader, path) = (root.reader(), ProjectPath::literal(PATH));
         let real = reader.resolve(&path)?.path().clone();
         let text = self.source.text();
+        if self.edited {
+            let attributes = reader.resolve(&ProjectPath::literal(ATTRIBUTES.0))?.path().clone();
+            let old = reader.read(&attributes)?;
+            if old
+                .as_ref()
+                .map_or(self.is_new(), |old| old.bytes().trim_ascii() == FIRST_ATTRIBUTES)
+            {
+                transaction.write(attributes, old, File::new(ATTRIBUTES.1.as_bytes()));
+            }
+        }
         let action = match self.stored {
             stored if !self.edited => {
                 transaction.expect(real, stored);
@@ -93,18 +122,27 @@ impl ConfigFile {
                 Action::Update
             }
             None => {
-                let attributes = reader.resolve(&ProjectPath::literal(ATTRIBUTES.0))?;
-                if !attributes.exists() {
-                    transaction.write(
-                        attributes.path().clone(),
-                        None,
-                        File::new(ATTRIBUTES.1.as_bytes()),
-                    );
-                }
                 transaction.write(real, None, File::new(text.as_bytes()));
                 Action::Create
             }
         };
         Ok(Some(Change::new(action, path)))
     }
+}
+
+/// When two branches each add the first item to the list, a union merge leaves no comma between them.
+fn with_commas_between_items(source: &Source) -> Source {
+    let is_item = |line: &str| {
+        let quoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        quoted.is_some_and(|text| text.parse::<Item>().is_ok() && text.contains(':'))
+    };
+    let (mut text, mut lines) = (String::new(), source.text().split_inclusive('\n').peekable());
+    while let Some(line) = lines.next() {
+        let item_follows =
+            lines.peek().is_some_and(|next| is_item(next.trim().trim_end_matches(',')));
+        let comma = if item_follows && is_item(line.trim()) { "," } else { "" };
+        let (content, line_end) = line.split_at(line.trim_end().len());
+        text.extend([content, comma, line_end]);
+    }
+    Source::new(PATH, text)
 }

@@ -4,10 +4,15 @@ use camino::Utf8Path;
 use serde::Serialize;
 use taskflow_fs::{File, Root, Transaction};
 use taskflow_install::{Action, Change, Policy};
-use taskflow_schema::{Diagnostic, HarnessSet, ProjectPath, Value};
+use taskflow_schema::{Definition, Diagnostic, HarnessSet, ProjectPath, Value};
 
 use crate::config_file::ConfigFile;
-use crate::{Error, Project, items};
+use crate::{Error, Project, items, undo_log};
+
+const DEFAULT_FLOW: &str = "flow:default";
+
+/// The agent of the default flow that takes new work.
+const FIRST_AGENT: &str = "taskmaster";
 
 /// Changes a project. Each operation waits for other writers, reads the project afresh, and then
 /// writes everything or nothing.
@@ -24,7 +29,7 @@ pub struct Editor {
 pub struct Init {
     /// The harnesses to install for. `None` keeps what the config has, or the default.
     pub harnesses: Option<HarnessSet>,
-    /// Whether to leave the default flow out.
+    /// Whether to write only the config, without the default flow, and install nothing.
     pub bare: bool,
 }
 
@@ -39,6 +44,9 @@ pub struct Outcome {
     pub changes: Vec<Change>,
     /// What the user should know.
     pub warnings: Vec<Diagnostic>,
+    /// What the user may want to do next, in sentences. Unlike a warning, none is a fault.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
 }
 
 /// The writes of an operation, and its account of them.
@@ -46,6 +54,8 @@ pub struct Outcome {
 pub(crate) struct Staged {
     pub(crate) transaction: Transaction,
     pub(crate) outcome: Outcome,
+    /// Whether `install` can finish the writes after a kill. Otherwise they get an undo log.
+    is_resumable: bool,
 }
 
 impl Editor {
@@ -71,16 +81,22 @@ impl Editor {
         self.transact(|staged| {
             let mut file = ConfigFile::read_or_start(&self.root)?;
             let harnesses = init.harnesses.or(file.is_new().then_some(file.config().harnesses));
-            let add_default = !init.bare && file.config().install.is_empty();
-            file.edit(|json| {
-                harnesses
-                    .iter()
-                    .try_for_each(|harnesses| json.set(&[], "harnesses", &Value::of(harnesses)))?;
-                if add_default { json.push(&["install"], &"flow:default".into()) } else { Ok(()) }
-            })?;
-            let project = Project::load(&self.root, &file)?;
-            self.reconcile(&project, file, staged)
-        })
+let add_default = !init.bare && file.config().install.is_empty();
+file.edit(|json| harnesses.iter().try_for_each(|harnesses| json.set(&[], "harnesses", &Value::of(harnesses))))?;
+file.add_items(DEFAULT_FLOW.parse().ok().filter(|_| add_default))?;
+let project = Project::load(&self.root, &file)?;
+if init.bare {
+ staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
+ if !project.plan().is_ok_and(|plan| plan.is_empty()) {
+  let hint = "Nothing was installed. Run `taskflow install` to bring the files in line with the config.";
+  staged.outcome.hints.push(hint.to_owned());
+ }
+ return Ok(());
+}
+self.reconcile(&project, file, staged)?;
+staged.outcome.hints.extend(first_step(&project, &staged.outcome.changes));
+Ok(())
+})
     }
 
     /// Adds `items` to the config, and brings the disk in line with it.
@@ -89,6 +105,7 @@ impl Editor {
             let mut file = ConfigFile::require(&self.root)?;
             let mut project = Project::load(&self.root, &file)?;
             staged.outcome.warnings.extend(items::add(&mut project, &mut file, items)?);
+            staged.outcome.hints = items::hints_about_unused(&project);
             self.reconcile(&project, file, staged)
         })
     }
@@ -120,19 +137,37 @@ impl Editor {
         })
     }
 
+    /// Runs the writes that `stage` makes, as the only writer. `stage` may be called twice.
     pub(crate) fn transact(
         &self,
         mut stage: impl FnMut(&mut Staged) -> Result<(), Error>,
     ) -> Result<Outcome, Error> {
-        let mut prepare = || {
+        if self.dry_run {
             let mut staged = Staged::default();
             stage(&mut staged)?;
-            Ok((staged.transaction, Outcome { dry_run: self.dry_run, ..staged.outcome }))
-        };
-        if self.dry_run {
-            prepare().map(|(_, outcome)| outcome)
-        } else {
-            self.root.exclusively(prepare)
+            return Ok(Outcome { dry_run: true, ..staged.outcome });
+        }
+        let mut notices = Vec::new();
+        // What a killed run left is undone in a turn of its own, since `stage` reads the disk.
+        loop {
+            let turn = self.root.exclusively(|| {
+                if let Some((undo, notice)) = undo_log::recovery(&self.root)? {
+                    return Ok::<_, Error>((undo, Err(notice)));
+                }
+                let mut staged = Staged::default();
+                stage(&mut staged)?;
+                if !staged.is_resumable {
+                    staged.transaction = undo_log::guarded(&self.root, staged.transaction)?;
+                }
+                Ok((staged.transaction, Ok(staged.outcome)))
+            })?;
+            match turn {
+                Ok(mut outcome) => {
+                    outcome.warnings.append(&mut notices);
+                    return Ok(outcome);
+                }
+                Err(notice) => notices.extend(notice),
+            }
         }
     }
 
@@ -143,6 +178,7 @@ impl Editor {
         file: ConfigFile,
         staged: &mut Staged,
     ) -> Result<(), Error> {
+        staged.is_resumable = true;
         staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
         let plan = project.plan_with(if self.force { Policy::Force } else { Policy::Refuse })?;
         staged.transaction.append(plan.transaction()?.clone());
@@ -168,6 +204,29 @@ impl Editor {
         staged.outcome.changes.push(Change::new(Action::Create, path));
         Ok(())
     }
+}
+
+/// What to do after an `init` that made `changes`.
+fn first_step(project: &Project, changes: &[Change]) -> Option<String> {
+    if project.selection().flows.is_empty() {
+        return Some(format!(
+            "The config lists items already, so the default flow was not added. To get it, run \
+             `taskflow install {DEFAULT_FLOW}`."
+        ));
+    }
+    let mut owners = changes.iter().filter_map(|change| change.owner.as_ref());
+    let entry = project.registry.entry(owners.find(|owner| owner.as_str() == FIRST_AGENT)?)?;
+    let Definition::Agent(agent) = &entry.definition else { return None };
+    let harnesses = project.config.harnesses.iter();
+    let mut spellings = harnesses.filter_map(|harness| Some((harness, agent.invocation(harness)?)));
+    let (_, first) = spellings.next()?;
+    let others: String = spellings
+        .filter(|(_, spelling)| *spelling != first)
+        .map(|(harness, spelling)| format!(" (`{spelling}` in {})", harness.title()))
+        .collect();
+    Some(format!(
+        "Commit these files. Then open your coding agent here, and give `{first}`{others} some work."
+    ))
 }
 
 impl From<Root> for Editor {

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use taskflow_fs::File;
+use taskflow_import::skill_files;
 use taskflow_install::Digest;
 use taskflow_resolve::{Entry, Layer};
-use taskflow_schema::{
-    Definition, Diagnostic, Module, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, Value,
-};
+use taskflow_schema::{Definition, Diagnostic, Module, ModuleKind, ProjectPath};
 
 use crate::config_file::ConfigFile;
 use crate::tree::FOLDER;
@@ -105,34 +104,4 @@ fn files_of(entry: &Entry) -> Vec<(ProjectPath, File)> {
         }
     };
     files.into_iter().filter_map(|(name, file)| Some((folder.join(name).ok()?, file))).collect()
-}
-
-/// A skill as the files of a folder called `folder`, with a sidecar for what that name does not say.
-pub(crate) fn skill_files(module: &Module, folder: &str) -> Vec<(String, File)> {
-    let ModuleKind::Skill(skill) = &module.kind else { return Vec::new() };
-    let default_id = format!("custom:{}", taskflow_schema::slug(folder));
-    let defaults = Value::object([
-        ("id", default_id.into()),
-        ("title", folder.into()),
-        ("name", folder.into()),
-        ("kind", "skill".into()),
-    ]);
-    let mut keys = Value::of(module).into_object();
-    keys.retain(|key, value| key != "content" && defaults.get(key) != Some(value));
-
-    let mut files = vec![(format!("{folder}/{SKILL_FILE}"), File::new(skill.content.as_bytes()))];
-    if !keys.is_empty() {
-        files.push((
-            format!("{folder}/{SKILL_SIDECAR}"),
-            File::new(format!("{:#}\n", Value::Object(keys)).into_bytes()),
-        ));
-    }
-    let supporting = skill.files.iter().map(|file| {
-        (
-            format!("{folder}/{}", file.path),
-            File::new(file.bytes.clone()).with_executable(file.executable),
-        )
-    });
-    files.extend(supporting);
-    files
 }

@@ -125,9 +125,9 @@ impl Project {
         let plan = Plan::new(&Root::open(&folder)?, &wanted, policy)?;
         plan.apply()?;
         let outcome = Outcome {
-            dry_run: false,
             changes: plan.changes().to_vec(),
             warnings: plan.warnings().to_vec(),
+            ..Outcome::default()
         };
         Ok(Export { name, folder, needs_taskflow: wanted.runs_taskflow(), outcome })
     }

@@ -3,11 +3,14 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
-use taskflow_resolve::{LookupError, Registry};
-use taskflow_schema::{DefinitionKind, Diagnostic, Item, ModuleKind, quoted_list};
+use taskflow_resolve::{Layer, LookupError, Registry};
+use taskflow_schema::{DefinitionKind, Diagnostic, HarnessSet, Item, KindRef, Module, quoted_list};
 
 use crate::config_file::ConfigFile;
 use crate::{Error, Project};
+
+/// A hint names at most this many definitions.
+const MAX_NAMED: usize = 5;
 
 /// Adds each of `names` that the list lacks, spelt in full. Gives warnings.
 pub(crate) fn add(
@@ -22,25 +25,60 @@ pub(crate) fn add(
     let listed: HashSet<_> =
         project.config.install.iter().flat_map(|item| in_full(&item.to_string())).collect();
     let items = names.iter().map(|name| in_full(name)).collect::<Result<IndexSet<_>, _>>()?;
-    let mut new = items.iter().filter(|item| !listed.contains(item));
-    file.edit(|json| new.try_for_each(|item| json.push(&["install"], &item.to_string().into())))?;
+    file.add_items(items.into_iter().filter(|item| !listed.contains(item)))?;
     project.config = file.config().clone();
 
     let modules = names.iter().filter_map(|name| project.registry.find(name).ok()?.module());
-    let inert = modules.filter(|module| {
-        matches!(
-            module.kind,
-            ModuleKind::Section(_) | ModuleKind::Transition(_) | ModuleKind::Handover(_)
-        )
-    });
+    let inert = modules.filter(|module| installs_nothing(module));
     let warnings = inert.map(|module| {
         Diagnostic::warning(
             "installs-nothing",
             format!("the {} `{}` installs nothing by itself", module.kind.name(), module.id),
         )
         .help("List it in an agent's `modules`, or add it to an agent with `extend` in the config.")
+        .about(module.id.clone())
     });
     Ok(warnings.collect())
+}
+
+/// Whether `module` has an effect only as a part of an agent.
+fn installs_nothing(module: &Module) -> bool {
+    match module.kind.exhaustive() {
+        KindRef::Section(_) | KindRef::Transition(_) | KindRef::Handover(_) => true,
+        KindRef::Include(_)
+        | KindRef::McpServer(_)
+        | KindRef::Hook(_)
+        | KindRef::Skill(_)
+        | KindRef::Subagent(_)
+        | KindRef::Bundle(_) => false,
+    }
+}
+
+/// Says which of the project's own definitions no item installs, and how to change that.
+pub(crate) fn hints_about_unused(project: &Project) -> Vec<String> {
+    let installed = project.registry.installed(&project.selection(), HarnessSet::ALL);
+    let own = project.registry.entries().filter(|entry| entry.layer == Layer::Project);
+    let unused = own.filter(|entry| !installed.contains(&entry.definition.id()));
+    let (parts, items): (Vec<_>, Vec<_>) =
+        unused.partition(|entry| entry.module().is_some_and(installs_nothing));
+    let hint = |entries: Vec<&taskflow_resolve::Entry>, problem: &str, remedy: &str| {
+        let ids: Vec<_> = entries.iter().map(|entry| entry.definition.id().to_string()).collect();
+        let remedy = remedy.replace("ITEM", ids.first()?);
+        let mut list = quoted_list(ids.iter().take(MAX_NAMED), "and");
+        if ids.len() > MAX_NAMED {
+            list += &format!(", with {} more", ids.len() - MAX_NAMED);
+        }
+        Some(format!("{problem}: {list}. {remedy}"))
+    };
+    let hints = [
+        hint(items, "Defined, but not installed", "To install one, run `taskflow install ITEM`."),
+        hint(
+            parts,
+            "Defined, but in no installed agent",
+            "List one in an agent's `modules`, or under `extend` in the config.",
+        ),
+    ];
+    hints.into_iter().flatten().collect()
 }
 
 /// The item that `name` fits, with its kind and its whole id.

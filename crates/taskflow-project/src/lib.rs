@@ -34,6 +34,7 @@ mod project;
 mod scaffold;
 mod sources;
 mod tree;
+mod undo_log;
 mod vendored;
 mod workspace;
 

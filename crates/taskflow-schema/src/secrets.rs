@@ -63,6 +63,24 @@ pub fn mask_tokens(text: &str) -> String {
     masked(text, 0..text.len(), &merged(credentials(text)))
 }
 
+/// Whether `url` holds a password or a token. Here a placeholder counts too, since whoever fetches
+/// from the URL sends it as the password.
+pub fn url_holds_secret(url: &str) -> bool {
+    let authority = url.split_once("://").and_then(|(_, rest)| rest.split('/').next());
+    let login = authority.and_then(|authority| authority.rsplit_once('@'));
+    login.is_some_and(|(login, _host)| login.contains(':')) || find_token(url).is_some()
+}
+
+/// Whether `value`, which has a [secret's name](is_secret_name), is the secret itself and not a
+/// variable, a placeholder, a switch or a path.
+pub(crate) fn is_literal(value: &str) -> bool {
+    let lower = value.to_lowercase();
+    value.contains(char::is_alphanumeric)
+        && !["${", "<", "your", "xxx"].iter().any(|mark| lower.contains(mark))
+        && !["$", "~/", "./", "../"].iter().any(|start| value.starts_with(start))
+        && !matches!(lower.as_str(), "true" | "false" | "0" | "1")
+}
+
 fn credentials(text: &str) -> impl Iterator<Item = Range<usize>> {
     let logins = url_logins(text).filter(|(user, password)| **user != text[password.clone()]);
     let all = tokens(text).chain(logins.map(|(_, password)| password));

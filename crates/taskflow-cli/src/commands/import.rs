@@ -27,9 +27,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         // A set-up in this very folder is what is meant, even inside another project.
-        let here = [".claude", ".cursor", ".mcp.json", "insightFlow"]
-            .iter()
-            .any(|name| context.folder().join(name).exists());
+        let here = Editor::open(context.folder())?.has_set_up_to_import();
         let root = Project::find_root(context.folder())
             .ok()
             .filter(|_| !here)

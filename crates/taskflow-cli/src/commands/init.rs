@@ -29,16 +29,6 @@ impl Args {
         init.bare = self.bare;
         init.harnesses = (!self.harness.is_empty()).then(|| self.harness.into_iter().collect());
         let outcome = Editor::open(context.folder())?.force(self.force).init(&init)?;
-
-        let started = outcome.changes.iter().any(|change| {
-            change.owner.as_ref().is_some_and(|owner| owner.as_str() == "taskmaster")
-        });
-        let next = if started {
-            "Commit these files. Then open your coding agent here, and give `/taskmaster` some \
-             work.\n"
-        } else {
-            ""
-        };
-        Ok(super::report_outcome(context, &outcome, next))
+        Ok(super::install::report(context, &outcome))
     }
 }

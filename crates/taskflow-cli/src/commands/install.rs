@@ -1,7 +1,7 @@
 //! `taskflow install`.
 
 use taskflow_project::schema::{ModuleKind, ProjectPath};
-use taskflow_project::{Editor, Error, Project};
+use taskflow_project::{Editor, Error, Outcome, Project};
 
 use crate::context::{Context, io_error};
 use crate::ui::Exit;
@@ -34,8 +34,14 @@ impl Args {
         if self.watch {
             return watch(context, &editor, &items);
         }
-        Ok(super::report_outcome(context, &editor.install(&items)?, ""))
+        Ok(report(context, &editor.install(&items)?))
     }
+}
+
+/// Reports what was done, and then each hint on a line.
+pub(super) fn report(context: &Context, outcome: &Outcome) -> Exit {
+    let hints: String = outcome.hints.iter().map(|hint| format!("{hint}\n")).collect();
+    super::report_outcome(context, outcome, &hints)
 }
 
 /// Ends only if watching fails. A run that fails is reported, and the next change tries again.
@@ -51,7 +57,7 @@ fn watch(context: &Context, editor: &Editor, mut items: &[&str]) -> Result<Exit,
                 if !std::mem::take(&mut items).is_empty() {
                     sources.wrote_config();
                 }
-                super::report_outcome(context, &outcome, "")
+                report(context, &outcome)
             }
             Err(error) => context.ui.failure(&error),
         };

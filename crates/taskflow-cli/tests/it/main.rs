@@ -12,6 +12,7 @@ mod crash;
 mod faulty;
 mod git;
 mod harnesses;
+mod hints;
 mod install;
 mod lifecycle;
 mod manual;

@@ -51,13 +51,13 @@ fn repository() -> Sandbox {
     sandbox
 }
 
-/// Each of two branches adds an agent, and their records fall on the same line of the manifest.
+/// Each of two branches adds an agent, and installs it.
 fn merge_two_branches(sandbox: &Sandbox) -> Run {
     git_ok(sandbox, "branch other");
     for (branch, agent) in [("other", "new-a"), ("main", "new-b")] {
         git_ok(sandbox, &format!("checkout {branch}"));
         add_agent(sandbox, agent);
-        sandbox.ok("install");
+        sandbox.ok(&format!("install {agent}"));
         commit(sandbox);
     }
     git(sandbox, "merge other -m Merge")
@@ -88,7 +88,7 @@ fn eight_installs_at_once_all_succeed() {
 }
 
 #[test]
-fn a_clone_is_clean_with_either_line_end() {
+fn a_clone_has_working_scripts_with_either_line_end() {
     let origin = repository();
     assert!(!git_ok(&origin, "ls-files").contains(".taskflow/local"));
     for crlf in [false, true] {
@@ -96,8 +96,11 @@ fn a_clone_is_clean_with_either_line_end() {
         let from = shlex::try_quote(origin.root().to_str().unwrap()).unwrap();
         git_ok(&clone, &format!("clone -c core.autocrlf={crlf} {from} ."));
         assert_eq!(clone.read(MANIFEST).contains('\r'), crlf);
+        let check = clone.run("check");
+        assert_eq!((check.code == 1, check.to_string().contains("crlf-script")), (crlf, crlf));
         clone.ok("install");
-        assert_eq!(git_ok(&clone, "status --porcelain --ignored"), "");
+        assert_eq!(clone.read(".claude/hooks/h.sh"), "true\n");
+        assert_eq!(git_ok(&clone, "diff"), "");
         assert_owns_everything(&clone);
     }
 }
@@ -124,11 +127,35 @@ fn two_branches_that_each_add_a_definition_merge() {
 }
 
 #[test]
-fn without_the_union_driver_the_message_leads_out_of_the_conflict() {
+fn two_branches_that_each_add_to_a_short_list_merge() {
+    for init in ["init", "init --bare"] {
+        let sandbox = Sandbox::empty();
+        git_ok(&sandbox, "init -b main");
+        sandbox.ok(init);
+        commit(&sandbox);
+        assert_eq!(merge_two_branches(&sandbox).code, 0, "{init}");
+        sandbox.ok("install");
+        assert!(sandbox.path(".claude/commands/new-a.md").exists());
+        assert!(sandbox.path(".claude/commands/new-b.md").exists());
+    }
+}
+
+#[test]
+fn the_manifest_merges_without_the_union_driver() {
     let sandbox = repository();
-    git_ok(&sandbox, "rm .taskflow/.gitattributes");
+    sandbox.write(".taskflow/.gitattributes", "config.json merge=union\n");
     commit(&sandbox);
-    assert_eq!(merge_two_branches(&sandbox).code, 1);
+    assert_eq!(merge_two_branches(&sandbox).code, 0);
+    assert_owns_everything(&sandbox);
+}
+
+#[test]
+fn the_message_leads_out_of_a_conflict_in_the_manifest() {
+    let sandbox = repository();
+    let text = sandbox.read(MANIFEST);
+    let record = text.lines().find(|line| line.contains("sha256")).unwrap();
+    let conflict = format!("<<<<<<< ours\n{record}\n=======\n{record}\n>>>>>>> theirs");
+    sandbox.write(MANIFEST, &text.replace(record, &conflict));
     let refusal = sandbox.run("install");
     assert_eq!(refusal.code, 2);
     assert!(refusal.stderr.contains(MANIFEST) && refusal.stderr.contains("Keep both sides"));

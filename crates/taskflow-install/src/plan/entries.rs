@@ -1,12 +1,12 @@
 //! Plans the entries that taskflow owns in a file that is the user's.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet, hash_map};
 
 use taskflow_fs::File;
 use taskflow_schema::{Diagnostic, ProjectPath, Source};
 
-use super::planner::{Context, Draft, Site, check_size};
-use super::ruling::{Case, Deed};
+use super::decision::{Effect, Observed};
+use super::planner::{Context, Draft, TargetFile, check_size};
 use crate::content::Content;
 use crate::digest::Digest;
 use crate::harness;
@@ -17,62 +17,67 @@ use crate::shared::{
 
 /// The entries of a file that are in the same objects and lists as taskflow's.
 #[derive(Default)]
-struct Survey {
+struct FoundEntries {
     known: HashMap<Slot, Entry>,
     /// The user's hooks that are alone in their groups, in file order, by event and matcher.
-    strangers: HashMap<(KeyPath, Option<String>), Vec<Entry>>,
+    users_hooks: HashMap<(KeyPath, Option<String>), Vec<Entry>>,
     /// How many of those stand before each hook of taskflow's.
     ahead: HashMap<Slot, usize>,
 }
 
-impl Survey {
-    fn new(document: &Document, site: &Site<'_>) -> Result<Self, Diagnostic> {
-        let mut survey = Self::default();
+impl FoundEntries {
+    fn new(document: &Document, target: &TargetFile<'_>) -> Result<Self, Diagnostic> {
+        let mut found_entries = Self::default();
         let containers: BTreeSet<_> =
-            site.things.keys().flatten().map(|slot| (slot.shape, &slot.at)).collect();
+            target.parts.keys().flatten().map(|slot| (slot.shape, &slot.at)).collect();
         for (shape, at) in containers {
             for entry in document.entries(shape, at)? {
-                if site.things.contains_key(&Some(&entry.slot)) {
-                    let ahead = survey.peers(&entry.slot);
-                    survey.ahead.entry(entry.slot.clone()).or_insert(ahead);
-                    survey.known.entry(entry.slot.clone()).or_insert(entry);
+                if target.parts.contains_key(&Some(&entry.slot)) {
+                    let ahead = found_entries.peers(&entry.slot);
+                    found_entries.ahead.entry(entry.slot.clone()).or_insert(ahead);
+                    found_entries.known.entry(entry.slot.clone()).or_insert(entry);
                 } else if entry.slot.is_hook() && entry.alone {
-                    survey.strangers.entry(neighbourhood(&entry.slot)).or_default().push(entry);
+                    found_entries
+                        .users_hooks
+                        .entry(event_and_matcher(&entry.slot))
+                        .or_default()
+                        .push(entry);
                 }
             }
         }
-        Ok(survey)
+        Ok(found_entries)
     }
 
-    /// Takes the hook that stands where `slot` was written, if there are more than there were.
-    fn take_successor(&mut self, slot: &Slot, record: &Record) -> Option<Entry> {
-        let strangers = self
-            .strangers
-            .get_mut(&neighbourhood(slot))
-            .filter(|strangers| strangers.len() > record.peers)?;
+    /// Takes the hook that stands where `slot` was written, if the user has more hooks there than
+    /// `record` counted. That one is taskflow's, with a command that was edited by hand.
+    fn take_edited_hook(&mut self, slot: &Slot, record: &Record) -> Option<Entry> {
+        let users_hooks = self
+            .users_hooks
+            .get_mut(&event_and_matcher(slot))
+            .filter(|users_hooks| users_hooks.len() > record.peers)?;
         let ahead = record.peers.saturating_sub(record.behind);
         self.ahead.insert(slot.clone(), ahead);
-        Some(strangers.remove(ahead))
+        Some(users_hooks.remove(ahead))
     }
 
     fn peers(&self, slot: &Slot) -> usize {
-        self.strangers.get(&neighbourhood(slot)).map_or(0, Vec::len)
+        self.users_hooks.get(&event_and_matcher(slot)).map_or(0, Vec::len)
     }
 }
 
-fn neighbourhood(slot: &Slot) -> (KeyPath, Option<String>) {
+fn event_and_matcher(slot: &Slot) -> (KeyPath, Option<String>) {
     (slot.at.clone(), slot.matcher.clone())
 }
 
 impl Context<'_> {
     pub(super) fn plan_entries(
         &self,
-        site: &Site<'_>,
+        target: &TargetFile<'_>,
         file: Option<File>,
         draft: &mut Draft,
     ) -> Result<(), Diagnostic> {
-        let path = site.resolved.path();
-        let mut formats = site.things.keys().flatten().map(|slot| slot.shape.format());
+        let path = target.resolved.path();
+        let mut formats = target.parts.keys().flatten().map(|slot| slot.shape.format());
         let Some(format) = formats.next() else { return Ok(()) };
         if formats.any(|other| other != format) {
             let message = format!("`{path}` is wanted for entries in two different formats");
@@ -81,45 +86,67 @@ impl Context<'_> {
         }
         let found = file.as_ref().map_or(&[][..], File::bytes);
         let document = Document::parse(path, found, format)?;
-        let mut survey = Survey::new(&document, site)?;
+        let mut found_entries = FoundEntries::new(&document, target)?;
         if format == Format::Json {
-            draft.problems.extend(ignored_by_harness(&document, site));
+            draft.problems.extend(ignored_by_harness(&document, target));
         }
 
         let (first_record, first_change) = (draft.manifest.owns.len(), draft.changes.len());
         let mut edits = Vec::new();
-        for (slot, thing) in site.things.iter().filter_map(|(slot, thing)| Some(((*slot)?, thing)))
+        // The entries of each backup, which is parsed once however many it gives back.
+        let mut saved_entries: HashMap<_, HashMap<Slot, Entry>> = HashMap::new();
+        for (slot, managed) in
+            target.parts.iter().filter_map(|(slot, managed)| Some(((*slot)?, managed)))
         {
-            let recorded = thing.claims.committed.first();
-            let entry =
-                survey.known.remove(slot).or_else(|| survey.take_successor(slot, recorded?));
-            let case = Case {
+            let recorded = managed.records.committed.first();
+            let entry = found_entries
+                .known
+                .remove(slot)
+                .or_else(|| found_entries.take_edited_hook(slot, recorded?));
+            let observed = Observed {
                 path,
                 file: file.as_ref(),
-                thing,
+                managed,
                 found: entry.as_ref().map(|entry| Content::Entry(entry.value.clone())),
                 annotated: entry.as_ref().is_some_and(|entry| entry.annotated),
             };
-            let edit = match self.rule(case, draft)? {
-                Deed::Write(crate::wanted::Want { content: Content::Entry(value), .. }) => {
+            let edit = match self.decide(observed, draft)? {
+                Effect::Write(crate::wanted::Want { content: Content::Entry(value), .. }) => {
                     Some(Edit::Set(value.clone()))
                 }
-                Deed::Remove => Some(Edit::Remove),
-                Deed::PutBack(saved) => {
-                    let entries = Document::parse(path, saved.bytes(), format)?
-                        .entries(slot.shape, &slot.at)?;
-                    entries.into_iter().find(|entry| entry.slot == *slot).map(Edit::PutBack)
+                Effect::Remove => Some(Edit::Remove),
+                Effect::PutBack(digest, saved) => {
+                    let entries = match saved_entries.entry((digest, slot.shape, &slot.at)) {
+                        hash_map::Entry::Occupied(parsed) => parsed.into_mut(),
+                        hash_map::Entry::Vacant(place) => {
+                            let entries = Document::parse(path, saved.bytes(), format)?
+                                .entries(slot.shape, &slot.at)?;
+                            // Reversed, so that the first of two equal hooks is the one that is kept.
+                            place.insert(
+                                entries
+                                    .into_iter()
+                                    .rev()
+                                    .map(|entry| (entry.slot.clone(), entry))
+                                    .collect(),
+                            )
+                        }
+                    };
+                    entries.remove(slot).map(Edit::PutBack)
                 }
-                Deed::Write(_) | Deed::Nothing => None,
+                Effect::Write(_) | Effect::Nothing => None,
             };
-            let is_released = edit.is_none() && thing.want.is_none() && slot.is_hook();
+            let is_released = edit.is_none() && managed.want.is_none() && slot.is_hook();
             match (edit, entry) {
                 (Some(edit), entry) => {
                     edits.push((entry.map_or_else(|| slot.clone(), |entry| entry.slot), edit))
                 }
                 // A hand-edited hook that is released counts among the user's from now on.
                 (None, Some(entry)) if is_released && entry.alone => {
-                    survey.strangers.entry(neighbourhood(slot)).or_default().push(entry);
+                    found_entries
+                        .users_hooks
+                        .entry(event_and_matcher(slot))
+                        .or_default()
+                        .push(entry);
                 }
                 (None, _) => {}
             }
@@ -128,8 +155,9 @@ impl Context<'_> {
         let changed = draft.changes.len() > first_change;
         for record in draft.manifest.owns[first_record..].iter_mut().filter(|_| changed) {
             let Some(slot) = record.entry.as_deref() else { continue };
-            record.peers = survey.peers(slot);
-            record.behind = survey.ahead.get(slot).map_or(0, |at| record.peers.saturating_sub(*at));
+            record.peers = found_entries.peers(slot);
+            record.behind =
+                found_entries.ahead.get(slot).map_or(0, |at| record.peers.saturating_sub(*at));
         }
         let mut holders = self.holders(path);
         let is_vacated = draft.manifest.owns.len() == first_record;
@@ -138,7 +166,7 @@ impl Context<'_> {
         }
         let edited =
             changed.then(|| document.edited(&edits, &mut holders.containers)).transpose()?;
-        if site.things.keys().flatten().any(|slot| slot.is_hook()) {
+        if target.parts.keys().flatten().any(|slot| slot.is_hook()) {
             let as_found = || String::from_utf8_lossy(found).into_owned();
             draft.hook_files.push((path.clone(), edited.clone().unwrap_or_else(as_found)));
         }
@@ -245,8 +273,8 @@ fn stage(
     }
 }
 
-fn ignored_by_harness(document: &Document, site: &Site<'_>) -> Option<Diagnostic> {
-    let harness = site.things.values().find_map(|thing| thing.want?.read_by.iter().next())?;
+fn ignored_by_harness(document: &Document, target: &TargetFile<'_>) -> Option<Diagnostic> {
+    let harness = target.parts.values().find_map(|managed| managed.want?.read_by.iter().next())?;
     let refused = harness::adapter(harness).refuses();
     let (what, help) =
         match document.oddities().into_iter().find(|oddity| refused.contains(oddity))? {
@@ -256,7 +284,7 @@ fn ignored_by_harness(document: &Document, site: &Site<'_>) -> Option<Diagnostic
             }
             Oddity::ByteOrderMark => ("a byte order mark", "Save it as UTF-8 without one."),
         };
-    let path = site.resolved.path();
+    let path = target.resolved.path();
     let message = format!("{} will ignore all of `{path}`, because it has {what}", harness.title());
     Some(
         Diagnostic::warning("ignored-by-harness", message)

@@ -3,34 +3,38 @@
 use taskflow_fs::File;
 use taskflow_schema::{Diagnostic, ProjectPath};
 
-use super::planner::{Context, Draft, Thing, check_size};
-use super::ruling::{Case, Deed};
+use super::decision::{Effect, Observed};
+use super::planner::{Context, Draft, Managed, check_size};
 use super::{Action, Change};
 use crate::content::Content;
+use crate::wanted::Want;
 
 impl Context<'_> {
     pub(super) fn plan_file(
         &self,
         path: &ProjectPath,
-        thing: &Thing<'_>,
+        managed: &Managed<'_>,
         file: Option<File>,
         draft: &mut Draft,
     ) -> Result<(), Diagnostic> {
-        if let Some(Content::File(bytes)) = thing.want.map(|want| &want.content) {
+        if let Some(Content::File(bytes)) = managed.want.map(|want| &want.content) {
             check_size(path, bytes.len())?;
         }
         let found = file.as_ref().map(|file| Content::File(file.shared_bytes()));
         let changes = draft.changes.len();
-        let deed =
-            self.rule(Case { path, file: file.as_ref(), thing, found, annotated: false }, draft)?;
+        let effect = self.decide(
+            Observed { path, file: file.as_ref(), managed, found, annotated: false },
+            draft,
+        )?;
 
         // A bit that the user added stays; only one that taskflow set is taken away again.
-        let was_ours = thing.claims.any().is_some_and(|record| record.executable);
-        let executable = thing.want.is_some_and(|want| want.executable)
+        let was_ours = managed.records.any().is_some_and(|record| record.executable);
+        let executable = managed.want.is_some_and(|want| want.executable)
             || (!was_ours && file.as_ref().is_some_and(File::is_executable));
-        match (deed, file) {
-            (Deed::Write(want), old) => {
+        match (effect, file) {
+            (Effect::Write(want), old) => {
                 if let Content::File(bytes) = &want.content {
+                    let bytes = script_with_lf(want, bytes).map_or(bytes.clone(), Into::into);
                     let new = old.as_ref().map_or_else(
                         || File::new(bytes.clone()),
                         |old| old.with_bytes(bytes.clone()),
@@ -38,32 +42,62 @@ impl Context<'_> {
                     draft.files.write(path.clone(), old, new.with_executable(executable));
                 }
             }
-            (Deed::Remove, Some(old)) => draft.removals.remove(path.clone(), old),
-            (Deed::PutBack(saved), old) => draft.removals.write_durably(path.clone(), old, saved),
-            (Deed::Nothing, Some(old)) => {
-                let stale_mode = File::HAS_MODES
-                    && old.is_executable() != executable
-                    && self.originals.is_none();
-                if let Some(want) = thing.want.filter(|_| stale_mode) {
+            (Effect::Remove, Some(old)) => draft.removals.remove(path.clone(), old),
+            (Effect::PutBack(_, saved), old) => {
+                draft.removals.write_durably(path.clone(), old, saved)
+            }
+            (Effect::Nothing, Some(old)) => {
+                let want = managed.want.filter(|_| self.originals.is_none());
+                let with_lf = want.and_then(|want| script_with_lf(want, old.bytes()));
+                let stale_mode = File::HAS_MODES && old.is_executable() != executable;
+                if let Some(want) = want.filter(|_| stale_mode || with_lf.is_some()) {
                     if draft.changes.len() == changes {
-                        let entry = Some("executable bit".to_owned());
+                        let what = if with_lf.is_some() { "line ends" } else { "executable bit" };
                         draft.changes.push(Change {
                             owner: want.owner.clone(),
-                            entry,
+                            entry: Some(what.to_owned()),
                             ..Change::new(Action::Update, want.path.clone())
                         });
                     }
-                    draft.files.write(
-                        path.clone(),
-                        Some(old.clone()),
-                        old.with_executable(executable),
-                    );
+                    draft.problems.extend(with_lf.is_some().then(|| crlf_warning(want)));
+                    let new = with_lf.map_or(old.clone(), |bytes| old.with_bytes(bytes));
+                    draft.files.write(path.clone(), Some(old), new.with_executable(executable));
                 } else if draft.changes.len() > changes {
                     draft.files.expect(path.clone(), Some(old));
                 }
             }
-            (Deed::Remove | Deed::Nothing, None) => {}
+            (Effect::Remove | Effect::Nothing, None) => {}
         }
         Ok(())
     }
+}
+
+/// `bytes` with LF line ends, if they are a script that CRLF breaks and they have any.
+///
+/// With `core.autocrlf`, git checks out both a script and its source with CRLF. The system then
+/// looks for an interpreter whose name ends in CR, and a shell takes CR for part of each last word.
+fn script_with_lf(want: &Want, bytes: &[u8]) -> Option<Vec<u8>> {
+    let extension = want.path.as_path().extension().unwrap_or_default().to_ascii_lowercase();
+    let is_script = match extension.as_str() {
+        "bat" | "cmd" | "ps1" => false,
+        "sh" | "bash" | "zsh" => true,
+        _ => want.executable || bytes.starts_with(b"#!"),
+    };
+    let text = str::from_utf8(is_script.then_some(bytes)?).ok()?;
+    // Git leaves alone what has a NUL or a lone CR, so there each CR is the author's own.
+    let with_lf = text.replace("\r\n", "\n");
+    (with_lf.len() < text.len() && !with_lf.contains(['\0', '\r'])).then(|| with_lf.into_bytes())
+}
+
+fn crlf_warning(want: &Want) -> Diagnostic {
+    let message =
+        format!("`{}` was found with CRLF line ends, with which a script cannot run", want.path);
+    let help = format!(
+        "`taskflow install` writes it with LF. To keep git from converting it again, add the line \
+         `{} text eol=lf` to the project's `.gitattributes`.",
+        want.path
+    );
+    let mut warning = Diagnostic::warning("crlf-script", message).help(help);
+    warning.id.clone_from(&want.owner);
+    warning
 }

@@ -1,19 +1,20 @@
 //! The difference between the wanted state and the disk. Installing, a dry run, uninstalling and
 //! checking all use this one plan, so they cannot disagree.
 
+mod backups;
 mod change;
+mod decision;
 mod entries;
 mod files;
+mod originals;
 mod ownership;
 mod planner;
-mod ruling;
-
-use std::collections::HashSet;
 
 use taskflow_fs::{FsError, Root, Transaction};
-use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath};
+use taskflow_schema::{Diagnostic, Diagnostics};
 
 pub use change::{Action, Change, unified_diff};
+pub use originals::{OriginalHook, Originals};
 
 use crate::Wanted;
 
@@ -38,9 +39,6 @@ pub enum Policy {
     /// Saves a copy and overwrites them.
     Force,
 }
-
-/// Each imported definition, with the file that it was read from.
-type Originals = HashSet<(DefinitionId, ProjectPath)>;
 
 /// Why a plan could not be made or applied.
 #[derive(Debug, thiserror::Error)]

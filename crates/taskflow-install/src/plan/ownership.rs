@@ -1,18 +1,18 @@
-//! The ownership table: from manifest, disk and wish to one verdict, for files and entries alike.
+//! The ownership table: from the recorded, found and wanted state to one verdict, for files and entries alike.
 
 use crate::digest::Digest;
 use crate::manifest::{Ownership, Record};
 
-/// All that is known of one file or entry.
+/// The recorded, the found and the wanted state of one file or entry.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Facts<'a> {
+pub(super) struct States<'a> {
     pub(super) record: Option<&'a Record>,
     pub(super) found: Option<Digest>,
     pub(super) wanted: Option<Digest>,
     /// Whether the user has added comments inside it, which its hash does not see.
     pub(super) annotated: bool,
-    /// Whether the definition that once wanted it still exists.
-    pub(super) still_defined: bool,
+    /// Whether the definition that once wanted it is deleted, or is installed in another form.
+    pub(super) is_obsolete: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,9 +36,9 @@ pub(super) enum Verdict {
     Forget,
 }
 
-pub(super) fn judge(facts: Facts<'_>) -> Verdict {
-    let Some(record) = facts.record else {
-        return match (facts.found, facts.wanted) {
+pub(super) fn judge(states: States<'_>) -> Verdict {
+    let Some(record) = states.record else {
+        return match (states.found, states.wanted) {
             (_, None) => Verdict::Forget,
             (None, Some(_)) => Verdict::Create,
             (found, wanted) if found == wanted => Verdict::Adopt,
@@ -46,9 +46,9 @@ pub(super) fn judge(facts: Facts<'_>) -> Verdict {
         };
     };
     // Comments in what was the user's anyway are kept in the copy that precedes any rewrite.
-    let as_written = facts.found == Some(record.sha256)
-        && !(facts.annotated && record.origin == Ownership::Created);
-    match (facts.found, facts.wanted) {
+    let as_written = states.found == Some(record.sha256)
+        && !(states.annotated && record.origin == Ownership::Created);
+    match (states.found, states.wanted) {
         (None, Some(_)) => Verdict::Restore,
         (Some(found), Some(wanted)) if found == wanted => Verdict::Keep,
         (Some(_), Some(_)) if as_written => Verdict::Update,
@@ -56,21 +56,21 @@ pub(super) fn judge(facts: Facts<'_>) -> Verdict {
         (Some(_), None) if !as_written => Verdict::LeaveEdited,
         (_, None) if record.origin == Ownership::Displaced => Verdict::PutBack,
         (None, None) => Verdict::Forget,
-        (Some(_), None) if record.origin != Ownership::Created && facts.still_defined => {
+        (Some(_), None) if record.origin != Ownership::Created && !states.is_obsolete => {
             Verdict::Leave
         }
         (Some(_), None) => Verdict::Remove,
     }
 }
 
-/// The records of one thing. A merge can leave several, and an unfinished run adds its own.
+/// The records of one file or entry. A merge can leave several, and an unfinished run adds its own.
 #[derive(Debug, Default)]
-pub(super) struct Claims<'a> {
+pub(super) struct Records<'a> {
     pub(super) committed: Vec<&'a Record>,
     pub(super) journaled: Vec<&'a Record>,
 }
 
-impl<'a> Claims<'a> {
+impl<'a> Records<'a> {
     /// The record that explains `found`. One from the journal counts only if its write happened.
     pub(super) fn best(&self, found: Option<Digest>) -> Option<&'a Record> {
         let mut all = self.committed.iter().chain(&self.journaled);

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use taskflow_fs::{File, FsError, LOCAL_FOLDER, Reader, Resolved, Root, Transaction};
+use taskflow_fs::{FsError, Reader, Resolved, Root, Transaction, UNDO_LOG};
 use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
 
-use super::ownership::Claims;
+use super::backups::Backups;
+use super::originals::{Replacements, kept_warning};
+use super::ownership::Records;
 use super::{Action, Change, InstallError, Originals, Plan, Policy};
-use crate::digest::Digest;
 use crate::manifest::{Holder, JOURNAL_PATH, MANIFEST_PATH, Made, Manifest, Stored};
 use crate::shared::Slot;
 use crate::wanted::{Want, Wanted};
@@ -16,18 +17,19 @@ use crate::wanted::{Want, Wanted};
 const MAX_FILE_BYTES: u64 = taskflow_schema::limits::SUPPORTING_FILE_BYTES;
 
 /// One real file: what is recorded and wanted of it as a whole (`None`), or of each entry.
-pub(super) struct Site<'a> {
+pub(super) struct TargetFile<'a> {
     pub(super) resolved: Resolved,
-    pub(super) things: BTreeMap<Option<&'a Slot>, Thing<'a>>,
+    pub(super) parts: BTreeMap<Option<&'a Slot>, Managed<'a>>,
 }
 
+/// A whole file or one entry: what the manifest records of it, and what is wanted of it.
 #[derive(Default)]
-pub(super) struct Thing<'a> {
-    pub(super) claims: Claims<'a>,
+pub(super) struct Managed<'a> {
+    pub(super) records: Records<'a>,
     pub(super) want: Option<&'a Want>,
 }
 
-/// What every ruling needs to know.
+/// What every decision needs to know.
 pub(super) struct Context<'a> {
     pub(super) reader: Reader<'a>,
     pub(super) wanted: &'a Wanted,
@@ -36,9 +38,10 @@ pub(super) struct Context<'a> {
     pub(super) originals: Option<&'a Originals>,
     /// What the manifest and the journal say that taskflow made.
     pub(super) made: BTreeSet<Made>,
+    pub(super) replacements: Replacements<'a>,
 }
 
-/// What the rulings add up to.
+/// What the decisions add up to.
 #[derive(Default)]
 pub(super) struct Draft {
     pub(super) changes: Vec<Change>,
@@ -48,9 +51,12 @@ pub(super) struct Draft {
     pub(super) held: Vec<ProjectPath>,
     /// Each file that holds or held a hook of taskflow's, with the text that it will have.
     pub(super) hook_files: Vec<(ProjectPath, String)>,
-    backed_up: HashSet<ProjectPath>,
+    /// The originals that stay in place though their definitions no longer want them.
+    pub(super) kept_originals: Vec<String>,
+    /// The folders that a removed original may leave empty.
+    pub(super) vacated: BTreeSet<ProjectPath>,
     // In the order of writing: a hook's script exists before the hook does, and until it does not.
-    backups: Transaction,
+    pub(super) backups: Backups,
     pub(super) files: Transaction,
     pub(super) shared_files: Transaction,
     pub(super) removals: Transaction,
@@ -76,19 +82,26 @@ pub(super) fn plan(
     let stored = Stored::read(&reader, MANIFEST_PATH)?;
     let journal = Stored::read(&reader, JOURNAL_PATH)?;
     let made = &stored.manifest.made | &journal.manifest.made;
-    let context = Context { reader, wanted, policy, originals, made };
+    let replacements = Replacements::default();
+    let mut context = Context { reader, wanted, policy, originals, made, replacements };
 
     let mut draft = Draft { problems: wanted.warnings().to_vec(), ..Draft::default() };
-    let sites = sites(&context, &stored.manifest, &journal.manifest, &mut draft.problems);
-    draft.problems.extend(context.outputs_included_through_links(&sites));
+    let targets = targets(&context, &stored.manifest, &journal.manifest, &mut draft.problems);
+    context.replacements = Replacements::new(&targets);
+    draft.problems.extend(context.unfinished_edit());
+    draft.problems.extend(context.outputs_included_through_links(&targets));
     // Shared files come first, since what becomes of a hook decides what becomes of its script.
     let (whole, shared): (Vec<_>, Vec<_>) =
-        sites.values().partition(|site| site.things.contains_key(&None));
-    for site in shared.into_iter().chain(whole) {
-        if let Err(error) = context.plan_site(site, &mut draft) {
+        targets.values().partition(|target| target.parts.contains_key(&None));
+    for target in shared.into_iter().chain(whole) {
+        if let Err(error) = context.plan_target(target, &mut draft) {
             draft.problems.push(error);
         }
     }
+    if let Some(originals) = originals {
+        originals.record_rewritten_hooks(&mut draft);
+    }
+    draft.problems.extend(kept_warning(&draft.kept_originals));
     draft.changes.sort_by(|a, b| a.path.cmp(&b.path));
     let warnings = Diagnostics::check(std::mem::take(&mut draft.problems))?;
     context.plan_folders(&mut draft);
@@ -103,24 +116,24 @@ pub(super) fn plan(
     let transaction = if changes.is_empty() {
         Transaction::default()
     } else {
-        context.order(draft, stored, journal)?
+        order(&context.reader, &context.made, draft, stored, journal)?
     };
     Ok(Plan { root: root.clone(), changes, warnings, written_by, transaction })
 }
 
 /// Groups by real path, since links can give one file several names.
-fn sites<'a>(
+fn targets<'a>(
     context: &Context<'a>,
     stored: &'a Manifest,
     journal: &'a Manifest,
     problems: &mut Vec<Diagnostic>,
-) -> BTreeMap<ProjectPath, Site<'a>> {
-    let mut by_name: BTreeMap<_, Thing<'a>> = BTreeMap::new();
+) -> BTreeMap<ProjectPath, TargetFile<'a>> {
+    let mut by_name: BTreeMap<_, Managed<'a>> = BTreeMap::new();
     for record in &stored.owns {
         by_name
             .entry((&record.path, record.entry.as_deref()))
             .or_default()
-            .claims
+            .records
             .committed
             .push(record);
     }
@@ -128,7 +141,7 @@ fn sites<'a>(
         by_name
             .entry((&record.path, record.entry.as_deref()))
             .or_default()
-            .claims
+            .records
             .journaled
             .push(record);
     }
@@ -136,8 +149,8 @@ fn sites<'a>(
         by_name.entry((&want.path, want.slot.as_ref())).or_default().want = Some(want);
     }
 
-    let mut sites = BTreeMap::new();
-    for ((path, slot), thing) in by_name {
+    let mut targets = BTreeMap::new();
+    for ((path, slot), managed) in by_name {
         let resolved = match context.resolve(path) {
             Ok(resolved) => resolved,
             Err(error) => {
@@ -145,13 +158,13 @@ fn sites<'a>(
                 continue;
             }
         };
-        let site = sites
+        let target = targets
             .entry(resolved.path().clone())
-            .or_insert(Site { resolved, things: BTreeMap::new() });
-        let merged = site.things.entry(slot).or_default();
-        merged.claims.committed.extend(thing.claims.committed);
-        merged.claims.journaled.extend(thing.claims.journaled);
-        match (merged.want, thing.want) {
+            .or_insert(TargetFile { resolved, parts: BTreeMap::new() });
+        let merged = target.parts.entry(slot).or_default();
+        merged.records.committed.extend(managed.records.committed);
+        merged.records.journaled.extend(managed.records.journaled);
+        match (merged.want, managed.want) {
             // One definition's two spellings of a file: the first, in `.agents/`, suits every harness.
             (Some(first), Some(second))
                 if first.owner != second.owner && first.content != second.content =>
@@ -161,7 +174,7 @@ fn sites<'a>(
             (first, second) => merged.want = first.or(second),
         }
     }
-    sites
+    targets
 }
 
 impl Context<'_> {
@@ -176,14 +189,23 @@ impl Context<'_> {
         Ok(resolved)
     }
 
+    /// A killed run may have left half a definition, which nothing else would show.
+    fn unfinished_edit(&self) -> Option<Diagnostic> {
+        self.reader.resolve(&ProjectPath::literal(UNDO_LOG)).ok().filter(Resolved::exists)?;
+        let message = "a command that writes definitions was stopped before it had finished";
+        let help =
+            "Run that command again. Any command that writes first undoes the half-done work.";
+        Some(Diagnostic::warning("unfinished-run", message).help(help))
+    }
+
     /// A prompt that is made from an installed file would change again with each run.
     fn outputs_included_through_links(
         &self,
-        sites: &BTreeMap<ProjectPath, Site<'_>>,
+        targets: &BTreeMap<ProjectPath, TargetFile<'_>>,
     ) -> impl Iterator<Item = Diagnostic> {
         self.wanted.included.iter().filter_map(|(path, origin)| {
-            let site = sites.get(self.reader.resolve(path).ok()?.path())?;
-            let mut wants = site.things.values().filter_map(|thing| thing.want);
+            let target = targets.get(self.reader.resolve(path).ok()?.path())?;
+            let mut wants = target.parts.values().filter_map(|managed| managed.want);
             let output = &wants.find(|want| want.path != *path)?.path;
             let message = format!(
                 "`{path}` is included, and a link makes it one with `{output}`, which taskflow \
@@ -197,23 +219,23 @@ impl Context<'_> {
         })
     }
 
-    fn plan_site(&self, site: &Site<'_>, draft: &mut Draft) -> Result<(), Diagnostic> {
-        let path = site.resolved.path();
+    fn plan_target(&self, target: &TargetFile<'_>, draft: &mut Draft) -> Result<(), Diagnostic> {
+        let path = target.resolved.path();
 
         let found = self
             .reader
-            .read_resolved(&site.resolved, MAX_FILE_BYTES)
+            .read_resolved(&target.resolved, MAX_FILE_BYTES)
             .map_err(|error| error.diagnostic())?;
         let records = draft.manifest.owns.len();
-        match site.things.get(&None) {
-            Some(_) if site.things.len() > 1 => {
+        match target.parts.get(&None) {
+            Some(_) if target.parts.len() > 1 => {
                 let message = format!("`{path}` is wanted whole, and also for entries in it");
                 return Err(
                     Diagnostic::error("collision", message).help("Uninstall one of the two first.")
                 );
             }
-            Some(thing) => self.plan_file(path, thing, found, draft)?,
-            None => self.plan_entries(site, found, draft)?,
+            Some(managed) => self.plan_file(path, managed, found, draft)?,
+            None => self.plan_entries(target, found, draft)?,
         }
         if draft.manifest.owns.len() > records {
             let missing = self.reader.missing_folders(path).map_err(|error| error.diagnostic())?;
@@ -230,72 +252,54 @@ impl Context<'_> {
     /// Keeps the record of each folder that holds something, and removes the others once empty.
     fn plan_folders(&self, draft: &mut Draft) {
         let needed: HashSet<_> = draft.held.iter().flat_map(ProjectPath::folders).collect();
-        for made in self.made.iter().rev().filter(|made| made.kind == Holder::Folder) {
+        let mut unneeded = std::mem::take(&mut draft.vacated);
+        unneeded.retain(|folder| !needed.contains(folder.as_str()));
+        for made in self.made.iter().filter(|made| made.kind == Holder::Folder) {
             if needed.contains(made.path.as_str()) {
                 draft.manifest.made.insert(made.clone());
             } else if self.resolve(&made.path).is_ok_and(|real| *real.path() == made.path) {
-                draft.removals.remove_folder(made.path.clone());
+                unneeded.insert(made.path.clone());
             }
         }
+        unneeded.into_iter().rev().for_each(|folder| draft.removals.remove_folder(folder));
     }
+}
 
-    /// The journal comes before the first change and goes after the last, so that a run which is
-    /// killed in between leaves a record of all that it may have written.
-    fn order(&self, draft: Draft, stored: Stored, journal: Stored) -> Result<Transaction, FsError> {
-        let real = |path| {
-            Ok::<_, FsError>(self.reader.resolve(&ProjectPath::literal(path))?.path().clone())
-        };
-        let (manifest_path, journal_path) = (real(MANIFEST_PATH)?, real(JOURNAL_PATH)?);
-        let manifest_file = draft.manifest.to_file();
-        let journal_file = if journal.file.is_some() {
-            let owns = [journal.manifest.owns, draft.manifest.owns.clone()].concat();
-            Manifest { owns, made: &self.made | &draft.manifest.made }.to_file()
-        } else {
-            manifest_file.clone()
-        };
+/// The journal comes before the first change and goes after the last, so that a run which is
+/// killed in between leaves a record of all that it may have written.
+fn order(
+    reader: &Reader<'_>,
+    made: &BTreeSet<Made>,
+    draft: Draft,
+    stored: Stored,
+    journal: Stored,
+) -> Result<Transaction, FsError> {
+    let real = |path| Ok::<_, FsError>(reader.resolve(&ProjectPath::literal(path))?.path().clone());
+    let (manifest_path, journal_path) = (real(MANIFEST_PATH)?, real(JOURNAL_PATH)?);
+    let manifest_file = draft.manifest.to_file();
+    let journal_file = if journal.file.is_some() {
+        let owns = [journal.manifest.owns, draft.manifest.owns.clone()].concat();
+        Manifest { owns, made: made | &draft.manifest.made }.to_file()
+    } else {
+        manifest_file.clone()
+    };
 
-        let mut transaction = draft.backups;
-        transaction.write(journal_path.clone(), journal.file, journal_file.clone());
-        for phase in [draft.files, draft.shared_files, draft.removals] {
-            transaction.append(phase);
-        }
-        match stored.file {
-            same if draft.manifest == stored.manifest => transaction.expect(manifest_path, same),
-            Some(old) => transaction.write(
-                manifest_path,
-                Some(old.clone()),
-                old.with_bytes(manifest_file.shared_bytes()),
-            ),
-            None => transaction.write(manifest_path, None, manifest_file),
-        }
-        transaction.remove(journal_path, journal_file);
-        Ok(transaction)
+    let mut transaction = draft.backups.writes;
+    transaction.write(journal_path.clone(), journal.file, journal_file.clone());
+    for phase in [draft.files, draft.shared_files, draft.removals] {
+        transaction.append(phase);
     }
-
-    /// Saves a copy of `file`, and gives the hash that it is kept under.
-    pub(super) fn back_up(
-        &self,
-        path: &ProjectPath,
-        file: &File,
-        draft: &mut Draft,
-    ) -> Result<Digest, Diagnostic> {
-        let digest = Digest::exact(file.bytes());
-        let resolved =
-            self.reader.resolve(&backup_path(path, digest)).map_err(|error| error.diagnostic())?;
-        if draft.backed_up.insert(resolved.path().clone()) {
-            let old = self.reader.read(resolved.path()).map_err(|error| error.diagnostic())?;
-            if old.as_ref() != Some(file) {
-                draft.backups.write_durably(resolved.path().clone(), old, file.clone());
-            }
-        }
-        Ok(digest)
+    match stored.file {
+        same if draft.manifest == stored.manifest => transaction.expect(manifest_path, same),
+        Some(old) => transaction.write(
+            manifest_path,
+            Some(old.clone()),
+            old.with_bytes(manifest_file.shared_bytes()),
+        ),
+        None => transaction.write(manifest_path, None, manifest_file),
     }
-
-    /// The saved copy of `path` with this hash, if this checkout has it.
-    pub(super) fn backup(&self, path: &ProjectPath, digest: Option<Digest>) -> Option<File> {
-        let file = self.reader.read(&backup_path(path, digest?)).ok()??;
-        (Some(Digest::exact(file.bytes())) == digest).then_some(file)
-    }
+    transaction.remove(journal_path, journal_file);
+    Ok(transaction)
 }
 
 /// Refuses to write a file that the next run would refuse to read.
@@ -305,9 +309,4 @@ pub(super) fn check_size(path: &ProjectPath, bytes: usize) -> Result<(), Diagnos
     }
     let message = format!("`{path}` would be over the limit of {} MiB", MAX_FILE_BYTES >> 20);
     Err(Diagnostic::error("limit", message).help("Put less text into the definitions behind it."))
-}
-
-pub(super) fn backup_path(path: &ProjectPath, digest: Digest) -> ProjectPath {
-    let path = format!("{LOCAL_FOLDER}/backups/{}/{}", digest.short(), path.file_name());
-    path.parse().expect("every segment is valid")
 }

@@ -8,6 +8,7 @@ mod hooks;
 mod import;
 mod insight_flow;
 mod left_alone;
+mod originals;
 mod packs;
 #[allow(dead_code, reason = "each test binary uses a part of it")]
 #[path = "../safety/scratch.rs"]

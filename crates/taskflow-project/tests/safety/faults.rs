@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::Utf8Path;
 use taskflow_project::fs::{Disk, File, FsError, RealDisk, Root};
-use taskflow_project::{Editor, Error, Outcome};
+use taskflow_project::{Editor, Error, NewPack, Outcome};
 
 use crate::scratch::{SETTINGS, Scratch, Tree};
 use crate::things::{HARNESSES, THINGS};
@@ -54,19 +54,24 @@ impl Disk for FaultyDisk {
     }
 }
 
-type Operation = fn(Editor) -> Result<Outcome, Error>;
+type Operation<'a> = &'a dyn Fn(Editor) -> Result<Outcome, Error>;
 
-const INSTALL: Operation = |editor| editor.force(true).install(&[]);
-const UNINSTALL: Operation = |editor| editor.uninstall_all();
+const INSTALL: Operation<'static> = &|editor| editor.force(true).install(&[]);
+const UNINSTALL: Operation<'static> = &|editor| editor.uninstall_all();
 
 /// Gives the error, if any, and the number of operations that were tried.
-fn run(scratch: &Scratch, operation: Operation, at: usize, dies: bool) -> (Option<Error>, usize) {
+fn run(
+    scratch: &Scratch,
+    operation: Operation<'_>,
+    at: usize,
+    dies: bool,
+) -> (Option<Error>, usize) {
     let disk = Arc::new(FaultyDisk { at, dies, count: AtomicUsize::new(0) });
     let root = Root::open(scratch.root()).unwrap().with_disk(disk.clone());
     (operation(root.into()).err(), disk.count.load(Ordering::Relaxed))
 }
 
-fn finish(scratch: &Scratch, operation: Operation) -> usize {
+fn finish(scratch: &Scratch, operation: Operation<'_>) -> usize {
     let (error, count) = run(scratch, operation, usize::MAX, false);
     assert!(error.is_none(), "{error:?}");
     count
@@ -116,12 +121,12 @@ fn state(scratch: &Scratch) -> Tree {
     tree
 }
 
-fn survives_every_fault(start: &Scratch, operation: Operation) {
+fn survives_every_fault(start: &Scratch, operation: Operation<'_>) {
     let (old, done) = (state(start), start.copy());
     let operations = finish(&done, operation);
     let new = state(&done);
     println!("{operations} operations");
-    assert!(operations > 10);
+    assert!(operations > 4);
 
     for at in 0..operations {
         let scratch = start.copy();
@@ -143,7 +148,9 @@ fn survives_every_fault(start: &Scratch, operation: Operation) {
         let killed_twice = (at % 3 == 0).then(|| scratch.copy());
         killed_twice.iter().for_each(|scratch| drop(run(scratch, operation, at / 2, true)));
         for scratch in killed_twice.into_iter().chain([scratch]) {
-            finish(&scratch, operation);
+            // If only the undo log was left to remove, `new` and the like find their work done.
+            let (error, _) = run(&scratch, operation, usize::MAX, false);
+            assert!(error.is_none() || at + 1 == operations, "{at}: {error:?}");
             assert_eq!(state(&scratch), new, "killed at operation {at}");
         }
     }
@@ -196,4 +203,40 @@ fn a_run_with_nothing_to_do_still_clears_a_half_written_file() {
     assert_ne!(scratch.tree(), before);
     assert!(scratch.install().changes.is_empty());
     assert_eq!(scratch.tree(), before);
+}
+
+#[test]
+fn an_import_survives_every_fault() {
+    let scratch = Scratch::empty();
+    for file in ["SKILL.md", "a.md", "more/b.md"] {
+        scratch.write(&format!(".claude/skills/s/{file}"), "Text.\n");
+    }
+    fs_err::create_dir(scratch.path(".taskflow")).unwrap();
+    survives_every_fault(&scratch, &|editor| Ok(editor.import()?.outcome));
+}
+
+#[test]
+fn new_eject_and_pack_commands_survive_every_fault() {
+    let (pack, scratch) = (Scratch::empty(), Scratch::new());
+    let publish = |file: &str, text: &str| {
+        pack.write("modules/s/SKILL.md", format!("---\nname: s\ndescription: S\n---\n{text}\n"));
+        pack.write(file, text);
+        for line in ["init", "add -A", "-c user.name=T -c user.email=t@example.com commit -m C"] {
+            let mut git = std::process::Command::new("git");
+            git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(pack.root());
+            assert!(git.args(line.split(' ')).output().unwrap().status.success());
+        }
+    };
+    survives_every_fault(&scratch, &|editor| editor.scaffold("skill".parse().unwrap(), "mine"));
+
+    publish("modules/s/a.md", "One.");
+    let new = NewPack::new(pack.root().as_str()).name("p".parse().unwrap());
+    let add = |editor: Editor| Ok(editor.add_pack(&new)?.outcome);
+    survives_every_fault(&scratch, &add);
+    finish(&scratch, &add);
+    survives_every_fault(&scratch, &|editor| editor.eject("custom:s"));
+    survives_every_fault(&scratch, &|editor| editor.remove_pack("p"));
+    pack.delete("modules/s/a.md");
+    publish("modules/s/b.md", "Two.");
+    survives_every_fault(&scratch, &|editor| Ok(editor.update_packs()?.outcome));
 }

@@ -17,6 +17,7 @@ pub struct LenientMarkdown {
     pub keys: Object,
     /// The text after the frontmatter, without its final newlines.
     pub body: String,
+    /// How far `keys` can be trusted.
     pub reading: LenientReading,
     /// Whether some `#` started a comment, which no key holds.
     pub has_comment: bool,

@@ -1,7 +1,18 @@
-//! Values as they may be shown.
+//! Finds the texts in a value that may be secret. What a secret looks like is for `secrets` to say.
 
 use super::Value;
-use crate::{VariableName, secrets};
+use crate::VariableName;
+use crate::secrets::{self, SECRET_KEYS, is_secret_name};
+
+/// What its place in a value says about a text.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Plain,
+    /// Under a key such as `env`, where any value may be a secret.
+    Scoped,
+    /// The value of a key, flag or variable with a name such as `API_KEY`.
+    Named,
+}
 
 impl Value {
     /// A copy with `***` for each literal token, and for each value under `env` or `headers`, or
@@ -9,47 +20,81 @@ impl Value {
     #[must_use]
     #[doc(hidden)]
     pub fn masked(&self) -> Self {
+        self.map_placed(Place::Plain, &mut |text, place| match place {
+            Place::Plain => secrets::mask(text),
+            Place::Scoped | Place::Named if is_variable(text) => text.to_owned(),
+            Place::Scoped | Place::Named => "***".to_owned(),
+        })
+    }
+
+    /// Whether it has a known kind of token, or a real value under a name that says "secret".
+    /// [`masked`](Self::masked) hides all that this finds.
+    #[doc(hidden)]
+    pub fn holds_secret(&self) -> bool {
+        let mut found = false;
+        self.map_placed(Place::Plain, &mut |text, place| {
+            found |= secrets::find_token(text).is_some()
+                || (place == Place::Named && secrets::is_literal(text));
+            String::new()
+        });
+        found
+    }
+
+    /// A copy in which each text is what `change` makes of it, given its place.
+    fn map_placed(&self, place: Place, change: &mut dyn FnMut(&str, Place) -> String) -> Self {
         match self {
             Self::Object(members) => {
                 let members = members.iter().map(|(key, inner)| {
-                    let is_secret = match inner {
-                        Self::Object(_) => secrets::SECRET_KEYS.contains(&key.as_str()),
-                        Self::String(_) => secrets::is_secret_name(key),
-                        _ => false,
+                    let place = match inner {
+                        Self::Object(_) if SECRET_KEYS.contains(&key.as_str()) => Place::Scoped,
+                        Self::String(_) if is_secret_name(key) => Place::Named,
+                        _ => place,
                     };
-                    (key.clone(), inner.masked_or_hidden(is_secret))
+                    (key.clone(), inner.map_placed(place, change))
                 });
                 Self::Object(members.collect())
             }
             Self::Array(items) => {
-                let before = std::iter::once(None).chain(items.iter().map(Self::as_str));
-                let pairs = items.iter().zip(before);
-                pairs
-                    .map(|(item, before)| item.masked_or_hidden(before.is_some_and(is_secret_flag)))
-                    .collect()
+                let previous = std::iter::once(None).chain(items.iter().map(Self::as_str));
+                let items = items.iter().zip(previous).map(|(item, previous)| {
+                    let follows_flag = previous.is_some_and(is_secret_flag);
+                    match item.as_str().and_then(|text| text.split_once('=')) {
+                        _ if follows_flag => item.map_placed(Place::Named, change),
+                        // As in `docker run -e API_KEY=value`.
+                        Some((name, value)) if is_secret_name(name) => {
+                            assignment(name, value, place, change)
+                        }
+                        _ => item.map_placed(place, change),
+                    }
+                });
+                items.collect()
             }
             Self::String(text) => match text.split_once('=') {
                 Some((flag, value)) if is_secret_flag(flag) => {
-                    format!("{flag}={}", hide(value)).into()
+                    assignment(flag, value, place, change)
                 }
-                _ => secrets::mask(text).into(),
+                _ => change(text, place).into(),
             },
             other => other.clone(),
         }
     }
+}
 
-    fn masked_or_hidden(&self, is_secret: bool) -> Self {
-        if is_secret { self.map_text(&mut hide) } else { self.masked() }
-    }
+fn assignment(
+    name: &str,
+    value: &str,
+    place: Place,
+    change: &mut dyn FnMut(&str, Place) -> String,
+) -> Value {
+    format!("{}={}", change(name, place), change(value, Place::Named)).into()
 }
 
 fn is_secret_flag(word: &str) -> bool {
-    word.starts_with("--") && !word.contains(['=', ' ', '\n']) && secrets::is_secret_name(word)
+    word.starts_with("--") && !word.contains(['=', ' ', '\n']) && is_secret_name(word)
 }
 
-fn hide(text: &str) -> String {
+fn is_variable(text: &str) -> bool {
     let braced = text.strip_prefix("Bearer ").unwrap_or(text).strip_prefix("${");
     let name = braced.and_then(|rest| rest.strip_suffix('}'));
-    let is_variable = name.is_some_and(|name| name.parse::<VariableName>().is_ok());
-    if is_variable { text } else { "***" }.to_owned()
+    name.is_some_and(|name| name.parse::<VariableName>().is_ok())
 }

@@ -64,3 +64,11 @@ fn a_broken_file_is_quoted_without_its_secret_values() {
         assert!(shown.contains("***") && !shown.contains("plain-words"), "{shown}");
     }
 }
+
+#[test]
+fn a_url_with_any_password_holds_a_secret() {
+    use taskflow_schema::secrets::url_holds_secret;
+    assert!(url_holds_secret("https://me:password@example.com/a"));
+    assert!(url_holds_secret(&format!("https://ghp_{NOISE}@example.com/a")));
+    assert!(!url_holds_secret("ssh://git@example.com:22/a"));
+}

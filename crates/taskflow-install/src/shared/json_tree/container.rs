@@ -211,6 +211,41 @@ impl Container {
         });
     }
 
+    /// Puts each of the sorted `texts` before the first item that sorts after it. None goes after
+    /// the last item, since that one's line would gain a comma.
+    pub(super) fn insert_lines(&mut self, mut texts: Vec<String>, layout: &Layout) {
+        if self.items.is_empty()
+            && let Some(last) = texts.pop()
+        {
+            self.append(None, &last.into(), layout);
+        }
+        if self.items.iter().any(|item| item.indent().is_none()) {
+            if self.has_comments() {
+                return texts.into_iter().for_each(|text| self.append(None, &text.into(), layout));
+            }
+            self.tail = format!("{}{}", layout.newline, layout.indent);
+            let lead = format!("{}{}", self.tail, layout.unit.as_deref().unwrap_or("  "));
+            self.items.iter_mut().for_each(|item| item.lead.clone_from(&lead));
+        }
+
+        let mut texts = texts.into_iter().peekable();
+        let mut old = std::mem::take(&mut self.items).into_iter().peekable();
+        while let Some(mut item) = old.next() {
+            let (value, is_last) = (item.node.value(), old.peek().is_none());
+            let own_line = format!("{}{}", layout.newline, item.indent().unwrap_or_default());
+            while let Some(text) = texts.next_if(|text| is_last || Some(&**text) < value.as_str()) {
+                // A comment that ends the previous item's line stays on that line.
+                let line_end = item.lead.find(LINE_BREAKS).unwrap_or_default();
+                let is_whole = skip_trivia(&format!("{}\n", &item.lead[..line_end])).is_some();
+                let remark: String =
+                    item.lead.drain(..if is_whole { line_end } else { 0 }).collect();
+                let (lead, node) = (remark + &own_line, layout.render(&text.into()));
+                self.items.push(Item { lead, key: None, node, comma: ",".to_owned() });
+            }
+            self.items.push(item);
+        }
+    }
+
     /// Removes the items that fail `keep`, and leaves the comments that stood before them.
     pub(in crate::shared) fn retain(&mut self, mut keep: impl FnMut(&mut Item) -> bool) {
         let trailing_comma = self.items.last().is_some_and(|last| !last.comma.is_empty());

@@ -71,6 +71,17 @@ impl JsonEditor {
         Ok(())
     }
 
+    /// Adds `texts` to the list at `at`, each on a line of its own and in order, so that no line
+    /// that is there changes. A line-based merge can then combine two branches' additions.
+    pub fn insert_lines(&mut self, at: &[&str], mut texts: Vec<String>) -> Result<(), Diagnostic> {
+        texts.sort_unstable();
+        if !texts.is_empty() {
+            let (list, layout) = self.open(&owned(at), '[', &mut Vec::new())?;
+            list.insert_lines(texts, &layout);
+        }
+        Ok(())
+    }
+
     /// Keeps only the items of the list at `at` that pass `keep`.
     pub fn retain(&mut self, at: &[&str], mut keep: impl FnMut(&Value) -> bool) {
         if let Some(list) = self.find_mut(&owned(at)) {

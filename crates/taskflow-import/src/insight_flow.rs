@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use taskflow_resolve::Registry;
-use taskflow_schema::{DefinitionId, DefinitionKind, Harness, Object, ProjectPath, Value};
+use taskflow_schema::{DefinitionId, DefinitionKind, Object, ProjectPath, Value};
 
-use super::Obstacle;
-use super::scan::{Original, Scan};
+use crate::Obstacle;
+use crate::layout::{INSIGHT_FLOW, Layout};
+use crate::scan::{Original, Scan};
 
 const FOLDERS: [(&str, DefinitionKind); 3] = [
     ("modules", DefinitionKind::Module),
@@ -15,10 +16,10 @@ const FOLDERS: [(&str, DefinitionKind); 3] = [
 ];
 
 impl Scan<'_> {
-    pub(super) fn insight_flow(&mut self, registry: &Registry) {
+    pub(crate) fn insight_flow(&mut self, registry: &Registry) {
         let mut found = Vec::new();
         for (folder, kind) in FOLDERS {
-            for (_, listed) in self.walk(&ProjectPath::literal("insightFlow"), folder) {
+            for (_, listed) in self.walk(&ProjectPath::literal(INSIGHT_FLOW), folder) {
                 let path = listed.path.clone();
                 if !path.as_path().extension().is_some_and(|end| end.eq_ignore_ascii_case("json")) {
                     self.leave(&path, Obstacle::Unrelated, "it is not a `.json` file");
@@ -84,7 +85,7 @@ impl Scan<'_> {
             }
         }
         let original = Original {
-            home: Harness::Claude,
+            home: Layout::OF_INSIGHT_FLOW,
             path: path.clone(),
             entry: None,
             folder: kind.folder(),

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use taskflow_schema::{
-    DefinitionKind, Diagnostic, Harness, LenientMarkdown, LenientReading, Object, ProjectPath,
-    SKILL_FILE, Value,
+    DefinitionKind, Diagnostic, LenientMarkdown, LenientReading, Object, ProjectPath, SKILL_FILE,
+    Value,
 };
 
-use super::Obstacle;
-use super::scan::{Original, Scan};
+use crate::Obstacle;
+use crate::layout::{Layout, PromptFolder, PromptKind, RuleKeys, SubagentKeys};
+use crate::scan::{Original, Scan};
 
 /// How much of its first line Claude Code shows for a command without a description.
 const SHOWN_CHARS: usize = 100;
@@ -17,22 +18,18 @@ const SHOWN_CHARS: usize = 100;
 type Converted = Result<(Value, String), &'static str>;
 
 impl Scan<'_> {
-    pub(super) fn prompts(&mut self, home: Harness, base: &ProjectPath) {
-        let rule_extension = if home == Harness::Cursor { ".mdc" } else { ".md" };
-        for (folder, extension) in
-            [("commands", ".md"), ("rules", rule_extension), ("agents", ".md")]
-        {
+    pub(crate) fn prompts(&mut self, home: &'static Layout, base: &ProjectPath) {
+        for &PromptFolder { name: folder, extension, kind } in home.prompts {
             let files = self.walk(base, folder);
-            let skills = files
-                .iter()
-                .map(|(_, file)| &file.path)
-                .filter(|path| folder == "commands" && path.file_name() == SKILL_FILE);
+            let skills = files.iter().map(|(_, file)| &file.path).filter(|path| {
+                matches!(kind, PromptKind::Command { .. }) && path.file_name() == SKILL_FILE
+            });
             let skills: HashSet<_> = skills.filter_map(ProjectPath::parent).collect();
             for (relative, listed) in files {
                 let path = listed.path.clone();
                 let name = relative.as_str().strip_suffix(extension);
                 if let Err(error) = &listed.found {
-                    self.leave(&path, Obstacle::Unreadable, error);
+                    self.leave_unreadable(&path, error);
                 } else if path.parent().is_some_and(|parent| skills.contains(&parent)) {
                     let reason = "its folder has a `SKILL.md`; move that folder to `skills/`, and \
                                   import again";
@@ -41,10 +38,11 @@ impl Scan<'_> {
                     self.leave(&path, Obstacle::Invalid, "a `:` in a file's name is not portable");
                 } else if let Some(name) = name {
                     if let Some(source) = self.read_text(listed) {
-                        self.prompt(home, folder, path, name, LenientMarkdown::read(&source));
+                        self.prompt(home, kind, path, name, LenientMarkdown::read(&source));
                     }
                 } else {
-                    let reason = format!("{} reads only `*{extension}` files here", home.title());
+                    let reason =
+                        format!("{} reads only `*{extension}` files here", home.harness.title());
                     self.leave(&path, Obstacle::Unrelated, reason);
                 }
             }
@@ -53,15 +51,17 @@ impl Scan<'_> {
 
     fn prompt(
         &mut self,
-        home: Harness,
-        folder: &str,
+        home: &'static Layout,
+        form: PromptKind,
         path: ProjectPath,
         name: &str,
         file: LenientMarkdown,
     ) {
         let (reading, has_comment) = (file.reading, file.has_comment);
+        let is_scoped_in_vain =
+            matches!(form, PromptKind::Rule(dialect) if has_ignored_scope(dialect, &file.keys));
         let is_readme = path.file_name().eq_ignore_ascii_case("README.md");
-        let (kind, place, converted) = match folder {
+        let (kind, place, converted) = match form {
             _ if is_readme && !file.keys.contains_key("description") => {
                 return self.leave(&path, Obstacle::Unrelated, "it is a README, not a prompt");
             }
@@ -69,24 +69,39 @@ impl Scan<'_> {
                 let reason = "its frontmatter is not made of `key: value` lines";
                 return self.leave(&path, Obstacle::Unreadable, reason);
             }
-            "agents" => (DefinitionKind::Module, "modules/subagents", subagent(home, name, file)),
+            PromptKind::Subagent(dialect) => {
+                (DefinitionKind::Module, "modules/subagents", subagent(dialect, name, file))
+            }
             _ if file.body.trim().is_empty() => {
                 return self.leave(&path, Obstacle::Invalid, "it has no text");
             }
-            "rules" => (DefinitionKind::Agent, "agents/rules", rule(home, name, file)),
-            _ => (DefinitionKind::Agent, "agents", command(name, file)),
+            PromptKind::Rule(dialect) => {
+                (DefinitionKind::Agent, "agents/rules", rule(dialect, name, file))
+            }
+            PromptKind::Command { becomes_skill } => {
+                (DefinitionKind::Agent, "agents", command(becomes_skill, name, file))
+            }
         };
         let (keys, stem) = match converted {
             Ok(converted) => converted,
             Err(reason) => return self.leave(&path, Obstacle::Invalid, reason),
         };
         // Cursor gets a command as a skill, which Claude Code would then list as well.
-        let would_leak = folder == "commands" && self.skills_folders_are_one();
+        let would_leak =
+            matches!(form, PromptKind::Command { .. }) && self.skills_folders_are_one();
         let original =
             Original { home, path: path.clone(), entry: None, folder: place, stem, keys };
         let Some(candidate) = self.propose(kind, original) else { return };
-        if would_leak {
+        if would_leak || is_scoped_in_vain {
             candidate.narrow();
+        }
+        if is_scoped_in_vain {
+            let harness = home.harness.title();
+            let message = format!(
+                "`{path}` is limited by `alwaysApply` or `globs`, which {harness} ignores, so its definition is for {harness} alone"
+            );
+            let help = "Elsewhere it would always apply. To share it, set `command.globs` and remove `command.target`.";
+            candidate.warnings.push(Diagnostic::warning("ignored-scope", message).help(help));
         }
         if reading == LenientReading::Rejoined {
             let message = format!(
@@ -102,13 +117,13 @@ impl Scan<'_> {
                         into the definition before you install.";
             candidate.warnings.push(Diagnostic::warning("dropped-comment", message).help(help));
         }
-        if reading == LenientReading::Repaired && home == Harness::Claude {
+        if reading == LenientReading::Repaired && home.is_common_dialect {
             // Installing the repair would switch on a subagent, or permissions, that are now off.
             (candidate.is_item, candidate.originals) = (false, Vec::new());
             let reason = "Claude Code cannot read its frontmatter; its definition is a repair, \
                           which `taskflow install --force ID` puts to use";
             self.leave(&path, Obstacle::NotAdopted, reason);
-        } else if home == Harness::Cursor && folder == "commands" {
+        } else if form == (PromptKind::Command { becomes_skill: true }) {
             candidate.originals.clear();
             let reason = "its definition installs as a skill, which Cursor now prefers; \
                           once you delete this file, that definition is the only source";
@@ -127,7 +142,23 @@ impl Scan<'_> {
     }
 }
 
-fn command(name: &str, LenientMarkdown { mut keys, body, .. }: LenientMarkdown) -> Converted {
+/// Whether a rule has another harness's keys for when it applies, and none of its own harness's.
+fn has_ignored_scope(dialect: RuleKeys, keys: &Object) -> bool {
+    let has = |key| keys.get(key).is_some_and(|value| *value != Value::Null);
+    let always = keys.get("alwaysApply").cloned().map(as_flag);
+    let is_limited = always.map_or(has("globs"), |always| always != true.into());
+    !dialect.is_opt_in && is_limited && !has(dialect.globs)
+}
+
+fn command(
+    becomes_skill: bool,
+    name: &str,
+    LenientMarkdown { mut keys, body, .. }: LenientMarkdown,
+) -> Converted {
+    if becomes_skill {
+        // Only a person can start such a command, but a model may load any skill that lacks this key.
+        keys.insert("disable-model-invocation".to_owned(), true.into());
+    }
     let first_line =
         body.lines().map(|line| line.trim_start_matches('#').trim()).find(|line| !line.is_empty());
     let shown = first_line.map(|line| match line.chars().nth(SHOWN_CHARS) {
@@ -146,23 +177,24 @@ fn command(name: &str, LenientMarkdown { mut keys, body, .. }: LenientMarkdown) 
 }
 
 fn rule(
-    home: Harness,
+    dialect: RuleKeys,
     name: &str,
     LenientMarkdown { mut keys, body, .. }: LenientMarkdown,
 ) -> Converted {
-    let is_cursor = home == Harness::Cursor;
-    let globs =
-        match keys.shift_remove(if is_cursor { "globs" } else { "paths" }).unwrap_or_default() {
-            Value::String(text) => split_globs(&text),
-            Value::Null => Vec::new(),
-            Value::Array(items) => items,
-            _ => return Err("its globs are neither text nor a list"),
-        };
+    let globs = match keys.shift_remove(dialect.globs).unwrap_or_default() {
+        Value::String(text) => split_globs(&text),
+        Value::Null => Vec::new(),
+        Value::Array(items) => items,
+        _ => return Err("its globs are neither text nor a list"),
+    };
     let description = keys.get("description").and_then(Value::as_str).map(str::to_owned);
-    if is_cursor {
+    if dialect.is_opt_in {
         keys.shift_remove("description");
         // Without this key Cursor applies a rule only on request, and taskflow's default is always.
-        let always = keys.shift_remove("alwaysApply").unwrap_or(false.into());
+        let always = keys
+            .shift_remove("alwaysApply")
+            .filter(|value| *value != Value::Null)
+            .map_or(false.into(), as_flag);
         keys.extend(
             (always != globs.is_empty().into()).then(|| ("alwaysApply".to_owned(), always)),
         );
@@ -182,25 +214,19 @@ fn rule(
 }
 
 fn subagent(
-    home: Harness,
+    dialect: SubagentKeys,
     file_name: &str,
     LenientMarkdown { mut keys, body, .. }: LenientMarkdown,
 ) -> Converted {
     let stem = file_name.rsplit('/').next().unwrap_or(file_name);
-    let (name, description) =
-        match (take_text(&mut keys, "name"), take_text(&mut keys, "description"), home) {
-            (name, description, Harness::Cursor) => (name.unwrap_or(stem.to_owned()), description),
-            (Some(name), Some(description), _) => (name, Some(description)),
-            _ => {
-                return Err(
-                    "it has no `name` or no `description`, so Claude Code does not load it",
-                );
-            }
-        };
-    // Each harness has its own key for this and ignores the other's, which must not start to count.
-    let own_key = if home == Harness::Cursor { "is_background" } else { "background" };
+    let (name, description) = (take_text(&mut keys, "name"), take_text(&mut keys, "description"));
+    if dialect.needs_name && (name.is_none() || description.is_none()) {
+        return Err("it has no `name` or no `description`, so its harness does not load it");
+    }
+    let name = name.unwrap_or(stem.to_owned());
     let mut take = |key: &str| keys.shift_remove(key).unwrap_or_default();
-    let background = as_flag(take(own_key));
+    // Each harness has its own key for this and ignores the other's, which must not start to count.
+    let background = as_flag(take(dialect.background));
     let module = [
         ("kind", "subagent".into()),
         ("description", description.into()),

@@ -3,12 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use taskflow_resolve::{Layer, Registry};
-use taskflow_schema::{Definition, DefinitionId, Harness, slug};
+use taskflow_schema::{Definition, DefinitionId, SourceFile, slug};
 
-use super::candidate::{Candidate, identity, same_content};
-use crate::tree::Tree;
+use crate::candidate::{Candidate, Sort, identity, same_content};
 
-pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry, tree: &Tree) {
+pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present: &[SourceFile]) {
     let mut ids: HashSet<_> = registry.entries().map(|entry| entry.definition.id()).collect();
     ids.extend(
         candidates
@@ -16,7 +15,7 @@ pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry, tree: &T
             .filter(|candidate| candidate.has_own_id)
             .map(|candidate| candidate.definition.id()),
     );
-    let names = tree.files.iter().flat_map(|file| {
+    let names = present.iter().flat_map(|file| {
         file.path.folders().chain(file.path.as_str().rsplit_once('.').map(|(stem, _)| stem))
     });
     let mut places: HashSet<_> = names.map(str::to_lowercase).collect();
@@ -51,10 +50,14 @@ pub(super) fn assign(candidates: &mut [Candidate], registry: &Registry, tree: &T
         } else {
             candidate.stem.clone()
         };
-        let word = match key {
-            _ if candidate.home == Harness::Cursor => Some("cursor"),
-            Some(("hook", _)) | None => None,
-            Some((kind, _)) => Some(kind),
+        let word = match key.map(|(sort, _)| sort) {
+            _ if !candidate.home.is_common_dialect => Some(candidate.home.harness.as_str()),
+            Some(Sort::Hook) | None => None,
+            Some(Sort::Command) => Some("command"),
+            Some(Sort::Rule) => Some("rule"),
+            Some(Sort::Skill) => Some("skill"),
+            Some(Sort::Subagent) => Some("subagent"),
+            Some(Sort::Server) => Some("mcp-server"),
         };
         let number = numbers.entry((candidate.folder, slug(&base))).or_insert(1);
         let numbered = std::iter::repeat_with(|| {

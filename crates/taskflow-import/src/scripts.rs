@@ -2,8 +2,8 @@
 
 use taskflow_schema::{Name, ProjectPath, Script, Value, limits, secrets};
 
-use super::Obstacle;
-use super::scan::Scan;
+use crate::Obstacle;
+use crate::scan::Scan;
 
 const PROJECT_PREFIXES: [&str; 5] = [
     "$CLAUDE_PROJECT_DIR/",
@@ -36,7 +36,7 @@ const ANOTHERS: [&str; 11] = [
 
 impl Scan<'_> {
     /// The `script` keys for the file at `path`, if it is a script of the project's own.
-    pub(super) fn script(&mut self, path: &ProjectPath) -> Option<Value> {
+    pub(crate) fn script(&mut self, path: &ProjectPath) -> Option<Value> {
         let real = self.reader.resolve(path).ok().filter(|real| !real.is_folder())?;
         if self.is_managed(real.path())
             || real.path().as_str().split('/').any(|segment| ANOTHERS.contains(&segment))
@@ -69,7 +69,7 @@ impl Scan<'_> {
 
 /// The file that a handler runs first, if that is a path inside the project. With `args`, no shell
 /// splits `command`.
-pub(super) fn named_script(command: &str, args: Option<&[Value]>) -> Option<ProjectPath> {
+pub(crate) fn named_script(command: &str, args: Option<&[Value]>) -> Option<ProjectPath> {
     let words = match args {
         Some(args) => [command]
             .into_iter()

@@ -2,42 +2,42 @@
 
 use std::collections::{HashMap, HashSet};
 
-use taskflow_fs::{File, Listed, Reader, Root};
+use taskflow_fs::{File, FsError, Listed, Reader, Root};
 use taskflow_schema::{
-    DefinitionKind, Definitions, Diagnostic, Harness, Object, Origin, ProjectPath, Source, Value,
-    limits,
+    DefinitionKind, Definitions, Diagnostic, Diagnostics, Object, Origin, ProjectPath, Source,
+    Value, limits,
 };
 
-use super::candidate::Candidate;
-use super::{ImportProgress, LeftAlone, Obstacle};
-use crate::Error;
+use crate::candidate::Candidate;
+use crate::layout::Layout;
+use crate::{ImportProgress, LeftAlone, Obstacle};
 
-pub(super) struct Scan<'a> {
+pub(crate) struct Scan<'a> {
     root: &'a Root,
-    pub(super) reader: Reader<'a>,
+    pub(crate) reader: Reader<'a>,
     /// The real paths of the files that taskflow owns, or has entries in.
     managed: HashSet<ProjectPath>,
-    pub(super) candidates: Vec<Candidate>,
+    pub(crate) candidates: Vec<Candidate>,
     left: Vec<LeftAlone>,
     progress: &'a mut dyn FnMut(ImportProgress),
     files_read: usize,
 }
 
 /// An original that has been read, with the keys of its definition.
-pub(super) struct Original {
-    pub(super) home: Harness,
-    pub(super) path: ProjectPath,
-    pub(super) entry: Option<String>,
-    pub(super) folder: &'static str,
-    pub(super) stem: String,
-    pub(super) keys: Value,
+pub(crate) struct Original {
+    pub(crate) home: &'static Layout,
+    pub(crate) path: ProjectPath,
+    pub(crate) entry: Option<String>,
+    pub(crate) folder: &'static str,
+    pub(crate) stem: String,
+    pub(crate) keys: Value,
 }
 
 impl<'a> Scan<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         root: &'a Root,
         progress: &'a mut dyn FnMut(ImportProgress),
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Diagnostics> {
         let reader = root.reader();
         let managed = taskflow_install::managed_paths(root)?
             .into_iter()
@@ -54,28 +54,17 @@ impl<'a> Scan<'a> {
         })
     }
 
-    pub(super) fn harness(&mut self, home: Harness) {
-        let folder =
-            ProjectPath::literal(if home == Harness::Claude { ".claude" } else { ".cursor" });
+    pub(crate) fn harness(&mut self, home: &'static Layout) {
+        let folder = ProjectPath::literal(home.folder);
         self.prompts(home, &folder);
         self.skills(home, &folder);
         self.hooks(home);
         self.servers(home);
-        self.leftovers(&folder);
+        self.leftovers(home, &folder);
     }
 
     /// Lists all else in a harness's folder, so that nothing is passed over in silence.
-    fn leftovers(&mut self, base: &ProjectPath) {
-        const READ: [&str; 8] = [
-            "commands",
-            "rules",
-            "agents",
-            "skills",
-            "settings.json",
-            "settings.local.json",
-            "hooks.json",
-            "mcp.json",
-        ];
+    fn leftovers(&mut self, home: &Layout, base: &ProjectPath) {
         let taken = self.candidates.iter().flat_map(|candidate| &candidate.originals);
         let seen: Vec<_> = taken
             .chain(self.left.iter().map(|left| &left.path))
@@ -90,7 +79,7 @@ impl<'a> Scan<'a> {
             let name = path.file_name();
             if name == "hooks"
                 || (with_seen.contains(path.as_str())
-                    && !READ.contains(&name)
+                    && !home.reads(name)
                     && !files.contains(&path))
             {
                 for (_, file) in self
@@ -104,43 +93,59 @@ impl<'a> Scan<'a> {
                         "no imported hook's command plainly names it",
                     );
                 }
-            } else if !READ.contains(&name) && !files.contains(&path) {
+            } else if !home.reads(name) && !files.contains(&path) {
                 self.leave(&path, Obstacle::Unrelated, "taskflow has no kind of definition for it");
             }
         }
     }
 
-    pub(super) fn finish(mut self) -> (Vec<Candidate>, Vec<LeftAlone>) {
+    pub(crate) fn finish(mut self) -> (Vec<Candidate>, Vec<LeftAlone>) {
         self.leave_aliases();
         (self.candidates, self.left)
     }
 
-    pub(super) fn leave(&mut self, path: &ProjectPath, obstacle: Obstacle, reason: impl ToString) {
+    pub(crate) fn leave(&mut self, path: &ProjectPath, obstacle: Obstacle, reason: impl ToString) {
         self.leave_entry(path, None, obstacle, reason);
     }
 
-    pub(super) fn leave_entry(
+    pub(crate) fn leave_entry(
         &mut self,
         path: &ProjectPath,
         entry: Option<&str>,
         obstacle: Obstacle,
         reason: impl ToString,
     ) {
-        // The report names the file already.
-        let reason = reason.to_string().replacen(&format!("`{path}` is"), "it is", 1);
         self.left.push(LeftAlone {
             path: path.clone(),
             entry: entry.map(str::to_owned),
             obstacle,
-            reason,
+            reason: reason.to_string(),
         });
     }
 
+    /// The report names `path` already, so the reason does not.
+    pub(crate) fn leave_unreadable(&mut self, path: &ProjectPath, error: &FsError) {
+        let reason = match error {
+            FsError::Escapes { path: link, .. } if link == path.as_str() => {
+                "it is a link that leads outside the project or into `.git`".to_owned()
+            }
+            FsError::LinkLoop { path: link, .. } if link == path.as_str() => {
+                "it is a link that leads back to itself".to_owned()
+            }
+            FsError::Dangling { .. } => "it is a link to something that does not exist".to_owned(),
+            FsError::TooLarge { limit, .. } => {
+                format!("it is over the limit of {} MiB", limit >> 20)
+            }
+            other => other.to_string(),
+        };
+        self.leave(path, Obstacle::Unreadable, reason);
+    }
+
     /// The files below `parent/name` that are not taskflow's, each with its path from there.
-    pub(super) fn walk(&mut self, parent: &ProjectPath, name: &str) -> Vec<(ProjectPath, Listed)> {
+    pub(crate) fn walk(&mut self, parent: &ProjectPath, name: &str) -> Vec<(ProjectPath, Listed)> {
         let Ok(folder) = parent.join(name) else { return Vec::new() };
         let listed = self.reader.walk(&folder).unwrap_or_else(|error| {
-            self.leave(&folder, Obstacle::Unreadable, error);
+            self.leave_unreadable(&folder, &error);
             Vec::new()
         });
         let unmanaged = listed
@@ -179,21 +184,21 @@ impl<'a> Scan<'a> {
         }
     }
 
-    pub(super) fn is_managed(&self, real: &ProjectPath) -> bool {
+    pub(crate) fn is_managed(&self, real: &ProjectPath) -> bool {
         self.managed.contains(real)
     }
 
-    pub(super) fn read(&mut self, listed: Listed, limit: u64) -> Option<File> {
+    pub(crate) fn read(&mut self, listed: Listed, limit: u64) -> Option<File> {
         self.files_read += 1;
         (self.progress)(ImportProgress::Reading { files: self.files_read });
         let path = listed.path.clone();
         self.reader
             .read_listed(listed, limit)
-            .map_err(|error| self.leave(&path, Obstacle::Unreadable, error))
+            .map_err(|error| self.leave_unreadable(&path, &error))
             .ok()
     }
 
-    pub(super) fn read_text(&mut self, listed: Listed) -> Option<Source> {
+    pub(crate) fn read_text(&mut self, listed: Listed) -> Option<Source> {
         let path = listed.path.clone();
         let file = self.read(listed, limits::DEFINITION_BYTES)?;
         Source::decode(path.as_str(), file.bytes())
@@ -201,7 +206,7 @@ impl<'a> Scan<'a> {
             .ok()
     }
 
-    pub(super) fn leave_malformed(&mut self, path: &ProjectPath, problem: &Diagnostic) {
+    pub(crate) fn leave_malformed(&mut self, path: &ProjectPath, problem: &Diagnostic) {
         let place = problem
             .location
             .as_ref()
@@ -214,7 +219,7 @@ impl<'a> Scan<'a> {
     }
 
     /// What a shared JSON file holds, less taskflow's own entries.
-    pub(super) fn shared_file(&mut self, path: &ProjectPath) -> Object {
+    pub(crate) fn shared_file(&mut self, path: &ProjectPath) -> Object {
         match taskflow_install::unmanaged_json(self.root, path) {
             Ok(value) => self.object(path, None, value),
             Err(problems) => {
@@ -225,7 +230,7 @@ impl<'a> Scan<'a> {
     }
 
     /// The members of `value`, which should be an object or absent.
-    pub(super) fn object(
+    pub(crate) fn object(
         &mut self,
         path: &ProjectPath,
         entry: Option<&str>,
@@ -238,7 +243,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Adds a candidate, if the keys make a valid definition. Its id is chosen later.
-    pub(super) fn propose(
+    pub(crate) fn propose(
         &mut self,
         kind: DefinitionKind,
         original: Original,
@@ -263,6 +268,7 @@ impl<'a> Scan<'a> {
             home,
             from: (path, entry),
             originals,
+            hook: None,
             folder,
             stem,
             is_item: true,
@@ -270,8 +276,8 @@ impl<'a> Scan<'a> {
             exists: false,
             warnings: Vec::new(),
         };
-        // What was written for Cursor alone must not turn up in Claude Code.
-        if home == Harness::Cursor {
+        // What was written for one harness, in its own words, must not turn up in the others.
+        if !home.is_common_dialect {
             candidate.narrow();
         }
         self.candidates.push(candidate);

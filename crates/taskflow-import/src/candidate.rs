@@ -1,42 +1,46 @@
 //! A definition on its way in, and what to do when two originals are the same thing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use taskflow_fs::File;
+use taskflow_install::{OriginalHook, Originals};
 use taskflow_schema::{
-    CommandForm, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Hook, Module,
-    ModuleKind, ProjectPath, Script, SourceFile, Value,
+    CommandForm, Definition, Diagnostic, HarnessSet, Hook, KindRef, Module, ModuleKind,
+    ProjectPath, Script, SourceFile, Value,
 };
 
-use super::{Imported, LeftAlone, Obstacle};
-use crate::eject::skill_files;
-use crate::tree::{Tree, source_file};
+use crate::layout::Layout;
+use crate::{Imported, LeftAlone, Obstacle};
+use crate::{servers, skill_files};
 
-pub(super) struct Candidate {
-    pub(super) definition: Definition,
+#[derive(Debug)]
+pub(crate) struct Candidate {
+    pub(crate) definition: Definition,
     /// The harness that its original was written for.
-    pub(super) home: Harness,
+    pub(crate) home: &'static Layout,
     /// Its file, and its entry there.
-    pub(super) from: (ProjectPath, Option<String>),
+    pub(crate) from: (ProjectPath, Option<String>),
     /// The files that it may take over.
-    pub(super) originals: Vec<ProjectPath>,
+    pub(crate) originals: Vec<ProjectPath>,
+    /// The handler that a hook was made from.
+    pub(crate) hook: Option<OriginalHook>,
     /// The folder under `.taskflow/` for its definition.
-    pub(super) folder: &'static str,
+    pub(crate) folder: &'static str,
     /// The name of its file, without an extension, or of a skill's folder.
-    pub(super) stem: String,
+    pub(crate) stem: String,
     /// Whether it goes on the config's `install` list.
-    pub(super) is_item: bool,
+    pub(crate) is_item: bool,
     /// Whether its id was chosen by its author, and others may refer to it.
-    pub(super) has_own_id: bool,
+    pub(crate) has_own_id: bool,
     /// Whether the project has this very definition already.
-    pub(super) exists: bool,
+    pub(crate) exists: bool,
     /// How it differs from what the harness made of its original.
-    pub(super) warnings: Vec<Diagnostic>,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl Candidate {
-    pub(super) fn left_alone(&self, obstacle: Obstacle, reason: impl Into<String>) -> LeftAlone {
+    pub(crate) fn left_alone(&self, obstacle: Obstacle, reason: impl Into<String>) -> LeftAlone {
         LeftAlone {
             path: self.from.0.clone(),
             entry: self.from.1.clone(),
@@ -45,22 +49,23 @@ impl Candidate {
         }
     }
 
-    pub(super) fn listed_again(&self) -> Diagnostic {
+    pub(crate) fn listed_again(&self) -> Diagnostic {
         let id = self.definition.id();
         let message = format!("`{id}` was imported before, and goes back on the `install` list");
         Diagnostic::warning("listed-again", message)
             .help(format!("Run `taskflow uninstall {id}` if `{}` is to stay yours.", self.from.0))
+            .about(id)
     }
 
     /// Keeps it to the harness that it came from. Says whether that is a change.
-    pub(super) fn narrow(&mut self) -> bool {
-        let home = HarnessSet::from(self.home);
+    pub(crate) fn narrow(&mut self) -> bool {
+        let home = HarnessSet::from(self.home.harness);
         let target = target_mut(&mut self.definition).filter(|_| !self.exists && !self.has_own_id);
         target.is_some_and(|target| std::mem::replace(target, home) != home)
     }
 
     /// The definition's own file first, then those that come with it.
-    pub(super) fn files(&self) -> Vec<SourceFile> {
+    pub(crate) fn files(&self) -> Vec<SourceFile> {
         let mut definition = self.definition.clone();
         let mut files = Vec::new();
         if let Definition::Module(module) = &mut definition {
@@ -80,12 +85,15 @@ impl Candidate {
             files.insert(0, (own.name, File::new(own.text.into_bytes())));
         }
         let placed = files.into_iter().filter_map(|(name, file)| {
-            Some(source_file(format!(".taskflow/{}/{name}", self.folder).parse().ok()?, &file))
+            let path = format!(".taskflow/{}/{name}", self.folder).parse().ok()?;
+            let mut source = SourceFile::new(path, file.shared_bytes());
+            source.executable = file.is_executable();
+            Some(source)
         });
         placed.collect()
     }
 
-    pub(super) fn summary(&self) -> Option<Imported> {
+    pub(crate) fn summary(&self) -> Option<Imported> {
         let file = (!self.exists).then(|| self.files())?.into_iter().next()?.path;
         let script = match &self.definition {
             Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) => hook.script.as_ref(),
@@ -107,7 +115,7 @@ fn script_file(installed: &ProjectPath) -> String {
     }
 }
 
-pub(super) fn target_mut(definition: &mut Definition) -> Option<&mut HarnessSet> {
+pub(crate) fn target_mut(definition: &mut Definition) -> Option<&mut HarnessSet> {
     match definition {
         Definition::Module(module) => Some(&mut module.target),
         Definition::Agent(agent) => Some(&mut agent.command.target),
@@ -115,43 +123,62 @@ pub(super) fn target_mut(definition: &mut Definition) -> Option<&mut HarnessSet>
     }
 }
 
+/// The sorts of thing that a harness keeps apart, so that two of different sorts may share a name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Sort {
+    Command,
+    Rule,
+    Skill,
+    Subagent,
+    Server,
+    Hook,
+}
+
 /// What a harness knows a definition by.
-pub(super) fn identity(definition: &Definition) -> Option<(&'static str, String)> {
+pub(crate) fn identity(definition: &Definition) -> Option<(Sort, String)> {
     match definition {
         Definition::Agent(agent) => {
-            let kind = match agent.command.form {
-                CommandForm::Rule => "rule",
-                CommandForm::Skill => "skill",
-                _ => "command",
+            let sort = match agent.command.form {
+                CommandForm::Rule => Sort::Rule,
+                CommandForm::Skill => Sort::Skill,
+                _ => Sort::Command,
             };
-            Some((kind, agent.command_name().ok()?.to_string()))
+            Some((sort, agent.command_name().ok()?.to_string()))
         }
-        Definition::Module(module) => {
-            let name = match &module.kind {
-                ModuleKind::Skill(skill) => skill.name.to_string(),
-                ModuleKind::Subagent(subagent) => subagent.name.to_string(),
-                ModuleKind::McpServer(server) => server.name.clone(),
-                ModuleKind::Hook(hook) => {
-                    let matcher =
-                        hook.matcher.as_deref().filter(|matcher| !Hook::matches_all(matcher));
-                    let runs = Hook::RUN_KEYS.map(|key| hook.extra.get(key));
-                    Value::of(&(&hook.event, matcher, &hook.command, runs)).to_string()
-                }
-                _ => return None,
-            };
-            Some((module.kind.name(), name))
-        }
+        Definition::Module(module) => match module.kind.exhaustive() {
+            KindRef::Skill(skill) => Some((Sort::Skill, skill.name.to_string())),
+            KindRef::Subagent(subagent) => Some((Sort::Subagent, subagent.name.to_string())),
+            KindRef::McpServer(server) => Some((Sort::Server, server.name.clone())),
+            KindRef::Hook(hook) => {
+                let matcher = hook.matcher.as_deref().filter(|matcher| !Hook::matches_all(matcher));
+                let runs = Hook::RUN_KEYS.map(|key| hook.extra.get(key));
+                Some((
+                    Sort::Hook,
+                    Value::of(&(&hook.event, matcher, &hook.command, runs)).to_string(),
+                ))
+            }
+            KindRef::Section(_)
+            | KindRef::Include(_)
+            | KindRef::Bundle(_)
+            | KindRef::Transition(_)
+            | KindRef::Handover(_) => None,
+        },
         Definition::Flow(_) => None,
     }
 }
 
 /// Whether two definitions say the same, whatever they are called and whomever they target.
-pub(super) fn same_content(one: &Definition, other: &Definition) -> bool {
+pub(crate) fn same_content(one: &Definition, other: &Definition) -> bool {
     let essence = |definition: &Definition| {
         let mut plain = definition.clone();
         target_mut(&mut plain).into_iter().for_each(|target| *target = HarnessSet::ALL);
         if let Definition::Agent(agent) = &mut plain {
             agent.command.name = agent.command_name().ok();
+        }
+        if let Definition::Module(module) = &mut plain
+            && let ModuleKind::McpServer(server) = &mut module.kind
+        {
+            server.config = servers::without_defaults(&server.config);
         }
         let mut keys =
             Value::of(&plain).map_text(&mut |text| text.replace("${env:", "${")).into_object();
@@ -168,7 +195,7 @@ pub(super) fn same_content(one: &Definition, other: &Definition) -> bool {
 }
 
 /// Settles each pair of candidates that a harness would know by one name. The earlier one leads.
-pub(super) fn merge_twins(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAlone>) {
+pub(crate) fn merge_twins(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAlone>) {
     let mut first_of = HashMap::new();
     for twin in std::mem::take(candidates) {
         let key = identity(&twin.definition);
@@ -176,23 +203,25 @@ pub(super) fn merge_twins(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAl
             .as_ref()
             .and_then(|key| first_of.get(key))
             .and_then(|index: &usize| candidates.get_mut(*index));
-        let (Some(first), Some((kind, _))) = (first.filter(|_| !twin.has_own_id), &key) else {
+        let (Some(first), Some((sort, _))) = (first.filter(|_| !twin.has_own_id), &key) else {
             first_of.extend(key.map(|key| (key, candidates.len())));
             candidates.push(twin);
             continue;
         };
         let is_same = same_content(&first.definition, &twin.definition);
-        let reason = match *kind {
+        let (same_home, leader) = (first.home.harness == twin.home.harness, &first.from.0);
+        let reason = match sort {
             // What insight-flow installed belongs to the definition that it came from.
-            _ if first.has_own_id && twin.home == Harness::Claude => None,
-            "mcp-server" if is_same => None,
-            "hook" if first.home == twin.home => Some("it repeats an earlier hook".to_owned()),
-            "command" => {
-                Some(format!("it twins `{}`, which will be installed for Cursor too", first.from.0))
-            }
-            "skill" | "subagent" if is_same => Some(format!("it is a copy of `{}`", first.from.0)),
-            _ => {
-                if first.home != twin.home {
+            _ if first.has_own_id && same_home => None,
+            Sort::Server if is_same => None,
+            Sort::Hook if same_home => Some("it repeats an earlier hook".to_owned()),
+            Sort::Command => Some(format!(
+                "it twins `{leader}`, which will be installed for {} too",
+                twin.home.harness.title()
+            )),
+            Sort::Skill | Sort::Subagent if is_same => Some(format!("it is a copy of `{leader}`")),
+            Sort::Server | Sort::Hook | Sort::Skill | Sort::Subagent | Sort::Rule => {
+                if !same_home {
                     first.narrow();
                 }
                 candidates.push(twin);
@@ -201,22 +230,28 @@ pub(super) fn merge_twins(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAl
         };
         match reason {
             Some(reason) => left.push(twin.left_alone(Obstacle::Duplicate, reason)),
-            None => first.originals.extend(twin.originals),
+            None => {
+                first.originals.extend(twin.originals);
+                first.hook = first.hook.take().or(twin.hook);
+            }
         }
     }
 }
 
-/// The files of all new definitions, each once, less those that `tree` has already.
-pub(super) fn new_files(candidates: &[Candidate], tree: &Tree) -> Vec<SourceFile> {
-    let present: HashMap<_, _> = tree.files.iter().map(|file| (&file.path, &file.bytes)).collect();
+/// The files of all new definitions, each once, less those that are `present` already.
+pub(crate) fn new_files(candidates: &[Candidate], present: &[SourceFile]) -> Vec<SourceFile> {
+    let present: HashMap<_, _> = present.iter().map(|file| (&file.path, &file.bytes)).collect();
     let files = candidates.iter().filter(|candidate| !candidate.exists).flat_map(Candidate::files);
     let new = files.filter(|file| present.get(&file.path) != Some(&&file.bytes));
     new.map(|file| (file.path.clone(), file)).collect::<IndexMap<_, _>>().into_values().collect()
 }
 
-pub(super) fn originals(candidates: &[Candidate]) -> HashSet<(DefinitionId, ProjectPath)> {
-    let pairs = candidates.iter().flat_map(|candidate| {
-        candidate.originals.iter().map(|path| (candidate.definition.id(), path.clone()))
-    });
-    pairs.collect()
+pub(crate) fn originals(candidates: &[Candidate]) -> Originals {
+    let mut originals = Originals::default();
+    for candidate in candidates {
+        let id = || candidate.definition.id();
+        originals.files.extend(candidate.originals.iter().map(|path| (id(), path.clone())));
+        originals.hooks.extend(candidate.hook.clone().map(|hook| (id(), hook)));
+    }
+    originals
 }

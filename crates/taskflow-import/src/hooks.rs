@@ -1,18 +1,16 @@
 //! Hooks: one definition for each handler.
 
-use taskflow_schema::{DefinitionKind, Harness, Hook, Object, ProjectPath, Value, slug};
+use taskflow_install::OriginalHook;
+use taskflow_schema::{DefinitionKind, Hook, Object, ProjectPath, Value, slug};
 
-use super::Obstacle;
-use super::scan::{Original, Scan};
-use super::scripts::named_script;
+use crate::Obstacle;
+use crate::layout::Layout;
+use crate::scan::{Original, Scan};
+use crate::scripts::named_script;
 
 impl Scan<'_> {
-    pub(super) fn hooks(&mut self, home: Harness) {
-        let path = ProjectPath::literal(if home == Harness::Claude {
-            ".claude/settings.json"
-        } else {
-            ".cursor/hooks.json"
-        });
+    pub(crate) fn hooks(&mut self, home: &'static Layout) {
+        let path = ProjectPath::literal(home.hooks.path);
         let hooks = self.shared_file(&path).shift_remove("hooks").unwrap_or_default();
         for (event, groups) in self.object(&path, Some("hooks"), hooks) {
             let entry = format!("hooks.{event}");
@@ -21,7 +19,7 @@ impl Scan<'_> {
                 continue;
             };
             for group in groups {
-                let handlers = if home == Harness::Cursor {
+                let handlers = if !home.hooks.is_grouped {
                     Some(std::slice::from_ref(group))
                 } else {
                     group.get("hooks").and_then(Value::as_array)
@@ -47,8 +45,9 @@ impl Scan<'_> {
             }
         }
 
-        let personal = ProjectPath::literal(".claude/settings.local.json");
-        if home == Harness::Claude && self.shared_file(&personal).contains_key("hooks") {
+        if let Some(personal) = home.hooks.personal.map(ProjectPath::literal)
+            && self.shared_file(&personal).contains_key("hooks")
+        {
             self.leave_entry(
                 &personal,
                 Some("hooks"),
@@ -60,7 +59,7 @@ impl Scan<'_> {
 
     fn hook(
         &mut self,
-        home: Harness,
+        home: &'static Layout,
         path: &ProjectPath,
         event: &str,
         matcher: Option<&Value>,
@@ -74,7 +73,14 @@ impl Scan<'_> {
             "hooks.{event}{}",
             matcher.as_str().map(|matcher| format!("[{matcher}]")).unwrap_or_default()
         );
-        if super::servers::has_literal_secret(&handler) {
+        let as_found = OriginalHook {
+            path: path.clone(),
+            event: event.to_owned(),
+            matcher: matcher.as_str().map(str::to_owned),
+            is_grouped: home.hooks.is_grouped,
+            handler: handler.clone().into(),
+        };
+        if as_found.handler.holds_secret() {
             return self.leave_entry(
                 path,
                 Some(&entry),
@@ -88,9 +94,10 @@ impl Scan<'_> {
             let reason = "its `timeout` is not a whole number of seconds above zero";
             return self.leave_entry(path, Some(&entry), Obstacle::Invalid, reason);
         }
-        match home {
-            Harness::Cursor => handler.retain(|key, _| key != "matcher"),
-            _ => handler.retain(|key, value| key != "type" || value.as_str() != Some("command")),
+        if home.hooks.is_grouped {
+            handler.retain(|key, value| key != "type" || value.as_str() != Some("command"));
+        } else {
+            handler.shift_remove("matcher");
         }
 
         let args = handler.get("args").and_then(Value::as_array);
@@ -121,6 +128,7 @@ impl Scan<'_> {
             keys: Value::object(keys),
         };
         if let Some(candidate) = self.propose(DefinitionKind::Module, original) {
+            candidate.hook = Some(as_found);
             candidate.originals.extend(script.map(|(path, _)| path));
         }
     }

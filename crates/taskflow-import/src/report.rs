@@ -3,22 +3,6 @@
 use serde::Serialize;
 use taskflow_schema::{DefinitionId, ProjectPath};
 
-use crate::Outcome;
-
-/// What an import took, and what it left.
-#[derive(Debug, Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Import {
-    /// The files that were written, and the originals that the manifest took in.
-    #[serde(flatten)]
-    pub outcome: Outcome,
-    /// The new definitions.
-    pub imported: Vec<Imported>,
-    /// All that was seen and not taken over, by path. It stays on disk as it is.
-    pub left_alone: Vec<LeftAlone>,
-}
-
 /// One new definition.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]

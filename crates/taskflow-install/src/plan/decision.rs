@@ -3,57 +3,66 @@
 use taskflow_fs::File;
 use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, SKILL_FILE};
 
-use super::ownership::{Facts, Verdict, judge};
-use super::planner::{Context, Draft, Thing, backup_path};
+use super::backups::backup_path;
+use super::ownership::{States, Verdict, judge};
+use super::planner::{Context, Draft, Managed};
 use super::{Action, Change, Policy};
 use crate::content::Content;
 use crate::digest::Digest;
 use crate::manifest::{Ownership, Record};
+use crate::shared::Slot;
 use crate::wanted::Want;
 
 /// One file or entry, as it was found.
-pub(super) struct Case<'a, 'file> {
+pub(super) struct Observed<'a, 'file> {
     /// The file's real path.
     pub(super) path: &'a ProjectPath,
     /// The whole file.
     pub(super) file: Option<&'file File>,
-    pub(super) thing: &'a Thing<'a>,
+    pub(super) managed: &'a Managed<'a>,
     pub(super) found: Option<Content>,
     pub(super) annotated: bool,
 }
 
 /// What is left for the caller to do to the file or entry itself.
-pub(super) enum Deed<'a> {
+pub(super) enum Effect<'a> {
     Nothing,
     Write(&'a Want),
     Remove,
-    /// Takes it from this saved copy of the file.
-    PutBack(File),
+    /// Takes it from the saved copy of the file that has this hash.
+    PutBack(Digest, File),
 }
 
 impl Context<'_> {
-    pub(super) fn rule<'a>(
+    pub(super) fn decide<'a>(
         &self,
-        case: Case<'a, '_>,
+        observed: Observed<'a, '_>,
         draft: &mut Draft,
-    ) -> Result<Deed<'a>, Diagnostic> {
-        let Thing { claims, want } = case.thing;
-        let found = case.found.as_ref().map(Content::digest);
-        let record = claims.best(found);
-        let same = |want: &Want| case.found.as_ref() == Some(&want.content);
+    ) -> Result<Effect<'a>, Diagnostic> {
+        let Managed { records, want } = observed.managed;
+        let found = observed.found.as_ref().map(Content::digest);
+        let record = records.best(found);
+        let same = |want: &Want| {
+            observed.found.as_ref().is_some_and(|found| {
+                *found == want.content
+                    || (want.slot.as_ref().is_some_and(Slot::is_hook)
+                        && found.equals_but_for_nulls(&want.content))
+            })
+        };
         let wanted =
             want.map(|want| found.filter(|_| same(want)).unwrap_or_else(|| want.content.digest()));
         let owner = record.and_then(|record| record.owner.as_ref());
-        let still_defined = owner.is_none_or(|owner| self.wanted.is_defined(owner));
+        let is_obsolete = owner.is_some_and(|owner| !self.wanted.is_defined(owner))
+            || record.is_some_and(|record| self.replacements.replaces(record));
         let verdict =
-            judge(Facts { record, found, wanted, annotated: case.annotated, still_defined });
+            judge(States { record, found, wanted, annotated: observed.annotated, is_obsolete });
 
         match (self.originals, want.zip(wanted), record) {
             (Some(originals), wanted, _) => {
                 let is_original = |want: &Want| {
                     want.owner
                         .clone()
-                        .is_some_and(|id| originals.contains(&(id, want.path.clone())))
+                        .is_some_and(|id| originals.files.contains(&(id, want.path.clone())))
                 };
                 match (wanted, found, record) {
                     (Some((want, _)), Some(found), None) if is_original(want) => {
@@ -65,27 +74,29 @@ impl Context<'_> {
                     }
                     _ => draft.manifest.owns.extend(record.cloned()),
                 }
-                Ok(Deed::Nothing)
+                Ok(Effect::Nothing)
             }
             (_, Some((want, digest)), _) => {
-                self.rule_wanted(case, verdict, (want, digest), record, draft)
+                self.decide_wanted(observed, verdict, (want, digest), record, draft)
             }
-            (_, None, Some(record)) => self.rule_unwanted(case, verdict, record, draft),
-            (_, None, None) => Ok(Deed::Nothing),
+            (_, None, Some(record)) => self.decide_unwanted(observed, verdict, record, draft),
+            (_, None, None) => Ok(Effect::Nothing),
         }
     }
 
-    fn rule_wanted<'a>(
+    fn decide_wanted<'a>(
         &self,
-        case: Case<'a, '_>,
+        observed: Observed<'a, '_>,
         verdict: Verdict,
         (want, digest): (&'a Want, Digest),
         old: Option<&Record>,
         draft: &mut Draft,
-    ) -> Result<Deed<'a>, Diagnostic> {
+    ) -> Result<Effect<'a>, Diagnostic> {
         let (action, origin) = match (verdict, self.policy) {
             (Verdict::Keep, _) => (None, None),
-            (Verdict::Create, _) => (Some(Action::Create), Some(Ownership::Created)),
+            (Verdict::Create, _) => {
+                (Some(Action::Create), self.replacements.inherited_origin(want))
+            }
             (Verdict::Adopt, _) => (Some(Action::Adopt), Some(Ownership::Adopted)),
             (Verdict::Update, _) => (Some(Action::Update), None),
             (Verdict::Restore, _) => (Some(Action::Restore), None),
@@ -102,26 +113,26 @@ impl Context<'_> {
         );
         if let Some(old) = old {
             // A killed run has counted a hook's neighbours more recently than the manifest.
-            let counted = case.thing.claims.journaled.last().copied().unwrap_or(old);
+            let counted = observed.managed.records.journaled.last().copied().unwrap_or(old);
             (record.backup, record.peers, record.behind) =
                 (old.backup, counted.peers, counted.behind);
             record.executable |= old.executable && !File::HAS_MODES;
         }
 
-        let mut deed = Deed::Nothing;
+        let mut effect = Effect::Nothing;
         if let Some(action) = action {
             let mut change = Change {
                 owner: want.owner.clone(),
                 ..subject(action, &want.path, want.slot.as_ref())
             };
             if action != Action::Adopt {
-                (change.before, change.after) = (case.found, Some(want.content.clone()));
+                (change.before, change.after) = (observed.found, Some(want.content.clone()));
             }
             let overwrites_user = action == Action::Replace
                 || (action == Action::Update && record.origin != Ownership::Created);
-            if let Some(file) = case.file.filter(|_| overwrites_user) {
-                let saved = self.back_up(case.path, file, draft)?;
-                change.backup = Some(backup_path(case.path, saved));
+            if let Some(file) = observed.file.filter(|_| overwrites_user) {
+                let saved = draft.backups.save(&self.reader, observed.path, file)?;
+                change.backup = Some(backup_path(observed.path, saved));
                 record.backup = record.backup.or((verdict == Verdict::Foreign).then_some(saved));
             }
             match action {
@@ -129,27 +140,38 @@ impl Context<'_> {
                     change.conflict = Some(conflict(&change, want, verdict, self.wanted.is_plugin))
                 }
                 Action::Adopt => {}
-                _ => deed = Deed::Write(want),
+                _ => effect = Effect::Write(want),
             }
             draft.changes.push(change);
         }
         draft.manifest.owns.push(record);
-        Ok(deed)
+        Ok(effect)
     }
 
-    fn rule_unwanted<'a>(
+    fn decide_unwanted<'a>(
         &self,
-        case: Case<'a, '_>,
+        observed: Observed<'a, '_>,
         verdict: Verdict,
         record: &Record,
         draft: &mut Draft,
-    ) -> Result<Deed<'a>, Diagnostic> {
+    ) -> Result<Effect<'a>, Diagnostic> {
         let mut change = Change {
             owner: record.owner.clone(),
             ..subject(Action::Release, &record.path, record.entry.as_deref())
         };
         let name = change.subject();
-        let deed = match (verdict, self.backup(case.path, record.backup)) {
+        let saved = record
+            .backup
+            .and_then(|digest| draft.backups.load(&self.reader, observed.path, digest));
+        if record.origin.was_users()
+            && record.entry.is_none()
+            && matches!(verdict, Verdict::Remove | Verdict::Forget)
+        {
+            // A skill's own folder goes with it, but not `.claude/skills`.
+            let folders = std::iter::successors(observed.path.parent(), ProjectPath::parent);
+            draft.vacated.extend(folders.filter(|folder| folder.folders().count() >= 2));
+        }
+        let effect = match (verdict, saved) {
             (Verdict::Remove, _)
                 if record.executable
                     && let Some(file) = draft.still_names(&record.path) =>
@@ -157,21 +179,23 @@ impl Context<'_> {
                 let message = format!("`{name}` is left in place, since `{file}` still names it");
                 let help = "It is yours now. Delete it once nothing runs it.";
                 draft.problems.push(Diagnostic::warning("released", message).help(help));
-                Deed::Nothing
+                Effect::Nothing
             }
             (Verdict::Remove, _) => {
-                if let Some(file) = case.file.filter(|_| record.origin != Ownership::Created) {
-                    change.backup =
-                        Some(backup_path(case.path, self.back_up(case.path, file, draft)?));
+                if let Some(file) = observed.file.filter(|_| record.origin != Ownership::Created) {
+                    change.backup = Some(backup_path(
+                        observed.path,
+                        draft.backups.save(&self.reader, observed.path, file)?,
+                    ));
                 }
-                (change.action, change.before) = (Action::Remove, case.found);
-                Deed::Remove
+                (change.action, change.before) = (Action::Remove, observed.found);
+                Effect::Remove
             }
-            (Verdict::PutBack, Some(saved)) => {
+            (Verdict::PutBack, Some(saved)) if let Some(digest) = record.backup => {
                 change.action = Action::PutBack;
-                Deed::PutBack(saved)
+                Effect::PutBack(digest, saved)
             }
-            (Verdict::PutBack, None) if case.found.is_some() => {
+            (Verdict::PutBack, None) if observed.found.is_some() => {
                 let message = format!(
                     "`{name}` is left in place: this checkout has no copy of what it displaced"
                 );
@@ -179,27 +203,31 @@ impl Context<'_> {
                     Diagnostic::warning("no-backup", message)
                         .help("Restore the original from git, or delete this one."),
                 );
-                Deed::Nothing
+                Effect::Nothing
             }
-            (Verdict::LeaveEdited, saved) if saved.as_ref() != case.file => {
+            (Verdict::LeaveEdited, saved) if saved.as_ref() != observed.file => {
                 let original = record.backup.filter(|_| saved.is_some()).map(|digest| {
-                    format!(" What it displaced is in `{}`.", backup_path(case.path, digest))
+                    format!(" What it displaced is in `{}`.", backup_path(observed.path, digest))
                 });
                 let message =
                     format!("`{name}` was edited by hand, so it is left in place and is yours now");
                 let help =
                     format!("Delete it if you do not want it.{}", original.unwrap_or_default());
                 draft.problems.push(Diagnostic::warning("released", message).help(help));
-                Deed::Nothing
+                Effect::Nothing
             }
-            _ => Deed::Nothing,
+            (Verdict::Leave, _) => {
+                draft.kept_originals.push(name);
+                Effect::Nothing
+            }
+            _ => Effect::Nothing,
         };
         draft.changes.push(change);
-        Ok(deed)
+        Ok(effect)
     }
 }
 
-fn subject(action: Action, path: &ProjectPath, slot: Option<&crate::shared::Slot>) -> Change {
+fn subject(action: Action, path: &ProjectPath, slot: Option<&Slot>) -> Change {
     Change { entry: slot.map(ToString::to_string), ..Change::new(action, path.clone()) }
 }
 

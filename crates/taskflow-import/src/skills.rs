@@ -1,23 +1,24 @@
 //! Skills: one folder each, copied whole.
 
 use indexmap::IndexMap;
-use taskflow_fs::Listed;
+use taskflow_fs::{File, Listed};
 use taskflow_schema::{
-    Definition, DefinitionKind, Harness, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR,
+    Definition, DefinitionKind, Module, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR,
     SkillFile, Value, limits,
 };
 
-use super::Obstacle;
-use super::scan::{Original, Scan};
+use crate::Obstacle;
+use crate::layout::Layout;
+use crate::scan::{Original, Scan};
 
 /// What tools leave in a skill's folder and git leaves out, so that a clone would lack it.
 const LOCAL_NAMES: [&str; 7] =
     [".env", ".env.local", ".DS_Store", "Thumbs.db", "__pycache__", "node_modules", ".venv"];
 
 impl Scan<'_> {
-    pub(super) fn skills(&mut self, home: Harness, base: &ProjectPath) {
+    pub(crate) fn skills(&mut self, home: &'static Layout, base: &ProjectPath) {
         let mut folders: IndexMap<String, Vec<_>> = IndexMap::new();
-        for (relative, listed) in self.walk(base, "skills") {
+        for (relative, listed) in self.walk(base, home.skills) {
             match relative.as_str().split_once('/') {
                 Some((name, _)) => folders
                     .entry(name.to_owned())
@@ -29,12 +30,12 @@ impl Scan<'_> {
                         Obstacle::Unrelated,
                         "it is not in a skill's folder",
                     ),
-                    Err(error) => self.leave(&listed.path, Obstacle::Unreadable, error),
+                    Err(error) => self.leave_unreadable(&listed.path, &error),
                 },
             }
         }
         for (name, files) in folders {
-            if let Ok(folder) = base.join(format!("skills/{name}")) {
+            if let Ok(folder) = base.join(format!("{}/{name}", home.skills)) {
                 self.skill(home, &folder, files);
             }
         }
@@ -42,7 +43,7 @@ impl Scan<'_> {
 
     fn skill(
         &mut self,
-        home: Harness,
+        home: &'static Layout,
         folder: &ProjectPath,
         mut listed: Vec<(ProjectPath, Listed)>,
     ) {
@@ -130,4 +131,34 @@ impl Scan<'_> {
             candidate.originals.extend(originals);
         }
     }
+}
+
+/// A skill as the files of a folder called `folder`, with a sidecar for what that name does not say.
+pub fn skill_files(module: &Module, folder: &str) -> Vec<(String, File)> {
+    let ModuleKind::Skill(skill) = &module.kind else { return Vec::new() };
+    let default_id = format!("custom:{}", taskflow_schema::slug(folder));
+    let defaults = Value::object([
+        ("id", default_id.into()),
+        ("title", folder.into()),
+        ("name", folder.into()),
+        ("kind", "skill".into()),
+    ]);
+    let mut keys = Value::of(module).into_object();
+    keys.retain(|key, value| key != "content" && defaults.get(key) != Some(value));
+
+    let mut files = vec![(format!("{folder}/{SKILL_FILE}"), File::new(skill.content.as_bytes()))];
+    if !keys.is_empty() {
+        files.push((
+            format!("{folder}/{SKILL_SIDECAR}"),
+            File::new(format!("{:#}\n", Value::Object(keys)).into_bytes()),
+        ));
+    }
+    let supporting = skill.files.iter().map(|file| {
+        (
+            format!("{folder}/{}", file.path),
+            File::new(file.bytes.clone()).with_executable(file.executable),
+        )
+    });
+    files.extend(supporting);
+    files
 }

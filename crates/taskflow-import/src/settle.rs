@@ -1,0 +1,174 @@
+//! Tries the candidates as a project, and backs off from each that would break it or overwrite
+//! something, so that `install` needs no `--force` afterward.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use taskflow_fs::Root;
+use taskflow_install::{InstallError, Plan, Policy, Wanted};
+use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, Item, SourceFile};
+
+use crate::candidate::{self, Candidate};
+use crate::{LeftAlone, Obstacle};
+
+/// A project to which definitions can be added on trial.
+pub trait Trial {
+    /// What stops an import.
+    type Error: From<InstallError>;
+
+    /// What the project would want if it also had `files` and installed `items`, or why it would
+    /// be invalid.
+    fn wanted_with(
+        &self,
+        files: &[SourceFile],
+        items: Vec<Item>,
+    ) -> Result<Result<Wanted, Diagnostics>, Self::Error>;
+}
+
+/// The reason against each candidate at fault, by its index.
+type Faults = BTreeMap<usize, String>;
+
+/// What the project will want, and the files to add to it. A candidate at fault is first kept to its
+/// own harness, then dropped.
+pub(crate) fn settle<T: Trial>(
+    root: &Root,
+    present: &[SourceFile],
+    trial: &T,
+    candidates: &mut Vec<Candidate>,
+    left: &mut Vec<LeftAlone>,
+) -> Result<(Wanted, Vec<SourceFile>), T::Error> {
+    let attempt = Attempt { root, present, trial };
+    loop {
+        let files = candidate::new_files(candidates, present);
+        let mut faults = attempt.files_in_the_way(&files, candidates);
+        if faults.is_empty() {
+            faults = match attempt.plan(&files, candidates)? {
+                Err(problems) => attempt.blame(problems, candidates)?,
+                Ok((wanted, plan)) => match review_conflicts(&plan, candidates) {
+                    faults if faults.is_empty() => return Ok((wanted, files)),
+                    faults => faults,
+                },
+            };
+        }
+        // Narrowing one of two that collide may be all that the other needs.
+        let narrowed = faults.keys().filter(|index| candidates[**index].narrow()).count();
+        if narrowed == 0 {
+            for (index, candidate) in std::mem::take(candidates).into_iter().enumerate() {
+                match faults.get(&index) {
+                    Some(reason) => left.push(candidate.left_alone(Obstacle::Invalid, reason)),
+                    None => candidates.push(candidate),
+                }
+            }
+        }
+    }
+}
+
+struct Attempt<'a, T> {
+    root: &'a Root,
+    present: &'a [SourceFile],
+    trial: &'a T,
+}
+
+impl<T: Trial> Attempt<'_, T> {
+    /// The candidates that bring a file which the project has already, with other content.
+    fn files_in_the_way(&self, files: &[SourceFile], candidates: &[Candidate]) -> Faults {
+        let present: HashSet<_> = self.present.iter().map(|file| &file.path).collect();
+        let mut taken =
+            files.iter().map(|file| &file.path).filter(|path| present.contains(path)).peekable();
+        let by_file = taken.peek().map(|_| index_by_file(candidates)).unwrap_or_default();
+        let faults = taken.filter_map(|path| {
+            Some((*by_file.get(path.as_str())?, format!("`{path}` exists already, and differs")))
+        });
+        faults.collect()
+    }
+
+    fn plan(
+        &self,
+        files: &[SourceFile],
+        candidates: &[Candidate],
+    ) -> Result<Result<(Wanted, Plan), Diagnostics>, T::Error> {
+        let items = candidates.iter().filter(|candidate| candidate.is_item);
+        let items = items.map(|candidate| Item::from(&candidate.definition.id())).collect();
+        let wanted = match self.trial.wanted_with(files, items)? {
+            Ok(wanted) => wanted,
+            Err(problems) => return Ok(Err(problems)),
+        };
+        match Plan::new(self.root, &wanted, Policy::Refuse) {
+            Ok(plan) => Ok(Ok((wanted, plan))),
+            Err(InstallError::Invalid(problems)) => Ok(Err(problems)),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// The candidates that cause `problems`. It fails if the project has them by itself.
+    fn blame(&self, problems: Diagnostics, candidates: &[Candidate]) -> Result<Faults, T::Error> {
+        let (by_file, by_id) = (index_by_file(candidates), index_by_id(candidates));
+        let errors = || problems.iter().filter(|problem| problem.is_error());
+        let placed = errors().filter_map(|problem| {
+            let in_file = problem.location.as_ref().and_then(|place| by_file.get(&place.file));
+            let about = || by_id.get(problem.id.as_ref()?).filter(|at| !candidates[**at].exists);
+            Some((*in_file.or_else(about)?, problem.message.clone()))
+        });
+        let mut faults: Faults = placed.collect();
+        if faults.is_empty()
+            && let Some(problem) = errors().next()
+        {
+            let cause = self.first_to_cause(problem, candidates)?;
+            faults.extend(cause.map(|index| (index, problem.message.clone())));
+        }
+        if faults.is_empty() { Err(InstallError::Invalid(problems).into()) } else { Ok(faults) }
+    }
+
+    /// Bisects for the candidate that brings `problem`, which has its place elsewhere: a collision
+    /// may be placed at the definition that the project had first.
+    fn first_to_cause(
+        &self,
+        problem: &Diagnostic,
+        candidates: &[Candidate],
+    ) -> Result<Option<usize>, T::Error> {
+        let (mut fewest, mut most) = (0, candidates.len());
+        while fewest < most {
+            let some = &candidates[..fewest.midpoint(most)];
+            let outcome = self.plan(&candidate::new_files(some, self.present), some)?;
+            if outcome.is_err_and(|problems| problems.contains(problem)) {
+                most = some.len();
+            } else {
+                fewest = some.len() + 1;
+            }
+        }
+        Ok(most.checked_sub(1).filter(|index| !candidates[*index].exists))
+    }
+}
+
+/// A conflict with a candidate's own original is an update to announce. Any other is a fault.
+fn review_conflicts(plan: &Plan, candidates: &mut [Candidate]) -> Faults {
+    let (by_id, mut faults) = (index_by_id(candidates), Faults::new());
+    for conflict in plan.conflicts() {
+        let Some(&index) = conflict.owner.as_ref().and_then(|id| by_id.get(id)) else { continue };
+        let (candidate, subject) = (&mut candidates[index], conflict.subject());
+        if !candidate.originals.contains(&conflict.path) {
+            faults.insert(index, format!("installing it would overwrite `{subject}`"));
+        } else if conflict.entry.is_some() {
+            let message = format!("`taskflow install` will spell `{subject}` differently");
+            let help =
+                "Run `taskflow check` to see the difference. `install` keeps a copy of the file.";
+            let warning = Diagnostic::warning("respelled", message).help(help);
+            if !candidate.warnings.contains(&warning) {
+                candidate.warnings.push(warning);
+            }
+        }
+    }
+    faults
+}
+
+fn index_by_id(candidates: &[Candidate]) -> HashMap<DefinitionId, usize> {
+    candidates.iter().map(|candidate| candidate.definition.id()).zip(0..).collect()
+}
+
+/// The new candidate that brings each source file.
+fn index_by_file(candidates: &[Candidate]) -> HashMap<String, usize> {
+    let new = candidates.iter().enumerate().filter(|(_, candidate)| !candidate.exists);
+    new.flat_map(|(index, candidate)| {
+        candidate.files().into_iter().map(move |file| (file.path.to_string(), index))
+    })
+    .collect()
+}

@@ -1,0 +1,149 @@
+//! Files and entries that were the user's before a definition took them over.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Value, quoted_list};
+
+use super::planner::{Draft, TargetFile};
+use super::{Action, Change};
+use crate::digest::Digest;
+use crate::manifest::{Ownership, Record};
+use crate::shared::{Shape, Slot};
+use crate::wanted::Want;
+
+/// A warning names at most this many originals.
+const MAX_NAMED: usize = 10;
+
+/// What imported definitions were read from.
+#[derive(Debug, Default)]
+pub struct Originals {
+    /// Each definition, with each file that it was read from.
+    pub files: HashSet<(DefinitionId, ProjectPath)>,
+    /// Each hook's definition, with its handler.
+    pub hooks: Vec<(DefinitionId, OriginalHook)>,
+}
+
+/// A hook as the user wrote it.
+#[derive(Debug, Clone)]
+pub struct OriginalHook {
+    /// The file of hooks.
+    pub path: ProjectPath,
+    /// The event, as that file spells it.
+    pub event: String,
+    /// The matcher, if it has one.
+    pub matcher: Option<String>,
+    /// Whether handlers stand in matcher groups in that file.
+    pub is_grouped: bool,
+    /// The handler.
+    pub handler: Value,
+}
+
+impl Originals {
+    /// Records the hooks whose definitions install another command, as when an adapter wraps it.
+    /// A hook is known by its command, so without a record the original would stay and run too.
+    pub(super) fn record_rewritten_hooks(&self, draft: &mut Draft) {
+        let place = |record: &Record| (record.path.clone(), record.entry.clone());
+        let mut recorded: HashSet<_> = draft.manifest.owns.iter().map(place).collect();
+        for (owner, hook) in &self.hooks {
+            let shape = if hook.is_grouped { Shape::GroupedHook } else { Shape::FlatHook };
+            let at = vec!["hooks".to_owned(), hook.event.clone()];
+            let slot = Slot::hook(shape, at, hook.matcher.as_deref(), &hook.handler);
+            let change = Change {
+                entry: Some(slot.to_string()),
+                owner: Some(owner.clone()),
+                ..Change::new(Action::Adopt, hook.path.clone())
+            };
+            let record = Record {
+                path: hook.path.clone(),
+                entry: Some(Box::new(slot)),
+                owner: Some(owner.clone()),
+                origin: Ownership::Imported,
+                sha256: Digest::of_value(&hook.handler),
+                executable: false,
+                backup: None,
+                peers: 0,
+                behind: 0,
+            };
+            if recorded.insert(place(&record)) {
+                draft.manifest.owns.push(record);
+                draft.changes.push(change);
+            }
+        }
+    }
+}
+
+/// Tells an original that its definition has replaced from one that is merely no longer installed.
+///
+/// It looks at records and wants, not at the disk, so a run after a kill decides as the killed one.
+#[derive(Default)]
+pub(super) struct Replacements<'a> {
+    owners: HashMap<&'a DefinitionId, Owner<'a>>,
+    /// The top folders that still get prompts or entries, which shows that their harness is enabled.
+    live_folders: HashSet<&'a str>,
+}
+
+/// A definition that still wants something.
+#[derive(Default)]
+struct Owner<'a> {
+    /// The top folders in which it wants something that the manifest lacks.
+    new_in: HashSet<&'a str>,
+    /// The top folders in which it has an original that it no longer wants, with that one's origin.
+    dropped_in: BTreeMap<&'a str, Ownership>,
+}
+
+impl<'a> Replacements<'a> {
+    pub(super) fn new(targets: &BTreeMap<ProjectPath, TargetFile<'a>>) -> Self {
+        let mut this = Self::default();
+        let parts = || targets.values().flat_map(|target| target.parts.values());
+        for (want, managed) in parts().filter_map(|managed| Some((managed.want?, managed))) {
+            // Every harness runs its hooks' scripts from one folder, so a script shows nothing.
+            this.live_folders.extend((!want.executable).then(|| top_folder(&want.path)));
+            let Some(id) = &want.owner else { continue };
+            let new_in = managed.records.committed.is_empty().then(|| top_folder(&want.path));
+            this.owners.entry(id).or_default().new_in.extend(new_in);
+        }
+        let unwanted = parts().filter(|managed| managed.want.is_none());
+        for &record in unwanted.filter_map(|managed| managed.records.committed.first()) {
+            if record.origin.was_users()
+                && let Some(owner) = record.owner.as_ref().and_then(|id| this.owners.get_mut(id))
+            {
+                owner.dropped_in.insert(top_folder(&record.path), record.origin);
+            }
+        }
+        this
+    }
+
+    /// Whether the definition behind `record`, which is unwanted, is installed in another form.
+    pub(super) fn replaces(&self, record: &Record) -> bool {
+        record.owner.as_ref().and_then(|id| self.owners.get(id)).is_some_and(|owner| {
+            !owner.new_in.is_empty() || self.live_folders.contains(top_folder(&record.path))
+        })
+    }
+
+    /// The origin of the original that `want` replaces. It passes on, so that `uninstall` leaves
+    /// a renamed original in place as it does an edited one.
+    pub(super) fn inherited_origin(&self, want: &Want) -> Option<Ownership> {
+        let owner = self.owners.get(want.owner.as_ref()?)?;
+        let moved = || owner.dropped_in.iter().find(|(folder, _)| !owner.new_in.contains(*folder));
+        let beside = owner.dropped_in.get(top_folder(&want.path));
+        beside.or_else(|| moved().map(|(_, origin)| origin)).copied()
+    }
+}
+
+/// The first segment of `path`, which for a file at the project's top is its name.
+fn top_folder(path: &ProjectPath) -> &str {
+    path.folders().last().unwrap_or(path.as_str())
+}
+
+/// Says that the originals called `names` stay in use, though their definitions are uninstalled.
+pub(super) fn kept_warning(names: &[String]) -> Option<Diagnostic> {
+    let mut list = quoted_list(names.iter().take(MAX_NAMED), "and");
+    if names.len() > MAX_NAMED {
+        list += &format!(", with {} more", names.len() - MAX_NAMED);
+    }
+    let message =
+        format!("what was yours before taskflow stays in place, and is still live: {list}");
+    let help = "taskflow no longer manages it, so deleting its definition will not remove it. \
+                Delete it by hand if you do not want it.";
+    (!names.is_empty()).then(|| Diagnostic::warning("original-kept", message).help(help))
+}

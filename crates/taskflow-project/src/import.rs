@@ -1,0 +1,121 @@
+//! Adds what `taskflow-import` makes of a project's files, and takes the originals into the
+//! manifest. It changes nothing outside `.taskflow/`.
+
+use serde::Serialize;
+use taskflow_fs::{File, Root};
+use taskflow_import::{Findings, Trial};
+pub use taskflow_import::{ImportProgress, Imported, LeftAlone, Obstacle};
+use taskflow_install::{Action, Plan, Wanted};
+use taskflow_schema::{Diagnostics, HarnessSet, Item, SourceFile, Value};
+
+use crate::config_file::ConfigFile;
+use crate::sources::Sources;
+use crate::{Editor, Error, Outcome, Project};
+
+/// What an import took, and what it left.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Import {
+    /// The files that were written, and the originals that the manifest took in.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// The new definitions.
+    pub imported: Vec<Imported>,
+    /// All that was seen and not taken over, by path. It stays on disk as it is.
+    pub left_alone: Vec<LeftAlone>,
+}
+
+impl Editor {
+    /// Imports `.claude/`, `.cursor/`, `.mcp.json` and `insightFlow/`. A second import changes nothing.
+    pub fn import(&self) -> Result<Import, Error> {
+        self.import_with_progress(|_| {})
+    }
+
+    /// Whether the editor's own folder has a file or folder that an import would read.
+    #[doc(hidden)]
+    pub fn has_set_up_to_import(&self) -> bool {
+        taskflow_import::has_set_up(&self.root)
+    }
+
+    /// Like [`import`](Self::import), and tells `progress` how far it has come.
+    pub fn import_with_progress(
+        &self,
+        mut progress: impl FnMut(ImportProgress),
+    ) -> Result<Import, Error> {
+        let (root, mut import) = (&self.root, Import::default());
+        import.outcome = self.transact(|staged| {
+            let mut file = ConfigFile::read_or_start(root)?;
+            let sources = Sources::read(root, file.config())?;
+            let existing = Project::assemble(root, &file, sources.clone())?;
+            let present = &sources.own.files;
+            let findings = Findings::read(root, existing.registry(), present, &mut progress)?;
+
+            // A harness that the originals were written for must be enabled, or they would be released.
+            let harnesses = if file.is_new() && findings.harnesses != HarnessSet::NONE {
+                findings.harnesses
+            } else {
+                findings.harnesses | file.config().harnesses
+            };
+            if file.is_new() || harnesses != file.config().harnesses {
+                file.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))?;
+            }
+            let trial = ProjectTrial { root, file: &file, sources: &sources };
+            let conversion = findings.convert(root, present, &trial)?;
+
+            let installed =
+                existing.registry.installed(&existing.selection(), existing.config.harnesses);
+            let mut items = conversion.items;
+            items.retain(|(id, _)| !installed.contains(id));
+            file.add_items(items.iter().map(|(id, _)| Item::from(id)))?;
+            staged.outcome.warnings.extend(items.into_iter().filter_map(|(_, warning)| warning));
+            staged.outcome.warnings.extend(conversion.warnings);
+
+            let files = conversion.files.len();
+            for source in conversion.files {
+                let content = File::new(source.bytes).with_executable(source.executable);
+                self.create(source.path, content, staged)?;
+            }
+            staged.outcome.changes.extend(file.save(root, &mut staged.transaction)?);
+            let plan = Plan::importing(root, &conversion.wanted, &conversion.originals)?;
+            staged.transaction.append(plan.transaction()?.clone());
+            let adopted = plan.changes().iter().filter(|change| change.action == Action::Adopt);
+            staged.outcome.changes.extend(adopted.cloned());
+
+            (import.imported, import.left_alone) = (conversion.imported, conversion.left_alone);
+            if !self.dry_run && files > 0 {
+                progress(ImportProgress::writing(files));
+            }
+            Ok(())
+        })?;
+        Ok(import)
+    }
+}
+
+/// The project as it is, to which new definitions are added in memory.
+struct ProjectTrial<'a> {
+    root: &'a Root,
+    file: &'a ConfigFile,
+    sources: &'a Sources,
+}
+
+impl Trial for ProjectTrial<'_> {
+    type Error = Error;
+
+    fn wanted_with(
+        &self,
+        files: &[SourceFile],
+        items: Vec<Item>,
+    ) -> Result<Result<Wanted, Diagnostics>, Error> {
+        let mut sources = self.sources.clone();
+        sources.own.files.extend_from_slice(files);
+        let wanted = Project::assemble(self.root, self.file, sources).and_then(|mut project| {
+            project.config.install.extend(items);
+            project.wanted()
+        });
+        match wanted {
+            Err(Error::Invalid(problems)) => Ok(Err(problems)),
+            other => other.map(Ok),
+        }
+    }
+}
