@@ -87,7 +87,17 @@ pub(crate) fn recovery(root: &Root) -> Result<Option<(Transaction, Option<Diagno
     }
 
     let mut undo = Transaction::default();
-    if !was_finished {
+    if was_finished {
+        // Only the folders that it had emptied can be left to remove.
+        let removed = files.iter().filter(|(_, (found, _))| found.is_none());
+        let above =
+            removed.flat_map(|(path, _)| std::iter::successors(path.parent(), ProjectPath::parent));
+        above
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .rev()
+            .for_each(|folder| undo.remove_folder(folder));
+    } else {
         for (path, (found, restored)) in files {
             match (found, restored) {
                 (Some(found), None) => undo.remove(path, found),

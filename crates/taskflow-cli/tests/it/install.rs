@@ -43,7 +43,7 @@ fn items_are_spliced_into_the_config_in_full() {
     project.ok("install custom:note");
     assert_eq!(
         project.read(".taskflow/config.json"),
-        "{\"version\": 1, /* ours */ \"harnesses\": [\"claude\"], \"install\": [\"agent:custom:note\"]}\n",
+        "{\"version\": 1, /* ours */ \"harnesses\": [\"claude\"], \"install\": [\n  \"agent:custom:note\"\n]}\n",
     );
 }
 

@@ -116,7 +116,7 @@ pub(super) fn plan(
     let transaction = if changes.is_empty() {
         Transaction::default()
     } else {
-        order(&context.reader, &context.made, draft, stored, journal)?
+        order(&root.reader(), &context.made, draft, stored, journal)?
     };
     Ok(Plan { root: root.clone(), changes, warnings, written_by, transaction })
 }

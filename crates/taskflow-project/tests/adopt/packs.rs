@@ -214,6 +214,8 @@ fn an_edit_to_the_copy_is_seen_and_saved() {
 fn removing_a_pack_leaves_no_trace() {
     let (source, project) = (source(), Scratch::empty());
     project.configure(&["claude"], &["flow:default"]);
+    // `install` gives each item a line of its own.
+    project.edit(CONFIG, "[\"flow:default\"]", "[\n  \"flow:default\"\n]");
     project.install();
     let before = project.tree();
     project.editor().add_pack(&source.as_pack()).unwrap();

@@ -8,7 +8,7 @@ use camino::Utf8Path;
 use taskflow_project::fs::{Disk, File, FsError, RealDisk, Root};
 use taskflow_project::{Editor, Error, NewPack, Outcome};
 
-use crate::scratch::{SETTINGS, Scratch, Tree};
+use crate::scratch::{Node, SETTINGS, Scratch, Tree};
 use crate::things::{HARNESSES, THINGS};
 
 /// Fails operation number `at`. When `dies`, nothing after it reaches the disk either.
@@ -145,12 +145,15 @@ fn survives_every_fault(start: &Scratch, operation: Operation<'_>) {
             assert!(!registered || scratch.path(".claude/hooks").join(name).exists(), "{at}");
         }
 
+        let had_changed_every_file = old.iter().chain(&new).all(|(path, node)| {
+            *node == Node::Folder || path.contains("/local") || stopped.get(path) == new.get(path)
+        });
         let killed_twice = (at % 3 == 0).then(|| scratch.copy());
         killed_twice.iter().for_each(|scratch| drop(run(scratch, operation, at / 2, true)));
         for scratch in killed_twice.into_iter().chain([scratch]) {
-            // If only the undo log was left to remove, `new` and the like find their work done.
+            // A run that had changed every file stands, so `new` and the like refuse to repeat it.
             let (error, _) = run(&scratch, operation, usize::MAX, false);
-            assert!(error.is_none() || at + 1 == operations, "{at}: {error:?}");
+            assert!(error.is_none() || had_changed_every_file, "{at}: {error:?}");
             assert_eq!(state(&scratch), new, "killed at operation {at}");
         }
     }
