@@ -42,6 +42,7 @@ pub(crate) fn run() -> Result<()> {
         write_text(&old, &without_moved_items(before, now).to_string())?;
         write_text(&new, &now.to_string())?;
         // Any step of the version is judged as one that may add, and may not break.
+        eprintln!("{name}:");
         let mut check = Command::new(&tool);
         check.args(["semver-checks", "--release-type", "minor"]);
         check.arg("--baseline-rustdoc").arg(old).arg("--current-rustdoc").arg(new);
