@@ -69,7 +69,7 @@ impl HookEvent {
         let field = |key: &str| input.tool_input.get(key).and_then(serde_json::Value::as_str);
         let skill = || Call::new(field("skill"), field("args"));
         let concern = match (input.hook_event_name.as_str(), input.tool_name.as_deref()) {
-            ("PreToolUse", Some("Bash")) => {
+            ("PreToolUse", Some("Bash" | "PowerShell")) => {
                 field("command").and_then(reserved_command).map(Concern::Reserved)
             }
             ("PreToolUse", Some("Skill")) => Some(Concern::Invoking(skill())),

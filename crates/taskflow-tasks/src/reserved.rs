@@ -1,13 +1,21 @@
-//! Finds the commands that are for people in a model's shell line.
+//! Finds the commands that are for people in a model's line for `sh` or PowerShell.
 //!
 //! This is no shell parser. Where a line could be read either way it finds one, since the only
 //! cost of that is a question.
 
 /// Finds `taskflow approve`, `task set` or `gate` anywhere in `line`, however it is quoted.
 pub(crate) fn reserved_command(line: &str) -> Option<&'static str> {
-    let plain = line.replace("\\\n", "").replace(['"', '\'', '\\'], "").to_ascii_lowercase();
+    let line = line.replace("\r\n", "\n").replace(['"', '\''], "").to_ascii_lowercase();
+    let as_sh = line.replace("\\\n", "").replace('\\', "");
+    // PowerShell escapes with a backtick, has backslashes in paths, and lists arguments with commas.
+    let as_powershell = line.replace("`\n", " ").replace('`', "").replace('\\', "/");
+    among_words(&as_sh).or_else(|| among_words(&as_powershell.replace([',', '@'], " ")))
+}
+
+fn among_words(plain: &str) -> Option<&'static str> {
+    let is_filler = |word: &str| matches!(word, "" | "--json" | "--%" | "-argumentlist" | "-args");
     let words = plain.split(|c: char| c.is_whitespace() || ";&|()`<>{}".contains(c));
-    let words: Vec<_> = words.filter(|word| !matches!(*word, "" | "--json")).collect();
+    let words: Vec<_> = words.filter(|word| !is_filler(word)).collect();
     let is_taskflow =
         |word: &str| word.trim_end_matches(".exe").rsplit('/').next() == Some("taskflow");
 

@@ -32,9 +32,13 @@ fn its_files_are_still_known_as_taskflows() {
     let scratch = release_0_1();
     let project = Project::open(&scratch.path).unwrap();
     let plan = project.plan().unwrap();
-    // A later release may word a prompt anew, or write a further file.
-    let is_upkeep = |action| matches!(action, Action::Update | Action::Create);
-    assert!(plan.changes().iter().all(|change| is_upkeep(change.action)), "{:#?}", plan.changes());
+    // A later release may word a prompt anew, write a further file, or replace a hook's entry.
+    for change in plan.changes() {
+        let is_hook = change.entry.as_ref().is_some_and(|entry| entry.starts_with("hooks."));
+        let is_upkeep = matches!(change.action, Action::Update | Action::Create)
+            || (is_hook && change.action == Action::Remove);
+        assert!(is_upkeep, "{change:#?}");
+    }
     plan.apply().unwrap();
     assert!(project.check().unwrap().is_clean());
 }

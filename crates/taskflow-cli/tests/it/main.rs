@@ -13,6 +13,10 @@ mod faulty;
 mod git;
 mod harnesses;
 mod hints;
+#[cfg(unix)]
+mod hook_adapter;
+#[cfg(unix)]
+mod hook_entries;
 mod install;
 mod lifecycle;
 mod manual;

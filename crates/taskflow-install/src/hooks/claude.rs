@@ -1,12 +1,12 @@
 //! Hooks for Claude Code, in whose dialect they are written.
 
-use taskflow_schema::{Hook, did_you_mean};
+use taskflow_schema::{HarnessSet, Hook, did_you_mean};
 
-use super::translated::command_of;
+use super::command::command_of;
 use crate::harness::claude::SETTINGS;
 use crate::harness::dialect::object;
 use crate::output::Output;
-use crate::shared::Shape;
+use crate::shared::{Shape, mark_as_skipped};
 
 const EVENTS: [&str; 33] = [
     "PreToolUse",
@@ -44,7 +44,8 @@ const EVENTS: [&str; 33] = [
     "PostModelSwitch",
 ];
 
-pub(super) fn register(hook: &Hook, out: &mut Output<'_>) {
+/// `skipped_by` are the harnesses that must not run this entry, if they read the file.
+pub(super) fn register(hook: &Hook, skipped_by: HarnessSet, out: &mut Output<'_>) {
     if !EVENTS.contains(&hook.event.as_str()) {
         let help = did_you_mean(
             &hook.event,
@@ -63,6 +64,7 @@ pub(super) fn register(hook: &Hook, out: &mut Output<'_>) {
         ("command", command_of(hook).into()),
         ("timeout", hook.timeout.into()),
     ];
-    let handler = object(members, &hook.extra).into();
-    out.hook(SETTINGS, Shape::GroupedHook, &hook.event, hook.matcher.as_deref(), handler);
+    let mut handler = object(members, &hook.extra);
+    mark_as_skipped(&mut handler, skipped_by);
+    out.hook(SETTINGS, Shape::GroupedHook, &hook.event, hook.matcher.as_deref(), handler.into());
 }

@@ -2,30 +2,30 @@
 
 use taskflow_schema::{Harness, Hook, Value};
 
-use super::translated::{Translated, command_of};
-use crate::harness::dialect::tools::Tools;
-use crate::harness::dialect::{self, Names};
+use super::Scope;
+use super::adapter::StartsIn;
+use super::command::{command_of, handler_type, has_args, shell_line};
+use super::dialect::{Dialect, Translated, warn_of_options};
+use crate::harness::dialect::object;
 use crate::output::Output;
 use crate::shared::Shape;
 
-const EVENTS: Names = &[
-    ("SessionStart", "sessionStart"),
-    ("SessionEnd", "sessionEnd"),
-    ("UserPromptSubmit", "beforeSubmitPrompt"),
-    ("PreToolUse", "preToolUse"),
-    ("PostToolUse", "postToolUse"),
-    ("PostToolUseFailure", "postToolUseFailure"),
-    ("SubagentStart", "subagentStart"),
-    ("SubagentStop", "subagentStop"),
-    ("PreCompact", "preCompact"),
-    ("Stop", "stop"),
-];
-
-/// Cursor has these events, but does not take them from Claude Code's settings.
-const NOT_IMPORTED: [&str; 2] = ["PostToolUseFailure", "SubagentStart"];
-
-const TOOLS: Tools = Tools {
-    built_in: &[
+const HOOKS: Dialect = Dialect {
+    harness: Harness::Cursor,
+    file: ".cursor/hooks.json",
+    events: &[
+        ("SessionStart", "sessionStart"),
+        ("SessionEnd", "sessionEnd"),
+        ("UserPromptSubmit", "beforeSubmitPrompt"),
+        ("PreToolUse", "preToolUse"),
+        ("PostToolUse", "postToolUse"),
+        ("PostToolUseFailure", "postToolUseFailure"),
+        ("SubagentStart", "subagentStart"),
+        ("SubagentStop", "subagentStop"),
+        ("PreCompact", "preCompact"),
+        ("Stop", "stop"),
+    ],
+    tools: &[
         ("Bash", "Shell"),
         ("Read", "Read"),
         ("Write", "Write"),
@@ -33,35 +33,78 @@ const TOOLS: Tools = Tools {
         ("MultiEdit", "Write"),
         ("NotebookEdit", "Write"),
         ("Grep", "Grep"),
+        ("WebFetch", "WebFetch"),
+        ("WebSearch", "WebSearch"),
         ("Agent", "Task"),
         ("Task", "Task"),
     ],
-    of_server: |_, tool| Some(format!("MCP:{}", tool?)),
+    // The name holds no server, so one server's tools cannot be told from another's.
+    server_tool: |server, tool| (server == ".*" || tool != ".*").then(|| format!("MCP:{tool}")),
+    never_occurs: &[
+        ("SessionStart", "resume"),
+        ("SessionStart", "clear"),
+        ("SessionStart", "compact"),
+        ("SessionStart", "fork"),
+        ("SessionEnd", "clear"),
+        ("SessionEnd", "logout"),
+        ("SessionEnd", "resume"),
+        ("SessionEnd", "prompt_input_exit"),
+    ],
+    starts_in: StartsIn::ProjectRoot,
+    has_short_timeout: true,
 };
 
-pub(super) fn register(hook: &Hook, out: &mut Output<'_>) {
+/// Cursor has these events, but does not take them from Claude Code's settings.
+const NOT_IMPORTED: [&str; 2] = ["PostToolUseFailure", "SubagentStart"];
+
+/// Says whether Cursor has an entry of its own that it would otherwise run twice.
+pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
+    let is_imported = out.reaches(Harness::Claude) && !NOT_IMPORTED.contains(&hook.event.as_str());
     // An event in Cursor's own spelling marks a hook that was written for Cursor.
-    let is_native = hook.event.starts_with(char::is_lowercase) && !out.reaches(Harness::Claude);
-    let (event, matcher, handler) = if is_native {
+    if hook.event.starts_with(char::is_lowercase) && !out.reaches(Harness::Claude) {
         let members = [
             ("command", command_of(hook).into()),
             ("matcher", hook.matcher.clone().into()),
             ("timeout", hook.timeout.into()),
         ];
-        (hook.event.as_str(), hook.matcher.clone(), dialect::object(members, &hook.extra).into())
-    } else {
-        let Some(translated) = Translated::new(hook, EVENTS, &TOOLS, out) else {
-            return;
-        };
-        if out.reaches(Harness::Claude) && !NOT_IMPORTED.contains(&hook.event.as_str()) {
-            return;
+        let handler = object(members, &hook.extra).into();
+        out.hook(HOOKS.file, Shape::FlatHook, &hook.event, hook.matcher.as_deref(), handler);
+    } else if handler_type(hook) == "prompt" {
+        prompt(hook, is_imported, out);
+    } else if is_imported && has_args(hook) && HOOKS.has_event(hook) {
+        // No shell reads such a command, so it cannot be marked for Cursor to skip.
+        let loss = "it may run the hook without its `args`, and gives it Cursor's own input";
+        out.loss("extra/args", loss, "Write it as one `command`");
+    } else if is_imported && hook.event != "PreToolUse" && shell_line(hook).is_some() {
+        // Cursor understands Claude Code's answers here, so that entry stays as its author wrote it.
+        if HOOKS.event(hook, out).is_some() {
+            warn_of_options(hook, out);
+            HOOKS.matcher(hook, out);
         }
-        let members = [
-            ("command", translated.command.into()),
-            ("matcher", translated.matcher.clone().into()),
-            ("timeout", hook.timeout.into()),
-        ];
-        (translated.event, translated.matcher, Value::object(members))
-    };
-    out.hook(".cursor/hooks.json", Shape::FlatHook, event, matcher.as_deref(), handler);
+    } else if let Some(Translated { event, matcher, command, timeout, .. }) =
+        HOOKS.translate(hook, scope, out)
+    {
+        let handler = Value::object([
+            ("command", command.into()),
+            ("matcher", matcher.clone().into()),
+            ("timeout", timeout.into()),
+        ]);
+        out.hook(HOOKS.file, Shape::FlatHook, event, matcher.as_deref(), handler);
+        return is_imported;
+    }
+    false
+}
+
+/// A hook that a model answers. Its `model` is left out, as that names one of Claude Code's.
+fn prompt(hook: &Hook, is_imported: bool, out: &mut Output<'_>) {
+    let Some(event) = HOOKS.event(hook, out) else { return };
+    warn_of_options(hook, out);
+    let Some(matcher) = HOOKS.matcher(hook, out).filter(|_| !is_imported) else { return };
+    let handler = Value::object([
+        ("type", "prompt".into()),
+        ("prompt", hook.extra.get("prompt").cloned().unwrap_or_default()),
+        ("matcher", matcher.clone().into()),
+        ("timeout", hook.timeout.into()),
+    ]);
+    out.hook(HOOKS.file, Shape::FlatHook, event, matcher.as_deref(), handler);
 }

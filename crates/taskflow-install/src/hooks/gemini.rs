@@ -1,66 +1,81 @@
 //! Hooks for Gemini CLI.
 
-use taskflow_schema::{Hook, Value};
+use taskflow_schema::{Harness, Hook, Value};
 
-use super::translated::{self, Translated};
-use crate::harness::dialect::{Names, shell_word};
-use crate::harness::gemini::{SETTINGS, TOOLS};
+use super::Scope;
+use super::adapter::StartsIn;
+use super::dialect::{Dialect, Translated, alternatives, is_about_a_tool};
 use crate::output::Output;
 use crate::shared::Shape;
 
-const EVENTS: Names = &[
-    ("SessionStart", "SessionStart"),
-    ("SessionEnd", "SessionEnd"),
-    ("UserPromptSubmit", "BeforeAgent"),
-    ("Stop", "AfterAgent"),
-    ("PreToolUse", "BeforeTool"),
-    ("PostToolUse", "AfterTool"),
-    ("PreCompact", "PreCompress"),
-    ("Notification", "Notification"),
-];
+const HOOKS: Dialect = Dialect {
+    harness: Harness::Gemini,
+    file: ".gemini/settings.json",
+    events: &[
+        ("SessionStart", "SessionStart"),
+        ("SessionEnd", "SessionEnd"),
+        ("UserPromptSubmit", "BeforeAgent"),
+        ("Stop", "AfterAgent"),
+        ("PreToolUse", "BeforeTool"),
+        ("PostToolUse", "AfterTool"),
+        ("PreCompact", "PreCompress"),
+        ("Notification", "Notification"),
+    ],
+    tools: &[
+        ("Bash", "run_shell_command"),
+        ("Read", "read_file|read_many_files"),
+        ("Write", "write_file"),
+        ("Edit", "replace"),
+        ("MultiEdit", "replace"),
+        ("Glob", "glob|list_directory"),
+        ("LS", "list_directory"),
+        ("Grep", "grep_search"),
+        ("WebFetch", "web_fetch"),
+        ("WebSearch", "google_web_search"),
+        ("Agent", "invoke_agent"),
+        ("Task", "invoke_agent"),
+        ("Skill", "activate_skill"),
+    ],
+    server_tool: |server, tool| Some(format!("mcp_{server}_{tool}")),
+    never_occurs: &[
+        ("SessionStart", "compact"),
+        ("SessionStart", "fork"),
+        ("SessionEnd", "resume"),
+        ("Notification", "idle_prompt"),
+        ("Notification", "auth_success"),
+        ("Notification", "elicitation_dialog"),
+    ],
+    starts_in: StartsIn::ProjectRoot,
+    has_short_timeout: true,
+};
 
-pub(super) fn register(hook: &Hook, out: &mut Output<'_>) {
-    let Some(Translated { event, matcher, command }) = Translated::new(hook, EVENTS, &TOOLS, out)
+pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
+    let Some(Translated { event, matcher, command, timeout, is_native }) =
+        HOOKS.translate(hook, scope, out)
     else {
-        return;
+        return false;
     };
-    // A hook for Gemini CLI alone may count on the variables that it pastes in.
-    let command = if out.reaches_no_other() && hook.command.is_some() {
-        command
-    } else {
-        for_the_shell_alone(&command)
+    // Gemini CLI pastes values over `$NAME` and `${NAME}` before the shell sees them, whatever the
+    // quotes, and a hook for it alone may count on that. In the adapter's command every `$` is in
+    // single quotes, where `''` parts it from its name.
+    let command = match (is_native, &hook.command) {
+        (false, _) => command.replace('$', "$''"),
+        (true, Some(_)) => command,
+        (true, None) => command.replace("$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}"),
     };
     let handler = Value::object([
         ("type", "command".into()),
         ("command", command.into()),
-        ("timeout", hook.timeout.map(|seconds| u64::from(seconds) * 1000).into()),
+        ("timeout", timeout.map(|seconds| u64::from(seconds) * 1000).into()),
     ]);
-    // Only a tool's name is matched as a pattern. Anything else must be equal.
-    let matchers = match matcher.as_deref() {
-        Some(list) if !translated::is_about_a_tool(hook) => {
-            translated::alternatives(list).map(Some).collect()
-        }
-        whole => vec![whole],
+    // A tool's name is searched for the pattern. Anything else must be equal to it.
+    let matchers = match matcher {
+        Some(tools) if is_about_a_tool(hook) => vec![Some(format!("^({tools})$"))],
+        Some(list) => alternatives(&list).map(|name| Some(name.to_owned())).collect(),
+        None => vec![None],
     };
     for matcher in matchers {
-        out.hook(SETTINGS, Shape::GroupedHook, event, matcher, handler.clone());
+        out.hook(HOOKS.file, Shape::GroupedHook, event, matcher.as_deref(), handler.clone());
     }
-}
-
-/// Gemini CLI pastes values over `$NAME` and `${NAME}` before the shell sees them, whatever the
-/// quotes. Through `eval`, each `$` is parted from its name until then.
-fn for_the_shell_alone(command: &str) -> String {
-    let starts_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let is_the_project = |after: &str| {
-        after.strip_prefix("CLAUDE_PROJECT_DIR").is_some_and(|rest| !rest.starts_with(starts_name))
-    };
-    let mut variables = command.split('$').skip(1);
-    if variables
-        .any(|after| after.starts_with(|c| starts_name(c) || c == '{') && !is_the_project(after))
-    {
-        format!("eval {}", shell_word(command).replace('$', "$''"))
-    } else {
-        // In braces it is left to the shell, as Gemini CLI sets it only for the hook.
-        command.replace("$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}")
-    }
+    true
 }

@@ -1,6 +1,6 @@
 //! What the config's `enforceGates` and `preapprove` add to Claude Code's settings.
 
-use taskflow_schema::{Config, Harness, Hook, Value};
+use taskflow_schema::{Config, Harness, HarnessSet, Hook, Value};
 
 use crate::harness::claude;
 use crate::output::Output;
@@ -14,10 +14,11 @@ pub(crate) fn settings(config: &Config, out: &mut Output<'_>) {
     }
     let mut out = out.for_harness(Harness::Claude);
     for hook in gate_hooks().iter().filter(|_| config.enforce_gates) {
-        super::claude::register(hook, &mut out);
+        super::claude::register(hook, HarnessSet::NONE, &mut out);
     }
-    for command in PREAPPROVED.iter().filter(|_| config.preapprove) {
-        let rule = format!("Bash(taskflow {command}:*)");
+    let rules = ["Bash", "PowerShell"]
+        .map(|shell| PREAPPROVED.map(|command| format!("{shell}(taskflow {command}:*)")));
+    for rule in rules.into_iter().flatten().filter(|_| config.preapprove) {
         out.entry(
             claude::SETTINGS,
             Slot::new(Shape::Element, &["permissions", "allow"], &rule),
@@ -27,7 +28,7 @@ pub(crate) fn settings(config: &Config, out: &mut Output<'_>) {
 }
 
 /// A gate that fails must not let a command through, and must not block a person's own work.
-fn gate_hooks() -> [Hook; 4] {
+fn gate_hooks() -> [Hook; 5] {
     let ask = Value::object([
         ("hookEventName", "PreToolUse".into()),
         ("permissionDecision", "ask".into()),
@@ -42,6 +43,7 @@ fn gate_hooks() -> [Hook; 4] {
     [
         ("PreToolUse", Some("Skill"), or_ask.as_str()),
         ("PreToolUse", Some("Bash"), or_pass),
+        ("PreToolUse", Some("PowerShell"), or_pass),
         ("PostToolUse", Some("Skill"), or_pass),
         ("UserPromptExpansion", None, or_pass),
     ]

@@ -214,7 +214,10 @@ impl Renderer<'_> {
                         .mcp_server(server, &mut self.output(id(), Some(harness), reach));
                 }
             }
-            ModuleKind::Hook(hook) => hooks::install(hook, &mut self.output(id(), None, reach)),
+            ModuleKind::Hook(hook) => {
+                let scope = hooks::Scope { target: module.target, enabled: self.config.harnesses };
+                hooks::install(hook, scope, &mut self.output(id(), None, reach));
+            }
             _ => {}
         }
     }

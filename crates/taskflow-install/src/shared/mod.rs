@@ -4,6 +4,7 @@ mod json;
 mod json_tree;
 mod markdown;
 mod paragraphs;
+mod skip_marks;
 mod toml;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ use taskflow_schema::{Diagnostic, Hook, ProjectPath, Source, Value};
 pub(crate) use json::{VERSION_KEY, version_unneeded};
 pub use json_tree::JsonEditor;
 pub(crate) use markdown::{block_value, has_marker};
+pub(crate) use skip_marks::mark_as_skipped;
 
 use crate::digest::Digest;
 
@@ -80,7 +82,7 @@ impl Slot {
 
     /// A hook is known by its event, its matcher and what it runs, but not by its options.
     pub(crate) fn hook(shape: Shape, at: KeyPath, matcher: Option<&str>, handler: &Value) -> Self {
-        let runs = Hook::RUN_KEYS.map(|key| (key, handler.get(key).cloned().unwrap_or_default()));
+        let runs = Hook::RUN_KEYS.map(|key| (key, skip_marks::unmarked(handler, key)));
         let runs = Value::object(runs);
         let matcher = matcher.filter(|matcher| !Hook::matches_all(matcher)).map(str::to_owned);
         Self { shape, at, matcher, name: Digest::of_value(&runs).short() }

@@ -8,6 +8,7 @@ use crate::clients::client::CODEX;
 use crate::clients::jail::Exchange;
 use crate::clients::model::Reply;
 use crate::clients::project::Project;
+use crate::clients::transcript::Transcript;
 
 pub(super) const SCENARIOS: &[(&str, Run)] = &[
     ("hook-fires-once", |project| each_event_once(project, SIX_HARNESSES)),
@@ -22,7 +23,7 @@ pub(super) const ON_FILES: &[(&str, Run)] = &[
     ("hook-matches-a-write-alone", |project| matches_a_write(project, &[project.client.name])),
 ];
 
-const LOG: &str = r#""$CLAUDE_PROJECT_DIR/hooks.log""#;
+pub(super) const LOG: &str = r#""$CLAUDE_PROJECT_DIR/hooks.log""#;
 
 fn each_event_once(project: &Project<'_>, harnesses: &[&str]) -> Result<()> {
     let events = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"];
@@ -80,7 +81,7 @@ fn matches_a_write(project: &Project<'_>, harnesses: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn hook(event: &str, key: &str, value: Value) -> Value {
+pub(super) fn hook(event: &str, key: &str, value: Value) -> Value {
     let id = format!("custom:{}", event.to_lowercase());
     let mut hook = json!({"id": id, "title": event, "kind": "hook", "event": event, key: value});
     if event.ends_with("ToolUse") {
@@ -92,14 +93,16 @@ fn hook(event: &str, key: &str, value: Value) -> Value {
 /// Installs `hooks`, and has the model run one shell command.
 fn fire(project: &Project<'_>, harnesses: &[&str], hooks: &[Value]) -> Result<()> {
     install(project, harnesses, &hooks.into())?;
-    let replies = [(project.client.shell)("touch ran.txt")];
+    turn(project, hooks.len(), &[(project.client.shell)("touch ran.txt")]).map(drop)
+}
+
+/// Runs one turn, in which the client trusts the project's `count` hooks.
+pub(super) fn turn(project: &Project<'_>, count: usize, replies: &[Reply]) -> Result<Transcript> {
     if project.client.name == CODEX.name {
-        project
-            .unattended(&["--config", &codex_trust(project, hooks.len())?, "Go on."], &replies)?;
+        project.unattended(&["--config", &codex_trust(project, count)?, "Go on."], replies)
     } else {
-        project.unattended(&["Go on."], &replies)?;
+        project.unattended(&["Go on."], replies)
     }
-    Ok(())
 }
 
 /// Checks that Codex lists `count` hooks, and gives the setting by which a person trusts them.

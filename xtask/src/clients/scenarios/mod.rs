@@ -2,6 +2,7 @@
 
 mod claude;
 mod gates;
+mod guards;
 mod hooks;
 mod prompts;
 
@@ -31,6 +32,8 @@ pub(super) fn all() -> Vec<Scenario> {
         (EVERY_CLIENT, prompts::SCENARIOS),
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], hooks::SCENARIOS),
         (&[&CLAUDE, &GEMINI, &COPILOT], hooks::ON_FILES),
+        (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], guards::SCENARIOS),
+        (&[&COPILOT], guards::IN_COPILOT),
     ];
     let mut all = Vec::new();
     for (clients, scenarios) in groups {

@@ -1,0 +1,181 @@
+//! What a harness's hooks differ in, and the translation of a hook by those facts.
+
+use indexmap::IndexSet;
+use taskflow_schema::{Harness, Hook, Value};
+
+use super::Scope;
+use super::adapter::{self, StartsIn};
+use super::command::shell_line;
+use crate::output::Output;
+
+const TOOL_EVENTS: [&str; 4] =
+    ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
+
+/// Claude Code ignores a matcher on these, so no other harness may obey one.
+const UNMATCHED_EVENTS: [&str; 2] = ["UserPromptSubmit", "Stop"];
+
+/// Sets the variable as Claude Code would, from any folder of the project.
+const FIND_PROJECT: &str = r#"export CLAUDE_PROJECT_DIR="$(until [ -d .taskflow ] || [ "$PWD" = / ]; do cd ..; done; pwd)""#;
+
+type Pairs = &'static [(&'static str, &'static str)];
+
+/// The facts about one harness's hooks.
+pub(super) struct Dialect {
+    pub(super) harness: Harness,
+    /// The file that holds its hooks.
+    pub(super) file: &'static str,
+    /// Claude Code's name of each event that it has, and its own.
+    pub(super) events: Pairs,
+    /// Claude Code's name of each tool that it has, and its own matcher for it.
+    pub(super) tools: Pairs,
+    /// Its matcher for a server's tool, if it has one. Either name may be `.*`.
+    pub(super) server_tool: fn(server: &str, tool: &str) -> Option<String>,
+    /// Each event and matcher of Claude Code's that never occurs in it.
+    pub(super) never_occurs: Pairs,
+    pub(super) starts_in: StartsIn,
+    /// Whether it gives up on a hook sooner than Claude Code, unless it is told a timeout.
+    pub(super) has_short_timeout: bool,
+}
+
+/// A hook in another harness's words.
+pub(super) struct Translated {
+    pub(super) event: &'static str,
+    pub(super) matcher: Option<String>,
+    pub(super) command: String,
+    /// In seconds.
+    pub(super) timeout: Option<u32>,
+    /// Whether it was written for this harness alone, and so runs without the adapter.
+    pub(super) is_native: bool,
+}
+
+impl Dialect {
+    /// Translates `hook`, or warns why it cannot run there.
+    pub(super) fn translate(
+        &self,
+        hook: &Hook,
+        scope: Scope,
+        out: &mut Output<'_>,
+    ) -> Option<Translated> {
+        let event = self.event(hook, out)?;
+        let Some(line) = shell_line(hook) else {
+            let loss = "only a command for `sh` can be a hook, so this one never runs";
+            out.loss("extra", loss, "Write it as one `command`");
+            return None;
+        };
+        warn_of_options(hook, out);
+        let matcher = self.matcher(hook, out)?;
+        let (is_native, timeout) = (scope.target == self.harness.into(), hook.timeout);
+        if is_native {
+            let is_lost = matches!(self.starts_in, StartsIn::AnyFolder)
+                && line.contains("CLAUDE_PROJECT_DIR");
+            let command = if is_lost { format!("{FIND_PROJECT}; {line}") } else { line };
+            return Some(Translated { event, matcher, command, timeout, is_native });
+        }
+        let place = (self.harness, self.starts_in);
+        Some(Translated {
+            event,
+            // The adapter matches all but tools, since harnesses name or ignore the rest.
+            matcher: matcher.filter(|_| is_about_a_tool(hook)),
+            command: adapter::wrap(hook, claude_matcher(hook), &line, place, out),
+            timeout: timeout.or(claude_timeout(hook).filter(|_| self.has_short_timeout)),
+            is_native,
+        })
+    }
+
+    pub(super) fn has_event(&self, hook: &Hook) -> bool {
+        look_up(self.events, &hook.event).is_some()
+    }
+
+    /// The harness's name of the hook's event, or else a warning.
+    pub(super) fn event(&self, hook: &Hook, out: &mut Output<'_>) -> Option<&'static str> {
+        let event = look_up(self.events, &hook.event);
+        if event.is_none() {
+            let loss = format!("there is no `{}` event, so the hook never runs", hook.event);
+            out.loss("event", &loss, "Choose another event");
+        }
+        event
+    }
+
+    /// The harness's matcher, with a warning for each part that it lacks. The inner `None` matches
+    /// everything, and the outer one nothing.
+    pub(super) fn matcher(&self, hook: &Hook, out: &mut Output<'_>) -> Option<Option<String>> {
+        let Some(matcher) = claude_matcher(hook) else { return Some(None) };
+        let mut known = IndexSet::new();
+        for name in alternatives(matcher) {
+            if self.never_occurs.contains(&(hook.event.as_str(), name)) {
+                let loss =
+                    format!("`{}` never comes with `{name}`, so the hook misses it", hook.event);
+                out.loss("matcher", &loss, "Remove it from the matcher");
+            } else if !is_about_a_tool(hook) {
+                known.insert(name.to_owned());
+            } else if let Some(theirs) = self.tool(name) {
+                known.extend(theirs.split('|').map(str::to_owned));
+            } else if name != "PowerShell" || !alternatives(matcher).any(|name| name == "Bash") {
+                // Only Claude Code has a second shell tool, so elsewhere `Bash` covers both.
+                let loss = format!("no tool matches `{name}`, so the hook misses it");
+                out.loss("matcher", &loss, "Name only common tools");
+            }
+        }
+        (!known.is_empty()).then(|| Some(Vec::from_iter(known).join("|")))
+    }
+
+    fn tool(&self, name: &str) -> Option<String> {
+        let Some(rest) = name.strip_prefix("mcp__") else {
+            return look_up(self.tools, name).map(str::to_owned);
+        };
+        let (server, tool) = rest.split_once("__").unwrap_or((rest, ".*"));
+        let tool = if tool == "*" { ".*" } else { tool };
+        // A tool's name may hold `.*`, which means the same in every harness's pattern.
+        let is_plain = |name: &str| {
+            let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
+            !name.is_empty() && name.replace(".*", "").chars().all(is_allowed)
+        };
+        (self.server_tool)(server, tool).filter(|_| is_plain(server) && is_plain(tool))
+    }
+}
+
+pub(super) fn is_about_a_tool(hook: &Hook) -> bool {
+    TOOL_EVENTS.contains(&hook.event.as_str())
+}
+
+/// The names that a matcher lists.
+pub(super) fn alternatives(matcher: &str) -> impl Iterator<Item = &str> {
+    matcher.split(['|', ',']).map(str::trim)
+}
+
+/// The hook's matcher, unless it matches everything. `^(Edit|Write)$` is only a list of tools.
+fn claude_matcher(hook: &Hook) -> Option<&str> {
+    let matcher = hook.matcher.as_deref()?;
+    if matches!(matcher, "" | "*" | ".*") || UNMATCHED_EVENTS.contains(&hook.event.as_str()) {
+        return None;
+    }
+    let list = between(matcher, '^', '$').unwrap_or(matcher);
+    let list = between(list, '(', ')').unwrap_or(list);
+    Some(if is_about_a_tool(hook) && !list.contains(['(', '^']) { list } else { matcher })
+}
+
+fn between(text: &str, first: char, last: char) -> Option<&str> {
+    text.strip_prefix(first)?.strip_suffix(last)
+}
+
+/// The seconds that Claude Code gives a command without a `timeout`, where any harness gives fewer.
+fn claude_timeout(hook: &Hook) -> Option<u32> {
+    (!matches!(hook.event.as_str(), "UserPromptSubmit" | "SessionEnd")).then_some(600)
+}
+
+pub(super) fn warn_of_options(hook: &Hook, out: &mut Output<'_>) {
+    if hook.extra.contains_key("if") {
+        let loss = "`if` is ignored, so the hook runs more often";
+        out.loss("extra/if", loss, "Test the condition in the command");
+    }
+    for key in ["async", "asyncRewake"] {
+        if hook.extra.get(key) == Some(&Value::from(true)) {
+            let loss = format!("`{key}` is ignored, so the agent waits for the hook");
+            out.loss(&format!("extra/{key}"), &loss, "Start the slow part with `&`");
+        }
+    }
+}
+
+fn look_up(pairs: Pairs, name: &str) -> Option<&'static str> {
+    pairs.iter().find(|(ours, _)| *ours == name).map(|(_, theirs)| *theirs)
+}
