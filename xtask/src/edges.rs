@@ -6,21 +6,22 @@ use anyhow::{Result, ensure};
 
 use crate::workspace::{self, cargo};
 
-const ALLOWED: [(&str, &[&str]); 9] = [
+const ALLOWED: [(&str, &[&str]); 10] = [
     ("schema", &[]),
     ("fs", &["schema"]),
     ("git", &["schema"]),
     ("resolve", &["schema"]),
     ("compose", &["schema", "resolve"]),
     ("install", &["schema", "fs", "resolve", "compose"]),
+    ("import", &["schema", "fs", "resolve", "compose", "install"]),
     ("tasks", &["schema", "fs", "resolve"]),
     ("view", &["schema", "resolve", "compose"]),
-    ("project", &["schema", "fs", "resolve", "compose", "install", "tasks", "git"]),
+    ("project", &["schema", "fs", "resolve", "compose", "install", "tasks", "git", "import"]),
 ];
 
 /// What an embedder of `taskflow-project` must not have to build, by the start of its name.
-const KEPT_FROM_EMBEDDERS: [&str; 9] =
-    ["clap", "anstream", "notify", "dagre", "schemars", "tokio", "futures", "async-", "mio"];
+const KEPT_FROM_EMBEDDERS: [&str; 8] =
+    ["clap", "anstream", "notify", "schemars", "tokio", "futures", "async-", "mio"];
 
 pub(crate) fn run() -> Result<()> {
     let libraries = workspace::root().join("crates").read_dir()?.count() - ["cli"].len();

@@ -75,7 +75,7 @@ impl Reader<'_> {
                     let path = current.join(name).ok()?;
                     let found = self.resolve(&path).ok()?;
                     (found.exists() && !found.is_folder())
-                        .then(|| Listed { path, found: Ok(found) })
+                        .then_some(Listed { path, found: Ok(found) })
                 };
                 if let Some(first) = names.first().and_then(file) {
                     listed.extend([first].into_iter().chain(names[1..].iter().filter_map(file)));

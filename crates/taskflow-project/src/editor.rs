@@ -143,9 +143,11 @@ Ok(())
         mut stage: impl FnMut(&mut Staged) -> Result<(), Error>,
     ) -> Result<Outcome, Error> {
         if self.dry_run {
-            let mut staged = Staged::default();
-            stage(&mut staged)?;
-            return Ok(Outcome { dry_run: true, ..staged.outcome });
+            return self.root.while_no_writer(|| {
+                let mut staged = Staged::default();
+                stage(&mut staged)?;
+                Ok(Outcome { dry_run: true, ..staged.outcome })
+            });
         }
         let mut notices = Vec::new();
         // What a killed run left is undone in a turn of its own, since `stage` reads the disk.

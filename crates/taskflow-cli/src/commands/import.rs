@@ -28,13 +28,13 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         // A set-up in this very folder is what is meant, even inside another project.
         let here = Editor::open(context.folder())?.has_set_up_to_import();
-        let root = Project::find_root(context.folder())
+        let root = Project::find_root_to_change(context.folder())
             .ok()
             .filter(|_| !here)
             .unwrap_or(context.folder().to_owned());
 
         let mut line = ProgressLine::start(&context.ui);
-        let editor = Editor::open(root)?.dry_run(self.dry_run);
+        let editor = Editor::from(context.root_at(&root)?).dry_run(self.dry_run);
         let import = editor.import_with_progress(|progress| line.show(progress));
         line.clear();
         let import = import?;

@@ -28,7 +28,8 @@ impl Args {
         let mut init = Init::default();
         init.bare = self.bare;
         init.harnesses = (!self.harness.is_empty()).then(|| self.harness.into_iter().collect());
-        let outcome = Editor::open(context.folder())?.force(self.force).init(&init)?;
+        let outcome =
+            Editor::from(context.root_at(context.folder())?).force(self.force).init(&init)?;
         Ok(super::install::report(context, &outcome))
     }
 }

@@ -135,6 +135,7 @@ fn check_sees_the_project_before_or_after_another_run() {
         });
         while !writer.is_finished() {
             sandbox.ok("check");
+            assert_eq!(sandbox.json("install --dry-run")["changes"], serde_json::json!([]));
         }
     });
 }

@@ -1,30 +1,10 @@
 //! Several processes, several clones and several branches.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::sandbox::{Run, Sandbox};
 
 const MANIFEST: &str = ".taskflow/managed.json";
-
-fn git(sandbox: &Sandbox, line: &str) -> Run {
-    let mut command = Command::new("git");
-    command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
-    command.env("GIT_CONFIG_NOSYSTEM", "1").current_dir(sandbox.root());
-    command.args(["-c", "user.name=A", "-c", "user.email=a@example.com"]);
-    Run::of(command.args(shlex::split(line).unwrap()), "")
-}
-
-#[track_caller]
-fn git_ok(sandbox: &Sandbox, line: &str) -> String {
-    let run = git(sandbox, line);
-    assert_eq!(run.code, 0, "git {line}\n{run}");
-    run.stdout
-}
-
-fn commit(sandbox: &Sandbox) {
-    git_ok(sandbox, "add -A");
-    git_ok(sandbox, "commit -m Change");
-}
 
 fn add_agent(sandbox: &Sandbox, name: &str) {
     sandbox.write(&format!(".taskflow/agents/{name}.md"), &format!("You are {name}.\n"));
@@ -33,7 +13,7 @@ fn add_agent(sandbox: &Sandbox, name: &str) {
 /// A repository with the default flow, a hook with a script, and entries in each shared format.
 fn repository() -> Sandbox {
     let sandbox = Sandbox::empty();
-    git_ok(&sandbox, "init -b main");
+    sandbox.git_ok("init -b main");
     sandbox.ok("init --harness claude,cursor,codex");
     sandbox.write(".taskflow/agents/rule.md", "---\ncommand: {as: rule}\n---\nOne.\nTwo.\n");
     sandbox.write(
@@ -47,20 +27,20 @@ fn repository() -> Sandbox {
     );
     add_agent(&sandbox, "first");
     sandbox.ok("install agent:* module:*");
-    commit(&sandbox);
+    sandbox.commit();
     sandbox
 }
 
 /// Each of two branches adds an agent, and installs it.
 fn merge_two_branches(sandbox: &Sandbox) -> Run {
-    git_ok(sandbox, "branch other");
+    sandbox.git_ok("branch other");
     for (branch, agent) in [("other", "new-a"), ("main", "new-b")] {
-        git_ok(sandbox, &format!("checkout {branch}"));
+        sandbox.git_ok(&format!("checkout {branch}"));
         add_agent(sandbox, agent);
         sandbox.ok(&format!("install {agent}"));
-        commit(sandbox);
+        sandbox.commit();
     }
-    git(sandbox, "merge other -m Merge")
+    sandbox.git("merge other -m Merge")
 }
 
 #[track_caller]
@@ -73,7 +53,7 @@ fn assert_owns_everything(sandbox: &Sandbox) {
 #[test]
 fn eight_installs_at_once_all_succeed() {
     let sandbox = Sandbox::with_config(r#""install": ["flow:default"]"#);
-    git_ok(&sandbox, "init");
+    sandbox.git_ok("init");
     let names: Vec<_> = (0..8).map(|number| format!("agent-{number}")).collect();
     names.iter().for_each(|name| add_agent(&sandbox, name));
     let start = |name| sandbox.command(&format!("install {name}")).stdout(Stdio::null()).spawn();
@@ -90,17 +70,17 @@ fn eight_installs_at_once_all_succeed() {
 #[test]
 fn a_clone_has_working_scripts_with_either_line_end() {
     let origin = repository();
-    assert!(!git_ok(&origin, "ls-files").contains(".taskflow/local"));
+    assert!(!origin.git_ok("ls-files").contains(".taskflow/local"));
     for crlf in [false, true] {
         let clone = Sandbox::empty();
         let from = shlex::try_quote(origin.root().to_str().unwrap()).unwrap();
-        git_ok(&clone, &format!("clone -c core.autocrlf={crlf} {from} ."));
+        clone.git_ok(&format!("clone -c core.autocrlf={crlf} {from} ."));
         assert_eq!(clone.read(MANIFEST).contains('\r'), crlf);
         let check = clone.run("check");
         assert_eq!((check.code == 1, check.to_string().contains("crlf-script")), (crlf, crlf));
         clone.ok("install");
         assert_eq!(clone.read(".claude/hooks/h.sh"), "true\n");
-        assert_eq!(git_ok(&clone, "diff"), "");
+        assert_eq!(clone.git_ok("diff"), "");
         assert_owns_everything(&clone);
     }
 }
@@ -130,9 +110,9 @@ fn two_branches_that_each_add_a_definition_merge() {
 fn two_branches_that_each_add_to_a_short_list_merge() {
     for init in ["init", "init --bare"] {
         let sandbox = Sandbox::empty();
-        git_ok(&sandbox, "init -b main");
+        sandbox.git_ok("init -b main");
         sandbox.ok(init);
-        commit(&sandbox);
+        sandbox.commit();
         assert_eq!(merge_two_branches(&sandbox).code, 0, "{init}");
         sandbox.ok("install");
         assert!(sandbox.path(".claude/commands/new-a.md").exists());
@@ -144,7 +124,7 @@ fn two_branches_that_each_add_to_a_short_list_merge() {
 fn the_manifest_merges_without_the_union_driver() {
     let sandbox = repository();
     sandbox.write(".taskflow/.gitattributes", "config.json merge=union\n");
-    commit(&sandbox);
+    sandbox.commit();
     assert_eq!(merge_two_branches(&sandbox).code, 0);
     assert_owns_everything(&sandbox);
 }

@@ -31,7 +31,7 @@ pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<
     if let Some(word) = [Some(url), rev].into_iter().flatten().find(is_bad) {
         return Err(PackError::BadArgument { argument: word.to_owned() }.into());
     }
-    if secrets::find_token(url).is_some() || has_password(url) {
+    if secrets::url_holds_secret(url) {
         let host_and_path = url.rsplit('@').next().unwrap_or_default();
         return Err(PackError::Credential { url: secrets::mask(host_and_path) }.into());
     }
@@ -42,13 +42,6 @@ pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<
         commit: snapshot.commit().to_owned(),
         content: read(&snapshot, url)?,
     })
-}
-
-fn has_password(url: &str) -> bool {
-    let authority = url.split_once("://").and_then(|(_, rest)| rest.split('/').next());
-    authority
-        .and_then(|authority| authority.rsplit_once('@'))
-        .is_some_and(|(user, _)| user.contains(':'))
 }
 
 /// The three folders, the manifest, and the licence that a copy must carry.
