@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use taskflow_resolve::{Part, Registry, Selection};
-use taskflow_schema::{HarnessSet, Module, ModuleId, ModuleKind};
+use taskflow_schema::{HarnessSet, KindRef, Module, ModuleId, ModuleKind};
 
 /// An include, MCP server, hook, skill or subagent that some item wants.
 #[derive(Debug, Clone, Copy)]
@@ -48,8 +48,11 @@ pub fn artifacts<'r>(
 }
 
 fn artifact(part: Part<'_>) -> Option<&Module> {
-    use ModuleKind::{Hook, Include, McpServer, Skill, Subagent};
-    part.module.filter(|module| {
-        matches!(module.kind, Include(_) | McpServer(_) | Hook(_) | Skill(_) | Subagent(_))
+    use KindRef::{
+        Bundle, Handover, Hook, Include, McpServer, Section, Skill, Subagent, Transition,
+    };
+    part.module.filter(|module| match module.kind.exhaustive() {
+        Include(_) | McpServer(_) | Hook(_) | Skill(_) | Subagent(_) => true,
+        Section(_) | Bundle(_) | Transition(_) | Handover(_) => false,
     })
 }

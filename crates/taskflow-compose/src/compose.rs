@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use taskflow_resolve::{Part, Registry, Route};
 use taskflow_schema::{
-    Agent, AgentId, FlowId, Harness, HarnessSet, Module, ModuleId, ModuleKind, ProjectPath,
+    Agent, AgentId, FlowId, Harness, HarnessSet, KindRef, Module, ModuleId, ModuleKind, ProjectPath,
 };
 
 use crate::generated;
@@ -23,13 +23,22 @@ pub struct Options<'a> {
     pub audience: HarnessSet,
     /// When set, each included file's text takes the place of its `@` line.
     pub inline: Option<&'a IncludedFiles>,
+    /// Whether an include that ships its own text is inlined even without `inline`.
+    #[doc(hidden)]
+    pub inline_shipped: bool,
     /// The Claude Code plugin whose name goes before each command and subagent.
     pub plugin: Option<&'a str>,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { flows: &[], audience: Harness::Claude.into(), inline: None, plugin: None }
+        Self {
+            flows: &[],
+            audience: Harness::Claude.into(),
+            inline: None,
+            inline_shipped: false,
+            plugin: None,
+        }
     }
 }
 
@@ -158,8 +167,8 @@ fn write_part(
         reason: part.reason,
         trail: part.trail.clone(),
     };
-    match (&module.kind, options.inline) {
-        (ModuleKind::Section(section), _) => {
+    match (module.kind.exhaustive(), options.inline) {
+        (KindRef::Section(section), _) => {
             writer.section(
                 section.heading.as_deref(),
                 section.body.as_deref(),
@@ -167,8 +176,13 @@ fn write_part(
                 source(),
             );
         }
-        (ModuleKind::Include(include), None) => writer.reference(&include.path, source()),
-        (ModuleKind::Include(include), Some(files)) => {
+        (KindRef::Include(include), None) => {
+            match include.content.as_ref().filter(|_| options.inline_shipped) {
+                Some(text) => writer.inlined(&include.path, text, source()),
+                None => writer.reference(&include.path, source()),
+            }
+        }
+        (KindRef::Include(include), Some(files)) => {
             let missing = || ComposeError::MissingInclude {
                 module: module.id.clone(),
                 path: include.path.clone(),
@@ -180,7 +194,16 @@ fn write_part(
                 .ok_or_else(missing)?;
             writer.inlined(&include.path, text, source());
         }
-        _ => {}
+        (
+            KindRef::Bundle(_)
+            | KindRef::Transition(_)
+            | KindRef::Handover(_)
+            | KindRef::McpServer(_)
+            | KindRef::Hook(_)
+            | KindRef::Skill(_)
+            | KindRef::Subagent(_),
+            _,
+        ) => {}
     }
     Ok(())
 }

@@ -46,7 +46,7 @@ pub(crate) fn advance(agent: &Agent, routes: &Routes<'_>) -> Option<Generated> {
         };
         format!("from {from}: `taskflow advance TASK --agent {} --to {}`", agent.id, step.to)
     };
-    let lines = merge(routes, |route| {
+    let lines = merge(routes, |_, route| {
         route.moves.iter().map(|step| (line(step), &step.declared)).collect()
     });
     let which =
@@ -62,7 +62,11 @@ pub(crate) fn handover(
     routes: &Routes<'_>,
     options: &Options<'_>,
 ) -> Option<Generated> {
-    let line = |next: &Next| {
+    let line = |flow: Option<&FlowId>, next: &Next| {
+        let has_next = |flow: &&FlowId| {
+            registry.routes(flow).is_some_and(|routes| routes.route(&next.to).is_some())
+        };
+        let flow = flow.filter(has_next);
         let on =
             next.on.as_ref().map_or("on any status".to_owned(), |status| format!("on `{status}`"));
         let when = next
@@ -72,7 +76,7 @@ pub(crate) fn handover(
             .unwrap_or_default();
         let command = registry
             .agent(&next.to)
-            .map(|agent| spell(agent, next.mode, options))
+            .map(|agent| spell(agent, flow, next.mode, options))
             .unwrap_or_default();
         let action = match next.mode {
             HandoverMode::Auto => {
@@ -82,8 +86,8 @@ pub(crate) fn handover(
         };
         format!("{on} ({}), hand over to `{}`{when}: {action}.", next.mode, next.to)
     };
-    let lines = merge(routes, |route| {
-        route.handovers.iter().map(|next| (line(next), &next.declared)).collect()
+    let lines = merge(routes, |flow, route| {
+        route.handovers.iter().map(|next| (line(flow, next), &next.declared)).collect()
     });
     let lead = match lines.len() {
         1 => "## Handover",
@@ -97,11 +101,11 @@ pub(crate) fn handover(
 /// The lines of all `routes`, each once. One that does not hold in every flow names its flows.
 fn merge<'a>(
     routes: &Routes<'a>,
-    lines_of: impl Fn(&'a Route) -> Vec<(String, &'a Declaration)>,
+    lines_of: impl Fn(Option<&FlowId>, &'a Route) -> Vec<(String, &'a Declaration)>,
 ) -> Vec<(String, Provenance)> {
     let mut merged: IndexMap<String, (Vec<Option<&FlowId>>, Provenance)> = IndexMap::new();
     for (flow, route) in routes {
-        for (line, declared) in lines_of(route) {
+        for (line, declared) in lines_of(*flow, route) {
             let (flows, _) = merged.entry(line).or_insert_with(|| (Vec::new(), declared.into()));
             if !flows.contains(flow) {
                 flows.push(*flow);

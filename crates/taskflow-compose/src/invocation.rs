@@ -1,16 +1,21 @@
 //! The words with which a prompt tells its reader to start the next agent.
 
 use indexmap::IndexMap;
-use taskflow_schema::{Agent, CommandForm, HandoverMode, Harness};
+use taskflow_schema::{Agent, CommandForm, FlowId, HandoverMode, Harness, PerHarness};
 
 use crate::Options;
 
 /// The words for invoking `agent` on a task, for every harness of the audience.
-pub(crate) fn spell(agent: &Agent, mode: HandoverMode, options: &Options<'_>) -> String {
+pub(crate) fn spell(
+    agent: &Agent,
+    flow: Option<&FlowId>,
+    mode: HandoverMode,
+    options: &Options<'_>,
+) -> String {
     let mut spellings: IndexMap<String, Vec<&str>> = IndexMap::new();
     for harness in options.audience.iter() {
         spellings
-            .entry(spell_for(agent, harness, mode, options.plugin))
+            .entry(spell_for(agent, flow, harness, mode, options.plugin))
             .or_default()
             .push(harness.title());
     }
@@ -22,8 +27,16 @@ pub(crate) fn spell(agent: &Agent, mode: HandoverMode, options: &Options<'_>) ->
     if others.is_empty() { first } else { format!("{first} ({})", others.join("; ")) }
 }
 
-fn spell_for(agent: &Agent, harness: Harness, mode: HandoverMode, plugin: Option<&str>) -> String {
-    let printed = format!("the prompt that `taskflow compose {}` prints", agent.id);
+fn spell_for(
+    agent: &Agent,
+    flow: Option<&FlowId>,
+    harness: Harness,
+    mode: HandoverMode,
+    plugin: Option<&str>,
+) -> String {
+    let flow = flow.map(|flow| format!(" --flow {flow}")).unwrap_or_default();
+    let printed =
+        format!("the prompt that `taskflow compose {}{flow} --harness {harness}` prints", agent.id);
     let Some(mut command) = agent.invocation(harness) else {
         let is_skill = agent.command.form == CommandForm::Skill && agent.command.install;
         return match agent.command_name() {
@@ -37,10 +50,16 @@ fn spell_for(agent: &Agent, harness: Harness, mode: HandoverMode, plugin: Option
         command.insert_str(1, &format!("{plugin}:"));
     }
     // In these two only a person can type a command, so the model reads the command's file.
-    let file = agent.command_name().ok().and_then(|name| match harness {
-        Harness::Gemini => Some(format!(".gemini/commands/{}.toml", name.nested())),
-        Harness::OpenCode => Some(format!(".opencode/commands/{}.md", name.flat())),
-        _ => None,
+    let file = agent.command_name().ok().and_then(|name| {
+        let files = PerHarness {
+            claude: None,
+            cursor: None,
+            codex: None,
+            gemini: Some(format!(".gemini/commands/{}.toml", name.nested())),
+            copilot: None,
+            opencode: Some(format!(".opencode/commands/{}.md", name.flat())),
+        };
+        files.of(harness)
     });
     match file.filter(|_| mode == HandoverMode::Auto) {
         Some(file) => format!("`{command} TASK` (read `{file}` and follow its prompt)"),

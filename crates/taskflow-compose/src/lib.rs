@@ -25,10 +25,13 @@ mod artifacts;
 mod compose;
 mod explain;
 mod generated;
+mod installed;
 mod invocation;
 mod role;
 
 pub use artifacts::{Artifact, artifacts};
 pub use compose::{ComposeError, IncludedFiles, Options, compose, compose_subagent};
 pub use explain::{Attribution, BlockSource, ExplainedBlock, Explanation};
+#[doc(hidden)]
+pub use installed::project_prompt;
 pub use role::{Block, BlockKind, Provenance, Role};

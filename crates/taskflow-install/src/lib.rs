@@ -25,6 +25,7 @@
 
 mod content;
 mod digest;
+mod disk_facts;
 mod harness;
 mod hooks;
 mod inputs;
@@ -33,6 +34,7 @@ mod output;
 mod owned;
 mod plan;
 mod plugin;
+mod portable_names;
 mod render;
 mod shared;
 mod toml_text;
@@ -47,6 +49,7 @@ pub use wanted::Wanted;
 #[doc(hidden)]
 pub use {
     digest::Digest,
+    disk_facts::DiskFacts,
     manifest::MANIFEST_PATH,
     owned::{managed_paths, unmanaged_json},
     plan::{OriginalHook, Originals, unified_diff},

@@ -131,7 +131,9 @@ impl Output<'_> {
     ) {
         let Some(owner) = &self.owner else { return };
         let message = format!("{} `{}` {problem}", owner.kind(), owner.as_str());
-        self.wanted.problems.push(new(message).at(self.origin.locate(pointer)).help(help));
+        self.wanted
+            .problems
+            .push(new(message).about(owner.clone()).at(self.origin.locate(pointer)).help(help));
     }
 
     /// The server's config with the config's values filled in, and other variables as `spell` has them.

@@ -9,9 +9,10 @@ use taskflow_schema::{
     Config, DefinitionId, Diagnostic, Diagnostics, HarnessSet, Origin, ProjectPath,
 };
 
-use crate::ProjectInput;
 use crate::content::Content;
+use crate::portable_names::{folded, windows_refuses};
 use crate::shared::Slot;
+use crate::{DiskFacts, ProjectInput};
 
 /// What a project's disk should hold. It depends on nothing but its arguments.
 #[derive(Debug, Clone)]
@@ -19,6 +20,9 @@ pub struct Wanted {
     wants: BTreeMap<(ProjectPath, Option<Slot>), Want>,
     defined: HashSet<DefinitionId>,
     pub(crate) is_plugin: bool,
+    pub(crate) disk: DiskFacts,
+    /// The enabled harnesses.
+    pub(crate) harnesses: HarnessSet,
     /// The project's own files that includes refer to, each with one such include.
     pub(crate) included: BTreeMap<ProjectPath, Origin>,
     pub(crate) inputs: Vec<ProjectInput>,
@@ -58,7 +62,28 @@ impl Wanted {
         config: &Config,
         included: &IncludedFiles,
     ) -> Result<Self, Diagnostics> {
-        crate::render::project(registry, config, included, None).finish()
+        Self::on_disk(registry, config, included, DiskFacts::default())
+    }
+
+    /// Like [`new`](Self::new), for a project whose own files are as `disk` says.
+    #[doc(hidden)]
+    pub fn on_disk(
+        registry: &Registry,
+        config: &Config,
+        included: &IncludedFiles,
+        disk: DiskFacts,
+    ) -> Result<Self, Diagnostics> {
+        crate::render::project(registry, config, included, disk, None).finish()
+    }
+
+    /// Each file that would be installed whole, with its bytes, in path order.
+    ///
+    /// Entries in files that are shared with the user show in a [`Plan`](crate::Plan).
+    pub fn files(&self) -> impl Iterator<Item = (&ProjectPath, &[u8])> {
+        self.all().filter_map(|want| match &want.content {
+            Content::File(bytes) => Some((&want.path, &bytes[..])),
+            Content::Entry(_) => None,
+        })
     }
 
     /// What a harness cannot express, and other things that the user should know.
@@ -74,8 +99,7 @@ impl Wanted {
     /// What is wanted at `path`: a whole file, some entries, or nothing.
     #[doc(hidden)]
     pub fn parts<'a>(&'a self, path: &ProjectPath) -> impl Iterator<Item = WantedPart<'a>> {
-        let wants = self.wants.range((path.clone(), None)..).map(|(_, want)| want);
-        wants.take_while(move |want| want.path == *path).map(|want| WantedPart {
+        self.at(path).map(|want| WantedPart {
             entry: want.slot.as_ref().map(ToString::to_string),
             owner: want.owner.as_ref(),
             audience: want.read_by,
@@ -88,6 +112,8 @@ impl Wanted {
             wants: BTreeMap::new(),
             defined: registry.entries().map(|entry| entry.definition.id()).collect(),
             is_plugin: false,
+            disk: DiskFacts::default(),
+            harnesses: HarnessSet::NONE,
             included: BTreeMap::new(),
             inputs: Vec::new(),
             problems: Vec::new(),
@@ -96,6 +122,11 @@ impl Wanted {
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Want> {
         self.wants.values()
+    }
+
+    pub(crate) fn at<'a>(&'a self, path: &ProjectPath) -> impl Iterator<Item = &'a Want> {
+        let wants = self.wants.range((path.clone(), None)..).map(|(_, want)| want);
+        wants.take_while(move |want| want.path == *path)
     }
 
     pub(crate) fn is_defined(&self, id: &DefinitionId) -> bool {
@@ -123,8 +154,22 @@ impl Wanted {
     pub(crate) fn finish(mut self) -> Result<Self, Diagnostics> {
         let clashes = self.clashes();
         self.problems.extend(clashes);
+        let unportable = self.unportable_names();
+        self.problems.extend(unportable);
         self.problems = Diagnostics::check(self.problems)?;
         Ok(self)
+    }
+
+    /// These are warnings, since such a project works wherever it could be made.
+    fn unportable_names(&self) -> Vec<Diagnostic> {
+        let mut warned = HashSet::new();
+        let warnings = self.all().filter_map(|want| {
+            let name = want.path.as_str().split('/').find(|name| windows_refuses(name))?;
+            let problem = format!("installs `{name}`, a name that Windows cannot check out");
+            let warning = want.warning("unportable-name", "name", &problem);
+            warned.insert(&want.owner).then(|| warning.help("Choose another name."))
+        });
+        warnings.collect()
     }
 
     /// Names that are one name on some system, and files that stand where a folder must.
@@ -139,9 +184,14 @@ impl Wanted {
             });
             for (name, within, is_folder) in entry.into_iter().chain([file]).chain(folders) {
                 let (first_name, was_folder, first) =
-                    *seen.entry((name.to_lowercase(), within)).or_insert((name, is_folder, want));
+                    *seen.entry((folded(name), within)).or_insert((name, is_folder, want));
                 if first_name != name {
-                    clashes.push(first.collision(want, "the names differ only by case"));
+                    let cause = if first_name.to_lowercase() == name.to_lowercase() {
+                        "the names differ only by case"
+                    } else {
+                        "the names differ only by how Unicode spells an accent"
+                    };
+                    clashes.push(first.collision(want, cause));
                 } else if was_folder != is_folder {
                     clashes.push(
                         first.collision(want, "one needs a file where the other needs a folder"),
@@ -163,6 +213,12 @@ impl Want {
         self.owner
             .as_ref()
             .map_or("the config".to_owned(), |id| format!("{} `{}`", id.kind(), id.as_str()))
+    }
+
+    /// A warning that its definition has `problem`, at the key that `pointer` names.
+    pub(crate) fn warning(&self, code: &'static str, pointer: &str, problem: &str) -> Diagnostic {
+        let warning = Diagnostic::warning(code, format!("{} {problem}", self.describe()));
+        self.owner.iter().cloned().fold(warning.at(self.origin.locate(pointer)), Diagnostic::about)
     }
 
     pub(crate) fn collision(&self, other: &Self, cause: &str) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! Definitions as people browse them, and the definitions behind a prompt or an installed file.
 
 use serde::Serialize;
-use taskflow_compose::{Attribution, Explanation, Options, Role, compose, compose_subagent};
+use taskflow_compose::{Attribution, Explanation, Options, Role, compose_subagent, project_prompt};
 use taskflow_resolve::{Details, Summary};
 use taskflow_schema::{
     Definition, DefinitionId, Diagnostic, Harness, HarnessSet, ModuleKind, ProjectPath,
@@ -98,8 +98,7 @@ impl Project {
         let options = Options::default().read_by(audience);
         let role = match owner.and_then(|id| registry.entry(id)).map(|entry| &entry.definition) {
             Some(Definition::Agent(agent)) => {
-                let flows = selection.agents.get(&agent.id).map_or(&[][..], Vec::as_slice);
-                Some(compose(registry, agent, &options.in_flows(flows))?)
+                Some(project_prompt(registry, &selection, agent, &options)?.0)
             }
             Some(Definition::Module(module)) if matches!(module.kind, ModuleKind::Subagent(_)) => {
                 Some(compose_subagent(registry, module, &options)?)

@@ -1,7 +1,7 @@
 //! What a project wants on the disk, and the plan that would put it there.
 
 use taskflow_compose::IncludedFiles;
-use taskflow_install::{Action, Change, Plan, Policy, Wanted};
+use taskflow_install::{Action, Change, DiskFacts, Plan, Policy, Wanted};
 use taskflow_resolve::Registry;
 use taskflow_schema::{Config, Diagnostic};
 
@@ -12,7 +12,7 @@ impl Project {
     pub fn wanted(&self) -> Result<Wanted, Error> {
         let files =
             self.included.for_install(&self.registry, &self.selection(), self.config.harnesses)?;
-        Ok(Wanted::new(&self.registry, &self.config, files)?)
+        Ok(Wanted::on_disk(&self.registry, &self.config, files, DiskFacts::read(&self.root))?)
     }
 
     /// What would bring the disk, as it is now, in line with the definitions.

@@ -22,4 +22,5 @@ mod lifecycle;
 mod manual;
 mod sandbox;
 mod teams;
+mod translation;
 mod watch;

@@ -11,12 +11,18 @@ use crate::output::Output;
 use crate::shared::{Oddity, Shape, Slot};
 use crate::variables::{Piece, braced};
 
+pub(crate) const INSTRUCTIONS: &str = "CLAUDE.md";
 pub(crate) const COMMANDS: &str = ".claude/commands";
 pub(crate) const SKILLS: &str = ".claude/skills";
 pub(crate) const RULES: &str = ".claude/rules";
 pub(crate) const AGENTS: &str = ".claude/agents";
 pub(crate) const MCP: &str = ".mcp.json";
 pub(crate) const SETTINGS: &str = ".claude/settings.json";
+
+const RESERVED_SERVERS: [&str; 3] = ["workspace", "claude-in-chrome", "computer-use"];
+
+/// Names of models that only Claude Code knows.
+pub(super) const MODEL_ALIASES: [&str; 4] = ["sonnet", "opus", "haiku", "fable"];
 
 pub(super) struct Claude;
 
@@ -69,6 +75,10 @@ impl Adapter for Claude {
     }
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
+        if RESERVED_SERVERS.contains(&server.name.as_str()) {
+            let problem = "has a name that Claude Code reserves, so it will not start the server";
+            out.warn("ignored-by-harness", "name", problem, "Give the server another `name`.");
+        }
         if server.config.contains_key("url") && !server.config.contains_key("type") {
             let problem = "has a `url` but no `type`, so Claude Code will not connect to it";
             out.warn(

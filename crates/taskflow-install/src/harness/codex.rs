@@ -12,6 +12,10 @@ use crate::shared::{Oddity, Shape, Slot};
 use crate::toml_text;
 use crate::variables::{Piece, braced, pieces};
 
+/// Codex reads this file in place of `AGENTS.md`.
+pub(crate) const AGENTS_OVERRIDE: &str = "AGENTS.override.md";
+pub(crate) const MAX_INSTRUCTION_BYTES: usize = 32 * 1024;
+
 const SERVER_KEYS: &[&str] = &[
     "cwd",
     "enabled",

@@ -6,6 +6,7 @@ use taskflow_schema::{
 
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
+use super::dialect::text::comma_separated;
 use super::dialect::tools::Tools;
 use super::{
     AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
@@ -42,6 +43,8 @@ impl Adapter for Copilot {
     fn home(&self, command: &Command, reach: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule if writes_agents_file(command, reach) => Home::Block(AGENTS_FILE),
+            // Copilot reads `.claude/rules/`, so a file of its own would arrive twice.
+            CommandForm::Rule if reach.contains(Harness::Claude) => Home::Own(Harness::Claude),
             CommandForm::Rule => Home::Own(Harness::Copilot),
             _ => Home::Skill(SHARED_SKILLS),
         }
@@ -49,7 +52,7 @@ impl Adapter for Copilot {
 
     fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let frontmatter =
-            object([("applyTo", prompt.command.globs.join(",").into())], &Object::new());
+            object([("applyTo", comma_separated(&prompt.command.globs).into())], &Object::new());
         let path = format!(".github/instructions/{}.instructions.md", prompt.name.nested());
         out.file(&path, Markdown { frontmatter, body: prompt.body }.to_string());
     }
@@ -80,7 +83,13 @@ impl Adapter for Copilot {
         config.shift_insert(0, "type".to_owned(), transport.as_str().into());
         config.entry("tools".to_owned()).or_insert_with(|| Value::from_iter(["*"]));
         let slot = Slot::new(Shape::Member, &["mcpServers"], &server.name);
-        out.entry(".github/mcp.json", slot, config.into());
+        // Beside a `.mcp.json`, Copilot ignores its own file.
+        let is_hidden = out.wanted.disk.has_mcp_json && !out.reaches(Harness::Claude);
+        if is_hidden && out.wanted.harnesses.contains(Harness::Claude) {
+            let problem = "reaches Claude Code too, since GitHub Copilot reads only `.mcp.json` in a project that has one";
+            out.warn("not-expressible", "target", problem, "Add `claude` to its `target`.");
+        }
+        out.entry(if is_hidden { claude::MCP } else { ".github/mcp.json" }, slot, config.into());
     }
 
     fn also_reads(&self) -> &'static [&'static str] {

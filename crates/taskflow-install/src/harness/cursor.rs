@@ -2,10 +2,13 @@
 
 use std::fmt::Write;
 
-use taskflow_schema::{Command, CommandForm, Harness, HarnessSet, Markdown, McpServer};
+use taskflow_schema::{
+    Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
+};
 
 use super::dialect;
 use super::dialect::servers::{self, Transport};
+use super::dialect::text::comma_separated;
 use super::dialect::tools;
 use super::{
     AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
@@ -30,7 +33,7 @@ impl Adapter for Cursor {
         let Command { globs, extra, .. } = prompt.command;
         // A description lets Cursor's model choose a rule, so none is made up.
         let description = prompt.is_described.then_some(prompt.description);
-        let none = taskflow_schema::Object::new();
+        let none = Object::new();
         let own_keys = if out.reaches(Harness::Claude) { &none } else { extra };
         let frontmatter = dialect::object(
             [("description", description.into()), ("alwaysApply", globs.is_empty().into())],
@@ -40,7 +43,7 @@ impl Adapter for Cursor {
         if !globs.is_empty() {
             // Cursor takes this line as it stands, and would keep YAML's quotes as part of the glob.
             text.truncate(text.len() - "---\n".len());
-            let _ = write!(text, "globs: {}\n---\n", globs.join(","));
+            let _ = write!(text, "globs: {}\n---\n", comma_separated(globs));
         }
         out.file(&format!(".cursor/rules/{}.mdc", prompt.name.nested()), text + &prompt.body);
     }
@@ -65,11 +68,12 @@ impl Adapter for Cursor {
                 );
             }
         }
-        if !out.reaches(Harness::Claude) {
-            out.file(
-                &claude::subagent_path(".cursor/agents", subagent),
-                claude::subagent_file(delegate),
-            );
+        // Cursor prefers its own file to Claude Code's, whose model it would not know.
+        let mut own = subagent.clone();
+        let alias = own.model.take_if(|model| claude::MODEL_ALIASES.contains(&model.as_str()));
+        if !out.reaches(Harness::Claude) || alias.is_some() {
+            let file = claude::subagent_file(Delegate { subagent: &own, ..delegate });
+            out.file(&claude::subagent_path(".cursor/agents", subagent), file);
         }
     }
 
@@ -77,7 +81,7 @@ impl Adapter for Cursor {
         if Transport::of(server, Transport::ALL, out).is_none() {
             return;
         }
-        let config = out.server_config(server, |piece, out| match piece {
+        let mut config = out.server_config(server, |piece, out| match piece {
             Piece::Input { name, default } => {
                 servers::drop_default(name.as_str(), default, out);
                 format!("${{env:{name}}}")
@@ -85,6 +89,10 @@ impl Adapter for Cursor {
             Piece::ProjectFolder(_) => "${workspaceFolder}".to_owned(),
             Piece::OfHarness(spelling) | Piece::Text(spelling) => spelling.to_owned(),
         });
+        if let Some(oauth) = config.shift_remove("oauth") {
+            let auth = as_auth(oauth, out);
+            config.entry("auth".to_owned()).or_insert(auth);
+        }
         let slot = Slot::new(Shape::Member, &["mcpServers"], &server.name);
         out.entry(".cursor/mcp.json", slot, config.into());
     }
@@ -92,4 +100,19 @@ impl Adapter for Cursor {
     fn also_reads(&self) -> &'static [&'static str] {
         &[claude::SKILLS]
     }
+}
+
+/// Claude Code's `oauth` as Cursor's `auth`.
+fn as_auth(oauth: Value, out: &mut Output<'_>) -> Value {
+    let mut auth = Object::new();
+    for (key, value) in oauth.into_object() {
+        match (key.as_str(), value.as_str()) {
+            ("clientId", _) => _ = auth.insert("CLIENT_ID".to_owned(), value),
+            ("clientSecret", _) => _ = auth.insert("CLIENT_SECRET".to_owned(), value),
+            ("scopes", Some(list)) => _ = auth.insert(key, list.split_whitespace().collect()),
+            ("scopes", None) => _ = auth.insert(key, value),
+            _ => out.loss("config/oauth", &format!("`oauth.{key}` is dropped"), "Remove the key"),
+        }
+    }
+    auth.into()
 }

@@ -6,6 +6,7 @@ use taskflow_schema::{
 
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
+use super::dialect::text::{claude_only_syntax, shell_commands};
 use super::dialect::tools::Tools;
 use super::{Adapter, Delegate, Home, Prompt, SHARED_SKILLS};
 use crate::output::Output;
@@ -53,12 +54,21 @@ impl Adapter for Gemini {
                 let loss = format!("`{token}` in its prompt is expanded there");
                 out.loss("modules", &loss, "Spell it another way");
             }
+            body = with_shell_commands(&body);
+            if let Some(syntax) = claude_only_syntax(&body) {
+                let loss = format!("{syntax} in its prompt stays plain text");
+                out.loss("modules", &loss, "Say it in words, or use `$ARGUMENTS`");
+            }
         }
         let text = toml_text::document([
             ("description", prompt.description.into()),
             ("prompt", body.replace("$ARGUMENTS", "{{args}}").into()),
         ]);
         out.file(&format!(".gemini/commands/{}.toml", prompt.name.nested()), text);
+    }
+
+    fn block_text(&self, body: String, out: &Output<'_>) -> String {
+        if out.reaches_no_other() { body } else { without_imports(&body) }
     }
 
     fn keep_skill_from_model(&self, _: &str, out: &mut Output<'_>) {
@@ -75,10 +85,25 @@ impl Adapter for Gemini {
             let remedy = "Use only lower-case letters, digits, `-` and `_`";
             return out.loss("name", "the name is refused, so the subagent is left out", remedy);
         }
+        let mut tools = TOOLS.granted(subagent, out);
+        if let Some(tools) = &mut tools {
+            // Gemini CLI ends a server's name at its first `_`, and would refuse the subagent.
+            tools.retain(|tool| {
+                let server = tool.strip_prefix("mcp_").and_then(|rest| rest.strip_suffix("_*"));
+                let Some(server) = server.filter(|server| server.contains('_')) else {
+                    return true;
+                };
+                let loss = format!(
+                    "the server `{server}` cannot be granted whole, so the subagent goes without"
+                );
+                out.loss("tools", &loss, "Name the server without `_`");
+                false
+            });
+        }
         let members = [
             ("name", name.into()),
             ("description", description.into()),
-            ("tools", TOOLS.granted(subagent, out).map(Value::from_iter).into()),
+            ("tools", tools.map(Value::from_iter).into()),
             ("model", out.own_model(subagent).into()),
         ];
         let markdown =
@@ -110,6 +135,42 @@ fn without_inputs(body: &str) -> String {
         let after = stretch.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
         let is_input = after.starts_with('}') && after.len() < stretch.len();
         text.extend([if is_input { r"$\{" } else { "${" }, stretch]);
+    }
+    text
+}
+
+/// Claude Code's `` !`cmd` `` as `!{cmd}`. One with braces or arguments would change its meaning.
+fn with_shell_commands(body: &str) -> String {
+    let (mut text, mut taken) = (String::new(), 0);
+    for (at, command) in shell_commands(body) {
+        if at >= taken && !command.contains(['{', '}']) && !command.contains("$ARGUMENTS") {
+            text.extend([&body[taken..at], "!{", command, "}"]);
+            taken = at + command.len() + "!``".len();
+        }
+    }
+    text + &body[taken..]
+}
+
+/// In `GEMINI.md` a word that starts with `@` is an import, unless it is code.
+fn without_imports(body: &str) -> String {
+    let (mut text, mut open_ticks) = (String::new(), 0);
+    for piece in body.split_inclusive(char::is_whitespace) {
+        let is_import = piece.strip_prefix('@').is_some_and(|path| {
+            path.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.' || c == '/')
+        });
+        if is_import && open_ticks == 0 && !piece.contains('`') {
+            let word = piece.trim_end_matches(|c: char| c.is_whitespace() || ".,;:!?)".contains(c));
+            text.extend(["`", word, "`", &piece[word.len()..]]);
+            continue;
+        }
+        text.push_str(piece);
+        for ticks in piece.split(|c| c != '`').map(str::len).filter(|ticks| *ticks > 0) {
+            if open_ticks == 0 {
+                open_ticks = ticks;
+            } else if open_ticks == ticks {
+                open_ticks = 0;
+            }
+        }
     }
     text
 }

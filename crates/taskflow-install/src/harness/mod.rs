@@ -1,14 +1,14 @@
 //! One adapter for each harness: pure functions from a definition to the files that it reads.
 
 pub(crate) mod claude;
-mod codex;
+pub(crate) mod codex;
 mod copilot;
 mod cursor;
 pub(crate) mod dialect;
 pub(crate) mod gemini;
-mod opencode;
+pub(crate) mod opencode;
 
-use taskflow_schema::{Command, CommandName, Harness, HarnessSet, McpServer, Subagent};
+use taskflow_schema::{Command, CommandName, Harness, HarnessSet, McpServer, PerHarness, Subagent};
 
 use crate::output::Output;
 use crate::shared::Oddity;
@@ -17,7 +17,7 @@ use crate::shared::Oddity;
 pub(crate) const SHARED_SKILLS: &str = ".agents/skills";
 
 /// The instructions that Codex, OpenCode, Copilot and Cursor all read.
-const AGENTS_FILE: &str = "AGENTS.md";
+pub(crate) const AGENTS_FILE: &str = "AGENTS.md";
 
 /// Where a harness wants an agent's prompt. Harnesses that choose the same place share one file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,6 +57,11 @@ pub(crate) trait Adapter {
     /// Writes a rule whose home is [`Home::Own`].
     fn rule(&self, _prompt: Prompt<'_>, _out: &mut Output<'_>) {}
 
+    /// A rule's text as it must stand in this harness's [`Home::Block`].
+    fn block_text(&self, body: String, _out: &Output<'_>) -> String {
+        body
+    }
+
     fn skills_folder(&self, _reach: HarnessSet) -> &'static str {
         SHARED_SKILLS
     }
@@ -80,20 +85,22 @@ pub(crate) trait Adapter {
 }
 
 pub(crate) fn adapter(harness: Harness) -> &'static dyn Adapter {
-    match harness {
-        Harness::Cursor => &cursor::Cursor,
-        Harness::Codex => &codex::Codex,
-        Harness::Gemini => &gemini::Gemini,
-        Harness::Copilot => &copilot::Copilot,
-        Harness::OpenCode => &opencode::OpenCode,
-        // `Harness` may grow, and Claude Code's dialect is the one that definitions are in.
-        _ => &claude::Claude,
-    }
+    let adapters = PerHarness::<&'static dyn Adapter> {
+        claude: &claude::Claude,
+        cursor: &cursor::Cursor,
+        codex: &codex::Codex,
+        gemini: &gemini::Gemini,
+        copilot: &copilot::Copilot,
+        opencode: &opencode::OpenCode,
+    };
+    adapters.of(harness)
 }
 
 /// Whether the rule goes into `AGENTS.md`, from where all its readers then take it.
 fn writes_agents_file(rule: &Command, reach: HarnessSet) -> bool {
     reach.contains(Harness::Codex)
         || reach.contains(Harness::OpenCode)
-        || (reach.contains(Harness::Copilot) && rule.globs.is_empty())
+        || (reach.contains(Harness::Copilot)
+            && rule.globs.is_empty()
+            && !reach.contains(Harness::Claude))
 }

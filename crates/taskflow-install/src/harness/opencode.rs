@@ -1,5 +1,6 @@
 //! OpenCode, which has no hooks, and sends a subagent's unknown keys to the model's API.
 
+use indexmap::IndexSet;
 use taskflow_schema::{
     Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
@@ -8,6 +9,7 @@ use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::tools::Tools;
 use super::{AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude};
+use crate::DiskFacts;
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
@@ -33,6 +35,11 @@ const TOOLS: Tools = Tools {
     ],
     of_server: |server, tool| Some(format!("{server}_{}", tool.unwrap_or("*"))),
 };
+
+/// The pattern of every MCP tool, whose name is its server's, `_` and its own.
+const SERVER_TOOLS: &str = "*_*";
+
+pub(crate) const CONFIG_WITH_COMMENTS: &str = "opencode.jsonc";
 
 const SERVER_KEYS: &[&str] = &["enabled", "timeout"];
 
@@ -72,11 +79,7 @@ impl Adapter for OpenCode {
         Delegate { subagent, description, body }: Delegate<'_>,
         out: &mut Output<'_>,
     ) {
-        // The last rule that matches wins.
-        let permission = TOOLS.granted(subagent, out).map(|granted| {
-            let allowed = granted.into_iter().map(|tool| (tool, "allow".into()));
-            object([("*", "deny".into())], &allowed.collect())
-        });
+        let permission = TOOLS.granted(subagent, out).map(|granted| denials(&granted, out));
         let members = [
             ("description", description.into()),
             ("mode", "subagent".into()),
@@ -107,7 +110,7 @@ impl Adapter for OpenCode {
         };
         config.retain(|key, _| SERVER_KEYS.contains(&key.as_str()));
         let slot = Slot::new(Shape::Member, &["mcp"], &server.name);
-        out.entry("opencode.json", slot, object(members, &config).into());
+        out.entry(config_file(out.wanted.disk), slot, object(members, &config).into());
     }
 
     fn also_reads(&self) -> &'static [&'static str] {
@@ -130,4 +133,22 @@ fn without_stray_commands(body: &str) -> String {
         }
     }
     text
+}
+
+/// The config file that the project has, or else `opencode.json`.
+pub(crate) fn config_file(disk: DiskFacts) -> &'static str {
+    if disk.has_opencode_jsonc { CONFIG_WITH_COMMENTS } else { "opencode.json" }
+}
+
+/// Denies what is not `granted`. An `allow` would override the user's own `deny` or `ask`.
+fn denials(granted: &IndexSet<String>, out: &mut Output<'_>) -> Object {
+    let built_in = TOOLS.built_in.iter().flat_map(|(_, names)| names.split('|'));
+    let mut denied: Vec<_> = built_in.filter(|tool| !granted.contains(*tool)).collect();
+    if granted.iter().any(|tool| tool.contains('_')) {
+        let loss = "a subagent that may use one MCP tool may use them all";
+        out.loss("tools", loss, "Deny the other servers under `permission` in `opencode.json`");
+    } else {
+        denied.push(SERVER_TOOLS);
+    }
+    denied.into_iter().map(|tool| (tool.to_owned(), "deny".into())).collect()
 }

@@ -1,5 +1,6 @@
 //! A Claude Code plugin: Claude Code's own files, moved to where a plugin keeps them.
 
+mod limits;
 mod rooted;
 
 use taskflow_compose::IncludedFiles;
@@ -28,23 +29,32 @@ impl Wanted {
         let mut plain = config.clone();
         (plain.harnesses, plain.includes) = (Harness::Claude.into(), Includes::Inline);
         (plain.enforce_gates, plain.preapprove) = (false, false);
-        let project =
-            crate::render::project(registry, &plain, included, Some(name.as_str())).finish()?;
+        let project = crate::render::project(
+            registry,
+            &plain,
+            included,
+            Default::default(),
+            Some(name.as_str()),
+        )
+        .finish()?;
 
         let mover = Mover::new(&project, name);
         let mut plugin = Self::empty(registry);
         plugin.is_plugin = true;
         plugin.problems = project.problems.clone();
+        plugin.problems.extend(limits::reserved_name(name));
         for want in project.all() {
             match mover.moved(want) {
                 Some(moved) => {
                     plugin.problems.extend(left_behind(&moved));
+                    plugin.problems.extend(limits::ignored_keys(&moved));
                     plugin.add(moved);
                 }
                 None if want.path.below(claude::RULES).is_some() => plugin.problems.push(
-                    Diagnostic::warning(
+                    want.warning(
                         "not-expressible",
-                        format!("{} is a rule, which a plugin cannot carry", want.describe()),
+                        "command/as",
+                        "is a rule, which a plugin cannot carry",
                     )
                     .help("Share it in a pack, or install it as a skill."),
                 ),
@@ -141,6 +151,8 @@ struct Mover {
     files: Moves,
     /// The start of each server's tool names in a project, and in the plugin.
     tools: Vec<(String, String)>,
+    /// Each subagent's name in a project, and in the plugin.
+    subagents: Vec<(String, String)>,
 }
 
 impl Mover {
@@ -165,7 +177,31 @@ impl Mover {
             let server = server.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
             (format!("mcp__{server}__"), format!("mcp__plugin_{name}_{server}__"))
         });
-        Self { files: files.collect(), tools: tools.collect() }
+        let subagents = project.all().filter_map(|want| {
+            let subagent = limits::keys_in(claude::AGENTS, want)?.get("name")?.as_str()?.to_owned();
+            Some((subagent.clone(), format!("{name}:{subagent}")))
+        });
+        Self { files: files.collect(), tools: tools.collect(), subagents: subagents.collect() }
+    }
+
+    /// A matcher of subagents that also matches those of the plugin that it matched in the project.
+    fn subagent_matcher(&self, matcher: &str) -> String {
+        let is_list = matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c));
+        if !is_list {
+            // A pattern is not anchored, so only `^` keeps it from matching after the prefix.
+            let prefix = self.subagents.first().and_then(|(_, new)| new.split_once(':'));
+            return prefix.map_or(matcher.to_owned(), |(plugin, _)| {
+                matcher
+                    .replace('^', &format!("^(?:{plugin}:)?"))
+                    .replace(&format!("[^(?:{plugin}:)?"), "[^")
+            });
+        }
+        let names = matcher.split(['|', ',']).map(str::trim).map(|name| {
+            self.subagents.iter().find(|(old, _)| old == name).map_or(name, |(_, new)| new)
+        });
+        // The `:` turns the list into a pattern, which needs anchors to stay exact.
+        let names = names.collect::<Vec<_>>().join("|");
+        if names.contains(':') { format!("^({names})$") } else { matcher.to_owned() }
     }
 
     fn moved(&self, want: &Want) -> Option<Want> {
@@ -189,7 +225,15 @@ impl Mover {
                     keys.into()
                 }
             };
-            let matcher = slot.matcher.as_deref().map(|matcher| self.renamed(matcher));
+            let is_about_subagents =
+                slot.at.last().is_some_and(|event| event.starts_with("Subagent"));
+            let matcher = slot.matcher.as_deref().map(|matcher| {
+                if is_about_subagents {
+                    self.subagent_matcher(matcher)
+                } else {
+                    self.renamed(matcher)
+                }
+            });
             moved.slot =
                 Some(Slot::hook(slot.shape, slot.at.clone(), matcher.as_deref(), &handler));
             moved.content = Content::Entry(handler);

@@ -1,22 +1,28 @@
 //! Hands each chosen agent and artifact to the adapters of the harnesses that are to get it.
 
+mod instructions;
 mod prompts;
+mod skills;
 
 use std::collections::{BTreeMap, HashSet};
 
 use taskflow_compose::{
-    Artifact, ComposeError, IncludedFiles, Options, Role, artifacts, compose, compose_subagent,
+    Artifact, ComposeError, IncludedFiles, Options, Role, artifacts, compose_subagent,
+    project_prompt,
 };
 use taskflow_resolve::{Layer, Registry, Selection};
 use taskflow_schema::{
-    Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, FlowId, Harness, HarnessSet,
-    Include, Includes, Module, ModuleKind, Origin,
+    Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Include,
+    Includes, KindRef, Module, ModuleKind, Origin,
 };
 
 use crate::harness::{self, Delegate, Home, Prompt, adapter};
 use crate::inputs::{self, Inputs};
 use crate::output::Output;
-use crate::{Wanted, hooks};
+use crate::{DiskFacts, Wanted, hooks};
+
+/// Claude Code looks for an `@` line's file in the folder where it was started.
+const READ_REFERENCES: &str = "\nIf a file that an `@` line above names is not attached, read it first. Its path starts at the project's root.\n";
 
 struct Renderer<'a> {
     registry: &'a Registry,
@@ -31,6 +37,7 @@ pub(crate) fn project(
     registry: &Registry,
     config: &Config,
     included: &IncludedFiles,
+    disk: DiskFacts,
     plugin: Option<&str>,
 ) -> Wanted {
     let mut wanted = Wanted::empty(registry);
@@ -40,19 +47,26 @@ pub(crate) fn project(
     });
     let artifacts = artifacts(registry, &selection, config.harnesses);
 
+    (wanted.disk, wanted.harnesses) = (disk, config.harnesses);
+    wanted.disk.has_mcp_json |= artifacts.iter().any(|artifact| {
+        matches!(artifact.module.kind, ModuleKind::McpServer(_))
+            && artifact.reach.contains(Harness::Claude)
+    });
+
     // One module may include the file that another ships.
     let mut included = included.clone();
-    included.extend(artifacts.iter().filter_map(|artifact| match &artifact.module.kind {
-        ModuleKind::Include(Include { path, content: Some(text), .. }) => {
-            Some((path.clone(), text.clone()))
+    for artifact in &artifacts {
+        if let ModuleKind::Include(Include { path, content: Some(text), .. }) =
+            &artifact.module.kind
+        {
+            included.insert(path.clone(), text.clone());
         }
-        _ => None,
-    }));
+    }
     let inputs = inputs::collect(&artifacts, config);
     let mut renderer = Renderer { registry, config, plugin, included, inputs, wanted };
-    for (id, flows) in &selection.agents {
+    for id in selection.agents.keys() {
         if let Some(agent) = registry.agent(id).filter(|agent| agent.command.install) {
-            renderer.agent(agent, flows);
+            renderer.agent(agent, &selection);
         }
     }
     artifacts.iter().for_each(|artifact| renderer.artifact(artifact));
@@ -63,6 +77,8 @@ pub(crate) fn project(
     if !selection.flows.is_empty() {
         hooks::settings(config, &mut renderer.config_output());
     }
+    let hidden = hidden_commands(&renderer.wanted);
+    renderer.wanted.problems.extend(hidden);
     renderer.wanted.inputs = renderer.inputs.into_values().collect();
     renderer.wanted
 }
@@ -110,18 +126,29 @@ impl Renderer<'_> {
         }
     }
 
-    fn agent(&mut self, agent: &Agent, flows: &[FlowId]) {
+    fn agent(&mut self, agent: &Agent, selection: &Selection) {
         let Ok(name) = agent.command_name() else { return };
         let reach = agent.command.target & self.config.harnesses;
         for (home, audience) in group(reach, |harness| adapter(harness).home(&agent.command, reach))
         {
-            let mut options = Options::default().in_flows(flows).read_by(audience);
+            let mut options = Options::default().read_by(audience);
+            // An `@` line finds nothing when Claude Code starts in a subfolder.
+            options.inline_shipped = true;
             options.plugin = self.plugin;
             if !self.keeps_references(home, agent.command.form) {
                 options = options.inlining(&self.included);
             }
-            let composed = compose(self.registry, agent, &options);
-            let Some(body) = self.text_of(composed) else { continue };
+            let composed =
+                project_prompt(self.registry, selection, agent, &options).map(|(role, _)| role);
+            let has_references = options.inline.is_none()
+                && composed.as_ref().is_ok_and(|role| {
+                    role.blocks()
+                        .any(|(block, text)| block.include.is_some() && text.starts_with('@'))
+                });
+            let Some(mut body) = self.text_of(composed) else { continue };
+            if has_references {
+                body.push_str(READ_REFERENCES);
+            }
             let description = agent.description.as_ref().unwrap_or(&agent.title);
             let prompt = Prompt {
                 name: &name,
@@ -131,6 +158,7 @@ impl Renderer<'_> {
                 body,
             };
 
+            let config = self.config;
             let mut out = self.output(agent.id.clone(), audience.iter().next(), reach);
             out.audience = audience;
             match home {
@@ -139,7 +167,12 @@ impl Renderer<'_> {
                 }
                 Home::Own(harness) => adapter(harness).command(prompt, &mut out),
                 Home::Skill(folder) => prompts::as_skill(prompt, folder, &mut out),
-                Home::Block(file) => prompts::as_block(prompt, file, &mut out),
+                Home::Block(file) => {
+                    prompts::as_block(prompt, file, &mut out);
+                    if file == harness::AGENTS_FILE {
+                        instructions::after_block(&agent.command, config, &mut out);
+                    }
+                }
             }
         }
     }
@@ -179,19 +212,21 @@ impl Renderer<'_> {
 
     fn artifact(&mut self, &Artifact { module, reach, .. }: &Artifact<'_>) {
         let id = || module.id.clone();
-        match &module.kind {
-            ModuleKind::Include(Include { path, content: Some(text), .. }) => {
+        match module.kind.exhaustive() {
+            KindRef::Include(Include { path, content, .. }) => {
+                let Some(text) = content else { return };
                 let newline = if text.ends_with('\n') { "" } else { "\n" };
                 self.output(id(), None, reach).file(path.as_str(), format!("{text}{newline}"));
             }
-            ModuleKind::Skill(skill) => {
-                for folder in
-                    group(reach, |harness| adapter(harness).skills_folder(reach)).into_keys()
+            KindRef::Skill(skill) => {
+                for (folder, audience) in
+                    group(reach, |harness| adapter(harness).skills_folder(reach))
                 {
-                    prompts::skill_folder(skill, folder, &mut self.output(id(), None, reach));
+                    let mut out = Output { audience, ..self.output(id(), None, reach) };
+                    prompts::skill_folder(skill, folder, &mut out);
                 }
             }
-            ModuleKind::Subagent(subagent) => {
+            KindRef::Subagent(subagent) => {
                 let description = module
                     .description
                     .as_ref()
@@ -208,17 +243,20 @@ impl Renderer<'_> {
                     adapter(harness).subagent(Delegate { subagent, description, body }, &mut out);
                 }
             }
-            ModuleKind::McpServer(server) => {
+            KindRef::McpServer(server) => {
                 for harness in reach.iter() {
                     adapter(harness)
                         .mcp_server(server, &mut self.output(id(), Some(harness), reach));
                 }
             }
-            ModuleKind::Hook(hook) => {
+            KindRef::Hook(hook) => {
                 let scope = hooks::Scope { target: module.target, enabled: self.config.harnesses };
                 hooks::install(hook, scope, &mut self.output(id(), None, reach));
             }
-            _ => {}
+            KindRef::Section(_)
+            | KindRef::Bundle(_)
+            | KindRef::Transition(_)
+            | KindRef::Handover(_) => {}
         }
     }
 
@@ -252,7 +290,7 @@ impl Renderer<'_> {
             return;
         };
         if reported.insert(problem.message.clone()) {
-            self.wanted.problems.push(problem.at(location()));
+            self.wanted.problems.push(problem.about(module.id.clone()).at(location()));
         }
     }
 }
@@ -265,4 +303,18 @@ fn group<K: Ord>(reach: HarnessSet, place_of: impl Fn(Harness) -> K) -> BTreeMap
         *audience = *audience | harness.into();
     }
     groups
+}
+
+/// In Claude Code a skill hides the command of the same name.
+fn hidden_commands(wanted: &Wanted) -> Vec<Diagnostic> {
+    let hidden = wanted.all().filter_map(|command| {
+        let file = command.path.below(harness::claude::COMMANDS)?;
+        let name = file.as_str().strip_suffix(".md")?;
+        let path = format!("{}/{name}/SKILL.md", harness::claude::SKILLS).parse().ok()?;
+        let skill = wanted.at(&path).next()?.describe();
+        let problem = format!("is hidden in Claude Code by {skill}, which is `/{name}` too");
+        let warning = command.warning("ignored-by-harness", "command/name", &problem);
+        Some(warning.help("Give one of them another name."))
+    });
+    hidden.collect()
 }

@@ -1,13 +1,14 @@
 //! Prompts in the forms that several harnesses share: skills, and blocks of an instructions file.
 
-use taskflow_schema::{Markdown, Object, SKILL_FILE, Skill, Value, quoted_list, slug};
+use taskflow_schema::{
+    CommandForm, Harness, Markdown, Object, SKILL_FILE, Skill, Value, quoted_list, slug,
+};
 
+use super::skills::{self, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
+use crate::harness::dialect::text::claude_only_syntax;
 use crate::harness::{Prompt, SHARED_SKILLS, adapter};
 use crate::output::Output;
 use crate::shared::{Shape, Slot, block_value, has_marker};
-
-/// The Agent Skills standard's limit on a description.
-const MAX_DESCRIPTION_CHARS: usize = 1024;
 
 /// The frontmatter key that leaves a skill to people.
 const PEOPLE_ONLY: &str = "disable-model-invocation";
@@ -23,20 +24,30 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     // Of Claude Code's keys, only the one that restricts means anything to the others.
     let extra = prompt.command.extra.iter().filter(|(key, _)| !is_shared || *key == PEOPLE_ONLY);
     frontmatter.extend(extra.map(|(key, value)| (key.clone(), value.clone())));
+    // A command for Cursor alone is one that only a person starts, as Cursor's own commands are.
+    if prompt.command.form == CommandForm::Command
+        && prompt.command.target == Harness::Cursor.into()
+    {
+        frontmatter.entry(PEOPLE_ONLY.to_owned()).or_insert(Value::Bool(true));
+    }
+    if is_shared {
+        warn_of_dead_text(&body, "modules", out);
+    }
     if is_shared && body.contains("$ARGUMENTS") {
         body.push_str(
             "\nAbove, `$ARGUMENTS` stands for the text that came with the request for this \
              skill.\n",
         );
     }
-    if is_shared && name.as_str() != slug(name.as_str()) {
+    if is_shared && (name != slug(&name) || name.len() > MAX_NAME_CHARS) {
         let problem = format!(
             "becomes the skill `{name}`, a name that the Agent Skills standard does not allow"
         );
-        let help = "Set `command.name` to lower-case letters, digits and single hyphens.";
+        let help =
+            "Set `command.name` to at most 64 lower-case letters, digits and single hyphens.";
         out.warn("ignored-by-harness", "command/name", &problem, help);
     }
-    let is_for_people = frontmatter.get(PEOPLE_ONLY) == Some(&Value::Bool(true));
+    let is_for_people = is_for_people(&frontmatter);
     let folder = format!("{folder}/{name}");
     out.file(&format!("{folder}/{SKILL_FILE}"), Markdown { frontmatter, body }.to_string());
     if is_shared && is_for_people {
@@ -57,30 +68,43 @@ pub(super) fn as_block(prompt: Prompt<'_>, file: &str, out: &mut Output<'_>) {
             format!("This applies only to files that match {}.\n\n", quoted_list(globs, "or"));
         body.insert_str(0, &scope);
     }
+    for harness in out.audience.iter() {
+        body = adapter(harness).block_text(body, out);
+    }
     out.entry(file, Slot::new(Shape::Block, &[], prompt.name.as_str()), block_value(&body));
 }
 
 pub(super) fn skill_folder(skill: &Skill, folder: &str, out: &mut Output<'_>) {
     let is_shared = folder == SHARED_SKILLS;
     let folder = format!("{folder}/{}", skill.name);
-    out.bytes(&format!("{folder}/{SKILL_FILE}"), skill.content.as_bytes().into(), false);
+    let read = is_shared.then(|| skills::read(skill));
+    let text = read
+        .as_ref()
+        .map_or_else(|| skill.content.clone(), |read| skills::portable(skill, read, out));
+    out.file(&format!("{folder}/{SKILL_FILE}"), text);
     for file in &skill.files {
         out.bytes(&format!("{folder}/{}", file.path), file.bytes.clone(), file.executable);
     }
-    if !is_shared {
-        return;
-    }
-    // Read line by line, as a real skill's frontmatter is often not valid YAML.
-    let frontmatter = Markdown::split(&skill.content).map_or("", |(frontmatter, _)| frontmatter);
-    let value =
-        |key| frontmatter.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':'));
-    if value("name").and(value("description")).is_none() {
-        let problem = "has no `name` and `description` in its frontmatter, so only Claude Code is \
-                       sure to load it";
-        out.warn("ignored-by-harness", "content", problem, "Add both to its `SKILL.md`.");
-    }
-    if value(PEOPLE_ONLY).is_some_and(|value| value.trim() == "true") {
+    let Some(read) = read else { return };
+    warn_of_dead_text(&read.body, "content", out);
+    if is_for_people(&read.keys) {
         keep_from_models(&folder, out);
+    }
+}
+
+fn is_for_people(frontmatter: &Object) -> bool {
+    frontmatter.get(PEOPLE_ONLY).is_some_and(|value| {
+        let is_yes = |text: &str| ["true", "yes", "on", "1"].contains(&&*text.to_lowercase());
+        is_yes(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    })
+}
+
+/// No harness fills in anything in a shared skill.
+fn warn_of_dead_text(body: &str, pointer: &str, out: &mut Output<'_>) {
+    let Some(syntax) = claude_only_syntax(body).filter(|_| !out.is_targeted) else { return };
+    let loss = format!("{syntax} in its prompt stays plain text");
+    for harness in out.audience.iter() {
+        out.for_harness(harness).loss(pointer, &loss, "Say it in words");
     }
 }
 

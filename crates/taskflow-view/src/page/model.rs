@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use serde::Serialize;
-use taskflow_compose::{BlockKind, BlockSource, IncludedFiles, Options, compose};
+use taskflow_compose::{BlockKind, BlockSource, IncludedFiles, Options, project_prompt};
 use taskflow_resolve::{Entry, Registry, Routes, Selection, Summary};
 use taskflow_schema::{Agent, Config, Diagnostic, FlowId, ProjectPath, Value, secrets};
 
@@ -137,19 +137,12 @@ impl Sources<'_> {
 
     /// The prompt as it is installed, or else as it would be with every flow that has the agent.
     fn agent(&self, agent: &Agent, summary: Summary, texts: &mut IndexSet<String>) -> AgentModel {
-        let flows = self.selection.agents.get(&agent.id).cloned().unwrap_or_else(|| {
-            let routes =
-                self.registry.all_routes().filter(|routes| routes.route(&agent.id).is_some());
-            routes.map(|routes| routes.flow().clone()).collect()
-        });
         let harness = agent.first_harness(self.config.harnesses);
         let options = Options::default()
-            .in_flows(&flows)
             .read_by(harness.into_iter().collect::<taskflow_schema::HarnessSet>());
-        let role = compose(self.registry, agent, &options);
-        let prompt = role
-            .expect("it is in these flows, and nothing is inlined")
-            .explain(self.registry, self.included);
+        let (role, flows) = project_prompt(self.registry, &self.selection, agent, &options)
+            .expect("it is in these flows, and nothing is inlined");
+        let prompt = role.explain(self.registry, self.included);
         let blocks = prompt.blocks.into_iter().map(|block| BlockModel {
             kind: block.kind,
             text: texts.insert_full(block.text).0,

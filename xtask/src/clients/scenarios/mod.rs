@@ -5,6 +5,7 @@ mod gates;
 mod guards;
 mod hooks;
 mod prompts;
+mod translation;
 
 use std::fmt;
 
@@ -30,6 +31,10 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&CLAUDE][..], claude::SCENARIOS),
         (&[&CLAUDE], gates::SCENARIOS),
         (EVERY_CLIENT, prompts::SCENARIOS),
+        (EVERY_CLIENT, translation::SCENARIOS),
+        (&[&OPENCODE], translation::OPENCODE),
+        (&[&COPILOT], translation::COPILOT),
+        (&[&GEMINI], translation::GEMINI),
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], hooks::SCENARIOS),
         (&[&CLAUDE, &GEMINI, &COPILOT], hooks::ON_FILES),
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], guards::SCENARIOS),

@@ -1,6 +1,7 @@
 //! What several adapters need in order to translate from Claude Code's dialect, which is taskflow's.
 
 pub(super) mod servers;
+pub(crate) mod text;
 pub(crate) mod tools;
 
 use taskflow_schema::{Object, Value};
