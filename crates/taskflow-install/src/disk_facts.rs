@@ -1,9 +1,10 @@
 //! The few facts about a project's own files that decide where a harness looks.
 
 use taskflow_fs::Root;
-use taskflow_schema::ProjectPath;
+use taskflow_schema::{ProjectPath, Value};
 
 use crate::harness::{AGENTS_FILE, claude, codex, opencode};
+use crate::manifest::{Holder, MANIFEST_PATH, Stored};
 
 /// Read once, so that no adapter sees the disk. The default is an empty project.
 ///
@@ -11,6 +12,7 @@ use crate::harness::{AGENTS_FILE, claude, codex, opencode};
 #[derive(Debug, Clone, Copy, Default)]
 pub struct DiskFacts {
     pub(crate) has_opencode_jsonc: bool,
+    /// Whether there is a `.mcp.json` that stays even if taskflow takes its servers out.
     pub(crate) has_mcp_json: bool,
     pub(crate) has_agents_override: bool,
     pub(crate) has_claude_md: bool,
@@ -30,7 +32,7 @@ impl DiskFacts {
         let agents_md = reader.read(&ProjectPath::literal(AGENTS_FILE)).ok().flatten();
         Self {
             has_opencode_jsonc: exists(opencode::CONFIG_WITH_COMMENTS),
-            has_mcp_json: exists(claude::MCP),
+            has_mcp_json: exists(claude::MCP) && !is_only_taskflows(root, claude::MCP),
             has_agents_override: exists(codex::AGENTS_OVERRIDE),
             has_claude_md: exists(claude::INSTRUCTIONS),
             claude_md_is_agents_md: real_path(claude::INSTRUCTIONS)
@@ -39,6 +41,18 @@ impl DiskFacts {
                 .map_or(0, |file| bytes_outside_blocks(&String::from_utf8_lossy(file.bytes()))),
         }
     }
+}
+
+/// Whether taskflow made the file of servers at `path`, and the user has added nothing to it.
+fn is_only_taskflows(root: &Root, path: &'static str) -> bool {
+    let path = ProjectPath::literal(path);
+    let is_made = Stored::read(&root.reader(), MANIFEST_PATH).is_ok_and(|stored| {
+        stored.manifest.made.iter().any(|made| made.path == path && made.kind == Holder::File)
+    });
+    let is_empty = |value: &Value| matches!(value, Value::Object(members) if members.is_empty());
+    is_made
+        && crate::unmanaged_json(root, &path)
+            .is_ok_and(|rest| rest.into_object().values().all(is_empty))
 }
 
 fn bytes_outside_blocks(text: &str) -> usize {

@@ -134,10 +134,9 @@ fn a_server_goes_where_and_how_its_harness_reads_it() {
 fn a_handover_to_a_printed_prompt_names_its_flow_and_harness() {
     let project = Sandbox::with_config(r#""harnesses": ["codex"]"#);
     project.ok("eject task-git");
-    let path = ".taskflow/agents/task-git.json";
-    let mut agent: Value = serde_json::from_str(&project.read(path)).unwrap();
-    agent["command"] = json!({"install": false});
-    project.write(path, &agent.to_string());
+    let path = ".taskflow/agents/task-git.md";
+    project
+        .write(path, &project.read(path).replacen("---\n", "---\ncommand: {install: false}\n", 1));
     let prompt = project.ok("compose task-implement --flow default --harness codex");
     has(&prompt, "`taskflow compose task-git --flow default --harness codex`");
 }

@@ -114,7 +114,7 @@ fn a_server_that_both_harnesses_have_is_one_definition() {
 #[test]
 fn a_cursor_rule_applies_when_it_did() {
     for (keys, installed) in [
-        ("globs: *.ts, *.{a,b}\nalwaysApply: false\n", "alwaysApply: false\nglobs: *.ts,*.{a,b}\n"),
+        ("globs: *.ts, *.{a,b}\nalwaysApply: false\n", "alwaysApply: false\nglobs: *.ts,*.a,*.b\n"),
         ("description:\nglobs:\nalwaysApply: true\n", "alwaysApply: true\n"),
         ("description: On request\n", "description: On request\nalwaysApply: false\n"),
     ] {
