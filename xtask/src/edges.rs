@@ -14,7 +14,7 @@ const ALLOWED: [(&str, &[&str]); 10] = [
     ("compose", &["schema", "resolve"]),
     ("install", &["schema", "fs", "resolve", "compose"]),
     ("import", &["schema", "fs", "resolve", "compose", "install"]),
-    ("tasks", &["schema", "fs", "resolve"]),
+    ("tasks", &["schema", "fs", "git", "resolve"]),
     ("view", &["schema", "resolve", "compose"]),
     ("project", &["schema", "fs", "resolve", "compose", "install", "tasks", "git", "import"]),
 ];

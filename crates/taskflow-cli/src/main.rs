@@ -8,6 +8,7 @@ mod args;
 mod commands;
 mod context;
 mod render;
+mod task_text;
 mod ui;
 mod watch;
 

@@ -18,11 +18,16 @@ const CYAN: Style = AnsiColor::Cyan.on_default();
 /// Beyond this many changes, a run that was carried out prints only their counts.
 const MAX_LISTED: usize = 60;
 
-/// `text` in `style`. Users' text cannot steer the terminal, or reorder what it shows.
+/// `text` in `style`, and otherwise [`plain`].
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{}{style:#}", plain(text))
+}
+
+/// `text` without the characters by which it could steer a terminal, or reorder what that shows.
+pub(crate) fn plain(text: impl Display) -> String {
     let is_bidi_control = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let steers = |c: char| (c.is_control() && c != '\n' && c != '\t') || is_bidi_control(c);
-    format!("{style}{}{style:#}", text.to_string().replace(steers, "\u{fffd}"))
+    text.to_string().replace(steers, "\u{fffd}")
 }
 
 /// `text` on one line, cut short with an ellipsis after `limit` characters.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use taskflow_resolve::{Declaration, Move, Next, Registry, Route};
-use taskflow_schema::{Agent, FlowId, HandoverMode, ModuleKind, quoted_list};
+use taskflow_schema::{Agent, Evidence, FlowId, HandoverMode, ModuleKind, quoted_list};
 
 use crate::Options;
 use crate::invocation::spell;
@@ -44,7 +44,8 @@ pub(crate) fn advance(agent: &Agent, routes: &Routes<'_>) -> Option<Generated> {
             [] => "any status that is not terminal".to_owned(),
             _ => quoted_list(&step.from, "or"),
         };
-        format!("from {from}: `taskflow advance TASK --agent {} --to {}`", agent.id, step.to)
+        let needs = evidence(&step.needs);
+        format!("from {from}: `taskflow advance TASK --agent {} --to {}`{needs}", agent.id, step.to)
     };
     let lines = merge(routes, |_, route| {
         route.moves.iter().map(|step| (line(step), &step.declared)).collect()
@@ -55,6 +56,22 @@ pub(crate) fn advance(agent: &Agent, routes: &Routes<'_>) -> Option<Generated> {
         "## Advance the flow\n\nWhen your work is done, run {which}. `TASK` is the task's id."
     );
     section(BlockKind::Advance, &lead, lines)
+}
+
+/// The commands that must come before a move, as a clause.
+fn evidence(needs: &Evidence) -> String {
+    let checks =
+        needs.checks.iter().map(|check| format!("`taskflow verify TASK {check}` has passed"));
+    let docs = needs
+        .docs
+        .iter()
+        .map(|doc| format!("you have run `taskflow task doc TASK {doc} --set FILE`"));
+    let conditions: Vec<_> = checks.chain(docs).collect();
+    if conditions.is_empty() {
+        String::new()
+    } else {
+        format!(", once {}", conditions.join(", and "))
+    }
 }
 
 pub(crate) fn handover(
@@ -84,7 +101,15 @@ pub(crate) fn handover(
             }
             _ => format!("stop, and get a person's explicit go-ahead before invoking {command}"),
         };
-        format!("{on} ({}), hand over to `{}`{when}: {action}.", next.mode, next.to)
+        let limit = next.limit.map(|limit| {
+            format!(" After {limit} such handovers it is gated: `advance` then tells you to stop.")
+        });
+        format!(
+            "{on} ({}), hand over to `{}`{when}: {action}.{}",
+            next.mode,
+            next.to,
+            limit.unwrap_or_default()
+        )
     };
     let lines = merge(routes, |flow, route| {
         route.handovers.iter().map(|next| (line(flow, next), &next.declared)).collect()

@@ -28,7 +28,12 @@ pub(crate) fn take(
     let is_shared = access == Access::Read;
     let mut options = fs_err::OpenOptions::new();
     options.read(is_shared).write(!is_shared).create(access == Access::Create);
-    let file = options.open(path)?.into_file();
+    wait(options.open(path)?.into_file(), access, on_long_wait)
+}
+
+/// Waits for the lock on `file`.
+pub(crate) fn wait(file: File, access: Access, on_long_wait: Option<fn()>) -> io::Result<File> {
+    let is_shared = access == Access::Read;
     match if is_shared { file.try_lock_shared() } else { file.try_lock() } {
         Ok(()) => return Ok(file),
         Err(TryLockError::Error(error)) => return Err(error),

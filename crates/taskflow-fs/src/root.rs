@@ -117,6 +117,28 @@ impl Root {
         Ok(value)
     }
 
+    /// Like [`exclusively`](Self::exclusively), for a writer whose decision rests on more than the
+    /// files that it writes: what runs has always been prepared under the lock.
+    #[doc(hidden)]
+    pub fn exclusively_afresh<T, E: From<FsError>>(
+        &self,
+        mut prepare: impl FnMut() -> Result<(Transaction, T), E>,
+    ) -> Result<T, E> {
+        if self.existing_lock()?.is_none() {
+            match prepare()? {
+                (transaction, value) if transaction.is_empty() => return Ok(value),
+                _ => drop(self.create_lock()?),
+            }
+        }
+        self.exclusively(prepare)
+    }
+
+    /// Waits for the lock on another `file`, with the same notice of a long wait.
+    #[doc(hidden)]
+    pub fn lock_beside(&self, file: std::fs::File) -> io::Result<std::fs::File> {
+        crate::lock::wait(file, Access::Write, self.on_long_wait)
+    }
+
     fn run(&self, transaction: &Transaction) -> Result<(), FsError> {
         if transaction.is_empty() {
             // A run that was killed during its first write leaves this, and nothing else to do.

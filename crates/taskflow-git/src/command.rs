@@ -49,6 +49,12 @@ impl Git {
         self
     }
 
+    /// Uses the index at `path` in the place of the worktree's own.
+    pub(crate) fn index(mut self, path: &std::path::Path) -> Self {
+        self.0.env("GIT_INDEX_FILE", path);
+        self
+    }
+
     /// What git prints.
     pub(crate) fn output(mut self) -> Result<Vec<u8>, GitError> {
         stdout_of(self.0.output()?)

@@ -16,11 +16,18 @@
 #![doc(hidden)]
 
 mod command;
+mod content;
+mod exchange;
+mod folder;
 mod objects;
+mod repository;
 mod scratch;
 mod snapshot;
 mod worktree;
 
 pub use command::GitError;
+pub use exchange::{Exchange, RemoteFile, SYNC_REF};
+pub use folder::Folder;
+pub use repository::{Author, Repository};
 pub use snapshot::{Snapshot, SnapshotFile};
 pub use worktree::Worktree;

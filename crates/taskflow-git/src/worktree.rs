@@ -27,6 +27,10 @@ impl Worktree {
         &self.top
     }
 
+    pub(crate) fn folder(&self) -> &Utf8Path {
+        &self.folder
+    }
+
     /// The files at or below `paths` that git ignores and does not track, so that no clone has them.
     pub fn ignored(&self, paths: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
         let args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"];

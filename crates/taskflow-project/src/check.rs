@@ -56,14 +56,26 @@ impl Project {
         let plan = self.plan()?;
         let installed_by =
             plan.written_by_other_version().filter(|_| !plan.is_empty()).map(str::to_owned);
-        Ok(Check { warnings: self.warnings(&plan), drift: plan.changes().to_vec(), installed_by })
+        let damaged = self.tasks().damaged_files().unwrap_or_else(|error| {
+            error.diagnostics().into_iter().map(Diagnostic::into_warning).collect()
+        });
+        Ok(Check {
+            warnings: self.warnings_with(&plan, &damaged),
+            drift: plan.changes().to_vec(),
+            installed_by,
+        })
     }
 
     /// The warnings of the definitions, the flows, the config and `plan`.
     pub(crate) fn warnings(&self, plan: &Plan) -> Vec<Diagnostic> {
+        self.warnings_with(plan, &[])
+    }
+
+    fn warnings_with(&self, plan: &Plan, others: &[Diagnostic]) -> Vec<Diagnostic> {
         let flows = self.registry.analyze(&self.selection());
         let all =
-            [self.registry.warnings(), &flows, plan.warnings(), &self.input_warnings()].concat();
+            [self.registry.warnings(), &flows, plan.warnings(), &self.input_warnings(), others]
+                .concat();
         Diagnostics::check(self.unaccepted(all)).unwrap_or_else(|all| all.to_vec())
     }
 

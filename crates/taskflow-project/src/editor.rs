@@ -4,15 +4,10 @@ use camino::Utf8Path;
 use serde::Serialize;
 use taskflow_fs::{File, Root, Transaction};
 use taskflow_install::{Action, Change, Policy};
-use taskflow_schema::{Definition, Diagnostic, HarnessSet, ProjectPath, Value};
+use taskflow_schema::{Diagnostic, ProjectPath};
 
 use crate::config_file::ConfigFile;
 use crate::{Error, Project, items, undo_log};
-
-const DEFAULT_FLOW: &str = "flow:default";
-
-/// The agent of the default flow that takes new work.
-const FIRST_AGENT: &str = "taskmaster";
 
 /// Changes a project. Each operation waits for other writers, reads the project afresh, and then
 /// writes everything or nothing.
@@ -21,16 +16,6 @@ pub struct Editor {
     pub(crate) root: Root,
     force: bool,
     pub(crate) dry_run: bool,
-}
-
-/// How to start a project.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Init {
-    /// The harnesses to install for. `None` keeps what the config has, or the default.
-    pub harnesses: Option<HarnessSet>,
-    /// Whether to write only the config, without the default flow, and install nothing.
-    pub bare: bool,
 }
 
 /// What an operation did, or in a dry run would do.
@@ -74,29 +59,6 @@ impl Editor {
     #[must_use]
     pub fn dry_run(self, dry_run: bool) -> Self {
         Self { dry_run, ..self }
-    }
-
-    /// Writes the config and installs the default flow. A config that installs something keeps its list.
-    pub fn init(&self, init: &Init) -> Result<Outcome, Error> {
-        self.transact(|staged| {
-            let mut file = ConfigFile::read_or_start(&self.root)?;
-            let harnesses = init.harnesses.or(file.is_new().then_some(file.config().harnesses));
-let add_default = !init.bare && file.config().install.is_empty();
-file.edit(|json| harnesses.iter().try_for_each(|harnesses| json.set(&[], "harnesses", &Value::of(harnesses))))?;
-file.add_items(DEFAULT_FLOW.parse().ok().filter(|_| add_default))?;
-let project = Project::load(&self.root, &file)?;
-if init.bare {
- staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
- if !project.plan().is_ok_and(|plan| plan.is_empty()) {
-  let hint = "Nothing was installed. Run `taskflow install` to bring the files in line with the config.";
-  staged.outcome.hints.push(hint.to_owned());
- }
- return Ok(());
-}
-self.reconcile(&project, file, staged)?;
-staged.outcome.hints.extend(first_step(&project, &staged.outcome.changes));
-Ok(())
-})
     }
 
     /// Adds `items` to the config, and brings the disk in line with it.
@@ -206,29 +168,6 @@ Ok(())
         staged.outcome.changes.push(Change::new(Action::Create, path));
         Ok(())
     }
-}
-
-/// What to do after an `init` that made `changes`.
-fn first_step(project: &Project, changes: &[Change]) -> Option<String> {
-    if project.selection().flows.is_empty() {
-        return Some(format!(
-            "The config lists items already, so the default flow was not added. To get it, run \
-             `taskflow install {DEFAULT_FLOW}`."
-        ));
-    }
-    let mut owners = changes.iter().filter_map(|change| change.owner.as_ref());
-    let entry = project.registry.entry(owners.find(|owner| owner.as_str() == FIRST_AGENT)?)?;
-    let Definition::Agent(agent) = &entry.definition else { return None };
-    let harnesses = project.config.harnesses.iter();
-    let mut spellings = harnesses.filter_map(|harness| Some((harness, agent.invocation(harness)?)));
-    let (_, first) = spellings.next()?;
-    let others: String = spellings
-        .filter(|(_, spelling)| *spelling != first)
-        .map(|(harness, spelling)| format!(" (`{spelling}` in {})", harness.title()))
-        .collect();
-    Some(format!(
-        "Commit these files. Then open your coding agent here, and give `{first}`{others} some work."
-    ))
 }
 
 impl From<Root> for Editor {

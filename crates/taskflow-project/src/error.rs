@@ -73,7 +73,10 @@ impl Error {
 
     /// Whether all was in order and the answer is no, as opposed to something being broken.
     pub fn is_refusal(&self) -> bool {
-        matches!(self, Self::Conflicts(_) | Self::Task(TaskError::Refused(_)))
+        matches!(
+            self,
+            Self::Conflicts(_) | Self::Task(TaskError::Refused(_) | TaskError::NothingToDo)
+        )
     }
 }
 

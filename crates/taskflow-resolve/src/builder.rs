@@ -12,6 +12,7 @@ use taskflow_schema::{
 use crate::bundles::BundleGraph;
 use crate::faults::Unread;
 use crate::references::References;
+use crate::routes::Demands;
 use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes, statuses};
 
 /// Collects what a [`Registry`] is built from, on top of the built-in catalog.
@@ -63,7 +64,7 @@ impl RegistryBuilder {
         self
     }
 
-    /// Applies the config's `extend`, and has the items in its `install` checked.
+    /// Applies the config's `extend` and `evidence`, and has the items in its `install` checked.
     pub fn config(self, config: &Config, origin: Origin) -> Self {
         Self { config: config.clone(), config_origin: origin, ..self }
     }
@@ -103,7 +104,7 @@ impl RegistryBuilder {
 
     fn stack_and_check(self) -> (Registry, Unread, Vec<Diagnostic>) {
         let mut stack = Stack::default();
-        stack.add(catalog::definitions(), &Layer::BuiltIn);
+        stack.add(catalog::definitions(&self.config), &Layer::BuiltIn);
         let mut manifests = Vec::new();
         for pack in self.packs {
             let layer = Layer::Pack(pack.name);
@@ -121,7 +122,12 @@ impl RegistryBuilder {
         }
 
         let Stack { entries, unread, mut problems } = stack;
-        let registry = Registry::assemble(entries, baseline, self.config.extend.clone());
+        let registry = Registry::assemble(
+            entries,
+            baseline,
+            self.config.extend.clone(),
+            Demands::of(&self.config),
+        );
         let mut references = References::new(&registry, &unread.ids);
         references.check_entries();
         references.check_config(&self.config, &self.config_origin);
@@ -134,6 +140,7 @@ impl RegistryBuilder {
         if !unread.ids.iter().any(|id| id.kind() == DefinitionKind::Flow) {
             problems.extend(statuses::check(&registry));
         }
+        problems.extend(registry.check_demands(&self.config_origin));
         problems.extend(locks::check(&registry, &self.config_origin));
         (registry, unread, problems)
     }
@@ -145,6 +152,7 @@ impl Registry {
         entries: IndexMap<DefinitionId, Entry>,
         baseline: Vec<ModuleId>,
         extend: IndexMap<AgentId, Vec<ModuleId>>,
+        demands: Demands,
     ) -> Self {
         let bundles = BundleGraph::new(&entries);
         let mut registry = Self {
@@ -152,6 +160,7 @@ impl Registry {
             bundles,
             baseline,
             extend,
+            demands,
             routes: IndexMap::new(),
             warnings: Vec::new(),
             faults: HashMap::new(),

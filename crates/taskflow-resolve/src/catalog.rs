@@ -1,6 +1,6 @@
 //! The built-in definitions: files in the users' own formats, embedded at build time.
 
-use taskflow_schema::{DefinitionKind, Definitions};
+use taskflow_schema::{Config, Definition, DefinitionKind, Definitions, ModuleKind};
 
 /// The id of the flow that lends its statuses to flows that declare none.
 pub(crate) const DEFAULT_FLOW: &str = "default";
@@ -25,6 +25,20 @@ const FILES: &[(&str, &str)] = embed![
     "modules/testing.json",
     "modules/testing/rules.md",
     "modules/lifecycle.json",
+    "modules/role/analyst.md",
+    "modules/role/change-recorder.md",
+    "modules/role/fixer.md",
+    "modules/role/git-steward.md",
+    "modules/role/implementer.md",
+    "modules/role/review-recorder.md",
+    "modules/role/reviewer.md",
+    "modules/role/spec-editor.md",
+    "modules/role/spec-writer.md",
+    "modules/task/coding.md",
+    "modules/task/merging.md",
+    "modules/task/publish.md",
+    "modules/task/publishing.md",
+    "modules/task/sync.md",
     "agents/task-analyze.md",
     "agents/taskmaster.md",
     "agents/taskmaster-change.md",
@@ -34,15 +48,38 @@ const FILES: &[(&str, &str)] = embed![
     "agents/task-review-fix.md",
     "agents/task-human-review.md",
     "agents/task-request-changes.md",
+    "agents/quick/change.md",
+    "agents/autopilot/spec.md",
+    "agents/autopilot/implement.md",
+    "agents/autopilot/review.md",
+    "agents/autopilot/fix.md",
+    "agents/autopilot/merge.md",
     "flows/default.json",
+    "flows/quick.json",
+    "flows/autopilot.json",
 ];
 
-pub(crate) fn definitions() -> Definitions {
+pub(crate) fn definitions(config: &Config) -> Definitions {
     let mut definitions = Definitions::default();
     for kind in DefinitionKind::ALL {
         for (path, text) in FILES.iter().filter(|(path, _)| path.starts_with(kind.folder())) {
             definitions.read_file(kind, &format!("<built-in>/{path}"), text.as_bytes());
         }
     }
+    if config.task_remote.is_some() {
+        add_sync(&mut definitions);
+    }
     definitions
+}
+
+/// Has the prompts that push also sync. Without a remote in the config, that command would fail.
+fn add_sync(definitions: &mut Definitions) {
+    for (definition, _) in &mut definitions.found {
+        if let Definition::Module(module) = definition
+            && module.id == "task/publishing"
+            && let ModuleKind::Bundle(bundle) = &mut module.kind
+        {
+            bundle.modules.extend("task/sync".parse());
+        }
+    }
 }

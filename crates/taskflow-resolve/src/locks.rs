@@ -35,7 +35,12 @@ fn below(registry: &Registry, rank: u8) -> Registry {
         let mut versions = std::iter::successors(Some(entry), |entry| entry.replaces.as_deref());
         Some((id.clone(), versions.find(|entry| entry.layer.rank() < rank)?.clone()))
     });
-    Registry::assemble(entries.collect(), registry.baseline.clone(), IndexMap::new())
+    Registry::assemble(
+        entries.collect(),
+        registry.baseline.clone(),
+        IndexMap::new(),
+        registry.demands.clone(),
+    )
 }
 
 fn shed(entry: &Entry, before: &Registry, after: &Registry) -> Option<Diagnostic> {

@@ -10,6 +10,7 @@ use taskflow_schema::{
 };
 
 use crate::bundles::BundleGraph;
+use crate::routes::Demands;
 use crate::{RegistryBuilder, Routes};
 
 /// Every definition that is in force. Each reference in it resolves, and no bundle holds itself.
@@ -19,6 +20,7 @@ pub struct Registry {
     pub(crate) bundles: BundleGraph,
     pub(crate) baseline: Vec<ModuleId>,
     pub(crate) extend: IndexMap<AgentId, Vec<ModuleId>>,
+    pub(crate) demands: Demands,
     pub(crate) routes: IndexMap<FlowId, Routes>,
     pub(crate) warnings: Vec<Diagnostic>,
     /// Each definition that a fault affects, with the faulty one. Only a workspace has any.

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::checked::{checked_string, serde_as_string};
 use crate::{
-    AgentId, DefinitionKind, Diagnostic, Diagnostics, HarnessSet, InvalidText, ModuleId, Origin,
-    PackName, Source, Value, VariableName,
+    AgentId, CheckName, DefinitionKind, Diagnostic, Diagnostics, Evidence, HarnessSet, InvalidText,
+    ModuleId, Origin, PackName, Source, StatusId, Value, VariableName,
 };
 
 /// The newest version of the config and definition formats that this release reads.
@@ -44,7 +44,7 @@ pub struct Config {
     /// Whether turns and gated handovers bind.
     #[serde(default)]
     pub enforce_gates: bool,
-    /// Whether Claude Code may run `taskflow advance` and `task new`, `list` and `show` unasked.
+    /// Whether Claude Code may run `taskflow advance` and the everyday `task` commands unasked.
     #[serde(default)]
     pub preapprove: bool,
     /// The versions of taskflow that may be used, as a semver range.
@@ -56,6 +56,15 @@ pub struct Config {
     /// The warnings that are known, and are neither shown nor counted by `check --strict`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accept: Vec<Accepted>,
+    /// The shell commands that `taskflow verify` runs, by name.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub checks: IndexMap<CheckName, String>,
+    /// What must be shown before a task of any flow may reach a status.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub evidence: IndexMap<StatusId, Evidence>,
+    /// The git remote that `taskflow task sync` uses unless it is given one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task_remote: Option<String>,
 }
 
 impl Config {
@@ -72,6 +81,14 @@ impl Config {
             let error = Diagnostic::error("invalid-value", "`harnesses` names no harness")
                 .at(origin.locate("harnesses"))
                 .help("Name one, or remove the key to mean `claude` and `cursor`.");
+            return Err(error.into());
+        }
+        if let Some((name, _)) = config.checks.iter().find(|(_, command)| command.trim().is_empty())
+        {
+            let error =
+                Diagnostic::error("invalid-value", format!("the check `{name}` has no command"))
+                    .at(origin.locate(&format!("checks/{name}")))
+                    .help("Give it one, such as `cargo test`. An empty one would always pass.");
             return Err(error.into());
         }
         Ok(config)
@@ -92,6 +109,9 @@ impl Default for Config {
             requires: None,
             packs: IndexMap::new(),
             accept: Vec::new(),
+            checks: IndexMap::new(),
+            evidence: IndexMap::new(),
+            task_remote: None,
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Flows: agents connected by statuses and handovers.
 
+use std::num::NonZeroU32;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::value::is_default;
-use crate::{AgentId, FlowId, HandoverMode, ModuleId, StatusId};
+use crate::{AgentId, Evidence, FlowId, HandoverMode, ModuleId, StatusId};
 
 /// Agents, and the ways in which a task passes between them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -98,6 +100,9 @@ pub struct EdgeHandover {
     /// The reason that tells this handover from the agent's others.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
+    /// How often a task may take this `auto` handover before a person must act.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<NonZeroU32>,
 }
 
 /// Where a task stands.
@@ -115,12 +120,21 @@ pub struct Status {
     /// Whether a task may end here.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terminal: bool,
+    /// What must be shown before a task may reach it.
+    #[serde(default, skip_serializing_if = "Evidence::is_empty")]
+    pub evidence: Evidence,
 }
 
 impl Status {
     /// A status that is not terminal.
     pub fn new(id: StatusId, title: impl Into<String>) -> Self {
-        Self { id, title: title.into(), color: None, terminal: false }
+        Self {
+            id,
+            title: title.into(),
+            color: None,
+            terminal: false,
+            evidence: Evidence::default(),
+        }
     }
 }
 

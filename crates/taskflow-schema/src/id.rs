@@ -64,6 +64,14 @@ slug_id!(
     TaskId, "task id"
 );
 slug_id!(
+    /// The name of a check in the config, such as `test`.
+    CheckName, "check name"
+);
+slug_id!(
+    /// The name of a task's document, such as `spec`.
+    DocName, "document name"
+);
+slug_id!(
     /// The name of a pack, which is also the name of its folder.
     PackName, "pack name"
 );

@@ -18,6 +18,7 @@ mod checked;
 mod config;
 mod definition;
 mod diagnostic;
+mod evidence;
 mod flow;
 mod harness;
 mod id;
@@ -44,9 +45,12 @@ pub use config::{
 };
 pub use definition::{Definition, DefinitionId, DefinitionKind};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
+pub use evidence::Evidence;
 pub use flow::{Edge, EdgeHandover, Flow, Point, State, Status};
 pub use harness::{Harness, HarnessSet};
-pub use id::{AgentId, FlowId, LOCKED_MODULE_IDS, ModuleId, PackName, StatusId, TaskId};
+pub use id::{
+    AgentId, CheckName, DocName, FlowId, LOCKED_MODULE_IDS, ModuleId, PackName, StatusId, TaskId,
+};
 pub use load::{Definitions, SourceFile, limits};
 pub use module::{
     Bundle, Handover, HandoverMode, Hook, Include, Input, McpServer, Module, ModuleKind, Script,

@@ -1,10 +1,11 @@
 //! The rules that span several keys of one definition. Rules between definitions are the registry's.
 
 use std::collections::HashSet;
+use std::num::NonZeroU32;
 
 use crate::{
-    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HarnessSet, Hook, Include,
-    McpServer, Module, ModuleKind, Object, Origin, Value, secrets,
+    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HandoverMode, HarnessSet, Hook,
+    Include, McpServer, Module, ModuleKind, Object, Origin, Value, secrets,
 };
 
 impl Definition {
@@ -32,6 +33,9 @@ struct Rules<'a> {
 impl Rules<'_> {
     fn module(&mut self, module: &Module) {
         self.target("target", module.target);
+        if let ModuleKind::Handover(handover) = &module.kind {
+            self.limit("limit", handover.mode, handover.limit);
+        }
         match &module.kind {
             ModuleKind::Section(section) => {
                 let has =
@@ -170,6 +174,18 @@ impl Rules<'_> {
         self.unique("agents", flow.agents.iter().map(|agent| agent.as_str()));
         self.unique("statuses", flow.statuses.iter().map(|status| status.id.as_str()));
         self.unique("states", flow.states.iter().map(|state| state.id.as_str()));
+        for (index, edge) in flow.edges.iter().enumerate() {
+            if let Some(handover) = &edge.handover {
+                self.limit(&format!("flow/{index}/handover/limit"), handover.mode, handover.limit);
+            }
+        }
+    }
+
+    fn limit(&mut self, pointer: &str, mode: HandoverMode, limit: Option<NonZeroU32>) {
+        if limit.is_some() && mode != HandoverMode::Auto {
+            let help = "Set `mode` to `auto`, or remove `limit`: a gated handover always waits.";
+            self.refuse(pointer, "has a `limit` on a gated handover", help);
+        }
     }
 
     fn target(&mut self, pointer: &str, target: HarnessSet) {

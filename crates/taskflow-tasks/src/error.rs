@@ -3,7 +3,7 @@
 use serde::Serialize;
 use taskflow_fs::FsError;
 use taskflow_resolve::LookupError;
-use taskflow_schema::{AgentId, Diagnostic, Diagnostics, StatusId, TaskId};
+use taskflow_schema::{AgentId, Diagnostic, Diagnostics, Evidence, StatusId, TaskId};
 
 /// Why an operation on a task did not happen. Nothing was changed.
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +30,9 @@ pub enum TaskError {
     /// The disk failed.
     #[error(transparent)]
     Fs(#[from] FsError),
+    /// Every task is finished, claimed, blocked or behind a closed gate.
+    #[error("there is no task to start")]
+    NothingToDo,
 }
 
 /// A move or an approval that the flow does not allow, and what it does allow.
@@ -45,6 +48,8 @@ pub struct Refusal {
     pub message: String,
     /// The moves that can be made, now or once their gates are opened.
     pub open: Vec<OpenMove>,
+    /// The commands that would give the evidence which the move lacks.
+    pub missing: Vec<String>,
 }
 
 /// The rules that can refuse.
@@ -61,6 +66,20 @@ pub enum RefusalKind {
     GateClosed,
     /// There is no gate to open.
     NoGate,
+    /// The new status demands a check or a document that is not there.
+    MissingEvidence,
+    /// Someone has claimed the task.
+    Claimed,
+    /// The task is cancelled.
+    Cancelled,
+    /// Only a cancelled task can be reopened.
+    NotCancelled,
+    /// The task would come after itself.
+    Cycle,
+    /// Two moves were made apart, and a person must settle which counts.
+    Diverged,
+    /// The task's last move is not in this clone.
+    Incomplete,
 }
 
 /// A move that the task's status allows.
@@ -74,6 +93,9 @@ pub struct OpenMove {
     pub to: StatusId,
     /// Whether a person must open the agent's gate first.
     pub awaits_gate: bool,
+    /// The evidence that the new status demands.
+    #[serde(skip_serializing_if = "Evidence::is_empty")]
+    pub needs: Evidence,
 }
 
 impl TaskError {
@@ -89,6 +111,8 @@ impl TaskError {
             Self::Invalid(problems) => return problems.to_vec(),
             Self::Lookup(error) => error.diagnostic(),
             Self::Fs(error) => error.diagnostic(),
+            Self::NothingToDo => Diagnostic::error("no-task", self.to_string())
+                .help("Run `taskflow task list --open` to see what the open tasks wait for."),
         }]
     }
 }
@@ -99,31 +123,58 @@ impl From<Diagnostic> for TaskError {
     }
 }
 
+impl From<Refusal> for TaskError {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(Box::new(refusal))
+    }
+}
+
 impl Refusal {
-    /// Its reader is usually a model, so each open move is a whole command.
+    pub(crate) fn new(kind: RefusalKind, task: &TaskId, message: String) -> Self {
+        Self { kind, task: task.clone(), message, open: Vec::new(), missing: Vec::new() }
+    }
+
     fn diagnostic(&self) -> Diagnostic {
-        let code = match self.kind {
-            RefusalKind::NoSuchMove => "no-such-move",
-            RefusalKind::Ambiguous => "ambiguous-move",
-            RefusalKind::OutOfTurn => "out-of-turn",
-            RefusalKind::GateClosed => "gate-closed",
-            RefusalKind::NoGate => "no-gate",
-        };
-        let moves = self.open.iter().map(|open| {
-            let wait = if open.awaits_gate { "  (once a person has opened its gate)" } else { "" };
-            format!(
-                "\n       taskflow advance {} --agent {} --to {}{wait}",
-                self.task, open.agent, open.to
-            )
-        });
-        let help = match self.open[..] {
-            [] => "No move is open. Stop and tell a person, who can use `taskflow task set`."
-                .to_owned(),
-            _ => format!(
-                "Nothing was changed. The open moves, each for the agent that it names, are:{}",
-                moves.collect::<String>()
+        let task = &self.task;
+        let (code, help) = match self.kind {
+            RefusalKind::NoSuchMove => ("no-such-move", self.open_moves()),
+            RefusalKind::Ambiguous => ("ambiguous-move", self.open_moves()),
+            RefusalKind::OutOfTurn => ("out-of-turn", self.open_moves()),
+            RefusalKind::GateClosed => ("gate-closed", self.open_moves()),
+            RefusalKind::NoGate => ("no-gate", self.open_moves()),
+            RefusalKind::MissingEvidence => {
+                let commands = command_lines(self.missing.iter().cloned());
+                ("missing-evidence", format!("Nothing was changed. Run these, and advance again:{commands}"))
+            }
+            RefusalKind::Claimed => (
+                "claimed",
+                "Unless that claim is yours, take another task with `taskflow task next`. A person can overrule it with `--force`.".to_owned(),
             ),
+            RefusalKind::Cancelled => ("cancelled", format!("Stop. A person can take that back with `taskflow task reopen {task}`.")),
+            RefusalKind::NotCancelled => ("not-cancelled", format!("To take up a finished task again, run `taskflow task set {task} STATUS`.")),
+            RefusalKind::Cycle => ("task-cycle", "Take one of these out first, with `taskflow task edit ID --no-after OTHER`.".to_owned()),
+            RefusalKind::Diverged => ("diverged", format!("Settle it first with `taskflow task set {task} STATUS`.")),
+            RefusalKind::Incomplete => ("incomplete-task", format!("Run `taskflow task sync`. Or a person can run `taskflow task set {task} STATUS`.")),
         };
         Diagnostic::error(code, &self.message).help(help)
     }
+
+    /// The reader is usually a model, so each open move is a whole command.
+    fn open_moves(&self) -> String {
+        if self.open.is_empty() {
+            return "No move is open. Stop and tell a person, who can use `taskflow task set`."
+                .to_owned();
+        }
+        let moves = command_lines(self.open.iter().map(|open| {
+            let wait = if open.awaits_gate { "  (once a person has opened its gate)" } else { "" };
+            format!("taskflow advance {} --agent {} --to {}{wait}", self.task, open.agent, open.to)
+        }));
+        format!(
+            "Nothing was changed. The open moves, each for the agent that it names, are:{moves}"
+        )
+    }
+}
+
+fn command_lines(commands: impl Iterator<Item = String>) -> String {
+    commands.map(|command| format!("\n       {command}")).collect()
 }

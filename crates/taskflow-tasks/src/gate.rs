@@ -5,9 +5,10 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize, Serializer};
 use taskflow_schema::{AgentId, Diagnostic, Value};
 
+use crate::address::Found;
+use crate::approval::gate_opened;
 use crate::reserved::reserved_command;
-use crate::setter::gate_opened;
-use crate::store::Stored;
+use crate::store::Store;
 use crate::{TaskError, Tasks};
 
 /// An event that may concern the gates. Reading one needs no project.
@@ -126,14 +127,15 @@ impl Tasks<'_> {
         let Some(agent) = self.flow_agent(&call.command)? else { return Ok(None) };
         let Some(how) = started else { return Ok(self.objection(&agent, &call.task)) };
 
-        let opened = self.update(&call.task, |task, _| {
-            Ok(self.standing(task)?.awaits_gate(&agent).then(|| gate_opened(&agent, how, now)))
-        });
-        match opened {
-            // The argument of an entry agent is often a description, not a task.
-            Ok(_) | Err(TaskError::Unknown { .. }) => Ok(None),
-            Err(error) => Err(error),
+        // The argument of an entry agent is often a description, not a task.
+        if Store::open(self.root).lookup(&call.task)?.is_some() {
+            self.update(&call.task, now, |_, Found { history, .. }, _| {
+                let can_open = !history.is_cancelled() && !history.is_diverged();
+                let opens = can_open && self.standing(history)?.awaits_gate(&agent);
+                Ok(opens.then(|| gate_opened(&agent, how)).into_iter().collect())
+            })?;
         }
+        Ok(None)
     }
 
     /// The agent of an installed flow that `command` starts.
@@ -153,8 +155,8 @@ impl Tasks<'_> {
     }
 
     fn objection(&self, agent: &AgentId, id: &str) -> Option<Ask> {
-        let stored = Stored::find(&self.root.reader(), id).ok();
-        let cause = match stored.as_ref().and_then(|stored| self.standing(&stored.task).ok()) {
+        let found = Store::open(self.root).lookup(id).ok().flatten();
+        let cause = match found.as_ref().and_then(|found| self.live_standing(found).ok()) {
             None => "with no task that has been handed to it".to_owned(),
             Some(standing) if standing.awaits_gate(agent) => {
                 format!("on task `{id}`, and that handover is gated")

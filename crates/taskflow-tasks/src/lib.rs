@@ -1,5 +1,8 @@
 //! Tasks, and the only way that their statuses change: by the moves in their flow's route table.
 //!
+//! A task is a set of immutable events, one file each. Its state is a pure fold of them, and is the
+//! same in every branch and worktree of a clone.
+//!
 //! ```
 //! use std::time::SystemTime;
 //!
@@ -21,20 +24,38 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod address;
+mod approval;
+mod backlog;
+mod board;
+mod claims;
+mod documents;
 mod error;
+mod evidence;
+mod fold;
 mod gate;
+mod legacy;
+mod record;
+mod report;
 mod reserved;
 mod setter;
 mod standing;
+mod stats;
 mod store;
+mod sync;
 mod task;
 mod tasks;
 
+pub use backlog::{NewTask, TaskEdit, TaskLists};
+pub use board::{Board, TaskFilter};
+pub use claims::{NextTask, Start};
 pub use error::{OpenMove, Refusal, RefusalKind, TaskError};
 // These follow Claude Code's hook protocol, and are for the `taskflow` binary alone.
 #[doc(hidden)]
 pub use gate::{Ask, HookEvent};
+pub use report::{NextAgent, TaskReport};
 pub use setter::{Advance, Set};
-pub use standing::{NextAgent, TaskReport};
-pub use task::{Event, EventKind, Task};
-pub use tasks::{Board, NewTask, Tasks};
+pub use stats::{Durations, GateTime, ReviewRounds, Stats, StatusTime};
+pub use sync::Synced;
+pub use task::{CheckResult, Claim, Event, EventKind, Task};
+pub use tasks::Tasks;

@@ -3,7 +3,11 @@
 //! This is no shell parser. Where a line could be read either way it finds one, since the only
 //! cost of that is a question.
 
-/// Finds `taskflow approve`, `task set` or `gate` anywhere in `line`, however it is quoted.
+/// The commands that stand for a person's decision. So does any command with `--force`.
+const FOR_PEOPLE: [&str; 7] =
+    ["approve", "reject", "gate", "task set", "task remove", "task cancel", "task reopen"];
+
+/// Finds a command for people anywhere in `line`, however it is quoted.
 pub(crate) fn reserved_command(line: &str) -> Option<&'static str> {
     let line = line.replace("\r\n", "\n").replace(['"', '\''], "").to_ascii_lowercase();
     let as_sh = line.replace("\\\n", "").replace('\\', "");
@@ -27,16 +31,17 @@ fn among_words(plain: &str) -> Option<&'static str> {
             rest if follows_a_folder => rest,
             _ => continue,
         };
-        match rest {
-            ["approve", ..] => return Some("approve"),
-            ["gate", ..] => return Some("gate"),
-            ["task", "set", ..] => return Some("task set"),
-            ["set", ..] if follows_a_folder => return Some("task set"),
-            ["task", option, ..] | [option, ..] if option.starts_with("-c") => {
-                follows_a_folder = true;
-            }
-            _ => {}
+        let is_named = |command: &&str| {
+            let command = command.split(' ').collect::<Vec<_>>();
+            rest.starts_with(&command) || (follows_a_folder && rest.first() == command.last())
+        };
+        if let Some(command) = FOR_PEOPLE.into_iter().find(is_named) {
+            return Some(command);
+        }
+        if let ["task", option, ..] | [option, ..] = rest {
+            follows_a_folder |= option.starts_with("-c");
         }
     }
-    None
+    let mut arguments = words.iter().skip_while(|word| !is_taskflow(word));
+    arguments.any(|word| *word == "--force").then_some("… --force")
 }

@@ -1,11 +1,14 @@
-//! The three ways in which a task changes: an agent's move, a person's say-so, and an opened gate.
+//! The ways in which a task's status changes: an agent's move, and a person's say-so.
 
 use std::time::SystemTime;
 
-use taskflow_schema::{AgentId, Diagnostic, StatusId, did_you_mean, quoted_list};
+use taskflow_schema::{AgentId, Diagnostic, StatusId, TaskId, did_you_mean, quoted_list};
 
+use crate::address::Found;
+use crate::record::Details;
 use crate::standing::Standing;
-use crate::{Event, EventKind, Refusal, RefusalKind, TaskError, TaskReport, Tasks};
+use crate::tasks::Draft;
+use crate::{EventKind, Refusal, RefusalKind, TaskError, TaskReport, Tasks, documents, report};
 
 /// A move that an agent asks for.
 #[derive(Debug, Clone, Copy)]
@@ -58,63 +61,56 @@ impl<'a> Set<'a> {
 }
 
 impl Tasks<'_> {
-    /// Makes one of an agent's moves. With `enforceGates`, turns and gates bind as well.
+    /// Makes one of an agent's moves, once the evidence for the new status is there. With
+    /// `enforceGates`, turns and gates bind as well. It never runs a check.
     pub fn advance(
         &self,
         id: &str,
         request: &Advance<'_>,
         now: SystemTime,
     ) -> Result<TaskReport, TaskError> {
-        self.update(id, |task, warnings| {
-            let standing = self.standing(task)?;
+        self.update(id, now, |store, found, warnings| {
+            let standing = self.live_standing(found)?;
             let agent = self.agent(&standing, request.agent)?;
-            let to = self.destination(&standing, &agent, request.to)?;
+            let step = destination(&standing, &found.id, &agent, request.to)?;
+            self.require_turn(&standing, &found.id, &agent, warnings)?;
 
-            if !standing.is_in_turn(&agent) {
-                let turns =
-                    quoted_list(standing.current_turns().iter().map(|turn| &turn.agent), "or");
-                let message = format!("`{agent}` is out of turn: task `{id}` is with {turns}");
-                if self.config.enforce_gates {
-                    return Err(self.refuse(&standing, RefusalKind::OutOfTurn, message));
-                }
-                warnings.push(
-                    Diagnostic::warning("out-of-turn", message)
-                        .help("The move was made. `enforceGates` in the config would refuse it."),
-                );
+            let loose = documents::unstored(store, found, warnings);
+            self.require_evidence(store, &standing, &found.id, step, &loose)?;
+            if let Some(claim) = report::claim(store, &found.history).filter(|claim| !claim.here) {
+                let message = format!("task `{}` is claimed by {claim}", found.id);
+                let help = "The move was made. Tell them, so that the work is not done twice.";
+                warnings.push(Diagnostic::warning("claimed", message).help(help));
             }
-            if self.config.enforce_gates && standing.awaits_gate(&agent) {
-                let typing = self
-                    .command(&agent, task)
-                    .map(|command| format!("type `{command}` or "))
-                    .unwrap_or_default();
-                let message = format!(
-                    "the gate to `{agent}` is closed: stop, and ask a person to {typing}run \
-                     `taskflow approve {id} --agent {agent}`"
-                );
-                return Err(self.refuse(&standing, RefusalKind::GateClosed, message));
-            }
-            let event = Event::new(EventKind::Moved, now, request.note);
-            Ok(Some(Event {
+
+            let mut drafts = documents::drafts(loose, warnings);
+            let details = Details {
                 agent: Some(agent),
-                from: Some(task.status.clone()),
-                to: Some(to),
-                ..event
-            }))
+                from: Some(standing.status.clone()),
+                note: request.note.map(str::to_owned),
+                ..Details::default()
+            };
+            drafts.push(
+                Draft::new(EventKind::Moved, details).leading_to(standing.routes.flow(), &step.to),
+            );
+            Ok(drafts)
         })
     }
 
-    /// Sets any status, as a person may. It also repairs a task whose flow or status is gone.
+    /// Sets any status, as a person may. It also repairs a task whose flow or status is gone, and
+    /// settles one that has diverged.
     pub fn set(
         &self,
         id: &str,
         request: &Set<'_>,
         now: SystemTime,
     ) -> Result<TaskReport, TaskError> {
-        self.update(id, |task, _| {
-            let routes = match (request.flow, self.registry.routes(&task.flow)) {
+        self.update(id, now, |store, found, warnings| {
+            let present = &found.history.last_change().record;
+            let routes = match (request.flow, self.registry.routes(&present.flow)) {
                 (Some(flow), _) => self.registry.find_routes(flow)?,
                 (None, Some(routes)) => routes,
-                (None, None) => self.standing(task)?.routes,
+                (None, None) => self.standing(&found.history)?.routes,
             };
             let Some(status) = routes.status(request.status) else {
                 let known = || routes.statuses().map(|status| &status.id);
@@ -130,68 +126,37 @@ impl Tasks<'_> {
                 );
                 return Err(Diagnostic::error("unknown-status", message).help(help).into());
             };
-            let flow = Some(routes.flow().clone()).filter(|flow| *flow != task.flow);
-            let event = Event::new(EventKind::Set, now, request.note);
-            Ok(Some(Event {
-                from: Some(task.status.clone()),
-                to: Some(status.id.clone()),
-                flow,
-                ..event
-            }))
+            let mut drafts =
+                documents::drafts(documents::unstored(store, found, warnings), warnings);
+            let details = Details {
+                from: Some(present.status.clone()),
+                changes_flow: *routes.flow() != present.flow,
+                note: request.note.map(str::to_owned),
+                ..Details::default()
+            };
+            drafts.push(Draft::new(EventKind::Set, details).leading_to(routes.flow(), &status.id));
+            Ok(drafts)
         })
     }
 
-    /// Opens the gate of `agent`, or the only one that is waiting. An open gate stays as it is.
-    pub fn approve(
-        &self,
-        id: &str,
-        agent: Option<&str>,
-        now: SystemTime,
-    ) -> Result<TaskReport, TaskError> {
-        self.update(id, |task, _| {
-            let standing = self.standing(task)?;
-            let named = agent.map(|name| self.agent(&standing, name)).transpose()?;
-            // Of a chain of gates, the first is the one that a person is being asked about.
-            let first = standing.current_turns().iter().filter(|turn| {
-                turn.from.as_ref().is_none_or(|from| {
-                    *from == turn.agent
-                        || standing.current_turns().iter().all(|other| other.agent != *from)
-                        || !standing.awaits_gate(from)
-                })
-            });
-            let candidates: Vec<_> = named
-                .as_ref()
-                .map_or_else(|| first.map(|turn| &turn.agent).collect(), |agent| vec![agent]);
-            let waiting: Vec<_> =
-                candidates.iter().filter(|agent| standing.awaits_gate(agent)).collect();
-            let is_open = |agent: &&AgentId| {
-                task.since_last_change().1.iter().any(|event| event.agent.as_ref() == Some(agent))
-            };
-            match waiting[..] {
-                [&only] => Ok(Some(gate_opened(only, "taskflow approve", now))),
-                [] if candidates.iter().any(is_open) => Ok(None),
-                [] => {
-                    let whose =
-                        named.as_ref().map(|agent| format!(" for `{agent}`")).unwrap_or_default();
-                    Err(self.refuse(
-                        &standing,
-                        RefusalKind::NoGate,
-                        format!("task `{id}` has no gate waiting{whose}"),
-                    ))
-                }
-                _ => {
-                    let message = format!(
-                        "several gates are waiting: choose {} with `--agent`",
-                        quoted_list(&waiting, "or")
-                    );
-                    Err(self.refuse(&standing, RefusalKind::Ambiguous, message))
-                }
-            }
-        })
+    /// Where a task stands, unless it is cancelled.
+    pub(crate) fn live_standing<'s>(
+        &'s self,
+        Found { id, history, .. }: &'s Found,
+    ) -> Result<Standing<'s>, TaskError> {
+        if history.is_cancelled() {
+            return Err(Refusal::new(
+                RefusalKind::Cancelled,
+                id,
+                format!("task `{id}` is cancelled"),
+            )
+            .into());
+        }
+        Ok(self.standing(history)?)
     }
 
     /// The agent that `name` fits. One in the task's own flow wins over a built-in of that name.
-    fn agent(&self, standing: &Standing<'_>, name: &str) -> Result<AgentId, TaskError> {
+    pub(crate) fn agent(&self, standing: &Standing<'_>, name: &str) -> Result<AgentId, TaskError> {
         let agents = || standing.routes.agents().map(|(agent, _)| agent);
         match agents()
             .find(|agent| **agent == name)
@@ -202,64 +167,90 @@ impl Tasks<'_> {
         }
     }
 
-    fn destination(
+    fn require_turn(
         &self,
         standing: &Standing<'_>,
+        id: &TaskId,
         agent: &AgentId,
-        asked: Option<&str>,
-    ) -> Result<StatusId, TaskError> {
-        let Standing { task, routes, .. } = standing;
-        let mut possible: Vec<_> =
-            routes.moves_from(agent, &task.status).map(|step| &step.to).collect();
-        possible.sort();
-        possible.dedup();
-        possible.retain(|to| {
-            asked.is_none_or(|asked| routes.status(asked).is_some_and(|status| status.id == **to))
-        });
-
-        let (id, status) = (&task.id, &task.status);
-        let (kind, message) = match (&possible[..], asked) {
-            ([only], _) => return Ok((*only).clone()),
-            ([], _) if routes.route(agent).is_none() => (
-                RefusalKind::NoSuchMove,
-                format!(
-                    "`{agent}` is not in the flow `{}`, which task `{id}` belongs to",
-                    task.flow
-                ),
-            ),
-            ([], Some(asked)) => (
-                RefusalKind::NoSuchMove,
-                format!(
-                    "`{agent}` cannot move task `{id}` from `{status}` to `{}`",
-                    asked.escape_debug()
-                ),
-            ),
-            ([], None) => (
-                RefusalKind::NoSuchMove,
-                format!("`{agent}` has no move from `{status}`, where task `{id}` is"),
-            ),
-            _ => (
-                RefusalKind::Ambiguous,
-                format!(
-                    "`{agent}` can move task `{id}` to {}: say which with `--to`",
-                    quoted_list(&possible, "or")
-                ),
-            ),
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(), TaskError> {
+        if self.config.enforce_gates && standing.history.lacks_last_change() {
+            let message = format!(
+                "the last move of task `{id}` is not in this clone, so its gates are not known"
+            );
+            return Err(Refusal::new(RefusalKind::Incomplete, id, message).into());
+        }
+        if !standing.is_in_turn(agent) {
+            let turns = quoted_list(standing.current_turns().iter().map(|turn| &turn.agent), "or");
+            let message = format!("`{agent}` is out of turn: task `{id}` is with {turns}");
+            if standing.turns_bind() {
+                return Err(standing.refuse(RefusalKind::OutOfTurn, id, message));
+            }
+            let help = "The move was made. `enforceGates` in the config would refuse it.";
+            warnings.push(Diagnostic::warning("out-of-turn", message).help(help));
+        }
+        let Some(gate) = standing.binding_gate(agent) else { return Ok(()) };
+        let cause =
+            gate.limit.map(|limit| format!(", as its handover has reached its limit of {limit}"));
+        // Only the hooks of `enforceGates` see that a person has typed a command.
+        let typing = self.command(agent, id).filter(|_| self.config.enforce_gates);
+        let opening = if standing.history.is_diverged() {
+            format!("settle the task's two moves with `taskflow task set {id} STATUS`")
+        } else {
+            let typing = typing.map(|command| format!("type `{command}` or ")).unwrap_or_default();
+            format!("{typing}run `taskflow approve {id} --agent {agent}`")
         };
-        Err(self.refuse(standing, kind, message))
-    }
-
-    fn refuse(&self, standing: &Standing<'_>, kind: RefusalKind, message: String) -> TaskError {
-        let open = self.report(standing.task.clone()).moves;
-        TaskError::Refused(Box::new(Refusal {
-            kind,
-            task: standing.task.id.clone(),
-            message,
-            open,
-        }))
+        let message = format!(
+            "the gate to `{agent}` is closed{}: stop, and ask a person to {opening}",
+            cause.unwrap_or_default()
+        );
+        Err(standing.refuse(RefusalKind::GateClosed, id, message))
     }
 }
 
-pub(crate) fn gate_opened(agent: &AgentId, how: &str, now: SystemTime) -> Event {
-    Event { agent: Some(agent.clone()), ..Event::new(EventKind::GateOpened, now, Some(how)) }
+fn destination<'a>(
+    standing: &Standing<'a>,
+    id: &TaskId,
+    agent: &AgentId,
+    asked: Option<&str>,
+) -> Result<&'a taskflow_resolve::Move, TaskError> {
+    let Standing { routes, status, .. } = *standing;
+    let is_asked = |to: &StatusId| {
+        asked.is_none_or(|asked| routes.status(asked).is_some_and(|status| status.id == *to))
+    };
+    let mut possible: Vec<_> =
+        routes.moves_from(agent, status).filter(|step| is_asked(&step.to)).collect();
+    possible.sort_by_key(|step| &step.to);
+    possible.dedup_by_key(|step| &step.to);
+
+    let message = match (&possible[..], asked) {
+        ([only], _) => return Ok(only),
+        ([], _) if routes.route(agent).is_none() => {
+            format!(
+                "`{agent}` is not in the flow `{}`, which task `{id}` belongs to",
+                routes.flow()
+            )
+        }
+        ([], Some(asked)) => {
+            format!(
+                "`{agent}` cannot move task `{id}` from `{status}` to `{}`",
+                asked.escape_debug()
+            )
+        }
+        ([], None) => format!("`{agent}` has no move from `{status}`, where task `{id}` is"),
+        (several, _) => {
+            let statuses = quoted_list(several.iter().map(|step| &step.to), "or");
+            let message =
+                format!("`{agent}` can move task `{id}` to {statuses}: say which with `--to`");
+            return Err(standing.refuse(RefusalKind::Ambiguous, id, message));
+        }
+    };
+    Err(standing.refuse(RefusalKind::NoSuchMove, id, message))
+}
+
+impl Standing<'_> {
+    /// A refusal that lists the moves which are open.
+    pub(crate) fn refuse(&self, kind: RefusalKind, id: &TaskId, message: String) -> TaskError {
+        Refusal { open: self.open_moves(), ..Refusal::new(kind, id, message) }.into()
+    }
 }

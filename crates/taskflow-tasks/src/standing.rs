@@ -1,67 +1,53 @@
-//! Where a task stands: whose turn it is, which gates are open, and which moves.
+//! Where a task stands in its flow: whose turn it is, which gates are closed, and which moves are open.
 
-use serde::Serialize;
 use taskflow_resolve::{Routes, Turn};
-use taskflow_schema::{AgentId, Diagnostic, HandoverMode};
+use taskflow_schema::{AgentId, Diagnostic, HandoverMode, StatusId, quoted_list};
 
-use crate::{EventKind, OpenMove, Task, Tasks};
-
-/// A task, and what can happen to it next.
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct TaskReport {
-    /// The task.
-    #[serde(flatten)]
-    pub task: Task,
-    /// Whether it may end at its status.
-    pub terminal: bool,
-    /// Whether it has been handed to nobody, so that any agent is in turn.
-    pub anyone_in_turn: bool,
-    /// The agents that it has been handed to, or else those that can move it.
-    pub next: Vec<NextAgent>,
-    /// The moves of the agents that are in turn.
-    pub moves: Vec<OpenMove>,
-    /// What is amiss with the task, or was with the last request.
-    pub warnings: Vec<Diagnostic>,
-}
-
-/// An agent that can take a task next.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct NextAgent {
-    /// The agent.
-    pub agent: AgentId,
-    /// How the task is handed to it, or `None` if it is merely free to take it.
-    pub mode: Option<HandoverMode>,
-    /// The reason that tells it from the others.
-    pub when: Option<String>,
-    /// Whether it waits for a person.
-    pub awaits_gate: bool,
-    /// What starts it on this task, in the project's first harness.
-    pub command: Option<String>,
-}
+use crate::fold::History;
+use crate::{EventKind, OpenMove, Tasks};
 
 pub(crate) struct Standing<'a> {
-    pub(crate) task: &'a Task,
+    pub(crate) history: &'a History,
     pub(crate) routes: &'a Routes,
+    pub(crate) status: &'a StatusId,
+    enforces_gates: bool,
     /// The turns that the last move gave.
-    handed: Vec<Turn>,
+    pub(crate) handed: Vec<Turn>,
     /// The turns that entry agents always have, and pass on.
     standing: Vec<Turn>,
-    anyone: bool,
+    /// Whether the task has been handed to nobody, so that any agent is in turn.
+    pub(crate) anyone: bool,
+    /// The agents whose gates a person has opened since the last move.
+    opened: Vec<&'a AgentId>,
 }
 
 impl<'a> Standing<'a> {
-    pub(crate) fn new(task: &'a Task, routes: &'a Routes) -> Self {
-        let last = task.since_last_change().0.filter(|event| event.kind != EventKind::Created);
-        let mover = last
-            .filter(|event| event.kind == EventKind::Moved)
-            .and_then(|event| event.agent.as_ref());
-        let handed = mover.map(|agent| routes.turns_after(agent, &task.status)).unwrap_or_default();
-        let anyone = last.is_some() && handed.is_empty();
-        Self { task, routes, handed, standing: routes.standing_turns(&task.status), anyone }
+    fn new(history: &'a History, routes: &'a Routes, enforces_gates: bool) -> Self {
+        let change = history.last_change();
+        let status = &change.record.status;
+        let mut handed = match (change.kind, &change.record.details.agent) {
+            (Some(EventKind::Moved), Some(mover)) => routes.turns_after(mover, status),
+            (Some(EventKind::Rejected), Some(mover)) => routes.turn_back_to(mover),
+            _ => Vec::new(),
+        };
+        for turn in &mut handed {
+            if turn.limit.is_some_and(|limit| times_taken(turn, history, routes) >= limit.get()) {
+                turn.mode = HandoverMode::Gated;
+            }
+        }
+        // Whoever opened a gate may have been looking at the other of two moves.
+        let opened = history.since_last_change().filter(|_| !history.is_diverged());
+        let opened = opened.filter(|event| event.is(EventKind::GateOpened));
+        Self {
+            history,
+            routes,
+            status,
+            enforces_gates,
+            anyone: handed.is_empty() && !change.is(EventKind::Created),
+            handed,
+            standing: routes.standing_turns(status),
+            opened: opened.filter_map(|event| event.record.details.agent.as_ref()).collect(),
+        }
     }
 
     /// A handover outranks a standing turn, so a gate binds an entry agent too.
@@ -74,29 +60,49 @@ impl<'a> Standing<'a> {
         self.anyone || self.turn_of(agent).is_some()
     }
 
-    /// Whether `agent`, or one that passes it the turn by `auto`, has a gate that is still closed.
-    pub(crate) fn awaits_gate(&self, agent: &AgentId) -> bool {
-        let turns = if self.handed.iter().any(|turn| turn.agent == *agent) {
-            &self.handed
-        } else {
-            &self.standing
-        };
-        let opened = self.task.since_last_change().1;
+    pub(crate) fn is_gate_open(&self, agent: &AgentId) -> bool {
+        self.opened.contains(&agent)
+    }
+
+    /// The closed gate of `agent`, or of an agent that passes it the turn by `auto`.
+    pub(crate) fn closed_gate(&self, agent: &AgentId) -> Option<&Turn> {
+        let is_handed = self.handed.iter().any(|turn| turn.agent == *agent);
+        let turns = if is_handed { &self.handed } else { &self.standing };
         let mut sought = self.turn_of(agent).map(|turn| &turn.agent);
         // Each turn stands after the one that passed it on, so one pass backward follows the chain.
         for turn in turns.iter().rev() {
             if Some(&turn.agent) != sought {
                 continue;
             }
-            if opened.iter().any(|event| event.agent.as_ref() == sought) {
-                return false;
+            if self.is_gate_open(&turn.agent) {
+                return None;
             }
             if turn.mode == HandoverMode::Gated {
-                return true;
+                return Some(turn);
             }
             sought = turn.from.as_ref();
         }
-        false
+        None
+    }
+
+    pub(crate) fn awaits_gate(&self, agent: &AgentId) -> bool {
+        self.closed_gate(agent).is_some()
+    }
+
+    /// The closed gate of `agent`, if it refuses a move: under `enforceGates`, or at a `limit`.
+    pub(crate) fn binding_gate(&self, agent: &AgentId) -> Option<&Turn> {
+        self.closed_gate(agent).filter(|turn| self.enforces_gates || turn.limit.is_some())
+    }
+
+    /// Whether a move out of turn is refused. At a `limit` it is, or it would be a way round.
+    pub(crate) fn turns_bind(&self) -> bool {
+        self.enforces_gates
+            || self.handed.iter().any(|turn| self.binding_gate(&turn.agent).is_some())
+    }
+
+    /// Whether every agent that the task was handed to must wait for a person.
+    pub(crate) fn is_behind_gate(&self) -> bool {
+        !self.handed.is_empty() && self.handed.iter().all(|turn| self.awaits_gate(&turn.agent))
     }
 
     /// The turns that the task itself points to: those that were handed, or else the standing ones.
@@ -109,20 +115,17 @@ impl<'a> Standing<'a> {
     }
 
     pub(crate) fn open_moves(&self) -> Vec<OpenMove> {
-        let mut agents: Vec<_> = self
-            .routes
-            .agents()
-            .map(|(agent, _)| agent)
-            .filter(|agent| self.is_in_turn(agent))
-            .collect();
+        let agents = self.routes.agents().map(|(agent, _)| agent);
+        let mut agents: Vec<_> = agents.filter(|agent| self.is_in_turn(agent)).collect();
         agents.sort_by_key(|agent| self.handed.iter().all(|turn| turn.agent != **agent));
         let mut moves: Vec<OpenMove> = Vec::new();
         for agent in agents {
-            for step in self.routes.moves_from(agent, &self.task.status) {
+            for step in self.routes.moves_from(agent, self.status) {
                 let open = OpenMove {
                     agent: agent.clone(),
                     to: step.to.clone(),
-                    awaits_gate: self.awaits_gate(agent),
+                    awaits_gate: self.binding_gate(agent).is_some(),
+                    needs: step.needs.clone(),
                 };
                 moves.extend((!moves.contains(&open)).then_some(open));
             }
@@ -131,101 +134,70 @@ impl<'a> Standing<'a> {
     }
 }
 
+/// How often the task has been handed over as in `turn` since a person last acted, before now.
+fn times_taken(turn: &Turn, history: &History, routes: &Routes) -> u32 {
+    use EventKind::{GateOpened, Moved, Rejected, Reopened, Set};
+
+    let mut next_mover = history.last_change().record.details.agent.as_ref();
+    let mut times = 0;
+    for event in history.events[..history.last_change_index()].iter().rev() {
+        match (event.kind, &event.record.details.agent) {
+            (Some(GateOpened | Set | Rejected | Reopened), _) => break,
+            (Some(Moved), Some(mover)) => {
+                let turns = routes.turns_after(mover, &event.record.status);
+                let is_this =
+                    |other: &Turn| (&other.from, &other.agent) == (&turn.from, &turn.agent);
+                // Several handovers on one status are a choice of one.
+                let chose_another = turns.iter().any(|other| {
+                    Some(&other.agent) == next_mover && other.from == turn.from && !is_this(other)
+                });
+                times += u32::from(turns.iter().any(is_this) && !chose_another);
+                next_mover = Some(mover);
+            }
+            _ => {}
+        }
+    }
+    times
+}
+
 impl Tasks<'_> {
-    /// Where `task` stands, unless its flow or status is gone.
-    pub(crate) fn standing<'a>(&'a self, task: &'a Task) -> Result<Standing<'a>, Diagnostic> {
-        let (id, flow, status) = (&task.id, &task.flow, &task.status);
+    /// Where a task stands, unless its flow or status is gone.
+    pub(crate) fn standing<'a>(&'a self, history: &'a History) -> Result<Standing<'a>, Diagnostic> {
+        let record = &history.last_change().record;
+        let (id, flow, status) = (&record.task, &record.flow, &record.status);
         let Some(routes) = self.registry.routes(flow) else {
             self.registry
                 .require_whole(&flow.clone().into())
                 .map_err(|error| error.diagnostic())?;
-            return Err(Diagnostic::error(
-                "stale-task",
-                format!("task `{id}` belongs to the flow `{flow}`, which no longer exists"),
-            )
-            .help(format!(
-                "A person can move it with `taskflow task set {id} STATUS --flow FLOW`."
-            )));
+            let message =
+                format!("task `{id}` belongs to the flow `{flow}`, which no longer exists");
+            let help =
+                format!("A person can move it with `taskflow task set {id} STATUS --flow FLOW`.");
+            return Err(Diagnostic::error("stale-task", message).help(help));
         };
         if routes.statuses().all(|known| known.id != *status) {
-            let statuses =
-                taskflow_schema::quoted_list(routes.statuses().map(|status| &status.id), "or");
-            return Err(Diagnostic::error(
-                "stale-task",
-                format!(
-                    "task `{id}` is at `{status}`, which is no longer a status of the flow `{flow}`"
-                ),
-            )
-            .help(format!(
+            let statuses = quoted_list(routes.statuses().map(|status| &status.id), "or");
+            let message = format!(
+                "task `{id}` is at `{status}`, which is no longer a status of the flow `{flow}`"
+            );
+            let help = format!(
                 "A person can repair it with `taskflow task set {id} STATUS`, using {statuses}."
-            )));
+            );
+            return Err(Diagnostic::error("stale-task", message).help(help));
         }
-        Ok(Standing::new(task, routes))
+        Ok(Standing::new(history, routes, self.config.enforce_gates))
     }
 
-    pub(crate) fn report(&self, task: Task) -> TaskReport {
-        let (terminal, anyone_in_turn, next, moves, warnings) = match self.standing(&task) {
-            Ok(standing) => {
-                let mut moves = standing.open_moves();
-                moves.iter_mut().for_each(|open| open.awaits_gate &= self.config.enforce_gates);
-                (
-                    standing.routes.is_terminal(&task.status),
-                    standing.anyone,
-                    self.next(&standing),
-                    moves,
-                    Vec::new(),
-                )
-            }
-            Err(stale) => (false, false, Vec::new(), Vec::new(), vec![stale.into_warning()]),
-        };
-        TaskReport { task, terminal, anyone_in_turn, next, moves, warnings }
+    /// Whether a task is at a terminal status.
+    pub(crate) fn is_finished(&self, history: &History) -> bool {
+        let record = &history.last_change().record;
+        self.registry.routes(&record.flow).is_some_and(|routes| routes.is_terminal(&record.status))
     }
 
-    fn next(&self, standing: &Standing<'_>) -> Vec<NextAgent> {
-        let Standing { task, routes, .. } = standing;
-        let next = |agent: &AgentId, mode, when| NextAgent {
-            agent: agent.clone(),
-            mode,
-            when,
-            awaits_gate: standing.awaits_gate(agent),
-            command: self.command(agent, task),
-        };
-        let last = task.since_last_change().0.filter(|event| event.kind == EventKind::Moved);
-        let handovers = last
-            .and_then(|event| event.agent.as_ref())
-            .into_iter()
-            .flat_map(|mover| routes.handovers_on(mover, &task.status));
-        let mut handed: Vec<NextAgent> = Vec::new();
-        for handover in handovers {
-            let mode = standing
-                .handed
-                .iter()
-                .find(|turn| turn.agent == handover.to)
-                .map_or(handover.mode, |turn| turn.mode);
-            if handed.iter().all(|known| known.agent != handover.to) {
-                handed.push(next(&handover.to, Some(mode), handover.when.clone()));
-            }
-        }
-        if !handed.is_empty() {
-            return handed;
-        }
-        let can_act = |agent: &&AgentId| {
-            let passes = routes.route(agent).is_some_and(|route| route.moves.is_empty());
-            standing.is_in_turn(agent)
-                && (routes.moves_from(agent, &task.status).next().is_some()
-                    || passes && !standing.anyone)
-        };
-        routes
-            .agents()
-            .map(|(agent, _)| agent)
-            .filter(can_act)
-            .map(|agent| next(agent, None, None))
-            .collect()
-    }
-
-    pub(crate) fn command(&self, agent: &AgentId, task: &Task) -> Option<String> {
-        let agent = self.registry.agent(agent)?;
-        let command = self.config.harnesses.iter().find_map(|harness| agent.invocation(harness))?;
-        Some(format!("{command} {}", task.id))
+    /// Whether no agent is to go on with a task by itself, which ends a claim.
+    pub(crate) fn has_come_to_rest(&self, history: &History) -> bool {
+        self.is_finished(history)
+            || history.last_change().is(EventKind::Rejected)
+            || self.standing(history).is_ok_and(|standing| standing.is_behind_gate())
     }
 }

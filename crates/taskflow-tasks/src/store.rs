@@ -1,106 +1,333 @@
-//! Task files on the disk, one folder each.
+//! Where events lie: in this working tree, in the clone's shared folder, and in its other worktrees.
+//!
+//! A reader takes the union of all three. A writer writes in this working tree and the shared
+//! folder alone, so that it never leaves an untracked file where it could block a merge.
 
-use taskflow_fs::{File, Reader, Transaction};
-use taskflow_schema::{
-    Diagnostic, Diagnostics, Object, ProjectPath, TaskId, Value, limits, near_miss,
-};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 
-use crate::{Task, TaskError};
+use camino::{Utf8Path, Utf8PathBuf};
+use taskflow_fs::{FsError, Reader, Root};
+use taskflow_git::{Folder, Repository};
+use taskflow_schema::{Diagnostic, ProjectPath, Source, TaskId, limits};
 
-const FOLDER: &str = ".taskflow/tasks";
+use crate::fold::{self, History};
+use crate::legacy::{self, Legacy};
+use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES};
 
-/// A task as it was read.
-pub(crate) struct Stored {
-    pub(crate) task: Task,
-    file: Option<File>,
-    /// Everything in the file, so that `x-` keys survive a rewrite.
-    members: Object,
+pub(crate) const TASKS: &str = ".taskflow/tasks";
+const EVENTS: &str = "events";
+
+/// In a worktree that cannot write to the shared folder: an empty file for each task to be copied.
+const UNCOPIED: &str = ".taskflow/local/uncopied";
+
+/// One look at a project's tasks. It remembers folders, so make a new one after a write.
+pub(crate) struct Store<'a> {
+    root: &'a Root,
+    pub(crate) reader: Reader<'a>,
+    pub(crate) repository: Option<Repository>,
+    shared: Option<Folder>,
+    /// The other worktrees: each one's top, and the project's folder in it.
+    others: Vec<(Utf8PathBuf, Folder)>,
 }
 
-pub(crate) fn folder_of(id: &TaskId) -> ProjectPath {
-    ProjectPath::literal(FOLDER).join(id).expect("a task id is a path segment")
+/// All that is known under one folder name.
+#[derive(Default)]
+pub(crate) struct Contents {
+    /// Usually one. Removed tasks are among them.
+    pub(crate) histories: Vec<History>,
+    /// The intact files, each with whether the shared folder has it.
+    pub(crate) files: BTreeMap<Hash, (EventFile, bool)>,
+    /// The files in this working tree's folder that may be documents.
+    pub(crate) loose: Vec<ProjectPath>,
+    /// Errors about the files that hold no event.
+    pub(crate) damage: Vec<Diagnostic>,
 }
 
-pub(crate) fn path_of(id: &TaskId) -> ProjectPath {
-    folder_of(id).join("task.json").expect("the name is a path segment")
+/// A folder that holds task folders.
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    Here,
+    Shared(&'a Folder),
+    Other(&'a Folder),
 }
 
-/// The id of each folder that may hold a task, or why its name is none.
-pub(crate) fn ids(reader: &Reader<'_>) -> Result<Vec<Result<TaskId, Diagnostic>>, TaskError> {
-    let paths = reader.list(&ProjectPath::literal(FOLDER))?.into_iter().flatten();
-    let folders = paths.filter(|path| !reader.resolve(path).is_ok_and(|found| !found.is_folder()));
-    let ids = folders.filter(|path| !path.file_name().starts_with('.')).map(|path| {
-        path.file_name().parse().map_err(|_| {
-            Diagnostic::error("invalid-value", format!("the name of `{path}` is not a task id"))
-                .help("Rename it with lower-case letters, digits and hyphens.")
-        })
-    });
-    Ok(ids.collect())
-}
-
-impl Stored {
-    pub(crate) fn new(task: Task) -> Self {
-        Self { task, file: None, members: Object::new() }
+impl<'a> Store<'a> {
+    pub(crate) fn open(root: &'a Root) -> Self {
+        let mut store = Self::of_this_tree(root);
+        if let Some(repository) = Repository::around(root.path()) {
+            store.shared = Some(repository.shared_folder(&project_key(&repository)));
+            let with_project =
+                |top: Utf8PathBuf| (top.clone(), Folder::new(top.join(repository.prefix())));
+            store.others = repository.other_worktrees().into_iter().map(with_project).collect();
+            store.repository = Some(repository);
+        }
+        store
     }
 
-    /// Reads one task, and lists the others only to suggest a near miss.
-    pub(crate) fn find(reader: &Reader<'_>, name: &str) -> Result<Self, TaskError> {
-        if let Some(stored) =
-            name.parse().ok().map(|id| Self::read(reader, &id)).transpose()?.flatten()
+    /// Only what a commit of this working tree would give a clone.
+    pub(crate) fn of_this_tree(root: &'a Root) -> Self {
+        Self { root, reader: root.reader(), repository: None, shared: None, others: Vec::new() }
+    }
+
+    /// Waits until no other worktree is writing tasks, and keeps them out while the result lives.
+    pub(crate) fn lock_clone(&self) -> Option<std::fs::File> {
+        // Some network file systems have no locks. Events written at once then merely diverge.
+        self.root.lock_beside(self.repository.as_ref()?.lock_handle().ok()?).ok()
+    }
+
+    /// The top of this working tree.
+    pub(crate) fn top(&self) -> &Utf8Path {
+        self.repository.as_ref().map_or(self.root.path(), Repository::top)
+    }
+
+    /// The top of the worktree of this clone that `checkout` stands for.
+    pub(crate) fn worktree(&self, checkout: Hash) -> Option<&Utf8Path> {
+        let others = self.others.iter().map(|(top, _)| top.as_path());
+        [self.top()].into_iter().chain(others).find(|top| checkout_of(top) == checkout)
+    }
+
+    /// The name of each task folder anywhere, and an error for each one here that is no task id.
+    pub(crate) fn folders(&self) -> Result<(BTreeSet<TaskId>, Vec<Diagnostic>), FsError> {
+        let (mut ids, mut misnamed) = (BTreeSet::new(), Vec::new());
+        for path in self.reader.list(&ProjectPath::literal(TASKS))?.into_iter().flatten() {
+            let is_file = || self.reader.resolve(&path).is_ok_and(|found| !found.is_folder());
+            match path.file_name().parse() {
+                Ok(id) => _ = ids.insert(id),
+                Err(_) if path.file_name().starts_with('.') || is_file() => {}
+                Err(_) => misnamed.push(
+                    Diagnostic::error(
+                        "invalid-value",
+                        format!("the name of `{path}` is not a task id"),
+                    )
+                    .help("Rename it with lower-case letters, digits and hyphens."),
+                ),
+            }
+        }
+        let shared = self.shared.iter().flat_map(|folder| folder.names(""));
+        let others = self.others.iter().flat_map(|(_, project)| project.names(TASKS));
+        ids.extend(shared.chain(others).flat_map(|name| name.parse()));
+        Ok((ids, misnamed))
+    }
+
+    /// Reads the folder `task` in every place. A file that several places have is read once.
+    pub(crate) fn read(&self, task: &TaskId) -> Contents {
+        let mut contents = Contents::default();
+        let (mut events, mut copies) = (Vec::new(), Vec::new());
+        let others = self.others.iter().map(|(_, project)| Place::Other(project));
+        for place in
+            [Place::Here].into_iter().chain(self.shared.iter().map(Place::Shared)).chain(others)
         {
-            return Ok(stored);
+            let is_shared = matches!(place, Place::Shared(_));
+            let folder = place.folder(task);
+            let (has_legacy, names) = self.survey(place, &folder, &mut contents);
+
+            let path = folder.join(legacy::FILE).expect("the name is a path segment");
+            match has_legacy.then(|| self.legacy(place, &path)).transpose() {
+                Ok(None | Some(None)) => {}
+                Ok(Some(Some((legacy, copy)))) => {
+                    copies.push(legacy);
+                    contents.files.entry(Hash::of(&copy.bytes)).or_insert((copy, false));
+                }
+                Err(problems) => contents.damage.extend(problems),
+            }
+            for name in names.iter().filter(|name| !name.starts_with('.')) {
+                let id = EventFile::id_in(name);
+                if let Some((_, is_copied)) =
+                    id.as_ref().ok().and_then(|id| contents.files.get_mut(id))
+                {
+                    *is_copied |= is_shared;
+                    continue;
+                }
+                let Ok(path) = folder.join(format!("{EVENTS}/{name}")) else { continue };
+                let read = id.and_then(|id| {
+                    // Git may have taken the file away since it was listed.
+                    let Some(bytes) = self.bytes(place, &path)? else { return Ok(()) };
+                    let file = EventFile::verified(name, bytes)?;
+                    if Legacy::is_copy(&file) {
+                        copies.push(read_copy(&file)?);
+                    } else {
+                        events.push(file.event(task)?);
+                    }
+                    contents.files.insert(id, (file, is_shared));
+                    Ok(())
+                });
+                contents
+                    .damage
+                    .extend(read.err().map(|damage| damaged(&place.show(&path), &damage)));
+            }
         }
-        let others: Vec<_> = ids(reader)?.into_iter().flatten().filter(|id| *id != name).collect();
-        let longer = || others.iter().find(|id| !name.is_empty() && id.as_str().starts_with(name));
-        Err(TaskError::Unknown {
-            name: name.to_owned(),
-            suggestion: near_miss(name, &others).or_else(longer).cloned(),
-        })
+        events.extend(Legacy::events(copies, task));
+        contents.histories = fold::histories(events);
+        contents
     }
 
-    pub(crate) fn read(reader: &Reader<'_>, id: &TaskId) -> Result<Option<Self>, Diagnostics> {
-        let Some((file, source)) = reader.read_text(&path_of(id), limits::DEFINITION_BYTES)? else {
-            return Ok(None);
-        };
-        let value = source.json()?;
-        let task: Task = source.origin().read_versioned(&value, crate::task::VERSION)?;
-        // The folder decides, so a task can be renamed by moving it.
-        Ok(Some(Self {
-            task: Task { id: id.clone(), ..task },
-            file: Some(file),
-            members: value.into_object(),
-        }))
+    /// Whether `folder` may have a `task.json`, and the names in its `events/`.
+    fn survey(
+        &self,
+        place: Place<'_>,
+        folder: &ProjectPath,
+        contents: &mut Contents,
+    ) -> (bool, Vec<String>) {
+        let events = folder.join(EVENTS).expect("the name is a path segment");
+        match place {
+            Place::Shared(outside) => (false, outside.names(events.as_str())),
+            Place::Other(outside) => (true, outside.names(events.as_str())),
+            Place::Here => {
+                let mut list = |folder: &ProjectPath| match self.reader.list(folder) {
+                    Ok(paths) => paths.into_iter().flatten().collect(),
+                    Err(FsError::NotAFolder { .. }) => Vec::new(),
+                    Err(error) => {
+                        contents.damage.push(error.diagnostic());
+                        Vec::new()
+                    }
+                };
+                let mut beside: Vec<ProjectPath> = list(folder);
+                let names = if beside.contains(&events) { list(&events) } else { Vec::new() };
+                let has_legacy = beside.iter().any(|path| path.file_name() == legacy::FILE);
+                beside.retain(|path| {
+                    path.as_path().extension().is_some_and(|end| end.eq_ignore_ascii_case("md"))
+                });
+                contents.loose = beside;
+                (has_legacy, names.iter().map(|path| path.file_name().to_owned()).collect())
+            }
+        }
     }
 
-    pub(crate) fn save(&self, reader: &Reader<'_>) -> Result<Transaction, TaskError> {
-        let (mut members, mut fresh) = (self.members.clone(), Value::of(&self.task).into_object());
-        if let (Some(Value::Array(old)), Some(Value::Array(new))) =
-            (members.get("history"), fresh.get_mut("history"))
-        {
-            new.splice(..old.len(), old.iter().cloned());
+    fn bytes(&self, place: Place<'_>, path: &ProjectPath) -> Result<Option<Vec<u8>>, Damage> {
+        match place {
+            Place::Here => {
+                let found = self.reader.resolve(path);
+                let file =
+                    found.and_then(|found| self.reader.read_resolved(&found, MAX_FILE_BYTES));
+                let file = file.map_err(|error| Damage::Unreadable(error.to_string()))?;
+                Ok(file.map(|file| file.bytes().to_vec()))
+            }
+            Place::Shared(outside) | Place::Other(outside) => outside
+                .read(path, MAX_FILE_BYTES)
+                .map_err(|error| Damage::Unreadable(error.to_string())),
         }
-        members.extend(fresh);
-        let bytes = format!("{:#}\n", Value::Object(members)).into_bytes();
-        if bytes.len() as u64 > limits::DEFINITION_BYTES {
-            let message = format!(
-                "the task's file would be over the limit of {} MiB",
-                limits::DEFINITION_BYTES >> 20
-            );
-            return Err(Diagnostic::error("limit", message)
-                .help("Put long text in a Markdown file in the task's folder.")
-                .into());
-        }
-
-        let file = match &self.file {
-            Some(old) => old.with_bytes(bytes),
-            None => File::new(bytes),
-        };
-        let mut transaction = Transaction::default();
-        transaction.write_durably(
-            reader.resolve(&path_of(&self.task.id))?.path().clone(),
-            self.file.clone(),
-            file,
-        );
-        Ok(transaction)
     }
+
+    fn legacy(
+        &self,
+        place: Place<'_>,
+        path: &ProjectPath,
+    ) -> Result<Option<(Legacy, EventFile)>, Vec<Diagnostic>> {
+        let shown = || place.show(path);
+        let bytes = self.bytes(place, path).map_err(|damage| vec![damaged(&shown(), &damage)])?;
+        let Some(bytes) = bytes else { return Ok(None) };
+        let source = Source::decode(shown(), &bytes).map_err(|error| vec![error])?;
+        let legacy = Legacy::read(&source).map_err(|problems| problems.to_vec())?;
+        Ok(Some((legacy, Legacy::copy(&source))))
+    }
+
+    /// Puts a file of `task` in the shared folder. The caller holds the clone's lock.
+    pub(crate) fn share(&self, task: &TaskId, file: &EventFile) -> io::Result<()> {
+        self.shared
+            .iter()
+            .try_for_each(|shared| shared.write(&event_path(task.as_str(), file), &file.bytes))
+    }
+
+    /// Copies to the shared folder all that it lacks of `task`, and of the tasks that a worktree
+    /// could not copy. If that fails, it leaves word for the next writer that can.
+    pub(crate) fn share_all(&self, task: &TaskId, files: &[EventFile]) {
+        let here = Folder::new(self.root.path().to_owned());
+        let marker =
+            |task: &TaskId| ProjectPath::literal(UNCOPIED).join(task).expect("an id is a segment");
+        if files.iter().try_for_each(|file| self.share(task, file)).is_err() {
+            // The events are safe in the working tree, and `task sync` finds them there too.
+            let _ = here.write(&marker(task), b"");
+            return;
+        }
+        let projects = self.others.iter().map(|(_, project)| project).chain([&here]);
+        for project in projects.filter(|_| self.shared.is_some()) {
+            for task in project.names(UNCOPIED).iter().flat_map(|name| name.parse::<TaskId>()) {
+                if self.read(&task).uncopied().try_for_each(|file| self.share(&task, file)).is_ok()
+                {
+                    let _ = project.remove(&marker(&task));
+                }
+            }
+        }
+    }
+}
+
+impl Contents {
+    /// The files that the shared folder lacks.
+    pub(crate) fn uncopied(&self) -> impl Iterator<Item = &EventFile> {
+        self.files.values().filter(|(_, is_copied)| !is_copied).map(|(file, _)| file)
+    }
+
+    /// The tasks that have not been removed.
+    pub(crate) fn live(&self) -> impl Iterator<Item = &History> {
+        self.histories.iter().filter(|history| !history.is_removed())
+    }
+}
+
+impl Place<'_> {
+    fn folder(self, task: &TaskId) -> ProjectPath {
+        match self {
+            Self::Here | Self::Other(_) => folder_of(task),
+            Self::Shared(_) => task.as_str().parse().expect("a task id is a path segment"),
+        }
+    }
+
+    /// A file's path for a message: from the project's root here, and in full elsewhere.
+    fn show(self, path: &ProjectPath) -> String {
+        match self {
+            Self::Here => path.to_string(),
+            Self::Shared(outside) | Self::Other(outside) => {
+                outside.path().join(path.as_str()).into()
+            }
+        }
+    }
+}
+
+pub(crate) fn folder_of(task: &TaskId) -> ProjectPath {
+    ProjectPath::literal(TASKS).join(task).expect("a task id is a path segment")
+}
+
+/// Where `file` lies, below the task's `folder`.
+pub(crate) fn event_path(folder: &str, file: &EventFile) -> ProjectPath {
+    format!("{folder}/{EVENTS}/{}", file.name).parse().expect("an event's name is a path segment")
+}
+
+/// The task and the file's name in `path`, if it is a task's folder and then an event's place.
+pub(crate) fn split_event_path(path: &str) -> Option<(TaskId, &str)> {
+    let (task, rest) = path.split_once('/')?;
+    Some((task.parse().ok()?, rest.strip_prefix(EVENTS)?.strip_prefix('/')?))
+}
+
+/// What keeps apart the tasks of two projects in one repository, here and on a remote.
+pub(crate) fn project_key(repository: &Repository) -> String {
+    match repository.prefix().iter().collect::<Vec<_>>().join("/") {
+        prefix if prefix.is_empty() => "top".to_owned(),
+        prefix => format!("{:.40}-{}", taskflow_schema::slug(&prefix), Hash::of(prefix.as_bytes())),
+    }
+}
+
+pub(crate) fn checkout_of(top: &Utf8Path) -> Hash {
+    Hash::of(top.as_str().as_bytes())
+}
+
+pub(crate) fn read_copy(file: &EventFile) -> Result<Legacy, Damage> {
+    let source = Source::decode("", &file.bytes)
+        .ok()
+        .filter(|_| file.bytes.len() as u64 <= limits::DEFINITION_BYTES);
+    source.and_then(|source| Legacy::read(&source).ok()).ok_or(Damage::Format)
+}
+
+fn damaged(path: &str, damage: &Damage) -> Diagnostic {
+    let (code, help) = match damage {
+        Damage::Newer(_) => ("newer-format", "Upgrade taskflow."),
+        Damage::Name | Damage::Foreign(_) => ("damaged-event", "Move it out of this folder."),
+        Damage::Conflict | Damage::Content | Damage::Format | Damage::Unreadable(_) => (
+            "damaged-event",
+            "Restore it from git, or delete it. Events are never edited: `taskflow task doc --set` \
+             stores a new version of a document.",
+        ),
+    };
+    Diagnostic::error(code, format!("`{path}` is skipped, because {damage}"))
+        .at(Source::new(path, "").position(0))
+        .help(help)
 }

@@ -1,19 +1,21 @@
-//! A project's tasks: opening them, listing them, and changing one under the lock.
+//! A project's tasks, and the one way in which events are added to them.
 
+use std::cell::LazyCell;
 use std::time::SystemTime;
 
-use serde::Serialize;
-use taskflow_fs::{Reader, Root, Transaction};
+use taskflow_fs::{File, Root, Transaction};
+use taskflow_git::{Author, Repository};
 use taskflow_resolve::Registry;
-use taskflow_schema::{Config, Diagnostic, TaskId, slug};
+use taskflow_schema::{Config, Diagnostic, FlowId, StatusId, TaskId, limits};
 
-use crate::store::{self, Stored};
-use crate::{Event, EventKind, Task, TaskError, TaskReport};
+use crate::address::Found;
+use crate::fold::History;
+use crate::record::{self, Details, EventFile, Record, Stored};
+use crate::store::{self, Contents, Store};
+use crate::{EventKind, TaskError, TaskReport};
 
-/// An id is typed often, so one that comes from a title stops at a word before this length.
-const MAX_DERIVED_ID: usize = 60;
-
-/// The tasks in a project's `.taskflow/tasks/`.
+/// The tasks of a project: those in its `.taskflow/tasks/`, and those that the other worktrees of
+/// its clone have.
 #[derive(Debug, Clone, Copy)]
 pub struct Tasks<'a> {
     pub(crate) root: &'a Root,
@@ -21,33 +23,46 @@ pub struct Tasks<'a> {
     pub(crate) config: &'a Config,
 }
 
-/// A task to open.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct NewTask<'a> {
-    /// What it is about.
-    pub title: &'a str,
-    /// Its id. `None` means a slug of the title.
-    pub id: Option<TaskId>,
-    /// Its flow. `None` means the only installed one, or else `default`.
-    pub flow: Option<&'a str>,
+/// An event that is yet to be written.
+pub(crate) struct Draft {
+    kind: EventKind,
+    /// The flow and status that it gives the task.
+    place: Option<(FlowId, StatusId)>,
+    details: Details,
+    /// A document's text.
+    text: Option<String>,
 }
 
-impl<'a> NewTask<'a> {
-    /// A task that takes its id from `title`.
-    pub fn new(title: &'a str) -> Self {
-        Self { title, id: None, flow: None }
+/// The events that one request adds to one task.
+pub(crate) struct Change {
+    pub(crate) subject: Subject,
+    pub(crate) drafts: Vec<Draft>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+pub(crate) enum Subject {
+    /// A task to open in this folder. The first draft gives it a flow and a status.
+    New(TaskId),
+    Existing(Box<Found>),
+}
+
+impl Draft {
+    pub(crate) fn new(kind: EventKind, details: Details) -> Self {
+        Self { kind, place: None, details, text: None }
     }
-}
 
-/// Every task that can be read, and a warning for each that cannot.
-#[derive(Debug, Clone, Default, Serialize)]
-#[non_exhaustive]
-pub struct Board {
-    /// By flow, then in the order of the flow's statuses, then by id.
-    pub tasks: Vec<TaskReport>,
-    /// The damaged files.
-    pub warnings: Vec<Diagnostic>,
+    /// An event with nothing but a remark, if that.
+    pub(crate) fn noting(kind: EventKind, note: Option<&str>) -> Self {
+        Self::new(kind, Details { note: note.map(str::to_owned), ..Details::default() })
+    }
+
+    pub(crate) fn leading_to(self, flow: &FlowId, status: &StatusId) -> Self {
+        Self { place: Some((flow.clone(), status.clone())), ..self }
+    }
+
+    pub(crate) fn with_text(self, text: String) -> Self {
+        Self { text: Some(text), ..self }
+    }
 }
 
 impl<'a> Tasks<'a> {
@@ -56,124 +71,137 @@ impl<'a> Tasks<'a> {
         Self { root, registry, config }
     }
 
-    /// Opens a task at its flow's first status.
-    pub fn create(&self, new: &NewTask<'_>, now: SystemTime) -> Result<TaskReport, TaskError> {
-        let title = new.title.trim();
-        if title.is_empty() {
-            return Err(Diagnostic::error("invalid-value", "a task needs a title")
-                .help("Say in a few words what it is about.")
-                .into());
-        }
-        let installed = self.registry.select(&self.config.install)?;
-        let routes = self.registry.chosen_routes(new.flow, &installed)?;
-        let status = routes.first_status().id.clone();
-        self.root.exclusively(|| {
-            let reader = self.root.reader();
-            let stored = Stored::new(Task {
-                version: crate::task::VERSION,
-                id: free_id(&reader, new)?,
-                title: title.to_owned(),
-                flow: routes.flow().clone(),
-                status: status.clone(),
-                history: vec![Event {
-                    to: Some(status.clone()),
-                    ..Event::new(EventKind::Created, now, None)
-                }],
-            });
-            Ok((stored.save(&reader)?, self.report(stored.task)))
-        })
-    }
-
     /// The task with this id.
     pub fn show(&self, id: &str) -> Result<TaskReport, TaskError> {
-        Ok(self.report(Stored::find(&self.root.reader(), id)?.task))
+        let store = Store::open(self.root);
+        Ok(self.report_alone(&store, &store.find(id)?))
     }
 
-    /// All tasks. A damaged one does not hide the others.
-    pub fn list(&self) -> Result<Board, TaskError> {
-        let (reader, mut board) = (self.root.reader(), Board::default());
-        for id in store::ids(&reader)? {
-            match id.map_err(Into::into).and_then(|id| Stored::read(&reader, &id)) {
-                Ok(stored) => board.tasks.extend(stored.map(|stored| self.report(stored.task))),
-                Err(problems) => {
-                    board.warnings.extend(problems.into_iter().map(Diagnostic::into_warning))
-                }
-            }
-        }
-        board.tasks.sort_by_cached_key(|TaskReport { task, .. }| {
-            let column = self
-                .registry
-                .routes(&task.flow)
-                .and_then(|routes| routes.statuses().position(|status| status.id == task.status));
-            (task.flow.clone(), column.unwrap_or(usize::MAX), task.status.clone())
-        });
-        Ok(board)
-    }
-
-    /// Reads one task as the only writer, and records the event that `decide` gives, if any.
+    /// Reads one task as the only writer, and records the events that `decide` gives.
     pub(crate) fn update(
         &self,
         id: &str,
-        decide: impl Fn(&Task, &mut Vec<Diagnostic>) -> Result<Option<Event>, TaskError>,
+        now: SystemTime,
+        decide: impl Fn(&Store<'_>, &Found, &mut Vec<Diagnostic>) -> Result<Vec<Draft>, TaskError>,
     ) -> Result<TaskReport, TaskError> {
-        self.root.exclusively(|| {
-            let (reader, mut warnings) = (self.root.reader(), Vec::new());
-            let mut stored = Stored::find(&reader, id)?;
-            let mut transaction = Transaction::default();
-            if let Some(event) = decide(&stored.task, &mut warnings)? {
-                stored.task.record(event);
-                transaction = stored.save(&reader)?;
-            }
-            Ok((transaction, TaskReport { warnings, ..self.report(stored.task) }))
+        self.write(now, |store| {
+            let (found, mut warnings) = (store.find(id)?, Vec::new());
+            let drafts = decide(store, &found, &mut warnings)?;
+            Ok(Change { subject: Subject::Existing(Box::new(found)), drafts, warnings })
         })
     }
+
+    /// Lets `decide` read the tasks as the clone's only writer, and records its change.
+    pub(crate) fn write(
+        &self,
+        now: SystemTime,
+        decide: impl Fn(&Store<'_>) -> Result<Change, TaskError>,
+    ) -> Result<TaskReport, TaskError> {
+        let outside = Store::open(self.root);
+        let author = LazyCell::new(|| {
+            outside.repository.as_ref().map(Repository::author).unwrap_or_default()
+        });
+        let _clone_lock = outside.lock_clone();
+        let (folder, unshared, report) = self.root.exclusively_afresh(|| {
+            let store = Store::open(self.root);
+            let Change { subject, drafts, warnings } = decide(&store)?;
+            let (folder, mut history, contents) = match subject {
+                Subject::New(id) => (id, None, Contents::default()),
+                Subject::Existing(found) => {
+                    (found.history.key.task.clone(), Some(found.history), found.contents)
+                }
+            };
+            // An event that this release cannot read may have moved the task.
+            if let Some(newer) = contents.damage.iter().find(|damage| damage.code == "newer-format")
+            {
+                return Err(TaskError::from(newer.clone()));
+            }
+
+            let mut transaction = Transaction::default();
+            let mut unshared: Vec<_> = contents.uncopied().cloned().collect();
+            for draft in drafts {
+                let record = stamp(&draft, &folder, history.as_ref(), &store, &author, now);
+                let (after, file) = self.append(history, record, draft)?;
+                let path = store::event_path(store::folder_of(&folder).as_str(), &file);
+                let path = store.reader.resolve(&path)?.path().clone();
+                transaction.write_durably(path, None, File::new(file.bytes.clone()));
+                unshared.push(file);
+                history = Some(after);
+            }
+            let history = history.expect("a new task has its first event");
+            let found = Found { id: history.key.id_among(&contents), history, contents };
+            let mut report = self.report_alone(&store, &found);
+            report.warnings.extend(warnings);
+            Ok((transaction, (folder, unshared, report)))
+        })?;
+        Store::open(self.root).share_all(&folder, &unshared);
+        Ok(report)
+    }
+
+    /// The task after the event, and the event's file.
+    fn append(
+        &self,
+        before: Option<History>,
+        mut record: Record,
+        Draft { kind, text, .. }: Draft,
+    ) -> Result<(History, EventFile), Diagnostic> {
+        let after = |record: &Record| {
+            let (id, file) = record.to_file(text.as_deref());
+            let event = Stored { id, kind: Some(kind), record: record.clone(), text: text.clone() };
+            let history = match &before {
+                Some(before) => before.clone().with(event),
+                None => History::new(vec![event]),
+            };
+            (history, file)
+        };
+        let (mut history, mut file) = after(&record);
+        // Readers may have other versions of the flow, so the event itself says that a claim ends.
+        if kind.sets_status() && history.claim().is_some() && self.has_come_to_rest(&history) {
+            record.details.ends_claim = true;
+            (history, file) = after(&record);
+        }
+        let limit = if text.is_some() { record::MAX_FILE_BYTES } else { limits::DEFINITION_BYTES };
+        if file.bytes.len() as u64 > limit {
+            let message = format!("the event would be over the limit of {} MiB", limit >> 20);
+            return Err(Diagnostic::error("limit", message)
+                .help("Say less here, and store long text with `taskflow task doc`."));
+        }
+        Ok((history, file))
+    }
 }
 
-/// A derived id that is taken gets a number; one that was asked for is refused.
-///
-/// A folder without a task may hold the notes of one on another branch, so only `--id` adopts it.
-fn free_id(reader: &Reader<'_>, new: &NewTask<'_>) -> Result<TaskId, TaskError> {
-    let exists = |path| Ok::<_, TaskError>(reader.resolve(&path)?.exists());
-    if let Some(id) = &new.id {
-        if is_a_device(id) {
-            let message = format!("Windows cannot have a folder called `{id}`");
-            return Err(Diagnostic::error("invalid-value", message)
-                .help("Choose another `--id`.")
-                .into());
-        }
-        if exists(store::path_of(id))? {
-            return Err(Diagnostic::error("exists", format!("task `{id}` exists already"))
-                .help("Choose another `--id`.")
-                .into());
-        }
-        return Ok(id.clone());
+/// The record of `draft`, which follows all of `history`.
+fn stamp(
+    draft: &Draft,
+    folder: &TaskId,
+    history: Option<&History>,
+    store: &Store<'_>,
+    author: &Author,
+    now: SystemTime,
+) -> Record {
+    let tips: Vec<_> = history.into_iter().flat_map(History::tips).collect();
+    let present = history.map(|history| &history.last_change().record);
+    let place =
+        draft.place.clone().or(present.map(|record| (record.flow.clone(), record.status.clone())));
+    let (flow, status) = place.expect("a task's first event gives it a status");
+    let mut details = draft.details.clone();
+    if draft.kind == EventKind::Started {
+        details.name = details.name.or(author.user.clone());
     }
-
-    let mut base = slug(new.title);
-    if base.len() > MAX_DERIVED_ID {
-        base.truncate(base[..=MAX_DERIVED_ID].rfind('-').unwrap_or(MAX_DERIVED_ID));
+    Record {
+        version: record::VERSION,
+        event: draft.kind.to_string(),
+        task: folder.clone(),
+        root: history.map(|history| history.key.root),
+        follows: tips.iter().map(|tip| tip.id).collect(),
+        depth: tips.iter().map(|tip| tip.record.depth).max().unwrap_or(0).saturating_add(1),
+        time: format!("{:.9}", jiff::Timestamp::try_from(now).unwrap_or_default()),
+        flow,
+        status,
+        details,
+        user: author.user.clone(),
+        branch: author.branch.clone(),
+        commit: author.commit.clone(),
+        checkout: Some(store::checkout_of(store.top())),
     }
-    let base = if base.is_empty() { "task" } else { &base };
-    let mut number = 1;
-    loop {
-        let id = if number == 1 { base.to_owned() } else { format!("{base}-{number}") };
-        let id = id.parse().expect("a short slug is a task id");
-        if !is_a_device(&id) && !exists(store::folder_of(&id))? {
-            return Ok(id);
-        }
-        number += 1;
-    }
-}
-
-/// A committed folder with such a name stops every checkout of the repository on Windows.
-fn is_a_device(id: &TaskId) -> bool {
-    matches!(
-        id.as_str().as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'0'..=b'9']
-            | [b'l', b'p', b't', b'0'..=b'9']
-    )
 }

@@ -62,14 +62,15 @@ fn its_manifest_still_says_what_was_the_users() {
 
 #[test]
 fn its_task_keeps_its_history_and_moves_on() {
-    use EventKind::{Created, GateOpened, Moved, Set};
+    use EventKind::{Created, Documented, GateOpened, Moved, Set};
 
     let scratch = release_0_1();
     let project = Project::open(&scratch.path).unwrap();
     let request = Advance::by("announcer").to("announced");
     let task = project.tasks().advance("ship-1-0", &request, SystemTime::UNIX_EPOCH).unwrap().task;
     let kinds: Vec<_> = task.history.iter().map(|event| event.kind).collect();
-    assert_eq!(kinds, [Created, Moved, Moved, GateOpened, Set, Moved]);
+    assert_eq!(kinds, [Created, Moved, Moved, GateOpened, Set, Documented, Moved]);
+    assert_eq!(project.tasks().doc("ship-1-0", "notes").unwrap(), "The archive is in dist/.\n");
     assert_eq!(task.history[1].note.as_deref(), Some("Built twice"));
     assert_eq!(task.status, "announced");
 }

@@ -8,7 +8,7 @@ use taskflow_project::tasks::Advance;
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Make one of an agent's moves on a task, and print the handover that is then due
+/// Move a task to its next status, and print who takes it then
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The task
@@ -32,6 +32,6 @@ impl Args {
         let mut request = Advance::by(&self.agent);
         (request.to, request.note) = (self.to.as_deref(), self.note.as_deref());
         let report = context.workspace()?.tasks().advance(&self.id, &request, SystemTime::now())?;
-        Ok(super::task::report_change(context, &report))
+        Ok(crate::task_text::report_change(context, &report))
     }
 }

@@ -3,6 +3,7 @@
 use std::time::SystemTime;
 
 use taskflow_project::Error;
+use taskflow_project::tasks::EventKind;
 
 use crate::context::Context;
 use crate::ui::Exit;
@@ -25,6 +26,13 @@ impl Args {
             self.agent.as_deref(),
             SystemTime::now(),
         )?;
-        Ok(super::task::report_change(context, &report))
+        let opened = report.task.history.iter().rfind(|event| event.kind == EventKind::GateOpened);
+        let agent =
+            opened.and_then(|event| event.agent.as_ref()).map(|agent| format!(" for {agent}"));
+        Ok(crate::task_text::report(
+            context,
+            &report,
+            &format!("gate opened{}", agent.unwrap_or_default()),
+        ))
     }
 }

@@ -6,12 +6,16 @@ use taskflow_project::{Editor, Error, Init};
 use crate::context::{Context, io_error};
 use crate::ui::Exit;
 
-/// Start a project in this folder, and install the default flow
+/// Start a project in this folder, and install a flow of agents
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The harnesses to install for, in place of any that the config has: claude, cursor, codex, gemini, copilot, opencode [default: claude,cursor]
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     harness: Vec<Harness>,
+
+    /// The flow to install: `default`, `flow/quick` (one agent, no spec), `flow/autopilot` (review runs by itself) or your own; may be repeated
+    #[arg(long, value_name = "ID", conflicts_with = "bare")]
+    flow: Vec<String>,
 
     /// Write the config, and install nothing
     #[arg(long)]
@@ -26,7 +30,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         fs_err::create_dir_all(context.folder()).map_err(io_error)?;
         let mut init = Init::default();
-        init.bare = self.bare;
+        (init.bare, init.flows) = (self.bare, self.flow);
         init.harnesses = (!self.harness.is_empty()).then(|| self.harness.into_iter().collect());
         let outcome =
             Editor::from(context.root_at(context.folder())?).force(self.force).init(&init)?;

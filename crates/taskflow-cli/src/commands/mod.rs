@@ -40,10 +40,12 @@ mod install;
 mod list;
 mod new;
 mod pack;
+mod reject;
 mod schema;
 mod show;
 mod task;
 mod uninstall;
+mod verify;
 mod view;
 
 commands! {
@@ -62,7 +64,9 @@ commands! {
     Inputs => inputs,
     Task => task,
     Advance => advance,
+    Verify => verify,
     Approve => approve,
+    Reject => reject,
     Gate => gate,
     Import => import,
     Pack => pack,

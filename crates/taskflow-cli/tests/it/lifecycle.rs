@@ -74,7 +74,7 @@ fn a_refusal_changes_nothing_and_lists_the_open_moves() {
     let project = project(true);
     project.ok("task set fix-it implemented");
     project.ok("advance fix-it --agent task-git");
-    let before = project.read(".taskflow/tasks/fix-it/task.json");
+    let before = project.json("task show fix-it");
     let refusals = [
         "advance fix-it --agent task-git --to merged",
         "advance fix-it --agent task-review",
@@ -84,7 +84,7 @@ fn a_refusal_changes_nothing_and_lists_the_open_moves() {
         "approve fix-it --agent task-git",
     ];
     assert_snapshot!(refusals.map(|line| format!("$ {line}\n{}", project.run(line))).concat());
-    assert_eq!(project.read(".taskflow/tasks/fix-it/task.json"), before);
+    assert_eq!(project.json("task show fix-it"), before);
 }
 
 #[test]
@@ -178,21 +178,20 @@ fn a_flow_of_two_built_in_agents_runs_to_its_end() {
 #[test]
 fn damaged_and_stale_tasks_are_named_and_can_be_repaired() {
     let project = project(false);
-    for title in ["Починить вход", "Fix it", "!!!", "lost"] {
+    for title in ["Починить вход", "Fix it", "!!!"] {
         project.ok(&format!("task new '{title}'"));
     }
     project.write(".taskflow/tasks/fix-it-2/task.json", "{\n<<<<<<< HEAD\n");
-    let lost = project
-        .read(".taskflow/tasks/lost/task.json")
-        .replace("\"default\"", "\"custom:gone\", \"x-ticket\": 7");
-    project.write(".taskflow/tasks/lost/task.json", &lost);
+    let lost = r#"{"version": 1, "id": "lost", "title": "lost", "flow": "custom:gone", "x-ticket": 7,
+        "status": "draft", "history": [{"event": "created", "time": "2026-01-01T00:00:00Z", "to": "draft"}]}"#;
+    project.write(".taskflow/tasks/lost/task.json", lost);
     assert_snapshot!(project.run("task list"));
 
     assert_eq!(project.json("advance lost --agent taskmaster")["errors"][0]["code"], "stale-task");
     let repaired = project.ok("task set lost draft --flow default");
     assert!(repaired.starts_with("lost: draft -> draft in the flow default, by a person\n"));
     project.ok("advance lost --agent taskmaster");
-    assert!(project.read(".taskflow/tasks/lost/task.json").contains("\"x-ticket\": 7"));
+    assert_eq!(project.read(".taskflow/tasks/lost/task.json"), lost);
 }
 
 #[test]

@@ -6,7 +6,9 @@ use crate::harness::claude;
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
-const PREAPPROVED: [&str; 4] = ["advance", "task new", "task list", "task show"];
+/// Not `verify`, which runs commands, nor `task start` and `task stop`, which take `--force`.
+const PREAPPROVED: [&str; 7] =
+    ["advance", "task new", "task list", "task show", "task doc", "task note", "task next"];
 
 pub(crate) fn settings(config: &Config, out: &mut Output<'_>) {
     if !config.harnesses.contains(Harness::Claude) {

@@ -29,7 +29,7 @@ impl Analysis<'_> {
                 for next in self
                     .routes
                     .handovers_on(agent, status)
-                    .filter(|next| next.mode == HandoverMode::Auto)
+                    .filter(|next| next.mode == HandoverMode::Auto && !self.is_limited(agent, next))
                 {
                     if let Some(to) = turns.get_index_of(&(next.to.clone(), status.clone())) {
                         graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), next);
@@ -38,6 +38,12 @@ impl Analysis<'_> {
             }
         }
         report(self.registry, &graph)
+    }
+
+    /// A `limit` is counted in a task's moves, so it binds only next to an agent that makes some.
+    fn is_limited(&self, agent: &AgentId, next: &Next) -> bool {
+        let moves = |agent| self.routes.route(agent).is_some_and(|route| !route.moves.is_empty());
+        next.limit.is_some() && (moves(agent) || moves(&next.to))
     }
 }
 
@@ -83,7 +89,7 @@ fn report(registry: &Registry, graph: &Graph<'_>) -> Vec<Diagnostic> {
         Some(
             Diagnostic::warning("auto-cycle", message)
                 .at(own.declared.locate(registry))
-                .help("Make one of these handovers `gated`."),
+                .help("Make one of these handovers `gated`, or in a flow give it a `limit`."),
         )
     });
     warnings.collect()

@@ -65,6 +65,7 @@ impl Registry {
             warnings.extend(flow.undeclared_handovers(agent, route, &faulty));
         }
         warnings.extend(flow.auto_cycles());
+        warnings.extend(self.undefined_checks(routes));
 
         // A task that is stuck because an agent is absent or cut off has been explained already.
         let explained = warnings

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    Agent, AgentId, DefinitionId, Flow, HarnessSet, ModuleKind, Status, StatusId,
+    Agent, AgentId, DefinitionId, Evidence, Flow, HarnessSet, ModuleKind, Status, StatusId,
 };
 
 use super::{Declaration, Link, LinkEnd, Move, Next, Route, Routes};
@@ -25,6 +25,7 @@ impl Registry {
                     route.moves.push(Move {
                         from: transition.from.clone(),
                         to: transition.sets.clone(),
+                        needs: self.demands.for_status(None, &transition.sets),
                         declared,
                     });
                 }
@@ -34,6 +35,7 @@ impl Registry {
                     mode: handover.mode,
                     when: handover.when.clone(),
                     label: handover.label.clone(),
+                    limit: handover.limit,
                     declared,
                 }),
                 _ => {}
@@ -45,14 +47,16 @@ impl Registry {
 }
 
 impl Route {
-    /// Keeps the first handover of each target, status and mode. A later one can lend it a `when`.
+    /// Keeps the first handover of each target, status and mode. A later one can lend it a `when`,
+    /// or a lower `limit`.
     fn merge_duplicates(&mut self) {
         let mut merged: IndexMap<_, Next> = IndexMap::new();
         for mut next in self.handovers.drain(..) {
             next.when.take_if(|when| when.trim().is_empty());
-            let when = next.when.clone();
+            let (when, limit) = (next.when.clone(), next.limit);
             let kept = merged.entry((next.to.clone(), next.on.clone(), next.mode)).or_insert(next);
             kept.when = kept.when.take().or(when);
+            kept.limit = kept.limit.into_iter().chain(limit).min();
         }
         self.handovers = merged.into_values().collect();
     }
@@ -80,6 +84,13 @@ pub(crate) fn table(registry: &Registry, flow: &Flow) -> Routes {
     }
     add_links(&mut routes, flow);
     add_edge_moves(&mut routes);
+    let demanded: HashMap<_, _> = routes
+        .statuses()
+        .map(|status| (status.id.clone(), registry.demands.for_status(Some(&routes), &status.id)))
+        .collect();
+    for step in routes.agents.values_mut().flat_map(|route| &mut route.moves) {
+        step.needs = demanded.get(&step.to).cloned().unwrap_or_default();
+    }
     routes
 }
 
@@ -133,6 +144,7 @@ fn add_links(routes: &mut Routes, flow: &Flow) {
                 mode: handover.mode,
                 when: handover.when.clone(),
                 label: None,
+                limit: handover.limit,
                 declared: declared.clone(),
             });
         }
@@ -154,8 +166,14 @@ fn add_edge_moves(routes: &mut Routes) {
         let from_any =
             routes.entry_agents.contains(&link.from) || arriving.clone().any(Option::is_none);
         let mut from: Vec<_> = arriving.flatten().cloned().collect();
-        let mut add =
-            |from| moves.push(Move { from, to: on.clone(), declared: link.declared.clone() });
+        let mut add = |from| {
+            moves.push(Move {
+                from,
+                to: on.clone(),
+                needs: Evidence::default(),
+                declared: link.declared.clone(),
+            })
+        };
         if from_any {
             add(Vec::new());
             // "Any" leaves out terminal statuses, but an edge that reopens a task must still work.

@@ -4,14 +4,19 @@
 //! it, so they cannot disagree.
 
 mod derive;
+mod evidence;
 mod turns;
+
+use std::num::NonZeroU32;
 
 use indexmap::IndexMap;
 use taskflow_schema::{
-    AgentId, DefinitionId, FlowId, HandoverMode, Location, ModuleId, State, Status, StatusId,
+    AgentId, DefinitionId, Evidence, FlowId, HandoverMode, Location, ModuleId, State, Status,
+    StatusId,
 };
 
 pub(crate) use derive::table;
+pub(crate) use evidence::Demands;
 pub use turns::Turn;
 
 use crate::{Reason, Registry, Trail};
@@ -45,6 +50,8 @@ pub struct Move {
     pub from: Vec<StatusId>,
     /// The new status.
     pub to: StatusId,
+    /// The evidence that the new status demands, in the flow and in the config.
+    pub needs: Evidence,
     /// What gave the agent this move.
     pub declared: Declaration,
 }
@@ -63,6 +70,8 @@ pub struct Next {
     pub when: Option<String>,
     /// A caption for diagrams.
     pub label: Option<String>,
+    /// How often a task may take it on `auto` before a person must act.
+    pub limit: Option<NonZeroU32>,
     /// What gave the agent this handover.
     pub declared: Declaration,
 }

@@ -1,5 +1,7 @@
 //! Whose turn it is.
 
+use std::num::NonZeroU32;
+
 use indexmap::IndexMap;
 use taskflow_schema::{AgentId, HandoverMode, StatusId};
 
@@ -15,6 +17,8 @@ pub struct Turn {
     pub from: Option<AgentId>,
     /// Whether a person must agree first.
     pub mode: HandoverMode,
+    /// How often a task may take this turn on `auto` before a person must act.
+    pub limit: Option<NonZeroU32>,
 }
 
 impl Routes {
@@ -24,11 +28,23 @@ impl Routes {
         self.pass_on(self.handed_by(mover, status), status)
     }
 
+    /// The turn of `mover`, once a person has rejected its move.
+    #[doc(hidden)]
+    pub fn turn_back_to(&self, mover: &AgentId) -> Vec<Turn> {
+        let from = Some(mover.clone());
+        let turn = Turn { agent: mover.clone(), from, mode: HandoverMode::Auto, limit: None };
+        self.route(mover).map(|_| turn).into_iter().collect()
+    }
+
     /// The agents that are in turn at `status` whatever came before: the entry agents, and those
     /// that they pass their turn on to.
     pub fn standing_turns(&self, status: &StatusId) -> Vec<Turn> {
-        let turn =
-            |agent: &AgentId| Turn { agent: agent.clone(), from: None, mode: HandoverMode::Auto };
+        let turn = |agent: &AgentId| Turn {
+            agent: agent.clone(),
+            from: None,
+            mode: HandoverMode::Auto,
+            limit: None,
+        };
         self.pass_on(self.entry_agents.iter().map(turn).collect(), status)
     }
 
@@ -36,11 +52,18 @@ impl Routes {
     fn handed_by(&self, agent: &AgentId, status: &StatusId) -> Vec<Turn> {
         let mut turns: IndexMap<&AgentId, Turn> = IndexMap::new();
         for next in self.handovers_on(agent, status).filter(|next| self.route(&next.to).is_some()) {
-            let turn = Turn { agent: next.to.clone(), from: Some(agent.clone()), mode: next.mode };
+            let turn = Turn {
+                agent: next.to.clone(),
+                from: Some(agent.clone()),
+                mode: next.mode,
+                limit: next.limit,
+            };
             let kept = turns.entry(&next.to).or_insert(turn);
             // Where one way leads in both modes, the gate holds.
-            if next.mode == HandoverMode::Gated {
-                kept.mode = HandoverMode::Gated;
+            if next.mode == HandoverMode::Gated || kept.mode == HandoverMode::Gated {
+                (kept.mode, kept.limit) = (HandoverMode::Gated, None);
+            } else {
+                kept.limit = kept.limit.into_iter().chain(next.limit).min();
             }
         }
         turns.into_values().collect()
@@ -65,6 +88,7 @@ impl Routes {
                             agent: to.clone(),
                             from: Some(agent.clone()),
                             mode: HandoverMode::Auto,
+                            limit: None,
                         })
                     },
                 ));

@@ -1,5 +1,7 @@
 //! The kinds of module that move a task on.
 
+use std::num::NonZeroU32;
+
 use serde::{Deserialize, Serialize};
 
 use crate::value::{is_default, one_or_many};
@@ -49,12 +51,15 @@ pub struct Handover {
     /// A caption for diagrams.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// How often a task may take this `auto` handover before a person must act.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<NonZeroU32>,
 }
 
 impl Handover {
     /// A gated handover on any status.
     pub fn new(to: AgentId) -> Self {
-        Self { to, on: None, mode: HandoverMode::Gated, when: None, label: None }
+        Self { to, on: None, mode: HandoverMode::Gated, when: None, label: None, limit: None }
     }
 }
 

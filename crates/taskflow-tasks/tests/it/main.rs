@@ -63,9 +63,17 @@ fn explore(registry: &Registry) -> BTreeMap<Situation, BTreeSet<Situation>> {
             .unwrap()
             .into_text()
     };
-    let path = root.path().join(".taskflow/tasks/t/task.json");
+    let folder = root.path().join(".taskflow/tasks/t/events");
+    let save = || -> Vec<_> {
+        let paths = fs_err::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+        paths.map(|path| (fs_err::read(&path).unwrap(), path)).collect()
+    };
+    let restore = |events: &[(Vec<u8>, std::path::PathBuf)]| {
+        save().into_iter().for_each(|(_, path)| fs_err::remove_file(path).unwrap());
+        events.iter().for_each(|(bytes, path)| fs_err::write(path, bytes).unwrap());
+    };
     let mut graph = BTreeMap::new();
-    let mut pending: Vec<(Situation, _)> = vec![(("open", None), fs_err::read(&path).unwrap())];
+    let mut pending: Vec<(Situation, _)> = vec![(("open", None), save())];
     while let Some((here @ (status, mover), file)) = pending.pop() {
         if graph.contains_key(&here) {
             continue;
@@ -98,18 +106,18 @@ fn explore(registry: &Registry) -> BTreeMap<Situation, BTreeSet<Situation>> {
                 .collect();
             assert_eq!(due, AGENTS.into_iter().filter(|other| handed(agent, to, other)).collect());
             if report.warnings.is_empty() {
-                pending.push(((to, Some(agent)), fs_err::read(&path).unwrap()));
+                pending.push(((to, Some(agent)), save()));
                 if mover.is_none_or(|mover| handed(mover, status, agent)) {
                     onward.insert((to, Some(agent)));
                 }
             }
-            fs_err::write(&path, &file).unwrap();
+            restore(&file);
         }
         graph.insert(here, onward);
         if let Some((_, next)) =
             pending.iter().rfind(|(situation, _)| !graph.contains_key(situation))
         {
-            fs_err::write(&path, next).unwrap();
+            restore(next);
         }
     }
     graph

@@ -1,0 +1,28 @@
+//! `taskflow reject`.
+
+use std::time::SystemTime;
+
+use taskflow_project::Error;
+
+use crate::context::Context;
+use crate::task_text::report_change;
+use crate::ui::Exit;
+
+/// Say no at a gate, and send the task back to the agent that asked; for people
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The task
+    id: String,
+
+    /// What the agent is to change
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    note: String,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let report =
+            context.workspace()?.tasks().reject(&self.id, &self.note, SystemTime::now())?;
+        Ok(report_change(context, &report))
+    }
+}

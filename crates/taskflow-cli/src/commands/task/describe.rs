@@ -1,0 +1,118 @@
+//! `taskflow task new` and `taskflow task edit`.
+
+use std::time::SystemTime;
+
+use camino::Utf8PathBuf;
+use taskflow_project::Error;
+use taskflow_project::schema::TaskId;
+use taskflow_project::tasks::{NewTask, Task, TaskEdit, TaskLists, Tasks};
+
+use super::doc::read_text;
+use crate::commands::as_strs;
+use crate::context::Context;
+use crate::task_text;
+use crate::ui::Exit;
+
+/// Open a task, and print its id
+#[derive(Debug, clap::Args)]
+pub(super) struct New {
+    /// What it is about
+    title: String,
+    /// Its id [default: a slug of the title]
+    #[arg(long)]
+    id: Option<TaskId>,
+    /// Its flow [default: the only installed one, or else `default`]
+    #[arg(long, value_name = "ID")]
+    flow: Option<String>,
+    #[command(flatten)]
+    details: Details,
+}
+
+/// Change a task's title, priority, owner, labels, links or order
+#[derive(Debug, clap::Args)]
+#[command(arg_required_else_help = true)]
+pub(super) struct Edit {
+    /// The task
+    id: String,
+    /// A new title; the id stays
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
+    /// The person who answers for it
+    #[arg(long, value_name = "NAME")]
+    owner: Option<String>,
+    #[command(flatten)]
+    details: Details,
+    /// Take the owner away
+    #[arg(long, conflicts_with = "owner")]
+    no_owner: bool,
+    /// Go back to the default priority
+    #[arg(long, conflicts_with = "priority")]
+    no_priority: bool,
+    /// Take a label away
+    #[arg(long, value_name = "L")]
+    no_label: Vec<String>,
+    /// Stop waiting for this task
+    #[arg(long, value_name = "ID")]
+    no_after: Vec<String>,
+    /// Take a link away
+    #[arg(long, value_name = "URL")]
+    no_link: Vec<String>,
+}
+
+#[derive(Debug, clap::Args)]
+struct Details {
+    /// How urgent it is, from 0, which goes first, to 4; a new task has 2
+    #[arg(long, value_name = "N")]
+    priority: Option<u8>,
+    /// A word to find it by; may be repeated
+    #[arg(long, value_name = "L")]
+    label: Vec<String>,
+    /// A task that is to be finished first; may be repeated
+    #[arg(long, value_name = "ID")]
+    after: Vec<String>,
+    /// A URL, such as an issue's or a pull request's; may be repeated
+    #[arg(long, value_name = "URL")]
+    link: Vec<String>,
+    /// A file, or `-` for stdin, with a longer description; it becomes the document `body`
+    #[arg(long, value_name = "FILE")]
+    body: Option<Utf8PathBuf>,
+}
+
+impl New {
+    pub(super) fn run(self, context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
+        let Details { priority, label, after, link, body } = &self.details;
+        let body = body.as_deref().map(|file| read_text(context, file)).transpose()?;
+        let mut new = NewTask::new(&self.title);
+        (new.id, new.flow, new.priority) = (self.id, self.flow.as_deref(), *priority);
+        (new.lists, new.body) = (lists(label, after, link), body.as_deref());
+        let report = tasks.create(&new, SystemTime::now())?;
+        context.ui.diagnostics(&report.warnings);
+        // Only the id goes to stdout, so that a script can capture it.
+        context.ui.report(&report, || format!("{}\n", report.task.id));
+        context.ui.aside(&task_text::next_steps(&report));
+        Ok(Exit::Done)
+    }
+}
+
+impl Edit {
+    pub(super) fn run(self, context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
+        let Details { priority, label, after, link, body } = &self.details;
+        let body = body.as_deref().map(|file| read_text(context, file)).transpose()?;
+        let mut edit = TaskEdit::default();
+        (edit.title, edit.body) = (self.title.as_deref(), body.as_deref());
+        edit.priority = priority.or(self.no_priority.then_some(Task::DEFAULT_PRIORITY));
+        edit.owner = (self.no_owner || self.owner.is_some()).then_some(self.owner.as_deref());
+        edit.add = lists(label, after, link);
+        edit.remove = lists(&self.no_label, &self.no_after, &self.no_link);
+        let report = tasks.edit(&self.id, &edit, SystemTime::now())?;
+        context.ui.diagnostics(&report.warnings);
+        context.ui.report(&report, || task_text::facts(&report));
+        Ok(Exit::Done)
+    }
+}
+
+fn lists<'a>(labels: &'a [String], after: &'a [String], links: &'a [String]) -> TaskLists<'a> {
+    let mut lists = TaskLists::default();
+    (lists.labels, lists.after, lists.links) = (as_strs(labels), as_strs(after), as_strs(links));
+    lists
+}

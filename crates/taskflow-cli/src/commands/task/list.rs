@@ -1,0 +1,94 @@
+//! `taskflow task list`.
+
+use taskflow_project::Error;
+use taskflow_project::tasks::{Board, TaskFilter, TaskReport, Tasks};
+
+use crate::commands::as_strs;
+use crate::context::Context;
+use crate::render::{self, clipped};
+use crate::ui::Exit;
+
+/// How much of a title, or of a claim's name, is printed. `--json` has all of it.
+const MAX_CELL_CHARS: usize = 80;
+
+/// Show the board: the tasks by status, and whose turn it is
+#[derive(Debug, Default, PartialEq, clap::Args)]
+pub(super) struct Args {
+    /// Only those that are neither finished nor cancelled
+    #[arg(long)]
+    open: bool,
+    /// Only those that wait for a person
+    #[arg(long)]
+    waiting: bool,
+    /// Only those at this status; may be repeated
+    #[arg(long)]
+    status: Vec<String>,
+    /// Only those of this flow
+    #[arg(long, value_name = "ID")]
+    flow: Option<String>,
+    /// Only those with this label; if repeated, with all of them
+    #[arg(long, value_name = "L")]
+    label: Vec<String>,
+    /// Only those of this owner
+    #[arg(long, value_name = "NAME")]
+    owner: Option<String>,
+    /// Only those with this text in their id, title, labels, notes or documents
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    search: Option<String>,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
+        let mut filter = TaskFilter::default();
+        (filter.open, filter.waiting) = (self.open, self.waiting);
+        (filter.statuses, filter.labels) = (as_strs(&self.status), as_strs(&self.label));
+        (filter.flow, filter.owner) = (self.flow.as_deref(), self.owner.as_deref());
+        filter.search = self.search.as_deref();
+        let board = tasks.list_matching(&filter)?;
+        context.ui.diagnostics(&board.warnings);
+        board.tasks.iter().for_each(|report| context.ui.diagnostics(&report.warnings));
+        context.ui.report(&board, || match board.tasks[..] {
+            [] if self != Self::default() => "No task matches.\n".to_owned(),
+            [] if board.warnings.is_empty() => {
+                "There are no tasks. Open one with `taskflow task new TITLE`.\n".to_owned()
+            }
+            [] => "No task can be read. Mend the files that the warnings name.\n".to_owned(),
+            _ => table(&board),
+        });
+        Ok(Exit::Done)
+    }
+}
+
+fn table(board: &Board) -> String {
+    let columns = board
+        .tasks
+        .chunk_by(|a, b| (&a.task.flow, &a.task.status) == (&b.task.flow, &b.task.status));
+    let rows = columns.flat_map(|column| {
+        column.iter().enumerate().map(|(index, report @ TaskReport { task, .. })| {
+            let heading = |text: &str| if index == 0 { text.to_owned() } else { String::new() };
+            [
+                heading(task.flow.as_str()),
+                heading(task.status.as_str()),
+                task.id.to_string(),
+                task.priority.to_string(),
+                whose_turn(report),
+                clipped(&task.title, MAX_CELL_CHARS),
+            ]
+        })
+    });
+    render::table(["FLOW", "STATUS", "TASK", "PRIORITY", "TURN", "TITLE"], rows)
+}
+
+fn whose_turn(report: &TaskReport) -> String {
+    let agents = report
+        .next
+        .iter()
+        .map(|next| format!("{}{}", next.agent, if next.awaits_gate { " (gated)" } else { "" }));
+    match &report.task.claim {
+        _ if report.task.cancelled => "nobody (cancelled)".to_owned(),
+        Some(claim) => format!("claimed by {}", clipped(&claim.name, MAX_CELL_CHARS)),
+        None if report.blocked && !report.terminal => "nobody (blocked)".to_owned(),
+        None if report.next.is_empty() => "nobody".to_owned(),
+        None => agents.collect::<Vec<_>>().join(", "),
+    }
+}

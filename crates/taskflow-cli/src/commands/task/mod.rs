@@ -1,0 +1,201 @@
+//! `taskflow task`.
+
+mod describe;
+mod doc;
+mod list;
+mod stats;
+
+use std::time::SystemTime;
+
+use taskflow_project::Error;
+use taskflow_project::tasks::{Set, Start, Tasks};
+
+use crate::context::Context;
+use crate::render::{count, plain};
+use crate::task_text::{self, report_change};
+use crate::ui::Exit;
+
+/// Open tasks, find the next one to do, and keep them in step across clones
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    New(describe::New),
+    List(list::Args),
+    /// Show a task: its status, documents and history, and the command that comes next
+    Show {
+        /// The task
+        id: String,
+    },
+    Edit(describe::Edit),
+    /// Add a remark to a task's history, without moving it
+    Note {
+        /// The task
+        id: String,
+        /// The remark
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    Doc(doc::Args),
+    /// Name the most urgent task that an agent can start now; exits 1 if there is none
+    Next {
+        /// Only a task that this agent can take
+        #[arg(long)]
+        agent: Option<String>,
+        /// Claim it too, so that no other caller gets it
+        #[arg(long)]
+        start: bool,
+        /// Whom the claim is for [default: git's user.name]
+        #[arg(long = "as", value_name = "NAME", requires = "start")]
+        name: Option<String>,
+    },
+    /// Claim a task for this worktree, so that nobody else starts it; exits 1 if it is claimed
+    Start {
+        /// The task
+        id: String,
+        /// Whom the claim is for [default: git's user.name]
+        #[arg(long = "as", value_name = "NAME")]
+        name: Option<String>,
+        /// Take over someone else's claim; for people
+        #[arg(long)]
+        force: bool,
+    },
+    /// Give a claim back, so that someone else can start the task
+    Stop {
+        /// The task
+        id: String,
+        /// End the claim of another worktree; for people
+        #[arg(long)]
+        force: bool,
+    },
+    /// Exchange task events with a git remote; changes no branch or working file
+    Sync {
+        /// A remote's name or URL [default: `taskRemote` in the config]
+        remote: Option<String>,
+    },
+    /// Show how long tasks stay at each status and gate, review rounds, and tasks finished by week
+    Stats,
+    /// Set any status of the task's flow; for people
+    Set {
+        /// The task
+        id: String,
+        /// The new status
+        status: String,
+        /// Move the task into this flow
+        #[arg(long, value_name = "ID")]
+        flow: Option<String>,
+        /// A remark for the task's history
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        note: Option<String>,
+    },
+    /// Call a task off, so that it makes no move and blocks no other; for people
+    Cancel(Remarked),
+    /// Take a cancellation back; for people
+    Reopen(Remarked),
+    /// Remove a task for good, in every worktree and clone; for people
+    Remove {
+        /// The task
+        id: String,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+struct Remarked {
+    /// The task
+    id: String,
+    /// A remark for the task's history
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    note: Option<String>,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let workspace = context.workspace()?;
+        let (tasks, now) = (workspace.tasks(), SystemTime::now());
+        let changed = match self.action {
+            Action::New(args) => return args.run(context, tasks),
+            Action::List(args) => return args.run(context, tasks),
+            Action::Edit(args) => return args.run(context, tasks),
+            Action::Doc(args) => return args.run(context, tasks),
+            Action::Stats => return stats::run(context, tasks),
+            Action::Show { id } => return show(context, tasks, &id),
+            Action::Sync { remote } => return sync(context, tasks, remote.as_deref()),
+            Action::Next { agent, start, name } => {
+                let start = start.then(|| claim(name.as_deref(), false));
+                return next(context, tasks, agent.as_deref(), start);
+            }
+            Action::Note { id, text } => tasks.note(&id, &text, now),
+            Action::Start { id, name, force } => {
+                tasks.start(&id, &claim(name.as_deref(), force), now)
+            }
+            Action::Stop { id, force } => {
+                let report = tasks.stop(&id, force, now)?;
+                return Ok(task_text::report(context, &report, "nobody has it now"));
+            }
+            Action::Set { id, status, flow, note } => {
+                let mut set = Set::to(&status);
+                (set.flow, set.note) = (flow.as_deref(), note.as_deref());
+                tasks.set(&id, &set, now)
+            }
+            Action::Cancel(Remarked { id, note }) => {
+                let report = tasks.cancel(&id, note.as_deref(), now)?;
+                return Ok(task_text::report(context, &report, "cancelled"));
+            }
+            Action::Reopen(Remarked { id, note }) => tasks.reopen(&id, note.as_deref(), now),
+            Action::Remove { id } => {
+                let report = tasks.remove(&id, now)?;
+                context.ui.report(&report, || {
+                    format!("{}: removed. Its files stay, as the record of that.\n", report.task.id)
+                });
+                return Ok(Exit::Done);
+            }
+        };
+        Ok(report_change(context, &changed?))
+    }
+}
+
+fn claim(name: Option<&str>, force: bool) -> Start<'_> {
+    let mut start = Start::default();
+    (start.name, start.force) = (name, force);
+    start
+}
+
+fn show(context: &Context, tasks: Tasks<'_>, id: &str) -> Result<Exit, Error> {
+    let report = tasks.show(id)?;
+    context.ui.diagnostics(&report.warnings);
+    context.ui.report(&report, || task_text::whole(&report));
+    Ok(Exit::Done)
+}
+
+fn next(
+    context: &Context,
+    tasks: Tasks<'_>,
+    agent: Option<&str>,
+    start: Option<Start<'_>>,
+) -> Result<Exit, Error> {
+    let next = match start {
+        Some(start) => tasks.start_next(agent, &start, SystemTime::now())?,
+        None => tasks.next(agent)?,
+    };
+    context.ui.diagnostics(&next.report.warnings);
+    context.ui.report(&next, || {
+        let command = next.command.as_deref().unwrap_or(next.agent.as_str());
+        let lead = if start.is_some() { "It is claimed for this worktree. Next:" } else { "Next:" };
+        format!("{}\n{lead}\n  {}\n", task_text::heading(&next.report), plain(command))
+    });
+    Ok(Exit::Done)
+}
+
+fn sync(context: &Context, tasks: Tasks<'_>, remote: Option<&str>) -> Result<Exit, Error> {
+    let synced = tasks.sync(remote)?;
+    context.ui.diagnostics(&synced.warnings);
+    context.ui.report(&synced, || {
+        let (received, remote) = (count(synced.received, "event"), plain(&synced.remote));
+        format!("In step with {remote}: received {received}, and sent {}.\n", synced.sent)
+    });
+    Ok(Exit::Done)
+}

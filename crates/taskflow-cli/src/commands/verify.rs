@@ -1,0 +1,101 @@
+//! `taskflow verify`.
+
+use std::io::{self, Read};
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+
+use camino::Utf8Path;
+use serde::Serialize;
+use taskflow_project::Error;
+use taskflow_project::schema::{CheckName, Diagnostic, secrets};
+
+use crate::context::Context;
+use crate::render::{BOLD, paint};
+use crate::ui::Exit;
+
+/// Run the project's checks for a task, and record the results as evidence; exits 1 if one fails
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The task
+    id: String,
+
+    /// Names from `checks` in the config [default: those that the task's open moves need]
+    #[arg(value_name = "CHECK")]
+    checks: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    id: String,
+    passed: bool,
+    checks: Vec<Run>,
+    warnings: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+struct Run {
+    check: CheckName,
+    passed: bool,
+    /// Both of its streams. Without `--json` they have gone to ours.
+    output: String,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let (workspace, ui) = (context.workspace()?, &context.ui);
+        let tasks = workspace.tasks();
+        let (mut runs, mut warnings) = (Vec::new(), Vec::new());
+        for (check, command) in tasks.checks_for(&self.id, &super::as_strs(&self.checks))? {
+            ui.aside(&(paint(BOLD, format_args!("{check}: {}", secrets::mask(&command))) + "\n"));
+            let mut output = String::new();
+            let captured = ui.is_json().then_some(&mut output);
+            let run = |command: &str| run_shell(command, workspace.root(), captured);
+            let report = tasks.verify(&self.id, check.as_str(), run, SystemTime::now())?;
+            let passed =
+                report.task.evidence.iter().any(|result| result.check == check && result.passed);
+            warnings.extend(report.warnings);
+            runs.push(Run { check, passed, output });
+        }
+        warnings.dedup();
+        ui.diagnostics(&warnings);
+        let report = Report {
+            id: self.id,
+            passed: runs.iter().all(|run| run.passed),
+            checks: runs,
+            warnings,
+        };
+        ui.report(&report, || text(&report));
+        Ok(if report.passed { Exit::Done } else { Exit::No })
+    }
+}
+
+/// Says whether `line` succeeded. Its output goes to `captured`, or else to our own streams.
+fn run_shell(line: &str, folder: &Utf8Path, captured: Option<&mut String>) -> io::Result<bool> {
+    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
+    let mut command = Command::new(shell);
+    command.args([flag, line]).current_dir(folder).stdin(Stdio::null());
+    let Some(captured) = captured else { return Ok(command.status()?.success()) };
+
+    let (mut reader, writer) = io::pipe()?;
+    let mut child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    // The command holds our end of the pipe, which would keep it from ending.
+    drop(command);
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes)?;
+    *captured = String::from_utf8_lossy(&bytes).into_owned();
+    Ok(child.wait()?.success())
+}
+
+fn text(Report { id, passed, checks, .. }: &Report) -> String {
+    if checks.is_empty() {
+        return format!("No open move of task `{id}` needs a check, so none was run.\n");
+    }
+    let lines = checks
+        .iter()
+        .map(|run| format!("{}: {}\n", run.check, if run.passed { "passed" } else { "failed" }));
+    let next = match passed {
+        true => "This holds until a file changes. Committing does not change it.\n",
+        false => "Mend the cause, and verify again.\n",
+    };
+    lines.collect::<String>() + next
+}

@@ -1,0 +1,55 @@
+//! What a working tree holds, committed or not, in a form that changes only when that does.
+
+use crate::command::Git;
+use crate::{GitError, Repository};
+
+/// The mode that git gives a submodule.
+const SUBMODULE: &[u8] = b"160000";
+
+impl Repository {
+    /// The mode, content hash and path of each file that a commit of everything would hold, less
+    /// those whose path `is_left_out`. Nothing is written to the repository.
+    pub fn content(&self, is_left_out: fn(&str) -> bool) -> Result<Vec<u8>, GitError> {
+        // Git updates a copy of the index, and so reads only the files that have changed.
+        let scratch = tempfile::tempdir()?;
+        let index = scratch.path().join("index");
+        if let Ok(mut original) = std::fs::File::open(self.git_directory.join("index")) {
+            let mut copy = std::fs::File::create(&index)?;
+            std::io::copy(&mut original, &mut copy)?;
+            // Git distrusts what it knows of files that are as new as the index.
+            copy.set_modified(original.metadata()?.modified()?)?;
+        }
+        let git = |args: &[&str]| {
+            let settings = ["-c", "core.splitIndex=false", "-c", "core.safecrlf=false"];
+            Git::new(self.top(), &[&settings, args].concat()).index(&index)
+        };
+        let is_counted = |path: &[u8]| !is_left_out(&String::from_utf8_lossy(path));
+
+        let changed =
+            git(&["ls-files", "-z", "--modified", "--others", "--exclude-standard"]).output()?;
+        // A name that ends in a slash is another repository or worktree, with content of its own.
+        let changed = entries(&changed).filter(|path| !path.ends_with(b"/\0") && is_counted(path));
+        git(&["update-index", "--info-only", "--add", "--remove", "--replace", "-z", "--stdin"])
+            .output_for(&changed.collect::<Vec<_>>().concat())?;
+
+        let mut content = Vec::new();
+        for entry in entries(&git(&["ls-files", "-z", "--stage"]).output()?) {
+            let path = entry.splitn(2, |byte| *byte == b'\t').last().unwrap_or_default();
+            if is_counted(path) {
+                content.extend(entry);
+            }
+            if entry.starts_with(SUBMODULE) {
+                let top = self.top().join(String::from_utf8_lossy(path).trim_end_matches('\0'));
+                if let Some(inner) = Self::around(&top).filter(|inner| inner.top() == top) {
+                    content.extend(inner.content(is_left_out)?);
+                }
+            }
+        }
+        Ok(content)
+    }
+}
+
+/// Each entry of what git prints with `-z`, with its terminator.
+fn entries(listing: &[u8]) -> impl Iterator<Item = &[u8]> {
+    listing.split_inclusive(|byte| *byte == 0)
+}

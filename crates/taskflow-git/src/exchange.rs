@@ -1,0 +1,122 @@
+//! Files that clones exchange through one ref of taskflow's own, and that are only ever added.
+
+use std::io::Write;
+
+use camino::Utf8Path;
+use taskflow_schema::ProjectPath;
+
+use crate::command::Git;
+use crate::objects::{self, Blob, Mode};
+use crate::{GitError, Repository};
+
+/// The ref, which has this name here and on the remote. It is no branch, and is never checked out.
+pub const SYNC_REF: &str = "refs/taskflow/tasks";
+
+/// What a remote had under [`SYNC_REF`] when it was asked.
+#[derive(Debug)]
+pub struct Exchange<'a> {
+    folder: &'a Utf8Path,
+    remote: &'a str,
+    tip: Option<String>,
+    files: Vec<RemoteFile>,
+}
+
+/// A file that the remote has. Its path is data, and may be anything.
+#[derive(Debug)]
+pub struct RemoteFile {
+    /// Its path in the ref's tree.
+    pub path: String,
+    blob: Blob,
+}
+
+impl RemoteFile {
+    /// Whether it is a regular file of at most `limit` bytes.
+    pub fn is_plain(&self, limit: u64) -> bool {
+        self.blob.mode != Mode::Link && self.blob.size <= limit
+    }
+}
+
+impl Repository {
+    /// Fetches what `remote`, a name or a URL, has. No branch, index or working file changes.
+    pub fn exchange_with<'a>(&'a self, remote: &'a str) -> Result<Exchange<'a>, GitError> {
+        let folder = self.top();
+        let tip = tip_of(folder, remote)?;
+        let mut files = Vec::new();
+        if let Some(tip) = &tip {
+            let known = Git::new(folder, &["rev-parse", "--verify", "--quiet", SYNC_REF]).line();
+            if known.ok().as_ref() != Some(tip) {
+                let quiet =
+                    ["--quiet", "--no-write-fetch-head", "--no-auto-maintenance", "--refmap="];
+                let alone = ["--no-tags", "--no-recurse-submodules", "--no-filter"];
+                Git::new(
+                    folder,
+                    &[&["fetch"][..], &quiet, &alone, &["--", remote, SYNC_REF]].concat(),
+                )
+                .output()?;
+                remember(folder, tip);
+            }
+            let listed = objects::list(folder, tip)?;
+            files.extend(listed.into_iter().map(|(path, blob)| RemoteFile { path, blob }));
+        }
+        Ok(Exchange { folder, remote, tip, files })
+    }
+}
+
+impl Exchange<'_> {
+    /// The remote's files.
+    pub fn files(&self) -> &[RemoteFile] {
+        &self.files
+    }
+
+    /// The content of each of `files`, in their order.
+    pub fn read(&self, files: &[&RemoteFile]) -> Result<Vec<Vec<u8>>, GitError> {
+        objects::read(self.folder, &files.iter().map(|file| &file.blob).collect::<Vec<_>>())
+    }
+
+    /// Adds `files` to the remote's. Gives `false`, and changes nothing, if another clone was first.
+    pub fn send(&self, files: &[(ProjectPath, &[u8])]) -> Result<bool, GitError> {
+        let commit = self.commit(files)?;
+        let refspec = format!("{commit}:{SYNC_REF}");
+        let alone = ["--no-follow-tags", "--recurse-submodules=no"];
+        let push = [&["push", "--quiet"][..], &alone, &["--", self.remote, &refspec]].concat();
+        match Git::new(self.folder, &push).output() {
+            Ok(_) => {
+                remember(self.folder, &commit);
+                Ok(true)
+            }
+            Err(_) if tip_of(self.folder, self.remote)? != self.tip => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A commit on top of the remote's that adds `files`. It moves no ref.
+    fn commit(&self, files: &[(ProjectPath, &[u8])]) -> Result<String, GitError> {
+        let message = "Add task events\n";
+        let parent = self.tip.as_ref().map(|tip| format!("from {tip}\n")).unwrap_or_default();
+        let mut script = format!(
+            "commit {SYNC_REF}\nmark :1\ncommitter taskflow <> now\ndata {}\n{message}{parent}",
+            message.len()
+        )
+        .into_bytes();
+        for (path, bytes) in files {
+            writeln!(script, "M 100644 inline {path}\ndata {}", bytes.len())?;
+            script.extend(*bytes);
+        }
+        // A `reset` with no commit makes git forget the ref that it would have moved.
+        writeln!(script, "\nget-mark :1\nreset {SYNC_REF}")?;
+        let import = Git::new(self.folder, &["fast-import", "--quiet", "--date-format=now"]);
+        Ok(String::from_utf8_lossy(&import.output_for(&script)?).trim().to_owned())
+    }
+}
+
+fn tip_of(folder: &Utf8Path, remote: &str) -> Result<Option<String>, GitError> {
+    let refs = Git::new(folder, &["ls-remote", "--", remote, SYNC_REF]).output()?;
+    let refs = String::from_utf8_lossy(&refs);
+    let mut refs = refs.lines().filter_map(|line| line.split_once('\t'));
+    Ok(refs.find(|(_, name)| *name == SYNC_REF).map(|(commit, _)| commit.to_owned()))
+}
+
+/// The local ref only spares the next fetch some work, so losing a race for it does no harm.
+fn remember(folder: &Utf8Path, commit: &str) {
+    let _ = Git::new(folder, &["update-ref", SYNC_REF, commit]).output();
+}

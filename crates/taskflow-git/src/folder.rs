@@ -1,0 +1,54 @@
+//! A folder beyond the project: taskflow's own in git's common directory, or another worktree's.
+
+use std::io::{self, Write};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use taskflow_schema::ProjectPath;
+
+/// Where a file is written before it is renamed into place.
+const STAGED: &str = ".staged";
+
+/// A folder that need not exist.
+#[derive(Debug, Clone)]
+pub struct Folder(Utf8PathBuf);
+
+impl Folder {
+    /// The folder at `path`.
+    pub fn new(path: Utf8PathBuf) -> Self {
+        Self(path)
+    }
+
+    /// Its path.
+    pub fn path(&self) -> &Utf8Path {
+        &self.0
+    }
+
+    /// The names in the folder `below`. One that cannot be read has none.
+    pub fn names(&self, below: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.join(below)).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    }
+
+    /// The content of the file at `path`, if there is one. A link is not followed.
+    pub fn read(&self, path: &ProjectPath, limit: u64) -> io::Result<Option<Vec<u8>>> {
+        let path = self.0.join(path.as_str());
+        match path.symlink_metadata() {
+            Ok(found) if found.is_file() && found.len() <= limit => fs_err::read(path).map(Some),
+            Ok(_) => Err(io::Error::other("it is too large, or not a regular file")),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// Writes a whole file or none. The caller holds the clone's lock.
+    pub fn write(&self, path: &ProjectPath, bytes: &[u8]) -> io::Result<()> {
+        let (staged, path) = (self.0.join(STAGED), self.0.join(path.as_str()));
+        path.parent().into_iter().try_for_each(fs_err::create_dir_all)?;
+        fs_err::File::create(&staged)?.write_all(bytes)?;
+        fs_err::rename(staged, path)
+    }
+
+    /// Removes the file at `path`.
+    pub fn remove(&self, path: &ProjectPath) -> io::Result<()> {
+        fs_err::remove_file(self.0.join(path.as_str()))
+    }
+}

@@ -1,0 +1,115 @@
+//! What the worktrees of one clone have in common. Finding it takes no run of git.
+
+use std::io;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::command::Git;
+use crate::{Folder, Worktree};
+
+/// taskflow's own folder in git's common directory.
+const OWN_FOLDER: &str = "taskflow";
+
+/// A clone, as seen from a folder in one of its worktrees.
+#[derive(Debug, Clone)]
+pub struct Repository {
+    pub(crate) worktree: Worktree,
+    /// This worktree's own git directory, which holds its index.
+    pub(crate) git_directory: Utf8PathBuf,
+    common_directory: Utf8PathBuf,
+}
+
+/// Who is at work, and on what, as far as git knows.
+#[derive(Debug, Clone, Default)]
+pub struct Author {
+    /// Git's `user.name`.
+    pub user: Option<String>,
+    /// The branch that is checked out.
+    pub branch: Option<String>,
+    /// The commit that is checked out.
+    pub commit: Option<String>,
+}
+
+impl Repository {
+    /// The clone that `folder`, an absolute path without links, lies in.
+    pub fn around(folder: &Utf8Path) -> Option<Self> {
+        let worktree = Worktree::around(folder)?;
+        let entry = worktree.top().join(".git");
+        let git_directory = pointer(&entry, "gitdir: ").unwrap_or(entry);
+        let common_directory =
+            pointer(&git_directory.join("commondir"), "").unwrap_or(git_directory.clone());
+        let is_real = git_directory.join("HEAD").is_file();
+        is_real.then_some(Self { worktree, git_directory, common_directory })
+    }
+
+    /// The top folder of this worktree.
+    pub fn top(&self) -> &Utf8Path {
+        self.worktree.top()
+    }
+
+    /// The folder that it is seen from, as a path from the top. At the top it is empty.
+    pub fn prefix(&self) -> &Utf8Path {
+        self.worktree.folder().strip_prefix(self.top()).unwrap_or(Utf8Path::new(""))
+    }
+
+    /// The top folders of the clone's other worktrees, in path order.
+    pub fn other_worktrees(&self) -> Vec<Utf8PathBuf> {
+        let linked = self.common_directory.join("worktrees").read_dir_utf8().into_iter().flatten();
+        let entries =
+            linked.flatten().filter_map(|entry| pointer(&entry.path().join("gitdir"), ""));
+        let entries = entries.chain([self.common_directory.clone()]);
+        let mut tops: Vec<_> =
+            entries.filter_map(|entry| Some(entry.parent()?.to_owned())).collect();
+        // A worktree may have been deleted, and its place taken by another repository.
+        tops.retain(|top| {
+            top != self.top()
+                && Self::around(top).is_some_and(|other| {
+                    other.top() == top && other.common_directory == self.common_directory
+                })
+        });
+        tops.sort();
+        tops
+    }
+
+    /// The folder `name` of taskflow's own, which all the worktrees share. It may not exist yet.
+    pub fn shared_folder(&self, name: &str) -> Folder {
+        Folder::new(self.common_directory.join(OWN_FOLDER).join(name))
+    }
+
+    /// What to lock in order to be the clone's only writer of tasks.
+    ///
+    /// Where it can be, this is the common directory itself, which needs no right to write in it.
+    pub fn lock_handle(&self) -> io::Result<std::fs::File> {
+        if cfg!(unix) {
+            return std::fs::File::open(&self.common_directory);
+        }
+        let folder = self.common_directory.join(OWN_FOLDER);
+        fs_err::create_dir_all(&folder)?;
+        std::fs::File::options().append(true).create(true).read(true).open(folder.join("lock"))
+    }
+
+    /// Asks git who is at work. What it does not know, as in a new repository, is left out.
+    pub fn author(&self) -> Author {
+        let ask = |args: &[&str]| {
+            let output = Git::new(self.top(), args).output().unwrap_or_default();
+            String::from_utf8_lossy(&output).into_owned()
+        };
+        let head = ask(&["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]);
+        let mut head = head.lines();
+        Author {
+            user: ask(&["config", "user.name"]).lines().next().map(str::to_owned),
+            commit: head.next().map(str::to_owned),
+            branch: head
+                .next()
+                .and_then(|name| name.strip_prefix("refs/heads/"))
+                .map(str::to_owned),
+        }
+    }
+}
+
+/// The path that git has written in `file` after `prefix`, from the file's folder.
+fn pointer(file: &Utf8Path, prefix: &str) -> Option<Utf8PathBuf> {
+    let text = std::fs::read_to_string(file).ok()?;
+    let target = text.strip_prefix(prefix)?.trim_end_matches(['\r', '\n']);
+    file.parent()?.join(target).canonicalize_utf8().ok()
+}

@@ -1,0 +1,93 @@
+//! Starts a project.
+
+use taskflow_install::Change;
+use taskflow_schema::{DefinitionId, HarnessSet, Value};
+
+use crate::config_file::ConfigFile;
+use crate::{Editor, Error, Outcome, Project, items};
+
+const DEFAULT_FLOW: &str = "flow:default";
+
+/// How to start a project.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Init {
+    /// The harnesses to install for. `None` keeps what the config has, or the default.
+    pub harnesses: Option<HarnessSet>,
+    /// Whether to write only the config, without the default flow, and install nothing.
+    pub bare: bool,
+    /// The flows to install in the place of the default one, or beside what is installed already.
+    pub flows: Vec<String>,
+}
+
+impl Editor {
+    /// Writes the config and installs the default flow, or those that `init` names. A config that
+    /// installs something keeps its list.
+    pub fn init(&self, init: &Init) -> Result<Outcome, Error> {
+        self.transact(|staged| {
+            let mut file = ConfigFile::read_or_start(&self.root)?;
+            if let Some(harnesses) =
+                init.harnesses.or(file.is_new().then_some(file.config().harnesses))
+            {
+                file.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))?;
+            }
+            let mut project = Project::load(&self.root, &file)?;
+            let flows = init.flows.iter().map(|name| {
+                let flow = project.registry.find_routes(name)?.flow().clone();
+                Ok(DefinitionId::from(flow).to_string())
+            });
+            let mut flows = flows.collect::<Result<Vec<_>, Error>>()?;
+            if flows.is_empty() && !init.bare && file.config().install.is_empty() {
+                flows.push(DEFAULT_FLOW.to_owned());
+            }
+            items::add(
+                &mut project,
+                &mut file,
+                &flows.iter().map(String::as_str).collect::<Vec<_>>(),
+            )?;
+
+            if !init.bare {
+                self.reconcile(&project, file, staged)?;
+                staged.outcome.hints.extend(first_step(&project, &staged.outcome.changes));
+                return Ok(());
+            }
+            staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
+            if !project.plan().is_ok_and(|plan| plan.is_empty()) {
+                let hint = "Nothing was installed. Run `taskflow install` to bring the files in \
+                            line with the config.";
+                staged.outcome.hints.push(hint.to_owned());
+            }
+            Ok(())
+        })
+    }
+}
+
+/// What to do after an `init` that made `changes`.
+fn first_step(project: &Project, changes: &[Change]) -> Option<String> {
+    let flows = project.selection().flows;
+    if flows.is_empty() {
+        return Some(format!(
+            "The config lists items already, so the default flow was not added. To get it, run \
+             `taskflow install {DEFAULT_FLOW}`."
+        ));
+    }
+    // The agent that takes new work is the first that can move a new task.
+    let mut openers = flows.iter().filter_map(|flow| {
+        let routes = project.registry.routes(flow)?;
+        let first = &routes.first_status().id;
+        routes.entry_agents().iter().find(|agent| routes.moves_from(agent, first).next().is_some())
+    });
+    let opener = openers
+        .find(|agent| changes.iter().any(|change| change.owner == Some((*agent).clone().into())))?;
+    let agent = project.registry.agent(opener)?;
+    let harnesses = project.config.harnesses.iter();
+    let mut spellings = harnesses.filter_map(|harness| Some((harness, agent.invocation(harness)?)));
+    let (_, first) = spellings.next()?;
+    let others: String = spellings
+        .filter(|(_, spelling)| *spelling != first)
+        .map(|(harness, spelling)| format!(" (`{spelling}` in {})", harness.title()))
+        .collect();
+    Some(format!(
+        "Commit these files. Then open your coding agent here, and give `{first}`{others} some work."
+    ))
+}

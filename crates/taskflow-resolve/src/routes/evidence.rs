@@ -1,0 +1,99 @@
+//! The evidence that each move needs: the flow's own demands, with the config's.
+
+use indexmap::{IndexMap, IndexSet};
+use taskflow_schema::{CheckName, Config, Diagnostic, Evidence, Origin, StatusId, did_you_mean};
+
+use super::Routes;
+use crate::Registry;
+
+/// What a project's config says of evidence.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Demands {
+    /// The names of the checks that it defines.
+    checks: Vec<CheckName>,
+    by_status: IndexMap<StatusId, Evidence>,
+}
+
+impl Demands {
+    pub(crate) fn of(config: &Config) -> Self {
+        Self { checks: config.checks.keys().cloned().collect(), by_status: config.evidence.clone() }
+    }
+
+    /// All that the flow and the config demand for `status`, with `allChecks` spelt out.
+    pub(super) fn for_status(&self, routes: Option<&Routes>, status: &StatusId) -> Evidence {
+        let in_flow = |name: &StatusId| routes?.status(name);
+        let configured = self
+            .by_status
+            .iter()
+            .filter(|(name, _)| in_flow(name).map_or(*name, |named| &named.id) == status);
+        let own = in_flow(status).map(|status| &status.evidence);
+        let (mut checks, mut docs) = (IndexSet::new(), IndexSet::new());
+        for demand in own.into_iter().chain(configured.map(|(_, demand)| demand)) {
+            checks.extend(
+                demand.checks.iter().chain(self.checks.iter().filter(|_| demand.all_checks)),
+            );
+            docs.extend(&demand.docs);
+        }
+        let mut evidence = Evidence::default();
+        evidence.checks = checks.into_iter().cloned().collect();
+        evidence.docs = docs.into_iter().cloned().collect();
+        evidence
+    }
+
+    fn undefined<'a>(
+        &self,
+        evidence: &'a Evidence,
+    ) -> impl Iterator<Item = (usize, &'a CheckName)> {
+        evidence.checks.iter().enumerate().filter(|(_, check)| !self.checks.contains(check))
+    }
+
+    fn how_to_define(&self, check: &CheckName) -> String {
+        let define =
+            format!("Add `\"checks\": {{\"{check}\": \"COMMAND\"}}` to `.taskflow/config.json`.");
+        did_you_mean(check.as_str(), &self.checks, define)
+    }
+}
+
+impl Registry {
+    /// A misspelt name in the config's `evidence` would demand nothing, or what cannot be given.
+    pub(crate) fn check_demands(&self, config: &Origin) -> Vec<Diagnostic> {
+        let mut problems = Vec::new();
+        for (status, evidence) in &self.demands.by_status {
+            if self.all_routes().all(|routes| routes.status(status).is_none()) {
+                let known = self.all_routes().flat_map(Routes::statuses).map(|status| &status.id);
+                let message = format!("`evidence` names `{status}`, a status that no flow has");
+                problems.push(
+                    Diagnostic::warning("unknown-status", message)
+                        .at(config.locate_key(&format!("evidence/{status}")))
+                        .help(did_you_mean(status.as_str(), known, "Remove the entry.")),
+                );
+            }
+            problems.extend(self.demands.undefined(evidence).map(|(index, check)| {
+                let message = format!("`evidence` names the check `{check}`, which is not defined");
+                Diagnostic::error("unknown-check", message)
+                    .at(config.locate(&format!("evidence/{status}/checks/{index}")))
+                    .help(self.demands.how_to_define(check))
+            }));
+        }
+        problems
+    }
+
+    /// A flow may come from a pack and go unused, so a check that it lacks here is only a warning.
+    pub(crate) fn undefined_checks(&self, routes: &Routes) -> Vec<Diagnostic> {
+        let origin = self.origin(routes.flow().clone());
+        let warnings = routes.statuses().enumerate().flat_map(|(place, status)| {
+            let origin = &origin;
+            self.demands.undefined(&status.evidence).map(move |(index, check)| {
+                let message = format!(
+                    "no task can reach `{}`: it needs the check `{check}`, which the config does \
+                     not define",
+                    status.id
+                );
+                Diagnostic::warning("unknown-check", message)
+                    .at(origin.locate(&format!("statuses/{place}/evidence/checks/{index}")))
+                    .help(self.demands.how_to_define(check))
+            })
+        });
+        warnings.collect()
+    }
+}

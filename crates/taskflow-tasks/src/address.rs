@@ -1,0 +1,150 @@
+//! Task ids: which task one names, and which one a new task gets.
+
+use taskflow_schema::{Diagnostic, TaskId, near_miss, quoted_list, slug};
+
+use crate::TaskError;
+use crate::fold::History;
+use crate::record::TaskKey;
+use crate::store::{self, Contents, Store};
+
+/// An id is typed often, so one that comes from a title stops at a word before this length.
+const MAX_DERIVED_ID: usize = 60;
+
+/// How many digits of its first event's hash tell a task from another in the same folder.
+const ENDING_DIGITS: usize = 6;
+
+/// How much of a folder's name leaves room for an ending within the length of an id.
+const MAX_STEM: usize = 100 - 1 - ENDING_DIGITS;
+
+/// One task, with all else that its folder holds.
+pub(crate) struct Found {
+    pub(crate) id: TaskId,
+    pub(crate) history: History,
+    pub(crate) contents: Contents,
+}
+
+impl TaskKey {
+    /// The id that names this task alone, whatever else is opened in its folder.
+    fn full_id(&self) -> TaskId {
+        let id = format!("{:.MAX_STEM$}-{:.ENDING_DIGITS$}", self.task, self.root);
+        id.parse().expect("a slug with an ending of digits is a slug")
+    }
+
+    /// The shortest id that names this task among `contents`.
+    pub(crate) fn id_among(&self, contents: &Contents) -> TaskId {
+        let has_namesake = contents.live().any(|other| other.key != *self);
+        if has_namesake { self.full_id() } else { self.task.clone() }
+    }
+}
+
+impl Store<'_> {
+    /// The task that `name` is the id of, if there is one.
+    pub(crate) fn lookup(&self, name: &str) -> Result<Option<Found>, TaskError> {
+        let Ok(id) = name.parse::<TaskId>() else { return Ok(None) };
+        let contents = self.read(&id);
+        let keys: Vec<_> = contents.live().map(|history| history.key.clone()).collect();
+        match &keys[..] {
+            [only] => return Ok(contents.into_task(only)),
+            [] if contents.histories.is_empty() && !contents.damage.is_empty() => {
+                return Err(taskflow_schema::Diagnostics::check(contents.damage)
+                    .expect_err("damage is an error")
+                    .into());
+            }
+            [] => {}
+            several => {
+                let message =
+                    format!("{} tasks were opened apart under the id `{id}`", several.len());
+                let ids = quoted_list(several.iter().map(TaskKey::full_id), "or");
+                let help = format!("Name {ids}. `taskflow task list` shows which is which.");
+                return Err(Diagnostic::error("ambiguous-task", message).help(help).into());
+            }
+        }
+
+        let Some((stem, _)) = name.rsplit_once('-').filter(|(_, end)| end.len() == ENDING_DIGITS)
+        else {
+            return Ok(None);
+        };
+        let mut folders: Vec<TaskId> = stem.parse().into_iter().collect();
+        if stem.len() == MAX_STEM {
+            folders.extend(
+                self.folders()?.0.into_iter().filter(|folder| folder.as_str().starts_with(stem)),
+            );
+        }
+        Ok(folders.iter().find_map(|folder| {
+            let contents = self.read(folder);
+            let key = contents
+                .live()
+                .map(|history| &history.key)
+                .find(|key| key.full_id() == id)?
+                .clone();
+            contents.into_task(&key)
+        }))
+    }
+
+    /// Like [`lookup`](Self::lookup), and lists the other tasks only to suggest a near miss.
+    pub(crate) fn find(&self, name: &str) -> Result<Found, TaskError> {
+        if let Some(found) = self.lookup(name)? {
+            return Ok(found);
+        }
+        let others: Vec<_> = self.folders()?.0.into_iter().filter(|id| *id != name).collect();
+        let longer = || others.iter().find(|id| !name.is_empty() && id.as_str().starts_with(name));
+        let suggestion = near_miss(name, &others).or_else(longer);
+        let suggestion = suggestion.filter(|id| self.read(id).live().next().is_some()).cloned();
+        Err(TaskError::Unknown { name: name.to_owned(), suggestion })
+    }
+
+    /// The id for a new task. One from `title` that is taken gets a number; `asked` is refused then.
+    pub(crate) fn free_id(&self, title: &str, asked: Option<&TaskId>) -> Result<TaskId, TaskError> {
+        if let Some(id) = asked {
+            let refusal = match self.lookup(id.as_str()) {
+                _ if is_a_device(id) => Diagnostic::error(
+                    "invalid-value",
+                    format!("Windows cannot have a folder called `{id}`"),
+                ),
+                Ok(None) => return Ok(id.clone()),
+                Ok(Some(_)) | Err(_) => {
+                    Diagnostic::error("exists", format!("task `{id}` exists already"))
+                }
+            };
+            return Err(refusal.help("Choose another `--id`.").into());
+        }
+
+        let mut base = slug(title);
+        if base.len() > MAX_DERIVED_ID {
+            base.truncate(base[..=MAX_DERIVED_ID].rfind('-').unwrap_or(MAX_DERIVED_ID));
+        }
+        let base = if base.is_empty() { "task" } else { &base };
+        let mut number = 1;
+        loop {
+            let id = if number == 1 { base.to_owned() } else { format!("{base}-{number}") };
+            let id = id.parse().expect("a short slug is a task id");
+            // A folder without events may hold the notes of a task that this clone has yet to see.
+            let is_taken = self.reader.resolve(&store::folder_of(&id))?.exists()
+                || !self.read(&id).histories.is_empty();
+            if !is_taken && !is_a_device(&id) {
+                return Ok(id);
+            }
+            number += 1;
+        }
+    }
+}
+
+impl Contents {
+    fn into_task(self, key: &TaskKey) -> Option<Found> {
+        let history = self.live().find(|history| history.key == *key)?.clone();
+        Some(Found { id: key.id_among(&self), history, contents: self })
+    }
+}
+
+/// A committed folder with such a name stops every checkout of the repository on Windows.
+fn is_a_device(id: &TaskId) -> bool {
+    matches!(
+        id.as_str().as_bytes(),
+        b"con"
+            | b"prn"
+            | b"aux"
+            | b"nul"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
+    )
+}

@@ -1,0 +1,155 @@
+//! All of a project's tasks at once.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use taskflow_schema::{Diagnostic, did_you_mean};
+
+use crate::fold::History;
+use crate::store::{Contents, Store};
+use crate::{TaskError, TaskReport, Tasks};
+
+/// Every task that can be read, and a warning for each file that cannot.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Board {
+    /// By flow, then in the order of the flow's statuses, then by priority and id.
+    pub tasks: Vec<TaskReport>,
+    /// The damaged files.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Which tasks to list. A task must pass every test that is set; the default sets none.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct TaskFilter<'a> {
+    /// Only those that are neither finished nor cancelled.
+    pub open: bool,
+    /// Only those that wait for a person.
+    pub waiting: bool,
+    /// Only those at one of these statuses.
+    pub statuses: Vec<&'a str>,
+    /// Only those of this flow.
+    pub flow: Option<&'a str>,
+    /// Only those with all these labels, in any letter case.
+    pub labels: Vec<&'a str>,
+    /// Only those of this owner, in any letter case.
+    pub owner: Option<&'a str>,
+    /// Only those with this text in their id, title, labels, notes or documents, in any letter case.
+    pub search: Option<&'a str>,
+}
+
+impl Tasks<'_> {
+    /// All tasks. A damaged one does not hide the others.
+    pub fn list(&self) -> Result<Board, TaskError> {
+        self.list_matching(&TaskFilter::default())
+    }
+
+    /// The tasks that pass `filter`.
+    pub fn list_matching(&self, filter: &TaskFilter<'_>) -> Result<Board, TaskError> {
+        let flow = filter.flow.map(|name| self.registry.find_routes(name)).transpose()?;
+        let (mut tasks, mut statuses_in_use) = (Vec::new(), Vec::new());
+        let warnings = self.each_task(&Store::open(self.root), |report, history| {
+            let task = &report.task;
+            let routes = self.registry.routes(&task.flow);
+            let is_at = |name: &&str| {
+                task.status == *name
+                    || routes
+                        .and_then(|routes| routes.status(name))
+                        .is_some_and(|status| status.id == task.status)
+            };
+            statuses_in_use.extend(filter.statuses.iter().copied().filter(is_at));
+            if flow.is_none_or(|routes| *routes.flow() == task.flow)
+                && (filter.statuses.is_empty() || filter.statuses.iter().any(is_at))
+                && filter.passes(&report, history)
+            {
+                tasks.push(report);
+            }
+        })?;
+        // A misspelt status would look like an empty column.
+        let is_known = |name: &&&str| {
+            statuses_in_use.contains(name)
+                || self.registry.all_routes().any(|routes| routes.status(name).is_some())
+        };
+        if let Some(name) = filter.statuses.iter().find(|name| !is_known(name)) {
+            let known = self
+                .registry
+                .all_routes()
+                .flat_map(|routes| routes.statuses())
+                .map(|status| &status.id);
+            return Err(Diagnostic::error(
+                "unknown-status",
+                format!("no flow has a status `{}`", name.escape_debug()),
+            )
+            .help(did_you_mean(name, known, "Run `taskflow graph` to see a flow's statuses."))
+            .into());
+        }
+        tasks.sort_by_cached_key(|TaskReport { task, .. }| {
+            let routes = self.registry.routes(&task.flow);
+            let column = routes
+                .and_then(|routes| routes.statuses().position(|status| status.id == task.status));
+            (
+                task.flow.clone(),
+                column.unwrap_or(usize::MAX),
+                task.status.clone(),
+                task.priority,
+                task.id.clone(),
+            )
+        });
+        Ok(Board { tasks, warnings })
+    }
+
+    /// A warning for each damaged file in this working tree's task folders.
+    pub fn damaged_files(&self) -> Result<Vec<Diagnostic>, TaskError> {
+        let store = Store::of_this_tree(self.root);
+        let (folders, misnamed) = store.folders()?;
+        let damage = folders.iter().flat_map(|folder| store.read(folder).damage);
+        Ok(misnamed.into_iter().chain(damage).map(Diagnostic::into_warning).collect())
+    }
+
+    /// Hands each task to `visit`, and gives the warnings about damaged files.
+    pub(crate) fn each_task(
+        &self,
+        store: &Store<'_>,
+        mut visit: impl FnMut(TaskReport, &History),
+    ) -> Result<Vec<Diagnostic>, TaskError> {
+        let (folders, mut damage) = store.folders()?;
+        let read = folders.into_iter().map(|folder| {
+            // Only a writer needs the files' bytes.
+            let contents = Contents { files: BTreeMap::new(), ..store.read(&folder) };
+            (folder, contents)
+        });
+        let (all, nothing): (BTreeMap<_, _>, _) = (read.collect(), Contents::default());
+        for contents in all.values() {
+            for history in contents.live() {
+                let predecessor =
+                    |key: &_| self.predecessor(key, all.get(&key.task).unwrap_or(&nothing));
+                visit(self.report(store, history, contents, predecessor), history);
+            }
+            damage.extend_from_slice(&contents.damage);
+        }
+        Ok(damage.into_iter().map(Diagnostic::into_warning).collect())
+    }
+}
+
+impl TaskFilter<'_> {
+    fn passes(&self, report: &TaskReport, history: &History) -> bool {
+        let task = &report.task;
+        let same = |one: &str, other: &str| one.to_lowercase() == other.trim().to_lowercase();
+        let mentions = |sought: &str| {
+            let (sought, events) = (sought.to_lowercase(), history.known().map(|(_, event)| event));
+            let written =
+                events.flat_map(|event| event.record.details.note.iter().chain(&event.text));
+            let texts =
+                [&task.title].into_iter().chain(&task.labels).chain(written).map(String::as_str);
+            texts.chain([task.id.as_str()]).any(|text| text.to_lowercase().contains(&sought))
+        };
+        (!self.open || report.is_open())
+            && (!self.waiting || report.waiting)
+            && self.labels.iter().all(|wanted| task.labels.iter().any(|label| same(label, wanted)))
+            && self
+                .owner
+                .is_none_or(|wanted| task.owner.as_ref().is_some_and(|owner| same(owner, wanted)))
+            && self.search.is_none_or(mentions)
+    }
+}

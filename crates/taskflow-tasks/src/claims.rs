@@ -1,0 +1,166 @@
+//! Claims, which keep two agents from doing one task, and the choice of the next task to do.
+
+use std::fmt;
+use std::time::SystemTime;
+
+use serde::Serialize;
+use taskflow_schema::{AgentId, Diagnostic};
+
+use crate::address::Found;
+use crate::record::Details;
+use crate::store::Store;
+use crate::tasks::{Change, Draft, Subject};
+use crate::{
+    Claim, EventKind, NextAgent, Refusal, RefusalKind, TaskError, TaskReport, Tasks, backlog,
+    report,
+};
+
+/// A claim to make, for this worktree.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Start<'a> {
+    /// Whom it is for. `None` means git's user.
+    pub name: Option<&'a str>,
+    /// Whether to take it over from someone else, as a person may.
+    pub force: bool,
+}
+
+/// The task to do next, and how to begin.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct NextTask {
+    /// The task.
+    #[serde(flatten)]
+    pub report: TaskReport,
+    /// The agent that is to take it.
+    pub agent: AgentId,
+    /// What starts that agent on it, in the project's first harness.
+    pub command: Option<String>,
+}
+
+impl Tasks<'_> {
+    /// Claims a task. A second claim is refused, and so is one behind a gate that binds.
+    pub fn start(
+        &self,
+        id: &str,
+        start: &Start<'_>,
+        now: SystemTime,
+    ) -> Result<TaskReport, TaskError> {
+        self.update(id, now, |store, found, warnings| {
+            let (standing, id) = (self.live_standing(found)?, &found.id);
+            if let Some(claim) = report::claim(store, &found.history).filter(|_| !start.force) {
+                return Err(claimed(found, &claim));
+            }
+            let binds = |agent| standing.binding_gate(agent).is_some();
+            if standing.is_behind_gate() && standing.handed.iter().all(|turn| binds(&turn.agent)) {
+                let message = format!(
+                    "task `{id}` is behind a closed gate: stop, and ask a person to run `taskflow approve {id}`"
+                );
+                return Err(standing.refuse(RefusalKind::GateClosed, id, message));
+            }
+            if self.report_alone(store, found).blocked {
+                let message = format!("task `{id}` comes after a task that is not finished");
+                let help = format!("The claim was made. `taskflow task show {id}` names that task.");
+                warnings.push(Diagnostic::warning("blocked", message).help(help));
+            }
+            Ok(vec![started(store, start)?])
+        })
+    }
+
+    /// Gives a claim back. Only with `force` may it be another worktree's.
+    pub fn stop(&self, id: &str, force: bool, now: SystemTime) -> Result<TaskReport, TaskError> {
+        self.update(id, now, |store, found, _| match report::claim(store, &found.history) {
+            Some(claim) if !claim.here && !force => Err(claimed(found, &claim)),
+            claim => {
+                Ok(claim.map(|_| Draft::noting(EventKind::Stopped, None)).into_iter().collect())
+            }
+        })
+    }
+
+    /// The most urgent, then oldest, task that `agent`, or any agent, can take now: one that is
+    /// open, unclaimed, unblocked and behind no closed gate.
+    pub fn next(&self, agent: Option<&str>) -> Result<NextTask, TaskError> {
+        let agent = self.agent_named(agent)?;
+        let report = self.most_urgent(&Store::open(self.root), agent)?;
+        Ok(NextTask::of(report, agent).expect("the task was chosen for having a taker"))
+    }
+
+    /// Like [`next`](Self::next), and claims the task. Callers in one clone get different tasks.
+    pub fn start_next(
+        &self,
+        agent: Option<&str>,
+        start: &Start<'_>,
+        now: SystemTime,
+    ) -> Result<NextTask, TaskError> {
+        let agent = self.agent_named(agent)?;
+        let report = self.write(now, |store| {
+            let found = store.find(self.most_urgent(store, agent)?.task.id.as_str())?;
+            let drafts = vec![started(store, start)?];
+            Ok(Change { subject: Subject::Existing(Box::new(found)), drafts, warnings: Vec::new() })
+        })?;
+        NextTask::of(report, agent).ok_or(TaskError::NothingToDo)
+    }
+
+    fn agent_named(&self, name: Option<&str>) -> Result<Option<&AgentId>, TaskError> {
+        Ok(name.map(|name| self.registry.find_agent(name)).transpose()?.map(|agent| &agent.id))
+    }
+
+    fn most_urgent(
+        &self,
+        store: &Store<'_>,
+        agent: Option<&AgentId>,
+    ) -> Result<TaskReport, TaskError> {
+        let mut ready = Vec::new();
+        self.each_task(store, |report, history| {
+            let is_free = report.is_open()
+                && !report.blocked
+                && !report.waiting
+                && report.task.claim.is_none();
+            if is_free && taker(&report, agent).is_some() {
+                ready.push(((report.task.priority, history.events[0].record.time.clone()), report));
+            }
+        })?;
+        let first = ready.into_iter().min_by(|(a, _), (b, _)| a.cmp(b));
+        first.map(|(_, report)| report).ok_or(TaskError::NothingToDo)
+    }
+}
+
+impl NextTask {
+    fn of(report: TaskReport, agent: Option<&AgentId>) -> Option<Self> {
+        let NextAgent { agent, command, .. } = taker(&report, agent)?.clone();
+        Some(Self { report, agent, command })
+    }
+}
+
+/// The agent to start on a task. One that can move it goes before one that only passes it on.
+fn taker<'a>(report: &'a TaskReport, wanted: Option<&AgentId>) -> Option<&'a NextAgent> {
+    let free = report
+        .next
+        .iter()
+        .filter(|next| !next.awaits_gate && wanted.is_none_or(|agent| *agent == next.agent));
+    free.min_by_key(|next| report.moves.iter().all(|open| open.agent != next.agent))
+}
+
+fn started(store: &Store<'_>, start: &Start<'_>) -> Result<Draft, Diagnostic> {
+    let name = start.name.map(|name| backlog::checked_name("name", name)).transpose()?;
+    // Only the folder's name, since events are shared and a path tells of its owner's machine.
+    let worktree = store.top().file_name().map(str::to_owned);
+    Ok(Draft::new(
+        EventKind::Started,
+        Details { name: name.map(str::to_owned), worktree, ..Details::default() },
+    ))
+}
+
+fn claimed(Found { id, .. }: &Found, claim: &Claim) -> TaskError {
+    Refusal::new(RefusalKind::Claimed, id, format!("task `{id}` is claimed by {claim}")).into()
+}
+
+/// Who has it, where, and since when.
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = if self.here { "this worktree" } else { "the worktree" };
+        write!(f, "{} in {place} `{}`", self.name, self.worktree)?;
+        self.branch.iter().try_for_each(|branch| write!(f, " on the branch `{branch}`"))?;
+        write!(f, ", since {}", self.since)
+    }
+}

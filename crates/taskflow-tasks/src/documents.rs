@@ -1,0 +1,137 @@
+//! A task's documents, such as a spec or a review. Each version is an event.
+
+use std::time::SystemTime;
+
+use taskflow_schema::{Diagnostic, DocName, ProjectPath, did_you_mean, limits, secrets, slug};
+
+use crate::address::Found;
+use crate::fold::History;
+use crate::record::{self, Details};
+use crate::store::Store;
+use crate::tasks::Draft;
+use crate::{EventKind, Task, TaskError, TaskReport, Tasks};
+
+/// One version of a document.
+pub(crate) struct Version {
+    pub(crate) name: DocName,
+    text: String,
+}
+
+impl Tasks<'_> {
+    /// The newest version of the document `name`, from whichever worktree stored it.
+    pub fn doc(&self, id: &str, name: &str) -> Result<String, TaskError> {
+        let (store, name) = (Store::open(self.root), parse_name(name)?);
+        let found = store.find(id)?;
+        let loose =
+            unstored(&store, &found, &mut Vec::new()).into_iter().find(|loose| loose.name == name);
+        let newest = loose
+            .map(|loose| loose.text)
+            .or_else(|| versions(&found.history, &name).last().map(str::to_owned));
+        newest.ok_or_else(|| {
+            let (id, known) = (&found.id, Task::of(found.id.clone(), &found.history).docs);
+            let store_it = format!("Store it with `taskflow task doc {id} {name} --set FILE`.");
+            Diagnostic::error("unknown-doc", format!("task `{id}` has no document `{name}`"))
+                .help(did_you_mean(name.as_str(), known, store_it))
+                .into()
+        })
+    }
+
+    /// Stores a new version of the document `name`. The earlier ones stay.
+    pub fn store_doc(
+        &self,
+        id: &str,
+        name: &str,
+        text: &str,
+        now: SystemTime,
+    ) -> Result<TaskReport, TaskError> {
+        self.update(id, now, |store, found, warnings| {
+            let version = Version::new(parse_name(name)?, text)?;
+            // A loose file goes first, or the next move would store it as the newer of the two.
+            let mut versions = unstored(store, found, &mut Vec::new());
+            versions.retain(|loose| loose.name == version.name && loose.text != version.text);
+            versions.push(version);
+            Ok(drafts(versions, warnings))
+        })
+    }
+}
+
+impl Version {
+    fn new(name: DocName, text: &str) -> Result<Self, Diagnostic> {
+        let text = record::with_lf(text).into_owned();
+        if text.len() as u64 > limits::DEFINITION_BYTES {
+            let message = format!(
+                "the document `{name}` is over the limit of {} MiB",
+                limits::DEFINITION_BYTES >> 20
+            );
+            return Err(Diagnostic::error("limit", message).help("Shorten it, or split it in two."));
+        }
+        // An empty review must not count as evidence.
+        if text.trim().is_empty() {
+            return Err(Diagnostic::error(
+                "invalid-value",
+                format!("the document `{name}` is empty"),
+            )
+            .help("Write its text first."));
+        }
+        Ok(Self { name, text })
+    }
+}
+
+/// The description of a task, as its document `body`.
+pub(crate) fn body(text: Option<&str>) -> Result<Vec<Version>, Diagnostic> {
+    text.map(|text| Version::new(parse_name("body")?, text)).into_iter().collect()
+}
+
+/// The Markdown files in this working tree's folder of a task whose text no event has yet.
+pub(crate) fn unstored(
+    store: &Store<'_>,
+    found: &Found,
+    warnings: &mut Vec<Diagnostic>,
+) -> Vec<Version> {
+    // In a folder that two tasks share, nothing says whose a file is.
+    let loose = found.contents.loose.iter().filter(|_| found.id == found.history.key.task);
+    let read = loose.filter_map(|path| {
+        let name = name_of(path)?;
+        let source = store.reader.read_text(path, limits::DEFINITION_BYTES);
+        let (_, source) = source.map_err(|error| warnings.push(error.into_warning())).ok()??;
+        Version::new(name, source.text()).ok()
+    });
+    read.filter(|loose| versions(&found.history, &loose.name).all(|stored| stored != loose.text))
+        .collect()
+}
+
+/// The events that store `versions`, and a warning for each that seems to hold a secret.
+pub(crate) fn drafts(versions: Vec<Version>, warnings: &mut Vec<Diagnostic>) -> Vec<Draft> {
+    let drafts = versions.into_iter().map(|Version { name, text }| {
+        if secrets::find_token(&text).is_some() {
+            let message = format!("the document `{name}` holds what looks like a literal token");
+            let help = "It is stored. If the token is real, revoke it, and purge the document before \
+                        you commit or sync: the manual's page on teams says how.";
+            warnings.push(Diagnostic::warning("literal-secret", message).help(help));
+        }
+        Draft::new(EventKind::Documented, Details { doc: Some(name), ..Details::default() }).with_text(text)
+    });
+    drafts.collect()
+}
+
+/// The document that the Markdown file at `path` counts as.
+pub(crate) fn name_of(path: &ProjectPath) -> Option<DocName> {
+    slug(path.as_path().file_stem().filter(|stem| !stem.starts_with('.'))?).parse().ok()
+}
+
+fn versions<'a>(history: &'a History, name: &'a DocName) -> impl Iterator<Item = &'a str> {
+    let events =
+        history.known().filter(|(_, event)| event.record.details.doc.as_ref() == Some(name));
+    events.filter_map(|(_, event)| event.text.as_deref())
+}
+
+/// People and models also write a document's name as its file's.
+fn parse_name(name: &str) -> Result<DocName, Diagnostic> {
+    let lower = name.to_ascii_lowercase();
+    lower.strip_suffix(".md").unwrap_or(&lower).parse().map_err(
+        |error: taskflow_schema::InvalidText| {
+            Diagnostic::error("invalid-value", error.to_string())
+                .help("Use a name such as `spec` or `review-security`.")
+        },
+    )
+}

@@ -1,0 +1,184 @@
+//! A task's state as a pure function of a set of events: no disk, no clock, no flow.
+//!
+//! Events are ordered by depth and then by hash. That puts each after all that it follows, and is
+//! the same for every reader, however the events reached it.
+
+use std::collections::BTreeMap;
+
+use crate::EventKind;
+use crate::record::{Hash, Lists, Stored, TaskKey};
+
+/// The events of one task, in order, and how they follow each other.
+#[derive(Debug, Clone)]
+pub(crate) struct History {
+    pub(crate) key: TaskKey,
+    /// At least one.
+    pub(crate) events: Vec<Stored>,
+    /// For each event, the indexes of those that it follows directly.
+    parents: Vec<Vec<usize>>,
+    /// Whether some event follows one that is not here.
+    pub(crate) has_gaps: bool,
+    /// The latest events that gave the task a status. The last one counts.
+    pub(crate) last_changes: Vec<usize>,
+}
+
+/// Sorts the events of one folder into tasks, oldest root first. An event counts once.
+pub(crate) fn histories(events: Vec<Stored>) -> Vec<History> {
+    let mut by_root: BTreeMap<Hash, Vec<Stored>> = BTreeMap::new();
+    for event in events {
+        by_root.entry(event.root()).or_default().push(event);
+    }
+    by_root.into_values().map(History::new).collect()
+}
+
+impl History {
+    /// `events` are not empty, and have one root.
+    pub(crate) fn new(mut events: Vec<Stored>) -> Self {
+        events.sort_by_key(|event| (event.record.depth, event.id));
+        events.dedup_by_key(|event| event.id);
+        let key = TaskKey { task: events[0].record.task.clone(), root: events[0].root() };
+
+        let (mut index_of, mut parents) = (BTreeMap::new(), Vec::with_capacity(events.len()));
+        let (mut has_gaps, mut hidden_changes) = (false, Vec::new());
+        // The events that no other follows so far.
+        let mut tips: Vec<usize> = Vec::new();
+        for (index, event) in events.iter().enumerate() {
+            let follows = &event.record.follows;
+            let mut known: Vec<usize> =
+                follows.iter().filter_map(|id| index_of.get(id).copied()).collect();
+            if known.len() < follows.len() {
+                has_gaps = true;
+                // What is missing most likely followed all that is earlier, and may have been a move.
+                known.extend(
+                    tips.iter().filter(|tip| events[**tip].record.depth + 1 < event.record.depth),
+                );
+                let place =
+                    |event: &Stored| (event.record.flow.clone(), event.record.status.clone());
+                if known.iter().max().is_none_or(|parent| place(&events[*parent]) != place(event)) {
+                    hidden_changes.push(index);
+                }
+            }
+            tips.retain(|tip| !known.contains(tip));
+            tips.push(index);
+            index_of.insert(event.id, index);
+            parents.push(known);
+        }
+
+        let mut history = Self { key, events, parents, has_gaps, last_changes: Vec::new() };
+        history.last_changes = history.latest(|index, event| {
+            index == 0
+                || event.kind.is_some_and(EventKind::sets_status)
+                || hidden_changes.contains(&index)
+        });
+        history
+    }
+
+    /// The same task after `event`.
+    pub(crate) fn with(mut self, event: Stored) -> Self {
+        self.events.push(event);
+        Self::new(self.events)
+    }
+
+    /// Of the events that `count`, the indexes of those that no other of them follows, in order.
+    fn latest(&self, counts: impl Fn(usize, &Stored) -> bool) -> Vec<usize> {
+        let (mut is_followed, mut latest) = (vec![false; self.events.len()], Vec::new());
+        for (index, event) in self.events.iter().enumerate().rev() {
+            let counts = counts(index, event);
+            if counts && !is_followed[index] {
+                latest.push(index);
+            }
+            if counts || is_followed[index] {
+                self.parents[index].iter().for_each(|parent| is_followed[*parent] = true);
+            }
+        }
+        latest.reverse();
+        latest
+    }
+
+    /// The events that the next one is to follow.
+    pub(crate) fn tips(&self) -> impl Iterator<Item = &Stored> {
+        self.latest(|_, _| true).into_iter().map(|index| &self.events[index])
+    }
+
+    /// The event that gave the task its status, or from which that status is known.
+    pub(crate) fn last_change(&self) -> &Stored {
+        &self.events[self.last_change_index()]
+    }
+
+    pub(crate) fn last_change_index(&self) -> usize {
+        *self.last_changes.last().expect("the first event counts as a change")
+    }
+
+    /// Whether two changes of status were made apart, and none has followed both.
+    pub(crate) fn is_diverged(&self) -> bool {
+        self.last_changes.len() > 1
+    }
+
+    /// Whether the event that gave the task its status is missing.
+    pub(crate) fn lacks_last_change(&self) -> bool {
+        !self.last_change().kind.is_some_and(EventKind::sets_status)
+    }
+
+    /// The events whose writers knew of the last change of status.
+    pub(crate) fn since_last_change(&self) -> impl Iterator<Item = &Stored> {
+        let change = self.last_change_index();
+        let mut is_later = vec![false; self.events.len()];
+        is_later[change] = true;
+        self.events.iter().enumerate().skip(change + 1).filter_map(move |(index, event)| {
+            is_later[index] = self.parents[index].iter().any(|parent| is_later[*parent]);
+            is_later[index].then_some(event)
+        })
+    }
+
+    /// The claim that nothing has ended. Of two that were made apart, the first holds.
+    pub(crate) fn claim(&self) -> Option<&Stored> {
+        let latest = self.latest(|_, event| {
+            event.is(EventKind::Started)
+                || event.is(EventKind::Stopped)
+                || event.record.details.ends_claim
+        });
+        latest
+            .into_iter()
+            .map(|index| &self.events[index])
+            .find(|event| event.is(EventKind::Started))
+    }
+
+    /// A cancellation holds until someone who knew of it reopens the task.
+    pub(crate) fn is_cancelled(&self) -> bool {
+        let latest =
+            self.latest(|_, event| event.is(EventKind::Cancelled) || event.is(EventKind::Reopened));
+        latest.into_iter().any(|index| self.events[index].is(EventKind::Cancelled))
+    }
+
+    /// Nothing undoes a removal, so no stray copy can bring the task back.
+    pub(crate) fn is_removed(&self) -> bool {
+        self.events.iter().any(|event| event.is(EventKind::Removed))
+    }
+
+    /// The events of known kinds, in order.
+    pub(crate) fn known(&self) -> impl DoubleEndedIterator<Item = (EventKind, &Stored)> {
+        self.events.iter().filter_map(|event| Some((event.kind?, event)))
+    }
+
+    /// The last value that any event gives.
+    pub(crate) fn newest<'a, T>(&'a self, value: impl Fn(&'a Stored) -> Option<T>) -> Option<T> {
+        self.known().rev().find_map(|(_, event)| value(event))
+    }
+
+    /// The members that have been added to one of the task's lists, and not removed since.
+    pub(crate) fn members<T: Clone + PartialEq>(&self, list: fn(&Lists) -> &Vec<T>) -> Vec<T> {
+        let mut members: Vec<T> = Vec::new();
+        for (_, event) in self.known() {
+            let details = &event.record.details;
+            for gone in details.remove.as_deref().into_iter().flat_map(list) {
+                members.retain(|member| member != gone);
+            }
+            for new in details.add.as_deref().into_iter().flat_map(list) {
+                if !members.contains(new) {
+                    members.push(new.clone());
+                }
+            }
+        }
+        members
+    }
+}

@@ -1,0 +1,216 @@
+//! A task with all that follows from its flow and from the tasks that it waits for.
+
+use serde::Serialize;
+use taskflow_schema::{AgentId, Diagnostic, HandoverMode, TaskId, quoted_list};
+
+use crate::address::Found;
+use crate::fold::History;
+use crate::record::TaskKey;
+use crate::standing::Standing;
+use crate::store::{self, Contents, Store};
+use crate::task::to_the_second;
+use crate::{Claim, EventKind, OpenMove, Task, Tasks, documents};
+
+/// A task, and what can happen to it next.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct TaskReport {
+    /// The task.
+    #[serde(flatten)]
+    pub task: Task,
+    /// Its folder, from the project's root.
+    pub folder: String,
+    /// Whether it may end at its status.
+    pub terminal: bool,
+    /// Whether a task that it comes after is still open, or is not known in this clone.
+    pub blocked: bool,
+    /// Whether it is open and unclaimed, and cannot go on until a person acts.
+    pub waiting: bool,
+    /// Whether it has been handed to nobody, so that any agent is in turn.
+    pub anyone_in_turn: bool,
+    /// The agents that it has been handed to, or else those that can move it.
+    pub next: Vec<NextAgent>,
+    /// The moves of the agents that are in turn.
+    pub moves: Vec<OpenMove>,
+    /// What is amiss with the task, or was with the last request.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// An agent that can take a task next.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct NextAgent {
+    /// The agent.
+    pub agent: AgentId,
+    /// How the task is handed to it, or `None` if it is merely free to take it.
+    pub mode: Option<HandoverMode>,
+    /// The reason that tells it from the others.
+    pub when: Option<String>,
+    /// Whether it waits for a person.
+    pub awaits_gate: bool,
+    /// What starts it on this task, in the project's first harness.
+    pub command: Option<String>,
+}
+
+impl TaskReport {
+    /// Whether it is neither at a terminal status nor cancelled.
+    pub fn is_open(&self) -> bool {
+        !self.terminal && !self.task.cancelled
+    }
+}
+
+/// A task that another comes after.
+pub(crate) struct Predecessor {
+    id: TaskId,
+    blocks: bool,
+}
+
+impl Tasks<'_> {
+    /// The report of one task, with the damage in its folder among its warnings.
+    pub(crate) fn report_alone(
+        &self,
+        store: &Store<'_>,
+        Found { history, contents, .. }: &Found,
+    ) -> TaskReport {
+        let mut report = self
+            .report(store, history, contents, |key| self.predecessor(key, &store.read(&key.task)));
+        report.warnings.extend(contents.damage.iter().cloned().map(Diagnostic::into_warning));
+        report
+    }
+
+    /// The task `key` among the `contents` of its folder, unless it has been removed.
+    pub(crate) fn predecessor(&self, key: &TaskKey, contents: &Contents) -> Option<Predecessor> {
+        let history = contents.histories.iter().find(|history| history.key == *key);
+        let blocks =
+            history.is_none_or(|history| !history.is_cancelled() && !self.is_finished(history));
+        (!history.is_some_and(History::is_removed))
+            .then(|| Predecessor { id: key.id_among(contents), blocks })
+    }
+
+    pub(crate) fn report(
+        &self,
+        store: &Store<'_>,
+        history: &History,
+        contents: &Contents,
+        predecessor: impl Fn(&TaskKey) -> Option<Predecessor>,
+    ) -> TaskReport {
+        let mut task = Task::of(history.key.id_among(contents), history);
+        let before: Vec<_> =
+            history.members(|lists| &lists.after).iter().filter_map(predecessor).collect();
+        let blocked = before.iter().any(|other| other.blocks);
+        task.after = before.into_iter().map(|other| other.id).collect();
+        task.claim = claim(store, history);
+        task.docs.extend(contents.loose.iter().filter_map(documents::name_of));
+        task.docs.sort();
+        task.docs.dedup();
+
+        let mut report = TaskReport {
+            folder: store::folder_of(&history.key.task).to_string(),
+            terminal: false,
+            blocked,
+            waiting: false,
+            anyone_in_turn: false,
+            next: Vec::new(),
+            moves: Vec::new(),
+            warnings: history_warnings(&task.id, history),
+            task,
+        };
+        match self.standing(history) {
+            Ok(standing) => {
+                report.terminal = standing.routes.is_terminal(standing.status);
+                if !report.task.cancelled {
+                    report.anyone_in_turn = standing.anyone;
+                    report.next = self.next_agents(&standing, &report.task.id);
+                    report.moves = standing.open_moves();
+                }
+            }
+            Err(_) if report.task.cancelled => {}
+            Err(stale) => report.warnings.push(stale.into_warning()),
+        }
+        let needs_a_person =
+            history.is_diverged() || report.next.iter().all(|next| next.awaits_gate);
+        report.waiting = needs_a_person && report.is_open() && report.task.claim.is_none();
+        report
+    }
+
+    fn next_agents(&self, standing: &Standing<'_>, task: &TaskId) -> Vec<NextAgent> {
+        let Standing { routes, status, history, .. } = standing;
+        let next = |agent: &AgentId, mode, when| NextAgent {
+            agent: agent.clone(),
+            mode,
+            when,
+            awaits_gate: standing.awaits_gate(agent),
+            command: self.command(agent, task),
+        };
+        let change = history.last_change();
+        let mut handed: Vec<NextAgent> = Vec::new();
+        match (change.kind, &change.record.details.agent) {
+            (Some(EventKind::Moved), Some(mover)) => {
+                for handover in routes.handovers_on(mover, status) {
+                    let turn = standing.handed.iter().find(|turn| turn.agent == handover.to);
+                    if handed.iter().all(|known| known.agent != handover.to) {
+                        let mode = turn.map_or(handover.mode, |turn| turn.mode);
+                        handed.push(next(&handover.to, Some(mode), handover.when.clone()));
+                    }
+                }
+            }
+            _ => handed.extend(standing.handed.iter().map(|turn| next(&turn.agent, None, None))),
+        }
+        if !handed.is_empty() {
+            return handed;
+        }
+        let can_act = |agent: &&AgentId| {
+            let passes = routes.route(agent).is_some_and(|route| route.moves.is_empty());
+            standing.is_in_turn(agent)
+                && (routes.moves_from(agent, status).next().is_some() || passes && !standing.anyone)
+        };
+        let agents = routes.agents().map(|(agent, _)| agent);
+        agents.filter(can_act).map(|agent| next(agent, None, None)).collect()
+    }
+
+    pub(crate) fn command(&self, agent: &AgentId, task: &TaskId) -> Option<String> {
+        let agent = self.registry.agent(agent)?;
+        let command = self.config.harnesses.iter().find_map(|harness| agent.invocation(harness))?;
+        Some(format!("{command} {task}"))
+    }
+}
+
+pub(crate) fn claim(store: &Store<'_>, history: &History) -> Option<Claim> {
+    let record = &history.claim()?.record;
+    let worktree = record.checkout.and_then(|checkout| store.worktree(checkout));
+    Some(Claim {
+        name: record.details.name.clone().unwrap_or_else(|| "someone".to_owned()),
+        worktree: worktree
+            .map(ToString::to_string)
+            .or(record.details.worktree.clone())
+            .unwrap_or_default(),
+        branch: record.branch.clone(),
+        since: to_the_second(&record.time),
+        here: worktree == Some(store.top()),
+    })
+}
+
+fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    if history.is_diverged() {
+        let status = |index: &usize| &history.events[*index].record.status;
+        let message = format!(
+            "task `{id}` was moved in two places at once, to {}; `{}` counts, and its gates stay closed",
+            quoted_list(history.last_changes.iter().map(status), "and"),
+            history.last_change().record.status,
+        );
+        let help = format!(
+            "A person settles it with `taskflow task set {id} STATUS`. The next move does too."
+        );
+        warnings.push(Diagnostic::warning("diverged", message).help(help));
+    }
+    if history.has_gaps {
+        let message =
+            format!("some events of task `{id}` are not in this clone, so its history has gaps");
+        let help = "Run `taskflow task sync`, or pull the branch that has them.";
+        warnings.push(Diagnostic::warning("incomplete-task", message).help(help));
+    }
+    warnings
+}

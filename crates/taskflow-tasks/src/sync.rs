@@ -1,0 +1,153 @@
+//! Exchanges events with other clones, through a git remote.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use taskflow_fs::FsError;
+use taskflow_git::{Exchange, GitError, RemoteFile};
+use taskflow_schema::{Diagnostic, TaskId, secrets};
+
+use crate::legacy::Legacy;
+use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES};
+use crate::store::{self, Store};
+use crate::{TaskError, Tasks};
+
+/// Each lost race means that another clone got through, so this many clones can sync at once.
+const MAX_ATTEMPTS: usize = 50;
+
+/// What a sync exchanged.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Synced {
+    /// The remote, with any credential masked.
+    pub remote: String,
+    /// How many events came from it.
+    pub received: usize,
+    /// How many went to it.
+    pub sent: usize,
+    /// The files, here or there, that hold no event and were left where they are.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The files of all tasks, by folder and hash.
+type Files = BTreeMap<(TaskId, Hash), EventFile>;
+
+impl Tasks<'_> {
+    /// Takes the events that `remote` has, and gives it those that it lacks. `None` means the
+    /// config's `taskRemote`. No branch, index or working file changes, and nothing is forced.
+    pub fn sync(&self, remote: Option<&str>) -> Result<Synced, TaskError> {
+        let remote = remote.or(self.config.task_remote.as_deref());
+        let remote = remote.filter(|name| !name.is_empty() && !name.starts_with('-')).ok_or_else(|| {
+            Diagnostic::error("no-remote", "there is no remote to sync tasks with").help(
+                "Name one, as in `taskflow task sync origin`, or set `\"taskRemote\": \"origin\"` in \
+                 the config.",
+            )
+        })?;
+        let store = Store::open(self.root);
+        let repository = store.repository.as_ref().ok_or_else(|| {
+            Diagnostic::error("no-repository", "the project is not in a git repository")
+                .help("Run `git init`, and add a remote.")
+        })?;
+        let mut synced = Synced { remote: secrets::mask(remote), ..Synced::default() };
+        let failure = |cause: &dyn std::fmt::Display| {
+            Diagnostic::error("sync", format!("could not sync tasks with `{}`: {cause}", secrets::mask(remote)))
+                .help("Check that you can fetch from it and push to it, and sync again. No event was lost.")
+        };
+
+        let (key, mut files) = (store::project_key(repository), Files::new());
+        for task in store.folders()?.0 {
+            let contents = store.read(&task);
+            files.extend(
+                contents.files.into_iter().map(|(id, (file, _))| ((task.clone(), id), file)),
+            );
+            synced.warnings.extend(contents.damage.into_iter().map(Diagnostic::into_warning));
+        }
+        for _ in 0..MAX_ATTEMPTS {
+            let exchange = repository.exchange_with(remote).map_err(|error| failure(&error))?;
+            let Offer { held, new, refused } =
+                offer(&exchange, &key, &files).map_err(|error| failure(&error))?;
+            if !new.is_empty() {
+                let _clone_lock = store.lock_clone();
+                new.iter()
+                    .try_for_each(|((task, _), file)| store.share(task, file))
+                    .map_err(FsError::from)?;
+            }
+            synced.received += new.len();
+            files.extend(new);
+
+            let lacking = files.iter().filter(|(file_key, _)| !held.contains(*file_key));
+            let lacking: Vec<_> = lacking
+                .map(|((task, _), file)| {
+                    (store::event_path(&format!("{key}/{task}"), file), &file.bytes[..])
+                })
+                .collect();
+            if lacking.is_empty() || exchange.send(&lacking).map_err(|error| failure(&error))? {
+                synced.sent = lacking.len();
+                synced.warnings.extend(refused);
+                return Ok(synced);
+            }
+        }
+        Err(failure(&"other clones kept getting there first").into())
+    }
+}
+
+/// What a remote has of one project.
+#[derive(Default)]
+struct Offer {
+    /// All that it holds, intact as far as is known.
+    held: BTreeSet<(TaskId, Hash)>,
+    /// What this clone lacks of that.
+    new: Files,
+    /// A warning for each file that is no event.
+    refused: Vec<Diagnostic>,
+}
+
+fn offer(exchange: &Exchange<'_>, project: &str, known: &Files) -> Result<Offer, GitError> {
+    let (mut offer, mut wanted) = (Offer::default(), Vec::new());
+    for file in exchange.files() {
+        let Some(path) = file.path.strip_prefix(project).and_then(|rest| rest.strip_prefix('/'))
+        else {
+            continue;
+        };
+        // The path is rebuilt from a task id and an event's name, so it cannot lead elsewhere.
+        let place = store::split_event_path(path).filter(|_| file.is_plain(MAX_FILE_BYTES));
+        match place.and_then(|(task, name)| Some(((task, EventFile::id_in(name).ok()?), name))) {
+            Some((key, _)) if known.contains_key(&key) => _ = offer.held.insert(key),
+            Some((key, name)) => wanted.push((file, key, name)),
+            None => offer.refused.push(refusal(file, &Damage::Name)),
+        }
+    }
+    let contents = exchange.read(&wanted.iter().map(|(file, ..)| *file).collect::<Vec<_>>())?;
+    for ((remote, key, name), bytes) in wanted.into_iter().zip(contents) {
+        match EventFile::verified(name, bytes).and_then(|file| accepted(file, &key.0)) {
+            Ok(file) => {
+                offer.held.insert(key.clone());
+                offer.new.insert(key, file);
+            }
+            Err(damage) => offer.refused.push(refusal(remote, &damage)),
+        }
+    }
+    Ok(offer)
+}
+
+/// An event of a newer format is kept, so that readers say that they cannot read it.
+fn accepted(file: EventFile, task: &TaskId) -> Result<EventFile, Damage> {
+    let read = if Legacy::is_copy(&file) {
+        store::read_copy(&file).map(drop)
+    } else {
+        file.event(task).map(drop)
+    };
+    match read {
+        Ok(()) | Err(Damage::Newer(_)) => Ok(file),
+        Err(damage) => Err(damage),
+    }
+}
+
+fn refusal(file: &RemoteFile, damage: &Damage) -> Diagnostic {
+    let message =
+        format!("the remote's `{}` is skipped, because {damage}", file.path.escape_debug());
+    Diagnostic::warning("damaged-event", message).help(format!(
+        "It does no harm. To be rid of it, delete the remote's ref `{}`, and sync again.",
+        taskflow_git::SYNC_REF
+    ))
+}
