@@ -43,14 +43,21 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
     Ok(stdout.into_owned())
 }
 
+/// Keeps this machine's git settings, such as its user's name, from `command` and what it starts.
+pub(crate) fn without_git_config(command: &mut Command) -> &mut Command {
+    command
+        .env("GIT_CONFIG_GLOBAL", "/dev/null")
+        .env("GIT_CONFIG_NOSYSTEM", "1")
+        .env_remove("GIT_CONFIG_COUNT")
+}
+
 /// Makes `folder` a repository with one commit, whatever git's configuration on this machine is.
 pub(crate) fn commit_all(folder: &Utf8Path) -> Result<()> {
     for args in
         ["init", "add .", "-c user.name=test -c user.email=test@example.com commit -m Start"]
     {
         let mut git = Command::new("git");
-        git.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
-        output(git.args(args.split(' ')).current_dir(folder))?;
+        output(without_git_config(&mut git).args(args.split(' ')).current_dir(folder))?;
     }
     Ok(())
 }

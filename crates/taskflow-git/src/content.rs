@@ -29,6 +29,8 @@ impl Repository {
             git(&["ls-files", "-z", "--modified", "--others", "--exclude-standard"]).output()?;
         // A name that ends in a slash is another repository or worktree, with content of its own.
         let changed = entries(&changed).filter(|path| !path.ends_with(b"/\0") && is_counted(path));
+        // Git lists new files first. A file that has become a folder must leave before they come.
+        let changed = changed.rev();
         git(&["update-index", "--info-only", "--add", "--remove", "--replace", "-z", "--stdin"])
             .output_for(&changed.collect::<Vec<_>>().concat())?;
 
@@ -50,6 +52,6 @@ impl Repository {
 }
 
 /// Each entry of what git prints with `-z`, with its terminator.
-fn entries(listing: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn entries(listing: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     listing.split_inclusive(|byte| *byte == 0)
 }

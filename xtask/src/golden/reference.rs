@@ -16,7 +16,7 @@ const LINE_WIDTH: usize = 96;
 const MAX_TEXT_CHARS: usize = 44;
 
 /// These run in order in one project. Each is the example of the command that it starts with.
-const EXAMPLES: [&str; 24] = [
+const EXAMPLES: [&str; 31] = [
     "init",
     "new mcp-server tracker",
     "install tracker",
@@ -32,6 +32,13 @@ const EXAMPLES: [&str; 24] = [
     "task new 'Fix the login'",
     "advance fix-the-login --agent taskmaster",
     "approve fix-the-login",
+    "reject fix-the-login --note Shorter",
+    "task doc fix-the-login spec --set ../spec.md",
+    "task next",
+    "task start fix-the-login --as Ada",
+    "verify fix-the-login test",
+    "task sync ../remote",
+    "task stats",
     "task set fix-the-login merged",
     "task show fix-the-login",
     "task list",
@@ -47,7 +54,8 @@ const EXAMPLES: [&str; 24] = [
 const NAMED: [(&str, &str); 2] = [("severity", "DIAGNOSTIC"), ("action", "CHANGE")];
 
 /// Keys whose values differ from run to run.
-const VARYING: [&str; 3] = ["time", "commit", "previousCommit"];
+const VARYING: [&str; 7] =
+    ["time", "since", "commit", "previousCommit", "medianSeconds", "maxSeconds", "totalSeconds"];
 
 pub(super) fn generate() -> Result<String> {
     let (taskflow, scratch) = (Binary::debug()?, Scratch::new()?);
@@ -55,7 +63,8 @@ pub(super) fn generate() -> Result<String> {
     let mut examples = HashMap::new();
     for line in EXAMPLES {
         let words = shlex::split(line).context("an example has unbalanced quotes")?;
-        let json = workspace::output(taskflow.command(&project, &["--json"]).args(words))?;
+        let mut command = taskflow.command(&project, &["--json"]);
+        let json = workspace::output(workspace::without_git_config(&mut command).args(words))?;
         let json = json.replace(scratch.path.as_str(), "..");
         examples.insert(line, abridged(&Source::new(line, json).json()?, 0));
     }
@@ -92,6 +101,14 @@ fn prepare(folder: &Utf8Path) -> Result<camino::Utf8PathBuf> {
     write_text(&pack.join("modules/lint.json"), hook)?;
     workspace::commit_all(&pack)?;
     workspace::output(Command::new("git").args(["init", "--quiet"]).current_dir(&project))?;
+    workspace::output(
+        Command::new("git").args(["init", "--quiet", "--bare", "remote"]).current_dir(folder),
+    )?;
+    write_text(&folder.join("spec.md"), "Accept the old passwords too.\n")?;
+    write_text(
+        &project.join(".taskflow/config.json"),
+        r#"{"version": 1, "checks": {"test": "echo ok"}}"#,
+    )?;
     Ok(project)
 }
 

@@ -5,10 +5,12 @@
 mod adopt;
 mod answers;
 mod authoring;
+mod backlog;
 mod browse;
 mod checkouts;
 #[cfg(unix)]
 mod crash;
+mod evidence;
 mod faulty;
 mod git;
 mod harnesses;
