@@ -1,5 +1,7 @@
 //! A prompt as a person reads about it: who wrote each block, why it is there, and what it costs.
 
+use std::num::NonZeroUsize;
+
 use serde::Serialize;
 use taskflow_resolve::{Layer, Reason, Registry};
 use taskflow_schema::{DefinitionId, ModuleId, ModuleKind, ProjectPath, secrets};
@@ -46,8 +48,11 @@ pub struct BlockSource {
     pub author: Attribution,
     /// Why it is part of the agent.
     pub reason: Reason,
-    /// The bundles that it came through, outermost first.
+    /// The bundles that it came through, outermost first: the 16 innermost at most.
     pub bundles: Vec<ModuleId>,
+    /// How many bundles further out are left off that list.
+    #[serde(rename = "omittedBundles", skip_serializing_if = "Option::is_none")]
+    pub omitted_bundles: Option<NonZeroUsize>,
 }
 
 /// A definition, and where to go in order to change it.
@@ -112,5 +117,7 @@ fn included_text<'a>(
 
 fn source(registry: &Registry, from: &Provenance) -> Option<BlockSource> {
     let author = Attribution::of(registry, &from.definition)?;
-    Some(BlockSource { author, reason: from.reason, bundles: from.trail.bundles() })
+    let (bundles, omitted) = from.trail.abridged();
+    let omitted_bundles = NonZeroUsize::new(omitted);
+    Some(BlockSource { author, reason: from.reason, bundles, omitted_bundles })
 }

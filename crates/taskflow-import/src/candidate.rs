@@ -79,8 +79,7 @@ impl Candidate {
                 script.file = Some(file);
             }
         }
-        if !matches!(&definition, Definition::Module(module) if matches!(module.kind, ModuleKind::Skill(_)))
-        {
+        if !matches!(&definition, Definition::Module(Module { kind: ModuleKind::Skill(_), .. })) {
             let own = definition.to_file(&self.stem);
             files.insert(0, (own.name, File::new(own.text.into_bytes())));
         }

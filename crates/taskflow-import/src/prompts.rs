@@ -100,7 +100,8 @@ impl Scan<'_> {
             let message = format!(
                 "`{path}` is limited by `alwaysApply` or `globs`, which {harness} ignores, so its definition is for {harness} alone"
             );
-            let help = "Elsewhere it would always apply. To share it, set `command.globs` and remove `command.target`.";
+            let help = "Elsewhere it would always apply. To share it, set `command.globs` and \
+                        remove `command.target`.";
             candidate.warnings.push(Diagnostic::warning("ignored-scope", message).help(help));
         }
         if reading == LenientReading::Rejoined {

@@ -34,7 +34,6 @@ mod output;
 mod owned;
 mod plan;
 mod plugin;
-mod portable_names;
 mod render;
 mod shared;
 mod toml_text;

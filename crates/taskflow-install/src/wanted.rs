@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use taskflow_compose::IncludedFiles;
 use taskflow_resolve::Registry;
+use taskflow_schema::portable_names::{folded, windows_refuses};
 use taskflow_schema::{
     Config, DefinitionId, Diagnostic, Diagnostics, HarnessSet, Origin, ProjectPath,
 };
 
 use crate::content::Content;
-use crate::portable_names::{folded, windows_refuses};
 use crate::shared::Slot;
 use crate::{DiskFacts, ProjectInput};
 

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use taskflow_fs::File;
 use taskflow_import::skill_files;
 use taskflow_install::Digest;
-use taskflow_resolve::{Entry, Layer};
-use taskflow_schema::{Definition, Diagnostic, Module, ModuleKind, ProjectPath};
+use taskflow_resolve::{Entry, Layer, Registry};
+use taskflow_schema::{AgentPart, Definition, Diagnostic, Module, ModuleKind, ProjectPath};
 
 use crate::config_file::ConfigFile;
 use crate::tree::FOLDER;
@@ -37,7 +37,8 @@ impl Editor {
                 .help("Edit this file.")
                 .into());
             }
-            files_of(entry).into_iter().try_for_each(|(path, file)| self.create(path, file, staged))
+            let mut files = files_of(&project.registry, entry).into_iter();
+            files.try_for_each(|(path, file)| self.create(path, file, staged))
         })
     }
 }
@@ -53,7 +54,8 @@ impl Project {
                 .into());
         };
         // Both are written afresh, so that only what they mean is compared.
-        let [old, new] = [supplied, entry].map(|entry| BTreeMap::from_iter(files_of(entry)));
+        let [old, new] =
+            [supplied, entry].map(|entry| BTreeMap::from_iter(files_of(&self.registry, entry)));
         let paths: BTreeSet<_> = old.keys().chain(new.keys()).collect();
         let is_one_file = old.len() == 1 && new.len() == 1;
         let mut diff = String::new();
@@ -92,14 +94,37 @@ fn stem(entry: &Entry) -> String {
     id.as_str().trim_start_matches("custom:").replace('/', "-")
 }
 
-fn files_of(entry: &Entry) -> Vec<(ProjectPath, File)> {
+/// A built-in agent with the text of its `role/` module as its own, which is what people eject
+/// it to edit.
+fn with_own_text(registry: &Registry, entry: &Entry) -> Option<Definition> {
+    let Definition::Agent(agent) = &entry.definition else { return None };
+    let (AgentPart::Module(role), others) = agent.modules.split_first()? else { return None };
+    let role =
+        registry.entry(&role.clone().into()).filter(|_| role.as_str().starts_with("role/"))?;
+    let ModuleKind::Section(section) = &role.module()?.kind else { return None };
+    if [entry, role].iter().any(|entry| entry.layer != Layer::BuiltIn) {
+        return None;
+    }
+    let (mut whole, text) = (agent.clone(), section.body.as_ref()?);
+    (whole.body, whole.modules) = match (&agent.body, others) {
+        (None, _) => (Some(text.clone()), others.to_vec()),
+        (Some(own), [AgentPart::Body, rest @ ..]) => {
+            (Some(format!("{text}\n\n{own}")), rest.to_vec())
+        }
+        (Some(_), _) => return None,
+    };
+    Some(Definition::Agent(whole))
+}
+
+fn files_of(registry: &Registry, entry: &Entry) -> Vec<(ProjectPath, File)> {
     let folder = crate::tree::folder(&ProjectPath::literal(FOLDER), entry.definition.id().kind());
     let files = match &entry.definition {
         Definition::Module(module @ Module { kind: ModuleKind::Skill(_), .. }) => {
             skill_files(module, &stem(entry))
         }
         other => {
-            let file = other.to_file(&stem(entry));
+            let file =
+                with_own_text(registry, entry).as_ref().unwrap_or(other).to_file(&stem(entry));
             vec![(file.name, File::new(file.text.into_bytes()))]
         }
     };

@@ -124,11 +124,9 @@ impl Project {
         let policy = if *force { Policy::Force } else { Policy::Refuse };
         let plan = Plan::new(&Root::open(&folder)?, &wanted, policy)?;
         plan.apply()?;
-        let outcome = Outcome {
-            changes: plan.changes().to_vec(),
-            warnings: plan.warnings().to_vec(),
-            ..Outcome::default()
-        };
+        let mut warnings = plan.warnings().to_vec();
+        self.drop_accepted(&mut warnings);
+        let outcome = Outcome { changes: plan.changes().to_vec(), warnings, ..Outcome::default() };
         Ok(Export { name, folder, needs_taskflow: wanted.runs_taskflow(), outcome })
     }
 }

@@ -70,6 +70,7 @@ impl Editor {
             file.add_items(items.iter().map(|(id, _)| Item::from(id)))?;
             staged.outcome.warnings.extend(items.into_iter().filter_map(|(_, warning)| warning));
             staged.outcome.warnings.extend(conversion.warnings);
+            existing.drop_accepted(&mut staged.outcome.warnings);
 
             let files = conversion.files.len();
             for source in conversion.files {

@@ -33,6 +33,7 @@ mod items;
 mod packs;
 mod project;
 mod scaffold;
+mod source_names;
 mod sources;
 mod tree;
 mod undo_log;

@@ -5,10 +5,10 @@ use taskflow_fs::Root;
 use taskflow_resolve::{Registry, RegistryBuilder};
 use taskflow_schema::{Config, PackName, ProjectPath, limits};
 
-use crate::Error;
 use crate::ignored::Ignored;
 use crate::tree::{FOLDER, Skills, Tree};
 use crate::vendored::{self, Vendored};
+use crate::{Error, source_names};
 
 /// Everything that a registry is built from, in memory.
 #[derive(Debug, Clone)]
@@ -30,7 +30,8 @@ impl Sources {
         // Git would walk the supporting files, and starting it costs as much as a task command.
         let asks_git = skills == Skills::Whole && !(listed.is_empty() && config.packs.is_empty());
         let ignored = if asks_git { Ignored::in_project(root) } else { Ignored::default() };
-        let warnings = ignored.leave_out(&mut listed);
+        let mut warnings = ignored.leave_out(&mut listed);
+        warnings.extend(source_names::unportable(&listed));
         let mut own = Tree::read_listed(&reader, listed, base, &mut budget)?;
         own.problems.extend(warnings);
 

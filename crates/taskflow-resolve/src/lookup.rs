@@ -9,7 +9,11 @@ use crate::{Entry, Registry, Routes, Selection};
 #[non_exhaustive]
 pub enum LookupError {
     /// Nothing has this name.
-    #[error("there is no {} `{}`", .kind.map_or("module, agent or flow", DefinitionKind::as_str), .name.escape_debug())]
+    #[error(
+        "there is no {} `{}`",
+        .kind.map_or("module, agent or flow", DefinitionKind::as_str),
+        .name.escape_debug()
+    )]
     #[non_exhaustive]
     Unknown {
         /// What was asked for.
@@ -36,7 +40,10 @@ pub enum LookupError {
         installed: Vec<FlowId>,
     },
     /// The definition has a fault, or depends on one that has. Only a workspace can hold such.
-    #[error("`{id}` cannot be used until {} is mended", if id == cause { "its file".to_owned() } else { format!("`{cause}`") })]
+    #[error(
+        "`{id}` cannot be used until {} is mended",
+        if id == cause { "its file".to_owned() } else { format!("`{cause}`") }
+    )]
     #[non_exhaustive]
     Broken {
         /// What was asked for.

@@ -29,6 +29,8 @@ mod module;
 mod name;
 mod origin;
 mod path;
+#[doc(hidden)]
+pub mod portable_names;
 mod rules;
 #[doc(hidden)]
 pub mod secrets;

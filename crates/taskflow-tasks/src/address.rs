@@ -1,5 +1,6 @@
 //! Task ids: which task one names, and which one a new task gets.
 
+use taskflow_schema::portable_names::windows_refuses;
 use taskflow_schema::{Diagnostic, TaskId, near_miss, quoted_list, slug};
 
 use crate::TaskError;
@@ -97,7 +98,7 @@ impl Store<'_> {
     pub(crate) fn free_id(&self, title: &str, asked: Option<&TaskId>) -> Result<TaskId, TaskError> {
         if let Some(id) = asked {
             let refusal = match self.lookup(id.as_str()) {
-                _ if is_a_device(id) => Diagnostic::error(
+                _ if windows_refuses(id.as_str()) => Diagnostic::error(
                     "invalid-value",
                     format!("Windows cannot have a folder called `{id}`"),
                 ),
@@ -121,7 +122,7 @@ impl Store<'_> {
             // A folder without events may hold the notes of a task that this clone has yet to see.
             let is_taken = self.reader.resolve(&store::folder_of(&id))?.exists()
                 || !self.read(&id).histories.is_empty();
-            if !is_taken && !is_a_device(&id) {
+            if !is_taken && !windows_refuses(id.as_str()) {
                 return Ok(id);
             }
             number += 1;
@@ -134,17 +135,4 @@ impl Contents {
         let history = self.live().find(|history| history.key == *key)?.clone();
         Some(Found { id: key.id_among(&self), history, contents: self })
     }
-}
-
-/// A committed folder with such a name stops every checkout of the repository on Windows.
-fn is_a_device(id: &TaskId) -> bool {
-    matches!(
-        id.as_str().as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'0'..=b'9']
-            | [b'l', b'p', b't', b'0'..=b'9']
-    )
 }

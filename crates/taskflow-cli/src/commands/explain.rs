@@ -120,14 +120,16 @@ fn block(block: &ExplainedBlock) -> String {
     format!("{tokens:>6}  {}\n{}", paint(Style::new(), preview), sources.collect::<String>())
 }
 
-fn source(BlockSource { author, reason, bundles, .. }: &BlockSource) -> String {
+fn source(BlockSource { author, reason, bundles, omitted_bundles, .. }: &BlockSource) -> String {
     let why = match reason {
         Reason::Baseline => "baseline",
         Reason::Extend => "added by `extend`",
         Reason::FlowEdge => "flow edge",
         _ => "listed",
     };
-    let bundles: Vec<_> = bundles.iter().map(|bundle| bundle.as_str()).collect();
+    let omitted = omitted_bundles.map(|count| format!("{count} more"));
+    let bundles: Vec<_> =
+        omitted.into_iter().chain(bundles.iter().map(ToString::to_string)).collect();
     let facts = [
         Some(why.to_owned()),
         (!bundles.is_empty()).then(|| format!("through {}", bundles.join(" > "))),

@@ -27,6 +27,11 @@ fn an_accepted_warning_is_neither_shown_nor_counted() {
     let all = lossy(r#"[{"code": "not-expressible", "reason": "We know"}]"#);
     assert_eq!(all.run("install").stderr, "");
     all.ok("check --strict");
+
+    for id in ["custom:a", "a", "module:custom:a"] {
+        let one = lossy(&format!(r#"[{{"code": "not-expressible", "id": "{id}"}}]"#));
+        assert_eq!(warnings(&one), ["not-expressible module:custom:b"], "{id}");
+    }
 }
 
 #[test]
@@ -100,4 +105,37 @@ fn a_board_of_damaged_tasks_is_not_called_empty() {
     let sandbox = Sandbox::with_config(r#""install": []"#);
     sandbox.write(".taskflow/tasks/only/task.json", "{");
     assert!(sandbox.ok("task list").starts_with("No task can be read"));
+}
+
+#[test]
+fn a_deep_trail_of_bundles_is_cut_short_and_says_so() {
+    let bundle = |depth: usize| {
+        let member =
+            if depth == 0 { "custom:text".into() } else { format!("custom:b{}", depth - 1) };
+        let id = format!("custom:b{depth}");
+        serde_json::json!({"id": id, "title": "B", "kind": "bundle", "modules": [member]})
+    };
+    let sandbox = Sandbox::with_config(r#""extend": {"task-git": ["custom:b19"]}"#);
+    sandbox.write(".taskflow/modules/text.md", "Deep.\n");
+    let bundles: serde_json::Value = (0..20).map(bundle).collect();
+    sandbox.write(".taskflow/modules/bundles.json", &bundles.to_string());
+    let explained = sandbox.run("explain task-git").stdout;
+    assert!(explained.contains("through 4 more > custom:b15 > custom:b14"), "{explained}");
+}
+
+// Only here can such files be made.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_source_that_another_system_cannot_check_out_is_named() {
+    let sandbox = Sandbox::with_config(r#""install": []"#);
+    let names = ["aux.md", "caf\u{e9}.md", "cafe\u{301}.md", "Docs/a.md", "docs/a.md", "fine.md"];
+    for (index, name) in names.iter().enumerate() {
+        let text = format!("---\nid: custom:m{index}\n---\nText.\n");
+        sandbox.write(&format!(".taskflow/modules/{name}"), &text);
+    }
+    sandbox.ok("install");
+    let warned = sandbox.run("check").stderr;
+    assert_eq!(warned.matches("warning[unportable-name]").count(), 3, "{warned}");
+    assert!(warned.contains("Windows cannot check out `.taskflow/modules/aux.md`"), "{warned}");
+    assert!(warned.contains("`.taskflow/modules/docs` and `.taskflow/modules/Docs`"), "{warned}");
 }

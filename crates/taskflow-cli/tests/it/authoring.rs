@@ -116,3 +116,15 @@ fn check_annotates_on_github_and_a_diff_gives_the_runner_no_command() {
     repository.write("apps/web/.taskflow/modules/a,b.md", "---\nheeding: 100%\n---\nText\n");
     assert_snapshot!(format!("{}\n{}", commands.join("\n"), check().stdout));
 }
+
+#[test]
+fn an_ejected_agent_brings_its_text_and_installs_the_same_bytes() {
+    let project = Sandbox::with_config(r#""install": ["flow:default", "flow/autopilot"]"#);
+    project.ok("install");
+    for (id, file) in [("task-git", "task-git"), ("autopilot/fix", "autopilot-fix")] {
+        project.ok(&format!("eject {id}"));
+        assert!(project.read(&format!(".taskflow/agents/{file}.md")).contains("\n---\n# "));
+        assert_eq!(project.json(&format!("eject {id} --diff"))["diff"], serde_json::Value::Null);
+    }
+    project.ok("check --strict");
+}

@@ -1,8 +1,9 @@
 //! Codex, which has skills in the place of commands, and expands no variables.
 
 use indexmap::IndexSet;
-use taskflow_schema::{Command, CommandForm, HarnessSet, McpServer, Object, Value};
+use taskflow_schema::{Command, CommandForm, Harness, HarnessSet, McpServer, Object, Value};
 
+use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::servers::{self, Transport};
 use super::dialect::tools;
 use super::dialect::{object, shell_word};
@@ -24,6 +25,32 @@ const SERVER_KEYS: &[&str] = &[
     "startup_timeout_sec",
     "tool_timeout_sec",
 ];
+
+pub(crate) const HOOKS: HookFacts = HookFacts {
+    harness: Harness::Codex,
+    file: ".codex/hooks.json",
+    events: &[
+        ("SessionStart", "SessionStart"),
+        ("SessionEnd", "SessionEnd"),
+        ("UserPromptSubmit", "UserPromptSubmit"),
+        ("PreToolUse", "PreToolUse"),
+        ("PermissionRequest", "PermissionRequest"),
+        ("PostToolUse", "PostToolUse"),
+        ("PreCompact", "PreCompact"),
+        ("PostCompact", "PostCompact"),
+        ("SubagentStart", "SubagentStart"),
+        ("SubagentStop", "SubagentStop"),
+        ("Stop", "Stop"),
+    ],
+    tools: &[("Bash", "Bash"), ("Write", "Write"), ("Edit", "Edit"), ("MultiEdit", "Edit")],
+    server_tool: |server, tool| match (server, tool) {
+        (".*", ".*") => Some("mcp__.*".to_owned()),
+        _ => Some(format!("mcp__{server}__{tool}").replace('-', "_")),
+    },
+    never_occurs: &[],
+    starts_in: StartsIn::AnyFolder,
+    has_short_timeout: false,
+};
 
 pub(super) struct Codex;
 

@@ -4,6 +4,7 @@ use taskflow_schema::{
     Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
 
+use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::text::comma_separated;
@@ -36,6 +37,57 @@ const GRANTED_TOOLS: Tools = Tools {
 
 const SERVER_KEYS: &[&str] = &["cwd", "timeout", "tools"];
 const MAX_SUBAGENT_CHARS: usize = 30_000;
+
+pub(crate) const HOOKS: HookFacts = HookFacts {
+    harness: Harness::Copilot,
+    file: ".github/hooks/taskflow.json",
+    // Claude Code's spelling of an event asks Copilot for most of Claude Code's payload too.
+    events: &[
+        ("SessionStart", "SessionStart"),
+        ("SessionEnd", "SessionEnd"),
+        ("UserPromptSubmit", "UserPromptSubmit"),
+        ("PreToolUse", "PreToolUse"),
+        ("PostToolUse", "PostToolUse"),
+        ("PostToolUseFailure", "PostToolUseFailure"),
+        ("PermissionRequest", "PermissionRequest"),
+        ("Stop", "Stop"),
+        ("SubagentStart", "subagentStart"),
+        ("SubagentStop", "SubagentStop"),
+        ("PreCompact", "PreCompact"),
+        ("Notification", "notification"),
+    ],
+    // A matcher sees Claude Code's name of a tool at some events, and Copilot's at others.
+    tools: &[
+        ("Bash", "Bash|bash"),
+        ("Read", "Read|view"),
+        ("Write", "Write|create|apply_patch"),
+        ("Edit", "Edit|edit|apply_patch"),
+        ("MultiEdit", "Edit|edit|apply_patch"),
+        ("Grep", "Grep|grep"),
+        ("Glob", "Glob|glob"),
+        ("WebFetch", "WebFetch|web_fetch"),
+        ("WebSearch", "WebSearch|web_search"),
+        ("Agent", "Agent|task"),
+        ("Task", "Agent|task"),
+        ("Skill", "skill"),
+    ],
+    // Nothing but the server's name tells its tools from Copilot's own.
+    server_tool: |server, tool| (server != ".*").then(|| format!("{server}[-/]{tool}")),
+    never_occurs: &[
+        ("SessionStart", "clear"),
+        ("SessionStart", "compact"),
+        ("SessionStart", "fork"),
+        ("SessionEnd", "clear"),
+        ("SessionEnd", "logout"),
+        ("SessionEnd", "resume"),
+        ("Notification", "idle_prompt"),
+        ("Notification", "auth_success"),
+        ("PermissionRequest", "Read"),
+        ("PermissionRequest", "Write"),
+    ],
+    starts_in: StartsIn::AnyFolder,
+    has_short_timeout: true,
+};
 
 pub(super) struct Copilot;
 
@@ -86,7 +138,8 @@ impl Adapter for Copilot {
         // Beside a `.mcp.json`, Copilot ignores its own file.
         let is_hidden = out.wanted.disk.has_mcp_json && !out.reaches(Harness::Claude);
         if is_hidden && out.wanted.harnesses.contains(Harness::Claude) {
-            let problem = "reaches Claude Code too, since GitHub Copilot reads only `.mcp.json` in a project that has one";
+            let problem = "reaches Claude Code too, since GitHub Copilot reads only `.mcp.json` \
+                           in a project that has one";
             out.warn("not-expressible", "target", problem, "Add `claude` to its `target`.");
         }
         out.entry(if is_hidden { claude::MCP } else { ".github/mcp.json" }, slot, config.into());

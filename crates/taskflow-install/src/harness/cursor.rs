@@ -7,6 +7,7 @@ use taskflow_schema::{
 };
 
 use super::dialect;
+use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::servers::{self, Transport};
 use super::dialect::text::comma_separated;
 use super::dialect::tools;
@@ -16,6 +17,50 @@ use super::{
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 use crate::variables::Piece;
+
+pub(crate) const HOOKS: HookFacts = HookFacts {
+    harness: Harness::Cursor,
+    file: ".cursor/hooks.json",
+    events: &[
+        ("SessionStart", "sessionStart"),
+        ("SessionEnd", "sessionEnd"),
+        ("UserPromptSubmit", "beforeSubmitPrompt"),
+        ("PreToolUse", "preToolUse"),
+        ("PostToolUse", "postToolUse"),
+        ("PostToolUseFailure", "postToolUseFailure"),
+        ("SubagentStart", "subagentStart"),
+        ("SubagentStop", "subagentStop"),
+        ("PreCompact", "preCompact"),
+        ("Stop", "stop"),
+    ],
+    tools: &[
+        ("Bash", "Shell"),
+        ("Read", "Read"),
+        ("Write", "Write"),
+        ("Edit", "Write"),
+        ("MultiEdit", "Write"),
+        ("NotebookEdit", "Write"),
+        ("Grep", "Grep"),
+        ("WebFetch", "WebFetch"),
+        ("WebSearch", "WebSearch"),
+        ("Agent", "Task"),
+        ("Task", "Task"),
+    ],
+    // The name holds no server, so one server's tools cannot be told from another's.
+    server_tool: |server, tool| (server == ".*" || tool != ".*").then(|| format!("MCP:{tool}")),
+    never_occurs: &[
+        ("SessionStart", "resume"),
+        ("SessionStart", "clear"),
+        ("SessionStart", "compact"),
+        ("SessionStart", "fork"),
+        ("SessionEnd", "clear"),
+        ("SessionEnd", "logout"),
+        ("SessionEnd", "resume"),
+        ("SessionEnd", "prompt_input_exit"),
+    ],
+    starts_in: StartsIn::ProjectRoot,
+    has_short_timeout: true,
+};
 
 pub(super) struct Cursor;
 

@@ -4,6 +4,7 @@ use taskflow_schema::{
     Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
 
+use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::text::{claude_only_syntax, shell_commands};
@@ -33,6 +34,47 @@ pub(crate) const TOOLS: Tools = Tools {
 };
 
 const SERVER_KEYS: &[&str] = &["cwd", "timeout", "trust", "includeTools", "excludeTools"];
+
+pub(crate) const HOOKS: HookFacts = HookFacts {
+    harness: Harness::Gemini,
+    file: ".gemini/settings.json",
+    events: &[
+        ("SessionStart", "SessionStart"),
+        ("SessionEnd", "SessionEnd"),
+        ("UserPromptSubmit", "BeforeAgent"),
+        ("Stop", "AfterAgent"),
+        ("PreToolUse", "BeforeTool"),
+        ("PostToolUse", "AfterTool"),
+        ("PreCompact", "PreCompress"),
+        ("Notification", "Notification"),
+    ],
+    tools: &[
+        ("Bash", "run_shell_command"),
+        ("Read", "read_file|read_many_files"),
+        ("Write", "write_file"),
+        ("Edit", "replace"),
+        ("MultiEdit", "replace"),
+        ("Glob", "glob|list_directory"),
+        ("LS", "list_directory"),
+        ("Grep", "grep_search"),
+        ("WebFetch", "web_fetch"),
+        ("WebSearch", "google_web_search"),
+        ("Agent", "invoke_agent"),
+        ("Task", "invoke_agent"),
+        ("Skill", "activate_skill"),
+    ],
+    server_tool: |server, tool| Some(format!("mcp_{server}_{tool}")),
+    never_occurs: &[
+        ("SessionStart", "compact"),
+        ("SessionStart", "fork"),
+        ("SessionEnd", "resume"),
+        ("Notification", "idle_prompt"),
+        ("Notification", "auth_success"),
+        ("Notification", "elicitation_dialog"),
+    ],
+    starts_in: StartsIn::ProjectRoot,
+    has_short_timeout: true,
+};
 
 pub(super) struct Gemini;
 

@@ -2,8 +2,8 @@
 
 pub(crate) mod claude;
 pub(crate) mod codex;
-mod copilot;
-mod cursor;
+pub(crate) mod copilot;
+pub(crate) mod cursor;
 pub(crate) mod dialect;
 pub(crate) mod gemini;
 pub(crate) mod opencode;

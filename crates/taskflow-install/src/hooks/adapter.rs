@@ -2,6 +2,7 @@
 
 use taskflow_schema::{Harness, Hook};
 
+use crate::harness::dialect::hooks::StartsIn;
 use crate::harness::dialect::shell_word;
 use crate::output::Output;
 
@@ -18,13 +19,6 @@ const SCRIPT: &str = concat!(
     include_str!("../../assets/hook-adapter/output.awk"),
     "#: end\n",
 );
-
-/// Where a harness starts a hook.
-#[derive(Clone, Copy)]
-pub(super) enum StartsIn {
-    ProjectRoot,
-    AnyFolder,
-}
 
 /// Installs the adapter, and gives the shell command that runs `command` through it.
 pub(super) fn wrap(

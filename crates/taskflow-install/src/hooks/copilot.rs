@@ -4,62 +4,11 @@
 use taskflow_schema::{Harness, Hook, Value};
 
 use super::Scope;
-use super::adapter::StartsIn;
 use super::command::{handler_type, has_args};
-use super::dialect::{Dialect, Translated, is_about_a_tool};
+use super::translation::{Translated, is_about_a_tool};
+use crate::harness::copilot::HOOKS;
 use crate::output::Output;
 use crate::shared::Shape;
-
-const HOOKS: Dialect = Dialect {
-    harness: Harness::Copilot,
-    file: ".github/hooks/taskflow.json",
-    // Claude Code's spelling of an event asks Copilot for most of Claude Code's payload too.
-    events: &[
-        ("SessionStart", "SessionStart"),
-        ("SessionEnd", "SessionEnd"),
-        ("UserPromptSubmit", "UserPromptSubmit"),
-        ("PreToolUse", "PreToolUse"),
-        ("PostToolUse", "PostToolUse"),
-        ("PostToolUseFailure", "PostToolUseFailure"),
-        ("PermissionRequest", "PermissionRequest"),
-        ("Stop", "Stop"),
-        ("SubagentStart", "subagentStart"),
-        ("SubagentStop", "SubagentStop"),
-        ("PreCompact", "PreCompact"),
-        ("Notification", "notification"),
-    ],
-    // A matcher sees Claude Code's name of a tool at some events, and Copilot's at others.
-    tools: &[
-        ("Bash", "Bash|bash"),
-        ("Read", "Read|view"),
-        ("Write", "Write|create|apply_patch"),
-        ("Edit", "Edit|edit|apply_patch"),
-        ("MultiEdit", "Edit|edit|apply_patch"),
-        ("Grep", "Grep|grep"),
-        ("Glob", "Glob|glob"),
-        ("WebFetch", "WebFetch|web_fetch"),
-        ("WebSearch", "WebSearch|web_search"),
-        ("Agent", "Agent|task"),
-        ("Task", "Agent|task"),
-        ("Skill", "skill"),
-    ],
-    // Nothing but the server's name tells its tools from Copilot's own.
-    server_tool: |server, tool| (server != ".*").then(|| format!("{server}[-/]{tool}")),
-    never_occurs: &[
-        ("SessionStart", "clear"),
-        ("SessionStart", "compact"),
-        ("SessionStart", "fork"),
-        ("SessionEnd", "clear"),
-        ("SessionEnd", "logout"),
-        ("SessionEnd", "resume"),
-        ("Notification", "idle_prompt"),
-        ("Notification", "auth_success"),
-        ("PermissionRequest", "Read"),
-        ("PermissionRequest", "Write"),
-    ],
-    starts_in: StartsIn::AnyFolder,
-    has_short_timeout: true,
-};
 
 pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
     let Some(Translated { event, matcher, command, timeout, .. }) =

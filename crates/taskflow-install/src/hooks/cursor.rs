@@ -3,56 +3,12 @@
 use taskflow_schema::{Harness, Hook, Value};
 
 use super::Scope;
-use super::adapter::StartsIn;
 use super::command::{command_of, handler_type, has_args, shell_line};
-use super::dialect::{Dialect, Translated, warn_of_options};
+use super::translation::{Translated, warn_of_options};
+use crate::harness::cursor::HOOKS;
 use crate::harness::dialect::object;
 use crate::output::Output;
 use crate::shared::Shape;
-
-const HOOKS: Dialect = Dialect {
-    harness: Harness::Cursor,
-    file: ".cursor/hooks.json",
-    events: &[
-        ("SessionStart", "sessionStart"),
-        ("SessionEnd", "sessionEnd"),
-        ("UserPromptSubmit", "beforeSubmitPrompt"),
-        ("PreToolUse", "preToolUse"),
-        ("PostToolUse", "postToolUse"),
-        ("PostToolUseFailure", "postToolUseFailure"),
-        ("SubagentStart", "subagentStart"),
-        ("SubagentStop", "subagentStop"),
-        ("PreCompact", "preCompact"),
-        ("Stop", "stop"),
-    ],
-    tools: &[
-        ("Bash", "Shell"),
-        ("Read", "Read"),
-        ("Write", "Write"),
-        ("Edit", "Write"),
-        ("MultiEdit", "Write"),
-        ("NotebookEdit", "Write"),
-        ("Grep", "Grep"),
-        ("WebFetch", "WebFetch"),
-        ("WebSearch", "WebSearch"),
-        ("Agent", "Task"),
-        ("Task", "Task"),
-    ],
-    // The name holds no server, so one server's tools cannot be told from another's.
-    server_tool: |server, tool| (server == ".*" || tool != ".*").then(|| format!("MCP:{tool}")),
-    never_occurs: &[
-        ("SessionStart", "resume"),
-        ("SessionStart", "clear"),
-        ("SessionStart", "compact"),
-        ("SessionStart", "fork"),
-        ("SessionEnd", "clear"),
-        ("SessionEnd", "logout"),
-        ("SessionEnd", "resume"),
-        ("SessionEnd", "prompt_input_exit"),
-    ],
-    starts_in: StartsIn::ProjectRoot,
-    has_short_timeout: true,
-};
 
 /// Cursor has these events, but does not take them from Claude Code's settings.
 const NOT_IMPORTED: [&str; 2] = ["PostToolUseFailure", "SubagentStart"];

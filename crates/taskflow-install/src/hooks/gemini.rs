@@ -1,53 +1,12 @@
 //! Hooks for Gemini CLI.
 
-use taskflow_schema::{Harness, Hook, Value};
+use taskflow_schema::{Hook, Value};
 
 use super::Scope;
-use super::adapter::StartsIn;
-use super::dialect::{Dialect, Translated, alternatives, is_about_a_tool};
+use super::translation::{Translated, alternatives, is_about_a_tool};
+use crate::harness::gemini::HOOKS;
 use crate::output::Output;
 use crate::shared::Shape;
-
-const HOOKS: Dialect = Dialect {
-    harness: Harness::Gemini,
-    file: ".gemini/settings.json",
-    events: &[
-        ("SessionStart", "SessionStart"),
-        ("SessionEnd", "SessionEnd"),
-        ("UserPromptSubmit", "BeforeAgent"),
-        ("Stop", "AfterAgent"),
-        ("PreToolUse", "BeforeTool"),
-        ("PostToolUse", "AfterTool"),
-        ("PreCompact", "PreCompress"),
-        ("Notification", "Notification"),
-    ],
-    tools: &[
-        ("Bash", "run_shell_command"),
-        ("Read", "read_file|read_many_files"),
-        ("Write", "write_file"),
-        ("Edit", "replace"),
-        ("MultiEdit", "replace"),
-        ("Glob", "glob|list_directory"),
-        ("LS", "list_directory"),
-        ("Grep", "grep_search"),
-        ("WebFetch", "web_fetch"),
-        ("WebSearch", "google_web_search"),
-        ("Agent", "invoke_agent"),
-        ("Task", "invoke_agent"),
-        ("Skill", "activate_skill"),
-    ],
-    server_tool: |server, tool| Some(format!("mcp_{server}_{tool}")),
-    never_occurs: &[
-        ("SessionStart", "compact"),
-        ("SessionStart", "fork"),
-        ("SessionEnd", "resume"),
-        ("Notification", "idle_prompt"),
-        ("Notification", "auth_success"),
-        ("Notification", "elicitation_dialog"),
-    ],
-    starts_in: StartsIn::ProjectRoot,
-    has_short_timeout: true,
-};
 
 pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
     let Some(Translated { event, matcher, command, timeout, is_native }) =

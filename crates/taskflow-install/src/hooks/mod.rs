@@ -10,9 +10,9 @@ mod codex;
 mod command;
 mod copilot;
 mod cursor;
-mod dialect;
 mod gemini;
 mod settings;
+mod translation;
 
 use taskflow_schema::{Harness, HarnessSet, Hook, PerHarness};
 

@@ -22,7 +22,8 @@ use crate::output::Output;
 use crate::{DiskFacts, Wanted, hooks};
 
 /// Claude Code looks for an `@` line's file in the folder where it was started.
-const READ_REFERENCES: &str = "\nIf a file that an `@` line above names is not attached, read it first. Its path starts at the project's root.\n";
+const READ_REFERENCES: &str = "\nIf a file that an `@` line above names is not attached, read \
+                               it first. Its path starts at the project's root.\n";
 
 struct Renderer<'a> {
     registry: &'a Registry,

@@ -1,5 +1,6 @@
 //! What several adapters need in order to translate from Claude Code's dialect, which is taskflow's.
 
+pub(crate) mod hooks;
 pub(super) mod servers;
 pub(crate) mod text;
 pub(crate) mod tools;

@@ -1,11 +1,13 @@
-//! What a harness's hooks differ in, and the translation of a hook by those facts.
+//! The translation of a hook, by the facts in a harness's table.
 
 use indexmap::IndexSet;
-use taskflow_schema::{Harness, Hook, Value};
+use taskflow_schema::{Hook, Value};
 
 use super::Scope;
-use super::adapter::{self, StartsIn};
+use super::adapter;
 use super::command::shell_line;
+use crate::harness::dialect::hooks::{HookFacts, StartsIn};
+use crate::harness::dialect::translate;
 use crate::output::Output;
 
 const TOOL_EVENTS: [&str; 4] =
@@ -16,26 +18,6 @@ const UNMATCHED_EVENTS: [&str; 2] = ["UserPromptSubmit", "Stop"];
 
 /// Sets the variable as Claude Code would, from any folder of the project.
 const FIND_PROJECT: &str = r#"export CLAUDE_PROJECT_DIR="$(until [ -d .taskflow ] || [ "$PWD" = / ]; do cd ..; done; pwd)""#;
-
-type Pairs = &'static [(&'static str, &'static str)];
-
-/// The facts about one harness's hooks.
-pub(super) struct Dialect {
-    pub(super) harness: Harness,
-    /// The file that holds its hooks.
-    pub(super) file: &'static str,
-    /// Claude Code's name of each event that it has, and its own.
-    pub(super) events: Pairs,
-    /// Claude Code's name of each tool that it has, and its own matcher for it.
-    pub(super) tools: Pairs,
-    /// Its matcher for a server's tool, if it has one. Either name may be `.*`.
-    pub(super) server_tool: fn(server: &str, tool: &str) -> Option<String>,
-    /// Each event and matcher of Claude Code's that never occurs in it.
-    pub(super) never_occurs: Pairs,
-    pub(super) starts_in: StartsIn,
-    /// Whether it gives up on a hook sooner than Claude Code, unless it is told a timeout.
-    pub(super) has_short_timeout: bool,
-}
 
 /// A hook in another harness's words.
 pub(super) struct Translated {
@@ -48,7 +30,7 @@ pub(super) struct Translated {
     pub(super) is_native: bool,
 }
 
-impl Dialect {
+impl HookFacts {
     /// Translates `hook`, or warns why it cannot run there.
     pub(super) fn translate(
         &self,
@@ -83,12 +65,12 @@ impl Dialect {
     }
 
     pub(super) fn has_event(&self, hook: &Hook) -> bool {
-        look_up(self.events, &hook.event).is_some()
+        translate(self.events, &hook.event).is_some()
     }
 
     /// The harness's name of the hook's event, or else a warning.
     pub(super) fn event(&self, hook: &Hook, out: &mut Output<'_>) -> Option<&'static str> {
-        let event = look_up(self.events, &hook.event);
+        let event = translate(self.events, &hook.event);
         if event.is_none() {
             let loss = format!("there is no `{}` event, so the hook never runs", hook.event);
             out.loss("event", &loss, "Choose another event");
@@ -121,7 +103,7 @@ impl Dialect {
 
     fn tool(&self, name: &str) -> Option<String> {
         let Some(rest) = name.strip_prefix("mcp__") else {
-            return look_up(self.tools, name).map(str::to_owned);
+            return translate(self.tools, name).map(str::to_owned);
         };
         let (server, tool) = rest.split_once("__").unwrap_or((rest, ".*"));
         let tool = if tool == "*" { ".*" } else { tool };
@@ -174,8 +156,4 @@ pub(super) fn warn_of_options(hook: &Hook, out: &mut Output<'_>) {
             out.loss(&format!("extra/{key}"), &loss, "Start the slow part with `&`");
         }
     }
-}
-
-fn look_up(pairs: Pairs, name: &str) -> Option<&'static str> {
-    pairs.iter().find(|(ours, _)| *ours == name).map(|(_, theirs)| *theirs)
 }
