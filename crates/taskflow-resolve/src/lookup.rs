@@ -118,6 +118,12 @@ impl Registry {
         match fitting[..] {
             [] => {
                 candidates(id, kind).try_for_each(|id| self.require_whole(&id))?;
+                // Last, so that a project's own `custom:quick` keeps its short name.
+                let shipped_flow = format!("flow/{id}");
+                if let Some(entry) = candidates(&shipped_flow, kind).find_map(|id| self.entry(&id))
+                {
+                    return Ok(entry);
+                }
                 let ids =
                     self.entries.keys().filter(|id| kind.is_none_or(|kind| id.kind() == kind));
                 let suggestion = near_miss(id, ids.map(DefinitionId::as_str)).map(str::to_owned);
