@@ -34,6 +34,11 @@ impl RemoteFile {
     pub fn is_plain(&self, limit: u64) -> bool {
         self.blob.mode != Mode::Link && self.blob.size <= limit
     }
+
+    /// Whether it is as long as `bytes`.
+    pub fn has_length_of(&self, bytes: &[u8]) -> bool {
+        self.blob.size == bytes.len() as u64
+    }
 }
 
 impl Repository {

@@ -43,7 +43,9 @@ impl Folder {
     pub fn write(&self, path: &ProjectPath, bytes: &[u8]) -> io::Result<()> {
         let (staged, path) = (self.0.join(STAGED), self.0.join(path.as_str()));
         path.parent().into_iter().try_for_each(fs_err::create_dir_all)?;
-        fs_err::File::create(&staged)?.write_all(bytes)?;
+        // What a killed run left is removed and not opened, in case it is a link.
+        let _ = std::fs::remove_file(&staged);
+        fs_err::File::create_new(&staged)?.write_all(bytes)?;
         fs_err::rename(staged, path)
     }
 

@@ -35,7 +35,8 @@ impl Repository {
     pub fn around(folder: &Utf8Path) -> Option<Self> {
         let worktree = Worktree::around(folder)?;
         let entry = worktree.top().join(".git");
-        let git_directory = pointer(&entry, "gitdir: ").unwrap_or(entry);
+        let git_directory =
+            pointer(&entry, "gitdir: ").or_else(|| entry.canonicalize_utf8().ok())?;
         let common_directory =
             pointer(&git_directory.join("commondir"), "").unwrap_or(git_directory.clone());
         let is_real = git_directory.join("HEAD").is_file();

@@ -27,7 +27,9 @@ impl ProjectPath {
 
     /// The path of `child` below this one.
     pub fn join(&self, child: impl AsRef<str>) -> Result<Self, InvalidText> {
-        [self.as_str(), "/", child.as_ref()].concat().parse()
+        let joined = [self.as_str(), "/", child.as_ref()].concat();
+        // Only the new segment needs a look, which counts where thousands of files are read.
+        if is_segment(child.as_ref()) { Ok(Self(joined.into())) } else { joined.parse() }
     }
 
     /// The folder that holds this path, unless that is the project itself.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use taskflow_schema::{Diagnostic, did_you_mean};
 
 use crate::fold::History;
+use crate::record::TaskKey;
 use crate::store::{Contents, Store};
 use crate::{TaskError, TaskReport, Tasks};
 
@@ -107,26 +108,37 @@ impl Tasks<'_> {
         Ok(misnamed.into_iter().chain(damage).map(Diagnostic::into_warning).collect())
     }
 
-    /// Hands each task to `visit`, and gives the warnings about damaged files.
+    /// Hands each task to `visit`, in any order, and gives the warnings about damaged files.
     pub(crate) fn each_task(
         &self,
         store: &Store<'_>,
         mut visit: impl FnMut(TaskReport, &History),
     ) -> Result<Vec<Diagnostic>, TaskError> {
         let (folders, mut damage) = store.folders()?;
-        let read = folders.into_iter().map(|folder| {
-            // Only a writer needs the files' bytes.
-            let contents = Contents { files: BTreeMap::new(), ..store.read(&folder) };
-            (folder, contents)
-        });
-        let (all, nothing): (BTreeMap<_, _>, _) = (read.collect(), Contents::default());
-        for contents in all.values() {
+        // A folder is dropped once it is seen, unless its report depends on folders yet to come.
+        let (mut as_predecessor, mut dependent) = (BTreeMap::new(), Vec::new());
+        for folder in folders {
+            let mut contents = Contents { files: BTreeMap::new(), ..store.read(&folder) };
+            damage.append(&mut contents.damage);
+            for History { key, .. } in &contents.histories {
+                as_predecessor.insert(key.clone(), self.predecessor(key, &contents));
+            }
+            if contents.live().any(|history| !history.members(|lists| &lists.after).is_empty()) {
+                dependent.push(contents);
+                continue;
+            }
             for history in contents.live() {
-                let predecessor =
-                    |key: &_| self.predecessor(key, all.get(&key.task).unwrap_or(&nothing));
+                visit(self.report(store, history, &contents, |_| None), history);
+            }
+        }
+        let predecessor = |key: &TaskKey| match as_predecessor.get(key) {
+            Some(known) => known.clone(),
+            None => self.predecessor(key, &store.read(&key.task)),
+        };
+        for contents in &dependent {
+            for history in contents.live() {
                 visit(self.report(store, history, contents, predecessor), history);
             }
-            damage.extend_from_slice(&contents.damage);
         }
         Ok(damage.into_iter().map(Diagnostic::into_warning).collect())
     }

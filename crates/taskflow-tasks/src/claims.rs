@@ -117,7 +117,8 @@ impl Tasks<'_> {
                 && !report.waiting
                 && report.task.claim.is_none();
             if is_free && taker(&report, agent).is_some() {
-                ready.push(((report.task.priority, history.events[0].record.time.clone()), report));
+                let opened = history.events[0].record.time.clone();
+                ready.push(((report.task.priority, opened, report.task.id.clone()), report));
             }
         })?;
         let first = ready.into_iter().min_by(|(a, _), (b, _)| a.cmp(b));

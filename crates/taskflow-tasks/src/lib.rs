@@ -39,6 +39,7 @@ mod record;
 mod report;
 mod reserved;
 mod setter;
+mod sharing;
 mod standing;
 mod stats;
 mod store;

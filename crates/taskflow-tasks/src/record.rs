@@ -45,7 +45,6 @@ pub(crate) struct Record {
     pub(crate) follows: Vec<Hash>,
     /// One more than the depth of any event that it follows, so that it sorts after those.
     pub(crate) depth: u32,
-    pub(crate) time: String,
     /// The task's flow and status after it, for a reader that lacks the earlier events.
     pub(crate) flow: FlowId,
     pub(crate) status: StatusId,
@@ -55,6 +54,8 @@ pub(crate) struct Record {
     pub(crate) user: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) branch: Option<String>,
+    /// It stands here to break up the text that events have in common: see [`Self::to_file`].
+    pub(crate) time: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) commit: Option<String>,
     /// A hash of the path of its worktree. So no two worktrees ever write the same file, of which
@@ -172,6 +173,9 @@ pub(crate) enum Damage {
 
 impl Record {
     /// Its file, which for a document is Markdown that holds `text` too.
+    ///
+    /// The record is one line. With a line for each key, git finds two tasks' events so alike that
+    /// it takes one folder for the other renamed, and a stash or cherry-pick then conflicts.
     pub(crate) fn to_file(&self, text: Option<&str>) -> (Hash, EventFile) {
         let (bytes, extension) = match text {
             // Escaped, so that no name or branch can end the comment.
@@ -179,7 +183,7 @@ impl Record {
                 let line = Value::of(self).to_string().replace('>', "\\u003e");
                 ([COMMENT.0, &line, COMMENT.1, text].concat(), "md")
             }
-            None => (format!("{:#}\n", Value::of(self)), "json"),
+            None => (format!("{}\n", Value::of(self)), "json"),
         };
         let id = Hash::of(bytes.as_bytes());
         let subject = self.details.doc.as_ref().map_or(self.event.as_str(), DocName::as_str);
@@ -209,7 +213,7 @@ impl EventFile {
             return Ok(Self { name: name.to_owned(), bytes });
         }
         let source = Source::decode(name, &bytes).map_err(|_| Damage::Content)?;
-        let reprinted = || Some(format!("{:#}\n", source.json().ok()?));
+        let reprinted = || Some(format!("{}\n", source.json().ok()?));
         let is_it = |text: &String| Hash::of(text.as_bytes()) == id;
         match Some(source.text_with_lf()).filter(is_it).or_else(|| reprinted().filter(is_it)) {
             Some(text) => Ok(Self { name: name.to_owned(), bytes: text.into_bytes() }),

@@ -62,6 +62,7 @@ impl TaskReport {
 }
 
 /// A task that another comes after.
+#[derive(Clone)]
 pub(crate) struct Predecessor {
     id: TaskId,
     blocks: bool,

@@ -4,7 +4,6 @@
 //! folder alone, so that it never leaves an untracked file where it could block a merge.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_fs::{FsError, Reader, Root};
@@ -18,17 +17,14 @@ use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES};
 pub(crate) const TASKS: &str = ".taskflow/tasks";
 const EVENTS: &str = "events";
 
-/// In a worktree that cannot write to the shared folder: an empty file for each task to be copied.
-const UNCOPIED: &str = ".taskflow/local/uncopied";
-
 /// One look at a project's tasks. It remembers folders, so make a new one after a write.
 pub(crate) struct Store<'a> {
-    root: &'a Root,
+    pub(crate) root: &'a Root,
     pub(crate) reader: Reader<'a>,
     pub(crate) repository: Option<Repository>,
-    shared: Option<Folder>,
+    pub(crate) shared: Option<Folder>,
     /// The other worktrees: each one's top, and the project's folder in it.
-    others: Vec<(Utf8PathBuf, Folder)>,
+    pub(crate) others: Vec<(Utf8PathBuf, Folder)>,
 }
 
 /// All that is known under one folder name.
@@ -113,14 +109,15 @@ impl<'a> Store<'a> {
     /// Reads the folder `task` in every place. A file that several places have is read once.
     pub(crate) fn read(&self, task: &TaskId) -> Contents {
         let mut contents = Contents::default();
-        let (mut events, mut copies) = (Vec::new(), Vec::new());
+        let (mut events, mut copies, mut ids) = (Vec::new(), Vec::new(), BTreeMap::new());
         let others = self.others.iter().map(|(_, project)| Place::Other(project));
         for place in
             [Place::Here].into_iter().chain(self.shared.iter().map(Place::Shared)).chain(others)
         {
             let is_shared = matches!(place, Place::Shared(_));
             let folder = place.folder(task);
-            let (has_legacy, names) = self.survey(place, &folder, &mut contents);
+            let inner = folder.join(EVENTS).expect("the name is a path segment");
+            let (has_legacy, names) = self.survey(place, &folder, &inner, &mut contents);
 
             let path = folder.join(legacy::FILE).expect("the name is a path segment");
             match has_legacy.then(|| self.legacy(place, &path)).transpose() {
@@ -132,14 +129,15 @@ impl<'a> Store<'a> {
                 Err(problems) => contents.damage.extend(problems),
             }
             for name in names.iter().filter(|name| !name.starts_with('.')) {
-                let id = EventFile::id_in(name);
+                // Most places have the same names, and comparing one is quicker than parsing it.
+                let id = ids.get(name).map_or_else(|| EventFile::id_in(name), |id| Ok(*id));
                 if let Some((_, is_copied)) =
                     id.as_ref().ok().and_then(|id| contents.files.get_mut(id))
                 {
                     *is_copied |= is_shared;
                     continue;
                 }
-                let Ok(path) = folder.join(format!("{EVENTS}/{name}")) else { continue };
+                let Ok(path) = inner.join(name) else { continue };
                 let read = id.and_then(|id| {
                     // Git may have taken the file away since it was listed.
                     let Some(bytes) = self.bytes(place, &path)? else { return Ok(()) };
@@ -150,6 +148,7 @@ impl<'a> Store<'a> {
                         events.push(file.event(task)?);
                     }
                     contents.files.insert(id, (file, is_shared));
+                    ids.insert(name.clone(), id);
                     Ok(())
                 });
                 contents
@@ -162,14 +161,14 @@ impl<'a> Store<'a> {
         contents
     }
 
-    /// Whether `folder` may have a `task.json`, and the names in its `events/`.
+    /// Whether `folder` may have a `task.json`, and the names in its folder `events`.
     fn survey(
         &self,
         place: Place<'_>,
         folder: &ProjectPath,
+        events: &ProjectPath,
         contents: &mut Contents,
     ) -> (bool, Vec<String>) {
-        let events = folder.join(EVENTS).expect("the name is a path segment");
         match place {
             Place::Shared(outside) => (false, outside.names(events.as_str())),
             Place::Other(outside) => (true, outside.names(events.as_str())),
@@ -183,7 +182,7 @@ impl<'a> Store<'a> {
                     }
                 };
                 let mut beside: Vec<ProjectPath> = list(folder);
-                let names = if beside.contains(&events) { list(&events) } else { Vec::new() };
+                let names = if beside.contains(events) { list(events) } else { Vec::new() };
                 let has_legacy = beside.iter().any(|path| path.file_name() == legacy::FILE);
                 beside.retain(|path| {
                     path.as_path().extension().is_some_and(|end| end.eq_ignore_ascii_case("md"))
@@ -220,35 +219,6 @@ impl<'a> Store<'a> {
         let source = Source::decode(shown(), &bytes).map_err(|error| vec![error])?;
         let legacy = Legacy::read(&source).map_err(|problems| problems.to_vec())?;
         Ok(Some((legacy, Legacy::copy(&source))))
-    }
-
-    /// Puts a file of `task` in the shared folder. The caller holds the clone's lock.
-    pub(crate) fn share(&self, task: &TaskId, file: &EventFile) -> io::Result<()> {
-        self.shared
-            .iter()
-            .try_for_each(|shared| shared.write(&event_path(task.as_str(), file), &file.bytes))
-    }
-
-    /// Copies to the shared folder all that it lacks of `task`, and of the tasks that a worktree
-    /// could not copy. If that fails, it leaves word for the next writer that can.
-    pub(crate) fn share_all(&self, task: &TaskId, files: &[EventFile]) {
-        let here = Folder::new(self.root.path().to_owned());
-        let marker =
-            |task: &TaskId| ProjectPath::literal(UNCOPIED).join(task).expect("an id is a segment");
-        if files.iter().try_for_each(|file| self.share(task, file)).is_err() {
-            // The events are safe in the working tree, and `task sync` finds them there too.
-            let _ = here.write(&marker(task), b"");
-            return;
-        }
-        let projects = self.others.iter().map(|(_, project)| project).chain([&here]);
-        for project in projects.filter(|_| self.shared.is_some()) {
-            for task in project.names(UNCOPIED).iter().flat_map(|name| name.parse::<TaskId>()) {
-                if self.read(&task).uncopied().try_for_each(|file| self.share(&task, file)).is_ok()
-                {
-                    let _ = project.remove(&marker(&task));
-                }
-            }
-        }
     }
 }
 
@@ -318,9 +288,14 @@ pub(crate) fn read_copy(file: &EventFile) -> Result<Legacy, Damage> {
 }
 
 fn damaged(path: &str, damage: &Damage) -> Diagnostic {
+    let home;
     let (code, help) = match damage {
         Damage::Newer(_) => ("newer-format", "Upgrade taskflow."),
-        Damage::Name | Damage::Foreign(_) => ("damaged-event", "Move it out of this folder."),
+        Damage::Name => ("damaged-event", "Move it out of this folder."),
+        Damage::Foreign(task) => {
+            home = format!("Move it to `{}/{EVENTS}/`.", folder_of(task));
+            ("damaged-event", home.as_str())
+        }
         Damage::Conflict | Damage::Content | Damage::Format | Damage::Unreadable(_) => (
             "damaged-event",
             "Restore it from git, or delete it. Events are never edited: `taskflow task doc --set` \

@@ -55,13 +55,17 @@ impl Tasks<'_> {
         };
 
         let (key, mut files) = (store::project_key(repository), Files::new());
+        let clone_lock = store.lock_clone();
         for task in store.folders()?.0 {
             let contents = store.read(&task);
+            // What came by a pull is not fetched again, and must outlast a branch switch too.
+            let _ = contents.uncopied().try_for_each(|file| store.share(&task, file));
             files.extend(
                 contents.files.into_iter().map(|(id, (file, _))| ((task.clone(), id), file)),
             );
             synced.warnings.extend(contents.damage.into_iter().map(Diagnostic::into_warning));
         }
+        drop(clone_lock);
         for _ in 0..MAX_ATTEMPTS {
             let exchange = repository.exchange_with(remote).map_err(|error| failure(&error))?;
             let Offer { held, new, refused } =
@@ -112,7 +116,10 @@ fn offer(exchange: &Exchange<'_>, project: &str, known: &Files) -> Result<Offer,
         // The path is rebuilt from a task id and an event's name, so it cannot lead elsewhere.
         let place = store::split_event_path(path).filter(|_| file.is_plain(MAX_FILE_BYTES));
         match place.and_then(|(task, name)| Some(((task, EventFile::id_in(name).ok()?), name))) {
-            Some((key, _)) if known.contains_key(&key) => _ = offer.held.insert(key),
+            // A copy of another length is read, so that one that is damaged is sent again.
+            Some((key, _)) if known.get(&key).is_some_and(|own| file.has_length_of(&own.bytes)) => {
+                offer.held.insert(key);
+            }
             Some((key, name)) => wanted.push((file, key, name)),
             None => offer.refused.push(refusal(file, &Damage::Name)),
         }
@@ -122,8 +129,9 @@ fn offer(exchange: &Exchange<'_>, project: &str, known: &Files) -> Result<Offer,
         match EventFile::verified(name, bytes).and_then(|file| accepted(file, &key.0)) {
             Ok(file) => {
                 offer.held.insert(key.clone());
-                offer.new.insert(key, file);
+                offer.new.extend((!known.contains_key(&key)).then_some((key, file)));
             }
+            Err(_) if known.get(&key).is_some_and(|own| own.name == name) => {}
             Err(damage) => offer.refused.push(refusal(remote, &damage)),
         }
     }

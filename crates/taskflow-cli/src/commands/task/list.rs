@@ -46,7 +46,8 @@ impl Args {
         filter.search = self.search.as_deref();
         let board = tasks.list_matching(&filter)?;
         context.ui.diagnostics(&board.warnings);
-        board.tasks.iter().for_each(|report| context.ui.diagnostics(&report.warnings));
+        let of_tasks = board.tasks.iter().flat_map(|report| &report.warnings);
+        context.ui.diagnostics(&of_tasks.cloned().collect::<Vec<_>>());
         context.ui.report(&board, || match board.tasks[..] {
             [] if self != Self::default() => "No task matches.\n".to_owned(),
             [] if board.warnings.is_empty() => {
