@@ -13,11 +13,15 @@ impl Sandbox {
     }
 
     pub(crate) fn git(&self, line: &str) -> Run {
+        self.git_with_input(line, "")
+    }
+
+    pub(crate) fn git_with_input(&self, line: &str, stdin: &str) -> Run {
         let mut command = Command::new("git");
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command.env("GIT_CONFIG_NOSYSTEM", "1").current_dir(self.root());
         command.args(["-c", "user.name=A", "-c", "user.email=a@example.com"]);
-        Run::of(command.args(shlex::split(line).unwrap()), "")
+        Run::of(command.args(shlex::split(line).unwrap()), stdin)
     }
 
     /// Runs a git command that must succeed, and gives its stdout.

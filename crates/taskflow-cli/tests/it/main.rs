@@ -23,6 +23,7 @@ mod install;
 mod lifecycle;
 mod manual;
 mod sandbox;
+mod store;
 mod teams;
 mod translation;
 mod watch;

@@ -2,6 +2,9 @@
 
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
+mod clones;
+mod team;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;
 
