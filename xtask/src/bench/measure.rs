@@ -28,6 +28,15 @@ impl Times {
         self.0.sort_by(f64::total_cmp);
         Ok(())
     }
+
+    /// How many times as long as `other` it takes.
+    pub(super) fn over(&self, other: &Self) -> f64 {
+        self.median() / other.median()
+    }
+
+    fn median(&self) -> f64 {
+        self.0.get(self.0.len() / 2).copied().unwrap_or(f64::NAN)
+    }
 }
 
 impl fmt::Display for Times {

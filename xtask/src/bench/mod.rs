@@ -1,5 +1,6 @@
 //! Times the `dist` build beside `cp -r` and rulesync, and prints the tables of the manual.
 
+mod backlog;
 mod content;
 mod diagrams;
 mod measure;
@@ -42,7 +43,7 @@ enum Group {
     Default,
     /// `graph` and `view` of large flows
     Diagrams,
-    /// `task show` beside large skill files
+    /// Task commands with many tasks, and beside large skill files
     Tasks,
     /// `check`, `install` and `view` of projects of each size
     Sizes,
@@ -63,6 +64,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         diagrams::run(&taskflow)?;
     }
     if is_chosen(Group::Tasks) {
+        backlog::run(&taskflow)?;
         tasks::run(&taskflow)?;
     }
     if is_chosen(Group::Sizes) {
