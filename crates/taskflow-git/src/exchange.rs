@@ -78,7 +78,7 @@ impl Exchange<'_> {
         objects::read(self.folder, &files.iter().map(|file| &file.blob).collect::<Vec<_>>())
     }
 
-    /// Adds `files` to the remote's. Gives `false`, and changes nothing, if another clone was first.
+    /// Adds `files` to the remote's. If another clone was first, it gives `false` and adds none.
     pub fn send(&self, files: &[(ProjectPath, &[u8])]) -> Result<bool, GitError> {
         let commit = self.commit(files)?;
         let refspec = format!("{commit}:{SYNC_REF}");

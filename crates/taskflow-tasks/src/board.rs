@@ -36,7 +36,7 @@ pub struct TaskFilter<'a> {
     pub labels: Vec<&'a str>,
     /// Only those of this owner, in any letter case.
     pub owner: Option<&'a str>,
-    /// Only those with this text in their id, title, labels, notes or documents, in any letter case.
+    /// Only those with this text, in any letter case, in id, title, labels, notes or documents.
     pub search: Option<&'a str>,
 }
 

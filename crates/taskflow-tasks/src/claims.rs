@@ -54,13 +54,15 @@ impl Tasks<'_> {
             let binds = |agent| standing.binding_gate(agent).is_some();
             if standing.is_behind_gate() && standing.handed.iter().all(|turn| binds(&turn.agent)) {
                 let message = format!(
-                    "task `{id}` is behind a closed gate: stop, and ask a person to run `taskflow approve {id}`"
+                    "task `{id}` is behind a closed gate: stop, and ask a person to run \
+                     `taskflow approve {id}`"
                 );
                 return Err(standing.refuse(RefusalKind::GateClosed, id, message));
             }
             if self.report_alone(store, found).blocked {
                 let message = format!("task `{id}` comes after a task that is not finished");
-                let help = format!("The claim was made. `taskflow task show {id}` names that task.");
+                let help =
+                    format!("The claim was made. `taskflow task show {id}` names that task.");
                 warnings.push(Diagnostic::warning("blocked", message).help(help));
             }
             Ok(vec![started(store, start)?])

@@ -198,7 +198,8 @@ fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
     if history.is_diverged() {
         let status = |index: &usize| &history.events[*index].record.status;
         let message = format!(
-            "task `{id}` was moved in two places at once, to {}; `{}` counts, and its gates stay closed",
+            "task `{id}` was moved in two places at once, to {}; `{}` counts, and its gates \
+             stay closed",
             quoted_list(history.last_changes.iter().map(status), "and"),
             history.last_change().record.status,
         );

@@ -1,4 +1,4 @@
-//! Where events lie: in this working tree, in the clone's shared folder, and in its other worktrees.
+//! Where events lie: in this working tree, the clone's shared folder, and its other worktrees.
 //!
 //! A reader takes the union of all three. A writer writes in this working tree and the shared
 //! folder alone, so that it never leaves an untracked file where it could block a merge.

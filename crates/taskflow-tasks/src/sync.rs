@@ -37,10 +37,11 @@ impl Tasks<'_> {
     /// config's `taskRemote`. No branch, index or working file changes, and nothing is forced.
     pub fn sync(&self, remote: Option<&str>) -> Result<Synced, TaskError> {
         let remote = remote.or(self.config.task_remote.as_deref());
-        let remote = remote.filter(|name| !name.is_empty() && !name.starts_with('-')).ok_or_else(|| {
+        let remote = remote.filter(|name| !name.is_empty() && !name.starts_with('-'));
+        let remote = remote.ok_or_else(|| {
             Diagnostic::error("no-remote", "there is no remote to sync tasks with").help(
-                "Name one, as in `taskflow task sync origin`, or set `\"taskRemote\": \"origin\"` in \
-                 the config.",
+                "Name one, as in `taskflow task sync origin`, or set \
+                 `\"taskRemote\": \"origin\"` in the config.",
             )
         })?;
         let store = Store::open(self.root);
@@ -50,8 +51,11 @@ impl Tasks<'_> {
         })?;
         let mut synced = Synced { remote: secrets::mask(remote), ..Synced::default() };
         let failure = |cause: &dyn std::fmt::Display| {
-            Diagnostic::error("sync", format!("could not sync tasks with `{}`: {cause}", secrets::mask(remote)))
-                .help("Check that you can fetch from it and push to it, and sync again. No event was lost.")
+            let message = format!("could not sync tasks with `{}`: {cause}", secrets::mask(remote));
+            Diagnostic::error("sync", message).help(
+                "Check that you can fetch from it and push to it, and sync again. No event was \
+                 lost.",
+            )
         };
 
         let (key, mut files) = (store::project_key(repository), Files::new());

@@ -67,9 +67,9 @@ pub(super) fn run(taskflow: &Binary) -> Result<()> {
     let [one, hundred, thousand] = [0, 1, 2].map(|index| &backlogs[index].times);
     let [show, gate, advance] = [2, 3, 4].map(|index| thousand[index].over(&one[index]));
     println!(
-        "\nWith 1,000 tasks, `task list` takes {:.1} times `grep -r`, and {:.1} times its time with \
-         100.\n`task show` takes {show:.1}, `gate` {gate:.1} and `advance` {advance:.1} times its \
-         time with one.",
+        "\nWith 1,000 tasks, `task list` takes {:.1} times `grep -r`, and {:.1} times its time \
+         with 100.\n`task show` takes {show:.1}, `gate` {gate:.1} and `advance` {advance:.1} times \
+         its time with one.",
         thousand[1].over(&thousand[0]),
         thousand[1].over(&hundred[1]),
     );

@@ -34,7 +34,9 @@ fn stored(fixture: &str) -> Sandbox {
 fn move_in_place(project: &Sandbox, to: &str) {
     let mut task: Value = serde_json::from_str(&project.read(TASK)).unwrap();
     let time = "2027-01-01T00:00:00Z";
-    let entry = json!({"event": "moved", "time": time, "agent": "custom:announcer", "from": "packaged", "to": to});
+    let entry = json!({
+        "event": "moved", "time": time, "agent": "custom:announcer", "from": "packaged", "to": to,
+    });
     task["history"].as_array_mut().unwrap().push(entry);
     task["status"] = to.into();
     project.write(TASK, &format!("{task:#}\n"));
