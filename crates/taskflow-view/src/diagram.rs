@@ -1,11 +1,12 @@
 //! What a picture of a flow shows, whatever the notation: its boxes and arrows.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::num::NonZeroU32;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use taskflow_resolve::{LinkEnd, Registry, Routes};
-use taskflow_schema::{AgentId, FlowId, HandoverMode, Point, StatusId, secrets};
+use taskflow_resolve::{LinkEnd, Next, Registry, Routes};
+use taskflow_schema::{AgentId, Evidence, FlowId, HandoverMode, Point, StatusId, secrets};
 
 /// A flow as boxes and arrows, drawn from its route table.
 #[derive(Debug, Clone, Serialize)]
@@ -45,6 +46,15 @@ pub(crate) struct Edge {
     pub(crate) on: Option<StatusId>,
     pub(crate) when: Option<String>,
     pub(crate) label: Option<String>,
+    /// How often a task may take it on `auto` before a person must act.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) limit: Option<NonZeroU32>,
+    /// What the move to its status demands.
+    #[serde(skip_serializing_if = "Evidence::is_empty")]
+    pub(crate) needs: Evidence,
+    /// Whether another handover holds on the same status, so that the agent takes only one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) choice: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -64,9 +74,11 @@ impl Diagram {
             sketch.node(LinkEnd::Agent(agent.clone()));
         }
         for (agent, route) in routes.agents() {
+            let is_choice = choices(&route.handovers);
             for next in &route.handovers {
                 let edge = sketch.edge(agent, LinkEnd::Agent(next.to.clone()), next.on.as_ref());
-                edge.kind = next.mode.into();
+                (edge.kind, edge.limit) = (next.mode.into(), next.limit);
+                edge.choice = is_choice(next);
                 [edge.when, edge.label] =
                     [&next.when, &next.label].map(|text| text.as_deref().map(one_line));
             }
@@ -80,6 +92,18 @@ impl Diagram {
             nodes: sketch.nodes.into_values().collect(),
             edges: sketch.edges,
         }
+    }
+}
+
+/// Tells whether a handover shares a status with another. One with no status holds on each.
+fn choices(handovers: &[Next]) -> impl Fn(&Next) -> bool {
+    let mut counts: HashMap<_, usize> = HashMap::new();
+    for next in handovers {
+        *counts.entry(next.on.as_ref()).or_default() += 1;
+    }
+    move |next| match &next.on {
+        None => handovers.len() > 1,
+        Some(on) => counts[&Some(on)] > 1 || counts.contains_key(&None),
     }
 }
 
@@ -118,9 +142,23 @@ impl Sketch<'_> {
 
     /// Adds a plain edge.
     fn edge(&mut self, from: &AgentId, to: LinkEnd, on: Option<&StatusId>) -> &mut Edge {
-        let (from, to) = (self.node(LinkEnd::Agent(from.clone())), self.node(to));
-        let edge =
-            Edge { from, to, kind: EdgeKind::Plain, on: on.cloned(), when: None, label: None };
+        let status = match &to {
+            LinkEnd::Status(end) => Some(end),
+            LinkEnd::Agent(_) => on,
+        };
+        let mut moves = self.routes.route(from).into_iter().flat_map(|route| &route.moves);
+        let needs = moves.find(|step| Some(&step.to) == status).map(|step| step.needs.clone());
+        let edge = Edge {
+            from: self.node(LinkEnd::Agent(from.clone())),
+            to: self.node(to),
+            kind: EdgeKind::Plain,
+            on: on.cloned(),
+            when: None,
+            label: None,
+            limit: None,
+            needs: needs.unwrap_or_default(),
+            choice: false,
+        };
         self.edges.push_mut(edge)
     }
 
@@ -181,10 +219,25 @@ impl Edge {
         }
     }
 
-    /// Its caption and its reason.
+    /// The rules that bind it, then its caption and its reason.
     pub(crate) fn remarks(&self) -> impl Iterator<Item = String> {
-        self.label.clone().into_iter().chain(self.when.as_ref().map(|when| format!("when {when}")))
+        let remarks = [
+            self.choice.then(|| "a choice: only one is taken".to_owned()),
+            self.limit.map(|limit| format!("limit {limit}, then gated")),
+            needed("check", &self.needs.checks),
+            needed("document", &self.needs.docs),
+            self.label.clone(),
+            self.when.as_ref().map(|when| format!("when {when}")),
+        ];
+        remarks.into_iter().flatten()
     }
+}
+
+/// As in "needs checks test + lint". A comma would read as the start of the next remark.
+fn needed(noun: &str, names: &[impl ToString]) -> Option<String> {
+    let plural = if names.len() > 1 { "s" } else { "" };
+    let names: Vec<_> = names.iter().map(ToString::to_string).collect();
+    (!names.is_empty()).then(|| format!("needs {noun}{plural} {}", names.join(" + ")))
 }
 
 impl EdgeKind {

@@ -103,8 +103,11 @@ fn edge_lines(edge: &Edge) -> Vec<String> {
 
 /// The remarks of `edge`, wrapped.
 pub(crate) fn remark_lines(edge: &Edge) -> Vec<String> {
+    // A name with a hyphen stays on one line.
+    let options =
+        textwrap::Options::new(REMARK_WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation);
     let wrap = |remark: String| {
-        textwrap::wrap(&remark, REMARK_WIDTH).into_iter().map(String::from).collect::<Vec<_>>()
+        textwrap::wrap(&remark, &options).into_iter().map(String::from).collect::<Vec<_>>()
     };
     edge.remarks().flat_map(wrap).collect()
 }

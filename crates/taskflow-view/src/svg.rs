@@ -18,7 +18,7 @@ const LABEL_PADDING: Vector = vector(14.0, 8.0);
 const MARGIN: f64 = 20.0;
 const ARROW_LENGTH: f64 = 10.0;
 const CORNER_RADIUS: f64 = 24.0;
-const MAX_REMARK_LINES: usize = 6;
+const MAX_REMARK_LINES: usize = 8;
 const LEGEND_ROW: f64 = 20.0;
 const LEGEND_WIDTH: f64 = 330.0;
 

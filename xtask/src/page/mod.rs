@@ -28,6 +28,9 @@ pub(crate) fn run() -> Result<()> {
 
     browser.click("header a[href='#tasks']")?;
     shows(&mut browser, &[HOSTILE, "Fix needed", "Inbox"])?;
+    let column = "document.querySelector('.column:has(a[href=\"#agents/task-git\"])').innerText";
+    let column = browser.evaluate(column)?.to_string();
+    ensure!(column.contains("Implemented") && column.contains("Moved on"), "it is in {column}");
     let colour =
         browser.evaluate("getComputedStyle(document.querySelector('.column')).borderTopColor")?;
     ensure!(colour == "rgb(148, 163, 184)", "the first column is {colour}");
@@ -35,6 +38,9 @@ pub(crate) fn run() -> Result<()> {
     browser.click("header a[href='#flows']")?;
     browser.click("main nav a[href='#flows/custom:odd']")?;
     shows(&mut browser, &[HOSTILE, "dead-end"])?;
+
+    browser.click("main nav a[href='#flows/flow/autopilot']")?;
+    shows(&mut browser, &["limit 3, then gated", "needs document spec"])?;
 
     fits_a_phone_and_the_dark(&mut browser)?;
     is_quiet(&browser)?;
@@ -59,6 +65,10 @@ fn write_page(project: &Scratch) -> Result<()> {
     }
     let taskflow = Binary::debug()?;
     taskflow.output(&project.path, &["task", "new", HOSTILE, "--flow", "odd"])?;
+    taskflow.output(&project.path, &["task", "new", "Moved on"])?;
+    for agent in ["taskmaster", "task-implement"] {
+        taskflow.output(&project.path, &["advance", "moved-on", "--agent", agent])?;
+    }
     taskflow.output(&project.path, &["view", "--out", "page.html"]).map(drop)
 }
 

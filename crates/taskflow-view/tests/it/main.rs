@@ -79,3 +79,31 @@ fn users_text_stays_text_in_every_notation() {
     let title = document.descendants().find(|node| node.has_tag_name("title")).unwrap();
     assert_eq!(title.text().unwrap(), HOSTILE.replace("\n\u{1b}", " "));
 }
+
+#[test]
+fn every_notation_shows_a_limit_and_evidence() {
+    let registry = Registry::builder().build().unwrap();
+    let diagram = Diagram::new(&registry, registry.find_routes("flow/autopilot").unwrap());
+    for text in [diagram.to_text(), diagram.to_mermaid(), diagram.to_dot(), diagram.to_svg()] {
+        for words in ["limit 3, then gated", "needs document spec", "review-security"] {
+            assert!(text.contains(words), "{words} is not in {text}");
+        }
+        assert!(!text.contains("a choice"), "the reviewer's handovers are on two statuses");
+    }
+}
+
+#[test]
+fn handovers_that_hold_together_are_marked_as_a_choice() {
+    let mut flow = flow(3);
+    for (from, to) in [(0, 1), (0, 2), (1, 2)] {
+        connect(&mut flow, from, to, Some(HandoverMode::Auto), None);
+    }
+    let diagram = diagram(flow);
+    let mark = "a choice: only one is taken";
+    let arrows = format!("custom:a1, {mark}\n  ==auto==> custom:a2, {mark}\ncustom:a1\n");
+    assert!(diagram.to_text().contains(&arrows), "{}", diagram.to_text());
+    for text in [diagram.to_text(), diagram.to_mermaid(), diagram.to_dot()] {
+        assert_eq!(text.matches("only one is taken").count(), 2, "{text}");
+    }
+    assert!(diagram.to_svg().contains(mark));
+}
