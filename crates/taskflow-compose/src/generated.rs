@@ -102,7 +102,10 @@ pub(crate) fn handover(
             _ => format!("stop, and get a person's explicit go-ahead before invoking {command}"),
         };
         let limit = next.limit.map(|limit| {
-            format!(" After {limit} such handovers it is gated: `advance` then tells you to stop.")
+            format!(
+                " After {limit} such handovers it is gated: `advance` then tells you to stop, \
+                 until a person runs `taskflow approve TASK`."
+            )
         });
         format!(
             "{on} ({}), hand over to `{}`{when}: {action}.{}",

@@ -34,6 +34,7 @@ const FILES: &[(&str, &str)] = embed![
     "modules/role/reviewer.md",
     "modules/role/spec-editor.md",
     "modules/role/spec-writer.md",
+    "modules/task/branch.md",
     "modules/task/coding.md",
     "modules/task/merging.md",
     "modules/task/publish.md",
@@ -72,14 +73,20 @@ pub(crate) fn definitions(config: &Config) -> Definitions {
     definitions
 }
 
-/// Has the prompts that push also sync. Without a remote in the config, that command would fail.
+/// Has the prompts that push or claim also sync. Without a remote in the config, that would fail.
 fn add_sync(definitions: &mut Definitions) {
     for (definition, _) in &mut definitions.found {
-        if let Definition::Module(module) = definition
-            && module.id == "task/publishing"
-            && let ModuleKind::Bundle(bundle) = &mut module.kind
-        {
-            bundle.modules.extend("task/sync".parse());
+        match definition {
+            Definition::Module(module) if module.id == "task/publishing" => {
+                if let ModuleKind::Bundle(bundle) = &mut module.kind {
+                    bundle.modules.extend("task/sync".parse());
+                }
+            }
+            // It claims a task, but leaves publishing to the next agent.
+            Definition::Agent(agent) if agent.id == "task-implement" => {
+                agent.modules.extend("task/sync".parse());
+            }
+            _ => {}
         }
     }
 }

@@ -24,6 +24,7 @@ mod lifecycle;
 mod manual;
 mod sandbox;
 mod store;
+mod shipped;
 mod teams;
 mod translation;
 mod watch;
