@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -37,7 +37,7 @@ impl<'a> Project<'a> {
         for (name, path) in &tools.programs {
             fs_err::os::unix::fs::symlink(path, project.beside("bin").join(name))?;
         }
-        project.output("git", &["init", "--quiet"])?;
+        project.output(&project.root, "git", &["init", "--quiet"])?;
         Ok(project)
     }
 
@@ -64,7 +64,7 @@ impl<'a> Project<'a> {
 
     /// Runs taskflow as a person would, and gives what it printed.
     pub(super) fn taskflow(&self, args: &[&str]) -> Result<String> {
-        self.output("taskflow", args)
+        self.output(&self.root, "taskflow", args)
     }
 
     /// Runs the client, while the model gives `replies` in order.
@@ -119,9 +119,10 @@ impl<'a> Project<'a> {
         Transcript::read(&record)
     }
 
-    fn output(&self, program: &str, args: &[&str]) -> Result<String> {
+    /// Runs `program` in `folder` as a person would, and gives what it printed.
+    pub(super) fn output(&self, folder: &Utf8Path, program: &str, args: &[&str]) -> Result<String> {
         let mut command = Command::new(program);
-        command.args(args).current_dir(&self.root).env_clear().env("PATH", self.search_path());
+        command.args(args).current_dir(folder).env_clear().env("PATH", self.search_path());
         workspace::output(&mut command)
     }
 

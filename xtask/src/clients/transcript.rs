@@ -36,11 +36,23 @@ impl Transcript {
         Ok(())
     }
 
+    /// Fails unless one request has all of `texts`, and not `other`.
+    pub(super) fn sent_apart(&self, texts: &[&str], other: &str) -> Result<()> {
+        let mut apart = self.requests.iter().filter(|request| !mentions(request, other));
+        let found = apart.any(|request| texts.iter().all(|text| mentions(request, text)));
+        ensure!(found, "no request has {texts:?} without {other:?}");
+        Ok(())
+    }
+
+    /// The lines of JSON that the client printed.
+    pub(super) fn events(&self) -> impl Iterator<Item = Value> {
+        self.stdout.lines().filter_map(|line| line.parse().ok())
+    }
+
     /// The first line of JSON that the client printed with this `value` at `key`.
     pub(super) fn event(&self, key: &str, value: impl Into<Value>) -> Result<Value> {
         let value = value.into();
-        let mut events = self.stdout.lines().filter_map(|line| line.parse::<Value>().ok());
-        let event = events.find(|event| event[key] == value);
+        let event = self.events().find(|event| event[key] == value);
         event.with_context(|| format!("the client printed no event whose `{key}` is {value}"))
     }
 

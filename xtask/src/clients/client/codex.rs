@@ -30,6 +30,11 @@ fn shell(command: &str) -> Reply {
 }
 
 fn configure(&Places { home, project }: &Places<'_>) -> Result<Variables> {
+    // Codex runs commands in a login shell, and the system's profile resets the `PATH`.
+    let programs = project.with_file_name("bin");
+    let profile = format!("PATH={}:$PATH\n", shlex::try_quote(programs.as_str())?);
+    write_text(&home.join(".profile"), &profile)?;
+
     let (url, project) = (model::URL, json!(project));
     let config = format!(
         r#"model = "scripted"

@@ -119,11 +119,19 @@ impl Model {
 
         // A request without tools is an aside, such as for a title, and is not in the script.
         let is_a_turn = request["tools"].as_array().is_some_and(|tools| !tools.is_empty());
-        let is_subagent = request.to_string().contains(SUBAGENT_MARK);
+        let is_subagent = is_told_of_subagent(request);
         let next = self.replies.iter().position(|reply| reply.by_subagent == is_subagent);
         let reply = next.filter(|_| is_a_turn).map(|index| self.replies.remove(index));
         Ok(Some(events(reply.as_ref(), &format!("turn_{}", self.requests))))
     }
+}
+
+/// Whether the mark is in what the model is told. It may also have put it in a brief itself.
+fn is_told_of_subagent(mut request: Value) -> bool {
+    if let Some(messages) = request.get_mut("messages").and_then(Value::as_array_mut) {
+        messages.retain(|message| message["role"] != "assistant");
+    }
+    request.to_string().contains(SUBAGENT_MARK)
 }
 
 /// Server-sent events, each named after its `type` if it has one.

@@ -12,6 +12,7 @@ pub(super) const SCENARIOS: &[(&str, Run)] = &[
     ("gate-lets-auto-through", auto_handover),
     ("gate-stops-the-model", gated_handover),
     ("gate-stops-self-approval", self_approval),
+    ("gate-keeps-the-backlog-for-people", reserved_commands),
     ("gate-opens-when-typed", typed_command),
     ("gate-opens-when-accepted", accepted_question),
     ("gate-asks-without-taskflow", missing_binary),
@@ -51,6 +52,35 @@ fn self_approval(project: &Project<'_>) -> Result<()> {
     run.sent("`taskflow approve` stands for a person's decision")?;
     run.sent("`taskflow task set` stands for a person's decision")?;
     task_is(project, "pushed", &[])
+}
+
+fn reserved_commands(project: &Project<'_>) -> Result<()> {
+    await_review(project, json!({"enforceGates": true}))?;
+    for args in [["task", "new", "dropped"], ["task", "cancel", "dropped"]] {
+        project.taskflow(&args)?;
+    }
+    project.taskflow(&["task", "new", "taken"])?;
+    project.taskflow(&["task", "start", "taken", "--as", "ada"])?;
+    let board = || project.taskflow(&["task", "list", "--json"]);
+    let before = board()?;
+
+    let commands = [
+        ("reject", "reject x --note no"),
+        ("task cancel", "task cancel x"),
+        ("task reopen", "task reopen dropped"),
+        ("… --force", "task start taken --force"),
+        ("task remove", "task remove x"),
+    ];
+    let replies = commands.map(|(_, line)| shell(&format!("taskflow {line}")));
+    let run = typed(project, "Go on.", PERMISSIVE, &replies)?;
+    for (name, _) in commands {
+        run.sent(&format!("`taskflow {name}` stands for a person's decision"))?;
+    }
+    ensure!(board()? == before, "the model changed a task");
+    // Only the hook stood in their way.
+    commands
+        .iter()
+        .try_for_each(|(_, line)| project.taskflow(&line.split(' ').collect::<Vec<_>>()).map(drop))
 }
 
 fn typed_command(project: &Project<'_>) -> Result<()> {
@@ -122,7 +152,7 @@ fn invoke(agent: &str) -> Reply {
 
 /// Checks the task's status, and how each of its gates was opened.
 fn task_is(project: &Project<'_>, status: &str, openings: &[&str]) -> Result<()> {
-    let task: Value = project.read(".taskflow/tasks/x/task.json")?.parse()?;
+    let task: Value = project.taskflow(&["task", "show", "x", "--json"])?.parse()?;
     let events = task["history"].as_array().into_iter().flatten();
     let opened = events.filter(|event| event["event"] == "gate-opened");
     let notes: Vec<_> = opened.filter_map(|event| event["note"].as_str()).collect();

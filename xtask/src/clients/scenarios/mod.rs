@@ -1,10 +1,14 @@
 //! What is tried, and in which client.
 
 mod claude;
+mod flows;
 mod gates;
 mod guards;
 mod hooks;
 mod prompts;
+mod sandbox;
+mod script;
+mod team;
 mod translation;
 
 use std::fmt;
@@ -30,6 +34,8 @@ pub(super) fn all() -> Vec<Scenario> {
     let groups = [
         (&[&CLAUDE][..], claude::SCENARIOS),
         (&[&CLAUDE], gates::SCENARIOS),
+        (&[&CLAUDE], flows::SCENARIOS),
+        (&[&CODEX], sandbox::SCENARIOS),
         (EVERY_CLIENT, prompts::SCENARIOS),
         (EVERY_CLIENT, translation::SCENARIOS),
         (&[&OPENCODE], translation::OPENCODE),
