@@ -144,6 +144,7 @@ fn abridged(value: &Value, depth: usize) -> String {
             }
             let members = members.iter().map(|(key, value)| match value {
                 Value::String(_) if VARYING.contains(&key.as_str()) => format!("\"{key}\": \"…\""),
+                Value::Number(_) if VARYING.contains(&key.as_str()) => format!("\"{key}\": …"),
                 _ => format!("\"{key}\": {}", abridged(value, depth + 1)),
             });
             (["{", "}"], members.collect())
