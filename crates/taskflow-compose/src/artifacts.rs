@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use taskflow_resolve::{Part, Registry, Selection};
 use taskflow_schema::{HarnessSet, KindRef, Module, ModuleId, ModuleKind};
 
-/// An include, MCP server, hook, skill or subagent that some item wants.
+/// An include, MCP server, hook, skill, subagent or set of permissions that some item wants.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Artifact<'r> {
@@ -49,10 +49,11 @@ pub fn artifacts<'r>(
 
 fn artifact(part: Part<'_>) -> Option<&Module> {
     use KindRef::{
-        Bundle, Handover, Hook, Include, McpServer, Section, Skill, Subagent, Transition,
+        Bundle, Handover, Hook, Include, McpServer, Permissions, Section, Skill, Subagent,
+        Transition,
     };
     part.module.filter(|module| match module.kind.exhaustive() {
-        Include(_) | McpServer(_) | Hook(_) | Skill(_) | Subagent(_) => true,
+        Include(_) | McpServer(_) | Hook(_) | Skill(_) | Subagent(_) | Permissions(_) => true,
         Section(_) | Bundle(_) | Transition(_) | Handover(_) => false,
     })
 }

@@ -199,6 +199,7 @@ fn write_part(
             | KindRef::Transition(_)
             | KindRef::Handover(_)
             | KindRef::McpServer(_)
+            | KindRef::Permissions(_)
             | KindRef::Hook(_)
             | KindRef::Skill(_)
             | KindRef::Subagent(_),

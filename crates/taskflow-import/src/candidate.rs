@@ -156,7 +156,8 @@ pub(crate) fn identity(definition: &Definition) -> Option<(Sort, String)> {
                     Value::of(&(&hook.event, matcher, &hook.command, runs)).to_string(),
                 ))
             }
-            KindRef::Section(_)
+            KindRef::Permissions(_)
+            | KindRef::Section(_)
             | KindRef::Include(_)
             | KindRef::Bundle(_)
             | KindRef::Transition(_)

@@ -32,6 +32,7 @@ mod inputs;
 mod manifest;
 mod output;
 mod owned;
+mod permissions;
 mod plan;
 mod plugin;
 mod render;

@@ -47,6 +47,7 @@ fn installs_nothing(module: &Module) -> bool {
         KindRef::Section(_) | KindRef::Transition(_) | KindRef::Handover(_) => true,
         KindRef::Include(_)
         | KindRef::McpServer(_)
+        | KindRef::Permissions(_)
         | KindRef::Hook(_)
         | KindRef::Skill(_)
         | KindRef::Subagent(_)

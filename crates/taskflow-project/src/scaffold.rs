@@ -45,6 +45,7 @@ impl Scaffold {
         "bundle": Module "" ".json",
         "status-transition": Module "" ".json",
         "handover": Module "" ".json",
+        "permissions": Module "" ".json",
         "agent": Agent "" ".md",
         "flow": Flow "" ".json",
     };

@@ -86,6 +86,7 @@ fn may_route(entry: &Entry) -> bool {
         KindRef::Section(_)
         | KindRef::Include(_)
         | KindRef::McpServer(_)
+        | KindRef::Permissions(_)
         | KindRef::Hook(_)
         | KindRef::Skill(_)
         | KindRef::Subagent(_) => false,

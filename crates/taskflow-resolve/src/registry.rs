@@ -167,6 +167,7 @@ impl Entry {
                 KindRef::Section(_)
                 | KindRef::Include(_)
                 | KindRef::McpServer(_)
+                | KindRef::Permissions(_)
                 | KindRef::Hook(_)
                 | KindRef::Skill(_)
                 | KindRef::Transition(_)

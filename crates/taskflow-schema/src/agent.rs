@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::checked::serde_as_string;
 use crate::value::{is_default, is_true, one_or_many, yes};
-use crate::{AgentId, CommandName, Harness, HarnessSet, InvalidText, ModuleId, Object};
+use crate::{
+    AgentId, CommandName, Harness, HarnessKeys, HarnessSet, InvalidText, ModuleId, Object,
+};
 
 /// A role, composed from modules.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -150,6 +152,9 @@ pub struct Command {
     /// Further keys of Claude Code's frontmatter, passed through.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub extra: Object,
+    /// Keys of one harness's file, in its own words.
+    #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
+    pub harness_keys: HarnessKeys,
 }
 
 impl Default for Command {
@@ -161,6 +166,7 @@ impl Default for Command {
             globs: Vec::new(),
             target: HarnessSet::ALL,
             extra: Object::new(),
+            harness_keys: HarnessKeys::default(),
         }
     }
 }

@@ -17,7 +17,10 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use crate::{Agent, Config, Flow, Harness, HarnessSet, Item, Module, ModuleKind, Reference};
+use crate::{
+    Agent, Config, Flow, Harness, HarnessKeys, HarnessSet, Item, Module, ModuleKind,
+    PermissionRule, Reference,
+};
 
 /// The draft that editors support best.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
@@ -81,7 +84,7 @@ fn close(schema: &mut Schema) {
     }
 }
 
-/// Picks a module's keys by its `kind`. A `oneOf` would have editors complain of all nine kinds.
+/// Picks a module's keys by its `kind`. A `oneOf` would have editors complain of every kind.
 fn by_kind(mut module: Value) -> Value {
     let mut remove = |key| module.as_object_mut().and_then(|members| members.remove(key));
     remove("additionalProperties");
@@ -142,6 +145,35 @@ impl JsonSchema for HarnessSet {
         let names: Vec<_> = Self::ALL.iter().map(Harness::as_str).chain(["both"]).collect();
         let one = json!({ "enum": names });
         schemars::json_schema!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 1 }] })
+    }
+}
+
+impl JsonSchema for HarnessKeys {
+    fn schema_name() -> Cow<'static, str> {
+        "HarnessKeys".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let names: Vec<_> = HarnessSet::ALL.iter().map(Harness::as_str).collect();
+        schemars::json_schema!({
+            "type": "object",
+            "propertyNames": { "enum": names },
+            "additionalProperties": { "type": "object" },
+        })
+    }
+}
+
+impl JsonSchema for PermissionRule {
+    fn schema_name() -> Cow<'static, str> {
+        "PermissionRule".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        schemars::json_schema!({
+            "type": "string",
+            "pattern": r"^([A-Z*]|mcp__[A-Za-z0-9_*-])[A-Za-z0-9_*-]*(\(.+\))?$",
+            "description": "A tool, or some of its uses, as in `Bash(git push *)`.",
+        })
     }
 }
 

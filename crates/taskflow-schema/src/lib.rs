@@ -21,6 +21,7 @@ mod diagnostic;
 mod evidence;
 mod flow;
 mod harness;
+mod harness_keys;
 mod id;
 #[cfg(feature = "json-schema")]
 pub mod json_schema;
@@ -50,13 +51,14 @@ pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
 pub use evidence::Evidence;
 pub use flow::{Edge, EdgeHandover, Flow, Point, State, Status};
 pub use harness::{Harness, HarnessSet};
+pub use harness_keys::HarnessKeys;
 pub use id::{
     AgentId, CheckName, DocName, FlowId, LOCKED_MODULE_IDS, ModuleId, PackName, StatusId, TaskId,
 };
 pub use load::{Definitions, SourceFile, limits};
 pub use module::{
-    Bundle, Handover, HandoverMode, Hook, Include, Input, McpServer, Module, ModuleKind, Script,
-    Section, Skill, SkillFile, Subagent, Transition,
+    Bundle, Handover, HandoverMode, Hook, Include, Input, McpServer, Module, ModuleKind,
+    PermissionRule, Permissions, Script, Section, Skill, SkillFile, Subagent, Transition,
 };
 pub use name::{CommandName, Name, VariableName};
 pub use origin::Origin;

@@ -4,9 +4,31 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 
 use crate::{
-    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HandoverMode, HarnessSet, Hook,
-    Include, McpServer, Module, ModuleKind, Object, Origin, Value, secrets,
+    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HandoverMode, HarnessKeys,
+    HarnessSet, Hook, Include, McpServer, Module, ModuleKind, Object, Origin, Permissions, Value,
+    near_miss, secrets,
 };
+
+/// The tools of Claude Code that rules commonly name. It has more, and gains new ones.
+const COMMON_TOOLS: [&str; 17] = [
+    "Agent",
+    "AskUserQuestion",
+    "Bash",
+    "Edit",
+    "Glob",
+    "Grep",
+    "LS",
+    "LSP",
+    "MultiEdit",
+    "NotebookEdit",
+    "PowerShell",
+    "Read",
+    "Skill",
+    "Task",
+    "WebFetch",
+    "WebSearch",
+    "Write",
+];
 
 impl Definition {
     /// What is wrong with this definition, taken alone.
@@ -57,12 +79,20 @@ impl Rules<'_> {
                 self.tokens("body", section.body.as_deref());
             }
             ModuleKind::Include(include) => self.include(include),
-            ModuleKind::McpServer(server) => self.server(server),
-            ModuleKind::Hook(hook) => self.hook(hook),
+            ModuleKind::McpServer(server) => {
+                self.server(server);
+                self.harness_keys("for", &server.harness_keys, module.target);
+            }
+            ModuleKind::Hook(hook) => {
+                self.hook(hook);
+                self.harness_keys("for", &hook.harness_keys, module.target);
+            }
+            ModuleKind::Permissions(permissions) => self.permissions(permissions),
             ModuleKind::Skill(skill) => self.tokens("content", Some(&skill.content)),
             ModuleKind::Subagent(subagent) => {
                 let modelled = ["name", "description", "tools", "model", "readonly", "background"];
                 self.extra("extra", &subagent.extra, &modelled);
+                self.harness_keys("for", &subagent.harness_keys, module.target);
                 if subagent
                     .file
                     .as_ref()
@@ -130,6 +160,42 @@ impl Rules<'_> {
         }
         self.extra("extra", &hook.extra, &["command", "timeout"]);
         self.tokens("command", hook.command.as_deref());
+        if hook.windows.as_ref().is_some_and(|command| command.trim().is_empty()) {
+            self.refuse(
+                "windows",
+                "has a blank `windows`",
+                "Write the command, or remove the key.",
+            );
+        }
+        self.tokens("windows", hook.windows.as_deref());
+    }
+
+    fn permissions(&mut self, permissions: &Permissions) {
+        if *permissions == Permissions::default() {
+            self.refuse("", "has no rule", "List one under `allow`, `ask` or `deny`.");
+        }
+        for (key, rules) in permissions.lists() {
+            for (index, rule) in rules.iter().enumerate() {
+                let (pointer, tool) = (format!("{key}/{index}"), rule.tool());
+                let meant = near_miss(tool, COMMON_TOOLS).filter(|meant| *meant != tool);
+                if let Some(meant) = meant.filter(|_| !tool.contains('*')) {
+                    let problem = format!("names `{tool}`, which is no tool");
+                    self.refuse(&pointer, &problem, &format!("Did you mean `{meant}`?"));
+                }
+                self.tokens(&pointer, Some(rule.as_str()));
+            }
+        }
+    }
+
+    fn harness_keys(&mut self, pointer: &str, keys: &HarnessKeys, target: HarnessSet) {
+        for (harness, keys) in keys.iter() {
+            let pointer = format!("{pointer}/{harness}");
+            if !target.contains(harness) {
+                let problem = format!("has keys for {}, which it does not target", harness.title());
+                self.refuse(&pointer, &problem, "Remove them, or add the harness to `target`.");
+            }
+            self.tokens(&pointer, Some(&Value::Object(keys.clone()).to_string()));
+        }
     }
 
     fn agent(&mut self, agent: &Agent) {
@@ -167,6 +233,7 @@ impl Rules<'_> {
         }
         self.target("command/target", command.target);
         self.extra("command/extra", &command.extra, &[]);
+        self.harness_keys("command/for", &command.harness_keys, command.target);
         self.tokens("body", agent.body.as_deref());
     }
 

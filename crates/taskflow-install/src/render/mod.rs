@@ -254,6 +254,9 @@ impl Renderer<'_> {
                 let scope = hooks::Scope { target: module.target, enabled: self.config.harnesses };
                 hooks::install(hook, scope, &mut self.output(id(), None, reach));
             }
+            KindRef::Permissions(rules) => {
+                crate::permissions::install(rules, &mut self.output(id(), None, reach));
+            }
             KindRef::Section(_)
             | KindRef::Bundle(_)
             | KindRef::Transition(_)

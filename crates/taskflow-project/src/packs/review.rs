@@ -92,6 +92,7 @@ fn runnable(definition: &Definition) -> Option<Runnable<'_>> {
         Definition::Module(module) => match module.kind.exhaustive() {
             KindRef::Hook(hook) => (describe_hook(hook), hook.script.as_ref()),
             KindRef::McpServer(server) => (describe_server(server), None),
+            KindRef::Permissions(rules) => (Value::of(rules).to_string(), None),
             KindRef::Subagent(subagent) => (in_frontmatter(&subagent.extra)?, None),
             KindRef::Skill(skill) => {
                 // Claude Code reads more than valid YAML, so this is shown as it was typed.

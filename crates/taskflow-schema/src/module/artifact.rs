@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::value::{comma_list, yes};
-use crate::{ModuleId, Name, Object, ProjectPath, VariableName};
+use crate::{HarnessKeys, ModuleId, Name, Object, ProjectPath, VariableName};
 
 /// An MCP server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,12 +19,15 @@ pub struct McpServer {
     /// What is known of the inputs. One that is not listed is secret.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<Input>,
+    /// Keys of one harness's entry, in its own words.
+    #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
+    pub harness_keys: HarnessKeys,
 }
 
 impl McpServer {
     /// A server whose inputs are all secret.
     pub fn new(name: impl Into<String>, config: Object) -> Self {
-        Self { name: name.into(), config, inputs: Vec::new() }
+        Self { name: name.into(), config, inputs: Vec::new(), harness_keys: HarnessKeys::default() }
     }
 }
 
@@ -66,6 +69,9 @@ pub struct Hook {
     /// A shell command. Absent means: run the script.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+    /// A command to run in its place on Windows, where the harness can choose.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub windows: Option<String>,
     /// Seconds until the harness gives up on it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout: Option<u32>,
@@ -75,6 +81,9 @@ pub struct Hook {
     /// Further keys of Claude Code's handler, passed through.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub extra: Object,
+    /// Keys of one harness's handler, in its own words.
+    #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
+    pub harness_keys: HarnessKeys,
 }
 
 impl Hook {
@@ -96,8 +105,10 @@ impl Hook {
             matcher: None,
             command: Some(command.into()),
             timeout: None,
+            windows: None,
             script: None,
             extra: Object::new(),
+            harness_keys: HarnessKeys::default(),
         }
     }
 }
@@ -211,6 +222,9 @@ pub struct Subagent {
     /// Further keys of Claude Code's frontmatter, passed through.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub extra: Object,
+    /// Keys of one harness's file, in its own words.
+    #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
+    pub harness_keys: HarnessKeys,
 }
 
 impl Subagent {
@@ -226,6 +240,7 @@ impl Subagent {
             modules: Vec::new(),
             file: None,
             extra: Object::new(),
+            harness_keys: HarnessKeys::default(),
         }
     }
 }

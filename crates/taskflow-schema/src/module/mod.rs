@@ -1,12 +1,14 @@
 //! The module union: the small validated units that agents are made of.
 
 mod artifact;
+mod permissions;
 mod routing;
 mod text;
 
 use serde::{Deserialize, Serialize};
 
 pub use artifact::{Hook, Input, McpServer, Script, Skill, SkillFile, Subagent};
+pub use permissions::{PermissionRule, Permissions};
 pub use routing::{Handover, HandoverMode, Transition};
 pub use text::{Include, Section};
 
@@ -113,6 +115,8 @@ module_kinds! {
     "status-transition" => Transition,
     /// The agent that takes a task next.
     "handover" => Handover,
+    /// What an agent may do, must ask for, and may not do.
+    "permissions" => Permissions,
 }
 
 /// A list of modules that is spliced in wherever the bundle is listed.
