@@ -53,9 +53,8 @@ const EXAMPLES: [&str; 31] = [
 /// The objects that the introduction describes, by a key that only they have.
 const NAMED: [(&str, &str); 2] = [("severity", "DIAGNOSTIC"), ("action", "CHANGE")];
 
-/// Keys whose values differ from run to run.
-const VARYING: [&str; 7] =
-    ["time", "since", "commit", "previousCommit", "medianSeconds", "maxSeconds", "totalSeconds"];
+/// Keys whose text differs from run to run. So does any number of seconds.
+const VARYING: [&str; 4] = ["time", "since", "commit", "previousCommit"];
 
 pub(super) fn generate() -> Result<String> {
     let (taskflow, scratch) = (Binary::debug()?, Scratch::new()?);
@@ -144,7 +143,7 @@ fn abridged(value: &Value, depth: usize) -> String {
             }
             let members = members.iter().map(|(key, value)| match value {
                 Value::String(_) if VARYING.contains(&key.as_str()) => format!("\"{key}\": \"…\""),
-                Value::Number(_) if VARYING.contains(&key.as_str()) => format!("\"{key}\": …"),
+                _ if key.as_str().ends_with("Seconds") => format!("\"{key}\": …"),
                 _ => format!("\"{key}\": {}", abridged(value, depth + 1)),
             });
             (["{", "}"], members.collect())
