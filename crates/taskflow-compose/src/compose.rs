@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use taskflow_resolve::{Part, Registry, Route};
 use taskflow_schema::{
-    Agent, AgentId, FlowId, Harness, HarnessSet, KindRef, Module, ModuleId, ModuleKind, ProjectPath,
+    Agent, AgentId, Definition, DefinitionId, Diagnostic, FlowId, Harness, HarnessSet, KindRef,
+    Module, ModuleId, ModuleKind, ProjectPath,
 };
 
 use crate::generated;
@@ -84,6 +85,9 @@ pub enum ComposeError {
         /// The file.
         path: ProjectPath,
     },
+    /// A template cannot be rendered for the prompt's reader, such as for want of a variable.
+    #[error("{}", .0.message)]
+    Template(Box<Diagnostic>),
 }
 
 /// The role Markdown of `agent`.
@@ -92,6 +96,10 @@ pub fn compose(
     agent: &Agent,
     options: &Options<'_>,
 ) -> Result<Role, ComposeError> {
+    let agent = match rendered(registry, agent.template.then(|| agent.id.clone()), options)? {
+        Some(Definition::Agent(rendered)) => rendered,
+        _ => agent,
+    };
     let own_route;
     let routes: Vec<(Option<&FlowId>, &Route)> = if options.flows.is_empty() {
         own_route = registry.own_route(agent);
@@ -133,7 +141,7 @@ pub fn compose(
                     Provenance::listed(agent.id.clone()),
                 );
             }
-            Some(part) => write_part(&mut writer, part, options)?,
+            Some(part) => write_part(&mut writer, registry, part, options)?,
             None => {}
         }
     }
@@ -146,22 +154,40 @@ pub fn compose_subagent(
     module: &Module,
     options: &Options<'_>,
 ) -> Result<Role, ComposeError> {
+    let module = match rendered(registry, module.template.then(|| module.id.clone()), options)? {
+        Some(Definition::Module(rendered)) => rendered,
+        _ => module,
+    };
     let mut writer = RoleWriter::default();
     if let ModuleKind::Subagent(subagent) = &module.kind {
         writer.section(None, Some(&subagent.content), false, Provenance::listed(module.id.clone()));
         for part in registry.expand(&subagent.modules, options.audience) {
-            write_part(&mut writer, &part, options)?;
+            write_part(&mut writer, registry, &part, options)?;
         }
     }
     Ok(writer.finish())
 }
 
+/// What `template`, if there is one, comes to for the prompt's readers.
+fn rendered<'r>(
+    registry: &'r Registry,
+    template: Option<impl Into<DefinitionId>>,
+    options: &Options<'_>,
+) -> Result<Option<&'r Definition>, ComposeError> {
+    let entry = template.and_then(|id| registry.entry(&id.into()));
+    let rendered = entry.map(|entry| entry.read_by(options.audience)).transpose();
+    rendered.map_err(|error| ComposeError::Template(Box::new(error.clone())))
+}
+
 fn write_part(
     writer: &mut RoleWriter,
+    registry: &Registry,
     part: &Part<'_>,
     options: &Options<'_>,
 ) -> Result<(), ComposeError> {
     let Some(module) = part.module else { return Ok(()) };
+    // The part is rendered already, unless its template fails.
+    rendered(registry, module.template.then(|| module.id.clone()), options)?;
     let source = || Provenance {
         definition: module.id.clone().into(),
         reason: part.reason,

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use serde::Serialize;
-use taskflow_resolve::{Layer, Reason, Registry};
+use taskflow_resolve::{Entry, Layer, Reason, Registry};
 use taskflow_schema::{DefinitionId, ModuleId, ModuleKind, ProjectPath, secrets};
 
 use crate::{Block, BlockKind, IncludedFiles, Provenance, Role};
@@ -95,7 +95,7 @@ impl Role {
                 text: secrets::mask(text),
                 include: block.include.clone(),
                 estimated_tokens: text.len().div_ceil(BYTES_PER_TOKEN),
-                sources: block.sources.iter().filter_map(|from| source(registry, from)).collect(),
+                sources: block.sources.iter().flat_map(|from| sources(registry, from)).collect(),
             }
         });
         let blocks: Vec<_> = blocks.collect();
@@ -113,6 +113,18 @@ fn included_text<'a>(
     let ModuleKind::Include(include) = &module.kind else { return None };
     let text = include.content.as_ref().or_else(|| included.get(&include.path))?;
     Some(text.trim_end_matches('\n'))
+}
+
+/// The definition behind `from`, and then each module that its template includes.
+fn sources(registry: &Registry, from: &Provenance) -> Vec<BlockSource> {
+    let includes = registry.entry(&from.definition).into_iter().flat_map(Entry::includes);
+    let included = includes.filter_map(|module| {
+        source(
+            registry,
+            &Provenance { reason: Reason::Included, ..Provenance::listed(module.clone()) },
+        )
+    });
+    source(registry, from).into_iter().chain(included).collect()
 }
 
 fn source(registry: &Registry, from: &Provenance) -> Option<BlockSource> {

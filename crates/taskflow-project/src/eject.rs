@@ -118,7 +118,7 @@ fn with_own_text(registry: &Registry, entry: &Entry) -> Option<Definition> {
 
 fn files_of(registry: &Registry, entry: &Entry) -> Vec<(ProjectPath, File)> {
     let folder = crate::tree::folder(&ProjectPath::literal(FOLDER), entry.definition.id().kind());
-    let files = match &entry.definition {
+    let files = match entry.written() {
         Definition::Module(module @ Module { kind: ModuleKind::Skill(_), .. }) => {
             skill_files(module, &stem(entry))
         }

@@ -59,6 +59,7 @@ impl Error {
             Self::Invalid(problems) => problems.to_vec(),
             Self::Lookup(error) => vec![error.diagnostic()],
             Self::Task(error) => error.diagnostics(),
+            Self::Compose(ComposeError::Template(error)) => vec![(**error).clone()],
             Self::Compose(_) => {
                 one("cannot-compose", "Run `taskflow show` on the agent to see what uses it.")
             }

@@ -57,7 +57,7 @@ impl Registry {
     /// All about the definition of `entry`.
     pub fn details(&self, entry: &Entry, selection: &Selection, harnesses: HarnessSet) -> Details {
         let summary = summary(entry, &self.installed(selection, harnesses), &self.users());
-        Details { summary, definition: Value::of(&entry.definition).masked() }
+        Details { summary, definition: Value::of(entry.written()).masked() }
     }
 
     /// Every definition that has a share in what `selection` installs for `harnesses`.
@@ -79,7 +79,13 @@ impl Registry {
         let modules =
             parts.iter().chain(&inner).filter_map(|part| Some(part.module?.id.clone().into()));
         let agents = selection.agents.keys().cloned().map(Into::into);
-        modules.chain(agents).chain(selection.flows.iter().cloned().map(Into::into)).collect()
+        let flows = selection.flows.iter().cloned().map(Into::into);
+        let mut installed: IndexSet<_> = modules.chain(agents).chain(flows).collect();
+        let templates = self.entries().filter(|entry| entry.template.is_some());
+        let templates = templates.filter(|entry| installed.contains(&entry.definition.id()));
+        let included: Vec<_> = templates.flat_map(Entry::includes).cloned().collect();
+        installed.extend(included.into_iter().map(DefinitionId::from));
+        installed
     }
 }
 

@@ -13,7 +13,7 @@ use crate::bundles::BundleGraph;
 use crate::faults::Unread;
 use crate::references::References;
 use crate::routes::Demands;
-use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes, statuses};
+use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes, statuses, templates};
 
 /// Collects what a [`Registry`] is built from, on top of the built-in catalog.
 #[derive(Debug, Default)]
@@ -23,6 +23,7 @@ pub struct RegistryBuilder {
     project: Vec<Definitions>,
     config: Config,
     config_origin: Origin,
+    leaves_vars_open: bool,
 }
 
 /// Definitions that are shared between projects.
@@ -67,6 +68,13 @@ impl RegistryBuilder {
     /// Applies the config's `extend` and `evidence`, and has the items in its `install` checked.
     pub fn config(self, config: &Config, origin: Origin) -> Self {
         Self { config: config.clone(), config_origin: origin, ..self }
+    }
+
+    /// Lets a template whose variable has no value stay as it is written. A pack is checked that
+    /// way, since such variables are for each project to give.
+    #[doc(hidden)]
+    pub fn leave_vars_open(self) -> Self {
+        Self { leaves_vars_open: true, ..self }
     }
 
     /// Checks everything, and reports every problem at once.
@@ -121,7 +129,18 @@ impl RegistryBuilder {
             stack.add(definitions, &Layer::Project);
         }
 
-        let Stack { entries, unread, mut problems } = stack;
+        let Stack { mut entries, unread, mut problems } = stack;
+        let settings = templates::Settings {
+            config: &self.config,
+            config_origin: &self.config_origin,
+            defaults: manifests
+                .iter()
+                .map(|(layer, manifest, _)| (layer, &manifest.vars))
+                .collect(),
+            leaves_vars_open: self.leaves_vars_open,
+            unread: &unread.ids,
+        };
+        problems.extend(templates::render_all(&mut entries, &settings));
         let registry = Registry::assemble(
             entries,
             baseline,
@@ -190,7 +209,14 @@ impl Stack {
             self.problems.extend(definition.problems(&origin));
             let id = definition.id();
             let locked = *layer == Layer::BuiltIn && is_locked_when_shipped(&definition);
-            let entry = Entry { definition, origin, layer: layer.clone(), locked, replaces: None };
+            let entry = Entry {
+                definition,
+                origin,
+                layer: layer.clone(),
+                locked,
+                replaces: None,
+                template: None,
+            };
             if let Some(refusal) = self.refusal(&id, &entry) {
                 self.problems.push(refusal.at(entry.origin.locate("id")));
                 self.unread.ids.insert(id);

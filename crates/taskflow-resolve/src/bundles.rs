@@ -80,7 +80,7 @@ impl<'r> Expansion<'r> {
         };
         let mut stack = vec![(NodeIndex::new(index), Trail::default())];
         while let Some((node, trail)) = stack.pop() {
-            let module = self.registry.entries[node.index()].module();
+            let module = self.registry.entries[node.index()].module_read_by(self.audience);
             let Some(module) = module.filter(|module| module.target.overlaps(self.audience)) else {
                 continue;
             };

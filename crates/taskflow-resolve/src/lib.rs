@@ -27,6 +27,7 @@ mod registry;
 mod routes;
 mod selection;
 mod statuses;
+mod templates;
 
 pub use browse::{Details, Summary};
 pub use builder::{Pack, RegistryBuilder};

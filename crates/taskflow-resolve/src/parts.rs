@@ -31,6 +31,8 @@ pub enum Reason {
     Extend,
     /// An edge of a flow adds it.
     FlowEdge,
+    /// A template includes it.
+    Included,
 }
 
 impl Part<'_> {

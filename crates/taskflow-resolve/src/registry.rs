@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
@@ -11,6 +12,7 @@ use taskflow_schema::{
 
 use crate::bundles::BundleGraph;
 use crate::routes::Demands;
+use crate::templates::Template;
 use crate::{RegistryBuilder, Routes};
 
 /// Every definition that is in force. Each reference in it resolves, and no bundle holds itself.
@@ -33,7 +35,7 @@ pub struct Registry {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Entry {
-    /// The definition.
+    /// The definition. A template is rendered, for the first enabled harness that gets it.
     pub definition: Definition,
     /// Its file.
     pub origin: Origin,
@@ -43,6 +45,7 @@ pub struct Entry {
     pub locked: bool,
     /// The entry of an earlier layer that this one overrides.
     pub replaces: Option<Box<Entry>>,
+    pub(crate) template: Option<Arc<Template>>,
 }
 
 /// Who supplied a definition. Each layer can override the one before it.
@@ -108,7 +111,7 @@ impl Registry {
         self.entry(&id.into()).map(|entry| entry.origin.clone()).unwrap_or_default()
     }
 
-    /// For each definition that is in use, those that list, inherit or are extended with it, and
+    /// For each definition that is in use, those that list, include, inherit or are extended with it, and
     /// the agents and flows that get it through a bundle.
     pub fn users(&self) -> IndexMap<DefinitionId, IndexSet<DefinitionId>> {
         let mut users: IndexMap<_, IndexSet<_>> = IndexMap::new();
@@ -124,7 +127,12 @@ impl Registry {
                 let members = self.expand(listed.map(|module| &module.id), HarnessSet::ALL);
                 used.extend(members.iter().filter_map(|part| Some(part.module?.id.clone().into())));
             }
-            for used in used {
+            let templates = used.iter().filter_map(|used| self.entry(used));
+            let templates =
+                templates.filter(|used| entry.module().is_none() && used.module().is_some());
+            let included = templates.chain([entry]).flat_map(Entry::includes);
+            let included: Vec<_> = included.map(|module| module.clone().into()).collect();
+            for used in used.into_iter().chain(included) {
                 users.entry(used).or_default().insert(id.clone());
             }
         }

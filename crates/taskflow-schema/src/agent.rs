@@ -40,6 +40,9 @@ pub struct Agent {
     /// How its prompt is installed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub command: Command,
+    /// Whether its text is a template, which sees the config's `vars` and the `harness`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub template: bool,
     /// Text of its own, placed first or where `modules` says `self`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
@@ -60,6 +63,7 @@ impl Agent {
             subagents: Vec::new(),
             baseline: true,
             command: Command::default(),
+            template: false,
             body: None,
         }
     }

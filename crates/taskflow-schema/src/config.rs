@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::checked::{checked_string, serde_as_string};
 use crate::{
     AgentId, CheckName, DefinitionKind, Diagnostic, Diagnostics, Evidence, HarnessSet, InvalidText,
-    ModuleId, Origin, PackName, Source, StatusId, Value, VariableName,
+    ModuleId, Object, Origin, PackName, Source, StatusId, Value, VariableName,
 };
 
 /// The newest version of the config and definition formats that this release reads.
@@ -65,6 +65,9 @@ pub struct Config {
     /// The git remote that `taskflow task sync` uses unless it is given one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task_remote: Option<String>,
+    /// The values that templates see as `vars`.
+    #[serde(default, skip_serializing_if = "Object::is_empty")]
+    pub vars: Object,
 }
 
 impl Config {
@@ -112,6 +115,7 @@ impl Default for Config {
             checks: IndexMap::new(),
             evidence: IndexMap::new(),
             task_remote: None,
+            vars: Object::new(),
         }
     }
 }
@@ -227,7 +231,7 @@ impl PackPin {
 }
 
 /// A pack's `pack.json`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PackManifest {
     /// The name that the pack suggests for itself.
@@ -240,7 +244,13 @@ pub struct PackManifest {
     /// The modules that every agent inherits.
     #[serde(default)]
     pub baseline: Vec<ModuleId>,
+    /// Defaults for the config's `vars`.
+    #[serde(default, skip_serializing_if = "Object::is_empty")]
+    pub vars: Object,
 }
+
+/// A value's numbers are finite, so each equals itself.
+impl Eq for PackManifest {}
 
 fn both() -> HarnessSet {
     HarnessSet::BOTH

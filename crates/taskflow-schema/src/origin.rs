@@ -76,6 +76,21 @@ impl Origin {
         Some(source.location(start + inside.unwrap_or(0)))
     }
 
+    /// The place of the byte at `offset` in `text`, which is the value at `pointer` or its end.
+    #[doc(hidden)]
+    pub fn locate_within(&self, pointer: &str, text: &str, offset: usize) -> Option<Location> {
+        let source = self.source.as_ref()?;
+        let whole = Source::new(source.file(), source.text_with_lf());
+        // Markdown has the text as it is. JSON and YAML may have escaped or indented it.
+        match whole.text().rfind(text).filter(|_| text.contains('\n')) {
+            Some(start) => Some(whole.location(start + offset)),
+            None => {
+                let piece = text.get(offset..)?.split(['\n', '"', '\\']).next()?;
+                self.locate_text(pointer, piece)
+            }
+        }
+    }
+
     pub(crate) fn element(&self, index: usize) -> Self {
         Self { source: self.source.clone(), index: Some(index) }
     }

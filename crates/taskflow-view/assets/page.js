@@ -12,6 +12,7 @@ const REASONS = {
   listed: "listed by the agent",
   baseline: "inherited as baseline",
   extend: "added by extend",
+  included: "included by a template",
   "flow-edge": "added by a flow edge",
 };
 

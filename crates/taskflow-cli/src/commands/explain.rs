@@ -124,6 +124,7 @@ fn source(BlockSource { author, reason, bundles, omitted_bundles, .. }: &BlockSo
     let why = match reason {
         Reason::Baseline => "baseline",
         Reason::Extend => "added by `extend`",
+        Reason::Included => "included by the template",
         Reason::FlowEdge => "flow edge",
         _ => "listed",
     };

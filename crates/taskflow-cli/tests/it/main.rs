@@ -26,5 +26,6 @@ mod sandbox;
 mod shipped;
 mod store;
 mod teams;
+mod templates;
 mod translation;
 mod watch;

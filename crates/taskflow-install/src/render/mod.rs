@@ -3,6 +3,7 @@
 mod instructions;
 mod prompts;
 mod skills;
+mod templates;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -84,7 +85,7 @@ pub(crate) fn project(
     renderer.wanted
 }
 
-impl Renderer<'_> {
+impl<'a> Renderer<'a> {
     fn output(
         &mut self,
         owner: impl Into<DefinitionId>,
@@ -127,11 +128,12 @@ impl Renderer<'_> {
         }
     }
 
-    fn agent(&mut self, agent: &Agent, selection: &Selection) {
+    fn agent(&mut self, agent: &'a Agent, selection: &Selection) {
         let Ok(name) = agent.command_name() else { return };
         let reach = agent.command.target & self.config.harnesses;
         for (home, audience) in group(reach, |harness| adapter(harness).home(&agent.command, reach))
         {
+            let Some(agent) = self.agent_for(agent, audience) else { continue };
             let mut options = Options::default().read_by(audience);
             // An `@` line finds nothing when Claude Code starts in a subfolder.
             options.inline_shipped = true;
@@ -146,7 +148,7 @@ impl Renderer<'_> {
                     role.blocks()
                         .any(|(block, text)| block.include.is_some() && text.starts_with('@'))
                 });
-            let Some(mut body) = self.text_of(composed) else { continue };
+            let Some(mut body) = self.text_of(composed, audience) else { continue };
             if has_references {
                 body.push_str(READ_REFERENCES);
             }
@@ -193,9 +195,20 @@ impl Renderer<'_> {
         self.config.includes == Includes::Auto && readers.next().is_none()
     }
 
-    fn text_of(&mut self, composed: Result<Role, ComposeError>) -> Option<String> {
+    fn text_of(
+        &mut self,
+        composed: Result<Role, ComposeError>,
+        audience: HarnessSet,
+    ) -> Option<String> {
         let error = match composed {
-            Ok(role) => return Some(role.into_text()),
+            Ok(role) => {
+                self.check_shared_text(&role, audience);
+                return Some(role.into_text());
+            }
+            Err(ComposeError::Template(problem)) => {
+                self.wanted.problems.push(*problem);
+                return None;
+            }
             Err(error) => error,
         };
         let location = match &error {
@@ -211,7 +224,16 @@ impl Renderer<'_> {
         None
     }
 
-    fn artifact(&mut self, &Artifact { module, reach, .. }: &Artifact<'_>) {
+    fn artifact(&mut self, &Artifact { module, reach, .. }: &Artifact<'a>) {
+        for (harness, audience) in copies(module, reach) {
+            if let Some(module) = self.module_for(module, audience) {
+                self.copy(module, harness, audience, reach);
+            }
+        }
+    }
+
+    /// Writes the copy of `module` that `audience` reads, in the format of `harness`.
+    fn copy(&mut self, module: &Module, harness: Harness, audience: HarnessSet, reach: HarnessSet) {
         let id = || module.id.clone();
         match module.kind.exhaustive() {
             KindRef::Include(Include { path, content, .. }) => {
@@ -220,12 +242,8 @@ impl Renderer<'_> {
                 self.output(id(), None, reach).file(path.as_str(), format!("{text}{newline}"));
             }
             KindRef::Skill(skill) => {
-                for (folder, audience) in
-                    group(reach, |harness| adapter(harness).skills_folder(reach))
-                {
-                    let mut out = Output { audience, ..self.output(id(), None, reach) };
-                    prompts::skill_folder(skill, folder, &mut out);
-                }
+                let mut out = Output { audience, ..self.output(id(), None, reach) };
+                prompts::skill_folder(skill, adapter(harness).skills_folder(reach), &mut out);
             }
             KindRef::Subagent(subagent) => {
                 let description = module
@@ -233,22 +251,14 @@ impl Renderer<'_> {
                     .as_ref()
                     .filter(|text| !text.trim().is_empty())
                     .unwrap_or(&module.title);
-                for harness in reach.iter() {
-                    // Claude Code and Cursor share one file.
-                    let shares = HarnessSet::BOTH.contains(harness);
-                    let audience = if shares { reach & HarnessSet::BOTH } else { harness.into() };
-                    let options = Options::default().read_by(audience).inlining(&self.included);
-                    let composed = compose_subagent(self.registry, module, &options);
-                    let Some(body) = self.text_of(composed) else { continue };
-                    let mut out = Output { audience, ..self.output(id(), Some(harness), reach) };
-                    adapter(harness).subagent(Delegate { subagent, description, body }, &mut out);
-                }
+                let options = Options::default().read_by(audience).inlining(&self.included);
+                let composed = compose_subagent(self.registry, module, &options);
+                let Some(body) = self.text_of(composed, audience) else { return };
+                let mut out = Output { audience, ..self.output(id(), Some(harness), reach) };
+                adapter(harness).subagent(Delegate { subagent, description, body }, &mut out);
             }
             KindRef::McpServer(server) => {
-                for harness in reach.iter() {
-                    adapter(harness)
-                        .mcp_server(server, &mut self.output(id(), Some(harness), reach));
-                }
+                adapter(harness).mcp_server(server, &mut self.output(id(), Some(harness), reach));
             }
             KindRef::Hook(hook) => {
                 let scope = hooks::Scope { target: module.target, enabled: self.config.harnesses };
@@ -296,6 +306,32 @@ impl Renderer<'_> {
         if reported.insert(problem.message.clone()) {
             self.wanted.problems.push(problem.about(module.id.clone()).at(location()));
         }
+    }
+}
+
+/// Each copy of `module` that `reach` needs: a harness that asks for it, and all that read it.
+fn copies(module: &Module, reach: HarnessSet) -> Vec<(Harness, HarnessSet)> {
+    let for_all = |audience: HarnessSet| Some((audience.iter().next()?, audience));
+    match module.kind.exhaustive() {
+        KindRef::Skill(_) => {
+            let folders = group(reach, |harness| adapter(harness).skills_folder(reach));
+            folders.into_values().filter_map(for_all).collect()
+        }
+        KindRef::Subagent(_) => {
+            // Claude Code and Cursor share one file.
+            let shares = |harness| HarnessSet::BOTH.contains(harness);
+            let audience =
+                |harness| if shares(harness) { reach & HarnessSet::BOTH } else { harness.into() };
+            reach.iter().map(|harness| (harness, audience(harness))).collect()
+        }
+        KindRef::McpServer(_) => reach.iter().map(|harness| (harness, harness.into())).collect(),
+        KindRef::Include(_) | KindRef::Hook(_) | KindRef::Permissions(_) => {
+            for_all(reach).into_iter().collect()
+        }
+        KindRef::Section(_)
+        | KindRef::Bundle(_)
+        | KindRef::Transition(_)
+        | KindRef::Handover(_) => Vec::new(),
     }
 }
 

@@ -102,6 +102,8 @@ impl Definitions {
             description: Option<String>,
             #[serde(default)]
             target: HarnessSet,
+            #[serde(default)]
+            template: bool,
         }
 
         #[derive(Deserialize)]
@@ -109,7 +111,8 @@ impl Definitions {
             kind: String,
         }
 
-        let header = fields.read_part::<Header>(&["id", "title", "description", "target"]);
+        let header =
+            fields.read_part::<Header>(&["id", "title", "description", "target", "template"]);
         let Tag { kind } = fields.read_part(&["kind"])?;
         if !ModuleKind::NAMES.contains(&kind.as_str()) {
             let all = format!("Use {}.", quoted_list(ModuleKind::NAMES, "or"));
@@ -123,8 +126,8 @@ impl Definitions {
             );
         }
         let kind = ModuleKind::read(&kind, fields)?;
-        let Header { id, title, description, target } = header?;
-        Some(Module { id, title, description, target, kind })
+        let Header { id, title, description, target, template } = header?;
+        Some(Module { id, title, description, target, template, kind })
     }
 
     /// Records a file that cannot be parsed, under the ids that its name and its text suggest.

@@ -29,6 +29,9 @@ pub struct Module {
     /// The harnesses whose files carry the module. Absent means all.
     #[serde(default, skip_serializing_if = "HarnessSet::is_all")]
     pub target: HarnessSet,
+    /// Whether its text is a template, which sees the config's `vars` and the `harness`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub template: bool,
     /// What the module contributes.
     #[serde(flatten)]
     pub kind: ModuleKind,
@@ -38,7 +41,7 @@ impl Module {
     /// A module for every harness, with no description.
     pub fn new(id: ModuleId, title: impl Into<String>, kind: impl Into<ModuleKind>) -> Self {
         let (title, kind) = (title.into(), kind.into());
-        Self { id, title, description: None, target: HarnessSet::ALL, kind }
+        Self { id, title, description: None, target: HarnessSet::ALL, template: false, kind }
     }
 }
 

@@ -102,7 +102,7 @@ impl Model {
             } else if let Some(routes) = entry.flow().and_then(|flow| registry.routes(&flow.id)) {
                 model.flows.push(sources.flow(entry, routes, summary));
             } else {
-                model.modules.push(ModuleModel { summary, definition: shown(&entry.definition) });
+                model.modules.push(ModuleModel { summary, definition: shown(entry.written()) });
             }
         }
         model.flows.sort_by_key(|flow| !flow.summary.installed);
@@ -126,7 +126,7 @@ impl Sources<'_> {
         let warnings = self.registry.analyze_flow(routes, &self.selection);
         FlowModel {
             summary,
-            definition: shown(&entry.definition),
+            definition: shown(entry.written()),
             statuses: routes.statuses().map(shown).collect(),
             states: routes.states().map(shown).collect(),
             svg: diagram.to_svg(),

@@ -1,0 +1,109 @@
+//! What a template sees, as objects that note what it looks for.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use minijinja::value::{Enumerator, Object as TemplateObject, Value as TemplateValue};
+use taskflow_schema::{Harness, Object, Value};
+
+/// What templates have looked for while they ran.
+#[derive(Debug, Default)]
+pub(super) struct Lookups {
+    pub(super) harness: bool,
+    /// The path of each variable that was found, such as `vars.db.host`.
+    pub(super) found: BTreeSet<String>,
+    /// The path of the last one that was not, and the paths that exist beside it.
+    pub(super) missed: Option<(String, Vec<String>)>,
+    /// Each `include` that ran: the name of the template that has it, and the name in it.
+    pub(super) includes: BTreeSet<(String, String)>,
+}
+
+/// Shared with minijinja, whose objects and callbacks must own what they use.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Log(Arc<Mutex<Lookups>>);
+
+impl Log {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Lookups> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `values` as a template's `vars`.
+    pub(super) fn vars(&self, values: &Object) -> TemplateValue {
+        self.object("vars", values)
+    }
+
+    /// All that a template sees.
+    pub(super) fn context(&self, vars: &TemplateValue, harness: Harness) -> TemplateValue {
+        TemplateValue::from_object(Context { vars: vars.clone(), harness, log: self.clone() })
+    }
+
+    fn object(&self, path: &str, values: &Object) -> TemplateValue {
+        let members = values
+            .iter()
+            .map(|(key, value)| (key.clone(), self.convert(&format!("{path}.{key}"), value)));
+        let (path, members, log) = (path.to_owned(), members.collect(), self.clone());
+        TemplateValue::from_object(Variables { path, members, log })
+    }
+
+    fn convert(&self, path: &str, value: &Value) -> TemplateValue {
+        match value {
+            Value::Null => ().into(),
+            Value::Bool(truth) => (*truth).into(),
+            Value::Integer(number) => (*number).into(),
+            Value::Float(number) => (*number).into(),
+            Value::String(text) => text.as_str().into(),
+            Value::Array(items) => {
+                let item = |(index, item)| self.convert(&format!("{path}[{index}]"), item);
+                items.iter().enumerate().map(item).collect()
+            }
+            Value::Object(members) => self.object(path, members),
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Context {
+    vars: TemplateValue,
+    harness: Harness,
+    log: Log,
+}
+
+impl TemplateObject for Context {
+    fn get_value(self: &Arc<Self>, key: &TemplateValue) -> Option<TemplateValue> {
+        match key.as_str()? {
+            "vars" => Some(self.vars.clone()),
+            "harness" => {
+                self.log.lock().harness = true;
+                Some(self.harness.as_str().into())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// An object among the variables. It keeps the author's order, whatever minijinja's features are.
+#[derive(Debug)]
+struct Variables {
+    path: String,
+    members: indexmap::IndexMap<String, TemplateValue>,
+    log: Log,
+}
+
+impl TemplateObject for Variables {
+    fn get_value(self: &Arc<Self>, key: &TemplateValue) -> Option<TemplateValue> {
+        let (key, path_of) = (key.as_str()?, |key: &str| format!("{}.{key}", self.path));
+        let value = self.members.get(key).cloned();
+        let mut lookups = self.log.lock();
+        if value.is_some() {
+            lookups.found.insert(path_of(key));
+        } else {
+            let beside = self.members.keys().map(|key| path_of(key)).collect();
+            lookups.missed = Some((path_of(key), beside));
+        }
+        value
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Values(self.members.keys().map(|key| key.as_str().into()).collect())
+    }
+}

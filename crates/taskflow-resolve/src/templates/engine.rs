@@ -1,0 +1,185 @@
+//! Runs minijinja over the texts of one definition, within a budget.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Value as TemplateValue;
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
+use taskflow_schema::{
+    DefinitionId, HarnessSet, LenientMarkdown, LenientReading, Markdown, Module, ModuleKind,
+    Source, Value, limits,
+};
+
+use super::context::Log;
+use crate::Entry;
+
+/// The work that one definition may do for one harness. A unit is an instruction, or 64 bytes.
+const FUEL: u64 = 250_000;
+
+/// minijinja counts ten for each `include`, so this allows about twenty in a chain.
+const RECURSION_LIMIT: usize = 200;
+
+/// These keys say where something goes or what it is called, so they stay as they are written.
+const NAMING_KEYS: [&str; 7] = ["title", "name", "ref", "file", "folder", "event", "inputs"];
+
+/// The keys whose own keys are taskflow's too. Below any other, they are a harness's.
+const NESTING_KEYS: [&str; 2] = ["/command", "/script"];
+
+pub(super) struct Engine {
+    environment: Environment<'static>,
+    pub(super) log: Log,
+}
+
+/// A text that could not be rendered.
+pub(super) struct Failure {
+    pub(super) error: Error,
+    /// The key that holds the text, such as `command/extra/model`.
+    pub(super) pointer: String,
+    pub(super) text: String,
+}
+
+impl Engine {
+    /// An engine whose templates can include the text modules among `entries`.
+    pub(super) fn new(entries: &IndexMap<DefinitionId, Entry>) -> Self {
+        let modules = entries.values().filter_map(Entry::module);
+        let texts: HashMap<_, _> = modules
+            .filter_map(|module| Some((module.id.to_string(), as_template(module)?)))
+            .collect();
+        let (mut environment, log) = (Environment::new(), Log::default());
+        environment.set_loader(move |name| Ok(texts.get(name).cloned()));
+        let includes = log.clone();
+        environment.set_path_join_callback(move |name, parent| {
+            includes.lock().includes.insert((parent.to_owned(), name.to_owned()));
+            Cow::Borrowed(name)
+        });
+        let syntax = SyntaxConfig::builder().keep_trailing_newline(true).build();
+        environment.set_syntax(syntax.expect("the delimiters are the usual ones"));
+        environment.set_auto_escape_callback(|_| AutoEscape::None);
+        environment.set_undefined_behavior(UndefinedBehavior::Strict);
+        environment.set_recursion_limit(RECURSION_LIMIT);
+        environment.set_debug(false);
+        environment.remove_global("debug");
+        environment.add_filter("quote", |text: String| {
+            let word = shlex::try_quote(&text).map(Cow::into_owned);
+            word.map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
+        });
+        Self { environment, log }
+    }
+
+    /// Renders each text among a definition's `keys`, in place.
+    pub(super) fn render(
+        &mut self,
+        keys: &mut Value,
+        context: &TemplateValue,
+    ) -> Result<(), Box<Failure>> {
+        self.environment.set_fuel(Some(FUEL));
+        let is_skill = keys.get("kind").and_then(Value::as_str) == Some("skill");
+        each_text(keys, "", &mut |pointer, text| match pointer {
+            "content" if is_skill => self.skill(text, context),
+            _ => self.text(pointer, text, context),
+        })
+    }
+
+    /// The frontmatter is read first and written afresh, so that a value stays text in YAML.
+    fn skill(&mut self, file: &str, context: &TemplateValue) -> Result<String, Box<Failure>> {
+        let source = Source::new("", Source::new("", file).text_with_lf());
+        let Some((yaml, body)) = Markdown::split(source.text()) else {
+            let body = self.text("content", source.text(), context)?;
+            return Ok(Markdown { body, ..Markdown::default() }.to_string());
+        };
+        let body = self.text("content", body, context)?;
+        if !has_syntax(yaml) {
+            return Ok(format!("---\n{yaml}---\n{body}"));
+        }
+        let read = LenientMarkdown::read(&source);
+        if read.reading == LenientReading::Hopeless {
+            let detail = "in frontmatter, a template must stand inside one key's value";
+            let error = Error::new(ErrorKind::SyntaxError, detail);
+            return Err(Box::new(Failure { error, pointer: "content".into(), text: yaml.into() }));
+        }
+        let mut keys = Value::Object(read.keys);
+        each_text(&mut keys, "/content", &mut |_, text| self.text("content", text, context))?;
+        Ok(Markdown { frontmatter: keys.into_object(), body }.to_string())
+    }
+
+    fn text(
+        &mut self,
+        pointer: &str,
+        text: &str,
+        context: &TemplateValue,
+    ) -> Result<String, Box<Failure>> {
+        if !has_syntax(text) {
+            return Ok(text.to_owned());
+        }
+        let failure =
+            |error| Box::new(Failure { error, pointer: pointer.into(), text: text.into() });
+        let template = self.environment.template_from_named_str(OWN_TEXT, text).map_err(failure)?;
+        let run = template.render_captured(context.clone()).map_err(failure)?;
+        let fuel_left = run.state().fuel_levels().map(|(_, left)| left);
+        let output = run.into_output();
+        self.environment.set_fuel(fuel_left);
+        if output.len() as u64 > limits::DEFINITION_BYTES {
+            return Err(failure(ErrorKind::OutOfFuel.into()));
+        }
+        // The line ends around a condition that does not hold are no text.
+        Ok(if output.trim().is_empty() { String::new() } else { output })
+    }
+}
+
+/// What minijinja calls the text that is being rendered. No module can have this id.
+pub(super) const OWN_TEXT: &str = "";
+
+/// What `{% include %}` gives of `module`, if it is text.
+pub(super) fn text_of(module: &Module) -> Option<String> {
+    match &module.kind {
+        ModuleKind::Section(section) => {
+            let pieces = section.heading.iter().chain(&section.body);
+            Some(pieces.map(String::as_str).collect::<Vec<_>>().join("\n\n"))
+        }
+        ModuleKind::Include(include) => include.content.clone(),
+        _ => None,
+    }
+}
+
+/// Its lines are those of [`text_of`], so that an error's line can be found there.
+fn as_template(module: &Module) -> Option<String> {
+    let text = text_of(module)?;
+    let text = if module.template { text } else { format!("{{{{ {} }}}}", Value::from(text)) };
+    if module.target == HarnessSet::ALL {
+        return Some(text);
+    }
+    let readers: Value = module.target.iter().map(|harness| harness.as_str()).collect();
+    Some(format!("{{% if harness in {readers} %}}{text}{{% endif %}}"))
+}
+
+fn has_syntax(text: &str) -> bool {
+    ["{{", "{%", "{#"].iter().any(|opening| text.contains(opening))
+}
+
+/// Replaces each text below `value`, which stands at `pointer`, with what `render` makes of it.
+fn each_text(
+    value: &mut Value,
+    pointer: &str,
+    render: &mut dyn FnMut(&str, &str) -> Result<String, Box<Failure>>,
+) -> Result<(), Box<Failure>> {
+    match value {
+        Value::String(text) => *text = render(pointer.trim_start_matches('/'), text)?,
+        Value::Array(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                each_text(item, &format!("{pointer}/{index}"), render)?;
+            }
+        }
+        Value::Object(members) => {
+            let has_our_keys = pointer.is_empty() || NESTING_KEYS.contains(&pointer);
+            for (key, member) in members {
+                if !(has_our_keys && NAMING_KEYS.contains(&key.as_str())) {
+                    each_text(member, &format!("{pointer}/{key}"), render)?;
+                }
+            }
+        }
+        Value::Null | Value::Bool(_) | Value::Integer(_) | Value::Float(_) => {}
+    }
+    Ok(())
+}

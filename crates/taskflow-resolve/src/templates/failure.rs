@@ -1,0 +1,144 @@
+//! Turns minijinja's errors into diagnostics at the user's own line.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use minijinja::{Error, ErrorKind};
+use petgraph::graph::DiGraph;
+use taskflow_schema::{
+    DefinitionId, Diagnostic, Location, ModuleKind, SKILL_FILE, SKILL_SIDECAR, Source, did_you_mean,
+};
+
+use super::context::Lookups;
+use super::engine::{Failure, OWN_TEXT, text_of};
+use crate::Entry;
+use crate::cycles::cycles;
+
+/// The code of a variable that the project has not given. A pack may leave one to its users.
+pub(super) const MISSING_VAR: &str = "missing-var";
+
+type Entries = IndexMap<DefinitionId, Entry>;
+
+pub(super) fn diagnose(
+    failure: &Failure,
+    owner: &Entry,
+    lookups: &Lookups,
+    entries: &Entries,
+) -> Diagnostic {
+    // An error in an included text comes wrapped in one for each `include` above it.
+    let causes = std::iter::successors(Some(&failure.error), |error| {
+        std::error::Error::source(*error)?.downcast_ref::<Error>()
+    });
+    let error = causes.last().unwrap_or(&failure.error);
+    let included = error.name().and_then(|name| module_called(name, entries));
+    let (entry, pointer, text) = match included {
+        Some(entry) => (entry, "body", entry.module().and_then(text_of).unwrap_or_default()),
+        None => (owner, failure.pointer.as_str(), failure.text.clone()),
+    };
+    let earlier_lines = text.split_inclusive('\n').take(error.line().unwrap_or(1) - 1);
+    let line_start: usize = earlier_lines.map(str::len).sum();
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    let (code, problem, help) = describe(error, line, owner, lookups, entries);
+
+    let id = entry.definition.id();
+    let within = match error.line() {
+        Some(line) if pointer.starts_with("script") => format!(", in line {line} of its script"),
+        _ => String::new(),
+    };
+    let message = format!("{} `{}` {problem}{within}", id.kind(), id.as_str());
+    let offset = line_start + line.find(['{']).unwrap_or(0);
+    Diagnostic::error(code, message).at(locate(entry, pointer, &text, offset)).help(help)
+}
+
+/// The code, what is wrong with the template whose `line` failed, and what to do.
+fn describe(
+    error: &Error,
+    line: &str,
+    owner: &Entry,
+    lookups: &Lookups,
+    entries: &Entries,
+) -> (&'static str, String, String) {
+    if let Some(cycle) = include_cycle(owner, lookups) {
+        let help = "Take one of these includes out.";
+        return ("include-cycle", format!("includes itself: {}", cycle.join(" -> ")), help.into());
+    }
+    let last_name = |path: &str| path.rsplit('.').next().unwrap_or_default().to_owned();
+    let is_in_line = |path: &str| line.contains(&last_name(path)) || line.contains('[');
+    let missed = lookups.missed.as_ref().filter(|(path, _)| is_in_line(path));
+    let mut included = lookups.includes.iter().map(|(_, name)| name);
+    let has_text = |name: &str| module_called(name, entries)?.module().and_then(text_of);
+    match (error.kind(), missed) {
+        (ErrorKind::UndefinedError, Some((path, beside))) => {
+            let give = "Give it a value under `vars` in `.taskflow/config.json`.";
+            let problem = format!("uses `{}`, which has no value", path.escape_debug());
+            (MISSING_VAR, problem, did_you_mean(path, beside, give))
+        }
+        (ErrorKind::UndefinedError, None) => (
+            "template",
+            "uses a name that is not defined".to_owned(),
+            "A template sees `vars.NAME` and `harness`. Put text that is not for it between \
+             `{% raw %}` and `{% endraw %}`."
+                .to_owned(),
+        ),
+        (ErrorKind::TemplateNotFound, _)
+            if let Some(name) = included.find(|name| has_text(name).is_none()) =>
+        {
+            bad_include(name, entries)
+        }
+        (ErrorKind::OutOfFuel, _) => (
+            "limit",
+            "does more work, or writes more text, than a template may".to_owned(),
+            "Shorten its loops, or split it into several definitions.".to_owned(),
+        ),
+        (kind, _) => (
+            "template",
+            format!("cannot be rendered: {}", error.detail().map_or(kind.to_string(), Into::into)),
+            "Correct the template. Put text that is not for it between `{% raw %}` and \
+             `{% endraw %}`."
+                .to_owned(),
+        ),
+    }
+}
+
+fn bad_include(name: &str, entries: &Entries) -> (&'static str, String, String) {
+    if module_called(name, entries).is_some() {
+        let help = "Include a section, or an include that has `content`. List any other module \
+                    under `modules`.";
+        return ("wrong-kind", format!("includes `{name}`, which holds no text"), help.into());
+    }
+    let modules = entries.values().filter_map(Entry::module).map(|module| module.id.as_str());
+    let define = "Name a module by its whole id, such as `custom:style`. A template reads no file.";
+    let problem = format!("includes the unknown module `{}`", name.escape_debug());
+    ("unknown-id", problem, did_you_mean(name, modules, define))
+}
+
+fn include_cycle(owner: &Entry, lookups: &Lookups) -> Option<Vec<String>> {
+    let (mut graph, mut nodes) = (DiGraph::new(), HashMap::new());
+    let owner = owner.definition.id();
+    for (parent, name) in &lookups.includes {
+        let parent = match &owner {
+            DefinitionId::Module(id) if parent == OWN_TEXT => id.as_str(),
+            _ => parent,
+        };
+        let [from, to] =
+            [parent, name].map(|id| *nodes.entry(id).or_insert_with(|| graph.add_node(id)));
+        graph.add_edge(from, to, ());
+    }
+    Some(cycles(&graph).first()?.iter().map(|node| graph[*node].to_owned()).collect())
+}
+
+fn module_called<'a>(name: &str, entries: &'a Entries) -> Option<&'a Entry> {
+    entries.get(&DefinitionId::Module(name.parse().ok()?))
+}
+
+fn locate(entry: &Entry, pointer: &str, text: &str, offset: usize) -> Option<Location> {
+    // A skill's keys, `template` among them, are in a file beside its text.
+    let folder = entry.origin.file().and_then(|file| file.strip_suffix(SKILL_SIDECAR));
+    match (folder, entry.module().map(|module| &module.kind)) {
+        (Some(folder), Some(ModuleKind::Skill(skill))) if pointer == "content" => {
+            let source = Source::new(format!("{folder}{SKILL_FILE}"), skill.content.as_str());
+            source.origin().locate_within(pointer, text, offset)
+        }
+        _ => entry.origin.locate_within(pointer, text, offset),
+    }
+}

@@ -1,0 +1,278 @@
+//! Renders each definition that says `"template": true`, once for each harness that it tells apart.
+//!
+//! A template is rendered key by key after its file has been parsed, and the result is read as a
+//! definition again. So a value can never change the structure around it.
+
+mod context;
+mod engine;
+mod failure;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use minijinja::value::Value as TemplateValue;
+use taskflow_schema::{
+    Config, Definition, DefinitionId, Definitions, Diagnostic, Harness, HarnessSet, Module,
+    ModuleId, ModuleKind, Object, Origin, Value,
+};
+
+use self::context::Lookups;
+use self::engine::Engine;
+use self::failure::MISSING_VAR;
+use crate::{Entry, Layer};
+
+/// A definition as it is written, and what it comes to.
+#[derive(Debug)]
+pub(crate) struct Template {
+    written: Definition,
+    /// Each different result, with the harnesses that get it.
+    variants: Vec<(HarnessSet, Result<Definition, Diagnostic>)>,
+    /// The modules that it includes for any harness, directly or not.
+    includes: IndexSet<ModuleId>,
+}
+
+/// What templates are rendered with.
+pub(crate) struct Settings<'a> {
+    pub(crate) config: &'a Config,
+    pub(crate) config_origin: &'a Origin,
+    /// Each pack's defaults for the config's `vars`.
+    pub(crate) defaults: Vec<(&'a Layer, &'a Object)>,
+    /// Whether a template whose variable has no value stays as it is written.
+    pub(crate) leaves_vars_open: bool,
+    /// The definitions that could not be read, and have been reported.
+    pub(crate) unread: &'a IndexSet<DefinitionId>,
+}
+
+impl Entry {
+    /// The definition as its file has it. [`definition`](Self::definition) has a template rendered.
+    pub fn written(&self) -> &Definition {
+        self.template.as_ref().map_or(&self.definition, |template| &template.written)
+    }
+
+    /// The definition as the first harness of `audience` gets it, or why its template fails there.
+    #[doc(hidden)]
+    pub fn read_by(&self, audience: HarnessSet) -> Result<&Definition, &Diagnostic> {
+        let variant_for = |harness| self.variants().find(|(readers, _)| readers.contains(harness));
+        audience.iter().find_map(variant_for).map_or(Ok(&self.definition), |(_, got)| got.as_ref())
+    }
+
+    /// Like [`read_by`](Self::read_by), for a module. One whose template fails stays as it is.
+    #[doc(hidden)]
+    pub fn module_read_by(&self, audience: HarnessSet) -> Option<&Module> {
+        match self.read_by(audience) {
+            Ok(Definition::Module(module)) => Some(module),
+            _ => self.module(),
+        }
+    }
+
+    /// Whether its template gives some harnesses of `audience` another result than the rest.
+    #[doc(hidden)]
+    pub fn differs_within(&self, audience: HarnessSet) -> bool {
+        self.variants().filter(|(readers, _)| readers.overlaps(audience)).nth(1).is_some()
+    }
+
+    /// The modules that its template includes, directly or not.
+    #[doc(hidden)]
+    pub fn includes(&self) -> impl Iterator<Item = &ModuleId> {
+        self.template.iter().flat_map(|template| &template.includes)
+    }
+
+    fn variants(&self) -> impl Iterator<Item = &(HarnessSet, Result<Definition, Diagnostic>)> {
+        self.template.iter().flat_map(|template| &template.variants)
+    }
+}
+
+/// Puts each template's result in the place of its definition, and gives the problems.
+pub(crate) fn render_all(
+    entries: &mut IndexMap<DefinitionId, Entry>,
+    settings: &Settings<'_>,
+) -> Vec<Diagnostic> {
+    let is_template = |index: &usize| readers_of(&entries[*index].definition).is_some();
+    let indexes: Vec<_> = (0..entries.len()).filter(is_template).collect();
+    let (mut problems, mut found_vars) = (Vec::new(), BTreeSet::new());
+    let mut templates = Vec::new();
+    if !indexes.is_empty() {
+        let (mut engine, mut vars_by_layer) = (Engine::new(entries), HashMap::new());
+        for index in indexes {
+            let entry = &entries[index];
+            let vars = vars_by_layer
+                .entry(entry.layer.to_string())
+                .or_insert_with(|| engine.log.vars(&settings.vars_for(&entry.layer)));
+            let mut template = render(&mut engine, entry, vars, entries, &mut found_vars);
+            if settings.leaves_vars_open {
+                template.variants.retain(|(_, result)| !lacks_a_var(result));
+            }
+            problems.extend(template.problems(entry, entries, settings));
+            templates.push((index, template));
+        }
+    }
+    problems.extend(unused_vars(&templates, &found_vars, settings));
+
+    for (index, template) in templates {
+        let entry = &mut entries[index];
+        entry.template = Some(Arc::new(template));
+        if let Ok(rendered) = entry.read_by(settings.config.harnesses) {
+            entry.definition = rendered.clone();
+        }
+    }
+    problems
+}
+
+/// The harnesses that a definition is for, if it is a template.
+fn readers_of(definition: &Definition) -> Option<HarnessSet> {
+    match definition {
+        Definition::Module(module) => module.template.then_some(module.target),
+        Definition::Agent(agent) => agent.template.then_some(agent.command.target),
+        Definition::Flow(_) => None,
+    }
+}
+
+impl Settings<'_> {
+    /// The config's values win, then the defaults of the template's own pack, then other packs'.
+    fn vars_for(&self, layer: &Layer) -> Object {
+        let (own, others): (Vec<_>, Vec<_>) =
+            self.defaults.iter().copied().partition(|(pack, _)| *pack == layer);
+        let defaults = others.into_iter().chain(own).map(|(_, defaults)| defaults);
+        defaults.chain([&self.config.vars]).cloned().flatten().collect()
+    }
+}
+
+fn render(
+    engine: &mut Engine,
+    entry: &Entry,
+    vars: &TemplateValue,
+    entries: &IndexMap<DefinitionId, Entry>,
+    found_vars: &mut BTreeSet<String>,
+) -> Template {
+    let written = entry.definition.clone();
+    let (readers, keys) = (readers_of(&written).unwrap_or_default(), Value::of(&written));
+    let mut template = Template { written, variants: Vec::new(), includes: IndexSet::new() };
+    for harness in readers.iter() {
+        let (result, lookups) = render_for(harness, engine, entry, keys.clone(), vars, entries);
+        template.includes.extend(lookups.includes.iter().flat_map(|(_, name)| name.parse()));
+        found_vars.extend(lookups.found);
+        if !lookups.harness {
+            template.variants.push((readers, result));
+            break;
+        }
+        match template.variants.iter_mut().find(|(_, other)| *other == result) {
+            Some((sharers, _)) => *sharers = *sharers | harness.into(),
+            None => template.variants.push((harness.into(), result)),
+        }
+    }
+    template
+}
+
+fn render_for(
+    harness: Harness,
+    engine: &mut Engine,
+    entry: &Entry,
+    mut keys: Value,
+    vars: &TemplateValue,
+    entries: &IndexMap<DefinitionId, Entry>,
+) -> (Result<Definition, Diagnostic>, Lookups) {
+    let context = engine.log.context(vars, harness);
+    let outcome = engine.render(&mut keys, &context);
+    let lookups = std::mem::take(&mut *engine.log.lock());
+    let result = match outcome {
+        Ok(()) => read_again(&keys, entry),
+        Err(failure) => Err(failure::diagnose(&failure, entry, &lookups, entries)),
+    };
+    (result, lookups)
+}
+
+/// The definition that the rendered `keys` of `entry` spell.
+fn read_again(keys: &Value, entry: &Entry) -> Result<Definition, Diagnostic> {
+    let mut read = Definitions::default();
+    read.read_value(entry.definition.id().kind(), keys, entry.origin.clone());
+    let Some((mut definition, _)) = read.found.pop() else {
+        return Err(read.problems.into_iter().next().expect("what is not found has a problem"));
+    };
+    if let Definition::Module(Module { kind: ModuleKind::Skill(skill), .. }) = &mut definition
+        && let Some(Module { kind: ModuleKind::Skill(written), .. }) = entry.module()
+    {
+        skill.files = written.files.clone();
+    }
+    Ok(definition)
+}
+
+fn lacks_a_var(result: &Result<Definition, Diagnostic>) -> bool {
+    result.as_ref().is_err_and(|error| error.code == MISSING_VAR)
+}
+
+impl Template {
+    /// What is wrong for the enabled harnesses. A pack's missing variable waits until it is used.
+    fn problems(
+        &self,
+        entry: &Entry,
+        entries: &IndexMap<DefinitionId, Entry>,
+        settings: &Settings<'_>,
+    ) -> Vec<Diagnostic> {
+        let included = || self.includes.iter().map(|id| DefinitionId::from(id.clone()));
+        if included().any(|id| settings.unread.contains(&id)) {
+            return Vec::new();
+        }
+        let mut problems = Vec::new();
+        let enabled = |readers: &HarnessSet| readers.overlaps(settings.config.harnesses);
+        for (_, result) in self.variants.iter().filter(|(readers, _)| enabled(readers)) {
+            match result {
+                Err(_) if lacks_a_var(result) && entry.layer != Layer::Project => {}
+                Err(error) => problems.push(error.clone()),
+                Ok(rendered) if is_blank_section(rendered) => {}
+                Ok(rendered) => problems.extend(rendered.problems(&entry.origin)),
+            }
+        }
+        let reported = self.written.problems(&entry.origin);
+        problems.retain(|problem| !reported.contains(problem));
+
+        // Otherwise a project could rewrite a locked text through what it includes.
+        let overrides = included().filter_map(|id| entries.get(&id)).filter(|module| {
+            entry.locked && module.layer == Layer::Project && module.replaces.is_some()
+        });
+        problems.extend(overrides.map(|module| {
+            let [id, locked] = [module, entry].map(|entry| entry.definition.id());
+            let message = format!("`{id}` cannot be overridden: the locked `{locked}` includes it");
+            Diagnostic::error("locked", message).at(module.origin.locate("id")).help(
+                "Give your definition an id of its own, and add it to an agent with `extend`.",
+            )
+        }));
+        problems
+    }
+}
+
+/// A section may have text for some harnesses or projects only.
+fn is_blank_section(definition: &Definition) -> bool {
+    let Definition::Module(Module { kind: ModuleKind::Section(section), .. }) = definition else {
+        return false;
+    };
+    section.heading.iter().chain(&section.body).all(String::is_empty)
+}
+
+/// A misspelt name would leave a pack's default in force without a word.
+fn unused_vars(
+    templates: &[(usize, Template)],
+    found: &BTreeSet<String>,
+    settings: &Settings<'_>,
+) -> Vec<Diagnostic> {
+    // One that was not looked up may stand in a branch that was not taken.
+    let is_used = |name: &str| {
+        found.contains(&format!("vars.{name}"))
+            || templates.iter().any(|(_, template)| {
+                Value::of(&template.written).to_string().contains(&format!("vars.{name}"))
+            })
+    };
+    let unused =
+        settings.config.vars.keys().filter(|name| settings.unread.is_empty() && !is_used(name));
+    let warnings = unused.map(|name| {
+        let defaults = settings.defaults.iter().flat_map(|(_, defaults)| defaults.keys());
+        let help = "Remove it, or give the definition that should use it `template: true`.";
+        Diagnostic::warning(
+            "unused-var",
+            format!("no template uses `vars.{}`", name.escape_debug()),
+        )
+        .at(settings.config_origin.locate_key(&format!("vars/{name}")))
+        .help(taskflow_schema::did_you_mean(name, defaults, help))
+    });
+    warnings.collect()
+}
