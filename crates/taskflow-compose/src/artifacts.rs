@@ -34,9 +34,9 @@ pub fn artifacts<'r>(
         parts
             .extend(registry.expand(&selection.modules, audience).into_iter().filter_map(artifact));
 
-        let of_subagents = parts.iter().flat_map(|module| match &module.kind {
-            ModuleKind::Subagent(subagent) => &subagent.modules[..],
-            _ => &[],
+        let of_subagents = parts.iter().flat_map(|module| {
+            let ModuleKind::Subagent(subagent) = &module.kind else { return &[][..] };
+            &subagent.modules
         });
         let inner = registry.expand(of_subagents, audience).into_iter().filter_map(artifact);
         for module in parts.into_iter().chain(inner) {

@@ -50,7 +50,7 @@ pub struct NextAgent {
     pub when: Option<String>,
     /// Whether it waits for a person.
     pub awaits_gate: bool,
-    /// What starts it on this task, in the project's first harness.
+    /// What to type in the project's first harness, to start it on this task.
     pub command: Option<String>,
 }
 
@@ -143,7 +143,7 @@ impl Tasks<'_> {
             mode,
             when,
             awaits_gate: standing.awaits_gate(agent),
-            command: self.command(agent, task),
+            command: self.command(agent, task).or_else(|| self.request(agent, routes, task)),
         };
         let change = history.last_change();
         let mut handed: Vec<NextAgent> = Vec::new();
@@ -175,6 +175,13 @@ impl Tasks<'_> {
         let agent = self.registry.agent(agent)?;
         let command = self.config.harnesses.iter().find_map(|harness| agent.invocation(harness))?;
         Some(format!("{command} {task}"))
+    }
+
+    /// What to tell a model, to start an agent that has no command in any enabled harness.
+    fn request(&self, agent: &AgentId, routes: &Routes, task: &TaskId) -> Option<String> {
+        let (flow, harness) = (routes.flow(), self.config.harnesses.iter().next()?);
+        let compose = format!("taskflow compose {agent} --flow {flow} --harness {harness}");
+        Some(format!("Follow the prompt that `{compose}` prints, for {task}"))
     }
 }
 

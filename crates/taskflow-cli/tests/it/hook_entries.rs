@@ -102,6 +102,9 @@ fn an_imported_hook_stays_one_entry_when_its_readers_are_enabled() {
             assert_eq!(project.read(".claude/settings.json").matches("echo mine").count(), 1);
             assert_eq!(entry(&project, "claude").1 == original, enabled == alone);
         }
+        // It is the user's again, so Cursor and Copilot must not skip it.
+        project.ok("uninstall --all");
+        assert_eq!(entry(&project, "claude").1, original);
     }
 }
 

@@ -107,6 +107,9 @@ fn a_rule_arrives_and_hides_nothing() {
     project.ok("uninstall --all");
     assert_eq!(project.read("opencode.jsonc"), "// Ours.\n{}\n");
 
+    let stray = (AGENT, "---\ncommand: {as: rule}\n---\nA lone ` and @alice.");
+    has(&install(&["gemini"], &[stray], Value::Null).0.read("GEMINI.md"), "and `@alice`.");
+
     has(&install(&["codex"], &[RULE, ("AGENTS.override.md", "x")], Value::Null).1, "in place of");
     let long = "x".repeat(32 * 1024);
     has(&install(&["codex"], &[RULE, ("AGENTS.md", &long)], Value::Null).1, "over 32 KiB");
@@ -139,6 +142,55 @@ fn a_handover_to_a_printed_prompt_names_its_flow_and_harness() {
         .write(path, &project.read(path).replacen("---\n", "---\ncommand: {install: false}\n", 1));
     let prompt = project.ok("compose task-implement --flow default --harness codex");
     has(&prompt, "`taskflow compose task-git --flow default --harness codex`");
+
+    project.ok("install flow:default");
+    project.ok("task new Login --id t");
+    project.ok("task set t implemented");
+    let next = project.json("task show t")["next"].to_string();
+    has(&next, "`taskflow compose task-git --flow default --harness codex` prints, for t");
+}
+
+#[test]
+fn a_guard_in_frontmatter_is_not_lost_in_silence() {
+    let command = (AGENT, "---\ncommand: {extra: {disallowed-tools: Bash}}\n---\nDo.");
+    let (_, warnings) = install(&["claude", "gemini", "codex"], &[command], Value::Null);
+    has(&warnings, "in Gemini CLI: `disallowed-tools`");
+    has(&warnings, "in Codex: `disallowed-tools`");
+    assert!(!warnings.contains("in Claude Code"), "{warnings}");
+    let guarded = skill("description: D\nhooks: {Stop: []}");
+    has(&install(&["claude", "cursor"], &[], guarded).1, "in Cursor: `hooks`");
+    let (_, warnings) = install(&["codex"], &[], skill("description: About hooks"));
+    assert!(!warnings.contains("not-expressible"), "{warnings}");
+}
+
+#[test]
+fn a_skill_that_another_harness_would_misread_is_mended_or_named() {
+    let (project, _) = install(&["copilot"], &[], skill("description: 12"));
+    has(&project.read(".agents/skills/a/SKILL.md"), "description: \"12\"");
+    let with = |content: &str| module("skill", "a", json!({"content": content}));
+    let renamed = with("---\nname: b\ndescription: D\n---\nDo.");
+    has(&install(&["codex"], &[], renamed).1, "`b` in a folder called `a`");
+    has(&install(&["codex"], &[], with("---\rname: a\rdescription: D\r---\rDo.")).1, "CR alone");
+
+    let long = "x".repeat(1025);
+    let agent = format!("---\ndescription: {long}\ncommand: {{as: skill}}\n---\nDo.");
+    let (project, warnings) = install(&["claude", "codex"], &[(AGENT, &agent)], Value::Null);
+    has(&warnings, "cut to 1024");
+    has(&project.read(".claude/skills/a/SKILL.md"), &long);
+}
+
+#[test]
+fn a_file_of_the_users_that_hides_or_is_hidden_is_named() {
+    let files = [(AGENT, "Do."), (".claude/skills/a/SKILL.md", "Mine.")];
+    has(&install(&["claude"], &files, Value::Null).1, "is hidden by your `.claude/skills/a/");
+    let files = [(".claude/commands/a.md", "Mine.")];
+    has(&install(&["claude"], &files, skill("description: D")).1, "hides your `.claude/commands");
+
+    let server = module("mcp-server", "wiki", json!({"config": {"command": "x"}}));
+    let files = [(".github/mcp.json", r#"{"mcpServers": {"mine": {"command": "y"}}}"#)];
+    has(&install(&["claude", "copilot"], &files, server.clone()).1, "and so your `mine`");
+    let (_, warnings) = install(&["claude", "copilot"], &[], server);
+    assert!(!warnings.contains("ignored-by-harness"), "{warnings}");
 }
 
 #[test]

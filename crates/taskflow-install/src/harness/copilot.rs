@@ -35,6 +35,8 @@ const GRANTED_TOOLS: Tools = Tools {
     of_server: |server, tool| Some(format!("{server}/{}", tool.unwrap_or("*"))),
 };
 
+pub(crate) const MCP: &str = ".github/mcp.json";
+
 const SERVER_KEYS: &[&str] = &["cwd", "timeout", "tools"];
 const MAX_SUBAGENT_CHARS: usize = 30_000;
 
@@ -142,7 +144,7 @@ impl Adapter for Copilot {
                            in a project that has one";
             out.warn("not-expressible", "target", problem, "Add `claude` to its `target`.");
         }
-        out.entry(if is_hidden { claude::MCP } else { ".github/mcp.json" }, slot, config.into());
+        out.entry(if is_hidden { claude::MCP } else { MCP }, slot, config.into());
     }
 
     fn also_reads(&self) -> &'static [&'static str] {

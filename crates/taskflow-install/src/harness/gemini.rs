@@ -1,5 +1,7 @@
 //! Gemini CLI, which refuses a subagent with any key or tool that it does not know.
 
+use std::collections::HashMap;
+
 use taskflow_schema::{
     Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
@@ -196,6 +198,9 @@ fn with_shell_commands(body: &str) -> String {
 /// In `GEMINI.md` a word that starts with `@` is an import, unless it is code.
 fn without_imports(body: &str) -> String {
     let (mut text, mut open_ticks) = (String::new(), 0);
+    // Backticks open a span of code only if as many come later to close it.
+    let mut runs_left = HashMap::new();
+    backtick_runs(body).for_each(|ticks| *runs_left.entry(ticks).or_insert(0) += 1);
     for piece in body.split_inclusive(char::is_whitespace) {
         let is_import = piece.strip_prefix('@').is_some_and(|path| {
             path.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.' || c == '/')
@@ -206,8 +211,9 @@ fn without_imports(body: &str) -> String {
             continue;
         }
         text.push_str(piece);
-        for ticks in piece.split(|c| c != '`').map(str::len).filter(|ticks| *ticks > 0) {
-            if open_ticks == 0 {
+        for ticks in backtick_runs(piece) {
+            let later = runs_left.entry(ticks).and_modify(|left| *left -= 1).or_default();
+            if open_ticks == 0 && *later > 0 {
                 open_ticks = ticks;
             } else if open_ticks == ticks {
                 open_ticks = 0;
@@ -215,4 +221,8 @@ fn without_imports(body: &str) -> String {
         }
     }
     text
+}
+
+fn backtick_runs(text: &str) -> impl Iterator<Item = usize> {
+    text.split(|c| c != '`').map(str::len).filter(|ticks| *ticks > 0)
 }

@@ -13,6 +13,7 @@ use crate::harness;
 use crate::manifest::{Holder, Made, Record};
 use crate::shared::{
     Document, Edit, Entry, Format, KeyPath, Oddity, Shape, Slot, VERSION_KEY, version_unneeded,
+    without_marks,
 };
 
 /// The entries of a file that are in the same objects and lists as taskflow's.
@@ -140,13 +141,15 @@ impl Context<'_> {
                 (Some(edit), entry) => {
                     edits.push((entry.map_or_else(|| slot.clone(), |entry| entry.slot), edit))
                 }
-                // A hand-edited hook that is released counts among the user's from now on.
-                (None, Some(entry)) if is_released && entry.alone => {
-                    found_entries
-                        .users_hooks
-                        .entry(event_and_matcher(slot))
-                        .or_default()
-                        .push(entry);
+                (None, Some(entry)) if is_released => {
+                    let may_rewrite = self.originals.is_none() && !entry.annotated;
+                    let plain = without_marks(&entry.value).filter(|_| may_rewrite);
+                    edits.extend(plain.map(|plain| (entry.slot.clone(), Edit::Set(plain))));
+                    // A hand-edited hook that is released counts among the user's from now on.
+                    if entry.alone {
+                        let users_hooks = found_entries.users_hooks.entry(event_and_matcher(slot));
+                        users_hooks.or_default().push(entry);
+                    }
                 }
                 (None, _) => {}
             }

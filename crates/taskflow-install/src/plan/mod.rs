@@ -6,6 +6,7 @@ mod change;
 mod decision;
 mod entries;
 mod files;
+mod hidden;
 mod originals;
 mod ownership;
 mod planner;

@@ -164,6 +164,7 @@ impl<'a> Renderer<'a> {
             let config = self.config;
             let mut out = self.output(agent.id.clone(), audience.iter().next(), reach);
             out.audience = audience;
+            prompts::warn_of_lost_guards(&agent.command.extra, "command/extra", &mut out);
             match home {
                 Home::Own(harness) if agent.command.form == CommandForm::Rule => {
                     adapter(harness).rule(prompt, &mut out)

@@ -13,14 +13,19 @@ use crate::shared::{Shape, Slot, block_value, has_marker};
 /// The frontmatter key that leaves a skill to people.
 const PEOPLE_ONLY: &str = "disable-model-invocation";
 
+/// The frontmatter keys by which Claude Code limits what a command or skill may do.
+const GUARDS: [&str; 2] = ["hooks", "disallowed-tools"];
+
 pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     let (name, mut body) = (prompt.name.flat(), prompt.body);
-    let description: String = prompt.description.chars().take(MAX_DESCRIPTION_CHARS).collect();
+    let (is_shared, mut description) = (folder == SHARED_SKILLS, prompt.description.to_owned());
+    if is_shared {
+        skills::cut(&mut description, "description", MAX_DESCRIPTION_CHARS, "description", out);
+    }
     let mut frontmatter = Object::from([
         ("name".to_owned(), name.as_str().into()),
         ("description".to_owned(), description.into()),
     ]);
-    let is_shared = folder == SHARED_SKILLS;
     // Of Claude Code's keys, only the one that restricts means anything to the others.
     let extra = prompt.command.extra.iter().filter(|(key, _)| !is_shared || *key == PEOPLE_ONLY);
     frontmatter.extend(extra.map(|(key, value)| (key.clone(), value.clone())));
@@ -85,10 +90,23 @@ pub(super) fn skill_folder(skill: &Skill, folder: &str, out: &mut Output<'_>) {
     for file in &skill.files {
         out.bytes(&format!("{folder}/{}", file.path), file.bytes.clone(), file.executable);
     }
+    if GUARDS.iter().any(|key| skill.content.contains(key)) {
+        warn_of_lost_guards(&skills::read(skill).keys, "content", out);
+    }
     let Some(read) = read else { return };
     warn_of_dead_text(&read.body, "content", out);
     if is_for_people(&read.keys) {
         keep_from_models(&folder, out);
+    }
+}
+
+pub(super) fn warn_of_lost_guards(frontmatter: &Object, pointer: &str, out: &mut Output<'_>) {
+    let others = out.audience.iter().filter(|harness| *harness != Harness::Claude);
+    for harness in others {
+        for key in GUARDS.into_iter().filter(|key| frontmatter.contains_key(*key)) {
+            let loss = format!("`{key}` in its frontmatter restricts nothing there");
+            out.for_harness(harness).loss(pointer, &loss, "Put the guard in a hook module");
+        }
     }
 }
 

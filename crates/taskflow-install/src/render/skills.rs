@@ -17,10 +17,23 @@ pub(super) fn read(skill: &Skill) -> LenientMarkdown {
 /// A file that is so already keeps its bytes.
 pub(super) fn portable(skill: &Skill, read: &LenientMarkdown, out: &mut Output<'_>) -> String {
     let mut keys = read.keys.clone();
-    if !keys.contains_key("name") || !keys.contains_key("description") {
+    if skill.content.starts_with("---\r") && !skill.content.contains('\n') {
+        let problem = "has lines that end in CR alone, so no harness finds its frontmatter";
+        let help = "Save its `SKILL.md` with LF or CRLF line ends.";
+        out.warn("ignored-by-harness", "content", problem, help);
+        return skill.content.clone();
+    }
+    for key in ["name", "description"] {
+        if let Some(value @ (Value::Bool(_) | Value::Integer(_) | Value::Float(_))) =
+            keys.get_mut(key)
+        {
+            *value = value.to_string().into();
+        }
+    }
+    if ["name", "description"].iter().any(|key| keys.get(*key).and_then(Value::as_str).is_none()) {
         let problem = "has no `name` and `description` in its frontmatter, so only Claude Code is \
                        sure to load it";
-        out.warn("ignored-by-harness", "content", problem, "Add both to its `SKILL.md`.");
+        out.warn("ignored-by-harness", "content", problem, "Add both to its `SKILL.md`, as text.");
         return skill.content.clone();
     }
     let name = keys.get("name").and_then(Value::as_str).unwrap_or_default();
@@ -29,18 +42,18 @@ pub(super) fn portable(skill: &Skill, read: &LenientMarkdown, out: &mut Output<'
                        Code is sure to load it";
         let help = "Use at most 64 lower-case letters, digits and single hyphens.";
         out.warn("ignored-by-harness", "content", problem, help);
+    } else if name != skill.name.as_str() {
+        let problem = format!(
+            "has the `name` `{name}` in a folder called `{}`, so harnesses differ on what to call it",
+            skill.name
+        );
+        out.warn("ignored-by-harness", "content", &problem, "Give both one name.");
     }
     for (key, limit) in
         [("description", MAX_DESCRIPTION_CHARS), ("compatibility", MAX_COMPATIBILITY_CHARS)]
     {
-        if let Some(Value::String(text)) = keys.get_mut(key)
-            && let Some((end, _)) = text.char_indices().nth(limit)
-        {
-            text.truncate(end);
-            let problem = format!(
-                "has its `{key}` cut to {limit} characters, the Agent Skills standard's limit"
-            );
-            out.warn("not-expressible", "content", &problem, "Shorten it.");
+        if let Some(Value::String(text)) = keys.get_mut(key) {
+            cut(text, key, limit, "content", out);
         }
     }
     let source = Source::new(SKILL_FILE, skill.content.as_str());
@@ -48,4 +61,14 @@ pub(super) fn portable(skill: &Skill, read: &LenientMarkdown, out: &mut Output<'
         return skill.content.clone();
     }
     Markdown { frontmatter: keys, body: format!("{}\n", read.body) }.to_string()
+}
+
+/// Cuts `text`, which is the skill's `key` and comes from `pointer`, to `limit` characters.
+pub(super) fn cut(text: &mut String, key: &str, limit: usize, pointer: &str, out: &mut Output<'_>) {
+    if let Some((end, _)) = text.char_indices().nth(limit) {
+        text.truncate(end);
+        let problem =
+            format!("has its `{key}` cut to {limit} characters, the Agent Skills standard's limit");
+        out.warn("not-expressible", pointer, &problem, "Shorten it.");
+    }
 }

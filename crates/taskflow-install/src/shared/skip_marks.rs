@@ -32,3 +32,14 @@ pub(super) fn unmarked(handler: &Value, key: &str) -> Value {
         _ => value,
     }
 }
+
+/// `handler` without its marks, if it has any. Left on a hook that is the user's again, they would
+/// switch it off in those harnesses.
+pub(crate) fn without_marks(handler: &Value) -> Option<Value> {
+    let mut members = handler.clone().into_object();
+    members.retain(|key, value| value.as_str().is_none_or(|text| (&**key, text) != FOR_COPILOT));
+    if let Some(command) = members.get_mut("command") {
+        *command = unmarked(handler, "command");
+    }
+    Some(members.into()).filter(|plain| plain != handler)
+}

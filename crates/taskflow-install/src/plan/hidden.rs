@@ -1,0 +1,64 @@
+//! What a harness will not see, because a file of the user's stands beside one of taskflow's.
+
+use std::collections::BTreeMap;
+
+use taskflow_fs::Root;
+use taskflow_schema::{Diagnostic, ProjectPath, SKILL_FILE, Value, quoted_list};
+
+use super::planner::{Context, TargetFile};
+use crate::harness::{claude, copilot};
+use crate::wanted::Want;
+
+impl Context<'_> {
+    /// In Claude Code a skill hides the command of the same name, whichever of them is the user's.
+    pub(super) fn hidden_beside_users_files(
+        &self,
+        targets: &BTreeMap<ProjectPath, TargetFile<'_>>,
+    ) -> Vec<Diagnostic> {
+        let is_users = |path: &ProjectPath| {
+            !targets.contains_key(path)
+                && self
+                    .reader
+                    .resolve(path)
+                    .is_ok_and(|file| file.exists() && !targets.contains_key(file.path()))
+        };
+        let hidden = self.wanted.all().filter_map(|want| {
+            let (problem, twin) = twin_of(want)?;
+            let problem = is_users(&twin).then(|| format!("{problem} `{twin}` in Claude Code"))?;
+            let warning = want.warning("ignored-by-harness", "name", &problem);
+            Some(warning.help("Give one of them another name."))
+        });
+        hidden.collect()
+    }
+
+    /// Beside a `.mcp.json`, Copilot ignores its own file.
+    pub(super) fn hidden_servers(&self, root: &Root) -> Option<Diagnostic> {
+        let shared = ProjectPath::literal(claude::MCP);
+        let first = self.wanted.at(&shared).next()?;
+        let own = crate::unmanaged_json(root, &ProjectPath::literal(copilot::MCP)).ok()?;
+        let Value::Object(servers) = own.get("mcpServers")? else { return None };
+        let is_wanted = |name: &String| {
+            self.wanted.at(&shared).flat_map(|want| &want.slot).any(|slot| slot.name == *name)
+        };
+        let lost: Vec<_> = servers.keys().filter(|name| !is_wanted(name)).collect();
+        let problem = format!(
+            "is in `{shared}`, beside which GitHub Copilot ignores `{}`, and so your {}",
+            copilot::MCP,
+            quoted_list(&lost, "and"),
+        );
+        let help = format!("Run `taskflow import`, or move them into `{shared}`.");
+        (!lost.is_empty()).then(|| first.warning("ignored-by-harness", "name", &problem).help(help))
+    }
+}
+
+/// How a wanted command or skill stands to the other of the same name, and where that would be.
+fn twin_of(want: &Want) -> Option<(&'static str, ProjectPath)> {
+    if let Some(file) = want.path.below(claude::COMMANDS) {
+        let name = file.as_str().strip_suffix(".md")?;
+        let skill = format!("{}/{name}/{SKILL_FILE}", claude::SKILLS);
+        return Some(("is hidden by your", skill.parse().ok()?));
+    }
+    let file = want.path.below(claude::SKILLS)?;
+    let (name, SKILL_FILE) = file.as_str().split_once('/')? else { return None };
+    Some(("hides your", format!("{}/{name}.md", claude::COMMANDS).parse().ok()?))
+}
