@@ -10,6 +10,7 @@ mod sandbox;
 mod script;
 mod team;
 mod translation;
+mod warnings;
 
 use std::fmt;
 
@@ -41,6 +42,8 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&OPENCODE], translation::OPENCODE),
         (&[&COPILOT], translation::COPILOT),
         (&[&GEMINI], translation::GEMINI),
+        (&[&CLAUDE], warnings::CLAUDE),
+        (&[&CODEX], warnings::CODEX),
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], hooks::SCENARIOS),
         (&[&CLAUDE, &GEMINI, &COPILOT], hooks::ON_FILES),
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], guards::SCENARIOS),

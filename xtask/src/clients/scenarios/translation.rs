@@ -41,7 +41,7 @@ fn users_denial(project: &Project<'_>) -> Result<()> {
     Ok(())
 }
 
-fn install_rule(project: &Project<'_>, text: &str) -> Result<()> {
+pub(super) fn install_rule(project: &Project<'_>, text: &str) -> Result<()> {
     project.write(".taskflow/agents/r.md", &format!("---\ncommand: {{as: rule}}\n---\n{text}"))?;
     project.install(json!({"harnesses": [project.client.name], "install": ["agent:custom:r"]}))
 }
