@@ -1,6 +1,7 @@
 //! A task with all that follows from its flow and from the tasks that it waits for.
 
 use serde::Serialize;
+use taskflow_resolve::Routes;
 use taskflow_schema::{AgentId, Diagnostic, HandoverMode, TaskId, quoted_list};
 
 use crate::address::Found;
