@@ -27,6 +27,7 @@ mod content;
 mod digest;
 mod disk_facts;
 mod harness;
+mod harness_keys;
 mod hooks;
 mod inputs;
 mod manifest;

@@ -5,6 +5,7 @@ use taskflow_schema::Value;
 /// A whole file of `key = value` lines, in which prose keeps its line breaks where it can.
 pub(crate) fn document<'a>(members: impl IntoIterator<Item = (&'a str, Value)>) -> String {
     let lines = Value::object(members).into_object().into_iter().map(|(key, value)| {
+        let key = keys([key]);
         match value.as_str().filter(|text| text.ends_with('\n') && is_literal(text)) {
             Some(text) => format!("{key} = '''\n{text}'''\n"),
             None => format!("{key} = {}\n", inline(&value)),

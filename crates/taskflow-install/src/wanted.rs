@@ -11,7 +11,7 @@ use taskflow_schema::{
 };
 
 use crate::content::Content;
-use crate::shared::Slot;
+use crate::shared::{Shape, Slot};
 use crate::{DiskFacts, ProjectInput};
 
 /// What a project's disk should hold. It depends on nothing but its arguments.
@@ -179,9 +179,11 @@ impl Wanted {
         for want in self.all() {
             let folders = want.path.folders().map(|folder| (folder, None, true));
             let file = (want.path.as_str(), None, false);
-            let entry = want.slot.as_ref().map(|slot| {
-                (slot.name.as_str(), Some((&want.path, &slot.at, &slot.matcher)), false)
-            });
+            // An element is a value and no name: `git branch -d` and `-D` are two rules.
+            let entry =
+                want.slot.as_ref().filter(|slot| slot.shape != Shape::Element).map(|slot| {
+                    (slot.name.as_str(), Some((&want.path, &slot.at, &slot.matcher)), false)
+                });
             for (name, within, is_folder) in entry.into_iter().chain([file]).chain(folders) {
                 let (first_name, was_folder, first) =
                     *seen.entry((folded(name), within)).or_insert((name, is_folder, want));

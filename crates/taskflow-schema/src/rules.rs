@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 
 use crate::{
-    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HandoverMode, HarnessKeys,
-    HarnessSet, Hook, Include, McpServer, Module, ModuleKind, Object, Origin, Permissions, Value,
-    near_miss, secrets,
+    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HandoverMode, Harness,
+    HarnessKeys, HarnessSet, Hook, Include, McpServer, Module, ModuleKind, Object, Origin,
+    Permissions, Value, near_miss, secrets,
 };
 
 /// The tools of Claude Code that rules commonly name. It has more, and gains new ones.
@@ -87,7 +87,10 @@ impl Rules<'_> {
                 self.hook(hook);
                 self.harness_keys("for", &hook.harness_keys, module.target);
             }
-            ModuleKind::Permissions(permissions) => self.permissions(permissions),
+            ModuleKind::Permissions(permissions) => {
+                self.permissions(permissions);
+                self.harness_keys("for", &permissions.harness_keys, module.target);
+            }
             ModuleKind::Skill(skill) => self.tokens("content", Some(&skill.content)),
             ModuleKind::Subagent(subagent) => {
                 let modelled = ["name", "description", "tools", "model", "readonly", "background"];
@@ -173,6 +176,12 @@ impl Rules<'_> {
     fn permissions(&mut self, permissions: &Permissions) {
         if *permissions == Permissions::default() {
             self.refuse("", "has no rule", "List one under `allow`, `ask` or `deny`.");
+        }
+        for (harness, keys) in permissions.harness_keys.iter() {
+            if harness != Harness::Codex || !keys.contains_key("extends") {
+                let help = r#"Permissions take only a Codex profile: `"codex": {"extends": ":workspace"}`."#;
+                self.refuse(&format!("for/{harness}"), "has keys that nothing would read", help);
+            }
         }
         for (key, rules) in permissions.lists() {
             for (index, rule) in rules.iter().enumerate() {

@@ -104,7 +104,10 @@ fn pack_text(pack: &FetchedPack, dry_run: bool) -> String {
     let previous = previous.map(|commit| format!(", after {commit:.12}")).unwrap_or_default();
     let mut text = format!("Pack `{}` {verb} at {:.12}{previous}.\n", pack.name, pack.commit);
     if !pack.commands.is_empty() {
-        text += &paint(BOLD, "Once installed, these will run on your machine. Read them first:\n");
+        text += &paint(
+            BOLD,
+            "Once installed, these will run or apply on your machine. Read them first:\n",
+        );
     }
     for command in &pack.commands {
         let state = if command.new { "new" } else { "changed" };

@@ -58,7 +58,7 @@ fn pack_add_shows_what_would_run() {
     update   .taskflow/config.json
     Done: 1 created, 1 updated.
     Pack `rules` is at COMMIT.
-    Once installed, these will run on your machine. Read them first:
+    Once installed, these will run or apply on your machine. Read them first:
       new hook `custom:h`, on Stop: .claude/hooks/h.sh
           one
           two�[2K

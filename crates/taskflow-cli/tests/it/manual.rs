@@ -76,6 +76,7 @@ fn each_page_does_what_it_says() {
     assert_eq!(follow(&["README.md"]), 2);
     assert_eq!(follow(&["docs/getting-started.md"]), 10);
     assert_eq!(follow(&["docs/authoring.md"]), 3);
+    assert_eq!(follow(&["docs/permissions.md"]), 3);
     assert_eq!(follow(&["docs/tasks.md"]), 10);
     assert_eq!(follow(&["docs/templates.md"]), 1);
 }

@@ -36,8 +36,8 @@ impl Adapter for Claude {
     }
 
     fn command(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
-        let frontmatter =
-            object([("description", prompt.description.into())], &prompt.command.extra);
+        let frontmatter = prompt
+            .merged(object([("description", prompt.description.into())], &prompt.command.extra));
         out.file(
             &format!("{COMMANDS}/{}.md", prompt.name.nested()),
             Markdown { frontmatter, body: prompt.body }.to_string(),
@@ -47,7 +47,7 @@ impl Adapter for Claude {
     fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let globs = &prompt.command.globs;
         let paths = (!globs.is_empty()).then(|| Value::from_iter(globs.clone()));
-        let frontmatter = object([("paths", paths.into())], &prompt.command.extra);
+        let frontmatter = prompt.merged(object([("paths", paths.into())], &prompt.command.extra));
         out.file(
             &format!("{RULES}/{}.md", prompt.name.nested()),
             Markdown { frontmatter, body: prompt.body }.to_string(),
@@ -71,7 +71,7 @@ impl Adapter for Claude {
                 "List at least one, such as `Read`",
             );
         }
-        out.file(&subagent_path(AGENTS, subagent), subagent_file(delegate));
+        out.file(&subagent_path(AGENTS, subagent), subagent_file(delegate, out));
     }
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
@@ -95,6 +95,17 @@ impl Adapter for Claude {
                 spelling.to_owned()
             }
         });
+        if server.harness_keys.get(Harness::Claude).is_some() && out.reaches(Harness::Copilot) {
+            let problem =
+                "gives its keys for Claude Code to GitHub Copilot too, which reads `.mcp.json`";
+            out.warn(
+                "not-expressible",
+                "for/claude",
+                problem,
+                "If they suit both, move them to `config`.",
+            );
+        }
+        let config = out.merged(config, &server.harness_keys);
         out.entry(MCP, Slot::new(Shape::Member, &["mcpServers"], &server.name), config.into());
     }
 
@@ -111,7 +122,10 @@ pub(super) fn subagent_path(folder: &str, subagent: &Subagent) -> String {
 }
 
 /// Claude Code and Cursor each read their own keys from this one file, and ignore the other's.
-pub(super) fn subagent_file(Delegate { subagent, description, body }: Delegate<'_>) -> String {
+pub(super) fn subagent_file(
+    Delegate { subagent, description, body }: Delegate<'_>,
+    out: &Output<'_>,
+) -> String {
     let tools = subagent.tools.as_ref().map(|tools| match tools[..] {
         [] => Value::Array(Vec::new()),
         _ => tools.join(", ").into(),
@@ -125,5 +139,9 @@ pub(super) fn subagent_file(Delegate { subagent, description, body }: Delegate<'
         ("background", subagent.background.into()),
         ("model", subagent.model.clone().into()),
     ];
-    Markdown { frontmatter: object(members, &subagent.extra), body }.to_string()
+    Markdown {
+        frontmatter: out.merged(object(members, &subagent.extra), &subagent.harness_keys),
+        body,
+    }
+    .to_string()
 }

@@ -15,6 +15,7 @@ use crate::variables::{Piece, braced, pieces};
 
 /// Codex reads this file in place of `AGENTS.md`.
 pub(crate) const AGENTS_OVERRIDE: &str = "AGENTS.override.md";
+pub(crate) const CONFIG: &str = ".codex/config.toml";
 pub(crate) const MAX_INSTRUCTION_BYTES: usize = 32 * 1024;
 
 const SERVER_KEYS: &[&str] = &[
@@ -84,14 +85,15 @@ impl Adapter for Codex {
         }
         // Codex documents `sandbox_mode`, but gives a subagent its parent's sandbox all the same.
         let is_sandboxed = tools::is_readonly(subagent) || !tools::may_edit(subagent);
-        let text = toml_text::document([
+        let members = [
             ("name", subagent.name.as_str().into()),
             ("description", description.into()),
             ("model", out.own_model(subagent).into()),
             ("sandbox_mode", is_sandboxed.then_some("read-only").into()),
             ("developer_instructions", body.into()),
-        ]);
-        out.file(&format!(".codex/agents/{}.toml", subagent.name), text);
+        ];
+        let members = out.merged(object(members, &Object::new()), &subagent.harness_keys);
+        out.toml_file(&format!(".codex/agents/{}.toml", subagent.name), &members, "for/codex");
     }
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
@@ -110,10 +112,10 @@ impl Adapter for Codex {
         };
         let Some(mut table) = table else { return };
         table.extend(config.into_iter().filter(|(key, _)| SERVER_KEYS.contains(&key.as_str())));
-        let table = table.into();
+        let table = out.merged(table, &server.harness_keys).into();
         if toml_text::fits(&table) {
             let slot = Slot::new(Shape::Table, &["mcp_servers"], &server.name);
-            out.entry(".codex/config.toml", slot, table);
+            out.entry(CONFIG, slot, table);
         } else {
             let loss = "TOML cannot hold one of its values, so the server is left out";
             out.loss("config", loss, "Remove each `null` and each huge number");

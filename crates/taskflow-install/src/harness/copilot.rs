@@ -105,8 +105,10 @@ impl Adapter for Copilot {
     }
 
     fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
-        let frontmatter =
-            object([("applyTo", comma_separated(&prompt.command.globs).into())], &Object::new());
+        let frontmatter = prompt.merged(object(
+            [("applyTo", comma_separated(&prompt.command.globs).into())],
+            &Object::new(),
+        ));
         let path = format!(".github/instructions/{}.instructions.md", prompt.name.nested());
         out.file(&path, Markdown { frontmatter, body: prompt.body }.to_string());
     }
@@ -127,7 +129,8 @@ impl Adapter for Copilot {
             ("tools", GRANTED_TOOLS.granted(subagent, out).map(Value::from_iter).into()),
             ("model", out.own_model(subagent).into()),
         ];
-        let markdown = Markdown { frontmatter: object(members, &Object::new()), body };
+        let frontmatter = out.merged(object(members, &Object::new()), &subagent.harness_keys);
+        let markdown = Markdown { frontmatter, body };
         out.file(&format!(".github/agents/{}.agent.md", subagent.name), markdown.to_string());
     }
 
@@ -144,6 +147,11 @@ impl Adapter for Copilot {
                            in a project that has one";
             out.warn("not-expressible", "target", problem, "Add `claude` to its `target`.");
         }
+        if out.reaches(Harness::Claude) && server.harness_keys.get(Harness::Copilot).is_some() {
+            let loss = "its command line takes the server from Claude Code's `.mcp.json`, without these keys";
+            out.loss("for/copilot", loss, "If they suit both, move them to `config`");
+        }
+        let config = out.merged(config, &server.harness_keys);
         out.entry(if is_hidden { claude::MCP } else { MCP }, slot, config.into());
     }
 

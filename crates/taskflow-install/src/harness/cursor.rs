@@ -84,11 +84,16 @@ impl Adapter for Cursor {
             [("description", description.into()), ("alwaysApply", globs.is_empty().into())],
             own_keys,
         );
+        let mut frontmatter = prompt.merged(frontmatter);
+        let globs = match prompt.keys.get("globs") {
+            Some(own) => frontmatter.shift_remove("globs").map(|_| own_globs(own)),
+            None => (!globs.is_empty()).then(|| comma_separated(globs)),
+        };
         let mut text = Markdown { frontmatter, body: String::new() }.to_string();
-        if !globs.is_empty() {
+        if let Some(globs) = globs {
             // Cursor takes this line as it stands, and would keep YAML's quotes as part of the glob.
             text.truncate(text.len() - "---\n".len());
-            let _ = write!(text, "globs: {}\n---\n", comma_separated(globs));
+            let _ = write!(text, "globs: {globs}\n---\n");
         }
         out.file(&format!(".cursor/rules/{}.mdc", prompt.name.nested()), text + &prompt.body);
     }
@@ -113,11 +118,12 @@ impl Adapter for Cursor {
                 );
             }
         }
-        // Cursor prefers its own file to Claude Code's, whose model it would not know.
+        // Cursor prefers its own file to Claude Code's, whose model or keys may not suit it.
         let mut own = subagent.clone();
         let alias = own.model.take_if(|model| claude::MODEL_ALIASES.contains(&model.as_str()));
-        if !out.reaches(Harness::Claude) || alias.is_some() {
-            let file = claude::subagent_file(Delegate { subagent: &own, ..delegate });
+        let keys = HarnessSet::BOTH.iter().map(|harness| subagent.harness_keys.get(harness));
+        if !out.reaches(Harness::Claude) || alias.is_some() || keys.flatten().next().is_some() {
+            let file = claude::subagent_file(Delegate { subagent: &own, ..delegate }, out);
             out.file(&claude::subagent_path(".cursor/agents", subagent), file);
         }
     }
@@ -139,12 +145,20 @@ impl Adapter for Cursor {
             config.entry("auth".to_owned()).or_insert(auth);
         }
         let slot = Slot::new(Shape::Member, &["mcpServers"], &server.name);
+        let config = out.merged(config, &server.harness_keys);
         out.entry(".cursor/mcp.json", slot, config.into());
     }
 
     fn also_reads(&self) -> &'static [&'static str] {
         &[claude::SKILLS]
     }
+}
+
+/// The `globs` of a `for`, a text or a list, on one line.
+fn own_globs(globs: &Value) -> String {
+    let globs = globs.as_array().unwrap_or(std::slice::from_ref(globs));
+    let globs: Vec<_> = globs.iter().filter_map(Value::as_str).flat_map(str::lines).collect();
+    globs.join(",")
 }
 
 /// Claude Code's `oauth` as Cursor's `auth`.

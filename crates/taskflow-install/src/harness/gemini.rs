@@ -90,7 +90,7 @@ impl Adapter for Gemini {
     }
 
     fn command(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
-        let mut body = prompt.body;
+        let mut body = prompt.body.clone();
         // A prompt for Gemini CLI alone may mean these. It has no escape for them.
         if !out.reaches_no_other() {
             body = body.replace("!{", "! {");
@@ -104,11 +104,12 @@ impl Adapter for Gemini {
                 out.loss("modules", &loss, "Say it in words, or use `$ARGUMENTS`");
             }
         }
-        let text = toml_text::document([
+        let members = [
             ("description", prompt.description.into()),
             ("prompt", body.replace("$ARGUMENTS", "{{args}}").into()),
-        ]);
-        out.file(&format!(".gemini/commands/{}.toml", prompt.name.nested()), text);
+        ];
+        let path = format!(".gemini/commands/{}.toml", prompt.name.nested());
+        out.toml_file(&path, &prompt.merged(object(members, &Object::new())), "command/for/gemini");
     }
 
     fn block_text(&self, body: String, out: &Output<'_>) -> String {
@@ -150,8 +151,8 @@ impl Adapter for Gemini {
             ("tools", tools.map(Value::from_iter).into()),
             ("model", out.own_model(subagent).into()),
         ];
-        let markdown =
-            Markdown { frontmatter: object(members, &Object::new()), body: without_inputs(&body) };
+        let frontmatter = out.merged(object(members, &Object::new()), &subagent.harness_keys);
+        let markdown = Markdown { frontmatter, body: without_inputs(&body) };
         out.file(&format!(".gemini/agents/{name}.md"), markdown.to_string());
     }
 
@@ -162,6 +163,7 @@ impl Adapter for Gemini {
             Transport::Stdio => config.shift_remove("type"),
             remote => config.insert("type".to_owned(), remote.as_str().into()),
         };
+        let config = out.merged(config, &server.harness_keys);
         out.entry(SETTINGS, Slot::new(Shape::Member, &["mcpServers"], &server.name), config.into());
     }
 

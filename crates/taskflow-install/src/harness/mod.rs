@@ -8,7 +8,9 @@ pub(crate) mod dialect;
 pub(crate) mod gemini;
 pub(crate) mod opencode;
 
-use taskflow_schema::{Command, CommandName, Harness, HarnessSet, McpServer, PerHarness, Subagent};
+use taskflow_schema::{
+    Command, CommandName, Harness, HarnessSet, McpServer, Object, PerHarness, Subagent,
+};
 
 use crate::output::Output;
 use crate::shared::Oddity;
@@ -37,7 +39,17 @@ pub(crate) struct Prompt<'a> {
     /// Whether the description is the author's, and not just the title.
     pub(crate) is_described: bool,
     pub(crate) command: &'a Command,
+    /// What `for` lays over the keys of its file.
+    pub(crate) keys: Object,
     pub(crate) body: String,
+}
+
+impl Prompt<'_> {
+    /// The keys of its file, of which taskflow would write `usual`.
+    pub(crate) fn merged(&self, mut usual: Object) -> Object {
+        dialect::merge(&mut usual, &self.keys);
+        usual
+    }
 }
 
 /// A subagent with its composed prompt.

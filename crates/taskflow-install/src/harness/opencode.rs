@@ -13,7 +13,7 @@ use crate::DiskFacts;
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
-const TOOLS: Tools = Tools {
+pub(crate) const TOOLS: Tools = Tools {
     built_in: &[
         ("Bash", "bash"),
         ("Read", "read"),
@@ -37,7 +37,7 @@ const TOOLS: Tools = Tools {
 };
 
 /// The pattern of every MCP tool, whose name is its server's, `_` and its own.
-const SERVER_TOOLS: &str = "*_*";
+pub(crate) const SERVER_TOOLS: &str = "*_*";
 
 pub(crate) const CONFIG_WITH_COMMENTS: &str = "opencode.jsonc";
 
@@ -55,6 +55,8 @@ impl Adapter for OpenCode {
     }
 
     fn command(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
+        let frontmatter =
+            prompt.merged(object([("description", prompt.description.into())], &Object::new()));
         let mut body = prompt.body;
         // A prompt for OpenCode alone is written in its dialect.
         if !out.reaches_no_other() {
@@ -65,7 +67,6 @@ impl Adapter for OpenCode {
                 out.loss("modules", loss, "Use `$ARGUMENTS`");
             }
         }
-        let frontmatter = object([("description", prompt.description.into())], &Object::new());
         let path = format!(".opencode/commands/{}.md", prompt.name.flat());
         out.file(&path, Markdown { frontmatter, body }.to_string());
     }
@@ -86,7 +87,8 @@ impl Adapter for OpenCode {
             ("model", out.own_model(subagent).into()),
             ("permission", permission.into()),
         ];
-        let markdown = Markdown { frontmatter: object(members, &Object::new()), body };
+        let frontmatter = out.merged(object(members, &Object::new()), &subagent.harness_keys);
+        let markdown = Markdown { frontmatter, body };
         out.file(&format!(".opencode/agents/{}.md", subagent.name), markdown.to_string());
     }
 
@@ -110,7 +112,8 @@ impl Adapter for OpenCode {
         };
         config.retain(|key, _| SERVER_KEYS.contains(&key.as_str()));
         let slot = Slot::new(Shape::Member, &["mcp"], &server.name);
-        out.entry(config_file(out.wanted.disk), slot, object(members, &config).into());
+        let config = out.merged(object(members, &config), &server.harness_keys);
+        out.entry(config_file(out.wanted.disk), slot, config.into());
     }
 
     fn also_reads(&self) -> &'static [&'static str] {

@@ -1,6 +1,6 @@
 //! Hooks for Claude Code, in whose dialect they are written.
 
-use taskflow_schema::{HarnessSet, Hook, did_you_mean};
+use taskflow_schema::{Harness, HarnessSet, Hook, did_you_mean};
 
 use super::command::command_of;
 use crate::harness::claude::SETTINGS;
@@ -64,7 +64,12 @@ pub(super) fn register(hook: &Hook, skipped_by: HarnessSet, out: &mut Output<'_>
         ("command", command_of(hook).into()),
         ("timeout", hook.timeout.into()),
     ];
-    let mut handler = object(members, &hook.extra);
+    let mut handler = out.merged(object(members, &hook.extra), &hook.harness_keys);
+    let own_matcher = hook.harness_keys.get(Harness::Claude).and_then(|keys| keys.get("matcher"));
+    let matcher = own_matcher.map_or(hook.matcher.as_deref(), |matcher| {
+        handler.shift_remove("matcher");
+        matcher.as_str()
+    });
     mark_as_skipped(&mut handler, skipped_by);
-    out.hook(SETTINGS, Shape::GroupedHook, &hook.event, hook.matcher.as_deref(), handler.into());
+    out.hook(SETTINGS, Shape::GroupedHook, &hook.event, matcher, handler.into());
 }

@@ -17,8 +17,9 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
     let handler = Value::object([
         ("type", "command".into()),
         ("command", command.into()),
+        ("commandWindows", hook.windows.clone().into()),
         ("timeout", timeout.into()),
     ]);
-    out.hook(HOOKS.file, Shape::GroupedHook, event, matcher.as_deref(), handler);
+    out.handler(hook, (HOOKS.file, Shape::GroupedHook), event, matcher.as_deref(), handler);
     true
 }

@@ -20,9 +20,10 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
         ("type", "command".into()),
         ("matcher", matcher.clone().into()),
         ("bash", command.into()),
+        ("powershell", hook.windows.clone().into()),
         ("timeoutSec", timeout.into()),
     ]);
-    out.hook(HOOKS.file, Shape::FlatHook, event, matcher.as_deref(), handler);
+    out.handler(hook, (HOOKS.file, Shape::FlatHook), event, matcher.as_deref(), handler);
     true
 }
 

@@ -1,6 +1,6 @@
 //! Hooks for Cursor, which runs most of Claude Code's as well as its own.
 
-use taskflow_schema::{Harness, Hook, Value};
+use taskflow_schema::{Harness, HarnessSet, Hook, Value};
 
 use super::Scope;
 use super::command::{command_of, handler_type, has_args, shell_line};
@@ -16,6 +16,11 @@ const NOT_IMPORTED: [&str; 2] = ["PostToolUseFailure", "SubagentStart"];
 /// Says whether Cursor has an entry of its own that it would otherwise run twice.
 pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
     let is_imported = out.reaches(Harness::Claude) && !NOT_IMPORTED.contains(&hook.event.as_str());
+    let has_own_keys = HarnessSet::BOTH.iter().any(|one| hook.harness_keys.get(one).is_some());
+    if is_imported && has_own_keys && (has_args(hook) || shell_line(hook).is_none()) {
+        let loss = "it runs Claude Code's entry, with Claude Code's keys and without its own";
+        out.loss("for", loss, "Write it as one `command`");
+    }
     // An event in Cursor's own spelling marks a hook that was written for Cursor.
     if hook.event.starts_with(char::is_lowercase) && !out.reaches(Harness::Claude) {
         let members = [
@@ -24,14 +29,24 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
             ("timeout", hook.timeout.into()),
         ];
         let handler = object(members, &hook.extra).into();
-        out.hook(HOOKS.file, Shape::FlatHook, &hook.event, hook.matcher.as_deref(), handler);
+        out.handler(
+            hook,
+            (HOOKS.file, Shape::FlatHook),
+            &hook.event,
+            hook.matcher.as_deref(),
+            handler,
+        );
     } else if handler_type(hook) == "prompt" {
         prompt(hook, is_imported, out);
     } else if is_imported && has_args(hook) && HOOKS.has_event(hook) {
         // No shell reads such a command, so it cannot be marked for Cursor to skip.
         let loss = "it may run the hook without its `args`, and gives it Cursor's own input";
         out.loss("extra/args", loss, "Write it as one `command`");
-    } else if is_imported && hook.event != "PreToolUse" && shell_line(hook).is_some() {
+    } else if is_imported
+        && !has_own_keys
+        && hook.event != "PreToolUse"
+        && shell_line(hook).is_some()
+    {
         // Cursor understands Claude Code's answers here, so that entry stays as its author wrote it.
         if HOOKS.event(hook, out).is_some() {
             warn_of_options(hook, out);
@@ -45,7 +60,7 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
             ("matcher", matcher.clone().into()),
             ("timeout", timeout.into()),
         ]);
-        out.hook(HOOKS.file, Shape::FlatHook, event, matcher.as_deref(), handler);
+        out.handler(hook, (HOOKS.file, Shape::FlatHook), event, matcher.as_deref(), handler);
         return is_imported;
     }
     false
@@ -62,5 +77,5 @@ fn prompt(hook: &Hook, is_imported: bool, out: &mut Output<'_>) {
         ("matcher", matcher.clone().into()),
         ("timeout", hook.timeout.into()),
     ]);
-    out.hook(HOOKS.file, Shape::FlatHook, event, matcher.as_deref(), handler);
+    out.handler(hook, (HOOKS.file, Shape::FlatHook), event, matcher.as_deref(), handler);
 }

@@ -34,7 +34,13 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
         None => vec![None],
     };
     for matcher in matchers {
-        out.hook(HOOKS.file, Shape::GroupedHook, event, matcher.as_deref(), handler.clone());
+        out.handler(
+            hook,
+            (HOOKS.file, Shape::GroupedHook),
+            event,
+            matcher.as_deref(),
+            handler.clone(),
+        );
     }
     true
 }

@@ -52,6 +52,11 @@ pub(crate) fn install(hook: &Hook, scope: Scope, out: &mut Output<'_>) {
                 false
             },
         };
+        if hook.windows.is_some() && loses_windows(harness, scope) {
+            let loss = "`windows` is ignored, so `command` runs on Windows too";
+            let remedy = "Have `sh` on the `PATH` there and list this warning under `accept`";
+            out.for_harness(harness).loss("windows", loss, remedy);
+        }
         if register.of(harness)(hook, scope, &mut out.for_harness(harness)) {
             with_own_entry = with_own_entry | harness.into();
         }
@@ -65,4 +70,20 @@ pub(crate) fn install(hook: &Hook, scope: Scope, out: &mut Output<'_>) {
         }
         claude::register(hook, skipped_by, &mut out.for_harness(Harness::Claude));
     }
+}
+
+/// Whether to warn that `harness` has no place for a hook's `windows`.
+fn loses_windows(harness: Harness, scope: Scope) -> bool {
+    let serves_another = [Harness::Codex, Harness::Copilot].map(|one| scope.target.contains(one));
+    PerHarness {
+        // It runs `command` in Git Bash, so the key is a mistake only if no harness could use it.
+        claude: !serves_another.contains(&true),
+        cursor: true,
+        codex: false,
+        gemini: true,
+        copilot: false,
+        // The whole hook is lost there.
+        opencode: false,
+    }
+    .of(harness)
 }

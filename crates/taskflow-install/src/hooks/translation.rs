@@ -101,6 +101,17 @@ impl HookFacts {
         (!known.is_empty()).then(|| Some(Vec::from_iter(known).join("|")))
     }
 
+    /// A matcher for all of Claude Code's `tools`, in which `*` is any text, if it has them all.
+    pub(crate) fn any_of(&self, tools: &[&str]) -> Option<String> {
+        let theirs = tools.iter().map(|tool| match *tool {
+            "*" => Some(".*".to_owned()),
+            tool => self.tool(&tool.replace('*', ".*")),
+        });
+        let theirs: Vec<_> = theirs.collect::<Option<_>>()?;
+        let names: IndexSet<_> = theirs.iter().flat_map(|names| names.split('|')).collect();
+        Some(Vec::from_iter(names).join("|"))
+    }
+
     fn tool(&self, name: &str) -> Option<String> {
         let Some(rest) = name.strip_prefix("mcp__") else {
             return translate(self.tools, name).map(str::to_owned);

@@ -1,24 +1,125 @@
 //! Permission rules, in every harness that is to hold them.
+//!
+//! Claude Code gets each rule as it was written. Elsewhere a rule may become stricter and never
+//! looser, so an `allow` may be dropped without a word, and a `deny` or `ask` only with a warning.
 
-use taskflow_schema::{Harness, Permissions};
+mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
+mod ignore_file;
+mod opencode;
+mod opencode_order;
+mod patterns;
+mod rule;
 
-use crate::harness::claude::SETTINGS;
+use indexmap::IndexMap;
+use taskflow_resolve::Registry;
+use taskflow_schema::{
+    Harness, Module, ModuleId, ModuleKind, Origin, PerHarness, Permissions, quoted_list,
+};
+
+pub(crate) use self::opencode_order::misordered;
+use self::rule::{Effect, Rule};
+use crate::harness::claude;
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
-pub(crate) fn install(permissions: &Permissions, out: &mut Output<'_>) {
-    for harness in out.reach.iter() {
-        let mut out = out.for_harness(harness);
-        for (key, rules) in permissions.lists() {
-            for (index, rule) in rules.iter().enumerate() {
-                if harness == Harness::Claude {
-                    let slot = Slot::new(Shape::Element, &["permissions", key], rule.as_str());
-                    out.entry(SETTINGS, slot, rule.as_str().into());
-                } else if key != "allow" {
-                    let loss = format!("`{rule}` under `{key}` is not held");
-                    out.loss(&format!("{key}/{index}"), &loss, "Set it in the harness itself");
-                }
-            }
+/// One module of permissions.
+struct RuleSet<'a> {
+    id: &'a ModuleId,
+    origin: Origin,
+    permissions: &'a Permissions,
+    /// The strictest last.
+    rules: Vec<Rule<'a>>,
+}
+
+/// What a harness makes of a `deny` or `ask` that it cannot hold whole.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Gap {
+    /// Continues the names of the rules.
+    loss: &'static str,
+    remedy: &'static str,
+}
+
+const NOT_HELD: Gap = Gap {
+    loss: "cannot be held",
+    remedy: "Guard it in another way there and list this warning under `accept`",
+};
+
+/// Writes all of the `modules` of permissions that `harness` is to hold.
+pub(crate) fn install(
+    modules: &[&Module],
+    harness: Harness,
+    registry: &Registry,
+    out: &mut Output<'_>,
+) {
+    let sets = modules.iter().filter_map(|module| {
+        let ModuleKind::Permissions(permissions) = &module.kind else { return None };
+        let (origin, rules) = (registry.origin(module.id.clone()), Rule::all(permissions));
+        Some(RuleSet { id: &module.id, origin, permissions, rules })
+    });
+    let mut sets: Vec<_> = sets.collect();
+    // The order of the config's items must not change a byte.
+    sets.sort_by_key(|set| set.id);
+    let write = PerHarness::<fn(&[RuleSet<'_>], &mut Output<'_>)> {
+        claude: as_written,
+        cursor: cursor::write,
+        codex: codex::write,
+        gemini: gemini::write,
+        copilot: copilot::write,
+        opencode: opencode::write,
+    };
+    write.of(harness)(&sets, &mut out.for_harness(harness));
+}
+
+fn as_written(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
+    for set in sets {
+        set.own(out);
+        for Rule { effect, text, .. } in &set.rules {
+            let slot = Slot::new(Shape::Element, &["permissions", effect.key()], text.as_str());
+            out.entry(claude::SETTINGS, slot, text.as_str().into());
         }
     }
+}
+
+impl<'a> RuleSet<'a> {
+    /// Makes what `out` writes and reports from now on this module's.
+    fn own(&self, out: &mut Output<'_>) {
+        (out.owner, out.origin) = (Some(self.id.clone().into()), self.origin.clone());
+    }
+
+    /// The stem of a file that holds only this module's rules.
+    fn file_stem(&self) -> String {
+        format!("taskflow-{}", self.id.bare().replace('/', "."))
+    }
+
+    fn restrictions(&self) -> impl Iterator<Item = &Rule<'a>> {
+        self.rules.iter().filter(|rule| rule.effect != Effect::Allow)
+    }
+
+    /// Has `hold` write each `deny` and `ask`, and warns once of each gap that it leaves.
+    fn hold_each(
+        &self,
+        out: &mut Output<'_>,
+        mut hold: impl FnMut(&Rule<'a>, &mut Output<'_>) -> Result<(), Gap>,
+    ) {
+        self.own(out);
+        let mut gaps: IndexMap<_, Vec<_>> = IndexMap::new();
+        for rule in self.restrictions() {
+            if let Err(gap) = hold(rule, out) {
+                gaps.entry((rule.effect, gap)).or_default().push(rule);
+            }
+        }
+        for ((effect, Gap { loss, remedy }), rules) in gaps {
+            let (key, names) = (effect.key(), rules.iter().map(|rule| rule.text));
+            let loss = format!("the `{key}` of {} {loss}", quoted_list(names, "and"));
+            out.loss(&format!("{key}/{}", rules[0].index), &loss, remedy);
+        }
+    }
+}
+
+/// Whether `slot` holds a rule in Claude Code's settings.
+pub(crate) fn is_claudes(slot: &Slot) -> bool {
+    slot.shape == Shape::Element && slot.at.first().is_some_and(|key| key == "permissions")
 }

@@ -173,6 +173,10 @@ impl Context<'_> {
             let as_found = || String::from_utf8_lossy(found).into_owned();
             draft.hook_files.push((path.clone(), edited.clone().unwrap_or_else(as_found)));
         }
+        let wanted = target.parts.iter().filter(|(_, managed)| managed.want.is_some());
+        let wanted: Vec<_> = wanted.filter_map(|(slot, _)| *slot).collect();
+        let text = edited.as_ref().map_or(found, String::as_bytes);
+        draft.problems.extend(crate::permissions::misordered(path, text, &wanted));
         if let Some(text) = edited {
             read_back(path, &text, format, &edits)?;
             stage(path, file, text, &mut holders, draft);

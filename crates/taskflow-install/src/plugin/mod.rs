@@ -44,6 +44,12 @@ impl Wanted {
         plugin.problems = project.problems.clone();
         plugin.problems.extend(limits::reserved_name(name));
         for want in project.all() {
+            if want.slot.as_ref().is_some_and(crate::permissions::is_claudes) {
+                let problem = "holds permissions, which a plugin cannot carry";
+                let warning = want.warning("not-expressible", "kind", problem);
+                plugin.problems.push(warning.help("Share it in a pack."));
+                continue;
+            }
             match mover.moved(want) {
                 Some(moved) => {
                     plugin.problems.extend(left_behind(&moved));

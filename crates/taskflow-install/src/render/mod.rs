@@ -72,6 +72,7 @@ pub(crate) fn project(
         }
     }
     artifacts.iter().for_each(|artifact| renderer.artifact(artifact));
+    config.harnesses.iter().for_each(|harness| renderer.permissions(&artifacts, harness));
     let mut reported: HashSet<_> =
         renderer.wanted.problems.iter().map(|problem| problem.message.clone()).collect();
     artifacts.iter().for_each(|artifact| renderer.check_include(artifact.module, &mut reported));
@@ -153,11 +154,12 @@ impl<'a> Renderer<'a> {
                 body.push_str(READ_REFERENCES);
             }
             let description = agent.description.as_ref().unwrap_or(&agent.title);
-            let prompt = Prompt {
+            let mut prompt = Prompt {
                 name: &name,
                 description,
                 is_described: agent.description.is_some(),
                 command: &agent.command,
+                keys: Default::default(),
                 body,
             };
 
@@ -165,6 +167,7 @@ impl<'a> Renderer<'a> {
             let mut out = self.output(agent.id.clone(), audience.iter().next(), reach);
             out.audience = audience;
             prompts::warn_of_lost_guards(&agent.command.extra, "command/extra", &mut out);
+            prompt.keys = crate::harness_keys::of_prompt(&agent.command, home, &mut out);
             match home {
                 Home::Own(harness) if agent.command.form == CommandForm::Rule => {
                     adapter(harness).rule(prompt, &mut out)
@@ -233,6 +236,15 @@ impl<'a> Renderer<'a> {
         }
     }
 
+    fn permissions(&mut self, artifacts: &[Artifact<'a>], harness: Harness) {
+        let reaching = artifacts.iter().filter(|Artifact { module, reach, .. }| {
+            matches!(module.kind, ModuleKind::Permissions(_)) && reach.contains(harness)
+        });
+        let modules: Vec<_> =
+            reaching.filter_map(|one| self.module_for(one.module, harness.into())).collect();
+        crate::permissions::install(&modules, harness, self.registry, &mut self.config_output());
+    }
+
     /// Writes the copy of `module` that `audience` reads, in the format of `harness`.
     fn copy(&mut self, module: &Module, harness: Harness, audience: HarnessSet, reach: HarnessSet) {
         let id = || module.id.clone();
@@ -265,10 +277,8 @@ impl<'a> Renderer<'a> {
                 let scope = hooks::Scope { target: module.target, enabled: self.config.harnesses };
                 hooks::install(hook, scope, &mut self.output(id(), None, reach));
             }
-            KindRef::Permissions(rules) => {
-                crate::permissions::install(rules, &mut self.output(id(), None, reach));
-            }
-            KindRef::Section(_)
+            KindRef::Permissions(_)
+            | KindRef::Section(_)
             | KindRef::Bundle(_)
             | KindRef::Transition(_)
             | KindRef::Handover(_) => {}
@@ -326,9 +336,9 @@ fn copies(module: &Module, reach: HarnessSet) -> Vec<(Harness, HarnessSet)> {
             reach.iter().map(|harness| (harness, audience(harness))).collect()
         }
         KindRef::McpServer(_) => reach.iter().map(|harness| (harness, harness.into())).collect(),
-        KindRef::Include(_) | KindRef::Hook(_) | KindRef::Permissions(_) => {
-            for_all(reach).into_iter().collect()
-        }
+        KindRef::Include(_) | KindRef::Hook(_) => for_all(reach).into_iter().collect(),
+        // They bear on each other, and so are not written one by one.
+        KindRef::Permissions(_) => Vec::new(),
         KindRef::Section(_)
         | KindRef::Bundle(_)
         | KindRef::Transition(_)

@@ -5,6 +5,7 @@ use taskflow_schema::{
 };
 
 use super::skills::{self, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
+use crate::harness::dialect::merge;
 use crate::harness::dialect::text::claude_only_syntax;
 use crate::harness::{Prompt, SHARED_SKILLS, adapter};
 use crate::output::Output;
@@ -52,6 +53,7 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
             "Set `command.name` to at most 64 lower-case letters, digits and single hyphens.";
         out.warn("ignored-by-harness", "command/name", &problem, help);
     }
+    merge(&mut frontmatter, &prompt.keys);
     let is_for_people = is_for_people(&frontmatter);
     let folder = format!("{folder}/{name}");
     out.file(&format!("{folder}/{SKILL_FILE}"), Markdown { frontmatter, body }.to_string());

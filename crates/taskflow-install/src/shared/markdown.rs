@@ -1,4 +1,4 @@
-//! Entries in a Markdown file: blocks between two marker comments.
+//! Entries in a Markdown or ignore file: blocks between two marker comments.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -11,8 +11,20 @@ use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax};
 
 pub(super) struct Blocks {
     source: Source,
+    style: &'static Style,
     blocks: IndexMap<String, Block>,
 }
+
+/// How a language writes a block.
+pub(super) struct Style {
+    /// What stands before and after a marker's words.
+    comment: (&'static str, &'static str),
+    /// What parts a marker from the text.
+    gap: &'static str,
+}
+
+pub(super) const IN_MARKDOWN: Style = Style { comment: ("<!-- taskflow:", " -->"), gap: "\n\n" };
+pub(super) const IN_IGNORE_FILE: Style = Style { comment: ("# taskflow:", ""), gap: "\n" };
 
 struct Block {
     /// From its first marker to its second.
@@ -27,7 +39,7 @@ enum Marker<'a> {
 }
 
 impl Blocks {
-    pub(super) fn parse(source: &Source) -> Result<Self, Diagnostic> {
+    pub(super) fn parse(source: &Source, style: &'static Style) -> Result<Self, Diagnostic> {
         let text = source.text();
         let mut blocks = IndexMap::new();
         let mut open: Option<(&str, Range<usize>)> = None;
@@ -35,7 +47,7 @@ impl Blocks {
         for line in text.split_inclusive('\n') {
             let here = end..end + line.len();
             end = here.end;
-            match (marker(line), &open) {
+            match (style.marker(line), &open) {
                 (None, _) => {}
                 (Some(Marker::Begin(name)), None) if blocks.contains_key(name) => {
                     let message = format!("the block `{name}` stands here for a second time");
@@ -50,23 +62,23 @@ impl Blocks {
                     open = None;
                 }
                 (Some(Marker::End(name)), None) => {
-                    return Err(lost_marker(source, here.start, "begin", name));
+                    return Err(style.lost_marker(source, here.start, "begin", name));
                 }
                 (Some(_), Some(_)) => break,
             }
         }
         match open {
-            Some((name, first)) => Err(lost_marker(source, first.start, "end", name)),
-            None => Ok(Self { source: source.clone(), blocks }),
+            Some((name, first)) => Err(style.lost_marker(source, first.start, "end", name)),
+            None => Ok(Self { source: source.clone(), style, blocks }),
         }
     }
 }
 
 impl Syntax for Blocks {
-    fn entries(&self, _: Shape, _: &KeyPath) -> Result<Vec<Entry>, Diagnostic> {
+    fn entries(&self, shape: Shape, _: &KeyPath) -> Result<Vec<Entry>, Diagnostic> {
         let text = self.source.text();
         let entries = self.blocks.iter().map(|(name, block)| Entry {
-            slot: Slot::new(Shape::Block, &[], name),
+            slot: Slot::new(shape, &[], name),
             value: block_value(&text[block.body.clone()]),
             raw: text[block.lines.clone()].to_owned(),
             annotated: false,
@@ -85,9 +97,10 @@ impl Syntax for Blocks {
         for (Slot { name, .. }, edit) in edits {
             let lines = match edit {
                 Edit::Set(value) => {
-                    let [begin, end] = ["begin", "end"].map(|side| marker_line(side, name));
+                    let [begin, end] =
+                        ["begin", "end"].map(|side| self.style.marker_line(side, name));
                     let body = value.as_str().unwrap_or_default();
-                    Some(text.styled(&format!("{begin}\n\n{body}\n\n{end}")))
+                    Some(text.styled(&[&begin, body, &end].join(self.style.gap)))
                 }
                 Edit::PutBack(entry) => Some(entry.raw.clone()),
                 Edit::Remove => None,
@@ -115,27 +128,32 @@ pub(crate) fn block_value(body: &str) -> Value {
 
 /// Whether `body` has a line that would be read as a marker.
 pub(crate) fn has_marker(body: &str) -> bool {
-    body.lines().any(|line| marker(line).is_some())
+    body.lines().any(|line| IN_MARKDOWN.marker(line).is_some())
 }
 
-fn marker(line: &str) -> Option<Marker<'_>> {
-    let words = line.trim().strip_prefix("<!-- taskflow:")?.strip_suffix(" -->")?;
-    match words.split_once(' ')? {
-        ("begin", name) => Some(Marker::Begin(name)),
-        ("end", name) => Some(Marker::End(name)),
-        _ => None,
+impl Style {
+    fn marker<'a>(&self, line: &'a str) -> Option<Marker<'a>> {
+        let words = line.trim().strip_prefix(self.comment.0)?.strip_suffix(self.comment.1)?;
+        match words.split_once(' ')? {
+            ("begin", name) => Some(Marker::Begin(name)),
+            ("end", name) => Some(Marker::End(name)),
+            _ => None,
+        }
     }
-}
 
-fn marker_line(side: &str, name: &str) -> String {
-    format!("<!-- taskflow:{side} {name} -->")
-}
+    fn marker_line(&self, side: &str, name: &str) -> String {
+        format!("{}{side} {name}{}", self.comment.0, self.comment.1)
+    }
 
-fn lost_marker(source: &Source, offset: usize, side: &str, name: &str) -> Diagnostic {
-    Diagnostic::error("broken-block", format!("the block `{name}` has lost its `{side}` marker"))
+    fn lost_marker(&self, source: &Source, offset: usize, side: &str, name: &str) -> Diagnostic {
+        Diagnostic::error(
+            "broken-block",
+            format!("the block `{name}` has lost its `{side}` marker"),
+        )
         .at(source.position(offset))
         .help(format!(
             "Put the line `{}` back, or delete the whole block and install again.",
-            marker_line(side, name)
+            self.marker_line(side, name)
         ))
+    }
 }

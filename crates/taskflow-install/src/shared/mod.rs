@@ -50,10 +50,12 @@ pub(crate) enum Shape {
     GroupedHook,
     /// A handler with its own matcher, in a file that needs `"version": 1`, as Cursor has them.
     FlatHook,
-    /// A table of a TOML file.
+    /// A table of a TOML file, or a key at its top.
     Table,
     /// The text between two markers in a Markdown file.
     Block,
+    /// The lines between two markers in an ignore file.
+    Patterns,
 }
 
 /// The languages of shared files.
@@ -62,6 +64,7 @@ pub(crate) enum Format {
     Json,
     Toml,
     Markdown,
+    Ignore,
 }
 
 impl Shape {
@@ -70,6 +73,7 @@ impl Shape {
             Self::Member | Self::Element | Self::GroupedHook | Self::FlatHook => Format::Json,
             Self::Table => Format::Toml,
             Self::Block => Format::Markdown,
+            Self::Patterns => Format::Ignore,
         }
     }
 }
@@ -100,7 +104,7 @@ impl fmt::Display for Slot {
             (Shape::GroupedHook | Shape::FlatHook, None) => f.write_str(&at),
             (Shape::GroupedHook | Shape::FlatHook, Some(matcher)) => write!(f, "{at}[{matcher}]"),
             (Shape::Element, _) => write!(f, "{at}[{}]", self.name),
-            (Shape::Block, _) => f.write_str(&self.name),
+            _ if self.at.is_empty() => f.write_str(&self.name),
             _ => write!(f, "{at}.{}", self.name),
         }
     }
@@ -181,7 +185,10 @@ impl Document {
         let syntax: Box<dyn Syntax> = match format {
             Format::Json => Box::new(JsonEditor::parse(&source)?),
             Format::Toml => Box::new(toml::Tables::parse(&source)?),
-            Format::Markdown => Box::new(markdown::Blocks::parse(&source)?),
+            Format::Markdown => Box::new(markdown::Blocks::parse(&source, &markdown::IN_MARKDOWN)?),
+            Format::Ignore => {
+                Box::new(markdown::Blocks::parse(&source, &markdown::IN_IGNORE_FILE)?)
+            }
         };
         Ok(Self { bom, syntax })
     }

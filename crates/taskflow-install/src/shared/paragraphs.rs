@@ -48,6 +48,12 @@ impl Paragraphs {
         self.text.insert_str(head.len(), &[first, newline, lines].concat());
     }
 
+    /// Adds `lines` at the top, before a blank line.
+    pub(super) fn prepend(&mut self, lines: &str) {
+        let blank_line = if self.text.is_empty() { "" } else { self.newline };
+        self.text.insert_str(0, &[lines, self.newline, blank_line].concat());
+    }
+
     /// Takes the separator that `append` added too; at the top of the file, the one that follows.
     fn cut(&mut self, range: Range<usize>) {
         let (before, mut after) = (&self.text[..range.start], &self.text[range.end..]);

@@ -106,12 +106,16 @@ impl Syntax for Tables {
             let mut runs = runs.into_iter().flatten();
             let first = runs.next();
             // An entry keeps its form, since a header in the place of a key would capture others.
-            let headed = first.clone().is_none_or(|run| is_headed(&self.source.text()[run]));
+            let headed = first
+                .clone()
+                .map_or(!slot.at.is_empty(), |run| is_headed(&self.source.text()[run]));
             let lines = match edit {
                 Edit::Remove => None,
                 Edit::PutBack(entry) if is_headed(&entry.raw) == headed => Some(entry.raw.clone()),
                 Edit::Set(value) | Edit::PutBack(Entry { value, .. }) => Some(match parent {
-                    Some(parent) if !headed => assignment(parent.dotted, &slot.name, value),
+                    Some(parent) if !headed || slot.at.is_empty() => {
+                        assignment(parent.dotted, &slot.name, value)
+                    }
                     _ => text.styled(&table(slot, value)),
                 }),
             };
@@ -122,7 +126,10 @@ impl Syntax for Tables {
             replacements.extend(runs.map(|run| (run, None)));
         }
         text.replace(replacements);
-        additions.iter().for_each(|lines| text.append(lines));
+        for lines in &additions {
+            // Below a header, a key would belong to that table.
+            if is_headed(lines) { text.append(lines) } else { text.prepend(lines) }
+        }
 
         Ok(text.to_string())
     }

@@ -1,12 +1,12 @@
-//! What a pack would run on the user's machine, for them to read before they install it.
+//! What a pack would run or permit on the user's machine, for them to read before they install it.
 
 use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{
-    Definition, DefinitionId, Diagnostic, Hook, KindRef, Markdown, McpServer, Object, PackName,
-    Value, secrets,
+    Definition, DefinitionId, Diagnostic, HarnessKeys, Hook, KindRef, Markdown, McpServer, Object,
+    PackName, Permissions, Value, secrets,
 };
 
 use crate::vendored::Vendored;
@@ -14,11 +14,11 @@ use crate::vendored::Vendored;
 /// The frontmatter keys through which a prompt brings its own hooks and servers.
 const RUNNING_KEYS: [&str; 2] = ["hooks", "mcpServers"];
 
-/// Something that a pack would run, and that is new or has changed.
+/// Something that a pack would run or permit, and that is new or has changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PackCommand {
-    /// The hook or MCP server, or the agent, subagent or skill whose frontmatter has some.
+    /// The hook, MCP server or permissions, or the prompt whose frontmatter or `for` may have some.
     pub id: DefinitionId,
     /// `agent`, or the module's kind.
     pub kind: &'static str,
@@ -88,12 +88,16 @@ struct Runnable<'a> {
 
 fn runnable(definition: &Definition) -> Option<Runnable<'_>> {
     let (runs, script) = match definition {
-        Definition::Agent(agent) => (in_frontmatter(&agent.command.extra)?, None),
+        Definition::Agent(agent) => {
+            (in_frontmatter(&agent.command.extra, &agent.command.harness_keys)?, None)
+        }
         Definition::Module(module) => match module.kind.exhaustive() {
             KindRef::Hook(hook) => (describe_hook(hook), hook.script.as_ref()),
             KindRef::McpServer(server) => (describe_server(server), None),
-            KindRef::Permissions(rules) => (Value::of(rules).to_string(), None),
-            KindRef::Subagent(subagent) => (in_frontmatter(&subagent.extra)?, None),
+            KindRef::Permissions(rules) => (describe_permissions(rules), None),
+            KindRef::Subagent(subagent) => {
+                (in_frontmatter(&subagent.extra, &subagent.harness_keys)?, None)
+            }
             KindRef::Skill(skill) => {
                 // Claude Code reads more than valid YAML, so this is shown as it was typed.
                 let (frontmatter, _) = Markdown::split(&skill.content)?;
@@ -111,10 +115,31 @@ fn runnable(definition: &Definition) -> Option<Runnable<'_>> {
     Some(Runnable { runs, script: script.and_then(|script| script.content.as_deref()) })
 }
 
-fn in_frontmatter(extra: &Object) -> Option<String> {
+fn in_frontmatter(extra: &Object, keys: &HarnessKeys) -> Option<String> {
     let mut running = extra.clone();
     running.retain(|key, _| RUNNING_KEYS.contains(&key.as_str()));
-    (!running.is_empty()).then(|| format!("from its frontmatter: {}", Value::from(running)))
+    let shown = match running.is_empty() {
+        true => String::new(),
+        false => format!(" {}", Value::from(running)),
+    } + &describe_keys(keys);
+    (!shown.is_empty()).then(|| format!("from its frontmatter:{shown}"))
+}
+
+/// A line for each harness. Any of its keys may run or permit something, so all are shown.
+fn describe_keys(keys: &HarnessKeys) -> String {
+    let line = |(harness, keys)| format!("\nfor {harness}: {}", Value::of(keys));
+    keys.iter().map(line).collect()
+}
+
+fn describe_permissions(permissions: &Permissions) -> String {
+    let lists = permissions.lists().into_iter();
+    let lines =
+        lists.flat_map(|(key, rules)| rules.iter().map(move |rule| format!("\n{key} {rule}")));
+    format!(
+        "with these rules:{}{}",
+        lines.collect::<String>(),
+        describe_keys(&permissions.harness_keys)
+    )
 }
 
 fn describe_hook(hook: &Hook) -> String {
@@ -122,7 +147,10 @@ fn describe_hook(hook: &Hook) -> String {
     let command = hook.command.clone().or_else(|| Some(hook.script.as_ref()?.path().to_string()));
     let extra = (!hook.extra.is_empty()).then(|| Value::from(hook.extra.clone()).to_string());
     let words: Vec<_> = command.into_iter().chain(extra).collect();
-    format!("on {}{matcher}: {}", hook.event, words.join(" "))
+    let windows =
+        hook.windows.as_ref().map(|line| format!("\non Windows: {line}")).unwrap_or_default();
+    let keys = describe_keys(&hook.harness_keys);
+    format!("on {}{matcher}: {}{windows}{keys}", hook.event, words.join(" "))
 }
 
 fn describe_server(server: &McpServer) -> String {
@@ -139,5 +167,5 @@ fn describe_server(server: &McpServer) -> String {
         })
         .collect();
     words.extend((!rest.is_empty()).then(|| Value::from(rest).to_string()));
-    format!("as `{}`: {}", server.name, words.join(" "))
+    format!("as `{}`: {}{}", server.name, words.join(" "), describe_keys(&server.harness_keys))
 }

@@ -53,6 +53,16 @@ fn a_second_export_follows_the_definitions_and_spares_the_users_files() {
 }
 
 #[test]
+fn permissions_are_left_out_with_one_warning() {
+    let project = Scratch::new();
+    project.module("rules", r#""kind": "permissions", "allow": ["Bash"], "deny": ["Read(a)"]"#);
+    let exported = export(&project, "kit", &[]).unwrap();
+    let [warning] = &exported.outcome.warnings[..] else { panic!("{exported:?}") };
+    assert!(warning.message.contains("`custom:rules` holds permissions"), "{warning}");
+    assert_eq!(project.files_with("Read(a)"), [".taskflow/modules/rules.json"]);
+}
+
+#[test]
 fn a_hook_finds_its_script_under_the_plugins_root() {
     for (given, expected) in [
         (r#""timeout": 1"#, r#""\"${CLAUDE_PLUGIN_ROOT}\"/scripts/a.sh""#),

@@ -146,6 +146,29 @@ fn what_would_run_is_shown_when_it_is_new_or_changed() {
 }
 
 #[test]
+fn permissions_and_keys_for_one_harness_are_shown_too() {
+    let (source, project) = subscribed();
+    let own = r#""for": {"codex": {"command": "other"}}, "kind""#;
+    source.edit("modules/db.json", r#""kind""#, own);
+    source.edit("modules/guard.json", r#""kind""#, &format!(r#""windows": "guard.ps1", {own}"#));
+    source.edit("agents/audit.md", "modules:", "command: {for: {claude: {hooks: {}}}}\nmodules:");
+    source
+        .write("modules/rules.md", "---\nkind: permissions\nallow: [Bash]\ndeny: [Read(a)]\n---\n");
+    source.commit();
+    let updated = project.update();
+    let shown = updated.packs[0].commands.iter().map(|command| command.runs.split_once('\n'));
+    assert_eq!(
+        shown.map(|lines| lines.unwrap().1).collect::<Vec<_>>(),
+        [
+            r#"for codex: {"command": "other"}"#,
+            "on Windows: guard.ps1\nfor codex: {\"command\": \"other\"}",
+            "allow Bash\ndeny Read(a)",
+            r#"for claude: {"hooks": {}}"#,
+        ]
+    );
+}
+
+#[test]
 fn extensions_and_overrides_survive_an_update() {
     let (source, project) = subscribed();
     project.write(".taskflow/modules/style.md", "Our style.\n");

@@ -4,14 +4,15 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
-use crate::scratch::{MARKDOWN, SETTINGS, Scratch, TOML, seeded};
-use crate::things::{HARNESSES, THINGS};
+use crate::scratch::{IGNORE, MARKDOWN, SETTINGS, Scratch, TOML, seeded};
+use crate::things::{HARNESSES, THINGS, define_permissions};
 
 const JSON_FILES: [&str; 3] = [SETTINGS, ".mcp.json", ".cursor/hooks.json"];
 
 fn project() -> Scratch {
     let scratch = Scratch::with_harnesses(HARNESSES);
     THINGS.iter().for_each(|thing| thing.define(&scratch, "first"));
+    define_permissions(&scratch, "first");
     let hook = r#""kind": "hook", "target": ["cursor"], "event": "Stop", "command": "flat""#;
     scratch.module("flat", hook);
     scratch.module("server", r#""kind": "mcp-server", "name": "z", "config": {"command": "z"}"#);
@@ -40,6 +41,7 @@ fn assert_restored(files: &[(&str, &str)]) {
         }
     }
     THINGS.iter().for_each(|thing| thing.define(&scratch, "second"));
+    define_permissions(&scratch, "second");
     scratch.install();
     scratch.uninstall();
     assert_eq!(scratch.outer_tree(), before);
@@ -70,9 +72,9 @@ fn each_named_json_style_is_restored() {
 }
 
 #[test]
-fn each_named_style_of_toml_and_markdown_is_restored() {
+fn each_named_style_of_a_file_of_lines_is_restored() {
     for text in ["", "\n", "\n\n\n", " ", "\u{feff}", "# a", "# a\r\n", "# a\n\n", "# a  \n\t"] {
-        assert_restored(&[(TOML, text), (MARKDOWN, text)]);
+        assert_restored(&[(TOML, text), (MARKDOWN, text), (IGNORE, text)]);
     }
     assert_restored(&[(MARKDOWN, "Old\rline ends\r")]);
 }
@@ -97,7 +99,7 @@ fn edits_made_in_between_survive() {
 fn a_file_that_taskflow_made_goes_even_after_an_editor_added_a_bom() {
     let scratch = project();
     scratch.install();
-    for path in [SETTINGS, TOML, MARKDOWN] {
+    for path in [SETTINGS, TOML, MARKDOWN, IGNORE] {
         scratch.write(path, format!("\u{feff}{}", scratch.text(path).replace('\n', "\r\n")));
     }
     assert!(scratch.is_clean());
@@ -106,7 +108,8 @@ fn a_file_that_taskflow_made_goes_even_after_an_editor_added_a_bom() {
 }
 
 /// Members of a user's file. `~` is a place for spaces and comments, and `^` for a trailing comma.
-const MEMBERS: [&[&str]; 4] = [
+const MEMBERS: [&[&str]; 5] = [
+    &[r#""permissions":~{~}"#, r#""permissions"~:~{~"deny":~[~"Read(mine)"^~]^~}"#],
     &[r#""a\/b"~:~"\u00e9 // \"é\"""#, r#""n"~:~[~1.50~,~null^~]"#],
     &[
         r#""hooks"~:~{~}"#,
@@ -134,7 +137,7 @@ const GAPS: [&str; 12] = [
 ];
 
 fn json_file() -> impl Strategy<Value = String> {
-    let members = subsequence(&MEMBERS[..], 0..=4)
+    let members = subsequence(&MEMBERS[..], 0..=MEMBERS.len())
         .prop_shuffle()
         .prop_flat_map(|chosen| chosen.into_iter().map(select).collect::<Vec<_>>());
     let body = (members, vec(select(&GAPS[..]), 1..12), any::<bool>()).prop_map(
@@ -158,13 +161,18 @@ const TOML_PARTS: [&[&str]; 4] = [
         "[mcp_servers]\nmine = { command = \"m\" }",
         "[ \"mcp_servers\" . 'mine' ] # mine\n\tcommand = \"m\"\n[mcp_servers.mine.env]",
     ],
-    &["[[profiles]]\nname = \"\\u00e9\"", "[features]\n# nothing yet"],
+    &["[[profiles]]\nname = \"\\u00e9\"", "[features]\n# nothing yet", "[permissions.mine]"],
 ];
 
 const MARKDOWN_PARTS: [&[&str]; 3] = [
     &["# Title", "---\ntitle: A\n---"],
     &["A hard  \nbreak, and `<!-- taskflow:end block -->`.", "<!-- mine -->", "- a\n\t- é"],
     &["```\nnever closed", "<!-- taskflow:begin other -->\nMine.\n<!-- taskflow:end other -->"],
+];
+
+const IGNORE_PARTS: [&[&str]; 2] = [
+    &["# Mine.", "*.log\n!keep.log"],
+    &["space\\ ", "# taskflow:begin other\na\n# taskflow:end other"],
 ];
 
 fn file_of_lines(parts: &'static [&[&str]]) -> impl Strategy<Value = String> {
@@ -192,8 +200,9 @@ proptest! {
         json in vec(json_file(), JSON_FILES.len()),
         toml in file_of_lines(&TOML_PARTS),
         markdown in file_of_lines(&MARKDOWN_PARTS),
+        ignore in file_of_lines(&IGNORE_PARTS),
     ) {
-        let mut files = vec![(TOML, toml.as_str()), (MARKDOWN, &markdown)];
+        let mut files = vec![(TOML, toml.as_str()), (MARKDOWN, &markdown), (IGNORE, &ignore)];
         files.extend(JSON_FILES.into_iter().zip(json.iter().map(String::as_str)));
         assert_restored(&files);
     }

@@ -9,7 +9,7 @@ use taskflow_project::fs::{Disk, File, FsError, RealDisk, Root};
 use taskflow_project::{Editor, Error, NewPack, Outcome};
 
 use crate::scratch::{Node, SETTINGS, Scratch, Tree};
-use crate::things::{HARNESSES, THINGS};
+use crate::things::{HARNESSES, THINGS, define_permissions};
 
 /// Fails operation number `at`. When `dies`, nothing after it reaches the disk either.
 #[derive(Debug)]
@@ -92,6 +92,7 @@ fn fresh(displacing: bool) -> Scratch {
         }
     }
     script(&scratch, "old.sh");
+    define_permissions(&scratch, "first");
     scratch
 }
 
@@ -107,6 +108,7 @@ fn outdated() -> Scratch {
     THINGS[..2].iter().for_each(|thing| thing.define(&scratch, "second"));
     THINGS[3..].iter().for_each(|thing| thing.define(&scratch, "second"));
     script(&scratch, "new.sh");
+    define_permissions(&scratch, "second");
     scratch.edit(THINGS[0].file, "first", "edited");
     scratch.edit(SETTINGS, r#""Stop": ["#, r#""Stop": [{"hooks": [{"command": "mine"}]},"#);
     scratch

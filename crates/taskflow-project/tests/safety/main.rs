@@ -11,6 +11,7 @@ mod faults;
 mod hooks;
 mod model;
 mod ownership;
+mod permissions;
 mod saved_files;
 mod scratch;
 mod secrets;

@@ -11,6 +11,7 @@ use taskflow_project::{Editor, Error, Outcome, Project};
 pub(crate) const SETTINGS: &str = ".claude/settings.json";
 pub(crate) const TOML: &str = ".codex/config.toml";
 pub(crate) const MARKDOWN: &str = "AGENTS.md";
+pub(crate) const IGNORE: &str = ".cursorignore";
 pub(crate) const MANIFEST: &str = ".taskflow/managed.json";
 
 pub(crate) struct Scratch(tempfile::TempDir);

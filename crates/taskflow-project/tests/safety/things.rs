@@ -66,6 +66,13 @@ pub(crate) const THINGS: &[Thing] = &[
     },
 ];
 
+/// A module of permissions, which puts several sorts of entry into several files at once.
+pub(crate) fn define_permissions(scratch: &Scratch, word: &str) {
+    let rules = format!(r#""deny": ["Read(/{word})", "Bash({word} *)"]"#);
+    let profile = r#""for": {"codex": {"extends": ":workspace"}}"#;
+    scratch.module("rules", &format!(r#""kind": "permissions", {rules}, {profile}"#));
+}
+
 impl Thing {
     /// A project in which this is defined, to say `word`, and is yet to be installed.
     pub(crate) fn project(&self, word: &str) -> Scratch {

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::InvalidText;
 use crate::checked::serde_as_string;
+use crate::{HarnessKeys, InvalidText};
 
 /// Rules in Claude Code's syntax. Where several match, `deny` beats `ask`, and `ask` beats `allow`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub struct Permissions {
     /// What it may not do.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deny: Vec<PermissionRule>,
+    /// Keys of Codex's sandbox profile. Codex hides a path only once `extends` is among them.
+    #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
+    pub harness_keys: HarnessKeys,
 }
 
 impl Permissions {

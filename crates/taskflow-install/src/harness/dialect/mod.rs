@@ -24,6 +24,22 @@ pub(crate) fn object<'a>(
     object
 }
 
+/// Lays `keys` over `object`: objects key by key, and `null` removes a key.
+pub(crate) fn merge(object: &mut Object, keys: &Object) {
+    for (key, value) in keys {
+        match value {
+            Value::Null => _ = object.shift_remove(key),
+            Value::Object(inner) => {
+                let place = object.entry(key.clone()).or_default();
+                let mut merged = std::mem::take(place).into_object();
+                merge(&mut merged, inner);
+                *place = merged.into();
+            }
+            _ => _ = object.insert(key.clone(), value.clone()),
+        }
+    }
+}
+
 /// `text` as one word of a shell command.
 pub(crate) fn shell_word(text: &str) -> String {
     let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));

@@ -1,6 +1,4 @@
-//! Splices and plans, without a project around them.
-
-#![allow(clippy::unwrap_used, clippy::disallowed_methods)]
+//! Splices and plans.
 
 use taskflow_compose::IncludedFiles;
 use taskflow_fs::Root;

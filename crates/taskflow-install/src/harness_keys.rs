@@ -1,0 +1,87 @@
+//! A definition's `for`: keys in one harness's own words, laid over what taskflow would write.
+
+use taskflow_schema::{Command, Harness, HarnessKeys, Hook, Object, Value};
+
+use crate::harness::Home;
+use crate::harness::dialect::merge;
+use crate::output::Output;
+use crate::shared::Shape;
+use crate::toml_text;
+
+impl Output<'_> {
+    /// `object`, with the `keys` of the harness that is writing.
+    pub(crate) fn merged(&self, mut object: Object, keys: &HarnessKeys) -> Object {
+        if let Some(keys) = self.harness.and_then(|harness| keys.get(harness)) {
+            merge(&mut object, keys);
+        }
+        object
+    }
+
+    /// Adds `hook`'s handler with the harness's own keys, of which `matcher` may be one.
+    pub(crate) fn handler(
+        &mut self,
+        hook: &Hook,
+        (file, shape): (&str, Shape),
+        event: &str,
+        matcher: Option<&str>,
+        handler: Value,
+    ) {
+        let mut handler = handler.into_object();
+        if let Some(matcher) = matcher {
+            handler.entry("matcher".to_owned()).or_insert(matcher.into());
+        }
+        let mut handler = self.merged(handler, &hook.harness_keys);
+        let matcher = match shape {
+            Shape::GroupedHook => handler.shift_remove("matcher"),
+            _ => handler.get("matcher").cloned(),
+        };
+        self.hook(file, shape, event, matcher.as_ref().and_then(Value::as_str), handler.into());
+    }
+
+    /// Whether TOML can hold `object`. If not, the keys at `pointer` are to blame.
+    pub(crate) fn fits_toml(&mut self, object: &Object, pointer: &str) -> bool {
+        let fits = object.values().all(toml_text::fits);
+        if !fits {
+            let help = "Remove each huge number, and each `null` in a list.";
+            self.error("invalid-value", pointer, "has a value that TOML cannot hold", help);
+        }
+        fits
+    }
+
+    /// Writes a TOML file of `members` and the `keys` at `pointer`.
+    pub(crate) fn toml_file(&mut self, path: &str, members: &Object, pointer: &str) {
+        if self.fits_toml(members, pointer) {
+            let members = members.iter().map(|(key, value)| (key.as_str(), value.clone()));
+            self.file(path, toml_text::document(members));
+        }
+    }
+}
+
+/// The keys for a prompt's file in `home`: those that all who share it are given alike.
+pub(crate) fn of_prompt(command: &Command, home: Home, out: &mut Output<'_>) -> Object {
+    let (mut agreed, audience) = (Object::new(), out.audience);
+    let given = command.harness_keys.iter().filter(|(harness, _)| audience.contains(*harness));
+    for (harness, keys) in given {
+        for (key, value) in keys {
+            let differs = |other: &Harness| {
+                command.harness_keys.get(*other).and_then(|keys| keys.get(key)) != Some(value)
+            };
+            let (cause, remedy) = match (home, audience.iter().find(differs)) {
+                (Home::Block(file), _) => {
+                    (format!("a rule in `{file}` has no keys"), "Remove the key".to_owned())
+                }
+                (_, Some(other)) => (
+                    format!("{} reads the same file", other.title()),
+                    format!("Give `{other}` the same key"),
+                ),
+                (_, None) => {
+                    agreed.insert(key.clone(), value.clone());
+                    continue;
+                }
+            };
+            let loss = format!("`{key}` is left out, since {cause}");
+            out.for_harness(harness).loss(&format!("command/for/{harness}/{key}"), &loss, &remedy);
+        }
+    }
+    agreed
+}

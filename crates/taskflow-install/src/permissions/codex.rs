@@ -1,0 +1,109 @@
+//! Permissions in Codex: a file of rules for commands, and a sandbox profile for paths.
+//!
+//! No `allow` is written, since Codex runs an allowed command outside its sandbox.
+
+use taskflow_schema::{Harness, Object, Value};
+
+use super::patterns::{Base, CommandPattern, PathPattern};
+use super::rule::{Effect, Rule, Uses};
+use super::{Gap, NOT_HELD, RuleSet};
+use crate::harness::codex::CONFIG;
+use crate::harness::dialect::merge;
+use crate::output::Output;
+use crate::shared::{Shape, Slot};
+
+const PROFILE: &str = "taskflow";
+
+/// On Linux, Codex looks for the files of a glob this many folders deep.
+const SCAN_DEPTH: u32 = 32;
+
+const PLAIN_COMMANDS_ONLY: Gap = Gap {
+    loss: "misses a command line that has a redirection, a variable or a wildcard",
+    remedy: "If Codex's sandbox is enough for those, list this warning under `accept`",
+};
+
+const NEEDS_A_PROFILE: Gap = Gap {
+    loss: "needs a sandbox profile, which would replace each person's own `sandbox_mode`",
+    remedy: r#"To choose one, add `"for": {"codex": {"extends": ":workspace"}}`"#,
+};
+
+pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
+    let own_keys = || {
+        sets.iter().filter_map(|set| Some((set, set.permissions.harness_keys.get(Harness::Codex)?)))
+    };
+    let chooser = own_keys().next();
+    let mut denials = Object::new();
+    for set in sets {
+        let mut lines = String::new();
+        set.hold_each(out, |rule, out| match (&rule.uses, rule.unread_files(), rule.effect) {
+            (Uses::Commands(commands), ..) => {
+                lines += &prefix_rule(commands, rule).ok_or(NOT_HELD)?;
+                Err(PLAIN_COMMANDS_ONLY)
+            }
+            (_, Some(files), Effect::Deny) => {
+                merge(&mut denials, &denial(files));
+                chooser.map(drop).ok_or(NEEDS_A_PROFILE)
+            }
+            (Uses::All, _, Effect::Deny) if rule.text.tool() == "WebSearch" => {
+                out.entry(CONFIG, Slot::new(Shape::Table, &[], "web_search"), "disabled".into());
+                Ok(())
+            }
+            _ => Err(NOT_HELD),
+        });
+        if !lines.is_empty() {
+            out.file(&format!(".codex/rules/{}.rules", set.file_stem()), lines);
+        }
+    }
+
+    let Some((owner, chosen)) = chooser else { return };
+    let mut profile = Object::new();
+    for (set, keys) in own_keys() {
+        if keys.get("extends") != chosen.get("extends") {
+            set.own(out);
+            let problem = format!("gives Codex another `extends` than `{}` does", owner.id);
+            out.error("collision", "for/codex/extends", &problem, "Make them the same.");
+        }
+        merge(&mut profile, keys);
+    }
+    // Last, so that no module's keys lift a denial.
+    merge(&mut profile, &denials);
+    owner.own(out);
+    profile.sort_unstable_keys();
+    if out.fits_toml(&profile, "for/codex") {
+        out.entry(CONFIG, Slot::new(Shape::Table, &[], "default_permissions"), PROFILE.into());
+        out.entry(CONFIG, Slot::new(Shape::Table, &["permissions"], PROFILE), profile.into());
+    }
+}
+
+/// Codex compares whole words from the start of a command.
+fn prefix_rule(commands: &CommandPattern, rule: &Rule<'_>) -> Option<String> {
+    let (start, _) = commands.split();
+    if start.contains(|c| r#"*"'\$`;&|<>()"#.contains(c)) {
+        return None;
+    }
+    let words: Vec<_> =
+        start.split_whitespace().map(|word| Value::from(word).to_string()).collect();
+    let decision = if rule.effect == Effect::Deny { "forbidden" } else { "prompt" };
+    Some(format!("prefix_rule(pattern = [{}], decision = \"{decision}\")\n", words.join(", ")))
+}
+
+/// The keys of a profile that hide `files`. A glob matches only files, so a folder needs its own.
+fn denial(files: &PathPattern) -> Object {
+    let (start, is_in_project) = match files.base {
+        Base::Anywhere => ("**/", true),
+        Base::ProjectRoot => ("", true),
+        Base::Home => ("~/", false),
+        Base::FileSystemRoot => ("/", false),
+    };
+    let path = format!("{start}{}", files.glob);
+    let inside = path.contains('*').then(|| format!("{path}/**"));
+    let paths: Object =
+        [path].into_iter().chain(inside).map(|path| (path, "deny".into())).collect();
+    let mut filesystem = Object::from([("glob_scan_max_depth".to_owned(), SCAN_DEPTH.into())]);
+    if is_in_project {
+        filesystem.insert(":workspace_roots".to_owned(), paths.into());
+    } else {
+        filesystem.extend(paths);
+    }
+    Object::from([("filesystem".to_owned(), filesystem.into())])
+}

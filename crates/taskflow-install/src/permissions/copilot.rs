@@ -1,0 +1,75 @@
+//! Permissions in GitHub Copilot, where a project has no rules, but its hooks can deny and ask.
+//!
+//! No `allow` is written, since a hook's would outrank the user's own denials.
+
+use taskflow_schema::Value;
+
+use super::patterns::wildcard_regex;
+use super::rule::{Rule, Uses};
+use super::{Gap, NOT_HELD, RuleSet};
+use crate::harness::copilot::HOOKS;
+use crate::harness::dialect::shell_word;
+use crate::output::Output;
+use crate::shared::Shape;
+
+const SEARCH_SHOWS_IT: Gap = Gap {
+    loss: "does not stop its search tool, or most commands, from showing the text",
+    remedy: "Keep secrets outside the project and list this warning under `accept`",
+};
+
+pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
+    sets.iter().for_each(|set| set.hold_each(out, hold));
+}
+
+fn hold(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
+    let input = match &rule.uses {
+        Uses::All => None,
+        // A patch names each of its files after `File: `.
+        Uses::Files(files) => {
+            Some(format!(r#"(path": ?"|File: )([^"]*[/\\])?{}"#, files.regex_in_json()))
+        }
+        Uses::Host(host) => Some(format!(r#""url": ?"[^"]*{}"#, wildcard_regex(host, ".*"))),
+        Uses::Commands(_) => return guard_commands(rule, out),
+        Uses::Named(_) | Uses::Other => return Err(NOT_HELD),
+    };
+    guard(rule, &HOOKS.any_of(&rule.tools()).ok_or(NOT_HELD)?, input, out);
+    rule.unread_files().map_or(Ok(()), |_| guard_commands(rule, out).and(Err(SEARCH_SHOWS_IT)))
+}
+
+fn guard_commands(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
+    let commands: Vec<_> = rule.commands().iter().map(|one| one.regex_in_json_line()).collect();
+    let input = format!(r#""command": ?({})"#, commands.join("|"));
+    guard(rule, &HOOKS.any_of(&["Bash"]).ok_or(NOT_HELD)?, Some(input), out);
+    Ok(())
+}
+
+/// Gives the rule's answer to each call of `tools` whose payload matches `input`.
+fn guard(rule: &Rule<'_>, tools: &str, input: Option<String>, out: &mut Output<'_>) {
+    let answer = Value::object([
+        ("permissionDecision", rule.effect.key().into()),
+        ("permissionDecisionReason", rule.reason().into()),
+    ])
+    .to_string();
+    let (mut bash, mut powershell) =
+        (format!("printf %s {}", shell_word(&answer)), powershell_text(&answer));
+    if let Some(input) = input {
+        // If `grep` fails, the answer is given too.
+        bash = format!("grep -E {} >/dev/null; [ $? = 1 ] || {bash}", shell_word(&input));
+        let input = powershell_text(&input);
+        powershell = format!("if ([Console]::In.ReadToEnd() -match {input}) {{ {powershell} }}");
+    }
+    let handler = Value::object([
+        ("type", "command".into()),
+        ("matcher", tools.into()),
+        ("bash", bash.into()),
+        ("powershell", powershell.into()),
+    ]);
+    out.hook(HOOKS.file, Shape::FlatHook, "PreToolUse", Some(tools), handler);
+}
+
+/// PowerShell ends such a text at a typographic quote too.
+fn powershell_text(text: &str) -> String {
+    let doubled =
+        text.chars().flat_map(|c| "'‘’‚‛".contains(c).then_some(c).into_iter().chain([c]));
+    format!("'{}'", doubled.collect::<String>())
+}

@@ -1,0 +1,57 @@
+//! Permissions in Cursor: `.cursorignore` for paths, and hooks for commands and tools.
+//!
+//! `.cursor/cli.json` is left alone, since the editor does not read it and it has no `ask`.
+
+use taskflow_schema::Value;
+
+use super::patterns::PathPattern;
+use super::rule::{Effect, Rule, Uses};
+use super::{Gap, NOT_HELD, RuleSet, ignore_file};
+use crate::harness::cursor::HOOKS;
+use crate::output::Output;
+use crate::shared::Shape;
+
+const COMMANDS_SHOW_IT: Gap = Gap {
+    loss: "does not stop most commands, or an MCP server, from showing the text",
+    remedy: "Keep secrets outside the project and list this warning under `accept`",
+};
+
+pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
+    for set in sets {
+        ignore_file::write(set, ".cursorignore", out);
+        set.hold_each(out, hold);
+    }
+}
+
+fn hold(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
+    let commands: Vec<_> = rule.commands().iter().map(|one| one.regex_in_line()).collect();
+    if !commands.is_empty() {
+        answer(rule, "beforeShellExecution", Some(&commands.join("|")), out);
+    }
+    let is_ignored = rule.unread_files().and_then(PathPattern::ignore_line).is_some();
+    match (&rule.uses, rule.effect) {
+        (Uses::Commands(_), _) => {}
+        (Uses::All, _) if rule.text.tool() == "Bash" => {
+            answer(rule, "beforeShellExecution", None, out);
+        }
+        // Cursor does not enforce `ask` at this event.
+        (Uses::All, Effect::Deny) => {
+            let tools = HOOKS.any_of(&rule.tools()).ok_or(NOT_HELD)?;
+            answer(rule, "preToolUse", Some(&format!("^({tools})$")), out);
+        }
+        (Uses::Files(_), Effect::Deny) if is_ignored => return Err(COMMANDS_SHOW_IT),
+        _ => return Err(NOT_HELD),
+    }
+    Ok(())
+}
+
+/// The command holds nothing of the user's, so every shell reads it alike.
+fn answer(rule: &Rule<'_>, event: &str, matcher: Option<&str>, out: &mut Output<'_>) {
+    let answer = Value::object([("permission", rule.effect.key().into())]);
+    let handler = Value::object([
+        ("command", format!("echo '{answer}'").into()),
+        ("matcher", matcher.into()),
+        ("failClosed", true.into()),
+    ]);
+    out.hook(HOOKS.file, Shape::FlatHook, event, matcher, handler);
+}

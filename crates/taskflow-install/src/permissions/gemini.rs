@@ -1,0 +1,130 @@
+//! Permissions in Gemini CLI: a policy file for each module, and `.geminiignore`.
+
+use taskflow_schema::Value;
+
+use super::patterns::{CommandPattern, in_json, may_overlap, wildcard_regex};
+use super::rule::{Effect, Rule, Uses};
+use super::{Gap, NOT_HELD, RuleSet, ignore_file};
+use crate::harness::gemini::{SETTINGS, TOOLS};
+use crate::output::Output;
+use crate::shared::{Shape, Slot};
+use crate::toml_text;
+
+/// Gemini CLI stops reading this folder as soon as `policyPaths` names anything else.
+const USERS_POLICIES: &str = "~/.gemini/policies";
+
+/// A zero byte stands on each side of each argument.
+const ANY_TEXT: &str = r"[^\x00]*";
+
+/// Claude Code applies a `Read` rule to their arguments, even when a rule allows them.
+const READERS: [&str; 12] =
+    ["awk", "cat", "cut", "diff", "grep", "head", "less", "rg", "sed", "sort", "tail", "uniq"];
+
+const SEARCH_SHOWS_IT: Gap = Gap {
+    loss: "does not stop its search tool, or most commands, from showing the text",
+    remedy: "Keep secrets outside the project and list this warning under `accept`",
+};
+
+pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
+    let restrictions: Vec<_> = sets.iter().flat_map(RuleSet::restrictions).collect();
+    let loose: Vec<_> = restrictions.into_iter().filter(|rule| gap(rule).is_some()).collect();
+    for set in sets {
+        ignore_file::write(set, ".geminiignore", out);
+        set.hold_each(out, |rule, _| gap(rule).map_or(Ok(()), Err));
+        let written = set.rules.iter().filter(|rule| {
+            rule.effect != Effect::Allow || !loose.iter().any(|other| would_open(rule, other))
+        });
+        let policies: Vec<_> = written.flat_map(policies).collect();
+        if policies.is_empty() {
+            continue;
+        }
+        // Gemini CLI does not look in this folder by itself.
+        let path = format!(".gemini/policies/{}.toml", set.file_stem());
+        out.file(&path, policies.join("\n"));
+        for path in [&path, USERS_POLICIES] {
+            out.entry(SETTINGS, Slot::new(Shape::Element, &["policyPaths"], path), path.into());
+        }
+    }
+}
+
+fn gap(rule: &Rule<'_>) -> Option<Gap> {
+    match tool_policy(rule) {
+        None => Some(NOT_HELD),
+        Some(_) => rule.unread_files().map(|_| SEARCH_SHOWS_IT),
+    }
+}
+
+/// Whether `allow` would take the prompt from something that `loose` should have stopped.
+fn would_open(allow: &Rule<'_>, loose: &Rule<'_>) -> bool {
+    let shares_a_tool = |tool: &&str| {
+        let [allowed, restricted] = [allow.text.tool(), tool].map(|name| format!("{name}*"));
+        may_overlap(&allowed, &restricted)
+    };
+    let reads = match (allow.text.tool(), &allow.uses) {
+        ("Bash", Uses::Commands(commands)) => {
+            READERS.iter().any(|reader| may_overlap(commands.as_str(), &format!("{reader} *")))
+        }
+        (tool, _) => matches!(tool, "Bash" | "Grep"),
+    };
+    loose.tools().iter().any(shares_a_tool) || (reads && loose.text.tool() == "Read")
+}
+
+fn policies(rule: &Rule<'_>) -> Vec<String> {
+    let printers = rule.unread_files().into_iter().flat_map(|files| files.printing_commands());
+    let printers = printers.map(|commands| {
+        policy(rule, vec!["run_shell_command".to_owned()], Some(command_regex(&commands)))
+    });
+    tool_policy(rule).into_iter().chain(printers).collect()
+}
+
+fn tool_policy(rule: &Rule<'_>) -> Option<String> {
+    let arguments = match (&rule.uses, rule.effect) {
+        // Such a rule may be about the project's files alone.
+        (Uses::All, Effect::Allow) if matches!(rule.text.tool(), "Read" | "Edit" | "Write") => {
+            return None;
+        }
+        (Uses::All, _) => None,
+        (Uses::Commands(commands), _) => Some(command_regex(commands)),
+        // These patterns match more than the rule does.
+        (_, Effect::Allow) | (Uses::Named(_) | Uses::Other, _) => return None,
+        (Uses::Files(files), _) => {
+            let keys = r#"\x00"(file_path|include)":"#;
+            Some(format!(r#"{keys}{ANY_TEXT}["/\\]{}"#, files.regex_in_json()))
+        }
+        (Uses::Host(host), _) => Some(format!("(?i){}", wildcard_regex(host, ANY_TEXT))),
+    };
+    let names = rule.tools().into_iter().map(|tool| match tool {
+        "*" | "mcp__*" if rule.effect == Effect::Allow => None,
+        "*" => Some(vec!["*".to_owned()]),
+        "mcp__*" => Some(vec!["mcp_*".to_owned()]),
+        "Agent" | "Task" => Some(vec!["invoke_agent".to_owned()]),
+        // Gemini CLI ends a server's name at its first `_`.
+        _ if tool.split("__").nth(1).is_some_and(|server| server.contains('_')) => None,
+        _ => TOOLS.names(tool),
+    });
+    Some(policy(rule, names.collect::<Option<Vec<_>>>()?.concat(), arguments))
+}
+
+/// Gemini CLI tests each command of a line by itself.
+fn command_regex(commands: &CommandPattern) -> String {
+    let (start, takes_arguments) = commands.split();
+    let end = if takes_arguments { r#"[ "]"# } else { r#""\x00"# };
+    format!(r#"\x00"command":"{}{end}"#, wildcard_regex(&in_json(start), ANY_TEXT))
+}
+
+fn policy(rule: &Rule<'_>, tools: Vec<String>, arguments: Option<String>) -> String {
+    // Only a denial may outrank the user's own rules, or those of plan mode.
+    let (decision, priority, modes) = match rule.effect {
+        Effect::Allow => ("allow", 0_u32, &["default", "autoEdit"][..]),
+        Effect::Ask => ("ask_user", 1, &["default", "autoEdit", "yolo"][..]),
+        Effect::Deny => ("deny", 999, &[][..]),
+    };
+    let members = toml_text::document([
+        ("toolName", Value::from_iter(tools)),
+        ("argsPattern", arguments.into()),
+        ("decision", decision.into()),
+        ("priority", priority.into()),
+        ("modes", (!modes.is_empty()).then(|| Value::from_iter(modes.iter().copied())).into()),
+    ]);
+    format!("# {}\n[[rule]]\n{members}", rule.text)
+}

@@ -1,0 +1,74 @@
+//! Permissions in OpenCode, where the last rule that matches wins.
+//!
+//! No `allow` is written: it would outrank the user's own denials, and OpenCode allows by default.
+
+use std::collections::BTreeMap;
+
+use taskflow_schema::{Object, Value};
+
+use super::rule::{Effect, Rule, Uses};
+use super::{Gap, NOT_HELD, RuleSet, ignore_file};
+use crate::harness::opencode::{SERVER_TOOLS, TOOLS, config_file};
+use crate::output::Output;
+use crate::shared::{Shape, Slot};
+
+/// `bash *` names the same tool as `bash`. Under the plain name our rules would replace a
+/// `"bash": "ask"` in the user's own config, and could not be sure to come last.
+pub(super) const OWN_KEY_END: &str = " *";
+
+const SEARCH_SHOWS_IT: Gap = Gap {
+    loss: "does not stop a search that names the file, or most commands, from showing the text",
+    remedy: "Keep secrets outside the project and list this warning under `accept`",
+};
+
+pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
+    // Each tool's patterns, with the first module that has one.
+    let mut tools: BTreeMap<String, (&RuleSet<'_>, BTreeMap<String, Effect>)> = BTreeMap::new();
+    for set in sets {
+        // OpenCode searches with ripgrep, which reads this file.
+        ignore_file::write(set, ".ignore", out);
+        set.hold_each(out, |rule, _| {
+            for (tool, pattern) in patterns(rule).ok_or(NOT_HELD)? {
+                let (_, patterns) = tools.entry(tool).or_insert((set, BTreeMap::new()));
+                // OpenCode would fill in `{env:NAME}` and `{file:path}`.
+                let effect = patterns.entry(pattern.replace('{', "?")).or_insert(rule.effect);
+                *effect = rule.effect.max(*effect);
+            }
+            rule.unread_files().map_or(Ok(()), |_| Err(SEARCH_SHOWS_IT))
+        });
+    }
+    for (tool, (owner, patterns)) in tools {
+        let mut rules = Vec::from_iter(patterns);
+        rules.sort_by_key(|(_, effect)| *effect);
+        let rules = rules.into_iter().map(|(pattern, effect)| (pattern, effect.key().into()));
+        let slot = Slot::new(Shape::Member, &["permission"], &format!("{tool}{OWN_KEY_END}"));
+        owner.own(out);
+        let file = config_file(out.wanted.disk);
+        out.entry(file, slot, Value::from(rules.collect::<Object>()));
+    }
+}
+
+/// Pairs of a tool and a pattern of its input.
+fn patterns(rule: &Rule<'_>) -> Option<Vec<(String, String)>> {
+    let inputs = match &rule.uses {
+        Uses::All => vec!["*".to_owned()],
+        Uses::Commands(_) => Vec::new(),
+        Uses::Files(files) => files.wildcards(),
+        Uses::Host(host) => vec![format!("*://{host}*")],
+        Uses::Named(name) => vec![(*name).to_owned()],
+        Uses::Other => return None,
+    };
+    let commands = rule.commands().into_iter();
+    let mut pairs: Vec<_> = commands.map(|one| ("bash".into(), one.as_str().into())).collect();
+    for tool in rule.tools() {
+        let names = match tool {
+            "*" => vec!["*".to_owned()],
+            "mcp__*" => vec![SERVER_TOOLS.to_owned()],
+            _ => TOOLS.names(tool)?,
+        };
+        for name in names {
+            pairs.extend(inputs.iter().map(|input| (name.clone(), input.clone())));
+        }
+    }
+    Some(pairs)
+}

@@ -1,0 +1,81 @@
+//! Finds where the order of OpenCode's rules would make one of them looser than it reads.
+
+use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
+
+use super::opencode::OWN_KEY_END;
+use super::patterns::{covers, may_overlap};
+use super::rule::Effect;
+use crate::shared::{Document, Format, Shape, Slot};
+
+struct Listed {
+    key: String,
+    pattern: String,
+    effect: Effect,
+    is_ours: bool,
+}
+
+impl Listed {
+    fn tool(&self) -> &str {
+        self.key.strip_suffix(OWN_KEY_END).unwrap_or(&self.key)
+    }
+
+    fn name(&self) -> String {
+        format!("the `{}` of `{}` under `{}`", self.effect.key(), self.pattern, self.key)
+    }
+}
+
+/// What is wrong with the config at `path` once it holds `text`, with taskflow's entries `ours`.
+pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec<Diagnostic> {
+    let at = vec!["permission".to_owned()];
+    if !ours.iter().any(|slot| slot.shape == Shape::Member && slot.at == at) {
+        return Vec::new();
+    }
+    let document = Document::parse(path, text, Format::Json);
+    let entries = document.and_then(|document| document.entries(Shape::Member, &at));
+    let mut rules = Vec::new();
+    for entry in entries.unwrap_or_default() {
+        let patterns = match entry.value {
+            Value::Object(patterns) => Vec::from_iter(patterns),
+            effect => vec![("*".to_owned(), effect)],
+        };
+        let (is_ours, key) = (ours.contains(&&entry.slot), &entry.slot.name);
+        rules.extend(patterns.into_iter().filter_map(|(pattern, effect)| {
+            let effect = Effect::ALL.into_iter().find(|one| effect.as_str() == Some(one.key()))?;
+            Some(Listed { key: key.clone(), pattern, effect, is_ours })
+        }));
+    }
+
+    let problems = rules.iter().enumerate().filter_map(|(index, strict)| {
+        let restates = |later: &Listed| {
+            later.effect >= strict.effect
+                && covers(later.tool(), strict.tool())
+                && covers(&later.pattern, &strict.pattern)
+        };
+        let later = &rules[index + 1..];
+        let loose = later.iter().filter(|_| !later.iter().any(restates)).find(|later| {
+            (strict.is_ours || later.is_ours)
+                && later.effect < strict.effect
+                && may_overlap(later.tool(), strict.tool())
+                && may_overlap(&later.pattern, &strict.pattern)
+        })?;
+        Some(outranked(strict, loose).at(Source::new(path.as_str(), "").position(0)))
+    });
+    problems.collect()
+}
+
+fn outranked(strict: &Listed, loose: &Listed) -> Diagnostic {
+    let message = format!(
+        "in OpenCode the last rule wins, so {} would outrank {}",
+        loose.name(),
+        strict.name()
+    );
+    if strict.is_ours {
+        let help = format!("Move `{}` to the end of `permission`.", strict.key);
+        Diagnostic::warning("outranked-rule", message).help(help)
+    } else {
+        Diagnostic::error("outranked-rule", message).help(
+            "Add that denial to a module of permissions, or use `target` to keep the `ask` from \
+             OpenCode.",
+        )
+    }
+}

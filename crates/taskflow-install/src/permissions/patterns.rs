@@ -1,0 +1,173 @@
+//! Patterns of commands and paths, in the forms that harnesses match.
+//!
+//! The regular expressions mean the same to RE2, JavaScript and `grep -E`. None repeats a group,
+//! which Gemini CLI would refuse.
+
+use taskflow_schema::Value;
+
+/// Claude Code applies a `Read` rule to the files that these print.
+const PRINTERS: [&str; 3] = ["cat", "head", "tail"];
+
+/// Shell commands. `*` stands for any text, and a last ` *` for none too.
+#[derive(Clone)]
+pub(super) struct CommandPattern(String);
+
+impl CommandPattern {
+    pub(super) fn new(specifier: &str) -> Self {
+        let text = specifier.trim().replace(r"\(", "(").replace(r"\)", ")");
+        Self(text.strip_suffix(":*").map_or(text.clone(), |prefix| format!("{prefix} *")))
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// What a command starts with, and whether any arguments may follow.
+    pub(super) fn split(&self) -> (&str, bool) {
+        self.0.strip_suffix(" *").map_or((&self.0, false), |start| (start, true))
+    }
+
+    /// Matches such a command anywhere in a line of shell.
+    pub(super) fn regex_in_line(&self) -> String {
+        let (start, takes_arguments) = self.split();
+        let end = if takes_arguments { r"($|[\s;&|)`<>])" } else { r"\s*($|[;&|)`<>\n])" };
+        format!(r"(^|[;&|(`{{\n]|then |do |else )\s*{}{end}", wildcard_regex(start, ".*"))
+    }
+
+    /// The same, where the line is a JSON string and the match starts at its first quote.
+    pub(super) fn regex_in_json_line(&self) -> String {
+        let (start, takes_arguments) = self.split();
+        let end = if takes_arguments { r#"[ ";&|)`<>\\]"# } else { r#" *[0-9]?[";&|)`<>\\]"# };
+        let start = wildcard_regex(&in_json(start), ".*");
+        format!(r#""(.*([;&|(`{{]|\\n|then |do |else ))? *{start}{end}"#)
+    }
+}
+
+/// Where a path rule starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Base {
+    /// In any folder of the project.
+    Anywhere,
+    ProjectRoot,
+    Home,
+    FileSystemRoot,
+}
+
+/// Files, and all that is in them if they are folders.
+pub(super) struct PathPattern {
+    pub(super) base: Base,
+    /// Without a leading `**/` or a closing `/**`.
+    pub(super) glob: String,
+    /// Whether it is only about what lies in a folder.
+    is_folder: bool,
+}
+
+impl PathPattern {
+    /// `None` for syntax that means something else, or nothing, to other harnesses.
+    pub(super) fn new(specifier: &str) -> Option<Self> {
+        let starts = [("//", Base::FileSystemRoot), ("~/", Base::Home), ("/", Base::ProjectRoot)];
+        let start = starts.iter().find(|(start, _)| specifier.starts_with(start));
+        let (base, glob) = match start {
+            Some((start, base)) => (*base, &specifier[start.len()..]),
+            None => (Base::Anywhere, specifier.trim_start_matches("./")),
+        };
+        let (base, glob) = match (base, glob.strip_prefix("**/")) {
+            (Base::Anywhere | Base::ProjectRoot, Some(rest)) => (Base::Anywhere, rest),
+            _ => (base, glob),
+        };
+        let folder = glob.strip_suffix("/**").or_else(|| glob.strip_suffix('/'));
+        let glob = folder.unwrap_or(glob);
+        let is_plain = !glob.contains(['[', ']', '{', '}', '\\', '"', '?'])
+            && !glob.starts_with(['!', '#'])
+            && glob.contains(|c| c != '*' && c != '/')
+            && !glob.split('/').any(|name| matches!(name, "" | "." | ".."));
+        is_plain.then(|| Self { base, glob: glob.to_owned(), is_folder: folder.is_some() })
+    }
+
+    /// Its line in a project's ignore file, if it lies in the project.
+    pub(super) fn ignore_line(&self) -> Option<String> {
+        let start = match self.base {
+            Base::Anywhere if self.glob.contains('/') => "**/",
+            Base::Anywhere => "",
+            Base::ProjectRoot => "/",
+            Base::Home | Base::FileSystemRoot => return None,
+        };
+        Some(format!("{start}{}{}", self.glob, if self.is_folder { "/" } else { "" }))
+    }
+
+    /// Patterns in which `*` is any text. A tool's path may start anywhere, and so may these.
+    pub(super) fn wildcards(&self) -> Vec<String> {
+        let glob = self.wildcard();
+        let starts = if glob.starts_with('*') { &[""][..] } else { &["", "*/"] };
+        let ends = if self.is_folder { &["/*"][..] } else { &["", "/*"] };
+        let glob = &glob;
+        let each = starts.iter().flat_map(|start| ends.iter().map(move |end| (start, end)));
+        each.map(|(start, end)| format!("{start}{glob}{end}")).collect()
+    }
+
+    /// Matches in a JSON string, from the first letter of the pattern to the end of a name.
+    pub(super) fn regex_in_json(&self) -> String {
+        let stretch = |stretch: &str| {
+            let names = stretch.split('/').map(|name| wildcard_regex(name, r#"[^/"]*"#));
+            // Windows parts names by a backslash, which JSON doubles.
+            names.collect::<Vec<_>>().join(r"[/\\]+")
+        };
+        let stretches: Vec<_> = self.glob.replace("**/", "**").split("**").map(stretch).collect();
+        let glob = stretches.join(r#"[^"]*"#);
+        format!(r#"{glob}["/\\]"#)
+    }
+
+    pub(super) fn printing_commands(&self) -> Vec<CommandPattern> {
+        let (glob, end) = (self.wildcard(), if self.is_folder { "/*" } else { " *" });
+        let glob = glob.trim_start_matches('*');
+        PRINTERS.map(|program| CommandPattern(format!("{program} *{glob}{end}"))).into()
+    }
+
+    fn wildcard(&self) -> String {
+        self.glob.replace("**/", "*").replace("**", "*")
+    }
+}
+
+/// `text` as it stands between the quotes of a JSON string.
+pub(super) fn in_json(text: &str) -> String {
+    let quoted = Value::from(text).to_string();
+    quoted[1..quoted.len() - 1].to_owned()
+}
+
+/// Matches `text`, with `any` for each `*`.
+pub(super) fn wildcard_regex(text: &str, any: &str) -> String {
+    let mut regex = String::new();
+    for c in text.chars() {
+        match c {
+            '*' => regex.push_str(any),
+            _ if r"\.+?()|[]{}^$".contains(c) => regex.extend(['\\', c]),
+            _ => regex.push(c),
+        }
+    }
+    regex
+}
+
+/// Whether some text may match both patterns, in which `*` and `?` stand for any text.
+pub(super) fn may_overlap(first: &str, second: &str) -> bool {
+    /// The plain text at each end, with and without a last ` *`, which may stand for nothing.
+    fn ends(pattern: &str) -> [(&str, &str); 2] {
+        [pattern, pattern.strip_suffix(" *").unwrap_or(pattern)].map(|pattern| {
+            let mut plain = pattern.split(['*', '?']);
+            let start = plain.next().unwrap_or_default();
+            (start, plain.next_back().unwrap_or(start))
+        })
+    }
+    ends(first).iter().any(|(start, end)| {
+        ends(second).iter().any(|(other_start, other_end)| {
+            (start.starts_with(other_start) || other_start.starts_with(start))
+                && (end.ends_with(other_end) || other_end.ends_with(end))
+        })
+    })
+}
+
+/// Whether all that matches `narrow` is sure to match `wide`.
+pub(super) fn covers(wide: &str, narrow: &str) -> bool {
+    wide == narrow
+        || wide.strip_suffix('*').is_some_and(|start| narrow.starts_with(start))
+        || wide.strip_suffix(" *") == Some(narrow)
+}

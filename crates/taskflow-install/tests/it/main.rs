@@ -1,0 +1,8 @@
+//! What is wanted and planned, without a project around it.
+
+#![allow(clippy::unwrap_used, clippy::disallowed_methods)]
+
+mod harness_keys;
+mod installed;
+mod permissions;
+mod plans;
