@@ -15,6 +15,7 @@
 mod disk;
 mod error;
 mod file;
+mod litter;
 mod lock;
 mod reader;
 mod root;
@@ -29,6 +30,7 @@ pub use root::Root;
 pub use {
     disk::{Disk, RealDisk},
     file::File,
+    litter::is_litter,
     reader::{Reader, Resolved},
     root::LOCAL_FOLDER,
     transaction::{Transaction, UNDO_LOG},

@@ -37,4 +37,18 @@ impl Worktree {
         let listing = Git::new(&self.folder, &[&args, paths].concat()).output()?;
         Ok(String::from_utf8_lossy(&listing).split('\0').flat_map(str::parse).collect())
     }
+
+    /// Those of `paths`, which need not exist, that git does not track and would ignore.
+    pub fn would_ignore(&self, paths: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
+        // After `./`, a `:` in a name is not taken for an option of the path.
+        let input: String = paths.iter().map(|path| format!("./{path}\0")).collect();
+        let check = Git::new(&self.folder, &["check-ignore", "-z", "--stdin"]);
+        let listing = match check.output_for(input.as_bytes()) {
+            // It fails without a word when it ignores none.
+            Err(GitError::Failed(complaint)) if complaint.is_empty() => Vec::new(),
+            other => other?,
+        };
+        let listing = String::from_utf8_lossy(&listing);
+        Ok(listing.split('\0').filter_map(|path| path.strip_prefix("./")?.parse().ok()).collect())
+    }
 }

@@ -1,4 +1,4 @@
-//! A definition on its way in, and what to do when two originals are the same thing.
+//! A definition on its way in.
 
 use std::collections::HashMap;
 
@@ -6,25 +6,33 @@ use indexmap::IndexMap;
 use taskflow_fs::File;
 use taskflow_install::{OriginalHook, Originals};
 use taskflow_schema::{
-    CommandForm, Definition, Diagnostic, HarnessSet, Hook, KindRef, Module, ModuleKind,
-    ProjectPath, Script, SourceFile, Value,
+    Definition, Diagnostic, HarnessSet, Hook, Module, ModuleKind, ProjectPath, Script, SourceFile,
 };
 
-use crate::layout::Layout;
+use crate::layout::{Dialect, Layout};
+use crate::skill_files;
 use crate::{Imported, LeftAlone, Obstacle};
-use crate::{servers, skill_files};
+
+/// The code of the warning that a definition does less in the harnesses that it is new to.
+pub(crate) const LOST_IN_IMPORT: &str = "lost-in-import";
 
 #[derive(Debug)]
 pub(crate) struct Candidate {
     pub(crate) definition: Definition,
     /// The harness that its original was written for.
     pub(crate) home: &'static Layout,
+    /// The harnesses that had it before the import.
+    pub(crate) homes: HarnessSet,
+    /// Whether it says something that only its own harness understands.
+    pub(crate) is_confined: bool,
     /// Its file, and its entry there.
     pub(crate) from: (ProjectPath, Option<String>),
     /// The files that it may take over.
     pub(crate) originals: Vec<ProjectPath>,
-    /// The handler that a hook was made from.
-    pub(crate) hook: Option<OriginalHook>,
+    /// The originals that go if it is installed elsewhere, each followed by its supporting files.
+    pub(crate) movable: Vec<Vec<ProjectPath>>,
+    /// The handlers that a hook was made from.
+    pub(crate) hooks: Vec<OriginalHook>,
     /// The folder under `.taskflow/` for its definition.
     pub(crate) folder: &'static str,
     /// The name of its file, without an extension, or of a skill's folder.
@@ -57,11 +65,45 @@ impl Candidate {
             .about(id)
     }
 
-    /// Keeps it to the harness that it came from. Says whether that is a change.
+    /// Its original, for messages.
+    pub(crate) fn subject(&self) -> String {
+        match &self.from {
+            (path, Some(entry)) => format!("`{entry}` in `{path}`"),
+            (path, None) => format!("`{path}`"),
+        }
+    }
+
+    pub(crate) fn hook(&self) -> Option<&Hook> {
+        let Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) = &self.definition
+        else {
+            return None;
+        };
+        Some(hook)
+    }
+
+    pub(crate) fn is_narrow(&self) -> bool {
+        target(&self.definition) != HarnessSet::ALL
+    }
+
+    /// Keeps it to the harnesses that it came from. Says whether that is a change.
     pub(crate) fn narrow(&mut self) -> bool {
-        let home = HarnessSet::from(self.home.harness);
+        let home = self.homes;
         let target = target_mut(&mut self.definition).filter(|_| !self.exists && !self.has_own_id);
         target.is_some_and(|target| std::mem::replace(target, home) != home)
+    }
+
+    /// Narrows it, and says why if its author may expect it to reach other harnesses.
+    pub(crate) fn confine(&mut self, reason: &str) -> bool {
+        let is_change = self.narrow();
+        if is_change && self.home.dialect == Dialect::Translated {
+            let homes: Vec<_> = self.homes.iter().map(|harness| harness.title()).collect();
+            let message =
+                format!("{} is imported for {} alone: {reason}", self.subject(), homes.join(", "));
+            let help = "To share it, make its definition suit Claude Code, and remove `target`.";
+            self.warnings.retain(|warning| warning.code != LOST_IN_IMPORT);
+            self.warnings.push(Diagnostic::warning("kept-to-harness", message).help(help));
+        }
+        is_change
     }
 
     /// The definition's own file first, then those that come with it.
@@ -94,10 +136,7 @@ impl Candidate {
 
     pub(crate) fn summary(&self) -> Option<Imported> {
         let file = (!self.exists).then(|| self.files())?.into_iter().next()?.path;
-        let script = match &self.definition {
-            Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) => hook.script.as_ref(),
-            _ => None,
-        };
+        let script = self.hook().and_then(|hook| hook.script.as_ref());
         let (id, from) = (self.definition.id(), self.from.0.clone());
         Some(Imported { id, file, from, script: script.map(Script::path) })
     }
@@ -114,127 +153,19 @@ fn script_file(installed: &ProjectPath) -> String {
     }
 }
 
+fn target(definition: &Definition) -> HarnessSet {
+    match definition {
+        Definition::Module(module) => module.target,
+        Definition::Agent(agent) => agent.command.target,
+        Definition::Flow(_) => HarnessSet::ALL,
+    }
+}
+
 pub(crate) fn target_mut(definition: &mut Definition) -> Option<&mut HarnessSet> {
     match definition {
         Definition::Module(module) => Some(&mut module.target),
         Definition::Agent(agent) => Some(&mut agent.command.target),
         Definition::Flow(_) => None,
-    }
-}
-
-/// The sorts of thing that a harness keeps apart, so that two of different sorts may share a name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Sort {
-    Command,
-    Rule,
-    Skill,
-    Subagent,
-    Server,
-    Hook,
-}
-
-/// What a harness knows a definition by.
-pub(crate) fn identity(definition: &Definition) -> Option<(Sort, String)> {
-    match definition {
-        Definition::Agent(agent) => {
-            let sort = match agent.command.form {
-                CommandForm::Rule => Sort::Rule,
-                CommandForm::Skill => Sort::Skill,
-                _ => Sort::Command,
-            };
-            Some((sort, agent.command_name().ok()?.to_string()))
-        }
-        Definition::Module(module) => match module.kind.exhaustive() {
-            KindRef::Skill(skill) => Some((Sort::Skill, skill.name.to_string())),
-            KindRef::Subagent(subagent) => Some((Sort::Subagent, subagent.name.to_string())),
-            KindRef::McpServer(server) => Some((Sort::Server, server.name.clone())),
-            KindRef::Hook(hook) => {
-                let matcher = hook.matcher.as_deref().filter(|matcher| !Hook::matches_all(matcher));
-                let runs = Hook::RUN_KEYS.map(|key| hook.extra.get(key));
-                Some((
-                    Sort::Hook,
-                    Value::of(&(&hook.event, matcher, &hook.command, runs)).to_string(),
-                ))
-            }
-            KindRef::Permissions(_)
-            | KindRef::Section(_)
-            | KindRef::Include(_)
-            | KindRef::Bundle(_)
-            | KindRef::Transition(_)
-            | KindRef::Handover(_) => None,
-        },
-        Definition::Flow(_) => None,
-    }
-}
-
-/// Whether two definitions say the same, whatever they are called and whomever they target.
-pub(crate) fn same_content(one: &Definition, other: &Definition) -> bool {
-    let essence = |definition: &Definition| {
-        let mut plain = definition.clone();
-        target_mut(&mut plain).into_iter().for_each(|target| *target = HarnessSet::ALL);
-        if let Definition::Agent(agent) = &mut plain {
-            agent.command.name = agent.command_name().ok();
-        }
-        if let Definition::Module(module) = &mut plain
-            && let ModuleKind::McpServer(server) = &mut module.kind
-        {
-            server.config = servers::without_defaults(&server.config);
-        }
-        let mut keys =
-            Value::of(&plain).map_text(&mut |text| text.replace("${env:", "${")).into_object();
-        keys.retain(|key, _| key != "id" && key != "title");
-        let files = match &plain {
-            Definition::Module(module) if let ModuleKind::Skill(skill) = &module.kind => {
-                skill.files.clone()
-            }
-            _ => Vec::new(),
-        };
-        (keys, files)
-    };
-    essence(one) == essence(other)
-}
-
-/// Settles each pair of candidates that a harness would know by one name. The earlier one leads.
-pub(crate) fn merge_twins(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAlone>) {
-    let mut first_of = HashMap::new();
-    for twin in std::mem::take(candidates) {
-        let key = identity(&twin.definition);
-        let first = key
-            .as_ref()
-            .and_then(|key| first_of.get(key))
-            .and_then(|index: &usize| candidates.get_mut(*index));
-        let (Some(first), Some((sort, _))) = (first.filter(|_| !twin.has_own_id), &key) else {
-            first_of.extend(key.map(|key| (key, candidates.len())));
-            candidates.push(twin);
-            continue;
-        };
-        let is_same = same_content(&first.definition, &twin.definition);
-        let (same_home, leader) = (first.home.harness == twin.home.harness, &first.from.0);
-        let reason = match sort {
-            // What insight-flow installed belongs to the definition that it came from.
-            _ if first.has_own_id && same_home => None,
-            Sort::Server if is_same => None,
-            Sort::Hook if same_home => Some("it repeats an earlier hook".to_owned()),
-            Sort::Command => Some(format!(
-                "it twins `{leader}`, which will be installed for {} too",
-                twin.home.harness.title()
-            )),
-            Sort::Skill | Sort::Subagent if is_same => Some(format!("it is a copy of `{leader}`")),
-            Sort::Server | Sort::Hook | Sort::Skill | Sort::Subagent | Sort::Rule => {
-                if !same_home {
-                    first.narrow();
-                }
-                candidates.push(twin);
-                continue;
-            }
-        };
-        match reason {
-            Some(reason) => left.push(twin.left_alone(Obstacle::Duplicate, reason)),
-            None => {
-                first.originals.extend(twin.originals);
-                first.hook = first.hook.take().or(twin.hook);
-            }
-        }
     }
 }
 
@@ -251,7 +182,8 @@ pub(crate) fn originals(candidates: &[Candidate]) -> Originals {
     for candidate in candidates {
         let id = || candidate.definition.id();
         originals.files.extend(candidate.originals.iter().map(|path| (id(), path.clone())));
-        originals.hooks.extend(candidate.hook.clone().map(|hook| (id(), hook)));
+        originals.hooks.extend(candidate.hooks.iter().map(|hook| (id(), hook.clone())));
+        originals.moved.extend(candidate.movable.iter().flatten().map(|old| (id(), old.clone())));
     }
     originals
 }

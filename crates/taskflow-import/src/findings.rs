@@ -8,8 +8,8 @@ use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, HarnessSet, SourceF
 use crate::candidate::{self, Candidate};
 use crate::layout::Layout;
 use crate::scan::Scan;
-use crate::settle::{Trial, settle};
-use crate::{ImportProgress, Imported, LeftAlone, Obstacle, naming};
+use crate::settle::{Trial, leave_ignored, settle};
+use crate::{ImportProgress, Imported, LeftAlone, Obstacle, moves, naming, twins};
 
 /// The originals in a folder, as definitions that have not yet been tried in the project.
 #[derive(Debug)]
@@ -40,20 +40,24 @@ pub struct Conversion {
 }
 
 impl Findings {
-    /// Reads the originals in `root`, a project that has `registry` and the source files `present`.
+    /// Reads the originals in `root`, a project that has `registry`, the source files `present` and the
+    /// harnesses `enabled`.
     pub fn read(
         root: &Root,
         registry: &Registry,
         present: &[SourceFile],
+        enabled: HarnessSet,
         progress: &mut dyn FnMut(ImportProgress),
     ) -> Result<Self, Diagnostics> {
         let mut scan = Scan::new(root, progress)?;
         scan.insight_flow(registry);
+        scan.instructions();
         Layout::all().for_each(|layout| scan.harness(layout));
+        scan.restrictions(registry);
         let (mut candidates, mut left) = scan.finish();
         progress(ImportProgress::Checking { definitions: candidates.len() });
-        let harnesses = candidates.iter().map(|candidate| candidate.home.harness).collect();
-        candidate::merge_twins(&mut candidates, &mut left);
+        let harnesses = harnesses_of(&candidates, enabled);
+        twins::merge(&mut candidates, &mut left);
         naming::assign(&mut candidates, registry, present);
         Ok(Self { candidates, left, harnesses })
     }
@@ -66,12 +70,16 @@ impl Findings {
         trial: &T,
     ) -> Result<Conversion, T::Error> {
         let Self { mut candidates, mut left, .. } = self;
-        let (wanted, files) = settle(root, present, trial, &mut candidates, &mut left)?;
+        let ignored = leave_ignored(present, trial, &mut candidates, &mut left);
+        let (wanted, plan, files) = settle(root, present, trial, &mut candidates, &mut left)?;
+        let sources = present.iter().chain(&files);
+        moves::decide(&root.reader(), (&wanted, &plan), sources, &mut candidates, &mut left);
 
         left.sort();
         // An original that got no definition after all needs no word about its definition.
         left.dedup_by(|later, first| {
-            later == first || (later.path == first.path && later.obstacle == Obstacle::NotAdopted)
+            let is_same_place = (&later.path, &later.entry) == (&first.path, &first.entry);
+            later == first || (is_same_place && later.obstacle == Obstacle::NotAdopted)
         });
         let items = candidates.iter().filter(|candidate| candidate.is_item).map(|candidate| {
             (candidate.definition.id(), candidate.exists.then(|| candidate.listed_again()))
@@ -86,9 +94,18 @@ impl Findings {
             originals: candidate::originals(&candidates),
             imported: candidates.iter().filter_map(Candidate::summary).collect(),
             left_alone: left,
-            warnings: warnings.collect(),
+            warnings: ignored.into_iter().chain(warnings).collect(),
         })
     }
+}
+
+/// The harnesses of the originals. Shared skills need one of their readers, and any will do.
+fn harnesses_of(candidates: &[Candidate], enabled: HarnessSet) -> HarnessSet {
+    let homes = || candidates.iter().map(|candidate| candidate.home);
+    let own: HarnessSet =
+        homes().filter(|home| !home.is_shared()).map(|home| home.harness).collect();
+    let unread = homes().filter(|home| home.is_shared() && !home.readers().overlaps(own | enabled));
+    own | unread.map(|home| home.harness).collect()
 }
 
 impl ImportProgress {

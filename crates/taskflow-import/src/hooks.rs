@@ -4,14 +4,43 @@ use taskflow_install::OriginalHook;
 use taskflow_schema::{DefinitionKind, Hook, Object, ProjectPath, Value, slug};
 
 use crate::Obstacle;
-use crate::layout::Layout;
+use crate::layout::{HookFile, Layout};
 use crate::scan::{Original, Scan};
 use crate::scripts::named_script;
+use crate::translate::hooks::Found;
+use crate::translate::{Refusal, Translated, Translation};
 
 impl Scan<'_> {
     pub(crate) fn hooks(&mut self, home: &'static Layout) {
-        let path = ProjectPath::literal(home.hooks.path);
-        let hooks = self.shared_file(&path).shift_remove("hooks").unwrap_or_default();
+        let Some(layout) = &home.hooks else { return };
+        let path = ProjectPath::literal(layout.path);
+        if layout.is_folder {
+            let files = self.reader.list(&path).unwrap_or_default().into_iter().flatten();
+            for file in files.filter(|file| file.as_str().ends_with(".json")) {
+                self.hook_file(home, layout, file);
+            }
+        } else {
+            self.hook_file(home, layout, path);
+        }
+
+        if let Some(personal) = layout.personal.map(ProjectPath::literal)
+            && self.shared_file(&personal).contains_key("hooks")
+        {
+            self.leave_entry(
+                &personal,
+                Some("hooks"),
+                Obstacle::Local,
+                "these are one person's own",
+            );
+        }
+    }
+
+    fn hook_file(&mut self, home: &'static Layout, layout: &HookFile, path: ProjectPath) {
+        let mut file = self.shared_file(&path);
+        let hooks = file.shift_remove("hooks").unwrap_or_default();
+        if layout.is_folder && file.get("disableAllHooks") == Some(&true.into()) {
+            return self.leave(&path, Obstacle::Unrelated, "its hooks are switched off");
+        }
         for (event, groups) in self.object(&path, Some("hooks"), hooks) {
             let entry = format!("hooks.{event}");
             let Some(groups) = groups.as_array() else {
@@ -19,7 +48,7 @@ impl Scan<'_> {
                 continue;
             };
             for group in groups {
-                let handlers = if !home.hooks.is_grouped {
+                let handlers = if !layout.is_grouped {
                     Some(std::slice::from_ref(group))
                 } else {
                     group.get("hooks").and_then(Value::as_array)
@@ -34,38 +63,22 @@ impl Scan<'_> {
                     continue;
                 };
                 for handler in handlers {
-                    self.hook(
-                        home,
-                        &path,
-                        &event,
-                        group.get("matcher"),
-                        handler.clone().into_object(),
-                    );
+                    self.hook((home, layout), &path, &event, group, handler.clone().into_object());
                 }
             }
-        }
-
-        if let Some(personal) = home.hooks.personal.map(ProjectPath::literal)
-            && self.shared_file(&personal).contains_key("hooks")
-        {
-            self.leave_entry(
-                &personal,
-                Some("hooks"),
-                Obstacle::Local,
-                "these are one person's own",
-            );
         }
     }
 
     fn hook(
         &mut self,
-        home: &'static Layout,
+        (home, layout): (&'static Layout, &HookFile),
         path: &ProjectPath,
         event: &str,
-        matcher: Option<&Value>,
+        group: &Value,
         mut handler: Object,
     ) {
-        let matcher = matcher
+        let matcher = group
+            .get("matcher")
             .filter(|matcher| !matcher.as_str().is_some_and(Hook::matches_all))
             .cloned()
             .unwrap_or_default();
@@ -77,7 +90,7 @@ impl Scan<'_> {
             path: path.clone(),
             event: event.to_owned(),
             matcher: matcher.as_str().map(str::to_owned),
-            is_grouped: home.hooks.is_grouped,
+            is_grouped: layout.is_grouped,
             handler: handler.clone().into(),
         };
         if as_found.handler.holds_secret() {
@@ -88,20 +101,25 @@ impl Scan<'_> {
                 "it holds what looks like a literal secret",
             );
         }
-        let command = handler.shift_remove("command").unwrap_or_default();
-        let timeout = handler.shift_remove("timeout").unwrap_or_default().canonical();
-        if !matches!(timeout, Value::Null | Value::Integer(1..)) {
-            let reason = "its `timeout` is not a whole number of seconds above zero";
-            return self.leave_entry(path, Some(&entry), Obstacle::Invalid, reason);
-        }
-        if home.hooks.is_grouped {
-            handler.retain(|key, value| key != "type" || value.as_str() != Some("command"));
-        } else {
+        if !layout.is_grouped {
             handler.shift_remove("matcher");
         }
+        let translated = match layout.words {
+            Some(words) => (words.read)(handler),
+            None => as_written(handler, layout.is_grouped),
+        };
+        let mut hook = match translated {
+            Ok(hook) => hook,
+            Err(Refusal(obstacle, reason)) => {
+                return self.leave_entry(path, Some(&entry), obstacle, reason);
+            }
+        };
 
-        let args = handler.get("args").and_then(Value::as_array);
-        let named = command.as_str().and_then(|command| named_script(command, args));
+        let extra = hook.keys.get("extra");
+        let args = extra.and_then(|extra| extra.get("args")?.as_array());
+        let folder = hook.own.get("cwd").and_then(Value::as_str);
+        let command = hook.keys.get("command").and_then(Value::as_str);
+        let named = command.and_then(|command| named_script(command, args, folder));
         let script = named.as_ref().and_then(|script| Some((script.clone(), self.script(script)?)));
         let what = named.as_ref().and_then(|script| script.as_path().file_stem()).map(slug);
         let stem = what.unwrap_or_else(|| {
@@ -110,14 +128,21 @@ impl Scan<'_> {
                 .take(60)
                 .collect()
         });
+        if let Some(words) = layout.words {
+            let found = Found {
+                event,
+                matcher: matcher.as_str(),
+                file: layout.is_folder.then(|| path.file_name()),
+                is_sequential: group.get("sequential") == Some(&true.into()),
+                script: script.as_ref().and_then(|(_, keys)| keys.get("content")?.as_str()),
+            };
+            words.place(&mut hook, &found);
+        }
         let keys = [
             ("kind", "hook".into()),
             ("event", event.into()),
             ("matcher", matcher),
-            ("command", command),
-            ("timeout", timeout),
             ("script", script.as_ref().map(|(_, keys)| keys.clone()).into()),
-            ("extra", handler.into()),
         ];
         let original = Original {
             home,
@@ -127,11 +152,27 @@ impl Scan<'_> {
             stem,
             keys: Value::object(keys),
         };
-        if let Some(candidate) = self.propose(DefinitionKind::Module, original) {
-            candidate.hook = Some(as_found);
+        if let Some(candidate) = self.propose_translated(DefinitionKind::Module, original, Ok(hook))
+        {
+            candidate.hooks.push(as_found);
             candidate.originals.extend(script.map(|(path, _)| path));
         }
     }
+}
+
+/// A handler of Claude Code's or Cursor's, whose keys are those of a definition.
+fn as_written(mut handler: Object, is_grouped: bool) -> Translated {
+    let command = handler.shift_remove("command").unwrap_or_default();
+    let timeout = handler.shift_remove("timeout").unwrap_or_default().canonical();
+    if !matches!(timeout, Value::Null | Value::Integer(1..)) {
+        let reason = "its `timeout` is not a whole number of seconds above zero";
+        return Err(Refusal(Obstacle::Invalid, reason.to_owned()));
+    }
+    if is_grouped {
+        handler.retain(|key, value| key != "type" || value.as_str() != Some("command"));
+    }
+    let keys = [("command", command), ("timeout", timeout), ("extra", handler.into())];
+    Ok(Translation::new(Value::object(keys)))
 }
 
 /// `PreToolUse` as `Pre Tool Use`.

@@ -1,10 +1,26 @@
 //! Where each harness keeps the files that can be imported, and how it spells them.
 
 use taskflow_fs::Root;
-use taskflow_schema::{Harness, HarnessSet, PerHarness};
+use taskflow_schema::{Harness, HarnessSet, Object, PerHarness, Value};
+
+use crate::translate::hooks::HookWords;
+use crate::translate::restrictions::Restriction;
+use crate::translate::{Translated, codex, copilot, gemini, opencode};
 
 /// The folder of insight-flow, which is no harness and has definitions of its own.
 pub(crate) const INSIGHT_FLOW: &str = "insightFlow";
+
+/// Files of standing instructions, which stay the user's, and whether Claude Code needs no word
+/// about each.
+pub(crate) const INSTRUCTIONS: [(&str, bool); 7] = [
+    ("CLAUDE.md", true),
+    (".claude/CLAUDE.md", true),
+    ("CLAUDE.local.md", true),
+    ("AGENTS.md", true),
+    ("AGENTS.override.md", true),
+    ("GEMINI.md", false),
+    (".github/copilot-instructions.md", false),
+];
 
 /// One harness's files.
 #[derive(Debug)]
@@ -12,16 +28,37 @@ pub(crate) struct Layout {
     pub(crate) harness: Harness,
     /// Its folder at the top of a project.
     pub(crate) folder: &'static str,
+    /// The only other names in `folder` that are the harness's, if the folder has other uses.
+    pub(crate) only_names: Option<&'static [&'static str]>,
     pub(crate) prompts: &'static [PromptFolder],
-    /// The folder of skills, below `folder`.
-    pub(crate) skills: &'static str,
-    pub(crate) hooks: HookFile,
-    pub(crate) servers: ServerFile,
-    /// Whether definitions are written in this harness's words, so that its files suit all others.
-    pub(crate) is_common_dialect: bool,
+    pub(crate) inline_prompts: &'static [InlinePrompts],
+    /// A file at the project's top that is one rule, which always applies.
+    pub(crate) single_rule: Option<&'static str>,
+    /// The folders of skills, below `folder`.
+    pub(crate) skills: &'static [&'static str],
+    pub(crate) hooks: Option<HookFile>,
+    pub(crate) servers: &'static [ServerFile],
+    /// The file that has lists of rules in Claude Code's syntax under `permissions`.
+    pub(crate) permissions: Option<&'static str>,
+    pub(crate) restrictions: &'static [RestrictionList],
+    /// The files and folders of permissions that no definition is made from.
+    pub(crate) own_rules: &'static [&'static str],
+    pub(crate) unread: &'static [Settings],
+    pub(crate) dialect: Dialect,
 }
 
-/// A folder, below the harness's own, with one Markdown file for each prompt.
+/// How a harness's words relate to those of definitions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// They are the same, so its files suit all harnesses.
+    Common,
+    /// They are taken as they are, for that harness alone.
+    Own,
+    /// They are translated.
+    Translated,
+}
+
+/// A folder, below the harness's own, with one file for each prompt.
 #[derive(Debug)]
 pub(crate) struct PromptFolder {
     pub(crate) name: &'static str,
@@ -29,7 +66,20 @@ pub(crate) struct PromptFolder {
     pub(crate) kind: PromptKind,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// An object in a JSON file, with one member for each prompt.
+#[derive(Debug)]
+pub(crate) struct InlinePrompts {
+    pub(crate) path: &'static str,
+    pub(crate) key: &'static str,
+    /// The key of a prompt's text.
+    pub(crate) body: &'static str,
+    pub(crate) kind: PromptKind,
+}
+
+/// Translates a prompt. A TOML file has its text among its keys.
+pub(crate) type TranslatePrompt = fn(name: &str, keys: Object, body: String) -> Translated;
+
+#[derive(Debug, Clone, Copy)]
 pub(crate) enum PromptKind {
     /// `becomes_skill` is for a harness that gets commands as skills, and so at another path.
     Command {
@@ -37,6 +87,9 @@ pub(crate) enum PromptKind {
     },
     Rule(RuleKeys),
     Subagent(SubagentKeys),
+    OwnCommand(TranslatePrompt),
+    OwnRule(TranslatePrompt),
+    OwnSubagent(TranslatePrompt),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +113,16 @@ pub(crate) struct HookFile {
     pub(crate) is_grouped: bool,
     /// The file for one person's hooks, which are never imported.
     pub(crate) personal: Option<&'static str>,
+    /// Whether `path` is a folder, each JSON file of which holds hooks.
+    pub(crate) is_folder: bool,
+    /// Absent if its handlers have the keys of definitions.
+    pub(crate) words: Option<&'static HookWords>,
+}
+
+impl HookFile {
+    pub(crate) const fn grouped(path: &'static str) -> Self {
+        Self { path, is_grouped: true, personal: None, is_folder: false, words: None }
+    }
 }
 
 #[derive(Debug)]
@@ -67,11 +130,27 @@ pub(crate) struct ServerFile {
     pub(crate) path: &'static str,
     /// The member that holds the servers.
     pub(crate) key: &'static str,
+    /// Translates one server.
+    pub(crate) translate: Option<fn(Object) -> Translated>,
+}
+
+/// A setting that forbids tools, or makes an agent ask for them.
+#[derive(Debug)]
+pub(crate) struct RestrictionList {
+    pub(crate) path: &'static str,
+    /// Its keys from the top of the file, joined by `.`.
+    pub(crate) entry: &'static str,
+    pub(crate) read: fn(&Value) -> Vec<Restriction>,
+}
+
+/// Settings that bear on what agents may do or are told, and that no definition takes over.
+#[derive(Debug)]
+pub(crate) struct Settings {
+    pub(crate) path: &'static str,
+    pub(crate) keys: &'static [&'static str],
 }
 
 const CLAUDE: Layout = Layout {
-    harness: Harness::Claude,
-    folder: ".claude",
     prompts: &[
         PromptFolder {
             name: "commands",
@@ -89,19 +168,17 @@ const CLAUDE: Layout = Layout {
             kind: PromptKind::Subagent(SubagentKeys { background: "background", needs_name: true }),
         },
     ],
-    skills: "skills",
-    hooks: HookFile {
-        path: ".claude/settings.json",
-        is_grouped: true,
+    skills: &["skills"],
+    hooks: Some(HookFile {
         personal: Some(".claude/settings.local.json"),
-    },
-    servers: ServerFile { path: ".mcp.json", key: "mcpServers" },
-    is_common_dialect: true,
+        ..HookFile::grouped(".claude/settings.json")
+    }),
+    servers: &[ServerFile { path: ".mcp.json", key: "mcpServers", translate: None }],
+    permissions: Some(".claude/settings.json"),
+    ..Layout::empty(Harness::Claude, ".claude", Dialect::Common)
 };
 
 const CURSOR: Layout = Layout {
-    harness: Harness::Cursor,
-    folder: ".cursor",
     prompts: &[
         PromptFolder {
             name: "commands",
@@ -122,42 +199,87 @@ const CURSOR: Layout = Layout {
             }),
         },
     ],
-    skills: "skills",
-    hooks: HookFile { path: ".cursor/hooks.json", is_grouped: false, personal: None },
-    servers: ServerFile { path: ".cursor/mcp.json", key: "mcpServers" },
-    is_common_dialect: false,
+    skills: &["skills"],
+    single_rule: Some(".cursorrules"),
+    hooks: Some(HookFile { is_grouped: false, ..HookFile::grouped(".cursor/hooks.json") }),
+    servers: &[ServerFile { path: ".cursor/mcp.json", key: "mcpServers", translate: None }],
+    own_rules: &[".cursor/cli.json", ".cursorignore"],
+    ..Layout::empty(Harness::Cursor, ".cursor", Dialect::Own)
 };
 
-/// `None` for a harness whose files are not imported.
-const LAYOUTS: PerHarness<Option<&Layout>> = PerHarness {
-    claude: Some(&CLAUDE),
-    cursor: Some(&CURSOR),
-    codex: None,
-    gemini: None,
-    copilot: None,
-    opencode: None,
+/// The skills that every harness but Claude Code reads. Codex stands for them: it has no others.
+const SHARED: Layout =
+    Layout { skills: &["skills"], ..Layout::empty(Harness::Codex, ".agents", Dialect::Translated) };
+
+const LAYOUTS: PerHarness<&[&Layout]> = PerHarness {
+    claude: &[&CLAUDE],
+    cursor: &[&CURSOR],
+    codex: &[&SHARED, &codex::LAYOUT],
+    gemini: &[&gemini::LAYOUT],
+    copilot: &[&copilot::LAYOUT],
+    opencode: &[&opencode::LAYOUT],
 };
 
 impl Layout {
     /// insight-flow installs for this harness.
     pub(crate) const OF_INSIGHT_FLOW: &Self = &CLAUDE;
 
+    pub(crate) const fn empty(harness: Harness, folder: &'static str, dialect: Dialect) -> Self {
+        Self {
+            harness,
+            folder,
+            only_names: None,
+            prompts: &[],
+            inline_prompts: &[],
+            single_rule: None,
+            skills: &[],
+            hooks: None,
+            servers: &[],
+            permissions: None,
+            restrictions: &[],
+            own_rules: &[],
+            unread: &[],
+            dialect,
+        }
+    }
+
     /// In the order of reading: of two originals with one name, the earlier leads.
     pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
-        HarnessSet::ALL.iter().filter_map(|harness| LAYOUTS.of(harness))
+        HarnessSet::ALL.iter().flat_map(|harness| LAYOUTS.of(harness)).copied()
+    }
+
+    pub(crate) fn is_shared(&self) -> bool {
+        self.folder == SHARED.folder
+    }
+
+    /// The harnesses for which taskflow would write these files.
+    pub(crate) fn readers(&self) -> HarnessSet {
+        let others = HarnessSet::ALL.iter().filter(|harness| !HarnessSet::BOTH.contains(*harness));
+        if self.is_shared() { others.collect() } else { self.harness.into() }
     }
 
     /// Whether import reads the file or folder called `name` in the harness's folder.
     pub(crate) fn reads(&self, name: &str) -> bool {
-        let mut files = [self.hooks.path, self.servers.path].into_iter().chain(self.hooks.personal);
-        name == self.skills
+        self.skills.contains(&name)
             || self.prompts.iter().any(|folder| folder.name == name)
-            || files.any(|path| path.split_once('/') == Some((self.folder, name)))
+            || self.files().any(|path| path.split_once('/') == Some((self.folder, name)))
+    }
+
+    fn files(&self) -> impl Iterator<Item = &'static str> {
+        let hooks = self.hooks.iter().flat_map(|file| [file.path].into_iter().chain(file.personal));
+        let servers = self.servers.iter().map(|file| file.path);
+        hooks.chain(servers).chain(self.single_rule).chain(self.own_rules.iter().copied())
     }
 }
 
 /// Whether `root` itself has a file or folder that an import would read.
 pub fn has_set_up(root: &Root) -> bool {
-    let paths = Layout::all().flat_map(|layout| [layout.folder, layout.servers.path]);
-    paths.chain([INSIGHT_FLOW]).any(|path| root.path().join(path).exists())
+    let exists = |path: &str| root.path().join(path).exists();
+    let is_there = |layout: &Layout| {
+        let mut folders = layout.prompts.iter().map(|folder| &folder.name).chain(layout.skills);
+        (layout.only_names.is_none() && exists(layout.folder))
+            || layout.files().any(exists)
+            || folders.any(|name| exists(&format!("{}/{name}", layout.folder)))
+    };
+    exists(INSIGHT_FLOW) || Layout::all().any(is_there)
 }

@@ -16,7 +16,10 @@ mod findings;
 mod hooks;
 mod insight_flow;
 mod layout;
+mod leftovers;
+mod moves;
 mod naming;
+mod permissions;
 mod prompts;
 mod report;
 mod scan;
@@ -24,6 +27,8 @@ mod scripts;
 mod servers;
 mod settle;
 mod skills;
+mod translate;
+mod twins;
 
 pub use report::{ImportProgress, Imported, LeftAlone, Obstacle};
 

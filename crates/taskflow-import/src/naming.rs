@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{Definition, DefinitionId, SourceFile, slug};
 
-use crate::candidate::{Candidate, Sort, identity, same_content};
+use crate::candidate::Candidate;
+use crate::layout::Dialect;
+use crate::twins::{Sort, covers, identity};
 
 pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present: &[SourceFile]) {
     let mut ids: HashSet<_> = registry.entries().map(|entry| entry.definition.id()).collect();
@@ -31,7 +33,7 @@ pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present:
         let is_this = |other: &&&Definition| match candidate.has_own_id {
             true => other.id() == candidate.definition.id(),
             // An original that no definition takes over is seen again, also after an edit to its definition.
-            false => candidate.originals.is_empty() || same_content(other, &candidate.definition),
+            false => candidate.originals.is_empty() || covers(other, candidate),
         };
         let key = identity(&candidate.definition);
         let own = registry
@@ -51,8 +53,8 @@ pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present:
             candidate.stem.clone()
         };
         let word = match key.map(|(sort, _)| sort) {
-            _ if !candidate.home.is_common_dialect => Some(candidate.home.harness.as_str()),
-            Some(Sort::Hook) | None => None,
+            _ if candidate.home.dialect != Dialect::Common => Some(candidate.home.harness.as_str()),
+            Some(Sort::Hook | Sort::Permissions) | None => None,
             Some(Sort::Command) => Some("command"),
             Some(Sort::Rule) => Some("rule"),
             Some(Sort::Skill) => Some("skill"),

@@ -1,15 +1,16 @@
-//! Commands, rules and subagents: one Markdown file each.
+//! Commands, rules and subagents: one file each, or one member of a config.
 
 use std::collections::HashSet;
 
 use taskflow_schema::{
     DefinitionKind, Diagnostic, LenientMarkdown, LenientReading, Object, ProjectPath, SKILL_FILE,
-    Value,
+    Value, limits,
 };
 
 use crate::Obstacle;
-use crate::layout::{Layout, PromptFolder, PromptKind, RuleKeys, SubagentKeys};
+use crate::layout::{Dialect, Layout, PromptFolder, PromptKind, RuleKeys, SubagentKeys};
 use crate::scan::{Original, Scan};
+use crate::translate::PEOPLE_ONLY;
 
 /// How much of its first line Claude Code shows for a command without a description.
 const SHOWN_CHARS: usize = 100;
@@ -37,8 +38,18 @@ impl Scan<'_> {
                 } else if relative.as_str().contains(':') {
                     self.leave(&path, Obstacle::Invalid, "a `:` in a file's name is not portable");
                 } else if let Some(name) = name {
-                    if let Some(source) = self.read_text(listed) {
+                    let Some(source) = self.read_text(listed) else { continue };
+                    if extension != ".toml" {
                         self.prompt(home, kind, path, name, LenientMarkdown::read(&source));
+                        continue;
+                    }
+                    match taskflow_install::read_toml(&source) {
+                        Ok((keys, has_comment)) => {
+                            let (body, reading) = (String::new(), LenientReading::Same);
+                            let file = LenientMarkdown { keys, body, reading, has_comment };
+                            self.prompt(home, kind, path, name, file);
+                        }
+                        Err(problem) => self.leave_malformed(&path, &problem),
                     }
                 } else {
                     let reason =
@@ -47,6 +58,31 @@ impl Scan<'_> {
                 }
             }
         }
+    }
+
+    pub(crate) fn single_rule(&mut self, home: &'static Layout) {
+        let Some(path) = home.single_rule.map(ProjectPath::literal) else { return };
+        if self
+            .reader
+            .resolve(&path)
+            .is_ok_and(|real| self.is_managed(real.path()) || real.is_folder())
+        {
+            return;
+        }
+        let body = match self.reader.read_text(&path, limits::DEFINITION_BYTES) {
+            Ok(None) => return,
+            Ok(Some((_, source))) => source.text_with_lf().trim_end_matches('\n').to_owned(),
+            Err(problem) => return self.leave_malformed(&path, &problem),
+        };
+        let name = path.as_str().trim_start_matches('.').to_owned();
+        let file = LenientMarkdown {
+            keys: Object::new(),
+            body,
+            reading: LenientReading::Same,
+            has_comment: false,
+        };
+        let always = PromptKind::Rule(RuleKeys { globs: "globs", is_opt_in: false });
+        self.prompt(home, always, path, &name, file);
     }
 
     fn prompt(
@@ -68,6 +104,12 @@ impl Scan<'_> {
             _ if reading == LenientReading::Hopeless => {
                 let reason = "its frontmatter is not made of `key: value` lines";
                 return self.leave(&path, Obstacle::Unreadable, reason);
+            }
+            PromptKind::OwnCommand(_) | PromptKind::OwnRule(_) | PromptKind::OwnSubagent(_) => {
+                let warning = has_comment.then(|| dropped_comment(&path));
+                let new =
+                    self.translated_prompt(home, form, (path, None), name, (file.keys, file.body));
+                return new.into_iter().for_each(|new| new.warnings.extend(warning.clone()));
             }
             PromptKind::Subagent(dialect) => {
                 (DefinitionKind::Module, "modules/subagents", subagent(dialect, name, file))
@@ -111,20 +153,14 @@ impl Scan<'_> {
             let help = "They are part of the description now. Shorten it if that is too much.";
             candidate.warnings.push(Diagnostic::warning("spilled-description", message).help(help));
         }
-        if has_comment {
-            let message =
-                format!("the frontmatter of `{path}` has a comment, which its definition lacks");
-            let help = "In YAML, ` #` also ends a value that has no quotes. Copy what you need \
-                        into the definition before you install.";
-            candidate.warnings.push(Diagnostic::warning("dropped-comment", message).help(help));
-        }
-        if reading == LenientReading::Repaired && home.is_common_dialect {
+        candidate.warnings.extend(has_comment.then(|| dropped_comment(&path)));
+        if reading == LenientReading::Repaired && home.dialect == Dialect::Common {
             // Installing the repair would switch on a subagent, or permissions, that are now off.
             (candidate.is_item, candidate.originals) = (false, Vec::new());
             let reason = "Claude Code cannot read its frontmatter; its definition is a repair, \
                           which `taskflow install --force ID` puts to use";
             self.leave(&path, Obstacle::NotAdopted, reason);
-        } else if form == (PromptKind::Command { becomes_skill: true }) {
+        } else if matches!(form, PromptKind::Command { becomes_skill: true }) {
             candidate.originals.clear();
             let reason = "its definition installs as a skill, which Cursor now prefers; \
                           once you delete this file, that definition is the only source";
@@ -143,6 +179,13 @@ impl Scan<'_> {
     }
 }
 
+fn dropped_comment(path: &ProjectPath) -> Diagnostic {
+    let message = format!("`{path}` has a comment among its keys, which its definition lacks");
+    let help = "In YAML, ` #` also ends a value that has no quotes. Copy what you need into the \
+                definition before you install.";
+    Diagnostic::warning("dropped-comment", message).help(help)
+}
+
 /// Whether a rule has another harness's keys for when it applies, and none of its own harness's.
 fn has_ignored_scope(dialect: RuleKeys, keys: &Object) -> bool {
     let has = |key| keys.get(key).is_some_and(|value| *value != Value::Null);
@@ -158,23 +201,34 @@ fn command(
 ) -> Converted {
     if becomes_skill {
         // Only a person can start such a command, but a model may load any skill that lacks this key.
-        keys.insert("disable-model-invocation".to_owned(), true.into());
+        keys.insert(PEOPLE_ONLY.to_owned(), true.into());
     }
+    let description = take_text(&mut keys, "description");
+    Ok((command_keys(name, description, body, keys), name.replace('/', "-")))
+}
+
+/// The definition of a command, whose `extra` are Claude Code's further keys.
+pub(crate) fn command_keys(
+    name: &str,
+    description: Option<String>,
+    body: String,
+    extra: Object,
+) -> Value {
     let first_line =
         body.lines().map(|line| line.trim_start_matches('#').trim()).find(|line| !line.is_empty());
     let shown = first_line.map(|line| match line.chars().nth(SHOWN_CHARS) {
         Some(_) => line.chars().take(SHOWN_CHARS - 3).chain("...".chars()).collect(),
         None => line.to_owned(),
     });
-    let description = take_text(&mut keys, "description").or(shown);
-    let command = Value::object([("name", name.replace('/', ":").into()), ("extra", keys.into())]);
+    let description = description.or(shown);
+    let command = Value::object([("name", name.replace('/', ":").into()), ("extra", extra.into())]);
     let agent = [
         ("description", description.into()),
         ("baseline", false.into()),
         ("command", command),
         ("body", body.into()),
     ];
-    Ok((Value::object(agent), name.replace('/', "-")))
+    Value::object(agent)
 }
 
 fn rule(
@@ -182,12 +236,7 @@ fn rule(
     name: &str,
     LenientMarkdown { mut keys, body, .. }: LenientMarkdown,
 ) -> Converted {
-    let globs = match keys.shift_remove(dialect.globs).unwrap_or_default() {
-        Value::String(text) => split_globs(&text),
-        Value::Null => Vec::new(),
-        Value::Array(items) => items,
-        _ => return Err("its globs are neither text nor a list"),
-    };
+    let globs = globs_of(keys.shift_remove(dialect.globs).unwrap_or_default())?;
     let description = keys.get("description").and_then(Value::as_str).map(str::to_owned);
     if dialect.is_opt_in {
         keys.shift_remove("description");
@@ -249,7 +298,7 @@ fn as_flag(value: Value) -> Value {
 }
 
 /// Takes `key` out if it holds text, or nothing. Any other value stays, and is passed through.
-fn take_text(keys: &mut Object, key: &str) -> Option<String> {
+pub(crate) fn take_text(keys: &mut Object, key: &str) -> Option<String> {
     let text = match keys.get(key)? {
         Value::String(text) => Some(text.clone()).filter(|text| !text.trim().is_empty()),
         Value::Null => None,
@@ -257,6 +306,16 @@ fn take_text(keys: &mut Object, key: &str) -> Option<String> {
     };
     keys.shift_remove(key);
     text
+}
+
+/// The globs in `value`, which is a list or one text with commas.
+pub(crate) fn globs_of(value: Value) -> Result<Vec<Value>, &'static str> {
+    match value {
+        Value::String(text) => Ok(split_globs(&text)),
+        Value::Null => Ok(Vec::new()),
+        Value::Array(items) => Ok(items),
+        _ => Err("its globs are neither text nor a list"),
+    }
 }
 
 /// A comma inside braces, as in `*.{ts,tsx}`, separates nothing.

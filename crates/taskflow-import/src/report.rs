@@ -52,6 +52,8 @@ pub enum Obstacle {
     NotAdopted,
     /// It is a reference to something that taskflow does not ship, and was dropped.
     Unshipped,
+    /// Git would ignore a file of its definition, so no clone would have it.
+    GitIgnored,
 }
 
 /// How far an import has come. The steps repeat if another writer changes the project meanwhile.

@@ -9,16 +9,18 @@ use taskflow_schema::{
 };
 
 use crate::candidate::Candidate;
-use crate::layout::Layout;
+use crate::layout::{Dialect, Layout};
 use crate::{ImportProgress, LeftAlone, Obstacle};
 
 pub(crate) struct Scan<'a> {
     root: &'a Root,
     pub(crate) reader: Reader<'a>,
     /// The real paths of the files that taskflow owns, or has entries in.
-    managed: HashSet<ProjectPath>,
+    pub(crate) managed: HashSet<ProjectPath>,
     pub(crate) candidates: Vec<Candidate>,
-    left: Vec<LeftAlone>,
+    pub(crate) left: Vec<LeftAlone>,
+    /// The shared files that were read, so that each is parsed and complained of once.
+    pub(crate) shared_files: HashMap<ProjectPath, Object>,
     progress: &'a mut dyn FnMut(ImportProgress),
     files_read: usize,
 }
@@ -49,6 +51,7 @@ impl<'a> Scan<'a> {
             managed,
             candidates: Vec::new(),
             left: Vec::new(),
+            shared_files: HashMap::new(),
             progress,
             files_read: 0,
         })
@@ -57,46 +60,15 @@ impl<'a> Scan<'a> {
     pub(crate) fn harness(&mut self, home: &'static Layout) {
         let folder = ProjectPath::literal(home.folder);
         self.prompts(home, &folder);
+        self.inline_prompts(home);
+        self.single_rule(home);
         self.skills(home, &folder);
         self.hooks(home);
         self.servers(home);
+        self.permissions(home);
+        self.own_rules(home);
+        self.unread_settings(home);
         self.leftovers(home, &folder);
-    }
-
-    /// Lists all else in a harness's folder, so that nothing is passed over in silence.
-    fn leftovers(&mut self, home: &Layout, base: &ProjectPath) {
-        let taken = self.candidates.iter().flat_map(|candidate| &candidate.originals);
-        let seen: Vec<_> = taken
-            .chain(self.left.iter().map(|left| &left.path))
-            .chain(&self.managed)
-            .filter(|path| path.below(base).is_some())
-            .cloned()
-            .collect();
-        let with_seen: HashSet<_> =
-            seen.iter().flat_map(|path| path.folders().chain([path.as_str()])).collect();
-        let files: HashSet<_> = seen.iter().collect();
-        for path in self.reader.list(base).unwrap_or_default().into_iter().flatten() {
-            let name = path.file_name();
-            if name == "hooks"
-                || (with_seen.contains(path.as_str())
-                    && !home.reads(name)
-                    && !files.contains(&path))
-            {
-                for (_, file) in self
-                    .walk(base, name)
-                    .into_iter()
-                    .filter(|(_, file)| !files.contains(&file.path))
-                {
-                    self.leave(
-                        &file.path,
-                        Obstacle::Unrelated,
-                        "no imported hook's command plainly names it",
-                    );
-                }
-            } else if !home.reads(name) && !files.contains(&path) {
-                self.leave(&path, Obstacle::Unrelated, "taskflow has no kind of definition for it");
-            }
-        }
     }
 
     pub(crate) fn finish(mut self) -> (Vec<Candidate>, Vec<LeftAlone>) {
@@ -175,6 +147,9 @@ impl<'a> Scan<'a> {
         for (candidate, real) in std::mem::take(&mut self.candidates).into_iter().zip(&real_paths) {
             match real.as_ref().map(|real| &leaders[real]).filter(|path| **path != candidate.from.0)
             {
+                // The link's definition installs this very file.
+                Some(_)
+                    if candidate.home.is_shared() && real.as_ref() == Some(&candidate.from.0) => {}
                 Some(leader) => self.left.push(candidate.left_alone(
                     Obstacle::Duplicate,
                     format!("a link makes it the same file as `{leader}`"),
@@ -218,15 +193,20 @@ impl<'a> Scan<'a> {
         );
     }
 
-    /// What a shared JSON file holds, less taskflow's own entries.
+    /// What a shared JSON or TOML file holds, less taskflow's own entries.
     pub(crate) fn shared_file(&mut self, path: &ProjectPath) -> Object {
-        match taskflow_install::unmanaged_json(self.root, path) {
+        if let Some(file) = self.shared_files.get(path) {
+            return file.clone();
+        }
+        let file = match taskflow_install::unmanaged_json(self.root, path) {
             Ok(value) => self.object(path, None, value),
             Err(problems) => {
                 problems.iter().for_each(|problem| self.leave_malformed(path, problem));
                 Object::new()
             }
-        }
+        };
+        self.shared_files.insert(path.clone(), file.clone());
+        file
     }
 
     /// The members of `value`, which should be an object or absent.
@@ -237,7 +217,7 @@ impl<'a> Scan<'a> {
         value: Value,
     ) -> Object {
         if !matches!(value, Value::Object(_) | Value::Null) {
-            self.leave_entry(path, entry, Obstacle::Unreadable, "it is not a JSON object");
+            self.leave_entry(path, entry, Obstacle::Unreadable, "it is not an object with keys");
         }
         value.into_object()
     }
@@ -263,12 +243,16 @@ impl<'a> Scan<'a> {
             return None;
         };
         let originals = vec![path.clone()];
+        let whole_file = (entry.is_none() && !has_own_id).then(|| originals.clone());
         let mut candidate = Candidate {
             definition,
             home,
             from: (path, entry),
             originals,
-            hook: None,
+            homes: home.readers(),
+            is_confined: false,
+            movable: whole_file.into_iter().collect(),
+            hooks: Vec::new(),
             folder,
             stem,
             is_item: true,
@@ -277,7 +261,7 @@ impl<'a> Scan<'a> {
             warnings: Vec::new(),
         };
         // What was written for one harness, in its own words, must not turn up in the others.
-        if !home.is_common_dialect {
+        if home.dialect == Dialect::Own {
             candidate.narrow();
         }
         self.candidates.push(candidate);

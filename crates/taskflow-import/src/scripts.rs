@@ -5,12 +5,14 @@ use taskflow_schema::{Name, ProjectPath, Script, Value, limits, secrets};
 use crate::Obstacle;
 use crate::scan::Scan;
 
-const PROJECT_PREFIXES: [&str; 5] = [
+const PROJECT_PREFIXES: [&str; 7] = [
     "$CLAUDE_PROJECT_DIR/",
     "${CLAUDE_PROJECT_DIR}/",
     "$CURSOR_PROJECT_DIR/",
     "${CURSOR_PROJECT_DIR}/",
-    "./",
+    "$GEMINI_PROJECT_DIR/",
+    "${GEMINI_PROJECT_DIR}/",
+    "$(git rev-parse --show-toplevel)/",
 ];
 
 /// Words that may stand before a script, as in `uv run hook.py`.
@@ -68,8 +70,12 @@ impl Scan<'_> {
 }
 
 /// The file that a handler runs first, if that is a path inside the project. With `args`, no shell
-/// splits `command`.
-pub(crate) fn named_script(command: &str, args: Option<&[Value]>) -> Option<ProjectPath> {
+/// splits `command`. It starts in `folder`, or else at the top.
+pub(crate) fn named_script(
+    command: &str,
+    args: Option<&[Value]>,
+    folder: Option<&str>,
+) -> Option<ProjectPath> {
     let words = match args {
         Some(args) => [command]
             .into_iter()
@@ -85,7 +91,18 @@ pub(crate) fn named_script(command: &str, args: Option<&[Value]>) -> Option<Proj
     let word = words.iter().find(|word| !is_runner(word))?.trim_end_matches(';');
     match PROJECT_PREFIXES.iter().find_map(|prefix| word.strip_prefix(prefix)) {
         Some(relative) => relative.parse().ok(),
-        None if word.contains('/') && !word.contains(['$', '~', ' ', '*']) => word.parse().ok(),
+        None if word.starts_with("./")
+            || (word.contains('/') && !word.contains(['$', '~', ' ', '*'])) =>
+        {
+            let from_top = format!("{}/{word}", folder.unwrap_or("."));
+            let names: Vec<_> =
+                from_top.split('/').filter(|name| !matches!(*name, "." | "")).collect();
+            names
+                .join("/")
+                .parse()
+                .ok()
+                .filter(|_| !word.starts_with('/') && !from_top.starts_with('/'))
+        }
         None => None,
     }
 }

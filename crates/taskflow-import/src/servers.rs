@@ -3,15 +3,23 @@
 use taskflow_schema::{DefinitionKind, Object, ProjectPath, Value, slug};
 
 use crate::Obstacle;
-use crate::layout::Layout;
+use crate::layout::{Layout, ServerFile};
 use crate::scan::{Original, Scan};
 
 impl Scan<'_> {
     pub(crate) fn servers(&mut self, home: &'static Layout) {
-        let (path, list) = (ProjectPath::literal(home.servers.path), home.servers.key);
+        home.servers.iter().for_each(|file| self.server_file(home, file));
+    }
+
+    fn server_file(&mut self, home: &'static Layout, layout: &ServerFile) {
+        let (path, list) = (ProjectPath::literal(layout.path), layout.key);
         let mut file = self.shared_file(&path);
         let servers = file.shift_remove(list).unwrap_or_default();
-        for (key, _) in file.iter().filter(|(_, value)| value.as_object().is_some()) {
+        // In a file that has nothing but servers, another object is a server in the wrong place.
+        let is_all_servers = layout.path.ends_with("mcp.json");
+        for (key, _) in
+            file.iter().filter(|(_, value)| is_all_servers && value.as_object().is_some())
+        {
             self.leave_entry(
                 &path,
                 Some(key),
@@ -21,7 +29,7 @@ impl Scan<'_> {
         }
         for (name, config) in self.object(&path, Some(list), servers) {
             let entry = format!("{list}.{name}");
-            if config.holds_secret() {
+            if layout.translate.is_none() && config.holds_secret() {
                 self.leave_entry(
                     &path,
                     Some(&entry),
@@ -35,20 +43,23 @@ impl Scan<'_> {
             let keys = Value::object([
                 ("kind", "mcp-server".into()),
                 ("title", name.as_str().into()),
-                ("name", name.into()),
-                ("config", config),
+                ("name", name.as_str().into()),
+                ("config", config.clone()),
             ]);
-            self.propose(
-                DefinitionKind::Module,
-                Original {
-                    home,
-                    path: path.clone(),
-                    entry: Some(entry),
-                    folder: "modules/mcp",
-                    stem,
-                    keys,
-                },
-            );
+            let original = Original {
+                home,
+                path: path.clone(),
+                entry: Some(entry),
+                folder: "modules/mcp",
+                stem,
+                keys,
+            };
+            let Some(translate) = layout.translate else {
+                self.propose(DefinitionKind::Module, original);
+                continue;
+            };
+            let translated = translate(config.into_object());
+            self.propose_translated(DefinitionKind::Module, original, translated);
         }
     }
 }

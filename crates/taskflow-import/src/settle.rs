@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use taskflow_fs::Root;
 use taskflow_install::{InstallError, Plan, Policy, Wanted};
-use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, Item, SourceFile};
+use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, Item, ProjectPath, SourceFile};
 
 use crate::candidate::{self, Candidate};
 use crate::{LeftAlone, Obstacle};
@@ -14,6 +14,9 @@ use crate::{LeftAlone, Obstacle};
 pub trait Trial {
     /// What stops an import.
     type Error: From<InstallError>;
+
+    /// The paths of those `files` that git would ignore, and the project would so leave out.
+    fn ignored(&self, files: &[SourceFile]) -> HashSet<ProjectPath>;
 
     /// What the project would want if it also had `files` and installed `items`, or why it would
     /// be invalid.
@@ -27,15 +30,40 @@ pub trait Trial {
 /// The reason against each candidate at fault, by its index.
 type Faults = BTreeMap<usize, String>;
 
-/// What the project will want, and the files to add to it. A candidate at fault is first kept to its
-/// own harness, then dropped.
+/// Drops each candidate that has a file which git would ignore, and gives a warning for it. The
+/// config would otherwise name a definition that no clone has.
+pub(crate) fn leave_ignored(
+    present: &[SourceFile],
+    trial: &impl Trial,
+    candidates: &mut Vec<Candidate>,
+    left: &mut Vec<LeftAlone>,
+) -> Vec<Diagnostic> {
+    let ignored = trial.ignored(&candidate::new_files(candidates, present));
+    let mut warnings = Vec::new();
+    candidates.retain(|candidate| {
+        let files = (!ignored.is_empty() && !candidate.exists).then(|| candidate.files());
+        let mut paths = files.into_iter().flatten().map(|file| file.path);
+        let Some(path) = paths.find(|path| ignored.contains(path)) else { return true };
+        let reason = format!("git would ignore `{path}`");
+        let message = format!("{} is not imported, since {reason}", candidate.subject());
+        let help = "Change the rule that `git check-ignore --verbose` shows for that path, or add \
+                    `!/.taskflow/**` to `.gitignore`. Then import again.";
+        warnings.push(Diagnostic::warning("git-ignored", message).help(help));
+        left.push(candidate.left_alone(Obstacle::GitIgnored, reason));
+        false
+    });
+    warnings
+}
+
+/// What the project will want, its plan, and the files to add to it. A candidate at fault is first
+/// kept to its own harness, then dropped.
 pub(crate) fn settle<T: Trial>(
     root: &Root,
     present: &[SourceFile],
     trial: &T,
     candidates: &mut Vec<Candidate>,
     left: &mut Vec<LeftAlone>,
-) -> Result<(Wanted, Vec<SourceFile>), T::Error> {
+) -> Result<(Wanted, Plan, Vec<SourceFile>), T::Error> {
     let attempt = Attempt { root, present, trial };
     loop {
         let files = candidate::new_files(candidates, present);
@@ -44,13 +72,13 @@ pub(crate) fn settle<T: Trial>(
             faults = match attempt.plan(&files, candidates)? {
                 Err(problems) => attempt.blame(problems, candidates)?,
                 Ok((wanted, plan)) => match review_conflicts(&plan, candidates) {
-                    faults if faults.is_empty() => return Ok((wanted, files)),
+                    faults if faults.is_empty() => return Ok((wanted, plan, files)),
                     faults => faults,
                 },
             };
         }
         // Narrowing one of two that collide may be all that the other needs.
-        let narrowed = faults.keys().filter(|index| candidates[**index].narrow()).count();
+        let narrowed = faults.iter().filter(|(at, why)| candidates[**at].confine(why)).count();
         if narrowed == 0 {
             for (index, candidate) in std::mem::take(candidates).into_iter().enumerate() {
                 match faults.get(&index) {

@@ -1,26 +1,48 @@
 //! Skills: one folder each, copied whole.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
-use taskflow_fs::{File, Listed};
+use taskflow_fs::{File, Listed, is_litter};
 use taskflow_schema::{
     Definition, DefinitionKind, Module, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR,
     SkillFile, Value, limits,
 };
 
 use crate::Obstacle;
-use crate::layout::Layout;
+use crate::layout::{Dialect, Layout};
 use crate::scan::{Original, Scan};
-
-/// What tools leave in a skill's folder and git leaves out, so that a clone would lack it.
-const LOCAL_NAMES: [&str; 7] =
-    [".env", ".env.local", ".DS_Store", "Thumbs.db", "__pycache__", "node_modules", ".venv"];
+use crate::translate::PEOPLE_ONLY;
 
 impl Scan<'_> {
     pub(crate) fn skills(&mut self, home: &'static Layout, base: &ProjectPath) {
+        for name in home.skills {
+            if let Ok(top) = base.join(name) {
+                let files = self.walk(base, name);
+                self.skills_in(home, &top, files);
+            }
+        }
+    }
+
+    /// A skill is the outermost folder with a `SKILL.md`, however deep it lies below `top`.
+    fn skills_in(
+        &mut self,
+        home: &'static Layout,
+        top: &ProjectPath,
+        files: Vec<(ProjectPath, Listed)>,
+    ) {
+        let mains = files.iter().map(|(_, listed)| &listed.path).chain(&self.managed);
+        let mains = mains.filter(|path| path.file_name() == SKILL_FILE);
+        let skills: HashSet<_> = mains
+            .filter_map(|path| path.parent()?.below(top))
+            .filter(|folder| !folder.as_str().split('/').any(is_litter))
+            .map(|folder| folder.to_string())
+            .collect();
         let mut folders: IndexMap<String, Vec<_>> = IndexMap::new();
-        for (relative, listed) in self.walk(base, home.skills) {
-            match relative.as_str().split_once('/') {
-                Some((name, _)) => folders
+        for (relative, listed) in files {
+            let skill = relative.folders().filter(|folder| skills.contains(*folder)).last();
+            match skill.or(relative.folders().last()) {
+                Some(name) => folders
                     .entry(name.to_owned())
                     .or_default()
                     .extend(relative.below(name).map(|inner| (inner, listed))),
@@ -35,7 +57,7 @@ impl Scan<'_> {
             }
         }
         for (name, files) in folders {
-            if let Ok(folder) = base.join(format!("{}/{name}", home.skills)) {
+            if let Ok(folder) = top.join(name) {
                 self.skill(home, &folder, files);
             }
         }
@@ -51,7 +73,7 @@ impl Scan<'_> {
             let names = inner.folders().chain([inner.as_str()]);
             let local = names
                 .filter_map(|name| folder.join(name).ok())
-                .filter(|path| LOCAL_NAMES.contains(&path.file_name()))
+                .filter(|path| is_litter(path.file_name()))
                 .min();
             local
                 .inspect(|path| {
@@ -109,11 +131,15 @@ impl Scan<'_> {
             }
         }
 
+        let is_for_people =
+            home.dialect == Dialect::Translated && files.iter().any(hides_from_codex);
+        let content =
+            if is_for_people { for_people_only(source.text()) } else { source.text().to_owned() };
         let name = folder.file_name();
         let keys = Value::object([
             ("kind", "skill".into()),
             ("name", name.into()),
-            ("content", source.text().into()),
+            ("content", content.into()),
         ]);
         let original = Original {
             home,
@@ -128,8 +154,30 @@ impl Scan<'_> {
             && let ModuleKind::Skill(skill) = &mut module.kind
         {
             skill.files = files;
+            for group in &mut candidate.movable {
+                group.extend(originals.iter().cloned());
+            }
             candidate.originals.extend(originals);
         }
+    }
+}
+
+/// Whether `file` is how Codex is told that only a person may start the skill.
+fn hides_from_codex(file: &SkillFile) -> bool {
+    file.path == "agents/openai.yaml"
+        && String::from_utf8_lossy(&file.bytes).lines().any(|line| {
+            let words: String = line.split('#').take(1).flat_map(str::split_whitespace).collect();
+            words.contains("allow_implicit_invocation:false")
+        })
+}
+
+/// A `SKILL.md` that says so in Claude Code's way too.
+fn for_people_only(text: &str) -> String {
+    match text.split_inclusive('\n').next().and_then(|first| first.strip_prefix("---")) {
+        Some(line_end) if !text.contains(PEOPLE_ONLY) => {
+            text.replacen('\n', &format!("\n{PEOPLE_ONLY}: true{line_end}"), 1)
+        }
+        _ => text.to_owned(),
     }
 }
 

@@ -51,9 +51,10 @@ pub use wanted::Wanted;
 pub use {
     digest::Digest,
     disk_facts::DiskFacts,
+    harness::spelling,
     manifest::MANIFEST_PATH,
     owned::{managed_paths, unmanaged_json},
     plan::{OriginalHook, Originals, unified_diff},
-    shared::JsonEditor,
+    shared::{JsonEditor, read_toml},
     wanted::WantedPart,
 };

@@ -6,9 +6,10 @@ use taskflow_fs::Root;
 use taskflow_schema::{Diagnostics, ProjectPath, Source, Value};
 
 use crate::manifest::{MANIFEST_PATH, Stored};
-use crate::shared::{Document, Edit, Format};
+use crate::shared::{Document, Edit, Format, read_toml};
 
-/// What the shared JSON file at `path` holds, less taskflow's entries. An absent file gives `null`.
+/// What the shared JSON or TOML file at `path` holds, less taskflow's entries. An absent file gives
+/// `null`.
 pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnostics> {
     let reader = root.reader();
     let Some(file) = reader.read(path).map_err(|error| error.diagnostic())? else {
@@ -21,9 +22,14 @@ pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnost
         .filter(|record| record.path == *path);
     let removals: Vec<_> =
         records.filter_map(|record| Some((*record.entry?, Edit::Remove))).collect();
-    let text = Document::parse(path, file.bytes(), Format::Json)?
-        .edited(&removals, &mut BTreeSet::new())?;
+    let is_toml = path.as_str().ends_with(".toml");
+    let text =
+        Document::parse(path, file.bytes(), if is_toml { Format::Toml } else { Format::Json })?
+            .edited(&removals, &mut BTreeSet::new())?;
     let source = Source::decode(path.as_str(), text.as_bytes())?;
+    if is_toml {
+        return Ok(read_toml(&source)?.0.into());
+    }
     Ok(if source.text().trim().is_empty() { Value::Null } else { source.json()? })
 }
 

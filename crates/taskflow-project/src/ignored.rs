@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use taskflow_fs::{Listed, Root};
+use taskflow_fs::{Listed, Root, is_litter};
 use taskflow_git::Worktree;
 use taskflow_schema::{Diagnostic, PackPin, ProjectPath, Source};
 
@@ -13,10 +13,6 @@ const CONFIG: &str = ".taskflow/config.json";
 const SOURCES: [&str; 5] =
     [CONFIG, ".taskflow/modules", ".taskflow/agents", ".taskflow/flows", ".taskflow/packs"];
 
-/// What systems and tools leave in a folder unasked. Nobody needs to be told that it is left out.
-const LITTER: [&str; 7] =
-    [".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", "node_modules", ".venv", ".env"];
-
 #[derive(Default)]
 pub(crate) struct Ignored(HashSet<ProjectPath>);
 
@@ -25,6 +21,16 @@ impl Ignored {
     pub(crate) fn in_project(root: &Root) -> Self {
         let ignored = Worktree::around(root.path()).and_then(|tree| tree.ignored(&SOURCES).ok());
         Self(ignored.filter(|ignored| !ignored.contains(CONFIG)).unwrap_or_default())
+    }
+
+    /// Those of `paths`, which need not exist, that would be left out if they did.
+    pub(crate) fn among<'a>(
+        root: &Root,
+        paths: impl Iterator<Item = &'a ProjectPath>,
+    ) -> HashSet<ProjectPath> {
+        let paths: Vec<_> = paths.map(ProjectPath::as_str).chain([CONFIG]).collect();
+        let ignored = Worktree::around(root.path()).and_then(|tree| tree.would_ignore(&paths).ok());
+        ignored.filter(|ignored| !ignored.contains(CONFIG)).unwrap_or_default()
     }
 
     /// Takes the ignored files out of the project's own, and warns of those that someone may miss.
@@ -45,7 +51,8 @@ impl Ignored {
             }
             let is_ignored = self.0.contains(path);
             let is_source = match skill {
-                Some(_) => !is_litter(path),
+                // Nobody needs to be told that litter is left out.
+                Some(_) => !path.as_str().split('/').any(is_litter),
                 None => {
                     let ending = path.as_path().extension().unwrap_or_default().to_lowercase();
                     roles.byte_limit(path, FOLDER).is_some() && ["md", "json"].contains(&&*ending)
@@ -79,11 +86,6 @@ impl Ignored {
         let warning = warning(&ignored, "so `taskflow check` will fail in every clone");
         copy.tree.problems.extend(warning.map(|warning| warning.help(help)));
     }
-}
-
-fn is_litter(path: &ProjectPath) -> bool {
-    path.as_str().split('/').any(|name| LITTER.contains(&name))
-        || [".pyc", ".swp", "~"].iter().any(|ending| path.as_str().ends_with(ending))
 }
 
 fn warning(files: &[ProjectPath], consequence: &str) -> Option<Diagnostic> {

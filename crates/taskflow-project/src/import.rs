@@ -1,14 +1,17 @@
 //! Adds what `taskflow-import` makes of a project's files, and takes the originals into the
 //! manifest. It changes nothing outside `.taskflow/`.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 use taskflow_fs::{File, Root};
 use taskflow_import::{Findings, Trial};
 pub use taskflow_import::{ImportProgress, Imported, LeftAlone, Obstacle};
 use taskflow_install::{Action, Plan, Wanted};
-use taskflow_schema::{Diagnostics, HarnessSet, Item, SourceFile, Value};
+use taskflow_schema::{Diagnostics, HarnessSet, Item, ProjectPath, SourceFile, Value};
 
 use crate::config_file::ConfigFile;
+use crate::ignored::Ignored;
 use crate::sources::Sources;
 use crate::{Editor, Error, Outcome, Project};
 
@@ -27,7 +30,7 @@ pub struct Import {
 }
 
 impl Editor {
-    /// Imports `.claude/`, `.cursor/`, `.mcp.json` and `insightFlow/`. A second import changes nothing.
+    /// Imports the files of every harness, and `insightFlow/`. A second import changes nothing.
     pub fn import(&self) -> Result<Import, Error> {
         self.import_with_progress(|_| {})
     }
@@ -49,7 +52,9 @@ impl Editor {
             let sources = Sources::read(root, file.config())?;
             let existing = Project::assemble(root, &file, sources.clone())?;
             let present = &sources.own.files;
-            let findings = Findings::read(root, existing.registry(), present, &mut progress)?;
+            let enabled = if file.is_new() { HarnessSet::NONE } else { file.config().harnesses };
+            let findings =
+                Findings::read(root, existing.registry(), present, enabled, &mut progress)?;
 
             // A harness that the originals were written for must be enabled, or they would be released.
             let harnesses = if file.is_new() && findings.harnesses != HarnessSet::NONE {
@@ -102,6 +107,10 @@ struct ProjectTrial<'a> {
 
 impl Trial for ProjectTrial<'_> {
     type Error = Error;
+
+    fn ignored(&self, files: &[SourceFile]) -> HashSet<ProjectPath> {
+        Ignored::among(self.root, files.iter().map(|file| &file.path))
+    }
 
     fn wanted_with(
         &self,

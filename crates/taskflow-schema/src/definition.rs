@@ -53,6 +53,16 @@ impl Definition {
         }
     }
 
+    /// Its `for`, if its kind has one.
+    #[doc(hidden)]
+    pub fn harness_keys_mut(&mut self) -> Option<&mut crate::HarnessKeys> {
+        match self {
+            Self::Module(module) => module.kind.harness_keys_mut(),
+            Self::Agent(agent) => Some(&mut agent.command.harness_keys),
+            Self::Flow(_) => None,
+        }
+    }
+
     /// Its title.
     pub fn title(&self) -> &str {
         match self {

@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_millis(100);
 /// So many files take long enough to check and write, however fast they were read.
 const MANY_FILES: usize = 1000;
 
-/// Turn an existing .claude/, .cursor/, .mcp.json or insightFlow/ into definitions
+/// Turn a project's existing commands, rules, skills, hooks and the like into definitions
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// Say what would be imported, and write nothing

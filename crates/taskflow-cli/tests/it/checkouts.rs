@@ -44,6 +44,21 @@ fn an_ignored_source_is_left_out_with_a_warning_until_it_is_tracked() {
 }
 
 #[test]
+fn an_import_writes_no_definition_that_a_clone_would_lack() {
+    let sandbox = Sandbox::repository();
+    sandbox.write(".gitignore", "mine.md\n");
+    sandbox.write(".claude/commands/mine.md", "Mine.\n");
+    sandbox.write(".claude/commands/ours.md", "Ours.\n");
+    let run = sandbox.run("import");
+    let line = "leave    .claude/commands/mine.md: git would ignore `.taskflow/agents/mine.md`";
+    assert!(run.stdout.contains(line) && run.stderr.contains("warning[git-ignored]"), "{run}");
+    assert!(!sandbox.path(".taskflow/agents/mine.md").exists());
+    sandbox.ok("install");
+    sandbox.commit();
+    sandbox.clone_repository().ok("check --strict");
+}
+
+#[test]
 fn a_project_that_is_ignored_whole_installs_everything() {
     let sandbox = author(".taskflow\n");
     assert_eq!(sandbox.run("install module:*").stderr, "");

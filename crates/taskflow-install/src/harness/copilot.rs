@@ -15,7 +15,7 @@ use super::{
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
-const GRANTED_TOOLS: Tools = Tools {
+pub(super) const GRANTED_TOOLS: Tools = Tools {
     built_in: &[
         ("Bash", "execute"),
         ("Read", "read"),

@@ -98,7 +98,7 @@ impl Adapter for Gemini {
                 let loss = format!("`{token}` in its prompt is expanded there");
                 out.loss("modules", &loss, "Spell it another way");
             }
-            body = with_shell_commands(&body);
+            body = with_injections(&body);
             if let Some(syntax) = claude_only_syntax(&body) {
                 let loss = format!("{syntax} in its prompt stays plain text");
                 out.loss("modules", &loss, "Say it in words, or use `$ARGUMENTS`");
@@ -174,7 +174,7 @@ impl Adapter for Gemini {
 
 /// In a subagent's prompt `${word}` is an input, and an unknown one stops the subagent. Markdown's
 /// escape keeps it text.
-fn without_inputs(body: &str) -> String {
+pub(super) fn without_inputs(body: &str) -> String {
     let mut stretches = body.split("${");
     let mut text = stretches.next().unwrap_or_default().to_owned();
     for stretch in stretches {
@@ -183,6 +183,19 @@ fn without_inputs(body: &str) -> String {
         text.extend([if is_input { r"$\{" } else { "${" }, stretch]);
     }
     text
+}
+
+/// `body` with Gemini CLI's spelling of the shell commands and files that are put into it. Only
+/// `@./path` is taken for a file, since `@name` may be a person or a package.
+pub(super) fn with_injections(body: &str) -> String {
+    let body = with_shell_commands(body);
+    let words = body.split_inclusive(char::is_whitespace).map(|word| {
+        let Some(rest) = word.strip_prefix("@./") else { return word.to_owned() };
+        let path = rest.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '/');
+        let is_path = !path.is_empty() && !path.contains(['{', '}', '$']);
+        if is_path { format!("@{{{path}}}{}", &rest[path.len()..]) } else { word.to_owned() }
+    });
+    words.collect()
 }
 
 /// Claude Code's `` !`cmd` `` as `!{cmd}`. One with braces or arguments would change its meaning.

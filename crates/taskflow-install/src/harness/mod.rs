@@ -7,6 +7,7 @@ pub(crate) mod cursor;
 pub(crate) mod dialect;
 pub(crate) mod gemini;
 pub(crate) mod opencode;
+pub mod spelling;
 
 use taskflow_schema::{
     Command, CommandName, Harness, HarnessSet, McpServer, Object, PerHarness, Subagent,

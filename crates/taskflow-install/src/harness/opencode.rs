@@ -61,11 +61,11 @@ impl Adapter for OpenCode {
         // A prompt for OpenCode alone is written in its dialect.
         if !out.reaches_no_other() {
             body = without_stray_commands(&body);
-            if body.split('$').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
-            {
+            if has_numbers(&body) {
                 let loss = "`$1` is the first argument there, and the second in Claude Code";
-                out.loss("modules", loss, "Use `$ARGUMENTS`");
+                out.loss("modules", loss, "Use `$ARGUMENTS[0]` for the first");
             }
+            body = one_based(&body);
         }
         let path = format!(".opencode/commands/{}.md", prompt.name.flat());
         out.file(&path, Markdown { frontmatter, body }.to_string());
@@ -121,9 +121,30 @@ impl Adapter for OpenCode {
     }
 }
 
+/// Whether `body` has a placeholder such as `$1`, which Claude Code and OpenCode count differently.
+pub(super) fn has_numbers(body: &str) -> bool {
+    body.split('$').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// `body` with `$1` for Claude Code's `$ARGUMENTS[0]`, and so on.
+pub(super) fn one_based(body: &str) -> String {
+    let mut stretches = body.split("$ARGUMENTS[");
+    let mut text = stretches.next().unwrap_or_default().to_owned();
+    for stretch in stretches {
+        match stretch
+            .split_once(']')
+            .and_then(|(index, rest)| Some((index.parse::<u32>().ok()?, rest)))
+        {
+            Some((index, rest)) => text += &format!("${}{rest}", u64::from(index) + 1),
+            None => text.extend(["$ARGUMENTS[", stretch]),
+        }
+    }
+    text
+}
+
 /// OpenCode runs what follows any `!` and backtick, even where these end a code span such as `#!`.
 /// Only those that Claude Code would run too, at the start of a word, stay live.
-fn without_stray_commands(body: &str) -> String {
+pub(super) fn without_stray_commands(body: &str) -> String {
     let mut text = String::with_capacity(body.len());
     for stretch in body.split_inclusive("!`") {
         match stretch.strip_suffix("!`") {
@@ -143,10 +164,15 @@ pub(crate) fn config_file(disk: DiskFacts) -> &'static str {
     if disk.has_opencode_jsonc { CONFIG_WITH_COMMENTS } else { "opencode.json" }
 }
 
+/// OpenCode's own tools that are not `granted`.
+pub(super) fn withheld(granted: &IndexSet<String>) -> impl Iterator<Item = &'static str> {
+    let built_in = TOOLS.built_in.iter().flat_map(|(_, names)| names.split('|'));
+    built_in.filter(|tool| !granted.contains(*tool))
+}
+
 /// Denies what is not `granted`. An `allow` would override the user's own `deny` or `ask`.
 fn denials(granted: &IndexSet<String>, out: &mut Output<'_>) -> Object {
-    let built_in = TOOLS.built_in.iter().flat_map(|(_, names)| names.split('|'));
-    let mut denied: Vec<_> = built_in.filter(|tool| !granted.contains(*tool)).collect();
+    let mut denied: Vec<_> = withheld(granted).collect();
     if granted.iter().any(|tool| tool.contains('_')) {
         let loss = "a subagent that may use one MCP tool may use them all";
         out.loss("tools", loss, "Deny the other servers under `permission` in `opencode.json`");

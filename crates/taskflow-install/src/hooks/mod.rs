@@ -11,6 +11,7 @@ mod command;
 mod copilot;
 mod cursor;
 mod gemini;
+pub(crate) mod native;
 mod settings;
 mod translation;
 
@@ -57,7 +58,8 @@ pub(crate) fn install(hook: &Hook, scope: Scope, out: &mut Output<'_>) {
             let remedy = "Have `sh` on the `PATH` there and list this warning under `accept`";
             out.for_harness(harness).loss("windows", loss, remedy);
         }
-        if register.of(harness)(hook, scope, &mut out.for_harness(harness)) {
+        let out = &mut out.for_harness(harness);
+        if native::register(hook, harness, out) || register.of(harness)(hook, scope, out) {
             with_own_entry = with_own_entry | harness.into();
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use taskflow_fs::Reader;
 use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Value, quoted_list};
 
 use super::planner::{Draft, TargetFile};
@@ -21,6 +22,8 @@ pub struct Originals {
     pub files: HashSet<(DefinitionId, ProjectPath)>,
     /// Each hook's definition, with its handler.
     pub hooks: Vec<(DefinitionId, OriginalHook)>,
+    /// Each definition, with each file that it installs in another place.
+    pub moved: Vec<(DefinitionId, ProjectPath)>,
 }
 
 /// A hook as the user wrote it.
@@ -39,26 +42,33 @@ pub struct OriginalHook {
 }
 
 impl Originals {
-    /// Records the hooks whose definitions install another command, as when an adapter wraps it.
-    /// A hook is known by its command, so without a record the original would stay and run too.
-    pub(super) fn record_rewritten_hooks(&self, draft: &mut Draft) {
-        let place = |record: &Record| (record.path.clone(), record.entry.clone());
-        let mut recorded: HashSet<_> = draft.manifest.owns.iter().map(place).collect();
-        for (owner, hook) in &self.hooks {
+    /// Records the originals whose definitions install something else: a hook with another command,
+    /// or a file in another place. Without a record the original would stay, and be in use too.
+    pub(super) fn record_replaced(&self, reader: &Reader<'_>, draft: &mut Draft) {
+        let hooks = self.hooks.iter().map(|(owner, hook)| {
             let shape = if hook.is_grouped { Shape::GroupedHook } else { Shape::FlatHook };
             let at = vec!["hooks".to_owned(), hook.event.clone()];
             let slot = Slot::hook(shape, at, hook.matcher.as_deref(), &hook.handler);
+            (owner, &hook.path, Some(slot), Digest::of_value(&hook.handler))
+        });
+        let moved = self.moved.iter().filter_map(|(owner, path)| {
+            Some((owner, path, None, Digest::of_file(reader.read(path).ok()??.bytes())))
+        });
+
+        let place = |record: &Record| (record.path.clone(), record.entry.clone());
+        let mut recorded: HashSet<_> = draft.manifest.owns.iter().map(place).collect();
+        for (owner, path, slot, sha256) in hooks.chain(moved) {
             let change = Change {
-                entry: Some(slot.to_string()),
+                entry: slot.as_ref().map(ToString::to_string),
                 owner: Some(owner.clone()),
-                ..Change::new(Action::Adopt, hook.path.clone())
+                ..Change::new(Action::Adopt, path.clone())
             };
             let record = Record {
-                path: hook.path.clone(),
-                entry: Some(Box::new(slot)),
+                path: path.clone(),
+                entry: slot.map(Box::new),
                 owner: Some(owner.clone()),
                 origin: Ownership::Imported,
-                sha256: Digest::of_value(&hook.handler),
+                sha256,
                 executable: false,
                 backup: None,
                 peers: 0,

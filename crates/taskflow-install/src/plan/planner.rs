@@ -101,7 +101,7 @@ pub(super) fn plan(
         }
     }
     if let Some(originals) = originals {
-        originals.record_rewritten_hooks(&mut draft);
+        originals.record_replaced(&context.reader, &mut draft);
     }
     draft.problems.extend(kept_warning(&draft.kept_originals));
     draft.changes.sort_by(|a, b| a.path.cmp(&b.path));

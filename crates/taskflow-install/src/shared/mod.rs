@@ -17,6 +17,7 @@ pub(crate) use json::{VERSION_KEY, version_unneeded};
 pub use json_tree::JsonEditor;
 pub(crate) use markdown::{block_value, has_marker};
 pub(crate) use skip_marks::{mark_as_skipped, without_marks};
+pub use toml::read_toml;
 
 use crate::digest::Digest;
 

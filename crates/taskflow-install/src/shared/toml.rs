@@ -23,6 +23,16 @@ struct Parent<'a> {
     dotted: &'a [String],
 }
 
+/// The keys of a whole TOML file, and whether it has a comment.
+pub fn read_toml(source: &Source) -> Result<(Object, bool), Diagnostic> {
+    let keys = members(Tables::parse(source)?.document.as_table()).into_object();
+    Ok((keys, has_comment(source.text())))
+}
+
+fn has_comment(text: &str) -> bool {
+    toml_parser::Source::new(text).lex().any(|token| token.kind() == TokenKind::Comment)
+}
+
 impl Tables {
     pub(super) fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let document = toml_edit::Document::parse(source.text().to_owned()).map_err(|error| {
@@ -81,9 +91,7 @@ impl Syntax for Tables {
             let has_headers = statements(parent.table, name).iter().any(Range::is_empty);
             let separator = newline.repeat(if has_headers { 2 } else { 1 });
             let (value, joined) = (value_of(item), texts.join(&separator));
-            let annotated = toml_parser::Source::new(&joined)
-                .lex()
-                .any(|token| token.kind() == TokenKind::Comment);
+            let annotated = has_comment(&joined);
             // A header after scattered keys would capture the keys that follow it.
             let is_movable = texts.len() == 1 || !has_headers || is_headed(&joined);
             let raw = if is_movable { joined } else { assignment(parent.dotted, name, &value) };

@@ -9,6 +9,8 @@ mod import;
 mod insight_flow;
 mod left_alone;
 mod originals;
+mod other_harnesses;
+mod other_hooks;
 mod packs;
 #[allow(dead_code, reason = "each test binary uses a part of it")]
 #[path = "../safety/scratch.rs"]

@@ -221,6 +221,15 @@ fn an_import_survives_every_fault() {
 }
 
 #[test]
+fn the_move_of_an_original_survives_every_fault() {
+    let scratch = Scratch::empty();
+    scratch.write(".gemini/skills/s/SKILL.md", "---\nname: s\ndescription: S\n---\nText.\n");
+    scratch.write(".gemini/skills/s/more/a.md", "Text.\n");
+    scratch.editor().import().unwrap();
+    survives_every_fault(&scratch, INSTALL);
+}
+
+#[test]
 fn new_eject_and_pack_commands_survive_every_fault() {
     let (pack, scratch) = (Scratch::empty(), Scratch::new());
     let publish = |file: &str, text: &str| {

@@ -5,6 +5,7 @@ mod flows;
 mod gates;
 mod guards;
 mod hooks;
+mod imports;
 mod prompts;
 mod sandbox;
 mod script;
@@ -36,6 +37,8 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&CLAUDE][..], claude::SCENARIOS),
         (&[&CLAUDE], gates::SCENARIOS),
         (&[&CLAUDE], flows::SCENARIOS),
+        (&[&CLAUDE], imports::IN_CLAUDE),
+        (&[&CODEX, &GEMINI, &COPILOT, &OPENCODE], imports::AT_HOME),
         (&[&CODEX], sandbox::SCENARIOS),
         (EVERY_CLIENT, prompts::SCENARIOS),
         (EVERY_CLIENT, translation::SCENARIOS),

@@ -1,0 +1,88 @@
+//! Permission rules: one definition for what restricts, and one for what is allowed.
+
+use taskflow_schema::{DefinitionKind, Definitions, Object, Origin, ProjectPath, Value};
+
+use crate::Obstacle;
+use crate::layout::Layout;
+use crate::scan::{Original, Scan};
+
+impl Scan<'_> {
+    pub(crate) fn permissions(&mut self, home: &'static Layout) {
+        let Some(path) = home.permissions.map(ProjectPath::literal) else { return };
+        let all = self.shared_file(&path).shift_remove("permissions").unwrap_or_default();
+        let mut all = self.object(&path, Some("permissions"), all);
+        for (stem, lists) in [("restrictions", &["ask", "deny"][..]), ("allowed", &["allow"])] {
+            let mut keys = Object::new();
+            for list in lists {
+                let rules = self.rules(&path, list, all.shift_remove(*list).unwrap_or_default());
+                keys.extend((!rules.is_empty()).then(|| ((*list).to_owned(), Value::Array(rules))));
+            }
+            if keys.is_empty() {
+                continue;
+            }
+            let is_grant = keys.contains_key("allow");
+            keys.insert("kind".to_owned(), "permissions".into());
+            let original = Original {
+                home,
+                path: path.clone(),
+                entry: Some("permissions".to_owned()),
+                folder: "modules/permissions",
+                stem: stem.to_owned(),
+                keys: keys.into(),
+            };
+            // What one harness was allowed must not be granted to the others unasked.
+            if let Some(new) = self.propose(DefinitionKind::Module, original).filter(|_| is_grant) {
+                new.narrow();
+            }
+        }
+        for key in all.keys() {
+            let reason = "it is a setting, not a list of rules";
+            self.leave_entry(
+                &path,
+                Some(&format!("permissions.{key}")),
+                Obstacle::Unrelated,
+                reason,
+            );
+        }
+    }
+
+    /// The rules of one list that a definition can hold, each once.
+    fn rules(&mut self, path: &ProjectPath, list: &str, rules: Value) -> Vec<Value> {
+        let entry = format!("permissions.{list}");
+        if !matches!(rules, Value::Null | Value::Array(_)) {
+            self.leave_entry(path, Some(&entry), Obstacle::Unreadable, "it is not a list");
+        }
+        let mut seen = std::collections::HashSet::new();
+        let mut taken = Vec::new();
+        for (index, rule) in rules.as_array().unwrap_or_default().iter().enumerate() {
+            let (obstacle, reason) = if rule.holds_secret() {
+                (
+                    Obstacle::Secret,
+                    format!("rule {} holds what looks like a literal secret", index + 1),
+                )
+            } else if let Some(flaw) = flaw(list, rule) {
+                (Obstacle::Invalid, flaw)
+            } else {
+                taken.extend(seen.insert(rule.as_str()).then(|| rule.clone()));
+                continue;
+            };
+            self.leave_entry(path, Some(&entry), obstacle, reason);
+        }
+        taken
+    }
+}
+
+/// Why a definition with only this rule would be refused. One bad rule must not hold up the rest.
+fn flaw(list: &str, rule: &Value) -> Option<String> {
+    let alone = Value::object([
+        ("id", "custom:permissions".into()),
+        ("title", "Permissions".into()),
+        ("kind", "permissions".into()),
+        (list, Value::from_iter([rule.clone()])),
+    ]);
+    let mut read = Definitions::default();
+    read.read_value(DefinitionKind::Module, &alone, Origin::default());
+    let own = read.found.iter().flat_map(|(definition, origin)| definition.problems(origin));
+    let mut problems = read.problems.iter().cloned().chain(own);
+    problems.find(|problem| problem.is_error()).map(|problem| problem.message)
+}

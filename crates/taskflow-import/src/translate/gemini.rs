@@ -1,0 +1,155 @@
+//! Gemini CLI.
+
+use taskflow_install::spelling;
+use taskflow_schema::{Harness, Object, Value};
+
+use super::hooks::{self, HookWords};
+use super::restrictions::Restriction;
+use super::tools::ToolList;
+use super::{
+    Translated, Translation, invalid, is_default_folder, remote_transport, respell, take,
+    take_common_server_keys, take_names, take_required, with_braces,
+};
+use crate::layout::{
+    Dialect, HookFile, Layout, PromptFolder, PromptKind, RestrictionList, ServerFile, Settings,
+};
+
+const SETTINGS: &str = ".gemini/settings.json";
+
+pub(crate) const LAYOUT: Layout = Layout {
+    prompts: &[
+        PromptFolder {
+            name: "commands",
+            extension: ".toml",
+            kind: PromptKind::OwnCommand(command),
+        },
+        PromptFolder { name: "agents", extension: ".md", kind: PromptKind::OwnSubagent(subagent) },
+    ],
+    skills: &["skills"],
+    hooks: Some(HookFile { words: Some(&HOOKS), ..HookFile::grouped(SETTINGS) }),
+    servers: &[ServerFile { path: SETTINGS, key: "mcpServers", translate: Some(server) }],
+    restrictions: &[
+        RestrictionList { path: SETTINGS, entry: "tools.exclude", read: excluded },
+        RestrictionList { path: SETTINGS, entry: "excludeTools", read: excluded },
+    ],
+    own_rules: &[".gemini/policies", ".geminiignore"],
+    unread: &[Settings {
+        path: SETTINGS,
+        keys: &["tools", "coreTools", "mcp", "agents", "skills", "hooksConfig"],
+    }],
+    ..Layout::empty(Harness::Gemini, ".gemini", Dialect::Translated)
+};
+
+const TOOLS: ToolList = ToolList {
+    harness: Harness::Gemini,
+    usual_name: |name| if name == "search_file_content" { "grep_search" } else { name },
+    of_server: |name| name.strip_prefix("mcp_")?.split_once('_'),
+};
+
+const HOOKS: HookWords = HookWords {
+    harness: Harness::Gemini,
+    read: hook,
+    aliases: &[("Grep", "search_file_content")],
+    project_variable: Some("GEMINI_PROJECT_DIR"),
+    telltales: &[
+        "run_shell_command",
+        "write_file",
+        "read_file",
+        "web_fetch",
+        "BeforeTool",
+        "AfterTool",
+        "BeforeAgent",
+        "AfterAgent",
+        "prompt_response",
+        "llmContent",
+        "decision",
+        "GEMINI_",
+    ],
+    difference: "it gets Claude Code's input, starts in the agent's current folder, and refuses \
+                 only by exit code 2",
+};
+
+/// Each item is a tool, or the shell with the first words of a command.
+fn excluded(tools: &Value) -> Vec<Restriction> {
+    let restriction = |tool: &Value| {
+        let written = tool.as_str().map_or_else(|| tool.to_string(), str::to_owned);
+        let call = written.strip_suffix(')').and_then(|call| call.split_once('('));
+        let rules = match call {
+            Some(("run_shell_command" | "ShellTool", start)) => vec![format!("Bash({start} *)")],
+            _ => TOOLS.in_claude(std::slice::from_ref(&written)),
+        };
+        Restriction { list: "deny", written, rules }
+    };
+    tools.as_array().unwrap_or(std::slice::from_ref(tools)).iter().map(restriction).collect()
+}
+
+fn command(name: &str, mut keys: Object, _: String) -> Translated {
+    let prompt = take_required(&mut keys, "prompt")?.replace("\r\n", "\n");
+    let prompt = prompt.trim_matches('\n').replace("@{./", "@{").replace("$ARGUMENTS", "{{args}}");
+    let body = prompt.replace("{{args}}", "$ARGUMENTS");
+    let body = respell(&body, "!{", |line| Some(format!("!`{line}`")));
+    let body = respell(&body, "@{", |path| (!path.starts_with('/')).then(|| format!("@./{path}")));
+    // The translation is right if installing it gives back what the author wrote.
+    let is_faithful = spelling::gemini_prompt(&body).is_some_and(|installed| installed == prompt);
+    let body = if is_faithful { body } else { prompt };
+    let mut command = Translation::command(name, &mut keys, body, Object::new());
+    if !is_faithful {
+        command.confine(
+            "Claude Code would read its prompt differently, as it does `$1`, a `!{…}` that holds \
+             braces or `{{args}}`, and a `!{…}` or `@{…}` inside a word",
+        );
+    }
+    command.keep(keys, |_, _| true);
+    Ok(command)
+}
+
+fn subagent(_: &str, mut keys: Object, body: String) -> Translated {
+    if take(&mut keys, "kind").as_str().is_some_and(|kind| kind != "local") {
+        return Err(invalid("it is a remote agent, which no definition describes"));
+    }
+    if spelling::has_gemini_input(&body) {
+        return Err(invalid(
+            "its prompt has an input such as `${query}`, which a definition would keep as text; \
+             say it in words, and import again",
+        ));
+    }
+    let name = take_required(&mut keys, "name")?;
+    let mut subagent = Translation::subagent(&name, take_required(&mut keys, "description")?, body);
+    if let Some(tools) = take_names(&mut keys, "tools")? {
+        TOOLS.limit(tools, &mut subagent);
+    }
+    if let Some(turns) = keys.shift_remove("max_turns") {
+        subagent.set("extra", Value::object([("maxTurns", turns.clone())]));
+        subagent.own.insert("max_turns".to_owned(), turns);
+    }
+    subagent.keep(keys, |key, _| {
+        ["model", "temperature", "timeout_mins", "display_name"].contains(&key)
+    });
+    Ok(subagent)
+}
+
+fn server(mut entry: Object) -> Translated {
+    if let Some(url) = entry.shift_remove("httpUrl") {
+        entry.extend([("type".to_owned(), "http".into()), ("url".to_owned(), url)]);
+    }
+    if let Some(transport) = entry.get("url").map(remote_transport) {
+        entry.entry("type".to_owned()).or_insert(transport);
+    }
+    let config = take_common_server_keys(&mut entry).map_text(&mut with_braces);
+    let mut server = Translation::server(config);
+    server.keep(entry, |key, value| {
+        ["timeout", "trust", "description"].contains(&key) || is_default_folder(key, value)
+    });
+    Ok(server)
+}
+
+fn hook(mut handler: Object) -> Translated {
+    let (seconds, milliseconds) = match take(&mut handler, "timeout").canonical() {
+        Value::Integer(whole) if whole % 1000 == 0 => (Value::Integer(whole / 1000), None),
+        odd @ Value::Integer(1..) => (Value::Null, Some(odd)),
+        other => (other, None),
+    };
+    let mut hook = hooks::handler(take(&mut handler, "command"), seconds, handler)?;
+    hook.own.extend(milliseconds.map(|timeout| ("timeout".to_owned(), timeout)));
+    Ok(hook)
+}

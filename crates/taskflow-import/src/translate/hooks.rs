@@ -1,0 +1,141 @@
+//! The hooks of a harness whose words are translated.
+//!
+//! Its own harness goes on running such a hook as it stands, by the `event` under `for`. The others
+//! get it only if nothing in it shows that it needs that harness's input or answers: a guard that
+//! looks for the wrong words lets everything through.
+
+use indexmap::IndexSet;
+use taskflow_install::spelling;
+use taskflow_schema::{Harness, Object, Value};
+
+use super::tools::current;
+use super::{Translated, Translation, invalid, take};
+
+type Names = &'static [(&'static str, &'static str)];
+
+/// The events whose matcher names tools.
+const TOOL_EVENTS: [&str; 4] =
+    ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
+
+/// The other events whose matchers have the same words in every harness.
+const COMMON_MATCHERS: [&str; 3] = ["SessionStart", "PreCompact", "PostCompact"];
+
+/// Keys of a handler that change nothing about what it does.
+const LABELS: [&str; 4] = ["name", "description", "comment", "statusMessage"];
+
+/// How a harness spells its hooks, beyond the tables by which they are installed.
+#[derive(Debug)]
+pub(crate) struct HookWords {
+    pub(super) harness: Harness,
+    /// Takes a handler apart, with [`handler`].
+    pub(crate) read: fn(Object) -> Translated,
+    /// Claude Code's name of an event or a tool, and a further one of the harness's.
+    pub(super) aliases: Names,
+    /// The variable that `CLAUDE_PROJECT_DIR` can stand for in a command.
+    pub(super) project_variable: Option<&'static str>,
+    /// What only a command or script for this harness would say.
+    pub(super) telltales: &'static [&'static str],
+    /// How a hook's lot differs in Claude Code.
+    pub(super) difference: &'static str,
+}
+
+/// Where a handler was found.
+pub(crate) struct Found<'a> {
+    pub(crate) event: &'a str,
+    pub(crate) matcher: Option<&'a str>,
+    /// The name of its file, in a harness that has many.
+    pub(crate) file: Option<&'a str>,
+    /// Whether its group runs its handlers one after another.
+    pub(crate) is_sequential: bool,
+    /// The text of the script that it runs.
+    pub(crate) script: Option<&'a str>,
+}
+
+/// A handler that runs `command`. `rest` is what it has beside that and its timeout.
+pub(super) fn handler(command: Value, seconds: Value, mut rest: Object) -> Translated {
+    let kind = take(&mut rest, "type");
+    if command.as_str().is_none() || kind.as_str().is_some_and(|kind| kind != "command") {
+        return Err(invalid("only a hook that runs a command in `sh` can be imported"));
+    }
+    let seconds = seconds.canonical();
+    if !matches!(seconds, Value::Null | Value::Integer(1..)) {
+        return Err(invalid("its timeout is not a whole number above zero"));
+    }
+    let keys = Value::object([("command", command), ("timeout", seconds)]);
+    Ok(Translation { own: rest, ..Translation::new(keys) })
+}
+
+impl HookWords {
+    /// Gives `hook` its event and matcher, for its own harness and for the others.
+    pub(crate) fn place(&self, hook: &mut Translation, found: &Found<'_>) {
+        let event = self.event(found.event);
+        let pattern = found.matcher.filter(|matcher| *matcher != ".*");
+        let matcher = pattern.map(|pattern| self.matcher(event, pattern).ok_or(pattern));
+        let mut command =
+            hook.keys.get("command").and_then(Value::as_str).unwrap_or_default().to_owned();
+        if let Some(variable) = self.project_variable {
+            command = command.replace(variable, "CLAUDE_PROJECT_DIR");
+        }
+
+        let option = hook.own.iter().find(|(key, value)| !is_harmless(key, value));
+        if event.is_none() {
+            hook.confine(format!("Claude Code has no event like `{}`", found.event));
+        } else if let Some(Err(pattern)) = &matcher {
+            hook.confine(format!("Claude Code has no words for the matcher `{pattern}`"));
+        } else if let Some(key) = option.map(|(key, _)| key.clone()) {
+            hook.confine(format!("other harnesses would ignore `{key}`"));
+        } else if found.is_sequential {
+            hook.confine("other harnesses would ignore `sequential`");
+        } else if let Some(word) = self.telltale(&command, found.script) {
+            hook.confine(format!("`{word}` shows that it needs that harness's input or answers"));
+        } else {
+            hook.set("command", command);
+            hook.losses.push(self.difference.to_owned());
+        }
+
+        hook.set("event", event.unwrap_or(found.event));
+        hook.set("matcher", matcher.map(|ours| ours.unwrap_or_else(str::to_owned)));
+        let place = Value::object([
+            ("event", found.event.into()),
+            ("matcher", found.matcher.into()),
+            ("file", found.file.into()),
+        ]);
+        let options = std::mem::replace(&mut hook.own, place.into_object());
+        hook.own.extend(options);
+    }
+
+    fn event(&self, theirs: &str) -> Option<&'static str> {
+        let mut events = spelling::hook_events(self.harness).iter().chain(self.aliases);
+        events.find(|(_, name)| name.eq_ignore_ascii_case(theirs)).map(|(ours, _)| *ours)
+    }
+
+    fn matcher(&self, event: Option<&str>, pattern: &str) -> Option<String> {
+        if !TOOL_EVENTS.contains(&event?) {
+            return COMMON_MATCHERS.contains(&event?).then(|| pattern.to_owned());
+        }
+        let mut tools = IndexSet::new();
+        for name in pattern.split('|').map(|name| name.trim_matches(['^', '(', ')', '$'])) {
+            let known = current(spelling::hook_tools(self.harness)).chain(self.aliases);
+            let same = known.filter(|(_, names)| names.split('|').any(|theirs| theirs == name));
+            let mut ours: Vec<_> = same.map(|(ours, _)| *ours).collect();
+            ours.extend(name.starts_with("mcp__").then_some(name));
+            if ours.is_empty() {
+                return None;
+            }
+            tools.extend(ours);
+        }
+        Some(Vec::from_iter(tools).join("|"))
+    }
+
+    fn telltale(&self, command: &str, script: Option<&str>) -> Option<&'static str> {
+        let is_said =
+            |word: &&str| command.contains(word) || script.is_some_and(|text| text.contains(word));
+        self.telltales.iter().copied().find(is_said)
+    }
+}
+
+fn is_harmless(key: &str, value: &Value) -> bool {
+    LABELS.contains(&key)
+        || ["timeout", "powershell", "commandWindows"].contains(&key)
+        || super::is_default_folder(key, value)
+}

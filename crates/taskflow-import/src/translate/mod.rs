@@ -1,0 +1,249 @@
+//! Translates what was written for another harness into Claude Code's dialect, which is taskflow's.
+//!
+//! Each harness has one file, with its layout and its words. What cannot be said in Claude Code's
+//! dialect goes under `for`. If that may be a restriction, the definition keeps to its harness.
+
+pub(crate) mod codex;
+pub(crate) mod copilot;
+pub(crate) mod gemini;
+pub(crate) mod hooks;
+pub(crate) mod opencode;
+mod prompts;
+pub(crate) mod restrictions;
+mod tools;
+
+use taskflow_schema::{DefinitionKind, Diagnostic, Harness, Object, Value, quoted_list};
+
+use crate::Obstacle;
+use crate::candidate::{Candidate, LOST_IN_IMPORT};
+use crate::scan::{Original, Scan};
+
+/// The key by which only a person can start a command.
+pub(crate) const PEOPLE_ONLY: &str = "disable-model-invocation";
+
+/// An original in Claude Code's dialect.
+#[derive(Debug, Default)]
+pub(crate) struct Translation {
+    /// The keys of its definition.
+    pub(crate) keys: Object,
+    /// The keys that only its own harness knows.
+    pub(crate) own: Object,
+    /// Why it must not reach another harness.
+    pub(crate) confined_by: Option<String>,
+    /// What is different in other harnesses.
+    pub(crate) losses: Vec<String>,
+    /// Why its harness goes on reading the original.
+    pub(crate) stays_because: Option<String>,
+    /// Whether only Claude Code is to get the definition.
+    pub(crate) is_for_claude: bool,
+}
+
+/// Why an original gets no definition.
+#[derive(Debug)]
+pub(crate) struct Refusal(pub(crate) Obstacle, pub(crate) String);
+
+pub(crate) type Translated = Result<Translation, Refusal>;
+
+impl Translation {
+    pub(crate) fn new(keys: Value) -> Self {
+        Self { keys: keys.into_object(), ..Self::default() }
+    }
+
+    fn subagent(name: &str, description: String, content: String) -> Self {
+        Self::new(Value::object([
+            ("kind", "subagent".into()),
+            ("description", description.into()),
+            ("name", name.into()),
+            ("content", content.into()),
+        ]))
+    }
+
+    /// A command that only a person can start, as in every harness but Claude Code.
+    fn command(name: &str, keys: &mut Object, body: String, mut extra: Object) -> Self {
+        extra.insert(PEOPLE_ONLY.to_owned(), true.into());
+        let description = crate::prompts::take_text(keys, "description");
+        let runs_a_command = body.contains("!`");
+        let mut command = Self::new(crate::prompts::command_keys(name, description, body, extra));
+        if runs_a_command {
+            let loss = "Claude Code stops at a shell command in it that no permission allows";
+            command.losses.push(loss.to_owned());
+        }
+        command
+    }
+
+    fn server(config: Value) -> Self {
+        Self::new(Value::object([("config", config)]))
+    }
+
+    fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.keys.insert(key.to_owned(), value.into());
+    }
+
+    /// Keeps `rest` for its own harness. Any key that is not `harmless` may be a restriction.
+    fn keep(&mut self, rest: Object, harmless: impl Fn(&str, &Value) -> bool) {
+        let limits: Vec<_> =
+            rest.iter().filter(|(key, value)| !harmless(key, value)).map(|(key, _)| key).collect();
+        if !limits.is_empty() {
+            self.confine(format!("other harnesses would ignore {}", quoted_list(limits, "and")));
+        } else if !rest.is_empty() {
+            self.losses.push(format!("it lacks {}", quoted_list(rest.keys(), "or")));
+        }
+        self.own.extend(rest);
+    }
+
+    fn confine(&mut self, reason: impl Into<String>) {
+        self.confined_by.get_or_insert(reason.into());
+    }
+
+    /// Grants `tools` in other harnesses, and names those of its own that it goes `without`.
+    fn grant(&mut self, tools: Vec<String>, without: &[String]) {
+        if tools.is_empty() {
+            return self.confine("none of its tools has a name in Claude Code");
+        }
+        if !without.is_empty() {
+            self.losses.push(format!("it goes without {}", quoted_list(without, "and")));
+        }
+        self.set("tools", Value::from_iter(tools));
+    }
+}
+
+impl Scan<'_> {
+    /// Adds a candidate whose keys are those of `original` and of its translation.
+    pub(crate) fn propose_translated(
+        &mut self,
+        kind: DefinitionKind,
+        mut original: Original,
+        translated: Translated,
+    ) -> Option<&mut Candidate> {
+        let (harness, path, entry) =
+            (original.home.harness, original.path.clone(), original.entry.clone());
+        let Translation { keys, own, confined_by, losses, stays_because, is_for_claude } =
+            match translated.and_then(without_secret) {
+                Ok(translation) => translation,
+                Err(Refusal(obstacle, reason)) => {
+                    self.leave_entry(&path, entry.as_deref(), obstacle, reason);
+                    return None;
+                }
+            };
+        let mut all = original.keys.into_object();
+        all.extend(keys);
+        if !own.is_empty() {
+            let own = Value::object([(harness.as_str(), own.into())]);
+            match all.get_mut("command") {
+                Some(Value::Object(command)) => command.insert("for".to_owned(), own),
+                _ => all.insert("for".to_owned(), own),
+            };
+        }
+        original.keys = all.into();
+        self.propose(kind, original)?;
+        if let Some(reason) = &stays_because {
+            self.leave_entry(&path, entry.as_deref(), Obstacle::NotAdopted, reason);
+        }
+
+        let candidate = self.candidates.last_mut()?;
+        let (subject, title) = (candidate.subject(), harness.title());
+        if stays_because.is_some() {
+            candidate.originals.clear();
+        }
+        if is_for_claude {
+            candidate.homes = Harness::Claude.into();
+            candidate.narrow();
+        }
+        if let Some(reason) = confined_by {
+            candidate.is_confined = true;
+            candidate.confine(&reason);
+        } else if !losses.is_empty() {
+            let message =
+                format!("{subject} is different in other harnesses: {}", losses.join("; "));
+            let help = format!(
+                "It stays the same in {title}. Read its definition before you use it elsewhere."
+            );
+            candidate.warnings.push(Diagnostic::warning(LOST_IN_IMPORT, message).help(help));
+        }
+        Some(candidate)
+    }
+}
+
+/// A harness's own keys may hold whole servers, with their variables and headers.
+fn without_secret(translation: Translation) -> Translated {
+    let own = Value::from(translation.own.clone()).map_text(&mut opencode::with_variables);
+    let config = translation.keys.get("config");
+    if own.holds_secret() || config.is_some_and(Value::holds_secret) {
+        let reason = "it holds what looks like a literal secret; take that from an environment \
+                      variable, and import again";
+        return Err(Refusal(Obstacle::Secret, reason.to_owned()));
+    }
+    Ok(translation)
+}
+
+fn invalid(reason: impl Into<String>) -> Refusal {
+    Refusal(Obstacle::Invalid, reason.into())
+}
+
+fn take(keys: &mut Object, key: &str) -> Value {
+    keys.shift_remove(key).unwrap_or_default()
+}
+
+/// Takes out text without which the harness does not load the original.
+fn take_required(keys: &mut Object, key: &str) -> Result<String, Refusal> {
+    crate::prompts::take_text(keys, key)
+        .ok_or_else(|| invalid(format!("it has no `{key}`; add one, and import again")))
+}
+
+/// Takes out a list of names, which may be one text with commas.
+fn take_names(keys: &mut Object, key: &str) -> Result<Option<Vec<String>>, Refusal> {
+    let names: Option<Vec<_>> = match take(keys, key) {
+        Value::Null => return Ok(None),
+        Value::String(text) => Some(text.split(',').map(|name| name.trim().to_owned()).collect()),
+        Value::Array(items) => items.iter().map(|item| item.as_str().map(Into::into)).collect(),
+        _ => None,
+    };
+    names.map(Some).ok_or_else(|| invalid(format!("its `{key}` is not a list of names")))
+}
+
+/// `text` with each `OPEN…}` replaced by what `spell` makes of its inside, if anything.
+fn respell(text: &str, open: &str, mut spell: impl FnMut(&str) -> Option<String>) -> String {
+    let mut stretches = text.split(open);
+    let mut respelled = stretches.next().unwrap_or_default().to_owned();
+    for stretch in stretches {
+        match stretch.split_once('}').and_then(|(inside, rest)| Some((spell(inside)?, rest))) {
+            Some((spelling, rest)) => respelled.extend([&spelling, rest]),
+            None => respelled.extend([open, stretch]),
+        }
+    }
+    respelled
+}
+
+/// `text` with `${NAME}` for each `$NAME`, which Claude Code would take for text.
+fn with_braces(text: &str) -> String {
+    let mut stretches = text.split('$');
+    let mut braced = stretches.next().unwrap_or_default().to_owned();
+    for stretch in stretches {
+        let rest = stretch.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        match &stretch[..stretch.len() - rest.len()] {
+            name if name.starts_with(|c: char| !c.is_ascii_digit()) => {
+                braced.extend(["${", name, "}", rest]);
+            }
+            _ => braced.extend(["$", stretch]),
+        }
+    }
+    braced
+}
+
+/// The transport of a server whose harness tries both. Claude Code must be told.
+fn remote_transport(url: &Value) -> Value {
+    let path = url.as_str().and_then(|url| url.split('?').next()).unwrap_or_default();
+    if path.trim_end_matches('/').ends_with("/sse") { "sse" } else { "http" }.into()
+}
+
+/// Takes out the keys that Claude Code has too.
+fn take_common_server_keys(entry: &mut Object) -> Value {
+    Value::object(
+        ["type", "command", "args", "env", "url", "headers"].map(|key| (key, take(entry, key))),
+    )
+}
+
+/// Whether a server's `cwd` is where Claude Code starts it too.
+fn is_default_folder(key: &str, value: &Value) -> bool {
+    key == "cwd" && matches!(value.as_str(), Some("." | "./" | "${workspaceFolder}"))
+}

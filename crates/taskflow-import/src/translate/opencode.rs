@@ -1,0 +1,294 @@
+//! OpenCode.
+
+use taskflow_install::spelling;
+use taskflow_schema::{Harness, Object, Value};
+
+use super::restrictions::Restriction;
+use super::{
+    Refusal, Translated, Translation, invalid, remote_transport, respell, take, take_required,
+    tools,
+};
+use crate::Obstacle;
+use crate::layout::{
+    Dialect, InlinePrompts, Layout, PromptFolder, PromptKind, RestrictionList, ServerFile, Settings,
+};
+
+const CONFIG: &str = "opencode.json";
+const CONFIG_WITH_COMMENTS: &str = "opencode.jsonc";
+const UNREAD: &[&str] = &["permission", "tools", "instructions", "plugin", "mode", "skills"];
+
+const COMMAND: PromptKind = PromptKind::OwnCommand(command);
+const SUBAGENT: PromptKind = PromptKind::OwnSubagent(subagent);
+
+pub(crate) const LAYOUT: Layout = Layout {
+    prompts: &[
+        PromptFolder { name: "commands", extension: ".md", kind: COMMAND },
+        PromptFolder { name: "command", extension: ".md", kind: COMMAND },
+        PromptFolder { name: "agents", extension: ".md", kind: SUBAGENT },
+        PromptFolder { name: "agent", extension: ".md", kind: SUBAGENT },
+    ],
+    inline_prompts: &[
+        InlinePrompts { path: CONFIG, key: "command", body: "template", kind: COMMAND },
+        InlinePrompts { path: CONFIG, key: "agent", body: "prompt", kind: SUBAGENT },
+        InlinePrompts {
+            path: CONFIG_WITH_COMMENTS,
+            key: "command",
+            body: "template",
+            kind: COMMAND,
+        },
+        InlinePrompts { path: CONFIG_WITH_COMMENTS, key: "agent", body: "prompt", kind: SUBAGENT },
+    ],
+    skills: &["skills", "skill"],
+    servers: &[
+        ServerFile { path: CONFIG, key: "mcp", translate: Some(server) },
+        ServerFile { path: CONFIG_WITH_COMMENTS, key: "mcp", translate: Some(server) },
+    ],
+    restrictions: &[
+        RestrictionList { path: CONFIG, entry: "permission", read: restrictions },
+        RestrictionList { path: CONFIG_WITH_COMMENTS, entry: "permission", read: restrictions },
+    ],
+    unread: &[
+        Settings { path: CONFIG, keys: UNREAD },
+        Settings { path: CONFIG_WITH_COMMENTS, keys: UNREAD },
+    ],
+    ..Layout::empty(Harness::OpenCode, ".opencode", Dialect::Translated)
+};
+
+/// The agents that OpenCode ships. A file of such a name only changes their settings.
+const BUILT_IN: [&str; 7] =
+    ["build", "plan", "general", "explore", "compaction", "summary", "title"];
+
+/// Settings of a subagent that limit nothing.
+const PREFERENCES: [&str; 7] =
+    ["model", "variant", "temperature", "top_p", "color", "hidden", "reasoningEffort"];
+
+/// The older `tools` has three names for what is one permission.
+const EDITING: [&str; 3] = ["write", "patch", "multiedit"];
+
+/// `text` with `${NAME}` for each `{env:NAME}`.
+pub(super) fn with_variables(text: &str) -> String {
+    respell(text, "{env:", |name| Some(format!("${{{name}}}")))
+}
+
+/// Refuses what OpenCode fills in as it reads its config, and would not in a file of its own.
+pub(crate) fn refuse_substitutions(entry: &Value, tokens: &[&str]) -> Result<(), Refusal> {
+    let text = entry.to_string();
+    tokens.iter().find(|token| text.contains(**token)).map_or(Ok(()), |token| {
+        Err(invalid(format!(
+            "only OpenCode fills in its `{token}…}}`; do without, and import again"
+        )))
+    })
+}
+
+fn command(name: &str, mut keys: Object, prompt: String) -> Translated {
+    let body = zero_based(&prompt);
+    // The translation is right if installing it gives back what the author wrote.
+    let is_faithful = spelling::opencode_prompt(&body).is_some_and(|installed| installed == prompt);
+    let is_numbered = body != prompt;
+    let body = if is_faithful { body } else { prompt };
+    let mut command = Translation::command(name, &mut keys, body, Object::new());
+    if !is_faithful {
+        command.confine(
+            "Claude Code would read its prompt differently, as it does `$0` and a shell command \
+             inside a word",
+        );
+    } else if is_numbered {
+        command.losses.push("its last numbered argument is one word, not all the rest".to_owned());
+    }
+    command.keep(keys, |key, value| {
+        key != "agent" || matches!(value.as_str(), Some("build" | "general"))
+    });
+    Ok(command)
+}
+
+/// `prompt` with Claude Code's `$ARGUMENTS[0]` for `$1`, and so on.
+fn zero_based(prompt: &str) -> String {
+    let mut stretches = prompt.split('$');
+    let mut body = stretches.next().unwrap_or_default().to_owned();
+    for stretch in stretches {
+        let rest = stretch.trim_start_matches(|c: char| c.is_ascii_digit());
+        match stretch[..stretch.len() - rest.len()].parse::<u32>() {
+            Ok(number @ 1..) => body += &format!("$ARGUMENTS[{}]{rest}", number - 1),
+            _ => body.extend(["$", stretch]),
+        }
+    }
+    body
+}
+
+fn subagent(name: &str, mut keys: Object, body: String) -> Translated {
+    let mode = keys.shift_remove("mode").unwrap_or("all".into());
+    if BUILT_IN.contains(&name) || mode.as_str() == Some("primary") {
+        let reason = "it is a primary or built-in agent, not a subagent of the project's own";
+        return Err(Refusal(Obstacle::Unrelated, reason.to_owned()));
+    }
+    let name = name.replace('/', "-");
+    keys.retain(|key, value| key != "name" || value.as_str() != Some(&name));
+    let mut subagent = Translation::subagent(&name, take_required(&mut keys, "description")?, body);
+    if mode.as_str() != Some("subagent") {
+        subagent.own.insert("mode".to_owned(), mode);
+    }
+    limit_tools(take(&mut keys, "tools"), take(&mut keys, "permission"), &mut subagent);
+    for key in ["steps", "maxSteps"] {
+        if let Some(steps) = keys.shift_remove(key) {
+            subagent.set("extra", Value::object([("maxTurns", steps.clone())]));
+            subagent.own.insert(key.to_owned(), steps);
+        }
+    }
+    subagent.keep(keys, |key, _| PREFERENCES.contains(&key));
+    Ok(subagent)
+}
+
+/// Other harnesses get only the tools that OpenCode allows outright. OpenCode keeps its own rules.
+fn limit_tools(switches: Value, permission: Value, subagent: &mut Translation) {
+    let own = Value::object([("tools", switches.clone()), ("permission", permission.clone())]);
+    subagent.own.extend(own.into_object());
+    let is_allowed = |value: &Value| *value == true.into() || value.as_str() == Some("allow");
+    let rules: Vec<_> =
+        [&switches, &permission].into_iter().filter_map(Value::as_object).flatten().collect();
+    if permission.as_str().is_some_and(|all| all != "allow") {
+        return subagent.confine("it must ask for every tool, or has none");
+    }
+    if rules.iter().all(|(_, value)| is_allowed(value)) {
+        return;
+    }
+
+    let (mut granted, mut unsure) = (Vec::new(), Vec::new());
+    for (ours, theirs) in tools::built_in(Harness::OpenCode) {
+        let last_rule = |name: &str| {
+            let covers = |pattern: &str| {
+                pattern.split_once('*').map_or(pattern == name, |(start, end)| {
+                    name.starts_with(start) && name.ends_with(end.trim_start_matches('*'))
+                })
+            };
+            rules.iter().rfind(|(pattern, _)| covers(pattern)).map(|(_, value)| *value)
+        };
+        let others =
+            rules.iter().filter(|(name, _)| theirs == "edit" && EDITING.contains(&name.as_str()));
+        match last_rule(theirs)
+            .into_iter()
+            .chain(others.map(|(_, value)| *value))
+            .find(|value| !is_allowed(value))
+        {
+            None => granted.push(ours.to_owned()),
+            Some(value) if *value == false.into() || value.as_str() == Some("deny") => {}
+            Some(_) => unsure.push(ours.to_owned()),
+        }
+    }
+
+    let is_own_tool = |name: &str| {
+        name == "*"
+            || EDITING.contains(&name)
+            || name.contains('_')
+            || name.ends_with('*')
+            || spelling::opencode_denials(&[]).contains(&name)
+            || name == "todoread"
+    };
+    let unknown = rules.iter().find(|(name, value)| {
+        !is_allowed(value) && (*name == "external_directory" || !is_own_tool(name))
+    });
+    // taskflow's own denials would stand before a `*`, and in OpenCode the last match wins.
+    let denials = spelling::opencode_denials(&granted);
+    let is_order_lost = permission.get("*").is_some_and(|all| {
+        denials.iter().any(|name| permission.get(name).is_some_and(|own| own != all))
+    });
+    if let Some(name) = unknown.map(|(name, _)| name.as_str()).or(is_order_lost.then_some("*")) {
+        return subagent.confine(format!("other harnesses would ignore its rule for `{name}`"));
+    }
+    unsure.push("mcp__*".to_owned());
+    subagent.grant(granted, &unsure);
+    if subagent.confined_by.is_none() {
+        // `null` takes away each denial that taskflow would add.
+        let mut exact = permission.into_object();
+        if !exact.is_empty() {
+            denials.into_iter().for_each(|name| _ = exact.entry(name.to_owned()).or_default());
+        }
+        subagent.own.insert("permission".to_owned(), (!exact.is_empty()).then_some(exact).into());
+    }
+}
+
+/// `permission` has an effect for each tool, or for each pattern of it. The last match wins.
+fn restrictions(permission: &Value) -> Vec<Restriction> {
+    let by_pattern = |value: &Value| {
+        value.as_object().cloned().unwrap_or_else(|| Object::from([("*".into(), value.clone())]))
+    };
+    let mut restrictions = Vec::new();
+    for (tool, effects) in by_pattern(permission) {
+        let effects = by_pattern(&effects);
+        for (at, (pattern, effect)) in effects.iter().enumerate() {
+            let Some(list) = ["ask", "deny"].into_iter().find(|list| effect.as_str() == Some(list))
+            else {
+                continue;
+            };
+            // In Claude Code the strictest match wins, so a default would undo its exceptions.
+            let is_excepted = |later: &Value| later != effect && later.as_str() != Some("deny");
+            let is_default = pattern == "*" && effects.values().skip(at).any(is_excepted);
+            let rules = if is_default { Vec::new() } else { rules_for(&tool, pattern) };
+            restrictions.push(Restriction { list, written: format!("{tool}: {pattern}"), rules });
+        }
+    }
+    restrictions
+}
+
+fn rules_for(tool: &str, pattern: &str) -> Vec<String> {
+    if pattern == "*" {
+        let same = tools::built_in(Harness::OpenCode).filter(|(_, theirs)| *theirs == tool);
+        return same.map(|(ours, _)| ours.to_owned()).collect();
+    }
+    let rule = match tool {
+        "bash" => Some(format!("Bash({pattern})")),
+        "read" => path_glob(pattern).map(|glob| format!("Read({glob})")),
+        "edit" => path_glob(pattern).map(|glob| format!("Edit({glob})")),
+        _ => None,
+    };
+    rule.filter(|_| !pattern.contains(['?', '{'])).into_iter().collect()
+}
+
+/// A pattern for paths, in which `*` also matches `/`, as a glob.
+fn path_glob(pattern: &str) -> Option<String> {
+    let name = pattern.trim_start_matches('*');
+    let folder = pattern.trim_end_matches('*');
+    if pattern.starts_with(['/', '~', '$']) {
+        None
+    } else if name != pattern {
+        let name = name.strip_prefix('/').map_or(format!("*{name}"), str::to_owned);
+        (!name.contains('/')).then(|| format!("**/{name}"))
+    } else if folder.contains('*') {
+        None
+    } else {
+        Some(if folder.ends_with('/') { format!("/{folder}**") } else { format!("/{pattern}") })
+    }
+}
+
+fn server(mut entry: Object) -> Translated {
+    refuse_substitutions(&entry.clone().into(), &["{file:"])?;
+    let config = match take(&mut entry, "type").as_str() {
+        Some("local") => {
+            let line = take(&mut entry, "command");
+            let (program, args) =
+                line.as_array().and_then(<[_]>::split_first).ok_or_else(|| {
+                    invalid("its `command` is not a list of a program and its arguments")
+                })?;
+            Value::object([
+                ("command", program.clone()),
+                ("args", (!args.is_empty()).then(|| Value::Array(args.to_vec())).into()),
+                ("env", take(&mut entry, "environment")),
+            ])
+        }
+        Some("remote") => {
+            let url = take(&mut entry, "url");
+            Value::object([
+                ("type", remote_transport(&url)),
+                ("url", url),
+                ("headers", take(&mut entry, "headers")),
+            ])
+        }
+        _ => return Err(invalid("its `type` is neither `local` nor `remote`")),
+    };
+    let mut server = Translation::server(config.map_text(&mut with_variables));
+    // This is the default, and most files spell it out.
+    if entry.get("enabled") == Some(&true.into()) {
+        server.own.extend(entry.shift_remove_entry("enabled"));
+    }
+    server.keep(entry, |key, _| key == "timeout" || key == "oauth");
+    Ok(server)
+}

@@ -1,0 +1,76 @@
+//! A harness's names of tools, read backwards from the tables by which they are installed.
+
+use std::collections::BTreeSet;
+
+use taskflow_install::spelling;
+use taskflow_schema::Harness;
+
+use super::Translation;
+
+/// Names that Claude Code once had, or that stand for more than the harness's tool.
+const NOT_GRANTED: [&str; 4] = ["MultiEdit", "NotebookEdit", "LS", "Task"];
+
+/// How a harness lists the tools of a subagent.
+pub(super) struct ToolList {
+    pub(super) harness: Harness,
+    /// The name under which taskflow knows a tool that has several.
+    pub(super) usual_name: fn(&str) -> &str,
+    /// The server, and its tool or `*`.
+    pub(super) of_server: fn(&str) -> Option<(&str, &str)>,
+}
+
+impl ToolList {
+    /// Claude Code's names for the tools of `listed` that it has.
+    pub(super) fn in_claude(&self, listed: &[String]) -> Vec<String> {
+        let mut tools = Vec::new();
+        for tool in listed.iter().flat_map(|name| self.equivalents(name)) {
+            if !tools.contains(&tool) {
+                tools.push(tool);
+            }
+        }
+        tools
+    }
+
+    /// Limits a subagent to `listed`. Its own harness keeps the list unless it would get the same.
+    pub(super) fn limit(&self, listed: Vec<String>, subagent: &mut Translation) {
+        if listed.iter().any(|name| name == "*") {
+            return;
+        }
+        let tools = self.in_claude(&listed);
+        let installed: BTreeSet<_> =
+            tools.iter().flat_map(|tool| spelling::names_of_tool(self.harness, tool)).collect();
+        let is_lost = |name: &&String| {
+            self.equivalents(name).is_empty() && !installed.contains((self.usual_name)(name))
+        };
+        let lost: Vec<_> = listed.iter().filter(is_lost).cloned().collect();
+        if tools.is_empty() || installed != listed.iter().cloned().collect() {
+            subagent.own.insert("tools".to_owned(), listed.into_iter().collect());
+        }
+        subagent.grant(tools, &lost);
+    }
+
+    fn equivalents(&self, name: &str) -> Vec<String> {
+        let name = (self.usual_name)(name);
+        match (self.of_server)(name) {
+            Some((server, "*")) => vec![format!("mcp__{server}")],
+            Some((server, tool)) => vec![format!("mcp__{server}__{tool}")],
+            None => {
+                let same = built_in(self.harness).filter(|(_, theirs)| *theirs == name);
+                same.map(|(ours, _)| ours.to_owned()).collect()
+            }
+        }
+    }
+}
+
+/// Claude Code's name of each tool that `harness` has, and that harness's main name for it.
+pub(super) fn built_in(harness: Harness) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let tools = current(spelling::tools(harness));
+    tools.map(|(ours, theirs)| (*ours, theirs.split('|').next().unwrap_or(theirs)))
+}
+
+/// The rows of a table of tools that can be read backwards.
+pub(super) fn current(
+    table: &'static [(&'static str, &'static str)],
+) -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    table.iter().filter(|(ours, _)| !NOT_GRANTED.contains(ours))
+}

@@ -1,0 +1,238 @@
+//! What to do when two originals are known by one name.
+
+use std::collections::HashMap;
+
+use taskflow_schema::{
+    CommandForm, Definition, HarnessSet, Hook, KindRef, ModuleKind, Script, SkillFile, Value,
+};
+
+use crate::candidate::{Candidate, target_mut};
+use crate::layout::Dialect;
+use crate::{LeftAlone, Obstacle, servers};
+
+/// The sorts of thing that a harness keeps apart, so that two of different sorts may share a name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Sort {
+    Command,
+    Rule,
+    Skill,
+    Subagent,
+    Server,
+    Hook,
+    Permissions,
+}
+
+/// What a harness knows a definition by.
+pub(crate) fn identity(definition: &Definition) -> Option<(Sort, String)> {
+    match definition {
+        Definition::Agent(agent) => {
+            let sort = match agent.command.form {
+                CommandForm::Rule => Sort::Rule,
+                CommandForm::Skill => Sort::Skill,
+                _ => Sort::Command,
+            };
+            Some((sort, agent.command_name().ok()?.to_string()))
+        }
+        Definition::Module(module) => match module.kind.exhaustive() {
+            KindRef::Skill(skill) => Some((Sort::Skill, skill.name.to_string())),
+            KindRef::Subagent(subagent) => Some((Sort::Subagent, subagent.name.to_string())),
+            KindRef::McpServer(server) => Some((Sort::Server, server.name.clone())),
+            KindRef::Hook(hook) => {
+                let matcher = hook.matcher.as_deref().filter(|matcher| !Hook::matches_all(matcher));
+                let runs = Hook::RUN_KEYS.map(|key| hook.extra.get(key));
+                Some((
+                    Sort::Hook,
+                    Value::of(&(&hook.event, matcher, &hook.command, runs)).to_string(),
+                ))
+            }
+            KindRef::Permissions(rules) => Some((Sort::Permissions, Value::of(rules).to_string())),
+            KindRef::Section(_)
+            | KindRef::Include(_)
+            | KindRef::Bundle(_)
+            | KindRef::Transition(_)
+            | KindRef::Handover(_) => None,
+        },
+        Definition::Flow(_) => None,
+    }
+}
+
+/// Whether `definition` says all that `candidate` does, whatever it is called and whomever it
+/// targets. It may have more for other harnesses.
+pub(crate) fn covers(definition: &Definition, candidate: &Candidate) -> bool {
+    let is_translated = candidate.home.dialect == Dialect::Translated;
+    let [mut one, mut other] = [definition.clone(), candidate.definition.clone()];
+    let [ours, theirs] = [&mut one, &mut other]
+        .map(|definition| definition.harness_keys_mut().map(std::mem::take).unwrap_or_default());
+    theirs.iter().all(|(harness, keys)| ours.get(harness) == Some(keys))
+        && essence(one, is_translated) == essence(other, is_translated)
+}
+
+/// What a definition says. `for_others` leaves out what only Claude Code and Cursor would get.
+fn essence(mut plain: Definition, for_others: bool) -> impl PartialEq {
+    target_mut(&mut plain).into_iter().for_each(|target| *target = HarnessSet::ALL);
+    plain.harness_keys_mut().map(std::mem::take);
+    let mut files = Vec::new();
+    if let Definition::Agent(agent) = &mut plain {
+        agent.command.name = agent.command_name().ok();
+        if agent.command.globs == ["**"] {
+            agent.command.globs.clear();
+        }
+        // Cursor's `alwaysApply` says when a rule applies, so it counts.
+        agent.command.extra.retain(|key, _| !for_others || key == "alwaysApply");
+    } else if let Definition::Module(module) = &mut plain {
+        (module.kind, files) = essence_of_kind(module.kind.exhaustive(), for_others)
+            .unwrap_or_else(|| (module.kind.clone(), Vec::new()));
+    }
+    let mut keys =
+        Value::of(&plain).map_text(&mut |text| text.replace("${env:", "${")).into_object();
+    keys.retain(|key, _| key != "id" && key != "title");
+    for text in ["body", "content"].into_iter().filter(|_| for_others) {
+        if let Some(Value::String(text)) = keys.get_mut(text) {
+            *text = text.trim().to_owned();
+        }
+    }
+    (keys, files)
+}
+
+/// `kind` without what two copies may differ in, and a skill's files. `None` if all of it counts.
+fn essence_of_kind(kind: KindRef<'_>, for_others: bool) -> Option<(ModuleKind, Vec<SkillFile>)> {
+    let mut files = Vec::new();
+    let plain = match kind {
+        KindRef::McpServer(server) => {
+            let mut server = server.clone();
+            server.config = servers::without_defaults(&server.config);
+            ModuleKind::McpServer(server)
+        }
+        KindRef::Skill(skill) => {
+            let mut skill = skill.clone();
+            files = std::mem::take(&mut skill.files);
+            skill.content = skill.content.replace("\r\n", "\n");
+            ModuleKind::Skill(skill)
+        }
+        KindRef::Subagent(subagent) => {
+            let mut subagent = for_others.then(|| subagent.clone())?;
+            (subagent.model, subagent.background, subagent.file) = (None, None, None);
+            subagent.extra.clear();
+            subagent.tools.iter_mut().for_each(|tools| tools.sort());
+            ModuleKind::Subagent(subagent)
+        }
+        KindRef::Hook(_)
+        | KindRef::Permissions(_)
+        | KindRef::Section(_)
+        | KindRef::Include(_)
+        | KindRef::Bundle(_)
+        | KindRef::Transition(_)
+        | KindRef::Handover(_) => return None,
+    };
+    Some((plain, files))
+}
+
+/// Makes one definition of namesakes that mean the same, and keeps each of the others to its own
+/// harness. The earlier one leads.
+pub(crate) fn merge(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAlone>) {
+    let mut namesakes: HashMap<_, Vec<usize>> = HashMap::new();
+    for twin in std::mem::take(candidates) {
+        let Some(key) = identity(&twin.definition) else {
+            candidates.push(twin);
+            continue;
+        };
+        let (sort, group) = (key.0, namesakes.entry(key).or_default());
+        let earlier = group.iter().copied().filter(|_| !twin.has_own_id).take(MAX_COMPARED);
+        match earlier.filter_map(|at| Some((at, relation(sort, &candidates[at], &twin)?))).next() {
+            Some((at, Relation::Same)) => absorb(&mut candidates[at], twin),
+            Some((_, Relation::Repeats(reason))) => {
+                left.push(twin.left_alone(Obstacle::Duplicate, reason));
+            }
+            None => {
+                group.push(candidates.len());
+                candidates.push(twin);
+            }
+        }
+    }
+    namesakes.into_values().for_each(|group| keep_apart(candidates, &group));
+    keep_ported_hooks_apart(candidates);
+}
+
+/// More namesakes than the harnesses can hold, so that a flood of them costs no more.
+const MAX_COMPARED: usize = 16;
+
+enum Relation {
+    Same,
+    /// The later one gets no definition, for this reason.
+    Repeats(String),
+}
+
+/// `None` if both are to be kept.
+fn relation(sort: Sort, first: &Candidate, twin: &Candidate) -> Option<Relation> {
+    let (same_home, leader) = (first.home.harness == twin.home.harness, &first.from.0);
+    let is_translated = twin.home.dialect == Dialect::Translated;
+    let is_same = || {
+        let [ours, theirs] =
+            [first, twin].map(|one| essence(one.definition.clone(), is_translated));
+        // A prompt that was not translated means something else in each harness.
+        let is_comparable = sort != Sort::Command || !(first.is_confined || twin.is_confined);
+        let has_rival_keys = same_home && !covers(&first.definition, twin);
+        first.is_item && is_comparable && !has_rival_keys && ours == theirs
+    };
+    let own_keys = |one: &Candidate| one.hook()?.harness_keys.get(twin.home.harness).cloned();
+    let reason = match sort {
+        // What insight-flow installed belongs to the definition that it came from.
+        _ if first.has_own_id && same_home => return Some(Relation::Same),
+        Sort::Hook if same_home && own_keys(first) == own_keys(twin) => {
+            "it repeats an earlier hook".to_owned()
+        }
+        Sort::Command | Sort::Server if twin.originals.is_empty() => format!(
+            "it twins `{leader}`, which will be installed for {} too",
+            twin.home.harness.title()
+        ),
+        _ if !is_same() => return None,
+        Sort::Skill | Sort::Subagent if !is_translated => format!("it is a copy of `{leader}`"),
+        _ => return Some(Relation::Same),
+    };
+    Some(Relation::Repeats(reason))
+}
+
+/// Makes `first` the definition of `twin`'s originals too.
+fn absorb(first: &mut Candidate, mut twin: Candidate) {
+    first.homes = first.homes | twin.homes;
+    if first.is_narrow() || (twin.is_narrow() && first.home.dialect != Dialect::Common) {
+        first.narrow();
+    }
+    if let Some((ours, theirs)) =
+        first.definition.harness_keys_mut().zip(twin.definition.harness_keys_mut())
+    {
+        theirs.iter().for_each(|(harness, keys)| ours.entry(harness).extend(keys.clone()));
+    }
+    first.originals.extend(twin.originals);
+    first.hooks.extend(twin.hooks);
+    first.movable.extend(twin.movable);
+    // The others say what Claude Code would lack, and its own original says what it has.
+    let is_due = first.home.dialect != Dialect::Common && !first.is_confined;
+    first.warnings.extend(
+        twin.warnings.into_iter().filter(|warning| is_due || warning.code == "dropped-comment"),
+    );
+}
+
+/// A hook would run beside its port to another harness, so each of the two keeps to its own.
+fn keep_ported_hooks_apart(candidates: &mut [Candidate]) {
+    let mut by_program: HashMap<_, Vec<usize>> = HashMap::new();
+    for (at, candidate) in candidates.iter().enumerate() {
+        let Some(hook) = candidate.hook().filter(|_| candidate.home.dialect != Dialect::Own) else {
+            continue;
+        };
+        let script = hook.script.as_ref().map(Script::path);
+        let stem = script.and_then(|path| path.as_path().file_stem().map(str::to_owned));
+        let Some(program) = stem.or(hook.command.clone()) else { continue };
+        by_program.entry((hook.event.clone(), program)).or_default().push(at);
+    }
+    by_program.into_values().for_each(|group| keep_apart(candidates, &group));
+}
+
+/// Keeps each candidate of `group` to its own harnesses, unless all came from the same.
+fn keep_apart(candidates: &mut [Candidate], group: &[usize]) {
+    if group.windows(2).any(|pair| candidates[pair[0]].homes != candidates[pair[1]].homes) {
+        for at in group {
+            candidates[*at].confine("another harness has one of its own, which differs");
+        }
+    }
+}

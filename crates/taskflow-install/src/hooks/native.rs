@@ -1,0 +1,110 @@
+//! A hook whose `for` names a harness's own `event`. That harness runs the command as it stands.
+
+use taskflow_schema::{Harness, Hook, Name, Object, PerHarness, Value};
+
+use super::command::command_of;
+use crate::harness::dialect::hooks::HookFacts;
+use crate::harness::dialect::{merge, object};
+use crate::harness::{codex, copilot, gemini};
+use crate::output::Output;
+use crate::shared::Shape;
+
+/// How a harness spells a handler.
+struct Spelling {
+    facts: &'static HookFacts,
+    shape: Shape,
+    command: &'static str,
+    windows: Option<&'static str>,
+    /// The key, and its value for one second.
+    timeout: (&'static str, u64),
+    /// The folder, if the harness reads hooks from each file in it.
+    folder: Option<&'static str>,
+}
+
+const SPELLINGS: PerHarness<Option<Spelling>> = PerHarness {
+    claude: None,
+    cursor: None,
+    codex: Some(Spelling {
+        facts: &codex::HOOKS,
+        shape: Shape::GroupedHook,
+        command: "command",
+        windows: Some("commandWindows"),
+        timeout: ("timeout", 1),
+        folder: None,
+    }),
+    gemini: Some(Spelling {
+        facts: &gemini::HOOKS,
+        shape: Shape::GroupedHook,
+        command: "command",
+        windows: None,
+        timeout: ("timeout", 1000),
+        folder: None,
+    }),
+    copilot: Some(Spelling {
+        facts: &copilot::HOOKS,
+        shape: Shape::FlatHook,
+        command: "bash",
+        windows: Some("powershell"),
+        timeout: ("timeoutSec", 1),
+        folder: Some(".github/hooks"),
+    }),
+    opencode: None,
+};
+
+/// The facts about `harness`'s hooks, if it can run one as it stands.
+pub(crate) fn facts(harness: Harness) -> Option<&'static HookFacts> {
+    SPELLINGS.of(harness).map(|spelling| spelling.facts)
+}
+
+/// Writes the entry of `harness`, if `hook` has an `event` for it. Says whether it has.
+pub(super) fn register(hook: &Hook, harness: Harness, out: &mut Output<'_>) -> bool {
+    let mut own = hook.harness_keys.get(harness).cloned().unwrap_or_default();
+    let Some(event) = own.shift_remove("event") else { return false };
+    if let Err((key, help)) = write(hook, harness, &event, own, out) {
+        let problem = format!("cannot have this `{key}` for {}", harness.title());
+        out.error("invalid-value", &format!("for/{harness}/{key}"), &problem, help);
+    }
+    true
+}
+
+/// Fails with the key at fault, and what to do about it.
+fn write(
+    hook: &Hook,
+    harness: Harness,
+    event: &Value,
+    mut own: Object,
+    out: &mut Output<'_>,
+) -> Result<(), (&'static str, &'static str)> {
+    let spelling = SPELLINGS
+        .of(harness)
+        .ok_or(("event", "Remove it: only Codex, Gemini CLI and Copilot take one here."))?;
+    let is_word = |event: &&str| !event.is_empty() && event.chars().all(char::is_alphanumeric);
+    let event = event.as_str().filter(is_word);
+    let event = event.ok_or(("event", "Give the harness's own name of an event."))?;
+    let path = match own.shift_remove("file") {
+        None => spelling.facts.file.to_owned(),
+        Some(file) => {
+            let name = file.as_str().filter(|name| name.ends_with(".json"));
+            let place = spelling.folder.zip(name.and_then(|name| name.parse::<Name>().ok()));
+            let help = "Only Copilot takes one: the name of a `.json` file in `.github/hooks/`.";
+            let (folder, name) = place.ok_or(("file", help))?;
+            format!("{folder}/{name}")
+        }
+    };
+
+    let (timeout, per_second) = spelling.timeout;
+    let members = [
+        ("type", "command".into()),
+        (spelling.command, command_of(hook).into()),
+        (timeout, hook.timeout.map(|seconds| u64::from(seconds) * per_second).into()),
+    ];
+    let windows = spelling.windows.map(|key| (key, hook.windows.clone().into()));
+    let mut handler = object(members.into_iter().chain(windows), &Object::new());
+    merge(&mut handler, &own);
+    if spelling.shape == Shape::GroupedHook {
+        handler.shift_remove("matcher");
+    }
+    let matcher = own.get("matcher").and_then(Value::as_str);
+    out.hook(&path, spelling.shape, event, matcher, handler.into());
+    Ok(())
+}
