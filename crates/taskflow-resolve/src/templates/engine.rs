@@ -162,7 +162,7 @@ fn has_syntax(text: &str) -> bool {
 fn each_text(
     value: &mut Value,
     pointer: &str,
-    render: &mut dyn FnMut(&str, &str) -> Result<String, Box<Failure>>,
+    render: &mut impl FnMut(&str, &str) -> Result<String, Box<Failure>>,
 ) -> Result<(), Box<Failure>> {
     match value {
         Value::String(text) => *text = render(pointer.trim_start_matches('/'), text)?,

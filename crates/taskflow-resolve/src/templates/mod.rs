@@ -134,7 +134,7 @@ impl Settings<'_> {
         let (own, others): (Vec<_>, Vec<_>) =
             self.defaults.iter().copied().partition(|(pack, _)| *pack == layer);
         let defaults = others.into_iter().chain(own).map(|(_, defaults)| defaults);
-        defaults.chain([&self.config.vars]).cloned().flatten().collect()
+        defaults.chain([&self.config.vars]).flat_map(Object::clone).collect()
     }
 }
 
