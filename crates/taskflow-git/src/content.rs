@@ -25,6 +25,15 @@ impl Repository {
         };
         let is_counted = |path: &[u8]| !is_left_out(&String::from_utf8_lossy(path));
 
+        // Git does not look at a file that is marked to be skipped, until it has forgotten it.
+        let tagged = git(&["ls-files", "-z", "-v"]).output()?;
+        let marked = entries(&tagged).filter(|entry| !entry.starts_with(b"H "));
+        let marked = marked.filter_map(|entry| entry.get(2..)).filter(|path| self.has_file(path));
+        let marked = marked.collect::<Vec<_>>().concat();
+        if !marked.is_empty() {
+            git(&["update-index", "--force-remove", "-z", "--stdin"]).output_for(&marked)?;
+        }
+
         let changed =
             git(&["ls-files", "-z", "--modified", "--others", "--exclude-standard"]).output()?;
         // A name that ends in a slash is another repository or worktree, with content of its own.
@@ -48,6 +57,11 @@ impl Repository {
             }
         }
         Ok(content)
+    }
+
+    /// Whether the file that git lists as `entry` is there, which in a sparse checkout it may not be.
+    fn has_file(&self, entry: &[u8]) -> bool {
+        self.top().join(String::from_utf8_lossy(entry).trim_end_matches('\0')).is_file()
     }
 }
 

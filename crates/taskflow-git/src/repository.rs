@@ -89,16 +89,19 @@ impl Repository {
         std::fs::File::options().append(true).create(true).read(true).open(folder.join("lock"))
     }
 
+    /// Git's `user.name`.
+    pub fn user(&self) -> Option<String> {
+        Git::new(self.top(), &["config", "user.name"]).line().ok()
+    }
+
     /// Asks git who is at work. What it does not know, as in a new repository, is left out.
     pub fn author(&self) -> Author {
-        let ask = |args: &[&str]| {
-            let output = Git::new(self.top(), args).output().unwrap_or_default();
-            String::from_utf8_lossy(&output).into_owned()
-        };
-        let head = ask(&["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"]);
+        let args = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"];
+        let head = Git::new(self.top(), &args).output().unwrap_or_default();
+        let head = String::from_utf8_lossy(&head);
         let mut head = head.lines();
         Author {
-            user: ask(&["config", "user.name"]).lines().next().map(str::to_owned),
+            user: self.user(),
             commit: head.next().map(str::to_owned),
             branch: head
                 .next()

@@ -227,8 +227,26 @@ impl Lists {
     }
 }
 
-/// Refuses to put `task` after `other` if `other` already comes after it, however indirectly.
+/// A warning if `task` waits for itself, which edits in two clones can bring about.
+pub(crate) fn cycle_warning(store: &Store<'_>, task: &Found) -> Option<Diagnostic> {
+    task.history.members(|lists| &lists.after).iter().find_map(|other| {
+        let message =
+            format!("task `{}` waits for itself: {}", task.id, cycle(store, task, other)?);
+        let other = other.id_among(&store.read(&other.task));
+        let help =
+            format!("Break it, as with `taskflow task edit {} --no-after {other}`.", task.id);
+        Some(Diagnostic::warning("cycle", message).help(help))
+    })
+}
+
 fn refuse_cycle(store: &Store<'_>, task: &Found, other: &TaskKey) -> Result<(), Refusal> {
+    let Some(path) = cycle(store, task, other) else { return Ok(()) };
+    let message = format!("task `{}` would wait for itself: {path}", task.id);
+    Err(Refusal::new(RefusalKind::Cycle, &task.id, message))
+}
+
+/// The way from `task` through `other` and back, if `other` comes after it, however indirectly.
+fn cycle(store: &Store<'_>, task: &Found, other: &TaskKey) -> Option<String> {
     let start = &task.history.key;
     // Each task that was reached, with the one that waits for it.
     let mut waiter = BTreeMap::from([(other.clone(), start.clone())]);
@@ -241,9 +259,7 @@ fn refuse_cycle(store: &Store<'_>, task: &Found, other: &TaskKey) -> Result<(), 
             let mut path: Vec<_> =
                 [start].into_iter().chain(back).map(|key| key.task.as_str()).collect();
             path.reverse();
-            let message =
-                format!("task `{}` would wait for itself: {}", task.id, path.join(" -> "));
-            return Err(Refusal::new(RefusalKind::Cycle, &task.id, message));
+            return Some(path.join(" -> "));
         }
         let contents = store.read(&key.task);
         let history = contents.live().find(|history| history.key == key);
@@ -255,7 +271,7 @@ fn refuse_cycle(store: &Store<'_>, task: &Found, other: &TaskKey) -> Result<(), 
             });
         }
     }
-    Ok(())
+    None
 }
 
 /// `text` without the space around it, unless nothing is left.

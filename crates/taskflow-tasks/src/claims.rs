@@ -162,8 +162,10 @@ fn claimed(Found { id, .. }: &Found, claim: &Claim) -> TaskError {
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = if self.here { "this worktree" } else { "the worktree" };
-        write!(f, "{} in {place} `{}`", self.name, self.worktree)?;
-        self.branch.iter().try_for_each(|branch| write!(f, " on the branch `{branch}`"))?;
-        write!(f, ", since {}", self.since)
+        let branch = self.branch.as_ref().map(|branch| format!(" on the branch `{branch}`"));
+        let (Self { name, worktree, since, .. }, branch) = (self, branch.unwrap_or_default());
+        // An event from another clone may hold any text.
+        let line = format!("{name} in {place} `{worktree}`{branch}, since {since}");
+        f.write_str(&line.replace(char::is_control, " "))
     }
 }

@@ -1,13 +1,16 @@
 //! A task's documents, such as a spec or a review. Each version is an event.
 
+use std::collections::HashSet;
 use std::time::SystemTime;
 
-use taskflow_schema::{Diagnostic, DocName, ProjectPath, did_you_mean, limits, secrets, slug};
+use taskflow_schema::{
+    Diagnostic, DocName, ProjectPath, Source, did_you_mean, limits, secrets, slug,
+};
 
 use crate::address::Found;
 use crate::fold::History;
 use crate::record::{self, Details};
-use crate::store::Store;
+use crate::store::{self, Store};
 use crate::tasks::Draft;
 use crate::{EventKind, Task, TaskError, TaskReport, Tasks};
 
@@ -26,7 +29,8 @@ impl Tasks<'_> {
             unstored(&store, &found, &mut Vec::new()).into_iter().find(|loose| loose.name == name);
         let newest = loose
             .map(|loose| loose.text)
-            .or_else(|| versions(&found.history, &name).last().map(str::to_owned));
+            .or_else(|| versions(&found.history, &name).last().map(str::to_owned))
+            .or_else(|| unstored_elsewhere(&store, &found, &name).pop().map(|loose| loose.text));
         newest.ok_or_else(|| {
             let (id, known) = (&found.id, Task::of(found.id.clone(), &found.history).docs);
             let store_it = format!("Store it with `taskflow task doc {id} {name} --set FILE`.");
@@ -47,8 +51,10 @@ impl Tasks<'_> {
         self.update(id, now, |store, found, warnings| {
             let version = Version::new(parse_name(name)?, text)?;
             // A loose file goes first, or the next move would store it as the newer of the two.
-            let mut versions = unstored(store, found, &mut Vec::new());
-            versions.retain(|loose| loose.name == version.name && loose.text != version.text);
+            let mut versions = unstored_elsewhere(store, found, &version.name);
+            versions.extend(unstored(store, found, &mut Vec::new()));
+            let mut texts = HashSet::from([version.text.clone()]);
+            versions.retain(|loose| loose.name == version.name && texts.insert(loose.text.clone()));
             versions.push(version);
             Ok(drafts(versions, warnings))
         })
@@ -75,6 +81,10 @@ impl Version {
         }
         Ok(Self { name, text })
     }
+
+    fn is_new_to(&self, history: &History) -> bool {
+        versions(history, &self.name).all(|stored| stored != self.text)
+    }
 }
 
 /// The description of a task, as its document `body`.
@@ -96,8 +106,23 @@ pub(crate) fn unstored(
         let (_, source) = source.map_err(|error| warnings.push(error.into_warning())).ok()??;
         Version::new(name, source.text()).ok()
     });
-    read.filter(|loose| versions(&found.history, &loose.name).all(|stored| stored != loose.text))
-        .collect()
+    read.filter(|loose| loose.is_new_to(&found.history)).collect()
+}
+
+/// Like [`unstored`], for the document `name` in the clone's other worktrees.
+fn unstored_elsewhere(store: &Store<'_>, found: &Found, name: &DocName) -> Vec<Version> {
+    let folder = store::folder_of(&found.id);
+    let read = store.others.iter().filter_map(|(_, project)| {
+        let mut paths = project.names(folder.as_str()).into_iter().flat_map(|n| folder.join(&n));
+        let path = paths.find(|path| is_markdown(path) && name_of(path).as_ref() == Some(name))?;
+        let bytes = project.read(&path, limits::DEFINITION_BYTES).ok()??;
+        Version::new(name.clone(), Source::decode("", &bytes).ok()?.text()).ok()
+    });
+    read.filter(|loose| loose.is_new_to(&found.history)).collect()
+}
+
+pub(crate) fn is_markdown(path: &ProjectPath) -> bool {
+    path.as_path().extension().is_some_and(|end| end.eq_ignore_ascii_case("md"))
 }
 
 /// The events that store `versions`, and a warning for each that seems to hold a secret.

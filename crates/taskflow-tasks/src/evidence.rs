@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use taskflow_fs::{FsError, LOCAL_FOLDER};
 use taskflow_resolve::Move;
-use taskflow_schema::{CheckName, Diagnostic, ProjectPath, TaskId, did_you_mean, limits};
+use taskflow_schema::{CheckName, Diagnostic, ProjectPath, StatusId, TaskId, did_you_mean, limits};
 
 use crate::documents::Version;
 use crate::record::{CheckRun, Details, Hash};
@@ -117,6 +117,23 @@ impl Tasks<'_> {
         let message =
             format!("task `{id}` cannot move to `{}` yet: {}", step.to, faults.join("; "));
         Err(Refusal { missing, ..Refusal::new(RefusalKind::MissingEvidence, id, message) }.into())
+    }
+
+    /// A warning if `status` demands all checks, and there is none.
+    pub(crate) fn nothing_checked(
+        &self,
+        standing: &Standing<'_>,
+        status: &StatusId,
+    ) -> Option<Diagnostic> {
+        let in_flow = standing.routes.status(status).map(|status| &status.evidence);
+        let mut demands = in_flow.into_iter().chain(self.config.evidence.get(status));
+        (self.config.checks.is_empty() && demands.any(|demand| demand.all_checks)).then(|| {
+            let message = format!("nothing was verified for `{status}`: the project has no checks");
+            Diagnostic::warning("no-checks", message).help(
+                "The move was made. A person can add a check to `.taskflow/config.json`, as in \
+                 `\"checks\": {\"test\": \"npm test\"}`.",
+            )
+        })
     }
 
     fn defined_check(&self, name: &str) -> Result<(&CheckName, &String), Diagnostic> {

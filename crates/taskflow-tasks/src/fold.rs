@@ -3,7 +3,9 @@
 //! Events are ordered by depth and then by hash. That puts each after all that it follows, and is
 //! the same for every reader, however the events reached it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use taskflow_schema::DocName;
 
 use crate::EventKind;
 use crate::record::{Hash, Lists, Stored, TaskKey};
@@ -112,6 +114,18 @@ impl History {
     /// Whether two changes of status were made apart, and none has followed both.
     pub(crate) fn is_diverged(&self) -> bool {
         self.last_changes.len() > 1
+    }
+
+    /// The documents of which two versions were stored apart, and none since.
+    pub(crate) fn diverged_docs(&self) -> BTreeSet<&DocName> {
+        let stored = self.events.iter().flat_map(|event| &event.record.details.doc);
+        let mut seen = BTreeSet::new();
+        let mut names: BTreeSet<_> = stored.filter(|name| !seen.insert(*name)).collect();
+        names.retain(|name| {
+            let latest = self.latest(|_, event| event.record.details.doc.as_ref() == Some(name));
+            latest.iter().any(|index| self.events[*index].text != self.events[latest[0]].text)
+        });
+        names
     }
 
     /// Whether the event that gave the task its status is missing.

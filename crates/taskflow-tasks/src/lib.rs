@@ -34,6 +34,7 @@ mod error;
 mod evidence;
 mod fold;
 mod gate;
+mod gather;
 mod legacy;
 mod record;
 mod report;
@@ -54,6 +55,7 @@ pub use error::{OpenMove, Refusal, RefusalKind, TaskError};
 // These follow Claude Code's hook protocol, and are for the `taskflow` binary alone.
 #[doc(hidden)]
 pub use gate::{Ask, HookEvent};
+pub use gather::Gathered;
 pub use report::{NextAgent, TaskReport};
 pub use setter::{Advance, Set};
 pub use stats::{Durations, GateTime, ReviewRounds, Stats, StatusTime};

@@ -206,6 +206,15 @@ impl EventFile {
             .ok_or(Damage::Name)
     }
 
+    /// The same event, whose hash is `id`, under a name that only this `occasion` gives it.
+    pub(crate) fn copy(&self, id: Hash, occasion: Hash) -> Self {
+        let (head, tail) = self.name.rsplit_once('-').unwrap_or_default();
+        let head = head.split("-copy-").next().unwrap_or(head);
+        let extension = tail.rsplit('.').next().unwrap_or(tail);
+        let name = format!("{head:.100}-copy-{:.8}-{id}.{extension}", occasion.to_string());
+        Self { name, bytes: self.bytes.clone() }
+    }
+
     /// The file as it was written, if `bytes` are that with other line ends or JSON spacing.
     pub(crate) fn verified(name: &str, bytes: Vec<u8>) -> Result<Self, Damage> {
         let id = Self::id_in(name)?;

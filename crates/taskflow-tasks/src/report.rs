@@ -1,8 +1,8 @@
 //! A task with all that follows from its flow and from the tasks that it waits for.
 
 use serde::Serialize;
-use taskflow_resolve::Routes;
-use taskflow_schema::{AgentId, Diagnostic, HandoverMode, TaskId, quoted_list};
+use taskflow_resolve::{LinkEnd, Routes};
+use taskflow_schema::{AgentId, Diagnostic, HandoverMode, StatusId, TaskId, quoted_list};
 
 use crate::address::Found;
 use crate::fold::History;
@@ -10,7 +10,7 @@ use crate::record::TaskKey;
 use crate::standing::Standing;
 use crate::store::{self, Contents, Store};
 use crate::task::to_the_second;
-use crate::{Claim, EventKind, OpenMove, Task, Tasks, documents};
+use crate::{Claim, EventKind, OpenMove, Task, Tasks, backlog, documents};
 
 /// A task, and what can happen to it next.
 #[derive(Debug, Clone, Serialize)]
@@ -74,11 +74,14 @@ impl Tasks<'_> {
     pub(crate) fn report_alone(
         &self,
         store: &Store<'_>,
-        Found { history, contents, .. }: &Found,
+        found @ Found { history, contents, .. }: &Found,
     ) -> TaskReport {
         let mut report = self
             .report(store, history, contents, |key| self.predecessor(key, &store.read(&key.task)));
         report.warnings.extend(contents.damage.iter().cloned().map(Diagnostic::into_warning));
+        if report.blocked {
+            report.warnings.extend(backlog::cycle_warning(store, found));
+        }
         report
     }
 
@@ -168,8 +171,13 @@ impl Tasks<'_> {
             standing.is_in_turn(agent)
                 && (routes.moves_from(agent, status).next().is_some() || passes && !standing.anyone)
         };
-        let agents = routes.agents().map(|(agent, _)| agent);
-        agents.filter(can_act).map(|agent| next(agent, None, None)).collect()
+        let mut agents: Vec<_> = routes.agents().map(|(agent, _)| agent).filter(can_act).collect();
+        if standing.anyone {
+            let usual: Vec<_> = takers_at(routes, status).collect();
+            let rank = |agent: &AgentId| usual.iter().position(|taker| *taker == agent);
+            agents.sort_by_key(|agent| rank(agent).unwrap_or(usize::MAX));
+        }
+        agents.into_iter().map(|agent| next(agent, None, None)).collect()
     }
 
     pub(crate) fn command(&self, agent: &AgentId, task: &TaskId) -> Option<String> {
@@ -186,9 +194,22 @@ impl Tasks<'_> {
     }
 }
 
+/// The agents to which the flow's edges, and then any handovers, bring a task at `status`.
+fn takers_at<'a>(routes: &'a Routes, status: &'a StatusId) -> impl Iterator<Item = &'a AgentId> {
+    let edges = routes.links().iter().filter_map(|link| match &link.to {
+        LinkEnd::Agent(agent) => Some((&link.on, agent)),
+        LinkEnd::Status(_) => None,
+    });
+    let handovers = routes.agents().flat_map(|(_, route)| &route.handovers);
+    let ways = edges.chain(handovers.map(|next| (&next.on, &next.to)));
+    ways.filter(move |(on, _)| on.as_ref() == Some(status)).map(|(_, agent)| agent)
+}
+
 pub(crate) fn claim(store: &Store<'_>, history: &History) -> Option<Claim> {
     let record = &history.claim()?.record;
     let worktree = record.checkout.and_then(|checkout| store.worktree(checkout));
+    // Teammates' containers often have their clones at one path.
+    let is_own_user = || record.user.as_deref().zip(store.user()).is_none_or(|(a, b)| a == b);
     Some(Claim {
         name: record.details.name.clone().unwrap_or_else(|| "someone".to_owned()),
         worktree: worktree
@@ -197,7 +218,7 @@ pub(crate) fn claim(store: &Store<'_>, history: &History) -> Option<Claim> {
             .unwrap_or_default(),
         branch: record.branch.clone(),
         since: to_the_second(&record.time),
-        here: worktree == Some(store.top()),
+        here: worktree == Some(store.top()) && is_own_user(),
     })
 }
 
@@ -216,10 +237,24 @@ fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
         );
         warnings.push(Diagnostic::warning("diverged", message).help(help));
     }
+    warnings.extend(history.diverged_docs().into_iter().map(|name| {
+        let message = format!(
+            "the document `{name}` of task `{id}` was stored in two places at once, and only one \
+             of the two counts"
+        );
+        let help = format!(
+            "`taskflow task gather {id}` puts both in the task's folder. Join them, and store the \
+             result with `taskflow task doc {id} {name} --set FILE`."
+        );
+        Diagnostic::warning("diverged-doc", message).help(help)
+    }));
     if history.has_gaps {
         let message =
             format!("some events of task `{id}` are not in this clone, so its history has gaps");
-        let help = "Run `taskflow task sync`, or pull the branch that has them.";
+        let help = format!(
+            "Run `taskflow task sync`, or pull. If they were never shared, whoever has them runs \
+             `taskflow task gather {id}` and commits the task's folder."
+        );
         warnings.push(Diagnostic::warning("incomplete-task", message).help(help));
     }
     warnings

@@ -77,6 +77,7 @@ impl Tasks<'_> {
 
             let loose = documents::unstored(store, found, warnings);
             self.require_evidence(store, &standing, &found.id, step, &loose)?;
+            warnings.extend(self.nothing_checked(&standing, &step.to));
             if let Some(claim) = report::claim(store, &found.history).filter(|claim| !claim.here) {
                 let message = format!("task `{}` is claimed by {claim}", found.id);
                 let help = "The move was made. Tell them, so that the work is not done twice.";

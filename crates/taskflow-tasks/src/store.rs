@@ -3,6 +3,7 @@
 //! A reader takes the union of all three. A writer writes in this working tree and the shared
 //! folder alone, so that it never leaves an untracked file where it could block a merge.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -10,6 +11,7 @@ use taskflow_fs::{FsError, Reader, Root};
 use taskflow_git::{Folder, Repository};
 use taskflow_schema::{Diagnostic, ProjectPath, Source, TaskId, limits};
 
+use crate::documents;
 use crate::fold::{self, History};
 use crate::legacy::{self, Legacy};
 use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES};
@@ -25,6 +27,7 @@ pub(crate) struct Store<'a> {
     pub(crate) shared: Option<Folder>,
     /// The other worktrees: each one's top, and the project's folder in it.
     pub(crate) others: Vec<(Utf8PathBuf, Folder)>,
+    user: OnceCell<Option<String>>,
 }
 
 /// All that is known under one folder name.
@@ -63,7 +66,8 @@ impl<'a> Store<'a> {
 
     /// Only what a commit of this working tree would give a clone.
     pub(crate) fn of_this_tree(root: &'a Root) -> Self {
-        Self { root, reader: root.reader(), repository: None, shared: None, others: Vec::new() }
+        let (reader, user) = (root.reader(), OnceCell::new());
+        Self { root, reader, repository: None, shared: None, others: Vec::new(), user }
     }
 
     /// Waits until no other worktree is writing tasks, and keeps them out while the result lives.
@@ -75,6 +79,11 @@ impl<'a> Store<'a> {
     /// The top of this working tree.
     pub(crate) fn top(&self) -> &Utf8Path {
         self.repository.as_ref().map_or(self.root.path(), Repository::top)
+    }
+
+    /// Git's user name in this working tree.
+    pub(crate) fn user(&self) -> Option<&str> {
+        self.user.get_or_init(|| self.repository.as_ref()?.user()).as_deref()
     }
 
     /// The top of the worktree of this clone that `checkout` stands for.
@@ -184,9 +193,7 @@ impl<'a> Store<'a> {
                 let mut beside: Vec<ProjectPath> = list(folder);
                 let names = if beside.contains(events) { list(events) } else { Vec::new() };
                 let has_legacy = beside.iter().any(|path| path.file_name() == legacy::FILE);
-                beside.retain(|path| {
-                    path.as_path().extension().is_some_and(|end| end.eq_ignore_ascii_case("md"))
-                });
+                beside.retain(documents::is_markdown);
                 contents.loose = beside;
                 (has_legacy, names.iter().map(|path| path.file_name().to_owned()).collect())
             }

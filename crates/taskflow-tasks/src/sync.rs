@@ -53,8 +53,8 @@ impl Tasks<'_> {
         let failure = |cause: &dyn std::fmt::Display| {
             let message = format!("could not sync tasks with `{}`: {cause}", secrets::mask(remote));
             Diagnostic::error("sync", message).help(
-                "Check that you can fetch from it and push to it, and sync again. No event was \
-                 lost.",
+                "No event was lost. Check that you can fetch from it and push to it, and that no \
+                 `pre-push` hook refuses, and sync again.",
             )
         };
 

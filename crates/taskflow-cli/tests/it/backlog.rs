@@ -309,3 +309,19 @@ fn the_gate_asks_before_each_command_that_is_for_people() {
         assert!(!asks(line), "{line}");
     }
 }
+
+#[test]
+fn after_a_person_sets_a_status_the_task_goes_to_the_agent_for_it() {
+    let project = project("");
+    project.ok("task new a");
+    for (flow, status, agent) in [
+        ("default", "ready", "task-implement"),
+        ("default", "pushed", "task-review"),
+        ("default", "approved", "task-human-review"),
+        ("flow/autopilot", "fix-needed", "autopilot/fix"),
+        ("flow/autopilot", "draft", "autopilot/spec"),
+    ] {
+        project.ok(&format!("task set a {status} --flow {flow}"));
+        assert_eq!(project.json("task next")["agent"], agent, "{status}");
+    }
+}

@@ -223,3 +223,23 @@ fn a_loop_is_an_auto_cycle_only_without_a_limit() {
         assert_eq!(project.run("check").code, 2);
     }
 }
+
+#[test]
+fn an_edit_counts_though_git_is_told_to_overlook_its_file() {
+    for mark in ["--assume-unchanged", "--skip-worktree"] {
+        let project = ready(Sandbox::repository(), "true");
+        project.commit();
+        project.ok("verify a");
+        project.git_ok(&format!("update-index {mark} code"));
+        assert!(may_advance(&project), "{mark}");
+        project.write("code", "edited\n");
+        assert!(!may_advance(&project), "{mark}");
+    }
+}
+
+#[test]
+fn a_move_that_needs_all_checks_says_when_there_is_none() {
+    let project = Sandbox::with_config(r#""install": ["flow:flow/quick"]"#);
+    project.ok("task new a");
+    assert_eq!(project.json("advance a --agent quick/change")["warnings"][0]["code"], "no-checks");
+}

@@ -40,6 +40,7 @@ enum Verb {
     Cancel,
     Reopen,
     Remove,
+    Gather,
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -49,6 +50,7 @@ fn step() -> impl Strategy<Value = Step> {
     let common = [Advance, Advance, Advance, Approve, Reject, Set, Note, Doc, Edit, Start, Stop];
     let verb = prop_oneof![
         8 => prop::sample::select(common.to_vec()),
+        1 => Just(Gather),
         1 => prop::sample::select(vec![Cancel, Cancel, Reopen, Reopen, Remove]),
     ];
     let stash = (any::<bool>(), prop::option::weighted(0.7, pick()));
@@ -117,6 +119,8 @@ impl Team {
             }
         };
         match outcome {
+            // It writes no event, so it makes the clone owe none that git may yet take away.
+            Ok(_) if matches!(step, Step::Task(Verb::Gather, ..)) => {}
             Ok(report) => self.owed[clone].extend(marks(&report)),
             Err(TaskError::Refused(_)) => {}
             Err(error) => panic!("{step:?}: {error}"),
@@ -184,6 +188,7 @@ impl Verb {
             Self::Cancel => tasks.cancel(id, None, now),
             Self::Reopen => tasks.reopen(id, None, now),
             Self::Remove => tasks.remove(id, now),
+            Self::Gather => tasks.gather(id, now).and_then(|_| tasks.show(id)),
         }
     }
 }

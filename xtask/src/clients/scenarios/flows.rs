@@ -220,7 +220,7 @@ impl<'a> Job<'a> {
         if self.setup == Setup::Ignored {
             return self.sync(script);
         }
-        script.run("git add .taskflow/tasks/TASK");
+        script.run("taskflow task gather TASK").run("git add .taskflow/tasks/TASK");
         self.push(script.run("git commit -m \"MESSAGE\" -- .taskflow/tasks/TASK"))
     }
 

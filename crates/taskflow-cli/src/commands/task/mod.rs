@@ -72,6 +72,11 @@ enum Action {
         #[arg(long)]
         force: bool,
     },
+    /// Copy into this worktree a task's events from the others, so that a commit carries them all
+    Gather {
+        /// The task
+        id: String,
+    },
     /// Exchange task events with a git remote; changes no branch or working file
     Sync {
         /// A remote's name or URL [default: `taskRemote` in the config]
@@ -123,6 +128,7 @@ impl Args {
             Action::Doc(args) => return args.run(context, tasks),
             Action::Stats => return stats::run(context, tasks),
             Action::Show { id } => return show(context, tasks, &id),
+            Action::Gather { id } => return gather(context, tasks, &id),
             Action::Sync { remote } => return sync(context, tasks, remote.as_deref()),
             Action::Next { agent, start, name } => {
                 let start = start.then(|| claim(name.as_deref(), false));
@@ -186,6 +192,15 @@ fn next(
         let command = next.command.as_deref().unwrap_or(next.agent.as_str());
         let lead = if start.is_some() { "It is claimed for this worktree. Next:" } else { "Next:" };
         format!("{}\n{lead}\n  {}\n", task_text::heading(&next.report), plain(command))
+    });
+    Ok(Exit::Done)
+}
+
+fn gather(context: &Context, tasks: Tasks<'_>, id: &str) -> Result<Exit, Error> {
+    let gathered = tasks.gather(id, SystemTime::now())?;
+    context.ui.report(&gathered, || {
+        let (folder, copied) = (&gathered.folder, count(gathered.copied, "event"));
+        format!("{}: copied {copied}. Its whole record is in {folder}\n", gathered.id)
     });
     Ok(Exit::Done)
 }

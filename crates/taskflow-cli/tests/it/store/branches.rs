@@ -222,3 +222,72 @@ fn a_link_in_the_place_of_the_list_of_uncopied_tasks_costs_no_file() {
     }
     assert_eq!([main.read("src/notes"), outside.read("a.uncopied")], ["Inside", "Outside"]);
 }
+
+#[test]
+fn a_gathered_record_reaches_every_clone_and_blocks_no_merge() {
+    let main = project();
+    main.ok("task new 'Add a cache' --id a");
+    main.store_doc("a", "spec", "The spec.");
+    main.ok("advance a --agent taskmaster");
+    main.ok("approve a");
+    let work = main.new_worktree("work");
+    work.ok("advance a --agent task-implement");
+    assert_eq!(work.json("task gather a")["copied"], 4);
+    assert_eq!(work.json("task gather a")["copied"], 0);
+    work.commit();
+    main.git_ok("merge work");
+
+    let story = main.story("a");
+    assert!(story.starts_with("implemented: created") && !story.contains('['), "{story}");
+    let clone = main.clone_repository();
+    assert_eq!(clone.story("a"), story);
+    assert_eq!(clone.json("task show a")["title"], "Add a cache");
+    assert_eq!(clone.ok("task doc a spec"), "The spec.");
+
+    main.commit();
+    clone.pull_from(&main);
+    assert_eq!(clone.story("a"), story);
+}
+
+#[test]
+fn a_loose_document_is_read_from_any_worktree_and_hides_no_later_version() {
+    let main = project();
+    let work = main.new_worktree("work");
+    main.ok("task new a");
+    main.write(".taskflow/tasks/a/Spec.md", "Old.\r\n");
+    assert_eq!(work.ok("task doc a spec"), "Old.\n");
+    work.store_doc("a", "spec", "New.\n");
+    main.ok("advance a --agent taskmaster");
+    assert_eq!(work.ok("task doc a spec"), "New.\n");
+}
+
+#[test]
+fn documents_and_orders_that_clash_between_clones_are_named() {
+    let one = project();
+    one.ok("task new a");
+    one.ok("task new b");
+    one.commit();
+    let other = one.clone_repository();
+    for (clone, text, order) in [(&one, "One.", "a --after b"), (&other, "Other.", "b --after a")] {
+        clone.store_doc("a", "spec", text);
+        clone.ok(&format!("task edit {order}"));
+        clone.commit();
+    }
+    one.pull_from(&other);
+    let warnings = &one.json("task show a")["warnings"];
+    assert_eq!(each(warnings, "code"), ["diverged-doc", "cycle"]);
+    assert_eq!(warnings[1]["message"], "task `a` waits for itself: a -> b -> a");
+
+    one.store_doc("a", "spec", "Both.");
+    assert_eq!(one.json("task edit a --no-after b")["warnings"], serde_json::json!([]));
+}
+
+#[test]
+fn a_teammates_claim_at_the_same_path_is_not_ones_own() {
+    let project = project();
+    project.git_ok("config user.name Ada");
+    project.ok("task new a");
+    assert_eq!(project.json("task start a")["claim"]["here"], true);
+    project.git_ok("config user.name Bo");
+    assert_eq!(project.refusal("task stop a", 1), "claimed");
+}
