@@ -22,6 +22,7 @@ mod hook_entries;
 mod install;
 mod lifecycle;
 mod manual;
+mod permissions;
 mod sandbox;
 mod shipped;
 mod store;

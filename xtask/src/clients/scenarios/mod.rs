@@ -4,8 +4,10 @@ mod claude;
 mod flows;
 mod gates;
 mod guards;
+mod harness_keys;
 mod hooks;
 mod imports;
+mod permissions;
 mod prompts;
 mod sandbox;
 mod script;
@@ -51,6 +53,10 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&CLAUDE, &GEMINI, &COPILOT], hooks::ON_FILES),
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], guards::SCENARIOS),
         (&[&COPILOT], guards::IN_COPILOT),
+        (EVERY_CLIENT, permissions::SCENARIOS),
+        (&[&CLAUDE, &GEMINI, &OPENCODE, &COPILOT], permissions::ON_FILES),
+        (&[&CLAUDE, &GEMINI], permissions::ALLOWING),
+        (EVERY_CLIENT, harness_keys::SCENARIOS),
     ];
     let mut all = Vec::new();
     for (clients, scenarios) in groups {
