@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use taskflow_resolve::{Part, Registry, Selection};
-use taskflow_schema::{HarnessSet, KindRef, Module, ModuleId, ModuleKind};
+use taskflow_schema::{HarnessSet, KindRef, Module, ModuleId};
 
 /// An include, MCP server, hook, skill, subagent or set of permissions that some item wants.
 #[derive(Debug, Clone, Copy)]
@@ -34,11 +34,8 @@ pub fn artifacts<'r>(
         parts
             .extend(registry.expand(&selection.modules, audience).into_iter().filter_map(artifact));
 
-        let of_subagents = parts.iter().flat_map(|module| {
-            let ModuleKind::Subagent(subagent) = &module.kind else { return &[][..] };
-            &subagent.modules
-        });
-        let inner = registry.expand(of_subagents, audience).into_iter().filter_map(artifact);
+        let inner = parts.iter().flat_map(|module| registry.subagent_parts(module, audience));
+        let inner: Vec<_> = inner.filter_map(artifact).collect();
         for module in parts.into_iter().chain(inner) {
             let artifact = found.entry(&module.id).or_insert(Artifact { module, reach: audience });
             artifact.reach = artifact.reach | audience;

@@ -161,7 +161,7 @@ pub fn compose_subagent(
     let mut writer = RoleWriter::default();
     if let ModuleKind::Subagent(subagent) = &module.kind {
         writer.section(None, Some(&subagent.content), false, Provenance::listed(module.id.clone()));
-        for part in registry.expand(&subagent.modules, options.audience) {
+        for part in registry.subagent_parts(module, options.audience) {
             write_part(&mut writer, registry, &part, options)?;
         }
     }

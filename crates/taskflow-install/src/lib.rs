@@ -30,6 +30,7 @@ mod harness;
 mod harness_keys;
 mod hooks;
 mod inputs;
+mod instruction_files;
 mod manifest;
 mod output;
 mod owned;
@@ -55,6 +56,7 @@ pub use {
     manifest::MANIFEST_PATH,
     owned::{managed_paths, unmanaged_json},
     plan::{OriginalHook, Originals, unified_diff},
+    render::RuleFolders,
     shared::{JsonEditor, read_toml},
     wanted::WantedPart,
 };

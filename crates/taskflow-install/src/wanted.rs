@@ -12,7 +12,7 @@ use taskflow_schema::{
 
 use crate::content::Content;
 use crate::shared::{Shape, Slot};
-use crate::{DiskFacts, ProjectInput};
+use crate::{DiskFacts, ProjectInput, RuleFolders};
 
 /// What a project's disk should hold. It depends on nothing but its arguments.
 #[derive(Debug, Clone)]
@@ -62,7 +62,7 @@ impl Wanted {
         config: &Config,
         included: &IncludedFiles,
     ) -> Result<Self, Diagnostics> {
-        Self::on_disk(registry, config, included, DiskFacts::default())
+        Self::on_disk(registry, config, included, DiskFacts::default(), &RuleFolders::default())
     }
 
     /// Like [`new`](Self::new), for a project whose own files are as `disk` says.
@@ -72,8 +72,9 @@ impl Wanted {
         config: &Config,
         included: &IncludedFiles,
         disk: DiskFacts,
+        folders: &RuleFolders,
     ) -> Result<Self, Diagnostics> {
-        crate::render::project(registry, config, included, disk, None).finish()
+        crate::render::project(registry, config, included, disk, folders, None).finish()
     }
 
     /// Each file that would be installed whole, with its bytes, in path order.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use taskflow_compose::{Attribution, Explanation, Options, Role, compose_subagent, project_prompt};
 use taskflow_resolve::{Details, Summary};
 use taskflow_schema::{
-    Definition, DefinitionId, Diagnostic, Harness, HarnessSet, ModuleKind, ProjectPath,
+    Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Module, ModuleKind, ProjectPath,
 };
 
 use crate::{Error, Project};
@@ -54,8 +54,16 @@ impl Project {
         Ok(taskflow_compose::compose(&self.registry, agent, &options)?)
     }
 
-    /// The prompt of `agent` as it is installed for the project's first harness, block by block.
+    /// The prompt of an agent or a subagent as it is installed for the project's first harness,
+    /// block by block.
     pub fn explain(&self, agent: &str) -> Result<Explained, Error> {
+        if let Some(subagent) = self.subagent_called(agent) {
+            let harness = (subagent.target & self.config.harnesses)
+                .iter()
+                .chain(subagent.target.iter())
+                .take(1);
+            return self.explained(None, Some(&subagent.id.clone().into()), harness.collect());
+        }
         let agent =
             self.registry.find_agent(agent).map_err(|error| match self.registry.find(agent) {
                 Ok(other) => {
@@ -86,6 +94,13 @@ impl Project {
                 .into());
         }
         Ok(parts)
+    }
+
+    /// The subagent that `name` fits, unless an agent does.
+    pub(crate) fn subagent_called(&self, name: &str) -> Option<&Module> {
+        let module = self.registry.find(name).ok()?.module()?;
+        let is_subagent = matches!(module.kind, ModuleKind::Subagent(_));
+        (is_subagent && self.registry.find_agent(name).is_err()).then_some(module)
     }
 
     fn explained(

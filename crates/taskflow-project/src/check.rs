@@ -73,9 +73,10 @@ impl Project {
 
     fn warnings_with(&self, plan: &Plan, others: &[Diagnostic]) -> Vec<Diagnostic> {
         let flows = self.registry.analyze(&self.selection());
+        let skips = self.registry.skip_warnings(&self.config, &self.config_origin);
+        let inputs = self.input_warnings();
         let all =
-            [self.registry.warnings(), &flows, plan.warnings(), &self.input_warnings(), others]
-                .concat();
+            [self.registry.warnings(), &flows, plan.warnings(), &skips, &inputs, others].concat();
         Diagnostics::check(self.unaccepted(all)).unwrap_or_else(|all| all.to_vec())
     }
 

@@ -7,6 +7,7 @@ use taskflow_install::{Action, Change, Policy};
 use taskflow_schema::{Diagnostic, ProjectPath};
 
 use crate::config_file::ConfigFile;
+use crate::packs::skips;
 use crate::{Error, Project, items, undo_log};
 
 /// Changes a project. Each operation waits for other writers, reads the project afresh, and then
@@ -78,15 +79,17 @@ impl Editor {
             let mut file = ConfigFile::require(&self.root)?;
             // Before loading, so that an item whose definition is gone can still be removed.
             let unlisted = items::remove(&mut file, items)?;
-            let project = Project::load(&self.root, &file)?;
-            for name in unlisted {
+            let mut project = Project::load(&self.root, &file)?;
+            let skipped = skips::add_named(&mut project, &mut file, items)?;
+            for name in unlisted.into_iter().filter(|name| !skipped.contains(name)) {
                 staged.outcome.warnings.push(items::explain_unlisted(&project, name)?);
             }
             self.reconcile(&project, file, staged)
         })
     }
 
-    /// Empties the config's list, and removes all that taskflow created outside `.taskflow/`.
+    /// Empties the config's list, skips what its packs install, and removes all that taskflow
+    /// created outside `.taskflow/`.
     pub fn uninstall_all(&self) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::require(&self.root)?;
@@ -94,7 +97,8 @@ impl Editor {
                 json.retain(&["install"], |_| false);
                 Ok(())
             })?;
-            let project = Project::load(&self.root, &file)?;
+            let mut project = Project::load(&self.root, &file)?;
+            skips::add_all(&mut project, &mut file)?;
             self.reconcile(&project, file, staged)
         })
     }

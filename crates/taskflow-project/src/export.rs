@@ -98,6 +98,9 @@ impl Project {
         }
 
         let mut config = self.config.clone();
+        // What arrives with a pack is exported as any other item is: by name, or with all.
+        config.install = self.registry.items(&self.config);
+        config.packs.clear();
         if !items.is_empty() {
             config.install = items
                 .iter()

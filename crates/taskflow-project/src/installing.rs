@@ -1,7 +1,7 @@
 //! What a project wants on the disk, and the plan that would put it there.
 
 use taskflow_compose::IncludedFiles;
-use taskflow_install::{Action, Change, DiskFacts, Plan, Policy, Wanted};
+use taskflow_install::{Action, Change, DiskFacts, Plan, Policy, RuleFolders, Wanted};
 use taskflow_resolve::Registry;
 use taskflow_schema::{Config, Diagnostic};
 
@@ -12,7 +12,9 @@ impl Project {
     pub fn wanted(&self) -> Result<Wanted, Error> {
         let files =
             self.included.for_install(&self.registry, &self.selection(), self.config.harnesses)?;
-        Ok(Wanted::on_disk(&self.registry, &self.config, files, DiskFacts::read(&self.root))?)
+        let (disk, folders) =
+            (DiskFacts::read(&self.root), RuleFolders::read(&self.root, &self.registry));
+        Ok(Wanted::on_disk(&self.registry, &self.config, files, disk, &folders)?)
     }
 
     /// What would bring the disk, as it is now, in line with the definitions.

@@ -7,6 +7,7 @@ use taskflow_resolve::{Layer, LookupError, Registry};
 use taskflow_schema::{DefinitionKind, Diagnostic, HarnessSet, Item, KindRef, Module, quoted_list};
 
 use crate::config_file::ConfigFile;
+use crate::packs::skips;
 use crate::{Error, Project};
 
 /// A hint names at most this many definitions.
@@ -25,7 +26,9 @@ pub(crate) fn add(
     let listed: HashSet<_> =
         project.config.install.iter().flat_map(|item| in_full(&item.to_string())).collect();
     let items = names.iter().map(|name| in_full(name)).collect::<Result<IndexSet<_>, _>>()?;
-    file.add_items(items.into_iter().filter(|item| !listed.contains(item)))?;
+    let restored = skips::remove(&project.registry, file, &items)?;
+    let is_new = |item: &Item| !listed.contains(item) && !restored.contains(item);
+    file.add_items(items.into_iter().filter(is_new))?;
     project.config = file.config().clone();
 
     let modules = names.iter().filter_map(|name| project.registry.find(name).ok()?.module());
@@ -137,7 +140,7 @@ pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnost
             let selection = project.registry.select(std::slice::from_ref(item)).unwrap_or_default();
             project.registry.installed(&selection, project.config.harnesses).contains(&id)
         };
-        if let Some(item) = project.config.install.iter().find(installs) {
+        if let Some(item) = project.registry.items(&project.config).iter().find(installs) {
             let message =
                 format!("`{id}` is installed as part of `{item}`, and cannot be uninstalled alone");
             return Err(Diagnostic::error("still-wanted", message)

@@ -47,7 +47,10 @@ pub use error::Error;
 pub use export::{Export, ExportError, Plugin};
 pub use import::{Import, ImportProgress, Imported, LeftAlone, Obstacle};
 pub use init::Init;
-pub use packs::{FetchedPack, NewPack, PackCommand, PackError, PackOutcome};
+pub use packs::{
+    FetchedPack, NewPack, OutdatedPack, PackCommand, PackError, PackItem, PackOutcome,
+    PackRepository, PinnedPack,
+};
 pub use project::Project;
 pub use scaffold::Scaffold;
 pub use workspace::Workspace;

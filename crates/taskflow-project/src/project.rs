@@ -82,7 +82,7 @@ impl Project {
 
     /// The flows, agents and modules that its config installs.
     pub fn selection(&self) -> Selection {
-        self.registry.select(&self.config.install).unwrap_or_default()
+        self.registry.select(&self.registry.items(&self.config)).unwrap_or_default()
     }
 
     /// The text of the project's files that includes refer to.

@@ -55,7 +55,7 @@ impl Vendored {
             return Ok(Default::default());
         };
         let source = Source::decode(file.path.as_str(), &file.bytes)?;
-        Ok((source.origin().read(&source.json()?)?, source.origin()))
+        Ok((PackManifest::read(&source)?, source.origin()))
     }
 
     pub(crate) fn into_pack(self, name: PackName) -> Pack {

@@ -164,6 +164,9 @@ impl Workspace {
     }
 
     fn require_whole(&self, agent: &str) -> Result<(), Error> {
+        if let Some(subagent) = self.project.subagent_called(agent) {
+            return Ok(self.registry().require_whole(&subagent.id.clone().into())?);
+        }
         let Ok(agent) = self.registry().find_agent(agent) else { return Ok(()) };
         Ok(self.registry().require_whole(&agent.id.clone().into())?)
     }

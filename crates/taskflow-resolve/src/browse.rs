@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use taskflow_schema::{DefinitionId, DefinitionKind, HarnessSet, ModuleKind, Value, secrets};
+use taskflow_schema::{DefinitionId, DefinitionKind, HarnessSet, Value, secrets};
 
 use crate::{Entry, Layer, Registry, Selection};
 
@@ -71,11 +71,9 @@ impl Registry {
             parts.extend(self.parts(agent, harnesses));
             parts.extend(self.expand(&agent.subagents, harnesses));
         }
-        let of_subagents = parts.iter().flat_map(|part| match part.kind() {
-            Some(ModuleKind::Subagent(subagent)) => &subagent.modules[..],
-            _ => &[],
-        });
-        let inner = self.expand(of_subagents, harnesses);
+        let outer = parts.iter().filter_map(|part| part.module);
+        let inner: Vec<_> =
+            outer.flat_map(|module| self.subagent_parts(module, harnesses)).collect();
         let modules =
             parts.iter().chain(&inner).filter_map(|part| Some(part.module?.id.clone().into()));
         let agents = selection.agents.keys().cloned().map(Into::into);

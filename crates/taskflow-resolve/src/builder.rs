@@ -11,6 +11,7 @@ use taskflow_schema::{
 
 use crate::bundles::BundleGraph;
 use crate::faults::Unread;
+use crate::packs::Supplied;
 use crate::references::References;
 use crate::routes::Demands;
 use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes, statuses, templates};
@@ -34,7 +35,7 @@ pub struct Pack {
     pub name: PackName,
     /// Its definitions.
     pub definitions: Definitions,
-    /// What it locks, and what it adds to the baseline.
+    /// What it locks, what it adds to the baseline, and what it installs where a config pins it.
     pub manifest: PackManifest,
     /// Where the manifest came from.
     pub origin: Origin,
@@ -121,8 +122,13 @@ impl RegistryBuilder {
         }
         let mut baseline: Vec<ModuleId> =
             LOCKED_MODULE_IDS.iter().flat_map(|id| id.parse()).collect();
+        let mut packs = IndexMap::new();
         for (layer, manifest, origin) in &manifests {
             stack.lock(layer, manifest, origin);
+            if let Layer::Pack(name) = layer {
+                let install = stack.arriving(layer, manifest, origin);
+                packs.insert(name.clone(), Supplied { manifest: manifest.clone(), install });
+            }
             baseline.extend(manifest.baseline.iter().cloned());
         }
         for definitions in self.project {
@@ -141,12 +147,13 @@ impl RegistryBuilder {
             unread: &unread.ids,
         };
         problems.extend(templates::render_all(&mut entries, &settings));
-        let registry = Registry::assemble(
+        let mut registry = Registry::assemble(
             entries,
             baseline,
             self.config.extend.clone(),
             Demands::of(&self.config),
         );
+        registry.packs = packs;
         let mut references = References::new(&registry, &unread.ids);
         references.check_entries();
         references.check_config(&self.config, &self.config_origin);
@@ -179,6 +186,7 @@ impl Registry {
             bundles,
             baseline,
             extend,
+            packs: IndexMap::new(),
             demands,
             routes: IndexMap::new(),
             warnings: Vec::new(),
@@ -193,10 +201,10 @@ impl Registry {
 }
 
 #[derive(Default)]
-struct Stack {
-    entries: IndexMap<DefinitionId, Entry>,
-    unread: Unread,
-    problems: Vec<Diagnostic>,
+pub(crate) struct Stack {
+    pub(crate) entries: IndexMap<DefinitionId, Entry>,
+    pub(crate) unread: Unread,
+    pub(crate) problems: Vec<Diagnostic>,
 }
 
 impl Stack {

@@ -21,6 +21,7 @@ mod cycles;
 mod faults;
 mod locks;
 mod lookup;
+mod packs;
 mod parts;
 mod references;
 mod registry;
@@ -33,6 +34,8 @@ pub use browse::{Details, Summary};
 pub use builder::{Pack, RegistryBuilder};
 pub use bundles::Trail;
 pub use lookup::LookupError;
+#[doc(hidden)]
+pub use packs::Arrival;
 pub use parts::{Part, Reason};
 pub use registry::{Entry, Layer, Registry};
 pub use routes::{Declaration, Link, LinkEnd, Move, Next, Route, Routes, Turn};

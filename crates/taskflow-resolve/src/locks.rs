@@ -121,7 +121,10 @@ fn twins(registry: &Registry, agent: &AgentId, route: &Route, config: &Origin) -
         })
         .map(|(gate, twin)| {
             let location = match twin.declared.reason {
-                Reason::Extend => config.locate(&format!("extend/{agent}")),
+                Reason::Extend if registry.extend.contains_key(agent) => {
+                    config.locate(&format!("extend/{agent}"))
+                }
+                Reason::Extend => config.locate("extend/*"),
                 _ => twin.declared.locate(registry),
             };
             let message = format!(

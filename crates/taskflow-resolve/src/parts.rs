@@ -1,7 +1,7 @@
 //! What an agent is made of, once the baseline, its bundles and `extend` are applied.
 
 use serde::Serialize;
-use taskflow_schema::{Agent, AgentPart, HarnessSet, Module, ModuleId, ModuleKind};
+use taskflow_schema::{Agent, AgentPart, HarnessSet, Module, ModuleId, ModuleKind, Subagent};
 
 use crate::bundles::Expansion;
 use crate::{Registry, Trail};
@@ -59,8 +59,7 @@ impl Registry {
             }
         }
 
-        let added =
-            expansion.parts(self.extend.get(&agent.id).into_iter().flatten(), Reason::Extend);
+        let added = expansion.parts(self.added_to(agent), Reason::Extend);
         let routes = |part: &Part<'_>| {
             matches!(part.kind(), Some(ModuleKind::Transition(_) | ModuleKind::Handover(_)))
         };
@@ -70,6 +69,31 @@ impl Registry {
             parts.splice(0..0, expansion.parts(&self.baseline, Reason::Baseline));
         }
         parts
+    }
+
+    /// The parts that follow the `content` of `subagent`. Other kinds of module have none.
+    pub fn subagent_parts(&self, subagent: &Module, audience: HarnessSet) -> Vec<Part<'_>> {
+        let ModuleKind::Subagent(Subagent { modules, .. }) = &subagent.kind else {
+            return Vec::new();
+        };
+        let mut expansion = Expansion::new(self, audience);
+        let mut parts = expansion.parts(modules, Reason::Listed);
+        parts.extend(expansion.parts(self.added_to_subagent(subagent), Reason::Extend));
+        parts
+    }
+
+    /// What `extend` adds to `agent`: first what every agent gets, then what it alone gets.
+    pub(crate) fn added_to(&self, agent: &Agent) -> impl Iterator<Item = &ModuleId> {
+        let to_every = self.extend.get("*").filter(|_| agent.inherits_baseline());
+        to_every.into_iter().chain(self.extend.get(&agent.id)).flatten()
+    }
+
+    /// What `extend` adds to `module`, if that is a subagent. An agent of the same id comes first.
+    pub(crate) fn added_to_subagent(&self, module: &Module) -> &[ModuleId] {
+        match (&module.kind, self.extend.get_key_value(module.id.as_str())) {
+            (ModuleKind::Subagent(_), Some((id, added))) if self.agent(id).is_none() => added,
+            _ => &[],
+        }
     }
 
     /// Expands `modules` depth first. Of several occurrences of an id, the first wins.

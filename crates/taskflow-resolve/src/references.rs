@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 use taskflow_schema::{
-    Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, Flow, HarnessSet, Item,
-    ModuleId, ModuleKind, Origin, StatusId, did_you_mean, quoted_list,
+    Agent, AgentId, CommandForm, Config, Definition, DefinitionId, Diagnostic, Flow, HarnessSet,
+    Item, Module, ModuleId, ModuleKind, Origin, StatusId, Transition, did_you_mean, quoted_list,
 };
 
 use crate::{Entry, LinkEnd, LookupError, Registry, Routes, lookup};
@@ -45,7 +45,9 @@ impl<'a> References<'a> {
                             "agent",
                         );
                     }
-                    ModuleKind::Subagent(subagent) => self.text_only(entry, &subagent.modules),
+                    ModuleKind::Subagent(subagent) => {
+                        self.text_only(&subagent.modules, &entry.origin, "modules");
+                    }
                     _ => {}
                 },
                 Definition::Agent(agent) => self.agent(entry, agent),
@@ -57,7 +59,7 @@ impl<'a> References<'a> {
     pub(crate) fn check_config(&mut self, config: &Config, origin: &Origin) {
         for (agent, modules) in &config.extend {
             let pointer = format!("extend/{agent}");
-            self.require(&agent.clone().into(), "`extend`", origin, &pointer);
+            self.extended(agent, modules, origin, &pointer);
             self.check_modules(modules, "`extend`", origin, &pointer);
         }
         for (index, item) in config.install.iter().enumerate() {
@@ -111,7 +113,51 @@ impl<'a> References<'a> {
         self.refuse("unknown-id", origin, &pointer.to_string(), message, help);
     }
 
-    fn text_only(&mut self, entry: &Entry, modules: &[ModuleId]) {
+    /// Checks that the key `id` of `extend` names something that can take `modules`.
+    fn extended(&mut self, id: &AgentId, modules: &[ModuleId], origin: &Origin, pointer: &str) {
+        let registry = self.registry;
+        if *id == AgentId::every() {
+            let parts = registry.expand(modules, HarnessSet::ALL);
+            for module in parts.iter().filter_map(|part| part.module) {
+                if let ModuleKind::Transition(Transition { agent, .. }) = &module.kind {
+                    let message = format!(
+                        "`extend` gives every agent the transition `{}`, which belongs to `{agent}`",
+                        module.id
+                    );
+                    let help = format!("List it under `{agent}`.");
+                    self.refuse("foreign-transition", origin, pointer, message, help);
+                }
+            }
+            return;
+        }
+        let as_module = id.as_str().parse().ok().map(DefinitionId::Module);
+        let is_broken = |id: &DefinitionId| self.broken.contains(id);
+        if registry.agent(id).is_some()
+            || is_broken(&id.clone().into())
+            || as_module.as_ref().is_some_and(is_broken)
+        {
+            return;
+        }
+        let is_subagent = |module: &Module| matches!(module.kind, ModuleKind::Subagent(_));
+        match as_module.and_then(|id| registry.entry(&id)?.module()) {
+            Some(module) if is_subagent(module) => self.text_only(modules, origin, pointer),
+            Some(module) => {
+                let message = format!("`extend` adds to `{id}`, which is a {}", module.kind.name());
+                self.refuse("wrong-kind", origin, pointer, message, "Name an agent or a subagent.");
+            }
+            None => {
+                let known = registry.entries.iter().filter(|(_, entry)| {
+                    entry.agent().is_some() || entry.module().is_some_and(is_subagent)
+                });
+                let define = "Define it under `.taskflow/agents/`, or remove the reference.";
+                let help = did_you_mean(id.as_str(), known.map(|(id, _)| id.as_str()), define);
+                let message = format!("`extend` refers to the unknown agent `{id}`");
+                self.refuse("unknown-id", origin, pointer, message, help);
+            }
+        }
+    }
+
+    fn text_only(&mut self, modules: &[ModuleId], origin: &Origin, pointer: &str) {
         for module in
             self.registry.expand(modules, HarnessSet::ALL).iter().filter_map(|part| part.module)
         {
@@ -126,8 +172,8 @@ impl<'a> References<'a> {
                 );
                 self.refuse(
                     "wrong-kind",
-                    &entry.origin,
-                    "modules",
+                    origin,
+                    pointer,
                     message,
                     "List it in an agent, or install it alone.",
                 );
@@ -150,12 +196,18 @@ impl<'a> References<'a> {
                 );
             }
         }
-        for module in
-            self.registry.parts(agent, HarnessSet::ALL).iter().filter_map(|part| part.module)
-        {
+        let registry = self.registry;
+        // Such a transition is reported once, at the config.
+        let is_given_to_all = |module: &Module| {
+            let parts =
+                registry.expand(registry.extend.get("*").into_iter().flatten(), HarnessSet::ALL);
+            parts.iter().filter_map(|part| part.module).any(|given| given.id == module.id)
+        };
+        for module in registry.parts(agent, HarnessSet::ALL).iter().filter_map(|part| part.module) {
             if let ModuleKind::Transition(transition) = &module.kind
                 && transition.agent != agent.id
-                && self.registry.agent(&transition.agent).is_some()
+                && registry.agent(&transition.agent).is_some()
+                && !is_given_to_all(module)
             {
                 let message = format!(
                     "`{}` has the transition `{}`, which belongs to `{}`",

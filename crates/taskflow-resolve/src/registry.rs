@@ -11,6 +11,7 @@ use taskflow_schema::{
 };
 
 use crate::bundles::BundleGraph;
+use crate::packs::Supplied;
 use crate::routes::Demands;
 use crate::templates::Template;
 use crate::{RegistryBuilder, Routes};
@@ -22,6 +23,7 @@ pub struct Registry {
     pub(crate) bundles: BundleGraph,
     pub(crate) baseline: Vec<ModuleId>,
     pub(crate) extend: IndexMap<AgentId, Vec<ModuleId>>,
+    pub(crate) packs: IndexMap<PackName, Supplied>,
     pub(crate) demands: Demands,
     pub(crate) routes: IndexMap<FlowId, Routes>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -119,8 +121,10 @@ impl Registry {
             let mut used: Vec<_> = entry.listed().map(|(_, used)| used).collect();
             if let Some(agent) = entry.agent() {
                 let inherited = self.baseline.iter().filter(|_| agent.inherits_baseline());
-                let added = self.extend.get(&agent.id).into_iter().flatten();
+                let added = self.added_to(agent);
                 used.extend(inherited.chain(added).map(|module| module.clone().into()));
+            } else if let Some(module) = entry.module() {
+                used.extend(self.added_to_subagent(module).iter().map(|id| id.clone().into()));
             }
             if entry.module().is_none() {
                 let listed = used.iter().filter_map(|used| self.entry(used)?.module());

@@ -9,6 +9,7 @@ use crate::checked::serde_as_string;
 use crate::value::{is_default, is_true, one_or_many, yes};
 use crate::{
     AgentId, CommandName, Harness, HarnessKeys, HarnessSet, InvalidText, ModuleId, Object,
+    ProjectPath,
 };
 
 /// A role, composed from modules.
@@ -146,6 +147,10 @@ pub struct Command {
     /// The name by which it is invoked. Absent means the id without `custom:`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<CommandName>,
+    /// The one folder of the project in which a rule applies. Its `globs` then start there.
+    #[serde(default, deserialize_with = "folder", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "json-schema", schemars(with = "Option<String>"))]
+    pub folder: Option<ProjectPath>,
     /// The files that a rule applies to. Empty means always.
     #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "json-schema", schemars(with = "crate::json_schema::OneOrMany<String>"))]
@@ -167,12 +172,22 @@ impl Default for Command {
             install: true,
             form: CommandForm::Command,
             name: None,
+            folder: None,
             globs: Vec::new(),
             target: HarnessSet::ALL,
             extra: Object::new(),
             harness_keys: HarnessKeys::default(),
         }
     }
+}
+
+/// Takes `./services/api/` too, as a shell completes it.
+fn folder<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<ProjectPath>, D::Error> {
+    let parse = |text: &str| text.trim_start_matches("./").trim_end_matches('/').parse();
+    let text = Option::<String>::deserialize(deserializer)?;
+    text.as_deref().map(parse).transpose().map_err(serde::de::Error::custom)
 }
 
 /// What a harness takes an agent's prompt for.

@@ -32,8 +32,10 @@ pub struct Config {
     /// The flows, agents and modules to install.
     #[serde(default)]
     pub install: Vec<Item>,
-    /// Modules that are added to an agent without ejecting it.
-    #[serde(default)]
+    /// Modules that are added to an agent or a subagent without ejecting it, by its id. Those
+    /// under `*` are added to every agent that has the baseline.
+    #[serde(default, deserialize_with = "extensions")]
+    #[cfg_attr(feature = "json-schema", schemars(schema_with = "crate::json_schema::extensions"))]
     pub extend: IndexMap<AgentId, Vec<ModuleId>>,
     /// Values of the inputs that are not secret.
     #[serde(default)]
@@ -75,10 +77,7 @@ impl Config {
     pub fn read(source: &Source) -> Result<Self, Diagnostics> {
         let origin = source.origin();
         let value = source.json()?;
-        // Before the other keys, since a later release may have added some.
-        if let Some(range) = value.get("requires").and_then(Value::as_str) {
-            check_requirement(range, &origin)?;
-        }
+        check_requirement(&value, &origin, "project", "change `requires`")?;
         let config: Self = origin.read_versioned(&value, FORMAT_VERSION)?;
         if config.harnesses == HarnessSet::NONE {
             let error = Diagnostic::error("invalid-value", "`harnesses` names no harness")
@@ -221,23 +220,36 @@ pub struct PackPin {
     pub commit: String,
     /// The SHA-256 of the vendored files.
     pub hash: String,
+    /// The items of the pack's `install` that this project has uninstalled.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skip: Vec<Reference>,
 }
 
 impl PackPin {
     /// A pin that follows the repository's default branch.
     pub fn new(url: String, commit: String, hash: String) -> Self {
-        Self { url, rev: None, commit, hash }
+        Self { url, rev: None, commit, hash, skip: Vec::new() }
     }
 }
 
 /// A pack's `pack.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PackManifest {
     /// The name that the pack suggests for itself.
     pub name: Option<PackName>,
     /// For browsing.
     pub description: Option<String>,
+    /// The pack's own version, for people, such as `1.4.0`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// The versions of taskflow that can use it, as a semver range.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requires: Option<String>,
+    /// The items that arrive with it. Here `agent:*` means all of the pack's own agents.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub install: Vec<Item>,
     /// The pack's definitions that a project cannot override.
     #[serde(default)]
     pub locked: Vec<Reference>,
@@ -252,11 +264,48 @@ pub struct PackManifest {
 /// A value's numbers are finite, so each equals itself.
 impl Eq for PackManifest {}
 
+impl PackManifest {
+    /// Reads a `pack.json`, and refuses one that this version of taskflow must not act on.
+    pub fn read(source: &Source) -> Result<Self, Diagnostics> {
+        let (origin, value) = (source.origin(), source.json()?);
+        check_requirement(&value, &origin, "pack", "use another revision of the pack")?;
+        origin.read(&value)
+    }
+}
+
+/// A key of `extend`.
+#[derive(PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "String")]
+struct Extended(AgentId);
+
+impl TryFrom<String> for Extended {
+    type Error = InvalidText;
+
+    fn try_from(key: String) -> Result<Self, InvalidText> {
+        let every = AgentId::every();
+        if key == every.as_str() { Ok(Self(every)) } else { key.parse().map(Self) }
+    }
+}
+
+fn extensions<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<IndexMap<AgentId, Vec<ModuleId>>, D::Error> {
+    let by_key = IndexMap::<Extended, Vec<ModuleId>>::deserialize(deserializer)?;
+    Ok(by_key.into_iter().map(|(Extended(id), modules)| (id, modules)).collect())
+}
+
 fn both() -> HarnessSet {
     HarnessSet::BOTH
 }
 
-fn check_requirement(range: &str, origin: &Origin) -> Result<(), Diagnostic> {
+/// Call this before the file's other keys are read, since a later release may have added some.
+fn check_requirement(
+    file: &Value,
+    origin: &Origin,
+    subject: &str,
+    remedy: &str,
+) -> Result<(), Diagnostic> {
+    let Some(range) = file.get("requires").and_then(Value::as_str) else { return Ok(()) };
     let running = env!("CARGO_PKG_VERSION");
     let requirement = semver::VersionReq::parse(range).map_err(|error| {
         let message = format!("`{}` is not a semver range: {error}", range.escape_debug());
@@ -267,8 +316,8 @@ fn check_requirement(range: &str, origin: &Origin) -> Result<(), Diagnostic> {
     if semver::Version::parse(running).is_ok_and(|version| requirement.matches(&version)) {
         return Ok(());
     }
-    let message = format!("this project requires taskflow {range}, and this is {running}");
+    let message = format!("this {subject} requires taskflow {range}, and this is {running}");
     Err(Diagnostic::error("wrong-taskflow-version", message)
         .at(origin.locate("requires"))
-        .help("Install a version in that range, or change `requires`."))
+        .help(format!("Install a version in that range, or {remedy}.")))
 }

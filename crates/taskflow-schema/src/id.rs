@@ -51,6 +51,13 @@ definition_id!(
     /// The id of an agent, shaped like a [`ModuleId`].
     AgentId, "agent id"
 );
+impl AgentId {
+    /// The key `*` of [`Config::extend`](crate::Config::extend). No agent has this id.
+    pub fn every() -> Self {
+        Self("*".into())
+    }
+}
+
 definition_id!(
     /// The id of a flow, shaped like a [`ModuleId`].
     FlowId, "flow id"

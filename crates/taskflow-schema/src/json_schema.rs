@@ -18,8 +18,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Agent, Config, Flow, Harness, HarnessKeys, HarnessSet, Item, Module, ModuleKind,
-    PermissionRule, Reference,
+    Agent, AgentId, Config, Flow, Harness, HarnessKeys, HarnessSet, Item, Module, ModuleId,
+    ModuleKind, PackManifest, PermissionRule, Reference,
 };
 
 /// The draft that editors support best.
@@ -37,6 +37,8 @@ pub enum SchemaKind {
     Flow,
     /// `config.json`.
     Config,
+    /// A pack's `pack.json`.
+    Pack,
 }
 
 /// The JSON Schema (draft 7) of a whole file of this kind.
@@ -46,6 +48,7 @@ pub fn json_schema(kind: SchemaKind) -> Value {
         SchemaKind::Agent => ("agent", one_or_a_list(definition::<Agent>())),
         SchemaKind::Flow => ("flow", one_or_a_list(definition::<Flow>())),
         SchemaKind::Config => ("config", document::<Config>()),
+        SchemaKind::Pack => ("pack", document::<PackManifest>()),
     };
     schema["$schema"] = DRAFT.into();
     schema["title"] = format!("taskflow {title}").into();
@@ -120,6 +123,15 @@ fn one_or_a_list(definition: Value) -> Value {
 /// One schema for each of `keys`, which requires that key.
 pub(crate) fn each_required(keys: [&str; 2]) -> [Value; 2] {
     keys.map(|key| json!({ "required": [key] }))
+}
+
+/// The config's `extend`, whose keys are ids or `*`.
+pub(crate) fn extensions(generator: &mut SchemaGenerator) -> Schema {
+    let key = json!({ "anyOf": [generator.subschema_for::<AgentId>(), { "const": "*" }] });
+    let modules = generator.subschema_for::<Vec<ModuleId>>();
+    schemars::json_schema!({
+        "type": "object", "propertyNames": key, "additionalProperties": modules,
+    })
 }
 
 /// A list, or one item in its place.

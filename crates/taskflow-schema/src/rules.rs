@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 
 use crate::{
-    Agent, AgentPart, CommandForm, Definition, Diagnostic, Flow, HandoverMode, Harness,
+    Agent, AgentPart, Command, CommandForm, Definition, Diagnostic, Flow, HandoverMode, Harness,
     HarnessKeys, HarnessSet, Hook, Include, McpServer, Module, ModuleKind, Object, Origin,
-    Permissions, Value, near_miss, secrets,
+    Permissions, ProjectPath, Value, near_miss, secrets,
 };
 
 /// The tools of Claude Code that rules commonly name. It has more, and gains new ones.
@@ -233,6 +233,9 @@ impl Rules<'_> {
                 "Write each like `src/**/*.rs`.",
             );
         }
+        if let Some(folder) = &command.folder {
+            self.folder(command, folder);
+        }
         if agent.command_name().is_err() {
             self.refuse(
                 "id",
@@ -244,6 +247,38 @@ impl Rules<'_> {
         self.extra("command/extra", &command.extra, &[]);
         self.harness_keys("command/for", &command.harness_keys, command.target);
         self.tokens("body", agent.body.as_deref());
+    }
+
+    fn folder(&mut self, command: &Command, folder: &ProjectPath) {
+        if command.form != CommandForm::Rule {
+            self.refuse(
+                "command/folder",
+                "has a `folder` but is not a rule",
+                "Set `as` to `rule`.",
+            );
+        }
+        // An `AGENTS.md` there would be read as a definition, or as an edit to a pack.
+        if folder.as_str().split('/').any(|name| name.eq_ignore_ascii_case(".taskflow")) {
+            let help = "Use `globs` in its place.";
+            self.refuse("command/folder", "has a `folder` inside `.taskflow`", help);
+        }
+        for glob in &command.globs {
+            if glob.split(['/', '{', ',', '}']).any(|name| name == "..") {
+                let help = "Write it without `..`, or remove `folder`.";
+                self.refuse("command/globs", "has a glob that leaves its `folder`", help);
+            } else if has_comma_outside_braces(glob) {
+                // Harnesses split there, and the second half would apply in every folder.
+                let help = "Write them as a list.";
+                self.refuse("command/globs", "has several globs in one text", help);
+            } else if glob.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')) {
+                let message = format!("{} has a glob that means `{folder}/{glob}`", self.subject());
+                self.problems.push(
+                    Diagnostic::warning("repeated-folder", message)
+                        .at(self.origin.locate("command/globs"))
+                        .help("Globs start in the rule's `folder`, so leave that out of them."),
+                );
+            }
+        }
     }
 
     fn flow(&mut self, flow: &Flow) {
@@ -311,4 +346,12 @@ impl Rules<'_> {
         self.problems
             .push(Diagnostic::error("invalid-definition", message).at(location).help(help));
     }
+}
+
+fn has_comma_outside_braces(glob: &str) -> bool {
+    let mut depth = 0;
+    glob.chars().any(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        c == ',' && depth <= 0
+    })
 }

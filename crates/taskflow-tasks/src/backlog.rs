@@ -80,7 +80,7 @@ impl Tasks<'_> {
     /// Opens a task at its flow's first status.
     pub fn create(&self, new: &NewTask<'_>, now: SystemTime) -> Result<TaskReport, TaskError> {
         let title = checked_title(new.title)?;
-        let installed = self.registry.select(&self.config.install)?;
+        let installed = self.registry.select(&self.registry.items(self.config))?;
         let routes = self.registry.chosen_routes(new.flow, &installed)?;
         self.write(now, |store| {
             let details = Details {

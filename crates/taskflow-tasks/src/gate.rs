@@ -140,7 +140,7 @@ impl Tasks<'_> {
 
     /// The agent of an installed flow that `command` starts.
     fn flow_agent(&self, command: &str) -> Result<Option<AgentId>, TaskError> {
-        let selection = self.registry.select(&self.config.install)?;
+        let selection = self.registry.select(&self.registry.items(self.config))?;
         let mut agents = selection
             .agents
             .into_iter()

@@ -69,7 +69,7 @@ impl<'a> Project<'a> {
 
     /// Runs the client, while the model gives `replies` in order.
     pub(super) fn run(&self, args: &[&str], replies: &[Reply]) -> Result<Transcript> {
-        self.jailed(args, replies, None)
+        self.jailed(&self.root, args, replies, None)
     }
 
     /// Runs one turn in which the model's calls need no consent.
@@ -77,9 +77,20 @@ impl<'a> Project<'a> {
         self.run(&[self.client.unattended, args].concat(), replies)
     }
 
+    /// Like [`unattended`](Self::unattended), with the client started in `folder` of the project.
+    pub(super) fn unattended_in(
+        &self,
+        folder: &str,
+        args: &[&str],
+        replies: &[Reply],
+    ) -> Result<Transcript> {
+        let args = [self.client.unattended, args].concat();
+        self.jailed(&self.root.join(folder), &args, replies, None)
+    }
+
     /// Runs the client as a server on its stdin.
     pub(super) fn converse(&self, args: &[&str], exchange: Exchange) -> Result<Transcript> {
-        self.jailed(args, &[], Some(exchange))
+        self.jailed(&self.root, args, &[], Some(exchange))
     }
 
     /// Leaves the folder on disk, and gives its path.
@@ -89,6 +100,7 @@ impl<'a> Project<'a> {
 
     fn jailed(
         &self,
+        folder: &Utf8Path,
         args: &[&str],
         replies: &[Reply],
         exchange: Option<Exchange>,
@@ -109,7 +121,7 @@ impl<'a> Project<'a> {
         let job = Job {
             executable: self.tools.executable(self.client),
             args: args.iter().map(ToString::to_string).collect(),
-            folder: self.root.clone(),
+            folder: folder.to_owned(),
             variables: variables.into_iter().map(|(name, value)| (name.into(), value)).collect(),
             dialect: self.client.dialect,
             replies: replies.to_vec(),

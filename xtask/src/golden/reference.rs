@@ -16,7 +16,7 @@ const LINE_WIDTH: usize = 96;
 const MAX_TEXT_CHARS: usize = 44;
 
 /// These run in order in one project. Each is the example of the command that it starts with.
-const EXAMPLES: [&str; 31] = [
+const EXAMPLES: [&str; 33] = [
     "init",
     "new mcp-server tracker",
     "install tracker",
@@ -44,6 +44,8 @@ const EXAMPLES: [&str; 31] = [
     "task list",
     "import",
     "pack add ../rules",
+    "pack list",
+    "pack outdated",
     "pack update",
     "pack remove rules",
     "export plugin ../plugin",
@@ -98,6 +100,7 @@ fn prepare(folder: &Utf8Path) -> Result<camino::Utf8PathBuf> {
     write_text(&project.join(".claude/agents/README.md"), "Our agents.\n")?;
     let hook = r#"{"id": "custom:lint", "title": "Lint", "kind": "hook", "event": "Stop", "command": "make lint"}"#;
     write_text(&pack.join("modules/lint.json"), hook)?;
+    write_text(&pack.join("pack.json"), r#"{"version": "1.0.0", "install": ["lint"]}"#)?;
     workspace::commit_all(&pack)?;
     workspace::output(Command::new("git").args(["init", "--quiet"]).current_dir(&project))?;
     workspace::output(

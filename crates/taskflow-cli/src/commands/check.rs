@@ -2,14 +2,18 @@
 
 use serde::Serialize;
 use taskflow_project::install::Action;
-use taskflow_project::{Check, Error, Project};
+use taskflow_project::{Check, Error, PackRepository, Project};
 
 use crate::annotations::{self, Annotations};
 use crate::context::Context;
 use crate::render::{self, BOLD, count, paint};
 use crate::ui::Exit;
 
+const PACK_IS_VALID: &str = "The pack is valid, and installs for every harness";
+
 /// Validate the definitions, analyse the flows, and show drift as diffs; writes nothing
+///
+/// At the top of a pack's own repository, beside its pack.json, this checks the pack.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// Fail on warnings too
@@ -26,9 +30,13 @@ struct Report<'a> {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let root = context.root()?;
+        let pack = PackRepository::at(context.folder())?;
+        let root =
+            if pack.is_some() { context.root_at(context.folder())? } else { context.root()? };
         let github = Annotations::on_github(root.path());
-        let check = Project::open_and_check(&root).inspect_err(|error| {
+        let check =
+            pack.as_ref().map_or_else(|| Project::open_and_check(&root), PackRepository::check);
+        let check = check.inspect_err(|error| {
             if let Some(github) = &github {
                 context.ui.for_people(
                     &error
@@ -44,7 +52,11 @@ impl Args {
         context.ui.diagnostics(&check.warnings);
         context.ui.diagnostics(&conflicts);
         context.ui.report(&Report { clean: check.is_clean(), check: &check }, || {
-            let text = self.text(&check, conflicts.len());
+            let text = match &pack {
+                Some(pack) if !pack.is_project() => self.pack_text(&check),
+                Some(_) => format!("{PACK_IS_VALID}.\n{}", self.text(&check, conflicts.len())),
+                None => self.text(&check, conflicts.len()),
+            };
             let Some(github) = &github else { return text };
             let warnings = check.warnings.iter().map(|warning| github.problem(warning));
             let drift = check.drift.iter().map(|change| github.drift(change));
@@ -55,6 +67,17 @@ impl Args {
         });
         let passed = check.is_clean() && (check.warnings.is_empty() || !self.strict);
         Ok(if passed { Exit::Done } else { Exit::No })
+    }
+
+    fn pack_text(&self, check: &Check) -> String {
+        let warnings = count(check.warnings.len(), "warning");
+        match check.warnings.is_empty() {
+            true => format!("{PACK_IS_VALID}.\n"),
+            false if self.strict => {
+                format!("The pack is valid, but --strict fails on the {warnings}.\n")
+            }
+            false => format!("{PACK_IS_VALID}, with {warnings}.\n"),
+        }
     }
 
     fn text(&self, check: &Check, conflicts: usize) -> String {

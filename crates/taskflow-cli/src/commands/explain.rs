@@ -19,7 +19,7 @@ const PREVIEW_CHARS: usize = 70;
 /// Say which module, through which bundles and from which file, wrote each block of a prompt
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// An agent, or a file that taskflow installs
+    /// An agent, a subagent, or a file that taskflow installs
     #[arg(value_name = "AGENT|PATH")]
     subject: String,
 }

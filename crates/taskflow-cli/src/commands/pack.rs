@@ -1,14 +1,15 @@
 //! `taskflow pack`.
 
 use anstyle::Style;
+use serde_json::json;
 use taskflow_project::schema::PackName;
-use taskflow_project::{Error, FetchedPack, NewPack, PackOutcome, Project};
+use taskflow_project::{Error, FetchedPack, NewPack, PackItem, PackOutcome, PinnedPack, Project};
 
 use crate::context::{Context, io_error};
 use crate::render::{self, BOLD, paint};
 use crate::ui::Exit;
 
-/// Add, update and remove packs: definitions shared through a git repository
+/// Add, list, update and remove packs: definitions shared through a git repository
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -40,6 +41,10 @@ enum Action {
         #[arg(long, value_name = "R", requires = "name")]
         rev: Option<String>,
     },
+    /// Show each pack's version and pin, and the items that arrive with it
+    List,
+    /// Ask each pack's repository whether it has moved on, and exit 1 if one has; writes nothing
+    Outdated,
     /// Remove a pack's copy and its pin
     Remove {
         /// The pack
@@ -48,28 +53,93 @@ enum Action {
 }
 
 const NEXT: &str = "Run `taskflow install` to bring the installed files in line.\n";
+const NO_PACKS: &str = "The project has no packs. Add one with `taskflow pack add URL`.\n";
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let editor = context.editor()?.dry_run(self.dry_run);
+        let editor = || Ok::<_, Error>(context.editor()?.dry_run(self.dry_run));
         let fetched = match self.action {
+            Action::List => return list(context),
+            Action::Outdated => return outdated(context),
             Action::Add { url, rev, name } => {
                 let new = NewPack::new(from_root(context, url)?);
                 let new = rev.into_iter().fold(new, NewPack::rev);
-                editor.add_pack(&name.into_iter().fold(new, NewPack::name))?
+                editor()?.add_pack(&name.into_iter().fold(new, NewPack::name))?
             }
             Action::Update { name: Some(name), rev } => {
-                editor.update_pack(&name, rev.as_deref())?
+                editor()?.update_pack(&name, rev.as_deref())?
             }
-            Action::Update { name: None, .. } => editor.update_packs()?,
+            Action::Update { name: None, .. } => editor()?.update_packs()?,
             Action::Remove { name } => {
-                return Ok(super::report_outcome(context, &editor.remove_pack(&name)?, NEXT));
+                return Ok(super::report_outcome(context, &editor()?.remove_pack(&name)?, NEXT));
             }
         };
         context.ui.diagnostics(&fetched.outcome.warnings);
         context.ui.report(&fetched, || text(&fetched));
         Ok(Exit::Done)
     }
+}
+
+fn list(context: &Context) -> Result<Exit, Error> {
+    let packs = context.workspace()?.packs();
+    context.ui.report(&json!({ "packs": packs }), || match packs.is_empty() {
+        true => NO_PACKS.to_owned(),
+        false => packs.iter().map(pinned_text).collect::<Vec<_>>().join("\n"),
+    });
+    Ok(Exit::Done)
+}
+
+fn pinned_text(pack: &PinnedPack) -> String {
+    let version = pack.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+    let follows =
+        pack.rev.as_ref().map_or("the default branch".to_owned(), |rev| format!("`{rev}`"));
+    let pin = format!("at {:.12}, following {follows} of {}", pack.commit, pack.url);
+    let items = pack.items.iter().map(|item| match item.skipped {
+        true => format!("skipped: {}", item_text(item)),
+        false => format!("installs {}", item_text(item)),
+    });
+    let details = pack.description.iter().cloned().chain([pin]).chain(items);
+    let details: String = details.map(|line| format!("  {}\n", one_line(&line))).collect();
+    format!("{}\n{details}", paint(BOLD, one_line(&format!("{}{version}", pack.name))))
+}
+
+fn item_text(item: &PackItem) -> String {
+    format!("{}{}", item.id, if item.locked { " (locked)" } else { "" })
+}
+
+/// A pack's own words, which must not pass for a line of taskflow's.
+fn one_line(text: &str) -> String {
+    render::plain(text.replace(['\r', '\n'], " "))
+}
+
+fn outdated(context: &Context) -> Result<Exit, Error> {
+    let workspace = context.workspace()?;
+    let outdated = workspace.outdated_packs()?;
+    context.ui.report(&json!({ "outdated": outdated }), || {
+        if workspace.config().packs.is_empty() {
+            return NO_PACKS.to_owned();
+        } else if outdated.is_empty() {
+            return "Every pack is up to date.\n".to_owned();
+        }
+        let rows = outdated.iter().map(|pack| {
+            let pinned = &pack.pinned;
+            [
+                pinned.name.to_string(),
+                pinned.rev.clone().unwrap_or("default branch".to_owned()),
+                revision_text(&pinned.commit, pinned.version.as_deref()),
+                revision_text(&pack.latest_commit, pack.latest_version.as_deref()),
+                if pack.files_differ { "changed" } else { "the same" }.to_owned(),
+            ]
+        });
+        render::table(["PACK", "FOLLOWS", "PINNED", "LATEST", "FILES"], rows)
+            + "Run `taskflow pack update`.\n"
+    });
+    Ok(if outdated.is_empty() { Exit::Done } else { Exit::No })
+}
+
+fn revision_text(commit: &str, version: Option<&str>) -> String {
+    let version = version.map(|version| format!(" ({})", one_line(version))).unwrap_or_default();
+    format!("{commit:.12}{version}")
 }
 
 /// The config's paths start at the project's root, and a typed one starts at the working folder.
@@ -102,7 +172,14 @@ fn pack_text(pack: &FetchedPack, dry_run: bool) -> String {
     let verb = if dry_run { "would be" } else { "is" };
     let previous = pack.previous_commit.as_ref().filter(|previous| **previous != pack.commit);
     let previous = previous.map(|commit| format!(", after {commit:.12}")).unwrap_or_default();
-    let mut text = format!("Pack `{}` {verb} at {:.12}{previous}.\n", pack.name, pack.commit);
+    let revision = revision_text(&pack.commit, pack.version.as_deref());
+    let mut text = format!("Pack `{}` {verb} at {revision}{previous}.\n", pack.name);
+    if !pack.new_items.is_empty() {
+        text += &paint(BOLD, "These arrive with it, at the next `taskflow install`:\n");
+    }
+    let arriving = pack.items.iter().filter(|item| pack.new_items.contains(&item.id));
+    text.extend(arriving.map(|item| format!("  {}\n", item_text(item))));
+    text.extend(pack.dropped_items.iter().map(|id| format!("It no longer installs {id}.\n")));
     if !pack.commands.is_empty() {
         text += &paint(
             BOLD,

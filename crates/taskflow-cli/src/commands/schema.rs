@@ -19,6 +19,7 @@ enum Kind {
     Agent,
     Flow,
     Config,
+    Pack,
 }
 
 impl Args {
@@ -28,6 +29,7 @@ impl Args {
             Kind::Agent => SchemaKind::Agent,
             Kind::Flow => SchemaKind::Flow,
             Kind::Config => SchemaKind::Config,
+            Kind::Pack => SchemaKind::Pack,
         });
         context.ui.document(&schema, &format!("{schema:#}\n"));
         Ok(Exit::Done)

@@ -8,11 +8,11 @@ use crate::ui::Exit;
 /// Remove items from the config, and with them the files that nothing else wants
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// An item of the config's `install` list
+    /// An item of the config's `install` list, or one that arrived with a pack
     #[arg(value_name = "ITEM", required_unless_present = "all", conflicts_with = "all")]
     items: Vec<String>,
 
-    /// Remove every item
+    /// Remove every item, those of packs too
     #[arg(long)]
     all: bool,
 

@@ -11,7 +11,9 @@ mod checkouts;
 #[cfg(unix)]
 mod crash;
 mod evidence;
+mod extend;
 mod faulty;
+mod folders;
 mod git;
 mod harnesses;
 mod hints;
@@ -22,6 +24,7 @@ mod hook_entries;
 mod install;
 mod lifecycle;
 mod manual;
+mod packs;
 mod permissions;
 mod sandbox;
 mod shipped;

@@ -12,6 +12,9 @@ use crate::shared::{Oddity, Shape, Slot};
 use crate::variables::{Piece, braced};
 
 pub(crate) const INSTRUCTIONS: &str = "CLAUDE.md";
+pub(crate) const TUCKED_INSTRUCTIONS: &str = ".claude/CLAUDE.md";
+/// How far Claude Code follows an instructions file's `@` imports.
+pub(crate) const IMPORT_HOPS: usize = 4;
 pub(crate) const COMMANDS: &str = ".claude/commands";
 pub(crate) const SKILLS: &str = ".claude/skills";
 pub(crate) const RULES: &str = ".claude/rules";

@@ -1,7 +1,5 @@
 //! Gemini CLI, which refuses a subagent with any key or tool that it does not know.
 
-use std::collections::HashMap;
-
 use taskflow_schema::{
     Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
@@ -9,13 +7,14 @@ use taskflow_schema::{
 use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
-use super::dialect::text::{claude_only_syntax, shell_commands};
+use super::dialect::text::{claude_only_syntax, imports, shell_commands};
 use super::dialect::tools::Tools;
 use super::{Adapter, Delegate, Home, Prompt, SHARED_SKILLS};
 use crate::output::Output;
 use crate::shared::{Oddity, Shape, Slot};
 use crate::toml_text;
 
+pub(crate) const INSTRUCTIONS: &str = "GEMINI.md";
 pub(crate) const SETTINGS: &str = ".gemini/settings.json";
 
 pub(crate) const TOOLS: Tools = Tools {
@@ -83,7 +82,7 @@ pub(super) struct Gemini;
 impl Adapter for Gemini {
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
         match command.form {
-            CommandForm::Rule => Home::Block("GEMINI.md"),
+            CommandForm::Rule => Home::Block(INSTRUCTIONS),
             CommandForm::Skill => Home::Skill(SHARED_SKILLS),
             _ => Home::Own(Harness::Gemini),
         }
@@ -210,34 +209,13 @@ fn with_shell_commands(body: &str) -> String {
     text + &body[taken..]
 }
 
-/// In `GEMINI.md` a word that starts with `@` is an import, unless it is code.
+/// `body` with each word that `GEMINI.md` would take for an import in backticks.
 fn without_imports(body: &str) -> String {
-    let (mut text, mut open_ticks) = (String::new(), 0);
-    // Backticks open a span of code only if as many come later to close it.
-    let mut runs_left = HashMap::new();
-    backtick_runs(body).for_each(|ticks| *runs_left.entry(ticks).or_insert(0) += 1);
-    for piece in body.split_inclusive(char::is_whitespace) {
-        let is_import = piece.strip_prefix('@').is_some_and(|path| {
-            path.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.' || c == '/')
-        });
-        if is_import && open_ticks == 0 && !piece.contains('`') {
-            let word = piece.trim_end_matches(|c: char| c.is_whitespace() || ".,;:!?)".contains(c));
-            text.extend(["`", word, "`", &piece[word.len()..]]);
-            continue;
-        }
-        text.push_str(piece);
-        for ticks in backtick_runs(piece) {
-            let later = runs_left.entry(ticks).and_modify(|left| *left -= 1).or_default();
-            if open_ticks == 0 && *later > 0 {
-                open_ticks = ticks;
-            } else if open_ticks == ticks {
-                open_ticks = 0;
-            }
-        }
+    let (mut text, mut copied) = (String::new(), 0);
+    for (at, word) in imports(body) {
+        let word = word.trim_end_matches(|c| ".,;:!?)".contains(c));
+        text.extend([&body[copied..at], "`", word, "`"]);
+        copied = at + word.len();
     }
-    text
-}
-
-fn backtick_runs(text: &str) -> impl Iterator<Item = usize> {
-    text.split(|c| c != '`').map(str::len).filter(|ticks| *ticks > 0)
+    text + &body[copied..]
 }

@@ -34,6 +34,7 @@ impl Wanted {
             &plain,
             included,
             Default::default(),
+            &Default::default(),
             Some(name.as_str()),
         )
         .finish()?;

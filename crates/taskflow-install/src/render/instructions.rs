@@ -1,49 +1,108 @@
-//! What a rule in `AGENTS.md` does to each harness that reads that file.
+//! What a rule in an `AGENTS.md` or `GEMINI.md` does to each harness that reads that file.
 
-use taskflow_schema::{Command, Config, Harness, ProjectPath};
+use taskflow_schema::{Command, Config, Harness, HarnessSet, ProjectPath};
 
+use super::folders::{RuleFolders, file_in};
 use crate::content::Content;
 use crate::harness::{AGENTS_FILE, claude, codex, opencode};
+use crate::instruction_files::{InstructionFiles, with_those_above};
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
 /// The two marker lines around a block, without its name.
 const MARKER_BYTES: usize = 52;
 
-/// Call this once the rule's block is wanted.
-pub(super) fn after_block(rule: &Command, config: &Config, out: &mut Output<'_>) {
-    let disk = out.wanted.disk;
-    let enabled = |harness| config.harnesses.contains(harness);
-    let claude_reads_it = disk.claude_md_is_agents_md || !disk.has_claude_md;
-    let readers_with_globs =
-        [(Harness::Claude, claude_reads_it), (Harness::Cursor, true), (Harness::Copilot, true)];
-    for (harness, reads_it) in readers_with_globs {
-        if reads_it && enabled(harness) && !rule.globs.is_empty() {
-            let problem = format!(
-                "loses its `globs` in {}: Codex or OpenCode needs the rule in `{AGENTS_FILE}`, \
-                 which always applies",
-                harness.title()
-            );
-            let help = "Leave `codex` and `opencode` out of the rule's `command.target`.";
-            out.warn("not-expressible", "command/globs", &problem, help);
-        }
+/// Call this once the rule's block in `file` is wanted, and those of the folders above its own.
+pub(super) fn after_block(
+    rule: &Command,
+    file: &str,
+    config: &Config,
+    folders: &RuleFolders,
+    out: &mut Output<'_>,
+) {
+    let (disk, folder) = (out.wanted.disk, rule.folder.as_ref());
+    let at_root = disk.instructions;
+    let beside = folder.and_then(|folder| folders.files_in(folder)).unwrap_or(at_root);
+    warn_of_lost_globs(rule, file, beside.readers_with_globs(file) & config.harnesses, out);
+    if file != AGENTS_FILE {
+        return;
     }
     if out.reaches(Harness::Codex) {
-        warn_if_codex_misses_it(out);
+        warn_if_codex_misses_it(folder, beside, folders, out);
     }
-    // OpenCode reads `CLAUDE.md` only until there is an `AGENTS.md`.
-    let hides_claude_md =
-        disk.has_claude_md && !disk.claude_md_is_agents_md && disk.own_agents_md_bytes == 0;
-    if enabled(Harness::OpenCode) && hides_claude_md {
+    if !config.harnesses.contains(Harness::OpenCode) {
+        return;
+    }
+    let mut out = out.for_harness(Harness::OpenCode);
+    if hides_claude_md(at_root) {
         let slot = Slot::new(Shape::Element, &["instructions"], claude::INSTRUCTIONS);
-        let mut out = out.for_harness(Harness::OpenCode);
         out.entry(opencode::config_file(disk), slot, claude::INSTRUCTIONS.into());
+    }
+    // Listed under `instructions`, a folder's own file would apply everywhere.
+    if folder.is_some() && hides_claude_md(beside) {
+        let [ours, theirs] = [AGENTS_FILE, claude::INSTRUCTIONS].map(|name| file_in(folder, name));
+        let problem = format!("adds `{ours}`, which OpenCode reads in place of `{theirs}`");
+        let help = "Move that file's text into a rule with the same `folder`.";
+        out.warn("not-expressible", "command/folder", &problem, help);
     }
 }
 
-fn warn_if_codex_misses_it(out: &mut Output<'_>) {
-    let disk = out.wanted.disk;
-    let path = ProjectPath::literal(AGENTS_FILE);
+fn warn_of_lost_globs(rule: &Command, file: &str, readers: HarnessSet, out: &mut Output<'_>) {
+    let (needs_it, names) = match file {
+        AGENTS_FILE => ("Codex or OpenCode", "`codex` and `opencode`"),
+        _ => ("Gemini CLI", "`gemini`"),
+    };
+    for harness in readers.iter().filter(|_| !rule.globs.is_empty()) {
+        let problem = format!(
+            "loses its `globs` in {}: {needs_it} needs the rule in `{}`, which always applies{}",
+            harness.title(),
+            file_in(rule.folder.as_ref(), file),
+            rule.folder.as_ref().map_or("", |_| " in that folder"),
+        );
+        let mut help = format!("Leave {names} out of the rule's `command.target`");
+        if harness == Harness::Claude {
+            help += ", or keep a `CLAUDE.md` that neither imports that file nor links to it";
+        }
+        out.warn("not-expressible", "command/globs", &problem, &(help + "."));
+    }
+}
+
+/// OpenCode reads `CLAUDE.md` only until it finds an `AGENTS.md`.
+fn hides_claude_md(files: InstructionFiles) -> bool {
+    files.has_claude_md && !files.claude_md_is_agents_md && files.own_agents_md_bytes == 0
+}
+
+fn warn_if_codex_misses_it(
+    folder: Option<&ProjectPath>,
+    beside: InstructionFiles,
+    folders: &RuleFolders,
+    out: &mut Output<'_>,
+) {
+    // One limit covers the files from the root down to where Codex was started.
+    let nested = with_those_above(folder).map(|folder| {
+        agents_md_bytes(Some(&folder), folders.files_in(&folder).unwrap_or_default(), out)
+    });
+    let bytes = nested.sum::<usize>() + agents_md_bytes(None, out.wanted.disk.instructions, out);
+    let (mut out, file) = (out.for_harness(Harness::Codex), file_in(folder, AGENTS_FILE));
+    if beside.has_agents_override {
+        let loss =
+            format!("it reads `{}` in place of `{file}`", file_in(folder, codex::AGENTS_OVERRIDE));
+        out.loss("command", &loss, &format!("Move that file's text into `{file}` and delete it"));
+    } else if bytes > codex::MAX_INSTRUCTION_BYTES {
+        let above = folder.map_or("", |_| " and the files above it");
+        let loss =
+            format!("`{file}` is over 32 KiB with this rule{above}, and Codex reads no further");
+        out.loss("command", &loss, "Shorten the file");
+    }
+}
+
+/// The size of the `AGENTS.md` in `folder`, with the blocks that are wanted so far.
+fn agents_md_bytes(
+    folder: Option<&ProjectPath>,
+    files: InstructionFiles,
+    out: &Output<'_>,
+) -> usize {
+    let Ok(path) = file_in(folder, AGENTS_FILE).parse() else { return 0 };
     let blocks = out.wanted.at(&path).map(|want| {
         let name = want.slot.as_ref().map_or(0, |slot| slot.name.len());
         let text = match &want.content {
@@ -52,13 +111,5 @@ fn warn_if_codex_misses_it(out: &mut Output<'_>) {
         };
         MARKER_BYTES + 2 * name + text
     });
-    let bytes = disk.own_agents_md_bytes + blocks.sum::<usize>();
-    let mut out = out.for_harness(Harness::Codex);
-    if disk.has_agents_override {
-        let loss = format!("it reads `{}` in place of `{AGENTS_FILE}`", codex::AGENTS_OVERRIDE);
-        out.loss("command", &loss, "Move that file's text into `AGENTS.md` and delete it");
-    } else if bytes > codex::MAX_INSTRUCTION_BYTES {
-        let loss = "`AGENTS.md` is over 32 KiB with this rule, and Codex reads no further";
-        out.loss("command", loss, "Shorten the file");
-    }
+    files.own_agents_md_bytes + blocks.sum::<usize>()
 }

@@ -1,5 +1,6 @@
 //! Hands each chosen agent and artifact to the adapters of the harnesses that are to get it.
 
+mod folders;
 mod instructions;
 mod prompts;
 mod skills;
@@ -17,8 +18,10 @@ use taskflow_schema::{
     Includes, KindRef, Module, ModuleKind, Origin,
 };
 
+pub use self::folders::RuleFolders;
 use crate::harness::{self, Delegate, Home, Prompt, adapter};
 use crate::inputs::{self, Inputs};
+use crate::instruction_files::with_those_above;
 use crate::output::Output;
 use crate::{DiskFacts, Wanted, hooks};
 
@@ -30,6 +33,7 @@ struct Renderer<'a> {
     registry: &'a Registry,
     config: &'a Config,
     plugin: Option<&'a str>,
+    folders: &'a RuleFolders,
     included: IncludedFiles,
     inputs: Inputs,
     wanted: Wanted,
@@ -40,10 +44,11 @@ pub(crate) fn project(
     config: &Config,
     included: &IncludedFiles,
     disk: DiskFacts,
+    folders: &RuleFolders,
     plugin: Option<&str>,
 ) -> Wanted {
     let mut wanted = Wanted::empty(registry);
-    let selection = registry.select(&config.install).unwrap_or_else(|error| {
+    let selection = registry.select(&registry.items(config)).unwrap_or_else(|error| {
         wanted.problems.push(error.diagnostic());
         Selection::default()
     });
@@ -65,12 +70,12 @@ pub(crate) fn project(
         }
     }
     let inputs = inputs::collect(&artifacts, config);
-    let mut renderer = Renderer { registry, config, plugin, included, inputs, wanted };
-    for id in selection.agents.keys() {
-        if let Some(agent) = registry.agent(id).filter(|agent| agent.command.install) {
-            renderer.agent(agent, &selection);
-        }
-    }
+    let mut renderer = Renderer { registry, config, plugin, folders, included, inputs, wanted };
+    let agents = selection.agents.keys().filter_map(|id| registry.agent(id));
+    let mut agents: Vec<_> = agents.filter(|agent| agent.command.install).collect();
+    // Codex's limit for a folder's rule counts the rules of the folders above it.
+    agents.sort_by_key(|agent| with_those_above(agent.command.folder.as_ref()).count());
+    agents.iter().for_each(|agent| renderer.agent(agent, &selection));
     artifacts.iter().for_each(|artifact| renderer.artifact(artifact));
     config.harnesses.iter().for_each(|harness| renderer.permissions(&artifacts, harness));
     let mut reported: HashSet<_> =
@@ -132,9 +137,19 @@ impl<'a> Renderer<'a> {
     fn agent(&mut self, agent: &'a Agent, selection: &Selection) {
         let Ok(name) = agent.command_name() else { return };
         let reach = agent.command.target & self.config.harnesses;
-        for (home, audience) in group(reach, |harness| adapter(harness).home(&agent.command, reach))
+        let folders = self.folders;
+        if let Some(folder) = &agent.command.folder
+            && folders.files_in(folder).is_none()
         {
+            let problem = format!("is not installed, since the project has no folder `{folder}`");
+            let help = "Create the folder or correct `folder`, and run `taskflow install`.";
+            let mut out = self.output(agent.id.clone(), None, reach);
+            return out.warn("missing-folder", "command/folder", &problem, help);
+        }
+        let scoped = folders::scoped_by_globs(&agent.command);
+        for (home, audience) in group(reach, |harness| adapter(harness).home(&scoped, reach)) {
             let Some(agent) = self.agent_for(agent, audience) else { continue };
+            let scoped = folders::scoped_by_globs(&agent.command);
             let mut options = Options::default().read_by(audience);
             // An `@` line finds nothing when Claude Code starts in a subfolder.
             options.inline_shipped = true;
@@ -158,7 +173,7 @@ impl<'a> Renderer<'a> {
                 name: &name,
                 description,
                 is_described: agent.description.is_some(),
-                command: &agent.command,
+                command: if let Home::Block(_) = home { &agent.command } else { &scoped },
                 keys: Default::default(),
                 body,
             };
@@ -176,9 +191,7 @@ impl<'a> Renderer<'a> {
                 Home::Skill(folder) => prompts::as_skill(prompt, folder, &mut out),
                 Home::Block(file) => {
                     prompts::as_block(prompt, file, &mut out);
-                    if file == harness::AGENTS_FILE {
-                        instructions::after_block(&agent.command, config, &mut out);
-                    }
+                    instructions::after_block(&agent.command, file, config, folders, &mut out);
                 }
             }
         }

@@ -1,9 +1,10 @@
 //! Prompts in the forms that several harnesses share: skills, and blocks of an instructions file.
 
 use taskflow_schema::{
-    CommandForm, Harness, Markdown, Object, SKILL_FILE, Skill, Value, quoted_list, slug,
+    Command, CommandForm, Harness, Markdown, Object, SKILL_FILE, Skill, Value, quoted_list, slug,
 };
 
+use super::folders::file_in;
 use super::skills::{self, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
 use crate::harness::dialect::merge;
 use crate::harness::dialect::text::claude_only_syntax;
@@ -62,18 +63,19 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     }
 }
 
-/// A file of this kind always applies, so a rule's globs become its first sentence.
+/// A file of this kind always applies, so a rule's folder and globs become its first sentence.
 pub(super) fn as_block(prompt: Prompt<'_>, file: &str, out: &mut Output<'_>) {
-    let mut body = prompt.body;
+    let Command { folder, globs, .. } = prompt.command;
+    let (mut body, file) = (prompt.body, &file_in(folder.as_ref(), file));
     if has_marker(&body) {
         let problem = format!("has a line that would be read as a marker in `{file}`");
         return out.error("broken-block", "body", &problem, "Put other text on that line too.");
     }
-    let globs = &prompt.command.globs;
-    if !globs.is_empty() {
-        let scope =
-            format!("This applies only to files that match {}.\n\n", quoted_list(globs, "or"));
-        body.insert_str(0, &scope);
+    let below = folder.as_ref().map(|folder| format!(" below `{folder}/`"));
+    let matching = (!globs.is_empty()).then(|| format!(" that match {}", quoted_list(globs, "or")));
+    let scope: String = below.into_iter().chain(matching).collect();
+    if !scope.is_empty() {
+        body.insert_str(0, &format!("This applies only to files{scope}.\n\n"));
     }
     for harness in out.audience.iter() {
         body = adapter(harness).block_text(body, out);

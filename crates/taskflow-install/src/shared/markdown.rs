@@ -126,6 +126,15 @@ pub(crate) fn block_value(body: &str) -> Value {
         .into()
 }
 
+/// The size of what a Markdown file's owner wrote in it. With a broken block, that is all of it.
+pub(crate) fn bytes_outside_blocks(text: &str) -> usize {
+    let mut own = Paragraphs::new(text);
+    if let Ok(Blocks { blocks, .. }) = Blocks::parse(&Source::new("", text)) {
+        own.replace(blocks.into_values().map(|block| (block.lines, None)).collect());
+    }
+    own.to_string().trim().len()
+}
+
 /// Whether `body` has a line that would be read as a marker.
 pub(crate) fn has_marker(body: &str) -> bool {
     body.lines().any(|line| IN_MARKDOWN.marker(line).is_some())

@@ -15,7 +15,7 @@ use taskflow_schema::{Diagnostic, Hook, ProjectPath, Source, Value};
 
 pub(crate) use json::{VERSION_KEY, version_unneeded};
 pub use json_tree::JsonEditor;
-pub(crate) use markdown::{block_value, has_marker};
+pub(crate) use markdown::{block_value, bytes_outside_blocks, has_marker};
 pub(crate) use skip_marks::{mark_as_skipped, without_marks};
 pub use toml::read_toml;
 

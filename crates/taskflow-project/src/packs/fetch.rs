@@ -27,15 +27,7 @@ pub(super) struct Checkout {
 }
 
 pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<Checkout, Error> {
-    let is_bad = |word: &&str| word.is_empty() || word.starts_with('-');
-    if let Some(word) = [Some(url), rev].into_iter().flatten().find(is_bad) {
-        return Err(PackError::BadArgument { argument: word.to_owned() }.into());
-    }
-    if secrets::url_holds_secret(url) {
-        let host_and_path = url.rsplit('@').next().unwrap_or_default();
-        return Err(PackError::Credential { url: secrets::mask(host_and_path) }.into());
-    }
-    let snapshot = Snapshot::fetch(project, url, rev).map_err(|error| failure(url, error))?;
+    let snapshot = snapshot(project, url, rev)?;
     Ok(Checkout {
         url: url.to_owned(),
         rev: rev.map(str::to_owned),
@@ -44,8 +36,30 @@ pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<
     })
 }
 
+pub(super) fn snapshot(
+    project: &Utf8Path,
+    url: &str,
+    rev: Option<&str>,
+) -> Result<Snapshot, Error> {
+    let is_bad = |word: &&str| word.is_empty() || word.starts_with('-');
+    if let Some(word) = [Some(url), rev].into_iter().flatten().find(is_bad) {
+        return Err(PackError::BadArgument { argument: word.to_owned() }.into());
+    }
+    if secrets::url_holds_secret(url) {
+        return Err(PackError::Credential { url: without_credential(url) }.into());
+    }
+    Snapshot::fetch(project, url, rev).map_err(|error| failure(url, error))
+}
+
+pub(super) fn without_credential(url: &str) -> String {
+    if !secrets::url_holds_secret(url) {
+        return url.to_owned();
+    }
+    secrets::mask(url.rsplit('@').next().unwrap_or_default())
+}
+
 /// The three folders, the manifest, and the licence that a copy must carry.
-fn read(snapshot: &Snapshot, url: &str) -> Result<Vendored, Error> {
+pub(super) fn read(snapshot: &Snapshot, url: &str) -> Result<Vendored, Error> {
     let is_definitions = |name: &str| DefinitionKind::ALL.iter().any(|kind| kind.folder() == name);
     let is_notice =
         |name: &str| NOTICES.iter().any(|start| name.to_ascii_uppercase().starts_with(start));

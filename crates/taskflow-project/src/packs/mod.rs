@@ -3,14 +3,19 @@
 mod copy;
 mod error;
 mod fetch;
+mod listing;
+mod repository;
 mod review;
+pub(crate) mod skips;
 
 use serde::Serialize;
 
 use taskflow_resolve::Layer;
-use taskflow_schema::{PackName, PackPin, Value, limits, slug};
+use taskflow_schema::{DefinitionId, PackName, PackPin, Value, limits, slug};
 
 pub use self::error::PackError;
+pub use self::listing::{OutdatedPack, PackItem, PinnedPack};
+pub use self::repository::PackRepository;
 pub use self::review::PackCommand;
 use self::review::Review;
 use crate::config_file::ConfigFile;
@@ -69,8 +74,16 @@ pub struct FetchedPack {
     pub commit: String,
     /// The commit that was pinned before.
     pub previous_commit: Option<String>,
-    /// What it would run on the user's machine that is new or has changed.
+    /// The version in its `pack.json`.
+    pub version: Option<String>,
+    /// What it would run or permit on the user's machine that is new or has changed.
     pub commands: Vec<PackCommand>,
+    /// The items that arrive with it.
+    pub items: Vec<PackItem>,
+    /// Those of them that did not before.
+    pub new_items: Vec<DefinitionId>,
+    /// The items that arrived with it before, and no longer do.
+    pub dropped_items: Vec<DefinitionId>,
 }
 
 impl Editor {
@@ -150,10 +163,13 @@ impl Editor {
             let (reader, mut reviews) = (self.root.reader(), Vec::new());
             let mut file = ConfigFile::require(&self.root)?;
             let mut sources = Sources::read(&self.root, file.config())?;
+            let (earlier, _) = sources.clone().into_builder().build_with_faults();
+            let earlier_config = file.config().clone();
             for (name, checkout) in fetched {
                 let old_pin = file.config().packs.get(name).cloned();
                 let new = checkout.vendored(name);
-                let pin = checkout.pin();
+                let mut pin = checkout.pin();
+                pin.skip = old_pin.iter().flat_map(|old| old.skip.clone()).collect();
                 if adding && old_pin.as_ref().is_some_and(|old| *old != pin) {
                     return Err(PackError::Exists { name: name.clone() }.into());
                 }
@@ -164,13 +180,7 @@ impl Editor {
                 // Only a copy that matches its pin is known to have been reviewed.
                 let is_pinned = old_pin.as_ref().is_some_and(|pin| pin.hash == old.hash());
                 let review = Review::new(is_pinned.then_some(&old), &new);
-                packs.push(FetchedPack {
-                    name: name.clone(),
-                    commit: pin.commit,
-                    previous_commit: old_pin.map(|pin| pin.commit),
-                    commands: review.commands(),
-                });
-                reviews.push((name, review));
+                reviews.push((name, pin, old_pin, review));
                 sources.packs.insert(name.clone(), new);
             }
             let project = Project::assemble(&self.root, &file, sources)?;
@@ -180,8 +190,22 @@ impl Editor {
                 &project.registry.unused_baseline(&project.selection()),
             ]
             .concat();
-            for (name, review) in reviews {
-                staged.outcome.warnings.extend(review.hidden_changes(name, &project.registry));
+            for (name, pin, old_pin, review) in reviews {
+                let registry = &project.registry;
+                staged.outcome.warnings.extend(review.hidden_changes(name, registry));
+                skips::prune(registry, &mut file, name)?;
+                let items = listing::items_of(name, registry, file.config());
+                let before = listing::items_of(name, &earlier, &earlier_config);
+                packs.push(FetchedPack {
+                    name: name.clone(),
+                    commit: pin.commit,
+                    previous_commit: old_pin.map(|pin| pin.commit),
+                    version: registry.pack_manifest(name).and_then(|pack| pack.version.clone()),
+                    commands: review.commands(),
+                    new_items: taken_only_in(&items, &before),
+                    dropped_items: taken_only_in(&before, &items),
+                    items,
+                });
             }
             project.drop_accepted(&mut staged.outcome.warnings);
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
@@ -189,6 +213,12 @@ impl Editor {
         })?;
         Ok(PackOutcome { outcome, packs })
     }
+}
+
+fn taken_only_in(these: &[PackItem], those: &[PackItem]) -> Vec<DefinitionId> {
+    let is_elsewhere = |id: &DefinitionId| those.iter().any(|item| item.id == *id && !item.skipped);
+    let only = these.iter().filter(|item| !item.skipped && !is_elsewhere(&item.id));
+    only.map(|item| item.id.clone()).collect()
 }
 
 fn find<'a>(file: &'a ConfigFile, name: &str) -> Result<(&'a PackName, &'a PackPin), PackError> {

@@ -22,7 +22,7 @@ impl Registry {
                 id.as_str()
             );
             let help = "Remove `baseline: false` from the agents that should have it, or list the \
-                        module in a rule.";
+                        module in a rule, which the pack's `install` can bring.";
             let warning = Diagnostic::warning("unused-baseline", message);
             Some(warning.at(entry.origin.locate("id")).about(id).help(help))
         });

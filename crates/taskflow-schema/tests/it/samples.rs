@@ -1,7 +1,7 @@
 //! Files that the loader must take or refuse. The JSON Schemas are held to the same ones.
 
 use serde_json::Value;
-use taskflow_schema::{Config, Source};
+use taskflow_schema::{Config, PackManifest, Source};
 
 /// A format's name and a file, with the code of the one error that it earns, if any.
 pub(crate) type Sample = (String, Value, Option<String>);
@@ -16,6 +16,11 @@ fn the_loader_judges_each_sample() {
         let text = file.to_string();
         let problems = match format.as_str() {
             "config" => Config::read(&Source::new("config.json", &text))
+                .err()
+                .into_iter()
+                .flatten()
+                .collect(),
+            "pack" => PackManifest::read(&Source::new("pack.json", &text))
                 .err()
                 .into_iter()
                 .flatten()

@@ -83,7 +83,7 @@ impl Model {
         config: &Config,
         included: &IncludedFiles,
     ) -> Self {
-        let selection = registry.select(&config.install).unwrap_or_default();
+        let selection = registry.select(&registry.items(config)).unwrap_or_default();
         let sources = Sources { registry, config, included, selection };
         let mut model = Self {
             version: MODEL_VERSION,

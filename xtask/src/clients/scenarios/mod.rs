@@ -2,6 +2,7 @@
 
 mod claude;
 mod flows;
+mod folders;
 mod gates;
 mod guards;
 mod harness_keys;
@@ -47,6 +48,11 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&OPENCODE], translation::OPENCODE),
         (&[&COPILOT], translation::COPILOT),
         (&[&GEMINI], translation::GEMINI),
+        (EVERY_CLIENT, folders::AMONG_SIX),
+        (&[&CLAUDE, &CODEX, &GEMINI, &OPENCODE], folders::ALONE),
+        (&[&GEMINI, &OPENCODE, &COPILOT], folders::FROM_THE_ROOT),
+        (&[&CLAUDE], folders::IN_CLAUDE),
+        (&[&COPILOT], folders::IN_COPILOT),
         (&[&CLAUDE], warnings::CLAUDE),
         (&[&CODEX], warnings::CODEX),
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], hooks::SCENARIOS),

@@ -18,7 +18,7 @@ pub(super) const CODEX: &[(&str, Run)] =
 const RULE: &str = "Close the gate.";
 
 /// Fails unless `check` has a warning with `words` in it.
-fn warns(project: &Project<'_>, words: &str) -> Result<()> {
+pub(super) fn warns(project: &Project<'_>, words: &str) -> Result<()> {
     let report = project.taskflow(&["check", "--json"])?;
     ensure!(report.contains(words), "`check` does not say {words:?}: {report}");
     Ok(())

@@ -1,5 +1,7 @@
 //! What Claude Code interprets in a prompt or a glob, and others take as it stands.
 
+use std::collections::HashMap;
+
 /// The commands that Claude Code runs before the model reads `body`: `` !`cmd` `` at a word's start.
 pub(crate) fn shell_commands(body: &str) -> impl Iterator<Item = (usize, &str)> {
     body.match_indices("!`").filter_map(|(at, _)| {
@@ -7,6 +9,33 @@ pub(crate) fn shell_commands(body: &str) -> impl Iterator<Item = (usize, &str)> 
         let (command, _) = body[at + 2..].split_once('`')?;
         (starts_word && !command.is_empty()).then_some((at, command))
     })
+}
+
+/// The words of an instructions file that import another: `@path`, unless it is code.
+pub(crate) fn imports(body: &str) -> impl Iterator<Item = (usize, &str)> {
+    let (mut end, mut open_ticks) = (0, 0);
+    // Backticks open a span of code only if as many come later to close it.
+    let mut runs_left = HashMap::new();
+    backtick_runs(body).for_each(|ticks| *runs_left.entry(ticks).or_insert(0) += 1);
+    body.split_inclusive(char::is_whitespace).filter_map(move |piece| {
+        let at = end;
+        end += piece.len();
+        for ticks in backtick_runs(piece) {
+            let later = runs_left.entry(ticks).and_modify(|left| *left -= 1).or_default();
+            if open_ticks == 0 && *later > 0 {
+                open_ticks = ticks;
+            } else if open_ticks == ticks {
+                open_ticks = 0;
+            }
+        }
+        let path = piece.strip_prefix('@')?;
+        let is_path = path.starts_with(|c: char| c.is_ascii_alphabetic() || c == '.' || c == '/');
+        (is_path && open_ticks == 0 && !piece.contains('`')).then(|| (at, piece.trim_end()))
+    })
+}
+
+fn backtick_runs(text: &str) -> impl Iterator<Item = usize> {
+    text.split(|c| c != '`').map(str::len).filter(|ticks| *ticks > 0)
 }
 
 /// The first placeholder in `body` that only Claude Code fills in.

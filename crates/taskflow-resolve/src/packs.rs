@@ -1,0 +1,168 @@
+//! The items that arrive with a pack, and which of them a project takes.
+
+use indexmap::IndexSet;
+use taskflow_schema::{
+    Config, DefinitionId, DefinitionKind, Diagnostic, HarnessSet, Item, Origin, PackManifest,
+    PackName, Reference, did_you_mean,
+};
+
+use crate::builder::Stack;
+use crate::{Layer, LookupError, Registry, lookup};
+
+/// A pack's manifest, with the definitions that its `install` comes to.
+#[derive(Debug, Clone)]
+pub(crate) struct Supplied {
+    pub(crate) manifest: PackManifest,
+    pub(crate) install: IndexSet<DefinitionId>,
+}
+
+/// One item of a pack's `install`, as it stands in a project.
+#[derive(Debug, Clone)]
+pub struct Arrival {
+    /// The pack.
+    pub pack: PackName,
+    /// The item.
+    pub id: DefinitionId,
+    /// Whether it, or a member of it, is locked.
+    pub is_locked: bool,
+    /// Whether the project takes it.
+    pub is_taken: bool,
+}
+
+impl Registry {
+    /// All that `config` installs: its own `install`, and then what arrives with its packs.
+    pub fn items(&self, config: &Config) -> Vec<Item> {
+        let taken = self.arrivals(config).into_iter().filter(|arrival| arrival.is_taken);
+        config.install.iter().cloned().chain(taken.map(|arrival| Item::from(&arrival.id))).collect()
+    }
+
+    /// The items of each pack that `config` pins.
+    ///
+    /// `skip` leaves out a locked one only while the project installs nothing at all.
+    #[doc(hidden)]
+    pub fn arrivals(&self, config: &Config) -> Vec<Arrival> {
+        let mut arrivals = Vec::new();
+        for (pack, pin) in &config.packs {
+            let ids = self.packs.get(pack).into_iter().flat_map(|supplied| &supplied.install);
+            arrivals.extend(ids.map(|id| Arrival {
+                pack: pack.clone(),
+                id: id.clone(),
+                is_locked: self.holds_a_lock(id),
+                is_taken: !pin.skip.iter().any(|name| name.fits(id)),
+            }));
+        }
+        if !config.install.is_empty() || arrivals.iter().any(|arrival| arrival.is_taken) {
+            arrivals.iter_mut().for_each(|arrival| arrival.is_taken |= arrival.is_locked);
+        }
+        arrivals
+    }
+
+    /// What any pack installs, whether or not a config pins it.
+    #[doc(hidden)]
+    pub fn pack_items(&self) -> impl Iterator<Item = &DefinitionId> {
+        self.packs.values().flat_map(|supplied| &supplied.install)
+    }
+
+    /// The `pack.json` of the pack called `name`.
+    #[doc(hidden)]
+    pub fn pack_manifest(&self, name: &PackName) -> Option<&PackManifest> {
+        self.packs.get(name).map(|supplied| &supplied.manifest)
+    }
+
+    /// Warns of each locked item that is not installed, and of each `skip` that fits no item.
+    #[doc(hidden)]
+    pub fn skip_warnings(&self, config: &Config, origin: &Origin) -> Vec<Diagnostic> {
+        let arrivals = self.arrivals(config);
+        let dropped = arrivals.iter().filter(|arrival| arrival.is_locked && !arrival.is_taken);
+        let dropped = dropped.map(|Arrival { pack, id, .. }| {
+            let message = format!("the pack `{pack}` locks `{id}`, and it is not installed");
+            let help = format!(
+                "It returns with the next item that you install. Run `taskflow install {id}`, or \
+                 `taskflow pack remove {pack}`."
+            );
+            Diagnostic::warning("locked-not-installed", message)
+                .at(origin.locate(&format!("packs/{pack}/skip")))
+                .about(id.clone())
+                .help(help)
+        });
+        let mut warnings: Vec<_> = dropped.collect();
+        for (pack, pin) in &config.packs {
+            let ids = || arrivals.iter().filter(|item| item.pack == *pack).map(|item| &item.id);
+            for (index, name) in pin.skip.iter().enumerate() {
+                if !ids().any(|id| name.fits(id)) {
+                    let message =
+                        format!("`skip` lists `{name}`, which the pack `{pack}` does not install");
+                    warnings.push(
+                        Diagnostic::warning("unused-skip", message)
+                            .at(origin.locate(&format!("packs/{pack}/skip/{index}")))
+                            .help("Remove it, or write it as `taskflow pack list` shows it."),
+                    );
+                }
+            }
+        }
+        warnings
+    }
+
+    fn holds_a_lock(&self, id: &DefinitionId) -> bool {
+        let Some(entry) = self.entry(id) else { return false };
+        let members = self.expand(entry.module().map(|module| &module.id), HarnessSet::ALL);
+        let members = members.iter().filter_map(|part| self.entry(&part.module?.id.clone().into()));
+        members.chain([entry]).any(|entry| entry.locked)
+    }
+}
+
+impl Stack {
+    /// What the `install` of the pack `layer` names. Call this before the project's definitions are
+    /// added, so that none of them can change what a short name means.
+    pub(crate) fn arriving(
+        &mut self,
+        layer: &Layer,
+        manifest: &PackManifest,
+        origin: &Origin,
+    ) -> IndexSet<DefinitionId> {
+        let mut ids = IndexSet::new();
+        for (index, item) in manifest.install.iter().enumerate() {
+            match item {
+                Item::All(kind) => {
+                    ids.extend(self.own(layer).filter(|id| id.kind() == *kind).cloned())
+                }
+                Item::One(name) => match self.meant(name, layer) {
+                    Ok(id) => ids.extend(id),
+                    Err(error) => {
+                        self.problems.push(error.at(origin.locate(&format!("install/{index}"))));
+                    }
+                },
+                _ => {}
+            }
+        }
+        ids
+    }
+
+    /// The definition that `name` fits, the pack's own first. `None` is one that could not be read.
+    fn meant(&self, name: &Reference, layer: &Layer) -> Result<Option<DefinitionId>, Diagnostic> {
+        let candidates = || lookup::candidates(name.as_str(), None);
+        let (own, others): (Vec<_>, Vec<_>) = candidates()
+            .filter(|id| self.entries.contains_key(id))
+            .partition(|id| self.entries[id].layer == *layer);
+        let fitting = if own.is_empty() { others } else { own };
+        match &fitting[..] {
+            [only] => Ok(Some(only.clone())),
+            [] if candidates().any(|id| self.unread.ids.contains(&id)) => Ok(None),
+            [] => {
+                let id = DefinitionKind::split(name.as_str()).map_or(name.as_str(), |(_, id)| id);
+                let known = self.own(layer).map(DefinitionId::as_str);
+                let help = did_you_mean(id, known, "Define it, or take it off the list.");
+                let message = format!("the pack installs `{name}`, which is not defined");
+                Err(Diagnostic::error("unknown-id", message).help(help))
+            }
+            _ => {
+                let error = LookupError::Ambiguous { name: name.to_string(), candidates: fitting };
+                Err(error.diagnostic())
+            }
+        }
+    }
+
+    fn own(&self, layer: &Layer) -> impl Iterator<Item = &DefinitionId> {
+        self.entries.iter().filter(move |(_, entry)| entry.layer == *layer).map(|(id, _)| id)
+    }
+}
