@@ -1,13 +1,14 @@
 //! Runs the examples for embedders, on a project of their own.
 
 use anyhow::{Result, ensure};
+use taskflow_project::schema::CONFIG_PATH;
 
 use crate::workspace::{self, Scratch, cargo, write_text};
 
 pub(crate) fn run() -> Result<()> {
     let project = Scratch::new()?;
     let config = r#"{"version": 1, "install": ["flow:default"]}"#;
-    write_text(&project.path.join(".taskflow/config.json"), config)?;
+    write_text(&project.path.join(CONFIG_PATH), config)?;
     let example = |verb: &str, name: &str| {
         cargo(&format!("{verb} --quiet --locked --package taskflow-project --example {name}"))
     };

@@ -13,6 +13,14 @@ pub(crate) struct Cli {
     #[arg(short = 'C', global = true, value_name = "DIR")]
     pub(crate) folder: Option<Utf8PathBuf>,
 
+    /// Work on your own definitions in this checkout, which git never sees
+    #[arg(long, global = true, conflicts_with = "global")]
+    pub(crate) personal: bool,
+
+    /// Work on your own definitions for all projects, which go into your home folder
+    #[arg(long, global = true)]
+    pub(crate) global: bool,
+
     /// Print one JSON value on stdout, for failures too
     #[arg(long, global = true)]
     pub(crate) json: bool,

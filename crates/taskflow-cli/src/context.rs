@@ -1,14 +1,17 @@
 //! What every command is given: where to work, and where to report.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use taskflow_project::fs::{FsError, Root};
+use taskflow_project::fs::{FsError, Level, Root};
+use taskflow_project::schema::Diagnostic;
 use taskflow_project::{Editor, Error, Project, Workspace};
 
+use crate::level::user_folders;
 use crate::ui::Ui;
 
 pub(crate) struct Context {
     pub(crate) ui: Ui,
     pub(crate) folder: Option<Utf8PathBuf>,
+    pub(crate) level: Level,
 }
 
 impl Context {
@@ -19,11 +22,53 @@ impl Context {
 
     /// The folder of the project, for a command that changes no definition or installed file.
     pub(crate) fn root(&self) -> Result<Root, Error> {
-        self.root_at(&Project::find_root(self.folder())?)
+        self.found_by(|folder| Project::find_root(folder))
+    }
+
+    /// The folder in which `init` starts a project, which it makes if need be.
+    pub(crate) fn new_root(&self) -> Result<Root, Error> {
+        let folder = match self.level {
+            Level::Global => user_folders()?.project()?,
+            Level::Personal => {
+                Project::find_root_to_change(self.folder()).unwrap_or(self.folder().to_owned())
+            }
+            Level::Team => self.folder().to_owned(),
+        };
+        fs_err::create_dir_all(&folder).map_err(io_error)?;
+        self.root_at(&folder)
+    }
+
+    fn found_by(&self, find: fn(&Utf8Path) -> Result<Utf8PathBuf, Error>) -> Result<Root, Error> {
+        let refusal = |message: &str, help: &str| {
+            Err(Diagnostic::error("not-a-project", message).help(help).into())
+        };
+        let folder = match self.level {
+            Level::Global => Ok(user_folders()?.project()?),
+            Level::Team | Level::Personal => find(self.folder()),
+        };
+        match (self.level, folder) {
+            (Level::Global, Ok(folder)) if !folder.join(self.level.config()).exists() => refusal(
+                &format!("you have no global project in `{folder}`"),
+                "Start it with `taskflow --global init --harness claude`, or name other harnesses.",
+            ),
+            (Level::Personal, Err(Error::NotAProject { path, .. })) => refusal(
+                &format!("`{path}` is not in a taskflow project"),
+                "Run `taskflow --personal init` at the top of the repository. Git sees none of it.",
+            ),
+            (Level::Team, Ok(folder)) if !folder.join(self.level.config()).exists() => refusal(
+                &format!("`{folder}` has personal definitions, and no project of a team's"),
+                "Add `--personal`, or run `taskflow init` to start one.",
+            ),
+            (_, folder) => self.root_at(&folder?),
+        }
     }
 
     pub(crate) fn root_at(&self, folder: &Utf8Path) -> Result<Root, Error> {
-        let root = Root::open(folder)?;
+        let root = match self.level {
+            Level::Team => not_global(Root::open(folder)?)?,
+            Level::Personal => not_global(Root::open(folder)?)?.personal(),
+            Level::Global => user_folders()?.open()?,
+        };
         Ok(if self.ui.is_json() { root } else { root.on_long_wait(crate::ui::say_waiting) })
     }
 
@@ -40,8 +85,18 @@ impl Context {
     }
 
     pub(crate) fn editor(&self) -> Result<Editor, Error> {
-        Ok(self.root_at(&Project::find_root_to_change(self.folder())?)?.into())
+        Ok(self.found_by(|folder| Project::find_root_to_change(folder))?.into())
     }
+}
+
+/// Taken for an ordinary project, the global one would install where no harness looks.
+fn not_global(root: Root) -> Result<Root, Error> {
+    let global = user_folders().ok().and_then(|folders| Root::open(folders.project().ok()?).ok());
+    if global.is_some_and(|global| global.path() == root.path()) {
+        let message = format!("`{}` is your global project", root.path());
+        return Err(Diagnostic::error("usage", message).help("Add `--global`.").into());
+    }
+    Ok(root)
 }
 
 pub(crate) fn io_error(error: std::io::Error) -> Error {

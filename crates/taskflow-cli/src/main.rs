@@ -7,6 +7,7 @@ mod annotations;
 mod args;
 mod commands;
 mod context;
+mod level;
 mod render;
 mod task_text;
 mod ui;
@@ -27,7 +28,10 @@ fn main() -> ExitCode {
             return Ui::new(std::env::args_os().any(|arg| arg == "--json")).usage(&error).into();
         }
     };
-    let context = Context { ui: Ui::new(cli.json), folder: cli.folder };
-    let exit = cli.command.run(&context).unwrap_or_else(|error| context.ui.failure(&error));
+    let level = level::chosen(&cli);
+    let allowed = level::allows(&cli);
+    let context = Context { ui: Ui::new(cli.json).at(level), folder: cli.folder, level };
+    let exit = allowed.and_then(|()| cli.command.run(&context));
+    let exit = exit.unwrap_or_else(|error| context.ui.failure(&error));
     context.ui.finish(exit).into()
 }

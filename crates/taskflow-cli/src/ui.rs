@@ -6,10 +6,11 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 use taskflow_project::Error;
+use taskflow_project::fs::Level;
 use taskflow_project::install::Change;
 use taskflow_project::schema::{Diagnostic, Value};
 
-use crate::render;
+use crate::{level, render};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Exit {
@@ -26,6 +27,7 @@ impl From<Exit> for ExitCode {
 
 pub(crate) struct Ui {
     json: bool,
+    level: Level,
     stdout_failed: Cell<bool>,
     /// The project's faults, until the answer that they go with is printed.
     faults: Cell<Vec<Diagnostic>>,
@@ -41,7 +43,16 @@ struct Failure<'a> {
 
 impl Ui {
     pub(crate) fn new(json: bool) -> Self {
-        Self { json, stdout_failed: Cell::new(false), faults: Cell::default() }
+        Self { json, level: Level::Team, stdout_failed: Cell::new(false), faults: Cell::default() }
+    }
+
+    pub(crate) fn at(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// `advice`, in which each command has the `--personal` or `--global` that this one has.
+    pub(crate) fn aimed(&self, advice: &str) -> String {
+        level::aimed(advice, self.level)
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -80,7 +91,11 @@ impl Ui {
 
     /// Prints problems for people. With `--json` they are part of the value.
     pub(crate) fn diagnostics(&self, problems: &[Diagnostic]) {
-        self.aside(&problems.iter().map(render::diagnostic).collect::<String>());
+        let texts = problems.iter().cloned().map(|mut problem| {
+            problem.help = problem.help.map(|help| self.aimed(&help));
+            render::diagnostic(&problem)
+        });
+        self.aside(&texts.collect::<String>());
     }
 
     /// Prints to stderr, for people only.

@@ -7,19 +7,21 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use taskflow_project::fs::{Level, Root};
 use taskflow_project::schema::ProjectPath;
 
 /// Editors save in several steps, and git checks files out one by one.
 const QUIET: Duration = Duration::from_millis(100);
 
-const FOLDER: &str = ".taskflow";
-const CONFIG: &str = ".taskflow/config.json";
+const FOLDER: &str = Level::Team.folder();
 
-/// All else in that folder is written by taskflow, or does not affect an install.
+/// All else in a folder of definitions is written by taskflow, or does not affect an install.
 const SOURCES: [&str; 5] = ["config.json", "modules", "agents", "flows", "packs"];
 
 pub(crate) struct Sources {
     root: PathBuf,
+    /// The config that the command adds its items to.
+    config: PathBuf,
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     included: BTreeSet<PathBuf>,
@@ -28,12 +30,14 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub(crate) fn watch(root: &Path) -> io::Result<Self> {
+    pub(crate) fn watch(root: &Root) -> io::Result<Self> {
+        let (config, root) = (root.level().config(), root.path().as_std_path());
         let (sender, events) = mpsc::channel();
         let mut watcher = notify::recommended_watcher(sender).map_err(io::Error::other)?;
         watcher.watch(&root.join(FOLDER), RecursiveMode::Recursive).map_err(io::Error::other)?;
         Ok(Self {
             root: root.to_owned(),
+            config: root.join(config),
             watcher,
             events,
             included: BTreeSet::new(),
@@ -77,15 +81,15 @@ impl Sources {
     }
 
     fn is_source(&self, path: &Path) -> bool {
-        if self.own_config.is_some() && path == self.root.join(CONFIG) {
+        if self.own_config.is_some() && path == self.config {
             return self.config() != self.own_config;
         }
-        let folder = self.root.join(FOLDER);
-        SOURCES.iter().any(|source| path.starts_with(folder.join(source)))
+        let folders = [Level::Team, Level::Personal].map(|level| self.root.join(level.folder()));
+        folders.iter().any(|folder| SOURCES.iter().any(|name| path.starts_with(folder.join(name))))
             || (path != self.root && self.included.iter().any(|file| file.starts_with(path)))
     }
 
     fn config(&self) -> Option<Vec<u8>> {
-        fs_err::read(self.root.join(CONFIG)).ok()
+        fs_err::read(&self.config).ok()
     }
 }

@@ -36,6 +36,12 @@ impl File {
         Self { executable, mode: self.mode.map(changed), ..self }
     }
 
+    /// The same content, in a file that only its owner can read.
+    #[must_use]
+    pub fn private(self) -> Self {
+        Self { executable: false, mode: Self::HAS_MODES.then_some(0o600), ..self }
+    }
+
     /// The content.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes

@@ -15,6 +15,8 @@
 mod disk;
 mod error;
 mod file;
+mod home;
+mod level;
 mod litter;
 mod lock;
 mod reader;
@@ -30,6 +32,7 @@ pub use root::Root;
 pub use {
     disk::{Disk, RealDisk},
     file::File,
+    level::Level,
     litter::is_litter,
     reader::{Reader, Resolved},
     root::LOCAL_FOLDER,

@@ -119,6 +119,9 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn absolute(&self, path: &ProjectPath) -> Utf8PathBuf {
+        if let Some(beyond) = self.root.home.as_ref().and_then(|home| home.locate(path)) {
+            return beyond;
+        }
         let mut absolute =
             Utf8PathBuf::with_capacity(self.root.path().as_str().len() + 1 + path.as_str().len());
         absolute.extend([self.root.path(), path.as_path()]);
@@ -147,16 +150,18 @@ impl<'a> Reader<'a> {
         let plain = plain.map_err(|_| FsError::BadName { path: path.into() })?;
         let metadata = if folder.exists { look(&self.absolute(&plain))? } else { None };
         if !metadata.as_ref().is_some_and(Metadata::is_symlink) {
-            return Ok((Some(plain), metadata));
+            // A path from beyond may lead into the home folder or the project, which name it too.
+            let is_beyond = self.root.is_beyond(&plain);
+            let real =
+                if is_beyond { self.root.name_of(&self.absolute(&plain)) } else { Some(plain) };
+            return Ok((real, metadata));
         }
 
         let target = follow(&self.absolute(&plain), path)?;
         let escapes = || FsError::Escapes { path: path.to_owned() };
-        let inside = target.strip_prefix(self.root.path()).map_err(|_| escapes())?;
-        let real = match inside.iter().collect::<Vec<_>>().join("/") {
-            root if root.is_empty() => None,
-            inside => Some(inside.parse().map_err(|_| escapes())?),
-        };
+        let is_root = target == self.root.path();
+        let real =
+            (!is_root).then(|| self.root.name_of(&target).ok_or_else(escapes)).transpose()?;
         Ok((real, look(&target)?))
     }
 

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_schema::ProjectPath;
 
+use crate::home::Home;
 use crate::lock::Access;
 use crate::transaction::STAGED;
-use crate::{Disk, FsError, Reader, RealDisk, Transaction};
+use crate::{Disk, FsError, Level, Reader, RealDisk, Transaction};
 
 /// The folder for what belongs to one checkout: the lock, the journal and backups. Git ignores it.
 pub const LOCAL_FOLDER: &str = ".taskflow/local";
@@ -23,6 +24,9 @@ pub struct Root {
     path: Utf8PathBuf,
     pub(crate) disk: Arc<dyn Disk>,
     on_long_wait: Option<fn()>,
+    level: Level,
+    /// Only a global root has one, and only that reaches beyond its folder.
+    pub(crate) home: Option<Arc<Home>>,
 }
 
 impl Root {
@@ -30,7 +34,66 @@ impl Root {
     pub fn open(path: impl AsRef<Utf8Path>) -> Result<Self, FsError> {
         let canonical = fs_err::canonicalize(path.as_ref())?;
         let path = Utf8PathBuf::try_from(canonical).map_err(|error| error.into_io_error())?;
-        Ok(Self { path, disk: Arc::new(RealDisk), on_long_wait: None })
+        let disk = Arc::new(RealDisk);
+        Ok(Self { path, disk, on_long_wait: None, level: Level::Team, home: None })
+    }
+
+    /// The same folder, standing for the personal definitions in `.taskflow/personal/`.
+    #[must_use]
+    pub fn personal(self) -> Self {
+        Self { level: Level::Personal, home: None, ..self }
+    }
+
+    /// The same folder, standing for the project's own definitions. No link can lead out of it.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn team(self) -> Self {
+        Self { level: Level::Team, home: None, ..self }
+    }
+
+    /// The same folder as a user's global project, whose paths and links can lead anywhere but
+    /// into `.git`. Each of `places` is an absolute path, which [`place`](Self::place) then names.
+    #[doc(hidden)]
+    pub fn global(
+        self,
+        home: &Utf8Path,
+        places: &[(&'static str, Utf8PathBuf)],
+    ) -> Result<Self, FsError> {
+        let mut named = Home { path: Self::open(home)?.path, places: Vec::new() };
+        for (key, path) in places {
+            let path = path.strip_prefix(home).map_or(path.clone(), |rest| named.path.join(rest));
+            let name = named.name(&path).ok_or(FsError::BadName { path })?;
+            named.places.push((key, name));
+        }
+        Ok(Self { level: Level::Global, home: Some(Arc::new(named)), ..self })
+    }
+
+    /// Whose definitions it stands for.
+    #[doc(hidden)]
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// The name of the place that a global root was given under `key`.
+    #[doc(hidden)]
+    pub fn place(&self, key: &str) -> Option<&ProjectPath> {
+        let mut places = self.home.iter().flat_map(|home| &home.places);
+        places.find(|(known, _)| *known == key).map(|(_, name)| name)
+    }
+
+    /// Whether `path` names something beyond the folder, as only a global root's can.
+    #[doc(hidden)]
+    pub fn is_beyond(&self, path: &ProjectPath) -> bool {
+        self.home.as_ref().is_some_and(|home| home.locate(path).is_some())
+    }
+
+    /// What this root calls the absolute `path`, if it can reach it. It has no name for itself.
+    #[doc(hidden)]
+    pub fn name_of(&self, path: &Utf8Path) -> Option<ProjectPath> {
+        match path.strip_prefix(&self.path) {
+            Ok(inside) => inside.iter().collect::<Vec<_>>().join("/").parse().ok(),
+            Err(_) => self.home.as_ref()?.name(path),
+        }
     }
 
     /// The same folder, changed through `disk`.
@@ -172,6 +235,7 @@ impl Root {
     }
 
     fn absolute(&self, path: &'static str) -> Result<Utf8PathBuf, FsError> {
-        Ok(self.path.join(self.reader().resolve(&ProjectPath::literal(path))?.path().as_str()))
+        let reader = self.reader();
+        Ok(reader.absolute(reader.resolve(&ProjectPath::literal(path))?.path()))
     }
 }

@@ -91,6 +91,7 @@ impl Transaction {
             disk: &*root.disk,
             staged: local.join(STAGED),
             made: HashSet::new(),
+            removed: HashSet::new(),
             done: Vec::new(),
         };
         for step in &self.steps {
@@ -127,6 +128,8 @@ struct Run<'a> {
     disk: &'a dyn Disk,
     staged: Utf8PathBuf,
     made: HashSet<ProjectPath>,
+    /// One plan may empty a folder that a later one in the same transaction writes into.
+    removed: HashSet<ProjectPath>,
     done: Vec<Done<'a>>,
 }
 
@@ -149,7 +152,10 @@ impl<'a> Run<'a> {
             Action::RemoveFolder => {
                 use io::ErrorKind::{DirectoryNotEmpty, NotADirectory, NotFound, ResourceBusy};
                 match self.disk.remove_folder(&path) {
-                    Ok(()) => self.done.push(Done::RemovedFolder(path)),
+                    Ok(()) => {
+                        self.removed.insert(step.path.clone());
+                        self.done.push(Done::RemovedFolder(path));
+                    }
                     Err(error)
                         if matches!(
                             error.kind(),
@@ -165,8 +171,10 @@ impl<'a> Run<'a> {
     }
 
     fn make_folders(&mut self, file: &ProjectPath) -> io::Result<()> {
-        for folder in self.reader.missing_folders(file).map_err(io::Error::other)?.into_iter().rev()
-        {
+        let mut missing = self.reader.missing_folders(file).map_err(io::Error::other)?;
+        missing.extend(file.folders().filter_map(|folder| self.removed.take(folder)));
+        missing.sort();
+        for folder in missing {
             let path = self.reader.absolute(&folder);
             if self.made.insert(folder) {
                 self.disk.create_folder(&path)?;

@@ -18,6 +18,7 @@
 mod command;
 mod content;
 mod exchange;
+mod exclude;
 mod folder;
 mod objects;
 mod repository;
@@ -27,6 +28,7 @@ mod worktree;
 
 pub use command::GitError;
 pub use exchange::{Exchange, RemoteFile, SYNC_REF};
+pub use exclude::Exclude;
 pub use folder::Folder;
 pub use repository::{Author, Repository};
 pub use snapshot::{Snapshot, SnapshotFile};

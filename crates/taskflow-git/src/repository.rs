@@ -16,7 +16,7 @@ pub struct Repository {
     pub(crate) worktree: Worktree,
     /// This worktree's own git directory, which holds its index.
     pub(crate) git_directory: Utf8PathBuf,
-    common_directory: Utf8PathBuf,
+    pub(crate) common_directory: Utf8PathBuf,
 }
 
 /// Who is at work, and on what, as far as git knows.

@@ -33,8 +33,21 @@ impl Worktree {
 
     /// The files at or below `paths` that git ignores and does not track, so that no clone has them.
     pub fn ignored(&self, paths: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
-        let args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"];
-        let listing = Git::new(&self.folder, &[&args, paths].concat()).output()?;
+        self.files(&[&["--others", "--ignored", "--exclude-standard", "--"], paths].concat())
+    }
+
+    /// The files and submodules that git tracks.
+    pub fn tracked(&self) -> Result<HashSet<ProjectPath>, GitError> {
+        self.files(&["--cached"])
+    }
+
+    /// The files that git neither tracks nor ignores, and so shows in `git status`.
+    pub fn untracked(&self) -> Result<HashSet<ProjectPath>, GitError> {
+        self.files(&["--others", "--exclude-standard"])
+    }
+
+    fn files(&self, args: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
+        let listing = Git::new(&self.folder, &[&["ls-files", "-z"], args].concat()).output()?;
         Ok(String::from_utf8_lossy(&listing).split('\0').flat_map(str::parse).collect())
     }
 

@@ -1,17 +1,17 @@
 //! The few facts about a project's own files that decide where a harness looks.
 
-use taskflow_fs::Root;
+use taskflow_fs::{Level, Root};
 use taskflow_schema::{ProjectPath, Value};
 
 use crate::harness::{claude, opencode};
 use crate::instruction_files::InstructionFiles;
-use crate::manifest::{Holder, MANIFEST_PATH, Stored};
+use crate::manifest::{Holder, Stored};
 
 /// Read once, so that no adapter sees the disk. The default is an empty project.
 ///
 /// An install never changes these in a way that would make the next install differ.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct DiskFacts {
+pub(crate) struct DiskFacts {
     pub(crate) has_opencode_jsonc: bool,
     /// Whether there is a `.mcp.json` that stays even if taskflow takes its servers out.
     pub(crate) has_mcp_json: bool,
@@ -21,26 +21,31 @@ pub struct DiskFacts {
 
 impl DiskFacts {
     /// A file that cannot be read counts as absent. The plan reports it if it is needed.
-    pub fn read(root: &Root) -> Self {
+    pub(crate) fn read(root: &Root) -> Self {
         let reader = root.reader();
         let exists =
             |path| reader.resolve(&ProjectPath::literal(path)).is_ok_and(|file| file.exists());
         Self {
             has_opencode_jsonc: exists(opencode::CONFIG_WITH_COMMENTS),
-            has_mcp_json: exists(claude::MCP) && !is_only_taskflows(root, claude::MCP),
+            has_mcp_json: exists(claude::MCP)
+                && ![Level::Team, Level::Personal]
+                    .into_iter()
+                    .any(|level| is_only_taskflows(root, claude::MCP, level)),
             instructions: InstructionFiles::read(&reader, None),
         }
     }
 }
 
-/// Whether taskflow made the file of servers at `path`, and the user has added nothing to it.
-fn is_only_taskflows(root: &Root, path: &'static str) -> bool {
+/// Whether `level` made the file of servers at `path`, and the user has added nothing to it.
+/// A personal file is in no clone, so whatever is added to it must not sway the team's install.
+fn is_only_taskflows(root: &Root, path: &'static str, level: Level) -> bool {
     let path = ProjectPath::literal(path);
-    let is_made = Stored::read(&root.reader(), MANIFEST_PATH).is_ok_and(|stored| {
+    let is_made = Stored::read(&root.reader(), level.manifest()).is_ok_and(|stored| {
         stored.manifest.made.iter().any(|made| made.path == path && made.kind == Holder::File)
     });
     let is_empty = |value: &Value| matches!(value, Value::Object(members) if members.is_empty());
     is_made
-        && crate::unmanaged_json(root, &path)
-            .is_ok_and(|rest| rest.into_object().values().all(is_empty))
+        && (level == Level::Personal
+            || crate::unmanaged_json(root, &path)
+                .is_ok_and(|rest| rest.into_object().values().all(is_empty)))
 }

@@ -35,15 +35,19 @@ mod manifest;
 mod output;
 mod owned;
 mod permissions;
+mod placement;
 mod plan;
 mod plugin;
 mod render;
 mod shared;
+mod site;
 mod toml_text;
 mod variables;
 mod wanted;
 
+use disk_facts::DiskFacts;
 pub use inputs::ProjectInput;
+pub use placement::UserFolders;
 pub use plan::{Action, Change, InstallError, Plan, Policy};
 pub use wanted::Wanted;
 
@@ -51,12 +55,12 @@ pub use wanted::Wanted;
 #[doc(hidden)]
 pub use {
     digest::Digest,
-    disk_facts::DiskFacts,
     harness::spelling,
     manifest::MANIFEST_PATH,
-    owned::{managed_paths, unmanaged_json},
+    owned::{managed_paths, recorded_paths, unmanaged_json},
+    placement::{GitView, Personal, Placement, UserLevel},
     plan::{OriginalHook, Originals, unified_diff},
-    render::RuleFolders,
     shared::{JsonEditor, read_toml},
+    site::Site,
     wanted::WantedPart,
 };

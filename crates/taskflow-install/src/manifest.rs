@@ -7,17 +7,14 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use taskflow_fs::{File, Reader};
+use taskflow_fs::{File, LOCAL_FOLDER, Level, Reader};
 use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath};
 
 use crate::digest::Digest;
 use crate::shared::{KeyPath, Slot};
 
 /// Where the manifest is kept. It is meant to be committed.
-pub const MANIFEST_PATH: &str = ".taskflow/managed.json";
-
-/// A manifest of all that a run is about to own, which is there only while the run is unfinished.
-pub(crate) const JOURNAL_PATH: &str = ".taskflow/local/journal.json";
+pub const MANIFEST_PATH: &str = Level::Team.manifest();
 
 /// The version of this release.
 pub(crate) const RELEASE: &str = env!("CARGO_PKG_VERSION");
@@ -137,7 +134,9 @@ impl Stored {
 fn recovery(path: &str, error: Diagnostic) -> Diagnostic {
     match error.code {
         "newer-format" => error,
-        _ if path == JOURNAL_PATH => error.help("Delete this file, and run `taskflow install`."),
+        _ if path.starts_with(LOCAL_FOLDER) => {
+            error.help("Delete this file, and run `taskflow install`.")
+        }
         "merge-conflict" => error.help(
             "Keep both sides: delete only the `<<<<<<<`, `=======` and `>>>>>>>` lines. Then run \
              `taskflow install`, which tidies the manifest and needs no `--force`.",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use taskflow_fs::Root;
+use taskflow_fs::{Level, Root};
 use taskflow_schema::{Diagnostics, ProjectPath, Source, Value};
 
 use crate::manifest::{MANIFEST_PATH, Stored};
@@ -33,8 +33,16 @@ pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnost
     Ok(if source.text().trim().is_empty() { Value::Null } else { source.json()? })
 }
 
-/// The file of each thing that the manifest in `root` lists.
+/// The file of each thing that the team's or the personal manifest in `root` lists.
 pub fn managed_paths(root: &Root) -> Result<Vec<ProjectPath>, Diagnostics> {
     let records = Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns;
-    Ok(records.into_iter().map(|record| record.path).collect())
+    let personal = recorded_paths(root, Level::Personal)?;
+    Ok(records.into_iter().map(|record| record.path).chain(personal).collect())
+}
+
+/// The file of each thing that `level` owns, or that an unfinished run may have written for it.
+pub fn recorded_paths(root: &Root, level: Level) -> Result<Vec<ProjectPath>, Diagnostics> {
+    let read = |path| Stored::read(&root.reader(), path).map(|stored| stored.manifest.owns);
+    let records = read(level.manifest())?.into_iter().chain(read(level.journal())?);
+    Ok(records.map(|record| record.path).collect())
 }

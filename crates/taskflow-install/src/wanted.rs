@@ -12,7 +12,7 @@ use taskflow_schema::{
 
 use crate::content::Content;
 use crate::shared::{Shape, Slot};
-use crate::{DiskFacts, ProjectInput, RuleFolders};
+use crate::{DiskFacts, Placement, ProjectInput, Site};
 
 /// What a project's disk should hold. It depends on nothing but its arguments.
 #[derive(Debug, Clone)]
@@ -21,6 +21,7 @@ pub struct Wanted {
     defined: HashSet<DefinitionId>,
     pub(crate) is_plugin: bool,
     pub(crate) disk: DiskFacts,
+    pub(crate) placement: Placement,
     /// The enabled harnesses.
     pub(crate) harnesses: HarnessSet,
     /// The project's own files that includes refer to, each with one such include.
@@ -62,19 +63,20 @@ impl Wanted {
         config: &Config,
         included: &IncludedFiles,
     ) -> Result<Self, Diagnostics> {
-        Self::on_disk(registry, config, included, DiskFacts::default(), &RuleFolders::default())
+        Self::on_disk(registry, config, included, &Site::default())
     }
 
-    /// Like [`new`](Self::new), for a project whose own files are as `disk` says.
+    /// Like [`new`](Self::new), for the place that `site` describes.
     #[doc(hidden)]
     pub fn on_disk(
         registry: &Registry,
         config: &Config,
         included: &IncludedFiles,
-        disk: DiskFacts,
-        folders: &RuleFolders,
+        site: &Site,
     ) -> Result<Self, Diagnostics> {
-        crate::render::project(registry, config, included, disk, folders, None).finish()
+        let mut wanted = crate::render::project(registry, config, included, site, None);
+        site.placement.settle(&mut wanted);
+        wanted.finish()
     }
 
     /// Each file that would be installed whole, with its bytes, in path order.
@@ -114,6 +116,7 @@ impl Wanted {
             defined: registry.entries().map(|entry| entry.definition.id()).collect(),
             is_plugin: false,
             disk: DiskFacts::default(),
+            placement: Placement::Team,
             harnesses: HarnessSet::NONE,
             included: BTreeMap::new(),
             inputs: Vec::new(),
@@ -123,6 +126,10 @@ impl Wanted {
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Want> {
         self.wants.values()
+    }
+
+    pub(crate) fn take_all(&mut self) -> Vec<Want> {
+        std::mem::take(&mut self.wants).into_values().collect()
     }
 
     pub(crate) fn at<'a>(&'a self, path: &ProjectPath) -> impl Iterator<Item = &'a Want> {

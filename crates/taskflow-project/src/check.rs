@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 use taskflow_fs::Root;
-use taskflow_install::{Action, Change, Plan};
+use taskflow_install::{Action, Change, Plan, Policy};
 use taskflow_schema::{Diagnostic, Diagnostics, ModuleKind, secrets};
 
 use crate::config_file::ConfigFile;
@@ -53,17 +53,19 @@ impl Project {
     }
 
     fn compare(&self) -> Result<Check, Error> {
-        let plan = self.plan()?;
+        let plans = self.plans(Policy::Refuse)?;
+        let (drift, personal) = (plans.changes(), plans.personal_warnings());
+        let Some(plan) = &plans.own else {
+            return Ok(Check { warnings: personal.collect(), drift, installed_by: None });
+        };
         let installed_by =
             plan.written_by_other_version().filter(|_| !plan.is_empty()).map(str::to_owned);
         let damaged = self.tasks().damaged_files().unwrap_or_else(|error| {
             error.diagnostics().into_iter().map(Diagnostic::into_warning).collect()
         });
-        Ok(Check {
-            warnings: self.warnings_with(&plan, &damaged),
-            drift: plan.changes().to_vec(),
-            installed_by,
-        })
+        let mut warnings = self.warnings_with(plan, &damaged);
+        warnings.extend(personal);
+        Ok(Check { warnings, drift, installed_by })
     }
 
     /// The warnings of the definitions, the flows, the config and `plan`.
@@ -74,9 +76,10 @@ impl Project {
     fn warnings_with(&self, plan: &Plan, others: &[Diagnostic]) -> Vec<Diagnostic> {
         let flows = self.registry.analyze(&self.selection());
         let skips = self.registry.skip_warnings(&self.config, &self.config_origin);
-        let inputs = self.input_warnings();
+        let own =
+            [skips, self.input_warnings(), self.flows_without_tasks(), self.hidden_from_git(plan)];
         let all =
-            [self.registry.warnings(), &flows, plan.warnings(), &skips, &inputs, others].concat();
+            [self.registry.warnings(), &flows, plan.warnings(), &own.concat(), others].concat();
         Diagnostics::check(self.unaccepted(all)).unwrap_or_else(|all| all.to_vec())
     }
 

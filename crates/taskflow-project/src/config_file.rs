@@ -1,14 +1,15 @@
 //! `config.json` as the user wrote it. Edits are spliced in, so comments and layout stay.
 
-use taskflow_fs::{File, Root, Transaction};
+use taskflow_fs::{File, Level, Root, Transaction};
 use taskflow_install::{Action, Change, JsonEditor};
 use taskflow_schema::{
-    Config, Diagnostic, FORMAT_VERSION, Item, Origin, ProjectPath, Source, limits,
+    Config, Diagnostic, Diagnostics, FORMAT_VERSION, Item, Origin, ProjectPath, Source, limits,
 };
 
-use crate::Error;
+use crate::{Error, personal_config};
 
-const PATH: &str = ".taskflow/config.json";
+/// Has git ignore the whole folder of personal definitions.
+pub(crate) const IGNORE_ALL: &str = ".taskflow/personal/.gitignore";
 
 /// Makes git keep the lines of both branches where each has added its own at one place.
 const ATTRIBUTES: (&str, &str) =
@@ -22,37 +23,46 @@ pub(crate) struct ConfigFile {
     edited: bool,
     source: Source,
     config: Config,
+    level: Level,
+    /// The team's config, if this is a personal one.
+    beneath: Option<Config>,
 }
 
 impl ConfigFile {
+    /// A personal config is started when it is first needed.
     pub(crate) fn require(root: &Root) -> Result<Self, Error> {
-        Self::read(root)?.ok_or_else(|| Error::NotAProject { path: root.path().to_owned() })
+        match root.level() {
+            Level::Personal => Self::read_or_start(root),
+            Level::Team | Level::Global => {
+                Self::read(root)?.ok_or_else(|| Error::NotAProject { path: root.path().to_owned() })
+            }
+        }
     }
 
     pub(crate) fn read_or_start(root: &Root) -> Result<Self, Error> {
-        let source = Source::new(PATH, format!("{{\n  \"version\": {FORMAT_VERSION}\n}}\n"));
-        Ok(Self::read(root)?.unwrap_or(Self {
-            stored: None,
-            edited: true,
-            source,
-            config: Config::default(),
-        }))
+        let text = format!("{{\n  \"version\": {FORMAT_VERSION}\n}}\n");
+        let start = || Self::new(root, None, Source::new(root.level().config(), text));
+        Self::read(root)?.map_or_else(start, Ok)
     }
 
-    fn read(root: &Root) -> Result<Option<Self>, Error> {
-        let Some((file, source)) =
-            root.reader().read_text(&ProjectPath::literal(PATH), limits::DEFINITION_BYTES)?
-        else {
-            return Ok(None);
-        };
-        let (config, source) = match Config::read(&source) {
+    pub(crate) fn read(root: &Root) -> Result<Option<Self>, Error> {
+        let path = ProjectPath::literal(root.level().config());
+        let found = root.reader().read_text(&path, limits::DEFINITION_BYTES)?;
+        found.map(|(file, source)| Self::new(root, Some(file), source)).transpose()
+    }
+
+    fn new(root: &Root, stored: Option<File>, source: Source) -> Result<Self, Error> {
+        let level = root.level();
+        let team = (level == Level::Personal).then(|| Self::read_or_start(&root.clone().team()));
+        let beneath = team.transpose()?.map(|team| team.config);
+        let (config, source) = match parse(&source, beneath.as_ref()) {
             Ok(config) => (config, source),
             Err(problems) => {
-                let mended = with_commas_between_items(&source);
-                (Config::read(&mended).map_err(|_| problems)?, mended)
+                let mended = Source::new(level.config(), with_commas_between_items(&source));
+                (parse(&mended, beneath.as_ref()).map_err(|_| problems)?, mended)
             }
         };
-        Ok(Some(Self { stored: Some(file), edited: false, config, source }))
+        Ok(Self { edited: stored.is_none(), stored, source, config, level, beneath })
     }
 
     pub(crate) fn is_new(&self) -> bool {
@@ -73,10 +83,10 @@ impl ConfigFile {
     ) -> Result<(), Error> {
         let mut editor = JsonEditor::parse(&self.source)?;
         change(&mut editor)?;
-        let source = Source::new(PATH, editor.to_string());
-        let config = Config::read(&source)?;
+        let source = Source::new(self.level.config(), editor.to_string());
+        let config = parse(&source, self.beneath.as_ref())?;
         if config != self.config || self.is_new() {
-            *self = Self { stored: self.stored.take(), edited: true, source, config };
+            (self.edited, self.source, self.config) = (true, source, config);
         }
         Ok(())
     }
@@ -93,10 +103,12 @@ impl ConfigFile {
         root: &Root,
         transaction: &mut Transaction,
     ) -> Result<Option<Change>, Error> {
-        let (reader, path) = (root.reader(), ProjectPath::literal(PATH));
+        let (reader, path) = (root.reader(), ProjectPath::literal(self.level.config()));
         let real = reader.resolve(&path)?.path().clone();
         let text = self.source.text();
-        if self.edited {
+        if self.level == Level::Personal {
+            ignore_itself(root, transaction)?;
+        } else if self.edited {
             let attributes = reader.resolve(&ProjectPath::literal(ATTRIBUTES.0))?.path().clone();
             let old = reader.read(&attributes)?;
             if old
@@ -130,8 +142,25 @@ impl ConfigFile {
     }
 }
 
+fn parse(source: &Source, beneath: Option<&Config>) -> Result<Config, Diagnostics> {
+    beneath.map_or_else(|| Config::read(source), |team| personal_config::read(source, team))
+}
+
+pub(crate) fn ignores_itself(root: &Root) -> Result<bool, Error> {
+    Ok(root.reader().resolve(&ProjectPath::literal(IGNORE_ALL))?.exists())
+}
+
+/// Adds the write that has git ignore the personal definitions, unless that file is there.
+pub(crate) fn ignore_itself(root: &Root, transaction: &mut Transaction) -> Result<(), Error> {
+    let file = root.reader().resolve(&ProjectPath::literal(IGNORE_ALL))?;
+    if !file.exists() {
+        transaction.write(file.path().clone(), None, File::new(&b"*\n"[..]));
+    }
+    Ok(())
+}
+
 /// When two branches each add the first item to the list, a union merge leaves no comma between them.
-fn with_commas_between_items(source: &Source) -> Source {
+fn with_commas_between_items(source: &Source) -> String {
     let is_item = |line: &str| {
         let quoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         quoted.is_some_and(|text| text.parse::<Item>().is_ok() && text.contains(':'))
@@ -144,5 +173,5 @@ fn with_commas_between_items(source: &Source) -> Source {
         let (content, line_end) = line.split_at(line.trim_end().len());
         text.extend([content, comma, line_end]);
     }
-    Source::new(PATH, text)
+    text
 }

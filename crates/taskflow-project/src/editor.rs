@@ -3,19 +3,19 @@
 use camino::Utf8Path;
 use serde::Serialize;
 use taskflow_fs::{File, Root, Transaction};
-use taskflow_install::{Action, Change, Policy};
+use taskflow_install::{Action, Change};
 use taskflow_schema::{Diagnostic, ProjectPath};
 
 use crate::config_file::ConfigFile;
 use crate::packs::skips;
-use crate::{Error, Project, items, undo_log};
+use crate::{Error, Project, items, personal, undo_log};
 
 /// Changes a project. Each operation waits for other writers, reads the project afresh, and then
 /// writes everything or nothing.
 #[derive(Debug, Clone)]
 pub struct Editor {
     pub(crate) root: Root,
-    force: bool,
+    pub(crate) force: bool,
     pub(crate) dry_run: bool,
 }
 
@@ -41,7 +41,11 @@ pub(crate) struct Staged {
     pub(crate) transaction: Transaction,
     pub(crate) outcome: Outcome,
     /// Whether `install` can finish the writes after a kill. Otherwise they get an undo log.
-    is_resumable: bool,
+    pub(crate) is_resumable: bool,
+    /// Whether the operation must be staged again once these writes are done.
+    pub(crate) is_first_turn: bool,
+    /// The files that will hold something personal, if the run covers personal definitions.
+    pub(crate) personal_files: Option<Vec<ProjectPath>>,
 }
 
 impl Editor {
@@ -115,44 +119,53 @@ impl Editor {
                 Ok(Outcome { dry_run: true, ..staged.outcome })
             });
         }
-        let mut notices = Vec::new();
-        // What a killed run left is undone in a turn of its own, since `stage` reads the disk.
+        let mut earlier = Outcome::default();
         loop {
-            let turn = self.root.exclusively(|| {
-                if let Some((undo, notice)) = undo_log::recovery(&self.root)? {
-                    return Ok::<_, Error>((undo, Err(notice)));
-                }
-                let mut staged = Staged::default();
-                stage(&mut staged)?;
-                if !staged.is_resumable {
-                    staged.transaction = undo_log::guarded(&self.root, staged.transaction)?;
-                }
-                Ok((staged.transaction, Ok(staged.outcome)))
-            })?;
-            match turn {
-                Ok(mut outcome) => {
-                    outcome.warnings.append(&mut notices);
-                    return Ok(outcome);
-                }
-                Err(notice) => notices.extend(notice),
+            let (outcome, is_last) = self.take_turn(&mut stage)?;
+            earlier.changes.extend(outcome.changes);
+            earlier.warnings.retain(|warning| !outcome.warnings.contains(warning));
+            earlier.warnings.splice(..0, outcome.warnings);
+            if is_last {
+                return Ok(Outcome { hints: outcome.hints, ..earlier });
             }
         }
     }
 
-    /// The config goes first: after a kill, a plain `install` then finishes the same job.
-    pub(crate) fn reconcile(
+    /// Runs one transaction, and says whether the operation is then done.
+    fn take_turn(
         &self,
-        project: &Project,
-        file: ConfigFile,
-        staged: &mut Staged,
-    ) -> Result<(), Error> {
-        staged.is_resumable = true;
-        staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
-        let plan = project.plan_with(if self.force { Policy::Force } else { Policy::Refuse })?;
-        staged.transaction.append(plan.transaction()?.clone());
-        staged.outcome.changes.extend_from_slice(plan.changes());
-        staged.outcome.warnings.extend(project.warnings(&plan));
-        Ok(())
+        stage: &mut impl FnMut(&mut Staged) -> Result<(), Error>,
+    ) -> Result<(Outcome, bool), Error> {
+        let mut has_personal_files = false;
+        let turn = self.root.exclusively(|| {
+            // What a killed run left is undone in a turn of its own, since `stage` reads the disk.
+            if let Some((undo, notice)) = undo_log::recovery(&self.root)? {
+                let outcome = Outcome { warnings: Vec::from_iter(notice), ..Outcome::default() };
+                return Ok::<_, Error>((undo, (outcome, false)));
+            }
+            let mut staged = Staged::default();
+            stage(&mut staged)?;
+            if !staged.is_resumable {
+                staged.transaction = undo_log::guarded(&self.root, staged.transaction)?;
+            }
+            // Git ignores a personal file from before it is written until after it is removed.
+            if let Some(coming) = &staged.personal_files {
+                personal::keep_from_git(&self.root, coming)?;
+                has_personal_files = true;
+            }
+            Ok((staged.transaction, (staged.outcome, !staged.is_first_turn)))
+        });
+        if !has_personal_files {
+            return turn;
+        }
+        let tidied = self.root.while_no_writer(|| personal::keep_from_git(&self.root, &[]));
+        let (mut outcome, is_last) = turn?;
+        tidied?;
+        if !outcome.changes.is_empty() {
+            outcome.warnings.retain(|warning| warning.code != "git-visible");
+            outcome.warnings.extend(personal::exposed_files(&self.root)?);
+        }
+        Ok((outcome, is_last))
     }
 
     /// Stages a new file of the user's, which never replaces one.

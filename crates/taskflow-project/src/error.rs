@@ -5,7 +5,7 @@ use taskflow_compose::ComposeError;
 use taskflow_fs::FsError;
 use taskflow_install::{Change, InstallError};
 use taskflow_resolve::LookupError;
-use taskflow_schema::{Diagnostic, Diagnostics};
+use taskflow_schema::{CONFIG_PATH, Diagnostic, Diagnostics};
 use taskflow_tasks::TaskError;
 
 use crate::{ExportError, PackError};
@@ -15,7 +15,7 @@ use crate::{ExportError, PackError};
 #[non_exhaustive]
 pub enum Error {
     /// There is no `.taskflow/config.json`.
-    #[error("`{path}` is not in a taskflow project: there is no `.taskflow/config.json`")]
+    #[error("`{path}` is not in a taskflow project: there is no `{CONFIG_PATH}`")]
     #[non_exhaustive]
     NotAProject {
         /// Where the search started.

@@ -153,7 +153,7 @@ fn is_free(folder: &Utf8Path) -> Result<bool, FsError> {
         return Ok(!folder.exists());
     }
     let has = |path: &str| folder.join(path).exists();
-    if has(".taskflow/config.json") {
+    if has(taskflow_schema::CONFIG_PATH) {
         return Ok(false);
     }
     let mut entries = fs_err::read_dir(folder)?.flatten();

@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use taskflow_fs::{Listed, Root, is_litter};
 use taskflow_git::Worktree;
-use taskflow_schema::{Diagnostic, PackPin, ProjectPath, Source};
+use taskflow_schema::{CONFIG_PATH, Diagnostic, PackPin, ProjectPath, Source};
 
 use crate::tree::{FOLDER, Roles};
 use crate::vendored::Vendored;
 
-const CONFIG: &str = ".taskflow/config.json";
 const SOURCES: [&str; 5] =
-    [CONFIG, ".taskflow/modules", ".taskflow/agents", ".taskflow/flows", ".taskflow/packs"];
+    [CONFIG_PATH, ".taskflow/modules", ".taskflow/agents", ".taskflow/flows", ".taskflow/packs"];
 
 #[derive(Default)]
 pub(crate) struct Ignored(HashSet<ProjectPath>);
@@ -20,7 +19,7 @@ impl Ignored {
     /// Asks git. Without git, or where the whole project is ignored, there are no clones to differ.
     pub(crate) fn in_project(root: &Root) -> Self {
         let ignored = Worktree::around(root.path()).and_then(|tree| tree.ignored(&SOURCES).ok());
-        Self(ignored.filter(|ignored| !ignored.contains(CONFIG)).unwrap_or_default())
+        Self(ignored.filter(|ignored| !ignored.contains(CONFIG_PATH)).unwrap_or_default())
     }
 
     /// Those of `paths`, which need not exist, that would be left out if they did.
@@ -28,9 +27,9 @@ impl Ignored {
         root: &Root,
         paths: impl Iterator<Item = &'a ProjectPath>,
     ) -> HashSet<ProjectPath> {
-        let paths: Vec<_> = paths.map(ProjectPath::as_str).chain([CONFIG]).collect();
+        let paths: Vec<_> = paths.map(ProjectPath::as_str).chain([CONFIG_PATH]).collect();
         let ignored = Worktree::around(root.path()).and_then(|tree| tree.would_ignore(&paths).ok());
-        ignored.filter(|ignored| !ignored.contains(CONFIG)).unwrap_or_default()
+        ignored.filter(|ignored| !ignored.contains(CONFIG_PATH)).unwrap_or_default()
     }
 
     /// Takes the ignored files out of the project's own, and warns of those that someone may miss.

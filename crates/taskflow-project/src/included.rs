@@ -16,6 +16,8 @@ pub(crate) struct Included {
 
 impl Included {
     pub(crate) fn read(root: &Root, registry: &Registry) -> Self {
+        // Even in the global project, an include reads nothing beyond the project's folder.
+        let root = root.clone().team();
         let (reader, mut included) = (root.reader(), Self::default());
         for entry in registry.entries() {
             let Some(ModuleKind::Include(include)) = entry.module().map(|module| &module.kind)

@@ -1,5 +1,6 @@
 //! Starts a project.
 
+use taskflow_fs::Level;
 use taskflow_install::Change;
 use taskflow_schema::{DefinitionId, HarnessSet, Value};
 
@@ -22,12 +23,15 @@ pub struct Init {
 
 impl Editor {
     /// Writes the config and installs the default flow, or those that `init` names. A config that
-    /// installs something keeps its list.
+    /// installs something keeps its list. A personal or global config gets no flow unasked.
     pub fn init(&self, init: &Init) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::read_or_start(&self.root)?;
+            let level = self.root.level();
+            // A personal config follows the team's harnesses until it names its own.
+            let states_harnesses = file.is_new() && level != Level::Personal;
             if let Some(harnesses) =
-                init.harnesses.or(file.is_new().then_some(file.config().harnesses))
+                init.harnesses.or(states_harnesses.then_some(file.config().harnesses))
             {
                 file.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))?;
             }
@@ -37,7 +41,11 @@ impl Editor {
                 Ok(DefinitionId::from(flow).to_string())
             });
             let mut flows = flows.collect::<Result<Vec<_>, Error>>()?;
-            if flows.is_empty() && !init.bare && file.config().install.is_empty() {
+            if flows.is_empty()
+                && level == Level::Team
+                && !init.bare
+                && file.config().install.is_empty()
+            {
                 flows.push(DEFAULT_FLOW.to_owned());
             }
             items::add(
@@ -48,7 +56,13 @@ impl Editor {
 
             if !init.bare {
                 self.reconcile(&project, file, staged)?;
-                staged.outcome.hints.extend(first_step(&project, &staged.outcome.changes));
+                staged.outcome.hints.extend(match level {
+                    Level::Team => first_step(&project, &staged.outcome.changes),
+                    Level::Personal | Level::Global => Some(format!(
+                        "Your definitions go into `{}`. Start one with `taskflow new skill NAME`.",
+                        self.root.path().join(level.folder())
+                    )),
+                });
                 return Ok(());
             }
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);

@@ -1,8 +1,11 @@
 //! What a project wants on the disk, and the plan that would put it there.
 
+use std::sync::Arc;
+
 use taskflow_compose::IncludedFiles;
-use taskflow_install::{Action, Change, DiskFacts, Plan, Policy, RuleFolders, Wanted};
-use taskflow_resolve::Registry;
+use taskflow_fs::Level;
+use taskflow_install::{Action, Change, Placement, Plan, Policy, Site, UserLevel, Wanted};
+use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{Config, Diagnostic};
 
 use crate::{Error, Project, vendored};
@@ -10,11 +13,20 @@ use crate::{Error, Project, vendored};
 impl Project {
     /// Every file and entry that the project should have.
     pub fn wanted(&self) -> Result<Wanted, Error> {
+        self.wanted_at(match UserLevel::read(&self.root) {
+            Some(user) => Placement::Global(Arc::new(user)),
+            None if self.root.level() == Level::Personal => {
+                Placement::Personal(self.beside(self.team()?.wanted()?)?)
+            }
+            None => Placement::Team,
+        })
+    }
+
+    pub(crate) fn wanted_at(&self, placement: Placement) -> Result<Wanted, Error> {
         let files =
             self.included.for_install(&self.registry, &self.selection(), self.config.harnesses)?;
-        let (disk, folders) =
-            (DiskFacts::read(&self.root), RuleFolders::read(&self.root, &self.registry));
-        Ok(Wanted::on_disk(&self.registry, &self.config, files, disk, &folders)?)
+        let site = Site::read(&self.root, &self.registry, placement);
+        Ok(Wanted::on_disk(&self.registry, &self.config, files, &site)?)
     }
 
     /// What would bring the disk, as it is now, in line with the definitions.
@@ -27,6 +39,29 @@ impl Project {
         let mut plan = Plan::new(&self.root, &self.wanted()?, policy)?;
         self.edited_packs().for_each(|conflict| plan.note(conflict));
         Ok(plan)
+    }
+
+    /// Warns of each installed flow that no project's tasks can use.
+    pub(crate) fn flows_without_tasks(&self) -> Vec<Diagnostic> {
+        let level = self.root.level();
+        if level == Level::Team {
+            return Vec::new();
+        }
+        let flows = self.selection().flows.into_iter();
+        let flows = flows.filter_map(|flow| self.registry.entry(&flow.into()));
+        let unknown = flows.filter(|entry| {
+            entry.layer == Layer::Project
+                || (level == Level::Global && entry.layer != Layer::BuiltIn)
+        });
+        let warnings = unknown.map(|entry| {
+            let id = entry.definition.id();
+            let message = format!("no task can be in `{id}`, since tasks know only a team's flows");
+            Diagnostic::warning("not-placed", message)
+                .at(entry.origin.locate("id"))
+                .about(id)
+                .help("Define the flow in the project's own `.taskflow/flows/`.")
+        });
+        warnings.collect()
     }
 
     pub(crate) fn edited_packs(&self) -> impl Iterator<Item = Change> {

@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_compose::IncludedFiles;
-use taskflow_fs::Root;
+use taskflow_fs::{Level, Root};
 use taskflow_git::Worktree;
 use taskflow_resolve::{Registry, Routes, Selection};
 use taskflow_schema::{Config, Diagnostic, Origin, PackName};
@@ -13,7 +13,6 @@ use crate::config_file::ConfigFile;
 use crate::included::Included;
 use crate::installing::collisions;
 use crate::sources::Sources;
-use crate::tree::FOLDER;
 
 /// A project's config and definitions, checked. Open it again to see later edits to them.
 #[derive(Debug, Clone)]
@@ -33,13 +32,13 @@ impl Project {
         Root::open(root)?.try_into()
     }
 
-    /// The nearest folder, from `start` upward, that has a `.taskflow/config.json`.
+    /// The nearest folder, from `start` upward, that has a `.taskflow/config.json`, or personal
+    /// definitions without one.
     pub fn find_root(start: impl AsRef<Utf8Path>) -> Result<Utf8PathBuf, Error> {
         let start = Root::open(start)?;
-        let root = start
-            .path()
-            .ancestors()
-            .find(|folder| folder.join(FOLDER).join("config.json").exists());
+        let root = start.path().ancestors().find(|folder| {
+            [Level::Team, Level::Personal].iter().any(|level| folder.join(level.config()).exists())
+        });
         root.map(Utf8Path::to_owned)
             .ok_or_else(|| Error::NotAProject { path: start.path().to_owned() })
     }

@@ -9,7 +9,7 @@ use taskflow_schema::{
     DefinitionId, DefinitionKind, Diagnostic, ProjectPath, Value, did_you_mean, slug,
 };
 
-use crate::tree::FOLDER;
+use crate::config_file::ConfigFile;
 use crate::{Editor, Error, Outcome, Workspace, tree};
 
 /// A kind of definition that can be started: any kind of module, `agent` or `flow`.
@@ -94,7 +94,7 @@ impl Editor {
         let stem = id.as_str().trim_start_matches("custom:");
         let title = Value::from(name.trim_start_matches("custom:").trim()).to_string();
         let text = scaffold.template.replace("{{name}}", stem).replace("\"{{title}}\"", &title);
-        let folder = tree::folder(&ProjectPath::literal(FOLDER), scaffold.kind);
+        let folder = tree::folder(&ProjectPath::literal(self.root.level().folder()), scaffold.kind);
         let below = |name: &str| {
             folder.join(name).map_err(|error| Diagnostic::error("invalid-value", error.to_string()))
         };
@@ -121,6 +121,8 @@ impl Editor {
             {
                 return Err(taken(format!("`{place}`"), "Choose another name.").into());
             }
+            // The first personal definition starts its config.
+            ConfigFile::require(&self.root)?.save(&self.root, &mut staged.transaction)?;
             self.create(path.clone(), File::new(text.as_bytes()), staged)
         })
     }

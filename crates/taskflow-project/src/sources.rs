@@ -1,12 +1,12 @@
 //! Reads the definition files of a project and of its packs, each once.
 
 use indexmap::IndexMap;
-use taskflow_fs::Root;
+use taskflow_fs::{Level, Root};
 use taskflow_resolve::{Registry, RegistryBuilder};
 use taskflow_schema::{Config, PackName, ProjectPath, limits};
 
 use crate::ignored::Ignored;
-use crate::tree::{FOLDER, Skills, Tree};
+use crate::tree::{Skills, Tree};
 use crate::vendored::{self, Vendored};
 use crate::{Error, source_names};
 
@@ -14,6 +14,8 @@ use crate::{Error, source_names};
 #[derive(Debug, Clone)]
 pub(crate) struct Sources {
     pub(crate) own: Tree,
+    /// The team's, if the own ones are personal.
+    team: Option<Tree>,
     pub(crate) packs: IndexMap<PackName, Vendored>,
 }
 
@@ -25,7 +27,7 @@ impl Sources {
 
     pub(crate) fn read_with(root: &Root, config: &Config, skills: Skills) -> Result<Self, Error> {
         let (reader, mut budget) = (root.reader(), limits::SOURCE_FILES);
-        let base = ProjectPath::literal(FOLDER);
+        let base = ProjectPath::literal(Level::Team.folder());
         let mut listed = Tree::list(&reader, &base, skills)?;
         // Git would walk the supporting files, and starting it costs as much as a task command.
         let asks_git = skills == Skills::Whole && !(listed.is_empty() && config.packs.is_empty());
@@ -44,11 +46,19 @@ impl Sources {
             ignored.review_pack(&mut copy, pin);
             packs.insert(name.clone(), copy);
         }
-        Ok(Self { own, packs })
+        if root.level() != Level::Personal {
+            return Ok(Self { own, team: None, packs });
+        }
+        let base = ProjectPath::literal(Level::Personal.folder());
+        let listed = Tree::list(&reader, &base, skills)?;
+        let personal = Tree::read_listed(&reader, listed, base, &mut budget)?;
+        Ok(Self { own: personal, team: Some(own), packs })
     }
 
     pub(crate) fn into_builder(self) -> RegistryBuilder {
         let packs = self.packs.into_iter().map(|(name, vendored)| vendored.into_pack(name));
-        packs.fold(Registry::builder(), RegistryBuilder::pack).project(self.own.into_definitions())
+        let builder =
+            Registry::builder().team(self.team.map(Tree::into_definitions).unwrap_or_default());
+        packs.fold(builder, RegistryBuilder::pack).project(self.own.into_definitions())
     }
 }

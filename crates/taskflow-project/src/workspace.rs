@@ -4,17 +4,15 @@ use std::collections::BTreeMap;
 
 use camino::Utf8Path;
 use taskflow_compose::{IncludedFiles, Role};
-use taskflow_fs::Root;
+use taskflow_fs::{Level, Root};
 use taskflow_resolve::{Details, Registry, Routes, Summary};
-use taskflow_schema::{Config, Diagnostic, Harness, Origin, ProjectPath, Source};
+use taskflow_schema::{CONFIG_PATH, Config, Diagnostic, Harness, Origin, ProjectPath, Source};
 use taskflow_tasks::Tasks;
 
 use crate::config_file::ConfigFile;
 use crate::sources::Sources;
-use crate::tree::{FOLDER, Skills};
+use crate::tree::Skills;
 use crate::{Error, Explained, Project};
-
-const CONFIG: &str = ".taskflow/config.json";
 
 /// Every definition of a project that loads, and the problems of those that do not.
 ///
@@ -219,19 +217,22 @@ impl Saved {
     }
 
     fn overlaid(mut self, unsaved: &Unsaved) -> Result<Self, Error> {
+        let base = self.sources.own.base.clone();
         let is_definition = |path: &ProjectPath| {
             let mut kinds = taskflow_schema::DefinitionKind::ALL.iter();
-            kinds.any(|kind| path.below(format!("{FOLDER}/{}", kind.folder())).is_some())
+            kinds.any(|kind| path.below(format!("{base}/{}", kind.folder())).is_some())
         };
         for (path, text) in unsaved {
-            if let Some(text) = text.as_ref().filter(|_| *path == CONFIG) {
-                let source = Source::decode(CONFIG, text.as_bytes())?;
+            if let Some(text) =
+                text.as_ref().filter(|_| *path == CONFIG_PATH && base == Level::Team.folder())
+            {
+                let source = Source::decode(CONFIG_PATH, text.as_bytes())?;
                 (self.config, self.config_origin) = (Config::read(&source)?, source.origin());
             } else if is_definition(path) {
                 self.sources.own.replace(path, text.as_deref());
             } else {
                 let message = format!("`{path}` is no place for a definition");
-                let help = "Use a path below `.taskflow/modules/`, `agents/` or `flows/`.";
+                let help = format!("Use a path below `{base}/modules/`, `agents/` or `flows/`.");
                 return Err(Diagnostic::error("invalid-value", message).help(help).into());
             }
         }

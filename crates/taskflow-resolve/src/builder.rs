@@ -21,6 +21,7 @@ use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes, statuses, te
 #[must_use]
 pub struct RegistryBuilder {
     packs: Vec<Pack>,
+    team: Definitions,
     project: Vec<Definitions>,
     config: Config,
     config_origin: Origin,
@@ -58,6 +59,12 @@ impl RegistryBuilder {
     pub fn project(mut self, definitions: Definitions) -> Self {
         self.project.push(definitions);
         self
+    }
+
+    /// Lays a team's definitions beneath the project's own, which are then one person's.
+    #[doc(hidden)]
+    pub fn team(self, team: Definitions) -> Self {
+        Self { team, ..self }
     }
 
     /// Adds a pack.
@@ -131,6 +138,7 @@ impl RegistryBuilder {
             }
             baseline.extend(manifest.baseline.iter().cloned());
         }
+        stack.add(self.team, &Layer::Team);
         for definitions in self.project {
             stack.add(definitions, &Layer::Project);
         }
@@ -261,7 +269,7 @@ impl Stack {
                 earlier.origin.locate("id").map(|place| format!("; the first is at {place}"));
             let message = format!("{kind} `{name}` is defined twice{}", other.unwrap_or_default());
             let help = match entry.layer {
-                Layer::Project => "Give one of them another `id`.",
+                Layer::Project | Layer::Team => "Give one of them another `id`.",
                 _ => "Give one of them another `id` at its source, or remove one pack.",
             };
             return Some(Diagnostic::error("duplicate-id", message).help(help));

@@ -60,6 +60,8 @@ pub enum Layer {
     Pack(PackName),
     /// The project.
     Project,
+    /// The project, as personal definitions see it. There `Project` means the personal ones.
+    Team,
 }
 
 impl Registry {
@@ -206,18 +208,20 @@ impl Layer {
         match self {
             Self::BuiltIn => 0,
             Self::Pack(_) => 1,
-            Self::Project => 2,
+            Self::Team => 2,
+            Self::Project => 3,
         }
     }
 }
 
-/// `builtin`, `pack:NAME` or `project`.
+/// `builtin`, `pack:NAME`, `project` or `team`.
 impl fmt::Display for Layer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::BuiltIn => f.pad("builtin"),
             Self::Pack(name) => f.pad(&format!("pack:{name}")),
             Self::Project => f.pad("project"),
+            Self::Team => f.pad("team"),
         }
     }
 }

@@ -17,6 +17,9 @@ use crate::{
 /// The manifest and tasks have versions of their own.
 pub const FORMAT_VERSION: u32 = 1;
 
+/// Where a project keeps its config.
+pub const CONFIG_PATH: &str = ".taskflow/config.json";
+
 /// What to install, and for whom.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]

@@ -70,6 +70,7 @@ pub use write::DefinitionFile;
 // What is hidden serves taskflow's other crates, and may change in any release.
 #[doc(hidden)]
 pub use {
+    config::CONFIG_PATH,
     harness::PerHarness,
     id::slug,
     load::{SKILL_FILE, SKILL_SIDECAR},

@@ -5,7 +5,9 @@ use std::time::SystemTime;
 
 use taskflow_fs::{FsError, LOCAL_FOLDER};
 use taskflow_resolve::Move;
-use taskflow_schema::{CheckName, Diagnostic, ProjectPath, StatusId, TaskId, did_you_mean, limits};
+use taskflow_schema::{
+    CONFIG_PATH, CheckName, Diagnostic, ProjectPath, StatusId, TaskId, did_you_mean, limits,
+};
 
 use crate::documents::Version;
 use crate::record::{CheckRun, Details, Hash};
@@ -129,16 +131,16 @@ impl Tasks<'_> {
         let mut demands = in_flow.into_iter().chain(self.config.evidence.get(status));
         (self.config.checks.is_empty() && demands.any(|demand| demand.all_checks)).then(|| {
             let message = format!("nothing was verified for `{status}`: the project has no checks");
-            Diagnostic::warning("no-checks", message).help(
-                "The move was made. A person can add a check to `.taskflow/config.json`, as in \
-                 `\"checks\": {\"test\": \"npm test\"}`.",
-            )
+            Diagnostic::warning("no-checks", message).help(format!(
+                "The move was made. A person can add a check to `{CONFIG_PATH}`, as in \
+                 `\"checks\": {{\"test\": \"npm test\"}}`."
+            ))
         })
     }
 
     fn defined_check(&self, name: &str) -> Result<(&CheckName, &String), Diagnostic> {
         self.config.checks.get_key_value(name).ok_or_else(|| {
-            let define = "A person can define it under `checks` in `.taskflow/config.json`.";
+            let define = format!("A person can define it under `checks` in `{CONFIG_PATH}`.");
             Diagnostic::error(
                 "unknown-check",
                 format!("there is no check `{}`", name.escape_debug()),

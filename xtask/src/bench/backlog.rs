@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use taskflow_project::schema::CONFIG_PATH;
 
 use super::measure::Times;
 use crate::workspace::{self, Binary, Scratch, write_text};
@@ -85,7 +86,7 @@ impl Backlog {
         size: usize,
     ) -> Result<Self> {
         let folder = parent.join("main");
-        write_text(&folder.join(".taskflow/config.json"), CONFIG)?;
+        write_text(&folder.join(CONFIG_PATH), CONFIG)?;
         (0..size).try_for_each(|number| copy_task(model, &folder, &format!("task-{number}")))?;
         workspace::commit_all(&folder)?;
         for number in 1..WORKTREES {
@@ -123,7 +124,7 @@ impl Backlog {
 
 /// The name and text of each event that the binary writes for one task, in order.
 fn model_events(taskflow: &Binary, folder: &Utf8Path) -> Result<Vec<(String, String)>> {
-    write_text(&folder.join(".taskflow/config.json"), CONFIG)?;
+    write_text(&folder.join(CONFIG_PATH), CONFIG)?;
     write_text(&folder.join("spec.md"), &"- A criterion that a reviewer can check.\n".repeat(50))?;
     workspace::commit_all(folder)?;
     for line in LIFE {

@@ -1,15 +1,16 @@
 //! A scratch project, with taskflow and one client to run in it.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::Value;
+use taskflow_project::schema::CONFIG_PATH;
 use tempfile::TempDir;
 
-use super::client::{Client, Places};
+use super::client::{Client, Places, Variables};
 use super::jail::{self, Exchange, Job, SYSTEM_PATH};
 use super::mcp;
 use super::model::Reply;
@@ -25,13 +26,16 @@ pub(super) struct Project<'a> {
     /// Outside the checkout, since a client reads the folders above its project.
     scratch: TempDir,
     runs: Cell<usize>,
+    /// The variables of a home folder that all runs share. Without one, each run gets a new one.
+    lasting_home: OnceCell<Variables>,
 }
 
 impl<'a> Project<'a> {
     pub(super) fn new(tools: &'a Tools, client: &'a Client) -> Result<Self> {
         let scratch = TempDir::with_prefix("taskflow-clients-")?;
         let root = Utf8PathBuf::try_from(scratch.path().canonicalize()?.join("my project"))?;
-        let project = Self { client, root, tools, scratch, runs: Cell::new(0) };
+        let (runs, lasting_home) = Default::default();
+        let project = Self { client, root, tools, scratch, runs, lasting_home };
         fs_err::create_dir(&project.root)?;
         fs_err::create_dir(project.beside("bin"))?;
         for (name, path) in &tools.programs {
@@ -57,7 +61,7 @@ impl<'a> Project<'a> {
     /// Writes `config`, and installs what it names.
     pub(super) fn install(&self, mut config: Value) -> Result<()> {
         config["version"] = 1.into();
-        self.write(".taskflow/config.json", &format!("{config:#}\n"))?;
+        self.write(CONFIG_PATH, &format!("{config:#}\n"))?;
         self.taskflow(&["install"])?;
         self.taskflow(&["check"]).map(drop)
     }
@@ -65,6 +69,12 @@ impl<'a> Project<'a> {
     /// Runs taskflow as a person would, and gives what it printed.
     pub(super) fn taskflow(&self, args: &[&str]) -> Result<String> {
         self.output(&self.root, "taskflow", args)
+    }
+
+    /// Sets the client up in `home`, for all its runs and for taskflow's, with `variables` on top.
+    pub(super) fn live_in(&self, home: &Utf8Path, variables: Variables) -> Result<()> {
+        let all = [self.set_up(home)?, variables].concat();
+        self.lasting_home.set(all).map_err(|_| anyhow!("the project has a home folder already"))
     }
 
     /// Runs the client, while the model gives `replies` in order.
@@ -98,6 +108,13 @@ impl<'a> Project<'a> {
         self.scratch.keep()
     }
 
+    fn set_up(&self, home: &Utf8Path) -> Result<Variables> {
+        fs_err::create_dir_all(home)?;
+        let mut variables = (self.client.configure)(&Places { home, project: &self.root })?;
+        variables.push(("HOME", home.to_string()));
+        Ok(variables)
+    }
+
     fn jailed(
         &self,
         folder: &Utf8Path,
@@ -107,14 +124,15 @@ impl<'a> Project<'a> {
     ) -> Result<Transcript> {
         self.runs.set(self.runs.get() + 1);
         let record = self.beside(&format!("run-{}", self.runs.get()));
-        let [home, temporary] = ["home", "tmp"].map(|name| record.join(name));
-        fs_err::create_dir_all(&home)?;
+        let temporary = record.join("tmp");
         fs_err::create_dir_all(&temporary)?;
 
-        let mut variables = (self.client.configure)(&Places { home: &home, project: &self.root })?;
+        let mut variables = match self.lasting_home.get() {
+            Some(variables) => variables.clone(),
+            None => self.set_up(&record.join("home"))?,
+        };
         variables.extend([
             ("PATH", self.search_path()),
-            ("HOME", home.into()),
             ("TMPDIR", temporary.into()),
             (mcp::TOKEN.0, mcp::TOKEN.1.into()),
         ]);
@@ -135,6 +153,7 @@ impl<'a> Project<'a> {
     pub(super) fn output(&self, folder: &Utf8Path, program: &str, args: &[&str]) -> Result<String> {
         let mut command = Command::new(program);
         command.args(args).current_dir(folder).env_clear().env("PATH", self.search_path());
+        command.envs(self.lasting_home.get().into_iter().flatten().cloned());
         workspace::output(&mut command)
     }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
-use taskflow_project::schema::{Source, Value};
+use taskflow_project::schema::{CONFIG_PATH, Source, Value};
 
 use crate::workspace::{self, Binary, Scratch, write_text};
 
@@ -107,10 +107,7 @@ fn prepare(folder: &Utf8Path) -> Result<camino::Utf8PathBuf> {
         Command::new("git").args(["init", "--quiet", "--bare", "remote"]).current_dir(folder),
     )?;
     write_text(&folder.join("spec.md"), "Accept the old passwords too.\n")?;
-    write_text(
-        &project.join(".taskflow/config.json"),
-        r#"{"version": 1, "checks": {"test": "echo ok"}}"#,
-    )?;
+    write_text(&project.join(CONFIG_PATH), r#"{"version": 1, "checks": {"test": "echo ok"}}"#)?;
     Ok(project)
 }
 

@@ -1,13 +1,14 @@
 //! `taskflow check`.
 
 use serde::Serialize;
+use taskflow_project::fs::Level;
 use taskflow_project::install::Action;
 use taskflow_project::{Check, Error, PackRepository, Project};
 
 use crate::annotations::{self, Annotations};
 use crate::context::Context;
 use crate::render::{self, BOLD, count, paint};
-use crate::ui::Exit;
+use crate::ui::{Exit, Ui};
 
 const PACK_IS_VALID: &str = "The pack is valid, and installs for every harness";
 
@@ -30,7 +31,10 @@ struct Report<'a> {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let pack = PackRepository::at(context.folder())?;
+        let pack = match context.level {
+            Level::Team => PackRepository::at(context.folder())?,
+            Level::Personal | Level::Global => None,
+        };
         let root =
             if pack.is_some() { context.root_at(context.folder())? } else { context.root()? };
         let github = Annotations::on_github(root.path());
@@ -52,10 +56,11 @@ impl Args {
         context.ui.diagnostics(&check.warnings);
         context.ui.diagnostics(&conflicts);
         context.ui.report(&Report { clean: check.is_clean(), check: &check }, || {
+            let in_project = || self.text(&check, conflicts.len(), &context.ui);
             let text = match &pack {
                 Some(pack) if !pack.is_project() => self.pack_text(&check),
-                Some(_) => format!("{PACK_IS_VALID}.\n{}", self.text(&check, conflicts.len())),
-                None => self.text(&check, conflicts.len()),
+                Some(_) => format!("{PACK_IS_VALID}.\n{}", in_project()),
+                None => in_project(),
             };
             let Some(github) = &github else { return text };
             let warnings = check.warnings.iter().map(|warning| github.problem(warning));
@@ -80,7 +85,7 @@ impl Args {
         }
     }
 
-    fn text(&self, check: &Check, conflicts: usize) -> String {
+    fn text(&self, check: &Check, conflicts: usize, ui: &Ui) -> String {
         let mut text = String::new();
         for change in &check.drift {
             text += &format!("{}\n", paint(BOLD, change));
@@ -99,7 +104,7 @@ impl Args {
         }
         let (drift, warnings) =
             (count(check.drift.len(), "difference"), count(check.warnings.len(), "warning"));
-        text + &match check.is_clean() {
+        let verdict = match check.is_clean() {
             false if conflicts > 0 => format!(
                 "Drift: {drift}, with {} to resolve before you run `taskflow install`.\n",
                 count(conflicts, "conflict")
@@ -110,6 +115,7 @@ impl Args {
             }
             true if self.strict => format!("No drift, but --strict fails on the {warnings}.\n"),
             true => format!("No drift, and {warnings}.\n"),
-        }
+        };
+        text + &ui.aimed(&verdict)
     }
 }

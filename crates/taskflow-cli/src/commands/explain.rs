@@ -6,7 +6,7 @@ use serde::Serialize;
 use taskflow_project::compose::{Attribution, BlockSource, ExplainedBlock, Explanation};
 use taskflow_project::fs::Root;
 use taskflow_project::resolve::{Layer, Reason};
-use taskflow_project::schema::ProjectPath;
+use taskflow_project::schema::{CONFIG_PATH, ProjectPath};
 use taskflow_project::{Error, Explained};
 
 use crate::context::Context;
@@ -34,7 +34,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let workspace = context.workspace()?;
         // No id has a dot, and each installed file has one somewhere in its path.
-        let path = self.path(context, workspace.root())?.filter(|path| path.as_str().contains('.'));
+        let path = self.path(context)?.filter(|path| path.as_str().contains('.'));
         let report = match (workspace.explain(&self.subject), path) {
             (Err(Error::Lookup(_)), Some(path)) => {
                 Report { parts: workspace.to_project()?.explain_file(&path)?, path: Some(path) }
@@ -49,18 +49,19 @@ impl Args {
     }
 
     /// The subject as a path from the working folder, or else from the project's.
-    fn path(&self, context: &Context, root: &Utf8Path) -> Result<Option<ProjectPath>, Error> {
+    fn path(&self, context: &Context) -> Result<Option<ProjectPath>, Error> {
+        let root = context.root()?;
         let typed = context.folder().join(&self.subject);
         let from_here = typed.parent().zip(typed.file_name()).filter(|_| typed.exists());
         let absolute =
             from_here.map(|(folder, name)| Root::open(folder).map(|root| root.path().join(name)));
         let absolute = absolute.transpose()?;
-        let inside = absolute.as_deref().and_then(|path| path.strip_prefix(root).ok());
+        let inside = absolute.and_then(|path| root.name_of(&path));
         let spell = |path: &Utf8Path| path.iter().collect::<Vec<_>>().join("/").parse().ok();
         // As typed comes first at the root, since a link may give the file another name.
         let as_typed = spell(self.subject.trim_start_matches("./").as_ref());
-        let is_at_root = Root::open(context.folder())?.path() == root;
-        Ok(as_typed.clone().filter(|_| is_at_root).or(inside.and_then(spell)).or(as_typed))
+        let is_at_root = Root::open(context.folder())?.path() == root.path();
+        Ok(as_typed.clone().filter(|_| is_at_root).or(inside).or(as_typed))
     }
 }
 
@@ -80,9 +81,9 @@ fn text(path: Option<&ProjectPath>, Explained { entry, owner, prompt, .. }: &Exp
 fn how_to_change(owner: Option<&Attribution>) -> String {
     match owner {
         None => {
-            "To change it, edit `enforceGates` or `preapprove` in .taskflow/config.json.".into()
+            format!("To change it, edit `enforceGates` or `preapprove` in {CONFIG_PATH}.")
         }
-        Some(Attribution { source: Layer::Project, file: Some(file), .. }) => {
+        Some(Attribution { source: Layer::Project | Layer::Team, file: Some(file), .. }) => {
             format!("To change it, edit {file}.")
         }
         Some(Attribution { locked: true, source, .. }) => {

@@ -3,7 +3,7 @@
 use taskflow_project::schema::Harness;
 use taskflow_project::{Editor, Error, Init};
 
-use crate::context::{Context, io_error};
+use crate::context::Context;
 use crate::ui::Exit;
 
 /// Start a project in this folder, and install a flow of agents
@@ -28,12 +28,10 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        fs_err::create_dir_all(context.folder()).map_err(io_error)?;
         let mut init = Init::default();
         (init.bare, init.flows) = (self.bare, self.flow);
         init.harnesses = (!self.harness.is_empty()).then(|| self.harness.into_iter().collect());
-        let outcome =
-            Editor::from(context.root_at(context.folder())?).force(self.force).init(&init)?;
+        let outcome = Editor::from(context.new_root()?).force(self.force).init(&init)?;
         Ok(super::install::report(context, &outcome))
     }
 }

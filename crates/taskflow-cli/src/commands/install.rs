@@ -46,10 +46,10 @@ pub(super) fn report(context: &Context, outcome: &Outcome) -> Exit {
 
 /// Ends only if watching fails. A run that fails is reported, and the next change tries again.
 fn watch(context: &Context, editor: &Editor, mut items: &[&str]) -> Result<Exit, Error> {
-    let root = Project::find_root(context.folder())?;
-    let mut sources = Sources::watch(root.as_std_path()).map_err(io_error)?;
+    let root = context.root()?;
+    let mut sources = Sources::watch(&root).map_err(io_error)?;
     loop {
-        if let Ok(project) = Project::open(&root) {
+        if let Ok(project) = Project::try_from(root.clone()) {
             sources.include(included_paths(&project)).map_err(io_error)?;
         }
         match editor.install(items) {

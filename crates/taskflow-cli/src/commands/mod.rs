@@ -78,7 +78,7 @@ commands! {
 /// Reports what an edit did, then `next` as the step after it.
 fn report_outcome(context: &Context, outcome: &Outcome, next: &str) -> Exit {
     context.ui.diagnostics(&outcome.warnings);
-    context.ui.report(outcome, || render::outcome(outcome) + next);
+    context.ui.report(outcome, || render::outcome(outcome) + &context.ui.aimed(next));
     Exit::Done
 }
 

@@ -1,6 +1,7 @@
 //! `taskflow new`.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use taskflow_project::fs::Level;
 use taskflow_project::schema::DefinitionId;
 use taskflow_project::{Error, Scaffold};
 
@@ -26,13 +27,18 @@ fn kinds() -> impl TypedValueParser<Value = Scaffold> {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let outcome = context.editor()?.scaffold(self.kind, &self.name)?;
-        let next = next_step(self.kind, &self.kind.id(&self.name)?);
+        let next = context.ui.aimed(&next_step(self.kind, &self.kind.id(&self.name)?));
+        // The global project is far from where the command was typed.
+        let folder = match context.level {
+            Level::Global => format!("{}/", context.root()?.path()),
+            Level::Team | Level::Personal => String::new(),
+        };
         context.ui.diagnostics(&outcome.warnings);
         context.ui.report(&outcome, || {
             outcome
                 .changes
                 .iter()
-                .map(|change| format!("Created {}.\n{next}\n", change.path))
+                .map(|change| format!("Created {folder}{}.\n{next}\n", change.path))
                 .collect()
         });
         Ok(Exit::Done)

@@ -3,7 +3,7 @@
 use anstyle::Style;
 use serde_json::json;
 use taskflow_project::schema::PackName;
-use taskflow_project::{Error, FetchedPack, NewPack, PackItem, PackOutcome, PinnedPack, Project};
+use taskflow_project::{Error, FetchedPack, NewPack, PackItem, PackOutcome, PinnedPack};
 
 use crate::context::{Context, io_error};
 use crate::render::{self, BOLD, paint};
@@ -144,7 +144,7 @@ fn revision_text(commit: &str, version: Option<&str>) -> String {
 
 /// The config's paths start at the project's root, and a typed one starts at the working folder.
 fn from_root(context: &Context, url: String) -> Result<String, Error> {
-    let root = Project::find_root(context.folder())?;
+    let root = context.root()?.path().to_owned();
     let typed = context.folder().join(&url).canonicalize_utf8().ok();
     let is_elsewhere = |typed: &_| root.join(&url).canonicalize_utf8().ok().as_ref() != Some(typed);
     let Some(typed) = typed.filter(is_elsewhere) else { return Ok(url) };

@@ -15,6 +15,8 @@ mod extend;
 mod faulty;
 mod folders;
 mod git;
+#[cfg(unix)]
+mod global;
 mod harnesses;
 mod hints;
 #[cfg(unix)]
@@ -26,6 +28,7 @@ mod lifecycle;
 mod manual;
 mod packs;
 mod permissions;
+mod personal;
 mod sandbox;
 mod shipped;
 mod store;

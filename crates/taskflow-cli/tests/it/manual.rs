@@ -78,6 +78,7 @@ fn each_page_does_what_it_says() {
     assert_eq!(follow(&["docs/authoring.md"]), 3);
     assert_eq!(follow(&["docs/permissions.md"]), 3);
     assert_eq!(follow(&["docs/tasks.md"]), 10);
+    assert_eq!(follow(&["docs/personal.md"]), 3);
     assert_eq!(follow(&["docs/templates.md"]), 1);
     assert_eq!(follow(&["docs/sharing.md"]), 1);
 }

@@ -98,7 +98,8 @@ impl Adapter for Claude {
                 spelling.to_owned()
             }
         });
-        if server.harness_keys.get(Harness::Claude).is_some() && out.reaches(Harness::Copilot) {
+        let is_copilots_too = out.reaches(Harness::Copilot) && out.wanted.placement.is_in_project();
+        if is_copilots_too && server.harness_keys.get(Harness::Claude).is_some() {
             let problem =
                 "gives its keys for Claude Code to GitHub Copilot too, which reads `.mcp.json`";
             out.warn(

@@ -105,10 +105,9 @@ impl Adapter for Copilot {
     }
 
     fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
-        let frontmatter = prompt.merged(object(
-            [("applyTo", comma_separated(&prompt.command.globs).into())],
-            &Object::new(),
-        ));
+        let globs = &prompt.command.globs;
+        let applies_to = if globs.is_empty() { "**".to_owned() } else { comma_separated(globs) };
+        let frontmatter = prompt.merged(object([("applyTo", applies_to.into())], &Object::new()));
         let path = format!(".github/instructions/{}.instructions.md", prompt.name.nested());
         out.file(&path, Markdown { frontmatter, body: prompt.body }.to_string());
     }
@@ -147,7 +146,8 @@ impl Adapter for Copilot {
                            in a project that has one";
             out.warn("not-expressible", "target", problem, "Add `claude` to its `target`.");
         }
-        if out.reaches(Harness::Claude) && server.harness_keys.get(Harness::Copilot).is_some() {
+        let takes_claudes = out.reaches(Harness::Claude) && out.wanted.placement.is_in_project();
+        if takes_claudes && server.harness_keys.get(Harness::Copilot).is_some() {
             let loss = "its command line takes the server from Claude Code's `.mcp.json`, without these keys";
             out.loss("for/copilot", loss, "If they suit both, move them to `config`");
         }

@@ -1,12 +1,23 @@
 //! The installed script that runs a hook of Claude Code's in another harness.
 
-use taskflow_schema::{Harness, Hook};
+use taskflow_schema::{Harness, HarnessSet, Hook};
 
+use crate::Placement;
 use crate::harness::dialect::hooks::StartsIn;
 use crate::harness::dialect::shell_word;
 use crate::output::Output;
 
 const PATH: &str = ".agents/hooks/taskflow.sh";
+
+/// A personal hook has a copy of its own, since the team's may come and go.
+const PERSONAL_PATH: &str = ".agents/hooks/taskflow.personal.sh";
+
+/// The script's way to the project's folder, which it lies in.
+const PROJECT_OF_SCRIPT: &str = r#"$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd)"#;
+
+/// A global hook's way: the folder that the harness names, or else the one that it works in.
+pub(super) const PROJECT_AT_HAND: &str =
+    "${CLAUDE_PROJECT_DIR:-$(git rev-parse --show-toplevel 2>/dev/null || pwd)}";
 
 /// The shell script finds each awk program by the `#:` lines around it.
 const SCRIPT: &str = concat!(
@@ -28,11 +39,25 @@ pub(super) fn wrap(
     (harness, starts_in): (Harness, StartsIn),
     out: &mut Output<'_>,
 ) -> String {
-    out.file(PATH, SCRIPT.to_owned());
-    let path = match starts_in {
-        StartsIn::ProjectRoot => PATH.to_owned(),
+    let in_project = |path: &str| match starts_in {
+        StartsIn::ProjectRoot => path.to_owned(),
         StartsIn::AnyFolder => {
-            format!(r#""$(until [ -f {PATH} ] || [ "$PWD" = / ]; do cd ..; done; pwd)/{PATH}""#)
+            format!(r#""$(until [ -f {path} ] || [ "$PWD" = / ]; do cd ..; done; pwd)/{path}""#)
+        }
+    };
+    let path = match out.wanted.placement.clone() {
+        Placement::Team => {
+            out.file(PATH, SCRIPT.to_owned());
+            in_project(PATH)
+        }
+        Placement::Personal(_) => {
+            out.file(PERSONAL_PATH, SCRIPT.to_owned());
+            in_project(PERSONAL_PATH)
+        }
+        Placement::Global(user) => {
+            let mut out = Output { audience: HarnessSet::NONE, ..out.for_harness(harness) };
+            out.file(PATH, SCRIPT.replace(PROJECT_OF_SCRIPT, PROJECT_AT_HAND));
+            shell_word(&user.in_project(PATH))
         }
     };
     let words = [harness.as_str(), &hook.event, matcher.unwrap_or_default(), command];

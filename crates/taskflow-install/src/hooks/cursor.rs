@@ -15,7 +15,9 @@ const NOT_IMPORTED: [&str; 2] = ["PostToolUseFailure", "SubagentStart"];
 
 /// Says whether Cursor has an entry of its own that it would otherwise run twice.
 pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
-    let is_imported = out.reaches(Harness::Claude) && !NOT_IMPORTED.contains(&hook.event.as_str());
+    let is_imported = out.reaches(Harness::Claude)
+        && out.wanted.placement.cursor_reads_claudes_files()
+        && !NOT_IMPORTED.contains(&hook.event.as_str());
     let has_own_keys = HarnessSet::BOTH.iter().any(|one| hook.harness_keys.get(one).is_some());
     if is_imported && has_own_keys && (has_args(hook) || shell_line(hook).is_none()) {
         let loss = "it runs Claude Code's entry, with Claude Code's keys and without its own";

@@ -50,7 +50,13 @@ impl HookFacts {
         if is_native {
             let is_lost = matches!(self.starts_in, StartsIn::AnyFolder)
                 && line.contains("CLAUDE_PROJECT_DIR");
-            let command = if is_lost { format!("{FIND_PROJECT}; {line}") } else { line };
+            let command = match out.wanted.placement.user_level() {
+                _ if !is_lost => line,
+                None => format!("{FIND_PROJECT}; {line}"),
+                Some(_) => {
+                    format!("export CLAUDE_PROJECT_DIR=\"{}\"; {line}", adapter::PROJECT_AT_HAND)
+                }
+            };
             return Some(Translated { event, matcher, command, timeout, is_native });
         }
         let place = (self.harness, self.starts_in);

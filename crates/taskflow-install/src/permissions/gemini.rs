@@ -38,10 +38,11 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
         if policies.is_empty() {
             continue;
         }
-        // Gemini CLI does not look in this folder by itself.
+        // Gemini CLI does not look in a project's folder of policies by itself.
         let path = format!(".gemini/policies/{}.toml", set.file_stem());
         out.file(&path, policies.join("\n"));
-        for path in [&path, USERS_POLICIES] {
+        let in_project = out.wanted.placement.is_in_project().then_some(path.as_str());
+        for path in in_project.into_iter().chain([USERS_POLICIES]) {
             out.entry(SETTINGS, Slot::new(Shape::Element, &["policyPaths"], path), path.into());
         }
     }

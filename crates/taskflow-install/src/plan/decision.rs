@@ -7,11 +7,12 @@ use super::backups::backup_path;
 use super::ownership::{States, Verdict, judge};
 use super::planner::{Context, Draft, Managed};
 use super::{Action, Change, Policy};
+use crate::Placement;
 use crate::content::Content;
 use crate::digest::Digest;
 use crate::manifest::{Ownership, Record};
 use crate::shared::Slot;
-use crate::wanted::Want;
+use crate::wanted::{Want, Wanted};
 
 /// One file or entry, as it was found.
 pub(super) struct Observed<'a, 'file> {
@@ -137,7 +138,7 @@ impl Context<'_> {
             }
             match action {
                 Action::Conflict => {
-                    change.conflict = Some(conflict(&change, want, verdict, self.wanted.is_plugin))
+                    change.conflict = Some(conflict(&change, want, verdict, self.wanted))
                 }
                 Action::Adopt => {}
                 _ => effect = Effect::Write(want),
@@ -165,6 +166,7 @@ impl Context<'_> {
             .and_then(|digest| draft.backups.load(&self.reader, observed.path, digest));
         if record.origin.was_users()
             && record.entry.is_none()
+            && self.wanted.placement.is_in_project()
             && matches!(verdict, Verdict::Remove | Verdict::Forget)
         {
             // A skill's own folder goes with it, but not `.claude/skills`.
@@ -245,12 +247,13 @@ fn new_record(want: &Want, sha256: Digest, origin: Ownership) -> Record {
     }
 }
 
-fn conflict(change: &Change, want: &Want, verdict: Verdict, is_plugin: bool) -> Diagnostic {
+fn conflict(change: &Change, want: &Want, verdict: Verdict, wanted: &Wanted) -> Diagnostic {
     let (name, owner) = (change.subject(), want.describe());
-    let (command, or_import) = if is_plugin {
-        ("export plugin", "")
-    } else {
-        ("install", ", or run `taskflow import` to keep yours")
+    let (command, or_import) = match wanted.placement {
+        _ if wanted.is_plugin => ("export plugin", ""),
+        Placement::Team => ("install", ", or run `taskflow import` to keep yours"),
+        Placement::Personal(_) => ("install --personal", ""),
+        Placement::Global(_) => ("install", ""),
     };
     let force = format!("`taskflow {command} --force` overwrites it and keeps a copy");
     if verdict == Verdict::Foreign {

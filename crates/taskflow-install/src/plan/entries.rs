@@ -268,7 +268,10 @@ fn stage(
         None if text.is_empty() => {}
         None => {
             holders.file = true;
-            writes.write(path, None, File::new(text.into_bytes()));
+            let file = File::new(text.into_bytes());
+            // Claude Code goes on to keep its account and its history of projects there.
+            let is_private = path.file_name() == ".claude.json";
+            writes.write(path, None, if is_private { file.private() } else { file });
         }
         Some(old) if holders.file && text.trim_start_matches('\u{feff}').trim().is_empty() => {
             writes.remove(path, old)

@@ -8,11 +8,12 @@ mod entries;
 mod files;
 mod hidden;
 mod originals;
+mod out_of_reach;
 mod ownership;
 mod planner;
 
 use taskflow_fs::{FsError, Root, Transaction};
-use taskflow_schema::{Diagnostic, Diagnostics};
+use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
 
 pub use change::{Action, Change, unified_diff};
 pub use originals::{OriginalHook, Originals};
@@ -28,6 +29,8 @@ pub struct Plan {
     warnings: Vec<Diagnostic>,
     written_by: Option<String>,
     transaction: Transaction,
+    /// The real paths of the files that taskflow will own, or own an entry in.
+    held: Vec<ProjectPath>,
 }
 
 /// What a plan does about things of the user's that stand where something is wanted.
@@ -95,6 +98,12 @@ impl Plan {
     /// The version of taskflow that wrote the manifest, if that is not this version.
     pub fn written_by_other_version(&self) -> Option<&str> {
         self.written_by.as_deref().filter(|version| *version != crate::manifest::RELEASE)
+    }
+
+    /// The real paths of the files that hold something of taskflow's once it is applied.
+    #[doc(hidden)]
+    pub fn held(&self) -> &[ProjectPath] {
+        &self.held
     }
 
     /// Adds a change that the caller found, such as a conflict of its own.

@@ -7,6 +7,7 @@ use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Value, quoted_list}
 
 use super::planner::{Draft, TargetFile};
 use super::{Action, Change};
+use crate::Placement;
 use crate::digest::Digest;
 use crate::manifest::{Ownership, Record};
 use crate::shared::{Shape, Slot};
@@ -87,6 +88,7 @@ impl Originals {
 /// It looks at records and wants, not at the disk, so a run after a kill decides as the killed one.
 #[derive(Default)]
 pub(super) struct Replacements<'a> {
+    placement: Placement,
     owners: HashMap<&'a DefinitionId, Owner<'a>>,
     /// The top folders that still get prompts or entries, which shows that their harness is enabled.
     live_folders: HashSet<&'a str>,
@@ -102,8 +104,12 @@ struct Owner<'a> {
 }
 
 impl<'a> Replacements<'a> {
-    pub(super) fn new(targets: &BTreeMap<ProjectPath, TargetFile<'a>>) -> Self {
-        let mut this = Self::default();
+    pub(super) fn new(
+        targets: &BTreeMap<ProjectPath, TargetFile<'a>>,
+        placement: &Placement,
+    ) -> Self {
+        let mut this = Self { placement: placement.clone(), ..Self::default() };
+        let top_folder = |path| placement.top_folder(path);
         let parts = || targets.values().flat_map(|target| target.parts.values());
         for (want, managed) in parts().filter_map(|managed| Some((managed.want?, managed))) {
             // Every harness runs its hooks' scripts from one folder, so a script shows nothing.
@@ -126,7 +132,8 @@ impl<'a> Replacements<'a> {
     /// Whether the definition behind `record`, which is unwanted, is installed in another form.
     pub(super) fn replaces(&self, record: &Record) -> bool {
         record.owner.as_ref().and_then(|id| self.owners.get(id)).is_some_and(|owner| {
-            !owner.new_in.is_empty() || self.live_folders.contains(top_folder(&record.path))
+            !owner.new_in.is_empty()
+                || self.live_folders.contains(self.placement.top_folder(&record.path))
         })
     }
 
@@ -135,14 +142,9 @@ impl<'a> Replacements<'a> {
     pub(super) fn inherited_origin(&self, want: &Want) -> Option<Ownership> {
         let owner = self.owners.get(want.owner.as_ref()?)?;
         let moved = || owner.dropped_in.iter().find(|(folder, _)| !owner.new_in.contains(*folder));
-        let beside = owner.dropped_in.get(top_folder(&want.path));
+        let beside = owner.dropped_in.get(self.placement.top_folder(&want.path));
         beside.or_else(|| moved().map(|(_, origin)| origin)).copied()
     }
-}
-
-/// The first segment of `path`, which for a file at the project's top is its name.
-fn top_folder(path: &ProjectPath) -> &str {
-    path.folders().last().unwrap_or(path.as_str())
 }
 
 /// Says that the originals called `names` stay in use, though their definitions are uninstalled.

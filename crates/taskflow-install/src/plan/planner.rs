@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use taskflow_fs::{FsError, Reader, Resolved, Root, Transaction, UNDO_LOG};
+use taskflow_fs::{FsError, Level, Reader, Resolved, Root, Transaction, UNDO_LOG};
 use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
 
 use super::backups::Backups;
 use super::originals::{Replacements, kept_warning};
 use super::ownership::Records;
 use super::{Action, Change, InstallError, Originals, Plan, Policy};
-use crate::manifest::{Holder, JOURNAL_PATH, MANIFEST_PATH, Made, Manifest, Stored};
+use crate::manifest::{Holder, Made, Manifest, Record, Stored};
 use crate::shared::Slot;
 use crate::wanted::{Want, Wanted};
 
@@ -79,15 +79,18 @@ pub(super) fn plan(
     originals: Option<&Originals>,
 ) -> Result<Plan, InstallError> {
     let reader = root.reader();
-    let stored = Stored::read(&reader, MANIFEST_PATH)?;
-    let journal = Stored::read(&reader, JOURNAL_PATH)?;
+    let level = root.level();
+    let stored = Stored::read(&reader, level.manifest())?;
+    let journal = Stored::read(&reader, level.journal())?;
     let made = &stored.manifest.made | &journal.manifest.made;
     let replacements = Replacements::default();
     let mut context = Context { reader, wanted, policy, originals, made, replacements };
 
     let mut draft = Draft { problems: wanted.warnings().to_vec(), ..Draft::default() };
-    let targets = targets(&context, &stored.manifest, &journal.manifest, &mut draft.problems);
-    context.replacements = Replacements::new(&targets);
+    let [committed, journaled] =
+        [&stored, &journal].map(|stored| context.within_reach(root, &stored.manifest, &mut draft));
+    let targets = targets(&context, &committed, &journaled, &mut draft.problems);
+    context.replacements = Replacements::new(&targets, &wanted.placement);
     draft.problems.extend(context.unfinished_edit());
     draft.problems.extend(context.outputs_included_through_links(&targets));
     draft.problems.extend(context.hidden_beside_users_files(&targets));
@@ -108,30 +111,32 @@ pub(super) fn plan(
     let warnings = Diagnostics::check(std::mem::take(&mut draft.problems))?;
     context.plan_folders(&mut draft);
     draft.manifest.owns.sort();
+    draft.manifest.owns.dedup();
 
     let unfinished = journal.file.is_some();
     if draft.changes.is_empty() && (unfinished || draft.manifest != stored.manifest) {
-        draft.changes.push(Change::new(Action::Update, ProjectPath::literal(MANIFEST_PATH)));
+        draft.changes.push(Change::new(Action::Update, ProjectPath::literal(level.manifest())));
     }
     let changes = std::mem::take(&mut draft.changes);
     let written_by = stored.written_by.clone();
+    let held = std::mem::take(&mut draft.held);
     let transaction = if changes.is_empty() {
         Transaction::default()
     } else {
-        order(&root.reader(), &context.made, draft, stored, journal)?
+        order(&root.reader(), level, &context.made, draft, stored, journal)?
     };
-    Ok(Plan { root: root.clone(), changes, warnings, written_by, transaction })
+    Ok(Plan { root: root.clone(), changes, warnings, written_by, transaction, held })
 }
 
 /// Groups by real path, since links can give one file several names.
 fn targets<'a>(
     context: &Context<'a>,
-    stored: &'a Manifest,
-    journal: &'a Manifest,
+    committed: &[&'a Record],
+    journaled: &[&'a Record],
     problems: &mut Vec<Diagnostic>,
 ) -> BTreeMap<ProjectPath, TargetFile<'a>> {
     let mut by_name: BTreeMap<_, Managed<'a>> = BTreeMap::new();
-    for record in &stored.owns {
+    for record in committed {
         by_name
             .entry((&record.path, record.entry.as_deref()))
             .or_default()
@@ -139,7 +144,7 @@ fn targets<'a>(
             .committed
             .push(record);
     }
-    for record in &journal.owns {
+    for record in journaled {
         by_name
             .entry((&record.path, record.entry.as_deref()))
             .or_default()
@@ -271,13 +276,14 @@ impl Context<'_> {
 /// killed in between leaves a record of all that it may have written.
 fn order(
     reader: &Reader<'_>,
+    level: Level,
     made: &BTreeSet<Made>,
     draft: Draft,
     stored: Stored,
     journal: Stored,
 ) -> Result<Transaction, FsError> {
     let real = |path| Ok::<_, FsError>(reader.resolve(&ProjectPath::literal(path))?.path().clone());
-    let (manifest_path, journal_path) = (real(MANIFEST_PATH)?, real(JOURNAL_PATH)?);
+    let (manifest_path, journal_path) = (real(level.manifest())?, real(level.journal())?);
     let manifest_file = draft.manifest.to_file();
     let journal_file = if journal.file.is_some() {
         let owns = [journal.manifest.owns, draft.manifest.owns.clone()].concat();

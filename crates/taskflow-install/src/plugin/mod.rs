@@ -1,7 +1,7 @@
 //! A Claude Code plugin: Claude Code's own files, moved to where a plugin keeps them.
 
 mod limits;
-mod rooted;
+pub(crate) mod rooted;
 
 use taskflow_compose::IncludedFiles;
 use taskflow_resolve::Registry;
@@ -33,7 +33,6 @@ impl Wanted {
             registry,
             &plain,
             included,
-            Default::default(),
             &Default::default(),
             Some(name.as_str()),
         )

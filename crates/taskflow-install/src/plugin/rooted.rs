@@ -29,17 +29,23 @@ pub(super) fn word(word: &str, moves: &Moves) -> String {
 
 /// `command` with each shell word that names a moved file taken from the plugin's root.
 pub(super) fn command(command: &str, moves: &Moves) -> String {
+    with_words(command, |plain| {
+        let moved = Some(word(plain, moves)).filter(|moved| moved != plain)?;
+        let path = shlex::try_quote(moved.strip_prefix(ROOT)?).unwrap_or_default();
+        Some(format!("\"{ROOT}\"{path}"))
+    })
+}
+
+/// Whether `word` is a way to write the project's `file`.
+pub(crate) fn names(word: &str, file: &ProjectPath) -> bool {
+    PROJECT_PREFIXES.iter().any(|prefix| word.strip_prefix(prefix) == Some(file.as_str()))
+}
+
+/// `command`, with each shell word replaced for which `replace`, given it unquoted, has a text.
+pub(crate) fn with_words(command: &str, replace: impl Fn(&str) -> Option<String>) -> String {
     let rewritten = pieces(command).map(|piece| {
         let plain = shlex::split(piece).and_then(|words| <[String; 1]>::try_from(words).ok());
-        let moved = plain.map(|[plain]| (word(&plain, moves), plain));
-        match moved
-            .as_ref()
-            .filter(|(new, old)| new != old)
-            .and_then(|(new, _)| new.strip_prefix(ROOT))
-        {
-            Some(path) => format!("\"{ROOT}\"{}", shlex::try_quote(path).unwrap_or_default()),
-            None => piece.to_owned(),
-        }
+        plain.and_then(|[plain]| replace(&plain)).unwrap_or_else(|| piece.to_owned())
     });
     rewritten.collect()
 }

@@ -12,11 +12,11 @@ use crate::instruction_files::{InstructionFiles, with_those_above};
 /// What lies in each folder that a rule names, and in those above it. The default takes every
 /// folder to be there, and empty.
 #[derive(Debug, Clone, Default)]
-pub struct RuleFolders(HashMap<ProjectPath, Option<InstructionFiles>>);
+pub(crate) struct RuleFolders(HashMap<ProjectPath, Option<InstructionFiles>>);
 
 impl RuleFolders {
     /// A folder that cannot be reached counts as absent.
-    pub fn read(root: &Root, registry: &Registry) -> Self {
+    pub(crate) fn read(root: &Root, registry: &Registry) -> Self {
         let (reader, mut folders) = (root.reader(), HashMap::new());
         let agents = registry.entries().filter_map(Entry::agent);
         for folder in agents.flat_map(|agent| with_those_above(agent.command.folder.as_ref())) {

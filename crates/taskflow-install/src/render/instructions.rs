@@ -23,7 +23,10 @@ pub(super) fn after_block(
     let (disk, folder) = (out.wanted.disk, rule.folder.as_ref());
     let at_root = disk.instructions;
     let beside = folder.and_then(|folder| folders.files_in(folder)).unwrap_or(at_root);
-    warn_of_lost_globs(rule, file, beside.readers_with_globs(file) & config.harnesses, out);
+    // At user level each harness has a file of its own.
+    if out.wanted.placement.is_in_project() {
+        warn_of_lost_globs(rule, file, beside.readers_with_globs(file) & config.harnesses, out);
+    }
     if file != AGENTS_FILE {
         return;
     }

@@ -18,12 +18,12 @@ use taskflow_schema::{
     Includes, KindRef, Module, ModuleKind, Origin,
 };
 
-pub use self::folders::RuleFolders;
+pub(crate) use self::folders::RuleFolders;
 use crate::harness::{self, Delegate, Home, Prompt, adapter};
 use crate::inputs::{self, Inputs};
 use crate::instruction_files::with_those_above;
 use crate::output::Output;
-use crate::{DiskFacts, Wanted, hooks};
+use crate::{Site, Wanted, hooks};
 
 /// Claude Code looks for an `@` line's file in the folder where it was started.
 const READ_REFERENCES: &str = "\nIf a file that an `@` line above names is not attached, read \
@@ -33,7 +33,7 @@ struct Renderer<'a> {
     registry: &'a Registry,
     config: &'a Config,
     plugin: Option<&'a str>,
-    folders: &'a RuleFolders,
+    site: &'a Site,
     included: IncludedFiles,
     inputs: Inputs,
     wanted: Wanted,
@@ -43,8 +43,7 @@ pub(crate) fn project(
     registry: &Registry,
     config: &Config,
     included: &IncludedFiles,
-    disk: DiskFacts,
-    folders: &RuleFolders,
+    site: &Site,
     plugin: Option<&str>,
 ) -> Wanted {
     let mut wanted = Wanted::empty(registry);
@@ -52,13 +51,15 @@ pub(crate) fn project(
         wanted.problems.push(error.diagnostic());
         Selection::default()
     });
-    let artifacts = artifacts(registry, &selection, config.harnesses);
+    let mut artifacts = artifacts(registry, &selection, config.harnesses);
 
-    (wanted.disk, wanted.harnesses) = (disk, config.harnesses);
-    wanted.disk.has_mcp_json |= artifacts.iter().any(|artifact| {
-        matches!(artifact.module.kind, ModuleKind::McpServer(_))
-            && artifact.reach.contains(Harness::Claude)
-    });
+    (wanted.disk, wanted.harnesses) = (site.disk, config.harnesses);
+    wanted.placement = site.placement.clone();
+    wanted.disk.has_mcp_json |= wanted.placement.is_in_project()
+        && artifacts.iter().any(|artifact| {
+            matches!(artifact.module.kind, ModuleKind::McpServer(_))
+                && artifact.reach.contains(Harness::Claude)
+        });
 
     // One module may include the file that another ships.
     let mut included = included.clone();
@@ -70,7 +71,10 @@ pub(crate) fn project(
         }
     }
     let inputs = inputs::collect(&artifacts, config);
-    let mut renderer = Renderer { registry, config, plugin, folders, included, inputs, wanted };
+    for Artifact { module, reach, .. } in &mut artifacts {
+        *reach = site.placement.reach(&module.id.clone().into(), *reach);
+    }
+    let mut renderer = Renderer { registry, config, plugin, site, included, inputs, wanted };
     let agents = selection.agents.keys().filter_map(|id| registry.agent(id));
     let mut agents: Vec<_> = agents.filter(|agent| agent.command.install).collect();
     // Codex's limit for a folder's rule counts the rules of the folders above it.
@@ -137,7 +141,16 @@ impl<'a> Renderer<'a> {
     fn agent(&mut self, agent: &'a Agent, selection: &Selection) {
         let Ok(name) = agent.command_name() else { return };
         let reach = agent.command.target & self.config.harnesses;
-        let folders = self.folders;
+        let Site { placement, folders, .. } = self.site;
+        let reach = placement.reach(&agent.id.clone().into(), reach);
+        if let Some(folder) = &agent.command.folder
+            && !placement.is_in_project()
+        {
+            let problem = format!("is not installed, since `{folder}` is a folder of one project");
+            let help = "Install the rule in that project, or take `folder` out.";
+            let mut out = self.output(agent.id.clone(), None, reach);
+            return out.warn("not-placed", "command/folder", &problem, help);
+        }
         if let Some(folder) = &agent.command.folder
             && folders.files_in(folder).is_none()
         {
@@ -147,7 +160,7 @@ impl<'a> Renderer<'a> {
             return out.warn("missing-folder", "command/folder", &problem, help);
         }
         let scoped = folders::scoped_by_globs(&agent.command);
-        for (home, audience) in group(reach, |harness| adapter(harness).home(&scoped, reach)) {
+        for (home, audience) in group(reach, |harness| placement.home(harness, &scoped, reach)) {
             let Some(agent) = self.agent_for(agent, audience) else { continue };
             let scoped = folders::scoped_by_globs(&agent.command);
             let mut options = Options::default().read_by(audience);
@@ -209,7 +222,10 @@ impl<'a> Renderer<'a> {
             .harnesses
             .iter()
             .filter(|harness| adapter(*harness).also_reads().contains(&folder));
-        self.config.includes == Includes::Auto && readers.next().is_none()
+        // A global prompt is used far from the files that it includes.
+        self.wanted.placement.is_in_project()
+            && self.config.includes == Includes::Auto
+            && readers.next().is_none()
     }
 
     fn text_of(
@@ -288,7 +304,8 @@ impl<'a> Renderer<'a> {
             }
             KindRef::Hook(hook) => {
                 let scope = hooks::Scope { target: module.target, enabled: self.config.harnesses };
-                hooks::install(hook, scope, &mut self.output(id(), None, reach));
+                let hook = self.wanted.placement.hook(hook);
+                hooks::install(&hook, scope, &mut self.output(id(), None, reach));
             }
             KindRef::Permissions(_)
             | KindRef::Section(_)

@@ -129,7 +129,7 @@ pub(crate) fn block_value(body: &str) -> Value {
 /// The size of what a Markdown file's owner wrote in it. With a broken block, that is all of it.
 pub(crate) fn bytes_outside_blocks(text: &str) -> usize {
     let mut own = Paragraphs::new(text);
-    if let Ok(Blocks { blocks, .. }) = Blocks::parse(&Source::new("", text)) {
+    if let Ok(Blocks { blocks, .. }) = Blocks::parse(&Source::new("", text), &IN_MARKDOWN) {
         own.replace(blocks.into_values().map(|block| (block.lines, None)).collect());
     }
     own.to_string().trim().len()

@@ -8,6 +8,9 @@ mod hooks;
 mod import;
 mod insight_flow;
 mod left_alone;
+#[allow(dead_code, reason = "each test binary uses a part of it")]
+#[path = "../safety/levels.rs"]
+mod levels;
 mod originals;
 mod other_harnesses;
 mod other_hooks;

@@ -3,14 +3,16 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
+use taskflow_project::fs::Level;
 
+use crate::levels::LEVELS;
 use crate::scratch::{IGNORE, MARKDOWN, SETTINGS, Scratch, TOML, seeded};
 use crate::things::{HARNESSES, THINGS, define_permissions};
 
 const JSON_FILES: [&str; 3] = [SETTINGS, ".mcp.json", ".cursor/hooks.json"];
 
-fn project() -> Scratch {
-    let scratch = Scratch::with_harnesses(HARNESSES);
+fn project(level: Level) -> Scratch {
+    let scratch = Scratch::at(level, HARNESSES);
     THINGS.iter().for_each(|thing| thing.define(&scratch, "first"));
     define_permissions(&scratch, "first");
     let hook = r#""kind": "hook", "target": ["cursor"], "event": "Stop", "command": "flat""#;
@@ -27,11 +29,19 @@ fn project() -> Scratch {
 /// Installs into `files`, updates, and uninstalls.
 #[track_caller]
 fn assert_restored(files: &[(&str, &str)]) {
-    let scratch = project();
+    for level in LEVELS {
+        assert_restored_in(&project(level), files);
+    }
+}
+
+#[track_caller]
+fn assert_restored_in(scratch: &Scratch, files: &[(&str, &str)]) {
     files.iter().for_each(|(path, text)| scratch.write(path, text));
     let before = scratch.outer_tree();
     scratch.install();
-    for (path, text) in files {
+    // No harness has an ignore file at user level.
+    let shared = files.iter().filter(|(path, _)| *path != IGNORE || scratch.level != Level::Global);
+    for (path, text) in shared {
         let installed = scratch.text(path);
         let mut rest = installed.chars();
         assert!(text.chars().all(|c| rest.any(|next| next == c)), "{text:?} became {installed:?}");
@@ -40,8 +50,8 @@ fn assert_restored(files: &[(&str, &str)]) {
             assert!(!installed.replace("\r\n", "").contains('\n'), "{installed:?}");
         }
     }
-    THINGS.iter().for_each(|thing| thing.define(&scratch, "second"));
-    define_permissions(&scratch, "second");
+    THINGS.iter().for_each(|thing| thing.define(scratch, "second"));
+    define_permissions(scratch, "second");
     scratch.install();
     scratch.uninstall();
     assert_eq!(scratch.outer_tree(), before);
@@ -81,7 +91,7 @@ fn each_named_style_of_a_file_of_lines_is_restored() {
 
 #[test]
 fn edits_made_in_between_survive() {
-    let scratch = project();
+    let scratch = project(Level::Team);
     let original = "{\n\t\"model\": \"a\",\n\t\"hooks\": {\n\t\t\"Stop\": []\n\t}\n}";
     let edit = |text: &str| {
         text.replacen("\"a\",", "\"b\", // why\n\t\"env\": {},", 1)
@@ -97,7 +107,7 @@ fn edits_made_in_between_survive() {
 
 #[test]
 fn a_file_that_taskflow_made_goes_even_after_an_editor_added_a_bom() {
-    let scratch = project();
+    let scratch = project(Level::Team);
     scratch.install();
     for path in [SETTINGS, TOML, MARKDOWN, IGNORE] {
         scratch.write(path, format!("\u{feff}{}", scratch.text(path).replace('\n', "\r\n")));

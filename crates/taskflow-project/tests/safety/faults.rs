@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::Utf8Path;
-use taskflow_project::fs::{Disk, File, FsError, RealDisk, Root};
+use taskflow_project::fs::{Disk, File, FsError, Level, RealDisk};
 use taskflow_project::{Editor, Error, NewPack, Outcome};
 
+use crate::levels::{EXCLUDE, LEVELS};
 use crate::scratch::{Node, SETTINGS, Scratch, Tree};
 use crate::things::{HARNESSES, THINGS, define_permissions};
 
@@ -67,7 +68,7 @@ fn run(
     dies: bool,
 ) -> (Option<Error>, usize) {
     let disk = Arc::new(FaultyDisk { at, dies, count: AtomicUsize::new(0) });
-    let root = Root::open(scratch.root()).unwrap().with_disk(disk.clone());
+    let root = scratch.open().with_disk(disk.clone());
     (operation(root.into()).err(), disk.count.load(Ordering::Relaxed))
 }
 
@@ -83,8 +84,8 @@ fn script(scratch: &Scratch, name: &str) {
 }
 
 /// Every sort of thing, in an empty project or over different ones of the user's.
-fn fresh(displacing: bool) -> Scratch {
-    let scratch = Scratch::with_harnesses(HARNESSES);
+fn fresh(level: Level, displacing: bool) -> Scratch {
+    let scratch = Scratch::at(level, HARNESSES);
     for thing in THINGS {
         thing.define(&scratch, "first");
         if displacing {
@@ -96,15 +97,15 @@ fn fresh(displacing: bool) -> Scratch {
     scratch
 }
 
-fn installed(displacing: bool) -> Scratch {
-    let scratch = fresh(displacing);
+fn installed(level: Level, displacing: bool) -> Scratch {
+    let scratch = fresh(level, displacing);
     finish(&scratch, INSTALL);
     scratch
 }
 
 /// New content, a renamed script, a hand edit, and a hook of the user's beside ours.
-fn outdated() -> Scratch {
-    let scratch = installed(false);
+fn outdated(level: Level) -> Scratch {
+    let scratch = installed(level, false);
     THINGS[..2].iter().for_each(|thing| thing.define(&scratch, "second"));
     THINGS[3..].iter().for_each(|thing| thing.define(&scratch, "second"));
     script(&scratch, "new.sh");
@@ -123,20 +124,21 @@ fn state(scratch: &Scratch) -> Tree {
     tree
 }
 
-fn survives_every_fault(start: &Scratch, operation: Operation<'_>) {
-    let (old, done) = (state(start), start.copy());
-    let operations = finish(&done, operation);
-    let new = state(&done);
-    println!("{operations} operations");
+/// Leaves `scratch` as it found it.
+fn survives_every_fault(scratch: &Scratch, operation: Operation<'_>) {
+    let (old, start) = (state(scratch), scratch.copy());
+    let operations = finish(scratch, operation);
+    let new = state(scratch);
+    println!("{operations} operations at {:?}", scratch.level);
     assert!(operations > 4);
 
     for at in 0..operations {
-        let scratch = start.copy();
-        let (error, _) = run(&scratch, operation, at, false);
+        scratch.reset_to(&start);
+        let (error, _) = run(scratch, operation, at, false);
         assert!(matches!(error, Some(Error::Fs(FsError::RolledBack { .. }))), "{at}: {error:?}");
-        assert_eq!(state(&scratch), old, "operation {at} failed");
+        assert_eq!(state(scratch), old, "operation {at} failed");
 
-        assert!(run(&scratch, operation, at, true).0.is_some());
+        assert!(run(scratch, operation, at, true).0.is_some());
         let stopped = scratch.tree_without(".taskflow/local");
         for path in old.keys().chain(stopped.keys()).filter(|path| !path.contains("/local")) {
             let found = stopped.get(path);
@@ -150,59 +152,103 @@ fn survives_every_fault(start: &Scratch, operation: Operation<'_>) {
         let had_changed_every_file = old.iter().chain(&new).all(|(path, node)| {
             *node == Node::Folder || path.contains("/local") || stopped.get(path) == new.get(path)
         });
-        let killed_twice = (at % 3 == 0).then(|| scratch.copy());
-        killed_twice.iter().for_each(|scratch| drop(run(scratch, operation, at / 2, true)));
-        for scratch in killed_twice.into_iter().chain([scratch]) {
+        let is_finished_by_next_run = || {
             // A run that had changed every file stands, so `new` and the like refuse to repeat it.
-            let (error, _) = run(&scratch, operation, usize::MAX, false);
+            let (error, _) = run(scratch, operation, usize::MAX, false);
             assert!(error.is_none() || had_changed_every_file, "{at}: {error:?}");
-            assert_eq!(state(&scratch), new, "killed at operation {at}");
+            assert_eq!(state(scratch), new, "killed at operation {at}");
+        };
+        let to_kill_again = (at % 3 == 0).then(|| scratch.copy());
+        is_finished_by_next_run();
+        if let Some(killed) = to_kill_again {
+            scratch.reset_to(&killed);
+            run(scratch, operation, at / 2, true);
+            is_finished_by_next_run();
         }
     }
+    scratch.reset_to(&start);
+}
+
+fn survives_at_each_level(start: impl Fn(Level) -> Scratch, operation: Operation<'_>) {
+    LEVELS.into_iter().for_each(|level| survives_every_fault(&start(level), operation));
 }
 
 #[test]
 fn a_first_install_survives_every_fault() {
-    survives_every_fault(&fresh(false), INSTALL);
+    survives_at_each_level(|level| fresh(level, false), INSTALL);
 }
 
 #[test]
 fn a_displacing_install_survives_every_fault() {
-    survives_every_fault(&fresh(true), INSTALL);
+    survives_at_each_level(|level| fresh(level, true), INSTALL);
 }
 
 #[test]
 fn an_update_survives_every_fault() {
-    survives_every_fault(&outdated(), INSTALL);
+    survives_at_each_level(outdated, INSTALL);
 }
 
 #[test]
 fn an_uninstall_survives_every_fault() {
-    survives_every_fault(&installed(false), UNINSTALL);
+    survives_at_each_level(|level| installed(level, false), UNINSTALL);
 }
 
 #[test]
 fn putting_back_survives_every_fault() {
-    survives_every_fault(&installed(true), UNINSTALL);
+    survives_at_each_level(|level| installed(level, true), UNINSTALL);
 }
 
 #[test]
 fn a_killed_install_can_be_uninstalled_instead() {
-    for start in [fresh(false), fresh(true)] {
+    for start in LEVELS.into_iter().flat_map(|level| [fresh(level, false), fresh(level, true)]) {
         let operations = finish(&start.copy(), INSTALL);
-        println!("{operations} operations");
+        println!("{operations} operations at {:?}", start.level);
         for at in 0..operations {
             let scratch = start.copy();
             run(&scratch, INSTALL, at, true);
             finish(&scratch, UNINSTALL);
             assert_eq!(scratch.outer_tree(), start.outer_tree(), "killed at operation {at}");
+            assert_eq!(scratch.read(EXCLUDE), start.read(EXCLUDE), "killed at operation {at}");
         }
     }
 }
 
 #[test]
+fn git_sees_nothing_personal_wherever_a_run_is_killed() {
+    let level = Level::Personal;
+    for (start, operation) in [(fresh(level, false), INSTALL), (installed(level, false), UNINSTALL)]
+    {
+        for at in 0..finish(&start.copy(), operation) {
+            let scratch = start.copy();
+            assert!(run(&scratch, operation, at, true).0.is_some());
+            assert_eq!(scratch.run_git("status --porcelain"), "", "killed at operation {at}");
+        }
+    }
+}
+
+/// The personal file must go before the team's of that name can come.
+#[test]
+fn a_file_that_passes_to_the_team_survives_every_kill() {
+    let (thing, mut start) = (THINGS[0], Scratch::at(Level::Personal, HARNESSES));
+    thing.define(&start, "mine");
+    start.install();
+    start.level = Level::Team;
+    start.configure(HARNESSES, &["module:*"]);
+    thing.define(&start, "teams");
+    let (install, done): (Operation<'_>, _) = (&|editor| editor.install(&[]), start.copy());
+    for at in 0..finish(&done, install) {
+        let scratch = start.copy();
+        assert!(run(&scratch, install, at, true).0.is_some());
+        finish(&scratch, install);
+        assert_eq!(scratch.outer_tree(), done.outer_tree(), "killed at operation {at}");
+        assert!(scratch.text(thing.file).contains("teams") && scratch.is_clean());
+        assert!(scratch.run_git("status --porcelain --untracked-files=all").contains(thing.file));
+    }
+}
+
+#[test]
 fn a_run_with_nothing_to_do_still_clears_a_half_written_file() {
-    let scratch = installed(false);
+    let scratch = installed(Level::Team, false);
     let before = scratch.tree();
     run(&scratch, UNINSTALL, 0, true);
     assert_ne!(scratch.tree(), before);
@@ -236,9 +282,7 @@ fn new_eject_and_pack_commands_survive_every_fault() {
         pack.write("modules/s/SKILL.md", format!("---\nname: s\ndescription: S\n---\n{text}\n"));
         pack.write(file, text);
         for line in ["init", "add -A", "-c user.name=T -c user.email=t@example.com commit -m C"] {
-            let mut git = std::process::Command::new("git");
-            git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(pack.root());
-            assert!(git.args(line.split(' ')).output().unwrap().status.success());
+            pack.run_git(line);
         }
     };
     survives_every_fault(&scratch, &|editor| editor.scaffold("skill".parse().unwrap(), "mine"));

@@ -9,6 +9,7 @@ mod confinement;
 mod exact_bytes;
 mod faults;
 mod hooks;
+mod levels;
 mod model;
 mod ownership;
 mod permissions;

@@ -6,6 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use taskflow_project::Error;
 
+use crate::levels::LEVELS;
 use crate::scratch::{SETTINGS, Scratch, seeded};
 use crate::things::{HARNESSES, THINGS, Thing};
 
@@ -111,7 +112,10 @@ impl Model {
         match outcome {
             Err(Error::Conflicts(conflicts)) => {
                 assert!(untouched && !was_clean && !force);
-                assert!(conflicts.iter().all(|c| scratch.text(c.path.as_str()).contains("mine")));
+                for conflict in conflicts {
+                    let path = conflict.path.as_str().trim_start_matches("~/");
+                    assert!(scratch.text(path).contains("mine"));
+                }
             }
             outcome => {
                 assert_eq!(outcome.unwrap().changes.is_empty(), was_clean);
@@ -153,11 +157,13 @@ proptest! {
 
     #[test]
     fn no_history_loses_a_word_of_the_users(steps in vec(step(), 10..30)) {
-        let scratch = Scratch::with_harnesses(HARNESSES);
-        THINGS.iter().for_each(|thing| thing.define(&scratch, "ours999"));
-        let mut model = Model { scratch, typed: BTreeSet::new(), in_the_way: BTreeSet::new() };
-        for (number, step) in steps.into_iter().chain([Step::UninstallAll]).enumerate() {
-            model.take(step, number);
+        for level in LEVELS {
+            let scratch = Scratch::at(level, HARNESSES);
+            THINGS.iter().for_each(|thing| thing.define(&scratch, "ours999"));
+            let mut model = Model { scratch, typed: BTreeSet::new(), in_the_way: BTreeSet::new() };
+            for (number, step) in steps.iter().chain([&Step::UninstallAll]).enumerate() {
+                model.take(*step, number);
+            }
         }
     }
 }

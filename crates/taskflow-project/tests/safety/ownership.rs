@@ -1,8 +1,10 @@
-//! Each row of the ownership table, for each sort of thing and each origin.
+//! Each row of the ownership table, for each sort of thing, origin and level.
 
+use taskflow_project::fs::Level;
 use taskflow_project::install::Action;
 use taskflow_project::{Error, Project};
 
+use crate::levels::LEVELS;
 use crate::scratch::{MANIFEST, MARKDOWN, SETTINGS, Scratch, TOML, actions, messages, warns};
 use crate::things::{HARNESSES, THINGS, Thing};
 
@@ -13,11 +15,17 @@ enum Origin {
     Displaced,
 }
 
+fn at_each_level() -> impl Iterator<Item = (&'static Thing, Level)> {
+    THINGS.iter().flat_map(|thing| LEVELS.map(|level| (thing, level)))
+}
+
 /// Runs `test` on each thing, installed to say `first`, with the file that the user had before.
 fn for_each(origins: &[Origin], test: impl Fn(&Thing, &Scratch, Origin, Option<String>)) {
-    for (thing, origin) in THINGS.iter().flat_map(|t| origins.iter().map(move |o| (t, *o))) {
-        println!("{} {origin:?}", thing.id);
-        let scratch = thing.project("first");
+    for ((thing, level), origin) in
+        at_each_level().flat_map(|t| origins.iter().map(move |o| (t, *o)))
+    {
+        println!("{} {origin:?} {level:?}", thing.id);
+        let scratch = thing.project_at(level, "first");
         let (original, action) = match origin {
             Origin::Created => (None, Action::Create),
             Origin::Adopted => (Some(thing.users_file("first")), Action::Adopt),
@@ -57,12 +65,14 @@ fn uninstall_gives_back_what_was_there() {
 
 #[test]
 fn a_different_thing_of_the_users_is_a_conflict() {
-    for thing in THINGS {
-        let scratch = thing.project("first");
+    for (thing, level) in at_each_level() {
+        let scratch = thing.project_at(level, "first");
         scratch.write(".taskflow/agents/bystander.md", "Not written either.");
         scratch.write(thing.file, thing.users_file("users"));
         let message = scratch.refused();
-        assert!([thing.file, "is not taskflow's", "--force"].iter().all(|s| message.contains(s)));
+        for part in [&scratch.shown_name(thing.file), "is not taskflow's", "--force"] {
+            assert!(message.contains(part), "{message}");
+        }
         let Err(Error::Conflicts(conflicts)) = scratch.editor().install(&[]) else { panic!() };
         let diff = conflicts[0].diff().unwrap();
         assert!(diff.contains("users") && diff.contains("first"), "{diff}");
@@ -115,7 +125,11 @@ fn a_hand_edit_is_a_conflict_and_force_keeps_a_copy() {
         scratch.edit(thing.file, "first", "edited");
         let edited = scratch.text(thing.file);
         let message = scratch.refused();
-        for part in [thing.file, "edited by hand", &thing.source()] {
+        for part in [
+            &scratch.shown_name(thing.file),
+            "edited by hand",
+            &scratch.shown_name(&thing.source()),
+        ] {
             assert!(message.contains(part), "{message}");
         }
         let outcome = scratch.force();
@@ -131,7 +145,7 @@ fn an_unwanted_hand_edit_is_released_with_a_warning() {
         let edited = scratch.outer_tree();
         assert!(warns(&scratch.uninstall(), "released"));
         assert_eq!(scratch.outer_tree(), edited);
-        assert!(!scratch.text(MANIFEST).contains(thing.file));
+        assert!(!scratch.text(MANIFEST).contains(&scratch.shown_name(thing.file)));
     });
 }
 
@@ -160,7 +174,7 @@ fn without_its_backup_a_displacing_thing_stays() {
 fn a_plan_refuses_a_file_that_changed_after_it_was_made() {
     for_each(ALL, |thing, scratch, _, _| {
         thing.define(scratch, "second");
-        let plan = Project::open(scratch.root()).unwrap().plan().unwrap();
+        let plan = Project::try_from(scratch.open()).unwrap().plan().unwrap();
         scratch.edit(thing.file, "first", "edited");
         let error = scratch.untouched(|| plan.apply()).unwrap_err();
         assert!(messages(&error.into()).contains("changed after the plan"));

@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use proptest::test_runner::{Config, RngSeed};
+use taskflow_project::fs::Level;
 use taskflow_project::install::Action;
 use taskflow_project::{Editor, Error, Outcome, Project};
 
@@ -14,7 +15,11 @@ pub(crate) const MARKDOWN: &str = "AGENTS.md";
 pub(crate) const IGNORE: &str = ".cursorignore";
 pub(crate) const MANIFEST: &str = ".taskflow/managed.json";
 
-pub(crate) struct Scratch(tempfile::TempDir);
+/// Its paths are those of a team's project at every level, so that one test serves them all.
+pub(crate) struct Scratch {
+    folder: tempfile::TempDir,
+    pub(crate) level: Level,
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Node {
@@ -27,7 +32,11 @@ pub(crate) type Tree = BTreeMap<String, Node>;
 
 impl Scratch {
     pub(crate) fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::empty_at(Level::Team)
+    }
+
+    pub(crate) fn empty_at(level: Level) -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), level }
     }
 
     /// A project that installs all its own definitions for Claude Code.
@@ -36,9 +45,7 @@ impl Scratch {
     }
 
     pub(crate) fn with_harnesses(harnesses: &[&str]) -> Self {
-        let scratch = Self::empty();
-        scratch.configure(harnesses, &["module:*", "agent:*"]);
-        scratch
+        Self::at(Level::Team, harnesses)
     }
 
     pub(crate) fn configure(&self, harnesses: &[&str], items: &[&str]) {
@@ -48,11 +55,11 @@ impl Scratch {
     }
 
     pub(crate) fn root(&self) -> &Utf8Path {
-        Utf8Path::from_path(self.0.path()).unwrap()
+        Utf8Path::from_path(self.folder.path()).unwrap()
     }
 
     pub(crate) fn path(&self, path: &str) -> Utf8PathBuf {
-        self.root().join(path)
+        self.root().join(self.real_name(path))
     }
 
     pub(crate) fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
@@ -88,7 +95,7 @@ impl Scratch {
     }
 
     pub(crate) fn editor(&self) -> Editor {
-        Editor::open(self.root()).unwrap()
+        self.open().into()
     }
 
     #[track_caller]
@@ -108,7 +115,7 @@ impl Scratch {
 
     #[track_caller]
     pub(crate) fn is_clean(&self) -> bool {
-        Project::open(self.root()).unwrap().check().unwrap().is_clean()
+        Project::open_and_check(&self.open()).unwrap().is_clean()
     }
 
     /// Runs an install that must fail and touch nothing, and gives its messages.
@@ -151,6 +158,11 @@ impl Scratch {
     }
 
     pub(crate) fn tree(&self) -> Tree {
+        let tree = self.real_tree().into_iter();
+        tree.filter_map(|(path, node)| Some((self.team_name(&path)?, node))).collect()
+    }
+
+    fn real_tree(&self) -> Tree {
         let (mut tree, mut pending) = (Tree::new(), vec![self.root().to_owned()]);
         while let Some(folder) = pending.pop() {
             for entry in folder.read_dir_utf8().unwrap() {
@@ -189,14 +201,31 @@ impl Scratch {
 
     /// A project with the same files and folders.
     pub(crate) fn copy(&self) -> Self {
-        let copy = Self::empty();
-        for (path, node) in self.tree() {
+        let copy = Self::empty_at(self.level);
+        copy.reset_to(self);
+        copy
+    }
+
+    /// Takes on the files and folders of `other`, in its own place, which installed files may name.
+    pub(crate) fn reset_to(&self, other: &Self) {
+        fs_err::remove_dir_all(self.root()).unwrap();
+        fs_err::create_dir(self.root()).unwrap();
+        for (path, node) in other.real_tree() {
             match node {
-                Node::Folder => fs_err::create_dir(copy.path(&path)).unwrap(),
-                _ => drop(fs_err::copy(self.path(&path), copy.path(&path)).unwrap()),
+                Node::Folder => fs_err::create_dir(self.root().join(path)).unwrap(),
+                _ => drop(fs_err::copy(other.root().join(&path), self.root().join(path)).unwrap()),
             }
         }
-        copy
+    }
+
+    /// Runs the real git in a sealed environment, and gives what it printed.
+    #[track_caller]
+    pub(crate) fn run_git(&self, line: &str) -> String {
+        let mut git = std::process::Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(self.root());
+        let output = git.args(line.split(' ')).output().unwrap();
+        assert!(output.status.success(), "git {line}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
     }
 }
 

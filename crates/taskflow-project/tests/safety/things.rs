@@ -1,5 +1,7 @@
 //! One example of each sort of thing that taskflow can own, so that a test can cover them all.
 
+use taskflow_project::fs::Level;
+
 use crate::scratch::{MARKDOWN, SETTINGS, Scratch, TOML};
 
 #[derive(Debug, Clone, Copy)]
@@ -76,7 +78,11 @@ pub(crate) fn define_permissions(scratch: &Scratch, word: &str) {
 impl Thing {
     /// A project in which this is defined, to say `word`, and is yet to be installed.
     pub(crate) fn project(&self, word: &str) -> Scratch {
-        let scratch = Scratch::with_harnesses(&[self.harness]);
+        self.project_at(Level::Team, word)
+    }
+
+    pub(crate) fn project_at(&self, level: Level, word: &str) -> Scratch {
+        let scratch = Scratch::at(level, &[self.harness]);
         self.define(&scratch, word);
         scratch
     }

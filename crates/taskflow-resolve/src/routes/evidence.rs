@@ -1,7 +1,9 @@
 //! The evidence that each move needs: the flow's own demands, with the config's.
 
 use indexmap::{IndexMap, IndexSet};
-use taskflow_schema::{CheckName, Config, Diagnostic, Evidence, Origin, StatusId, did_you_mean};
+use taskflow_schema::{
+    CONFIG_PATH, CheckName, Config, Diagnostic, Evidence, Origin, StatusId, did_you_mean,
+};
 
 use super::Routes;
 use crate::Registry;
@@ -48,8 +50,7 @@ impl Demands {
     }
 
     fn how_to_define(&self, check: &CheckName) -> String {
-        let define =
-            format!("Add `\"checks\": {{\"{check}\": \"COMMAND\"}}` to `.taskflow/config.json`.");
+        let define = format!("Add `\"checks\": {{\"{check}\": \"COMMAND\"}}` to `{CONFIG_PATH}`.");
         did_you_mean(check.as_str(), &self.checks, define)
     }
 }

@@ -8,6 +8,7 @@ mod guards;
 mod harness_keys;
 mod hooks;
 mod imports;
+mod levels;
 mod permissions;
 mod prompts;
 mod sandbox;
@@ -63,6 +64,8 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&CLAUDE, &GEMINI, &OPENCODE, &COPILOT], permissions::ON_FILES),
         (&[&CLAUDE, &GEMINI], permissions::ALLOWING),
         (EVERY_CLIENT, harness_keys::SCENARIOS),
+        (&[&CLAUDE], levels::BESIDE_A_TEAM),
+        (EVERY_CLIENT, levels::SCENARIOS),
     ];
     let mut all = Vec::new();
     for (clients, scenarios) in groups {

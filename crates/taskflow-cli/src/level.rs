@@ -1,0 +1,81 @@
+//! `--personal` and `--global`: which commands take them, and where a user's folders are.
+
+use camino::Utf8PathBuf;
+use taskflow_project::Error;
+use taskflow_project::fs::Level;
+use taskflow_project::install::UserFolders;
+use taskflow_project::schema::Diagnostic;
+
+use crate::args::Cli;
+use crate::commands::Command;
+
+pub(crate) fn chosen(cli: &Cli) -> Level {
+    match (cli.personal, cli.global) {
+        (_, true) => Level::Global,
+        (true, _) => Level::Personal,
+        _ => Level::Team,
+    }
+}
+
+/// Refuses a command that means nothing for one person's definitions.
+pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
+    use Command::{
+        Advance, Approve, Check, Completions, Compose, Eject, Explain, Gate, Graph, Init, Inputs,
+        Install, List, New, Pack, Reject, Schema, Show, Task, Uninstall, Verify,
+    };
+    let flag = if cli.global { "--global" } else { "--personal" };
+    let reason = match cli.command {
+        _ if !cli.global && !cli.personal => return Ok(()),
+        // Clap finds this conflict only where both flags stand on one side of the command.
+        _ if cli.global && cli.personal => "it has `--personal` too",
+        Init(_) | Install(_) | Uninstall(_) | New(_) | Check(_) | List(_) | Show(_)
+        | Compose(_) | Explain(_) | Graph(_) | Inputs(_) | Schema(_) | Completions(_) => {
+            return Ok(());
+        }
+        Eject(_) | Pack(_) if cli.global => return Ok(()),
+        Task(_) | Advance(_) | Verify(_) | Approve(_) | Reject(_) | Gate(_) => {
+            "tasks belong to a project and its whole team"
+        }
+        _ => "it works only on a project's own definitions",
+    };
+    let message = format!("this command cannot take `{flag}`: {reason}");
+    let help = format!("Run it in a project, without `{flag}`.");
+    Err(Diagnostic::error("usage", message).help(help).into())
+}
+
+/// `text`, in which each command that it suggests has the flag of `level`.
+pub(crate) fn aimed(text: &str, level: Level) -> String {
+    let (flag, commands): (_, &[&str]) = match level {
+        Level::Team => return text.to_owned(),
+        Level::Personal => ("--personal", &["install", "uninstall", "new", "list", "show"]),
+        Level::Global => {
+            ("--global", &["init", "install", "uninstall", "new", "list", "show", "eject", "pack"])
+        }
+    };
+    commands.iter().fold(text.to_owned(), |text, command| {
+        let text =
+            text.replace(&format!("`taskflow {command} {flag}"), &format!("`taskflow {command}"));
+        text.replace(&format!("`taskflow {command}"), &format!("`taskflow {flag} {command}"))
+    })
+}
+
+/// The folders that the environment names. As in the harnesses, an empty variable is an unset one.
+pub(crate) fn user_folders() -> Result<UserFolders, Error> {
+    let refusal = |name: &str, problem: &str| {
+        Diagnostic::error("invalid-value", format!("`{name}` {problem}"))
+            .help("Set it to the folder's whole path.")
+    };
+    let folder = |name: &str| {
+        let value = std::env::var_os(name).filter(|value| !value.is_empty());
+        let path = value.map(|value| Utf8PathBuf::try_from(std::path::PathBuf::from(value)));
+        path.transpose().map_err(|_| refusal(name, "is not UTF-8"))
+    };
+    let home = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+    let mut folders = UserFolders::new(folder(home)?.ok_or_else(|| refusal(home, "is not set"))?);
+    folders.config = folder("XDG_CONFIG_HOME")?;
+    folders.claude = folder("CLAUDE_CONFIG_DIR")?;
+    folders.codex = folder("CODEX_HOME")?;
+    folders.gemini = folder("GEMINI_CLI_HOME")?;
+    folders.copilot = folder("COPILOT_HOME")?;
+    Ok(folders)
+}

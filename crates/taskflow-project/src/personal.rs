@@ -1,0 +1,164 @@
+//! One person's definitions in a checkout: their plan beside the team's, and what keeps them from git.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use taskflow_fs::{FsError, Level, Root};
+use taskflow_git::{Exclude, GitError, Repository, Worktree};
+use taskflow_install::{
+    Action, Change, GitView, Personal, Placement, Plan, Policy, Wanted, recorded_paths,
+};
+use taskflow_resolve::Layer;
+use taskflow_schema::{Diagnostic, ProjectPath, Source};
+
+use crate::config_file::{self, ConfigFile, IGNORE_ALL};
+use crate::{Error, Project};
+
+/// What a run would do for the personal definitions.
+pub(crate) struct PersonalPlan {
+    pub(crate) plan: Plan,
+    /// The plan's changes, and those that keep its files from git.
+    pub(crate) changes: Vec<Change>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// The files that it vacates because the team wants them now.
+    pub(crate) vacated: HashSet<ProjectPath>,
+}
+
+impl Project {
+    /// The personal definitions beside this project, if it is a team's and has any.
+    pub(crate) fn personal(&self) -> Result<Option<Self>, Error> {
+        if self.root.level() != Level::Team {
+            return Ok(None);
+        }
+        let root = self.root.clone().personal();
+        let file = ConfigFile::read(&root)?;
+        file.map(|file| Self::load(&root, &file)).transpose()
+    }
+
+    /// The team's project beneath these personal definitions. A folder without one has an empty one.
+    pub(crate) fn team(&self) -> Result<Self, Error> {
+        let root = self.root.clone().team();
+        Self::load(&root, &ConfigFile::read_or_start(&root)?)
+    }
+
+    /// What these personal definitions must keep clear of.
+    pub(crate) fn beside(&self, team: Wanted) -> Result<Arc<Personal>, Error> {
+        let view = |worktree: Worktree| {
+            let (tracked, untracked) = (worktree.tracked()?, worktree.untracked()?);
+            Ok(GitView { tracked, untracked })
+        };
+        let is_in_git = Repository::around(self.root()).is_some();
+        let git = Worktree::around(self.root()).filter(|_| is_in_git).map(view).transpose();
+        Ok(Arc::new(Personal::read(&self.root, team, git.map_err(unanswered)?)))
+    }
+
+    /// The plan of these personal definitions, beside what `team` wants.
+    pub(crate) fn personal_plan(&self, team: &Self, policy: Policy) -> Result<PersonalPlan, Error> {
+        let beside = self.beside(team.wanted()?)?;
+        let wanted = self.wanted_at(Placement::Personal(beside.clone()))?;
+        let plan = Plan::new(&self.root, &wanted, policy)?;
+
+        let reader = self.root.reader();
+        let is_teams = |change: &&Change| {
+            let is_left = matches!(change.action, Action::Remove | Action::PutBack);
+            is_left && reader.resolve(&change.path).is_ok_and(|real| beside.is_teams(real.path()))
+        };
+        let vacated = plan.changes().iter().filter(is_teams).map(|change| change.path.clone());
+        let mut changes = plan.changes().to_vec();
+        let mut warnings = self.warnings(&plan);
+        warnings.retain(|warning| !team.registry.warnings().contains(warning));
+        warnings.extend(self.overruled(team));
+
+        let held = plan.held().iter().cloned().collect();
+        let is_listed = exclude(&self.root).map_or(Ok(true), |exclude| exclude.lists(&held));
+        let is_listed = is_listed.map_err(FsError::from)?;
+        let ignores_itself = config_file::ignores_itself(&self.root)?;
+        if changes.is_empty() && !(is_listed && ignores_itself) {
+            let entry = Some("what git must ignore".to_owned());
+            let mut change = Change::new(Action::Update, ProjectPath::literal(IGNORE_ALL));
+            change.entry = entry;
+            changes.push(change);
+        }
+        if is_listed {
+            warnings.extend(held.iter().filter(|path| beside.is_untracked(path)).map(exposed));
+        }
+        Ok(PersonalPlan { vacated: vacated.collect(), plan, changes, warnings })
+    }
+
+    /// Warns of what these personal definitions would change in a file of the team's.
+    fn overruled(&self, team: &Self) -> Vec<Diagnostic> {
+        let teams = team.registry.installed(&team.selection(), team.config.harnesses);
+        let warning = |what: String| {
+            let message = format!("{what} has no effect on what the team installs");
+            Diagnostic::warning("not-placed", message)
+                .help("Give a definition of your own another id, and install that.")
+        };
+        let own = self.registry.entries().filter(|entry| entry.layer == Layer::Project);
+        let overrides = own.filter(|entry| teams.contains(&entry.definition.id())).map(|entry| {
+            let id = entry.definition.id();
+            warning(format!("your own `{id}`")).at(entry.origin.locate("id")).about(id)
+        });
+        let extended = self.config.extend.iter().filter(|(key, modules)| {
+            team.config.extend.get(*key) != Some(*modules)
+                && teams.iter().any(|id| id.as_str() == key.to_string())
+        });
+        let extended = extended.map(|(key, _)| {
+            let place = self.config_origin.locate_key(&format!("extend/{key}"));
+            warning(format!("your `extend` of `{key}`")).at(place)
+        });
+        overrides.chain(extended).collect()
+    }
+
+    /// Warns of the team's new files that git would not show, for a personal one in another worktree.
+    pub(crate) fn hidden_from_git(&self, plan: &Plan) -> Vec<Diagnostic> {
+        let exclude = exclude(&self.root).filter(|_| self.root.level() == Level::Team);
+        let hidden = exclude.and_then(|exclude| exclude.hidden_by_others(plan.held().iter()).ok());
+        let Some(hidden) = hidden.filter(|hidden| !hidden.is_empty()) else { return Vec::new() };
+        let tracked = Worktree::around(self.root()).and_then(|tree| tree.tracked().ok());
+        let tracked = tracked.unwrap_or_default();
+        let warnings = hidden.into_iter().filter(|path| !tracked.contains(*path)).map(|path| {
+            let message =
+                format!("git ignores `{path}`, since another worktree has a personal file there");
+            Diagnostic::warning("git-ignored", message)
+                .help(format!("It is the team's here. Commit it with `git add --force {path}`."))
+        });
+        warnings.collect()
+    }
+}
+
+/// Has git ignore each file that holds something personal now, and each of `coming`.
+pub(crate) fn keep_from_git(root: &Root, coming: &[ProjectPath]) -> Result<(), Error> {
+    let Some(exclude) = exclude(root) else { return Ok(()) };
+    let mut paths = held(root)?;
+    paths.extend(coming.iter().cloned());
+    Ok(exclude.set(&paths).map_err(FsError::from)?)
+}
+
+/// Warns of the personal files that git shows all the same.
+pub(crate) fn exposed_files(root: &Root) -> Result<Vec<Diagnostic>, Error> {
+    let seen = Worktree::around(root.path()).and_then(|tree| tree.untracked().ok());
+    let seen = seen.unwrap_or_default();
+    Ok(held(root)?.iter().filter(|path| seen.contains(*path)).map(exposed).collect())
+}
+
+fn held(root: &Root) -> Result<BTreeSet<ProjectPath>, Error> {
+    let (reader, recorded) = (root.reader(), recorded_paths(root, Level::Personal)?);
+    let real = recorded.iter().filter_map(|path| reader.resolve(path).ok());
+    Ok(real.map(|file| file.path().clone()).collect())
+}
+
+fn exclude(root: &Root) -> Option<Exclude> {
+    Some(Repository::around(root.path())?.exclude())
+}
+
+fn exposed(path: &ProjectPath) -> Diagnostic {
+    let message = format!("`{path}` is personal, but a `!` rule in a `.gitignore` has git show it");
+    Diagnostic::warning("git-visible", message)
+        .at(Source::new(path.as_str(), "").position(0))
+        .help("Take care not to commit it, or narrow that rule.")
+}
+
+fn unanswered(error: GitError) -> Diagnostic {
+    Diagnostic::error("git", format!("git could not say which files it tracks: {error}"))
+        .help("Mend that, since a personal file must never take the place of a tracked one.")
+}

@@ -1,0 +1,32 @@
+//! A personal config, which says only what differs from the team's.
+
+use taskflow_schema::{CONFIG_PATH, Config, Diagnostic, Diagnostics, Source, Value};
+
+/// What binds the whole team, or is kept in its tracked files.
+const TEAMS_KEYS: [&str; 6] =
+    ["packs", "enforceGates", "preapprove", "checks", "evidence", "taskRemote"];
+
+/// What is about the team's own items, and so is not inherited.
+const NOT_INHERITED: [&str; 4] = ["install", "accept", "enforceGates", "preapprove"];
+
+/// The config in `source`, laid over the `team`'s. Objects such as `inputs` merge key by key.
+pub(crate) fn read(source: &Source, team: &Config) -> Result<Config, Diagnostics> {
+    Config::read(source)?;
+    let (own, origin) = (source.json()?.into_object(), source.origin());
+    let refused = TEAMS_KEYS.into_iter().filter(|key| own.contains_key(*key)).map(|key| {
+        Diagnostic::error("invalid-value", format!("`{key}` cannot be set for one person"))
+            .at(origin.locate_key(key))
+            .help(format!("Set it in the team's `{CONFIG_PATH}`."))
+    });
+    Diagnostics::check(refused.collect())?;
+
+    let mut merged = Value::of(team).into_object();
+    merged.retain(|key, _| !NOT_INHERITED.contains(&key.as_str()));
+    for (key, value) in own {
+        match (merged.get_mut(&key), value) {
+            (Some(Value::Object(teams)), Value::Object(own)) => teams.extend(own),
+            (_, value) => _ = merged.insert(key, value),
+        }
+    }
+    origin.read(&merged.into())
+}
