@@ -76,8 +76,13 @@ impl Project {
     fn warnings_with(&self, plan: &Plan, others: &[Diagnostic]) -> Vec<Diagnostic> {
         let flows = self.registry.analyze(&self.selection());
         let skips = self.registry.skip_warnings(&self.config, &self.config_origin);
-        let own =
-            [skips, self.input_warnings(), self.flows_without_tasks(), self.hidden_from_git(plan)];
+        let own = [
+            skips,
+            self.input_warnings(),
+            self.ignored_includes(),
+            self.flows_without_tasks(),
+            self.hidden_from_git(plan),
+        ];
         let all =
             [self.registry.warnings(), &flows, plan.warnings(), &own.concat(), others].concat();
         Diagnostics::check(self.unaccepted(all)).unwrap_or_else(|all| all.to_vec())

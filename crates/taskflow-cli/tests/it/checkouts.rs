@@ -44,6 +44,20 @@ fn an_ignored_source_is_left_out_with_a_warning_until_it_is_tracked() {
 }
 
 #[test]
+fn an_include_of_an_ignored_file_is_named_once_it_is_installed() {
+    let sandbox = author("notes.md\n");
+    sandbox.write("notes.md", "Mine.\n");
+    sandbox.write(".taskflow/modules/notes.md", "---\nkind: include\nref: notes.md\n---\n");
+    sandbox.write(".taskflow/agents/a.md", "---\nmodules: [custom:notes]\n---\nA\n");
+    assert!(!sandbox.run("check").stderr.contains("git-ignored"));
+
+    let run = sandbox.run("install agent:*");
+    assert!(run.stderr.contains("includes `notes.md`, which git ignores"), "{run}");
+    sandbox.git_ok("add --force notes.md");
+    sandbox.ok("check --strict");
+}
+
+#[test]
 fn an_import_writes_no_definition_that_a_clone_would_lack() {
     let sandbox = Sandbox::repository();
     sandbox.write(".gitignore", "mine.md\n");

@@ -49,7 +49,7 @@ fn a_template_is_rendered_for_each_harness() {
     let read = |path| project.read(path).parse::<serde_json::Value>().unwrap();
     assert_eq!(
         read(".claude/settings.json")["permissions"]["deny"],
-        json!(["Bash(git push a \"b\")", "Bash(claude *)"])
+        json!(["Bash(claude *)", "Bash(git push a \"b\")"])
     );
     assert_eq!(
         read("opencode.json")["permission"]["bash *"],

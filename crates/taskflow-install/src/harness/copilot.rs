@@ -107,7 +107,9 @@ impl Adapter for Copilot {
     fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let globs = &prompt.command.globs;
         let applies_to = if globs.is_empty() { "**".to_owned() } else { comma_separated(globs) };
-        let frontmatter = prompt.merged(object([("applyTo", applies_to.into())], &Object::new()));
+        let description = prompt.is_described.then_some(prompt.description);
+        let members = [("description", description.into()), ("applyTo", applies_to.into())];
+        let frontmatter = prompt.merged(object(members, &Object::new()));
         let path = format!(".github/instructions/{}.instructions.md", prompt.name.nested());
         out.file(&path, Markdown { frontmatter, body: prompt.body }.to_string());
     }

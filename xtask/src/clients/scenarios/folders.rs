@@ -17,6 +17,7 @@ pub(super) const FROM_THE_ROOT: &[(&str, Run)] = &[("folder-rule-from-the-root",
 pub(super) const IN_CLAUDE: &[(&str, Run)] = &[
     ("folder-rule-by-file", follows_the_file),
     ("folder-rule-odd-name", |project| stays_in("app/[id] (old)", project, &["claude"])),
+    ("baseline-in-a-subfolder", baseline_in_a_subfolder),
     ("warned-globs-through-claude-md", through_claude_md),
 ];
 pub(super) const IN_COPILOT: &[(&str, Run)] =
@@ -55,6 +56,13 @@ fn stays_in(folder: &str, project: &Project<'_>, harnesses: &[&str]) -> Result<(
     work_in(folder)?.sent(RULE)?;
     work_in(".")?.withheld(RULE)?;
     work_in("services/web")?.withheld(RULE)
+}
+
+/// There Claude Code finds no file that an `@` line names.
+fn baseline_in_a_subfolder(project: &Project<'_>) -> Result<()> {
+    project.write(&format!("{API}/main.rs"), "fn main() {}\n")?;
+    project.install(json!({"install": ["flow:default"]}))?;
+    project.unattended_in(API, &["/task-analyze Add a login."], &[])?.sent("Silence is not a yes")
 }
 
 fn from_the_root(project: &Project<'_>) -> Result<()> {
