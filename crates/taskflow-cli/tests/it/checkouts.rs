@@ -45,7 +45,7 @@ fn an_ignored_source_is_left_out_with_a_warning_until_it_is_tracked() {
 
 #[test]
 fn an_include_of_an_ignored_file_is_named_once_it_is_installed() {
-    let sandbox = author("notes.md\n");
+    let sandbox = author("/notes.md\n");
     sandbox.write("notes.md", "Mine.\n");
     sandbox.write(".taskflow/modules/notes.md", "---\nkind: include\nref: notes.md\n---\n");
     sandbox.write(".taskflow/agents/a.md", "---\nmodules: [custom:notes]\n---\nA\n");

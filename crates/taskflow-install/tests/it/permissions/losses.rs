@@ -70,8 +70,7 @@ fn a_rule_that_would_match_nothing_is_an_error_at_its_line() {
     ] {
         let module = json!({"kind": "permissions", "allow": ["Bash", rule]});
         let text = format!("{module:#}");
-        let line =
-            text.lines().position(|line| line.trim() == json!(rule).to_string()).unwrap() + 1;
+        let line = text.lines().position(|line| line.trim() == format!("{rule:?}")).unwrap() + 1;
         let Err(error) = Installed::try_new(&[Claude], module) else { panic!("{rule} passed") };
         assert!(error.contains(hint) && error.contains(&format!("all.json:{line}:5")), "{error}");
     }
