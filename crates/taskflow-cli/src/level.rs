@@ -1,10 +1,10 @@
 //! `--personal` and `--global`: which commands take them, and where a user's folders are.
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::Error;
 use taskflow_project::fs::Level;
 use taskflow_project::install::UserFolders;
-use taskflow_project::schema::Diagnostic;
+use taskflow_project::schema::{Diagnostic, Object, Value};
 
 use crate::args::Cli;
 use crate::commands::Command;
@@ -45,18 +45,58 @@ pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
 
 /// `text`, in which each command that it suggests has the flag of `level`.
 pub(crate) fn aimed(text: &str, level: Level) -> String {
-    let (flag, commands): (_, &[&str]) = match level {
+    const OF_BOTH: [&str; 6] = ["install", "uninstall", "new", "list", "show", "check"];
+    let (flag, own): (_, &[&str]) = match level {
         Level::Team => return text.to_owned(),
-        Level::Personal => ("--personal", &["install", "uninstall", "new", "list", "show"]),
-        Level::Global => {
-            ("--global", &["init", "install", "uninstall", "new", "list", "show", "eject", "pack"])
-        }
+        Level::Personal => ("--personal", &[]),
+        Level::Global => ("--global", &["init", "eject", "pack"]),
     };
-    commands.iter().fold(text.to_owned(), |text, command| {
+    OF_BOTH.iter().chain(own).fold(text.to_owned(), |text, command| {
         let text =
             text.replace(&format!("`taskflow {command} {flag}"), &format!("`taskflow {command}"));
         text.replace(&format!("`taskflow {command}"), &format!("`taskflow {flag} {command}"))
     })
+}
+
+/// The level that can mend a problem in `file`. One run reads the team's files and the personal ones.
+pub(crate) fn of_problem(file: Option<&str>, run: Level) -> Level {
+    let is_personal = |file: &str| Utf8Path::new(file).starts_with(Level::Personal.folder());
+    match (run, file) {
+        (Level::Team, Some(file)) if is_personal(file) => Level::Personal,
+        (Level::Personal, Some(file))
+            if [Level::Team.config(), Level::Team.manifest()].contains(&file) =>
+        {
+            Level::Team
+        }
+        _ => run,
+    }
+}
+
+/// Aims the `hints` of a JSON report, and the `help` of each problem in it.
+pub(crate) fn aim_report(report: &mut Object, run: Level) {
+    for (key, list) in report {
+        let Value::Array(items) = list else { continue };
+        for item in items {
+            match (key.as_str(), item) {
+                ("hints", Value::String(hint)) => *hint = aimed(hint, run),
+                ("errors" | "warnings", problem) => aim_problem(problem, run),
+                ("conflicts" | "drift", Value::Object(change)) => {
+                    change.get_mut("conflict").into_iter().for_each(|one| aim_problem(one, run));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn aim_problem(problem: &mut Value, run: Level) {
+    let file = problem.get("location").and_then(|place| place.get("file")?.as_str());
+    let level = of_problem(file, run);
+    if let Value::Object(members) = problem
+        && let Some(Value::String(help)) = members.get_mut("help")
+    {
+        *help = aimed(help, level);
+    }
 }
 
 /// The folders that the environment names. As in the harnesses, an empty variable is an unset one.

@@ -85,14 +85,16 @@ impl Ui {
     pub(crate) fn document(&self, value: &impl Serialize, text: &str) {
         let faults = self.faults.take();
         self.diagnostics(&faults);
-        let json = self.json.then(|| pretty_json(value, &faults));
+        let json = self.json.then(|| pretty_json(value, &faults, self.level));
         self.note_result(io::stdout().write_all(json.as_deref().unwrap_or(text).as_bytes()));
     }
 
     /// Prints problems for people. With `--json` they are part of the value.
     pub(crate) fn diagnostics(&self, problems: &[Diagnostic]) {
         let texts = problems.iter().cloned().map(|mut problem| {
-            problem.help = problem.help.map(|help| self.aimed(&help));
+            let file = problem.location.as_ref().map(|place| place.file.as_str());
+            let level = level::of_problem(file, self.level);
+            problem.help = problem.help.map(|help| level::aimed(&help, level));
             render::diagnostic(&problem)
         });
         self.aside(&texts.collect::<String>());
@@ -167,13 +169,17 @@ pub(crate) fn say_waiting() {
         writeln!(io::stderr(), "Waiting for another taskflow command in this project to finish.");
 }
 
-fn pretty_json(value: &impl Serialize, warnings: &[Diagnostic]) -> String {
-    if warnings.is_empty() {
+fn pretty_json(value: &impl Serialize, warnings: &[Diagnostic], level: Level) -> String {
+    let plain = Value::of(value).into_object();
+    let mut members = plain.clone();
+    if !warnings.is_empty() {
+        let own = members.get("warnings").and_then(Value::as_array).unwrap_or_default();
+        let all = warnings.iter().map(Value::of).chain(own.iter().cloned()).collect();
+        members.insert("warnings".to_owned(), all);
+    }
+    level::aim_report(&mut members, level);
+    if members == plain {
         return serde_json::to_string_pretty(value).expect("reports are plain data") + "\n";
     }
-    let mut members = Value::of(value).into_object();
-    let own = members.get("warnings").and_then(Value::as_array).unwrap_or_default();
-    let all = warnings.iter().map(Value::of).chain(own.iter().cloned()).collect();
-    members.insert("warnings".to_owned(), all);
     format!("{:#}\n", Value::from(members))
 }

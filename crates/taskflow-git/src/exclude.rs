@@ -57,6 +57,16 @@ impl Exclude {
         Ok(paths.filter(is_hidden).collect())
     }
 
+    /// The paths that this same project has listed from its other worktrees.
+    pub fn listed_by_other_worktrees(&self) -> io::Result<BTreeSet<ProjectPath>> {
+        let (name, prefix) = (self.name(), format!("/{}", self.prefix()));
+        let folder = |name: &str| name.split_once(" /").map(|(_, folder)| folder.to_owned());
+        let (mut blocks, _) = parse(&self.read()?);
+        blocks.retain(|block| block.name != name && folder(&block.name) == folder(&name));
+        let paths = blocks.iter().flat_map(|block| &block.patterns).map(|line| unescaped(line));
+        Ok(paths.filter_map(|path| path.strip_prefix(&prefix)?.parse().ok()).collect())
+    }
+
     /// Makes this project's block list `paths`, and drops the blocks of removed worktrees.
     /// The blocks come first in the file, so every other byte can stay as it is.
     pub fn set(&self, paths: &BTreeSet<ProjectPath>) -> io::Result<()> {
@@ -126,6 +136,12 @@ impl Exclude {
         }
         pattern
     }
+}
+
+fn unescaped(pattern: &str) -> String {
+    let mut chars = pattern.chars();
+    std::iter::from_fn(|| chars.next().and_then(|c| if c == '\\' { chars.next() } else { Some(c) }))
+        .collect()
 }
 
 /// The blocks, and all other bytes. Of a block that has lost its end, only the first line is

@@ -46,6 +46,11 @@ impl Worktree {
         self.files(&["--others", "--exclude-standard"])
     }
 
+    /// The files that git does not track, and that no `.gitignore` names.
+    pub fn untracked_by_gitignore_alone(&self) -> Result<HashSet<ProjectPath>, GitError> {
+        self.files(&["--others", "--exclude-per-directory=.gitignore"])
+    }
+
     fn files(&self, args: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
         let listing = Git::new(&self.folder, &[&["ls-files", "-z"], args].concat()).output()?;
         Ok(String::from_utf8_lossy(&listing).split('\0').flat_map(str::parse).collect())

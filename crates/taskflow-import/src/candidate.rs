@@ -96,14 +96,18 @@ impl Candidate {
     pub(crate) fn confine(&mut self, reason: &str) -> bool {
         let is_change = self.narrow();
         if is_change && self.home.dialect == Dialect::Translated {
-            let homes: Vec<_> = self.homes.iter().map(|harness| harness.title()).collect();
-            let message =
-                format!("{} is imported for {} alone: {reason}", self.subject(), homes.join(", "));
             let help = "To share it, make its definition suit Claude Code, and remove `target`.";
-            self.warnings.retain(|warning| warning.code != LOST_IN_IMPORT);
-            self.warnings.push(Diagnostic::warning("kept-to-harness", message).help(help));
+            self.warn_of_confinement(reason, help);
         }
         is_change
+    }
+
+    pub(crate) fn warn_of_confinement(&mut self, reason: &str, help: &str) {
+        let homes: Vec<_> = self.homes.iter().map(|harness| harness.title()).collect();
+        let message =
+            format!("{} is imported for {} alone: {reason}", self.subject(), homes.join(", "));
+        self.warnings.retain(|warning| warning.code != LOST_IN_IMPORT);
+        self.warnings.push(Diagnostic::warning("kept-to-harness", message).help(help));
     }
 
     /// The definition's own file first, then those that come with it.

@@ -5,6 +5,7 @@ use taskflow_schema::{DefinitionKind, Hook, Object, ProjectPath, Value, slug};
 
 use crate::Obstacle;
 use crate::layout::{HookFile, Layout};
+use crate::leftovers::has_content;
 use crate::scan::{Original, Scan};
 use crate::scripts::named_script;
 use crate::translate::hooks::Found;
@@ -16,7 +17,8 @@ impl Scan<'_> {
         let path = ProjectPath::literal(layout.path);
         if layout.is_folder {
             let files = self.reader.list(&path).unwrap_or_default().into_iter().flatten();
-            for file in files.filter(|file| file.as_str().ends_with(".json")) {
+            let shared = files.filter(|file| layout.personal != Some(file.as_str()));
+            for file in shared.filter(|file| file.as_str().ends_with(".json")) {
                 self.hook_file(home, layout, file);
             }
         } else {
@@ -24,7 +26,7 @@ impl Scan<'_> {
         }
 
         if let Some(personal) = layout.personal.map(ProjectPath::literal)
-            && self.shared_file(&personal).contains_key("hooks")
+            && self.shared_file(&personal).get("hooks").is_some_and(has_content)
         {
             self.leave_entry(
                 &personal,

@@ -3,9 +3,11 @@
 use taskflow_fs::Root;
 use taskflow_schema::{Harness, HarnessSet, Object, PerHarness, Value};
 
+use crate::switches::{Off, Switch};
 use crate::translate::hooks::HookWords;
 use crate::translate::restrictions::Restriction;
 use crate::translate::{Translated, codex, copilot, gemini, opencode};
+use crate::twins::Sort;
 
 /// The folder of insight-flow, which is no harness and has definitions of its own.
 pub(crate) const INSIGHT_FLOW: &str = "insightFlow";
@@ -43,6 +45,7 @@ pub(crate) struct Layout {
     pub(crate) restrictions: &'static [RestrictionList],
     /// The files and folders of permissions that no definition is made from.
     pub(crate) own_rules: &'static [&'static str],
+    pub(crate) switches: &'static [Switch],
     pub(crate) unread: &'static [Settings],
     pub(crate) dialect: Dialect,
 }
@@ -150,6 +153,8 @@ pub(crate) struct Settings {
     pub(crate) keys: &'static [&'static str],
 }
 
+const CLAUDE_SETTINGS: &str = ".claude/settings.json";
+
 const CLAUDE: Layout = Layout {
     prompts: &[
         PromptFolder {
@@ -171,10 +176,24 @@ const CLAUDE: Layout = Layout {
     skills: &["skills"],
     hooks: Some(HookFile {
         personal: Some(".claude/settings.local.json"),
-        ..HookFile::grouped(".claude/settings.json")
+        ..HookFile::grouped(CLAUDE_SETTINGS)
     }),
     servers: &[ServerFile { path: ".mcp.json", key: "mcpServers", translate: None }],
-    permissions: Some(".claude/settings.json"),
+    permissions: Some(CLAUDE_SETTINGS),
+    switches: &[
+        Switch {
+            path: CLAUDE_SETTINGS,
+            entry: "disabledMcpjsonServers",
+            sort: Sort::Server,
+            off: Off::Listed,
+        },
+        Switch {
+            path: CLAUDE_SETTINGS,
+            entry: "disableAllHooks",
+            sort: Sort::Hook,
+            off: Off::AllIf(true),
+        },
+    ],
     ..Layout::empty(Harness::Claude, ".claude", Dialect::Common)
 };
 
@@ -238,6 +257,7 @@ impl Layout {
             permissions: None,
             restrictions: &[],
             own_rules: &[],
+            switches: &[],
             unread: &[],
             dialect,
         }

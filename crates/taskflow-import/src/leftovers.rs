@@ -97,7 +97,7 @@ impl Scan<'_> {
 }
 
 /// Whether more is there than the empty lists and objects that taskflow's own entries leave.
-fn has_content(value: &Value) -> bool {
+pub(crate) fn has_content(value: &Value) -> bool {
     match (value.as_object(), value.as_array()) {
         (Some(members), _) => members.values().any(has_content),
         (_, Some(items)) => !items.is_empty(),

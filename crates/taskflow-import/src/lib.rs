@@ -27,6 +27,7 @@ mod scripts;
 mod servers;
 mod settle;
 mod skills;
+mod switches;
 mod translate;
 mod twins;
 

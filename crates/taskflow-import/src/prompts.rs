@@ -181,8 +181,9 @@ impl Scan<'_> {
 
 fn dropped_comment(path: &ProjectPath) -> Diagnostic {
     let message = format!("`{path}` has a comment among its keys, which its definition lacks");
-    let help = "In YAML, ` #` also ends a value that has no quotes. Copy what you need into the \
-                definition before you install.";
+    let is_toml = path.as_str().ends_with(".toml");
+    let trap = if is_toml { "" } else { "In YAML, ` #` also ends a value that has no quotes. " };
+    let help = format!("{trap}Copy what you need into the definition before you install.");
     Diagnostic::warning("dropped-comment", message).help(help)
 }
 

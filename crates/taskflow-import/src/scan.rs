@@ -65,6 +65,7 @@ impl<'a> Scan<'a> {
         self.skills(home, &folder);
         self.hooks(home);
         self.servers(home);
+        self.switches(home);
         self.permissions(home);
         self.own_rules(home);
         self.unread_settings(home);

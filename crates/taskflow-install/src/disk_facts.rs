@@ -46,6 +46,6 @@ fn is_only_taskflows(root: &Root, path: &'static str, level: Level) -> bool {
     let is_empty = |value: &Value| matches!(value, Value::Object(members) if members.is_empty());
     is_made
         && (level == Level::Personal
-            || crate::unmanaged_json(root, &path)
+            || crate::owned::json_without_teams(root, &path)
                 .is_ok_and(|rest| rest.into_object().values().all(is_empty)))
 }

@@ -57,7 +57,7 @@ pub use {
     digest::Digest,
     harness::spelling,
     manifest::MANIFEST_PATH,
-    owned::{managed_paths, recorded_paths, unmanaged_json},
+    owned::{PersonalFiles, managed_paths, recorded_paths, unmanaged_json},
     placement::{GitView, Personal, Placement, UserLevel},
     plan::{OriginalHook, Originals, unified_diff},
     shared::{JsonEditor, read_toml},

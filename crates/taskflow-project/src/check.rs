@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
-use taskflow_fs::Root;
+use taskflow_fs::{Level, Root};
 use taskflow_install::{Action, Change, Plan, Policy};
 use taskflow_schema::{Diagnostic, Diagnostics, ModuleKind, secrets};
 
@@ -73,15 +73,19 @@ impl Project {
         self.warnings_with(plan, &[])
     }
 
-    fn warnings_with(&self, plan: &Plan, others: &[Diagnostic]) -> Vec<Diagnostic> {
+    pub(crate) fn warnings_with(&self, plan: &Plan, others: &[Diagnostic]) -> Vec<Diagnostic> {
         let flows = self.registry.analyze(&self.selection());
-        let skips = self.registry.skip_warnings(&self.config, &self.config_origin);
+        let skips = match self.root.level() {
+            Level::Personal => Vec::new(),
+            _ => self.registry.skip_warnings(&self.config, &self.config_origin),
+        };
         let own = [
             skips,
             self.input_warnings(),
             self.ignored_includes(),
             self.flows_without_tasks(),
             self.hidden_from_git(plan),
+            self.hidden_with_personal(plan),
         ];
         let all =
             [self.registry.warnings(), &flows, plan.warnings(), &own.concat(), others].concat();

@@ -69,6 +69,10 @@ impl ConfigFile {
         self.stored.is_none()
     }
 
+    pub(crate) fn is_personal(&self) -> bool {
+        self.level == Level::Personal
+    }
+
     pub(crate) fn config(&self) -> &Config {
         &self.config
     }

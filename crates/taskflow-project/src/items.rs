@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
-use taskflow_resolve::{Layer, LookupError, Registry};
+use taskflow_fs::Level;
+use taskflow_resolve::{Arrival, Layer, LookupError, Registry};
 use taskflow_schema::{DefinitionKind, Diagnostic, HarnessSet, Item, KindRef, Module, quoted_list};
 
 use crate::config_file::ConfigFile;
@@ -29,7 +30,8 @@ pub(crate) fn add(
     let restored = skips::remove(&project.registry, file, &items)?;
     let is_new = |item: &Item| !listed.contains(item) && !restored.contains(item);
     file.add_items(items.into_iter().filter(is_new))?;
-    project.config = file.config().clone();
+    project.config =
+        skips::at_level(project.root.level(), file.config().clone(), &project.registry);
 
     let modules = names.iter().filter_map(|name| project.registry.find(name).ok()?.module());
     let inert = modules.filter(|module| installs_nothing(module));
@@ -136,6 +138,16 @@ fn fits(one: &str, other: &str) -> bool {
 pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnostic, Error> {
     if !matches!(name.parse(), Ok(Item::All(_))) {
         let id = project.registry.find(name)?.definition.id();
+        let arrivals = project.registry.arrivals(&project.config);
+        let arrival = arrivals.iter().find(|arrival| arrival.id == id);
+        if let Some(Arrival { pack, .. }) =
+            arrival.filter(|_| project.root.level() == Level::Personal)
+        {
+            let message =
+                format!("`{id}` is not on your list: it comes with the team's pack `{pack}`");
+            return Ok(Diagnostic::warning("not-installed", message)
+                .help("To uninstall it for the whole team, leave out `--personal`."));
+        }
         let installs = |item: &&Item| {
             let selection = project.registry.select(std::slice::from_ref(item)).unwrap_or_default();
             project.registry.installed(&selection, project.config.harnesses).contains(&id)

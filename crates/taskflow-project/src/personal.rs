@@ -6,10 +6,11 @@ use std::sync::Arc;
 use taskflow_fs::{FsError, Level, Root};
 use taskflow_git::{Exclude, GitError, Repository, Worktree};
 use taskflow_install::{
-    Action, Change, GitView, Personal, Placement, Plan, Policy, Wanted, recorded_paths,
+    Action, Change, GitView, Personal, PersonalFiles, Placement, Plan, Policy, Wanted,
+    recorded_paths,
 };
 use taskflow_resolve::Layer;
-use taskflow_schema::{Diagnostic, ProjectPath, Source};
+use taskflow_schema::{Agent, AgentId, DefinitionId, Diagnostic, ProjectPath, Source};
 
 use crate::config_file::{self, ConfigFile, IGNORE_ALL};
 use crate::{Error, Project};
@@ -65,9 +66,8 @@ impl Project {
         };
         let vacated = plan.changes().iter().filter(is_teams).map(|change| change.path.clone());
         let mut changes = plan.changes().to_vec();
-        let mut warnings = self.warnings(&plan);
+        let mut warnings = self.warnings_with(&plan, &self.overruled(team));
         warnings.retain(|warning| !team.registry.warnings().contains(warning));
-        warnings.extend(self.overruled(team));
 
         let held = plan.held().iter().cloned().collect();
         let is_listed = exclude(&self.root).map_or(Ok(true), |exclude| exclude.lists(&held));
@@ -98,9 +98,20 @@ impl Project {
             let id = entry.definition.id();
             warning(format!("your own `{id}`")).at(entry.origin.locate("id")).about(id)
         });
+        let is_extended_by = |key: &AgentId, id: &DefinitionId| match id {
+            DefinitionId::Agent(agent) if key.as_str() == "*" => {
+                team.registry.agent(agent).is_some_and(Agent::inherits_baseline)
+            }
+            DefinitionId::Agent(agent) => agent == key,
+            // It is a subagent, unless an agent has its id.
+            DefinitionId::Module(module) => {
+                module.as_str() == key.as_str() && self.registry.agent(key).is_none()
+            }
+            DefinitionId::Flow(_) => false,
+        };
         let extended = self.config.extend.iter().filter(|(key, modules)| {
             team.config.extend.get(*key) != Some(*modules)
-                && teams.iter().any(|id| id.as_str() == key.to_string())
+                && teams.iter().any(|id| is_extended_by(key, id))
         });
         let extended = extended.map(|(key, _)| {
             let place = self.config_origin.locate_key(&format!("extend/{key}"));
@@ -123,6 +134,32 @@ impl Project {
                 .help(format!("It is the team's here. Commit it with `git add --force {path}`."))
         });
         warnings.collect()
+    }
+
+    /// Warns of what else git does not show, in a file that it ignores for a personal definition.
+    pub(crate) fn hidden_with_personal(&self, plan: &Plan) -> Vec<Diagnostic> {
+        let (level, personal) = (self.root.level(), PersonalFiles::read(&self.root));
+        let elsewhere = exclude(&self.root).and_then(|file| file.listed_by_other_worktrees().ok());
+        let mut elsewhere = elsewhere.unwrap_or_default();
+        elsewhere.retain(|path| !personal.made(path));
+        let mut paths = match level {
+            Level::Global => return Vec::new(),
+            // `hidden_from_git` speaks of the team's own files.
+            Level::Team => &elsewhere - &plan.held().iter().cloned().collect(),
+            Level::Personal => {
+                let made = plan.held().iter().filter(|path| personal.made(path)).cloned();
+                let has_team = self.root().join(Level::Team.config()).exists();
+                made.chain(elsewhere.iter().filter(|_| !has_team).cloned()).collect()
+            }
+        };
+        paths.retain(|path| personal.has_more(path));
+        let Some(tree) = Worktree::around(self.root()).filter(|_| !paths.is_empty()) else {
+            return Vec::new();
+        };
+        let shown = tree.untracked().unwrap_or_default();
+        let meant = tree.untracked_by_gitignore_alone().unwrap_or_default();
+        paths.retain(|path| meant.contains(path) && !shown.contains(path));
+        paths.iter().map(|path| hidden(path, elsewhere.contains(path))).collect()
     }
 }
 
@@ -156,6 +193,26 @@ fn exposed(path: &ProjectPath) -> Diagnostic {
     Diagnostic::warning("git-visible", message)
         .at(Source::new(path.as_str(), "").position(0))
         .help("Take care not to commit it, or narrow that rule.")
+}
+
+fn hidden(path: &ProjectPath, is_for_other_worktree: bool) -> Diagnostic {
+    let (cause, remedy) = if is_for_other_worktree {
+        (
+            "another worktree has a personal file there",
+            format!("commit it with `git add --force {path}`"),
+        )
+    } else {
+        ("it has personal entries", "uninstall those, and commit the file".to_owned())
+    };
+    let message = format!(
+        "`{path}` has content that is not taskflow's, and git ignores the file, since {cause}"
+    );
+    Diagnostic::warning("git-ignored", message).at(Source::new(path.as_str(), "").position(0)).help(
+        format!(
+            "A `git pull` that brings such a file overwrites yours unasked. Move that content \
+             elsewhere, or {remedy}."
+        ),
+    )
 }
 
 fn unanswered(error: GitError) -> Diagnostic {

@@ -135,7 +135,7 @@ impl Project {
         let included = Included::read(root, &registry);
         Self {
             root: root.clone(),
-            config,
+            config: crate::packs::skips::at_level(root.level(), config, &registry),
             config_origin,
             registry,
             included,

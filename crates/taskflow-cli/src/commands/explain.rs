@@ -11,7 +11,7 @@ use taskflow_project::{Error, Explained};
 
 use crate::context::Context;
 use crate::render::{BOLD, DIM, clipped, count, paint};
-use crate::ui::Exit;
+use crate::ui::{Exit, Ui};
 
 /// How many characters of a block's first line are shown.
 const PREVIEW_CHARS: usize = 70;
@@ -42,7 +42,8 @@ impl Args {
             (agent, _) => Report { parts: vec![agent?], path: None },
         };
         context.ui.report(&report, || {
-            let parts = report.parts.iter().map(|part| text(report.path.as_ref(), part));
+            let parts =
+                report.parts.iter().map(|part| text(report.path.as_ref(), part, &context.ui));
             parts.collect::<Vec<_>>().join("\n")
         });
         Ok(Exit::Done)
@@ -65,7 +66,11 @@ impl Args {
     }
 }
 
-fn text(path: Option<&ProjectPath>, Explained { entry, owner, prompt, .. }: &Explained) -> String {
+fn text(
+    path: Option<&ProjectPath>,
+    Explained { entry, owner, prompt, .. }: &Explained,
+    ui: &Ui,
+) -> String {
     let author =
         owner.as_ref().map_or("the config".to_owned(), |owner| owner.definition.to_string());
     let subject = match (path, entry) {
@@ -73,7 +78,7 @@ fn text(path: Option<&ProjectPath>, Explained { entry, owner, prompt, .. }: &Exp
         (Some(path), None) => format!("{path} comes from {author}"),
         (None, _) => author,
     };
-    let advice = paint(Style::new(), how_to_change(owner.as_ref()));
+    let advice = paint(Style::new(), ui.aimed(&how_to_change(owner.as_ref())));
     let blocks = prompt.as_ref().map(blocks).unwrap_or_default();
     format!("{}\n{advice}\n{blocks}", paint(BOLD, subject))
 }

@@ -7,7 +7,7 @@ use taskflow_project::{Error, FetchedPack, NewPack, PackItem, PackOutcome, Pinne
 
 use crate::context::{Context, io_error};
 use crate::render::{self, BOLD, paint};
-use crate::ui::Exit;
+use crate::ui::{Exit, Ui};
 
 /// Add, list, update and remove packs: definitions shared through a git repository
 #[derive(Debug, clap::Args)]
@@ -75,7 +75,7 @@ impl Args {
             }
         };
         context.ui.diagnostics(&fetched.outcome.warnings);
-        context.ui.report(&fetched, || text(&fetched));
+        context.ui.report(&fetched, || text(&fetched, &context.ui));
         Ok(Exit::Done)
     }
 }
@@ -83,7 +83,7 @@ impl Args {
 fn list(context: &Context) -> Result<Exit, Error> {
     let packs = context.workspace()?.packs();
     context.ui.report(&json!({ "packs": packs }), || match packs.is_empty() {
-        true => NO_PACKS.to_owned(),
+        true => context.ui.aimed(NO_PACKS),
         false => packs.iter().map(pinned_text).collect::<Vec<_>>().join("\n"),
     });
     Ok(Exit::Done)
@@ -117,7 +117,7 @@ fn outdated(context: &Context) -> Result<Exit, Error> {
     let outdated = workspace.outdated_packs()?;
     context.ui.report(&json!({ "outdated": outdated }), || {
         if workspace.config().packs.is_empty() {
-            return NO_PACKS.to_owned();
+            return context.ui.aimed(NO_PACKS);
         } else if outdated.is_empty() {
             return "Every pack is up to date.\n".to_owned();
         }
@@ -132,7 +132,7 @@ fn outdated(context: &Context) -> Result<Exit, Error> {
             ]
         });
         render::table(["PACK", "FOLLOWS", "PINNED", "LATEST", "FILES"], rows)
-            + "Run `taskflow pack update`.\n"
+            + &context.ui.aimed("Run `taskflow pack update`.\n")
     });
     Ok(if outdated.is_empty() { Exit::Done } else { Exit::No })
 }
@@ -156,26 +156,26 @@ fn from_root(context: &Context, url: String) -> Result<String, Error> {
     Ok(relative.unwrap_or(typed.into()))
 }
 
-fn text(fetched: &PackOutcome) -> String {
+fn text(fetched: &PackOutcome, ui: &Ui) -> String {
     let next =
         if fetched.outcome.changes.is_empty() || fetched.outcome.dry_run { "" } else { NEXT };
     render::outcome(&fetched.outcome)
         + &fetched
             .packs
             .iter()
-            .map(|pack| pack_text(pack, fetched.outcome.dry_run))
+            .map(|pack| pack_text(pack, fetched.outcome.dry_run, ui))
             .collect::<String>()
-        + next
+        + &ui.aimed(next)
 }
 
-fn pack_text(pack: &FetchedPack, dry_run: bool) -> String {
+fn pack_text(pack: &FetchedPack, dry_run: bool, ui: &Ui) -> String {
     let verb = if dry_run { "would be" } else { "is" };
     let previous = pack.previous_commit.as_ref().filter(|previous| **previous != pack.commit);
     let previous = previous.map(|commit| format!(", after {commit:.12}")).unwrap_or_default();
     let revision = revision_text(&pack.commit, pack.version.as_deref());
     let mut text = format!("Pack `{}` {verb} at {revision}{previous}.\n", pack.name);
     if !pack.new_items.is_empty() {
-        text += &paint(BOLD, "These arrive with it, at the next `taskflow install`:\n");
+        text += &paint(BOLD, ui.aimed("These arrive with it, at the next `taskflow install`:\n"));
     }
     let arriving = pack.items.iter().filter(|item| pack.new_items.contains(&item.id));
     text.extend(arriving.map(|item| format!("  {}\n", item_text(item))));

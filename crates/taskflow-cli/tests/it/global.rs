@@ -248,3 +248,22 @@ fn each_mistake_says_what_to_do() {
     let mut plain = user.home.command("-C .config/taskflow install");
     refuses(Run::of(plain.env("HOME", user.home.root()), ""), "Add `--global`");
 }
+
+#[test]
+fn the_advice_of_the_pack_commands_has_the_flag() {
+    let (user, pack) = (User::with("claude"), Sandbox::repository());
+    pack.write("pack.json", r#"{"name": "acme", "install": ["agent:*"]}"#);
+    pack.write("agents/deploy.md", "Deploy.\n");
+    pack.commit();
+    let mut said = vec![user.ok("pack list"), user.ok(&format!("pack add {}", pack.quoted()))];
+    pack.write("agents/deploy.md", "Deploy now.\n");
+    pack.commit();
+    said.extend(["pack outdated", "pack update", "explain deploy"].map(|line| user.run(line)));
+    for run in said {
+        let count = |words| run.stdout.matches(words).count();
+        assert!(
+            count("`taskflow ") > 0 && count("`taskflow ") == count("`taskflow --global "),
+            "{run}"
+        );
+    }
+}

@@ -231,3 +231,135 @@ fn what_binds_the_team_cannot_be_set_for_one_person() {
     }
     project.ok("task list");
 }
+
+const SIX: &str = "claude,cursor,codex,gemini,copilot,opencode";
+
+/// A team that has installed nothing, and a person with one definition of each shared sort.
+fn mine_alone(harnesses: &str) -> Sandbox {
+    let project = Sandbox::repository();
+    project.ok(&format!("init --bare --harness {harnesses}"));
+    project.commit();
+    project.ok("--personal new mcp-server m");
+    install_mine(&project);
+    project
+}
+
+#[test]
+fn import_takes_nothing_personal() {
+    for harnesses in SIX.split(',').chain([SIX]) {
+        let project = mine_alone(harnesses);
+        let import = project.json("import");
+        assert_eq!(import["imported"], serde_json::json!([]), "{harnesses}");
+        assert_eq!(import["leftAlone"], serde_json::json!([]), "{harnesses}");
+        assert_eq!(status(&project), "", "{harnesses}");
+        assert!(!project.run("check").stderr.contains("git-ignored"), "{harnesses}");
+    }
+}
+
+#[test]
+fn a_teams_pack_is_not_one_persons_to_install_or_skip() {
+    let (pack, project) = (Sandbox::repository(), team("claude"));
+    pack.write("pack.json", r#"{"name": "acme", "install": ["agent:*"]}"#);
+    pack.write("agents/deploy.md", "Deploy.\n");
+    pack.commit();
+    project.ok(&format!("pack add {}", pack.quoted()));
+    project.ok("install");
+    project.commit();
+    project.write(".taskflow/personal/config.json", r#"{"version": 1, "harnesses": ["gemini"]}"#);
+    let mine = project.path(".gemini/commands/deploy.toml");
+
+    let run = project.run("--personal uninstall deploy");
+    assert!(run.code == 0 && run.stderr.contains("the team's pack `acme`"), "{run}");
+    assert!(!mine.exists());
+    project.ok("--personal install deploy");
+    assert!(mine.exists());
+    project.ok("--personal uninstall --all");
+    assert!(!mine.exists());
+    assert_eq!(status(&project), "");
+    project.ok("check --strict");
+
+    project.ok("uninstall deploy");
+    project.ok("--personal install deploy");
+    assert!(mine.exists());
+}
+
+#[test]
+fn what_else_is_in_a_file_that_git_ignores_for_personal_entries_is_named() {
+    let project = mine_alone("claude,codex");
+    let is_named = |path: &str| {
+        project
+            .run("check")
+            .stderr
+            .contains(&format!("`{path}` has content that is not taskflow's"))
+    };
+    project.write("AGENTS.md", &(project.read("AGENTS.md") + "\nMy notes.\n"));
+    for path in [".mcp.json", SETTINGS] {
+        project.write(path, &project.read(path).replacen('{', r#"{"mine": 1,"#, 1));
+    }
+    assert_eq!(["AGENTS.md", ".mcp.json", SETTINGS].map(is_named), [true, true, false]);
+    project.write(".gitignore", ".mcp.json\n");
+    assert!(!is_named(".mcp.json"));
+
+    assert_eq!(project.run("--personal uninstall --all").stderr, "");
+    assert!(status(&project).contains("?? AGENTS.md"));
+}
+
+#[test]
+fn a_hand_written_file_that_another_worktree_hides_is_named() {
+    let (main, linked) = (mine_alone("codex"), Sandbox::empty());
+    main.git_ok(&format!("worktree add {} -b other", linked.quoted()));
+    linked.ok("check --strict");
+    linked.write("AGENTS.md", "My notes.\n");
+    assert!(linked.run("check").stderr.contains("git add --force AGENTS.md"));
+    linked.git_ok("add --force AGENTS.md");
+    linked.ok("check --strict");
+}
+
+#[test]
+fn extending_what_the_team_installs_gets_a_warning_that_can_be_accepted() {
+    let project = team("claude");
+    project.ok("new subagent helper");
+    project.ok("install");
+    project.ok("--personal new section style");
+    for key in ["*", "custom:ship", "custom:helper"] {
+        let configure = |more: &str| {
+            let config =
+                format!(r#"{{"version": 1, "extend": {{"{key}": ["custom:style"]}}{more}}}"#);
+            project.write(".taskflow/personal/config.json", &config);
+        };
+        configure("");
+        let run = project.run("install");
+        assert!(run.stderr.contains(&format!("your `extend` of `{key}` has no effect")), "{run}");
+        configure(r#", "accept": [{"code": "not-placed"}]"#);
+        project.ok("check --strict");
+    }
+}
+
+#[test]
+fn advice_names_the_level_that_has_the_problem() {
+    for (folder, run_as, advice) in [
+        (".taskflow/personal", "install", "`taskflow --personal uninstall agent:custom:a`"),
+        (".taskflow", "install --personal", "`taskflow uninstall agent:custom:a`"),
+    ] {
+        let project = Sandbox::repository();
+        project.ok("init --bare --harness claude");
+        let config = r#"{"version": 1, "install": ["agent:custom:a"]}"#;
+        project.write(&format!("{folder}/config.json"), config);
+        assert!(project.run(run_as).stderr.contains(advice), "{run_as}");
+        assert!(project.run(&format!("{run_as} --json")).stdout.contains(advice), "{run_as}");
+        project.ok(advice.trim_matches('`').trim_start_matches("taskflow "));
+        project.ok(run_as);
+    }
+}
+
+#[test]
+fn no_file_is_written_for_an_entry_that_was_left_out() {
+    let project = team("gemini");
+    let hook = r##"{"id": "custom:gong", "title": "G", "kind": "hook", "event": "Stop",
+      "script": {"name": "gong.sh", "content": "#!/bin/sh\n"}}"##;
+    project.write(".taskflow/personal/modules/gong.json", hook);
+    assert!(install_mine(&project).contains("`custom:careful` is not installed for Gemini CLI"));
+    let ignored = project.git_ok("status --porcelain --ignored --untracked-files=all");
+    let written: Vec<_> = ignored.lines().filter(|line| !line.contains(".taskflow/")).collect();
+    assert_eq!(written, ["!! .gemini/commands/standup.toml"]);
+}

@@ -3,8 +3,13 @@
 use taskflow_schema::{Harness, Object, Value};
 
 use super::hooks::{self, HookWords};
-use super::{Translated, Translation, invalid, is_default_folder, take, take_names, take_required};
+use super::{
+    Translated, Translation, invalid, is_default_folder, refuse_literal_variables, take,
+    take_names, take_required,
+};
 use crate::layout::{Dialect, HookFile, Layout, PromptFolder, PromptKind, ServerFile, Settings};
+use crate::switches::{Off, Switch};
+use crate::twins::Sort;
 
 const CONFIG: &str = ".codex/config.toml";
 
@@ -20,6 +25,8 @@ pub(crate) const LAYOUT: Layout = Layout {
     unread: &[Settings {
         path: CONFIG,
         keys: &[
+            "developer_instructions",
+            "model_instructions_file",
             "hooks",
             "notify",
             "agents",
@@ -29,6 +36,15 @@ pub(crate) const LAYOUT: Layout = Layout {
             "permissions",
         ],
     }],
+    switches: &[
+        Switch { path: CONFIG, entry: "features.hooks", sort: Sort::Hook, off: Off::AllIf(false) },
+        Switch {
+            path: CONFIG,
+            entry: "features.codex_hooks",
+            sort: Sort::Hook,
+            off: Off::AllIf(false),
+        },
+    ],
     own_rules: &[".codex/rules"],
     ..Layout::empty(Harness::Codex, ".codex", Dialect::Translated)
 };
@@ -68,6 +84,8 @@ fn subagent(_: &str, mut keys: Object, _: String) -> Translated {
 }
 
 fn server(mut entry: Object) -> Translated {
+    let texts = ["command", "args", "env", "url", "http_headers"];
+    refuse_literal_variables(&entry, &texts, Harness::Codex)?;
     let variable = |name: &str| Value::from(format!("${{{name}}}"));
     let mut env = take(&mut entry, "env").into_object();
     for name in take_names(&mut entry, "env_vars")?.unwrap_or_default() {

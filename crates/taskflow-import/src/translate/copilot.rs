@@ -1,6 +1,7 @@
 //! GitHub Copilot, in its command line and in VS Code.
 
 use indexmap::IndexSet;
+use taskflow_install::spelling;
 use taskflow_schema::{Harness, Object, Value, quoted_list, slug};
 
 use super::hooks::{self, HookWords};
@@ -31,6 +32,7 @@ pub(crate) const LAYOUT: Layout = Layout {
     hooks: Some(HookFile {
         is_grouped: false,
         is_folder: true,
+        personal: Some(".github/hooks/taskflow.personal.json"),
         words: Some(&HOOKS),
         ..HookFile::grouped(".github/hooks")
     }),
@@ -107,6 +109,9 @@ fn is_built_in(set: &str) -> bool {
 /// keeps the original, and the definition is for Claude Code.
 fn prompt(file_name: &str, mut keys: Object, body: String) -> Translated {
     let name = take_text(&mut keys, "name").filter(|name| *name == slug(name));
+    let misread = spelling::claude_syntax(&body).map(|syntax| {
+        format!("{syntax} in its prompt is plain text, and Claude Code would act on it")
+    });
     let (body, inputs) = with_arguments(&body);
     let asked: Vec<_> = inputs.iter().map(|input| format!("[{input}]")).collect();
     let hint =
@@ -131,6 +136,9 @@ fn prompt(file_name: &str, mut keys: Object, body: String) -> Translated {
         Translation::command(name.as_deref().unwrap_or(file_name), &mut keys, body, extra);
     if unfit.is_empty() {
         command.own.extend(hint.map(|hint| ("argument-hint".to_owned(), hint.into())));
+        command.confined_by = misread;
+    } else if let Some(reason) = misread {
+        return Err(invalid(format!("{reason}; say it in words, and import again")));
     } else {
         command.is_for_claude = true;
         command.stays_because = Some(format!(

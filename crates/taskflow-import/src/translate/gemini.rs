@@ -13,6 +13,8 @@ use super::{
 use crate::layout::{
     Dialect, HookFile, Layout, PromptFolder, PromptKind, RestrictionList, ServerFile, Settings,
 };
+use crate::switches::{Off, Switch};
+use crate::twins::Sort;
 
 const SETTINGS: &str = ".gemini/settings.json";
 
@@ -31,6 +33,36 @@ pub(crate) const LAYOUT: Layout = Layout {
     restrictions: &[
         RestrictionList { path: SETTINGS, entry: "tools.exclude", read: excluded },
         RestrictionList { path: SETTINGS, entry: "excludeTools", read: excluded },
+    ],
+    switches: &[
+        Switch { path: SETTINGS, entry: "mcp.excluded", sort: Sort::Server, off: Off::Listed },
+        Switch { path: SETTINGS, entry: "mcp.allowed", sort: Sort::Server, off: Off::Unlisted },
+        Switch {
+            path: SETTINGS,
+            entry: "hooksConfig.disabled",
+            sort: Sort::Hook,
+            off: Off::Listed,
+        },
+        Switch {
+            path: SETTINGS,
+            entry: "hooksConfig.enabled",
+            sort: Sort::Hook,
+            off: Off::AllIf(false),
+        },
+        Switch { path: SETTINGS, entry: "hooks.disabled", sort: Sort::Hook, off: Off::Listed },
+        Switch { path: SETTINGS, entry: "skills.disabled", sort: Sort::Skill, off: Off::Listed },
+        Switch {
+            path: SETTINGS,
+            entry: "skills.enabled",
+            sort: Sort::Skill,
+            off: Off::AllIf(false),
+        },
+        Switch {
+            path: SETTINGS,
+            entry: "agents.overrides",
+            sort: Sort::Subagent,
+            off: Off::NotEnabled,
+        },
     ],
     own_rules: &[".gemini/policies", ".geminiignore"],
     unread: &[Settings {

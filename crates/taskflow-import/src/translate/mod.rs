@@ -12,6 +12,7 @@ mod prompts;
 pub(crate) mod restrictions;
 mod tools;
 
+use taskflow_install::spelling;
 use taskflow_schema::{DefinitionKind, Diagnostic, Harness, Object, Value, quoted_list};
 
 use crate::Obstacle;
@@ -228,6 +229,29 @@ fn with_braces(text: &str) -> String {
         }
     }
     braced
+}
+
+/// Refuses a server with a `${NAME}` under `keys`, if that is plain text in its `harness`.
+fn refuse_literal_variables(
+    entry: &Object,
+    keys: &[&str],
+    harness: Harness,
+) -> Result<(), Refusal> {
+    let has_variable = |value: &Value| {
+        let mut is_found = false;
+        _ = value.map_text(&mut |text| {
+            is_found |= spelling::has_variable(text);
+            String::new()
+        });
+        is_found
+    };
+    keys.iter().find(|key| entry.get(**key).is_some_and(has_variable)).map_or(Ok(()), |key| {
+        Err(invalid(format!(
+            "{} takes the `${{…}}` in its `{key}` as text, and a definition would fill it in; do \
+             without, and import again",
+            harness.title()
+        )))
+    })
 }
 
 /// The transport of a server whose harness tries both. Claude Code must be told.

@@ -5,8 +5,8 @@ use taskflow_schema::{Harness, Object, Value};
 
 use super::restrictions::Restriction;
 use super::{
-    Refusal, Translated, Translation, invalid, remote_transport, respell, take, take_required,
-    tools,
+    Refusal, Translated, Translation, invalid, refuse_literal_variables, remote_transport, respell,
+    take, take_required, tools,
 };
 use crate::Obstacle;
 use crate::layout::{
@@ -46,6 +46,8 @@ pub(crate) const LAYOUT: Layout = Layout {
     restrictions: &[
         RestrictionList { path: CONFIG, entry: "permission", read: restrictions },
         RestrictionList { path: CONFIG_WITH_COMMENTS, entry: "permission", read: restrictions },
+        RestrictionList { path: CONFIG, entry: "tools", read: tools_switched_off },
+        RestrictionList { path: CONFIG_WITH_COMMENTS, entry: "tools", read: tools_switched_off },
     ],
     unread: &[
         Settings { path: CONFIG, keys: UNREAD },
@@ -229,6 +231,16 @@ fn restrictions(permission: &Value) -> Vec<Restriction> {
     restrictions
 }
 
+/// The older `tools` denies each tool that is `false`.
+fn tools_switched_off(tools: &Value) -> Vec<Restriction> {
+    let off = tools.as_object().into_iter().flatten().filter(|(_, is_on)| **is_on == false.into());
+    let restrictions = off.map(|(tool, _)| {
+        let permission = if EDITING.contains(&tool.as_str()) { "edit" } else { tool };
+        Restriction { list: "deny", written: tool.clone(), rules: rules_for(permission, "*") }
+    });
+    restrictions.collect()
+}
+
 fn rules_for(tool: &str, pattern: &str) -> Vec<String> {
     if pattern == "*" {
         let same = tools::built_in(Harness::OpenCode).filter(|(_, theirs)| *theirs == tool);
@@ -261,6 +273,8 @@ fn path_glob(pattern: &str) -> Option<String> {
 
 fn server(mut entry: Object) -> Translated {
     refuse_substitutions(&entry.clone().into(), &["{file:"])?;
+    let texts = ["command", "environment", "url", "headers"];
+    refuse_literal_variables(&entry, &texts, Harness::OpenCode)?;
     let config = match take(&mut entry, "type").as_str() {
         Some("local") => {
             let line = take(&mut entry, "command");

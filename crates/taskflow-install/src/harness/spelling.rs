@@ -6,6 +6,7 @@ use super::dialect::text::claude_only_syntax;
 use super::dialect::tools::Tools;
 use super::{copilot, gemini, opencode};
 use crate::hooks::native;
+use crate::variables::{Piece, pieces};
 
 fn table(harness: Harness) -> Option<&'static Tools> {
     let tables = PerHarness {
@@ -63,4 +64,14 @@ pub fn has_gemini_input(body: &str) -> bool {
 pub fn opencode_prompt(body: &str) -> Option<String> {
     (!opencode::has_numbers(body))
         .then(|| opencode::one_based(&opencode::without_stray_commands(body)))
+}
+
+/// The first thing in `body`, other than `$ARGUMENTS`, that Claude Code would fill in or run.
+pub fn claude_syntax(body: &str) -> Option<String> {
+    claude_only_syntax(body)
+}
+
+/// Whether `text` would be read as having a variable, in a server's definition.
+pub fn has_variable(text: &str) -> bool {
+    pieces(text).iter().any(|piece| !matches!(piece, Piece::Text(_)))
 }

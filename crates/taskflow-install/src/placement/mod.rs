@@ -15,6 +15,7 @@ use taskflow_schema::{
     quoted_list,
 };
 
+pub(crate) use self::personal::is_always_personal;
 pub use self::personal::{GitView, Personal};
 pub use self::user_folders::UserFolders;
 pub use self::user_level::UserLevel;

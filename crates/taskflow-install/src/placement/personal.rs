@@ -7,8 +7,10 @@ use taskflow_schema::portable_names::folded;
 use taskflow_schema::{DefinitionId, Harness, HarnessSet, ProjectPath, SKILL_FILE};
 
 use super::left_out;
+use crate::content::Content;
 use crate::harness::{AGENTS_FILE, claude, copilot};
 use crate::owned::recorded_paths;
+use crate::shared::Shape;
 use crate::wanted::{Want, Wanted};
 
 const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
@@ -24,6 +26,11 @@ const HIDES: [(&str, &str, Harness); 2] = [
     (AGENTS_FILE, claude::INSTRUCTIONS, Harness::OpenCode),
     (claude::MCP, ".github/mcp.json", Harness::Copilot),
 ];
+
+/// Whether the file at `path` is one person's by its very name.
+pub(crate) fn is_always_personal(path: &ProjectPath) -> bool {
+    MOVES.iter().any(|(_, personal)| path == personal)
+}
 
 /// The files of a project that git sees.
 #[derive(Debug, Default)]
@@ -114,19 +121,23 @@ impl Personal {
                 wanted.problems.push(left_out(want, HarnessSet::NONE, &cause).help(help));
             }
         }
-        let mut obstacles = BTreeMap::new();
+        let (mut obstacles, mut placed, mut lost) = (BTreeMap::new(), Vec::new(), Vec::new());
         for want in wants.into_iter().filter(|want| !blocked.contains(&want.owner)) {
             let obstacle = want.slot.as_ref().and_then(|_| {
                 let known = obstacles.entry(want.path.clone());
                 known.or_insert_with(|| self.obstacle_to_entries(&want.path)).clone()
             });
             let Some(cause) = obstacle else {
-                wanted.add(want);
+                placed.push(want);
                 continue;
             };
             let help = "Install it for all your projects with `taskflow --global`, give it to the \
                         team, or use `target` to keep it from there.";
             wanted.problems.push(left_out(&want, want.read_by, &cause).help(help));
+            lost.push(want);
+        }
+        for want in placed.iter().filter(|want| !is_stranded(want, &lost, &placed)) {
+            wanted.add(want.clone());
         }
     }
 
@@ -171,6 +182,21 @@ impl Personal {
         });
         is_there.then(|| format!("a new `{path}` would hide `{hidden}` from {}", harness.title()))
     }
+}
+
+/// Whether `file` is a policy or a hook's script to which only `lost` entries would have led.
+fn is_stranded(file: &Want, lost: &[Want], placed: &[Want]) -> bool {
+    let leads_to_it = |entry: &Want| match (&entry.slot, &entry.content) {
+        (Some(slot), Content::Entry(handler)) if slot.is_hook() => {
+            (file.executable && entry.owner == file.owner)
+                || handler.to_string().contains(file.path.as_str())
+        }
+        (Some(slot), _) => slot.shape == Shape::Element && slot.name == file.path.as_str(),
+        (None, _) => false,
+    };
+    file.slot.is_none()
+        && lost.iter().any(|entry| entry.owner == file.owner && leads_to_it(entry))
+        && !placed.iter().any(leads_to_it)
 }
 
 /// The skill that has the name of the command at `path`, or the reverse.

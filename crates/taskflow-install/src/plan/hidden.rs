@@ -35,7 +35,8 @@ impl Context<'_> {
     pub(super) fn hidden_servers(&self, root: &Root) -> Option<Diagnostic> {
         let shared = ProjectPath::literal(claude::MCP);
         let first = self.wanted.at(&shared).next()?;
-        let own = crate::unmanaged_json(root, &ProjectPath::literal(copilot::MCP)).ok()?;
+        let own =
+            crate::owned::json_without_teams(root, &ProjectPath::literal(copilot::MCP)).ok()?;
         let Value::Object(servers) = own.get("mcpServers")? else { return None };
         let is_wanted = |name: &String| {
             self.wanted.at(&shared).flat_map(|want| &want.slot).any(|slot| slot.name == *name)

@@ -1,11 +1,24 @@
 //! Edits each pin's `skip`: the items of a pack's `install` that the project goes without.
+//!
+//! A personal config has no pins. It goes without every item, as it does without the team's `install`.
 
 use indexmap::IndexSet;
+use taskflow_fs::Level;
 use taskflow_resolve::{Arrival, Registry};
-use taskflow_schema::{Diagnostic, Item, PackName, Reference, Value};
+use taskflow_schema::{Config, Diagnostic, Item, PackName, Reference, Value};
 
 use crate::config_file::ConfigFile;
 use crate::{Error, Project};
+
+/// `config` as it holds at `level`.
+pub(crate) fn at_level(level: Level, mut config: Config, registry: &Registry) -> Config {
+    if level == Level::Personal {
+        for Arrival { pack, id, .. } in registry.arrivals(&config) {
+            config.packs[&pack].skip.extend(id.to_string().parse::<Reference>());
+        }
+    }
+    config
+}
 
 /// Skips each item of a pack that one of `names` fits, and gives those names.
 pub(crate) fn add_named<'a>(
@@ -13,6 +26,9 @@ pub(crate) fn add_named<'a>(
     file: &mut ConfigFile,
     names: &[&'a str],
 ) -> Result<Vec<&'a str>, Error> {
+    if file.is_personal() {
+        return Ok(Vec::new());
+    }
     let (arrivals, mut skipped) = (project.registry.arrivals(&project.config), Vec::new());
     for &name in names {
         let Ok(id) = project.registry.find(name).map(|entry| entry.definition.id()) else {
@@ -37,6 +53,9 @@ pub(crate) fn add_named<'a>(
 
 /// Skips every item of every pack, the locked ones too.
 pub(crate) fn add_all(project: &mut Project, file: &mut ConfigFile) -> Result<(), Error> {
+    if file.is_personal() {
+        return Ok(());
+    }
     project.registry.arrivals(&project.config).iter().try_for_each(|item| add(file, item))?;
     project.config = file.config().clone();
     Ok(())
@@ -49,6 +68,9 @@ pub(crate) fn remove(
     items: &IndexSet<Item>,
 ) -> Result<Vec<Item>, Error> {
     let mut restored = Vec::new();
+    if file.is_personal() {
+        return Ok(restored);
+    }
     for arrival in registry.arrivals(file.config()) {
         let item = Item::from(&arrival.id);
         if is_listed(file, &arrival) && (arrival.is_locked || items.contains(&item)) {

@@ -317,3 +317,103 @@ fn each_file_that_gets_no_definition_is_listed() {
         assert!(import.left_alone[0].reason.contains(reason), "{:?}", import.left_alone);
     }
 }
+
+#[test]
+fn a_server_whose_text_would_become_a_variable_is_left_alone() {
+    let codex = |keys: &str| (".codex/config.toml", format!("[mcp_servers.s]\n{keys}\n"));
+    let opencode = r#"{"mcp": {"s": {"type": "local", "command": ["db", "${LITERAL}"]}}}"#;
+    for (path, text) in [
+        codex("command = 'db'\nargs = ['${LITERAL}']"),
+        codex("command = 'db'\nenv = { X = '${HOME}/x' }"),
+        codex("command = '${workspaceFolder}/db'"),
+        codex("url = 'https://example.com'\nhttp_headers = { X = '${Y}' }"),
+        ("opencode.json", opencode.to_owned()),
+    ] {
+        let (scratch, import) = for_claude(&[(path, &text)]);
+        assert_eq!(left(&import), [(path, Invalid)], "{text}");
+        assert!(import.left_alone[0].reason.contains("as text"));
+        assert_eq!(scratch.text(path), text);
+    }
+}
+
+#[test]
+fn what_a_setting_switches_off_stays_in_its_harness() {
+    let gemini = ".gemini/settings.json";
+    let server = r#""mcpServers": {"s": {"command": "db"}}"#;
+    let hook = |name: &str| {
+        let handler =
+            format!(r#"{{"type": "command", {name} "command": "$GEMINI_PROJECT_DIR/x"}}"#);
+        format!(r#""hooks": {{"SessionStart": [{{"hooks": [{handler}]}}]}}"#)
+    };
+    let (named, unnamed) = (hook(r#""name": "n","#), hook(""));
+    let skill = [(".gemini/skills/s/SKILL.md", SKILL)];
+    let subagent = [(".gemini/agents/s.md", SKILL)];
+    for (beside, original, setting, is_off) in [
+        (&[][..], server, r#""mcp": {"excluded": ["s"]}"#, true),
+        (&[], server, r#""mcp": {"allowed": ["other"]}"#, true),
+        (&[], server, r#""mcp": {"allowed": ["s"], "excluded": ["other"]}"#, false),
+        (&[], &named, r#""hooksConfig": {"disabled": ["n"]}"#, true),
+        (&[], &named, r#""hooksConfig": {"disabled": ["other"]}"#, false),
+        (&[], &named, r#""hooksConfig": {"enabled": false}"#, true),
+        (&[], &unnamed, r#""hooksConfig": {"disabled": ["$GEMINI_PROJECT_DIR/x"]}"#, true),
+        (&skill, r#""ui": {}"#, r#""skills": {"disabled": ["s"]}"#, true),
+        (&subagent, r#""ui": {}"#, r#""agents": {"overrides": {"s": {"enabled": false}}}"#, true),
+    ] {
+        let text = format!("{{{original}, {setting}}}");
+        let (scratch, import) = for_claude(&[&[(gemini, text.as_str())], beside].concat());
+        assert_eq!(warns(&import.outcome, "kept-to-harness"), is_off, "{text}");
+        let is_live = [".claude", ".mcp.json"].iter().any(|path| scratch.path(path).exists());
+        assert_eq!(is_live, !is_off, "{text}");
+        assert!(!is_off || scratch.text(gemini) == text, "{}", scratch.text(gemini));
+    }
+
+    let hooks = r#""hooks": {"Stop": [{"hooks": [{"type": "command", "command": "x"}]}]}"#;
+    let (scratch, _) = for_claude(&[
+        (".codex/hooks.json", &format!("{{{hooks}}}")),
+        (".codex/config.toml", "[features]\nhooks = false\n"),
+    ]);
+    assert!(scratch.read(SETTINGS).is_none());
+
+    let settings =
+        format!(r#"{{{hooks}, "disableAllHooks": true, "disabledMcpjsonServers": ["s"]}}"#);
+    let scratch =
+        Scratch::with_files(&[(SETTINGS, &settings), (".mcp.json", &format!("{{{server}}}"))]);
+    scratch.configure(&["claude", "gemini"], &[]);
+    assert_eq!(scratch.adopt().imported.len(), 2);
+    assert!(scratch.read(gemini).is_none());
+}
+
+#[test]
+fn a_prompt_file_that_claude_code_would_misread_does_not_reach_it() {
+    let path = ".github/prompts/a.prompt.md";
+    for body in ["Charge $1 for ${input:x}.\n", "Never type !`reboot`.\n"] {
+        let (scratch, import) = for_claude(&[(path, &format!("---\ndescription: D\n---\n{body}"))]);
+        assert!(warns(&import.outcome, "kept-to-harness"), "{body}");
+        assert!(scratch.read(".claude/commands/a.md").is_none());
+
+        let (scratch, import) = for_claude(&[(path, &format!("---\nmodel: M\n---\n{body}"))]);
+        assert_eq!(left(&import), [(path, Invalid)]);
+        assert!(scratch.read(".claude/commands/a.md").is_none());
+    }
+}
+
+#[test]
+fn codexs_own_instructions_are_listed() {
+    let (_, import) =
+        for_claude(&[(".codex/config.toml", "developer_instructions = 'Be brief'\n")]);
+    assert_eq!(import.left_alone[0].entry.as_deref(), Some("developer_instructions"));
+}
+
+#[test]
+fn a_tool_that_opencode_switches_off_is_denied() {
+    let (scratch, _) =
+        for_claude(&[("opencode.json", r#"{"tools": {"bash": false, "read": true}}"#)]);
+    assert_eq!(scratch.json(SETTINGS), json(r#"{"permissions": {"deny": ["Bash"]}}"#));
+}
+
+#[test]
+fn a_dropped_comment_in_toml_gets_no_advice_about_yaml() {
+    let (_, import) = for_claude(&[(".gemini/commands/a.toml", "# Ours.\nprompt = 'Go.'\n")]);
+    let warning = import.outcome.warnings.iter().find(|warning| warning.code == "dropped-comment");
+    assert!(warning.unwrap().help.as_ref().unwrap().starts_with("Copy what you need"));
+}

@@ -1,0 +1,87 @@
+//! What a harness's settings switch off must not come alive in the other harnesses.
+
+use taskflow_schema::{Definition, Module, ModuleKind, ProjectPath, Value};
+
+use crate::candidate::Candidate;
+use crate::layout::Layout;
+use crate::scan::Scan;
+use crate::twins::{Sort, identity};
+
+/// A setting that switches off originals of one sort.
+#[derive(Debug)]
+pub(crate) struct Switch {
+    pub(crate) path: &'static str,
+    /// Its keys from the top of the file, joined by `.`.
+    pub(crate) entry: &'static str,
+    pub(crate) sort: Sort,
+    pub(crate) off: Off,
+}
+
+/// Which originals a setting switches off.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Off {
+    /// Those that it lists.
+    Listed,
+    /// Those that it does not list, if it lists any.
+    Unlisted,
+    /// Those under whose name it has `"enabled": false`.
+    NotEnabled,
+    /// All, if it has this value.
+    AllIf(bool),
+}
+
+impl Off {
+    fn covers(self, setting: &Value, name: &str) -> bool {
+        let names = || setting.as_array().into_iter().flatten().filter_map(Value::as_str);
+        match self {
+            Self::Listed => names().any(|listed| listed.trim().eq_ignore_ascii_case(name)),
+            Self::Unlisted => names().next().is_some() && names().all(|listed| listed != name),
+            Self::NotEnabled => {
+                setting.get(name).and_then(|own| own.get("enabled")) == Some(&false.into())
+            }
+            Self::AllIf(value) => *setting == value.into(),
+        }
+    }
+}
+
+impl Scan<'_> {
+    /// Keeps to `home` each candidate of its own that its settings switch off.
+    pub(crate) fn switches(&mut self, home: &Layout) {
+        for Switch { path, entry, sort, off } in home.switches {
+            let file = Value::from(self.shared_file(&ProjectPath::literal(path)));
+            let Some(setting) = entry.split('.').try_fold(&file, |value, key| value.get(key))
+            else {
+                continue;
+            };
+            let own = self.candidates.iter_mut().filter(|new| new.home.folder == home.folder);
+            for candidate in own {
+                if name_of(candidate, *sort).is_some_and(|name| off.covers(setting, &name)) {
+                    keep_off(candidate, &format!("`{entry}` in `{path}` switches it off"));
+                }
+            }
+        }
+    }
+}
+
+/// What settings call `candidate`, if it is of that `sort`.
+fn name_of(candidate: &Candidate, sort: Sort) -> Option<String> {
+    let (_, name) = identity(&candidate.definition).filter(|(own, _)| *own == sort)?;
+    let Some(hook) = candidate.hooks.first() else { return Some(name) };
+    let name = ["name", "command"].into_iter().find_map(|key| hook.handler.get(key)?.as_str());
+    Some(name.unwrap_or_default().to_owned())
+}
+
+fn keep_off(candidate: &mut Candidate, reason: &str) {
+    // The setting may know a hook by its command, so that stays as it was written.
+    if let Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) =
+        &mut candidate.definition
+        && let Some(found) = candidate.hooks.first()
+        && let Some(command) = found.handler.get("command").and_then(Value::as_str)
+    {
+        hook.command = Some(command.to_owned());
+    }
+    candidate.is_confined = true;
+    if candidate.narrow() {
+        candidate.warn_of_confinement(reason, "To use it in other harnesses, remove `target`.");
+    }
+}
