@@ -26,7 +26,10 @@ impl Scan<'_> {
         }
 
         if let Some(personal) = layout.personal.map(ProjectPath::literal)
-            && self.shared_file(&personal).get("hooks").is_some_and(has_content)
+            && self
+                .shared_file(&personal)
+                .shift_remove("hooks")
+                .is_some_and(|hooks| has_content(&hooks) || !self.is_managed(&personal))
         {
             self.leave_entry(
                 &personal,
