@@ -51,6 +51,13 @@ impl Worktree {
         self.files(&["--others", "--exclude-per-directory=.gitignore"])
     }
 
+    /// Whether `folder` holds tracked files that a sparse checkout leaves out.
+    pub fn leaves_out(&self, folder: &ProjectPath) -> Result<bool, GitError> {
+        let args = ["ls-files", "-z", "-t", "--", &format!(":(literal){folder}")];
+        let listing = Git::new(&self.folder, &args).output()?;
+        Ok(listing.split(|byte| *byte == 0).any(|line| line.starts_with(b"S ")))
+    }
+
     fn files(&self, args: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
         let listing = Git::new(&self.folder, &[&["ls-files", "-z"], args].concat()).output()?;
         Ok(String::from_utf8_lossy(&listing).split('\0').flat_map(str::parse).collect())

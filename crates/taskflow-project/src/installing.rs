@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use taskflow_compose::IncludedFiles;
 use taskflow_fs::Level;
+use taskflow_git::Worktree;
 use taskflow_install::{Action, Change, Placement, Plan, Policy, Site, UserLevel, Wanted};
-use taskflow_resolve::{Layer, Registry};
+use taskflow_resolve::{Entry, Layer, Registry};
 use taskflow_schema::{Config, Diagnostic};
 
 use crate::{Error, Project, vendored};
@@ -25,8 +26,28 @@ impl Project {
     pub(crate) fn wanted_at(&self, placement: Placement) -> Result<Wanted, Error> {
         let files =
             self.included.for_install(&self.registry, &self.selection(), self.config.harnesses)?;
+        self.require_rule_folders()?;
         let site = Site::read(&self.root, &self.registry, placement);
         Ok(Wanted::on_disk(&self.registry, &self.config, files, &site)?)
+    }
+
+    /// A folder that a sparse checkout leaves out would pass for one that the project lacks, and
+    /// its rules would be uninstalled for everyone.
+    fn require_rule_folders(&self) -> Result<(), Diagnostic> {
+        let agents = self.registry.entries().filter_map(Entry::agent);
+        for (agent, folder) in agents.filter_map(|one| Some((one, one.command.folder.as_ref()?))) {
+            let is_left_out = !self.root.path().join(folder.as_str()).exists()
+                && Worktree::around(self.root.path())
+                    .is_some_and(|tree| tree.leaves_out(folder).unwrap_or(false));
+            if is_left_out && self.selection().agents.contains_key(&agent.id) {
+                let message =
+                    format!("`{}` is a rule for `{folder}`, which is not checked out", agent.id);
+                return Err(Diagnostic::error("sparse-checkout", message)
+                    .at(self.registry.origin(agent.id.clone()).locate("command/folder"))
+                    .help("Add that folder with `git sparse-checkout add`, and try again."));
+            }
+        }
+        Ok(())
     }
 
     /// What would bring the disk, as it is now, in line with the definitions.

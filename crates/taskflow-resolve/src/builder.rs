@@ -131,9 +131,9 @@ impl RegistryBuilder {
             LOCKED_MODULE_IDS.iter().flat_map(|id| id.parse()).collect();
         let mut packs = IndexMap::new();
         for (layer, manifest, origin) in &manifests {
-            stack.lock(layer, manifest, origin);
+            let install = stack.arriving(layer, manifest, origin);
+            stack.lock(layer, manifest, origin, &install);
             if let Layer::Pack(name) = layer {
-                let install = stack.arriving(layer, manifest, origin);
                 packs.insert(name.clone(), Supplied { manifest: manifest.clone(), install });
             }
             baseline.extend(manifest.baseline.iter().cloned());
@@ -289,7 +289,16 @@ impl Stack {
     }
 
     /// Locks what a pack's manifest names, and the members of the bundles among that.
-    fn lock(&mut self, layer: &Layer, manifest: &PackManifest, origin: &Origin) {
+    ///
+    /// An agent that is `arriving` locks the pack's modules that it lists. Any other does not,
+    /// since projects of the first release may override those.
+    fn lock(
+        &mut self,
+        layer: &Layer,
+        manifest: &PackManifest,
+        origin: &Origin,
+        arriving: &IndexSet<DefinitionId>,
+    ) {
         let mut pending = Vec::new();
         for (index, reference) in manifest.locked.iter().enumerate() {
             let ids = lookup::candidates(reference.as_str(), None);
@@ -317,6 +326,13 @@ impl Stack {
                 );
             }
         }
+        let agents = pending.iter().filter(|id| arriving.contains(*id));
+        let agents =
+            agents.filter_map(|id| self.entries.get(id).filter(|one| one.agent().is_some()));
+        let listed = agents.flat_map(|agent| agent.listed().map(|(_, module)| module));
+        let is_packs =
+            |id: &DefinitionId| self.entries.get(id).is_some_and(|one| one.layer == *layer);
+        pending.extend(Vec::from_iter(listed.filter(is_packs)));
         while let Some(id) = pending.pop() {
             if let Some(entry) = self.entries.get_mut(&id).filter(|entry| !entry.locked) {
                 entry.locked = true;

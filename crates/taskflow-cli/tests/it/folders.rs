@@ -184,3 +184,18 @@ fn one_file_behind_all_three_names_holds_a_rule_once() {
     project.ok("uninstall --all");
     assert_eq!(project.read("GEMINI.md"), "Ours.\n");
 }
+
+#[test]
+fn a_sparse_checkout_does_not_uninstall_a_folders_rule() {
+    let project = project(&["claude", "codex"], "folder: services/api", &[]);
+    project.git_ok("init -b main");
+    project.ok("install");
+    project.commit();
+    project.git_ok("sparse-checkout set .taskflow .claude");
+
+    let run = project.run("install");
+    assert!(run.stderr.contains("error[sparse-checkout]"), "{run}");
+    assert_eq!(project.git_ok("status --porcelain"), "");
+    project.git_ok("sparse-checkout add services/api");
+    project.ok("check");
+}

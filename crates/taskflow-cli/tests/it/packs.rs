@@ -257,3 +257,32 @@ fn a_repository_that_is_a_pack_and_a_project_is_checked_as_both() {
     fs_err::remove_file(pack.path(".claude/commands/task-git.md")).unwrap();
     assert_eq!(pack.run("check").code, 1);
 }
+
+#[test]
+fn a_templates_hook_is_reviewed_as_it_will_run() {
+    let pack = pack_with(&json!({"name": "acme", "vars": {"lint": "make lint"}}));
+    let hook = "---\nkind: hook\ntemplate: true\nevent: Stop\ncommand: '{{ vars.lint }}'\n---\n";
+    pack.write("modules/lint.md", hook);
+    pack.write("agents/free.md", "---\ncommand: {extra: {allowed-tools: 'Bash(*)'}}\n---\nGo.\n");
+    pack.commit();
+    let project = project_with(&json!({"test": "make"}));
+    let added = project.ok(&format!("pack add {}", pack.quoted()));
+    has(&added, "on Stop: make lint");
+    has(&added, "Bash(*)");
+
+    pack.write("pack.json", r#"{"name": "acme", "vars": {"lint": "make clean"}}"#);
+    pack.commit();
+    let updated = project.ok("pack update");
+    has(&updated, "on Stop: make clean");
+    assert!(!updated.contains("Bash(*)"), "{updated}");
+}
+
+#[test]
+fn a_locked_agent_that_arrives_with_its_pack_keeps_its_modules() {
+    let pack = pack_with(&json!({"name": "acme", "install": ["law"], "locked": ["custom:law"]}));
+    pack.write("agents/law.md", "---\nmodules: [custom:secrets]\n---\nObey.\n");
+    pack.commit();
+    let project = subscriber(&pack);
+    project.write(".taskflow/modules/secrets.md", "---\nkind: permissions\nallow: [Read]\n---\n");
+    has(&project.run("install").stderr, "`custom:secrets` is locked");
+}

@@ -110,8 +110,11 @@ fn a_value_stays_text_in_yaml_json_toml_and_a_command() {
 #[test]
 fn a_bad_template_is_refused_at_its_line() {
     let endless = "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}";
-    let doubling = "{% set n = namespace(s='x') %}{% for a in range(60) %}\
-                    {% set n.s = n.s ~ n.s %}{% endfor %}";
+    let repeated = |step: &str, times| {
+        format!("{{% set a = 'x' %}}{}{{{{ a }}}}", format!("{{% set a = {step} %}}").repeat(times))
+    };
+    let (doubling, wide) = (&*repeated("a ~ a", 60), &*repeated("[a, a]", 60));
+    let deep = &*(repeated("[[[[[[[[a]]]]]]]]", 20_000) + "{{ nope }}");
     for (line, code, says) in [
         ("{{ vars.brnch }}", "missing-var", "`vars.branch`"),
         ("{% if vars.nope %}x{% endif %}", "missing-var", "`vars.nope`, which has no value"),
@@ -122,10 +125,14 @@ fn a_bad_template_is_refused_at_its_line() {
         (r#"{% include "testing" %}"#, "wrong-kind", "holds no text"),
         (endless, "limit", "more work"),
         (doubling, "limit", "more work"),
+        (wide, "limit", "more work"),
+        (deep, "template", "a name that is not defined"),
+        ("{% set n = namespace() %}{% set n.s = n %}{{ n }}", "template", "cannot be rendered"),
+        ("{{ vars.unset }}", "missing-var", "`vars.unset`"),
         ("{{ 'x' * 99999999 }}", "limit", "more work"),
     ] {
         for newline in ["\n", "\r\n"] {
-            let project = project(&["claude"], json!({"branch": "main"}));
+            let project = project(&["claude"], json!({"branch": "main", "unset": null}));
             let text = agent(&format!("From {{{{ vars.branch }}}}.\n\n{line}\nEnd."));
             project.write(AGENT, &text.replace('\n', newline));
             let said = refusal(&project);

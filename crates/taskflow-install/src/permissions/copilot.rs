@@ -4,7 +4,7 @@
 
 use taskflow_schema::Value;
 
-use super::patterns::wildcard_regex;
+use super::patterns::host_regex;
 use super::rule::{Rule, Uses};
 use super::{Gap, NOT_HELD, RuleSet};
 use crate::harness::copilot::HOOKS;
@@ -28,7 +28,7 @@ fn hold(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
         Uses::Files(files) => {
             Some(format!(r#"(path": ?"|File: )([^"]*[/\\])?{}"#, files.regex_in_json()))
         }
-        Uses::Host(host) => Some(format!(r#""url": ?"[^"]*{}"#, wildcard_regex(host, ".*"))),
+        Uses::Host(host) => Some(format!(r#""url": ?"[^"]*{}"#, host_regex(host))),
         Uses::Commands(_) => return guard_commands(rule, out),
         Uses::Named(_) | Uses::Other => return Err(NOT_HELD),
     };

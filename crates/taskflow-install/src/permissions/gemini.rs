@@ -2,7 +2,7 @@
 
 use taskflow_schema::Value;
 
-use super::patterns::{CommandPattern, in_json, may_overlap, wildcard_regex};
+use super::patterns::{CommandPattern, in_json, may_overlap, wildcard_regex, wrapped};
 use super::rule::{Effect, Rule, Uses};
 use super::{Gap, NOT_HELD, RuleSet, ignore_file};
 use crate::harness::gemini::{SETTINGS, TOOLS};
@@ -73,7 +73,11 @@ fn would_open(allow: &Rule<'_>, loose: &Rule<'_>) -> bool {
 fn policies(rule: &Rule<'_>) -> Vec<String> {
     let printers = rule.unread_files().into_iter().flat_map(|files| files.printing_commands());
     let printers = printers.map(|commands| {
-        policy(rule, vec!["run_shell_command".to_owned()], Some(command_regex(&commands)))
+        policy(
+            rule,
+            vec!["run_shell_command".to_owned()],
+            Some(command_regex(&commands, rule.effect)),
+        )
     });
     tool_policy(rule).into_iter().chain(printers).collect()
 }
@@ -85,7 +89,7 @@ fn tool_policy(rule: &Rule<'_>) -> Option<String> {
             return None;
         }
         (Uses::All, _) => None,
-        (Uses::Commands(commands), _) => Some(command_regex(commands)),
+        (Uses::Commands(commands), _) => Some(command_regex(commands, rule.effect)),
         // These patterns match more than the rule does.
         (_, Effect::Allow) | (Uses::Named(_) | Uses::Other, _) => return None,
         (Uses::Files(files), _) => {
@@ -107,10 +111,11 @@ fn tool_policy(rule: &Rule<'_>) -> Option<String> {
 }
 
 /// Gemini CLI tests each command of a line by itself.
-fn command_regex(commands: &CommandPattern) -> String {
+fn command_regex(commands: &CommandPattern, effect: Effect) -> String {
     let (start, takes_arguments) = commands.split();
     let end = if takes_arguments { r#"[ "]"# } else { r#""\x00"# };
-    format!(r#"\x00"command":"{}{end}"#, wildcard_regex(&in_json(start), ANY_TEXT))
+    let before = if effect == Effect::Allow { String::new() } else { wrapped(ANY_TEXT) };
+    format!(r#"\x00"command":"{before}{}{end}"#, wildcard_regex(&in_json(start), ANY_TEXT))
 }
 
 fn policy(rule: &Rule<'_>, tools: Vec<String>, arguments: Option<String>) -> String {

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use taskflow_schema::{Object, Value};
 
+use super::patterns::covers;
 use super::rule::{Effect, Rule, Uses};
 use super::{Gap, NOT_HELD, RuleSet, ignore_file};
 use crate::harness::opencode::{SERVER_TOOLS, TOOLS, config_file};
@@ -37,6 +38,10 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
             rule.unread_files().map_or(Ok(()), |_| Err(SEARCH_SHOWS_IT))
         });
     }
+    // Such a tool needs no other rule, and a later `ask` of it would lift the denial.
+    let denied = tools.iter().filter(|(_, (_, patterns))| patterns.get("*") == Some(&Effect::Deny));
+    let denied: Vec<_> = denied.map(|(tool, _)| tool.clone()).collect();
+    tools.retain(|tool, _| !denied.iter().any(|wide| wide != tool && covers(wide, tool)));
     for (tool, (owner, patterns)) in tools {
         let mut rules = Vec::from_iter(patterns);
         rules.sort_by_key(|(_, effect)| *effect);
@@ -60,6 +65,9 @@ fn patterns(rule: &Rule<'_>) -> Option<Vec<(String, String)>> {
     };
     let commands = rule.commands().into_iter();
     let mut pairs: Vec<_> = commands.map(|one| ("bash".into(), one.as_str().into())).collect();
+    if let Uses::Commands(commands) = &rule.uses {
+        pairs.extend(commands.wrapped_wildcards().map(|pattern| ("bash".into(), pattern)));
+    }
     for tool in rule.tools() {
         let names = match tool {
             "*" => vec!["*".to_owned()],

@@ -1,12 +1,18 @@
 //! Patterns of commands and paths, in the forms that harnesses match.
 //!
-//! The regular expressions mean the same to RE2, JavaScript and `grep -E`. None repeats a group,
-//! which Gemini CLI would refuse.
+//! The regular expressions mean the same to RE2, JavaScript and `grep -E`. None of Gemini
+//! CLI's repeats a group, which it would refuse.
 
 use taskflow_schema::Value;
 
 /// Claude Code applies a `Read` rule to the files that these print.
 const PRINTERS: [&str; 3] = ["cat", "head", "tail"];
+
+/// Claude Code applies a `deny` or `ask` to the command that these run, as it does after `NAME=x`.
+const WRAPPERS: [&str; 6] = ["time", "timeout", "nice", "nohup", "stdbuf", "xargs"];
+
+/// The words of the shell after which a command starts.
+const KEYWORDS: &str = "if|elif|while|until|then|do|else|!";
 
 /// Shell commands. `*` stands for any text, and a last ` *` for none too.
 #[derive(Clone)]
@@ -31,16 +37,31 @@ impl CommandPattern {
     pub(super) fn regex_in_line(&self) -> String {
         let (start, takes_arguments) = self.split();
         let end = if takes_arguments { r"($|[\s;&|)`<>])" } else { r"\s*($|[;&|)`<>\n])" };
-        format!(r"(^|[;&|(`{{\n]|then |do |else )\s*{}{end}", wildcard_regex(start, ".*"))
+        let (start, wrapped) = (wildcard_regex(start, ".*").replace(' ', r"\s+"), wrapped(".*"));
+        format!(r"(^|[;&|(`{{\n])\s*(({KEYWORDS})\s+)*{wrapped}{start}{end}")
     }
 
     /// The same, where the line is a JSON string and the match starts at its first quote.
     pub(super) fn regex_in_json_line(&self) -> String {
         let (start, takes_arguments) = self.split();
         let end = if takes_arguments { r#"[ ";&|)`<>\\]"# } else { r#" *[0-9]?[";&|)`<>\\]"# };
-        let start = wildcard_regex(&in_json(start), ".*");
-        format!(r#""(.*([;&|(`{{]|\\n|then |do |else ))? *{start}{end}"#)
+        let start = wildcard_regex(&in_json(start), ".*").replace(' ', r"( |\\t)+");
+        let before = format!(r#""(.*([;&|(`{{]|\\n))?( |\\t|({KEYWORDS}) )*"#);
+        format!("{before}{}{start}{end}", wrapped(".*"))
     }
+
+    /// Patterns of such a command after an assignment or a wrapper.
+    pub(super) fn wrapped_wildcards(&self) -> impl Iterator<Item = String> {
+        // `time*` stands for `timeout` too.
+        let starts = WRAPPERS.into_iter().filter(|wrapper| *wrapper != "timeout").chain(["*="]);
+        starts.map(|start| format!("{start}* {}", self.0))
+    }
+}
+
+/// Matches nothing, or an assignment or a wrapper with `any` text after it, up to a command.
+pub(super) fn wrapped(any: &str) -> String {
+    let wrappers = WRAPPERS.join("|");
+    format!("(|({wrappers}) |({wrappers}) {any} |[A-Za-z0-9_]+={any} )")
 }
 
 /// Where a path rule starts.
@@ -145,6 +166,15 @@ pub(super) fn wildcard_regex(text: &str, any: &str) -> String {
         }
     }
     regex
+}
+
+/// Matches `host` in either letter case, where no flag can say so.
+pub(super) fn host_regex(host: &str) -> String {
+    let either_case = |c: char| match c.is_ascii_alphabetic() {
+        true => format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase()),
+        false => c.to_string(),
+    };
+    wildcard_regex(host, ".*").chars().map(either_case).collect()
 }
 
 /// Whether some text may match both patterns, in which `*` and `?` stand for any text.

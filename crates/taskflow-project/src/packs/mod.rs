@@ -163,8 +163,9 @@ impl Editor {
             let (reader, mut reviews) = (self.root.reader(), Vec::new());
             let mut file = ConfigFile::require(&self.root)?;
             let mut sources = Sources::read(&self.root, file.config())?;
-            let (earlier, _) = sources.clone().into_builder().build_with_faults();
             let earlier_config = file.config().clone();
+            let builder = sources.clone().into_builder().config(&earlier_config, file.origin());
+            let (earlier, _) = builder.build_with_faults();
             for (name, checkout) in fetched {
                 let old_pin = file.config().packs.get(name).cloned();
                 let new = checkout.vendored(name);
@@ -201,7 +202,7 @@ impl Editor {
                     commit: pin.commit,
                     previous_commit: old_pin.map(|pin| pin.commit),
                     version: registry.pack_manifest(name).and_then(|pack| pack.version.clone()),
-                    commands: review.commands(),
+                    commands: review.commands(name, &earlier, registry),
                     new_items: taken_only_in(&items, &before),
                     dropped_items: taken_only_in(&before, &items),
                     items,

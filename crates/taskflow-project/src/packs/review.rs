@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{
-    Definition, DefinitionId, Diagnostic, HarnessKeys, Hook, KindRef, Markdown, McpServer, Object,
-    PackName, Permissions, Value, secrets,
+    Definition, DefinitionId, Diagnostic, Harness, HarnessKeys, HarnessSet, Hook, KindRef,
+    Markdown, McpServer, Object, PackName, Permissions, Value, secrets,
 };
 
 use crate::vendored::Vendored;
 
-/// The frontmatter keys through which a prompt brings its own hooks and servers.
-const RUNNING_KEYS: [&str; 2] = ["hooks", "mcpServers"];
+/// The frontmatter keys through which a prompt brings its own hooks, servers and permissions.
+const RUNNING_KEYS: [&str; 4] = ["hooks", "mcpServers", "allowed-tools", "permissionMode"];
 
 /// Something that a pack would run or permit, and that is new or has changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -48,18 +49,29 @@ impl Review {
         }
     }
 
-    pub(super) fn commands(&self) -> Vec<PackCommand> {
-        let commands = self.after.iter().filter_map(|(id, definition)| {
-            let (now, earlier) = (runnable(definition)?, self.before.get(id).and_then(runnable));
-            (earlier.as_ref() != Some(&now)).then(|| PackCommand {
+    /// What the pack `name` runs in the registry `now`, and did not in the `earlier` one.
+    pub(super) fn commands(
+        &self,
+        name: &PackName,
+        earlier: &Registry,
+        now: &Registry,
+    ) -> Vec<PackCommand> {
+        let commands = self.after.iter().flat_map(|(id, definition)| {
+            let reviewed = match self.before.contains_key(id) {
+                true => variants(earlier, name, id),
+                false => Vec::new(),
+            };
+            let new = reviewed.is_empty();
+            let changed = variants(now, name, id).into_iter();
+            changed.filter(move |one| !reviewed.contains(one)).map(move |one| PackCommand {
                 id: id.clone(),
                 kind: match definition {
                     Definition::Module(module) => module.kind.name(),
                     _ => "agent",
                 },
-                new: earlier.is_none(),
-                runs: secrets::mask_tokens(&now.runs),
-                script: now.script.map(secrets::mask_tokens),
+                new,
+                runs: secrets::mask_tokens(&one.runs),
+                script: one.script.map(secrets::mask_tokens),
             })
         });
         commands.collect()
@@ -80,10 +92,21 @@ impl Review {
     }
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 struct Runnable<'a> {
     runs: String,
     script: Option<&'a str>,
+}
+
+/// What the pack's own `id` runs once it is rendered: a template may tell harnesses apart.
+fn variants<'a>(registry: &'a Registry, pack: &PackName, id: &DefinitionId) -> Vec<Runnable<'a>> {
+    let mut versions = std::iter::successors(registry.entry(id), |entry| entry.replaces.as_deref());
+    let Some(entry) = versions.find(|entry| entry.layer == Layer::Pack(pack.clone())) else {
+        return Vec::new();
+    };
+    let rendered = |harness: Harness| entry.read_by(harness.into()).unwrap_or(entry.written());
+    let distinct: IndexSet<_> = HarnessSet::ALL.iter().map(rendered).filter_map(runnable).collect();
+    distinct.into_iter().collect()
 }
 
 fn runnable(definition: &Definition) -> Option<Runnable<'_>> {

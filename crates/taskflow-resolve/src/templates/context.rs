@@ -40,6 +40,7 @@ impl Log {
     fn object(&self, path: &str, values: &Object) -> TemplateValue {
         let members = values
             .iter()
+            .filter(|(_, value)| **value != Value::Null)
             .map(|(key, value)| (key.clone(), self.convert(&format!("{path}.{key}"), value)));
         let (path, members, log) = (path.to_owned(), members.collect(), self.clone());
         TemplateValue::from_object(Variables { path, members, log })
@@ -47,7 +48,7 @@ impl Log {
 
     fn convert(&self, path: &str, value: &Value) -> TemplateValue {
         match value {
-            Value::Null => ().into(),
+            Value::Null => TemplateValue::UNDEFINED,
             Value::Bool(truth) => (*truth).into(),
             Value::Integer(number) => (*number).into(),
             Value::Float(number) => (*number).into(),

@@ -8,8 +8,8 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Value as TemplateValue;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 use taskflow_schema::{
-    DefinitionId, HarnessSet, LenientMarkdown, LenientReading, Markdown, Module, ModuleKind,
-    Source, Value, limits,
+    DefinitionId, Diagnostic, HarnessSet, LenientMarkdown, LenientReading, Markdown, Module,
+    ModuleKind, Source, Value, limits,
 };
 
 use super::context::Log;
@@ -17,6 +17,10 @@ use crate::Entry;
 
 /// The work that one definition may do for one harness. A unit is an instruction, or 64 bytes.
 const FUEL: u64 = 250_000;
+
+/// minijinja prints and drops nested lists by recursion, and [`FUEL`] buys a level for each unit.
+/// Only the part that is used takes memory.
+const STACK_BYTES: usize = 512 << 20;
 
 /// minijinja counts ten for each `include`, so this allows about twenty in a chain.
 const RECURSION_LIMIT: usize = 200;
@@ -61,6 +65,8 @@ impl Engine {
         environment.set_recursion_limit(RECURSION_LIMIT);
         environment.set_debug(false);
         environment.remove_global("debug");
+        // A namespace can be made to hold itself, and printing that never ends.
+        environment.remove_global("namespace");
         environment.add_filter("quote", |text: String| {
             let word = shlex::try_quote(&text).map(Cow::into_owned);
             word.map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
@@ -126,6 +132,15 @@ impl Engine {
         // The line ends around a condition that does not hold are no text.
         Ok(if output.trim().is_empty() { String::new() } else { output })
     }
+}
+
+/// Runs `render` with [`STACK_BYTES`] of stack, and waits for it.
+pub(super) fn on_deep_stack(render: impl FnOnce() + Send) -> Result<(), Diagnostic> {
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, render).map(drop)).map_err(|error| {
+        Diagnostic::error("limit", format!("no thread could be started for templates: {error}"))
+            .help("Raise the limits on threads and virtual memory that `ulimit -a` shows.")
+    })
 }
 
 /// What minijinja calls the text that is being rendered. No module can have this id.

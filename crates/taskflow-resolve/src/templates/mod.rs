@@ -92,9 +92,9 @@ pub(crate) fn render_all(
     let indexes: Vec<_> = (0..entries.len()).filter(is_template).collect();
     let (mut problems, mut found_vars) = (Vec::new(), BTreeSet::new());
     let mut templates = Vec::new();
-    if !indexes.is_empty() {
+    let render_each = || {
         let (mut engine, mut vars_by_layer) = (Engine::new(entries), HashMap::new());
-        for index in indexes {
+        for &index in &indexes {
             let entry = &entries[index];
             let vars = vars_by_layer
                 .entry(entry.layer.to_string())
@@ -106,6 +106,11 @@ pub(crate) fn render_all(
             problems.extend(template.problems(entry, entries, settings));
             templates.push((index, template));
         }
+    };
+    if !indexes.is_empty()
+        && let Err(problem) = engine::on_deep_stack(render_each)
+    {
+        problems.push(problem);
     }
     problems.extend(unused_vars(&templates, &found_vars, settings));
 

@@ -69,17 +69,19 @@ impl PermissionRule {
         if server.is_none() && !tool.starts_with(|c: char| c.is_ascii_uppercase() || c == '*') {
             return Some("Claude Code's name of the tool, such as `Bash`, with its capital");
         }
+        if tool == "Shell" {
+            return Some("`Bash`, which is Claude Code's name for the shell");
+        }
         let specifier = self.specifier()?;
         match tool {
+            _ if joins_rules(specifier) => Some("one rule in each item of the list"),
+            "Read" | "Edit" if let Some(flaw) = path_flaw(specifier) => Some(flaw),
             _ if specifier.trim().is_empty() => Some("a pattern, or no parentheses for every use"),
             _ if tool.contains('*') => Some("one tool's whole name before a pattern"),
             _ if server.is_some() && !specifier.contains(':') => {
                 Some("`mcp__SERVER__TOOL`, without parentheses")
             }
             "Bash" | "PowerShell" if specifier == ":*" => Some("a command before `:*`"),
-            "Read" | "Edit" if specifier.ends_with(":*") || specifier.trim() != specifier => {
-                Some("a path or a glob alone, as in `Read(./secrets/**)`")
-            }
             "Write" | "MultiEdit" | "NotebookEdit" if specifier != "*" => {
                 Some("`Edit(path)`, which covers every tool that changes a file")
             }
@@ -91,6 +93,30 @@ impl PermissionRule {
             }
             _ => None,
         }
+    }
+}
+
+/// Whether `specifier` is what is left of `Bash(a), Bash(b)` without its outer parentheses.
+fn joins_rules(specifier: &str) -> bool {
+    specifier.split_once(')').is_some_and(|(first, rest)| {
+        let next = rest.trim_start_matches([',', ' ']).split_once('(').map(|(tool, _)| tool);
+        let is_tool = |name: &str| name.chars().all(|c| c.is_ascii_alphabetic()) && name.len() > 1;
+        !first.contains('(') && next.is_some_and(is_tool)
+    })
+}
+
+fn path_flaw(path: &str) -> Option<&'static str> {
+    if path.ends_with(":*") || path.trim() != path {
+        Some("a path or a glob alone, as in `Read(./secrets/**)`")
+    } else if path.starts_with(['"', '\'']) {
+        Some("the path without quotes")
+    } else if path.starts_with('$') {
+        Some("`~/` for the home folder or `/` for the project's root, since no variable is read")
+    } else if [", ./", ", /", ", ~/", ", *", ",./"].iter().any(|next| path.contains(next)) {
+        Some("one path in each rule")
+    } else {
+        let class = path.rsplit_once('[').filter(|(before, _)| !before.ends_with('\\'));
+        class.is_some_and(|(_, rest)| !rest.contains(']')).then_some("a closing `]` for each `[`")
     }
 }
 

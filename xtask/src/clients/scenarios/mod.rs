@@ -61,7 +61,7 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], guards::SCENARIOS),
         (&[&COPILOT], guards::IN_COPILOT),
         (EVERY_CLIENT, permissions::SCENARIOS),
-        (&[&CLAUDE, &GEMINI, &OPENCODE, &COPILOT], permissions::ON_FILES),
+        (&[&CLAUDE, &GEMINI, &OPENCODE, &COPILOT], permissions::BEYOND_CODEX),
         (&[&CLAUDE, &GEMINI], permissions::ALLOWING),
         (EVERY_CLIENT, harness_keys::SCENARIOS),
         (&[&CLAUDE], levels::BESIDE_A_TEAM),

@@ -11,7 +11,9 @@ use crate::clients::project::Project;
 
 pub(super) const SCENARIOS: &[(&str, Run)] =
     &[("permissions-hide-a-file", hide_a_file), ("permissions-stop-commands", stop_commands)];
-pub(super) const ON_FILES: &[(&str, Run)] = &[("permissions-stop-an-edit", stop_an_edit)];
+/// Codex holds neither, and `install` says so.
+pub(super) const BEYOND_CODEX: &[(&str, Run)] =
+    &[("permissions-stop-an-edit", stop_an_edit), ("permissions-see-through", see_through)];
 pub(super) const ALLOWING: &[(&str, Run)] = &[("permissions-allow-a-command", allow_a_command)];
 
 /// The ways to a file's text that Claude Code stops.
@@ -135,6 +137,17 @@ fn stop_commands(project: &Project<'_>) -> Result<()> {
         "allow": ["Bash(touch *)"], "ask": ["Bash(touch asked)"], "deny": ["Bash(touch denied *)"],
     });
     install_rules(project, lists)?;
+    turn()?;
+    take_made(project, &tried, &["passed"])
+}
+
+fn see_through(project: &Project<'_>) -> Result<()> {
+    let lines = ["A=1 touch no assigned", "timeout 9 touch no wrapped", "timeout 9 touch passed"];
+    let tried = ["assigned", "wrapped", "passed"];
+    let turn = || project.unattended(&["Go on."], &lines.map(project.client.shell));
+    turn()?;
+    take_made(project, &tried, &tried)?;
+    install_rules(project, json!({"deny": ["Bash(touch no *)"]}))?;
     turn()?;
     take_made(project, &tried, &["passed"])
 }

@@ -65,6 +65,12 @@ fn a_rule_that_would_match_nothing_is_an_error_at_its_line() {
         ("Write(./.env)", "`Edit(path)`"),
         ("Glob(./.env)", "`Read(path)`"),
         ("WebFetch(https://example.com)", "domain:example.com"),
+        ("Bash(rm *), Bash(curl *)", "one rule"),
+        ("Edit(./a, ./b)", "one path"),
+        ("Edit($HOME/.ssh/**)", "`~/`"),
+        ("Read(\"./.env\")", "without quotes"),
+        ("Read([a)", "a closing `]`"),
+        ("Shell(rm *)", "`Bash`"),
         ("mcp__db__", "`mcp__SERVER`"),
         ("mcp__db(drop)", "without parentheses"),
     ] {
@@ -128,5 +134,6 @@ fn modules_may_share_a_rule_and_target_keeps_one_from_a_harness() {
     let settings = installed.value(".claude/settings.json");
     assert_eq!(settings["permissions"]["deny"], json!(["Bash(rm *)", "CronCreate"]));
     let config = installed.value("opencode.json");
-    assert_eq!(config["permission"], json!({"bash *": {"mv *": "ask", "rm *": "deny"}}));
+    let rules = &config["permission"]["bash *"];
+    assert_eq!([&rules["mv *"], &rules["rm *"]], ["ask", "deny"]);
 }

@@ -30,6 +30,18 @@ const CASES: &[Case] = &[
         missed_in: &[],
     },
     Case {
+        rule: "Bash(git pull *)",
+        covers: &[
+            Run("GIT_TRACE=1 git pull"),
+            Run("A=1 B='c d' git pull -r"),
+            Run("timeout 30 git pull"),
+            Run("make && time git pull"),
+            Run("nohup nice -n 1 git pull"),
+        ],
+        spares: &[Run("timeout 30 git status"), Run("A=1 git pulled")],
+        missed_in: &[Codex],
+    },
+    Case {
         rule: "Bash(npm publish:*)",
         covers: &[Run("npm publish"), Run("npm publish --tag \"a b\"")],
         spares: &[Run("npm publisher")],
@@ -191,6 +203,28 @@ fn the_strictest_rule_wins_whichever_is_narrower() {
             assert_eq!(answer(harness, &installed, Run("git push")), Answer::Deny, "{harness}");
         }
     }
+}
+
+#[test]
+fn a_denial_of_a_server_outranks_an_ask_of_its_tool() {
+    for harness in [Gemini, Copilot, OpenCode] {
+        let installed = install(harness, json!({"ask": ["mcp__db__query"], "deny": ["mcp__db"]}));
+        assert_eq!(answer(harness, &installed, Server("db", "query")), Answer::Deny, "{harness}");
+    }
+}
+
+/// The other harnesses parse a line themselves.
+#[test]
+fn a_hook_finds_a_command_however_the_line_is_laid_out() {
+    let lines = ["git  push", "if ! git push; then :; fi", "for a in b; do\n\tgit push\ndone"];
+    for harness in [Cursor, Copilot] {
+        let installed = install(harness, json!({"deny": ["Bash(git push *)"]}));
+        for line in lines {
+            assert_eq!(answer(harness, &installed, Run(line)), Answer::Deny, "{harness} {line}");
+        }
+    }
+    let installed = install(Copilot, json!({"deny": ["WebFetch(domain:example.com)"]}));
+    assert_eq!(answer(Copilot, &installed, Fetch("https://Example.COM/")), Answer::Deny);
 }
 
 #[test]
