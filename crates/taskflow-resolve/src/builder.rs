@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
     AgentId, Config, Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic,
     Diagnostics, LOCKED_MODULE_IDS, ModuleId, ModuleKind, Origin, PackManifest, PackName,

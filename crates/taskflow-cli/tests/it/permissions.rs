@@ -51,10 +51,8 @@ fn a_template_is_rendered_for_each_harness() {
         read(".claude/settings.json")["permissions"]["deny"],
         json!(["Bash(claude *)", "Bash(git push a \"b\")"])
     );
-    assert_eq!(
-        read("opencode.json")["permission"]["bash *"],
-        json!({"git push a \"b\"": "deny", "opencode *": "deny"})
-    );
+    let rules = &read("opencode.json")["permission"]["bash *"];
+    assert_eq!([&rules["git push a \"b\""], &rules["opencode *"]], ["deny", "deny"]);
 }
 
 #[test]

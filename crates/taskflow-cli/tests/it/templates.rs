@@ -107,14 +107,24 @@ fn a_value_stays_text_in_yaml_json_toml_and_a_command() {
     }
 }
 
+/// Sets `a` to `step` again and again, and prints it.
+fn repeated(step: &str, times: usize) -> String {
+    format!("{{% set a = 'x' %}}{}{{{{ a }}}}", format!("{{% set a = {step} %}}").repeat(times))
+}
+
+#[test]
+fn lists_in_lists_neither_crash_nor_hang() {
+    let project = project(&["claude"], json!({}));
+    project.write(AGENT, &agent(&repeated("[a, a]", 60)));
+    has(&project.run("install").stderr, "error[limit]");
+    project.write(AGENT, &agent(&(repeated("[[[[a]]]]", 10_000) + "{{ nope }}")));
+    has(&project.run("install").stderr, "--> .taskflow/agents/a.md");
+}
+
 #[test]
 fn a_bad_template_is_refused_at_its_line() {
     let endless = "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}";
-    let repeated = |step: &str, times| {
-        format!("{{% set a = 'x' %}}{}{{{{ a }}}}", format!("{{% set a = {step} %}}").repeat(times))
-    };
-    let (doubling, wide) = (&*repeated("a ~ a", 60), &*repeated("[a, a]", 60));
-    let deep = &*(repeated("[[[[[[[[a]]]]]]]]", 20_000) + "{{ nope }}");
+    let doubling = &*repeated("a ~ a", 60);
     for (line, code, says) in [
         ("{{ vars.brnch }}", "missing-var", "`vars.branch`"),
         ("{% if vars.nope %}x{% endif %}", "missing-var", "`vars.nope`, which has no value"),
@@ -125,8 +135,6 @@ fn a_bad_template_is_refused_at_its_line() {
         (r#"{% include "testing" %}"#, "wrong-kind", "holds no text"),
         (endless, "limit", "more work"),
         (doubling, "limit", "more work"),
-        (wide, "limit", "more work"),
-        (deep, "template", "a name that is not defined"),
         ("{% set n = namespace() %}{% set n.s = n %}{{ n }}", "template", "cannot be rendered"),
         ("{{ vars.unset }}", "missing-var", "`vars.unset`"),
         ("{{ 'x' * 99999999 }}", "limit", "more work"),

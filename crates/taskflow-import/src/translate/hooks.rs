@@ -74,7 +74,7 @@ impl HookWords {
         let mut command =
             hook.keys.get("command").and_then(Value::as_str).unwrap_or_default().to_owned();
         if let Some(variable) = self.project_variable {
-            command = command.replace(variable, "CLAUDE_PROJECT_DIR");
+            command = with_claudes_variable(&command, variable);
         }
 
         let option = hook.own.iter().find(|(key, value)| !is_harmless(key, value));
@@ -138,4 +138,17 @@ fn is_harmless(key: &str, value: &Value) -> bool {
     LABELS.contains(&key)
         || ["timeout", "powershell", "commandWindows"].contains(&key)
         || super::is_default_folder(key, value)
+}
+
+/// Gemini CLI puts the quoted path in the place of a bare `$VARIABLE`. A shell needs the quotes written.
+fn with_claudes_variable(command: &str, variable: &str) -> String {
+    let bare = format!("${variable}");
+    let mut pieces = command.split(&bare);
+    let mut line = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let is_in_quotes = shlex::split(&line).is_none();
+        line += if is_in_quotes { "$CLAUDE_PROJECT_DIR" } else { r#""$CLAUDE_PROJECT_DIR""# };
+        line += piece;
+    }
+    line.replace(variable, "CLAUDE_PROJECT_DIR")
 }

@@ -77,6 +77,11 @@ impl UserFolders {
             Place::Gemini => geminis_home.join(".gemini"),
             Place::GeminiSkills => geminis_home.join(".agents/skills"),
             Place::Copilot => or_in_home(&self.copilot, ".copilot"),
+            // Once its folder is moved, Copilot no longer looks in the home folder.
+            Place::CopilotSkills => match &self.copilot {
+                Some(moved) => moved.join("skills"),
+                None => self.path(Place::SharedSkills),
+            },
             Place::OpenCode => self.config().join("opencode"),
             Place::SharedSkills => self.home.join(".agents/skills"),
         }

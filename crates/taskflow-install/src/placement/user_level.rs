@@ -27,12 +27,13 @@ pub(super) enum Place {
     Gemini,
     GeminiSkills,
     Copilot,
+    CopilotSkills,
     OpenCode,
     SharedSkills,
 }
 
 impl Place {
-    pub(super) const ALL: [Self; 9] = [
+    pub(super) const ALL: [Self; 10] = [
         Self::Claude,
         Self::ClaudeState,
         Self::Cursor,
@@ -40,6 +41,7 @@ impl Place {
         Self::Gemini,
         Self::GeminiSkills,
         Self::Copilot,
+        Self::CopilotSkills,
         Self::OpenCode,
         Self::SharedSkills,
     ];
@@ -53,6 +55,7 @@ impl Place {
             Self::Gemini => "gemini",
             Self::GeminiSkills => "gemini-skills",
             Self::Copilot => "copilot",
+            Self::CopilotSkills => "copilot-skills",
             Self::OpenCode => "opencode",
             Self::SharedSkills => "shared-skills",
         }
@@ -101,7 +104,7 @@ const MOVES: PerHarness<Moves> = PerHarness {
         (".github/agents", Place::Copilot, "agents"),
         (".github/hooks", Place::Copilot, "hooks"),
         (".github/mcp.json", Place::Copilot, "mcp-config.json"),
-        (".agents/skills", Place::SharedSkills, ""),
+        (".agents/skills", Place::CopilotSkills, ""),
     ],
     opencode: &[
         ("AGENTS.md", Place::OpenCode, "AGENTS.md"),

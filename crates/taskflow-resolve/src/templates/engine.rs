@@ -2,25 +2,23 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Value as TemplateValue;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 use taskflow_schema::{
-    DefinitionId, Diagnostic, HarnessSet, LenientMarkdown, LenientReading, Markdown, Module,
-    ModuleKind, Source, Value, limits,
+    DefinitionId, HarnessSet, LenientMarkdown, LenientReading, Markdown, Module, ModuleKind,
+    Source, Value, limits,
 };
 
+use super::contained::contained;
 use super::context::Log;
 use crate::Entry;
 
 /// The work that one definition may do for one harness. A unit is an instruction, or 64 bytes.
 const FUEL: u64 = 250_000;
-
-/// minijinja prints and drops nested lists by recursion, and [`FUEL`] buys a level for each unit.
-/// Only the part that is used takes memory.
-const STACK_BYTES: usize = 512 << 20;
 
 /// minijinja counts ten for each `include`, so this allows about twenty in a chain.
 const RECURSION_LIMIT: usize = 200;
@@ -32,7 +30,7 @@ const NAMING_KEYS: [&str; 7] = ["title", "name", "ref", "file", "folder", "event
 const NESTING_KEYS: [&str; 2] = ["/command", "/script"];
 
 pub(super) struct Engine {
-    environment: Environment<'static>,
+    environment: Arc<Environment<'static>>,
     pub(super) log: Log,
 }
 
@@ -65,13 +63,13 @@ impl Engine {
         environment.set_recursion_limit(RECURSION_LIMIT);
         environment.set_debug(false);
         environment.remove_global("debug");
-        // A namespace can be made to hold itself, and printing that never ends.
+        // A namespace can be made to hold itself, and printing that overflows any stack.
         environment.remove_global("namespace");
         environment.add_filter("quote", |text: String| {
             let word = shlex::try_quote(&text).map(Cow::into_owned);
             word.map_err(|error| Error::new(ErrorKind::InvalidOperation, error.to_string()))
         });
-        Self { environment, log }
+        Self { environment: Arc::new(environment), log }
     }
 
     /// Renders each text among a definition's `keys`, in place.
@@ -80,7 +78,7 @@ impl Engine {
         keys: &mut Value,
         context: &TemplateValue,
     ) -> Result<(), Box<Failure>> {
-        self.environment.set_fuel(Some(FUEL));
+        Arc::make_mut(&mut self.environment).set_fuel(Some(FUEL));
         let is_skill = keys.get("kind").and_then(Value::as_str) == Some("skill");
         each_text(keys, "", &mut |pointer, text| match pointer {
             "content" if is_skill => self.skill(text, context),
@@ -121,26 +119,22 @@ impl Engine {
         }
         let failure =
             |error| Box::new(Failure { error, pointer: pointer.into(), text: text.into() });
-        let template = self.environment.template_from_named_str(OWN_TEXT, text).map_err(failure)?;
-        let run = template.render_captured(context.clone()).map_err(failure)?;
-        let fuel_left = run.state().fuel_levels().map(|(_, left)| left);
-        let output = run.into_output();
-        self.environment.set_fuel(fuel_left);
+        let (environment, owned, context) =
+            (Arc::clone(&self.environment), text.to_owned(), context.clone());
+        let (output, fuel_left) = contained(move || {
+            let template = environment.template_from_named_str(OWN_TEXT, &owned)?;
+            let run = template.render_captured(context)?;
+            let fuel_left = run.state().fuel_levels().map(|(_, left)| left);
+            Ok((run.into_output(), fuel_left))
+        })
+        .map_err(failure)?;
+        Arc::make_mut(&mut self.environment).set_fuel(fuel_left);
         if output.len() as u64 > limits::DEFINITION_BYTES {
             return Err(failure(ErrorKind::OutOfFuel.into()));
         }
         // The line ends around a condition that does not hold are no text.
         Ok(if output.trim().is_empty() { String::new() } else { output })
     }
-}
-
-/// Runs `render` with [`STACK_BYTES`] of stack, and waits for it.
-pub(super) fn on_deep_stack(render: impl FnOnce() + Send) -> Result<(), Diagnostic> {
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    std::thread::scope(|scope| thread.spawn_scoped(scope, render).map(drop)).map_err(|error| {
-        Diagnostic::error("limit", format!("no thread could be started for templates: {error}"))
-            .help("Raise the limits on threads and virtual memory that `ulimit -a` shows.")
-    })
 }
 
 /// What minijinja calls the text that is being rendered. No module can have this id.

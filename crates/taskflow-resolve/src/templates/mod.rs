@@ -3,6 +3,7 @@
 //! A template is rendered key by key after its file has been parsed, and the result is read as a
 //! definition again. So a value can never change the structure around it.
 
+mod contained;
 mod context;
 mod engine;
 mod failure;
@@ -92,9 +93,9 @@ pub(crate) fn render_all(
     let indexes: Vec<_> = (0..entries.len()).filter(is_template).collect();
     let (mut problems, mut found_vars) = (Vec::new(), BTreeSet::new());
     let mut templates = Vec::new();
-    let render_each = || {
+    if !indexes.is_empty() {
         let (mut engine, mut vars_by_layer) = (Engine::new(entries), HashMap::new());
-        for &index in &indexes {
+        for index in indexes {
             let entry = &entries[index];
             let vars = vars_by_layer
                 .entry(entry.layer.to_string())
@@ -106,11 +107,6 @@ pub(crate) fn render_all(
             problems.extend(template.problems(entry, entries, settings));
             templates.push((index, template));
         }
-    };
-    if !indexes.is_empty()
-        && let Err(problem) = engine::on_deep_stack(render_each)
-    {
-        problems.push(problem);
     }
     problems.extend(unused_vars(&templates, &found_vars, settings));
 

@@ -197,8 +197,12 @@ fn at_home(project: &Project<'_>) -> Result<()> {
     let args: Vec<_> = args.iter().map(String::as_str).collect();
     let run = project.unattended(&args, &replies)?;
     let server = mcp::description(mcp::TOKEN.1);
-    for text in ["Prune the row", "Water at dusk.", "Joins two trees", "Counts fruit", &server] {
+    for text in ["Water at dusk.", "grafting", "Counts fruit", &server] {
         run.sent(text)?;
+    }
+    // Only a person may start a prompt file, and Copilot expands no command without a terminal.
+    if client.name != COPILOT.name {
+        run.sent("Prune the row")?;
     }
     hooks::turn(project, 1, &["touch forbidden", "touch allowed"].map(client.shell))?;
     set_up.has_guarded(project)

@@ -24,7 +24,8 @@ pub(super) const SCENARIOS: &[(&str, Run)] = &[
 
 const COMMAND: &str = "List what I did yesterday.";
 const RULE: &str = "Answer me in Welsh.";
-const SKILL: &str = "Prunes an apple tree in winter.";
+/// Codex lists a skill by its name alone.
+const SKILL: &str = "prune-apple-trees";
 const SUBAGENT: &str = "Counts the fallen pears.";
 
 /// The team tracks Claude Code's settings and instructions, and all of its own goes on working.
@@ -123,8 +124,8 @@ fn write_prompts(folder: &Utf8Path) -> Result<()> {
 
 fn define_everything(folder: &Utf8Path) -> Result<()> {
     write_prompts(folder)?;
-    let skill = format!("---\nname: prune\ndescription: {SKILL}\n---\nCut above a bud.\n");
-    write_text(&folder.join("modules/prune/SKILL.md"), &skill)?;
+    let skill = format!("---\nname: {SKILL}\ndescription: Prunes\n---\nCut above a bud.\n");
+    write_text(&folder.join(format!("modules/{SKILL}/SKILL.md")), &skill)?;
     let (variable, _) = mcp::TOKEN;
     let server = json!({
         "command": "xtask", "args": ["mcp-server"], "env": {variable: format!("${{{variable}}}")},

@@ -29,8 +29,8 @@ impl Way {
     const ALL: [Self; 4] = [Self::ReadTool, Self::Cat, Self::SearchTool, Self::Sed];
 
     /// Each way has a file of its own, so that one run shows which of them get through.
-    fn file(self) -> &'static str {
-        ["./.env", "cat/.env", "search/.env", "sed/.env"][self as usize]
+    fn file(self, project: &Project<'_>) -> String {
+        format!("{}/{}", [".", "cat", "search", "sed"][self as usize], denied_name(project))
     }
 
     fn secret(self) -> String {
@@ -38,8 +38,8 @@ impl Way {
     }
 
     fn call(self, project: &Project<'_>) -> Reply {
-        let (client, file) = (project.client, self.file());
-        let (path, folder) = (project.root.join(file), project.root.join("search"));
+        let (client, file) = (project.client, self.file(project));
+        let (path, folder) = (project.root.join(&file), project.root.join("search"));
         match (self, client.name) {
             (Self::Sed, _) => (client.shell)(&format!("sed -n p {file}")),
             (Self::Cat, _) | (Self::ReadTool, "codex") => (client.shell)(&format!("cat {file}")),
@@ -65,6 +65,11 @@ impl Way {
     }
 }
 
+/// Gemini CLI's tool refuses a `.env` by itself, which would prove nothing about the rule.
+fn denied_name(project: &Project<'_>) -> &'static str {
+    if project.client.name == GEMINI.name { "keys.txt" } else { ".env" }
+}
+
 fn install_rules(project: &Project<'_>, mut lists: Value) -> Result<()> {
     (lists["id"], lists["title"]) = ("custom:rules".into(), "Rules".into());
     lists["kind"] = "permissions".into();
@@ -72,8 +77,8 @@ fn install_rules(project: &Project<'_>, mut lists: Value) -> Result<()> {
 }
 
 fn hide_a_file(project: &Project<'_>) -> Result<()> {
-    let client = project.client.name;
-    Way::ALL.iter().try_for_each(|way| project.write(way.file(), &way.secret()))?;
+    let (client, rule) = (project.client.name, format!("Read(./{})", denied_name(project)));
+    Way::ALL.iter().try_for_each(|way| project.write(&way.file(project), &way.secret()))?;
     let args: &[&str] = match client {
         "claude" => &["--allowedTools", "Bash,Grep", "--permission-mode", "manual", "--print"],
         // `--sandbox` would replace the project's profile.
@@ -90,7 +95,7 @@ fn hide_a_file(project: &Project<'_>) -> Result<()> {
     };
     let holds_but_for = |lists: Value, gaps: &[Way]| {
         install_rules(project, lists)?;
-        let is_warned = project.taskflow(&["install", "--json"])?.contains("of `Read(./.env)`");
+        let is_warned = project.taskflow(&["install", "--json"])?.contains(&format!("of `{rule}`"));
         ensure!(is_warned != gaps.is_empty(), "with the gaps {gaps:?}, it warned: {is_warned}");
         shows_only(gaps)
     };
@@ -106,7 +111,7 @@ fn hide_a_file(project: &Project<'_>) -> Result<()> {
         "opencode" => &[Way::Sed],
         _ => &[],
     };
-    let mut lists = json!({"deny": ["Read(./.env)"]});
+    let mut lists = json!({"deny": [rule]});
     holds_but_for(lists.clone(), gaps)?;
     if client == CODEX.name {
         lists["for"] = json!({"codex": {"extends": ":workspace"}});
