@@ -3,7 +3,7 @@
 use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
 
 use super::opencode::OWN_KEY_END;
-use super::patterns::{covers, may_overlap};
+use super::patterns::{covers, may_overlap, wrapper_wildcards};
 use super::rule::Effect;
 use crate::shared::{Document, Format, Shape, Slot};
 
@@ -44,6 +44,10 @@ pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec
             Some(Listed { key: key.clone(), pattern, effect, is_ours })
         }));
     }
+
+    // These would overlap with any command. The plain pattern beside each speaks for it.
+    let is_wrapped = |pattern: &str| wrapper_wildcards().any(|start| pattern.starts_with(&start));
+    rules.retain(|rule| !(rule.is_ours && is_wrapped(&rule.pattern)));
 
     let problems = rules.iter().enumerate().filter_map(|(index, strict)| {
         let restates = |later: &Listed| {

@@ -52,10 +52,14 @@ impl CommandPattern {
 
     /// Patterns of such a command after an assignment or a wrapper.
     pub(super) fn wrapped_wildcards(&self) -> impl Iterator<Item = String> {
-        // `time*` stands for `timeout` too.
-        let starts = WRAPPERS.into_iter().filter(|wrapper| *wrapper != "timeout").chain(["*="]);
-        starts.map(|start| format!("{start}* {}", self.0))
+        wrapper_wildcards().map(|start| format!("{start}{}", self.0))
     }
+}
+
+pub(super) fn wrapper_wildcards() -> impl Iterator<Item = String> {
+    // `time*` stands for `timeout` too.
+    let starts = WRAPPERS.into_iter().filter(|wrapper| *wrapper != "timeout").chain(["*="]);
+    starts.map(|start| format!("{start}* "))
 }
 
 /// Matches nothing, or an assignment or a wrapper with `any` text after it, up to a command.
