@@ -93,9 +93,14 @@ fn write(
     };
 
     let (timeout, per_second) = spelling.timeout;
+    let command = command_of(hook).map(|line| match harness == Harness::Gemini {
+        // Gemini CLI pastes a quoted path over the form without braces, even between quotes.
+        true => line.replace(r#""$CLAUDE_PROJECT_DIR"#, r#""${CLAUDE_PROJECT_DIR}"#),
+        false => line,
+    });
     let members = [
         ("type", "command".into()),
-        (spelling.command, command_of(hook).into()),
+        (spelling.command, command.into()),
         (timeout, hook.timeout.map(|seconds| u64::from(seconds) * per_second).into()),
     ];
     let windows = spelling.windows.map(|key| (key, hook.windows.clone().into()));
