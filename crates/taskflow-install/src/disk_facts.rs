@@ -1,7 +1,7 @@
 //! The few facts about a project's own files that decide where a harness looks.
 
 use taskflow_fs::{Level, Root};
-use taskflow_schema::{ProjectPath, Value};
+use taskflow_schema::{Harness, HarnessSet, ProjectPath, Value};
 
 use crate::harness::{claude, opencode};
 use crate::instruction_files::InstructionFiles;
@@ -21,13 +21,15 @@ pub(crate) struct DiskFacts {
 
 impl DiskFacts {
     /// A file that cannot be read counts as absent. The plan reports it if it is needed.
-    pub(crate) fn read(root: &Root) -> Self {
+    pub(crate) fn read(root: &Root, harnesses: HarnessSet) -> Self {
         let reader = root.reader();
         let exists =
             |path| reader.resolve(&ProjectPath::literal(path)).is_ok_and(|file| file.exists());
         Self {
             has_opencode_jsonc: exists(opencode::CONFIG_WITH_COMMENTS),
-            has_mcp_json: exists(claude::MCP)
+            // It takes the whole manifest to find out, and only Copilot cares.
+            has_mcp_json: harnesses.contains(Harness::Copilot)
+                && exists(claude::MCP)
                 && ![Level::Team, Level::Personal]
                     .into_iter()
                     .any(|level| is_only_taskflows(root, claude::MCP, level)),
@@ -40,12 +42,12 @@ impl DiskFacts {
 /// A personal file is in no clone, so whatever is added to it must not sway the team's install.
 fn is_only_taskflows(root: &Root, path: &'static str, level: Level) -> bool {
     let path = ProjectPath::literal(path);
-    let is_made = Stored::read(&root.reader(), level.manifest()).is_ok_and(|stored| {
-        stored.manifest.made.iter().any(|made| made.path == path && made.kind == Holder::File)
-    });
+    let Ok(Stored { manifest, .. }) = Stored::read(&root.reader(), level.manifest()) else {
+        return false;
+    };
     let is_empty = |value: &Value| matches!(value, Value::Object(members) if members.is_empty());
-    is_made
+    manifest.made.iter().any(|made| made.path == path && made.kind == Holder::File)
         && (level == Level::Personal
-            || crate::owned::json_without_teams(root, &path)
+            || crate::owned::json_without(root, &path, &manifest.owns)
                 .is_ok_and(|rest| rest.into_object().values().all(is_empty)))
 }

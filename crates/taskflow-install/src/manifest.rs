@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use taskflow_fs::{File, LOCAL_FOLDER, Level, Reader};
-use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath};
+use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath, Source};
 
 use crate::digest::Digest;
 use crate::shared::{KeyPath, Slot};
@@ -105,30 +105,46 @@ pub(crate) struct Stored {
     pub(crate) manifest: Manifest,
 }
 
+/// The keys of the manifest's file.
+#[derive(Deserialize)]
+struct Format {
+    #[serde(rename = "version")]
+    _version: u32,
+    taskflow: String,
+    owns: Vec<Record>,
+    made: BTreeSet<Made>,
+}
+
+impl Format {
+    fn into_parts(self) -> (String, Manifest) {
+        let Self { taskflow, mut owns, made, .. } = self;
+        owns.sort();
+        owns.dedup();
+        (taskflow, Manifest { owns, made })
+    }
+}
+
 impl Stored {
     pub(crate) fn read(reader: &Reader<'_>, path: &'static str) -> Result<Self, Diagnostics> {
-        #[derive(Deserialize)]
-        struct Format {
-            #[serde(rename = "version")]
-            _version: u32,
-            taskflow: String,
-            owns: Vec<Record>,
-            made: BTreeSet<Made>,
-        }
-
         let Some((file, source)) = reader.read_text(&ProjectPath::literal(path), MAX_BYTES)? else {
             return Ok(Self::default());
         };
-        let value = source.merged_json().map_err(|error| recovery(path, error))?;
-        let Format { taskflow, mut owns, made, .. } =
-            source.origin().read_versioned(&value, VERSION).map_err(|errors| {
-                let first = errors.into_iter().next().expect("there is at least one error");
-                recovery(path, first)
-            })?;
-        owns.sort();
-        owns.dedup();
-        Ok(Self { file: Some(file), written_by: Some(taskflow), manifest: Manifest { owns, made } })
+        // The parser that mends merges and places errors is slow, and our own bytes need neither.
+        let untouched = serde_json::from_str(source.text())
+            .ok()
+            .map(Format::into_parts)
+            .filter(|(_, manifest)| manifest.to_file().bytes() == file.bytes());
+        let (release, manifest) = match untouched {
+            Some(parts) => parts,
+            None => read_with_care(&source).map_err(|error| recovery(path, error))?.into_parts(),
+        };
+        Ok(Self { file: Some(file), written_by: Some(release), manifest })
     }
+}
+
+fn read_with_care(source: &Source) -> Result<Format, Diagnostic> {
+    let read = source.origin().read_versioned(&source.merged_json()?, VERSION);
+    read.map_err(|errors| errors.into_iter().next().expect("there is at least one error"))
 }
 
 fn recovery(path: &str, error: Diagnostic) -> Diagnostic {

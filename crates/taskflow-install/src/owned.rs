@@ -13,22 +13,22 @@ use crate::shared::{Document, Edit, Format, KeyPath, Slot, read_toml};
 /// ones. An absent file gives `null`.
 pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnostics> {
     let team = Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns;
-    json_without(root, path, [team, records(root, Level::Personal)?].concat())
+    json_without(root, path, &[team, records(root, Level::Personal)?].concat())
 }
 
-/// Like [`unmanaged_json`], but a personal entry stays.
-pub(crate) fn json_without_teams(root: &Root, path: &ProjectPath) -> Result<Value, Diagnostics> {
-    json_without(root, path, Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns)
-}
-
-fn json_without(root: &Root, path: &ProjectPath, owns: Vec<Record>) -> Result<Value, Diagnostics> {
+/// Like [`unmanaged_json`], less only the entries of `owns`.
+pub(crate) fn json_without(
+    root: &Root,
+    path: &ProjectPath,
+    owns: &[Record],
+) -> Result<Value, Diagnostics> {
     let Some(file) = root.reader().read(path).map_err(|error| error.diagnostic())? else {
         return Ok(Value::Null);
     };
     let is_toml = path.as_str().ends_with(".toml");
     let text =
         Document::parse(path, file.bytes(), if is_toml { Format::Toml } else { Format::Json })?
-            .edited(&removals(&owns, path), &mut BTreeSet::new())?;
+            .edited(&removals(owns, path), &mut BTreeSet::new())?;
     let source = Source::decode(path.as_str(), text.as_bytes())?;
     if is_toml {
         return Ok(read_toml(&source)?.0.into());

@@ -2,6 +2,7 @@
 
 use taskflow_fs::Root;
 use taskflow_resolve::Registry;
+use taskflow_schema::HarnessSet;
 
 use crate::render::RuleFolders;
 use crate::{DiskFacts, Placement};
@@ -16,10 +17,15 @@ pub struct Site {
 
 impl Site {
     /// Reads the few files at `root` that decide where the definitions of `registry` go.
-    pub fn read(root: &Root, registry: &Registry, placement: Placement) -> Self {
+    pub fn read(
+        root: &Root,
+        registry: &Registry,
+        harnesses: HarnessSet,
+        placement: Placement,
+    ) -> Self {
         let (disk, folders) = match placement.user_level() {
             Some(user) => (user.disk(), RuleFolders::default()),
-            None => (DiskFacts::read(root), RuleFolders::read(root, registry)),
+            None => (DiskFacts::read(root, harnesses), RuleFolders::read(root, registry)),
         };
         Self { placement, disk, folders }
     }

@@ -27,7 +27,7 @@ impl Project {
         let files =
             self.included.for_install(&self.registry, &self.selection(), self.config.harnesses)?;
         self.require_rule_folders()?;
-        let site = Site::read(&self.root, &self.registry, placement);
+        let site = Site::read(&self.root, &self.registry, self.config.harnesses, placement);
         Ok(Wanted::on_disk(&self.registry, &self.config, files, &site)?)
     }
 

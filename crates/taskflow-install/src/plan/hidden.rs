@@ -1,12 +1,14 @@
 //! What a harness will not see, because a file of the user's stands beside one of taskflow's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use taskflow_fs::Root;
+use taskflow_schema::portable_names::folded;
 use taskflow_schema::{Diagnostic, ProjectPath, SKILL_FILE, Value, quoted_list};
 
 use super::planner::{Context, TargetFile};
 use crate::harness::{claude, copilot};
+use crate::manifest::Record;
 use crate::wanted::Want;
 
 impl Context<'_> {
@@ -15,8 +17,15 @@ impl Context<'_> {
         &self,
         targets: &BTreeMap<ProjectPath, TargetFile<'_>>,
     ) -> Vec<Diagnostic> {
+        // Two listings spare a lookup for each of the many twins that are not there.
+        let listed = [claude::COMMANDS, claude::SKILLS]
+            .into_iter()
+            .flat_map(|folder| self.reader.list(&ProjectPath::literal(folder)).unwrap_or_default());
+        let listed: HashSet<_> = listed.flatten().map(|path| folded(path.as_str())).collect();
         let is_users = |path: &ProjectPath| {
-            !targets.contains_key(path)
+            let mut starts = [path.as_str()].into_iter().chain(path.folders());
+            starts.any(|start| listed.contains(&folded(start)))
+                && !targets.contains_key(path)
                 && self
                     .reader
                     .resolve(path)
@@ -32,11 +41,11 @@ impl Context<'_> {
     }
 
     /// Beside a `.mcp.json`, Copilot ignores its own file.
-    pub(super) fn hidden_servers(&self, root: &Root) -> Option<Diagnostic> {
+    pub(super) fn hidden_servers(&self, root: &Root, owns: &[Record]) -> Option<Diagnostic> {
         let shared = ProjectPath::literal(claude::MCP);
         let first = self.wanted.at(&shared).next()?;
         let own =
-            crate::owned::json_without_teams(root, &ProjectPath::literal(copilot::MCP)).ok()?;
+            crate::owned::json_without(root, &ProjectPath::literal(copilot::MCP), owns).ok()?;
         let Value::Object(servers) = own.get("mcpServers")? else { return None };
         let is_wanted = |name: &String| {
             self.wanted.at(&shared).flat_map(|want| &want.slot).any(|slot| slot.name == *name)

@@ -94,7 +94,7 @@ pub(super) fn plan(
     draft.problems.extend(context.unfinished_edit());
     draft.problems.extend(context.outputs_included_through_links(&targets));
     draft.problems.extend(context.hidden_beside_users_files(&targets));
-    draft.problems.extend(context.hidden_servers(root));
+    draft.problems.extend(context.hidden_servers(root, &stored.manifest.owns));
     // Shared files come first, since what becomes of a hook decides what becomes of its script.
     let (whole, shared): (Vec<_>, Vec<_>) =
         targets.values().partition(|target| target.parts.contains_key(&None));
