@@ -1,6 +1,7 @@
 //! What one person may add to a project without changing a file that is, or may become, the team's.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::panic::AssertUnwindSafe;
 
 use taskflow_fs::{Level, Root};
 use taskflow_schema::portable_names::folded;
@@ -44,7 +45,8 @@ pub struct GitView {
 /// What personal files must keep clear of. All its paths are real ones, with no link in them.
 #[derive(Debug)]
 pub struct Personal {
-    root: Root,
+    /// It is only read from, and [`Wanted`], which holds this, was released as unwind safe.
+    root: AssertUnwindSafe<Root>,
     team: Wanted,
     /// The definitions that the team installs.
     served: HashSet<DefinitionId>,
@@ -73,7 +75,7 @@ impl Personal {
             tracked: tracked.map(|path| folded(path.as_str())).collect(),
             untracked: git.map(|git| git.untracked),
             own: own.iter().filter_map(real).collect(),
-            root: root.clone(),
+            root: AssertUnwindSafe(root.clone()),
             team,
         }
     }
