@@ -6,17 +6,28 @@ use anyhow::{Result, ensure};
 
 use crate::workspace::{self, cargo};
 
-const ALLOWED: [(&str, &[&str]); 10] = [
+const ALLOWED: [(&str, &[&str]); 12] = [
     ("schema", &[]),
+    ("syntax", &["schema"]),
     ("fs", &["schema"]),
     ("git", &["schema"]),
     ("resolve", &["schema"]),
     ("compose", &["schema", "resolve"]),
-    ("install", &["schema", "fs", "resolve", "compose"]),
-    ("import", &["schema", "fs", "resolve", "compose", "install"]),
+    ("install", &["schema", "syntax", "fs", "resolve", "compose"]),
+    ("import", &["schema", "syntax", "fs", "resolve", "compose", "install"]),
     ("tasks", &["schema", "fs", "git", "resolve"]),
     ("view", &["schema", "resolve", "compose"]),
-    ("project", &["schema", "fs", "resolve", "compose", "install", "tasks", "git", "import"]),
+    (
+        "project",
+        &["schema", "syntax", "fs", "resolve", "compose", "install", "tasks", "git", "import"],
+    ),
+    (
+        "mcp",
+        &[
+            "schema", "syntax", "fs", "resolve", "compose", "install", "tasks", "git", "import",
+            "project",
+        ],
+    ),
 ];
 
 /// What an embedder of `taskflow-project` must not have to build, by the start of its name.

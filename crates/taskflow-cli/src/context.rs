@@ -1,8 +1,10 @@
 //! What every command is given: where to work, and where to report.
 
+use std::io::Read;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::fs::{FsError, Level, Root};
-use taskflow_project::schema::Diagnostic;
+use taskflow_project::schema::{Diagnostic, Source, limits};
 use taskflow_project::{Editor, Error, Project, Workspace};
 
 use crate::level::user_folders;
@@ -82,6 +84,26 @@ impl Context {
         let workspace = Workspace::try_from(self.root()?)?;
         self.ui.warn_with_answer(workspace.fault_warnings());
         Ok(workspace)
+    }
+
+    /// The text of `file`, or for `-` of stdin.
+    pub(crate) fn read_text(&self, file: &Utf8Path) -> Result<String, Error> {
+        let input: Box<dyn Read> = match file.as_str() {
+            "-" => Box::new(std::io::stdin()),
+            _ => Box::new(fs_err::File::open(self.folder().join(file)).map_err(io_error)?),
+        };
+        let mut bytes = Vec::new();
+        if input.take(limits::DEFINITION_BYTES + 1).read_to_end(&mut bytes).map_err(io_error)?
+            as u64
+            > limits::DEFINITION_BYTES
+        {
+            let message =
+                format!("`{file}` is over the limit of {} MiB", limits::DEFINITION_BYTES >> 20);
+            return Err(Diagnostic::error("limit", message)
+                .help("Shorten it, or split it in two.")
+                .into());
+        }
+        Ok(Source::decode(file.as_str(), &bytes)?.text().to_owned())
     }
 
     pub(crate) fn editor(&self) -> Result<Editor, Error> {

@@ -20,16 +20,18 @@ pub(crate) fn chosen(cli: &Cli) -> Level {
 /// Refuses a command that means nothing for one person's definitions.
 pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
     use Command::{
-        Advance, Approve, Check, Completions, Compose, Eject, Explain, Gate, Graph, Init, Inputs,
-        Install, List, New, Pack, Reject, Schema, Show, Task, Uninstall, Verify,
+        Advance, Approve, Check, Completions, Compose, Edit, Eject, Explain, Factor, Gate, Graph,
+        Init, Inputs, Install, List, New, Pack, Reject, Remove, Rename, Schema, Show, Task,
+        Uninstall, Verify,
     };
     let flag = if cli.global { "--global" } else { "--personal" };
     let reason = match cli.command {
         _ if !cli.global && !cli.personal => return Ok(()),
         // Clap finds this conflict only where both flags stand on one side of the command.
         _ if cli.global && cli.personal => "it has `--personal` too",
-        Init(_) | Install(_) | Uninstall(_) | New(_) | Check(_) | List(_) | Show(_)
-        | Compose(_) | Explain(_) | Graph(_) | Inputs(_) | Schema(_) | Completions(_) => {
+        Init(_) | Install(_) | Uninstall(_) | New(_) | Check(_) | List(_) | Show(_) | Edit(_)
+        | Rename(_) | Remove(_) | Factor(_) | Compose(_) | Explain(_) | Graph(_) | Inputs(_)
+        | Schema(_) | Completions(_) => {
             return Ok(());
         }
         Eject(_) | Pack(_) if cli.global => return Ok(()),
@@ -45,7 +47,18 @@ pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
 
 /// `text`, in which each command that it suggests has the flag of `level`.
 pub(crate) fn aimed(text: &str, level: Level) -> String {
-    const OF_BOTH: [&str; 6] = ["install", "uninstall", "new", "list", "show", "check"];
+    const OF_BOTH: [&str; 10] = [
+        "install",
+        "uninstall",
+        "new",
+        "list",
+        "show",
+        "check",
+        "edit",
+        "rename",
+        "remove",
+        "factor",
+    ];
     let (flag, own): (_, &[&str]) = match level {
         Level::Team => return text.to_owned(),
         Level::Personal => ("--personal", &[]),

@@ -60,21 +60,26 @@ pub(crate) fn coloured_diff(diff: &str) -> String {
 }
 
 pub(crate) fn outcome(outcome: &Outcome) -> String {
-    if outcome.changes.is_empty() {
-        return "Everything is up to date.\n".to_owned();
+    match outcome.changes.is_empty() {
+        true => "Everything is up to date.\n".to_owned(),
+        false => changes(&outcome.changes, outcome.dry_run),
     }
+}
+
+/// A line for each change, and their counts.
+pub(crate) fn changes(changes: &[Change], dry_run: bool) -> String {
     let mut counts = BTreeMap::new();
-    for change in &outcome.changes {
+    for change in changes {
         *counts.entry(change.action).or_insert(0) += 1;
     }
     let counts = counts.iter().map(|(action, count)| match past_tense(*action) {
-        Some(done) if !outcome.dry_run => format!("{count} {done}"),
+        Some(done) if !dry_run => format!("{count} {done}"),
         _ => format!("{count} to {action}"),
     });
     let counts: Vec<_> = counts.collect();
-    let all = outcome.dry_run || outcome.changes.len() <= MAX_LISTED;
-    let listed = outcome.changes.iter().filter(|change| all || change.backup.is_some());
-    let verdict = if outcome.dry_run { "Dry run, so nothing was written" } else { "Done" };
+    let all = dry_run || changes.len() <= MAX_LISTED;
+    let listed = changes.iter().filter(|change| all || change.backup.is_some());
+    let verdict = if dry_run { "Dry run, so nothing was written" } else { "Done" };
     listed.map(|change| paint(Style::new(), change) + "\n").collect::<String>()
         + &format!("{verdict}: {}.\n", counts.join(", "))
 }

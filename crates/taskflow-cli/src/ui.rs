@@ -7,7 +7,6 @@ use std::process::ExitCode;
 use serde::Serialize;
 use taskflow_project::Error;
 use taskflow_project::fs::Level;
-use taskflow_project::install::Change;
 use taskflow_project::schema::{Diagnostic, Value};
 
 use crate::{level, render};
@@ -31,14 +30,6 @@ pub(crate) struct Ui {
     stdout_failed: Cell<bool>,
     /// The project's faults, until the answer that they go with is printed.
     faults: Cell<Vec<Diagnostic>>,
-}
-
-/// What `--json` prints when a command fails.
-#[derive(Serialize)]
-struct Failure<'a> {
-    errors: Vec<&'a Diagnostic>,
-    warnings: Vec<&'a Diagnostic>,
-    conflicts: &'a [Change],
 }
 
 impl Ui {
@@ -109,9 +100,7 @@ impl Ui {
     }
 
     pub(crate) fn failure(&self, error: &Error) -> Exit {
-        let problems = error.diagnostics();
-        let conflicts = if let Error::Conflicts(changes) = error { &changes[..] } else { &[] };
-        self.fail_with(&problems, conflicts);
+        self.fail_with(error);
         if error.is_refusal() { Exit::No } else { Exit::Broken }
     }
 
@@ -123,8 +112,7 @@ impl Ui {
             // Where a command is missing, clap prints the help and no error.
             let message = first.strip_prefix("error: ").unwrap_or("a subcommand is required");
             self.fail_with(
-                &[Diagnostic::error("usage", message).help("Run `taskflow --help`.")],
-                &[],
+                &Diagnostic::error("usage", message).help("Run `taskflow --help`.").into(),
             );
         } else {
             let _ = error.print();
@@ -137,16 +125,15 @@ impl Ui {
         if self.stdout_failed.get() { Exit::Broken } else { exit }
     }
 
-    fn fail_with(&self, problems: &[Diagnostic], conflicts: &[Change]) {
+    fn fail_with(&self, error: &Error) {
+        let problems = error.diagnostics();
+        let conflicts = if let Error::Conflicts(changes) = error { &changes[..] } else { &[] };
         // A fault that has stopped the command is among its errors.
         let mut faults = self.faults.take();
         faults.retain(|fault| problems.iter().all(|problem| problem.message != fault.message));
         self.faults.set(faults);
-        let (errors, warnings) = problems.iter().partition(|problem| problem.is_error());
-        self.report(&Failure { errors, warnings, conflicts }, || {
-            conflicts.iter().map(render::diff).collect()
-        });
-        self.diagnostics(problems);
+        self.report(error, || conflicts.iter().map(render::diff).collect());
+        self.diagnostics(&problems);
         if !conflicts.is_empty() {
             self.aside("Nothing was written.\n");
         }

@@ -40,7 +40,7 @@ impl Digest {
     }
 
     /// The first 16 digits, which is enough to tell a few things apart.
-    pub(crate) fn short(&self) -> String {
+    pub fn short(&self) -> String {
         self.to_string()[..16].to_owned()
     }
 }

@@ -41,7 +41,6 @@ mod plugin;
 mod render;
 mod shared;
 mod site;
-mod toml_text;
 mod variables;
 mod wanted;
 
@@ -49,6 +48,7 @@ use disk_facts::DiskFacts;
 pub use inputs::ProjectInput;
 pub use placement::UserFolders;
 pub use plan::{Action, Change, InstallError, Plan, Policy};
+use taskflow_syntax::toml_text;
 pub use wanted::Wanted;
 
 // What is hidden serves taskflow's other crates, and may change in any release.
@@ -59,8 +59,8 @@ pub use {
     manifest::MANIFEST_PATH,
     owned::{PersonalFiles, managed_paths, recorded_paths, unmanaged_json},
     placement::{GitView, Personal, Placement, UserLevel},
-    plan::{OriginalHook, Originals, unified_diff},
-    shared::{JsonEditor, read_toml},
+    plan::{Authorship, OriginalHook, Originals, unified_diff},
     site::Site,
+    taskflow_syntax::{JsonEditor, toml_tables::read_toml},
     wanted::WantedPart,
 };

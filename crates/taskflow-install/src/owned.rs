@@ -7,7 +7,8 @@ use taskflow_schema::{Diagnostics, ProjectPath, Source, Value};
 
 use crate::manifest::{Holder, MANIFEST_PATH, Manifest, Record, Stored};
 use crate::placement::is_always_personal;
-use crate::shared::{Document, Edit, Format, KeyPath, Slot, read_toml};
+use crate::read_toml;
+use crate::shared::{Document, Edit, Format, KeyPath, Slot};
 
 /// What the shared JSON or TOML file at `path` holds, less the team's entries and the personal
 /// ones. An absent file gives `null`.

@@ -1,7 +1,7 @@
 //! The wanted state: every file and entry that the chosen items come to.
 
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use taskflow_compose::IncludedFiles;
 use taskflow_resolve::Registry;
@@ -12,7 +12,7 @@ use taskflow_schema::{
 
 use crate::content::Content;
 use crate::shared::{Shape, Slot};
-use crate::{DiskFacts, Placement, ProjectInput, Site};
+use crate::{Change, DiskFacts, Placement, ProjectInput, Site};
 
 /// What a project's disk should hold. It depends on nothing but its arguments.
 #[derive(Debug, Clone)]
@@ -97,6 +97,22 @@ impl Wanted {
     /// The variables that the wanted MCP servers need.
     pub fn inputs(&self) -> &[ProjectInput] {
         &self.inputs
+    }
+
+    /// What an install would do differently if `later` were wanted instead, in path order.
+    #[doc(hidden)]
+    pub fn changes_to(&self, later: &Self) -> Vec<Change> {
+        let places: BTreeSet<_> = self.wants.keys().chain(later.wants.keys()).collect();
+        let changes = places.into_iter().filter_map(|place| {
+            let [before, after] = [self, later].map(|wanted| wanted.wants.get(place));
+            let [old, new] = [before, after].map(|want| want.map(|want| want.content.clone()));
+            let want = after.or(before).filter(|_| old != new)?;
+            let mut change = Change::between(want.path.clone(), old, new);
+            change.entry = want.slot.as_ref().map(ToString::to_string);
+            change.owner.clone_from(&want.owner);
+            Some(change)
+        });
+        changes.collect()
     }
 
     /// What is wanted at `path`: a whole file, some entries, or nothing.

@@ -18,6 +18,7 @@ const ATTRIBUTES: (&str, &str) =
 /// What the first release wrote there. Any other text is the user's, and stays.
 const FIRST_ATTRIBUTES: &[u8] = b"managed.json merge=union";
 
+#[derive(Debug, Clone)]
 pub(crate) struct ConfigFile {
     stored: Option<File>,
     edited: bool,
@@ -63,6 +64,16 @@ impl ConfigFile {
             }
         };
         Ok(Self { edited: stored.is_none(), stored, source, config, level, beneath })
+    }
+
+    /// The same file, as it would be with these bytes.
+    pub(crate) fn with_bytes(self, bytes: &[u8]) -> Result<Self, Error> {
+        let source = Source::decode(self.level.config(), bytes)?;
+        Ok(Self { config: parse(&source, self.beneath.as_ref())?, source, edited: true, ..self })
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
     }
 
     pub(crate) fn is_new(&self) -> bool {

@@ -8,7 +8,7 @@ use taskflow_schema::{Diagnostic, ProjectPath};
 
 use crate::config_file::ConfigFile;
 use crate::packs::skips;
-use crate::{Error, Project, items, personal, undo_log};
+use crate::{Error, Project, items, personal, restraint, undo_log};
 
 /// Changes a project. Each operation waits for other writers, reads the project afresh, and then
 /// writes everything or nothing.
@@ -17,6 +17,7 @@ pub struct Editor {
     pub(crate) root: Root,
     pub(crate) force: bool,
     pub(crate) dry_run: bool,
+    pub(crate) is_for_model: bool,
 }
 
 /// What an operation did, or in a dry run would do.
@@ -66,6 +67,13 @@ impl Editor {
         Self { dry_run, ..self }
     }
 
+    /// Has [`edit`](Self::edit) and [`install`](Self::install) refuse what would widen a model's
+    /// own powers: a looser gate, or a new or changed hook, server, permission or executable.
+    #[must_use]
+    pub fn for_model(self) -> Self {
+        Self { is_for_model: true, ..self }
+    }
+
     /// Adds `items` to the config, and brings the disk in line with it.
     pub fn install(&self, items: &[&str]) -> Result<Outcome, Error> {
         self.transact(|staged| {
@@ -73,7 +81,11 @@ impl Editor {
             let mut project = Project::load(&self.root, &file)?;
             staged.outcome.warnings.extend(items::add(&mut project, &mut file, items)?);
             staged.outcome.hints = items::hints_about_unused(&project);
-            self.reconcile(&project, file, staged)
+            self.reconcile(&project, file, staged)?;
+            match self.is_for_model {
+                true => restraint::check_install(&project, staged, items),
+                false => Ok(()),
+            }
         })
     }
 
@@ -189,6 +201,6 @@ impl Editor {
 
 impl From<Root> for Editor {
     fn from(root: Root) -> Self {
-        Self { root, force: false, dry_run: false }
+        Self { root, force: false, dry_run: false, is_for_model: false }
     }
 }

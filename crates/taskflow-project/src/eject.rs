@@ -4,41 +4,28 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use taskflow_fs::File;
 use taskflow_import::skill_files;
-use taskflow_install::Digest;
+use taskflow_install::{Change, Digest};
 use taskflow_resolve::{Entry, Layer, Registry};
 use taskflow_schema::{AgentPart, Definition, Diagnostic, Module, ModuleKind, ProjectPath};
 
-use crate::config_file::ConfigFile;
+use crate::editing::Draft;
 use crate::tree::FOLDER;
-use crate::{Editor, Error, Outcome, Project};
+use crate::{Editor, Error, Outcome, Project, Workspace};
 
 impl Editor {
-    /// Writes a copy of a built-in or pack definition, which overrides it from then on.
+    /// Copies a built-in or pack definition, comments and all. The copy overrides it from then on.
     pub fn eject(&self, name: &str) -> Result<Outcome, Error> {
         self.transact(|staged| {
-            let project = Project::load(&self.root, &ConfigFile::require(&self.root)?)?;
-            let entry = project.registry.find(name)?;
-            let id = entry.definition.id();
-            let (kind, name) = (id.kind(), id.as_str());
-            if entry.locked {
-                return Err(Diagnostic::error(
-                    "locked",
-                    format!("{kind} `{name}` is locked, and cannot be ejected"),
-                )
-                .help("Add to it with a module of your own and `extend`.")
-                .into());
-            }
-            if entry.layer == Layer::Project {
-                return Err(Diagnostic::error(
-                    "exists",
-                    format!("{kind} `{name}` is the project's own already"),
-                )
-                .at(entry.origin.locate("id"))
-                .help("Edit this file.")
-                .into());
-            }
-            let mut files = files_of(&project.registry, entry).into_iter();
-            files.try_for_each(|(path, file)| self.create(path, file, staged))
+            let workspace = Workspace::load(&self.root)?;
+            staged.outcome.warnings = workspace.fault_warnings();
+            let mut draft = Draft::new(&workspace);
+            draft.eject_named(name)?;
+            let changes = draft.changes().into_iter();
+            staged
+                .outcome
+                .changes
+                .extend(changes.map(|change| Change::new(change.action, change.path)));
+            draft.write_to(&mut staged.transaction)
         })
     }
 }
@@ -54,8 +41,11 @@ impl Project {
                 .into());
         };
         // Both are written afresh, so that only what they mean is compared.
-        let [old, new] =
-            [supplied, entry].map(|entry| BTreeMap::from_iter(files_of(&self.registry, entry)));
+        let first_part = |entry: &Entry| entry.agent()?.modules.first().cloned();
+        let whole = with_own_text(&self.registry, supplied)
+            .filter(|_| first_part(supplied) != first_part(entry));
+        let [old, new] = [whole.as_ref().unwrap_or(supplied.written()), entry.written()]
+            .map(|definition| BTreeMap::from_iter(files_of(definition, &stem(entry))));
         let paths: BTreeSet<_> = old.keys().chain(new.keys()).collect();
         let is_one_file = old.len() == 1 && new.len() == 1;
         let mut diff = String::new();
@@ -89,14 +79,14 @@ fn shown(file: Option<&File>) -> String {
     }
 }
 
-fn stem(entry: &Entry) -> String {
+pub(crate) fn stem(entry: &Entry) -> String {
     let id = entry.definition.id();
     id.as_str().trim_start_matches("custom:").replace('/', "-")
 }
 
 /// A built-in agent with the text of its `role/` module as its own, which is what people eject
 /// it to edit.
-fn with_own_text(registry: &Registry, entry: &Entry) -> Option<Definition> {
+pub(crate) fn with_own_text(registry: &Registry, entry: &Entry) -> Option<Definition> {
     let Definition::Agent(agent) = &entry.definition else { return None };
     let (AgentPart::Module(role), others) = agent.modules.split_first()? else { return None };
     let role =
@@ -116,15 +106,14 @@ fn with_own_text(registry: &Registry, entry: &Entry) -> Option<Definition> {
     Some(Definition::Agent(whole))
 }
 
-fn files_of(registry: &Registry, entry: &Entry) -> Vec<(ProjectPath, File)> {
-    let folder = crate::tree::folder(&ProjectPath::literal(FOLDER), entry.definition.id().kind());
-    let files = match entry.written() {
+fn files_of(definition: &Definition, stem: &str) -> Vec<(ProjectPath, File)> {
+    let folder = crate::tree::folder(&ProjectPath::literal(FOLDER), definition.id().kind());
+    let files = match definition {
         Definition::Module(module @ Module { kind: ModuleKind::Skill(_), .. }) => {
-            skill_files(module, &stem(entry))
+            skill_files(module, stem)
         }
         other => {
-            let file =
-                with_own_text(registry, entry).as_ref().unwrap_or(other).to_file(&stem(entry));
+            let file = other.to_file(stem);
             vec![(file.name, File::new(file.text.into_bytes()))]
         }
     };

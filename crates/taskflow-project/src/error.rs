@@ -1,11 +1,12 @@
 //! Everything that can stop an operation on a project.
 
 use camino::Utf8PathBuf;
+use serde::{Serialize, Serializer};
 use taskflow_compose::ComposeError;
 use taskflow_fs::FsError;
 use taskflow_install::{Change, InstallError};
 use taskflow_resolve::LookupError;
-use taskflow_schema::{CONFIG_PATH, Diagnostic, Diagnostics};
+use taskflow_schema::{CONFIG_PATH, DefinitionId, Diagnostic, Diagnostics};
 use taskflow_tasks::TaskError;
 
 use crate::{ExportError, PackError};
@@ -33,6 +34,18 @@ pub enum Error {
     /// Something of the user's would be overwritten. Nothing was written.
     #[error("{}", InstallError::Conflicts(.0.clone()))]
     Conflicts(Vec<Change>),
+    /// A definition has changed since the caller read it. Nothing was written.
+    #[error("`{id}` has changed since you read it, and is now at revision {revision}")]
+    #[non_exhaustive]
+    Stale {
+        /// The definition.
+        id: DefinitionId,
+        /// Its present revision.
+        revision: String,
+    },
+    /// The request is valid and the answer is no, as for removing what is still used.
+    #[error(transparent)]
+    Refused(Diagnostics),
     /// A task could not be found, read or moved.
     #[error(transparent)]
     Task(#[from] TaskError),
@@ -56,7 +69,13 @@ impl Error {
                 "not-a-project",
                 "Run `taskflow init`, or `taskflow import` to adopt an existing set-up.",
             ),
-            Self::Invalid(problems) => problems.to_vec(),
+            Self::Invalid(problems) | Self::Refused(problems) => problems.to_vec(),
+            Self::Stale { id, .. } => one(
+                "stale-revision",
+                &format!(
+                    "Read it again with `taskflow show {id} --json`, and base your change on that."
+                ),
+            ),
             Self::Lookup(error) => vec![error.diagnostic()],
             Self::Task(error) => error.diagnostics(),
             Self::Compose(ComposeError::Template(error)) => vec![(**error).clone()],
@@ -76,7 +95,10 @@ impl Error {
     pub fn is_refusal(&self) -> bool {
         matches!(
             self,
-            Self::Conflicts(_) | Self::Task(TaskError::Refused(_) | TaskError::NothingToDo)
+            Self::Conflicts(_)
+                | Self::Stale { .. }
+                | Self::Refused(_)
+                | Self::Task(TaskError::Refused(_) | TaskError::NothingToDo)
         )
     }
 }
@@ -95,5 +117,27 @@ impl From<InstallError> for Error {
             InstallError::Fs(error) => Self::Fs(error),
             other => Diagnostic::error("install", other.to_string()).into(),
         }
+    }
+}
+
+/// `errors`, `warnings` and `conflicts`, and of a stale edit the present `revision`.
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Failure<'a> {
+            errors: Vec<Diagnostic>,
+            warnings: Vec<Diagnostic>,
+            conflicts: &'a [Change],
+            #[serde(skip_serializing_if = "Option::is_none")]
+            revision: Option<&'a str>,
+        }
+
+        let (errors, warnings) = self.diagnostics().into_iter().partition(Diagnostic::is_error);
+        let (conflicts, revision) = match self {
+            Self::Conflicts(changes) => (&changes[..], None),
+            Self::Stale { revision, .. } => (&[][..], Some(revision.as_str())),
+            _ => (&[][..], None),
+        };
+        Failure { errors, warnings, conflicts, revision }.serialize(serializer)
     }
 }

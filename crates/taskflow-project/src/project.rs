@@ -108,15 +108,7 @@ impl Project {
         file: &ConfigFile,
         sources: Sources,
     ) -> Result<Self, Error> {
-        Self::checked(root, file.config().clone(), file.origin(), sources)
-    }
-
-    pub(crate) fn checked(
-        root: &Root,
-        config: Config,
-        config_origin: Origin,
-        sources: Sources,
-    ) -> Result<Self, Error> {
+        let (config, config_origin) = (file.config().clone(), file.origin());
         let edited = sources.packs.iter().filter(|(name, copy)| {
             config.packs.get(*name).is_some_and(|pin| pin.hash != copy.hash())
         });

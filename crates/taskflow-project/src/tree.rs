@@ -1,8 +1,8 @@
 //! The definition files of one folder, the project's or a pack's, in memory.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
-use taskflow_fs::{FsError, Listed, Reader};
+use taskflow_fs::{File, FsError, Listed, Reader};
 use taskflow_schema::{
     DefinitionKind, Definitions, Diagnostic, ProjectPath, SKILL_FILE, SKILL_SIDECAR, SourceFile,
     limits,
@@ -117,13 +117,12 @@ impl Tree {
         Ok(tree)
     }
 
-    /// Puts `text` in the place of the file at `path`, or takes that file away.
-    pub(crate) fn replace(&mut self, path: &ProjectPath, text: Option<&str>) {
-        let old = self.files.extract_if(.., |file| file.path == *path).next();
-        let Some(text) = text else { return };
-        let mut file = SourceFile::new(path.clone(), text.as_bytes());
-        file.executable = old.is_some_and(|old| old.executable);
-        self.files.push(file);
+    /// Puts each of `files` in the place of the one at its path, or for `None` takes that away.
+    pub(crate) fn replace(&mut self, files: &BTreeMap<&ProjectPath, Option<&File>>) {
+        self.files.retain(|file| !files.contains_key(&file.path));
+        let new =
+            files.iter().filter_map(|(path, file)| Some(source_file((*path).clone(), (*file)?)));
+        self.files.extend(new);
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
     }
 
@@ -142,7 +141,7 @@ impl Tree {
     }
 }
 
-pub(crate) fn source_file(path: ProjectPath, file: &taskflow_fs::File) -> SourceFile {
+pub(crate) fn source_file(path: ProjectPath, file: &File) -> SourceFile {
     let mut source = SourceFile::new(path, file.shared_bytes());
     source.executable = file.is_executable();
     source

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use camino::Utf8Path;
 use taskflow_compose::{IncludedFiles, Role};
-use taskflow_fs::{Level, Root};
+use taskflow_fs::{File, Root};
 use taskflow_resolve::{Details, Registry, Routes, Summary};
-use taskflow_schema::{CONFIG_PATH, Config, Diagnostic, Harness, Origin, ProjectPath, Source};
+use taskflow_schema::{Config, Diagnostic, Harness, ProjectPath};
 use taskflow_tasks::Tasks;
 
 use crate::config_file::ConfigFile;
 use crate::sources::Sources;
-use crate::tree::Skills;
+use crate::tree::{Skills, Tree};
 use crate::{Error, Explained, Project};
 
 /// Every definition of a project that loads, and the problems of those that do not.
@@ -36,22 +36,21 @@ use crate::{Error, Explained, Project};
 #[derive(Debug, Clone)]
 pub struct Workspace {
     /// Its registry may have faults, so it must never be handed out.
-    project: Project,
+    pub(crate) project: Project,
     problems: Vec<Diagnostic>,
     /// The disk as it was read, and the unsaved text that lies over it.
     saved: Saved,
-    unsaved: Unsaved,
+    pub(crate) unsaved: Unsaved,
 }
 
 #[derive(Debug, Clone)]
 struct Saved {
-    config: Config,
-    config_origin: Origin,
+    config: ConfigFile,
     sources: Sources,
 }
 
-/// The text of each file, or `None` for one that is to be deleted.
-type Unsaved = BTreeMap<ProjectPath, Option<String>>;
+/// Each file, or `None` for one that is to be deleted.
+pub(crate) type Unsaved = BTreeMap<ProjectPath, Option<File>>;
 
 impl Workspace {
     /// Reads the project whose `.taskflow/` is in `root`. Only a bad config or disk stops this.
@@ -66,6 +65,26 @@ impl Workspace {
         &self,
         files: impl IntoIterator<Item = (ProjectPath, Option<String>)>,
     ) -> Result<Self, Error> {
+        let with_mode = |(path, text): (ProjectPath, Option<String>)| {
+            let is_executable = self
+                .saved
+                .sources
+                .own
+                .files
+                .iter()
+                .any(|file| file.executable && file.path == path);
+            (path, text.map(|text| File::new(text.into_bytes()).with_executable(is_executable)))
+        };
+        self.with_files(files.into_iter().map(with_mode).collect())
+    }
+
+    /// The config and the project's own definition files, with the unsaved ones.
+    pub(crate) fn own_files(&self) -> Result<(ConfigFile, Tree), Error> {
+        let Saved { config, sources } = self.saved.clone().overlaid(&self.unsaved)?;
+        Ok((config, sources.own))
+    }
+
+    pub(crate) fn with_files(&self, files: Unsaved) -> Result<Self, Error> {
         let mut unsaved = self.unsaved.clone();
         unsaved.extend(files);
         Self::assemble(&self.project.root, self.saved.clone(), unsaved)
@@ -75,9 +94,9 @@ impl Workspace {
     pub fn to_project(&self) -> Result<Project, Error> {
         let root = &self.project.root;
         root.while_no_writer(|| {
-            let Saved { config, config_origin, sources } =
+            let Saved { config, sources } =
                 Saved::read(root, Skills::Whole)?.overlaid(&self.unsaved)?;
-            Project::checked(root, config, config_origin, sources)
+            Project::assemble(root, &config, sources)
         })
     }
 
@@ -170,7 +189,7 @@ impl Workspace {
     }
 
     /// Something that is unusable because of a fault is reported with the faults themselves.
-    fn with_causes(&self, error: Error) -> Error {
+    pub(crate) fn with_causes(&self, error: Error) -> Error {
         match error {
             Error::Lookup(lookup @ taskflow_resolve::LookupError::Broken { .. }) => {
                 let causes = self.problems.iter().filter(|problem| problem.is_error()).cloned();
@@ -192,7 +211,8 @@ impl Workspace {
     }
 
     fn assemble(root: &Root, saved: Saved, unsaved: Unsaved) -> Result<Self, Error> {
-        let Saved { config, config_origin, sources } = saved.clone().overlaid(&unsaved)?;
+        let Saved { config: file, sources } = saved.clone().overlaid(&unsaved)?;
+        let (config, config_origin) = (file.config().clone(), file.origin());
         let builder = sources.into_builder().config(&config, config_origin.clone());
         let (registry, mut problems) = builder.build_with_faults();
         let project = Project::of(root, config, config_origin, registry);
@@ -213,7 +233,7 @@ impl Saved {
     fn read(root: &Root, skills: Skills) -> Result<Self, Error> {
         let file = ConfigFile::require(root)?;
         let sources = Sources::read_with(root, file.config(), skills)?;
-        Ok(Self { config: file.config().clone(), config_origin: file.origin(), sources })
+        Ok(Self { config: file, sources })
     }
 
     fn overlaid(mut self, unsaved: &Unsaved) -> Result<Self, Error> {
@@ -222,21 +242,22 @@ impl Saved {
             let mut kinds = taskflow_schema::DefinitionKind::ALL.iter();
             kinds.any(|kind| path.below(format!("{base}/{}", kind.folder())).is_some())
         };
-        for (path, text) in unsaved {
-            if let Some(text) =
-                text.as_ref().filter(|_| *path == CONFIG_PATH && base == Level::Team.folder())
-            {
-                let source = Source::decode(CONFIG_PATH, text.as_bytes())?;
-                (self.config, self.config_origin) = (Config::read(&source)?, source.origin());
+        let mut definitions = BTreeMap::new();
+        for (path, file) in unsaved {
+            if let Some(file) = file.as_ref().filter(|_| *path == self.config.source().file()) {
+                self.config = self.config.with_bytes(file.bytes())?;
             } else if is_definition(path) {
-                self.sources.own.replace(path, text.as_deref());
+                definitions.insert(path, file.as_ref());
             } else {
                 let message = format!("`{path}` is no place for a definition");
                 let help = format!("Use a path below `{base}/modules/`, `agents/` or `flows/`.");
                 return Err(Diagnostic::error("invalid-value", message).help(help).into());
             }
         }
-        self.sources.packs.retain(|name, _| self.config.packs.contains_key(name));
+        if !definitions.is_empty() {
+            self.sources.own.replace(&definitions);
+        }
+        self.sources.packs.retain(|name, _| self.config.config().packs.contains_key(name));
         Ok(self)
     }
 }

@@ -2,7 +2,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use taskflow_schema::{DefinitionId, DefinitionKind, HarnessSet, Value, secrets};
+use sha2::{Digest, Sha256};
+use taskflow_schema::{DefinitionId, DefinitionKind, HarnessSet, Origin, Value, secrets};
 
 use crate::{Entry, Layer, Registry, Selection};
 
@@ -45,6 +46,8 @@ pub struct Details {
     pub summary: Summary,
     /// Its keys, with secrets masked.
     pub definition: Value,
+    /// Changes whenever its text does. An edit can demand that it has not.
+    pub revision: String,
 }
 
 impl Registry {
@@ -57,7 +60,12 @@ impl Registry {
     /// All about the definition of `entry`.
     pub fn details(&self, entry: &Entry, selection: &Selection, harnesses: HarnessSet) -> Details {
         let summary = summary(entry, &self.installed(selection, harnesses), &self.users());
-        Details { summary, definition: Value::of(entry.written()).masked() }
+        let written = Value::of(entry.written());
+        Details {
+            summary,
+            revision: revision(&written, &entry.origin),
+            definition: written.masked(),
+        }
     }
 
     /// Every definition that has a share in what `selection` installs for `harnesses`.
@@ -85,6 +93,15 @@ impl Registry {
         installed.extend(included.into_iter().map(DefinitionId::from));
         installed
     }
+}
+
+/// The revision of the definition `written`. A CRLF checkout has the same one.
+#[doc(hidden)]
+pub fn revision(written: &Value, origin: &Origin) -> String {
+    let with_lf = |text: &str| text.replace("\r\n", "\n");
+    let meaning = written.map_text(&mut |text| with_lf(text)).to_string();
+    let hash = Sha256::new().chain_update(meaning).chain_update(with_lf(origin.own_text()));
+    hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn summary(

@@ -24,6 +24,7 @@ const FILES: &[(&str, &str)] = embed![
     "modules/review/findings.md",
     "modules/testing.json",
     "modules/testing/rules.md",
+    "modules/authoring.json",
     "modules/lifecycle.json",
     "modules/role/analyst.md",
     "modules/role/change-recorder.md",

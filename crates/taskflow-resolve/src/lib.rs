@@ -40,3 +40,6 @@ pub use parts::{Part, Reason};
 pub use registry::{Entry, Layer, Registry};
 pub use routes::{Declaration, Link, LinkEnd, Move, Next, Route, Routes, Turn};
 pub use selection::Selection;
+
+#[doc(hidden)]
+pub use browse::revision;

@@ -73,9 +73,10 @@ pub use {
     config::CONFIG_PATH,
     harness::PerHarness,
     id::slug,
-    load::{SKILL_FILE, SKILL_SIDECAR},
+    load::{Implied, SKILL_FILE, SKILL_SIDECAR, markdown_fields},
     module::KindRef,
     suggest::{did_you_mean, near_miss, quoted_list},
     syntax::frontmatter::Markdown,
     syntax::lenient::{LenientMarkdown, LenientReading},
+    syntax::yaml::{scalar as yaml_scalar, without_fence},
 };

@@ -91,6 +91,22 @@ impl Origin {
         }
     }
 
+    /// The file, and the definition's index if that holds a list of them.
+    #[doc(hidden)]
+    pub fn stored(&self) -> Option<(&Source, Option<usize>)> {
+        Some((self.source.as_ref()?, self.index))
+    }
+
+    /// The text of the file, or in a list the text from this definition to the next.
+    #[doc(hidden)]
+    pub fn own_text(&self) -> &str {
+        let Some(source) = &self.source else { return "" };
+        let Some(index) = self.index else { return source.text() };
+        let start =
+            |index: usize| Some(source.offsets(syntax::offsets).get(&format!("/{index}"))?.value);
+        &source.text()[start(index).unwrap_or(0)..start(index + 1).unwrap_or(source.text().len())]
+    }
+
     pub(crate) fn element(&self, index: usize) -> Self {
         Self { source: self.source.clone(), index: Some(index) }
     }

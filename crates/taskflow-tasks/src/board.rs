@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use taskflow_schema::{Diagnostic, did_you_mean};
+use taskflow_schema::{Diagnostic, FlowId, TaskId, did_you_mean};
 
 use crate::fold::History;
 use crate::record::TaskKey;
@@ -50,7 +50,7 @@ impl Tasks<'_> {
     pub fn list_matching(&self, filter: &TaskFilter<'_>) -> Result<Board, TaskError> {
         let flow = filter.flow.map(|name| self.registry.find_routes(name)).transpose()?;
         let (mut tasks, mut statuses_in_use) = (Vec::new(), Vec::new());
-        let warnings = self.each_task(&Store::open(self.root), |report, history| {
+        let warnings = self.each_task(&self.store(), |report, history| {
             let task = &report.task;
             let routes = self.registry.routes(&task.flow);
             let is_at = |name: &&str| {
@@ -98,6 +98,17 @@ impl Tasks<'_> {
             )
         });
         Ok(Board { tasks, warnings })
+    }
+
+    /// The tasks that are neither finished nor cancelled, for each flow that has any.
+    #[doc(hidden)]
+    pub fn open_by_flow(&self) -> Result<BTreeMap<FlowId, Vec<TaskId>>, TaskError> {
+        let mut open: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for report in self.list_matching(&TaskFilter { open: true, ..TaskFilter::default() })?.tasks
+        {
+            open.entry(report.task.flow).or_default().push(report.task.id);
+        }
+        Ok(open)
     }
 
     /// A warning for each damaged file in this working tree's task folders.

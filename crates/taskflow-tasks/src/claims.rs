@@ -83,7 +83,7 @@ impl Tasks<'_> {
     /// open, unclaimed, unblocked and behind no closed gate.
     pub fn next(&self, agent: Option<&str>) -> Result<NextTask, TaskError> {
         let agent = self.agent_named(agent)?;
-        let report = self.most_urgent(&Store::open(self.root), agent)?;
+        let report = self.most_urgent(&self.store(), agent)?;
         Ok(NextTask::of(report, agent).expect("the task was chosen for having a taker"))
     }
 

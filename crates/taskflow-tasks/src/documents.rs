@@ -23,7 +23,7 @@ pub(crate) struct Version {
 impl Tasks<'_> {
     /// The newest version of the document `name`, from whichever worktree stored it.
     pub fn doc(&self, id: &str, name: &str) -> Result<String, TaskError> {
-        let (store, name) = (Store::open(self.root), parse_name(name)?);
+        let (store, name) = (self.store(), parse_name(name)?);
         let found = store.find(id)?;
         let loose =
             unstored(&store, &found, &mut Vec::new()).into_iter().find(|loose| loose.name == name);

@@ -48,10 +48,10 @@ impl Tasks<'_> {
         now: SystemTime,
     ) -> Result<TaskReport, TaskError> {
         let (name, command) = self.defined_check(check)?;
-        Store::open(self.root).find(id)?;
-        let content = self.content(&Store::open(self.root))?;
+        self.store().find(id)?;
+        let content = self.content(&self.store())?;
         let passed = run(command).map_err(FsError::from)?;
-        let disturbed = self.content(&Store::open(self.root))? != content;
+        let disturbed = self.content(&self.store())? != content;
 
         let run = CheckRun {
             name: name.clone(),

@@ -8,7 +8,6 @@ use taskflow_schema::{AgentId, Diagnostic, Value};
 use crate::address::Found;
 use crate::approval::gate_opened;
 use crate::reserved::reserved_command;
-use crate::store::Store;
 use crate::{TaskError, Tasks};
 
 /// An event that may concern the gates. Reading one needs no project.
@@ -128,7 +127,7 @@ impl Tasks<'_> {
         let Some(how) = started else { return Ok(self.objection(&agent, &call.task)) };
 
         // The argument of an entry agent is often a description, not a task.
-        if Store::open(self.root).lookup(&call.task)?.is_some() {
+        if self.store().lookup(&call.task)?.is_some() {
             self.update(&call.task, now, |_, Found { history, .. }, _| {
                 let can_open = !history.is_cancelled() && !history.is_diverged();
                 let opens = can_open && self.standing(history)?.awaits_gate(&agent);
@@ -155,7 +154,7 @@ impl Tasks<'_> {
     }
 
     fn objection(&self, agent: &AgentId, id: &str) -> Option<Ask> {
-        let found = Store::open(self.root).lookup(id).ok().flatten();
+        let found = self.store().lookup(id).ok().flatten();
         let cause = match found.as_ref().and_then(|found| self.live_standing(found).ok()) {
             None => "with no task that has been handed to it".to_owned(),
             Some(standing) if standing.awaits_gate(agent) => {

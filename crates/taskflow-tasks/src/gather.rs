@@ -29,7 +29,7 @@ impl Tasks<'_> {
     /// worktree where the original is still untracked.
     pub fn gather(&self, id: &str, now: SystemTime) -> Result<Gathered, TaskError> {
         self.root.exclusively_afresh(|| {
-            let store = Store::open(self.root);
+            let store = self.store();
             let found = store.find(id)?;
             let task = &found.history.key.task;
             let (folder, here) =

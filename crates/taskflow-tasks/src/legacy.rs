@@ -111,6 +111,7 @@ impl Legacy {
                 branch: None,
                 commit: None,
                 checkout: None,
+                formerly: Vec::new(),
             };
             events.push(Stored { id, kind: Some(entry.event), record, text: None });
         }

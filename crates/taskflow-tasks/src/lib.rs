@@ -37,6 +37,8 @@ mod gate;
 mod gather;
 mod legacy;
 mod record;
+#[doc(hidden)]
+pub mod renames;
 mod report;
 mod reserved;
 mod setter;

@@ -10,7 +10,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest, Sha256};
 use taskflow_schema::{
-    AgentId, CheckName, DocName, FlowId, Source, StatusId, TaskId, Value, limits,
+    AgentId, CheckName, DefinitionId, DocName, FlowId, Source, StatusId, TaskId, Value, limits,
 };
 
 use crate::EventKind;
@@ -62,6 +62,9 @@ pub(crate) struct Record {
     /// the untracked one would block a merge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) checkout: Option<Hash>,
+    /// The ids that its flow and its agent had before a rename, for a branch that lacks that.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) formerly: Vec<DefinitionId>,
 }
 
 /// The keys that only some kinds of event have.

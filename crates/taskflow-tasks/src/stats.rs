@@ -11,7 +11,6 @@ use taskflow_schema::{AgentId, Diagnostic, FlowId, HandoverMode, StatusId};
 
 use crate::fold::History;
 use crate::record::{Record, Stored};
-use crate::store::Store;
 use crate::{EventKind, TaskError, Tasks};
 
 /// Figures over all tasks that have not been removed.
@@ -101,7 +100,7 @@ impl Tasks<'_> {
     pub fn stats(&self, now: SystemTime) -> Result<Stats, TaskError> {
         let now = Timestamp::try_from(now).unwrap_or_default();
         let (mut stats, mut samples) = (Stats::default(), Samples::default());
-        stats.warnings = self.each_task(&Store::open(self.root), |report, history| {
+        stats.warnings = self.each_task(&self.store(), |report, history| {
             self.sample(history, now, &mut samples);
             if let Some(time) = self.finished_at(history).filter(|_| !report.task.cancelled) {
                 let week = Offset::UTC.to_datetime(time).date().iso_week_date();

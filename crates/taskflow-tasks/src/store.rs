@@ -9,12 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_fs::{FsError, Reader, Root};
 use taskflow_git::{Folder, Repository};
+use taskflow_resolve::Registry;
 use taskflow_schema::{Diagnostic, ProjectPath, Source, TaskId, limits};
 
 use crate::documents;
 use crate::fold::{self, History};
 use crate::legacy::{self, Legacy};
-use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES};
+use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES, Stored};
+use crate::renames::{self, Renames};
 
 pub(crate) const TASKS: &str = ".taskflow/tasks";
 const EVENTS: &str = "events";
@@ -28,6 +30,9 @@ pub(crate) struct Store<'a> {
     /// The other worktrees: each one's top, and the project's folder in it.
     pub(crate) others: Vec<(Utf8PathBuf, Folder)>,
     user: OnceCell<Option<String>>,
+    /// What knows the present ids of flows and agents. Without it, events are read as they stand.
+    registry: Option<&'a Registry>,
+    renames: OnceCell<Renames>,
 }
 
 /// All that is known under one folder name.
@@ -52,8 +57,8 @@ enum Place<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub(crate) fn open(root: &'a Root) -> Self {
-        let mut store = Self::of_this_tree(root);
+    pub(crate) fn open(root: &'a Root, registry: &'a Registry) -> Self {
+        let mut store = Self { registry: Some(registry), ..Self::of_this_tree(root) };
         if let Some(repository) = Repository::around(root.path()) {
             store.shared = Some(repository.shared_folder(&project_key(&repository)));
             let with_project =
@@ -67,7 +72,20 @@ impl<'a> Store<'a> {
     /// Only what a commit of this working tree would give a clone.
     pub(crate) fn of_this_tree(root: &'a Root) -> Self {
         let (reader, user) = (root.reader(), OnceCell::new());
-        Self { root, reader, repository: None, shared: None, others: Vec::new(), user }
+        Self {
+            root,
+            reader,
+            repository: None,
+            shared: None,
+            others: Vec::new(),
+            user,
+            registry: None,
+            renames: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn renames(&self) -> &Renames {
+        self.renames.get_or_init(|| Renames::read(&self.reader))
     }
 
     /// Waits until no other worktree is writing tasks, and keeps them out while the result lives.
@@ -166,6 +184,13 @@ impl<'a> Store<'a> {
             }
         }
         events.extend(Legacy::events(copies, task));
+        for Stored { record, .. } in &mut events {
+            if let Some(registry) =
+                self.registry.filter(|known| renames::has_unknown_id(record, known))
+            {
+                self.renames().follow(record, registry);
+            }
+        }
         contents.histories = fold::histories(events);
         contents
     }

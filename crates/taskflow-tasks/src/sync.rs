@@ -9,7 +9,7 @@ use taskflow_schema::{Diagnostic, TaskId, secrets};
 
 use crate::legacy::Legacy;
 use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES};
-use crate::store::{self, Store};
+use crate::store::{self};
 use crate::{TaskError, Tasks};
 
 /// Each lost race means that another clone got through, so this many clones can sync at once.
@@ -44,7 +44,7 @@ impl Tasks<'_> {
                  `\"taskRemote\": \"origin\"` in the config.",
             )
         })?;
-        let store = Store::open(self.root);
+        let store = self.store();
         let repository = store.repository.as_ref().ok_or_else(|| {
             Diagnostic::error("no-repository", "the project is not in a git repository")
                 .help("Run `git init`, and add a remote.")

@@ -71,9 +71,14 @@ impl<'a> Tasks<'a> {
         Self { root, registry, config }
     }
 
+    /// A fresh look at the events.
+    pub(crate) fn store(&self) -> Store<'a> {
+        Store::open(self.root, self.registry)
+    }
+
     /// The task with this id.
     pub fn show(&self, id: &str) -> Result<TaskReport, TaskError> {
-        let store = Store::open(self.root);
+        let store = self.store();
         Ok(self.report_alone(&store, &store.find(id)?))
     }
 
@@ -97,13 +102,13 @@ impl<'a> Tasks<'a> {
         now: SystemTime,
         decide: impl Fn(&Store<'_>) -> Result<Change, TaskError>,
     ) -> Result<TaskReport, TaskError> {
-        let outside = Store::open(self.root);
+        let outside = self.store();
         let author = LazyCell::new(|| {
             outside.repository.as_ref().map(Repository::author).unwrap_or_default()
         });
         let _clone_lock = outside.lock_clone();
         let (folder, unshared, report) = self.root.exclusively_afresh(|| {
-            let store = Store::open(self.root);
+            let store = self.store();
             let Change { subject, drafts, warnings } = decide(&store)?;
             let (folder, mut history, contents) = match subject {
                 Subject::New(id) => (id, None, Contents::default()),
@@ -134,7 +139,7 @@ impl<'a> Tasks<'a> {
             report.warnings.extend(warnings);
             Ok((transaction, (folder, unshared, report)))
         })?;
-        Store::open(self.root).share_all(&folder, &unshared);
+        self.store().share_all(&folder, &unshared);
         Ok(report)
     }
 
@@ -188,7 +193,7 @@ fn stamp(
     if draft.kind == EventKind::Started {
         details.name = details.name.or(author.user.clone());
     }
-    Record {
+    let mut record = Record {
         version: record::VERSION,
         event: draft.kind.to_string(),
         task: folder.clone(),
@@ -203,5 +208,8 @@ fn stamp(
         branch: author.branch.clone(),
         commit: author.commit.clone(),
         checkout: Some(store::checkout_of(store.top())),
-    }
+        formerly: Vec::new(),
+    };
+    record.formerly = store.renames().former_ids(&record);
+    record
 }

@@ -15,6 +15,10 @@ pub(crate) struct Args {
     /// Compare the project's copy with today's original
     #[arg(long)]
     diff: bool,
+
+    /// Say what would be written, and write nothing
+    #[arg(long, conflicts_with = "diff")]
+    dry_run: bool,
 }
 
 #[derive(serde::Serialize)]
@@ -25,12 +29,10 @@ struct Report<'a> {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         if !self.diff {
-            let outcome = context.editor()?.eject(&self.id)?;
-            return Ok(super::report_outcome(
-                context,
-                &outcome,
-                "Edit the copy, then run `taskflow install`.\n",
-            ));
+            let outcome = context.editor()?.dry_run(self.dry_run).eject(&self.id)?;
+            let next =
+                if self.dry_run { "" } else { "Edit the copy, then run `taskflow install`.\n" };
+            return Ok(super::report_outcome(context, &outcome, next));
         }
         let diff = context.project()?.diff_override(&self.id)?;
         let diff = diff.as_deref();

@@ -28,9 +28,11 @@ mod approve;
 mod check;
 mod completions;
 mod compose;
+mod edit;
 mod eject;
 mod explain;
 mod export;
+mod factor;
 mod gate;
 mod graph;
 mod import;
@@ -38,9 +40,12 @@ mod init;
 mod inputs;
 mod install;
 mod list;
+mod mcp;
 mod new;
 mod pack;
 mod reject;
+mod remove;
+mod rename;
 mod schema;
 mod show;
 mod task;
@@ -60,6 +65,10 @@ commands! {
     Graph => graph,
     View => view,
     New => new,
+    Edit => edit,
+    Rename => rename,
+    Remove => remove,
+    Factor => factor,
     Eject => eject,
     Inputs => inputs,
     Task => task,
@@ -68,6 +77,7 @@ commands! {
     Approve => approve,
     Reject => reject,
     Gate => gate,
+    Mcp => mcp,
     Import => import,
     Pack => pack,
     Export => export,

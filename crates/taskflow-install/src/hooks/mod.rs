@@ -17,7 +17,7 @@ mod translation;
 
 use taskflow_schema::{Harness, HarnessSet, Hook, PerHarness};
 
-pub(crate) use self::settings::settings;
+pub(crate) use self::settings::{is_gate_command, settings};
 use crate::output::Output;
 
 /// Which harnesses a hook concerns, beyond those that get it.

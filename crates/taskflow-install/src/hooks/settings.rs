@@ -29,6 +29,11 @@ pub(crate) fn settings(config: &Config, out: &mut Output<'_>) {
     }
 }
 
+/// Whether `command` is that of one of the hooks that keep gates.
+pub(crate) fn is_gate_command(command: &str) -> bool {
+    gate_hooks().iter().any(|hook| hook.command.as_deref() == Some(command))
+}
+
 /// A gate that fails must not let a command through, and must not block a person's own work.
 fn gate_hooks() -> [Hook; 5] {
     let ask = Value::object([

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::ser::SerializeStruct;
@@ -30,6 +31,8 @@ pub struct Change {
     pub conflict: Option<Diagnostic>,
     pub(crate) before: Option<Content>,
     pub(crate) after: Option<Content>,
+    /// Whether it compares two versions of the definitions, and not the disk with them.
+    pub(crate) is_preview: bool,
 }
 
 /// What a plan does about one file or entry.
@@ -70,7 +73,27 @@ impl Change {
             conflict: None,
             before: None,
             after: None,
+            is_preview: false,
         }
+    }
+
+    /// What makes the file at `path` go from the bytes `before` to those `after`.
+    #[doc(hidden)]
+    pub fn of_file(path: ProjectPath, before: Option<Arc<[u8]>>, after: Option<Arc<[u8]>>) -> Self {
+        Self::between(path, before.map(Content::File), after.map(Content::File))
+    }
+
+    pub(crate) fn between(
+        path: ProjectPath,
+        before: Option<Content>,
+        after: Option<Content>,
+    ) -> Self {
+        let action = match (&before, &after) {
+            (None, _) => Action::Create,
+            (_, None) => Action::Remove,
+            _ => Action::Update,
+        };
+        Self { before, after, is_preview: true, ..Self::new(action, path) }
     }
 
     /// The file, with the entry in brackets if there is one.
@@ -96,11 +119,9 @@ impl Change {
                 "{subject} differs only in a masked value, a comment or its line ends.\n"
             ));
         }
-        Some(unified_diff(
-            &before,
-            &after,
-            [&format!("{subject} (on disk)"), &format!("{subject} (wanted)")],
-        ))
+        let sides = if self.is_preview { ["before", "after"] } else { ["on disk", "wanted"] };
+        let [old, new] = sides.map(|side| format!("{subject} ({side})"));
+        Some(unified_diff(&before, &after, [&old, &new]))
     }
 }
 
@@ -140,7 +161,7 @@ impl fmt::Display for Change {
     }
 }
 
-/// `action`, `path`, `entry`, `owner`, `backup`, `conflict`, and the `diff` of an existing thing.
+/// `action`, `path`, `entry`, `owner`, `backup`, `conflict`, and the `diff` of an existing thing or an edit.
 impl Serialize for Change {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Change", 7)?;
@@ -150,10 +171,8 @@ impl Serialize for Change {
         fields.serialize_field("owner", &self.owner)?;
         fields.serialize_field("backup", &self.backup)?;
         fields.serialize_field("conflict", &self.conflict)?;
-        fields.serialize_field(
-            "diff",
-            &(self.before.is_some() && self.after.is_some()).then(|| self.diff()).flatten(),
-        )?;
+        let has_diff = self.is_preview || (self.before.is_some() && self.after.is_some());
+        fields.serialize_field("diff", &has_diff.then(|| self.diff()).flatten())?;
         fields.end()
     }
 }

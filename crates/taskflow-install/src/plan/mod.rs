@@ -11,12 +11,14 @@ mod originals;
 mod out_of_reach;
 mod ownership;
 mod planner;
+mod powers;
 
 use taskflow_fs::{FsError, Root, Transaction};
 use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
 
 pub use change::{Action, Change, unified_diff};
 pub use originals::{OriginalHook, Originals};
+pub use powers::Authorship;
 
 use crate::Wanted;
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use taskflow_schema::{Diagnostic, Value};
+use taskflow_syntax::json_tree::{Container, Item, JsonEditor, Layout, Node};
 
-use super::json_tree::{Container, Item, JsonEditor, Layout, Node};
 use super::{Edit, Entry, KeyPath, Oddity, Shape, Slot, Syntax};
 
 /// Files of flat hooks are invalid without this member. It comes and goes like a container.
@@ -83,7 +83,7 @@ impl Syntax for JsonEditor {
             edits.into_iter().for_each(|(slot, edit)| add(container, slot, edit, &layout));
         }
         made.extend(new);
-        self.prune(made);
+        prune(&mut self, made);
         Ok(self.to_string())
     }
 
@@ -99,26 +99,24 @@ impl Syntax for JsonEditor {
     }
 }
 
-impl JsonEditor {
-    /// Removes each container of `made` that is empty, innermost first.
-    fn prune(&mut self, made: &BTreeSet<KeyPath>) {
-        for (key, parent) in made.iter().rev().filter_map(|at| at.split_last()) {
-            if let Some(parent) = self.find_mut(parent) {
-                let is_spent = |item: &Item| {
-                    item.node.container().is_some_and(Container::is_blank) && !item.has_comments()
-                };
-                parent.retain(|item| item.key() != Some(key) || !is_spent(item));
-            }
+/// Removes each container of `made` that is empty, innermost first.
+fn prune(json: &mut JsonEditor, made: &BTreeSet<KeyPath>) {
+    for (key, parent) in made.iter().rev().filter_map(|at| at.split_last()) {
+        if let Some(parent) = json.find_mut(parent) {
+            let is_spent = |item: &Item| {
+                item.node.container().is_some_and(Container::is_blank) && !item.has_comments()
+            };
+            parent.retain(|item| item.key() != Some(key) || !is_spent(item));
         }
-        if made.contains(&vec![VERSION_KEY.to_owned()])
-            && let Some(root) = self.find_mut(&[])
-            && root.member("hooks").is_none_or(has_no_hooks)
-        {
-            root.retain(|item| item.key() != Some(VERSION_KEY));
-        }
-        if made.contains(&KeyPath::new()) {
-            self.remove_empty_root();
-        }
+    }
+    if made.contains(&vec![VERSION_KEY.to_owned()])
+        && let Some(root) = json.find_mut(&[])
+        && root.member("hooks").is_none_or(has_no_hooks)
+    {
+        root.retain(|item| item.key() != Some(VERSION_KEY));
+    }
+    if made.contains(&KeyPath::new()) {
+        json.remove_empty_root();
     }
 }
 

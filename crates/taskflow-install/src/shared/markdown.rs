@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use taskflow_schema::{Diagnostic, Source, Value};
+use taskflow_syntax::paragraphs::{Paragraphs, whole_lines};
 
-use super::paragraphs::{Paragraphs, whole_lines};
 use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax};
 
 pub(super) struct Blocks {

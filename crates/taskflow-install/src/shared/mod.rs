@@ -1,9 +1,7 @@
 //! Files that belong to the user, in which taskflow owns some entries and no other byte.
 
 mod json;
-mod json_tree;
 mod markdown;
-mod paragraphs;
 mod skip_marks;
 mod toml;
 
@@ -12,19 +10,17 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use taskflow_schema::{Diagnostic, Hook, ProjectPath, Source, Value};
+use taskflow_syntax::JsonEditor;
+pub(crate) use taskflow_syntax::KeyPath;
+use taskflow_syntax::toml_tables::Tables;
 
 pub(crate) use json::{VERSION_KEY, version_unneeded};
-pub use json_tree::JsonEditor;
 pub(crate) use markdown::{block_value, bytes_outside_blocks, has_marker};
 pub(crate) use skip_marks::{mark_as_skipped, without_marks};
-pub use toml::read_toml;
 
 use crate::digest::Digest;
 
 const BOM: &str = "\u{feff}";
-
-/// The keys from the top of a file to one of its objects or lists.
-pub(crate) type KeyPath = Vec<String>;
 
 /// The address of one entry.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -185,7 +181,7 @@ impl Document {
         let source = Source::new(path.as_str(), &text[bom.len()..]);
         let syntax: Box<dyn Syntax> = match format {
             Format::Json => Box::new(JsonEditor::parse(&source)?),
-            Format::Toml => Box::new(toml::Tables::parse(&source)?),
+            Format::Toml => Box::new(Tables::parse(&source)?),
             Format::Markdown => Box::new(markdown::Blocks::parse(&source, &markdown::IN_MARKDOWN)?),
             Format::Ignore => {
                 Box::new(markdown::Blocks::parse(&source, &markdown::IN_IGNORE_FILE)?)
@@ -212,9 +208,4 @@ impl Document {
         oddities.extend((!self.bom.is_empty()).then_some(Oddity::ByteOrderMark));
         oddities
     }
-}
-
-/// The line end that `text` uses first.
-fn line_end(text: &str) -> &'static str {
-    if text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" }
 }

@@ -1,104 +1,19 @@
-//! Entries in a TOML file: tables, spliced by position since `toml_edit` would reprint the rest.
+//! Entries in a TOML file: the members of a table.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
-use taskflow_schema::{Diagnostic, Object, Source, Value};
-use toml_edit::{Item, Table};
-use toml_parser::lexer::TokenKind;
+use taskflow_schema::Diagnostic;
+use taskflow_syntax::toml_tables::{Member, MemberEdit, Tables};
 
-use super::paragraphs::{Paragraphs, whole_lines};
-use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax, line_end};
-use crate::toml_text;
-
-pub(super) struct Tables {
-    source: Source,
-    document: toml_edit::Document<String>,
-}
-
-/// The table that holds the entries.
-struct Parent<'a> {
-    table: &'a Table,
-    /// The keys that lead to it from the nearest header.
-    dotted: &'a [String],
-}
-
-/// The keys of a whole TOML file, and whether it has a comment.
-pub fn read_toml(source: &Source) -> Result<(Object, bool), Diagnostic> {
-    let keys = members(Tables::parse(source)?.document.as_table()).into_object();
-    Ok((keys, has_comment(source.text())))
-}
-
-fn has_comment(text: &str) -> bool {
-    toml_parser::Source::new(text).lex().any(|token| token.kind() == TokenKind::Comment)
-}
-
-impl Tables {
-    pub(super) fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let document = toml_edit::Document::parse(source.text().to_owned()).map_err(|error| {
-            Diagnostic::error("syntax", format!("this is not valid TOML: {}", error.message()))
-                .at(source.position(error.span().map_or(0, |span| span.start)))
-                .help("Correct it, and run the command again.")
-        })?;
-        Ok(Self { source: source.clone(), document })
-    }
-
-    fn parent<'a>(&'a self, at: &'a [String]) -> Result<Option<Parent<'a>>, Diagnostic> {
-        let mut parent = Parent { table: self.document.as_table(), dotted: at };
-        for (depth, key) in at.iter().enumerate() {
-            parent.table = match parent.table.get_key_value(key) {
-                None => return Ok(None),
-                Some((_, Item::Table(table))) => table,
-                Some((key, _)) => {
-                    let name = toml_text::keys(&at[..=depth]);
-                    let message = format!("`{name}` is not written in a way that can be added to");
-                    return Err(Diagnostic::error("invalid-value", message)
-                        .at(self.source.position(key.span().map_or(0, |span| span.start)))
-                        .help(format!("Give each of its entries a header: `[{name}.NAME]`.")));
-                }
-            };
-            if has_header(parent.table) {
-                parent.dotted = &at[depth + 1..];
-            }
-        }
-        Ok(Some(parent))
-    }
-
-    /// The runs of lines that define `name`. TOML lets other tables stand between them.
-    fn runs(&self, parent: &Table, name: &str) -> Vec<Range<usize>> {
-        let text = self.source.text();
-
-        let mut runs: Vec<Range<usize>> = Vec::new();
-        for lines in statements(parent, name).into_iter().map(|span| whole_lines(text, span)) {
-            match runs.last_mut() {
-                Some(run) if text.get(run.end..lines.start).is_none_or(is_trivia) => {
-                    run.end = run.end.max(lines.end);
-                }
-                _ => runs.push(lines),
-            }
-        }
-        runs
-    }
-}
+use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax};
 
 impl Syntax for Tables {
     fn entries(&self, shape: Shape, at: &KeyPath) -> Result<Vec<Entry>, Diagnostic> {
-        let Some(parent) = self.parent(at)? else { return Ok(Vec::new()) };
-        let newline = line_end(self.source.text());
-        let entries = parent.table.iter().map(|(name, item)| {
-            let runs = self.runs(parent.table, name);
-            let texts: Vec<_> = runs.into_iter().map(|run| &self.source.text()[run]).collect();
-            let has_headers = statements(parent.table, name).iter().any(Range::is_empty);
-            let separator = newline.repeat(if has_headers { 2 } else { 1 });
-            let (value, joined) = (value_of(item), texts.join(&separator));
-            let annotated = has_comment(&joined);
-            // A header after scattered keys would capture the keys that follow it.
-            let is_movable = texts.len() == 1 || !has_headers || is_headed(&joined);
-            let raw = if is_movable { joined } else { assignment(parent.dotted, name, &value) };
-            let slot = Slot { shape, at: at.clone(), matcher: None, name: name.to_owned() };
-            Entry { slot, value, raw, annotated, alone: true }
-        });
-        Ok(entries.collect())
+        let entry = |Member { name, value, raw, has_comment }| {
+            let slot = Slot { shape, at: at.clone(), matcher: None, name };
+            Entry { slot, value, raw, annotated: has_comment, alone: true }
+        };
+        Ok(self.members(at)?.into_iter().map(entry).collect())
     }
 
     fn edited(
@@ -106,118 +21,14 @@ impl Syntax for Tables {
         edits: &[(Slot, Edit)],
         _: &mut BTreeSet<KeyPath>,
     ) -> Result<String, Diagnostic> {
-        let mut text = Paragraphs::new(self.source.text());
-        let (mut replacements, mut additions) = (Vec::new(), Vec::new());
-        for (slot, edit) in edits {
-            let parent = self.parent(&slot.at)?;
-            let runs = parent.as_ref().map(|parent| self.runs(parent.table, &slot.name));
-            let mut runs = runs.into_iter().flatten();
-            let first = runs.next();
-            // An entry keeps its form, since a header in the place of a key would capture others.
-            let headed = first
-                .clone()
-                .map_or(!slot.at.is_empty(), |run| is_headed(&self.source.text()[run]));
-            let lines = match edit {
-                Edit::Remove => None,
-                Edit::PutBack(entry) if is_headed(&entry.raw) == headed => Some(entry.raw.clone()),
-                Edit::Set(value) | Edit::PutBack(Entry { value, .. }) => Some(match parent {
-                    Some(parent) if !headed || slot.at.is_empty() => {
-                        assignment(parent.dotted, &slot.name, value)
-                    }
-                    _ => text.styled(&table(slot, value)),
-                }),
+        let edits = edits.iter().map(|(slot, edit)| {
+            let (value, raw) = match edit {
+                Edit::Remove => (None, None),
+                Edit::Set(value) => (Some(value), None),
+                Edit::PutBack(entry) => (Some(&entry.value), Some(entry.raw.as_str())),
             };
-            match first {
-                Some(run) => replacements.push((run, lines)),
-                None => additions.extend(lines),
-            }
-            replacements.extend(runs.map(|run| (run, None)));
-        }
-        text.replace(replacements);
-        for lines in &additions {
-            // Below a header, a key would belong to that table.
-            if is_headed(lines) { text.append(lines) } else { text.prepend(lines) }
-        }
-
-        Ok(text.to_string())
-    }
-}
-
-/// The place of each `key = value` of the entry `name`, and an empty range for each header, in order.
-fn statements(parent: &Table, name: &str) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    if let Some((key, item)) = parent.get_key_value(name) {
-        add_statements(key, item, &mut spans);
-    }
-    spans.sort_unstable_by_key(|span| span.start);
-    spans
-}
-
-fn add_statements(key: &toml_edit::Key, item: &Item, spans: &mut Vec<Range<usize>>) {
-    let tables: Vec<_> = match item {
-        Item::Value(value) => {
-            spans.extend(key.span().zip(value.span()).map(|(key, value)| key.start..value.end));
-            return;
-        }
-        Item::ArrayOfTables(tables) => tables.iter().collect(),
-        _ => item.as_table().into_iter().collect(),
-    };
-    for table in tables {
-        let header = table.span().filter(|_| has_header(table));
-        spans.extend(header.map(|span| span.start..span.start));
-        for (key, item) in table.iter().filter_map(|(name, _)| table.get_key_value(name)) {
-            add_statements(key, item, spans);
-        }
-    }
-}
-
-fn has_header(table: &Table) -> bool {
-    !table.is_implicit() && !table.is_dotted()
-}
-
-fn is_headed(lines: &str) -> bool {
-    lines.trim_start().starts_with('[')
-}
-
-fn is_trivia(lines: &str) -> bool {
-    lines.lines().map(str::trim_start).all(|line| line.is_empty() || line.starts_with('#'))
-}
-
-fn table(slot: &Slot, value: &Value) -> String {
-    let header = format!("[{}]", toml_text::keys(slot.at.iter().chain([&slot.name])));
-    let members = value.as_object().into_iter().flatten();
-    let lines = members.map(|(key, value)| assignment(&[], key, value));
-    std::iter::once(header).chain(lines).collect::<Vec<_>>().join("\n")
-}
-
-fn assignment(dotted: &[String], key: &str, value: &Value) -> String {
-    let keys = toml_text::keys(dotted.iter().map(String::as_str).chain([key]));
-    format!("{keys} = {}", toml_text::inline(value))
-}
-
-fn value_of(item: &Item) -> Value {
-    match item {
-        Item::None => Value::Null,
-        Item::Value(value) => plain_value(value),
-        Item::Table(table) => members(table),
-        Item::ArrayOfTables(tables) => tables.iter().map(members).collect(),
-    }
-}
-
-fn members(table: &impl toml_edit::TableLike) -> Value {
-    table.iter().map(|(key, item)| (key.to_owned(), value_of(item))).collect::<Object>().into()
-}
-
-fn plain_value(value: &toml_edit::Value) -> Value {
-    use toml_edit::Value as Toml;
-    match value {
-        Toml::String(text) => text.value().as_str().into(),
-        Toml::Integer(integer) => Value::Integer((*integer.value()).into()),
-        Toml::Float(float) if float.value().is_finite() => Value::Float(*float.value()),
-        Toml::Float(float) => float.value().to_string().into(),
-        Toml::Boolean(flag) => (*flag.value()).into(),
-        Toml::Datetime(moment) => moment.value().to_string().into(),
-        Toml::Array(items) => items.iter().map(plain_value).collect(),
-        Toml::InlineTable(table) => members(table),
+            MemberEdit { at: &slot.at, name: &slot.name, value, raw }
+        });
+        self.with(&edits.collect::<Vec<_>>())
     }
 }

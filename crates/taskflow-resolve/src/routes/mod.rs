@@ -5,6 +5,7 @@
 
 mod derive;
 mod evidence;
+mod loosening;
 mod turns;
 
 use std::num::NonZeroU32;

@@ -1,14 +1,49 @@
 //! A Markdown definition: the defaults that its file name gives, and the key that its body fills.
 
 use super::default_id;
-use crate::{DefinitionKind, Diagnostic, Markdown, ModuleKind, Source, Value, slug};
+use crate::{DefinitionKind, Diagnostic, Markdown, ModuleKind, Object, Source, Value, slug};
+
+/// What a Markdown file says without a key in its frontmatter.
+#[derive(Debug)]
+pub struct Implied {
+    /// The keys that have a value unless the frontmatter gives another.
+    pub defaults: Vec<(&'static str, Value)>,
+    /// The key that the text below the frontmatter fills, if its kind has one.
+    pub body_key: Option<&'static str>,
+}
+
+impl Implied {
+    /// For the file called `stem`, whose frontmatter has `keys`.
+    pub fn of(kind: DefinitionKind, stem: &str, keys: &Object) -> Self {
+        let mut defaults = vec![("id", default_id(stem).into()), ("title", stem.into())];
+        let body_key = match (kind, module_kind(keys)) {
+            (DefinitionKind::Flow, _) => None,
+            (DefinitionKind::Agent, _) => Some("body"),
+            (_, "section") => {
+                defaults.extend([("kind", "section".into()), ("continues", false.into())]);
+                Some("body")
+            }
+            (_, "include") => Some("content"),
+            (_, "subagent") => {
+                defaults.extend([("name", stem.into()), ("content", "".into())]);
+                Some("content")
+            }
+            (_, "mcp-server" | "skill") => {
+                defaults.push(("name", stem.into()));
+                None
+            }
+            _ => None,
+        };
+        Self { defaults, body_key }
+    }
+}
+
+fn module_kind(keys: &Object) -> &str {
+    keys.get("kind").and_then(Value::as_str).unwrap_or("section")
+}
 
 /// The fields that a JSON definition would have spelt out.
-pub(super) fn fields(
-    kind: DefinitionKind,
-    stem: &str,
-    source: &Source,
-) -> Result<Value, Diagnostic> {
+pub fn fields(kind: DefinitionKind, stem: &str, source: &Source) -> Result<Value, Diagnostic> {
     let refuse = |pointer: &str, message: String, help: &str| {
         Err(Diagnostic::error("invalid-definition", message)
             .at(source.origin().locate_key(pointer))
@@ -30,37 +65,17 @@ pub(super) fn fields(
         return refuse("", message, "Rename the file, or give it an `id`.");
     }
 
-    let mut defaults = vec![("id", default_id(stem).into()), ("title", stem.into())];
-    let module_kind = fields.get("kind").and_then(Value::as_str).unwrap_or("section").to_owned();
-    let body_key = match (kind, module_kind.as_str()) {
-        (DefinitionKind::Flow, _) => {
-            return refuse(
-                "",
-                "a flow cannot be written in Markdown".into(),
-                "Write it as a `.json` file.",
-            );
-        }
-        (DefinitionKind::Agent, _) => Some("body"),
-        (_, "section") => {
-            defaults.extend([("kind", "section".into()), ("continues", false.into())]);
-            Some("body")
-        }
-        (_, "include") => Some("content"),
-        (_, "subagent") => {
-            defaults.extend([("name", stem.into()), ("content", "".into())]);
-            Some("content")
-        }
-        (_, "mcp-server") => {
-            defaults.push(("name", stem.into()));
-            None
-        }
-        (_, "skill") => {
-            let help = format!("Move the text to `{stem}/SKILL.md`.");
-            return refuse("kind", "a skill is a folder, not a Markdown file".into(), &help);
-        }
-        _ => None,
-    };
+    let module_kind = module_kind(&fields).to_owned();
+    if kind == DefinitionKind::Flow {
+        let help = "Write it as a `.json` file.";
+        return refuse("", "a flow cannot be written in Markdown".into(), help);
+    }
+    if kind == DefinitionKind::Module && module_kind == "skill" {
+        let help = format!("Move the text to `{stem}/SKILL.md`.");
+        return refuse("kind", "a skill is a folder, not a Markdown file".into(), &help);
+    }
 
+    let Implied { mut defaults, body_key } = Implied::of(kind, stem, &fields);
     match body_key {
         _ if body.trim().is_empty() => {}
         Some(key) if fields.contains_key(key) => {

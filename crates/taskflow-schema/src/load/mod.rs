@@ -6,6 +6,7 @@ mod tree;
 use camino::Utf8Path;
 use serde::Deserialize;
 
+pub use markdown::{Implied, fields as markdown_fields};
 pub use tree::{SKILL_FILE, SKILL_SIDECAR, SourceFile};
 
 use crate::value::Fields;
@@ -37,6 +38,9 @@ pub struct Definitions {
     /// The broken modules that cannot be or hold a move or a handover, whatever their fault is.
     #[doc(hidden)]
     pub routeless: Vec<DefinitionId>,
+    /// The broken ones that are at least JSON or YAML with an id, which a patch can mend.
+    #[doc(hidden)]
+    pub invalid: Vec<(DefinitionId, Origin)>,
     /// The problems.
     pub problems: Vec<Diagnostic>,
 }
@@ -89,6 +93,9 @@ impl Definitions {
                     ModuleKind::NAMES.contains(&kind) && !ROUTING_KINDS.contains(&kind)
                 });
                 self.note_broken(kind, id, is_routeless);
+                self.invalid.extend(
+                    id.and_then(|id| DefinitionId::new(kind, id).ok()).map(|id| (id, origin)),
+                );
             }
         }
         self.problems.extend(problems);

@@ -111,11 +111,12 @@ fn inline(value: &Value) -> String {
 }
 
 /// Harnesses end frontmatter at the first `---`, even inside a value. In JSON only a string has one.
-fn without_fence(json: &str) -> String {
+pub fn without_fence(json: &str) -> String {
     json.replace("---", "--\\u002d")
 }
 
-fn scalar(text: &str) -> String {
+/// `text` as a value or a key on a line of its own: bare if every reader takes it for text.
+pub fn scalar(text: &str) -> String {
     const KEYWORDS: [&str; 12] =
         ["true", "false", "yes", "no", "on", "off", "y", "n", "null", "nan", "inf", "infinity"];
     let plain = text.starts_with(char::is_alphabetic)

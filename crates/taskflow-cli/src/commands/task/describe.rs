@@ -7,7 +7,6 @@ use taskflow_project::Error;
 use taskflow_project::schema::TaskId;
 use taskflow_project::tasks::{NewTask, Task, TaskEdit, TaskLists, Tasks};
 
-use super::doc::read_text;
 use crate::commands::as_strs;
 use crate::context::Context;
 use crate::task_text;
@@ -81,7 +80,7 @@ struct Details {
 impl New {
     pub(super) fn run(self, context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
         let Details { priority, label, after, link, body } = &self.details;
-        let body = body.as_deref().map(|file| read_text(context, file)).transpose()?;
+        let body = body.as_deref().map(|file| context.read_text(file)).transpose()?;
         let mut new = NewTask::new(&self.title);
         (new.id, new.flow, new.priority) = (self.id, self.flow.as_deref(), *priority);
         (new.lists, new.body) = (lists(label, after, link), body.as_deref());
@@ -97,7 +96,7 @@ impl New {
 impl Edit {
     pub(super) fn run(self, context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
         let Details { priority, label, after, link, body } = &self.details;
-        let body = body.as_deref().map(|file| read_text(context, file)).transpose()?;
+        let body = body.as_deref().map(|file| context.read_text(file)).transpose()?;
         let mut edit = TaskEdit::default();
         (edit.title, edit.body) = (self.title.as_deref(), body.as_deref());
         edit.priority = priority.or(self.no_priority.then_some(Task::DEFAULT_PRIORITY));

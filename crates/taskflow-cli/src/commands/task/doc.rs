@@ -1,14 +1,14 @@
 //! `taskflow task doc`.
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::time::SystemTime;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use taskflow_project::Error;
-use taskflow_project::schema::{Diagnostic, Source, Value, limits};
+use taskflow_project::schema::Value;
 use taskflow_project::tasks::Tasks;
 
-use crate::context::{Context, io_error};
+use crate::context::Context;
 use crate::render::plain;
 use crate::task_text;
 use crate::ui::Exit;
@@ -31,7 +31,7 @@ impl Args {
             let report = tasks.store_doc(
                 &self.id,
                 &self.name,
-                &read_text(context, file)?,
+                &context.read_text(file)?,
                 SystemTime::now(),
             )?;
             context.ui.diagnostics(&report.warnings);
@@ -50,23 +50,4 @@ impl Args {
             .document(&value, &if std::io::stdout().is_terminal() { plain(text) } else { text });
         Ok(Exit::Done)
     }
-}
-
-/// The text of `file`, or for `-` of stdin.
-pub(super) fn read_text(context: &Context, file: &Utf8Path) -> Result<String, Error> {
-    let input: Box<dyn Read> = match file.as_str() {
-        "-" => Box::new(std::io::stdin()),
-        _ => Box::new(fs_err::File::open(context.folder().join(file)).map_err(io_error)?),
-    };
-    let mut bytes = Vec::new();
-    if input.take(limits::DEFINITION_BYTES + 1).read_to_end(&mut bytes).map_err(io_error)? as u64
-        > limits::DEFINITION_BYTES
-    {
-        let message =
-            format!("`{file}` is over the limit of {} MiB", limits::DEFINITION_BYTES >> 20);
-        return Err(Diagnostic::error("limit", message)
-            .help("Shorten it, or split it in two.")
-            .into());
-    }
-    Ok(Source::decode(file.as_str(), &bytes)?.text().to_owned())
 }

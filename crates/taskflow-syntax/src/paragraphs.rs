@@ -3,29 +3,30 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::line_end;
+use crate::line_end;
 
 /// A file's text, with the line end that new lines get.
-pub(super) struct Paragraphs {
+#[derive(Debug)]
+pub struct Paragraphs {
     text: String,
     newline: &'static str,
 }
 
 /// Lines to replace, without the last one's line end, and what takes their place.
-pub(super) type Replacement = (Range<usize>, Option<String>);
+pub type Replacement = (Range<usize>, Option<String>);
 
 impl Paragraphs {
-    pub(super) fn new(text: &str) -> Self {
+    pub fn new(text: &str) -> Self {
         Self { text: text.to_owned(), newline: line_end(text) }
     }
 
     /// `text`, which has LF line ends, with the file's own.
-    pub(super) fn styled(&self, text: &str) -> String {
+    pub fn styled(&self, text: &str) -> String {
         text.replace('\n', self.newline)
     }
 
     /// Makes `replacements`, which must not overlap.
-    pub(super) fn replace(&mut self, mut replacements: Vec<Replacement>) {
+    pub fn replace(&mut self, mut replacements: Vec<Replacement>) {
         replacements.sort_unstable_by_key(|(range, _)| range.start);
         for (range, text) in replacements.into_iter().rev() {
             match text {
@@ -36,7 +37,7 @@ impl Paragraphs {
     }
 
     /// Adds `lines` after a blank line. A file without a final line end still has none.
-    pub(super) fn append(&mut self, lines: &str) {
+    pub fn append(&mut self, lines: &str) {
         let newline = self.newline;
         if self.text.is_empty() {
             self.text.extend([lines, newline]);
@@ -49,7 +50,7 @@ impl Paragraphs {
     }
 
     /// Adds `lines` at the top, before a blank line.
-    pub(super) fn prepend(&mut self, lines: &str) {
+    pub fn prepend(&mut self, lines: &str) {
         let blank_line = if self.text.is_empty() { "" } else { self.newline };
         self.text.insert_str(0, &[lines, self.newline, blank_line].concat());
     }
@@ -72,7 +73,7 @@ impl fmt::Display for Paragraphs {
 }
 
 /// The whole lines that `range` touches, without the last one's line end.
-pub(super) fn whole_lines(text: &str, range: Range<usize>) -> Range<usize> {
+pub fn whole_lines(text: &str, range: Range<usize>) -> Range<usize> {
     let start = text[..range.start].rfind('\n').map_or(0, |at| at + 1);
     let end = text[range.end..].find('\n').map_or(text.len(), |at| range.end + at + 1);
     start..without_last_line_end(&text[..end]).len()

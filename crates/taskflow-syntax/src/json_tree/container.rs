@@ -11,7 +11,7 @@ use taskflow_schema::Value;
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
 #[derive(Debug, Clone)]
-pub(in crate::shared) enum Node {
+pub enum Node {
     /// A scalar, or a value that has just been written.
     Leaf {
         raw: String,
@@ -21,19 +21,19 @@ pub(in crate::shared) enum Node {
 }
 
 #[derive(Debug, Clone)]
-pub(in crate::shared) struct Container {
-    pub(in crate::shared) bracket: char,
-    pub(in crate::shared) items: Vec<Item>,
+pub struct Container {
+    pub bracket: char,
+    pub items: Vec<Item>,
     /// Spaces and comments before the closing bracket.
     pub(super) tail: String,
 }
 
 #[derive(Debug, Clone)]
-pub(in crate::shared) struct Item {
+pub struct Item {
     /// Spaces and comments since the opening bracket or the last comma.
     pub(super) lead: String,
     pub(super) key: Option<Key>,
-    pub(in crate::shared) node: Node,
+    pub node: Node,
     /// The comma with anything between it and the value, or nothing.
     pub(super) comma: String,
 }
@@ -47,7 +47,7 @@ pub(super) struct Key {
 
 /// The file's style, and the indentation of the line on which a container opens.
 #[derive(Debug, Clone)]
-pub(in crate::shared) struct Layout {
+pub struct Layout {
     pub(super) newline: &'static str,
     /// One level of indentation, or `None` where everything stays on one line.
     unit: Option<String>,
@@ -61,7 +61,7 @@ impl Layout {
     }
 
     /// The layout for the value of `item`.
-    pub(in crate::shared) fn inside(&self, item: &Item) -> Self {
+    pub fn inside(&self, item: &Item) -> Self {
         Self { indent: item.indent().unwrap_or(&self.indent).to_owned(), ..self.clone() }
     }
 
@@ -82,7 +82,7 @@ impl Layout {
 }
 
 impl Node {
-    pub(in crate::shared) fn value(&self) -> Value {
+    pub fn value(&self) -> Value {
         match self {
             Self::Leaf { value, .. } => value.clone(),
             Self::Container(list) if list.bracket == '[' => {
@@ -98,27 +98,27 @@ impl Node {
         }
     }
 
-    pub(in crate::shared) fn container(&self) -> Option<&Container> {
+    pub fn container(&self) -> Option<&Container> {
         if let Self::Container(container) = self { Some(container) } else { None }
     }
 
-    pub(in crate::shared) fn container_mut(&mut self) -> Option<&mut Container> {
+    pub fn container_mut(&mut self) -> Option<&mut Container> {
         if let Self::Container(container) = self { Some(container) } else { None }
     }
 }
 
 impl Item {
-    pub(in crate::shared) fn key(&self) -> Option<&str> {
+    pub fn key(&self) -> Option<&str> {
         self.key.as_ref().map(|key| key.name.as_str())
     }
 
     /// Gives the item a new value. `layout` is that of its container.
-    pub(in crate::shared) fn replace(&mut self, value: &Value, layout: &Layout) {
+    pub fn replace(&mut self, value: &Value, layout: &Layout) {
         self.node = layout.inside(self).render(value);
     }
 
     /// Whether removing the item would remove a comment. Those before it are kept.
-    pub(in crate::shared) fn has_comments(&self) -> bool {
+    pub fn has_comments(&self) -> bool {
         let after_key = self.key.as_ref().is_some_and(|key| {
             let quoted = Value::from(key.name.as_str()).to_string();
             key.raw.matches('/').count() > quoted.matches('/').count()
@@ -140,31 +140,31 @@ impl Container {
         Self { bracket, items: Vec::new(), tail: String::new() }
     }
 
-    pub(in crate::shared) fn member(&self, key: &str) -> Option<&Item> {
+    pub fn member(&self, key: &str) -> Option<&Item> {
         self.items.iter().find(|item| item.key() == Some(key))
     }
 
-    pub(in crate::shared) fn member_mut(&mut self, key: &str) -> Option<&mut Item> {
+    pub fn member_mut(&mut self, key: &str) -> Option<&mut Item> {
         self.items.iter_mut().find(|item| item.key() == Some(key))
     }
 
     /// Whether it holds neither an item nor a comment.
-    pub(in crate::shared) fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         self.items.is_empty() && self.tail.trim().is_empty()
     }
 
-    pub(in crate::shared) fn has_comments(&self) -> bool {
+    pub fn has_comments(&self) -> bool {
         self.tail.contains('/')
             || self.items.iter().any(|item| item.lead.contains('/') || item.has_comments())
     }
 
-    pub(in crate::shared) fn has_trailing_comma(&self) -> bool {
+    pub fn has_trailing_comma(&self) -> bool {
         let mut inner = self.items.iter().filter_map(|item| item.node.container());
         self.items.last().is_some_and(|last| !last.comma.is_empty())
             || inner.any(Self::has_trailing_comma)
     }
 
-    pub(in crate::shared) fn append(&mut self, key: Option<&str>, value: &Value, layout: &Layout) {
+    pub fn append(&mut self, key: Option<&str>, value: &Value, layout: &Layout) {
         self.append_node(key, layout, |inner| inner.render(value));
     }
 
@@ -247,7 +247,7 @@ impl Container {
     }
 
     /// Removes the items that fail `keep`, and leaves the comments that stood before them.
-    pub(in crate::shared) fn retain(&mut self, mut keep: impl FnMut(&mut Item) -> bool) {
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut Item) -> bool) {
         let trailing_comma = self.items.last().is_some_and(|last| !last.comma.is_empty());
         let mut removed_lead: Option<String> = None;
         for mut item in std::mem::take(&mut self.items) {
@@ -312,7 +312,7 @@ fn ends_in_line_comment(trivia: &str) -> bool {
 }
 
 /// What follows the spaces and comments that `text` starts with, unless it ends inside a comment.
-pub(super) fn skip_trivia(text: &str) -> Option<&str> {
+pub(crate) fn skip_trivia(text: &str) -> Option<&str> {
     let mut rest = text.trim_start();
     loop {
         let (_, after) = match rest.split_at_checked(2) {

@@ -7,14 +7,15 @@ use std::fmt;
 
 use taskflow_schema::{Diagnostic, Source, Value};
 
-pub(super) use container::{Container, Item, Layout, Node};
+pub(crate) use container::skip_trivia;
+pub use container::{Container, Item, Layout, Node};
 
-use super::{KeyPath, line_end};
+use crate::{KeyPath, line_end};
 
 /// A JSON object, with or without comments, that can be edited in place. `Display` prints it.
 ///
 /// ```
-/// use taskflow_install::JsonEditor;
+/// use taskflow_syntax::JsonEditor;
 /// use taskflow_schema::Source;
 ///
 /// let text = "{\n\t\"install\": [\"a\"] // ours\n}";
@@ -89,20 +90,16 @@ impl JsonEditor {
         }
     }
 
-    pub(super) fn root(&self) -> Option<&Container> {
+    pub fn root(&self) -> Option<&Container> {
         self.root.as_ref()
     }
 
-    pub(super) fn has_outer_comments(&self) -> bool {
+    pub fn has_outer_comments(&self) -> bool {
         self.before.contains('/') || self.after.contains('/')
     }
 
     /// The container at `at`, if it exists. It must open with `bracket`, and all above it with `{`.
-    pub(super) fn find(
-        &self,
-        at: &[String],
-        bracket: char,
-    ) -> Result<Option<&Container>, Diagnostic> {
+    pub fn find(&self, at: &[String], bracket: char) -> Result<Option<&Container>, Diagnostic> {
         let Some(mut container) = self.root.as_ref() else { return Ok(None) };
         for (depth, key) in at.iter().enumerate() {
             let expected = if depth + 1 == at.len() { bracket } else { '{' };
@@ -124,14 +121,14 @@ impl JsonEditor {
         Ok(Some(container))
     }
 
-    pub(super) fn find_mut(&mut self, at: &[String]) -> Option<&mut Container> {
+    pub fn find_mut(&mut self, at: &[String]) -> Option<&mut Container> {
         at.iter().try_fold(self.root.as_mut()?, |container, key| {
             container.member_mut(key)?.node.container_mut()
         })
     }
 
     /// Like [`find`](Self::find), but makes what is missing and lists it in `made`.
-    pub(super) fn open(
+    pub fn open(
         &mut self,
         at: &[String],
         bracket: char,
@@ -158,7 +155,7 @@ impl JsonEditor {
     }
 
     /// Undoes the making of the root object, if that is empty.
-    pub(super) fn remove_empty_root(&mut self) {
+    pub fn remove_empty_root(&mut self) {
         if self.root.as_ref().is_some_and(Container::is_blank) && !self.has_outer_comments() {
             self.root = None;
             self.after.clear();

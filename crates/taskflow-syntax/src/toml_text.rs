@@ -3,7 +3,7 @@
 use taskflow_schema::Value;
 
 /// A whole file of `key = value` lines, in which prose keeps its line breaks where it can.
-pub(crate) fn document<'a>(members: impl IntoIterator<Item = (&'a str, Value)>) -> String {
+pub fn document<'a>(members: impl IntoIterator<Item = (&'a str, Value)>) -> String {
     let lines = Value::object(members).into_object().into_iter().map(|(key, value)| {
         let key = keys([key]);
         match value.as_str().filter(|text| text.ends_with('\n') && is_literal(text)) {
@@ -15,7 +15,7 @@ pub(crate) fn document<'a>(members: impl IntoIterator<Item = (&'a str, Value)>) 
 }
 
 /// `value` on one line. It must [fit](fits).
-pub(crate) fn inline(value: &Value) -> String {
+pub fn inline(value: &Value) -> String {
     match value {
         Value::Array(items) => {
             format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
@@ -31,19 +31,19 @@ pub(crate) fn inline(value: &Value) -> String {
 }
 
 /// Keys joined by dots, each quoted if it must be.
-pub(crate) fn keys(keys: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub fn keys(keys: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let spell =
         |key: &str| if is_bare(key) { key.to_owned() } else { Value::from(key).to_string() };
     keys.into_iter().map(|key| spell(key.as_ref())).collect::<Vec<_>>().join(".")
 }
 
 /// Whether `key` needs no quotes.
-pub(crate) fn is_bare(key: &str) -> bool {
+pub fn is_bare(key: &str) -> bool {
     !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
 }
 
 /// Whether TOML can hold `value`: it has no `null`, and 64 bits for an integer.
-pub(crate) fn fits(value: &Value) -> bool {
+pub fn fits(value: &Value) -> bool {
     match value {
         Value::Null => false,
         Value::Integer(integer) => i64::try_from(*integer).is_ok(),

@@ -1,0 +1,81 @@
+//! `taskflow factor`.
+
+use taskflow_project::{Error, Factored, Repeat};
+
+use crate::context::Context;
+use crate::render::{BOLD, clipped, count, paint, plain};
+use crate::ui::Exit;
+
+/// A list names this many of the definitions that have one text.
+const NAMED_PLACES: usize = 5;
+
+/// Move each paragraph that repeats across your prompts into one module
+///
+/// The prompts then include that module. Every installed file keeps its bytes.
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// List the repeats, and near-copies that have drifted apart, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        let factored = context.editor()?.dry_run(self.dry_run).factor()?;
+        context.ui.diagnostics(&factored.edited.warnings);
+        context.ui.report(&factored, || {
+            let summary = match factored.repeats.is_empty() {
+                true => "No paragraph repeats word for word.\n".to_owned(),
+                false => super::edit::summary(context, &factored.edited),
+            };
+            repeats(&factored) + &self.near_copies(context, &factored) + &summary
+        });
+        Ok(Exit::Done)
+    }
+
+    fn near_copies(&self, context: &Context, factored: &Factored) -> String {
+        let groups = &factored.near_copies;
+        if !self.dry_run && !groups.is_empty() {
+            let advice = context.ui.aimed("`taskflow factor --dry-run` lists them");
+            return format!(
+                "Left in several versions: {}. {advice}.\n",
+                count(groups.len(), "paragraph")
+            );
+        }
+        let heading = paint(BOLD, "Near-copies. Make them the same, and they can be moved too:");
+        let version = |version: &Repeat| {
+            format!(
+                "  in {}:\n    {}\n",
+                places(version),
+                plain(&version.text).replace('\n', "\n    ")
+            )
+        };
+        groups
+            .iter()
+            .map(|group| {
+                format!("{heading}\n{}\n", group.versions.iter().map(version).collect::<String>())
+            })
+            .collect()
+    }
+}
+
+fn repeats(factored: &Factored) -> String {
+    let entries = factored.repeats.iter().filter_map(|repeat| {
+        let module = paint(BOLD, repeat.module.as_ref()?);
+        Some(format!(
+            "{module}\n  {}\n  in {}\n\n",
+            plain(clipped(&repeat.text, 96)),
+            places(repeat)
+        ))
+    });
+    entries.collect()
+}
+
+fn places(repeat: &Repeat) -> String {
+    let named: Vec<_> =
+        repeat.found_in.iter().take(NAMED_PLACES).map(ToString::to_string).collect();
+    match repeat.found_in.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}

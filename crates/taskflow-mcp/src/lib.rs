@@ -1,0 +1,40 @@
+//! An MCP server on stdio, through which an agent writes definitions and works tasks without a
+//! shell. It is a thin shell around `taskflow-project`, and offers nothing that is for people.
+//!
+//! ```no_run
+//! taskflow_mcp::serve(".".as_ref(), || std::time::UNIX_EPOCH)?;
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod server;
+mod tools;
+mod transport;
+
+use std::io;
+use std::time::SystemTime;
+
+use camino::Utf8Path;
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+
+use crate::server::Server;
+use crate::tools::Context;
+use crate::transport::Lines;
+
+/// Serves the project at or above `folder` until stdin is closed. `now` tells the time of events.
+///
+/// Each call reads the project afresh. Nothing else may write to stdout meanwhile.
+pub fn serve(folder: &Utf8Path, now: fn() -> SystemTime) -> io::Result<()> {
+    let server = Server(Context { folder: folder.to_owned(), now });
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let result = runtime.block_on(async {
+        match server.serve(Lines::on_stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(io::Error::other(error)),
+        }
+    });
+    // A read of stdin cannot be cancelled, and must not keep the process.
+    runtime.shutdown_background();
+    result
+}

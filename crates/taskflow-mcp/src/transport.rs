@@ -1,0 +1,168 @@
+//! Messages as lines of JSON on stdio.
+//!
+//! The SDK's own transport skips a malformed line without an answer. This one answers it, and
+//! hands over tool calls one at a time, so that they take effect in the order in which they came.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use rmcp::RoleServer;
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientRequest, ErrorCode, GetExtensions, RequestId, ServerJsonRpcMessage,
+};
+use rmcp::transport::Transport;
+use serde::Serialize;
+use serde_json::json;
+use taskflow_schema::{Source, Value};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader, Stdin};
+use tokio::sync::Notify;
+
+/// Room for the largest document, with every character escaped.
+const MAX_LINE_BYTES: usize = 32 << 20;
+
+/// A tool call's arguments with their keys in the caller's order, which the SDK does not keep.
+#[derive(Clone, Default)]
+pub(crate) struct Arguments(pub(crate) Value);
+
+pub(crate) struct Lines {
+    input: BufReader<Stdin>,
+    /// What has been read of the next line. It outlives a `receive` that is cancelled.
+    line: Vec<u8>,
+    /// Whether the line is over the limit, so that the rest of it is dropped.
+    is_too_long: bool,
+    /// The tool call that has not been answered yet.
+    pending: Option<RequestId>,
+    answered: Arc<Notify>,
+}
+
+impl Lines {
+    pub(crate) fn on_stdio() -> Self {
+        Self {
+            input: BufReader::new(tokio::io::stdin()),
+            line: Vec::new(),
+            is_too_long: false,
+            pending: None,
+            answered: Arc::default(),
+        }
+    }
+
+    /// The next line, or `None` once stdin is closed.
+    async fn next_line(&mut self) -> Option<Result<Vec<u8>, Malformed>> {
+        loop {
+            let room = (MAX_LINE_BYTES - self.line.len()) as u64;
+            let read = (&mut self.input).take(room).read_until(b'\n', &mut self.line).await.ok()?;
+            if self.line.len() == MAX_LINE_BYTES && !self.line.ends_with(b"\n") {
+                (self.is_too_long, self.line) = (true, Vec::new());
+                continue;
+            }
+            let line = std::mem::take(&mut self.line);
+            if std::mem::take(&mut self.is_too_long) {
+                let cause =
+                    format!("the message is over the limit of {} MiB", MAX_LINE_BYTES >> 20);
+                return Some(Err(Malformed { code: ErrorCode::INVALID_REQUEST, cause, id: None }));
+            }
+            return (read > 0 || !line.is_empty()).then_some(Ok(line));
+        }
+    }
+}
+
+impl Transport<RoleServer> for Lines {
+    type Error = io::Error;
+
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        let id = match &message {
+            ServerJsonRpcMessage::Response(response) => Some(&response.id),
+            ServerJsonRpcMessage::Error(error) => error.id.as_ref(),
+            _ => None,
+        };
+        if self.pending.take_if(|pending| Some(&*pending) == id).is_some() {
+            self.answered.notify_one();
+        }
+        std::future::ready(write_line(&message))
+    }
+
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        while self.pending.is_some() {
+            self.answered.notified().await;
+        }
+        loop {
+            match self.next_line().await?.and_then(|line| parse(&line)) {
+                Ok(None) => {}
+                Ok(Some(message)) => {
+                    if let ClientJsonRpcMessage::Request(request) = &message
+                        && matches!(request.request, ClientRequest::CallToolRequest(_))
+                    {
+                        self.pending = Some(request.id.clone());
+                    }
+                    return Some(message);
+                }
+                Err(Malformed { code, cause, id }) => {
+                    let error = json!({"code": code, "message": cause});
+                    write_line(&json!({"jsonrpc": "2.0", "id": id, "error": error})).ok()?;
+                }
+            }
+        }
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+struct Malformed {
+    code: ErrorCode,
+    cause: String,
+    id: Option<RequestId>,
+}
+
+/// The message on `line`. A blank line has none, and a response is dropped: nothing is ever asked.
+fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Malformed> {
+    let not_json = |cause: String| Malformed {
+        code: ErrorCode::PARSE_ERROR,
+        cause: format!("the line is not JSON: {cause}"),
+        id: None,
+    };
+    let source = Source::decode("", line).map_err(|error| not_json(error.message))?;
+    if source.text().trim().is_empty() {
+        return Ok(None);
+    }
+    let json: serde_json::Value =
+        serde_json::from_str(source.text()).map_err(|error| not_json(error.to_string()))?;
+    let id = json.get("id").and_then(|id| serde_json::from_value(id.clone()).ok());
+    let invalid = |code, cause: &str| Malformed { code, cause: cause.to_owned(), id: id.clone() };
+    let (has_id, is_tool_call) = (json.get("id").is_some(), json["method"] == "tools/call");
+    let not_a_request =
+        "send one JSON-RPC 2.0 request on each line, with `jsonrpc`, `id` and `method`";
+    match serde_json::from_value(json) {
+        Ok(ClientJsonRpcMessage::Request(mut request)) if is_tool_call => {
+            if !matches!(request.request, ClientRequest::CallToolRequest(_)) {
+                return Err(invalid(
+                    ErrorCode::INVALID_PARAMS,
+                    "`params` needs a tool's `name`, and an object as `arguments`",
+                ));
+            }
+            let ordered = source
+                .json()
+                .map_err(|error| invalid(ErrorCode::INVALID_PARAMS, &error.message))?;
+            let arguments =
+                ordered.get("params").and_then(|params| params.get("arguments")).cloned();
+            request.request.extensions_mut().insert(Arguments(arguments.unwrap_or_default()));
+            Ok(Some(ClientJsonRpcMessage::Request(request)))
+        }
+        Ok(message @ ClientJsonRpcMessage::Request(_)) => Ok(Some(message)),
+        Ok(message @ ClientJsonRpcMessage::Notification(_)) if !has_id => Ok(Some(message)),
+        Ok(ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_)) => Ok(None),
+        Ok(ClientJsonRpcMessage::Notification(_)) | Err(_) => {
+            Err(invalid(ErrorCode::INVALID_REQUEST, not_a_request))
+        }
+    }
+}
+
+fn write_line(message: &impl Serialize) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all((serde_json::to_string(message)? + "\n").as_bytes())?;
+    stdout.flush()
+}

@@ -1,0 +1,161 @@
+//! Creates and patches definitions.
+
+use taskflow_fs::File;
+use taskflow_resolve::LookupError;
+use taskflow_schema::{
+    Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic, Diagnostics, Origin,
+    SKILL_FILE, Value,
+};
+
+use super::carry::carry;
+use super::draft::{Draft, exists, inside};
+use super::masks::Masks;
+use super::patch::Patch;
+use super::stored::{Stored, changed_meanwhile};
+use crate::Error;
+
+impl Draft<'_> {
+    pub(super) fn patch(&mut self, name: &str, patch: &Patch) -> Result<(), Error> {
+        let found = self.find(name)?;
+        let patched = patch.apply(&found.shown)?;
+        if patched.get("id") != found.shown.get("id") {
+            let help = format!(
+                "Run `taskflow rename {} NEW`, which changes every reference too.",
+                found.id
+            );
+            return Err(Diagnostic::error(
+                "invalid-patch",
+                "a patch cannot change a definition's `id`",
+            )
+            .help(help)
+            .into());
+        }
+        self.touched.insert(found.id.clone());
+        if patched == found.shown {
+            return Ok(());
+        }
+        let stored = match found.supplied() {
+            Some(entry) => {
+                self.hints.push(format!(
+                    "`{}` is now the project's own copy, and no longer follows its original.",
+                    found.id
+                ));
+                self.eject(entry, entry.written())?
+            }
+            None => self.own(&found.id, &found.origin)?,
+        };
+        self.change(&stored, &found.shown, &patched)
+    }
+
+    pub(super) fn create(&mut self, kind: DefinitionKind, fields: &Value) -> Result<(), Error> {
+        Masks::of(&Value::Null).refuse_masks(fields, None)?;
+        let definition = read(kind, fields)?;
+        let id = definition.id();
+        let stem = self.vacant_stem(&id)?;
+        let file = definition.to_file(&stem);
+        let (name, text) = match fields.get("content").and_then(Value::as_str) {
+            Some(text) if fields.get("kind") == Some(&"skill".into()) => {
+                (format!("{stem}/{SKILL_FILE}"), text.to_owned())
+            }
+            _ => (file.name, file.text),
+        };
+        let stored = Stored::at(kind, inside(&self.folder(kind), &name)?, None);
+        if !self.files_below(&stored.path)?.is_empty() {
+            return Err(exists(&stored.path).into());
+        }
+        self.add(&inside(&self.folder(kind), name)?, File::new(text.into_bytes()))?;
+        self.touched.insert(id);
+        // The file has what loading keeps, and now gains the rest, such as `x-` keys.
+        let mut whole = Value::of(&definition).into_object();
+        whole.extend(
+            fields
+                .clone()
+                .into_object()
+                .into_iter()
+                .filter(|(key, _)| key.starts_with("x-") || key == "$schema"),
+        );
+        self.make_mean(&stored, &whole.into())
+    }
+
+    /// The name for the file of the new definition `id`, which nothing may have yet.
+    pub(super) fn vacant_stem(&mut self, id: &DefinitionId) -> Result<String, Error> {
+        let stem =
+            id.as_str().strip_prefix("custom:").filter(|stem| !["readme", "skill"].contains(stem));
+        let stem = stem.ok_or_else(|| {
+            Diagnostic::error(
+                "invalid-value",
+                format!("`{}` cannot be the id of a new definition", id.as_str()),
+            )
+            .help("Use `custom:` and a few words, such as `custom:house-style`.")
+        })?;
+        let registry = self.after()?.registry();
+        if registry.entry(id).is_some()
+            || matches!(registry.require_whole(id), Err(LookupError::Broken { .. }) if self.find(&id.to_string()).is_ok())
+        {
+            return Err(Diagnostic::error("exists", format!("`{id}` exists already"))
+                .help("Choose another id, or change that one.")
+                .into());
+        }
+        self.require_never_renamed(id)?;
+        Ok(stem.to_owned())
+    }
+
+    /// The project's own definition `id`, whose file must still be as it was loaded.
+    pub(super) fn own(&self, id: &DefinitionId, origin: &Origin) -> Result<Stored, Error> {
+        let stored = Stored::of(id.kind(), origin);
+        let is_unchanged = origin.stored().is_some_and(|(loaded, _)| {
+            let now = loaded.file().parse().ok().and_then(|path| self.text(&path).ok()?);
+            now.is_some_and(|now| now.text() == loaded.text())
+        });
+        if is_unchanged { Ok(stored) } else { Err(changed_meanwhile(&stored.path)) }
+    }
+
+    /// Changes what must be changed for `stored` to be shown as `wanted`.
+    pub(super) fn make_mean(&mut self, stored: &Stored, wanted: &Value) -> Result<(), Error> {
+        let present = Value::of(&read(stored.kind, &stored.fields(self)?)?);
+        self.change(stored, &present, wanted)
+    }
+
+    /// Makes the change from `old` to `new`, which are both as `show` gives them, in `stored`.
+    fn change(&mut self, stored: &Stored, old: &Value, new: &Value) -> Result<(), Error> {
+        let wanted = read(stored.kind, new);
+        // A key that is left out has JSON's default, which need not be that of Markdown.
+        let mut new = new.clone().into_object();
+        for (key, value) in wanted.iter().flat_map(|wanted| Value::of(wanted).into_object()) {
+            new.entry(key).or_insert(value);
+        }
+        let mut new = Value::from(new);
+        let names_a_script = stored.script(&mut new).is_some();
+        let fields = carry(&stored.fields(self)?, old, &new);
+        stored.write(self, fields)?;
+
+        let written = stored.fields(self).ok().and_then(|fields| read(stored.kind, &fields).ok());
+        match (wanted, written) {
+            // Loading the draft reports these faults, with their places.
+            (Err(_), None) => Ok(()),
+            (Err(problems), Some(_)) => Err(problems.into()),
+            (Ok(wanted), written) if names_a_script || written.as_ref() == Some(&wanted) => Ok(()),
+            (Ok(_), _) => {
+                let message = format!("the form of `{}` cannot hold this change", stored.path);
+                Err(Diagnostic::error("cannot-edit", message)
+                    .help("Create a new definition of the kind that you need.")
+                    .into())
+            }
+        }
+    }
+}
+
+/// The definition that `fields` spell. A script's `content` takes the place of its `file`.
+fn read(kind: DefinitionKind, fields: &Value) -> Result<Definition, Diagnostics> {
+    let mut fields = fields.clone();
+    if let Value::Object(keys) = &mut fields
+        && let Some(Value::Object(script)) = keys.get_mut("script")
+        && script.contains_key("content")
+    {
+        script.shift_remove("file");
+    }
+    let mut read = Definitions::default();
+    read.read_value(kind, &fields, Origin::default());
+    Diagnostics::check(read.problems)?;
+    Ok(read.found.pop().expect("what has no problem is found").0)
+}

@@ -1,0 +1,286 @@
+//! Changed files, in memory, over a workspace.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use taskflow_fs::{File, Level, Root, Transaction};
+use taskflow_install::Change;
+use taskflow_resolve::{Entry, Layer, LookupError};
+use taskflow_schema::{
+    DefinitionId, DefinitionKind, Diagnostic, Origin, ProjectPath, Source, Value, limits,
+};
+
+use super::stored::Stored;
+use crate::workspace::Unsaved;
+use crate::{Error, Workspace, config_file, tree};
+
+pub(crate) struct Draft<'w> {
+    pub(crate) before: &'w Workspace,
+    /// The workspace with the changed files, unless `is_behind`.
+    after: Cow<'w, Workspace>,
+    is_behind: bool,
+    files: BTreeMap<ProjectPath, Versions>,
+    /// The definitions whose new revisions the caller is told.
+    pub(super) touched: BTreeSet<DefinitionId>,
+    /// Each old id with its new one, in order.
+    pub(crate) renamed: Vec<(DefinitionId, DefinitionId)>,
+    pub(super) hints: Vec<String>,
+}
+
+struct Versions {
+    before: Option<File>,
+    after: Option<File>,
+    /// Where a copy of the old version goes.
+    backup: Option<ProjectPath>,
+}
+
+/// A definition that can be edited, though it may have a fault.
+pub(super) struct Found {
+    pub(super) id: DefinitionId,
+    pub(super) origin: Origin,
+    /// As `show` gives it, but with its secrets. Of an invalid one, the keys as they stand.
+    pub(super) shown: Value,
+    /// Absent if a fault keeps it out of the registry. It is then the project's own.
+    pub(super) entry: Option<Entry>,
+}
+
+impl Found {
+    pub(super) fn revision(&self) -> String {
+        taskflow_resolve::revision(&self.shown, &self.origin)
+    }
+
+    pub(super) fn supplied(&self) -> Option<&Entry> {
+        self.entry.as_ref().filter(|entry| entry.layer != Layer::Project)
+    }
+}
+
+impl<'w> Draft<'w> {
+    pub(crate) fn new(before: &'w Workspace) -> Self {
+        Self {
+            before,
+            after: Cow::Borrowed(before),
+            is_behind: false,
+            files: BTreeMap::new(),
+            touched: BTreeSet::new(),
+            renamed: Vec::new(),
+            hints: Vec::new(),
+        }
+    }
+
+    pub(super) fn root(&self) -> &'w Root {
+        &self.before.project.root
+    }
+
+    /// The folder of the project's own definitions of `kind`.
+    pub(super) fn folder(&self, kind: DefinitionKind) -> ProjectPath {
+        tree::folder(&ProjectPath::literal(self.root().level().folder()), kind)
+    }
+
+    /// The project as it would be now.
+    pub(crate) fn after(&mut self) -> Result<&Workspace, Error> {
+        if std::mem::take(&mut self.is_behind) {
+            self.after =
+                Cow::Owned(self.before.with_files(self.drafted_below(self.root().level()))?);
+        }
+        Ok(&self.after)
+    }
+
+    pub(super) fn find(&mut self, name: &str) -> Result<Found, Error> {
+        let workspace = self.after()?;
+        let registry = workspace.registry();
+        let (id, error) = match registry.find(name) {
+            // Below an override that cannot be read lies a definition that the user does not mean.
+            Ok(entry) => match registry.require_whole(&entry.definition.id()) {
+                Err(LookupError::Broken { id, cause, .. })
+                    if id == cause && entry.layer != Layer::Project =>
+                {
+                    (id.clone(), registry.require_whole(&id).expect_err("it was broken just now"))
+                }
+                _ => return Ok(Found::of(entry)),
+            },
+            Err(error) => match &error {
+                LookupError::Broken { id, .. } => (id.clone(), error),
+                _ => return Err(error.into()),
+            },
+        };
+        let causes = workspace.with_causes(error.into());
+        let own = workspace.own_files()?.1.into_definitions();
+        if let Some((definition, origin)) = own.found.into_iter().find(|(one, _)| one.id() == id) {
+            return Ok(Found { id, origin, shown: Value::of(&definition), entry: None });
+        }
+        let (_, origin) = own.invalid.into_iter().find(|(one, _)| *one == id).ok_or(causes)?;
+        let shown = Stored::of(id.kind(), &origin).fields(self)?;
+        Ok(Found { id, origin, shown, entry: None })
+    }
+
+    pub(super) fn read(&self, path: &ProjectPath) -> Result<Option<File>, Error> {
+        match self.files.get(path).map(|file| &file.after).or(self.before.unsaved.get(path)) {
+            Some(file) => Ok(file.clone()),
+            None => {
+                let reader = self.root().reader();
+                Ok(reader.read_resolved(&reader.resolve(path)?, limits::SUPPORTING_FILE_BYTES)?)
+            }
+        }
+    }
+
+    pub(super) fn text(&self, path: &ProjectPath) -> Result<Option<Source>, Error> {
+        let decode = |file: File| Source::decode(path.as_str(), file.bytes());
+        Ok(self.read(path)?.map(decode).transpose()?)
+    }
+
+    /// The paths of the files below `folder`.
+    pub(super) fn files_below(&self, folder: &ProjectPath) -> Result<BTreeSet<ProjectPath>, Error> {
+        let listed = self.root().reader().walk(folder)?;
+        let mut paths: BTreeSet<_> = listed.into_iter().map(|file| file.path).collect();
+        let drafted = self.files.range(folder.clone()..).map(|(path, file)| (path, &file.after));
+        let drafted = drafted.take_while(|(path, _)| path.as_str().starts_with(folder.as_str()));
+        for (path, file) in self
+            .before
+            .unsaved
+            .iter()
+            .chain(drafted)
+            .filter(|(path, _)| path.below(folder).is_some())
+        {
+            match file {
+                Some(_) => paths.insert(path.clone()),
+                None => paths.remove(path),
+            };
+        }
+        Ok(paths)
+    }
+
+    /// The drafted versions of the config and the definitions of `level`.
+    pub(super) fn drafted_below(&self, level: Level) -> Unsaved {
+        let folders = DefinitionKind::ALL
+            .map(|kind| tree::folder(&ProjectPath::literal(level.folder()), kind));
+        let is_read = |path: &ProjectPath| {
+            *path == level.config() || folders.iter().any(|folder| path.below(folder).is_some())
+        };
+        let files = self.files.iter().filter(|(path, _)| is_read(path));
+        files.map(|(path, file)| (path.clone(), file.after.clone())).collect()
+    }
+
+    pub(super) fn set(&mut self, path: &ProjectPath, after: Option<File>) -> Result<(), Error> {
+        let before = self.read(path)?;
+        self.is_behind |= before != after;
+        let new = Versions { before, after: None, backup: None };
+        self.files.entry(path.clone()).or_insert(new).after = after;
+        Ok(())
+    }
+
+    /// Gives the file at `path` this text, in the encoding that it has.
+    pub(super) fn set_text(&mut self, path: &ProjectPath, text: &str) -> Result<(), Error> {
+        let old = self.read(path)?.unwrap_or(File::new([]));
+        let marked = format!("\u{feff}{text}");
+        let bytes = match old.bytes() {
+            [0xef, 0xbb, 0xbf, ..] => marked.into_bytes(),
+            [0xff, 0xfe, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            [0xfe, 0xff, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.as_bytes().to_vec(),
+        };
+        self.set(path, Some(old.with_bytes(bytes)))
+    }
+
+    /// Adds a file, which never replaces one.
+    pub(super) fn add(&mut self, path: &ProjectPath, file: File) -> Result<(), Error> {
+        if self.read(path)?.is_some() {
+            return Err(exists(path).into());
+        }
+        self.set(path, Some(file))
+    }
+
+    /// Takes the file at `path` away, and gives it.
+    pub(super) fn take(&mut self, path: &ProjectPath) -> Result<Option<File>, Error> {
+        let reader = self.root().reader();
+        let folder = path.parent().map(|folder| reader.resolve(&folder)).transpose()?;
+        let unlinked = folder.and_then(|folder| folder.path().join(path.file_name()).ok());
+        if unlinked.as_ref() != Some(reader.resolve(path)?.path()) {
+            let message =
+                format!("`{path}` is a symbolic link, which taskflow does not move or delete");
+            return Err(Diagnostic::error("cannot-edit", message)
+                .help("Replace it with the file itself, and try again.")
+                .into());
+        }
+        let file = self.read(path)?;
+        self.set(path, None)?;
+        Ok(file)
+    }
+
+    /// Has the old version of `path`, which is changed, saved at `copy`.
+    pub(super) fn back_up(&mut self, path: &ProjectPath, copy: ProjectPath) {
+        if let Some(file) = self.files.get_mut(path).filter(|file| file.before.is_some()) {
+            file.backup = Some(copy);
+        }
+    }
+
+    fn changed(&self) -> impl Iterator<Item = (&ProjectPath, &Versions)> {
+        self.files.iter().filter(|(_, file)| file.before != file.after)
+    }
+
+    pub(crate) fn changes(&self) -> Vec<Change> {
+        let changes = self.changed().map(|(path, file)| {
+            let [before, after] =
+                [&file.before, &file.after].map(|file| file.as_ref().map(File::shared_bytes));
+            let mut change = Change::of_file(path.clone(), before, after);
+            change.backup.clone_from(&file.backup);
+            change
+        });
+        changes.collect()
+    }
+
+    pub(crate) fn write_to(&self, transaction: &mut Transaction) -> Result<(), Error> {
+        let reader = self.root().reader();
+        let real = |path| reader.resolve(path).map(|resolved| resolved.path().clone());
+        if self.root().level() == Level::Personal && self.changed().next().is_some() {
+            config_file::ConfigFile::require(self.root())?.save(self.root(), transaction)?;
+        }
+        for (_, Versions { before, backup, .. }) in self.changed() {
+            if let Some((copy, file)) = backup.as_ref().zip(before.clone()) {
+                transaction.write_durably(real(copy)?, reader.read(copy)?, file);
+            }
+        }
+        let mut vacated = BTreeSet::new();
+        for (path, file) in self.changed() {
+            match (file.before.clone(), file.after.clone()) {
+                (before, Some(after)) => transaction.write_durably(real(path)?, before, after),
+                (Some(before), None) => {
+                    transaction.remove(real(path)?, before);
+                    let base = self.root().level().folder();
+                    vacated.extend(path.folders().filter(|folder| folder.len() > base.len()));
+                }
+                (None, None) => {}
+            }
+        }
+        // Only an empty folder is removed, so the innermost go first.
+        for folder in vacated.into_iter().rev().flat_map(str::parse) {
+            transaction.remove_folder(folder);
+        }
+        Ok(())
+    }
+}
+
+impl Found {
+    fn of(entry: &Entry) -> Self {
+        Self {
+            id: entry.definition.id(),
+            origin: entry.origin.clone(),
+            shown: Value::of(entry.written()),
+            entry: Some(entry.clone()),
+        }
+    }
+}
+
+pub(super) fn exists(path: &ProjectPath) -> Diagnostic {
+    Diagnostic::error("exists", format!("`{path}` exists already"))
+        .help("Edit it, or move it out of the way.")
+}
+
+/// The file or folder `name` in `folder`.
+pub(super) fn inside(
+    folder: &ProjectPath,
+    name: impl AsRef<str>,
+) -> Result<ProjectPath, Diagnostic> {
+    folder.join(name.as_ref()).map_err(|error| {
+        Diagnostic::error("invalid-value", error.to_string()).help("Choose another name.")
+    })
+}

@@ -1,0 +1,136 @@
+//! The texts of a project's own that a paragraph can be taken out of.
+
+use std::ops::Range;
+
+use taskflow_resolve::{Entry, Layer, Registry};
+use taskflow_schema::{
+    Definition, DefinitionId, Diagnostic, HarnessSet, KindRef, Markdown, Module, ModuleId,
+    ModuleKind, Value,
+};
+
+/// What a template takes for its own syntax.
+const OPENINGS: [&str; 3] = ["{{", "{%", "{#"];
+
+pub(super) struct Prompt<'r> {
+    pub(super) id: DefinitionId,
+    pub(super) entry: &'r Entry,
+    /// The key that holds it.
+    key: &'static str,
+    /// A skill's frontmatter, which stands before it in that key.
+    head: &'r str,
+    pub(super) text: &'r str,
+    is_template: bool,
+}
+
+impl<'r> Prompt<'r> {
+    pub(super) fn all(registry: &'r Registry) -> Vec<Self> {
+        registry
+            .entries()
+            .filter(|entry| entry.layer == Layer::Project)
+            .filter_map(Self::of)
+            .collect()
+    }
+
+    fn of(entry: &'r Entry) -> Option<Self> {
+        let (key, whole, is_template, is_skill) = match entry.written() {
+            Definition::Agent(agent) => ("body", agent.body.as_ref()?, agent.template, false),
+            Definition::Flow(_) => return None,
+            Definition::Module(module) => match module.kind.exhaustive() {
+                KindRef::Section(section) => {
+                    ("body", section.body.as_ref()?, module.template, false)
+                }
+                KindRef::Subagent(subagent) => {
+                    ("content", &subagent.content, module.template, false)
+                }
+                KindRef::Skill(skill) => ("content", &skill.content, module.template, true),
+                KindRef::Include(_)
+                | KindRef::McpServer(_)
+                | KindRef::Hook(_)
+                | KindRef::Permissions(_)
+                | KindRef::Bundle(_)
+                | KindRef::Transition(_)
+                | KindRef::Handover(_) => return None,
+            },
+        };
+        let text =
+            Markdown::split(whole).filter(|_| is_skill).map_or(whole.as_str(), |(_, body)| body);
+        let head = &whole[..whole.len() - text.len()];
+        Some(Self { id: entry.definition.id(), entry, key, head, text, is_template })
+    }
+
+    /// Whether `paragraph` would mean the same in a module that is no template.
+    pub(super) fn may_lose(&self, paragraph: &str) -> bool {
+        !(self.is_template && OPENINGS.iter().any(|opening| paragraph.contains(opening)))
+    }
+
+    /// Its id, if including it gives exactly `text` to every harness.
+    pub(super) fn as_module_of(&self, text: &str) -> Option<&'r ModuleId> {
+        let Module { id, kind: ModuleKind::Section(section), target, .. } = self.entry.module()?
+        else {
+            return None;
+        };
+        (self.text == text && section.heading.is_none() && *target == HarnessSet::ALL).then_some(id)
+    }
+
+    /// Makes `fields` a template that includes a module in the place of each range, in order.
+    pub(super) fn include_in(&self, fields: &mut Value, places: &[(Range<usize>, ModuleId)]) {
+        let literal = |text: &str| if self.is_template { text.to_owned() } else { escaped(text) };
+        let (mut text, mut at) = (self.head.to_owned(), 0);
+        for (range, module) in places {
+            text +=
+                &format!("{}{{% include \"{module}\" %}}", literal(&self.text[at..range.start]));
+            at = range.end;
+        }
+        text += &literal(&self.text[at..]);
+        if let Value::Object(keys) = fields {
+            keys.insert(self.key.to_owned(), text.into());
+            keys.insert("template".to_owned(), true.into());
+        }
+    }
+
+    /// Whether every harness gets from `later` what it gets now.
+    pub(super) fn means_the_same_in(&self, later: &Registry) -> bool {
+        let Some(after) = later.entry(&self.id) else { return false };
+        let mut readers = HarnessSet::ALL.iter().map(HarnessSet::from);
+        readers.all(|reader| {
+            match [self.entry, after].map(|entry| entry.read_by(reader).map(without_template_key)) {
+                [Ok(before), Ok(after)] => before == after,
+                [before, _] => before.is_err(),
+            }
+        })
+    }
+
+    pub(super) fn left_alone(&self) -> Diagnostic {
+        let message = format!(
+            "`{}` keeps its repeated text, since as a template it would install other bytes",
+            self.id
+        );
+        Diagnostic::warning("not-factored", message)
+            .at(self.entry.origin.locate(self.key))
+            .about(self.id.clone())
+            .help("Give it LF line ends, and take `{{`, `{%` and `{#` out of its other keys. Then run `taskflow factor` again.")
+    }
+}
+
+fn without_template_key(definition: &Definition) -> Definition {
+    let mut plain = definition.clone();
+    match &mut plain {
+        Definition::Agent(agent) => agent.template = false,
+        Definition::Module(module) => module.template = false,
+        Definition::Flow(_) => {}
+    }
+    plain
+}
+
+/// `text` as a template that gives it unchanged. Only the lines that need it are marked.
+fn escaped(text: &str) -> String {
+    let lines = text.split_inclusive('\n').map(|line| {
+        let (content, end) = line.split_at(line.trim_end().len());
+        match OPENINGS.iter().any(|opening| line.contains(opening)) {
+            false => line.to_owned(),
+            true if line.contains("endraw") => line.replace('{', "{{ \"{\" }}"),
+            true => format!("{{% raw %}}{content}{{% endraw %}}{end}"),
+        }
+    });
+    lines.collect()
+}

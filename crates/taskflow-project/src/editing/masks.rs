@@ -1,0 +1,134 @@
+//! Keeps a patch from writing a mask in the place of a secret, or from uncovering one.
+
+use std::collections::{HashMap, HashSet};
+
+use taskflow_schema::{Diagnostic, Value};
+use taskflow_syntax::rewrite::continued_items;
+
+const MASK: &str = "***";
+
+/// The texts of one definition that are shown otherwise than they are.
+pub(super) struct Masks {
+    /// Each such text, as it is and as it is shown.
+    hidden: Vec<(String, String)>,
+}
+
+impl Masks {
+    pub(super) fn of(definition: &Value) -> Self {
+        let pairs = texts(definition).into_iter().zip(texts(&definition.masked()));
+        Self { hidden: pairs.filter(|(real, shown)| real != shown).collect() }
+    }
+
+    /// `new`, with the secrets of `real` wherever it has the masks that `shown` has for them.
+    pub(super) fn restore(real: &Value, shown: &Value, new: &Value) -> Value {
+        match (real, shown, new) {
+            _ if real == shown => new.clone(),
+            _ if new == shown => real.clone(),
+            (Value::Object(real), Value::Object(shown), Value::Object(new)) => {
+                let member = |(key, new): (&String, &Value)| match real.get(key).zip(shown.get(key))
+                {
+                    Some((real, shown)) => (key.clone(), Self::restore(real, shown, new)),
+                    None => (key.clone(), new.clone()),
+                };
+                Value::Object(new.iter().map(member).collect())
+            }
+            (Value::Array(real), Value::Array(shown), Value::Array(new)) => {
+                // Equal masks stand for different secrets, which only the items before them tell apart.
+                let is_sure = |at: usize, from: usize| {
+                    let before = |items: &'_ [Value], at: usize| {
+                        at.checked_sub(1).map(|at| items[at].clone())
+                    };
+                    shown.iter().filter(|item| **item == shown[from]).count() == 1
+                        || before(shown, from) == before(new, at)
+                };
+                let items = continued_items(shown, new).into_iter().zip(new).enumerate();
+                let items = items.map(|(at, (from, new))| match from {
+                    Some(from) if real[from] != shown[from] && is_sure(at, from) => {
+                        Self::restore(&real[from], &shown[from], new)
+                    }
+                    _ => new.clone(),
+                });
+                items.collect()
+            }
+            (Value::String(real), Value::String(shown), Value::String(new)) => {
+                restore_lines(real, shown, new).into()
+            }
+            _ => new.clone(),
+        }
+    }
+
+    /// Refuses `value`, which is about to be written, if it still has a mask.
+    pub(super) fn refuse_masks(
+        &self,
+        value: &Value,
+        replaced: Option<&Value>,
+    ) -> Result<(), Diagnostic> {
+        let old = replaced.map(texts).unwrap_or_default();
+        let masks_in =
+            |texts: &[String]| texts.iter().map(|text| text.matches(MASK).count()).sum::<usize>();
+        let replaces_a_secret = self.hidden.iter().any(|(real, _)| old.contains(real));
+        let new = texts(value);
+        let is_mask =
+            |text: &String| text == MASK || self.hidden.iter().any(|(_, shown)| shown == text);
+        if new.iter().any(|text| is_mask(text) && !old.contains(text))
+            || (replaces_a_secret && masks_in(&new) > masks_in(&old))
+        {
+            return Err(Diagnostic::error("masked-value", format!("`{MASK}` stands for a secret here, and would be written in its place"))
+                .help("Leave the masked value, or its line, as it is. Or give the real value, or a variable such as `${TOKEN}`."));
+        }
+        Ok(())
+    }
+
+    /// Refuses `patched` if it would show a text that was hidden, and that the caller did not give.
+    pub(super) fn refuse_uncovered(
+        &self,
+        before: &Value,
+        patched: &Value,
+        given: &[&Value],
+    ) -> Result<(), Diagnostic> {
+        if self.hidden.is_empty() {
+            return Ok(());
+        }
+        let known: HashSet<_> =
+            given.iter().flat_map(|value| texts(value)).chain(texts(&before.masked())).collect();
+        let shown = texts(&patched.masked());
+        if self.hidden.iter().any(|(real, _)| shown.contains(real) && !known.contains(real)) {
+            return Err(Diagnostic::error(
+                "masked-value",
+                "the patch would put a secret where it is no longer masked",
+            )
+            .help("Remove the value too, or make this change in the file by hand."));
+        }
+        Ok(())
+    }
+}
+
+/// `new`, in which each line that is still as it was `shown` is the `real` one again.
+fn restore_lines(real: &str, shown: &str, new: &str) -> String {
+    if real.split('\n').count() != shown.split('\n').count() {
+        return new.to_owned();
+    }
+    let mut lines: HashMap<&str, Option<&str>> = HashMap::new();
+    for (shown, real) in shown.split('\n').zip(real.split('\n')) {
+        // Two secrets that are shown alike cannot be told apart.
+        lines
+            .entry(shown)
+            .and_modify(|known| *known = known.filter(|known| *known == real))
+            .or_insert(Some(real));
+    }
+    let is_whole_mask = shown == MASK;
+    let restored = new
+        .split('\n')
+        .map(|line| lines.get(line).copied().flatten().filter(|_| !is_whole_mask).unwrap_or(line));
+    restored.collect::<Vec<_>>().join("\n")
+}
+
+/// Every text in `value`, in order.
+fn texts(value: &Value) -> Vec<String> {
+    let mut texts = Vec::new();
+    _ = value.map_text(&mut |text| {
+        texts.push(text.to_owned());
+        String::new()
+    });
+    texts
+}

@@ -1,0 +1,297 @@
+//! JSON Patch (RFC 6902), on values that keep the order of their keys and may hold secrets.
+
+use taskflow_schema::{
+    Diagnostic, Diagnostics, Origin, Source, Value, did_you_mean, limits, quoted_list,
+};
+use taskflow_syntax::rewrite::is_same;
+
+use super::masks::Masks;
+
+const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
+
+/// A JSON Patch (RFC 6902).
+#[derive(Debug, Clone)]
+pub struct Patch {
+    operations: Vec<Operation>,
+    origin: Origin,
+}
+
+#[derive(Debug, Clone)]
+struct Operation {
+    path: Pointer,
+    verb: Verb,
+}
+
+#[derive(Debug, Clone)]
+enum Verb {
+    Add(Value),
+    Remove,
+    Replace(Value),
+    Move(Pointer),
+    Copy(Pointer),
+    Test(Value),
+}
+
+/// The steps of a JSON Pointer (RFC 6901).
+#[derive(Debug, Clone, PartialEq)]
+struct Pointer(Vec<String>);
+
+impl Patch {
+    /// The patch in `source`. Its faults, and the paths that it later misses, are placed there.
+    pub fn read(source: &Source) -> Result<Self, Diagnostics> {
+        Self::located(&source.json()?, source.origin())
+    }
+
+    /// The patch that `operations`, a list of objects, spells.
+    pub fn new(operations: &Value) -> Result<Self, Diagnostics> {
+        Self::located(operations, Origin::default())
+    }
+
+    fn located(operations: &Value, origin: Origin) -> Result<Self, Diagnostics> {
+        let list = operations.as_array().ok_or_else(|| {
+            malformed("a patch is a list of operations".to_owned()).at(origin.locate(""))
+        })?;
+        let read = list.iter().enumerate().map(|(index, operation)| {
+            Operation::read(operation).map_err(|error| placed(error, index, &origin))
+        });
+        Ok(Self { operations: read.collect::<Result<_, _>>()?, origin })
+    }
+
+    /// `definition` after the patch, whose author has seen it only with its secrets masked.
+    pub(super) fn apply(&self, definition: &Value) -> Result<Value, Diagnostic> {
+        let (masks, mut patched) = (Masks::of(definition), definition.clone());
+        let mut copied_bytes = 0;
+        for (index, operation) in self.operations.iter().enumerate() {
+            operation
+                .apply(&mut patched, &masks, &mut copied_bytes)
+                .map_err(|error| placed(error, index, &self.origin))?;
+        }
+        let given = self.operations.iter().filter_map(|operation| match &operation.verb {
+            Verb::Add(value) | Verb::Replace(value) => Some(value),
+            _ => None,
+        });
+        masks.refuse_uncovered(definition, &patched, &given.collect::<Vec<_>>())?;
+        Ok(patched)
+    }
+}
+
+fn placed(mut error: Diagnostic, index: usize, origin: &Origin) -> Diagnostic {
+    error.message.insert_str(0, &format!("in operation {} of the patch, ", index + 1));
+    error.at(origin.locate(&index.to_string()))
+}
+
+fn malformed(message: String) -> Diagnostic {
+    Diagnostic::error("invalid-patch", message)
+        .help(r#"Write it like `[{"op": "replace", "path": "/title", "value": "New title"}]`."#)
+}
+
+impl Operation {
+    fn read(keys: &Value) -> Result<Self, Diagnostic> {
+        let get = |key: &str| keys.get(key).ok_or_else(|| malformed(format!("`{key}` is missing")));
+        let text =
+            |key| get(key)?.as_str().ok_or_else(|| malformed(format!("`{key}` must be text")));
+        let verb = match text("op")? {
+            "add" => Verb::Add(get("value")?.clone()),
+            "remove" => Verb::Remove,
+            "replace" => Verb::Replace(get("value")?.clone()),
+            "move" => Verb::Move(Pointer::parse(text("from")?)?),
+            "copy" => Verb::Copy(Pointer::parse(text("from")?)?),
+            "test" => Verb::Test(get("value")?.clone()),
+            other => {
+                let all = format!("Use {}.", quoted_list(OPERATIONS, "or"));
+                let error =
+                    malformed(format!("there is no `op` called `{}`", other.escape_debug()));
+                return Err(error.help(did_you_mean(other, OPERATIONS, all)));
+            }
+        };
+        Ok(Self { path: Pointer::parse(text("path")?)?, verb })
+    }
+
+    fn apply(
+        &self,
+        root: &mut Value,
+        masks: &Masks,
+        copied_bytes: &mut u64,
+    ) -> Result<(), Diagnostic> {
+        let path = &self.path;
+        match &self.verb {
+            Verb::Add(value) => {
+                let is_member =
+                    path.parent().get(root).is_ok_and(|parent| parent.as_object().is_some());
+                let value = unmasked(
+                    root,
+                    Some(path).filter(|path| is_member || path.0.is_empty()),
+                    value,
+                    masks,
+                )?;
+                path.add(root, value)
+            }
+            Verb::Remove => path.remove(root).map(drop),
+            Verb::Replace(value) => {
+                *path.get_mut(root)? = unmasked(root, Some(path), value, masks)?;
+                Ok(())
+            }
+            Verb::Move(from) if from == path => from.get(root).map(drop),
+            Verb::Move(from) if path.0.starts_with(&from.0) => {
+                Err(malformed(format!("`{from}` cannot be moved into itself")))
+            }
+            Verb::Move(from) => {
+                let value = from.remove(root)?;
+                path.add(root, value)
+            }
+            Verb::Copy(from) => {
+                let value = from.get(root)?.clone();
+                // Copies of copies would double the value with each operation.
+                *copied_bytes += value.to_string().len() as u64;
+                if *copied_bytes > limits::DEFINITION_BYTES {
+                    return Err(Diagnostic::error(
+                        "limit",
+                        "more is copied than a definition may hold",
+                    )
+                    .help("Copy less."));
+                }
+                path.add(root, value)
+            }
+            Verb::Test(value) => match is_same(path.get(&root.masked())?, value) {
+                true => Ok(()),
+                false => Err(Diagnostic::error(
+                    "patch-failed",
+                    format!("`{path}` has another value than `test` expects"),
+                )
+                .help("Read the definition again with `taskflow show --json`.")),
+            },
+        }
+    }
+}
+
+/// `value`, with the secrets of what it replaces at `path`.
+fn unmasked(
+    root: &Value,
+    path: Option<&Pointer>,
+    value: &Value,
+    masks: &Masks,
+) -> Result<Value, Diagnostic> {
+    if !value.to_string().contains("***") {
+        return Ok(value.clone());
+    }
+    let (real, shown) = (path.and_then(|path| path.get(root).ok()), root.masked());
+    let value = match real.zip(path.and_then(|path| path.get(&shown).ok())) {
+        Some((real, shown)) => Masks::restore(real, shown, value),
+        None => value.clone(),
+    };
+    masks.refuse_masks(&value, real)?;
+    Ok(value)
+}
+
+impl Pointer {
+    fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let has_bad_escape = text.split('~').skip(1).any(|rest| !rest.starts_with(['0', '1']));
+        if !(text.is_empty() || text.starts_with('/')) || has_bad_escape {
+            return Err(malformed(format!("`{}` is not a path", text.escape_debug()))
+                .help("Put `/` before each key or index, as in `/modules/0`. In a key, write `~1` for `/` and `~0` for `~`."));
+        }
+        Ok(Self(
+            text.split('/')
+                .skip(1)
+                .map(|step| step.replace("~1", "/").replace("~0", "~"))
+                .collect(),
+        ))
+    }
+
+    fn parent(&self) -> Self {
+        Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
+    }
+
+    fn get<'v>(&self, root: &'v Value) -> Result<&'v Value, Diagnostic> {
+        self.0.iter().enumerate().try_fold(root, |value, (depth, step)| {
+            let child = match value {
+                Value::Array(items) => index(step).and_then(|index| items.get(index)),
+                _ => value.get(step),
+            };
+            child.ok_or_else(|| self.missed(depth, value))
+        })
+    }
+
+    fn get_mut<'v>(&self, root: &'v mut Value) -> Result<&'v mut Value, Diagnostic> {
+        self.get(root)?;
+        let found = self.0.iter().try_fold(root, |value, step| match value {
+            Value::Array(items) => items.get_mut(index(step)?),
+            Value::Object(members) => members.get_mut(step),
+            _ => None,
+        });
+        Ok(found.expect("it was found just now"))
+    }
+
+    fn add(&self, root: &mut Value, value: Value) -> Result<(), Diagnostic> {
+        let Some(step) = self.0.last() else {
+            *root = value;
+            return Ok(());
+        };
+        if self.0.len() + depth(&value) > limits::NESTING {
+            return Err(Diagnostic::error("limit", "the value would be nested too deeply")
+                .help("Flatten it."));
+        }
+        match self.parent().get_mut(root)? {
+            Value::Object(members) => _ = members.insert(step.clone(), value),
+            Value::Array(items) if step == "-" => items.push(value),
+            Value::Array(items) if let Some(at) = index(step).filter(|at| *at <= items.len()) => {
+                items.insert(at, value)
+            }
+            parent => return Err(self.missed(self.0.len() - 1, parent)),
+        }
+        Ok(())
+    }
+
+    fn remove(&self, root: &mut Value) -> Result<Value, Diagnostic> {
+        self.get(root)?;
+        let removed = match (self.parent().get_mut(root)?, self.0.last()) {
+            (Value::Object(members), Some(key)) => members.shift_remove(key),
+            (Value::Array(items), Some(step)) => index(step).map(|at| items.remove(at)),
+            _ => None,
+        };
+        removed.ok_or_else(|| {
+            malformed("the whole definition cannot be removed".to_owned())
+                .help("Use `taskflow remove`.")
+        })
+    }
+
+    /// The error for the step at `depth`, which `parent` lacks.
+    fn missed(&self, depth: usize, parent: &Value) -> Diagnostic {
+        let (above, missing) = (Self(self.0[..depth].to_vec()), Self(self.0[..=depth].to_vec()));
+        let help = match parent {
+            Value::Array(items) => format!(
+                "`{above}` has {} items, counted from 0. To add one at its end, use `{above}/-`.",
+                items.len()
+            ),
+            Value::Object(members) => did_you_mean(
+                &self.0[depth],
+                members.keys(),
+                format!(
+                    "A key that is empty or has its default is not shown: set all of `{missing}` with `add`."
+                ),
+            ),
+            _ => format!("`{above}` is neither a list nor an object. Replace all of it."),
+        };
+        Diagnostic::error("patch-failed", format!("there is no `{missing}`")).help(help)
+    }
+}
+
+fn index(step: &str) -> Option<usize> {
+    step.parse().ok().filter(|index: &usize| index.to_string() == step)
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(members) => 1 + members.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+impl std::fmt::Display for Pointer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.iter().try_for_each(|step| {
+            write!(f, "/{}", step.replace('~', "~0").replace('/', "~1").escape_debug())
+        })
+    }
+}

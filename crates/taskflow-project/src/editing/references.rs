@@ -1,0 +1,218 @@
+//! The places in which one definition, or a config, names another. Prose is not among them.
+
+use taskflow_fs::Level;
+use taskflow_resolve::Registry;
+use taskflow_schema::{
+    DefinitionId, DefinitionKind, Definitions, Diagnostic, Object, Origin, ProjectPath, Source,
+    Value,
+};
+
+use super::draft::Draft;
+use super::stored::Stored;
+use crate::config_file::ConfigFile;
+use crate::{Error, Workspace};
+
+/// Everything of the user's that names one definition.
+#[derive(Default)]
+pub(super) struct Mentions {
+    pub(super) definitions: Vec<(DefinitionId, Origin)>,
+    /// Each config, with the keys in which it does.
+    pub(super) configs: Vec<(ProjectPath, Source, Vec<&'static str>)>,
+}
+
+/// Puts `new` in the place of the id `old`.
+pub(super) struct Renaming<'a> {
+    pub(super) old: &'a DefinitionId,
+    pub(super) new: &'a str,
+}
+
+impl Draft<'_> {
+    /// What names `id`, in the project and in the personal definitions that lie over it.
+    pub(super) fn mentions(&mut self, id: &DefinitionId) -> Result<Mentions, Error> {
+        let mut layers = vec![self.after()?.own_files()?];
+        let personal = self.root().clone().personal();
+        if self.root().level() == Level::Team && ConfigFile::read(&personal)?.is_some() {
+            let drafted = self.drafted_below(Level::Personal);
+            layers.push(Workspace::load(&personal)?.with_files(drafted)?.own_files()?);
+        }
+        let (probe, mut mentions) = (Renaming { old: id, new: "" }, Mentions::default());
+        for (config, tree) in layers {
+            let files = tree.files.clone();
+            let definitions = tree.into_definitions();
+            refuse_unreadable(id, &definitions, &files)?;
+            for (definition, origin) in definitions.found {
+                if probe.in_definition(definition.id().kind(), &mut Value::of(&definition)) {
+                    mentions.definitions.push((definition.id(), origin));
+                }
+            }
+            for (user, origin) in definitions.invalid {
+                if probe
+                    .in_definition(user.kind(), &mut Stored::of(user.kind(), &origin).fields(self)?)
+                {
+                    mentions.definitions.push((user, origin));
+                }
+            }
+            let keys = probe.in_config(&mut config.source().json()?, self.after()?.registry());
+            if !keys.is_empty() {
+                let path = config.source().file().parse().expect("a config's name is its path");
+                mentions.configs.push((path, config.source().clone(), keys));
+            }
+        }
+        Ok(mentions)
+    }
+}
+
+/// A file that does not parse may hold a reference that nothing could find or change.
+fn refuse_unreadable(
+    id: &DefinitionId,
+    definitions: &Definitions,
+    files: &[taskflow_schema::SourceFile],
+) -> Result<(), Diagnostic> {
+    let origins = definitions
+        .found
+        .iter()
+        .map(|(_, origin)| origin)
+        .chain(definitions.invalid.iter().map(|(_, origin)| origin));
+    let read: std::collections::HashSet<_> = origins.filter_map(Origin::file).collect();
+    let errors = definitions.problems.iter().filter(|problem| problem.is_error());
+    for place in errors
+        .filter_map(|error| error.location.as_deref())
+        .filter(|place| !read.contains(place.file.as_str()))
+    {
+        let file = files.iter().find(|file| file.path == place.file.as_str());
+        if file.is_some_and(|file| String::from_utf8_lossy(&file.bytes).contains(id.as_str())) {
+            let message =
+                format!("`{}` cannot be read, and mentions `{}`", place.file, id.as_str());
+            return Err(Diagnostic::error("broken-definition", message)
+                .at(place.clone())
+                .help("Mend that file first."));
+        }
+    }
+    Ok(())
+}
+
+impl Renaming<'_> {
+    /// Changes the references in a definition of `kind`, and says whether it had any.
+    pub(super) fn in_definition(&self, kind: DefinitionKind, fields: &mut Value) -> bool {
+        use DefinitionKind::{Agent, Flow, Module};
+
+        let before = fields.clone();
+        let module_kind = before.get("kind").and_then(Value::as_str).unwrap_or_default();
+        let places: &[&[&str]] = match (self.old.kind(), kind, module_kind) {
+            (Module, Agent, _) => &[&["modules"], &["subagents"]],
+            (Module, Module, "bundle" | "subagent") => &[&["modules"]],
+            (Module, Flow, _) => &[&["install"]],
+            (Agent, Module, "status-transition") => &[&["agent"]],
+            (Agent, Module, "handover") => &[&["to"]],
+            (Agent, Flow, _) => {
+                &[&["agents"], &["entryAgents"], &["flow", "from"], &["flow", "to"]]
+            }
+            _ => &[],
+        };
+        for place in places {
+            each_text(fields, place, &mut |text| self.exactly(text));
+        }
+        if (self.old.kind(), kind) == (Agent, Flow) {
+            self.in_keys(fields, "layout");
+        }
+        if self.old.kind() == Module && before.get("template") == Some(&true.into()) {
+            *fields = fields.map_text(&mut |text| self.in_includes(text));
+        }
+        *fields != before
+    }
+
+    /// Changes the references in a config, and gives the keys that had any. `registry` has `old`.
+    pub(super) fn in_config(&self, config: &mut Value, registry: &Registry) -> Vec<&'static str> {
+        let before = config.clone();
+        let mut by_any_name = |text: &mut String| self.by_any_name(text, registry);
+        for place in [&["install"][..], &["accept", "id"], &["packs", "*", "skip"]] {
+            each_text(config, place, &mut by_any_name);
+        }
+        let is_agent = |id: &str| id.parse().is_ok_and(|id| registry.agent(&id).is_some());
+        match self.old {
+            DefinitionId::Agent(_) => self.in_keys(config, "extend"),
+            DefinitionId::Module(id) => {
+                each_text(config, &["extend", "*"], &mut |text| self.exactly(text));
+                // A subagent can be extended too, unless an agent has its id.
+                if !is_agent(id.as_str()) {
+                    self.in_keys(config, "extend");
+                }
+            }
+            DefinitionId::Flow(_) => {}
+        }
+        ["install", "extend", "accept", "packs"]
+            .into_iter()
+            .filter(|key| config.get(key) != before.get(key))
+            .collect()
+    }
+
+    fn exactly(&self, text: &mut String) {
+        if text == self.old.as_str() {
+            self.new.clone_into(text);
+        }
+    }
+
+    /// A config may leave off the kind, or `custom:`. The new name does too, unless it then fits more.
+    fn by_any_name(&self, text: &mut String, registry: &Registry) {
+        let fits = text.parse::<taskflow_schema::Reference>().is_ok_and(|name| name.fits(self.old));
+        if !fits || registry.find(text).is_ok_and(|other| other.definition.id() != *self.old) {
+            return;
+        }
+        let bare = |id: &'_ str| id.trim_start_matches("custom:").to_owned();
+        let prefix = text.strip_suffix(&bare(self.old.as_str())).unwrap_or_default();
+        let short = format!("{prefix}{}", bare(self.new));
+        *text = if registry.find(&short).is_ok() {
+            format!("{}:{}", self.old.kind(), self.new)
+        } else {
+            short
+        };
+    }
+
+    fn in_keys(&self, fields: &mut Value, key: &str) {
+        if let Value::Object(fields) = fields
+            && let Some(Value::Object(members)) = fields.get_mut(key)
+        {
+            let renamed = std::mem::take(members).into_iter().map(|(mut key, value)| {
+                self.exactly(&mut key);
+                (key, value)
+            });
+            *members = renamed.collect::<Object>();
+        }
+    }
+
+    /// Changes the id where it stands in quotes inside a template's `{% … %}`.
+    fn in_includes(&self, text: &str) -> String {
+        let mut is_raw = false;
+        let mut pieces = text.split("{%");
+        let head = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(head, |out, piece| {
+            let (tag, rest) = piece.split_at(piece.find("%}").unwrap_or(0));
+            match tag.trim_matches(['-', '+', ' ']) {
+                "raw" => is_raw = true,
+                "endraw" => is_raw = false,
+                _ => {}
+            }
+            let quotes = ["\"", "'"].into_iter().filter(|_| !is_raw);
+            let tag = quotes.fold(tag.to_owned(), |tag, quote| {
+                tag.replace(
+                    &[quote, self.old.as_str(), quote].concat(),
+                    &[quote, self.new, quote].concat(),
+                )
+            });
+            out + "{%" + &tag + rest
+        })
+    }
+}
+
+/// Calls `change` on each text at `keys` below `value`. Lists are gone through, and `*` is any key.
+fn each_text(value: &mut Value, keys: &[&str], change: &mut dyn FnMut(&mut String)) {
+    match (value, keys) {
+        (Value::Array(items), _) => items.iter_mut().for_each(|item| each_text(item, keys, change)),
+        (Value::String(text), []) => change(text),
+        (Value::Object(members), [wanted, rest @ ..]) => {
+            let found = members.iter_mut().filter(|(key, _)| *wanted == "*" || key == wanted);
+            found.for_each(|(_, member)| each_text(member, rest, change));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,111 @@
+//! Deletes a definition, and keeps a copy.
+
+use taskflow_fs::{LOCAL_FOLDER, Level};
+use taskflow_install::Digest;
+use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath, Value, quoted_list};
+
+use super::draft::{Draft, inside};
+use super::rename::require_own;
+use super::stored::{Form, text, write_json};
+use crate::Error;
+
+impl Draft<'_> {
+    pub(super) fn remove(&mut self, name: &str) -> Result<(), Error> {
+        let found = self.find(name)?;
+        require_own(&found, "removed")?;
+        let stored = self.own(&found.id, &found.origin)?;
+        match found.entry.as_ref().and_then(|entry| entry.replaces.as_ref()) {
+            Some(original) => self
+                .hints
+                .push(format!("The original from `{}` is in force again.", original.layer)),
+            None => self.require_unused(&found.id)?,
+        }
+        if let Some((_, script)) = stored.script(&mut stored.fields(self)?) {
+            self.hints
+                .push(format!("Its script `{script}` is left. Delete it if nothing else runs it."));
+        }
+
+        let (mut files, mut bytes) = (vec![stored.path.clone()], Vec::new());
+        if stored.form == Form::Skill {
+            files = self.files_below(&stored.path)?.into_iter().collect();
+        }
+        for path in &files {
+            bytes.extend(
+                self.read(path)?
+                    .iter()
+                    .flat_map(|file| Digest::of_file(file.bytes()).to_string().into_bytes()),
+            );
+        }
+        let others = match stored.form {
+            Form::Item(index) => {
+                let list = text(self, &stored.path)?.json()?;
+                let items = list.as_array().unwrap_or_default().iter().enumerate();
+                items.filter(|(at, _)| *at != index).map(|(_, item)| item.clone()).collect()
+            }
+            _ => Vec::new(),
+        };
+        if others.is_empty() {
+            files.iter().try_for_each(|path| self.take(path).map(drop))?;
+        } else {
+            write_json(self, &stored.path, &Value::Array(others))?;
+        }
+
+        let copies = inside(
+            &ProjectPath::literal(LOCAL_FOLDER),
+            format!("backups/{}", Digest::of_file(&bytes).short()),
+        )?;
+        let folder = stored.path.parent().expect("a definition lies in a folder");
+        for (path, name) in files.iter().filter_map(|path| Some((path, path.below(&folder)?))) {
+            self.back_up(path, inside(&copies, name)?);
+        }
+        self.touched.remove(&found.id);
+        Ok(())
+    }
+
+    fn require_unused(&mut self, id: &DefinitionId) -> Result<(), Error> {
+        let mentions = self.mentions(id)?;
+        let mut users: Vec<_> =
+            mentions.definitions.iter().map(|(user, _)| user).filter(|user| *user != id).collect();
+        // Packs can name a project's definition too.
+        let registry = self.after()?.registry();
+        let all_users = registry.users();
+        users.extend(all_users.get(id).into_iter().flatten().filter(|user| {
+            registry
+                .entry(user)
+                .is_some_and(|entry| entry.layer != taskflow_resolve::Layer::Project)
+        }));
+
+        let in_use = |by: String| {
+            Diagnostic::error("in-use", format!("`{id}` is still used by {by}")).about(id.clone())
+        };
+        let mut problems = Vec::new();
+        if !users.is_empty() {
+            let help = "Take it out there first, or remove those too.";
+            problems.push(in_use(quoted_list(&users, "and")).help(help));
+        }
+        for (path, source, keys) in &mentions.configs {
+            for key in keys.iter().filter(|key| ["install", "extend"].contains(key)) {
+                let flag = if *path == Level::Personal.config() { "--personal " } else { "" };
+                let help = match *key {
+                    "install" => format!("Run `taskflow {flag}uninstall {id}` first."),
+                    _ => "Take it out there first.".to_owned(),
+                };
+                problems.push(
+                    in_use(format!("`{key}` in `{path}`"))
+                        .at(source.origin().locate_key(key))
+                        .help(help),
+                );
+            }
+        }
+        if let DefinitionId::Flow(flow) = id {
+            let tasks = self.before.tasks().open_by_flow()?.remove(flow).unwrap_or_default();
+            if !tasks.is_empty() {
+                let help = "Finish or cancel them, or move them with `taskflow task set ID STATUS --flow FLOW`.";
+                problems.push(
+                    in_use(format!("the open tasks {}", quoted_list(&tasks, "and"))).help(help),
+                );
+            }
+        }
+        Diagnostics::check(problems).map(drop).map_err(Error::Refused)
+    }
+}

@@ -1,0 +1,160 @@
+//! Gives a definition another id.
+
+use taskflow_fs::{File, Level};
+use taskflow_schema::{DefinitionId, DefinitionKind, Diagnostic, Value, slug};
+use taskflow_syntax::rewrite;
+use taskflow_tasks::renames;
+
+use super::draft::{Draft, Found, exists, inside};
+use super::references::Renaming;
+use super::stored::{Form, Stored};
+use crate::Error;
+
+impl Draft<'_> {
+    pub(super) fn rename(&mut self, name: &str, to: &str) -> Result<(), Error> {
+        let found = self.find(name)?;
+        require_own(&found, "renamed")?;
+        let old = &found.id;
+        if found.entry.as_ref().is_some_and(|entry| entry.replaces.is_some()) {
+            let message =
+                format!("`{old}` overrides the definition that has this id, so it must keep it");
+            return Err(Diagnostic::error("not-own", message)
+                .help("Create a definition with the new id, and list that one in its place.")
+                .into());
+        }
+        let new = new_id(old.kind(), to)?;
+        self.forget_rename(&new, old)?;
+        let stem = self.vacant_stem(&new)?;
+        let stored = self.own(old, &found.origin)?;
+
+        let (mentions, renaming) = (self.mentions(old)?, Renaming { old, new: new.as_str() });
+        let mut configs = Vec::new();
+        for (path, source, _) in mentions.configs {
+            let mut config = source.json()?;
+            renaming.in_config(&mut config, self.after()?.registry());
+            configs.push((path, rewrite::json(&source, &config)?));
+        }
+        configs.iter().try_for_each(|(path, text)| self.set_text(path, text))?;
+        let users: Vec<_> =
+            mentions.definitions.iter().map(|(id, origin)| Stored::of(id.kind(), origin)).collect();
+        self.change_each(&users, |index, fields| {
+            _ = renaming.in_definition(users[index].kind, fields)
+        })?;
+
+        // Prompts and permissions call a skill, subagent or server by its name, so that stays.
+        let installed_name = found.shown.get("name").cloned();
+        let moved = self.move_to(&stored, &stem)?;
+        self.change_each(&[moved], |_, fields| {
+            if let Value::Object(keys) = fields {
+                keys.insert("id".to_owned(), new.as_str().into());
+                keys.extend(installed_name.clone().map(|name| ("name".to_owned(), name)));
+            }
+        })?;
+        if let Some(name) =
+            installed_name.as_ref().and_then(Value::as_str).filter(|name| *name != stem)
+        {
+            self.hints.push(format!(
+                "It is still installed under the name `{name}`. To change that, edit its `name`."
+            ));
+        }
+
+        if let Some(path) = renames::path_of(old).filter(|_| self.root().level() == Level::Team) {
+            self.set(&path, Some(File::new(renames::text(&new).into_bytes())))?;
+        }
+        self.touched.remove(old);
+        self.touched.insert(new.clone());
+        self.renamed.push((old.clone(), new));
+        Ok(())
+    }
+
+    /// Moves a definition that has a file or a folder to itself, to one called `stem`.
+    fn move_to(&mut self, stored: &Stored, stem: &str) -> Result<Stored, Error> {
+        let folder = stored.path.parent().expect("a definition lies in a folder");
+        let path = match (stored.form, stored.path.as_path().extension()) {
+            (Form::Item(_), _) => return Ok(stored.clone()),
+            (Form::Json | Form::Markdown, Some(extension)) => {
+                inside(&folder, format!("{stem}.{extension}"))?
+            }
+            _ => inside(&folder, stem)?,
+        };
+        // On some systems, names that differ by case alone are one file.
+        if slug(stored.stem()) == stem {
+            return Ok(stored.clone());
+        }
+        let moves = match stored.form {
+            Form::Skill if !self.files_below(&path)?.is_empty() => return Err(exists(&path).into()),
+            Form::Skill => {
+                let files = self.files_below(&stored.path)?.into_iter();
+                files
+                    .filter_map(|file| Some((path.join(file.below(&stored.path)?).ok()?, file)))
+                    .collect()
+            }
+            _ => vec![(path.clone(), stored.path.clone())],
+        };
+        for (to, from) in moves {
+            if let Some(file) = self.take(&from)? {
+                self.add(&to, file)?;
+            }
+        }
+        Ok(Stored { path, ..stored.clone() })
+    }
+
+    /// Drops the record that `former` became `present`, which is about to be undone.
+    fn forget_rename(
+        &mut self,
+        former: &DefinitionId,
+        present: &DefinitionId,
+    ) -> Result<(), Error> {
+        let mut id = former.clone();
+        for _ in 0..renames::LONGEST_CHAIN {
+            let Some(next) = self.successor(&id)? else { break };
+            if next == *present {
+                return renames::path_of(former).map_or(Ok(()), |path| self.set(&path, None));
+            }
+            id = next;
+        }
+        Ok(())
+    }
+
+    fn successor(&self, id: &DefinitionId) -> Result<Option<DefinitionId>, Error> {
+        let record = renames::path_of(id).map(|path| self.text(&path)).transpose()?.flatten();
+        Ok(record.and_then(|source| renames::successor(id.kind(), &source)))
+    }
+
+    /// Tasks that still have the old id of one agent or flow must not fall to another.
+    pub(super) fn require_never_renamed(&self, id: &DefinitionId) -> Result<(), Error> {
+        let Some((new, record)) = self.successor(id)?.zip(renames::path_of(id)) else {
+            return Ok(());
+        };
+        let message = format!(
+            "`{id}` was renamed to `{}`, and older tasks still mean that one by it",
+            new.as_str()
+        );
+        let help =
+            format!("Choose another id, or delete `{record}` once those tasks are finished.");
+        Err(Diagnostic::error("exists", message).help(help).into())
+    }
+}
+
+/// The id that `to` names, with or without the kind and `custom:`.
+fn new_id(kind: DefinitionKind, to: &str) -> Result<DefinitionId, Diagnostic> {
+    let bare = to.strip_prefix(&format!("{kind}:")).unwrap_or(to);
+    DefinitionId::new(kind, &format!("custom:{}", bare.strip_prefix("custom:").unwrap_or(bare)))
+        .map_err(|_| {
+            Diagnostic::error(
+                "invalid-value",
+                format!("`{}` cannot be the id of a {kind}", to.escape_debug()),
+            )
+            .help("Use lower-case letters, digits and hyphens, such as `house-style`.")
+        })
+}
+
+/// Refuses a definition that is not in the project's own files, and so cannot be `done`.
+pub(super) fn require_own(found: &Found, done: &str) -> Result<(), Diagnostic> {
+    let Some(entry) = found.supplied() else { return Ok(()) };
+    let message = format!(
+        "`{}` cannot be {done}: it comes from `{}`, and is not your own",
+        found.id, entry.layer
+    );
+    Err(Diagnostic::error("not-own", message).help("To stop using it, run `taskflow uninstall`, or take it out of the definitions that list it."))
+}

@@ -1,0 +1,86 @@
+//! Compares a draft with the project: the errors that it adds, and what would be installed.
+
+use std::collections::HashMap;
+
+use taskflow_install::Wanted;
+use taskflow_schema::Diagnostic;
+
+use super::{Draft, Edited};
+use crate::installing::collisions;
+use crate::{Error, Workspace};
+
+/// One version of a project, as far as it can be worked out.
+struct State {
+    /// Absent if it has an error.
+    wanted: Option<Wanted>,
+    problems: Vec<Diagnostic>,
+    /// Whether its definitions have errors, which hide most of those that installing would find.
+    is_faulty: bool,
+}
+
+impl State {
+    fn of(workspace: &Workspace) -> Self {
+        let (project, mut problems) = (&workspace.project, workspace.problems().to_vec());
+        if problems.iter().any(Diagnostic::is_error) {
+            problems.extend(collisions(&project.registry, &project.config));
+            return Self { wanted: None, problems, is_faulty: true };
+        }
+        let wanted = project.wanted().map_err(|error| problems.extend(error.diagnostics())).ok();
+        Self { wanted, problems, is_faulty: false }
+    }
+}
+
+impl Draft<'_> {
+    pub(super) fn review(&mut self) -> Result<Edited, Error> {
+        let (before, after) = (State::of(self.before), State::of(self.after()?));
+        let mut old_errors: HashMap<_, usize> = HashMap::new();
+        for error in before.problems.iter().filter(|problem| problem.is_error()) {
+            let renamed = |message: String, (old, new): &(_, _)| with_new_id(&message, old, new);
+            *old_errors
+                .entry((error.code, self.renamed.iter().fold(error.message.clone(), renamed)))
+                .or_default() += 1;
+        }
+        let mut is_added = |problem: &Diagnostic| {
+            let may_have_been_hidden =
+                before.is_faulty && !after.is_faulty && problem.code != "collision";
+            match old_errors.get_mut(&(problem.code, problem.message.clone())) {
+                Some(count @ 1..) => {
+                    *count -= 1;
+                    false
+                }
+                _ => problem.is_error() && !may_have_been_hidden,
+            }
+        };
+        let (errors, mut warnings): (Vec<_>, Vec<_>) =
+            after.problems.iter().cloned().partition(|problem| is_added(problem));
+
+        let project = &self.after()?.project;
+        let mut found = project.registry.analyze(&project.selection());
+        found.extend(after.wanted.iter().flat_map(Wanted::warnings).cloned());
+        project.drop_accepted(&mut found);
+        warnings = warnings.into_iter().map(Diagnostic::into_warning).chain(found).collect();
+
+        let installs =
+            before.wanted.zip(after.wanted).map(|(before, after)| before.changes_to(&after));
+        let touched = self.touched.clone().into_iter();
+        let revisions =
+            touched.filter_map(|id| Some((self.find(&id.to_string()).ok()?.revision(), id)));
+        Ok(Edited {
+            dry_run: false,
+            revisions: revisions.map(|(revision, id)| (id, revision)).collect(),
+            changes: self.changes(),
+            installs: installs.unwrap_or_default(),
+            errors,
+            warnings,
+            hints: self.hints.clone(),
+        })
+    }
+}
+
+fn with_new_id(
+    message: &str,
+    old: &taskflow_schema::DefinitionId,
+    new: &taskflow_schema::DefinitionId,
+) -> String {
+    message.replace(&format!("{}`", old.as_str()), &format!("{}`", new.as_str()))
+}

@@ -1,0 +1,110 @@
+//! What a model may not do for itself: loosen a gate, or install something that runs or permits.
+
+use taskflow_install::{Authorship, Change};
+use taskflow_schema::{
+    AgentId, Definition, DefinitionId, Diagnostic, Diagnostics, HarnessKeys, KindRef, Object,
+    quoted_list,
+};
+
+use crate::editing::Draft;
+use crate::editor::Staged;
+use crate::{Error, Project};
+
+/// Refuses a draft that loosens a flow that is installed or has open tasks, or that changes what
+/// the config accepts or takes from packs. Tasks follow a flow as soon as it is saved.
+pub(crate) fn check_draft(draft: &mut Draft<'_>) -> Result<(), Error> {
+    let (before, renamed) = (draft.before, draft.renamed.clone());
+    let after = draft.after()?;
+    let [old, new] =
+        [before, after].map(|workspace| (&workspace.config().accept, &workspace.config().packs));
+    let mut causes = Vec::from_iter(
+        (old != new).then(|| "this would change `accept` or `packs` in the config".to_owned()),
+    );
+
+    let new_id = |id: DefinitionId| {
+        renamed.iter().fold(id, |id, (old, new)| if id == *old { new.clone() } else { id })
+    };
+    let new_agent =
+        |agent: &AgentId| new_id(agent.clone().into()).as_str().parse().unwrap_or(agent.clone());
+    let mut in_force = before.project.selection().flows;
+    in_force.extend(before.tasks().open_by_flow()?.into_keys());
+    for flow in in_force {
+        let routes = (
+            before.registry().routes(&flow),
+            after.registry().routes(new_id(flow.clone().into()).as_str()),
+        );
+        let cause = match routes {
+            (Some(old), Some(new)) => old.loosened_by(new, &new_agent),
+            (None, None) => None,
+            _ => Some("its gates cannot be compared, since it has a fault or is gone".to_owned()),
+        };
+        causes.extend(
+            cause.map(|cause| {
+                format!("this may loosen the flow `{flow}`, which is in use: {cause}")
+            }),
+        );
+    }
+    refuse(causes, "A person can make this change with `taskflow edit`, `rename` or `remove`.")
+}
+
+/// Refuses an install of `items` that does more than give models text.
+pub(crate) fn check_install(
+    project: &Project,
+    staged: &Staged,
+    items: &[&str],
+) -> Result<(), Error> {
+    let wanted = project.wanted()?;
+    let is_allowed = |change: &&Change| {
+        let entry = change.owner.as_ref().and_then(|id| project.registry.entry(id));
+        let authorship = match entry.map(|entry| &entry.definition) {
+            _ if change.path == project.root.level().config() => return true,
+            Some(definition) => authorship(definition),
+            None => Some(Authorship::Authored),
+        };
+        authorship.is_some_and(|authorship| change.is_only_text(&wanted, authorship))
+    };
+    let refused: Vec<_> = staged
+        .outcome
+        .changes
+        .iter()
+        .filter(|change| !is_allowed(change))
+        .map(Change::subject)
+        .collect();
+    let cause = (!refused.is_empty()).then(|| {
+        format!("this would change what runs or is permitted, in {}", quoted_list(&refused, "and"))
+    });
+    let command = shlex::try_join(["taskflow", "install"].into_iter().chain(items.iter().copied()))
+        .unwrap_or_default();
+    refuse(cause, &format!("Ask a person to read the change, and to run `{command}`."))
+}
+
+/// `None` for a definition that is there to run or permit something.
+fn authorship(definition: &Definition) -> Option<Authorship> {
+    let of_prompt = |extra: &Object, keys: &HarnessKeys| {
+        Some(if extra.is_empty() && keys.is_empty() {
+            Authorship::Generated
+        } else {
+            Authorship::Authored
+        })
+    };
+    match definition {
+        Definition::Agent(agent) => of_prompt(&agent.command.extra, &agent.command.harness_keys),
+        Definition::Flow(_) => Some(Authorship::Authored),
+        Definition::Module(module) => match module.kind.exhaustive() {
+            KindRef::Hook(_) | KindRef::McpServer(_) | KindRef::Permissions(_) => None,
+            KindRef::Subagent(subagent) => of_prompt(&subagent.extra, &subagent.harness_keys),
+            KindRef::Include(_) => Some(Authorship::Placed),
+            KindRef::Skill(_)
+            | KindRef::Section(_)
+            | KindRef::Bundle(_)
+            | KindRef::Transition(_)
+            | KindRef::Handover(_) => Some(Authorship::Authored),
+        },
+    }
+}
+
+fn refuse(causes: impl IntoIterator<Item = String>, help: &str) -> Result<(), Error> {
+    let problems =
+        causes.into_iter().map(|cause| Diagnostic::error("for-people", cause).help(help));
+    Diagnostics::check(problems.collect()).map(drop).map_err(Error::Refused)
+}

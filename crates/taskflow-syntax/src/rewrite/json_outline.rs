@@ -1,0 +1,35 @@
+//! The outline of JSON.
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
+
+use super::outline::{Entry, Form, Node};
+
+/// `text` must have been read as a value first, which limits its depth.
+pub(super) fn of(text: &str) -> Option<Node> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
+    Some(node(&parsed.ok()?.value?))
+}
+
+fn node(syntax: &ast::Value<'_>) -> Node {
+    let entry = |start, key, value: &ast::Value<'_>| Entry {
+        start,
+        key,
+        after_mark: value.start(),
+        value: node(value),
+    };
+    let form = match syntax {
+        ast::Value::Object(object) => {
+            let members = object.properties.iter().map(|member| {
+                let key = (member.name.as_str().to_owned(), member.name.start()..member.name.end());
+                entry(member.start(), Some(key), &member.value)
+            });
+            Form::Bracketed(members.collect())
+        }
+        ast::Value::Array(list) => Form::Bracketed(
+            list.elements.iter().map(|item| entry(item.start(), None, item)).collect(),
+        ),
+        _ => Form::Leaf,
+    };
+    Node { range: syntax.start()..syntax.end(), form }
+}

@@ -1,0 +1,99 @@
+//! Makes a file say something else, and changes only the bytes of what differs.
+//!
+//! The caller gives the whole new value. It is compared with the old one along an outline of the
+//! text, so comments, order, quoting and line ends stay wherever the two agree.
+
+mod collection;
+mod json_outline;
+mod matching;
+mod outline;
+mod prose;
+mod spelling;
+mod yaml_outline;
+
+use taskflow_schema::{Diagnostic, Markdown, Object, Source, Value};
+
+use self::collection::Writer;
+pub use self::matching::continued_items;
+use self::prose::with_line_ends_of;
+use self::spelling::Dialect;
+use crate::line_end;
+
+/// The JSON of `source`, changed to mean `new`.
+///
+/// ```
+/// use taskflow_schema::{Source, Value};
+///
+/// let source = Source::new("list.json", "[\"a\", /* why */ \"c\"]");
+/// let text = taskflow_syntax::rewrite::json(&source, &Value::from_iter(["a", "b", "c"]))?;
+/// assert_eq!(text, "[\"a\", \"b\", /* why */ \"c\"]");
+/// # Ok::<(), taskflow_schema::Diagnostic>(())
+/// ```
+pub fn json(source: &Source, new: &Value) -> Result<String, Diagnostic> {
+    let (text, old) = (source.text(), source.json()?);
+    let root = json_outline::of(text).ok_or_else(|| unwritable(source))?;
+    let written = Writer::new(text, Dialect::Json, &root).root(&root, &old, new);
+    let read_back = Source::new(source.file(), written.as_str()).json();
+    if read_back.is_ok_and(|value| is_same(&value, new)) {
+        Ok(written)
+    } else {
+        Err(unwritable(source))
+    }
+}
+
+/// The text of the item at `index` of the JSON list in `source`, with the comments above it, as a
+/// file of its own.
+pub fn json_item(source: &Source, index: usize) -> Option<String> {
+    let list = json_outline::of(source.text())?;
+    Writer::new(source.text(), Dialect::Json, &list).item_alone(&list, index)
+}
+
+/// The Markdown of `source`, changed to mean `new`. Frontmatter is added if it is needed.
+pub fn markdown(source: &Source, new: &Markdown) -> Result<String, Diagnostic> {
+    let (text, newline) = (source.text(), line_end(source.text()));
+    let (head, body) = match Markdown::split(text) {
+        Some((_, body)) => (text[..text.len() - body.len()].to_owned(), body),
+        None if new.frontmatter.is_empty() && !new.body.trim_start().starts_with("---") => {
+            return Ok(with_line_ends_of(text, &new.body, newline));
+        }
+        None => (format!("---{newline}---{newline}"), text),
+    };
+    let mut head = frontmatter(source, head, &new.frontmatter)?;
+    if !head.ends_with('\n') && !new.body.is_empty() {
+        head.push_str(newline);
+    }
+    Ok(head + &with_line_ends_of(body, &new.body, newline))
+}
+
+/// `new`, which has LF line ends, with those of `old`.
+pub fn prose(old: &str, new: &str) -> String {
+    with_line_ends_of(old, new, line_end(old))
+}
+
+/// `head`, which is frontmatter with its fences, changed to hold `keys`.
+fn frontmatter(source: &Source, mut head: String, keys: &Object) -> Result<String, Diagnostic> {
+    // A change to an anchored value changes its aliases too, which the next round spells out.
+    const ROUNDS: usize = 4;
+    let new = Value::from(keys.clone());
+    for _ in 0..ROUNDS {
+        let Ok(old) = Markdown::parse(&Source::new(source.file(), head.as_str())) else { break };
+        let old = Value::from(old.frontmatter);
+        if is_same(&old, &new) {
+            return Ok(head);
+        }
+        let Some(root) = yaml_outline::of(&head) else { break };
+        head = Writer::new(&head, Dialect::Yaml, &root).root(&root, &old, &new);
+    }
+    Err(unwritable(source))
+}
+
+/// Whether two values are equal, however their numbers are spelt.
+pub fn is_same(one: &Value, other: &Value) -> bool {
+    one == other || one.canonical() == other.canonical()
+}
+
+fn unwritable(source: &Source) -> Diagnostic {
+    Diagnostic::error("cannot-edit", "this change cannot be made without rewriting other text")
+        .at(source.position(0))
+        .help("Make it by hand, or first spell out the file's YAML anchors (`&name`) and tags (`!tag`).")
+}

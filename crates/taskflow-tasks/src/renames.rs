@@ -1,0 +1,104 @@
+//! Lets tasks follow an agent or a flow that was renamed, though their events never change.
+//!
+//! A rename leaves a small file under the old id, which a branch that has the rename reads old
+//! events by. Each new event lists the former ids, for the branches that do not have it yet.
+
+use std::collections::BTreeMap;
+
+use taskflow_fs::Reader;
+use taskflow_resolve::Registry;
+use taskflow_schema::{DefinitionId, DefinitionKind, ProjectPath, Source, Value, limits};
+
+use crate::record::Record;
+
+const FOLDER: &str = ".taskflow/renamed";
+
+/// The version of the format of a record.
+const VERSION: u32 = 1;
+
+/// How many renames in a row are followed. Merged branches may have made a circle of them.
+pub const LONGEST_CHAIN: usize = 64;
+
+/// The file that says what became of `old`. Tasks know nothing of modules, so those have none.
+pub fn path_of(old: &DefinitionId) -> Option<ProjectPath> {
+    let bare =
+        old.as_str().strip_prefix("custom:").filter(|_| old.kind() != DefinitionKind::Module)?;
+    format!("{FOLDER}/{}/{bare}.json", old.kind().folder()).parse().ok()
+}
+
+/// The text of that file.
+pub fn text(new: &DefinitionId) -> String {
+    format!("{:#}\n", Value::object([("version", VERSION.into()), ("to", new.as_str().into())]))
+}
+
+/// The new id that such a file names.
+pub fn successor(kind: DefinitionKind, source: &Source) -> Option<DefinitionId> {
+    DefinitionId::new(kind, source.json().ok()?.get("to")?.as_str()?).ok()
+}
+
+/// The new id of each old one.
+#[derive(Default)]
+pub(crate) struct Renames(BTreeMap<DefinitionId, DefinitionId>);
+
+impl Renames {
+    /// A record that cannot be read is skipped. Its tasks then say that their flow is gone.
+    pub(crate) fn read(reader: &Reader<'_>) -> Self {
+        let listed = reader.walk(&ProjectPath::literal(FOLDER)).unwrap_or_default();
+        let records = listed.into_iter().filter_map(|file| {
+            let kind = DefinitionKind::ALL.into_iter().find(|kind| {
+                file.path.parent().is_some_and(|folder| folder.file_name() == kind.folder())
+            })?;
+            let old =
+                DefinitionId::new(kind, &format!("custom:{}", file.path.as_path().file_stem()?))
+                    .ok()?;
+            let (_, source) = reader.read_text(&file.path, limits::DEFINITION_BYTES).ok()??;
+            Some((old, successor(kind, &source)?))
+        });
+        Self(records.collect())
+    }
+
+    fn later_ids<'a>(&'a self, id: &'a DefinitionId) -> impl Iterator<Item = &'a DefinitionId> {
+        std::iter::successors(Some(id), |id| self.0.get(id)).take(LONGEST_CHAIN)
+    }
+
+    /// The ids that the flow and the agent of `record` had before.
+    pub(crate) fn former_ids(&self, record: &Record) -> Vec<DefinitionId> {
+        let own = ids_of(record);
+        let former = self
+            .0
+            .keys()
+            .filter(|old| !own.contains(old) && self.later_ids(old).any(|id| own.contains(id)));
+        former.cloned().collect()
+    }
+
+    /// Gives `record` the ids under which `registry` knows its flow and its agent.
+    pub(crate) fn follow(&self, record: &mut Record, registry: &Registry) {
+        for id in ids_of(record) {
+            let former = record.formerly.iter().filter(|former| former.kind() == id.kind());
+            let mut aliases = [&id].into_iter().chain(former).flat_map(|id| self.later_ids(id));
+            match aliases.find(|id| is_known(id, registry)).cloned() {
+                Some(DefinitionId::Flow(flow)) => record.flow = flow,
+                Some(DefinitionId::Agent(agent)) => record.details.agent = Some(agent),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Whether `record` names a flow or an agent that `registry` lacks.
+pub(crate) fn has_unknown_id(record: &Record, registry: &Registry) -> bool {
+    let agent = record.details.agent.as_ref().filter(|agent| agent.is_custom());
+    registry.routes(&record.flow).is_none()
+        || agent.is_some_and(|agent| registry.agent(agent).is_none())
+}
+
+fn is_known(id: &DefinitionId, registry: &Registry) -> bool {
+    registry.entry(id).is_some() || registry.require_whole(id).is_err()
+}
+
+fn ids_of(record: &Record) -> Vec<DefinitionId> {
+    [record.flow.clone().into()]
+        .into_iter()
+        .chain(record.details.agent.clone().map(Into::into))
+        .collect()
+}
