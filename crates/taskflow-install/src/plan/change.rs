@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::ser::SerializeStruct;
-use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Value, secrets};
+use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Source, Value, secrets};
 
 use crate::content::Content;
 
@@ -144,7 +144,7 @@ impl Content {
             Self::Entry(Value::String(text)) => Cow::Owned(format!("{text}\n")),
             Self::Entry(value) => Cow::Owned(format!("{:#}\n", value.canonical())),
         };
-        Some(secrets::mask(&text).replace("\r\n", "\n"))
+        Some(Source::new("", text).masked_text().replace("\r\n", "\n"))
     }
 }
 

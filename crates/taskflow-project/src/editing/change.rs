@@ -17,7 +17,8 @@ use crate::Error;
 impl Draft<'_> {
     pub(super) fn patch(&mut self, name: &str, patch: &Patch) -> Result<(), Error> {
         let found = self.find(name)?;
-        let patched = patch.apply(&found.shown)?;
+        let mut stages = patch.apply(&found.shown)?;
+        let patched = stages.pop().expect("the result is a stage");
         if patched.get("id") != found.shown.get("id") {
             let help = format!(
                 "Run `taskflow rename {} NEW`, which changes every reference too.",
@@ -44,7 +45,7 @@ impl Draft<'_> {
             }
             None => self.own(&found.id, &found.origin)?,
         };
-        self.change(&stored, &found.shown, &patched)
+        self.change(&stored, &found.shown, &stages, &patched)
     }
 
     pub(super) fn create(&mut self, kind: DefinitionKind, fields: &Value) -> Result<(), Error> {
@@ -113,11 +114,17 @@ impl Draft<'_> {
     /// Changes what must be changed for `stored` to be shown as `wanted`.
     pub(super) fn make_mean(&mut self, stored: &Stored, wanted: &Value) -> Result<(), Error> {
         let present = Value::of(&read(stored.kind, &stored.fields(self)?)?);
-        self.change(stored, &present, wanted)
+        self.change(stored, &present, &[], wanted)
     }
 
-    /// Makes the change from `old` to `new`, which are both as `show` gives them, in `stored`.
-    fn change(&mut self, stored: &Stored, old: &Value, new: &Value) -> Result<(), Error> {
+    /// Makes the change from `old` through `stages` to `new`, all as `show` gives them, in `stored`.
+    fn change(
+        &mut self,
+        stored: &Stored,
+        old: &Value,
+        stages: &[Value],
+        new: &Value,
+    ) -> Result<(), Error> {
         let wanted = read(stored.kind, new);
         // A key that is left out has JSON's default, which need not be that of Markdown.
         let mut new = new.clone().into_object();
@@ -126,8 +133,11 @@ impl Draft<'_> {
         }
         let mut new = Value::from(new);
         let names_a_script = stored.script(&mut new).is_some();
-        let fields = carry(&stored.fields(self)?, old, &new);
-        stored.write(self, fields)?;
+        let (mut fields, mut shown) = (stored.fields(self)?, old);
+        for stage in stages.iter().chain([&new]) {
+            (fields, shown) = (carry(&fields, shown, stage), stage);
+            stored.write(self, fields.clone())?;
+        }
 
         let written = stored.fields(self).ok().and_then(|fields| read(stored.kind, &fields).ok());
         match (wanted, written) {

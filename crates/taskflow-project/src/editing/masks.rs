@@ -15,8 +15,7 @@ pub(super) struct Masks {
 
 impl Masks {
     pub(super) fn of(definition: &Value) -> Self {
-        let pairs = texts(definition).into_iter().zip(texts(&definition.masked()));
-        Self { hidden: pairs.filter(|(real, shown)| real != shown).collect() }
+        Self { hidden: definition.hidden_texts() }
     }
 
     /// `new`, with the secrets of `real` wherever it has the masks that `shown` has for them.
@@ -63,15 +62,20 @@ impl Masks {
         value: &Value,
         replaced: Option<&Value>,
     ) -> Result<(), Diagnostic> {
-        let old = replaced.map(texts).unwrap_or_default();
-        let masks_in =
-            |texts: &[String]| texts.iter().map(|text| text.matches(MASK).count()).sum::<usize>();
-        let replaces_a_secret = self.hidden.iter().any(|(real, _)| old.contains(real));
-        let new = texts(value);
+        let (old, new) = (replaced.map(Value::texts).unwrap_or_default(), value.texts());
         let is_mask =
             |text: &String| text == MASK || self.hidden.iter().any(|(_, shown)| shown == text);
+        let [old_lines, new_lines] = [&old, &new]
+            .map(|texts| texts.iter().flat_map(|text| text.split('\n')).collect::<HashSet<_>>());
+        // `***` is Markdown too, so in a longer text it is a mask only if a secret goes with it.
+        let loses_a_secret =
+            self.hidden.iter().filter(|(real, _)| old.contains(real)).any(|(real, shown)| {
+                real.split('\n').any(|line| {
+                    !new_lines.contains(line) && !shown.split('\n').any(|shown| shown == line)
+                })
+            });
         if new.iter().any(|text| is_mask(text) && !old.contains(text))
-            || (replaces_a_secret && masks_in(&new) > masks_in(&old))
+            || (loses_a_secret && new_lines.difference(&old_lines).any(|line| line.contains(MASK)))
         {
             return Err(Diagnostic::error("masked-value", format!("`{MASK}` stands for a secret here, and would be written in its place"))
                 .help("Leave the masked value, or its line, as it is. Or give the real value, or a variable such as `${TOKEN}`."));
@@ -90,8 +94,8 @@ impl Masks {
             return Ok(());
         }
         let known: HashSet<_> =
-            given.iter().flat_map(|value| texts(value)).chain(texts(&before.masked())).collect();
-        let shown = texts(&patched.masked());
+            given.iter().flat_map(|value| value.texts()).chain(before.masked().texts()).collect();
+        let shown = patched.masked().texts();
         if self.hidden.iter().any(|(real, _)| shown.contains(real) && !known.contains(real)) {
             return Err(Diagnostic::error(
                 "masked-value",
@@ -121,14 +125,4 @@ fn restore_lines(real: &str, shown: &str, new: &str) -> String {
         .split('\n')
         .map(|line| lines.get(line).copied().flatten().filter(|_| !is_whole_mask).unwrap_or(line));
     restored.collect::<Vec<_>>().join("\n")
-}
-
-/// Every text in `value`, in order.
-fn texts(value: &Value) -> Vec<String> {
-    let mut texts = Vec::new();
-    _ = value.map_text(&mut |text| {
-        texts.push(text.to_owned());
-        String::new()
-    });
-    texts
 }

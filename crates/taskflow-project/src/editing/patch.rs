@@ -9,6 +9,9 @@ use super::masks::Masks;
 
 const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
 
+/// Each stage rewrites the file. Beyond these, items are told apart by what they hold.
+const MAX_STAGES: usize = 64;
+
 /// A JSON Patch (RFC 6902).
 #[derive(Debug, Clone)]
 pub struct Patch {
@@ -57,21 +60,30 @@ impl Patch {
         Ok(Self { operations: read.collect::<Result<_, _>>()?, origin })
     }
 
-    /// `definition` after the patch, whose author has seen it only with its secrets masked.
-    pub(super) fn apply(&self, definition: &Value) -> Result<Value, Diagnostic> {
+    /// The stages that `definition` goes through, of which the last is the result. The patch's
+    /// author has seen it only with its secrets masked.
+    ///
+    /// Each operation that shifts the items of a list is a stage of its own. That leaves no doubt
+    /// which item a comment or an `x-` key belongs to.
+    pub(super) fn apply(&self, definition: &Value) -> Result<Vec<Value>, Diagnostic> {
         let (masks, mut patched) = (Masks::of(definition), definition.clone());
-        let mut copied_bytes = 0;
+        let (mut stages, mut copied_bytes) = (Vec::new(), 0);
         for (index, operation) in self.operations.iter().enumerate() {
+            let is_apart = stages.len() < MAX_STAGES && operation.shifts_items(&patched);
+            stages.extend(is_apart.then(|| patched.clone()));
             operation
                 .apply(&mut patched, &masks, &mut copied_bytes)
                 .map_err(|error| placed(error, index, &self.origin))?;
+            stages.extend(is_apart.then(|| patched.clone()));
         }
         let given = self.operations.iter().filter_map(|operation| match &operation.verb {
             Verb::Add(value) | Verb::Replace(value) => Some(value),
             _ => None,
         });
         masks.refuse_uncovered(definition, &patched, &given.collect::<Vec<_>>())?;
-        Ok(patched)
+        stages.push(patched);
+        stages.dedup();
+        Ok(stages)
     }
 }
 
@@ -105,6 +117,12 @@ impl Operation {
             }
         };
         Ok(Self { path: Pointer::parse(text("path")?)?, verb })
+    }
+
+    fn shifts_items(&self, root: &Value) -> bool {
+        let is_in_list =
+            self.path.parent().get(root).is_ok_and(|parent| parent.as_array().is_some());
+        is_in_list && !matches!(self.verb, Verb::Replace(_) | Verb::Test(_))
     }
 
     fn apply(

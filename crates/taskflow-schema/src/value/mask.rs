@@ -1,8 +1,8 @@
 //! Finds the texts in a value that may be secret. What a secret looks like is for `secrets` to say.
 
-use super::Value;
-use crate::VariableName;
+use super::{Value, quote};
 use crate::secrets::{self, SECRET_KEYS, is_secret_name};
+use crate::{Markdown, Source, VariableName};
 
 /// What its place in a value says about a text.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +25,24 @@ impl Value {
             Place::Scoped | Place::Named if is_variable(text) => text.to_owned(),
             Place::Scoped | Place::Named => "***".to_owned(),
         })
+    }
+
+    /// Each text that [`masked`](Self::masked) changes, as it is and as it is shown.
+    #[doc(hidden)]
+    pub fn hidden_texts(&self) -> Vec<(String, String)> {
+        let pairs = self.texts().into_iter().zip(self.masked().texts());
+        pairs.filter(|(real, shown)| real != shown).collect()
+    }
+
+    /// Every text in it, in order.
+    #[doc(hidden)]
+    pub fn texts(&self) -> Vec<String> {
+        let mut texts = Vec::new();
+        _ = self.map_text(&mut |text| {
+            texts.push(text.to_owned());
+            String::new()
+        });
+        texts
     }
 
     /// Whether it has a known kind of token, or a real value under a name that says "secret".
@@ -77,6 +95,21 @@ impl Value {
             },
             other => other.clone(),
         }
+    }
+}
+
+impl Source {
+    /// Its text without secrets, also those that only their place in JSON or frontmatter gives away.
+    #[doc(hidden)]
+    pub fn masked_text(&self) -> String {
+        // Unquoted, a shorter text would be found inside other words.
+        const SHORTEST_BARE: usize = 6;
+        let keys = || Markdown::parse(self).map(|file| file.frontmatter.into());
+        let hidden = self.json().or_else(|_| keys()).unwrap_or_default().hidden_texts();
+        hidden.into_iter().fold(secrets::mask(self.text()), |text, (real, shown)| {
+            let text = text.replace(&quote(&real), &quote(&shown));
+            if real.len() < SHORTEST_BARE { text } else { text.replace(&real, &shown) }
+        })
     }
 }
 

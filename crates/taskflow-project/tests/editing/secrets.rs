@@ -1,0 +1,91 @@
+//! A masked secret is never written as its mask, and never uncovered.
+
+use taskflow_project::schema::Value;
+
+use crate::{Scratch, code};
+
+const SERVER: &str = r#"{
+  "id": "custom:s", "title": "Old", "kind": "mcp-server", "name": "s",
+  "config": {
+    "command": "serve",
+    "args": ["--token", "first-hidden", "--api-key", "second-hidden"],
+    "env": {
+      "ONE": "1", "TWO": "2", "THREE": "3", "FOUR": "4",
+      "FIVE": "5",
+      "SIX": "6",
+      "SEVEN": "7",
+      "REGION": "third-hidden"
+    }
+  }
+}"#;
+
+fn patched(operations: &str) -> String {
+    let scratch = Scratch::with(&[("modules/s.json", SERVER)]);
+    let answer = Value::of(&scratch.patch("s", operations).unwrap()).to_string();
+    assert!(!answer.contains("-hidden"), "{answer}");
+    scratch.read("modules/s.json")
+}
+
+#[test]
+fn what_is_sent_back_masked_keeps_its_real_value() {
+    let scratch = Scratch::with(&[("modules/s.json", SERVER)]);
+    let shown = scratch.workspace().show("s").unwrap().definition.to_string();
+    assert!(!shown.contains("-hidden"));
+    let whole =
+        format!(r#"[{{"op": "replace", "path": "", "value": {}}}]"#, shown.replace("Old", "New"));
+    assert_eq!(patched(&whole), SERVER.replace("Old", "New"));
+
+    let renamed =
+        patched(r#"[{"op": "move", "from": "/config/env/REGION", "path": "/config/env/ZONE"}]"#);
+    assert_eq!(renamed, SERVER.replace("REGION", "ZONE"));
+    let longer = patched(
+        r#"[{"op": "replace", "path": "/config/args", "value": ["-v", "--token", "***", "--api-key", "***"]}]"#,
+    );
+    assert_eq!(longer, SERVER.replace(r#"["--token"#, r#"["-v", "--token"#));
+}
+
+#[test]
+fn a_mask_that_cannot_be_placed_and_a_secret_that_would_show_are_refused() {
+    let scratch = Scratch::with(&[("modules/s.json", SERVER)]);
+    for operation in [
+        r#"{"op": "add", "path": "/config/env/OTHER", "value": "***"}"#,
+        r#"{"op": "replace", "path": "/config/env/REGION", "value": "eu-***"}"#,
+        r#"{"op": "replace", "path": "/config/args", "value": ["--api-key", "***", "--token", "***"]}"#,
+        r#"{"op": "copy", "from": "/config/env/REGION", "path": "/title"}"#,
+        r#"{"op": "remove", "path": "/config/args/0"}"#,
+    ] {
+        assert_eq!(
+            code(scratch.patch("s", &format!("[{operation}]"))),
+            "masked-value",
+            "{operation}"
+        );
+    }
+    assert_eq!(
+        code(scratch.patch(
+            "s",
+            r#"[{"op": "test", "path": "/config/env/REGION", "value": "third-hidden"}]"#
+        )),
+        "patch-failed"
+    );
+    assert_eq!(scratch.read("modules/s.json"), SERVER);
+}
+
+#[test]
+fn a_token_in_a_prompt_survives_an_edit_of_another_line() {
+    let text = format!("A ***bold*** start.\nUse ghp_{} here.\n", "a1B2c3".repeat(6));
+    let scratch = Scratch::with(&[("modules/a.md", &text)]);
+    let shown = scratch.workspace().show("a").unwrap().definition;
+    let body = |from, to| {
+        format!(
+            r#"[{{"op": "replace", "path": "/body", "value": {}}}]"#,
+            shown.get("body").unwrap().to_string().replace(from, to)
+        )
+    };
+    assert_eq!(code(scratch.patch("a", &body("here", "there"))), "masked-value");
+    assert_eq!(
+        code(scratch.patch("a", &body("***bold*** start.\\nUse", "start.\\nTake"))),
+        "masked-value"
+    );
+    scratch.patch("a", &body("start", "opening")).unwrap();
+    assert_eq!(scratch.read("modules/a.md"), text.replace("start", "opening"));
+}
