@@ -3,6 +3,7 @@
 mod backlog;
 mod content;
 mod diagrams;
+mod editing;
 mod measure;
 mod row;
 mod tasks;
@@ -43,6 +44,8 @@ enum Group {
     Default,
     /// `graph` and `view` of large flows
     Diagrams,
+    /// The preview of an edit, and `factor`
+    Editing,
     /// Task commands with many tasks, and beside large skill files
     Tasks,
     /// `check`, `install` and `view` of projects of each size
@@ -62,6 +65,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     if is_chosen(Group::Diagrams) {
         diagrams::run(&taskflow)?;
+    }
+    if is_chosen(Group::Editing) {
+        editing::run(&taskflow)?;
     }
     if is_chosen(Group::Tasks) {
         backlog::run(&taskflow)?;

@@ -26,9 +26,12 @@ mod hook_entries;
 mod install;
 mod lifecycle;
 mod manual;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod packs;
 mod permissions;
 mod personal;
+mod refactoring;
 mod sandbox;
 mod shipped;
 mod store;

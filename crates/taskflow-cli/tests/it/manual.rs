@@ -76,6 +76,8 @@ fn each_page_does_what_it_says() {
     assert_eq!(follow(&["README.md"]), 2);
     assert_eq!(follow(&["docs/getting-started.md"]), 10);
     assert_eq!(follow(&["docs/authoring.md"]), 3);
+    assert_eq!(follow(&["docs/editing.md"]), 4);
+    assert_eq!(follow(&["docs/mcp.md"]), 2);
     assert_eq!(follow(&["docs/permissions.md"]), 3);
     assert_eq!(follow(&["docs/tasks.md"]), 10);
     assert_eq!(follow(&["docs/personal.md"]), 3);

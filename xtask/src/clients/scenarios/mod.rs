@@ -1,5 +1,6 @@
 //! What is tried, and in which client.
 
+mod authoring;
 mod claude;
 mod flows;
 mod folders;
@@ -43,6 +44,8 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&CLAUDE], flows::SCENARIOS),
         (&[&CLAUDE], imports::IN_CLAUDE),
         (&[&CODEX, &GEMINI, &COPILOT, &OPENCODE], imports::AT_HOME),
+        (&[&CLAUDE], authoring::IN_CLAUDE),
+        (EVERY_CLIENT, authoring::SCENARIOS),
         (&[&CODEX], sandbox::SCENARIOS),
         (EVERY_CLIENT, prompts::SCENARIOS),
         (EVERY_CLIENT, translation::SCENARIOS),
