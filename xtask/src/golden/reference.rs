@@ -16,7 +16,7 @@ const LINE_WIDTH: usize = 96;
 const MAX_TEXT_CHARS: usize = 44;
 
 /// These run in order in one project. Each is the example of the command that it starts with.
-const EXAMPLES: [&str; 33] = [
+const EXAMPLES: [&str; 37] = [
     "init",
     "new mcp-server tracker",
     "install tracker",
@@ -29,6 +29,8 @@ const EXAMPLES: [&str; 33] = [
     "graph",
     "view --out page.html",
     "eject minimal-diff",
+    "edit minimal-diff --patch ../patch.json",
+    "remove minimal-diff",
     "task new 'Fix the login'",
     "advance fix-the-login --agent taskmaster",
     "approve fix-the-login",
@@ -43,6 +45,8 @@ const EXAMPLES: [&str; 33] = [
     "task show fix-the-login",
     "task list",
     "import",
+    "rename greet hello",
+    "factor",
     "pack add ../rules",
     "pack list",
     "pack outdated",
@@ -96,7 +100,12 @@ pub(super) fn generate() -> Result<String> {
 /// A project with something to import, beside a repository that is a pack.
 fn prepare(folder: &Utf8Path) -> Result<camino::Utf8PathBuf> {
     let (project, pack) = (folder.join("project"), folder.join("rules"));
-    write_text(&project.join(".claude/commands/greet.md"), "Say hello.\n")?;
+    for (name, word) in [("greet", "hello"), ("leave", "goodbye")] {
+        let text = format!("Say {word}.\n\nAnswer in the language that the user writes in.\n");
+        write_text(&project.join(format!(".claude/commands/{name}.md")), &text)?;
+    }
+    let patch = r#"[{"op": "replace", "path": "/title", "value": "Small diffs"}]"#;
+    write_text(&folder.join("patch.json"), patch)?;
     write_text(&project.join(".claude/agents/README.md"), "Our agents.\n")?;
     let hook = r#"{"id": "custom:lint", "title": "Lint", "kind": "hook", "event": "Stop", "command": "make lint"}"#;
     write_text(&pack.join("modules/lint.json"), hook)?;
@@ -118,11 +127,23 @@ fn subcommands(help: &str) -> impl Iterator<Item = String> {
 }
 
 fn without_global_options(help: &str) -> String {
-    let is_global = |line: &&str| {
-        ["-C ", "--json ", "-h, "].iter().any(|flag| line.trim_start().starts_with(flag))
-    };
-    let lines: Vec<_> = help.lines().filter(|line| !is_global(line)).collect();
-    lines.join("\n").trim_end_matches("Options:").trim_end().to_owned()
+    let mut is_in_global = false;
+    // In the long form of the help, an option's text follows on lines of its own.
+    let lines = help.lines().filter(|line| {
+        match line.split_whitespace().next() {
+            Some("-C" | "--json" | "-h,") => is_in_global = true,
+            Some(word) if word.starts_with('-') || !line.starts_with(' ') => is_in_global = false,
+            _ => {}
+        }
+        !is_in_global
+    });
+    lines
+        .collect::<Vec<_>>()
+        .join("\n")
+        .trim_end()
+        .trim_end_matches("Options:")
+        .trim_end()
+        .to_owned()
 }
 
 /// `value` with only the first item of each list, and the start of each text.

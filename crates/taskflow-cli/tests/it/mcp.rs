@@ -94,8 +94,14 @@ fn the_example_of_the_guide_is_a_sound_flow_that_takes_a_task_to_its_end() {
     let guide = ok(&project, "guide", json!({}));
     let example = guide.as_str().unwrap().split("```").nth(1).unwrap().trim_start_matches("json");
     assert_eq!(ok(&project, "edit", example.parse().unwrap())["warnings"], json!([]));
-    assert_eq!(ok(&project, "check", json!({}))["clean"], false);
     ok(&project, "install", json!({"items": ["docs"]}));
+    project.write(
+        ".taskflow/config.json",
+        &project.read(".taskflow/config.json").replace("true", "false"),
+    );
+    assert_eq!(ok(&project, "check", json!({}))["clean"], false);
+    project.ok("install");
+    assert_eq!(ok(&project, "check", json!({}))["clean"], true);
     project.ok("check --strict");
     assert_eq!(
         ok(&project, "list", json!({"kind": "flow", "search": "DOCS"}))["definitions"][0]["installed"],

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::Utf8Path;
 use taskflow_project::fs::{Disk, File, FsError, Level, RealDisk};
-use taskflow_project::{Editor, Error, NewPack, Outcome};
+use taskflow_project::schema::Source;
+use taskflow_project::{Edit, Editor, Error, NewPack, Outcome, Patch};
 
 use crate::levels::{EXCLUDE, LEVELS};
 use crate::scratch::{Node, SETTINGS, Scratch, Tree};
@@ -297,4 +298,26 @@ fn new_eject_and_pack_commands_survive_every_fault() {
     pack.delete("modules/s/a.md");
     publish("modules/s/b.md", "Two.");
     survives_every_fault(&scratch, &|editor| Ok(editor.update_packs()?.outcome));
+}
+
+#[test]
+fn editing_commands_survive_every_fault() {
+    let scratch = Scratch::new();
+    let text = "Run the whole test suite first, and never skip a failing test.\n";
+    scratch.write(
+        ".taskflow/modules/s/SKILL.md",
+        format!("---\nname: s\ndescription: S\n---\n{text}"),
+    );
+    scratch.write(".taskflow/modules/s/more/a.md", "Text.\n");
+    scratch.write(".taskflow/agents/a.md", format!("---\nmodules: [custom:s]\n---\n{text}"));
+    let patch = r#"[{"op": "replace", "path": "/title", "value": "New"}]"#;
+    let patch = Patch::read(&Source::new("patch", patch)).unwrap();
+    for edits in [
+        vec![Edit::patch("custom:a", patch.clone()), Edit::patch("custom:s", patch)],
+        vec![Edit::rename("custom:s", "t"), Edit::rename("custom:a", "b")],
+        vec![Edit::remove("custom:a"), Edit::remove("custom:s")],
+    ] {
+        survives_every_fault(&scratch, &|editor| editor.edit(&edits).map(|_| Outcome::default()));
+    }
+    survives_every_fault(&scratch, &|editor| editor.factor().map(|_| Outcome::default()));
 }
