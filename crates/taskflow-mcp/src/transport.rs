@@ -152,6 +152,12 @@ fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Malformed> {
             request.request.extensions_mut().insert(Arguments(arguments.unwrap_or_default()));
             Ok(Some(ClientJsonRpcMessage::Request(request)))
         }
+        Ok(ClientJsonRpcMessage::Request(request))
+            if matches!(request.request, ClientRequest::CustomRequest(_)) =>
+        {
+            let cause = "there is no such method, or its `params` are wrong: call `tools/list` to see what this server does";
+            Err(invalid(ErrorCode::METHOD_NOT_FOUND, cause))
+        }
         Ok(message @ ClientJsonRpcMessage::Request(_)) => Ok(Some(message)),
         Ok(message @ ClientJsonRpcMessage::Notification(_)) if !has_id => Ok(Some(message)),
         Ok(ClientJsonRpcMessage::Response(_) | ClientJsonRpcMessage::Error(_)) => Ok(None),

@@ -7,6 +7,7 @@ use serde::Serialize;
 use taskflow_fs::{Level, Root};
 use taskflow_install::{Action, Change, Plan, Policy};
 use taskflow_schema::{Diagnostic, Diagnostics, ModuleKind, secrets};
+use taskflow_tasks::renames;
 
 use crate::config_file::ConfigFile;
 use crate::{Error, Project};
@@ -84,12 +85,20 @@ impl Project {
             self.input_warnings(),
             self.ignored_includes(),
             self.flows_without_tasks(),
+            self.reused_ids(),
             self.hidden_from_git(plan),
             self.hidden_with_personal(plan),
         ];
         let all =
             [self.registry.warnings(), &flows, plan.warnings(), &own.concat(), others].concat();
         Diagnostics::check(self.unaccepted(all)).unwrap_or_else(|all| all.to_vec())
+    }
+
+    fn reused_ids(&self) -> Vec<Diagnostic> {
+        match self.root.level() {
+            Level::Team => renames::reused_ids(&self.root.reader(), &self.registry),
+            _ => Vec::new(),
+        }
     }
 
     fn input_warnings(&self) -> Vec<Diagnostic> {

@@ -1,5 +1,6 @@
 //! What a model may not do for itself: loosen a gate, or install something that runs or permits.
 
+use indexmap::IndexSet;
 use taskflow_install::{Authorship, Change};
 use taskflow_schema::{
     AgentId, Definition, DefinitionId, Diagnostic, Diagnostics, HarnessKeys, KindRef, Object,
@@ -53,7 +54,7 @@ pub(crate) fn check_install(
     staged: &Staged,
     items: &[&str],
 ) -> Result<(), Error> {
-    let wanted = project.wanted()?;
+    let (wanted, changes) = (project.wanted()?, &staged.outcome.changes);
     let is_allowed = |change: &&Change| {
         let entry = change.owner.as_ref().and_then(|id| project.registry.entry(id));
         let authorship = match entry.map(|entry| &entry.definition) {
@@ -61,15 +62,10 @@ pub(crate) fn check_install(
             Some(definition) => authorship(definition),
             None => Some(Authorship::Authored),
         };
-        authorship.is_some_and(|authorship| change.is_only_text(&wanted, authorship))
+        authorship.is_some_and(|authorship| change.is_only_text(changes, &wanted, authorship))
     };
-    let refused: Vec<_> = staged
-        .outcome
-        .changes
-        .iter()
-        .filter(|change| !is_allowed(change))
-        .map(Change::subject)
-        .collect();
+    let refused: IndexSet<_> =
+        changes.iter().filter(|change| !is_allowed(change)).map(Change::subject).collect();
     let cause = (!refused.is_empty()).then(|| {
         format!("this would change what runs or is permitted, in {}", quoted_list(&refused, "and"))
     });

@@ -10,6 +10,7 @@ use taskflow_schema::{
 };
 
 use crate::config_file::ConfigFile;
+use crate::editing::Draft;
 use crate::{Editor, Error, Outcome, Workspace, tree};
 
 /// A kind of definition that can be started: any kind of module, `agent` or `flow`.
@@ -115,6 +116,7 @@ impl Editor {
                 let place = entry.origin.locate("id").filter(|_| entry.definition.id().is_custom());
                 return Err(taken(format!("`{}`", entry.definition.id()), help).at(place).into());
             }
+            Draft::new(&workspace).require_never_renamed(&id)?;
             // A SKILL.md would turn the definitions beside it into supporting files.
             if path.parent().as_ref() == Some(&place)
                 && self.root.reader().resolve(&place)?.exists()

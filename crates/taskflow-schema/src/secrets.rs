@@ -97,10 +97,38 @@ pub fn is_secret_name(name: &str) -> bool {
 }
 
 /// The secret parts of `text`, sorted and disjoint.
-pub(crate) fn spans(text: &str) -> Vec<Range<usize>> {
+fn spans(text: &str) -> Vec<Range<usize>> {
     // Placeholders too: to mask one costs nothing, and it may be a bad password.
     let passwords = url_logins(text).map(|(_, password)| password);
     merged(tokens(text).chain(passwords).chain(scoped_values(text)))
+}
+
+/// Like [`spans`], with each value that follows a key or a flag with a secret's name. In prose that
+/// would hide too much.
+pub(crate) fn spans_in_settings(text: &str) -> Vec<Range<usize>> {
+    let names = words(text, 1).filter(|name| is_secret_name(&text[name.clone()]));
+    merged(names.filter_map(|name| value_after(text, name)).chain(spans(text)))
+}
+
+/// The value in `name: value` or `name=value`, or the item after a flag in a JSON or YAML list.
+fn value_after(text: &str, name: Range<usize>) -> Option<Range<usize>> {
+    let is_flag = text[name.clone()].starts_with("--");
+    let rest = text[name.end..].trim_start_matches(['"', '\'']).trim_start();
+    let next_item = || rest.strip_prefix([',', '-']).filter(|_| is_flag);
+    let value = rest.strip_prefix([':', '=']).or_else(next_item)?.trim_start();
+    let quote = value.chars().next().filter(|first| ['"', '\''].contains(first));
+    let value = &value[quote.map_or(0, char::len_utf8)..];
+    let mut is_escaped = false;
+    let length = value.find(|c: char| {
+        let is_end = quote.map_or(",]}\"".contains(c), |quote| c == quote) && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        is_end || matches!(c, '\r' | '\n')
+    });
+    let (start, value) = (text.len() - value.len(), &value[..length.unwrap_or(value.len())]);
+    let is_open = ["", "true", "false"].contains(&value.trim_end())
+        || value.trim_start_matches("Bearer ").starts_with("${")
+        || quote.is_none() && value.starts_with(['{', '[']);
+    (!is_open).then(|| start..start + value.len())
 }
 
 fn merged(spans: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {

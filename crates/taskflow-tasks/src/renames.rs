@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 
 use taskflow_fs::Reader;
 use taskflow_resolve::Registry;
-use taskflow_schema::{DefinitionId, DefinitionKind, ProjectPath, Source, Value, limits};
+use taskflow_schema::{
+    DefinitionId, DefinitionKind, Diagnostic, ProjectPath, Source, Value, limits,
+};
 
 use crate::record::Record;
 
@@ -34,6 +36,26 @@ pub fn text(new: &DefinitionId) -> String {
 /// The new id that such a file names.
 pub fn successor(kind: DefinitionKind, source: &Source) -> Option<DefinitionId> {
     DefinitionId::new(kind, source.json().ok()?.get("to")?.as_str()?).ok()
+}
+
+/// A warning for each definition that has the id which another was renamed from.
+pub fn reused_ids(reader: &Reader<'_>, registry: &Registry) -> Vec<Diagnostic> {
+    let warnings = Renames::read(reader).0.into_iter().filter_map(|(old, new)| {
+        let (entry, record) = registry.entry(&old).zip(path_of(&old))?;
+        let message = format!(
+            "`{old}` was renamed to `{}`, and its older tasks now fall to this definition",
+            new.as_str()
+        );
+        let help =
+            format!("Give this one another id, or delete `{record}` if no such task is open.");
+        Some(
+            Diagnostic::warning("reused-id", message)
+                .at(entry.origin.locate("id"))
+                .about(old)
+                .help(help),
+        )
+    });
+    warnings.collect()
 }
 
 /// The new id of each old one.

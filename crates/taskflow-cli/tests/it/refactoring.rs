@@ -90,6 +90,19 @@ fn a_rename_changes_every_reference_and_no_prose() {
 }
 
 #[test]
+fn in_a_template_a_rename_changes_includes_alone() {
+    let text = |id: &str| {
+        let others = "{% if harness == 'custom:style' %}x{% endif %} {# {% include 'custom:style' %} #}\n\
+            {%\traw %}{% include 'custom:style' %} {# {%- endraw %}";
+        format!("---\ntemplate: true\n---\n{others}\n{{%-\ninclude \"{id}\" %}}\n")
+    };
+    let project = team();
+    project.write(".taskflow/agents/third.md", &text("custom:style"));
+    project.ok("rename style tone");
+    assert_eq!(project.read(".taskflow/agents/third.md"), text("custom:tone"));
+}
+
+#[test]
 fn open_tasks_keep_their_gates_on_branches_with_and_without_a_rename() {
     let project = team();
     for title in ["Early", "Late"] {
@@ -123,6 +136,12 @@ fn open_tasks_keep_their_gates_on_branches_with_and_without_a_rename() {
     assert_eq!(project.json("task list --open")["tasks"], serde_json::json!([]));
 
     assert!(project.run("rename judge writer").stderr.contains("older tasks still mean that one"));
+    assert!(project.run("new agent writer").stderr.contains("older tasks still mean that one"));
+    project.write(
+        ".taskflow/agents/by-hand.json",
+        r#"{"id": "custom:critic", "title": "C", "body": "C."}"#,
+    );
+    assert_eq!(project.json("check")["warnings"][0]["code"], "reused-id");
     project.ok("rename author writer");
     assert_eq!(project.json("task show late")["history"][1]["agent"], "custom:writer");
 }
@@ -141,6 +160,9 @@ fn a_rename_moves_a_skill_whole_and_reaches_personal_definitions() {
         .write(".taskflow/personal/agents/mine.md", "---\nmodules: [custom:deploy]\n---\nMine.\n");
     project.ok("install");
     assert!(project.run("remove deploy").stderr.contains("`agent:custom:mine`"));
+    project.write(".taskflow/personal/modules/taken.md", "Mine.\n");
+    assert_eq!(project.json("rename deploy taken")["errors"][0]["code"], "exists");
+    assert!(project.run("remove taken").stderr.contains("with `--personal`"));
     project.ok("rename deploy ship");
     assert!(!project.path(".taskflow/modules/deploy").exists());
     assert_eq!(project.read(".taskflow/modules/ship/notes/steps.txt"), "One.\n");
@@ -314,12 +336,15 @@ fn factor_leaves_alone_what_would_install_otherwise() {
             &format!("---\ndescription: {description}\n---\n{text}"),
         );
     }
+    let skill = format!("---\nname: d\ndescription: D\n---\n{text}\nMore.\n");
+    project.write(".taskflow/modules/d/SKILL.md", &skill.replace('\n', "\r\n"));
     project.ok("install");
     let factored = project.json("factor");
     assert_eq!(
         factored["repeats"][0]["foundIn"],
         serde_json::json!(["agent:custom:a", "agent:custom:b"])
     );
-    assert_eq!(factored["warnings"][0]["code"], "not-factored");
+    assert_eq!([0, 1].map(|index| &factored["warnings"][index]["code"]), ["not-factored"; 2]);
+    assert_eq!(factored["nearCopies"], serde_json::json!([]));
     project.ok("check");
 }

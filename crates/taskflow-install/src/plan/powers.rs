@@ -43,12 +43,14 @@ pub enum Authorship {
 }
 
 impl Change {
-    /// Whether it leaves alone all that a harness runs or permits. `wanted` is what it leads to.
+    /// Whether it leaves alone all that a harness runs or permits. It is one of the changes in `plan`,
+    /// which leads to `wanted`.
     #[doc(hidden)]
-    pub fn is_only_text(&self, wanted: &Wanted, authorship: Authorship) -> bool {
+    pub fn is_only_text(&self, plan: &[Self], wanted: &Wanted, authorship: Authorship) -> bool {
         let extension = self.path.as_path().extension().unwrap_or_default().to_ascii_lowercase();
         let is_prose = ["md", "mdc", "txt"].contains(&extension.as_str());
-        let [before, after] = [&self.before, &self.after].map(Option::as_ref);
+        let before = self.before.as_ref().or_else(|| self.moved_from(plan)?.before.as_ref());
+        let after = self.after.as_ref();
         match (self.action, after) {
             (Action::Adopt | Action::Release, _) => return true,
             (_, Some(Content::Entry(value))) if !is_prose => {
@@ -73,6 +75,15 @@ impl Change {
         };
         let old_lines = shell_lines(before);
         keys_are_harmless && shell_lines(after).iter().all(|line| old_lines.contains(line))
+    }
+
+    /// The file that its definition had under another name until now.
+    fn moved_from<'p>(&self, plan: &'p [Self]) -> Option<&'p Self> {
+        plan.iter().find(|other| {
+            other.action == Action::Remove
+                && (&other.owner, &other.entry) == (&self.owner, &self.entry)
+                && other.path.parent() == self.path.parent()
+        })
     }
 }
 

@@ -97,6 +97,10 @@ impl Draft<'_> {
                 .help("Choose another id, or change that one.")
                 .into());
         }
+        if self.personal()?.is_some_and(|personal| personal.registry().entry(id).is_some()) {
+            let message = format!("`{id}` exists already, among your personal definitions");
+            return Err(Diagnostic::error("exists", message).help("Choose another id.").into());
+        }
         self.require_never_renamed(id)?;
         Ok(stem.to_owned())
     }
@@ -134,9 +138,22 @@ impl Draft<'_> {
         let mut new = Value::from(new);
         let names_a_script = stored.script(&mut new).is_some();
         let (mut fields, mut shown) = (stored.fields(self)?, old);
+        let own_script = stored.script(&mut fields).map(|(_, path)| path);
+        // Writing such fields would put this hook's script over that file.
+        let other_script = |fields: &mut Value| {
+            let (script, path) = stored.script(fields)?;
+            (script.contains_key("content") && Some(&path) != own_script.as_ref()).then_some(path)
+        };
         for stage in stages.iter().chain([&new]) {
             (fields, shown) = (carry(&fields, shown, stage), stage);
-            stored.write(self, fields.clone())?;
+            if other_script(&mut fields).is_none() {
+                stored.write(self, fields.clone())?;
+            }
+        }
+        if let Some(path) = other_script(&mut fields) {
+            let message = format!("the script would have both a `content` and the file `{path}`");
+            let help = "To run that file as it is, also remove `/script/content` in the patch.";
+            return Err(Diagnostic::error("invalid-patch", message).help(help).into());
         }
 
         let written = stored.fields(self).ok().and_then(|fields| read(stored.kind, &fields).ok());

@@ -7,7 +7,7 @@ use taskflow_fs::{File, Level, Root, Transaction};
 use taskflow_install::Change;
 use taskflow_resolve::{Entry, Layer, LookupError};
 use taskflow_schema::{
-    DefinitionId, DefinitionKind, Diagnostic, Origin, ProjectPath, Source, Value, limits,
+    DefinitionId, DefinitionKind, Diagnostic, Location, Origin, ProjectPath, Source, Value, limits,
 };
 
 use super::stored::Stored;
@@ -85,6 +85,15 @@ impl<'w> Draft<'w> {
         Ok(&self.after)
     }
 
+    /// The personal definitions as they would be now, if this is the team's draft and there are any.
+    pub(super) fn personal(&self) -> Result<Option<Workspace>, Error> {
+        let root = self.root().clone().personal();
+        if self.root().level() != Level::Team || config_file::ConfigFile::read(&root)?.is_none() {
+            return Ok(None);
+        }
+        Workspace::load(&root)?.with_files(self.drafted_below(Level::Personal)).map(Some)
+    }
+
     pub(super) fn find(&mut self, name: &str) -> Result<Found, Error> {
         let workspace = self.after()?;
         let registry = workspace.registry();
@@ -100,7 +109,7 @@ impl<'w> Draft<'w> {
             },
             Err(error) => match &error {
                 LookupError::Broken { id, .. } => (id.clone(), error),
-                _ => return Err(error.into()),
+                _ => return Err(self.not_found(name, error)),
             },
         };
         let causes = workspace.with_causes(error.into());
@@ -111,6 +120,31 @@ impl<'w> Draft<'w> {
         let (_, origin) = own.invalid.into_iter().find(|(one, _)| *one == id).ok_or(causes)?;
         let shown = Stored::of(id.kind(), &origin).fields(self)?;
         Ok(Found { id, origin, shown, entry: None })
+    }
+
+    fn not_found(&self, name: &str, error: LookupError) -> Error {
+        match self.personal() {
+            Ok(Some(personal)) if personal.registry().find(name).is_ok() => {
+                let help =
+                    "It is one of your personal definitions. Run the command with `--personal`.";
+                error.diagnostic().help(help).into()
+            }
+            _ => error.into(),
+        }
+    }
+
+    /// Whether the value at `place` is one that its file had before the draft.
+    pub(super) fn stood_before(&self, place: &Location) -> bool {
+        let Some((path, file)) = self.files.iter().find(|(path, _)| **path == place.file.as_str())
+        else {
+            return true;
+        };
+        let texts = [&file.before, &file.after]
+            .map(|file| Source::decode(path.as_str(), file.as_ref()?.bytes()).ok());
+        let [Some(before), Some(after)] = texts else { return false };
+        let line = after.text().lines().nth(place.line - 1).unwrap_or_default();
+        let value = line.chars().skip(place.column - 1).take_while(|c| !",]}".contains(*c));
+        before.text().contains(value.collect::<String>().trim_end())
     }
 
     pub(super) fn read(&self, path: &ProjectPath) -> Result<Option<File>, Error> {

@@ -42,6 +42,9 @@ struct Pointer(Vec<String>);
 impl Patch {
     /// The patch in `source`. Its faults, and the paths that it later misses, are placed there.
     pub fn read(source: &Source) -> Result<Self, Diagnostics> {
+        if source.text().trim().is_empty() {
+            return Err(malformed("the patch is empty".to_owned()).at(source.position(0)).into());
+        }
         Self::located(&source.json()?, source.origin())
     }
 
@@ -281,6 +284,10 @@ impl Pointer {
                 "`{above}` has {} items, counted from 0. To add one at its end, use `{above}/-`.",
                 items.len()
             ),
+            Value::Object(_) if self.0[depth].starts_with("x-") => {
+                "A patch does not see the `x-` keys that a file has. Change the file itself."
+                    .to_owned()
+            }
             Value::Object(members) => did_you_mean(
                 &self.0[depth],
                 members.keys(),

@@ -1,6 +1,5 @@
 //! The places in which one definition, or a config, names another. Prose is not among them.
 
-use taskflow_fs::Level;
 use taskflow_resolve::Registry;
 use taskflow_schema::{
     DefinitionId, DefinitionKind, Definitions, Diagnostic, Object, Origin, ProjectPath, Source,
@@ -9,8 +8,7 @@ use taskflow_schema::{
 
 use super::draft::Draft;
 use super::stored::Stored;
-use crate::config_file::ConfigFile;
-use crate::{Error, Workspace};
+use crate::Error;
 
 /// Everything of the user's that names one definition.
 #[derive(Default)]
@@ -30,11 +28,7 @@ impl Draft<'_> {
     /// What names `id`, in the project and in the personal definitions that lie over it.
     pub(super) fn mentions(&mut self, id: &DefinitionId) -> Result<Mentions, Error> {
         let mut layers = vec![self.after()?.own_files()?];
-        let personal = self.root().clone().personal();
-        if self.root().level() == Level::Team && ConfigFile::read(&personal)?.is_some() {
-            let drafted = self.drafted_below(Level::Personal);
-            layers.push(Workspace::load(&personal)?.with_files(drafted)?.own_files()?);
-        }
+        layers.extend(self.personal()?.map(|personal| personal.own_files()).transpose()?);
         let (probe, mut mentions) = (Renaming { old: id, new: "" }, Mentions::default());
         for (config, tree) in layers {
             let files = tree.files.clone();
@@ -180,28 +174,41 @@ impl Renaming<'_> {
         }
     }
 
-    /// Changes the id where it stands in quotes inside a template's `{% … %}`.
+    /// Changes the id in a template's `{% include %}`s, but not in its comments or raw text.
     fn in_includes(&self, text: &str) -> String {
-        let mut is_raw = false;
-        let mut pieces = text.split("{%");
-        let head = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(head, |out, piece| {
-            let (tag, rest) = piece.split_at(piece.find("%}").unwrap_or(0));
-            match tag.trim_matches(['-', '+', ' ']) {
+        let (mut out, mut rest, mut is_raw) = (String::new(), text, false);
+        while let Some(start) = rest.find('{') {
+            out += &rest[..start];
+            rest = &rest[start..];
+            let closing = match rest.get(..2) {
+                Some("{#") if !is_raw => Some("#}"),
+                Some("{%") if !is_raw || keyword(rest) == "endraw" => Some("%}"),
+                _ => None,
+            };
+            let length = closing.map_or(1, |end| rest.find(end).map_or(rest.len(), |at| at + 2));
+            let mut tag = rest[..length].to_owned();
+            rest = &rest[length..];
+            match keyword(&tag) {
                 "raw" => is_raw = true,
                 "endraw" => is_raw = false,
+                "include" => {
+                    for quote in ["\"", "'"] {
+                        let quoted = |id| [quote, id, quote].concat();
+                        tag = tag.replace(&quoted(self.old.as_str()), &quoted(self.new));
+                    }
+                }
                 _ => {}
             }
-            let quotes = ["\"", "'"].into_iter().filter(|_| !is_raw);
-            let tag = quotes.fold(tag.to_owned(), |tag, quote| {
-                tag.replace(
-                    &[quote, self.old.as_str(), quote].concat(),
-                    &[quote, self.new, quote].concat(),
-                )
-            });
-            out + "{%" + &tag + rest
-        })
+            out += &tag;
+        }
+        out + rest
     }
+}
+
+/// The first word of the `{% … %}` that `text` starts with.
+fn keyword(text: &str) -> &str {
+    let inside = text.strip_prefix("{%").unwrap_or_default().trim_start_matches(['-', '+']);
+    inside.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default()
 }
 
 /// Calls `change` on each text at `keys` below `value`. Lists are gone through, and `*` is any key.

@@ -122,7 +122,7 @@ impl Draft<'_> {
     }
 
     /// Tasks that still have the old id of one agent or flow must not fall to another.
-    pub(super) fn require_never_renamed(&self, id: &DefinitionId) -> Result<(), Error> {
+    pub(crate) fn require_never_renamed(&self, id: &DefinitionId) -> Result<(), Error> {
         let Some((new, record)) = self.successor(id)?.zip(renames::path_of(id)) else {
             return Ok(());
         };

@@ -51,8 +51,18 @@ impl Draft<'_> {
                 _ => problem.is_error() && !may_have_been_hidden,
             }
         };
-        let (errors, mut warnings): (Vec<_>, Vec<_>) =
+        let (mut errors, mut warnings): (Vec<_>, Vec<_>) =
             after.problems.iter().cloned().partition(|problem| is_added(problem));
+        if !errors.is_empty() && old_errors.values().any(|count| *count > 0) {
+            // A definition's references are looked at only once it loads, so mending it may bring
+            // out faults in text that was there all along.
+            let of_loading = self.after()?.own_files()?.1.into_definitions().problems;
+            warnings.extend(errors.extract_if(.., |error| {
+                error.code != "collision"
+                    && !of_loading.contains(error)
+                    && error.location.as_deref().is_some_and(|place| self.stood_before(place))
+            }));
+        }
 
         let project = &self.after()?.project;
         let mut found = project.registry.analyze(&project.selection());

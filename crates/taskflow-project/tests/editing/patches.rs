@@ -1,6 +1,6 @@
 //! Patches on each form that a definition can have, and those that are refused.
 
-use taskflow_project::schema::DefinitionKind;
+use taskflow_project::schema::{DefinitionKind, Source};
 use taskflow_project::{Edit, Error, Patch};
 
 use crate::{Scratch, code, json, patch};
@@ -162,6 +162,37 @@ fn a_script_stays_in_its_file_and_a_skill_in_its_folder() {
 }
 
 #[test]
+fn naming_another_script_never_writes_over_it() {
+    let hook = r#"{"id": "custom:h", "title": "H", "kind": "hook", "event": "Stop", "script": {"name": "h.sh", "file": "old.sh"}}"#;
+    let files =
+        [("modules/h.json", hook), ("modules/old.sh", "old\n"), ("modules/new.sh", "new\n")];
+    let scratch = Scratch::with(&files);
+    let name = r#"{"op": "add", "path": "/script/file", "value": "new.sh"}"#;
+    assert_eq!(code(scratch.patch("h", &format!("[{name}]"))), "invalid-patch");
+    scratch
+        .patch("h", &format!(r#"[{name}, {{"op": "remove", "path": "/script/content"}}]"#))
+        .unwrap();
+    assert_eq!(
+        files.map(|(path, _)| scratch.read(path)),
+        [&hook.replace("old", "new"), "old\n", "new\n"]
+    );
+}
+
+#[test]
+fn mending_one_error_may_bring_out_another_but_not_add_one() {
+    let text = r#"{"id": "custom:a", "title": "A", "bogus": 1, "modules": ["custom:gone"]}"#;
+    let scratch = Scratch::with(&[("agents/a.json", text)]);
+    let mend = r#"{"op": "remove", "path": "/bogus"}"#;
+    for (harm, expected) in [
+        (r#"{"op": "add", "path": "/modules/-", "value": "custom:other"}"#, "unknown-id"),
+        (r#"{"op": "remove", "path": "/title"}"#, "missing-key"),
+    ] {
+        assert_eq!(code(scratch.patch("a", &format!("[{mend}, {harm}]"))), expected);
+    }
+    assert_eq!(scratch.patch("a", &format!("[{mend}]")).unwrap().warnings[0].code, "unknown-id");
+}
+
+#[test]
 fn a_bad_patch_changes_nothing_and_says_why() {
     let text = "---\ntitle: Old\nmodules: [testing]\n---\nText.\n";
     let scratch = Scratch::with(&[("agents/a.md", text)]);
@@ -184,6 +215,7 @@ fn a_bad_patch_changes_nothing_and_says_why() {
         assert_eq!(code(scratch.patch("a", &operations)), expected, "{operation}");
         assert_eq!(scratch.read("agents/a.md"), text);
     }
+    assert_eq!(Patch::read(&Source::new("", "\n")).unwrap_err().to_vec()[0].code, "invalid-patch");
     for malformed in [
         "{}",
         "[1]",

@@ -71,6 +71,31 @@ fn a_flow_in_use_cannot_be_loosened() {
     }
 }
 
+/// Each of these leaves another barrier standing on the new way.
+#[test]
+fn no_barrier_hides_a_way_round_another() {
+    let config = r#"{"version": 1, "install": ["flow/autopilot"], "checks": {"test": "true"},
+      "evidence": {"merged": {"checks": ["test"]}}}"#;
+    let autopilot = Scratch::with(&[("config.json", config)]);
+    for agent in ["spec", "implement", "review"] {
+        let edge = format!(r#"{{"from": "autopilot/{agent}", "to": "merged"}}"#);
+        let edits = [set("flow/autopilot", "/flow/-", &edge)];
+        assert_eq!(code(autopilot.editor().for_model().edit(&edits)), "for-people", "{agent}");
+        autopilot.editor().dry_run(true).edit(&edits).unwrap();
+    }
+    let retitled = set("flow/autopilot", "/title", r#""Ours""#);
+    autopilot.editor().for_model().edit(&[retitled]).unwrap();
+
+    let docs = project(r#""docs""#);
+    let end_without_evidence = [
+        set("docs", "/statuses/3/id", r#""finished""#),
+        set("accepts", "/sets", r#""finished""#),
+        unset("docs", "/statuses/3/evidence"),
+    ];
+    assert_eq!(code(docs.editor().for_model().edit(&end_without_evidence)), "for-people");
+    docs.editor().edit(&end_without_evidence).unwrap();
+}
+
 #[test]
 fn a_flow_in_use_can_be_reworded_renamed_and_tightened() {
     let scratch = project(r#""docs""#);
@@ -143,6 +168,11 @@ fn what_a_person_installed_can_be_reworded_but_not_widened_or_dropped() {
     let model = scratch.editor().for_model();
     model.edit(&[set("a", "/body", r#""Other.""#), set("s", "/content", r#""Other.""#)]).unwrap();
     model.install(&[]).unwrap();
+    model.edit(&[set("s", "/file", r#""moved.md""#)]).unwrap();
+    model.install(&[]).unwrap();
+    model.edit(&[set("s", "/file", r#""again.md""#), set("s", "/tools/-", r#""Bash""#)]).unwrap();
+    assert_eq!(code(model.install(&[])), "for-people");
+    scratch.editor().install(&[]).unwrap();
     for edit in [
         set("a", "/command/extra/allowed-tools", r#""Bash""#),
         unset("s", "/tools"),

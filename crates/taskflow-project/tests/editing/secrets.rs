@@ -89,3 +89,16 @@ fn a_token_in_a_prompt_survives_an_edit_of_another_line() {
     scratch.patch("a", &body("start", "opening")).unwrap();
     assert_eq!(scratch.read("modules/a.md"), text.replace("start", "opening"));
 }
+
+#[test]
+fn an_error_quotes_no_secret_that_only_its_place_gives_away() {
+    for (path, text) in [
+        ("modules/s.json", "{\"args\": [\"--password\",\n  \"hunter2\" oops]}"),
+        ("modules/s.json", r#"{"clientSecret": "a\"b, hunter2" oops}"#),
+        ("modules/s.json", r#"{"args": ["--token=hunter2", "API_KEY=hunter2"] oops}"#),
+        ("modules/s.md", "---\nargs:\n- --password\n- hunter2: oops: x\n---\n"),
+    ] {
+        let shown = format!("{:?}", Scratch::with(&[(path, text)]).workspace().problems());
+        assert!(shown.contains("***") && !shown.contains("hunter2"), "{shown}");
+    }
+}

@@ -3,14 +3,47 @@
 //! The test errs on the side of yes: what it finds is merely left to a person.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
 use std::num::NonZeroU32;
 
+use indexmap::IndexSet;
 use taskflow_schema::{AgentId, Evidence, HandoverMode, StatusId};
 
 use super::{Routes, Turn};
 
 /// Where a task is: its status, and the agent that left it there. A new task has none.
 type Place<'a> = (&'a StatusId, Option<&'a AgentId>);
+
+/// What can stop a task on its way.
+#[derive(Clone, Copy, PartialEq)]
+enum Barrier<'a> {
+    Gates,
+    GatesAndLimits,
+    GatesAndProofs,
+    /// The moves that demand at least this.
+    Proof(&'a Evidence),
+}
+
+impl Barrier<'_> {
+    fn stops(self, needs: &Evidence) -> bool {
+        match self {
+            Self::Gates | Self::GatesAndLimits => false,
+            Self::GatesAndProofs => !needs.is_empty(),
+            Self::Proof(proof) => covers(needs, proof),
+        }
+    }
+}
+
+impl fmt::Display for Barrier<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Gates => "a gate",
+            Self::GatesAndLimits => "a gate or a limit",
+            Self::GatesAndProofs => "a gate or evidence",
+            Self::Proof(_) => "the evidence that it needs now",
+        })
+    }
+}
 
 impl Routes {
     /// How `later`, a new version of this table, is looser, if it is. `renamed` gives each agent's
@@ -21,16 +54,17 @@ impl Routes {
         later: &Self,
         renamed: &dyn Fn(&AgentId) -> AgentId,
     ) -> Option<String> {
-        let mut places: Vec<Place<'_>> = vec![(&self.first_status().id, None)];
+        let mut places: IndexSet<Place<'_>> = IndexSet::from([(&self.first_status().id, None)]);
         for (agent, route) in self.agents() {
             places.extend(route.moves.iter().map(|step| (&step.to, Some(agent))));
         }
-        let first = &later.first_status().id;
+        let (first, barriers) = (&later.first_status().id, self.barriers());
         let mut loosened = places.into_iter().filter_map(|(status, mover)| {
             let later_mover = mover.map(renamed);
             let place = (if mover.is_some() { status } else { first }, later_mover.as_ref());
+            let shortcut = |barrier: &_| self.shortcut((status, mover), later, place, *barrier);
             self.lost_gate((status, mover), later, place, renamed)
-                .or_else(|| self.shortcut((status, mover), later, place))
+                .or_else(|| barriers.iter().find_map(shortcut))
         });
         loosened.next().or_else(|| self.lost_evidence(later))
     }
@@ -56,20 +90,44 @@ impl Routes {
         Some(format!("`{agent}` could take a task at `{}` with less need of a person", place.0))
     }
 
-    /// A status of this flow, or an end, that takes neither a person nor proof any more.
-    fn shortcut(&self, place: Place<'_>, later: &Self, later_place: Place<'_>) -> Option<String> {
-        let (before, after) = (self.free_statuses(place), later.free_statuses(later_place));
-        let is_guarded =
-            self.statuses().any(|status| !before.contains(&status.id)) && self.has_guards();
-        let reached = later.statuses().find(|status| {
-            let is_new_end = status.terminal && !self.is_terminal(&status.id);
-            let was_beyond = self.statuses.contains_key(&status.id) && !before.contains(&status.id);
-            is_guarded && after.contains(&status.id) && (is_new_end || was_beyond)
+    /// A status of this flow, or an end, that `barrier` no longer keeps a task from.
+    fn shortcut(
+        &self,
+        place: Place<'_>,
+        later: &Self,
+        later_place: Place<'_>,
+        barrier: Barrier<'_>,
+    ) -> Option<String> {
+        // A gate that a person has just opened must not lead past the next one.
+        let reached = [false, true].into_iter().find_map(|is_approved| {
+            let before = self.reachable(place, is_approved, barrier);
+            let after = later.reachable(later_place, is_approved, barrier);
+            self.statuses().find(|status| !before.contains(&status.id))?;
+            later.statuses().find(|status| {
+                let is_new_end = status.terminal && !self.is_terminal(&status.id);
+                let was_beyond =
+                    self.statuses.contains_key(&status.id) && !before.contains(&status.id);
+                after.contains(&status.id) && (is_new_end || was_beyond)
+            })
         })?;
-        Some(format!(
-            "a task could get from `{}` to `{}` with no gate or proof on the way",
-            place.0, reached.id
-        ))
+        Some(format!("a task could get from `{}` to `{}` without {barrier}", place.0, reached.id))
+    }
+
+    /// The barriers that this flow has. Each is tried alone, since one that still stands would hide
+    /// a way round another.
+    fn barriers(&self) -> Vec<Barrier<'_>> {
+        let handovers = || self.agents().flat_map(|(_, route)| &route.handovers);
+        let has_gate = handovers().any(|next| next.mode == HandoverMode::Gated);
+        let has_limit = handovers().any(|next| next.limit.is_some());
+        let demands = self.all_moves().map(|step| &step.needs).filter(|needs| !needs.is_empty());
+        let mut barriers = Vec::from_iter(has_gate.then_some(Barrier::Gates));
+        barriers.extend(has_limit.then_some(Barrier::GatesAndLimits));
+        for barrier in demands.flat_map(|needs| [Barrier::Proof(needs), Barrier::GatesAndProofs]) {
+            if !barriers.contains(&barrier) {
+                barriers.push(barrier);
+            }
+        }
+        barriers
     }
 
     fn lost_evidence(&self, later: &Self) -> Option<String> {
@@ -82,12 +140,6 @@ impl Routes {
 
     fn all_moves(&self) -> impl Iterator<Item = &super::Move> {
         self.agents().flat_map(|(_, route)| &route.moves)
-    }
-
-    fn has_guards(&self) -> bool {
-        let mut handovers = self.agents().flat_map(|(_, route)| &route.handovers);
-        handovers.any(|next| next.mode == HandoverMode::Gated)
-            || self.all_moves().any(|step| !step.needs.is_empty())
     }
 
     /// The agents that may act at `place` with no gate, each with the limit on doing so.
@@ -104,20 +156,39 @@ impl Routes {
         free
     }
 
-    /// The statuses that a task can reach from `start` with no gate and no evidence.
-    fn free_statuses<'a>(&'a self, start: Place<'a>) -> HashSet<&'a StatusId> {
+    /// The agents that may act at `place` once a person has approved.
+    fn approved_agents(&self, place: Place<'_>) -> Vec<AgentId> {
+        let handed = place.1.map(|mover| self.turns_after(mover, place.0)).unwrap_or_default();
+        let free = self.free_agents(place).into_iter().map(|(agent, _)| agent);
+        let turns = handed.into_iter().chain(self.standing_turns(place.0));
+        turns.map(|turn| turn.agent).chain(free).collect()
+    }
+
+    /// The statuses that a task can reach from `start` without meeting `barrier`.
+    fn reachable<'a>(
+        &'a self,
+        start: Place<'a>,
+        is_approved: bool,
+        barrier: Barrier<'_>,
+    ) -> HashSet<&'a StatusId> {
         let (mut seen, mut pending) = (HashSet::from([start]), vec![start]);
-        let mut statuses = HashSet::from([start.0]);
         while let Some(place) = pending.pop() {
-            for (agent, _) in self.free_agents(place) {
-                let Some((agent, _)) = self.agents.get_key_value(&agent) else { continue };
-                for step in self.moves_from(agent, place.0).filter(|step| step.needs.is_empty()) {
-                    statuses.insert(&step.to);
-                    pending.extend(Some((&step.to, Some(agent))).filter(|next| seen.insert(*next)));
-                }
+            let agents = if matches!(barrier, Barrier::Proof(_)) || is_approved && place == start {
+                self.approved_agents(place)
+            } else {
+                let free = self.free_agents(place).into_iter();
+                free.filter(|(_, limit)| limit.is_none() || barrier != Barrier::GatesAndLimits)
+                    .map(|(agent, _)| agent)
+                    .collect()
+            };
+            for (agent, _) in agents.iter().filter_map(|agent| self.agents.get_key_value(agent)) {
+                let steps =
+                    self.moves_from(agent, place.0).filter(|step| !barrier.stops(&step.needs));
+                let places = steps.map(|step| (&step.to, Some(agent)));
+                pending.extend(places.filter(|next| seen.insert(*next)));
             }
         }
-        statuses
+        seen.into_iter().map(|(status, _)| status).collect()
     }
 }
 

@@ -108,7 +108,7 @@ impl Editor {
 impl Draft<'_> {
     /// Gives what was moved, and the indexes of the prompts that changed.
     fn factor(&mut self, prompts: &[Prompt<'_>]) -> Result<(Vec<Repeat>, Vec<usize>), Error> {
-        let texts: Vec<_> = prompts.iter().map(|prompt| prompt.text).collect();
+        let texts: Vec<_> = prompts.iter().map(|prompt| &*prompt.text).collect();
         let mut includes: IndexMap<usize, Vec<_>> = IndexMap::new();
         let (mut repeats, mut stems) = (Vec::new(), HashMap::new());
         for (text, places) in
@@ -201,7 +201,7 @@ fn near_copies(prompts: &[Prompt<'_>]) -> Vec<NearCopies> {
     let mut found_in: IndexMap<&str, IndexSet<&DefinitionId>> = IndexMap::new();
     for prompt in prompts {
         let texts =
-            paragraphs::paragraphs(prompt.text).into_iter().map(|range| &prompt.text[range]);
+            paragraphs::paragraphs(&prompt.text).into_iter().map(|range| &prompt.text[range]);
         for text in
             texts.filter(|text| paragraphs::is_worth_a_module(text) && prompt.may_lose(text))
         {

@@ -1,5 +1,6 @@
 //! The texts of a project's own that a paragraph can be taken out of.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use taskflow_resolve::{Entry, Layer, Registry};
@@ -18,7 +19,8 @@ pub(super) struct Prompt<'r> {
     key: &'static str,
     /// A skill's frontmatter, which stands before it in that key.
     head: &'r str,
-    pub(super) text: &'r str,
+    /// With LF line ends, so that a repeat is found however its file was saved.
+    pub(super) text: Cow<'r, str>,
     is_template: bool,
 }
 
@@ -55,6 +57,8 @@ impl<'r> Prompt<'r> {
         let text =
             Markdown::split(whole).filter(|_| is_skill).map_or(whole.as_str(), |(_, body)| body);
         let head = &whole[..whole.len() - text.len()];
+        let text =
+            if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() };
         Some(Self { id: entry.definition.id(), entry, key, head, text, is_template })
     }
 
