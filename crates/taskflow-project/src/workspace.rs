@@ -1,6 +1,7 @@
 //! A project as it is while people work on it: perhaps with faults, perhaps with unsaved text.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use camino::Utf8Path;
 use taskflow_compose::{IncludedFiles, Role};
@@ -39,7 +40,7 @@ pub struct Workspace {
     pub(crate) project: Project,
     problems: Vec<Diagnostic>,
     /// The disk as it was read, and the unsaved text that lies over it.
-    saved: Saved,
+    saved: Arc<Saved>,
     pub(crate) unsaved: Unsaved,
 }
 
@@ -80,14 +81,14 @@ impl Workspace {
 
     /// The config and the project's own definition files, with the unsaved ones.
     pub(crate) fn own_files(&self) -> Result<(ConfigFile, Tree), Error> {
-        let Saved { config, sources } = self.saved.clone().overlaid(&self.unsaved)?;
+        let Saved { config, sources } = Saved::clone(&self.saved).overlaid(&self.unsaved)?;
         Ok((config, sources.own))
     }
 
     pub(crate) fn with_files(&self, files: Unsaved) -> Result<Self, Error> {
         let mut unsaved = self.unsaved.clone();
         unsaved.extend(files);
-        Self::assemble(&self.project.root, self.saved.clone(), unsaved)
+        Self::assemble(&self.project.root, Arc::clone(&self.saved), unsaved)
     }
 
     /// The whole project, read afresh, with the unsaved text. Any fault in it is an error.
@@ -202,7 +203,7 @@ impl Workspace {
 
     /// Reads the project in `root`, for a caller that holds its lock.
     pub(crate) fn load(root: &Root) -> Result<Self, Error> {
-        let read = |skills| Self::assemble(root, Saved::read(root, skills)?, Unsaved::new());
+        let read = |skills| Self::assemble(root, Saved::read(root, skills)?.into(), Unsaved::new());
         let workspace = read(Skills::DefinitionOnly)?;
         // A hook's script may lie among a skill's supporting files.
         let lacks_a_script =
@@ -210,8 +211,8 @@ impl Workspace {
         if lacks_a_script { read(Skills::Whole) } else { Ok(workspace) }
     }
 
-    fn assemble(root: &Root, saved: Saved, unsaved: Unsaved) -> Result<Self, Error> {
-        let Saved { config: file, sources } = saved.clone().overlaid(&unsaved)?;
+    fn assemble(root: &Root, saved: Arc<Saved>, unsaved: Unsaved) -> Result<Self, Error> {
+        let Saved { config: file, sources } = Saved::clone(&saved).overlaid(&unsaved)?;
         let (config, config_origin) = (file.config().clone(), file.origin());
         let builder = sources.into_builder().config(&config, config_origin.clone());
         let (registry, mut problems) = builder.build_with_faults();
