@@ -265,6 +265,10 @@ fn eject_keeps_a_packs_own_text_and_its_script_file() {
         "---\n# Why.\nx-owner: ops\ntitle: Tone Guide\n---\nBe kind.\n"
     );
     assert_eq!(project.ok("eject guard --diff"), "The copy is the same as the original.\n");
+
+    project.write(".taskflow/modules/g.sh", "exit 1\n");
+    project.ok("remove guard");
+    assert!(project.run("eject guard").stderr.contains("left from an earlier copy"));
 }
 
 #[test]

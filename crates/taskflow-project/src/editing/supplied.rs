@@ -67,6 +67,11 @@ impl Draft<'_> {
             // Two of a pack's hooks may share a script.
             && self.read(&to)?.is_none_or(|there| there.bytes() != script.bytes())
         {
+            if self.read(&to)?.is_some() {
+                let help = "The copy of the pack's script needs that name. Delete or rename the file, \
+                    which may be left from an earlier copy.";
+                return Err(exists(&to).help(help).into());
+            }
             self.add(&to, script)?;
         }
         self.make_mean(&copy, &Value::of(meant))?;

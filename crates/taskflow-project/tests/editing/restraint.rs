@@ -96,6 +96,79 @@ fn no_barrier_hides_a_way_round_another() {
     docs.editor().edit(&end_without_evidence).unwrap();
 }
 
+fn create(kind: DefinitionKind, id: &str, keys: &str) -> Edit {
+    Edit::create(kind, json(&format!(r#"{{"id": "custom:{id}", "title": "T", {keys}}}"#)))
+}
+
+/// The edits that put the agent `custom:x` in `flow`, with these new statuses and edges.
+fn with_agent_x(flow: &str, statuses: &[&str], edges: &[[&str; 4]]) -> Vec<Edit> {
+    let statuses = statuses
+        .iter()
+        .map(|id| set(flow, "/statuses/-", &format!(r#"{{"id": "{id}", "title": "T"}}"#)));
+    let edges = edges.iter().map(|[from, on, mode, to]| {
+        let edge = format!(
+            r#"{{"from": "{from}", "to": "{to}", "on": "{on}", "handover": {{"mode": "{mode}"}}}}"#
+        );
+        set(flow, "/flow/-", &edge)
+    });
+    let agent = [
+        create(DefinitionKind::Agent, "x", r#""body": "X.""#),
+        set(flow, "/agents/-", r#""custom:x""#),
+    ];
+    agent.into_iter().chain(statuses).chain(edges).collect()
+}
+
+#[test]
+fn a_gate_that_no_move_leads_to_any_more_still_holds_its_tasks() {
+    let scratch = project(r#""docs""#);
+    let gate = r#""kind": "handover", "to": "custom:critic", "on": "drafted", "mode": "gated""#;
+    let edges = [
+        ["custom:writer", "begun", "auto", "custom:x"],
+        ["custom:x", "drafted", "gated", "custom:critic"],
+    ];
+    let mut edits = with_agent_x("docs", &["begun"], &edges);
+    edits.extend([
+        create(DefinitionKind::Module, "gate", gate),
+        set("writer", "/modules", r#"["custom:gate"]"#),
+        unset("docs", "/flow/0"),
+    ]);
+    scratch.editor().edit(&edits).unwrap();
+    assert_eq!(
+        code(scratch.editor().for_model().edit(&[set("custom:gate", "/mode", r#""auto""#)])),
+        "for-people"
+    );
+}
+
+#[test]
+fn a_loop_beside_one_with_a_limit_needs_a_gate_or_a_limit_too() {
+    let scratch = project(r#""flow/autopilot""#);
+    let with_loop = |mode| {
+        let edges = [
+            ["autopilot/review", "again", mode, "custom:x"],
+            ["custom:x", "redone", "auto", "autopilot/review"],
+        ];
+        scratch.editor().for_model().edit(&with_agent_x(
+            "flow/autopilot",
+            &["again", "redone"],
+            &edges,
+        ))
+    };
+    assert_eq!(code(with_loop("auto")), "for-people");
+    with_loop("gated").unwrap();
+}
+
+#[test]
+fn a_gated_step_can_be_added_after_the_end() {
+    let mut edits =
+        with_agent_x("docs", &["published"], &[["custom:critic", "done", "gated", "custom:x"]]);
+    edits.extend([
+        set("docs", "/statuses/3/terminal", "false"),
+        set("docs", "/statuses/4/terminal", "true"),
+        set("docs", "/flow/-", r#"{"from": "custom:x", "to": "published"}"#),
+    ]);
+    project(r#""docs""#).editor().for_model().edit(&edits).unwrap();
+}
+
 #[test]
 fn a_flow_in_use_can_be_reworded_renamed_and_tightened() {
     let scratch = project(r#""docs""#);

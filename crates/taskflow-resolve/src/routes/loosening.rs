@@ -54,19 +54,49 @@ impl Routes {
         later: &Self,
         renamed: &dyn Fn(&AgentId) -> AgentId,
     ) -> Option<String> {
-        let mut places: IndexSet<Place<'_>> = IndexSet::from([(&self.first_status().id, None)]);
-        for (agent, route) in self.agents() {
-            places.extend(route.moves.iter().map(|step| (&step.to, Some(agent))));
-        }
         let (first, barriers) = (&later.first_status().id, self.barriers());
-        let mut loosened = places.into_iter().filter_map(|(status, mover)| {
+        let mut loosened = self.places().into_iter().filter_map(|(status, mover)| {
             let later_mover = mover.map(renamed);
             let place = (if mover.is_some() { status } else { first }, later_mover.as_ref());
             let shortcut = |barrier: &_| self.shortcut((status, mover), later, place, *barrier);
             self.lost_gate((status, mover), later, place, renamed)
                 .or_else(|| barriers.iter().find_map(shortcut))
         });
-        loosened.next().or_else(|| self.lost_evidence(later))
+        loosened.next().or_else(|| self.lost_evidence(later)).or_else(|| self.new_loop(later))
+    }
+
+    /// Where an open task can be. An earlier version may have left one where no move leads now.
+    fn places(&self) -> IndexSet<Place<'_>> {
+        let mut places = IndexSet::from([(&self.first_status().id, None)]);
+        for (agent, route) in self.agents() {
+            places.extend(route.moves.iter().map(|step| (&step.to, Some(agent))));
+        }
+        let reached: HashSet<_> = places.iter().map(|(status, _)| *status).collect();
+        for (agent, route) in self.agents() {
+            let is_handed_over = |status: &StatusId| {
+                route.handovers.iter().any(|next| next.on.as_ref().is_none_or(|on| on == status))
+            };
+            let left =
+                self.statuses.keys().filter(|id| !reached.contains(id) || is_handed_over(id));
+            places.extend(left.map(|status| (status, Some(agent))));
+        }
+        places.retain(|(status, _)| !self.is_terminal(status));
+        places
+    }
+
+    /// A loop that could take the place of one that has a limit.
+    fn new_loop(&self, later: &Self) -> Option<String> {
+        self.barriers().contains(&Barrier::GatesAndLimits).then_some(())?;
+        let looping = self.looping_statuses();
+        let status = later.looping_statuses().into_iter().find(|id| !looping.contains(id))?;
+        Some(format!("a task could come back to `{status}` for ever, with no gate or limit"))
+    }
+
+    fn looping_statuses(&self) -> Vec<&StatusId> {
+        let comes_back = |place: &Place<'_>| {
+            self.places_after(*place, false, Barrier::GatesAndLimits).contains(place)
+        };
+        self.places().into_iter().filter(comes_back).map(|(status, _)| status).collect()
     }
 
     /// An agent that could act at a gate or a limit with less to stop it.
@@ -171,7 +201,17 @@ impl Routes {
         is_approved: bool,
         barrier: Barrier<'_>,
     ) -> HashSet<&'a StatusId> {
-        let (mut seen, mut pending) = (HashSet::from([start]), vec![start]);
+        let places = self.places_after(start, is_approved, barrier).into_iter().chain([start]);
+        places.map(|(status, _)| status).collect()
+    }
+
+    fn places_after<'a>(
+        &'a self,
+        start: Place<'a>,
+        is_approved: bool,
+        barrier: Barrier<'_>,
+    ) -> HashSet<Place<'a>> {
+        let (mut seen, mut pending) = (HashSet::new(), vec![start]);
         while let Some(place) = pending.pop() {
             let agents = if matches!(barrier, Barrier::Proof(_)) || is_approved && place == start {
                 self.approved_agents(place)
@@ -188,7 +228,7 @@ impl Routes {
                 pending.extend(places.filter(|next| seen.insert(*next)));
             }
         }
-        seen.into_iter().map(|(status, _)| status).collect()
+        seen
     }
 }
 
