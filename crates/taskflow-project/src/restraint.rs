@@ -1,7 +1,7 @@
 //! What a model may not do for itself: loosen a gate, or install something that runs or permits.
 
 use indexmap::IndexSet;
-use taskflow_install::{Authorship, Change};
+use taskflow_install::{Action, Authorship, Change};
 use taskflow_schema::{
     AgentId, Definition, DefinitionId, Diagnostic, Diagnostics, HarnessKeys, KindRef, Object,
     quoted_list,
@@ -55,6 +55,8 @@ pub(crate) fn check_install(
     items: &[&str],
 ) -> Result<(), Error> {
     let (wanted, changes) = (project.wanted()?, &staged.outcome.changes);
+    let removals: Vec<_> =
+        changes.iter().filter(|change| change.action == Action::Remove).collect();
     let is_allowed = |change: &&Change| {
         let entry = change.owner.as_ref().and_then(|id| project.registry.entry(id));
         let authorship = match entry.map(|entry| &entry.definition) {
@@ -62,7 +64,7 @@ pub(crate) fn check_install(
             Some(definition) => authorship(definition),
             None => Some(Authorship::Authored),
         };
-        authorship.is_some_and(|authorship| change.is_only_text(changes, &wanted, authorship))
+        authorship.is_some_and(|authorship| change.is_only_text(&removals, &wanted, authorship))
     };
     let refused: IndexSet<_> =
         changes.iter().filter(|change| !is_allowed(change)).map(Change::subject).collect();

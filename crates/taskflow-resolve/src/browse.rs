@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use taskflow_schema::{DefinitionId, DefinitionKind, HarnessSet, Origin, Value, secrets};
+use taskflow_schema::{DefinitionId, DefinitionKind, HarnessSet, Origin, Value, secrets, with_lf};
 
 use crate::{Entry, Layer, Registry, Selection};
 
@@ -98,9 +98,8 @@ impl Registry {
 /// The revision of the definition `written`. A CRLF checkout has the same one.
 #[doc(hidden)]
 pub fn revision(written: &Value, origin: &Origin) -> String {
-    let with_lf = |text: &str| text.replace("\r\n", "\n");
-    let meaning = written.map_text(&mut |text| with_lf(text)).to_string();
-    let hash = Sha256::new().chain_update(meaning).chain_update(with_lf(origin.own_text()));
+    let meaning = written.map_text(&mut |text| with_lf(text).into_owned()).to_string();
+    let hash = Sha256::new().chain_update(meaning).chain_update(&*with_lf(origin.own_text()));
     hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

@@ -64,6 +64,8 @@ pub use name::{CommandName, Name, VariableName};
 pub use origin::Origin;
 pub use path::ProjectPath;
 pub use source::Source;
+#[doc(hidden)]
+pub use source::with_lf;
 pub use value::{Object, Value};
 pub use write::DefinitionFile;
 

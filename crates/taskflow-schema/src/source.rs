@@ -1,5 +1,6 @@
 //! The text of a file, and how a byte offset in it becomes a line and column.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
@@ -74,7 +75,7 @@ impl Source {
     /// The text with CRLF read as LF.
     #[doc(hidden)]
     pub fn text_with_lf(&self) -> String {
-        with_lf(self.text())
+        with_lf(self.text()).into_owned()
     }
 
     /// The offsets of everything in the file, by pointer, as `find` works them out the first time.
@@ -135,8 +136,8 @@ impl Source {
 }
 
 /// `text` with CRLF read as LF. Looking for one character is far quicker than looking for two.
-pub(crate) fn with_lf(text: &str) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() }
+pub fn with_lf(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
 }
 
 impl fmt::Debug for Source {

@@ -43,13 +43,18 @@ pub enum Authorship {
 }
 
 impl Change {
-    /// Whether it leaves alone all that a harness runs or permits. It is one of the changes in `plan`,
+    /// Whether it leaves alone all that a harness runs or permits. `removals` are those of its plan,
     /// which leads to `wanted`.
     #[doc(hidden)]
-    pub fn is_only_text(&self, plan: &[Self], wanted: &Wanted, authorship: Authorship) -> bool {
+    pub fn is_only_text(
+        &self,
+        removals: &[&Self],
+        wanted: &Wanted,
+        authorship: Authorship,
+    ) -> bool {
         let extension = self.path.as_path().extension().unwrap_or_default().to_ascii_lowercase();
         let is_prose = ["md", "mdc", "txt"].contains(&extension.as_str());
-        let before = self.before.as_ref().or_else(|| self.moved_from(plan)?.before.as_ref());
+        let before = self.before.as_ref().or_else(|| self.moved_from(removals)?.before.as_ref());
         let after = self.after.as_ref();
         match (self.action, after) {
             (Action::Adopt | Action::Release, _) => return true,
@@ -78,10 +83,9 @@ impl Change {
     }
 
     /// The file that its definition had under another name until now.
-    fn moved_from<'p>(&self, plan: &'p [Self]) -> Option<&'p Self> {
-        plan.iter().find(|other| {
-            other.action == Action::Remove
-                && (&other.owner, &other.entry) == (&self.owner, &self.entry)
+    fn moved_from<'p>(&self, removals: &[&'p Self]) -> Option<&'p Self> {
+        removals.iter().copied().find(|other| {
+            (&other.owner, &other.entry) == (&self.owner, &self.entry)
                 && other.path.parent() == self.path.parent()
         })
     }

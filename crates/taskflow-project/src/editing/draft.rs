@@ -91,7 +91,8 @@ impl<'w> Draft<'w> {
         if self.root().level() != Level::Team || config_file::ConfigFile::read(&root)?.is_none() {
             return Ok(None);
         }
-        Workspace::load(&root)?.with_files(self.drafted_below(Level::Personal)).map(Some)
+        let (saved, drafted) = (Workspace::load(&root)?, self.drafted_below(Level::Personal));
+        Ok(Some(if drafted.is_empty() { saved } else { saved.with_files(drafted)? }))
     }
 
     pub(super) fn find(&mut self, name: &str) -> Result<Found, Error> {

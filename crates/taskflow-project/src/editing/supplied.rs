@@ -64,15 +64,17 @@ impl Draft<'_> {
             [original.as_ref(), Some(&copy)].map(|stored| Some(stored?.script(&mut fields)?.1));
         if let [Some(from), Some(to)] = scripts
             && let Some(script) = self.read(&from)?
-            // Two of a pack's hooks may share a script.
-            && self.read(&to)?.is_none_or(|there| there.bytes() != script.bytes())
         {
-            if self.read(&to)?.is_some() {
-                let help = "The copy of the pack's script needs that name. Delete or rename the file, \
-                    which may be left from an earlier copy.";
-                return Err(exists(&to).help(help).into());
+            match self.read(&to)? {
+                None => self.set(&to, Some(script))?,
+                // Two of a pack's hooks may share a script.
+                Some(there) if there.bytes() == script.bytes() => {}
+                Some(_) => {
+                    let help = "The copy of the pack's script needs that name. Delete or rename the \
+                        file, which may be left from an earlier copy.";
+                    return Err(exists(&to).help(help).into());
+                }
             }
-            self.add(&to, script)?;
         }
         self.make_mean(&copy, &Value::of(meant))?;
         Ok(copy)

@@ -217,12 +217,7 @@ fn text_is_installed_and_nothing_that_runs_or_permits() {
         ),
         (DefinitionKind::Agent, r#""body": "See !`run`.""#),
     ] {
-        model
-            .edit(&[Edit::create(
-                kind,
-                json(&format!(r#"{{"id": "custom:x", "title": "X", {keys}}}"#)),
-            )])
-            .unwrap();
+        model.edit(&[create(kind, "x", keys)]).unwrap();
         assert_eq!(code(model.install(&["custom:x"])), "for-people", "{keys}");
         model.edit(&[Edit::remove("custom:x")]).unwrap();
     }

@@ -62,7 +62,9 @@ impl Routes {
             self.lost_gate((status, mover), later, place, renamed)
                 .or_else(|| barriers.iter().find_map(shortcut))
         });
-        loosened.next().or_else(|| self.lost_evidence(later)).or_else(|| self.new_loop(later))
+        let new_loop =
+            || barriers.contains(&Barrier::GatesAndLimits).then(|| self.new_loop(later))?;
+        loosened.next().or_else(|| self.lost_evidence(later)).or_else(new_loop)
     }
 
     /// Where an open task can be. An earlier version may have left one where no move leads now.
@@ -86,7 +88,6 @@ impl Routes {
 
     /// A loop that could take the place of one that has a limit.
     fn new_loop(&self, later: &Self) -> Option<String> {
-        self.barriers().contains(&Barrier::GatesAndLimits).then_some(())?;
         let looping = self.looping_statuses();
         let status = later.looping_statuses().into_iter().find(|id| !looping.contains(id))?;
         Some(format!("a task could come back to `{status}` for ever, with no gate or limit"))
@@ -131,8 +132,10 @@ impl Routes {
         // A gate that a person has just opened must not lead past the next one.
         let reached = [false, true].into_iter().find_map(|is_approved| {
             let before = self.reachable(place, is_approved, barrier);
+            if self.statuses().all(|status| before.contains(&status.id)) {
+                return None;
+            }
             let after = later.reachable(later_place, is_approved, barrier);
-            self.statuses().find(|status| !before.contains(&status.id))?;
             later.statuses().find(|status| {
                 let is_new_end = status.terminal && !self.is_terminal(&status.id);
                 let was_beyond =

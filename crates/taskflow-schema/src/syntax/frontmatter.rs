@@ -35,7 +35,7 @@ impl Markdown {
                     .help("Write `key: value` lines, or use `***` if this is a horizontal rule."));
             }
         };
-        Ok(Self { frontmatter, body: with_lf(&text[body..]) })
+        Ok(Self { frontmatter, body: with_lf(&text[body..]).into_owned() })
     }
 
     /// The frontmatter's raw text and the body, if `text` has frontmatter.

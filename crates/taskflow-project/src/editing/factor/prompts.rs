@@ -6,7 +6,7 @@ use std::ops::Range;
 use taskflow_resolve::{Entry, Layer, Registry};
 use taskflow_schema::{
     Definition, DefinitionId, Diagnostic, HarnessSet, KindRef, Markdown, Module, ModuleId,
-    ModuleKind, Value,
+    ModuleKind, Value, with_lf,
 };
 
 /// What a template takes for its own syntax.
@@ -57,8 +57,7 @@ impl<'r> Prompt<'r> {
         let text =
             Markdown::split(whole).filter(|_| is_skill).map_or(whole.as_str(), |(_, body)| body);
         let head = &whole[..whole.len() - text.len()];
-        let text =
-            if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() };
+        let text = with_lf(text);
         Some(Self { id: entry.definition.id(), entry, key, head, text, is_template })
     }
 
