@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 
 use crate::workspace::{self, cargo};
 
-const ALLOWED: [(&str, &[&str]); 12] = [
+/// A crate may also have all that the crates which it names have.
+const ALLOWED: [(&str, &[&str]); 13] = [
     ("schema", &[]),
     ("syntax", &["schema"]),
     ("fs", &["schema"]),
@@ -16,18 +17,13 @@ const ALLOWED: [(&str, &[&str]); 12] = [
     ("install", &["schema", "syntax", "fs", "resolve", "compose"]),
     ("import", &["schema", "syntax", "fs", "resolve", "compose", "install"]),
     ("tasks", &["schema", "fs", "git", "resolve"]),
-    ("view", &["schema", "resolve", "compose"]),
     (
         "project",
         &["schema", "syntax", "fs", "resolve", "compose", "install", "tasks", "git", "import"],
     ),
-    (
-        "mcp",
-        &[
-            "schema", "syntax", "fs", "resolve", "compose", "install", "tasks", "git", "import",
-            "project",
-        ],
-    ),
+    ("view", &["project"]),
+    ("mcp", &["project"]),
+    ("server", &["view"]),
 ];
 
 /// What an embedder of `taskflow-project` must not have to build, by the start of its name.
@@ -37,16 +33,21 @@ const KEPT_FROM_EMBEDDERS: [&str; 8] =
 pub(crate) fn run() -> Result<()> {
     let libraries = workspace::root().join("crates").read_dir()?.count() - ["cli"].len();
     ensure!(libraries == ALLOWED.len(), "a new crate needs a row in xtask/src/edges.rs");
-    for (name, allowed) in ALLOWED {
+    for (name, _) in ALLOWED {
         let used = dependencies(name)?;
         let own = used.iter().filter_map(|used| used.strip_prefix("taskflow-"));
-        let strays: Vec<_> = own.filter(|used| *used != name && !allowed.contains(used)).collect();
+        let strays: Vec<_> = own.filter(|used| !may_use(name, used)).collect();
         ensure!(strays.is_empty(), "taskflow-{name} must not depend on {strays:?}");
     }
     let mut heavy = dependencies("project")?;
     heavy.retain(|name| KEPT_FROM_EMBEDDERS.iter().any(|kept| name.starts_with(kept)));
     ensure!(heavy.is_empty(), "an embedder of taskflow-project would build {heavy:?}");
     Ok(())
+}
+
+fn may_use(name: &str, used: &str) -> bool {
+    let mut allowed = ALLOWED.iter().filter(|(user, _)| *user == name).flat_map(|(_, all)| *all);
+    name == used || allowed.any(|direct| may_use(direct, used))
 }
 
 /// Every crate that is built for `taskflow-NAME` alone.

@@ -107,7 +107,12 @@ impl Context {
     }
 
     pub(crate) fn editor(&self) -> Result<Editor, Error> {
-        Ok(self.found_by(|folder| Project::find_root_to_change(folder))?.into())
+        Ok(self.root_to_change()?.into())
+    }
+
+    /// The folder of the project, for a command that may change definitions or installed files.
+    pub(crate) fn root_to_change(&self) -> Result<Root, Error> {
+        self.found_by(|folder| Project::find_root_to_change(folder))
     }
 }
 

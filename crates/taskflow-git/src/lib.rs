@@ -15,6 +15,7 @@
 
 #![doc(hidden)]
 
+mod branch_diff;
 mod command;
 mod content;
 mod exchange;
@@ -26,6 +27,7 @@ mod scratch;
 mod snapshot;
 mod worktree;
 
+pub use branch_diff::BranchDiff;
 pub use command::GitError;
 pub use exchange::{Exchange, RemoteFile, SYNC_REF};
 pub use exclude::Exclude;

@@ -53,9 +53,14 @@ impl Repository {
         self.worktree.folder().strip_prefix(self.top()).unwrap_or(Utf8Path::new(""))
     }
 
+    /// The folder in which git records the clone's linked worktrees. It may not exist yet.
+    pub fn worktree_records(&self) -> Utf8PathBuf {
+        self.common_directory.join("worktrees")
+    }
+
     /// The top folders of the clone's other worktrees, in path order.
     pub fn other_worktrees(&self) -> Vec<Utf8PathBuf> {
-        let linked = self.common_directory.join("worktrees").read_dir_utf8().into_iter().flatten();
+        let linked = self.worktree_records().read_dir_utf8().into_iter().flatten();
         let entries =
             linked.flatten().filter_map(|entry| pointer(&entry.path().join("gitdir"), ""));
         let entries = entries.chain([self.common_directory.clone()]);

@@ -46,6 +46,8 @@ mod wanted;
 
 use disk_facts::DiskFacts;
 pub use inputs::ProjectInput;
+#[doc(hidden)]
+pub use manifest::managed_files;
 pub use placement::UserFolders;
 pub use plan::{Action, Change, InstallError, Plan, Policy};
 use taskflow_syntax::toml_text;

@@ -124,6 +124,12 @@ impl Format {
     }
 }
 
+/// The files that taskflow has written or shares, as far as the team's manifest can be read.
+pub fn managed_files(reader: &Reader<'_>) -> BTreeSet<ProjectPath> {
+    let stored = Stored::read(reader, MANIFEST_PATH).into_iter();
+    stored.flat_map(|stored| stored.manifest.owns).map(|record| record.path).collect()
+}
+
 impl Stored {
     pub(crate) fn read(reader: &Reader<'_>, path: &'static str) -> Result<Self, Diagnostics> {
         let Some((file, source)) = reader.read_text(&ProjectPath::literal(path), MAX_BYTES)? else {

@@ -93,15 +93,26 @@ impl Editor {
     pub fn uninstall(&self, items: &[&str]) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::require(&self.root)?;
-            // Before loading, so that an item whose definition is gone can still be removed.
-            let unlisted = items::remove(&mut file, items)?;
-            let mut project = Project::load(&self.root, &file)?;
-            let skipped = skips::add_named(&mut project, &mut file, items)?;
-            for name in unlisted.into_iter().filter(|name| !skipped.contains(name)) {
-                staged.outcome.warnings.push(items::explain_unlisted(&project, name)?);
-            }
+            let project = self.without(items, &mut file, staged)?;
             self.reconcile(&project, file, staged)
         })
+    }
+
+    /// Takes `items` out of the config `file`, and gives the project as it then is.
+    pub(crate) fn without(
+        &self,
+        items: &[&str],
+        file: &mut ConfigFile,
+        staged: &mut Staged,
+    ) -> Result<Project, Error> {
+        // Before loading, so that an item whose definition is gone can still be removed.
+        let unlisted = items::remove(file, items)?;
+        let mut project = Project::load(&self.root, file)?;
+        let skipped = skips::add_named(&mut project, file, items)?;
+        for name in unlisted.into_iter().filter(|name| !skipped.contains(name)) {
+            staged.outcome.warnings.push(items::explain_unlisted(&project, name)?);
+        }
+        Ok(project)
     }
 
     /// Empties the config's list, skips what its packs install, and removes all that taskflow

@@ -114,7 +114,7 @@ fn read(reader: &Reader<'_>, path: &ProjectPath) -> Result<Option<String>, Diagn
 }
 
 /// An included file is copied into prompts that get committed, and a pack can name any path.
-fn holds_secrets(path: &ProjectPath) -> bool {
+pub(crate) fn holds_secrets(path: &ProjectPath) -> bool {
     let name = path.file_name().to_ascii_lowercase();
     let is_sample =
         [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending));

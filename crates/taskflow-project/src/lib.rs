@@ -19,12 +19,14 @@
 mod accept;
 mod browse;
 mod check;
+mod choice;
 mod config_file;
 mod editing;
 mod editor;
 mod eject;
 mod error;
 mod export;
+mod health;
 mod ignored;
 mod import;
 mod included;
@@ -38,11 +40,13 @@ mod project;
 mod reconcile;
 mod restraint;
 mod scaffold;
+mod skill_files;
 mod source_names;
 mod sources;
 mod tree;
 mod undo_log;
 mod vendored;
+mod watched;
 mod workspace;
 
 pub use browse::Explained;
@@ -60,6 +64,16 @@ pub use packs::{
 pub use project::Project;
 pub use scaffold::Scaffold;
 pub use workspace::Workspace;
+
+// What only the page needs. These may change in any release.
+#[doc(hidden)]
+pub use {
+    choice::Choice,
+    editing::SourceText,
+    health::Health,
+    skill_files::SupportingFile,
+    watched::{Concern, Watched},
+};
 
 // The crates whose types appear in this one's signatures, so that one dependency is enough.
 pub use {

@@ -30,6 +30,8 @@ mod selection;
 mod statuses;
 mod templates;
 
+#[doc(hidden)]
+pub use analysis::Finding;
 pub use browse::{Details, Summary};
 pub use builder::{Pack, RegistryBuilder};
 pub use bundles::Trail;

@@ -21,7 +21,9 @@ pub enum Definition {
 }
 
 /// The three kinds of definition. Each has ids of its own.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, serde::Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum DefinitionKind {
     /// A module.

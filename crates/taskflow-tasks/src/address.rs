@@ -1,7 +1,7 @@
 //! Task ids: which task one names, and which one a new task gets.
 
 use taskflow_schema::portable_names::windows_refuses;
-use taskflow_schema::{Diagnostic, TaskId, near_miss, quoted_list, slug};
+use taskflow_schema::{Diagnostic, TaskId, near_miss, quoted_list, secrets, slug};
 
 use crate::TaskError;
 use crate::fold::History;
@@ -35,6 +35,18 @@ impl TaskKey {
     pub(crate) fn id_among(&self, contents: &Contents) -> TaskId {
         let has_namesake = contents.live().any(|other| other.key != *self);
         if has_namesake { self.full_id() } else { self.task.clone() }
+    }
+}
+
+impl History {
+    /// Where the task's id starts to spell a token of its first title, as the ids that release
+    /// 0.1.0 made from titles may.
+    pub(crate) fn secret_in_id(&self) -> Option<usize> {
+        const TELLING_BYTES: usize = 8;
+        let title = self.known().find_map(|(_, event)| event.record.details.title.as_deref())?;
+        let token = slug(&title[secrets::find_token(title)?]);
+        let start = token.get(..TELLING_BYTES).unwrap_or(&token).trim_end_matches('-');
+        self.key.task.as_str().find(start).filter(|_| !start.is_empty())
     }
 }
 
@@ -110,7 +122,7 @@ impl Store<'_> {
             return Err(refusal.help("Choose another `--id`.").into());
         }
 
-        let mut base = slug(title);
+        let mut base = slug(&secrets::mask(title));
         if base.len() > MAX_DERIVED_ID {
             base.truncate(base[..=MAX_DERIVED_ID].rfind('-').unwrap_or(MAX_DERIVED_ID));
         }

@@ -16,6 +16,18 @@ impl Tasks<'_> {
         agent: Option<&str>,
         now: SystemTime,
     ) -> Result<TaskReport, TaskError> {
+        self.approve_noting(id, agent, "taskflow approve", now)
+    }
+
+    /// Like [`approve`](Self::approve), with `how` as the history's account of it.
+    #[doc(hidden)]
+    pub fn approve_noting(
+        &self,
+        id: &str,
+        agent: Option<&str>,
+        how: &str,
+        now: SystemTime,
+    ) -> Result<TaskReport, TaskError> {
         self.update(id, now, |_, found, _| {
             let (standing, id) = (self.live_standing(found)?, &found.id);
             if found.history.is_diverged() {
@@ -38,7 +50,7 @@ impl Tasks<'_> {
             let waiting: Vec<_> =
                 candidates.iter().filter(|agent| standing.awaits_gate(agent)).collect();
             match waiting[..] {
-                [&only] => Ok(vec![gate_opened(only, "taskflow approve")]),
+                [&only] => Ok(vec![gate_opened(only, how)]),
                 [] if candidates.iter().any(|agent| standing.is_gate_open(agent)) => Ok(Vec::new()),
                 [] => {
                     let whose =

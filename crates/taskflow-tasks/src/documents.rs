@@ -11,6 +11,7 @@ use crate::address::Found;
 use crate::fold::History;
 use crate::record::{self, Details};
 use crate::store::{self, Store};
+use crate::task::to_the_second;
 use crate::tasks::Draft;
 use crate::{EventKind, Task, TaskError, TaskReport, Tasks};
 
@@ -20,7 +21,43 @@ pub(crate) struct Version {
     text: String,
 }
 
+/// One version of a document, with where it came from.
+#[derive(Debug, Clone)]
+pub struct DocumentVersion {
+    /// The document.
+    pub name: DocName,
+    /// Its text.
+    pub text: String,
+    /// When it was stored, or `None` for a loose file that the next move will store.
+    pub time: Option<String>,
+    /// Git's `user.name` where it was stored.
+    pub user: Option<String>,
+}
+
 impl Tasks<'_> {
+    /// Every version of every document of a task, oldest first.
+    #[doc(hidden)]
+    pub fn documents(&self, id: &str) -> Result<Vec<DocumentVersion>, TaskError> {
+        let store = self.store();
+        let found = store.find(id)?;
+        let stored = found.history.known().filter_map(|(_, event)| {
+            Some(DocumentVersion {
+                name: event.record.details.doc.clone()?,
+                text: event.text.clone()?,
+                time: Some(to_the_second(&event.record.time)),
+                user: event.record.user.clone(),
+            })
+        });
+        let loose = unstored(&store, &found, &mut Vec::new()).into_iter();
+        let loose = loose.map(|Version { name, text }| DocumentVersion {
+            name,
+            text,
+            time: None,
+            user: None,
+        });
+        Ok(stored.chain(loose).collect())
+    }
+
     /// The newest version of the document `name`, from whichever worktree stored it.
     pub fn doc(&self, id: &str, name: &str) -> Result<String, TaskError> {
         let (store, name) = (self.store(), parse_name(name)?);

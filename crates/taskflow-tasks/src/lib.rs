@@ -28,6 +28,7 @@ mod address;
 mod approval;
 mod backlog;
 mod board;
+mod branch;
 mod claims;
 mod documents;
 mod error;
@@ -53,6 +54,8 @@ mod tasks;
 pub use backlog::{NewTask, TaskEdit, TaskLists};
 pub use board::{Board, TaskFilter};
 pub use claims::{NextTask, Start};
+#[doc(hidden)]
+pub use documents::DocumentVersion;
 pub use error::{OpenMove, Refusal, RefusalKind, TaskError};
 // These follow Claude Code's hook protocol, and are for the `taskflow` binary alone.
 #[doc(hidden)]
@@ -61,6 +64,8 @@ pub use gather::Gathered;
 pub use report::{NextAgent, TaskReport};
 pub use setter::{Advance, Set};
 pub use stats::{Durations, GateTime, ReviewRounds, Stats, StatusTime};
+#[doc(hidden)]
+pub use store::event_folders;
 pub use sync::Synced;
 pub use task::{CheckResult, Claim, Event, EventKind, Task};
 pub use tasks::Tasks;

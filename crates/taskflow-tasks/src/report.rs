@@ -36,6 +36,10 @@ pub struct TaskReport {
     pub moves: Vec<OpenMove>,
     /// What is amiss with the task, or was with the last request.
     pub warnings: Vec<Diagnostic>,
+    /// The offset from which its id spells a secret, if it does.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub secret_in_id: Option<usize>,
 }
 
 /// An agent that can take a task next.
@@ -120,6 +124,7 @@ impl Tasks<'_> {
             next: Vec::new(),
             moves: Vec::new(),
             warnings: history_warnings(&task.id, history),
+            secret_in_id: history.secret_in_id(),
             task,
         };
         match self.standing(history) {

@@ -4,8 +4,8 @@
 //! cost of that is a question.
 
 /// The commands that stand for a person's decision. So does any command with `--force`.
-const FOR_PEOPLE: [&str; 7] =
-    ["approve", "reject", "gate", "task set", "task remove", "task cancel", "task reopen"];
+const FOR_PEOPLE: [&str; 8] =
+    ["approve", "reject", "gate", "ui", "task set", "task remove", "task cancel", "task reopen"];
 
 /// Finds a command for people anywhere in `line`, however it is quoted.
 pub(crate) fn reserved_command(line: &str) -> Option<&'static str> {

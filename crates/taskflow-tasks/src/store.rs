@@ -58,7 +58,11 @@ enum Place<'a> {
 
 impl<'a> Store<'a> {
     pub(crate) fn open(root: &'a Root, registry: &'a Registry) -> Self {
-        let mut store = Self { registry: Some(registry), ..Self::of_this_tree(root) };
+        Self { registry: Some(registry), ..Self::of_clone(root) }
+    }
+
+    fn of_clone(root: &'a Root) -> Self {
+        let mut store = Self::of_this_tree(root);
         if let Some(repository) = Repository::around(root.path()) {
             store.shared = Some(repository.shared_folder(&project_key(&repository)));
             let with_project =
@@ -283,6 +287,14 @@ impl Place<'_> {
             }
         }
     }
+}
+
+/// The folders in which the events of the project in `root` may appear, now or later.
+pub fn event_folders(root: &Root) -> Vec<Utf8PathBuf> {
+    let store = Store::of_clone(root);
+    let others = store.others.iter().map(|(_, project)| project.path());
+    let trees = [root.path()].into_iter().chain(others).map(|project| project.join(TASKS));
+    trees.chain(store.shared.iter().map(|folder| folder.path().to_owned())).collect()
 }
 
 pub(crate) fn folder_of(task: &TaskId) -> ProjectPath {

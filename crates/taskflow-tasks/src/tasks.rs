@@ -21,6 +21,8 @@ pub struct Tasks<'a> {
     pub(crate) root: &'a Root,
     pub(crate) registry: &'a Registry,
     pub(crate) config: &'a Config,
+    /// How many events the caller has seen in the history of the task that it changes.
+    seen_events: Option<usize>,
 }
 
 /// An event that is yet to be written.
@@ -68,7 +70,15 @@ impl Draft {
 impl<'a> Tasks<'a> {
     /// The tasks in `root`, which move by the flows in `registry`.
     pub fn new(root: &'a Root, registry: &'a Registry, config: &'a Config) -> Self {
-        Self { root, registry, config }
+        Self { root, registry, config, seen_events: None }
+    }
+
+    /// Refuses to change a task whose history no longer has `events` entries, so that a person's
+    /// decision never falls on something that they have not seen.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn having_seen(self, events: Option<usize>) -> Self {
+        Self { seen_events: events, ..self }
     }
 
     /// A fresh look at the events.
@@ -91,6 +101,11 @@ impl<'a> Tasks<'a> {
     ) -> Result<TaskReport, TaskError> {
         self.write(now, |store| {
             let (found, mut warnings) = (store.find(id)?, Vec::new());
+            if self.seen_events.is_some_and(|seen| seen != found.history.known().count()) {
+                let message = format!("task `{}` has changed since you read it", found.id);
+                let help = "Read it again, and then decide.";
+                return Err(Diagnostic::error("stale-revision", message).help(help).into());
+            }
             let drafts = decide(store, &found, &mut warnings)?;
             Ok(Change { subject: Subject::Existing(Box::new(found)), drafts, warnings })
         })

@@ -6,7 +6,9 @@ use std::num::NonZeroU32;
 use indexmap::IndexMap;
 use serde::Serialize;
 use taskflow_resolve::{LinkEnd, Next, Registry, Routes};
-use taskflow_schema::{AgentId, Evidence, FlowId, HandoverMode, Point, StatusId, secrets};
+use taskflow_schema::{
+    AgentId, Evidence, FlowId, HandoverMode, ModuleId, Point, StatusId, secrets,
+};
 
 /// A flow as boxes and arrows, drawn from its route table.
 #[derive(Debug, Clone, Serialize)]
@@ -55,6 +57,9 @@ pub(crate) struct Edge {
     /// Whether another handover holds on the same status, so that the agent takes only one.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) choice: bool,
+    /// The module that it comes from, unless the flow itself has it.
+    #[serde(skip)]
+    pub(crate) module: Option<ModuleId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -78,7 +83,7 @@ impl Diagram {
             for next in &route.handovers {
                 let edge = sketch.edge(agent, LinkEnd::Agent(next.to.clone()), next.on.as_ref());
                 (edge.kind, edge.limit) = (next.mode.into(), next.limit);
-                edge.choice = is_choice(next);
+                (edge.choice, edge.module) = (is_choice(next), next.declared.module().cloned());
                 [edge.when, edge.label] =
                     [&next.when, &next.label].map(|text| text.as_deref().map(one_line));
             }
@@ -134,7 +139,7 @@ impl Sketch<'_> {
                 let end = LinkEnd::Status(step.to.clone());
                 if joined.insert((self.node(LinkEnd::Agent(agent.clone())), self.node(end.clone())))
                 {
-                    self.edge(agent, end, Some(&step.to));
+                    self.edge(agent, end, Some(&step.to)).module = step.declared.module().cloned();
                 }
             }
         }
@@ -158,6 +163,7 @@ impl Sketch<'_> {
             limit: None,
             needs: needs.unwrap_or_default(),
             choice: false,
+            module: None,
         };
         self.edges.push_mut(edge)
     }

@@ -1,5 +1,5 @@
 //! Shows a project: each flow as a [`Diagram`], and everything on one self-contained [`Page`].
-//! Both are pure functions of a registry, so the same definitions give the same bytes.
+//! The same definitions and tasks give the same bytes.
 //!
 //! ```
 //! use taskflow_resolve::Registry;
@@ -17,7 +17,16 @@ mod layout;
 mod markup;
 mod notations;
 mod page;
+mod picture;
 mod svg;
 
 pub use diagram::Diagram;
 pub use page::{Card, Page};
+
+/// The parts of the page that a server sends one by one. They may change in any release.
+#[doc(hidden)]
+pub mod live {
+    pub use crate::page::{
+        Asset, Definitions, Documents, HiddenIds, Preview, Report, TaskList, live_shell, masked,
+    };
+}

@@ -1,24 +1,16 @@
-//! A diagram as a picture. Its text is monospaced, so that widths are known without any font.
-
-use textwrap::core::display_width;
+//! A diagram as SVG.
 
 use crate::Diagram;
 use crate::diagram::{Edge, EdgeKind, Node, NodeKind};
-use crate::layout::{Layout, Path, Rect, Sizes, Vector, vector};
+use crate::layout::{Path, Rect, Vector, vector};
 use crate::markup::escape;
-use crate::notations::remark_lines;
+use crate::picture::{LINE_HEIGHT, Line, Picture, size_of};
 
 const STYLE: &str = include_str!("../assets/diagram.css");
 
-/// The width of a character, as a share of the font's size.
-const CHARACTER_WIDTH: f64 = 0.61;
-const LINE_HEIGHT: f64 = 1.35;
-const NODE_PADDING: Vector = vector(32.0, 18.0);
-const LABEL_PADDING: Vector = vector(14.0, 8.0);
 const MARGIN: f64 = 20.0;
 const ARROW_LENGTH: f64 = 10.0;
 const CORNER_RADIUS: f64 = 24.0;
-const MAX_REMARK_LINES: usize = 8;
 const LEGEND_ROW: f64 = 20.0;
 const LEGEND_WIDTH: f64 = 330.0;
 
@@ -28,24 +20,13 @@ const LEGEND: [(EdgeKind, &str); 3] = [
     (EdgeKind::Plain, "plain: hands nothing over"),
 ];
 
-/// One line of a box. The sizes must agree with the style sheet.
-enum Line {
-    Name(String),
-    Headline(String),
-    Remark(String),
-}
-
 impl Diagram {
     /// A picture that needs no other file, and follows its reader's light or dark scheme.
     pub fn to_svg(&self) -> String {
-        let names: Vec<_> = self.nodes.iter().map(node_lines).collect();
-        let labels: Vec<_> = self.edges.iter().map(label_lines).collect();
-        let sizes = Sizes {
-            nodes: names.iter().map(|lines| size_of(lines, NODE_PADDING)).collect(),
-            labels: labels.iter().map(|lines| size_of(lines, LABEL_PADDING)).collect(),
-        };
-        let layout = Layout::new(self, &sizes);
+        self.svg_of(&Picture::of(self))
+    }
 
+    pub(crate) fn svg_of(&self, Picture { names, labels, layout }: &Picture) -> String {
         let bounds = layout.bounds();
         let legend_at = bounds.top_left() + vector(0.0, bounds.size.y + MARGIN);
         let legend_size = vector(LEGEND_WIDTH, LEGEND_ROW * LEGEND.len() as f64);
@@ -54,8 +35,8 @@ impl Diagram {
 
         let edges = || self.edges.iter().zip(&layout.edges);
         let arrows = edges().map(|(edge, path)| arrow(edge.kind, &path.points));
-        let labels = edges().zip(&labels).map(|((edge, path), lines)| label(edge, path, lines));
-        let nodes = self.nodes.iter().zip(&layout.nodes).zip(&names);
+        let labels = edges().zip(labels).map(|((edge, path), lines)| label(edge, path, lines));
+        let nodes = self.nodes.iter().zip(&layout.nodes).zip(names);
         let nodes = nodes.map(|((node, rect), lines)| self::node(node, *rect, lines));
         let shapes: String = arrows.chain(labels).chain(nodes).chain(legend(legend_at)).collect();
 
@@ -68,40 +49,6 @@ impl Diagram {
             rect("paper", canvas, 0.0),
         )
     }
-}
-
-fn node_lines(node: &Node) -> Vec<Line> {
-    let mark = node.kind.mark().map(|mark| Line::Remark(mark.to_owned()));
-    [Line::Name(node.name().to_owned())].into_iter().chain(mark).collect()
-}
-
-fn label_lines(edge: &Edge) -> Vec<Line> {
-    let mut remarks = remark_lines(edge);
-    if remarks.len() > MAX_REMARK_LINES {
-        remarks.truncate(MAX_REMARK_LINES);
-        remarks[MAX_REMARK_LINES - 1].push('…');
-    }
-    let headline = edge.headline().map(Line::Headline);
-    headline.into_iter().chain(remarks.into_iter().map(Line::Remark)).collect()
-}
-
-impl Line {
-    /// Its class, its font's size and its text.
-    fn parts(&self) -> (&'static str, f64, &str) {
-        match self {
-            Self::Name(text) => ("name", 14.0, text),
-            Self::Headline(text) => ("headline", 12.0, text),
-            Self::Remark(text) => ("remark", 11.0, text),
-        }
-    }
-}
-
-fn size_of(lines: &[Line], padding: Vector) -> Vector {
-    let text = lines.iter().map(Line::parts).fold(Vector::default(), |size, (_, font, text)| {
-        let width = display_width(text) as f64 * font * CHARACTER_WIDTH;
-        vector(size.x.max(width), size.y + font * LINE_HEIGHT)
-    });
-    if lines.is_empty() { text } else { text + padding }
 }
 
 fn text(lines: &[Line], centre: Vector) -> String {

@@ -49,6 +49,7 @@ mod rename;
 mod schema;
 mod show;
 mod task;
+mod ui;
 mod uninstall;
 mod verify;
 mod view;
@@ -63,6 +64,7 @@ commands! {
     Show => show,
     Explain => explain,
     Graph => graph,
+    Ui => ui,
     View => view,
     New => new,
     Edit => edit,

@@ -1,11 +1,13 @@
 //! `taskflow view`.
 
+use std::time::SystemTime;
+
 use anstyle::Style;
 use camino::Utf8PathBuf;
+use taskflow_project::Error;
 use taskflow_project::fs::{File, Root, Transaction};
 use taskflow_project::schema::{Diagnostic, ProjectPath, Value};
-use taskflow_project::{Error, Workspace};
-use taskflow_view::{Card, Page};
+use taskflow_view::Page;
 
 use crate::context::{Context, io_error};
 use crate::render::paint;
@@ -14,7 +16,7 @@ use crate::ui::Exit;
 /// Git ignores this folder.
 const USUAL_PLACE: &str = ".taskflow/local/view.html";
 
-/// Write one self-contained HTML page of the flows, prompts, modules and tasks
+/// Write the page of `taskflow ui` as one read-only HTML file, which needs no server
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The file to write, or `-` for stdout [default: .taskflow/local/view.html]
@@ -25,7 +27,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let workspace = context.workspace()?;
-        let html = page(&workspace)?.to_html();
+        let html = Page::of(&workspace, SystemTime::now())?.to_html();
         let path = match self.out {
             Some(out) if out == "-" => {
                 context.ui.document(&Value::object([("text", html.as_str().into())]), &html);
@@ -39,20 +41,6 @@ impl Args {
         });
         Ok(Exit::Done)
     }
-}
-
-fn page(workspace: &Workspace) -> Result<Page, Error> {
-    let board = workspace.tasks().list()?;
-    let cards = board.tasks.into_iter().map(|report| {
-        let task = report.task;
-        let mut card = Card::new(task.id, task.title, task.flow, task.status);
-        card.next = report.next.into_iter().map(|next| next.agent).collect();
-        card
-    });
-    let name = workspace.root().file_name().unwrap_or_default();
-    let page =
-        Page::new(name, workspace.registry(), workspace.config(), workspace.included_files());
-    Ok(page.with_tasks(cards, &[workspace.fault_warnings(), board.warnings].concat()))
 }
 
 fn write_at(path: Utf8PathBuf, html: &str) -> Result<Utf8PathBuf, Error> {

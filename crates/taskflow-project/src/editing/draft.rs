@@ -85,6 +85,11 @@ impl<'w> Draft<'w> {
         Ok(&self.after)
     }
 
+    pub(super) fn into_after(mut self) -> Result<Workspace, Error> {
+        self.after()?;
+        Ok(self.after.into_owned())
+    }
+
     /// The personal definitions as they would be now, if this is the team's draft and there are any.
     pub(super) fn personal(&self) -> Result<Option<Workspace>, Error> {
         let root = self.root().clone().personal();

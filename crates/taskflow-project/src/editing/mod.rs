@@ -11,6 +11,7 @@ mod references;
 mod remove;
 mod rename;
 mod review;
+mod source_text;
 mod stored;
 mod supplied;
 
@@ -23,6 +24,7 @@ use taskflow_schema::{DefinitionId, DefinitionKind, Diagnostic, Diagnostics, Val
 pub(crate) use self::draft::Draft;
 pub use self::factor::{Factored, NearCopies, Repeat};
 pub use self::patch::Patch;
+pub use self::source_text::SourceText;
 use crate::editor::Staged;
 use crate::{Editor, Error, Workspace, restraint};
 
@@ -59,6 +61,7 @@ enum Action {
     Patch { name: String, patch: Patch },
     Rename { name: String, to: String },
     Remove { name: String },
+    ReplaceText { file: String, text: String },
 }
 
 /// What edits did, or would do.
@@ -106,6 +109,15 @@ impl Edit {
         Self { action: Action::Remove { name: name.into() }, revision: None }
     }
 
+    /// Gives a definition file, or the config, an edited copy of its [`Workspace::source_text`].
+    #[doc(hidden)]
+    pub fn replace_text(file: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            action: Action::ReplaceText { file: file.into(), text: text.into() },
+            revision: None,
+        }
+    }
+
     /// Has the edit refused with [`Error::Stale`] unless the definition is at `revision` before
     /// the first edit of its transaction.
     #[must_use]
@@ -118,6 +130,13 @@ impl Workspace {
     /// What `edits` would do, errors included. It writes nothing, and reads only the edited files.
     pub fn preview(&self, edits: &[Edit]) -> Result<Edited, Error> {
         Ok(Edited { dry_run: true, ..Draft::of(self, edits)?.review()? })
+    }
+
+    /// Like [`preview`](Self::preview), with the workspace as it would be afterwards.
+    #[doc(hidden)]
+    pub fn after(&self, edits: &[Edit]) -> Result<(Edited, Self), Error> {
+        let mut draft = Draft::of(self, edits)?;
+        Ok((Edited { dry_run: true, ..draft.review()? }, draft.into_after()?))
     }
 }
 
@@ -170,6 +189,9 @@ impl<'w> Draft<'w> {
                 Action::Patch { name, patch } => draft.patch(name, patch)?,
                 Action::Rename { name, to } => draft.rename(name, to)?,
                 Action::Remove { name } => draft.remove(name)?,
+                Action::ReplaceText { file, text } => {
+                    draft.replace_text(file, text, edit.revision.as_deref())?;
+                }
             }
         }
         Ok(draft)

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 use taskflow_schema::{AgentId, Diagnostic, StatusId, quoted_list};
 
-use super::Analysis;
+use super::{Analysis, Finding, PathStep};
 use crate::{LinkEnd, Next, Registry, Route};
 
 impl Analysis<'_> {
@@ -54,7 +54,7 @@ impl Analysis<'_> {
         agent: &AgentId,
         route: &Route,
         faulty: &HashSet<&AgentId>,
-    ) -> Vec<Diagnostic> {
+    ) -> Vec<Finding> {
         let warnings =
             self.routes.links().iter().filter(|link| link.from == *agent).filter_map(|link| {
                 let LinkEnd::Agent(to) = &link.to else { return None };
@@ -66,12 +66,14 @@ impl Analysis<'_> {
                         "the edge {} is in no prompt, so `{agent}` will not hand over",
                         arrow(agent, to, link.on.as_ref())
                     );
-                    Diagnostic::warning("undeclared-handover", message)
+                    let warning = Diagnostic::warning("undeclared-handover", message)
                         .at(link.declared.locate(self.registry))
                         .help(
                             "Add `\"handover\": {\"mode\": \"gated\"}` to the edge, or remove the \
                              edge.",
-                        )
+                        );
+                    let (from, to, on) = (agent.clone(), Some(to.clone()), link.on.clone());
+                    Finding::along(warning, [PathStep { from, to, on }])
                 })
             });
         warnings.collect()
@@ -91,7 +93,7 @@ pub(super) fn missing_agent(registry: &Registry, agent: &AgentId, next: &Next) -
 }
 
 /// One warning for each status that leads more than one way.
-pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> Vec<Diagnostic> {
+pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> Vec<Finding> {
     let mut reported = HashSet::new();
     let warnings = route.handovers.iter().enumerate().filter_map(|(index, later)| {
         let clashes = |earlier: &&Next| {
@@ -118,7 +120,10 @@ pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> 
         let warning = Diagnostic::warning("ambiguous-handover", message)
             .at(later.declared.locate(registry))
             .help(help);
-        reported.insert(later.on.as_ref().or(earlier.on.as_ref())).then_some(warning)
+        let path = [earlier, later].map(|next| PathStep::handover(agent, next));
+        reported
+            .insert(later.on.as_ref().or(earlier.on.as_ref()))
+            .then(|| Finding::along(warning, path))
     });
     warnings.collect()
 }

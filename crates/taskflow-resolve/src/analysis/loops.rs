@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use petgraph::graph::{DiGraph, NodeIndex};
 use taskflow_schema::{AgentId, Diagnostic, HandoverMode};
 
-use super::Analysis;
+use super::{Analysis, Finding, PathStep};
 use crate::cycles::cycles;
 use crate::{Next, Registry, Route};
 
@@ -15,7 +15,7 @@ type Graph<'a> = DiGraph<&'a AgentId, &'a Next>;
 
 impl Analysis<'_> {
     /// A loop counts only if each handover leaves the task where the next agent can take it on.
-    pub(super) fn auto_cycles(&self) -> Vec<Diagnostic> {
+    pub(super) fn auto_cycles(&self) -> Vec<Finding> {
         let (turns, mut graph) = (&self.walk.turns, Graph::new());
         turns.iter().for_each(|(agent, _)| _ = graph.add_node(agent));
         for (from, (agent, status)) in turns.iter().enumerate() {
@@ -48,7 +48,7 @@ impl Analysis<'_> {
 }
 
 /// Without a flow there are no statuses to follow, so every `auto` handover counts.
-pub(super) fn outside_flows(registry: &Registry, routes: &[(&AgentId, Route)]) -> Vec<Diagnostic> {
+pub(super) fn outside_flows(registry: &Registry, routes: &[(&AgentId, Route)]) -> Vec<Finding> {
     let mut graph = Graph::new();
     let nodes: IndexMap<_, _> =
         routes.iter().map(|(agent, _)| (*agent, graph.add_node(agent))).collect();
@@ -62,7 +62,7 @@ pub(super) fn outside_flows(registry: &Registry, routes: &[(&AgentId, Route)]) -
     report(registry, &graph)
 }
 
-fn report(registry: &Registry, graph: &Graph<'_>) -> Vec<Diagnostic> {
+fn report(registry: &Registry, graph: &Graph<'_>) -> Vec<Finding> {
     let mut reported = HashSet::new();
     let distinct = cycles(graph).into_iter().filter(|cycle| {
         reported.insert(cycle.iter().map(|node| graph[*node]).collect::<BTreeSet<_>>())
@@ -86,11 +86,12 @@ fn report(registry: &Registry, graph: &Graph<'_>) -> Vec<Diagnostic> {
             .iter()
             .rfind(|next| next.declared.definition.is_custom())
             .or(handovers.last())?;
-        Some(
-            Diagnostic::warning("auto-cycle", message)
-                .at(own.declared.locate(registry))
-                .help("Make one of these handovers `gated`, or in a flow give it a `limit`."),
-        )
+        let warning = Diagnostic::warning("auto-cycle", message)
+            .at(own.declared.locate(registry))
+            .help("Make one of these handovers `gated`, or in a flow give it a `limit`.");
+        let path =
+            cycle.iter().zip(&handovers).map(|(from, next)| PathStep::handover(graph[*from], next));
+        Some(Finding::along(warning, path))
     });
     warnings.collect()
 }

@@ -1,6 +1,7 @@
 //! Proves a flow sound before anyone runs it, or shows the path on which it is not.
 
 mod baseline;
+mod finding;
 mod handovers;
 mod loops;
 mod reach;
@@ -10,6 +11,8 @@ use std::collections::HashSet;
 
 use taskflow_schema::{AgentId, Diagnostic};
 
+pub use self::finding::Finding;
+use self::finding::PathStep;
 use self::walk::Walk;
 use crate::{Layer, Registry, Routes, Selection};
 
@@ -37,17 +40,23 @@ impl Registry {
             let missing =
                 route.handovers.iter().filter(|next| !installed.agents.contains_key(&next.to));
             warnings.extend(missing.map(|next| handovers::missing_agent(self, agent, next)));
-            warnings.extend(handovers::ambiguous(self, agent, route));
+            warnings.extend(handovers::ambiguous(self, agent, route).into_iter().map(warning_of));
         }
-        warnings.extend(loops::outside_flows(self, &routes));
+        warnings.extend(loops::outside_flows(self, &routes).into_iter().map(warning_of));
         warnings.extend(self.unused_baseline(installed));
         warnings
     }
 
     /// The warnings of one flow. Each mistake gets one: what merely follows from it is left out.
     pub fn analyze_flow(&self, routes: &Routes, installed: &Selection) -> Vec<Diagnostic> {
+        self.findings(routes, installed).into_iter().map(warning_of).collect()
+    }
+
+    /// Like [`analyze_flow`](Self::analyze_flow), with the part of the flow behind each warning.
+    #[doc(hidden)]
+    pub fn findings(&self, routes: &Routes, installed: &Selection) -> Vec<Finding> {
         let flow = Analysis { registry: self, routes, walk: Walk::new(routes) };
-        let (mut warnings, unreachable) = flow.unreachable_agents();
+        let (mut findings, unreachable) = flow.unreachable_agents();
         let dead_ends = flow.dead_ends();
         for (agent, route) in routes.agents().filter(|(agent, _)| !unreachable.contains(agent)) {
             let is_installed = |other: &AgentId| {
@@ -59,25 +68,31 @@ impl Registry {
                     (!is_installed(&next.to)).then(|| handovers::missing_agent(self, agent, next))
                 });
                 faulty.extend(warning.as_ref().map(|_| &next.to));
-                warnings.extend(warning);
+                let step = || [PathStep::handover(agent, next)];
+                findings.extend(warning.map(|warning| Finding::along(warning, step())));
             }
-            warnings.extend(handovers::ambiguous(self, agent, route));
-            warnings.extend(flow.undeclared_handovers(agent, route, &faulty));
+            findings.extend(handovers::ambiguous(self, agent, route));
+            findings.extend(flow.undeclared_handovers(agent, route, &faulty));
         }
-        warnings.extend(flow.auto_cycles());
-        warnings.extend(self.undefined_checks(routes));
+        findings.extend(flow.auto_cycles());
+        let undefined = self.undefined_checks(routes).into_iter();
+        findings.extend(undefined.map(|warning| Finding::along(warning, [])));
 
         // A task that is stuck because an agent is absent or cut off has been explained already.
-        let explained = warnings
+        let explained = findings
             .iter()
-            .any(|warning| matches!(warning.code, "missing-agent" | "unreachable-agent"));
-        warnings.extend(dead_ends.into_iter().filter(|_| !explained));
-        for warning in &mut warnings {
+            .any(|found| matches!(found.warning.code, "missing-agent" | "unreachable-agent"));
+        findings.extend(dead_ends.into_iter().filter(|_| !explained));
+        for Finding { warning, .. } in &mut findings {
             warning.message.insert_str(0, &format!("in the flow `{}`, ", routes.flow()));
             warning.id = Some(routes.flow().clone().into());
         }
-        warnings
+        findings
     }
+}
+
+fn warning_of(finding: Finding) -> Diagnostic {
+    finding.warning
 }
 
 struct Analysis<'a> {

@@ -8,12 +8,12 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Reversed};
 use taskflow_schema::{AgentId, Diagnostic, quoted_list};
 
-use super::Analysis;
+use super::{Analysis, Finding};
 use crate::LinkEnd;
 
 impl<'a> Analysis<'a> {
     /// One warning for each group of agents that hang together, and all the agents in them.
-    pub(super) fn unreachable_agents(&self) -> (Vec<Diagnostic>, HashSet<&'a AgentId>) {
+    pub(super) fn unreachable_agents(&self) -> (Vec<Finding>, HashSet<&'a AgentId>) {
         let agents: IndexSet<_> = self.routes.agents().map(|(agent, _)| agent).collect();
         let node = |agent: &AgentId| agents.get_index_of(agent).map(NodeIndex::new);
         let mut graph = DiGraph::<(), ()>::new();
@@ -51,24 +51,24 @@ impl<'a> Analysis<'a> {
             } else {
                 format!(", and so none to {}", quoted_list(behind, "or"))
             };
-            warnings.push(
-                Diagnostic::warning(
-                    "unreachable-agent",
-                    format!("no path leads from {entries} to `{agent}`{also}"),
-                )
-                .at(self.locate(&format!("agents/{}", head.index())))
-                .help(
-                    "Add an edge that leads to it, list it under `entryAgents`, or take it out of \
+            let warning = Diagnostic::warning(
+                "unreachable-agent",
+                format!("no path leads from {entries} to `{agent}`{also}"),
+            )
+            .at(self.locate(&format!("agents/{}", head.index())))
+            .help(
+                "Add an edge that leads to it, list it under `entryAgents`, or take it out of \
                      the flow.",
-                ),
             );
+            let agents = group.iter().copied().cloned().collect();
+            warnings.push(Finding { warning, agents, path: Vec::new() });
             unreachable.extend(group);
         }
         (warnings, unreachable)
     }
 
     /// One warning for each place where a task finally gets stuck, not for each step toward it.
-    pub(super) fn dead_ends(&self) -> Vec<Diagnostic> {
+    pub(super) fn dead_ends(&self) -> Vec<Finding> {
         let graph = &self.walk.graph;
         let mut search = Dfs::empty(Reversed(graph));
         search.stack.extend(
@@ -103,12 +103,13 @@ impl<'a> Analysis<'a> {
                     "a task at `{status}` can never reach a terminal status: {}",
                     self.walk.path_to(node)
                 );
-                Diagnostic::warning("dead-end", message)
+                let warning = Diagnostic::warning("dead-end", message)
                     .at(self.locate(&format!("statuses/{index}")))
                     .help(format!(
                         "Give the agent that takes a task at `{status}` an edge toward a terminal \
                          status, or mark `{status}` as terminal."
-                    ))
+                    ));
+                Finding::along(warning, self.walk.steps_to(node))
             });
         warnings.collect()
     }

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use petgraph::graph::{DiGraph, NodeIndex};
 use taskflow_schema::{AgentId, StatusId};
 
+use super::PathStep;
 use crate::{LinkEnd, Routes};
 
 /// A task's status and the agent that set it, which together decide whose turn it is.
@@ -54,13 +55,24 @@ impl Walk {
 
     /// How a task gets to `node`, as in `open -[writer]-> written`.
     pub(super) fn path_to(&self, node: NodeIndex) -> String {
-        let back: Vec<_> =
-            std::iter::successors(Some(node), |at| self.came_from.get(at).copied()).collect();
-        let steps = back.iter().rev().map(|node| match &self.graph[*node] {
+        let steps = self.situations_to(node).map(|situation| match situation {
             Situation { status, mover: None } => status.to_string(),
             Situation { status, mover: Some(agent) } => format!(" -[{agent}]-> {status}"),
         });
         steps.collect()
+    }
+
+    /// The moves by which a task gets to `node`.
+    pub(super) fn steps_to(&self, node: NodeIndex) -> impl Iterator<Item = PathStep> {
+        self.situations_to(node).filter_map(|Situation { status, mover }| {
+            Some(PathStep { from: mover.clone()?, to: None, on: Some(status.clone()) })
+        })
+    }
+
+    fn situations_to(&self, node: NodeIndex) -> impl Iterator<Item = &Situation> {
+        let back: Vec<_> =
+            std::iter::successors(Some(node), |at| self.came_from.get(at).copied()).collect();
+        back.into_iter().rev().map(|node| &self.graph[node])
     }
 }
 

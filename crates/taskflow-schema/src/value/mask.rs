@@ -100,13 +100,19 @@ impl Value {
 
 impl Source {
     /// Its text without secrets, also those that only their place in JSON or frontmatter gives away.
+    /// Where it does not parse, every value that follows a secret's name is hidden.
     #[doc(hidden)]
     pub fn masked_text(&self) -> String {
         // Unquoted, a shorter text would be found inside other words.
         const SHORTEST_BARE: usize = 6;
-        let keys = || Markdown::parse(self).map(|file| file.frontmatter.into());
-        let hidden = self.json().or_else(|_| keys()).unwrap_or_default().hidden_texts();
-        hidden.into_iter().fold(secrets::mask(self.text()), |text, (real, shown)| {
+        let text = self.text();
+        let is_json = self.file().to_ascii_lowercase().ends_with(".json")
+            || text.trim_start().starts_with('{');
+        let keys = || Some(Markdown::parse(self).ok().filter(|_| !is_json)?.frontmatter.into());
+        let Some(value) = self.json().ok().or_else(keys) else {
+            return secrets::masked(text, 0..text.len(), &secrets::spans_in_settings(text));
+        };
+        value.hidden_texts().into_iter().fold(secrets::mask(text), |text, (real, shown)| {
             let text = text.replace(&quote(&real), &quote(&shown));
             if real.len() < SHORTEST_BARE { text } else { text.replace(&real, &shown) }
         })

@@ -1,21 +1,36 @@
-//! One HTML file that shows a whole project, with no server and no network.
+//! The page: one front end, and the data that it draws from. A server sends the data in parts, and
+//! [`Page`] puts all of it into one file.
 
-mod model;
+mod assets;
+mod definitions;
+mod documents;
+mod flows;
+mod hidden_ids;
+mod preview;
+mod prompts;
+mod report;
+mod tasks;
+
+use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use serde::Serialize;
 use taskflow_compose::IncludedFiles;
+use taskflow_project::fs::Level;
+use taskflow_project::{Error, SupportingFile, Workspace};
 use taskflow_resolve::Registry;
-use taskflow_schema::{AgentId, Config, Diagnostic, FlowId, StatusId, TaskId};
+use taskflow_schema::{AgentId, Config, Diagnostic, FlowId, StatusId, TaskId, Value, secrets};
 
-use self::model::Model;
-use crate::markup::{escape, script_data};
+pub use self::assets::{Asset, live_shell};
+pub use self::definitions::Definitions;
+pub use self::documents::Documents;
+pub use self::hidden_ids::HiddenIds;
+pub use self::preview::Preview;
+pub use self::report::Report;
+pub use self::tasks::TaskList;
 
-const TEMPLATE: &str = include_str!("../../assets/page.html");
-const STYLE: &str = include_str!("../../assets/page.css");
-const SCRIPT: &str = include_str!("../../assets/page.js");
-
-/// The line of the template by which a page is known again.
-const SIGNATURE: &str = "<meta name=\"generator\" content=\"taskflow\">";
+/// How much text of skills' supporting files one page holds. Later ones are listed by name.
+const MAX_SUPPORTING_BYTES: usize = 4 << 20;
 
 /// A project's flows, prompts, modules and tasks, with secrets masked.
 ///
@@ -33,6 +48,24 @@ const SIGNATURE: &str = "<meta name=\"generator\" content=\"taskflow\">";
 #[derive(Debug)]
 pub struct Page {
     model: Model,
+}
+
+/// What the element `#model` holds.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Model {
+    #[serde(flatten)]
+    definitions: Definitions,
+    #[serde(flatten)]
+    tasks: TaskList,
+    #[serde(flatten)]
+    report: Report,
+    made_at: Option<String>,
+    stats: Value,
+    /// By task.
+    documents: BTreeMap<String, Documents>,
+    /// By skill.
+    supporting_files: BTreeMap<String, Vec<SupportingFile>>,
 }
 
 /// A task on the board.
@@ -61,7 +94,35 @@ impl Card {
 impl Page {
     /// The page of a project called `name`, with an empty board.
     pub fn new(name: &str, registry: &Registry, config: &Config, included: &IncludedFiles) -> Self {
-        Self { model: Model::new(name, registry, config, included) }
+        let sources = definitions::Sources::new(registry, config, included);
+        Self { model: Model::of(Definitions::new(name, &sources)) }
+    }
+
+    /// The page of all that `workspace` has, which says that it was made at `now`. It also holds
+    /// the tasks' histories and documents, and the warnings of `check`.
+    pub fn of(workspace: &Workspace, now: SystemTime) -> Result<Self, Error> {
+        let (tasks, mut health) = (TaskList::of(workspace)?, workspace.health());
+        // The file is made to be passed on, so it holds nothing of one person's own set-up.
+        health.drift.clear();
+        health.problems.retain(|problem| {
+            problem
+                .location
+                .as_ref()
+                .is_none_or(|at| !at.file.starts_with(Level::Personal.folder()))
+        });
+        let documents = tasks.with_documents().map(|id| {
+            Documents::of(workspace, &id, tasks.hidden_ids()).map(|documents| (id, documents))
+        });
+        let model = Model {
+            report: Report::of(health),
+            made_at: jiff::Timestamp::try_from(now).ok().map(|time| format!("{time:.0}")),
+            stats: tasks.hidden_ids().shown(&workspace.tasks().stats(now)?),
+            documents: documents.collect::<Result<_, Error>>()?,
+            supporting_files: supporting_files(workspace),
+            tasks,
+            definitions: Definitions::of(workspace),
+        };
+        Ok(Self { model })
     }
 
     /// The same page with `cards` on its board, and `warnings` about tasks above it.
@@ -71,26 +132,52 @@ impl Page {
         cards: impl IntoIterator<Item = Card>,
         warnings: &[Diagnostic],
     ) -> Self {
-        self.model.add_tasks(cards, warnings);
+        self.model.tasks.add(cards, warnings);
         self
     }
 
     /// The whole file. Its script draws everything from one JSON model, in the element `#model`.
     pub fn to_html(&self) -> String {
         let model = serde_json::to_string(&self.model).expect("the model is plain data");
-        // One pass, so that users' text is never searched for placeholders.
-        let pieces = TEMPLATE.split("@@").map(|piece| match piece {
-            "name" => escape(&self.model.project),
-            "style" => STYLE.to_owned(),
-            "model" => script_data(&model),
-            "script" => SCRIPT.to_owned(),
-            markup => markup.to_owned(),
-        });
-        pieces.collect()
+        assets::self_contained(&self.model.definitions.project, &model)
     }
 
     /// Whether `html` is a page that taskflow wrote, and so may be replaced.
     pub fn recognises(html: &str) -> bool {
-        html.lines().take(10).any(|line| line == SIGNATURE)
+        html.lines().take(10).any(|line| line == assets::SIGNATURE)
     }
+}
+
+impl Model {
+    fn of(definitions: Definitions) -> Self {
+        Self {
+            definitions,
+            tasks: TaskList::default(),
+            report: Report::default(),
+            made_at: None,
+            stats: Value::Null,
+            documents: BTreeMap::new(),
+            supporting_files: BTreeMap::new(),
+        }
+    }
+}
+
+/// `value` with `***` for each secret in any of its texts.
+pub fn masked(value: &impl Serialize) -> Value {
+    Value::of(value).map_text(&mut secrets::mask)
+}
+
+fn supporting_files(workspace: &Workspace) -> BTreeMap<String, Vec<SupportingFile>> {
+    let (mut all, mut bytes) = (BTreeMap::new(), 0);
+    for entry in workspace.registry().entries() {
+        let id = entry.definition.id();
+        // A folder that cannot be read is among the problems.
+        let mut files = workspace.supporting_files(&id.to_string()).unwrap_or_default();
+        for file in &mut files {
+            bytes += file.text.as_ref().map_or(0, String::len);
+            file.text.take_if(|_| bytes > MAX_SUPPORTING_BYTES);
+        }
+        all.extend((!files.is_empty()).then(|| (id.as_str().to_owned(), files)));
+    }
+    all
 }

@@ -1,0 +1,110 @@
+import assert from "node:assert/strict";
+import { scenario } from "./support/scenario.js";
+
+/** Two tasks at a gate that binds, of which the younger is the more urgent. */
+function twoWaiting(project) {
+  project.write(".taskflow/config.json", {
+    version: 1,
+    install: ["flow:default"],
+    enforceGates: true,
+  });
+  project.ok("install");
+  for (const [id, priority] of Object.entries({ older: 2, urgent: 0 })) {
+    project.ok(`task new ${id} --priority ${priority}`);
+    project.ok(`advance ${id} --agent taskmaster`);
+  }
+}
+
+scenario(
+  "an approval lets a refused advance through, and says who gave it and how",
+  async ({ project, person, visit }) => {
+    twoWaiting(project);
+    assert.equal(project.run("advance urgent --agent task-implement").status, 1);
+    await visit();
+    assert.deepEqual(await person.texts(".inbox h2"), ["urgent", "older"]);
+    assert.equal(await person.page.title(), "(2) Inbox · shop");
+    await person.sees("Waiting for under a minute");
+
+    await person.fill("Note on urgent", "Keep the old API");
+    await person.click("Approve");
+    await person.sees("/task-implement urgent", "main section");
+    assert.equal(await person.page.title(), "(1) Inbox · shop");
+    const { event, user, note } = project.task("urgent").history.at(-1);
+    assert.deepEqual(
+      [event, user, note],
+      ["gate-opened", "lead", "approved in the page: Keep the old API"],
+    );
+    project.ok("advance urgent --agent task-implement");
+    assert.equal(project.run("advance older --agent task-implement").status, 1);
+  },
+);
+
+scenario(
+  "a rejection needs a note, which outlasts a reload, and works by keyboard",
+  async ({ project, person, visit }) => {
+    twoWaiting(project);
+    await visit();
+    await person.tabTo("Reject");
+    await person.press("Enter");
+    await person.sees("a rejection needs a note", ".refusal");
+    await person.fill("Note on urgent", "Too vague");
+    await person.reload();
+    await person.tabTo("Reject");
+    await person.press("Enter");
+    await person.seesNo("urgent", ".inbox");
+    const { status, history } = project.task("urgent");
+    assert.deepEqual(
+      [status, history.at(-1).event, history.at(-1).note],
+      ["draft", "rejected", "Too vague"],
+    );
+  },
+);
+
+scenario(
+  "a move in a new worktree shows without disturbing typing, and notifies",
+  async ({ project, person, visit }) => {
+    twoWaiting(project);
+    project.commit();
+    await visit();
+    // A headless browser has no desktop to show a notification on.
+    await person.page.evaluate(() => {
+      window.notices = [];
+      window.Notification = class {
+        static permission = "granted";
+        static requestPermission = async () => "granted";
+        constructor(_, { body }) {
+          window.notices.push(body);
+        }
+      };
+    });
+    await person.click("Notify me");
+    await person.sees("You will be notified");
+    await person.fill("Note on older", "Half a thou");
+
+    const cwd = project.worktree("feature");
+    project.ok("task new newest --priority 1", { cwd });
+    project.ok("advance newest --agent taskmaster", { cwd });
+    await person.sees("newest", ".inbox");
+    await person.page.keyboard.type("ght");
+    assert.equal(await person.valueOf("Note on older"), "Half a thought");
+    assert.deepEqual(await person.page.evaluate(() => window.notices), ["newest"]);
+  },
+);
+
+scenario(
+  "an empty project shows how to begin, and the steps lead to a first task",
+  async ({ project, person, visit }) => {
+    project.ok("init --bare");
+    await visit();
+    await person.click("Install the default flow");
+    await person.click("Apply");
+    await person.sees("Everything is installed");
+    await person.click("Inbox");
+    await person.click("Open the first task");
+    await person.fill("Title", "Say hello");
+    await person.submit("Open the task");
+    await person.sees("/taskmaster say-hello");
+    assert.equal(project.task("say-hello").status, "draft");
+    project.ok("check --strict");
+  },
+);

@@ -1,0 +1,67 @@
+//! What a branch adds to the default branch.
+
+use crate::command::Git;
+use crate::{GitError, Repository};
+
+/// The names that a default branch has where the remote does not say.
+const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
+
+/// Task events are no part of the work, and `.env` files hold secrets.
+const PATHS: [&str; 4] = [
+    ":(top)",
+    ":(top,glob,exclude)**/.taskflow/tasks/**",
+    ":(top,glob,exclude)**/.env",
+    ":(top,glob,exclude)**/.env.*",
+];
+
+/// The committed changes of a branch, since it left the default branch.
+#[derive(Debug, Clone)]
+pub struct BranchDiff {
+    /// The branch.
+    pub branch: String,
+    /// The default branch.
+    pub base: String,
+    /// A unified diff, or `None` if this clone does not have the branch.
+    pub text: Option<String>,
+}
+
+impl Repository {
+    /// The diff of the first of `branches` that is not the default branch.
+    pub fn branch_diff<'a>(
+        &self,
+        branches: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Option<BranchDiff>, GitError> {
+        let Some((base, base_commits)) = self.default_branch() else { return Ok(None) };
+        let Some(branch) = branches.into_iter().find(|branch| *branch != base) else {
+            return Ok(None);
+        };
+        let diff = |tip: &String| {
+            let commits = base_commits.iter().map(String::as_str);
+            let args: Vec<_> = ["merge-base", tip].into_iter().chain(commits).collect();
+            let fork = Git::new(self.top(), &args).line()?;
+            // Without the user's own diff programs, which a page must not start.
+            let options = ["--no-ext-diff", "--no-textconv", "--no-color", &fork, tip, "--"];
+            let args = [&["-c", "core.quotePath=false", "diff-tree", "-pM"][..], &options, &PATHS];
+            let output = Git::new(self.top(), &args.concat()).output()?;
+            Ok::<_, GitError>(String::from_utf8_lossy(&output).into_owned())
+        };
+        let text = self.commits_of(branch).first().map(diff).transpose()?;
+        Ok(Some(BranchDiff { branch: branch.to_owned(), base, text }))
+    }
+
+    fn default_branch(&self) -> Option<(String, Vec<String>)> {
+        let head = Git::new(self.top(), &["symbolic-ref", "refs/remotes/origin/HEAD"]).line().ok();
+        let named = head.as_deref().and_then(|head| head.strip_prefix("refs/remotes/origin/"));
+        let names = named.into_iter().chain(USUAL_DEFAULTS);
+        names.map(|name| (name.to_owned(), self.commits_of(name))).find(|(_, all)| !all.is_empty())
+    }
+
+    /// The commit of this clone's branch `name`, and then that of its copy of the remote's.
+    fn commits_of(&self, name: &str) -> Vec<String> {
+        let commit = |folder| {
+            let reference = format!("refs/{folder}/{name}");
+            Git::new(self.top(), &["show-ref", "--verify", "--hash", &reference]).line().ok()
+        };
+        ["heads", "remotes/origin"].into_iter().filter_map(commit).collect()
+    }
+}

@@ -1,0 +1,34 @@
+//! Changes what a project installs, and for which harnesses, in one step.
+
+use taskflow_schema::{HarnessSet, Value};
+
+use crate::config_file::ConfigFile;
+use crate::{Editor, Error, Outcome, items};
+
+/// What to change about the config's `install` and `harnesses`. The default changes nothing.
+#[derive(Debug, Clone, Default)]
+pub struct Choice<'a> {
+    /// The items to add.
+    pub install: Vec<&'a str>,
+    /// The items to take out.
+    pub uninstall: Vec<&'a str>,
+    /// The harnesses to install for.
+    pub harnesses: Option<HarnessSet>,
+}
+
+impl Editor {
+    /// Does what `uninstall` and `install` would, with other harnesses, as one transaction.
+    #[doc(hidden)]
+    pub fn choose(&self, choice: &Choice<'_>) -> Result<Outcome, Error> {
+        self.transact(|staged| {
+            let mut file = ConfigFile::require(&self.root)?;
+            if let Some(harnesses) = choice.harnesses.filter(|new| *new != file.config().harnesses)
+            {
+                file.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))?;
+            }
+            let mut project = self.without(&choice.uninstall, &mut file, staged)?;
+            staged.outcome.warnings.extend(items::add(&mut project, &mut file, &choice.install)?);
+            self.reconcile(&project, file, staged)
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! Reads and replaces the whole text of a definition file, which need not parse.
+
+use serde::Serialize;
+use taskflow_install::Digest;
+use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
+use taskflow_syntax::rewrite;
+
+use super::draft::Draft;
+use super::masks::Masks;
+use super::stored::text;
+use crate::{Error, Workspace};
+
+/// The text of a definition file or of the config, for a person to edit.
+#[derive(Debug, Clone, Serialize)]
+pub struct SourceText {
+    /// With LF line ends, and with secrets masked.
+    pub text: String,
+    /// Changes whenever the file does.
+    pub revision: String,
+}
+
+impl Workspace {
+    /// The text of `file`, which is the config or one of the project's own definition files.
+    #[doc(hidden)]
+    pub fn source_text(&self, file: &str) -> Result<SourceText, Error> {
+        let source = Draft::new(self).source(file)?.1;
+        Ok(SourceText { text: shown(&source), revision: revision(&source) })
+    }
+}
+
+impl Draft<'_> {
+    /// Gives `file` the text `new`, which is an edited copy of its [`SourceText`].
+    pub(super) fn replace_text(
+        &mut self,
+        file: &str,
+        new: &str,
+        seen: Option<&str>,
+    ) -> Result<(), Error> {
+        let (path, old) = self.source(file)?;
+        if seen.is_some_and(|seen| seen != revision(&old)) {
+            let message = format!("`{path}` has changed since you read it");
+            let help = "Read it again, and base your change on that.";
+            return Err(Error::Refused(
+                Diagnostic::error("stale-revision", message).help(help).into(),
+            ));
+        }
+        let new = with_secrets(&old, new)?;
+        self.set_text(&path, &rewrite::prose(old.text(), &new))
+    }
+
+    /// Only a file that the workspace has loaded counts, so that no other can be reached by name.
+    fn source(&self, file: &str) -> Result<(ProjectPath, Source), Error> {
+        let own = self.before.own_files()?.1.files.into_iter().map(|file| file.path);
+        let config = ProjectPath::literal(self.root().level().config());
+        let is_definition = |path: &ProjectPath| {
+            let extension = path.as_path().extension().unwrap_or_default().to_ascii_lowercase();
+            ["json", "md"].contains(&extension.as_str())
+        };
+        let path = own.filter(is_definition).chain([config]).find(|path| *path == file);
+        let path = path.ok_or_else(|| {
+            let message =
+                format!("`{}` is none of the project's definition files", file.escape_debug());
+            Diagnostic::error("missing-file", message)
+                .help("Open it in your own editor, if it exists.")
+        })?;
+        Ok((path.clone(), text(self, &path)?))
+    }
+}
+
+fn shown(source: &Source) -> String {
+    Source::new(source.file(), source.text_with_lf()).masked_text()
+}
+
+fn revision(source: &Source) -> String {
+    Digest::of_file(source.text().as_bytes()).short()
+}
+
+/// `new`, in which each line that is still as `old` showed it has its secret again.
+fn with_secrets(old: &Source, new: &str) -> Result<String, Diagnostic> {
+    let (real, masked) = (old.text_with_lf(), shown(old));
+    if real == masked {
+        return Ok(new.to_owned());
+    }
+    let refusal = |message: &str| {
+        Diagnostic::error("masked-value", message).help(
+            "Leave each line that has `***` as it is, or give it a variable such as `${TOKEN}`. Or \
+             make this change in your own editor.",
+        )
+    };
+    let lines = |text: &str| text.split('\n').collect::<Value>();
+    let restored = match real.lines().count() == masked.lines().count() {
+        true => Masks::restore(&lines(&real), &lines(&masked), &lines(new)).texts().join("\n"),
+        false => new.to_owned(),
+    };
+    let masks = |text: &str| text.matches("***").count();
+    let has_new_mask =
+        restored.lines().any(|line| masks(line) > 0 && !real.lines().any(|old| old == line));
+    if has_new_mask {
+        return Err(refusal(
+            "`***` stands for a secret in this file, and would be written in its place",
+        ));
+    }
+    if masks(&shown(&Source::new(old.file(), restored.as_str()))) < masks(new) {
+        return Err(refusal("the change would put a secret where it is no longer masked"));
+    }
+    Ok(restored)
+}

@@ -1,0 +1,35 @@
+//! All that is amiss in a project, also in one that `check` would refuse at its first errors.
+
+use taskflow_install::Change;
+use taskflow_schema::Diagnostic;
+
+use crate::Workspace;
+
+/// Every problem of a project, and its drift.
+#[derive(Debug, Clone)]
+pub struct Health {
+    /// The errors and warnings.
+    pub problems: Vec<Diagnostic>,
+    /// What `install` would change. An error leaves that unknown, and this empty.
+    pub drift: Vec<Change>,
+}
+
+impl Workspace {
+    /// What `check` finds. Where an error stops that, it also has the warnings of what loads.
+    #[doc(hidden)]
+    pub fn health(&self) -> Health {
+        let mut problems = match self.to_project().and_then(|project| project.check()) {
+            Ok(check) => return Health { problems: check.warnings, drift: check.drift },
+            Err(error) => error.diagnostics(),
+        };
+        problems.extend(self.registry().analyze(&self.project.selection()));
+        self.project.drop_accepted(&mut problems);
+        Health { problems, drift: Vec::new() }
+    }
+
+    /// Whether the config's `accept` covers `warning`.
+    #[doc(hidden)]
+    pub fn accepts(&self, warning: &Diagnostic) -> bool {
+        self.project.drop_accepted(&mut vec![warning.clone()]).contains(&true)
+    }
+}

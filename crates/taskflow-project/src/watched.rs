@@ -1,0 +1,63 @@
+//! The paths on which a project's definitions, tasks and drift depend.
+
+use std::collections::BTreeMap;
+
+use camino::Utf8PathBuf;
+use taskflow_fs::{Level, Root};
+use taskflow_git::Repository;
+use taskflow_schema::{DefinitionKind, ModuleKind};
+
+use crate::Workspace;
+
+/// What may be different after a change at a path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Concern {
+    /// The config or a definition, and with those everything else.
+    Definitions,
+    /// The tasks.
+    Tasks,
+    /// The installed files, and what `check` says.
+    Installed,
+    /// The clone's worktrees, and so the paths that are to be watched.
+    Worktrees,
+}
+
+/// The paths to watch, which need not exist.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Watched {
+    /// Folders in which any change counts, however deep. None lies in another.
+    pub folders: BTreeMap<Utf8PathBuf, Concern>,
+    /// Single files.
+    pub files: BTreeMap<Utf8PathBuf, Concern>,
+}
+
+impl Watched {
+    /// Those of the project in `root`. Only its `workspace` knows which files it includes.
+    pub fn of(root: &Root, workspace: Option<&Workspace>) -> Self {
+        let (top, own) = (root.path(), root.path().join(Level::Team.folder()));
+        let mut folders = BTreeMap::new();
+        let sources = DefinitionKind::ALL.map(DefinitionKind::folder).into_iter().chain(["packs"]);
+        folders.extend(sources.map(|name| (own.join(name), Concern::Definitions)));
+        folders.insert(top.join(Level::Personal.folder()), Concern::Installed);
+        let events = taskflow_tasks::event_folders(root).into_iter().chain([own.join("renamed")]);
+        folders.extend(events.map(|folder| (folder, Concern::Tasks)));
+        folders.extend(
+            Repository::around(top).map(|git| (git.worktree_records(), Concern::Worktrees)),
+        );
+
+        let installed = taskflow_install::managed_files(&root.reader());
+        let installed = installed.iter().map(|path| path.as_str()).chain([Level::Team.manifest()]);
+        let mut files: BTreeMap<_, _> =
+            installed.map(|path| (top.join(path), Concern::Installed)).collect();
+        let entries = workspace.into_iter().flat_map(|workspace| workspace.registry().entries());
+        let included = entries.filter_map(|entry| match &entry.module()?.kind {
+            ModuleKind::Include(include) if include.content.is_none() => {
+                Some(include.path.as_str())
+            }
+            _ => None,
+        });
+        let read = included.chain([Level::Team.config()]);
+        files.extend(read.map(|path| (top.join(path), Concern::Definitions)));
+        Self { folders, files }
+    }
+}

@@ -1,0 +1,40 @@
+//! A warning about a flow, with the part of the flow that is at fault.
+
+use serde::Serialize;
+use taskflow_schema::{AgentId, Diagnostic, StatusId};
+
+use crate::Next;
+
+/// A warning, with what a picture of the flow should mark for it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Finding {
+    /// The warning.
+    #[serde(flatten)]
+    pub warning: Diagnostic,
+    /// The agents at fault.
+    pub agents: Vec<AgentId>,
+    /// The path at fault.
+    pub path: Vec<PathStep>,
+}
+
+/// Every edge that leaves one agent, and fits what else is given.
+#[derive(Debug, Clone, Serialize)]
+pub struct PathStep {
+    pub(super) from: AgentId,
+    pub(super) to: Option<AgentId>,
+    pub(super) on: Option<StatusId>,
+}
+
+impl Finding {
+    /// The agents at fault are those that the steps leave.
+    pub(super) fn along(warning: Diagnostic, path: impl IntoIterator<Item = PathStep>) -> Self {
+        let path: Vec<_> = path.into_iter().collect();
+        Self { warning, agents: path.iter().map(|step| step.from.clone()).collect(), path }
+    }
+}
+
+impl PathStep {
+    pub(super) fn handover(from: &AgentId, next: &Next) -> Self {
+        Self { from: from.clone(), to: Some(next.to.clone()), on: next.on.clone() }
+    }
+}

@@ -1,0 +1,22 @@
+//! What the page can ask for. Each function calls a library, and holds no rule of its own.
+
+pub(crate) mod editing;
+pub(crate) mod installing;
+pub(crate) mod task_actions;
+pub(crate) mod task_queries;
+
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use crate::state::Live;
+
+/// What every request is answered from.
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub(crate) live: Arc<Live>,
+    pub(crate) now: fn() -> SystemTime,
+}
+
+fn as_strs(texts: &[String]) -> Vec<&str> {
+    texts.iter().map(String::as_str).collect()
+}

@@ -1,0 +1,121 @@
+//! Who may use the server. It can write hooks, so whoever may use it can run code.
+
+use std::io;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::header::{self, HeaderName};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::middleware::Next;
+use axum::response::Response;
+use taskflow_project::install::Digest;
+
+use crate::reply::refusal;
+
+pub(crate) const MAX_BODY_BYTES: usize = 8 << 20;
+
+const HEADERS: [(&str, &str); 7] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+         img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    ),
+    ("x-frame-options", "DENY"),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "no-referrer"),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+
+pub(crate) struct Guard {
+    port: u16,
+    token: String,
+}
+
+impl Guard {
+    pub(crate) fn new(port: u16) -> io::Result<Self> {
+        let mut random = [0; 24];
+        getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
+        Ok(Self { port, token: random.map(|byte| format!("{byte:02x}")).concat() })
+    }
+
+    /// A browser sends the part after `#` to nobody.
+    pub(crate) fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/#token={}", self.port, self.token)
+    }
+
+    /// Another site may point its own name at this machine, or post to it from afar.
+    fn is_own(&self, headers: &HeaderMap) -> bool {
+        let host = text(headers, header::HOST).unwrap_or_default();
+        // A browser leaves out the port that HTTP has by default.
+        let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+        ["127.0.0.1", "localhost"].contains(&name)
+            && port.parse() == Ok(self.port)
+            && headers.get_all(header::ORIGIN).iter().all(|from| *from == format!("http://{host}"))
+    }
+
+    /// It compares digests, so that the time it takes says nothing of the token.
+    fn has_token(&self, headers: &HeaderMap) -> bool {
+        let given = text(headers, header::AUTHORIZATION).and_then(|it| it.strip_prefix("Bearer "));
+        given.is_some_and(|it| {
+            Digest::of_file(it.as_bytes()) == Digest::of_file(self.token.as_bytes())
+        })
+    }
+}
+
+impl std::fmt::Debug for Guard {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Guard").field("port", &self.port).finish_non_exhaustive()
+    }
+}
+
+/// Stands before every request.
+pub(crate) async fn admit(
+    State(guard): State<Arc<Guard>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let length =
+        text(request.headers(), header::CONTENT_LENGTH).and_then(|it| it.parse::<u64>().ok());
+    let mut response = if !guard.is_own(request.headers()) {
+        let help = "Open the address that `taskflow ui` printed.";
+        refusal(StatusCode::FORBIDDEN, "foreign-request", "the request is not from the page", help)
+    } else if length.is_some_and(|length| length > MAX_BODY_BYTES as u64) {
+        let message = format!("the request is over the limit of {} MiB", MAX_BODY_BYTES >> 20);
+        refusal(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "limit",
+            &message,
+            "Shorten the text, or split it in two.",
+        )
+    } else {
+        next.run(request).await
+    };
+    let headers = HEADERS
+        .map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value)));
+    response.headers_mut().extend(headers);
+    response
+}
+
+/// Stands before every request for data.
+pub(crate) async fn require_token(
+    State(guard): State<Arc<Guard>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    if guard.has_token(request.headers()) {
+        return next.run(request).await;
+    }
+    let help = "Open the address that `taskflow ui` printed. It is new at each start.";
+    refusal(
+        StatusCode::UNAUTHORIZED,
+        "no-token",
+        "the page does not have this server's token",
+        help,
+    )
+}
+
+fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}

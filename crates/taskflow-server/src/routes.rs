@@ -1,0 +1,112 @@
+//! Which request leads to which function. A GET changes nothing, and no path names a file.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Query, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::from_fn_with_state;
+use axum::response::sse::{Event, Sse};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{MethodRouter, get, post};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use taskflow_project::Error;
+use taskflow_project::schema::Diagnostic;
+use taskflow_view::live::{Asset, live_shell};
+use tokio_stream::StreamExt;
+use tokio_stream::wrappers::WatchStream;
+
+use crate::api::{Call, editing, installing, task_actions, task_queries};
+use crate::guard::{self, Guard, MAX_BODY_BYTES};
+use crate::reply::{self, Json};
+use crate::state::Live;
+
+/// The task, definition, file or text that a query is about.
+#[derive(Deserialize)]
+struct Subject {
+    #[serde(default)]
+    of: String,
+}
+
+pub(crate) fn router(live: Arc<Live>, guard: Guard, now: fn() -> SystemTime) -> Router {
+    let guard = Arc::new(guard);
+    let api = Router::new()
+        .route("/events", get(events))
+        .route("/definitions", query(|call, _| call.live.definitions()))
+        .route("/tasks", query(|call, _| Ok(call.live.tasks()?.0)))
+        .route("/health", query(|call, _| call.live.health()))
+        .route("/stats", query(task_queries::stats))
+        .route("/documents", query(task_queries::documents))
+        .route("/branch", query(task_queries::branch))
+        .route("/mentions", query(task_queries::mentions))
+        .route("/next", query(task_queries::next))
+        .route("/supporting-files", query(editing::supporting_files))
+        .route("/source", query(editing::source))
+        .route("/task", command(task_actions::act))
+        .route("/new-task", command(task_actions::create))
+        .route("/sync", command(task_actions::sync))
+        .route("/preview", command(editing::preview))
+        .route("/edit", command(editing::edit))
+        .route("/plan", command(installing::plan))
+        .route("/install", command(installing::install))
+        .layer(from_fn_with_state(Arc::clone(&guard), guard::require_token));
+
+    let shell = Router::new().route("/", get(Html(live_shell())));
+    let front_end = Asset::ALL.iter().fold(shell, |router, asset| {
+        let kind = if asset.is_script() { "javascript" } else { "css" };
+        let content_type = [(header::CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))];
+        router.route(&format!("/assets/{}", asset.path), get((content_type, asset.text)))
+    });
+    front_end
+        .nest("/api", api)
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(from_fn_with_state(guard, guard::admit))
+        .with_state(Call { live, now })
+}
+
+/// Sends the status at once, and again whenever it changes.
+async fn events(State(call): State<Call>) -> impl IntoResponse {
+    Sse::new(WatchStream::new(call.live.subscribe()).map(|status| {
+        let json = serde_json::to_string(&status).expect("the status is plain data");
+        Ok::<_, Infallible>(Event::default().data(json))
+    }))
+}
+
+fn query(answer: fn(&Call, &str) -> Result<Json, Error>) -> MethodRouter<Call> {
+    get(async move |State(call), Query(subject): Query<Subject>| {
+        run(call, move |call| answer(call, &subject.of)).await
+    })
+}
+
+fn command<T: DeserializeOwned + 'static>(
+    answer: fn(&Call, T) -> Result<Json, Error>,
+) -> MethodRouter<Call> {
+    let read = |body: &[u8]| {
+        serde_json::from_slice(body).map_err(|error| {
+            Diagnostic::error("syntax", format!("the server cannot read the request: {error}"))
+                .help("Reload the page.")
+        })
+    };
+    post(async move |State(call), body: Bytes| {
+        run(call, move |call| answer(call, read(&body)?)).await
+    })
+}
+
+/// The libraries block, so they run beside the one thread that serves.
+async fn run(
+    call: Call,
+    answer: impl FnOnce(&Call) -> Result<Json, Error> + Send + 'static,
+) -> Response {
+    let work = tokio::task::spawn_blocking(move || match answer(&call) {
+        Ok(json) => json.into_response(),
+        Err(error) => reply::failure(&error, &call.live.hidden_ids()),
+    });
+    work.await.unwrap_or_else(|_| {
+        let help = "This is a fault of taskflow's. Please report what `taskflow ui` has printed.";
+        reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the request failed", help)
+    })
+}

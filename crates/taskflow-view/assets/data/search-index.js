@@ -1,0 +1,112 @@
+// Finds words in the ids, titles and text of tasks and definitions.
+
+/** @import { Definitions, Shown, Task } from "../types.js" */
+import { redraw } from "../lib/dom.js";
+import { remembering, unique } from "../lib/values.js";
+import { ask, definitions, tasks } from "./store.js";
+
+/**
+ * @template T
+ * @typedef {{item: T, name: string, texts: string[], lower: string[]}} Entry
+ */
+
+/** Reading every document takes the server a moment, so it waits for a pause in the typing. */
+const PAUSE_MS = 200;
+
+let typed = "";
+let settled = "";
+
+/** @param {string} query */
+export function wordsOf(query) {
+  return query.toLowerCase().split(/\s+/).filter(Boolean);
+}
+
+/** Those that have every word, with the ones that have them in their id or title first. @param {string} query */
+export function findDefinitions(query) {
+  return matches(definitionEntries(definitions()), wordsOf(query));
+}
+
+/** Likewise, and then those that have the whole query in a document. @param {string} query */
+export function findTasks(query) {
+  const entries = taskEntries(tasks());
+  const found = matches(entries, wordsOf(query));
+  const mentioned = new Set(mentions(query.trim().toLowerCase()));
+  return unique([...found, ...entries.filter(({ item }) => mentioned.has(item.id))]);
+}
+
+/** Does now what the first keystroke would have to. */
+export function prepareSearch() {
+  definitionEntries(definitions());
+}
+
+/** The text around the first word that only the entry's text has. @param {Entry<unknown>} entry @param {string} query */
+export function excerpt({ name, texts, lower }, query) {
+  const word = wordsOf(query).find((one) => !name.includes(one)) ?? "";
+  const index = word ? lower.findIndex((text) => text.includes(word)) : -1;
+  if (index < 0) return null;
+  const [text, start] = [texts[index], lower[index].indexOf(word)];
+  const end = start + word.length;
+  return [
+    text.slice(Math.max(start - 50, 0), start),
+    text.slice(start, end),
+    text.slice(end, end + 90),
+  ];
+}
+
+/** @param {string} query */
+function mentions(query) {
+  if (query !== typed) {
+    typed = query;
+    setTimeout(() => {
+      if (typed !== query) return;
+      settled = query;
+      redraw();
+    }, PAUSE_MS);
+  }
+  return query && query === settled ? ask("mentions", query).value : [];
+}
+
+/** @template T @param {Entry<T>[]} entries @param {string[]} words */
+function matches(entries, words) {
+  const isNamed = (/** @type {Entry<T>} */ { name }) => words.every((word) => name.includes(word));
+  const isInText = (/** @type {Entry<T>} */ { name, lower }) =>
+    words.every((word) => name.includes(word) || lower.some((text) => text.includes(word)));
+  return [...entries.filter(isNamed), ...entries.filter((one) => !isNamed(one) && isInText(one))];
+}
+
+const definitionEntries = remembering((/** @type {Definitions} */ all) => {
+  // Many prompts share a block, which is put into lower case once.
+  const blocksInLower = all.texts.map((text) => text.toLowerCase());
+  /** @param {Shown} item @param {string[]} texts @param {number[]} blocks @returns {Entry<Shown>} */
+  const entry = (item, texts, blocks = []) => ({
+    item,
+    name: `${item.id} ${item.title} ${item.kind}`.toLowerCase(),
+    texts: [...texts, ...blocks.map((index) => all.texts[index])],
+    lower: [...texts.map((text) => text.toLowerCase()), ...blocks.map((at) => blocksInLower[at])],
+  });
+  return [
+    ...all.flows.map((flow) => entry(flow, textsIn(flow.definition))),
+    ...all.modules.map((one) =>
+      entry(one, textsIn([one.definition, one.includedText, one.usedBy])),
+    ),
+    ...all.agents.map((agent) => {
+      const blocks = [agent, ...agent.otherPrompts].flatMap((prompt) => prompt.blocks);
+      const texts = textsIn({ ...agent.definition, body: null });
+      return entry(agent, texts, unique(blocks.map((block) => block.text)));
+    }),
+  ];
+});
+
+const taskEntries = remembering((/** @type {Task[]} */ all) =>
+  all.map((item) => {
+    const texts = textsIn([item.labels, item.owner, item.history.map((event) => event.note)]);
+    const lower = texts.map((text) => text.toLowerCase());
+    return { item, name: `${item.id} ${item.title}`.toLowerCase(), texts, lower };
+  }),
+);
+
+/** @param {unknown} value @returns {string[]} */
+function textsIn(value) {
+  if (typeof value === "string") return [value];
+  return value && typeof value === "object" ? Object.values(value).flatMap(textsIn) : [];
+}

@@ -1,0 +1,160 @@
+// What every editor has: undo, redo, the diff before saving, and the way out of a conflict.
+
+/** @import { Request } from "./review.js" */
+/** @import { Saved, Session } from "./session.js" */
+import { post } from "../data/server.js";
+import { h } from "../lib/dom.js";
+import { button } from "../parts/bits.js";
+import { openDialog } from "../parts/dialog.js";
+import { toast } from "../parts/toast.js";
+import { followPreview, review } from "./review.js";
+
+/**
+ * @template T
+ * @typedef {object} Editor
+ * @property {Session<T>} session
+ * @property {() => Request} request The edits that would save the draft.
+ * @property {() => Promise<Saved<T>>} reload Reads what is on the disk again.
+ * @property {(value: T) => string} asText
+ * @property {() => T} merged The draft's changes on top of what the disk has now.
+ */
+
+/** The one on the screen. @type {Editor<any> | null} */
+let current = null;
+
+/** Call it before each drawing of a screen. */
+export function leaveEditor() {
+  current = null;
+}
+
+/** @param {KeyboardEvent} event */
+export function editorKey(event) {
+  const editor = current;
+  if (!editor || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog")) return;
+  const key = event.key.toLowerCase();
+  // What is typed in the search or a picker is no part of the draft, and has the browser's own undo.
+  if (key !== "s" && event.target instanceof Element && event.target.closest("form")) return;
+  if (key === "s") openReview(editor);
+  else if (key === "y" || (key === "z" && event.shiftKey)) editor.session.redo();
+  else if (key === "z") editor.session.undo();
+  else return;
+  event.preventDefault();
+}
+
+/** The preview of the draft, unless it is just what is saved. @template T @param {Editor<T>} editor */
+export function previewOf({ session, request }) {
+  if (!session.isDirty || session.isInConflict) return null;
+  return session.isSaving ? session.preview : followPreview(session.preview, request());
+}
+
+/** @template T @param {Editor<T>} editor */
+export function toolbar(editor) {
+  current = editor;
+  const { session } = editor;
+  const canSave = session.isDirty && !session.isInConflict;
+  const state =
+    session.base.value === null ? "Not saved yet" : session.isDirty ? "Unsaved changes" : "Saved";
+  return [
+    h(
+      "div.toolbar",
+      button("Undo", () => session.undo(), { "aria-disabled": !session.canUndo, title: "Ctrl+Z" }),
+      button("Redo", () => session.redo(), {
+        "aria-disabled": !session.canRedo,
+        title: "Ctrl+Shift+Z",
+      }),
+      h("small.grow", { role: "status", "data-dirty": session.isDirty }, state),
+      button("Discard", () => session.isDirty && discard(session), {
+        "aria-disabled": !session.isDirty,
+      }),
+      button("Review and save", () => openReview(editor), {
+        "data-look": "primary",
+        "aria-disabled": !canSave,
+        title: "Ctrl+S",
+      }),
+    ),
+    session.isInConflict && conflict(editor),
+  ];
+}
+
+/** @template T @param {Session<T>} session */
+function discard(session) {
+  if (session.saved.value !== null) {
+    session.rebase(session.saved.value);
+    toast("Discarded. Undo brings it back.");
+    return;
+  }
+  openDialog({
+    title: "Discard the draft",
+    about: "It is in no file, so it will be gone.",
+    action: "Discard",
+    isDangerous: true,
+    submit() {
+      session.close();
+      location.hash = location.hash.split("/")[0].replace("source", "modules");
+    },
+  });
+}
+
+/** @template T @param {Editor<T>} editor */
+function openReview({ session, request, reload }) {
+  if (!session.isDirty || session.isInConflict) return;
+  openDialog({
+    title: "Review the changes",
+    action: "Save",
+    below() {
+      if (!session.isInConflict)
+        return review(
+          session.isSaving ? session.preview : followPreview(session.preview, request()),
+        );
+      return {
+        body: h(
+          "p.banner",
+          "The file has just changed on the disk. Press Cancel to see both versions.",
+        ),
+        isReady: false,
+      };
+    },
+    async submit() {
+      session.isSaving = true;
+      try {
+        await post("edit", request());
+        session.settle(await reload());
+        toast("Saved. Your coding agents get it at the next install.");
+      } finally {
+        session.isSaving = false;
+      }
+    },
+  });
+}
+
+/** @template T @param {Editor<T>} editor */
+function conflict({ session, asText, merged }) {
+  const theirs = session.saved.value;
+  const side = (/** @type {string} */ title, /** @type {string} */ text) =>
+    h(
+      "div",
+      h("h3", title),
+      h("pre.text.scroll", { tabindex: 0, role: "group", "aria-label": title }, text),
+    );
+  return h(
+    "section.panel.gate",
+    { role: "alert" },
+    h("h2", "The file has changed while you were editing"),
+    h(
+      "p",
+      "Choose how to go on. Nothing is written until you save, and Undo leads back to the other version.",
+    ),
+    h(
+      "div.halves",
+      side("On the disk now", theirs === null ? "It is gone, or no longer loads." : asText(theirs)),
+      side("Your draft", asText(session.draft)),
+    ),
+    h(
+      "div.row",
+      button("Keep my changes", () => session.rebase(theirs === null ? session.draft : merged()), {
+        "data-look": "primary",
+      }),
+      theirs !== null && button("Take the disk's version", () => session.rebase(theirs)),
+    ),
+  );
+}

@@ -1,0 +1,230 @@
+// Draws a flow's scene as SVG, fitted to its place unless a person zooms.
+
+/** @import { Child, Props } from "../lib/dom.js" */
+/** @import { Arrow, Box, Frame, Line, Point } from "../types.js" */
+/** @import { Scene } from "./scene.js" */
+import { h } from "../lib/dom.js";
+import { bare } from "../lib/format.js";
+import { button, signButton } from "../parts/bits.js";
+import { centre, FONT_SIZES, LINE_HEIGHT } from "./scene.js";
+
+/**
+ * @typedef {object} Gestures What makes a canvas an editor.
+ * @property {(box: Box) => Props} box
+ * @property {(box: Box) => Props | null} handle The dot from which an edge is drawn.
+ * @property {(arrow: Arrow) => Props} arrow
+ * @property {Props} paper
+ * @property {Point[] | null} rubberBand The edge that is being drawn.
+ * @property {boolean} isDragging
+ * @property {string} hint
+ *
+ * @typedef {object} Options
+ * @property {string} title
+ * @property {Scene} scene
+ * @property {(box: Box) => string | false} [markOfBox]
+ * @property {(arrow: Arrow) => string | false} [markOfArrow]
+ * @property {(box: Box) => void} [open] What a click on an agent does, if nothing can be edited.
+ * @property {Gestures} [gestures]
+ * @property {Child} [tools]
+ */
+
+const MARGIN = 32;
+const CORNER_RADIUS = 24;
+const HEAD_LENGTH = 10;
+const ZOOM_STEP = 1.25;
+const LEGEND = {
+  auto: "auto: goes on at once",
+  gated: "gated: waits for a person",
+  plain: "plain: hands nothing over",
+};
+
+/** Pixels on the screen for one of the scene, or `null` to fit. @type {number | null} */
+let zoom = null;
+/** What is in view, which must not shift under a drag. @type {Frame} */
+let view = { x: 0, y: 0, width: 0, height: 0 };
+
+/** @param {Options} options */
+export function canvas(options) {
+  const { title, scene, gestures, tools } = options;
+  if (!gestures?.isDragging) view = boundsOf(scene, Boolean(gestures));
+  const drawing = h(
+    "svg",
+    {
+      role: "group",
+      "aria-label": `Diagram of ${title}`,
+      viewBox: `${view.x} ${view.y} ${view.width} ${view.height}`,
+      styles: { width: `${view.width * (zoom ?? 1)}px`, "max-width": zoom ? "none" : "100%" },
+    },
+    // Boxes come first for the keyboard, and arrows end at their borders.
+    scene.boxes.map((box) => boxView(box, options)),
+    scene.arrows.map((arrow) =>
+      h(
+        "g.arrow",
+        { "data-kind": arrow.kind, "data-mark": options.markOfArrow?.(arrow) },
+        line(arrow.points, arrow.kind),
+        gestures &&
+          h("path.reach", { d: curve(arrow.points), onclick: gestures.arrow(arrow).onclick }),
+      ),
+    ),
+    scene.arrows.map((arrow) => labelView(arrow, options)),
+    gestures?.rubberBand &&
+      h("g.arrow", { "data-kind": "plain" }, line(gestures.rubberBand, "plain")),
+  );
+  const scale = (/** @type {number} */ factor) => {
+    const shown =
+      (document.querySelector(".canvas svg")?.getBoundingClientRect().width ?? 0) / view.width;
+    zoom = Math.min(Math.max(shown * factor, 0.2), 2.5);
+  };
+  const fit = () => {
+    zoom = null;
+  };
+  const zooms = h(
+    "div.row.push",
+    signButton("−", "Zoom out", () => scale(1 / ZOOM_STEP)),
+    signButton("+", "Zoom in", () => scale(ZOOM_STEP)),
+    button("Fit", fit, { "aria-pressed": `${!zoom}` }),
+  );
+  const legend = Object.entries(LEGEND).map(([kind, meaning]) =>
+    h("small.key", { "data-kind": kind }, meaning),
+  );
+  return h(
+    "div.stack",
+    h("div.row.bottom", tools, zooms),
+    h(
+      "div.canvas",
+      { "data-zoomed": Boolean(zoom), tabindex: zoom && 0, ...gestures?.paper },
+      drawing,
+    ),
+    h("div.row", legend),
+    gestures && h("p.note", { "aria-live": "polite" }, gestures.hint),
+  );
+}
+
+/** @param {Scene} scene @param {boolean} needsRoom @returns {Frame} */
+function boundsOf({ boxes, arrows }, needsRoom) {
+  const frames = [...boxes, ...arrows].map(({ frame }) => frame);
+  const corners = frames.flatMap(({ x, y, width, height }) => [
+    { x, y },
+    { x: x + width, y: y + height },
+  ]);
+  const points = [...corners, ...arrows.flatMap((arrow) => arrow.points)];
+  /** @param {"x" | "y"} axis @param {number} least */
+  const span = (axis, least) => {
+    const values = points.length ? points.map((point) => point[axis]) : [0];
+    const [low, high] = [Math.min(...values), Math.max(...values)];
+    const size = Math.max(high - low + 2 * MARGIN, needsRoom ? least : 0);
+    return [Math.round((low + high - size) / 2), Math.round(size)];
+  };
+  const [[x, width], [y, height]] = [span("x", 360), span("y", 320)];
+  return { x, y, width, height };
+}
+
+/** @param {Box} box @param {Options} options */
+function boxView(box, { gestures, open, markOfBox }) {
+  const { id, kind, frame, lines } = box;
+  const mark = markOfBox?.(box);
+  const opens = open &&
+    kind !== "terminal" && {
+      role: "link",
+      tabindex: 0,
+      onclick: () => open(box),
+      onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === "Enter" && open(box),
+    };
+  const name = `${bare(id)}, ${kind}${mark === "guilty" ? ", has a warning" : mark ? ", the task is here" : ""}`;
+  const props = {
+    key: id,
+    "data-id": id,
+    "data-kind": kind,
+    "data-mark": mark,
+    role: "img",
+    "aria-label": name,
+  };
+  const handle = gestures?.handle(box);
+  return h(
+    "g.box",
+    { ...props, ...opens, ...gestures?.box(box) },
+    h("rect", { ...frame, rx: kind === "terminal" ? 18 : 8 }),
+    text(lines, frame),
+    handle &&
+      h("circle.handle", { cx: frame.x + frame.width, cy: centre(frame).y, r: 7, ...handle }),
+  );
+}
+
+/** @param {Arrow} arrow @param {Options} options */
+function labelView(arrow, { gestures, markOfArrow }) {
+  const { from, to, kind, lines, frame } = arrow;
+  if (!lines.length && !gestures) return null;
+  const mark = markOfArrow?.(arrow);
+  const words = [
+    `${bare(from)} to ${bare(to)}`,
+    ...lines.map((one) => one.text),
+    mark && "has a warning",
+  ];
+  const props = {
+    "data-kind": kind,
+    "data-mark": mark,
+    role: "img",
+    "aria-label": words.filter(Boolean).join(", "),
+  };
+  // An edge without words still needs something to take the focus.
+  const { x, y } = centre(frame);
+  const shape = lines.length ? frame : { x: x - 6, y: y - 6, width: 12, height: 12 };
+  return h(
+    "g.label",
+    { ...props, ...gestures?.arrow(arrow) },
+    h("rect", { ...shape, rx: 6 }),
+    text(lines, frame),
+  );
+}
+
+/** @param {Line[]} lines @param {Frame} frame */
+function text(lines, frame) {
+  const { x, y } = centre(frame);
+  let top = y - lines.reduce((sum, { style }) => sum + FONT_SIZES[style] * LINE_HEIGHT, 0) / 2;
+  return lines.map(({ style, text: words }) => {
+    const baseline = top + FONT_SIZES[style];
+    top += FONT_SIZES[style] * LINE_HEIGHT;
+    return h(
+      "text",
+      { x, y: baseline, "data-style": style, "font-size": FONT_SIZES[style] },
+      `${words} `,
+    );
+  });
+}
+
+/** A line with its head. A gate is a bar before the head. @param {Point[]} points @param {string} kind */
+function line(points, kind) {
+  const [before, tip] = points.slice(-2);
+  const base = toward(tip, before, HEAD_LENGTH);
+  const [across, down] = [(base.y - tip.y) / 2, (tip.x - base.x) / 2];
+  /** @param {Point} at @param {number} reach */
+  const bar = ({ x, y }, reach) =>
+    `${x + across * reach} ${y + down * reach}L${x - across * reach} ${y - down * reach}`;
+  const gate = kind === "gated" ? `M${bar(toward(tip, before, HEAD_LENGTH * 1.4), 1.3)}` : "";
+  return [
+    h("path.line", { d: curve([...points.slice(0, -1), base]) + gate }),
+    h("path.head", { d: `M${tip.x} ${tip.y}L${bar(base, 1)}Z` }),
+  ];
+}
+
+/** @param {Point[]} points */
+function curve(points) {
+  const at = (/** @type {Point} */ { x, y }) => `${x} ${y}`;
+  const corners = points.slice(1, -1).map((corner, index) => {
+    const [enter, leave] = [points[index], points[index + 2]].map((end) =>
+      toward(
+        corner,
+        end,
+        Math.min(CORNER_RADIUS, Math.hypot(end.x - corner.x, end.y - corner.y) / 2),
+      ),
+    );
+    return `L${at(enter)}Q${at(corner)} ${at(leave)}`;
+  });
+  return `M${at(points[0])}${corners.join("")}L${at(points[points.length - 1])}`;
+}
+
+/** @param {Point} from @param {Point} to @param {number} distance */
+function toward(from, to, distance) {
+  const share = distance / (Math.hypot(to.x - from.x, to.y - from.y) || 1);
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+}

@@ -1,0 +1,197 @@
+// What the pointer and the keyboard do on the canvas, and what is chosen there.
+
+/** @import { Arrow, Box, Point } from "../types.js" */
+/** @import { FlowEditor } from "./changes.js" */
+import { afterDrawing, redraw } from "../lib/dom.js";
+import { bare } from "../lib/format.js";
+import { addEdge, moveBox, removeAgent, removeEdge } from "./changes.js";
+import { centre } from "./scene.js";
+
+const GRID = 10;
+/** A pointer that has moved less than this has clicked. */
+const DRAG_THRESHOLD = 4;
+/** @type {Record<string, [number, number]>} */
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const HINT =
+  "Drag a box to move it, and its dot to draw an edge. By keyboard: Enter chooses, the arrow keys move, C starts an edge, Delete removes.";
+
+export const chosen = {
+  flow: "",
+  /** @type {string | null} */
+  box: null,
+  /** An edge's place in the flow, or the id of the module that an arrow comes from. @type {number | string | null} */
+  arrow: null,
+  /** @type {(Point & {id: string}) | null} */
+  drag: null,
+  /** The edge that is being drawn. The keyboard gives it no tip. @type {{from: string, tip: Point | null} | null} */
+  link: null,
+};
+
+/** @param {{box?: string, arrow?: number | string | null}} what */
+export function choose({ box, arrow }) {
+  Object.assign(chosen, { box: box ?? null, arrow: arrow ?? null, link: null });
+}
+
+/** Adds an edge, and leads on to its form. @param {FlowEditor} editor @param {string} from @param {string} to */
+export function connect(editor, from, to) {
+  choose({ arrow: addEdge(editor, from, to) });
+  focusOn(".inspector select");
+}
+
+/** @param {FlowEditor} editor @returns {import("./canvas.js").Gestures} */
+export function gestures(editor) {
+  const { link } = chosen;
+  const source = editor.scene.boxes.find(({ id }) => id === link?.from);
+  return {
+    box: (box) => ({
+      ...pressable(chosen.box === box.id),
+      onpointerdown: (event) => pressBox(editor, box, event),
+      onkeydown: (event) => boxKey(editor, box, event),
+    }),
+    handle: (box) =>
+      isAgent(box) ? { onpointerdown: (event) => pressHandle(editor, box, event) } : null,
+    arrow: (arrow) => ({
+      ...pressable(chosen.arrow === nameOf(arrow)),
+      onclick: () => choose({ arrow: nameOf(arrow) }),
+      onkeydown: (event) => arrowKey(editor, arrow, event),
+    }),
+    paper: {
+      onpointerdown: ({ target }) =>
+        target instanceof Element && !target.closest("g") && choose({}),
+      onkeydown: ({ key }) => key === "Escape" && choose({}),
+    },
+    rubberBand: source && link?.tip ? [centre(source.frame), link.tip] : null,
+    isDragging: Boolean(chosen.drag || link?.tip),
+    hint:
+      link && !link.tip
+        ? `An edge from ${bare(link.from)}: go to its end with Tab, and press Enter. Escape gives up.`
+        : HINT,
+  };
+}
+
+const pressable = (/** @type {boolean} */ isChosen) => ({
+  role: "button",
+  tabindex: 0,
+  "aria-pressed": `${isChosen}`,
+});
+const nameOf = (/** @type {Arrow} */ arrow) => arrow.edge ?? arrow.module;
+const isAgent = (/** @type {Box} */ { kind }) => kind === "agent" || kind === "entry";
+const snapped = (/** @type {number} */ value) => Math.round(value / GRID) * GRID;
+
+/** @param {string} selector */
+function focusOn(selector) {
+  afterDrawing(() => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus());
+}
+
+/** @param {FlowEditor} editor @param {Box} box @param {KeyboardEvent} event */
+function boxKey(editor, box, event) {
+  const { id, frame } = box;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key in DIRECTIONS && box.kind !== "outside") {
+    const [right, down] = DIRECTIONS[event.key].map(
+      (sign) => sign * GRID * (event.shiftKey ? 5 : 1),
+    );
+    moveBox(editor, id, { x: frame.x + right, y: frame.y + down }, `nudge ${id}`);
+  } else if (event.key === "Enter" || event.key === " ") {
+    if (chosen.link && box.kind !== "outside") connect(editor, chosen.link.from, id);
+    else choose({ box: id });
+    focusOn(".inspector :is(select, input, a)");
+  } else if (event.key.toLowerCase() === "c" && isAgent(box)) {
+    chosen.link = { from: id, tip: null };
+  } else if (isDelete(event) && isAgent(box)) {
+    removeAgent(editor, id);
+    focusOn(".canvas .box");
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+/** @param {FlowEditor} editor @param {Arrow} arrow @param {KeyboardEvent} event */
+function arrowKey(editor, arrow, event) {
+  if (event.key === "Enter" || event.key === " ") {
+    choose({ arrow: nameOf(arrow) });
+    focusOn(".inspector :is(select, a)");
+  } else if (isDelete(event) && arrow.edge !== undefined) {
+    removeEdge(editor, arrow.edge);
+    choose({});
+    focusOn(".canvas .box");
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+/** @param {KeyboardEvent} event */
+function isDelete({ key }) {
+  return key === "Delete" || key === "Backspace";
+}
+
+/** @param {FlowEditor} editor @param {Box} box @param {PointerEvent} event */
+function pressBox(editor, { id, kind, frame }, event) {
+  if (event.button !== 0) return;
+  if (chosen.link && kind !== "outside") return connect(editor, chosen.link.from, id);
+  choose({ box: id });
+  if (kind === "outside") return;
+  /** @param {Point} at @param {Point} start */
+  const move = (at, start) => {
+    chosen.drag = {
+      id,
+      x: snapped(frame.x + at.x - start.x),
+      y: snapped(frame.y + at.y - start.y),
+    };
+  };
+  track(event, move, (isDone) => {
+    if (isDone && chosen.drag) moveBox(editor, id, { x: chosen.drag.x, y: chosen.drag.y });
+    chosen.drag = null;
+  });
+}
+
+/** A click on the dot starts an edge too, which the next click on a box ends. @param {FlowEditor} editor @param {Box} box @param {PointerEvent} event */
+function pressHandle(editor, { id: from }, event) {
+  event.stopPropagation();
+  chosen.link = { from, tip: null };
+  const move = (/** @type {Point} */ tip) => {
+    chosen.link = { from, tip };
+  };
+  track(event, move, (isDone) => {
+    const tip = chosen.link?.tip;
+    if (!tip) return;
+    const holdsTip = (/** @type {Box} */ { frame: { x, y, width, height } }) =>
+      tip.x >= x && tip.x <= x + width && tip.y >= y && tip.y <= y + height;
+    const target = editor.scene.boxes.find(holdsTip);
+    chosen.link = null;
+    if (isDone && target && target.kind !== "outside" && target.id !== from)
+      connect(editor, from, target.id);
+  });
+}
+
+/**
+ * Follows a pressed pointer until it is let go, in the scene's coordinates.
+ * @param {PointerEvent} press @param {(at: Point, start: Point) => void} move @param {(isDone: boolean) => void} end
+ */
+function track(press, move, end) {
+  const svg = /** @type {SVGSVGElement} */ (
+    /** @type {SVGElement} */ (press.target).ownerSVGElement
+  );
+  const inScene = (/** @type {PointerEvent} */ { clientX, clientY }) =>
+    new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM()?.inverse());
+  const [start, listening] = [inScene(press), new AbortController()];
+  let hasMoved = false;
+  /** @param {PointerEvent} event */
+  const follow = (event) => {
+    hasMoved ||=
+      Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > DRAG_THRESHOLD;
+    if (event.type !== "pointermove") {
+      listening.abort();
+      end(event.type === "pointerup");
+    } else if (hasMoved) {
+      move(inScene(event), start);
+    }
+    redraw();
+  };
+  for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
+    addEventListener(type, follow, { signal: listening.signal });
+  }
+}

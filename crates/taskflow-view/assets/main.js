@@ -1,0 +1,81 @@
+// Starts the page, and chooses the screen for its address.
+
+/** @import { Screen } from "./types.js" */
+import { connect, connection } from "./data/connection.js";
+import { prepareSearch } from "./data/search-index.js";
+import { takeToken } from "./data/server.js";
+import { isLive } from "./data/snapshot.js";
+import { ask, forgetDetails } from "./data/store.js";
+import { editorKey, leaveEditor } from "./editor/toolbar.js";
+import { h, redraw, start } from "./lib/dom.js";
+import { href, route, startRouter } from "./lib/router.js";
+import { heading, notFound } from "./parts/bits.js";
+import { closeDialog, dialogView } from "./parts/dialog.js";
+import { searchKey, shell } from "./parts/shell.js";
+import { toastView } from "./parts/toast.js";
+import { agentScreen } from "./screens/agent.js";
+import { boardScreen } from "./screens/board.js";
+import { flowScreen } from "./screens/flow.js";
+import { inboxScreen } from "./screens/inbox.js";
+import { installScreen } from "./screens/install.js";
+import { libraryScreen } from "./screens/library.js";
+import { moduleScreen } from "./screens/module.js";
+import { searchScreen } from "./screens/search.js";
+import { sourceScreen } from "./screens/source.js";
+import { statsScreen } from "./screens/stats.js";
+import { taskScreen } from "./screens/task.js";
+import { notifyOfNewTasks } from "./tasks/notifications.js";
+import { waitingTasks } from "./tasks/standing.js";
+
+/** How often waiting times are brought up to date. */
+const CLOCK_MS = 30_000;
+
+/** @type {Map<string, (id: string) => Screen>} */
+const SCREENS = new Map(
+  Object.entries({
+    inbox: inboxScreen,
+    board: boardScreen,
+    stats: statsScreen,
+    search: searchScreen,
+    install: installScreen,
+    source: sourceScreen,
+    tasks: (id) => (id ? taskScreen(id) : boardScreen()),
+    flows: (id) => (id ? flowScreen(id) : libraryScreen("flow")),
+    agents: (id) => (id ? agentScreen(id) : libraryScreen("agent")),
+    modules: (id) => (id ? moduleScreen(id) : libraryScreen("module")),
+  }),
+);
+
+function app() {
+  const [definitions, tasks] = [ask("definitions"), ask("tasks")];
+  if (!definitions.value || !(tasks.value || tasks.problems.length)) {
+    const isStuck = definitions.problems.length || ["lost", "refused"].includes(connection.state);
+    return shell(heading(isStuck ? "The project cannot be shown" : "Loading…", null));
+  }
+  leaveEditor();
+  const screen = SCREENS.get(route.screen)?.(route.id) ?? notFound("such screen", href("inbox"));
+  const waiting = waitingTasks().length;
+  document.title = `${waiting ? `(${waiting}) ` : ""}${screen.title} · ${definitions.value.project}`;
+  notifyOfNewTasks();
+  const body = h("div.screen", { key: `${route.screen} ${route.id}` }, screen.body);
+  return [shell(body), dialogView(), toastView()];
+}
+
+if (isLive) {
+  takeToken();
+  // A new address that is pasted into this tab changes only the fragment.
+  addEventListener("hashchange", takeToken);
+  connect();
+  setInterval(redraw, CLOCK_MS);
+}
+startRouter(() => {
+  forgetDetails();
+  closeDialog();
+});
+addEventListener("keydown", searchKey);
+addEventListener("keydown", editorKey);
+addEventListener("focusin", ({ target }) => {
+  const isSearch = target instanceof HTMLInputElement && target.type === "search";
+  if (isSearch && ask("definitions").value) prepareSearch();
+});
+start(/** @type {Element} */ (document.getElementById("app")), app);

@@ -1,0 +1,76 @@
+// Errors and warnings, each with a link to its place.
+
+/** @import { Problem } from "../types.js" */
+import { connection } from "../data/connection.js";
+import { isLive } from "../data/snapshot.js";
+import { allDefinitions, ask, definitions, fullId, tasks } from "../data/store.js";
+import { h } from "../lib/dom.js";
+import { capitalised } from "../lib/format.js";
+import { definitionHref, href } from "../lib/router.js";
+import { withCode } from "./bits.js";
+
+const EDITABLE = /^\.taskflow\/(config\.json$|(modules|agents|flows)\/.*\.(md|json)$)/i;
+
+/** Every problem of the project and of its tasks, errors first. */
+export function allProblems() {
+  const flows = definitions().flows.filter((flow) => flow.installed || flow.source === "project");
+  /** @type {Problem[]} */
+  const all = [
+    ...(connection.status?.warning ? [connection.status.warning] : []),
+    ...(ask("health").value?.problems ?? []),
+    ...flows.flatMap((flow) => flow.warnings),
+    ...(ask("tasks").value?.taskWarnings ?? []),
+    ...tasks().flatMap((task) => task.warnings.map((warning) => ({ ...warning, task: task.id }))),
+  ];
+  const once = new Map(
+    all.map((one) => [JSON.stringify([one.message, one.location, one.task]), one]),
+  );
+  return [...once.values()].sort((a, b) => a.severity.localeCompare(b.severity));
+}
+
+/** @param {Problem[]} problems */
+export function problemList(problems, hasLinks = true) {
+  return (
+    problems.length > 0 &&
+    h(
+      "ul.problems",
+      problems.map((one) => problemItem(one, hasLinks ? placeOf(one) : plainPlace(one))),
+    )
+  );
+}
+
+/** Why something that a person has just asked for was not done. @param {Problem[]} problems */
+export function refusal(problems) {
+  return h("div.refusal", { role: "alert" }, problemList(problems, false));
+}
+
+/** @param {Problem} problem @param {import("../lib/dom.js").Child} more */
+export function problemItem({ severity, code, message, help }, more) {
+  return h(
+    "li",
+    { "data-severity": severity },
+    h("p", h("strong", `${capitalised(severity)}: `), withCode(message), " ", h("small.id", code)),
+    help && h("p.help", withCode(help)),
+    more && h("p", more),
+  );
+}
+
+/** @param {Problem} problem */
+function plainPlace({ location }) {
+  return location && h("span.id", `${location.file}:${location.line}`);
+}
+
+/** @param {Problem} problem */
+function placeOf({ location, id, task }) {
+  if (task) return h("a", { href: href("tasks", task) }, "Open the task");
+  const text = location ? `${location.file}:${location.line}` : id;
+  const all = allDefinitions();
+  if (id?.startsWith("flow:") && all.has(id)) return h("a.id", { href: definitionHref(id) }, text);
+  if (isLive && location && EDITABLE.test(location.file)) {
+    return h("a.id", { href: href("source", location.file, { line: `${location.line}` }) }, text);
+  }
+  const owner = all.get(id ?? "") ?? all.values().find((one) => one.file === location?.file);
+  return owner
+    ? h("a.id", { href: definitionHref(fullId(owner)) }, text)
+    : text && h("span.id", text);
+}

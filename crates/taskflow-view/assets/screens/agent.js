@@ -1,0 +1,148 @@
+// One agent: its modules, beside the prompt that they make.
+
+/** @import { Block, BlockSource, Prompts } from "../types.js" */
+/** @import { DefinitionEditor } from "../editor/definition.js" */
+import { allDefinitions, definitions } from "../data/store.js";
+import { editorOf, formView, furtherSettings, setDefinition } from "../editor/definition.js";
+import { frame, problemsView, usedBy } from "../editor/frame.js";
+import { AGENT_SETTINGS, COMMON } from "../editor/kinds.js";
+import { previewOf } from "../editor/toolbar.js";
+import { h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { href, param, setQuery } from "../lib/router.js";
+import { moved, withValue } from "../lib/values.js";
+import { badge, definitionLink, notFound, section, signButton } from "../parts/bits.js";
+import { foldout } from "../parts/diff.js";
+import { select } from "../parts/fields.js";
+import { picker } from "../parts/picker.js";
+
+/** @param {string} id */
+export function agentScreen(id) {
+  const editor = editorOf("agent", id);
+  if (!editor) return notFound(`agent ${id}`, href("agents"));
+  const preview = previewOf(editor)?.value;
+  const saved = definitions().agents.find((agent) => agent.id === id);
+  const prompt = preview?.agent
+    ? promptView(preview.agent, preview.texts)
+    : saved && promptView(saved, definitions().texts);
+  const form = editor.isEditable
+    ? formView(editor, {
+        ...COMMON,
+        body: {
+          label: "Its own text",
+          control: "prose",
+          hint: "`$ARGUMENTS` is what a person types after the command.",
+        },
+      })
+    : formView(editor, { description: COMMON.description });
+  const left = h(
+    "div.stack",
+    form,
+    moduleList(editor),
+    furtherSettings(editor, AGENT_SETTINGS),
+    usedBy(editor),
+  );
+  return frame(
+    editor,
+    h("div.halves.wide-right", left, h("div.stack", problemsView(editor), prompt)),
+  );
+}
+
+/** @param {DefinitionEditor} editor */
+function moduleList(editor) {
+  const { definition } = editor.session.draft;
+  /** @type {string[]} */
+  const listed = definition.modules ?? [];
+  // Unless the list says where, the agent's own text comes first.
+  const ids = definition.body && !listed.includes("self") ? ["self", ...listed] : listed;
+  const set = (/** @type {string[]} */ wanted) => {
+    const spelt = wanted[0] === "self" && !listed.includes("self") ? wanted.slice(1) : wanted;
+    setDefinition(editor, withValue(definition, "modules", spelt.length ? spelt : undefined));
+  };
+  const rows = ids.map((id, index) => {
+    const module = allDefinitions().get(`module:${id}`);
+    const name = id === "self" ? "its own text" : id;
+    const buttons = editor.isEditable && [
+      signButton("↑", `Move ${name} up`, () => set(moved(ids, index, -1)), {
+        "aria-disabled": index === 0,
+      }),
+      signButton("↓", `Move ${name} down`, () => set(moved(ids, index, 1)), {
+        "aria-disabled": index === ids.length - 1,
+      }),
+      id !== "self" &&
+        !module?.locked &&
+        signButton("×", `Remove ${name}`, () => set(ids.toSpliced(index, 1))),
+    ];
+    const label = id === "self" ? "Its own text" : definitionLink(`module:${id}`);
+    return h(
+      "li",
+      { key: id },
+      h("span.grow", label, " ", h("small", module?.kind)),
+      module?.locked && badge("Locked"),
+      buttons,
+    );
+  });
+  const choices = definitions().modules.filter((module) => !ids.includes(module.id));
+  return section(
+    "Modules, in the prompt's order",
+    rows.length > 0 && h("ol.list.compact", rows),
+    editor.isEditable && picker("Add a module", choices, (id) => set([...ids, id])),
+  );
+}
+
+/** @param {Prompts} prompts @param {string[]} texts */
+function promptView(prompts, texts) {
+  const all = [prompts, ...prompts.otherPrompts];
+  const { harness, command, blocks, estimatedTokens } =
+    all.find((one) => one.harness === param("harness")) ?? prompts;
+  const titleOf = (/** @type {string | null} */ id) =>
+    definitions().settings.harnesses.find((one) => one.id === id)?.title ?? "";
+  /** @type {[string, string][]} */
+  const options = all.map((one) => [one.harness ?? "", titleOf(one.harness)]);
+  return section(
+    "The prompt",
+    h(
+      "div.row",
+      select(options, harness ?? "", (chosen) => setQuery({ harness: chosen }), "Harness"),
+      command && h("code", command),
+      h("small", `${count(blocks.length, "block")}, about ${count(estimatedTokens, "token")}`),
+    ),
+    h(
+      "ol.blocks",
+      blocks.map((block) => blockView(block, texts)),
+    ),
+  );
+}
+
+/** @param {Block} block @param {string[]} texts */
+function blockView({ text, include, estimatedTokens, sources }, texts) {
+  const distinct = new Map(sources.map((source) => [source.definition, source]));
+  const authors = [...distinct.values()].map((source) =>
+    h("span", definitionLink(source.definition), " ", h("small", why(source))),
+  );
+  const name = include ? `@${include}` : texts[text].trim().split("\n")[0].slice(0, 48);
+  const title = [h("span.id", name), h("small.push", count(estimatedTokens, "token"))];
+  // What every agent gets would push this agent's own text out of sight.
+  const isShared = sources.every(({ reason }) => reason === "baseline");
+  const key = [...distinct.keys(), include].join(" ");
+  return h(
+    "li",
+    foldout(key, title, !isShared, () => [
+      h("div.row", h("small", "From"), authors),
+      h("pre.text", texts[text]),
+    ]),
+  );
+}
+
+/** @param {BlockSource} source */
+function why({ reason, bundles }) {
+  /** @type {Record<string, string>} */
+  const words = {
+    baseline: "every agent gets it",
+    extend: "added by extend",
+    included: "included by a template",
+  };
+  return [words[reason], bundles.length > 0 && `through ${bundles.join(", ")}`]
+    .filter(Boolean)
+    .join(", ");
+}

@@ -1,0 +1,142 @@
+// The list of flows, of agents or of modules, and the start of a new one.
+
+/** @import { DefinitionType, Fields, Shown } from "../types.js" */
+import { findDefinitions } from "../data/search-index.js";
+import { failure } from "../data/server.js";
+import { isLive } from "../data/snapshot.js";
+import { allDefinitions, definitions, fullId } from "../data/store.js";
+import { KINDS, starter } from "../editor/kinds.js";
+import { draftNames, startDraft } from "../editor/session.js";
+import { h } from "../lib/dom.js";
+import { capitalised, count, customId } from "../lib/format.js";
+import { definitionHref, go, param, setQuery } from "../lib/router.js";
+import { badge, button, emptyState, firstOf, heading } from "../parts/bits.js";
+import { openDialog } from "../parts/dialog.js";
+import { select } from "../parts/fields.js";
+import { allProblems, problemList } from "../parts/problems.js";
+
+const ABOUT = {
+  flow: "A flow connects agents: who works on a task, in which order, and where a person must agree.",
+  agent: "An agent is a prompt that is made of modules. It is installed as a command.",
+  module: "A module is one small piece: some prompt text, a skill, a subagent, a hook or a server.",
+};
+
+/** @type {[string, string][]} */
+const KIND_OPTIONS = Object.keys(KINDS).map((kind) => [kind, kind]);
+
+/** @param {DefinitionType} type */
+export function libraryScreen(type) {
+  const title = `${capitalised(type)}s`;
+  /** @type {Shown[]} */
+  const all = param("q")
+    ? findDefinitions(param("q")).map(({ item }) => item)
+    : definitions()[`${type}s`].toSorted(
+        (a, b) => Number(b.source === "project") - Number(a.source === "project"),
+      );
+  const fitting = all.filter(
+    (one) => one.type === type && (!param("kind") || one.kind === param("kind")),
+  );
+  const [shown, more] = firstOf(title, fitting, 50);
+  const drafts = draftNames().filter((name) => name.startsWith(`${type}:`));
+  const unsaved = drafts
+    .filter((name) => !allDefinitions().has(name))
+    .map((name) =>
+      h(
+        "li",
+        { key: name },
+        h("a.grow", { href: definitionHref(name) }, name.slice(type.length + 1)),
+        badge("Not saved yet", "gate"),
+      ),
+    );
+  const rows = shown.map((one) => row(one, drafts.includes(fullId(one))));
+  const isBroken = (/** @type {import("../types.js").Problem} */ { severity, location }) =>
+    severity === "error" && location?.file.includes(`/${type}s/`);
+  const filter = h("input", {
+    type: "search",
+    "aria-label": `Filter the ${type}s`,
+    placeholder: "Filter by any word",
+    value: param("q"),
+    oninput: ({ target }) => setQuery({ q: target.value }),
+  });
+  const kinds =
+    type === "module" &&
+    select(
+      [["", "Any kind"], ...KIND_OPTIONS],
+      param("kind"),
+      (kind) => setQuery({ kind }),
+      "Filter by kind",
+    );
+  const body = [
+    heading(
+      title,
+      ABOUT[type],
+      isLive && button(`New ${type}`, () => newDefinition(type), { "data-look": "primary" }),
+    ),
+    problemList(allProblems().filter(isBroken).slice(0, 10)),
+    h(
+      "div.row.filters",
+      filter,
+      kinds,
+      h("small", { role: "status" }, count(fitting.length, type)),
+    ),
+    rows.length + unsaved.length
+      ? h("ul.list", unsaved, rows)
+      : emptyState(`No ${type} fits`, "Try fewer words, or another kind."),
+    more,
+  ];
+  return { title, body };
+}
+
+/** Asks for a name, and opens a draft under it. @param {DefinitionType} type @param {Fields} [original] What to copy. */
+export function newDefinition(type, original) {
+  const asksKind = type === "module" && !original;
+  openDialog({
+    title: original ? `Copy the ${type}` : `New ${type}`,
+    action: "Start the draft",
+    values: { kind: "section" },
+    fields: ({ title, kind }) => ({
+      title: {
+        label: "Name",
+        required: true,
+        hint: title ? `Its id will be \`${customId(title)}\`.` : "A few words.",
+      },
+      ...(asksKind && {
+        kind: { label: "Kind", control: "select", options: KIND_OPTIONS, hint: KINDS[kind].about },
+      }),
+    }),
+    submit({ title, kind }) {
+      const id = customId(title);
+      const name = fullId({ type, id });
+      if (id === "custom:")
+        throw failure(
+          "invalid-value",
+          "no id can be made of this name",
+          "Use some Latin letters or digits. You can change the title afterwards.",
+        );
+      if (allDefinitions().has(name) || draftNames().includes(name))
+        throw failure("exists", `\`${id}\` exists already`, "Choose another name.");
+      startDraft(name, { definition: { ...(original ?? starter(type, kind, id)), id, title } });
+      go(definitionHref(name));
+    },
+  });
+}
+
+/** @param {Shown & {warnings?: unknown[]}} shown @param {boolean} hasDraft */
+function row(shown, hasDraft) {
+  const link = h("a", { href: definitionHref(fullId(shown)) }, shown.title);
+  const marks = [
+    hasDraft && badge("Unsaved changes", "gate"),
+    Boolean(shown.warnings?.length) && badge(count(shown.warnings?.length ?? 0, "warning"), "gate"),
+    shown.installed && badge("Installed", "good"),
+    shown.locked && badge("Locked"),
+    shown.type === "module" && badge(shown.kind),
+    badge(shown.source, shown.source === "project" ? "accent" : "plain"),
+  ];
+  const about = shown.description && h("p.note", shown.description);
+  return h(
+    "li",
+    { key: shown.id },
+    h("div.grow", link, " ", h("small.id", shown.id), about),
+    h("div.row", marks),
+  );
+}

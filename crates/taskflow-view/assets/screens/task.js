@@ -1,0 +1,220 @@
+// One task: its documents, changes and history, and all that can be done with it.
+
+/** @import { Move, Task } from "../types.js" */
+import { isLive } from "../data/snapshot.js";
+import { tasks } from "../data/store.js";
+import { canvas } from "../flow/canvas.js";
+import { h } from "../lib/dom.js";
+import { bare } from "../lib/format.js";
+import { definitionHref, go, href, param } from "../lib/router.js";
+import {
+  age,
+  badge,
+  button,
+  copyable,
+  emptyState,
+  facts,
+  heading,
+  notFound,
+  section,
+  tabs,
+} from "../parts/bits.js";
+import { problemList } from "../parts/problems.js";
+import {
+  advance,
+  cancelOrReopen,
+  claim,
+  editTask,
+  gather,
+  prioritySelect,
+  release,
+  removeTask,
+  setStatus,
+} from "../tasks/actions.js";
+import { branchView } from "../tasks/branch.js";
+import { decision, gateSentence } from "../tasks/decision.js";
+import { documentsView } from "../tasks/documents.js";
+import { historyView } from "../tasks/history.js";
+import {
+  flowOf,
+  isOpen,
+  nextCommands,
+  statusLabel,
+  statusOf,
+  taskBadges,
+} from "../tasks/standing.js";
+
+/** @type {[string, string, (task: Task) => import("../lib/dom.js").Child][]} */
+const TABS = [
+  ["documents", "Documents", documentsView],
+  ["changes", "Changes", branchView],
+  ["history", "History", historyView],
+  ["flow", "Place in the flow", flowView],
+];
+
+/** @param {string} id */
+export function taskScreen(id) {
+  const task = tasks().find((one) => one.id === id);
+  if (!task) return notFound(`task ${id}`, href("board"));
+  const offered = TABS.filter(([tab]) => isLive || tab !== "changes");
+  const [current, name, view] = offered.find(([tab]) => tab === param("tab")) ?? offered[0];
+  const links = offered.map(([tab, label]) => ({
+    label,
+    href: href("tasks", id, { tab }),
+    isCurrent: tab === current,
+  }));
+  const hidden =
+    task.hasHiddenId &&
+    h(
+      "p.note",
+      "Its id spells a token, so it is hidden here. Run taskflow task list to see it, and revoke the token.",
+    );
+  const about = h("p.row", statusLabel(statusOf(task)), h("span.id", id), taskBadges(task));
+  const gate = gateSentence(task);
+  const body = [
+    heading(task.title, about, isLive && button("Edit", () => editTask(task))),
+    hidden,
+    problemList(task.warnings, false),
+    gate &&
+      h("section.panel.gate", h("h2", "Waiting for your go-ahead"), h("p", gate), decision(task)),
+    h(
+      "div.split",
+      h(
+        "div.stack",
+        tabs("Task", links),
+        h("h2.unseen", name),
+        h("div.stack", { key: current }, view(task)),
+      ),
+      h(
+        "div.side",
+        nextStep(task),
+        section("Details", details(task)),
+        isLive && section("Manage", manage(task)),
+      ),
+    ),
+  ];
+  return { title: task.title, body };
+}
+
+/** @param {Task} task */
+function nextStep(task) {
+  if (!isOpen(task))
+    return section(
+      "Done",
+      h("p", task.cancelled ? "This task is cancelled." : "This task is finished."),
+    );
+  const inTurn = task.moves.filter(({ agent }) => task.next.includes(agent));
+  const needsChecks = inTurn.some(({ needs }) => needs?.checks?.length);
+  return [
+    task.turns.length > 0 &&
+      section("Next", h("p.note", "Type this in your coding agent:"), nextCommands(task)),
+    inTurn.length > 0 &&
+      section(
+        "Moves",
+        h(
+          "ul.stack.tight",
+          inTurn.map((move) => moveItem(task, move)),
+        ),
+        needsChecks && !task.hasHiddenId && copyable(`taskflow verify ${task.id}`),
+      ),
+  ];
+}
+
+/** @param {Task} task @param {Move} move */
+function moveItem(task, move) {
+  const { checks = [], docs = [] } = move.needs ?? {};
+  const needs = [
+    ...checks.map((name) => `the check ${name}`),
+    ...docs.map((name) => `the document ${name}`),
+  ];
+  const text = [
+    `${bare(move.agent)} → ${move.to}`,
+    needs.length > 0 && h("small.block", `Needs ${needs.join(", ")}`),
+  ];
+  const label = `Move to ${move.to} as ${bare(move.agent)}`;
+  return h(
+    "li.row.top",
+    h("span.grow", text),
+    isLive && button("Move", () => advance(task, move), { "aria-label": label }),
+  );
+}
+
+/** @param {Task} task */
+function details(task) {
+  const { claim: holder } = task;
+  const taskLink = (/** @type {string} */ id) => h("a.block", { href: href("tasks", id) }, id);
+  const webLink = (/** @type {string} */ url) =>
+    /^https?:\/\//i.test(url)
+      ? h("a.block", { href: url, rel: "noreferrer", target: "_blank" }, url)
+      : h("span.block", url);
+  const evidence = task.evidence.map(({ check, passed, time }) =>
+    h(
+      "span.block",
+      badge(`${check} ${passed ? "passed" : "failed"}`, passed ? "good" : "bad"),
+      " ",
+      h("small", age(time)),
+    ),
+  );
+  return facts([
+    ["Flow", h("a", { href: href("flows", task.flow) }, flowOf(task)?.title ?? task.flow)],
+    ["Priority", isLive ? prioritySelect(task) : `P${task.priority}`],
+    ["Owner", task.owner],
+    [
+      "Claim",
+      holder && [
+        holder.name,
+        holder.branch && ` on ${holder.branch}`,
+        ", ",
+        age(holder.since),
+        h("small.block", holder.worktree),
+      ],
+    ],
+    ["Evidence", evidence],
+    ["After", task.after.map(taskLink)],
+    [
+      "Before",
+      tasks()
+        .filter((other) => other.after.includes(task.id))
+        .map(({ id }) => taskLink(id)),
+    ],
+    ["Links", task.links.map(webLink)],
+  ]);
+}
+
+/** @param {Task} task */
+function manage(task) {
+  return h(
+    "div.row",
+    isOpen(task) && button(task.claim ? "Take over" : "Claim", () => claim(task)),
+    task.claim && button("End the claim", () => release(task)),
+    button("Set status", () => setStatus(task)),
+    button("Gather events", () => gather(task), {
+      title: "Copy its events from the other worktrees into this one",
+    }),
+    button(task.cancelled ? "Reopen" : "Cancel task", () => cancelOrReopen(task)),
+    button("Remove", () => removeTask(task)),
+  );
+}
+
+/** @param {Task} task */
+function flowView(task) {
+  const flow = flowOf(task);
+  if (!flow)
+    return emptyState(
+      "Its flow is gone, or has an error",
+      "Mend the flow, or give the task another with Set status.",
+    );
+  const steps = flow.statuses.map((status) =>
+    h("li", { "aria-current": status.id === task.status && "step" }, statusLabel(status)),
+  );
+  const here = isOpen(task) ? task.next : [task.status];
+  return [
+    h("ol.pipeline", steps),
+    canvas({
+      title: flow.title,
+      scene: flow,
+      markOfBox: ({ id }) => here.includes(id) && "current",
+      open: (box) => go(definitionHref(`agent:${box.id}`)),
+    }),
+  ];
+}

@@ -1,0 +1,69 @@
+// A person's yes or no at a gate.
+
+/** @import { Problem, Task } from "../types.js" */
+import { keep, kept } from "../data/kept.js";
+import { problemsOf } from "../data/server.js";
+import { isLive } from "../data/snapshot.js";
+import { h, redraw } from "../lib/dom.js";
+import { bare } from "../lib/format.js";
+import { button, copyable } from "../parts/bits.js";
+import { refusal } from "../parts/problems.js";
+import { act } from "./actions.js";
+import { closedGates } from "./standing.js";
+
+/** Why the last decision on each task was not taken. @type {Map<string, Problem[]>} */
+const refused = new Map();
+
+/** The tasks on which a decision is under way. @type {Set<string>} */
+const busy = new Set();
+
+/** @param {Task} task */
+export function decision(task) {
+  const gates = closedGates(task);
+  if (!gates.length) return null;
+  if (!isLive) return !task.hasHiddenId && copyable(`taskflow approve ${task.id}`);
+
+  const noteName = `decision ${task.id}`;
+  /** @param {string} action @param {string | null} agent @param {string} done */
+  const decide = async (action, agent, done) => {
+    if (busy.has(task.id)) return;
+    busy.add(task.id);
+    refused.delete(task.id);
+    try {
+      await act(task, action, { agent, note: kept(noteName), seen: task.history.length }, done);
+      keep(noteName, null);
+    } catch (error) {
+      refused.set(task.id, problemsOf(error));
+    }
+    busy.delete(task.id);
+    redraw();
+  };
+  const note = h("input", {
+    "aria-label": `Note on ${task.title}`,
+    placeholder: "A note, which a rejection needs",
+    value: kept(noteName) ?? "",
+    oninput: ({ target }) => keep(noteName, target.value || null),
+  });
+  const approvals = gates.map(({ agent, command }) => {
+    const done = command && !task.hasHiddenId ? `Approved. Next: ${command}` : "Approved.";
+    const label = gates.length > 1 ? `Approve ${bare(agent)}` : "Approve";
+    return button(label, () => decide("approve", agent, done), {
+      key: agent,
+      "data-look": "primary",
+    });
+  });
+  const reject = button("Reject", () => decide("reject", null, "Sent back."));
+  return h(
+    "div.decision",
+    h("div.row", note, approvals, reject),
+    refusal(refused.get(task.id) ?? []),
+  );
+}
+
+/** What an approval allows. @param {Task} task */
+export function gateSentence(task) {
+  const ways = closedGates(task).map(
+    ({ agent, when }) => bare(agent) + (when ? ` (when ${when})` : ""),
+  );
+  return ways.length > 0 && `Approving lets ${ways.join(" or ")} take over.`;
+}

@@ -1,0 +1,96 @@
+// A task's documents, rendered, with their earlier versions.
+
+/** @import { DocumentVersion, Task } from "../types.js" */
+import { isLive } from "../data/snapshot.js";
+import { ask } from "../data/store.js";
+import { h } from "../lib/dom.js";
+import { dateOf } from "../lib/format.js";
+import { param, setQuery } from "../lib/router.js";
+import { button, emptyState } from "../parts/bits.js";
+import { openDialog } from "../parts/dialog.js";
+import { select } from "../parts/fields.js";
+import { problemList } from "../parts/problems.js";
+import { act } from "./actions.js";
+
+/** The one that was stored last, which is the one that a gate is usually about. @param {Task} task */
+export function newestDocument(task) {
+  return task.history.findLast(({ event }) => event === "documented")?.name ?? task.docs[0];
+}
+
+/** @param {Task} task */
+export function documentsView(task) {
+  const add = isLive && button("Add a document", () => write(task));
+  if (!task.docs.length) {
+    return emptyState(
+      "No documents yet",
+      "A spec or a review shows here once an agent has stored it.",
+      add,
+    );
+  }
+  const { value = [], problems } = ask("documents", task.id);
+  const name = task.docs.includes(param("doc")) ? param("doc") : newestDocument(task);
+  const versions = value.filter((version) => version.name === name);
+  const shown = versions[+param("version") - 1] ?? versions.at(-1);
+  const isNewest = shown === versions.at(-1);
+
+  const names = task.docs.map((doc) =>
+    button(doc, () => setQuery({ doc, version: null }), {
+      key: doc,
+      "aria-pressed": `${doc === name}`,
+    }),
+  );
+  /** @type {[string, string][]} */
+  const options = versions.map((version, index) => [
+    index === versions.length - 1 ? "" : `${index + 1}`,
+    `Version ${index + 1}, ${version.time ? dateOf(version.time) : "not stored yet"}${version.user ? `, ${version.user}` : ""}`,
+  ]);
+  const choose = (/** @type {string} */ version) => setQuery({ doc: name, version });
+  const edit =
+    isLive &&
+    shown &&
+    !shown.isMasked &&
+    button("Edit", () => write(task, shown), { "aria-label": `Edit ${name}` });
+  return [
+    h(
+      "div.row",
+      names,
+      shown && select(options.toReversed(), isNewest ? "" : param("version"), choose, "Version"),
+      edit,
+      add,
+    ),
+    problemList(problems),
+    !isNewest && h("p.banner", "This is an earlier version."),
+    shown?.isMasked &&
+      h(
+        "p.note",
+        "What looks like a secret is shown as ***, so this document cannot be edited here.",
+      ),
+    shown && h("article.markdown", { html: shown.html }),
+  ];
+}
+
+/** @param {Task} task @param {DocumentVersion} [from] */
+function write(task, from) {
+  openDialog({
+    title: from ? `A new version of ${from.name}` : "Add a document",
+    action: "Store",
+    keptAs: `document ${task.id} ${from?.name ?? ""} ${from?.time ?? ""}`,
+    values: { name: from?.name, text: from?.text },
+    fields: () => ({
+      ...(!from && {
+        name: { label: "Name", required: true, hint: "Such as `spec` or `review`." },
+      }),
+      text: {
+        label: "Text",
+        control: "prose",
+        required: true,
+        hint: "Markdown. Every earlier version is kept.",
+      },
+    }),
+    below: () => ({ body: null, isReady: true }),
+    submit: ({ name, text }) =>
+      act(task, "document", { name, text }, "Stored.").then(() =>
+        setQuery({ doc: null, version: null }),
+      ),
+  });
+}

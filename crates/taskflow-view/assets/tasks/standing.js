@@ -1,0 +1,105 @@
+// Where a task stands, in words and badges.
+
+/** @import { Task, TaskEvent } from "../types.js" */
+import { definitions, tasks } from "../data/store.js";
+import { h } from "../lib/dom.js";
+import { bare } from "../lib/format.js";
+import { remembering } from "../lib/values.js";
+import { badge, copyable } from "../parts/bits.js";
+
+/** @type {[string, string][]} */
+export const PRIORITIES = ["urgent", "high", "normal", "low", "lowest"].map((name, rank) => [
+  `${rank}`,
+  `P${rank} ${name}`,
+]);
+
+/** @param {Task} task */
+export function isOpen(task) {
+  return !task.terminal && !task.cancelled;
+}
+
+/** The event that gave the task its status. @param {Task} task */
+export function lastMove(task) {
+  return task.history.findLast((event) => event.to);
+}
+
+/** The most urgent first, and of those the one that has stood longest. @param {Task} a @param {Task} b */
+export function byUrgency(a, b) {
+  const [first, second] = [lastMove(a)?.time ?? "", lastMove(b)?.time ?? ""];
+  return a.priority - b.priority || Number(first > second) - Number(first < second);
+}
+
+const waitingAmong = remembering((/** @type {Task[]} */ all) =>
+  all.filter((task) => task.waiting).sort(byUrgency),
+);
+
+export function waitingTasks() {
+  return waitingAmong(tasks());
+}
+
+/** The agents that wait for a person's go-ahead. @param {Task} task */
+export function closedGates(task) {
+  return isOpen(task) ? task.turns.filter((turn) => turn.awaitsGate) : [];
+}
+
+/** @param {{flow: string}} task */
+export function flowOf(task) {
+  return definitions().flows.find((flow) => flow.id === task.flow);
+}
+
+/** @param {{flow: string, status: string}} task */
+export function statusOf(task) {
+  return (
+    flowOf(task)?.statuses.find(({ id }) => id === task.status) ?? {
+      id: task.status,
+      title: task.status,
+    }
+  );
+}
+
+/** @param {{title: string, color?: string}} status */
+export function statusLabel({ title, color }) {
+  return h("span.status", { styles: { "--status": color } }, title);
+}
+
+/** What holds the task up or marks it out. @param {Task} task */
+export function taskBadges(task, hasGates = true) {
+  return [
+    hasGates && closedGates(task).map(({ agent }) => badge(`Gate: ${bare(agent)}`, "gate")),
+    task.claim && badge(`Claimed by ${task.claim.name}`, "accent"),
+    task.blocked && isOpen(task) && badge(`Blocked by ${task.after.join(", ")}`, "bad"),
+    task.cancelled && badge("Cancelled"),
+    task.warnings.map(({ code }) => badge(code, "bad")),
+    task.labels.map((label) => badge(label)),
+  ];
+}
+
+/** What starts the next agents, of which a finished task has none. @param {Task} task */
+export function nextCommands(task, most = 3) {
+  if (!isOpen(task) || task.hasHiddenId) return [];
+  return task.turns
+    .slice(0, most)
+    .map((turn) => (turn.command ? copyable(turn.command) : h("p.note", `Next: ${turn.agent}`)));
+}
+
+/** An event as a sentence without its time. @param {TaskEvent} event */
+export function told({ event, agent = "", from, to, name, passed, user }) {
+  const who = user ?? "Someone";
+  /** @type {Record<string, string>} */
+  const sentences = {
+    created: `${who} opened it`,
+    moved: `${bare(agent)} moved it from ${from} to ${to}`,
+    set: `${who} set it to ${to}`,
+    "gate-opened": `${who} opened the gate for ${bare(agent)}`,
+    rejected: `${who} sent it back to ${to}`,
+    edited: `${who} edited it`,
+    noted: `${who} added a note`,
+    started: `${name ?? who} claimed it`,
+    stopped: `${who} gave it back`,
+    documented: `${who} stored the document ${name}`,
+    checked: `The check ${name} ${passed ? "passed" : "failed"}`,
+    cancelled: `${who} cancelled it`,
+    reopened: `${who} reopened it`,
+  };
+  return sentences[event] ?? `${who}: ${event}`;
+}

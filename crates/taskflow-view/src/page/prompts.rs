@@ -1,0 +1,78 @@
+//! An agent's prompt for each harness, block by block.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+use taskflow_compose::{BlockKind, BlockSource, Options, project_prompt};
+use taskflow_schema::{Agent, FlowId, Harness, HarnessSet, ProjectPath};
+
+use super::definitions::Sources;
+
+/// The text of each block, once however many prompts share it.
+pub(super) type Texts = IndexSet<String>;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct AgentPrompts {
+    #[serde(flatten)]
+    first: Prompt,
+    /// For the project's other harnesses that get the agent.
+    other_prompts: Vec<Prompt>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Prompt {
+    harness: Option<Harness>,
+    /// What a person types to start the agent.
+    command: Option<String>,
+    /// The flows whose moves and handovers it has.
+    flows: Vec<FlowId>,
+    blocks: Vec<Block>,
+    estimated_tokens: usize,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Block {
+    kind: BlockKind,
+    /// An index of the [`Texts`].
+    text: usize,
+    include: Option<ProjectPath>,
+    estimated_tokens: usize,
+    sources: Vec<BlockSource>,
+}
+
+impl Sources<'_> {
+    /// The prompts as they are installed, or else as they would be with every flow that has `agent`.
+    pub(super) fn prompts(&self, agent: &Agent, texts: &mut Texts) -> AgentPrompts {
+        let first = self.prompt(agent, agent.first_harness(self.config.harnesses), texts);
+        let others = (agent.command.target & self.config.harnesses).iter().skip(1);
+        let other_prompts = others.map(|other| self.prompt(agent, Some(other), texts)).collect();
+        AgentPrompts { first, other_prompts }
+    }
+
+    fn prompt(&self, agent: &Agent, harness: Option<Harness>, texts: &mut Texts) -> Prompt {
+        let command = harness.and_then(|harness| agent.invocation(harness));
+        let options = Options::default().read_by(harness.into_iter().collect::<HarnessSet>());
+        // A template that fails is among the project's problems.
+        let Ok((role, flows)) = project_prompt(self.registry, &self.selection, agent, &options)
+        else {
+            return Prompt { harness, command, ..Prompt::default() };
+        };
+        let prompt = role.explain(self.registry, self.included);
+        let blocks = prompt.blocks.into_iter().map(|block| Block {
+            kind: block.kind,
+            text: texts.insert_full(block.text).0,
+            include: block.include,
+            estimated_tokens: block.estimated_tokens,
+            sources: block.sources,
+        });
+        Prompt {
+            harness,
+            command,
+            flows,
+            blocks: blocks.collect(),
+            estimated_tokens: prompt.estimated_tokens,
+        }
+    }
+}
