@@ -7,7 +7,7 @@ import puppeteer from "puppeteer-core";
 
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 const PROGRAMS = { chromium: ["chromium", "google-chrome"], firefox: ["firefox-esr", "firefox"] };
-const PATIENCE = { timeout: 6_000, polling: 25 };
+const PATIENCE = { timeout: 15_000, polling: 25 };
 
 export const BROWSER = process.env.TASKFLOW_BROWSER ?? "chromium";
 
@@ -18,7 +18,9 @@ export function launch(options) {
   );
   const executablePath = places.find((place) => fs.existsSync(place));
   assert.ok(executablePath, `${BROWSER} is not on the PATH`);
-  const own = BROWSER === "firefox" ? { browser: "firefox" } : { args: ["--no-sandbox"] };
+  // Chromium does not start as root with its sandbox on.
+  const args = ["--disable-quic", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
+  const own = BROWSER === "firefox" ? { browser: "firefox" } : { args };
   return puppeteer.launch({
     executablePath,
     defaultViewport: { width: 1440, height: 900 },
@@ -62,7 +64,7 @@ export class Person {
   }
 
   /** The button, link or control that is called `name`, once it can be used. @param {string} name */
-  async find(name, within = "body") {
+  async find(name, within = "#app") {
     const look = (sought, selector) => {
       const scope = document.querySelector("dialog[open]") ?? document.querySelector(selector);
       const all =
@@ -179,14 +181,14 @@ export class Person {
   }
 
   /** @param {string} text */
-  sees(text, within = "body") {
+  sees(text, within = "#app") {
     const look = (sought, selector) =>
       document.querySelector(selector)?.textContent.includes(sought);
     return this.#until(`"${text}" in ${within}`, look, text, within);
   }
 
   /** @param {string} text */
-  seesNo(text, within = "body") {
+  seesNo(text, within = "#app") {
     const look = (sought, selector) =>
       !document.querySelector(selector)?.textContent.includes(sought);
     return this.#until(`"${text}" to leave ${within}`, look, text, within);
@@ -211,7 +213,7 @@ export class Person {
     try {
       return await this.page.waitForFunction(look, PATIENCE, ...args);
     } catch (cause) {
-      const shown = await this.page.evaluate(() => document.body.textContent);
+      const shown = await this.page.evaluate(() => document.getElementById("app")?.textContent);
       throw new Error(`waited for ${what}. ${this.errors.join("\n")}\nThe page says:\n${shown}`, {
         cause,
       });

@@ -29,8 +29,8 @@ enum Task {
     #[cfg(target_os = "linux")]
     #[command(flatten)]
     ClientsRole(clients::Role),
-    /// Test the page of `taskflow view` in headless Chromium
-    Page,
+    /// Lint and type-check the page, and test it in real browsers; needs npm
+    Page(page::Args),
     /// Build the binary from the packages, and from a clone, and try each
     Package,
     /// Time the `dist` build beside `cp -r` and rulesync
@@ -47,7 +47,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
         Task::Api => api::run(),
-        Task::Page => page::run(),
+        Task::Page(args) => page::run(&args),
         Task::Package => package::run(),
         Task::Bench(args) => bench::run(&args),
         #[cfg(target_os = "linux")]

@@ -1,8 +1,10 @@
 //! Shows that the packages, and a clone of the repository, each hold all that the binary needs.
 
-use std::process::Command;
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::TcpStream;
+use std::process::{ChildStdout, Command, Stdio};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
 use crate::workspace::{self, Binary, Scratch, cargo, write_text};
@@ -49,10 +51,41 @@ pub(crate) fn run() -> Result<()> {
     install(&format!("--locked --git file://{}/clone taskflow-cli", scratch.path))
 }
 
+/// The binary finds no other program on its `PATH`, and so no Node.
 fn works(binary: &Utf8Path) -> Result<()> {
     let (taskflow, project) = (Binary::at(binary), Scratch::new()?);
-    for args in [&["init"][..], &["new", "flow", "ship"], &["check", "--strict"], &["view"]] {
-        taskflow.output(&project.path, args)?;
+    let command = |line: &str| {
+        let mut command = taskflow.command(&project.path, &line.split(' ').collect::<Vec<_>>());
+        command.env("PATH", "");
+        command
+    };
+    for line in ["init", "new flow ship", "check --strict", "view"] {
+        workspace::output(&mut command(line))?;
     }
-    Ok(())
+    let mut server = command("ui --no-open --port 0").stdout(Stdio::piped()).spawn()?;
+    let served = server.stdout.take().context("the server has no stdout").and_then(serves_the_page);
+    server.kill()?;
+    server.wait()?;
+    served
+}
+
+fn serves_the_page(stdout: ChildStdout) -> Result<()> {
+    let url = BufReader::new(stdout).lines().next().context("`ui` printed nothing")??;
+    let address = url.trim_start_matches("http://").split_once("/#token=");
+    let (host, token) = address.with_context(|| format!("`ui` printed {url}"))?;
+    let get = |path: &str| -> Result<String> {
+        let mut stream = TcpStream::connect(host)?;
+        write!(
+            stream,
+            "GET {path} HTTP/1.0\r\nHost: {host}\r\nAuthorization: Bearer {token}\r\n\r\n"
+        )?;
+        let reply = io::read_to_string(stream)?;
+        ensure!(reply.starts_with("HTTP/1.0 200"), "{path} gave {reply}");
+        Ok(reply)
+    };
+    ensure!(get("/api/definitions")?.contains("custom:ship"), "the page lacks the project's flow");
+    let shell = get("/")?;
+    let assets: Vec<_> = shell.split('"').filter(|it| it.starts_with("/assets/")).collect();
+    ensure!(!assets.is_empty(), "the page loads no script");
+    assets.into_iter().try_for_each(|path| get(path).map(drop))
 }

@@ -123,7 +123,7 @@ impl Backlog {
 }
 
 /// The name and text of each event that the binary writes for one task, in order.
-fn model_events(taskflow: &Binary, folder: &Utf8Path) -> Result<Vec<(String, String)>> {
+pub(super) fn model_events(taskflow: &Binary, folder: &Utf8Path) -> Result<Vec<(String, String)>> {
     write_text(&folder.join(CONFIG_PATH), CONFIG)?;
     write_text(&folder.join("spec.md"), &"- A criterion that a reviewer can check.\n".repeat(50))?;
     workspace::commit_all(folder)?;
@@ -135,7 +135,7 @@ fn model_events(taskflow: &Binary, folder: &Utf8Path) -> Result<Vec<(String, Str
 }
 
 /// Writes the model's events as those of `id`, which is far quicker than ten commands.
-fn copy_task(model: &[(String, String)], project: &Utf8Path, id: &str) -> Result<()> {
+pub(super) fn copy_task(model: &[(String, String)], project: &Utf8Path, id: &str) -> Result<()> {
     let mut changes = vec![(format!("\"{MODEL}\""), format!("\"{id}\""))];
     for (name, text) in model {
         let text = changes.iter().fold(text.clone(), |text, (old, new)| text.replace(old, new));
@@ -150,7 +150,7 @@ fn copy_task(model: &[(String, String)], project: &Utf8Path, id: &str) -> Result
     Ok(())
 }
 
-fn git(folder: &Utf8Path, line: &str) -> Result<()> {
+pub(super) fn git(folder: &Utf8Path, line: &str) -> Result<()> {
     let mut git = Command::new("git");
     workspace::output(
         workspace::without_git_config(&mut git).args(line.split(' ')).current_dir(folder),

@@ -5,6 +5,7 @@ mod content;
 mod diagrams;
 mod editing;
 mod measure;
+mod page;
 mod row;
 mod tasks;
 
@@ -14,7 +15,6 @@ use camino::{Utf8Path, Utf8PathBuf};
 use self::measure::Times;
 use self::row::Row;
 use crate::npm;
-use crate::page::Browser;
 use crate::workspace::{self, Binary, Scratch, write_text};
 
 const RULESYNC: &str = "rulesync@17.0.0";
@@ -33,7 +33,7 @@ pub(crate) struct Args {
     /// The largest size at which rulesync runs too; 0 needs no Node
     #[arg(long, default_value_t = 1000)]
     rulesync_up_to: usize,
-    /// Time the page's search too; needs Chromium
+    /// Time the live page too; needs Linux, npm and Chromium
     #[arg(long)]
     page: bool,
 }
@@ -46,6 +46,8 @@ enum Group {
     Diagrams,
     /// The preview of an edit, and `factor`
     Editing,
+    /// The live page, with 1,000 tasks and N=1,000
+    Page,
     /// Task commands with many tasks, and beside large skill files
     Tasks,
     /// `check`, `install` and `view` of projects of each size
@@ -60,8 +62,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if is_chosen(Group::Default) {
         default_flow(&taskflow)?;
     }
-    if args.page {
-        search(&taskflow)?;
+    if args.page || args.only == Some(Group::Page) {
+        page::run(&taskflow)?;
     }
     if is_chosen(Group::Diagrams) {
         diagrams::run(&taskflow)?;
@@ -113,26 +115,6 @@ fn default_flow(taskflow: &Binary) -> Result<()> {
         gate.take(taskflow.command(&project.path, &["gate"]).stdin(event))?;
     }
     println!("Default flow: `check` {check}; `gate` on a shell call of no concern {gate}.");
-    Ok(())
-}
-
-/// Each letter is searched for, drawn and laid out before the clock stops.
-fn search(taskflow: &Binary) -> Result<()> {
-    let project = Scratch::new()?;
-    content::for_taskflow(&project.path, 1000)?;
-    taskflow.output(&project.path, &["view", "--out", "page.html"])?;
-    let mut browser = Browser::open(&project.path.join("page.html"))?;
-    browser.evaluate("location.hash = 'modules'")?;
-    let slowest = browser.evaluate(
-        "Math.ceil(Math.max(...[...'subagent number 12'].map(letter => {
-            const start = performance.now();
-            search.value += letter;
-            search.dispatchEvent(new Event('input'));
-            document.body.offsetHeight;
-            return performance.now() - start;
-        })))",
-    )?;
-    println!("The page at N=1000: {slowest} ms for the slowest keystroke of a search.");
     Ok(())
 }
 

@@ -78,8 +78,13 @@ fn view_replaces_only_a_page_of_its_own() {
     for line in ["view", "view", "view --out out/page.html", "view --out out/page.html"] {
         project.ok(line);
     }
-    assert_eq!(project.read("out/page.html"), project.ok("view --out -"));
-    assert_eq!(project.read("out/page.html"), project.read(".taskflow/local/view.html"));
+    let timeless = |page: String| {
+        let (before, rest) = page.split_once("\"madeAt\":\"").unwrap();
+        before.to_owned() + rest.split_once('"').unwrap().1
+    };
+    let page = timeless(project.read("out/page.html"));
+    assert!(page == timeless(project.ok("view --out -")));
+    assert!(page == timeless(project.read(".taskflow/local/view.html")));
 }
 
 #[test]

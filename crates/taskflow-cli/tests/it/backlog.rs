@@ -300,6 +300,7 @@ fn the_gate_asks_before_each_command_that_is_for_people() {
         "reject a",
         "task remove a",
         "task cancel a",
+        "ui --no-open",
         "-C 'a b' task reopen a",
         "task start a --force",
     ] {

@@ -38,4 +38,6 @@ mod store;
 mod teams;
 mod templates;
 mod translation;
+#[cfg(feature = "ui")]
+mod ui;
 mod watch;

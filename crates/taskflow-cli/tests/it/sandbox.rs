@@ -1,5 +1,6 @@
 //! A scratch project, and the binary in a sealed environment.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -52,6 +53,10 @@ impl Sandbox {
         names
     }
 
+    pub(crate) fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        files_below(self.root())
+    }
+
     /// The binary with `line` as its arguments, split as a shell would.
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_taskflow"));
@@ -78,6 +83,21 @@ impl Sandbox {
         assert_eq!(run.stderr, "");
         serde_json::from_str(&run.stdout).unwrap()
     }
+}
+
+/// The content of every file, by its path from `folder`.
+pub(crate) fn files_below(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in fs_err::read_dir(folder).unwrap().map(Result::unwrap) {
+        let (name, path) = (entry.file_name().into_string().unwrap(), entry.path());
+        if path.is_dir() {
+            let below = files_below(&path).into_iter();
+            files.extend(below.map(|(rest, bytes)| (format!("{name}/{rest}"), bytes)));
+        } else {
+            files.insert(name, fs_err::read(path).unwrap());
+        }
+    }
+    files
 }
 
 impl Run {

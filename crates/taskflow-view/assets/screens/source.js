@@ -61,10 +61,7 @@ export function sourceScreen(file) {
   const masks =
     session.draft.includes("***") &&
     h("p.note", "*** may stand for a secret. A line that you leave as it is keeps its real value.");
-  const side = [
-    problemList(own, false) || h("p.note", "No problem is known in this file."),
-    masks,
-  ];
+  const side = [problemList(own, false) || h("p.note", "No problem is known in this file."), masks];
   return { title: file, body: [top, toolbar(editor), h("div.split", text, h("div.side", side))] };
 }
 

@@ -150,7 +150,9 @@ fn fill(title: &str, head: &str, scripts: &str) -> String {
 /// A module in a `data:` URL has no folder, so it must import the others by file name alone.
 fn with_bare_imports(script: &str) -> String {
     let lines = script.lines().map(|line| match line.split_once(" from \".") {
-        Some((names, path)) if path.ends_with(".js\";") => format!("{names} from \"{}\n", file_name(path)),
+        Some((names, path)) if path.ends_with(".js\";") => {
+            format!("{names} from \"{}\n", file_name(path))
+        }
         _ => format!("{line}\n"),
     });
     lines.collect()

@@ -22,7 +22,7 @@ fn users_text_reaches_the_model_whole_and_the_markup_nowhere() {
     let page =
         Page::new(HOSTILE, &registry(hostile_flow()), &Config::default(), &IncludedFiles::new());
     let html = page.with_tasks([card(HOSTILE)], &[]).to_html();
-    assert_eq!((html.matches("</script>").count(), html.matches("<!--").count()), (2, 0));
+    assert_eq!((html.matches("</script>").count(), html.matches("<!--").count()), (3, 0));
 
     let model = model(&html);
     assert_eq!(model["tasks"][0]["title"], HOSTILE);
