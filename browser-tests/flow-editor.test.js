@@ -144,7 +144,7 @@ scenario(
     await person.tabTo("checker, agent", "Shift+Tab");
     await person.press("Enter");
     await person.tabTo("Entry agent");
-    await person.press("Space", "Escape");
+    await person.press(" ", "Escape");
     assert.match(await person.focused(), /^checker, entry/);
     await person.tabTo("Remove rework");
     await person.press("Enter", "Control+s");

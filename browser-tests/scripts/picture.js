@@ -6,8 +6,8 @@ import { setUpTeam } from "../support/team.js";
 
 const WIDTH = 1280;
 const SCREENS = [
-  { address: "#board", text: "Export orders as CSV", height: 470 },
-  { address: "#flows/flow/autopilot", text: "Sound", height: 760 },
+  { address: "#board", text: "Export orders as CSV", height: 460 },
+  { address: "#flows/custom:docs", text: "Sound", height: 720 },
 ];
 
 const [project, browser] = [new Project(), await launch()];

@@ -94,8 +94,9 @@ fn every_link_between_pages_leads_somewhere() {
         let above = if name.starts_with("docs/") { "docs/" } else { "" };
         for link in page(&name).split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target =
-                page(&if file.is_empty() { name.clone() } else { format!("{above}{file}") });
+            let path = if file.is_empty() { name.clone() } else { format!("{above}{file}") };
+            let target = fs_err::read(format!("{folder}/{path}")).unwrap();
+            let target = String::from_utf8_lossy(&target);
             let headings = target.lines().filter_map(|line| line.strip_prefix('#'));
             let mut anchors = headings.map(taskflow_project::schema::slug);
             assert!(anchor.is_empty() || anchors.any(|known| known == anchor), "{name}: {link}");

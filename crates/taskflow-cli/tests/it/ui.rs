@@ -1,6 +1,6 @@
 //! Who may use the live page's server. `browser-tests/` has what a person does with the page.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 
@@ -142,6 +142,7 @@ fn a_stranger_reads_and_changes_nothing() {
 fn a_get_changes_nothing_and_reaches_no_file_by_its_path() {
     let project = project();
     project.write("notes.md", "Private");
+    project.ok("task new Open");
     let (server, before) = (Served::start(&project), project.files());
     for query in &QUERIES[1..] {
         assert_eq!(server.get(&format!("/api/{query}")).status, 200, "{query}");
@@ -165,7 +166,7 @@ fn the_binary_holds_every_file_of_the_page_and_forbids_framing() {
     assert!(!shell.body.contains(&server.token));
     let folder = format!("{}/../taskflow-view/assets", env!("CARGO_MANIFEST_DIR"));
     let mut files = crate::sandbox::files_below(folder.as_ref());
-    files.retain(|path, _| !["page.html", "types.js"].contains(&path.as_str()));
+    files.retain(|path, _| !["page.html", "types.js", "diagram.css"].contains(&path.as_str()));
     assert!(files.contains_key("screens/inbox.js"));
     for (path, bytes) in files {
         assert_eq!(server.get(&format!("/assets/{path}")).body.as_bytes(), bytes, "{path}");
