@@ -187,3 +187,26 @@ scenario(
     assert.deepEqual([title, flow[0].on], ["Theirs", "checked"]);
   },
 );
+
+scenario(
+  "a draft keeps a teammate's change of the same list, and names the tasks that it strands",
+  async ({ project, person, visit }) => {
+    project.ok("init --bare");
+    writeDocsFlow(project);
+    project.ok("task new Guide --flow docs");
+    await visit("#flows/custom:docs");
+    await person.fill("Id", "todo", '[aria-label="Status open"]');
+    await person.press("Tab");
+    writeDocsFlow(project, (flow) => {
+      flow.statuses[3].evidence = { docs: ["page"] };
+      return flow;
+    });
+    await person.click("Keep my changes");
+    await person.save("taskflow task set guide STATUS");
+    const { statuses } = JSON.parse(project.read(FILE));
+    assert.deepEqual([statuses[0].id, statuses[3].evidence], ["todo", { docs: ["page"] }]);
+
+    project.write(".taskflow/agents/checker.md", "---\nmodules: [a\n---\n");
+    await person.sees(".taskflow/agents/checker.md:", "main .problems");
+  },
+);

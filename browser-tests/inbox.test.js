@@ -102,9 +102,20 @@ scenario(
     await person.click("Inbox");
     await person.click("Open the first task");
     await person.fill("Title", "Say hello");
-    await person.submit("Open the task");
+    await person.submit("Create the task");
     await person.sees("/taskmaster say-hello");
     assert.equal(project.task("say-hello").status, "draft");
     project.ok("check --strict");
   },
 );
+
+scenario("a double click approves one task", async ({ project, person, visit }) => {
+  twoWaiting(project);
+  await visit();
+  const { x, y } = await (await person.find("Approve")).clickablePoint();
+  await person.page.mouse.click(x, y);
+  await person.seesNo("urgent", ".inbox");
+  await person.page.mouse.click(x, y);
+  await person.find("Approve");
+  assert.ok(project.task("older").waiting);
+});

@@ -88,7 +88,7 @@ scenario("a task's screen does all that `task` does", async ({ project, person, 
   await person.fill("Description", "Some *words*");
   await person.fill("Labels", "a,b");
   await person.fill("After the tasks", "first");
-  await person.submit("Open the task");
+  await person.submit("Create the task");
   await person.sees("words", ".markdown em");
   assert.deepEqual(
     [project.task("second").labels, project.task("second").after],
@@ -138,7 +138,7 @@ scenario("a task's screen does all that `task` does", async ({ project, person, 
 
   await person.go("#tasks/first");
   assert.ok(!project.has(".taskflow/tasks/first"));
-  await person.click("Gather events");
+  await person.click("Copy its history here");
   await person.sees("Its whole record");
   assert.ok(project.has(".taskflow/tasks/first/events"));
 
@@ -149,3 +149,26 @@ scenario("a task's screen does all that `task` does", async ({ project, person, 
   await person.submit("Sync");
   assert.match(project.git(["ls-remote", "origin"]), /taskflow/);
 });
+
+scenario(
+  "a branch's diff follows its commits, and a document's draft outlasts a newer version",
+  async ({ project, person, visit }) => {
+    setUpTeam(project);
+    await visit("#tasks/export?tab=changes");
+    await person.sees("changes 1 file");
+    const cwd = `${project.home}/export-orders`;
+    project.write(`${cwd}/more.txt`, "More.\n");
+    project.commit(cwd);
+    await person.sees("changes 2 files");
+
+    await person.go("#tasks/retry");
+    await person.click("Edit spec");
+    await person.fill("Text", "Mine");
+    project.ok("task doc retry spec --set -", { input: "The agent's" });
+    await person.sees("The agent's", "dialog");
+    await person.reload();
+    await person.click("Edit spec");
+    await person.sees("The agent's", "dialog");
+    assert.equal(await person.valueOf("Text"), "Mine");
+  },
+);

@@ -21,7 +21,7 @@ pub struct BranchDiff {
     pub branch: String,
     /// The default branch.
     pub base: String,
-    /// A unified diff, or `None` if this clone does not have the branch.
+    /// A unified diff with each whole file as context, or `None` if this clone does not have the branch.
     pub text: Option<String>,
 }
 
@@ -40,7 +40,8 @@ impl Repository {
             let args: Vec<_> = ["merge-base", tip].into_iter().chain(commits).collect();
             let fork = Git::new(self.top(), &args).line()?;
             // Without the user's own diff programs, which a page must not start.
-            let options = ["--no-ext-diff", "--no-textconv", "--no-color", &fork, tip, "--"];
+            let options =
+                ["--no-ext-diff", "--no-textconv", "--no-color", "-U99999999", &fork, tip, "--"];
             let args = [&["-c", "core.quotePath=false", "diff-tree", "-pM"][..], &options, &PATHS];
             let output = Git::new(self.top(), &args.concat()).output()?;
             Ok::<_, GitError>(String::from_utf8_lossy(&output).into_owned())

@@ -58,6 +58,11 @@ impl Repository {
         self.common_directory.join("worktrees")
     }
 
+    /// The folder in which a file changes with each commit on a branch.
+    pub fn branch_records(&self) -> Utf8PathBuf {
+        self.common_directory.join("refs/heads")
+    }
+
     /// The top folders of the clone's other worktrees, in path order.
     pub fn other_worktrees(&self) -> Vec<Utf8PathBuf> {
         let linked = self.worktree_records().read_dir_utf8().into_iter().flatten();

@@ -14,7 +14,7 @@ use crate::Workspace;
 pub enum Concern {
     /// The config or a definition, and with those everything else.
     Definitions,
-    /// The tasks.
+    /// The tasks, or the branches on which they are worked.
     Tasks,
     /// The installed files, and what `check` says.
     Installed,
@@ -41,9 +41,10 @@ impl Watched {
         folders.insert(top.join(Level::Personal.folder()), Concern::Installed);
         let events = taskflow_tasks::event_folders(root).into_iter().chain([own.join("renamed")]);
         folders.extend(events.map(|folder| (folder, Concern::Tasks)));
-        folders.extend(
-            Repository::around(top).map(|git| (git.worktree_records(), Concern::Worktrees)),
-        );
+        if let Some(git) = Repository::around(top) {
+            folders.insert(git.worktree_records(), Concern::Worktrees);
+            folders.insert(git.branch_records(), Concern::Tasks);
+        }
 
         let installed = taskflow_install::managed_files(&root.reader());
         let installed = installed.iter().map(|path| path.as_str()).chain([Level::Team.manifest()]);

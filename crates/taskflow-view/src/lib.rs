@@ -27,6 +27,7 @@ pub use page::{Card, Page};
 #[doc(hidden)]
 pub mod live {
     pub use crate::page::{
-        Asset, Definitions, Documents, HiddenIds, Preview, Report, TaskList, live_shell, masked,
+        Asset, Branch, Definitions, Documents, HiddenIds, Preview, Report, TaskList, live_shell,
+        masked,
     };
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use taskflow_install::Wanted;
+use taskflow_resolve::Entry;
 use taskflow_schema::Diagnostic;
+use taskflow_tasks::TaskFilter;
 
 use super::{Draft, Edited};
 use crate::installing::collisions;
@@ -72,6 +74,7 @@ impl Draft<'_> {
 
         let installs =
             before.wanted.zip(after.wanted).map(|(before, after)| before.changes_to(&after));
+        let hints = [self.hints.clone(), self.stranded_tasks()?].concat();
         let touched = self.touched.clone().into_iter();
         let revisions =
             touched.filter_map(|id| Some((self.find(&id.to_string()).ok()?.revision(), id)));
@@ -82,8 +85,34 @@ impl Draft<'_> {
             installs: installs.unwrap_or_default(),
             errors,
             warnings,
-            hints: self.hints.clone(),
+            hints,
         })
+    }
+
+    /// A hint for each status that the draft takes out of a flow while tasks stand at it.
+    fn stranded_tasks(&mut self) -> Result<Vec<String>, Error> {
+        let (before, mut hints) = (self.before, Vec::new());
+        let after = self.after()?.registry();
+        for flow in before.registry().entries().filter_map(Entry::flow) {
+            let [old, new] = [before.registry(), after].map(|registry| registry.routes(&flow.id));
+            let Some((old, new)) = old.zip(new) else { continue };
+            for status in old.statuses().filter(|status| new.status(&status.id).is_none()) {
+                let mut filter = TaskFilter::default();
+                (filter.flow, filter.statuses) = (Some(flow.id.as_str()), vec![status.id.as_str()]);
+                let tasks = before.tasks().list_matching(&filter)?.tasks;
+                if let Some(first) = tasks.first() {
+                    hints.push(format!(
+                        "The flow will have no status `{}`, at which {} of its tasks stand. They \
+                         cannot move until you give each a new status, as with `taskflow task set \
+                         {} STATUS`.",
+                        status.id,
+                        tasks.len(),
+                        first.task.id
+                    ));
+                }
+            }
+        }
+        Ok(hints)
     }
 }
 

@@ -1,15 +1,11 @@
 //! What the page reads about tasks, beyond their list.
 
 use taskflow_project::Error;
-use taskflow_project::schema::Value;
 use taskflow_project::tasks::TaskFilter;
-use taskflow_view::live::Documents;
+use taskflow_view::live::{Branch, Documents};
 
 use super::Call;
 use crate::reply::Json;
-
-/// A browser is slow to draw a longer diff.
-const MAX_DIFF_BYTES: usize = 1 << 20;
 
 pub(crate) fn stats(Call { live, now }: &Call, _: &str) -> Result<Json, Error> {
     Ok(Json::of(&live.hidden_ids().shown(&live.workspace()?.tasks().stats(now())?)))
@@ -20,18 +16,7 @@ pub(crate) fn documents(Call { live, .. }: &Call, id: &str) -> Result<Json, Erro
 }
 
 pub(crate) fn branch(Call { live, .. }: &Call, id: &str) -> Result<Json, Error> {
-    let hidden_ids = live.hidden_ids();
-    let shown = live.workspace()?.tasks().branch_diff(hidden_ids.real(id))?.map(|found| {
-        let whole = found.text.map(|text| hidden_ids.shown_text(&text));
-        let start = whole.as_deref().map(|text| &text[..text.floor_char_boundary(MAX_DIFF_BYTES)]);
-        Value::object([
-            ("branch", hidden_ids.shown(&found.branch)),
-            ("base", found.base.into()),
-            ("diff", start.into()),
-            ("isCut", (start != whole.as_deref()).into()),
-        ])
-    });
-    Ok(Json::of(&shown))
+    Ok(Json::of(&Branch::of(&*live.workspace()?, id, &live.hidden_ids())?))
 }
 
 /// The ids of the tasks that have `text` anywhere, in their documents too.

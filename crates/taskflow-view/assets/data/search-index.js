@@ -68,10 +68,12 @@ function mentions(query) {
 
 /** @template T @param {Entry<T>[]} entries @param {string[]} words */
 function matches(entries, words) {
-  const isNamed = (/** @type {Entry<T>} */ { name }) => words.every((word) => name.includes(word));
   const isInText = (/** @type {Entry<T>} */ { name, lower }) =>
     words.every((word) => name.includes(word) || lower.some((text) => text.includes(word)));
-  return [...entries.filter(isNamed), ...entries.filter((one) => !isNamed(one) && isInText(one))];
+  const inName = (/** @type {Entry<T>} */ { name }) =>
+    words.filter((word) => name.includes(word)).length;
+  const found = entries.filter(isInText).map((entry) => ({ entry, rank: inName(entry) }));
+  return found.sort((a, b) => b.rank - a.rank).map(({ entry }) => entry);
 }
 
 const definitionEntries = remembering((/** @type {Definitions} */ all) => {

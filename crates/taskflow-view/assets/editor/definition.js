@@ -6,9 +6,11 @@
 import { isLive } from "../data/snapshot.js";
 import { allDefinitions, askAgain, fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
-import { changedKeys, valueAt, withValue } from "../lib/values.js";
+import { href } from "../lib/router.js";
+import { changedKeys, merged, valueAt, withValue } from "../lib/values.js";
 import { facts } from "../parts/bits.js";
 import { field, readOnly } from "../parts/fields.js";
+import { projectErrors } from "../parts/problems.js";
 import { sessionOf } from "./session.js";
 
 /**
@@ -36,6 +38,8 @@ export function editorOf(type, id) {
     shown,
     session,
     isEditable: isLive && !shown?.locked,
+    twin: shown?.file ? { name: `file:${shown.file}`, href: href("source", shown.file) } : null,
+    canCreate: !projectErrors(),
     reload: () => askAgain("definitions").then(onDisk),
     asText: ({ definition }) => asText(definition),
     request() {
@@ -56,12 +60,8 @@ export function editorOf(type, id) {
     },
     merged() {
       const { base, draft, saved } = session;
-      const mine = changedKeys(base.value?.definition ?? {}, draft.definition);
-      const theirs = saved.value?.definition ?? {};
-      return {
-        ...draft,
-        definition: mine.reduce((all, key) => withValue(all, key, draft.definition[key]), theirs),
-      };
+      const [old, theirs] = [base, saved].map(({ value }) => value?.definition ?? {});
+      return { ...draft, definition: merged(old, draft.definition, theirs) };
     },
   };
 }

@@ -6,8 +6,10 @@ import { post } from "../data/server.js";
 import { h } from "../lib/dom.js";
 import { button } from "../parts/bits.js";
 import { openDialog } from "../parts/dialog.js";
+import { projectErrors } from "../parts/problems.js";
 import { toast } from "../parts/toast.js";
 import { followPreview, review } from "./review.js";
+import { draftNames } from "./session.js";
 
 /**
  * @template T
@@ -17,6 +19,8 @@ import { followPreview, review } from "./review.js";
  * @property {() => Promise<Saved<T>>} reload Reads what is on the disk again.
  * @property {(value: T) => string} asText
  * @property {() => T} merged The draft's changes on top of what the disk has now.
+ * @property {{name: string, href: string} | null} twin The other editor of the same file.
+ * @property {boolean} canCreate Whether saving could make the file again, if it is gone.
  */
 
 /** The one on the screen. @type {Editor<any> | null} */
@@ -50,10 +54,15 @@ export function previewOf({ session, request }) {
 /** @template T @param {Editor<T>} editor */
 export function toolbar(editor) {
   current = editor;
-  const { session } = editor;
+  const { session, twin } = editor;
   const canSave = session.isDirty && !session.isInConflict;
-  const state =
-    session.base.value === null ? "Not saved yet" : session.isDirty ? "Unsaved changes" : "Saved";
+  const state = session.isInConflict
+    ? "The file has changed. Choose a version at the top of the page."
+    : session.base.value === null
+      ? "Not saved yet"
+      : session.isDirty
+        ? "Unsaved changes"
+        : "Saved";
   return [
     h(
       "div.toolbar",
@@ -73,6 +82,14 @@ export function toolbar(editor) {
       }),
     ),
     session.isInConflict && conflict(editor),
+    twin &&
+      draftNames().includes(twin.name) &&
+      h(
+        "p.banner",
+        "This file also has ",
+        h("a", { href: twin.href }, "unsaved changes in its other editor"),
+        ".",
+      ),
   ];
 }
 
@@ -128,8 +145,9 @@ function openReview({ session, request, reload }) {
 }
 
 /** @template T @param {Editor<T>} editor */
-function conflict({ session, asText, merged }) {
+function conflict({ session, asText, merged, canCreate }) {
   const theirs = session.saved.value;
+  const isStuck = theirs === null && !canCreate;
   const side = (/** @type {string} */ title, /** @type {string} */ text) =>
     h(
       "div",
@@ -142,8 +160,11 @@ function conflict({ session, asText, merged }) {
     h("h2", "The file has changed while you were editing"),
     h(
       "p",
-      "Choose how to go on. Nothing is written until you save, and Undo leads back to the other version.",
+      isStuck
+        ? "Restore or fix the file first. Your draft is kept meanwhile."
+        : "Choose how to go on. Nothing is written until you save, and Undo leads back to the other version.",
     ),
+    theirs === null && projectErrors(),
     h(
       "div.halves",
       side("On the disk now", theirs === null ? "It is gone, or no longer loads." : asText(theirs)),
@@ -151,9 +172,14 @@ function conflict({ session, asText, merged }) {
     ),
     h(
       "div.row",
-      button("Keep my changes", () => session.rebase(theirs === null ? session.draft : merged()), {
-        "data-look": "primary",
-      }),
+      !isStuck &&
+        button(
+          "Keep my changes",
+          () => session.rebase(theirs === null ? session.draft : merged()),
+          {
+            "data-look": "primary",
+          },
+        ),
       theirs !== null && button("Take the disk's version", () => session.rebase(theirs)),
     ),
   );

@@ -82,7 +82,7 @@ export function canvas(options) {
     "div.row.push",
     signButton("−", "Zoom out", () => scale(1 / ZOOM_STEP)),
     signButton("+", "Zoom in", () => scale(ZOOM_STEP)),
-    button("Fit", fit, { "aria-pressed": `${!zoom}` }),
+    button("Fit width", fit, { "aria-pressed": `${!zoom}` }),
   );
   const legend = Object.entries(LEGEND).map(([kind, meaning]) =>
     h("small.key", { "data-kind": kind }, meaning),

@@ -49,3 +49,32 @@ export function remembering(make) {
     return /** @type {R} */ (known.get(argument));
   };
 }
+
+/**
+ * Both sides' changes of `base`. Where both changed one value, `mine` wins.
+ * @param {any} base @param {any} mine @param {any} theirs @returns {any}
+ */
+export function merged(base, mine, theirs) {
+  if (same(base, mine)) return theirs;
+  const sides = [base, mine, theirs];
+  if (sides.every((side) => side?.constructor === Object)) {
+    const keys = Object.keys({ ...mine, ...theirs });
+    const members = keys.map((key) => [key, merged(base[key], mine[key], theirs[key])]);
+    return Object.fromEntries(members.filter(([, value]) => value !== undefined));
+  }
+  if (!sides.every(Array.isArray)) return mine;
+  const [old, own, other] = sides.map(byIdentity);
+  return Object.values(merged(old, own, other));
+}
+
+/** The items, each under what it is known by: an id, an edge's ends, or its whole value. @param {any[]} items */
+function byIdentity(items) {
+  /** @type {Record<string, unknown>} */
+  const known = {};
+  for (const item of items) {
+    let key = JSON.stringify([item?.id ?? (item?.from ? [item.from, item.to, item.on] : item)]);
+    while (key in known) key += " again";
+    known[key] = item;
+  }
+  return known;
+}

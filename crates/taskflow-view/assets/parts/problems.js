@@ -7,7 +7,7 @@ import { allDefinitions, ask, definitions, fullId, tasks } from "../data/store.j
 import { h } from "../lib/dom.js";
 import { capitalised } from "../lib/format.js";
 import { definitionHref, href } from "../lib/router.js";
-import { withCode } from "./bits.js";
+import { heading, notFound, withCode } from "./bits.js";
 
 const EDITABLE = /^\.taskflow\/(config\.json$|(modules|agents|flows)\/.*\.(md|json)$)/i;
 
@@ -37,6 +37,24 @@ export function problemList(problems, hasLinks = true) {
       problems.map((one) => problemItem(one, hasLinks ? placeOf(one) : plainPlace(one))),
     )
   );
+}
+
+/** The errors of the project's files, if it has any. */
+export function projectErrors() {
+  return problemList(
+    allProblems()
+      .filter(({ severity }) => severity === "error")
+      .slice(0, 10),
+  );
+}
+
+/** The screen of a definition that does not exist or does not load. @param {string} what @param {string} back */
+export function missingDefinition(what, back) {
+  const errors = projectErrors();
+  const about = "It cannot be shown, perhaps because of one of these errors.";
+  return errors
+    ? { title: `Cannot show the ${what}`, body: [heading(capitalised(what), about), errors] }
+    : notFound(what, back);
 }
 
 /** Why something that a person has just asked for was not done. @param {Problem[]} problems */

@@ -11,15 +11,16 @@ import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { href, param, setQuery } from "../lib/router.js";
 import { moved, withValue } from "../lib/values.js";
-import { badge, definitionLink, notFound, section, signButton } from "../parts/bits.js";
+import { badge, definitionLink, section, signButton } from "../parts/bits.js";
 import { foldout } from "../parts/diff.js";
 import { select } from "../parts/fields.js";
 import { picker } from "../parts/picker.js";
+import { missingDefinition } from "../parts/problems.js";
 
 /** @param {string} id */
 export function agentScreen(id) {
   const editor = editorOf("agent", id);
-  if (!editor) return notFound(`agent ${id}`, href("agents"));
+  if (!editor) return missingDefinition(`agent ${id}`, href("agents"));
   const preview = previewOf(editor)?.value;
   const saved = definitions().agents.find((agent) => agent.id === id);
   const prompt = preview?.agent

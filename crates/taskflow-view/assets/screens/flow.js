@@ -17,9 +17,9 @@ import { sceneOf } from "../flow/scene.js";
 import { statusesView } from "../flow/statuses.js";
 import { h } from "../lib/dom.js";
 import { definitionHref, go, href } from "../lib/router.js";
-import { button, notFound, section } from "../parts/bits.js";
+import { button, section } from "../parts/bits.js";
 import { picker } from "../parts/picker.js";
-import { problemItem } from "../parts/problems.js";
+import { missingDefinition, problemItem } from "../parts/problems.js";
 import { newDefinition } from "./library.js";
 
 /** A draft with an error has no picture, so its boxes stay where they last were. @type {WeakMap<object, Picture>} */
@@ -31,7 +31,7 @@ let singledOut = "";
 /** @param {string} id */
 export function flowScreen(id) {
   const plain = editorOf("flow", id);
-  if (!plain) return notFound(`flow ${id}`, href("flows"));
+  if (!plain) return missingDefinition(`flow ${id}`, href("flows"));
   const { session } = plain;
   const preview = previewOf(plain);
   const isSound = !session.isInConflict && !(preview && errorsOf(preview).length);

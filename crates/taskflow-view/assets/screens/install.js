@@ -33,7 +33,7 @@ export function installScreen() {
     "Installing writes the files that your coding agents read. It touches nothing that taskflow does not own.";
   const found = section("Problems", problemList(shown) || h("p.note", none), more);
   const body = isLive
-    ? h("div.split.left", h("div.side", choices()), h("div.stack", found, planView()))
+    ? h("div.split.left", h("div.stack", found, planView()), h("div.side", choices()))
     : [found, settings()];
   return { title: "Install", body: [heading("Install", about, config), body] };
 }

@@ -48,7 +48,12 @@ export function libraryScreen(type) {
         badge("Not saved yet", "gate"),
       ),
     );
-  const rows = shown.map((one) => row(one, drafts.includes(fullId(one))));
+  const rows = shown.map((one) =>
+    row(
+      one,
+      [fullId(one), `file:${one.file}`].some((name) => draftNames().includes(name)),
+    ),
+  );
   const isBroken = (/** @type {import("../types.js").Problem} */ { severity, location }) =>
     severity === "error" && location?.file.includes(`/${type}s/`);
   const filter = h("input", {

@@ -6,13 +6,14 @@ import { frame, problemsView, usedBy } from "../editor/frame.js";
 import { COMMON, furtherKeys, KINDS } from "../editor/kinds.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/router.js";
-import { definitionLink, firstOf, notFound, section } from "../parts/bits.js";
+import { definitionLink, firstOf, section } from "../parts/bits.js";
 import { foldout } from "../parts/diff.js";
+import { missingDefinition } from "../parts/problems.js";
 
 /** @param {string} id */
 export function moduleScreen(id) {
   const editor = editorOf("module", id);
-  if (!editor) return notFound(`module ${id}`, href("modules"));
+  if (!editor) return missingDefinition(`module ${id}`, href("modules"));
   const { kind, modules } = editor.session.draft.definition;
   const included = definitions().modules.find((module) => module.id === id)?.includedText;
   const form = editor.isEditable

@@ -25,7 +25,7 @@ export function statsScreen() {
   const tables = stats && [
     table(
       "Time at each status",
-      ["Flow", "Status", "Stays", "Median", "Longest"],
+      ["Flow", "Status", "Times", "Median", "Longest"],
       stats.statuses.map((row) => [flow(row), statusLabel(statusOf(row)), ...times(row)]),
     ),
     table(

@@ -42,6 +42,7 @@ import {
   statusLabel,
   statusOf,
   taskBadges,
+  told,
 } from "../tasks/standing.js";
 
 /** @type {[string, string, (task: Task) => import("../lib/dom.js").Child][]} */
@@ -70,13 +71,20 @@ export function taskScreen(id) {
       "Its id spells a token, so it is hidden here. Run taskflow task list to see it, and revoke the token.",
     );
   const about = h("p.row", statusLabel(statusOf(task)), h("span.id", id), taskBadges(task));
-  const gate = gateSentence(task);
+  const [gate, latest] = [gateSentence(task), task.history.at(-1)];
   const body = [
     heading(task.title, about, isLive && button("Edit", () => editTask(task))),
     hidden,
     problemList(task.warnings, false),
     gate &&
-      h("section.panel.gate", h("h2", "Waiting for your go-ahead"), h("p", gate), decision(task)),
+      h(
+        "section.panel.gate",
+        h("h2", "Waiting for your go-ahead"),
+        h("p", gate),
+        latest &&
+          h("p.note", { role: "status" }, `Last change: ${told(latest)}, `, age(latest.time), "."),
+        decision(task),
+      ),
     h(
       "div.split",
       h(
@@ -107,7 +115,14 @@ function nextStep(task) {
   const needsChecks = inTurn.some(({ needs }) => needs?.checks?.length);
   return [
     task.turns.length > 0 &&
-      section("Next", h("p.note", "Type this in your coding agent:"), nextCommands(task)),
+      section(
+        "Next",
+        h(
+          "p.note",
+          `${task.waiting ? "Once it is approved, type" : "Type"} this in your coding agent:`,
+        ),
+        nextCommands(task),
+      ),
     inTurn.length > 0 &&
       section(
         "Moves",
@@ -124,7 +139,7 @@ function nextStep(task) {
 function moveItem(task, move) {
   const { checks = [], docs = [] } = move.needs ?? {};
   const needs = [
-    ...checks.map((name) => `the check ${name}`),
+    ...checks.map((name) => `the check ${name} to pass on the present files`),
     ...docs.map((name) => `the document ${name}`),
   ];
   const text = [
@@ -188,8 +203,9 @@ function manage(task) {
     isOpen(task) && button(task.claim ? "Take over" : "Claim", () => claim(task)),
     task.claim && button("End the claim", () => release(task)),
     button("Set status", () => setStatus(task)),
-    button("Gather events", () => gather(task), {
-      title: "Copy its events from the other worktrees into this one",
+    button("Copy its history here", () => gather(task), {
+      title:
+        "Copy its event files from the other worktrees into this one, so that a commit has them all",
     }),
     button(task.cancelled ? "Reopen" : "Cancel task", () => cancelOrReopen(task)),
     button("Remove", () => removeTask(task)),

@@ -45,7 +45,7 @@ export function newTask() {
     : flows;
   openDialog({
     title: "New task",
-    action: "Open the task",
+    action: "Create the task",
     keptAs: "new task",
     values: { flow: usable[0]?.id, priority: "2" },
     fields: () => ({

@@ -14,8 +14,10 @@ import { closedGates } from "./standing.js";
 /** Why the last decision on each task was not taken. @type {Map<string, Problem[]>} */
 const refused = new Map();
 
-/** The tasks on which a decision is under way. @type {Set<string>} */
-const busy = new Set();
+/** After a decision the next task slides under the pointer, where a double click would decide it too. */
+const PAUSE_MS = 700;
+
+let isBusy = false;
 
 /** @param {Task} task */
 export function decision(task) {
@@ -26,8 +28,8 @@ export function decision(task) {
   const noteName = `decision ${task.id}`;
   /** @param {string} action @param {string | null} agent @param {string} done */
   const decide = async (action, agent, done) => {
-    if (busy.has(task.id)) return;
-    busy.add(task.id);
+    if (isBusy) return;
+    isBusy = true;
     refused.delete(task.id);
     try {
       await act(task, action, { agent, note: kept(noteName), seen: task.history.length }, done);
@@ -35,12 +37,15 @@ export function decision(task) {
     } catch (error) {
       refused.set(task.id, problemsOf(error));
     }
-    busy.delete(task.id);
     redraw();
+    setTimeout(() => {
+      isBusy = false;
+      redraw();
+    }, PAUSE_MS);
   };
   const note = h("input", {
     "aria-label": `Note on ${task.title}`,
-    placeholder: "A note, which a rejection needs",
+    placeholder: "Note (required to reject)",
     value: kept(noteName) ?? "",
     oninput: ({ target }) => keep(noteName, target.value || null),
   });
@@ -50,9 +55,12 @@ export function decision(task) {
     return button(label, () => decide("approve", agent, done), {
       key: agent,
       "data-look": "primary",
+      "aria-disabled": isBusy,
     });
   });
-  const reject = button("Reject", () => decide("reject", null, "Sent back."));
+  const reject = button("Reject", () => decide("reject", null, "Sent back."), {
+    "aria-disabled": isBusy,
+  });
   return h(
     "div.decision",
     h("div.row", note, approvals, reject),

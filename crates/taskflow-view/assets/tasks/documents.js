@@ -27,9 +27,9 @@ export function documentsView(task) {
       add,
     );
   }
-  const { value = [], problems } = ask("documents", task.id);
+  const { problems } = ask("documents", task.id);
   const name = task.docs.includes(param("doc")) ? param("doc") : newestDocument(task);
-  const versions = value.filter((version) => version.name === name);
+  const versions = versionsOf(task, name);
   const shown = versions[+param("version") - 1] ?? versions.at(-1);
   const isNewest = shown === versions.at(-1);
 
@@ -74,8 +74,8 @@ function write(task, from) {
   openDialog({
     title: from ? `A new version of ${from.name}` : "Add a document",
     action: "Store",
-    keptAs: `document ${task.id} ${from?.name ?? ""} ${from?.time ?? ""}`,
-    values: { name: from?.name, text: from?.text },
+    keptAs: `document ${task.id} ${from?.name ?? ""}`,
+    values: { name: from?.name, text: from?.text, known: versionsOf(task, from?.name).length },
     fields: () => ({
       ...(!from && {
         name: { label: "Name", required: true, hint: "Such as `spec` or `review`." },
@@ -87,10 +87,29 @@ function write(task, from) {
         hint: "Markdown. Every earlier version is kept.",
       },
     }),
-    below: () => ({ body: null, isReady: true }),
+    below: ({ name, known }) => ({
+      body: newerVersion(versionsOf(task, name).slice(known).at(-1)),
+      isReady: true,
+    }),
     submit: ({ name, text }) =>
       act(task, "document", { name, text }, "Stored.").then(() =>
         setQuery({ doc: null, version: null }),
       ),
   });
+}
+
+/** @param {Task} task @param {string} [name] */
+function versionsOf(task, name) {
+  return (ask("documents", task.id).value ?? []).filter((version) => version.name === name);
+}
+
+/** @param {DocumentVersion} [version] One that the draft was not made from. */
+function newerVersion(version) {
+  const warning = "This newer version has been stored meanwhile. Yours would come after it.";
+  return (
+    version && [
+      h("p.banner", { role: "alert" }, warning),
+      h("article.markdown", { html: version.html }),
+    ]
+  );
 }

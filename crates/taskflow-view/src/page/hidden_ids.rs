@@ -37,6 +37,10 @@ impl HiddenIds {
 
     /// `text` without secrets and without these ids.
     pub fn shown_text(&self, text: &str) -> String {
-        self.0.iter().fold(secrets::mask(text), |text, (id, stand_in)| text.replace(id, stand_in))
+        self.replace_in(secrets::mask(text))
+    }
+
+    pub(super) fn replace_in(&self, text: String) -> String {
+        self.0.iter().fold(text, |text, (id, stand_in)| text.replace(id, stand_in))
     }
 }

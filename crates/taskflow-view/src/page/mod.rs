@@ -2,6 +2,7 @@
 //! [`Page`] puts all of it into one file.
 
 mod assets;
+mod branch;
 mod definitions;
 mod documents;
 mod flows;
@@ -22,6 +23,7 @@ use taskflow_resolve::Registry;
 use taskflow_schema::{AgentId, Config, Diagnostic, FlowId, StatusId, TaskId, Value, secrets};
 
 pub use self::assets::{Asset, live_shell};
+pub use self::branch::Branch;
 pub use self::definitions::Definitions;
 pub use self::documents::Documents;
 pub use self::hidden_ids::HiddenIds;
