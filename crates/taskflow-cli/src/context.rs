@@ -1,6 +1,7 @@
 //! What every command is given: where to work, and where to report.
 
 use std::io::Read;
+use std::num::NonZeroUsize;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::fs::{FsError, Level, Root};
@@ -71,6 +72,7 @@ impl Context {
             Level::Personal => not_global(Root::open(folder)?)?.personal(),
             Level::Global => user_folders()?.open()?,
         };
+        let root = root.with_threads(threads());
         Ok(if self.ui.is_json() { root } else { root.on_long_wait(crate::ui::say_waiting) })
     }
 
@@ -114,6 +116,12 @@ impl Context {
     pub(crate) fn root_to_change(&self) -> Result<Root, Error> {
         self.found_by(|folder| Project::find_root_to_change(folder))
     }
+}
+
+/// One thread for each core. Beyond a few, they only wait for each other in the kernel.
+fn threads() -> NonZeroUsize {
+    const MOST: NonZeroUsize = NonZeroUsize::new(4).expect("4 is not zero");
+    std::thread::available_parallelism().map_or(NonZeroUsize::MIN, |cores| cores.min(MOST))
 }
 
 /// Taken for an ordinary project, the global one would install where no harness looks.

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
-use taskflow_schema::{ProjectPath, Source, limits};
+use taskflow_schema::{ProjectPath, Source, Threads, limits};
 
 use crate::{File, FsError, Root};
 
@@ -57,6 +57,11 @@ impl Resolved {
 impl<'a> Reader<'a> {
     pub(crate) fn new(root: &'a Root) -> Self {
         Self { root, folders: Mutex::default() }
+    }
+
+    /// The threads that its root allows.
+    pub fn threads(&self) -> Threads {
+        self.root.threads()
     }
 
     /// The file at `path`, or `None` if there is none.

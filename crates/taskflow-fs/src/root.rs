@@ -1,10 +1,11 @@
 //! A project's folder, and the lock that lets one writer into it at a time.
 
 use std::io;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use taskflow_schema::ProjectPath;
+use taskflow_schema::{ProjectPath, Threads};
 
 use crate::home::Home;
 use crate::lock::Access;
@@ -24,6 +25,7 @@ pub struct Root {
     path: Utf8PathBuf,
     pub(crate) disk: Arc<dyn Disk>,
     on_long_wait: Option<fn()>,
+    threads: Threads,
     level: Level,
     /// Only a global root has one, and only that reaches beyond its folder.
     pub(crate) home: Option<Arc<Home>>,
@@ -35,7 +37,14 @@ impl Root {
         let canonical = fs_err::canonicalize(path.as_ref())?;
         let path = Utf8PathBuf::try_from(canonical).map_err(|error| error.into_io_error())?;
         let disk = Arc::new(RealDisk);
-        Ok(Self { path, disk, on_long_wait: None, level: Level::Team, home: None })
+        Ok(Self {
+            path,
+            disk,
+            on_long_wait: None,
+            threads: Threads::ONE,
+            level: Level::Team,
+            home: None,
+        })
     }
 
     /// The same folder, standing for the personal definitions in `.taskflow/personal/`.
@@ -108,6 +117,19 @@ impl Root {
     #[must_use]
     pub fn on_long_wait(self, notice: fn()) -> Self {
         Self { on_long_wait: Some(notice), ..self }
+    }
+
+    /// The same folder, whose files are read and parsed on up to `count` threads. The default is
+    /// one, the caller's own. The results are the same with any count.
+    #[must_use]
+    pub fn with_threads(self, count: NonZeroUsize) -> Self {
+        Self { threads: Threads(count), ..self }
+    }
+
+    /// The threads that the caller has allowed.
+    #[doc(hidden)]
+    pub fn threads(&self) -> Threads {
+        self.threads
     }
 
     /// The folder's absolute path, without links.

@@ -1,10 +1,13 @@
 //! Lists what lies below a folder.
 
-use taskflow_schema::{ProjectPath, limits};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use taskflow_schema::{ProjectPath, Threads, limits};
 
 use crate::{File, FsError, Reader, Resolved};
 
-/// Something that a walk came upon.
+/// A file that a walk found, or a name that it could not follow.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Listed {
@@ -12,6 +15,14 @@ pub struct Listed {
     pub path: ProjectPath,
     /// Where it is, or why it cannot be reached.
     pub found: Result<Resolved, FsError>,
+}
+
+/// A folder that a walk has yet to visit.
+struct Pending {
+    path: ProjectPath,
+    /// The real paths from the walk's top down to this folder, to notice a link back up.
+    chain: Vec<ProjectPath>,
+    resolved: Resolved,
 }
 
 impl Reader<'_> {
@@ -62,54 +73,74 @@ impl Reader<'_> {
         folder: &ProjectPath,
         names: &[&str],
     ) -> Result<Vec<Listed>, FsError> {
-        let mut listed = Vec::new();
-        let top = self.resolve(folder)?;
-        // Each folder comes with the real paths of those above it, to notice a link back up.
-        let mut pending = vec![(folder.clone(), vec![top.path().clone()], top)];
-        let mut folders = 0;
-        while let Some((current, above, resolved)) = pending.pop() {
-            folders += 1;
-            if current != *folder {
-                self.remember_folder(&current, resolved.path());
-                let file = |name: &&str| {
-                    let path = current.join(name).ok()?;
-                    let found = self.resolve(&path).ok()?;
-                    (found.exists() && !found.is_folder())
-                        .then_some(Listed { path, found: Ok(found) })
-                };
-                if let Some(first) = names.first().and_then(file) {
-                    listed.extend([first].into_iter().chain(names[1..].iter().filter_map(file)));
-                    continue;
+        let too_many = || FsError::TooMany { path: folder.clone() };
+        let resolved = self.resolve(folder)?;
+        let top = Pending { path: folder.clone(), chain: vec![resolved.path().clone()], resolved };
+        let (mut listed, mut pending, mut folders) = (Vec::new(), vec![top], 1);
+        // Links can make one level of folders huge, so the threads stop as soon as it is too large.
+        let seen = AtomicUsize::new(0);
+        while !pending.is_empty() {
+            let visits = self.threads().map(std::mem::take(&mut pending), |current| {
+                if seen.load(Relaxed) > 2 * limits::SOURCE_FILES {
+                    return Err(too_many());
+                }
+                let children = self.visit(&current, names)?;
+                seen.fetch_add(children.len(), Relaxed);
+                Ok((current.chain, children))
+            });
+            for visit in visits {
+                let (chain, children) = visit?;
+                for Listed { path, found } in children {
+                    match found {
+                        Ok(resolved) if resolved.is_folder() => {
+                            let chain = [&chain[..], &[resolved.path().clone()]].concat();
+                            pending.push(Pending { path, chain, resolved });
+                        }
+                        found => listed.push(Listed { path, found }),
+                    }
                 }
             }
-            let children = match self.list_resolved(&current, &resolved) {
-                Err(error) if current == *folder || matches!(error, FsError::TooMany { .. }) => {
-                    return Err(error);
-                }
-                Err(error) => vec![Err(error)],
-                Ok(children) => children,
-            };
-            for child in children {
-                let path = child.as_ref().unwrap_or(&current).clone();
-                let found = match child.and_then(|path| self.resolve(&path)) {
-                    Ok(found) if !found.exists() => Err(FsError::Dangling { path: path.clone() }),
-                    Ok(found) if above.contains(found.path()) => {
-                        Err(FsError::LinkLoop { path: path.to_string() })
-                    }
-                    Ok(found) if found.is_folder() => {
-                        pending.push((path, [&above[..], &[found.path().clone()]].concat(), found));
-                        continue;
-                    }
-                    found => found,
-                };
-                listed.push(Listed { path, found });
-            }
+            folders += pending.len();
             if listed.len().max(folders) > limits::SOURCE_FILES {
-                return Err(FsError::TooMany { path: folder.clone() });
+                return Err(too_many());
             }
         }
         listed.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(listed)
+    }
+
+    /// The files and folders that are directly in `folder`.
+    fn visit(&self, folder: &Pending, names: &[&str]) -> Result<Vec<Listed>, FsError> {
+        let is_top = folder.chain.len() == 1;
+        if !is_top && !names.is_empty() {
+            self.remember_folder(&folder.path, folder.resolved.path());
+            let file = |name: &&str| {
+                let path = folder.path.join(name).ok()?;
+                let found = self.resolve(&path).ok()?;
+                (found.exists() && !found.is_folder()).then_some(Listed { path, found: Ok(found) })
+            };
+            if let Some(first) = names.first().and_then(file) {
+                return Ok([first].into_iter().chain(names[1..].iter().filter_map(file)).collect());
+            }
+        }
+        let children = match self.list_resolved(&folder.path, &folder.resolved) {
+            Err(error) if is_top || matches!(error, FsError::TooMany { .. }) => return Err(error),
+            Err(error) => vec![Err(error)],
+            Ok(children) => children,
+        };
+        // Inner folders are already spread over the threads.
+        let threads = if is_top { self.threads() } else { Threads::ONE };
+        Ok(threads.map(children, |child| {
+            let path = child.as_ref().unwrap_or(&folder.path).clone();
+            let found = match child.and_then(|path| self.resolve(&path)) {
+                Ok(found) if !found.exists() => Err(FsError::Dangling { path: path.clone() }),
+                Ok(found) if folder.chain.contains(found.path()) => {
+                    Err(FsError::LinkLoop { path: path.to_string() })
+                }
+                found => found,
+            };
+            Listed { path, found }
+        }))
     }
 
     /// The file that a walk found.

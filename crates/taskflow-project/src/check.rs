@@ -50,7 +50,12 @@ impl Project {
 
     /// Opens the project in `root` and checks it, with no other process's run in between.
     pub fn open_and_check(root: &Root) -> Result<Check, Error> {
-        root.while_no_writer(|| Self::load(root, &ConfigFile::require(root)?)?.compare())
+        root.while_no_writer(|| {
+            let project = Self::load(root, &ConfigFile::require(root)?)?;
+            let check = project.compare();
+            root.threads().discard(project);
+            check
+        })
     }
 
     fn compare(&self) -> Result<Check, Error> {

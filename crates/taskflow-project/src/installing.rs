@@ -57,7 +57,7 @@ impl Project {
 
     /// Like [`plan`](Self::plan), with a say in what happens to files that are in the way.
     pub fn plan_with(&self, policy: Policy) -> Result<Plan, Error> {
-        let mut plan = Plan::new(&self.root, &self.wanted()?, policy)?;
+        let mut plan = Plan::while_rendering(&self.root, || self.wanted(), policy)?;
         self.edited_packs().for_each(|conflict| plan.note(conflict));
         Ok(plan)
     }

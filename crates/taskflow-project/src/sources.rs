@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use taskflow_fs::{Level, Root};
 use taskflow_resolve::{Registry, RegistryBuilder};
-use taskflow_schema::{Config, PackName, ProjectPath, limits};
+use taskflow_schema::{Config, DefinitionKind, PackName, ProjectPath, limits};
 
 use crate::ignored::Ignored;
-use crate::tree::{Skills, Tree};
+use crate::tree::{self, Skills, Tree};
 use crate::vendored::{self, Vendored};
 use crate::{Error, source_names};
 
@@ -28,10 +28,16 @@ impl Sources {
     pub(crate) fn read_with(root: &Root, config: &Config, skills: Skills) -> Result<Self, Error> {
         let (reader, mut budget) = (root.reader(), limits::SOURCE_FILES);
         let base = ProjectPath::literal(Level::Team.folder());
-        let mut listed = Tree::list(&reader, &base, skills)?;
-        // Git would walk the supporting files, and starting it costs as much as a task command.
-        let asks_git = skills == Skills::Whole && !(listed.is_empty() && config.packs.is_empty());
-        let ignored = if asks_git { Ignored::in_project(root) } else { Ignored::default() };
+        let list = || Tree::list(&reader, &base, skills);
+        // Starting git costs as much as a whole task command, so it is asked only when it matters.
+        let has_folder = |kind| root.path().join(tree::folder(&base, kind).as_str()).exists();
+        let asks_git = skills == Skills::Whole
+            && (DefinitionKind::ALL.into_iter().any(has_folder) || !config.packs.is_empty());
+        let (listed, ignored) = match asks_git {
+            true => root.threads().join(list, || Ignored::in_project(root)),
+            false => (list(), Ignored::default()),
+        };
+        let mut listed = listed?;
         let mut warnings = ignored.leave_out(&mut listed);
         warnings.extend(source_names::unportable(&listed));
         let mut own = Tree::read_listed(&reader, listed, base, &mut budget)?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use taskflow_fs::{File, FsError, Listed, Reader};
 use taskflow_schema::{
     DefinitionKind, Definitions, Diagnostic, ProjectPath, SKILL_FILE, SKILL_SIDECAR, SourceFile,
-    limits,
+    Threads, limits,
 };
 
 /// The folder that makes a folder a project.
@@ -19,6 +19,8 @@ pub(crate) struct Tree {
     pub(crate) files: Vec<SourceFile>,
     /// What could not be read, or was left out.
     pub(crate) problems: Vec<Diagnostic>,
+    /// The threads that may parse the files.
+    threads: Threads,
 }
 
 /// How much of a skill's folder is read.
@@ -80,6 +82,10 @@ impl Skills {
 }
 
 impl Tree {
+    pub(crate) fn of(base: ProjectPath, files: Vec<SourceFile>) -> Self {
+        Self { base, files, problems: Vec::new(), threads: Threads::ONE }
+    }
+
     /// The files in the three folders below `base`. Nothing is read yet.
     pub(crate) fn list(
         reader: &Reader<'_>,
@@ -105,12 +111,16 @@ impl Tree {
             .ok_or_else(|| FsError::TooMany { path: base.clone() })?;
 
         let roles = Roles::of(listed.iter().map(|file| &file.path));
-        let mut tree = Self { base, files: Vec::with_capacity(listed.len()), problems: Vec::new() };
-        for file in listed {
+        let (threads, files) = (reader.threads(), Vec::with_capacity(listed.len()));
+        let results = threads.map(listed, |file| {
             let path = file.path.clone();
-            let Some(limit) = roles.byte_limit(&path, tree.base.as_str()) else { continue };
-            match reader.read_listed(file, limit) {
-                Ok(file) => tree.files.push(source_file(path, &file)),
+            let limit = roles.byte_limit(&path, base.as_str())?;
+            Some(reader.read_listed(file, limit).map(|file| source_file(path, &file)))
+        });
+        let mut tree = Self { base, files, problems: Vec::new(), threads };
+        for result in results.into_iter().flatten() {
+            match result {
+                Ok(file) => tree.files.push(file),
                 Err(error) => tree.problems.push(error.diagnostic()),
             }
         }
@@ -135,7 +145,7 @@ impl Tree {
                 .files
                 .extract_if(.., |file| file.path.folders().any(|above| folder == above))
                 .collect();
-            definitions.read_folder(kind, &folder, &files);
+            definitions.read_folder_on(self.threads, kind, &folder, &files);
         }
         definitions
     }

@@ -22,7 +22,7 @@ pub(crate) fn folder_of(name: &PackName) -> ProjectPath {
 
 impl Vendored {
     pub(crate) fn empty(name: &PackName) -> Self {
-        Self { tree: Tree { base: folder_of(name), files: Vec::new(), problems: Vec::new() } }
+        Self { tree: Tree::of(folder_of(name), Vec::new()) }
     }
 
     pub(crate) fn read(

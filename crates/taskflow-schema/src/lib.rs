@@ -38,6 +38,7 @@ pub mod secrets;
 mod source;
 mod suggest;
 mod syntax;
+mod threads;
 mod value;
 mod write;
 
@@ -70,6 +71,8 @@ pub use value::{Object, Value};
 pub use write::DefinitionFile;
 
 // What is hidden serves taskflow's other crates, and may change in any release.
+#[doc(hidden)]
+pub use threads::Threads;
 #[doc(hidden)]
 pub use {
     config::CONFIG_PATH,

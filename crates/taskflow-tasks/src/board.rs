@@ -115,7 +115,8 @@ impl Tasks<'_> {
     pub fn damaged_files(&self) -> Result<Vec<Diagnostic>, TaskError> {
         let store = Store::of_this_tree(self.root);
         let (folders, misnamed) = store.folders()?;
-        let damage = folders.iter().flat_map(|folder| store.read(folder).damage);
+        let folders = Vec::from_iter(folders);
+        let damage = store.read_each(&folders, |contents| contents.damage).flatten();
         Ok(misnamed.into_iter().chain(damage).map(Diagnostic::into_warning).collect())
     }
 
@@ -128,8 +129,8 @@ impl Tasks<'_> {
         let (folders, mut damage) = store.folders()?;
         // A folder is dropped once it is seen, unless its report depends on folders yet to come.
         let (mut as_predecessor, mut dependent) = (BTreeMap::new(), Vec::new());
-        for folder in folders {
-            let mut contents = Contents { files: BTreeMap::new(), ..store.read(&folder) };
+        let without_files = |contents| Contents { files: BTreeMap::new(), ..contents };
+        for mut contents in store.read_each(&Vec::from_iter(folders), without_files) {
             damage.append(&mut contents.damage);
             for History { key, .. } in &contents.histories {
                 as_predecessor.insert(key.clone(), self.predecessor(key, &contents));

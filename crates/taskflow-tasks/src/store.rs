@@ -3,8 +3,8 @@
 //! A reader takes the union of all three. A writer writes in this working tree and the shared
 //! folder alone, so that it never leaves an untracked file where it could block a merge.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_fs::{FsError, Reader, Root};
@@ -20,6 +20,7 @@ use crate::renames::{self, Renames};
 
 pub(crate) const TASKS: &str = ".taskflow/tasks";
 const EVENTS: &str = "events";
+const FOLDERS_AT_ONCE: usize = 256;
 
 /// One look at a project's tasks. It remembers folders, so make a new one after a write.
 pub(crate) struct Store<'a> {
@@ -29,10 +30,10 @@ pub(crate) struct Store<'a> {
     pub(crate) shared: Option<Folder>,
     /// The other worktrees: each one's top, and the project's folder in it.
     pub(crate) others: Vec<(Utf8PathBuf, Folder)>,
-    user: OnceCell<Option<String>>,
+    user: OnceLock<Option<String>>,
     /// What knows the present ids of flows and agents. Without it, events are read as they stand.
     registry: Option<&'a Registry>,
-    renames: OnceCell<Renames>,
+    renames: OnceLock<Renames>,
 }
 
 /// All that is known under one folder name.
@@ -75,7 +76,7 @@ impl<'a> Store<'a> {
 
     /// Only what a commit of this working tree would give a clone.
     pub(crate) fn of_this_tree(root: &'a Root) -> Self {
-        let (reader, user) = (root.reader(), OnceCell::new());
+        let (reader, user) = (root.reader(), OnceLock::new());
         Self {
             root,
             reader,
@@ -84,7 +85,7 @@ impl<'a> Store<'a> {
             others: Vec::new(),
             user,
             registry: None,
-            renames: OnceCell::new(),
+            renames: OnceLock::new(),
         }
     }
 
@@ -135,6 +136,17 @@ impl<'a> Store<'a> {
         let others = self.others.iter().flat_map(|(_, project)| project.names(TASKS));
         ids.extend(shared.chain(others).flat_map(|name| name.parse()));
         Ok((ids, misnamed))
+    }
+
+    /// What `keep` takes from the contents of each of `folders`, in their order. They are read a
+    /// few at a time, so that a long backlog is never in memory whole.
+    pub(crate) fn read_each<T: Send>(
+        &self,
+        folders: &[TaskId],
+        keep: fn(Contents) -> T,
+    ) -> impl Iterator<Item = T> {
+        let read = move |folder| keep(self.read(folder));
+        folders.chunks(FOLDERS_AT_ONCE).flat_map(move |some| self.root.threads().map(some, read))
     }
 
     /// Reads the folder `task` in every place. A file that several places have is read once.

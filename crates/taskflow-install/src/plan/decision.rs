@@ -40,8 +40,18 @@ impl Context<'_> {
         observed: Observed<'a, '_>,
         draft: &mut Draft,
     ) -> Result<Effect<'a>, Diagnostic> {
+        let digest = observed.found.as_ref().map(Content::digest);
+        self.decide_with_digest(observed, digest, draft)
+    }
+
+    /// Like [`decide`](Self::decide), where the hash of what was `found` is already known.
+    pub(super) fn decide_with_digest<'a>(
+        &self,
+        observed: Observed<'a, '_>,
+        found: Option<Digest>,
+        draft: &mut Draft,
+    ) -> Result<Effect<'a>, Diagnostic> {
         let Managed { records, want } = observed.managed;
-        let found = observed.found.as_ref().map(Content::digest);
         let record = records.best(found);
         let same = |want: &Want| {
             observed.found.as_ref().is_some_and(|found| {

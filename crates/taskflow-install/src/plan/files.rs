@@ -7,6 +7,7 @@ use super::decision::{Effect, Observed};
 use super::planner::{Context, Draft, Managed, check_size};
 use super::{Action, Change};
 use crate::content::Content;
+use crate::digest::Digest;
 use crate::wanted::Want;
 
 impl Context<'_> {
@@ -15,6 +16,7 @@ impl Context<'_> {
         path: &ProjectPath,
         managed: &Managed<'_>,
         file: Option<File>,
+        digest: Option<Digest>,
         draft: &mut Draft,
     ) -> Result<(), Diagnostic> {
         if let Some(Content::File(bytes)) = managed.want.map(|want| &want.content) {
@@ -22,8 +24,9 @@ impl Context<'_> {
         }
         let found = file.as_ref().map(|file| Content::File(file.shared_bytes()));
         let changes = draft.changes.len();
-        let effect = self.decide(
+        let effect = self.decide_with_digest(
             Observed { path, file: file.as_ref(), managed, found, annotated: false },
+            digest,
             draft,
         )?;
 

@@ -12,6 +12,7 @@ mod out_of_reach;
 mod ownership;
 mod planner;
 mod powers;
+mod survey;
 
 use taskflow_fs::{FsError, Root, Transaction};
 use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
@@ -20,6 +21,7 @@ pub use change::{Action, Change, unified_diff};
 pub use originals::{OriginalHook, Originals};
 pub use powers::Authorship;
 
+use self::survey::Survey;
 use crate::Wanted;
 
 /// What would bring the disk in line with the definitions. Making one writes nothing.
@@ -35,7 +37,7 @@ pub struct Plan {
     held: Vec<ProjectPath>,
 }
 
-/// What a plan does about things of the user's that stand where something is wanted.
+/// What a plan does about a file or entry of the user's that stands where taskflow wants its own.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Policy {
@@ -64,7 +66,21 @@ pub enum InstallError {
 impl Plan {
     /// Compares `wanted` with the manifest and the files in `root`.
     pub fn new(root: &Root, wanted: &Wanted, policy: Policy) -> Result<Self, InstallError> {
-        planner::plan(root, wanted, policy, None)
+        planner::plan(root, Survey::of(root)?, wanted, policy, None)
+    }
+
+    /// Like [`new`](Self::new), but reads the manifest while `render` works out what is wanted.
+    #[doc(hidden)]
+    pub fn while_rendering<E: From<InstallError>>(
+        root: &Root,
+        render: impl FnOnce() -> Result<Wanted, E>,
+        policy: Policy,
+    ) -> Result<Self, E> {
+        let (wanted, survey) = root.threads().join(render, || Survey::of(root));
+        let (wanted, survey) = (wanted?, survey.map_err(InstallError::from)?);
+        let plan = planner::plan(root, survey, &wanted, policy, None);
+        root.threads().discard(wanted);
+        Ok(plan?)
     }
 
     /// A plan that changes only the manifest: it records `originals` as they are.
@@ -74,7 +90,7 @@ impl Plan {
         wanted: &Wanted,
         originals: &Originals,
     ) -> Result<Self, InstallError> {
-        planner::plan(root, wanted, Policy::Refuse, Some(originals))
+        planner::plan(root, Survey::of(root)?, wanted, Policy::Refuse, Some(originals))
     }
 
     /// Everything that differs, in path order.

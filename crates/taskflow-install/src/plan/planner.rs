@@ -1,14 +1,17 @@
 //! Lines up manifest, disk and wanted state file by file, and orders the writes.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use taskflow_fs::{FsError, Level, Reader, Resolved, Root, Transaction, UNDO_LOG};
+use taskflow_fs::{File, FsError, Level, Reader, Resolved, Root, Transaction, UNDO_LOG};
 use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
 
 use super::backups::Backups;
 use super::originals::{Replacements, kept_warning};
 use super::ownership::Records;
+use super::survey::Survey;
 use super::{Action, Change, InstallError, Originals, Plan, Policy};
+use crate::content::Content;
+use crate::digest::Digest;
 use crate::manifest::{Holder, Made, Manifest, Record, Stored};
 use crate::shared::Slot;
 use crate::wanted::{Want, Wanted};
@@ -74,14 +77,12 @@ impl Draft {
 
 pub(super) fn plan(
     root: &Root,
+    Survey { reader, stored, journal, places }: Survey<'_>,
     wanted: &Wanted,
     policy: Policy,
     originals: Option<&Originals>,
 ) -> Result<Plan, InstallError> {
-    let reader = root.reader();
     let level = root.level();
-    let stored = Stored::read(&reader, level.manifest())?;
-    let journal = Stored::read(&reader, level.journal())?;
     let made = &stored.manifest.made | &journal.manifest.made;
     let replacements = Replacements::default();
     let mut context = Context { reader, wanted, policy, originals, made, replacements };
@@ -89,7 +90,7 @@ pub(super) fn plan(
     let mut draft = Draft { problems: wanted.warnings().to_vec(), ..Draft::default() };
     let [committed, journaled] =
         [&stored, &journal].map(|stored| context.within_reach(root, &stored.manifest, &mut draft));
-    let targets = targets(&context, &committed, &journaled, &mut draft.problems);
+    let targets = targets(&context, places, &committed, &journaled, &mut draft.problems);
     context.replacements = Replacements::new(&targets, &wanted.placement);
     draft.problems.extend(context.unfinished_edit());
     draft.problems.extend(context.outputs_included_through_links(&targets));
@@ -98,8 +99,10 @@ pub(super) fn plan(
     // Shared files come first, since what becomes of a hook decides what becomes of its script.
     let (whole, shared): (Vec<_>, Vec<_>) =
         targets.values().partition(|target| target.parts.contains_key(&None));
-    for target in shared.into_iter().chain(whole) {
-        if let Err(error) = context.plan_target(target, &mut draft) {
+    let found =
+        root.threads().map([shared, whole].concat(), |target| (target, context.read(target)));
+    for (target, found) in found {
+        if let Err(error) = found.and_then(|found| context.plan_target(target, found, &mut draft)) {
             draft.problems.push(error);
         }
     }
@@ -131,6 +134,7 @@ pub(super) fn plan(
 /// Groups by real path, since links can give one file several names.
 fn targets<'a>(
     context: &Context<'a>,
+    mut places: HashMap<ProjectPath, Resolved>,
     committed: &[&'a Record],
     journaled: &[&'a Record],
     problems: &mut Vec<Diagnostic>,
@@ -158,7 +162,8 @@ fn targets<'a>(
 
     let mut targets = BTreeMap::new();
     for ((path, slot), managed) in by_name {
-        let resolved = match context.resolve(path) {
+        let resolved = places.remove(path).map_or_else(|| context.reader.resolve(path), Ok);
+        let resolved = match installable(path, resolved) {
             Ok(resolved) => resolved,
             Err(error) => {
                 problems.push(error);
@@ -169,6 +174,10 @@ fn targets<'a>(
             .entry(resolved.path().clone())
             .or_insert(TargetFile { resolved, parts: BTreeMap::new() });
         let merged = target.parts.entry(slot).or_default();
+        if merged.want.is_none() && merged.records.any().is_none() {
+            *merged = managed;
+            continue;
+        }
         merged.records.committed.extend(managed.records.committed);
         merged.records.journaled.extend(managed.records.journaled);
         match (merged.want, managed.want) {
@@ -184,16 +193,39 @@ fn targets<'a>(
     targets
 }
 
+/// Where `path` has `resolved` to, unless taskflow must not install there.
+fn installable(
+    path: &ProjectPath,
+    resolved: Result<Resolved, FsError>,
+) -> Result<Resolved, Diagnostic> {
+    let resolved = resolved.map_err(|error| error.diagnostic())?;
+    let top = resolved.path().as_str().split('/').next().unwrap_or_default();
+    if top.eq_ignore_ascii_case(".taskflow") {
+        let message = format!("`{path}` leads into `.taskflow/`, where nothing is installed");
+        return Err(Diagnostic::error("in-the-way", message)
+            .help("Remove the link, or choose another path."));
+    }
+    Ok(resolved)
+}
+
 impl Context<'_> {
     fn resolve(&self, path: &ProjectPath) -> Result<Resolved, Diagnostic> {
-        let resolved = self.reader.resolve(path).map_err(|error| error.diagnostic())?;
-        let top = resolved.path().as_str().split('/').next().unwrap_or_default();
-        if top.eq_ignore_ascii_case(".taskflow") {
-            let message = format!("`{path}` leads into `.taskflow/`, where nothing is installed");
-            return Err(Diagnostic::error("in-the-way", message)
-                .help("Remove the link, or choose another path."));
+        installable(path, self.reader.resolve(path))
+    }
+
+    /// The file that is at `target` now, with its hash.
+    fn read(&self, target: &TargetFile<'_>) -> Result<Option<(File, Digest)>, Diagnostic> {
+        let file = self.reader.read_resolved(&target.resolved, MAX_FILE_BYTES);
+        let Some(mut file) = file.map_err(|error| error.diagnostic())? else { return Ok(None) };
+        // Most files are as wanted. Sharing those bytes keeps a second copy of each out of memory.
+        let want = target.parts.get(&None).and_then(|managed| managed.want);
+        if let Some(Content::File(wanted)) = want.map(|want| &want.content)
+            && **wanted == *file.bytes()
+        {
+            file = file.with_bytes(wanted.clone());
         }
-        Ok(resolved)
+        let digest = Digest::of_file(file.bytes());
+        Ok(Some((file, digest)))
     }
 
     /// A killed run may have left half a definition, which nothing else would show.
@@ -226,13 +258,14 @@ impl Context<'_> {
         })
     }
 
-    fn plan_target(&self, target: &TargetFile<'_>, draft: &mut Draft) -> Result<(), Diagnostic> {
+    fn plan_target(
+        &self,
+        target: &TargetFile<'_>,
+        found: Option<(File, Digest)>,
+        draft: &mut Draft,
+    ) -> Result<(), Diagnostic> {
         let path = target.resolved.path();
-
-        let found = self
-            .reader
-            .read_resolved(&target.resolved, MAX_FILE_BYTES)
-            .map_err(|error| error.diagnostic())?;
+        let (found, digest) = found.unzip();
         let records = draft.manifest.owns.len();
         match target.parts.get(&None) {
             Some(_) if target.parts.len() > 1 => {
@@ -241,11 +274,14 @@ impl Context<'_> {
                     Diagnostic::error("collision", message).help("Uninstall one of the two first.")
                 );
             }
-            Some(managed) => self.plan_file(path, managed, found, draft)?,
+            Some(managed) => self.plan_file(path, managed, found, digest, draft)?,
             None => self.plan_entries(target, found, draft)?,
         }
         if draft.manifest.owns.len() > records {
-            let missing = self.reader.missing_folders(path).map_err(|error| error.diagnostic())?;
+            let missing = match target.resolved.exists() {
+                true => Vec::new(),
+                false => self.reader.missing_folders(path).map_err(|error| error.diagnostic())?,
+            };
             draft.manifest.made.extend(missing.into_iter().map(|path| Made {
                 path,
                 kind: Holder::Folder,

@@ -97,7 +97,7 @@ pub(super) fn read(snapshot: &Snapshot, url: &str) -> Result<Vendored, Error> {
         Some(source)
     });
     let files = files.collect();
-    Ok(Vendored { tree: Tree { base, files, problems: Vec::new() } })
+    Ok(Vendored { tree: Tree::of(base, files) })
 }
 
 fn failure(url: &str, error: GitError) -> Error {

@@ -51,6 +51,15 @@ impl Definitions {
         self.found.push((definition.into(), Origin::default()));
     }
 
+    fn append(&mut self, other: Self) {
+        let Self { found, broken, routeless, invalid, problems } = other;
+        self.found.extend(found);
+        self.broken.extend(broken);
+        self.routeless.extend(routeless);
+        self.invalid.extend(invalid);
+        self.problems.extend(problems);
+    }
+
     /// Adds what the file called `file` defines: as Markdown if it ends in `.md`, else as JSON.
     pub fn read_file(&mut self, kind: DefinitionKind, file: &str, bytes: &[u8]) {
         let path = Utf8Path::new(file);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Definitions, decode, default_id, extension, whole_file_error};
 use crate::{
     Definition, DefinitionKind, Diagnostic, Hook, Module, ModuleKind, Object, Origin, ProjectPath,
-    SkillFile, Value,
+    SkillFile, Threads, Value,
 };
 
 /// The file that makes a folder a skill.
@@ -42,6 +42,18 @@ impl Definitions {
         folder: &ProjectPath,
         files: &[SourceFile],
     ) {
+        self.read_folder_on(Threads::ONE, kind, folder, files);
+    }
+
+    /// Like [`read_folder`](Self::read_folder), but parses the files on `threads`.
+    #[doc(hidden)]
+    pub fn read_folder_on(
+        &mut self,
+        threads: Threads,
+        kind: DefinitionKind,
+        folder: &ProjectPath,
+        files: &[SourceFile],
+    ) {
         let is_skill = |file: &&SourceFile| {
             kind == DefinitionKind::Module && file.path.file_name().eq_ignore_ascii_case(SKILL_FILE)
         };
@@ -54,7 +66,7 @@ impl Definitions {
         let is_hidden =
             |path: &str| path.get(folder.as_str().len()..).is_some_and(|rest| rest.contains("/."));
 
-        let first = self.found.len();
+        let (first, mut loose) = (self.found.len(), Vec::new());
         let mut skills: BTreeMap<&str, Vec<&SourceFile>> = BTreeMap::new();
         for file in files {
             // The outermost skill owns everything below it, even another `SKILL.md`.
@@ -62,24 +74,44 @@ impl Definitions {
                 Some(skill) if is_hidden(skill) => {}
                 Some(skill) => skills.entry(skill).or_default().push(file),
                 None if is_hidden(file.path.as_str()) => {}
-                None if is_skill(&file) => self.problems.push(
-                    whole_file_error(
-                        "invalid-definition",
-                        file.path.as_str(),
-                        "this skill has no folder",
-                    )
-                    .help("Move it into a folder that is named after the skill."),
-                ),
-                None => self.read_loose_file(kind, file),
+                None => loose.push(file),
             }
         }
+        self.read_each(threads, loose, |into, file| match is_skill(&file) {
+            true => into.problems.push(
+                whole_file_error(
+                    "invalid-definition",
+                    file.path.as_str(),
+                    "this skill has no folder",
+                )
+                .help("Move it into a folder that is named after the skill."),
+            ),
+            false => into.read_loose_file(kind, file),
+        });
         self.attach_scripts(first, files);
-        for (skill, members) in skills {
+        self.read_each(threads, Vec::from_iter(skills), |into, (skill, members)| {
             let name = skill.rsplit('/').next().unwrap_or(skill);
-            if let Err(error) = self.read_skill(skill, name, skill_files[skill], &members) {
-                self.reject(kind, name, b"", error);
+            if let Err(error) = into.read_skill(skill, name, skill_files[skill], &members) {
+                into.reject(kind, name, b"", error);
             }
-        }
+        });
+    }
+
+    /// Adds what `read` makes of each of `inputs`, in their order.
+    fn read_each<T: Send>(
+        &mut self,
+        threads: Threads,
+        inputs: Vec<T>,
+        read: impl Fn(&mut Self, T) + Sync,
+    ) {
+        self.found.reserve(inputs.len());
+        let parts = threads.map(inputs, |input| {
+            // A definition is large, and a `Vec` would otherwise start with room for four.
+            let mut part = Self { found: Vec::with_capacity(1), ..Self::default() };
+            read(&mut part, input);
+            part
+        });
+        parts.into_iter().for_each(|part| self.append(part));
     }
 
     fn read_loose_file(&mut self, kind: DefinitionKind, file: &SourceFile) {
