@@ -1,4 +1,4 @@
-//! A definition on its way in.
+//! A candidate: a definition made from an original, which is another tool's file or entry.
 
 use std::collections::HashMap;
 
@@ -13,23 +13,24 @@ use crate::layout::{Dialect, Layout};
 use crate::skill_files;
 use crate::{Imported, LeftAlone, Obstacle};
 
-/// The code of the warning that a definition does less in the harnesses that it is new to.
+/// The code of the warning that an imported definition behaves differently in other harnesses.
 pub(crate) const LOST_IN_IMPORT: &str = "lost-in-import";
 
 #[derive(Debug)]
 pub(crate) struct Candidate {
     pub(crate) definition: Definition,
-    /// The harness that its original was written for.
+    /// The layout of the harness that the original was written for.
     pub(crate) home: &'static Layout,
-    /// The harnesses that had it before the import.
+    /// The harnesses that read the original before the import.
     pub(crate) homes: HarnessSet,
-    /// Whether it says something that only its own harness understands.
+    /// Whether the original has something that only its own harness understands.
     pub(crate) is_confined: bool,
-    /// Its file, and its entry there.
+    /// The original's file, and its entry if it is only a part of that file.
     pub(crate) from: (ProjectPath, Option<String>),
-    /// The files that it may take over.
+    /// The existing files that the definition may take over.
     pub(crate) originals: Vec<ProjectPath>,
-    /// The originals that go if it is installed elsewhere, each followed by its supporting files.
+    /// The originals to remove if the definition installs at another path. Each group is a main
+    /// file, followed by its supporting files.
     pub(crate) movable: Vec<Vec<ProjectPath>>,
     /// The handlers that a hook was made from.
     pub(crate) hooks: Vec<OriginalHook>,
@@ -37,13 +38,14 @@ pub(crate) struct Candidate {
     pub(crate) folder: &'static str,
     /// The name of its file, without an extension, or of a skill's folder.
     pub(crate) stem: String,
-    /// Whether it goes on the config's `install` list.
+    /// Whether the definition goes on the config's `install` list.
     pub(crate) is_item: bool,
-    /// Whether its id was chosen by its author, and others may refer to it.
+    /// Whether the original gave the id. Such an id is kept, because other definitions may refer to
+    /// it.
     pub(crate) has_own_id: bool,
     /// Whether the project has this very definition already.
     pub(crate) exists: bool,
-    /// How it differs from what the harness made of its original.
+    /// Warnings of how the definition behaves differently from the original.
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -65,7 +67,7 @@ impl Candidate {
             .about(id)
     }
 
-    /// Its original, for messages.
+    /// Names the original, for messages.
     pub(crate) fn subject(&self) -> String {
         match &self.from {
             (path, Some(entry)) => format!("`{entry}` in `{path}`"),
@@ -85,14 +87,16 @@ impl Candidate {
         target(&self.definition) != HarnessSet::ALL
     }
 
-    /// Keeps it to the harnesses that it came from. Says whether that is a change.
+    /// Sets `target` to the harnesses that had the original, and returns whether that changed it. A
+    /// definition that exists already, or has its own id, is not changed.
     pub(crate) fn narrow(&mut self) -> bool {
         let home = self.homes;
         let target = target_mut(&mut self.definition).filter(|_| !self.exists && !self.has_own_id);
         target.is_some_and(|target| std::mem::replace(target, home) != home)
     }
 
-    /// Narrows it, and says why if its author may expect it to reach other harnesses.
+    /// Like [`Self::limit_to_source`], but warns with `reason` if the original was translated,
+    /// because the user then expects it to reach other harnesses.
     pub(crate) fn confine(&mut self, reason: &str) -> bool {
         let is_change = self.narrow();
         if is_change && self.home.dialect == Dialect::Translated {
@@ -110,7 +114,7 @@ impl Candidate {
         self.warnings.push(Diagnostic::warning("kept-to-harness", message).help(help));
     }
 
-    /// The definition's own file first, then those that come with it.
+    /// Returns the files to add under `.taskflow/`: the definition, then its supporting files.
     pub(crate) fn files(&self) -> Vec<SourceFile> {
         let mut definition = self.definition.clone();
         let mut files = Vec::new();
@@ -146,7 +150,8 @@ impl Candidate {
     }
 }
 
-/// Where a script's source lies beside its hook. Hooks that share a script share this file.
+/// Returns the path of a script's source, relative to its hook's folder. Hooks that share a script
+/// share this file.
 fn script_file(installed: &ProjectPath) -> String {
     match installed.below(Script::DEFAULT_FOLDER) {
         Some(name) => format!("scripts/{name}"),
@@ -173,7 +178,7 @@ pub(crate) fn target_mut(definition: &mut Definition) -> Option<&mut HarnessSet>
     }
 }
 
-/// The files of all new definitions, each once, less those that are `present` already.
+/// Returns the files of all new definitions, each once, except those that are `present` already.
 pub(crate) fn new_files(candidates: &[Candidate], present: &[SourceFile]) -> Vec<SourceFile> {
     let present: HashMap<_, _> = present.iter().map(|file| (&file.path, &file.bytes)).collect();
     let files = candidates.iter().filter(|candidate| !candidate.exists).flat_map(Candidate::files);

@@ -25,9 +25,9 @@ pub struct Findings {
 pub struct Conversion {
     /// The files to add under `.taskflow/`.
     pub files: Vec<SourceFile>,
-    /// What must be installed, each with the warning that is due if it was imported once before.
+    /// The definitions to put on the `install` list, each with a warning if it was imported before.
     pub items: Vec<(DefinitionId, Option<Diagnostic>)>,
-    /// What the project wants once it has the files and the items.
+    /// The wanted state of the project once it has `files` and installs `items`.
     pub wanted: Wanted,
     /// What the manifest is to record.
     pub originals: Originals,
@@ -76,7 +76,7 @@ impl Findings {
         moves::decide(&root.reader(), (&wanted, &plan), sources, &mut candidates, &mut left);
 
         left.sort();
-        // An original that got no definition after all needs no word about its definition.
+        // If an original was rejected after all, drop the earlier note about its definition.
         left.dedup_by(|later, first| {
             let is_same_place = (&later.path, &later.entry) == (&first.path, &first.entry);
             later == first || (is_same_place && later.obstacle == Obstacle::NotAdopted)
@@ -99,7 +99,8 @@ impl Findings {
     }
 }
 
-/// The harnesses of the originals. Shared skills need one of their readers, and any will do.
+/// Returns the harnesses that the originals were written for. Skills in `.agents/skills` add a
+/// harness only if no other harness of the project reads that folder.
 fn harnesses_of(candidates: &[Candidate], enabled: HarnessSet) -> HarnessSet {
     let homes = || candidates.iter().map(|candidate| candidate.home);
     let own: HarnessSet =

@@ -165,7 +165,7 @@ impl Scan<'_> {
     }
 }
 
-/// A handler of Claude Code's or Cursor's, whose keys are those of a definition.
+/// Converts a handler of Claude Code's or Cursor's, which already has the keys of a definition.
 fn as_written(mut handler: Object, is_grouped: bool) -> Translated {
     let command = handler.shift_remove("command").unwrap_or_default();
     let timeout = handler.shift_remove("timeout").unwrap_or_default().canonical();
@@ -180,7 +180,7 @@ fn as_written(mut handler: Object, is_grouped: bool) -> Translated {
     Ok(Translation::new(Value::object(keys)))
 }
 
-/// `PreToolUse` as `Pre Tool Use`.
+/// Turns `PreToolUse` into `Pre Tool Use`.
 fn words(event: &str) -> String {
     event.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain([c])).collect()
 }

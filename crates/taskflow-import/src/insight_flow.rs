@@ -40,7 +40,8 @@ impl Scan<'_> {
             }
         }
 
-        // A bundle that loses all its members goes too, and so do the references to it.
+        // A bundle that loses all its members is dropped too, and so are the references to it. That
+        // can empty another bundle, so repeat until nothing changes.
         let mut emptied = HashSet::new();
         loop {
             let before = emptied.len();
@@ -99,7 +100,8 @@ impl Scan<'_> {
     }
 }
 
-/// Removes the references to built-ins that `registry` lacks and to `emptied` bundles, and gives their ids.
+/// Removes the references to built-ins that `registry` lacks and to `emptied` bundles. Returns the
+/// removed ids.
 fn drop_unshipped(
     keys: &mut Object,
     registry: &Registry,

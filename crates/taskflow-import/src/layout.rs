@@ -12,8 +12,8 @@ use crate::twins::Sort;
 /// The folder of insight-flow, which is no harness and has definitions of its own.
 pub(crate) const INSIGHT_FLOW: &str = "insightFlow";
 
-/// Files of standing instructions, which stay the user's, and whether Claude Code needs no word
-/// about each.
+/// Instruction files, which are never imported. The flag is false if the report should explain how
+/// to make Claude Code read the file.
 pub(crate) const INSTRUCTIONS: [(&str, bool); 7] = [
     ("CLAUDE.md", true),
     (".claude/CLAUDE.md", true),
@@ -30,11 +30,11 @@ pub(crate) struct Layout {
     pub(crate) harness: Harness,
     /// Its folder at the top of a project.
     pub(crate) folder: &'static str,
-    /// The only other names in `folder` that are the harness's, if the folder has other uses.
+    /// If `folder` has other uses, as `.github` has: the only names in it to report as left alone.
     pub(crate) only_names: Option<&'static [&'static str]>,
     pub(crate) prompts: &'static [PromptFolder],
     pub(crate) inline_prompts: &'static [InlinePrompts],
-    /// A file at the project's top that is one rule, which always applies.
+    /// A file at the project's root that is one rule, which always applies.
     pub(crate) single_rule: Option<&'static str>,
     /// The folders of skills, below `folder`.
     pub(crate) skills: &'static [&'static str],
@@ -50,14 +50,14 @@ pub(crate) struct Layout {
     pub(crate) dialect: Dialect,
 }
 
-/// How a harness's words relate to those of definitions.
+/// How a harness's keys and syntax relate to those of definitions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
-    /// They are the same, so its files suit all harnesses.
+    /// The same as a definition's, so the imported definitions suit all harnesses.
     Common,
-    /// They are taken as they are, for that harness alone.
+    /// Copied unchanged, into definitions that target only this harness.
     Own,
-    /// They are translated.
+    /// Translated into a definition's.
     Translated,
 }
 
@@ -84,7 +84,8 @@ pub(crate) type TranslatePrompt = fn(name: &str, keys: Object, body: String) -> 
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum PromptKind {
-    /// `becomes_skill` is for a harness that gets commands as skills, and so at another path.
+    /// `becomes_skill` is true if taskflow installs this harness's commands as skills, which puts
+    /// them at another path than the original.
     Command {
         becomes_skill: bool,
     },
@@ -118,7 +119,7 @@ pub(crate) struct HookFile {
     pub(crate) personal: Option<&'static str>,
     /// Whether `path` is a folder, each JSON file of which holds hooks.
     pub(crate) is_folder: bool,
-    /// Absent if its handlers have the keys of definitions.
+    /// How to translate the handlers. `None` if they already have the keys of definitions.
     pub(crate) words: Option<&'static HookWords>,
 }
 
@@ -141,12 +142,12 @@ pub(crate) struct ServerFile {
 #[derive(Debug)]
 pub(crate) struct RestrictionList {
     pub(crate) path: &'static str,
-    /// Its keys from the top of the file, joined by `.`.
+    /// The setting's keys from the top of the file, joined by `.`.
     pub(crate) entry: &'static str,
     pub(crate) read: fn(&Value) -> Vec<Restriction>,
 }
 
-/// Settings that bear on what agents may do or are told, and that no definition takes over.
+/// Settings that affect what agents may do or are told, but that are not imported.
 #[derive(Debug)]
 pub(crate) struct Settings {
     pub(crate) path: &'static str,
@@ -226,7 +227,8 @@ const CURSOR: Layout = Layout {
     ..Layout::empty(Harness::Cursor, ".cursor", Dialect::Own)
 };
 
-/// The skills that every harness but Claude Code reads. Codex stands for them: it has no others.
+/// The skills folder that every harness but Claude Code reads. A layout needs one harness, so this
+/// one is listed under Codex.
 const SHARED: Layout =
     Layout { skills: &["skills"], ..Layout::empty(Harness::Codex, ".agents", Dialect::Translated) };
 
@@ -240,7 +242,7 @@ const LAYOUTS: PerHarness<&[&Layout]> = PerHarness {
 };
 
 impl Layout {
-    /// insight-flow installs for this harness.
+    /// The layout for insight-flow's definitions, since insight-flow installs for Claude Code.
     pub(crate) const OF_INSIGHT_FLOW: &Self = &CLAUDE;
 
     pub(crate) const fn empty(harness: Harness, folder: &'static str, dialect: Dialect) -> Self {
@@ -263,7 +265,8 @@ impl Layout {
         }
     }
 
-    /// In the order of reading: of two originals with one name, the earlier leads.
+    /// Returns all layouts in reading order. Of two originals with one name, the earlier has
+    /// priority.
     pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
         HarnessSet::ALL.iter().flat_map(|harness| LAYOUTS.of(harness)).copied()
     }

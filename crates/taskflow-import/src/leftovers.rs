@@ -9,7 +9,7 @@ use crate::layout::{INSTRUCTIONS, Layout, Settings};
 use crate::scan::Scan;
 
 impl Scan<'_> {
-    /// Lists all else in a harness's folder.
+    /// Reports the files in a harness's folder that are not imported, managed or reported already.
     pub(crate) fn leftovers(&mut self, home: &Layout, base: &ProjectPath) {
         let taken = self.candidates.iter().flat_map(|candidate| &candidate.originals);
         let seen: Vec<_> = taken
@@ -96,7 +96,8 @@ impl Scan<'_> {
     }
 }
 
-/// Whether more is there than the empty lists and objects that taskflow's own entries leave.
+/// Whether `value` has more than the empty lists and objects that remain when taskflow's own
+/// entries are taken out.
 pub(crate) fn has_content(value: &Value) -> bool {
     match (value.as_object(), value.as_array()) {
         (Some(members), _) => members.values().any(has_content),

@@ -33,7 +33,7 @@ mod twins;
 
 pub use report::{ImportProgress, Imported, LeftAlone, Obstacle};
 
-// What is hidden serves taskflow's other crates, and may change in any release.
+// The hidden exports serve taskflow's other crates, and may change in any version.
 #[doc(hidden)]
 pub use {
     findings::{Conversion, Findings},

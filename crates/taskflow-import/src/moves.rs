@@ -81,7 +81,8 @@ pub(crate) fn decide<'a>(
     }
 }
 
-/// Each path in a harness's folder that `sources` name, and its folders, with a file that does.
+/// Maps each path in a harness's folder that `sources` mention, and each folder above it, to a
+/// source file that mentions it.
 fn named_paths<'a>(
     sources: impl Iterator<Item = &'a SourceFile>,
 ) -> HashMap<&'a str, &'a ProjectPath> {

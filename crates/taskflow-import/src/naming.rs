@@ -26,13 +26,14 @@ pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present:
         known.entry(identity(&entry.definition)).or_default().push(&entry.definition);
     }
 
-    // Each name's last number, so that many of one name do not try all the earlier ones again.
+    // The last number given to each name, so that the search for a free one does not restart at 2.
     let mut numbers: HashMap<_, usize> = HashMap::new();
 
     for candidate in candidates {
         let is_this = |other: &&&Definition| match candidate.has_own_id {
             true => other.id() == candidate.definition.id(),
-            // An original that no definition takes over is seen again, also after an edit to its definition.
+            // An original that stays the user's is found by every import. Match it by identity
+            // alone, because its definition may have been edited since.
             false => candidate.originals.is_empty() || covers(other, candidate),
         };
         let key = identity(&candidate.definition);

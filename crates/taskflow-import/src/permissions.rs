@@ -30,7 +30,8 @@ impl Scan<'_> {
                 stem: stem.to_owned(),
                 keys: keys.into(),
             };
-            // What one harness was allowed must not be granted to the others unasked.
+            // `allow` rules stay with their harness, because the user never granted them to the
+            // others.
             if let Some(new) = self.propose(DefinitionKind::Module, original).filter(|_| is_grant) {
                 new.narrow();
             }
@@ -46,7 +47,7 @@ impl Scan<'_> {
         }
     }
 
-    /// The rules of one list that a definition can hold, each once.
+    /// Returns the valid rules of one list, each once, and reports the others.
     fn rules(&mut self, path: &ProjectPath, list: &str, rules: Value) -> Vec<Value> {
         let entry = format!("permissions.{list}");
         if !matches!(rules, Value::Null | Value::Array(_)) {
@@ -72,7 +73,8 @@ impl Scan<'_> {
     }
 }
 
-/// Why a definition with only this rule would be refused. One bad rule must not hold up the rest.
+/// Returns the error that a definition with only this rule would have. Rules are checked one by
+/// one, so that a bad rule does not block the rest.
 fn flaw(list: &str, rule: &Value) -> Option<String> {
     let alone = Value::object([
         ("id", "custom:permissions".into()),

@@ -15,7 +15,7 @@ use crate::translate::PEOPLE_ONLY;
 /// How much of its first line Claude Code shows for a command without a description.
 const SHOWN_CHARS: usize = 100;
 
-/// The keys of a definition and the name of its file, or the reason against it.
+/// The keys of a definition and the stem of its file, or why the original cannot be imported.
 type Converted = Result<(Value, String), &'static str>;
 
 impl Scan<'_> {
@@ -128,7 +128,8 @@ impl Scan<'_> {
             Ok(converted) => converted,
             Err(reason) => return self.leave(&path, Obstacle::Invalid, reason),
         };
-        // Cursor gets a command as a skill, which Claude Code would then list as well.
+        // Cursor gets a command as a skill. If a link joins the two skills folders, Claude Code
+        // would list that skill beside the command.
         let would_leak =
             matches!(form, PromptKind::Command { .. }) && self.skills_folders_are_one();
         let original =
@@ -155,7 +156,8 @@ impl Scan<'_> {
         }
         candidate.warnings.extend(has_comment.then(|| dropped_comment(&path)));
         if reading == LenientReading::Repaired && home.dialect == Dialect::Common {
-            // Installing the repair would switch on a subagent, or permissions, that are now off.
+            // Claude Code ignores the broken frontmatter. The repaired definition is not installed,
+            // because that would switch on a subagent or permissions that are now off.
             (candidate.is_item, candidate.originals) = (false, Vec::new());
             let reason = "Claude Code cannot read its frontmatter; its definition is a repair, \
                           which `taskflow install --force ID` puts to use";
@@ -208,7 +210,7 @@ fn command(
     Ok((command_keys(name, description, body, keys), name.replace('/', "-")))
 }
 
-/// The definition of a command, whose `extra` are Claude Code's further keys.
+/// Returns the keys of a command's definition. `extra` holds Claude Code's other frontmatter keys.
 pub(crate) fn command_keys(
     name: &str,
     description: Option<String>,
@@ -276,7 +278,8 @@ fn subagent(
     }
     let name = name.unwrap_or(stem.to_owned());
     let mut take = |key: &str| keys.shift_remove(key).unwrap_or_default();
-    // Each harness has its own key for this and ignores the other's, which must not start to count.
+    // Each harness has its own key for running in the background, and ignores the other's. Read
+    // only this harness's key, so that an ignored one does not take effect.
     let background = as_flag(take(dialect.background));
     let module = [
         ("kind", "subagent".into()),
@@ -298,7 +301,8 @@ fn as_flag(value: Value) -> Value {
     value.as_str().and_then(|text| text.parse::<bool>().ok()).map_or(value, Value::from)
 }
 
-/// Takes `key` out if it holds text, or nothing. Any other value stays, and is passed through.
+/// Removes `key` and returns its text, unless that is blank or `null`. A value of another type
+/// stays in `keys`.
 pub(crate) fn take_text(keys: &mut Object, key: &str) -> Option<String> {
     let text = match keys.get(key)? {
         Value::String(text) => Some(text.clone()).filter(|text| !text.trim().is_empty()),
@@ -319,7 +323,7 @@ pub(crate) fn globs_of(value: Value) -> Result<Vec<Value>, &'static str> {
     }
 }
 
-/// A comma inside braces, as in `*.{ts,tsx}`, separates nothing.
+/// Splits `text` at its commas, except those inside braces, as in `*.{ts,tsx}`.
 fn split_globs(text: &str) -> Vec<Value> {
     let mut depth = 0_i32;
     let globs = text.split(|c| {

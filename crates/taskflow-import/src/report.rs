@@ -25,9 +25,9 @@ pub struct LeftAlone {
     pub path: ProjectPath,
     /// The entry in it, or the reference.
     pub entry: Option<String>,
-    /// Why, for programs.
+    /// The reason as a code, for programs.
     pub obstacle: Obstacle,
-    /// Why, for people. The wording may change.
+    /// The reason as text, for people. The wording may change.
     pub reason: String,
 }
 
@@ -44,7 +44,7 @@ pub enum Obstacle {
     Secret,
     /// It belongs to one person or one machine.
     Local,
-    /// Another original stands for it.
+    /// It duplicates another original, which is imported in its place.
     Duplicate,
     /// Its definition would be invalid, or would collide with something.
     Invalid,

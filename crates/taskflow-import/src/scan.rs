@@ -19,7 +19,7 @@ pub(crate) struct Scan<'a> {
     pub(crate) managed: HashSet<ProjectPath>,
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) left: Vec<LeftAlone>,
-    /// The shared files that were read, so that each is parsed and complained of once.
+    /// The shared files that were read, so that each is parsed, and its errors reported, only once.
     pub(crate) shared_files: HashMap<ProjectPath, Object>,
     progress: &'a mut dyn FnMut(ImportProgress),
     files_read: usize,
@@ -96,7 +96,8 @@ impl<'a> Scan<'a> {
         });
     }
 
-    /// The report names `path` already, so the reason does not.
+    /// Reports `path` as unreadable. The reason omits the path, because the report shows it
+    /// already.
     pub(crate) fn leave_unreadable(&mut self, path: &ProjectPath, error: &FsError) {
         let reason = match error {
             FsError::Escapes { path: link, .. } if link == path.as_str() => {
@@ -114,7 +115,7 @@ impl<'a> Scan<'a> {
         self.leave(path, Obstacle::Unreadable, reason);
     }
 
-    /// The files below `parent/name` that are not taskflow's, each with its path from there.
+    /// Returns the unmanaged files below `parent/name`, each with its path relative to that folder.
     pub(crate) fn walk(&mut self, parent: &ProjectPath, name: &str) -> Vec<(ProjectPath, Listed)> {
         let Ok(folder) = parent.join(name) else { return Vec::new() };
         let listed = self.reader.walk(&folder).unwrap_or_else(|error| {
@@ -129,7 +130,8 @@ impl<'a> Scan<'a> {
             .collect()
     }
 
-    /// Two definitions of one file would collide at the first edit, so its real name leads.
+    /// Keeps one candidate for each file that links give several names, and reports the others. Two
+    /// definitions of one file would collide at the first edit.
     fn leave_aliases(&mut self) {
         let real_path = |candidate: &Candidate| {
             let (path, None) = &candidate.from else { return None };
@@ -140,7 +142,8 @@ impl<'a> Scan<'a> {
         for (Candidate { from: (path, _), .. }, real) in self.candidates.iter().zip(&real_paths) {
             let Some(real) = real else { continue };
             let leader = leaders.entry(real).or_insert_with(|| path.clone());
-            // Claude Code does not read Cursor's folder, so its own link must stay in charge.
+            // Prefer the real path to a link, but only within one harness's folder. Claude Code
+            // does not read Cursor's folder, so a link from `.claude/` into it keeps priority.
             if path == real && path.folders().last() == leader.folders().last() {
                 leader.clone_from(path);
             }
@@ -148,7 +151,8 @@ impl<'a> Scan<'a> {
         for (candidate, real) in std::mem::take(&mut self.candidates).into_iter().zip(&real_paths) {
             match real.as_ref().map(|real| &leaders[real]).filter(|path| **path != candidate.from.0)
             {
-                // The link's definition installs this very file.
+                // The definition made from the link installs this same file, so there is nothing to
+                // report.
                 Some(_)
                     if candidate.home.is_shared() && real.as_ref() == Some(&candidate.from.0) => {}
                 Some(leader) => self.left.push(candidate.left_alone(
@@ -194,7 +198,7 @@ impl<'a> Scan<'a> {
         );
     }
 
-    /// What a shared JSON or TOML file holds, less taskflow's own entries.
+    /// Returns the content of a shared JSON or TOML file, without taskflow's own entries.
     pub(crate) fn shared_file(&mut self, path: &ProjectPath) -> Object {
         if let Some(file) = self.shared_files.get(path) {
             return file.clone();
@@ -210,7 +214,7 @@ impl<'a> Scan<'a> {
         file
     }
 
-    /// The members of `value`, which should be an object or absent.
+    /// Returns the members of `value`, and reports it if it is neither an object nor absent.
     pub(crate) fn object(
         &mut self,
         path: &ProjectPath,
@@ -261,7 +265,7 @@ impl<'a> Scan<'a> {
             exists: false,
             warnings: Vec::new(),
         };
-        // What was written for one harness, in its own words, must not turn up in the others.
+        // An untranslated original suits only its own harness, so the others must not get it.
         if home.dialect == Dialect::Own {
             candidate.narrow();
         }

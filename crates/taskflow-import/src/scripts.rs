@@ -1,4 +1,4 @@
-//! The script that a hook's command plainly names.
+//! Finds the script that a hook's command runs, so that it can be imported with the hook.
 
 use taskflow_schema::{Name, ProjectPath, Script, Value, limits, secrets};
 
@@ -69,8 +69,8 @@ impl Scan<'_> {
     }
 }
 
-/// The file that a handler runs first, if that is a path inside the project. With `args`, no shell
-/// splits `command`. It starts in `folder`, or else at the top.
+/// Returns the file that a handler runs first, if that is a path inside the project. With `args`,
+/// no shell splits `command`. A relative path starts in `folder`, or else at the project's root.
 pub(crate) fn named_script(
     command: &str,
     args: Option<&[Value]>,

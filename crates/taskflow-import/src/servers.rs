@@ -64,7 +64,8 @@ impl Scan<'_> {
     }
 }
 
-/// `config` without the keys that only spell out a default, for comparing two harnesses' entries.
+/// Returns `config` without the keys that only spell out a default, so that two harnesses' entries
+/// can be compared.
 pub(crate) fn without_defaults(config: &Object) -> Object {
     let implied: &[&str] =
         if config.contains_key("url") { &["http", "streamable-http"] } else { &["stdio"] };

@@ -1,4 +1,4 @@
-//! Tries the candidates as a project, and backs off from each that would break it or overwrite
+//! Tries the candidates as a project, and drops each one that would make it invalid or overwrite
 //! something, so that `install` needs no `--force` afterward.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -15,11 +15,11 @@ pub trait Trial {
     /// What stops an import.
     type Error: From<InstallError>;
 
-    /// The paths of those `files` that git would ignore, and the project would so leave out.
+    /// Returns the paths of the `files` that git would ignore. The project leaves such files out.
     fn ignored(&self, files: &[SourceFile]) -> HashSet<ProjectPath>;
 
-    /// What the project would want if it also had `files` and installed `items`, or why it would
-    /// be invalid.
+    /// Returns the wanted state of the project if it also had `files` and installed `items`, or the
+    /// problems that would make it invalid.
     fn wanted_with(
         &self,
         files: &[SourceFile],
@@ -27,7 +27,7 @@ pub trait Trial {
     ) -> Result<Result<Wanted, Diagnostics>, Self::Error>;
 }
 
-/// The reason against each candidate at fault, by its index.
+/// Why each failing candidate fails, by the candidate's index.
 type Faults = BTreeMap<usize, String>;
 
 /// Drops each candidate that has a file which git would ignore, and gives a warning for it. The
@@ -55,8 +55,8 @@ pub(crate) fn leave_ignored(
     warnings
 }
 
-/// What the project will want, its plan, and the files to add to it. A candidate at fault is first
-/// kept to its own harness, then dropped.
+/// Returns the project's wanted state, its plan, and the files to add. A failing candidate is first
+/// limited to its own harness, and is dropped if it still fails.
 pub(crate) fn settle<T: Trial>(
     root: &Root,
     present: &[SourceFile],
@@ -77,7 +77,7 @@ pub(crate) fn settle<T: Trial>(
                 },
             };
         }
-        // Narrowing one of two that collide may be all that the other needs.
+        // Retry before dropping any: limiting one of two colliding candidates may fix both.
         let narrowed = faults.iter().filter(|(at, why)| candidates[**at].confine(why)).count();
         if narrowed == 0 {
             for (index, candidate) in std::mem::take(candidates).into_iter().enumerate() {
@@ -127,7 +127,7 @@ impl<T: Trial> Attempt<'_, T> {
         }
     }
 
-    /// The candidates that cause `problems`. It fails if the project has them by itself.
+    /// Returns the candidates that cause `problems`. Fails if the project has them without any.
     fn blame(&self, problems: Diagnostics, candidates: &[Candidate]) -> Result<Faults, T::Error> {
         let (by_file, by_id) = (index_by_file(candidates), index_by_id(candidates));
         let errors = || problems.iter().filter(|problem| problem.is_error());
@@ -146,8 +146,8 @@ impl<T: Trial> Attempt<'_, T> {
         if faults.is_empty() { Err(InstallError::Invalid(problems).into()) } else { Ok(faults) }
     }
 
-    /// Bisects for the candidate that brings `problem`, which has its place elsewhere: a collision
-    /// may be placed at the definition that the project had first.
+    /// Finds by bisection the candidate that causes `problem`, when its location does not tell. For
+    /// example, a collision may be reported at the definition that the project had first.
     fn first_to_cause(
         &self,
         problem: &Diagnostic,
@@ -167,7 +167,8 @@ impl<T: Trial> Attempt<'_, T> {
     }
 }
 
-/// A conflict with a candidate's own original is an update to announce. Any other is a fault.
+/// Returns the candidates that would overwrite something other than their own originals. A conflict
+/// with an entry of a candidate's own original only adds a warning.
 fn review_conflicts(plan: &Plan, candidates: &mut [Candidate]) -> Faults {
     let (by_id, mut faults) = (index_by_id(candidates), Faults::new());
     for conflict in plan.conflicts() {
@@ -192,7 +193,7 @@ fn index_by_id(candidates: &[Candidate]) -> HashMap<DefinitionId, usize> {
     candidates.iter().map(|candidate| candidate.definition.id()).zip(0..).collect()
 }
 
-/// The new candidate that brings each source file.
+/// Maps each new source file to the index of its candidate.
 fn index_by_file(candidates: &[Candidate]) -> HashMap<String, usize> {
     let new = candidates.iter().enumerate().filter(|(_, candidate)| !candidate.exists);
     new.flat_map(|(index, candidate)| {

@@ -171,7 +171,7 @@ fn hides_from_codex(file: &SkillFile) -> bool {
         })
 }
 
-/// A `SKILL.md` that says so in Claude Code's way too.
+/// Adds `disable-model-invocation: true` to the frontmatter of a `SKILL.md` that lacks the key.
 fn for_people_only(text: &str) -> String {
     match text.split_inclusive('\n').next().and_then(|first| first.strip_prefix("---")) {
         Some(line_end) if !text.contains(PEOPLE_ONLY) => {
@@ -181,7 +181,8 @@ fn for_people_only(text: &str) -> String {
     }
 }
 
-/// A skill as the files of a folder called `folder`, with a sidecar for what that name does not say.
+/// Returns a skill as the files of a folder called `folder`. A sidecar file holds the keys that do
+/// not follow from that name.
 pub fn skill_files(module: &Module, folder: &str) -> Vec<(String, File)> {
     let ModuleKind::Skill(skill) = &module.kind else { return Vec::new() };
     let default_id = format!("custom:{}", taskflow_schema::slug(folder));

@@ -1,4 +1,4 @@
-//! What a harness's settings switch off must not come alive in the other harnesses.
+//! Settings that switch originals off. What is off in one harness must not be installed in others.
 
 use taskflow_schema::{Definition, Module, ModuleKind, ProjectPath, Value};
 
@@ -7,11 +7,11 @@ use crate::layout::Layout;
 use crate::scan::Scan;
 use crate::twins::{Sort, identity};
 
-/// A setting that switches off originals of one sort.
+/// A setting that switches off originals of one namespace, such as MCP servers.
 #[derive(Debug)]
 pub(crate) struct Switch {
     pub(crate) path: &'static str,
-    /// Its keys from the top of the file, joined by `.`.
+    /// The setting's keys from the top of the file, joined by `.`.
     pub(crate) entry: &'static str,
     pub(crate) sort: Sort,
     pub(crate) off: Off,
@@ -20,13 +20,13 @@ pub(crate) struct Switch {
 /// Which originals a setting switches off.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Off {
-    /// Those that it lists.
+    /// The originals that the setting lists.
     Listed,
-    /// Those that it does not list, if it lists any.
+    /// The originals that the setting does not list, unless its list is empty.
     Unlisted,
-    /// Those under whose name it has `"enabled": false`.
+    /// The originals for which the setting has `"NAME": {"enabled": false}`.
     NotEnabled,
-    /// All, if it has this value.
+    /// All originals, if the setting has this value.
     AllIf(bool),
 }
 
@@ -45,7 +45,7 @@ impl Off {
 }
 
 impl Scan<'_> {
-    /// Keeps to `home` each candidate of its own that its settings switch off.
+    /// Limits to `home`'s harness each of its candidates that its settings switch off.
     pub(crate) fn switches(&mut self, home: &Layout) {
         for Switch { path, entry, sort, off } in home.switches {
             let file = Value::from(self.shared_file(&ProjectPath::literal(path)));
@@ -63,7 +63,7 @@ impl Scan<'_> {
     }
 }
 
-/// What settings call `candidate`, if it is of that `sort`.
+/// Returns the name by which settings refer to `candidate`, if it is in `namespace`.
 fn name_of(candidate: &Candidate, sort: Sort) -> Option<String> {
     let (_, name) = identity(&candidate.definition).filter(|(own, _)| *own == sort)?;
     let Some(hook) = candidate.hooks.first() else { return Some(name) };
@@ -72,7 +72,7 @@ fn name_of(candidate: &Candidate, sort: Sort) -> Option<String> {
 }
 
 fn keep_off(candidate: &mut Candidate, reason: &str) {
-    // The setting may know a hook by its command, so that stays as it was written.
+    // The setting may refer to a hook by its command, so the command stays as it was written.
     if let Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) =
         &mut candidate.definition
         && let Some(found) = candidate.hooks.first()

@@ -1,4 +1,4 @@
-//! What to do when two originals are known by one name.
+//! Merges or separates originals that a harness knows by the same name.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::candidate::{Candidate, target_mut};
 use crate::layout::Dialect;
 use crate::{LeftAlone, Obstacle, servers};
 
-/// The sorts of thing that a harness keeps apart, so that two of different sorts may share a name.
+/// The kinds of definition that a harness names separately. A command and a rule may share a name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Sort {
     Command,
@@ -22,7 +22,7 @@ pub(crate) enum Sort {
     Permissions,
 }
 
-/// What a harness knows a definition by.
+/// Returns the namespace and the name by which a harness knows `definition`.
 pub(crate) fn identity(definition: &Definition) -> Option<(Sort, String)> {
     match definition {
         Definition::Agent(agent) => {
@@ -56,8 +56,8 @@ pub(crate) fn identity(definition: &Definition) -> Option<(Sort, String)> {
     }
 }
 
-/// Whether `definition` says all that `candidate` does, whatever it is called and whomever it
-/// targets. It may have more for other harnesses.
+/// Whether `definition` has the same content as `candidate`, apart from id, title and target. It
+/// may have additional keys under `for` for other harnesses.
 pub(crate) fn covers(definition: &Definition, candidate: &Candidate) -> bool {
     let is_translated = candidate.home.dialect == Dialect::Translated;
     let [mut one, mut other] = [definition.clone(), candidate.definition.clone()];
@@ -67,7 +67,8 @@ pub(crate) fn covers(definition: &Definition, candidate: &Candidate) -> bool {
         && essence(one, is_translated) == essence(other, is_translated)
 }
 
-/// What a definition says. `for_others` leaves out what only Claude Code and Cursor would get.
+/// Returns a form of the definition in which irrelevant differences are gone, for comparing.
+/// `for_others` also leaves out what only Claude Code and Cursor would get.
 fn essence(mut plain: Definition, for_others: bool) -> impl PartialEq {
     target_mut(&mut plain).into_iter().for_each(|target| *target = HarnessSet::ALL);
     plain.harness_keys_mut().map(std::mem::take);
@@ -94,7 +95,8 @@ fn essence(mut plain: Definition, for_others: bool) -> impl PartialEq {
     (keys, files)
 }
 
-/// `kind` without what two copies may differ in, and a skill's files. `None` if all of it counts.
+/// Returns `kind` without the details in which two copies may differ, and a skill's files. Returns
+/// `None` if every detail counts.
 fn essence_of_kind(kind: KindRef<'_>, for_others: bool) -> Option<(ModuleKind, Vec<SkillFile>)> {
     let mut files = Vec::new();
     let plain = match kind {
@@ -127,8 +129,8 @@ fn essence_of_kind(kind: KindRef<'_>, for_others: bool) -> Option<(ModuleKind, V
     Some((plain, files))
 }
 
-/// Makes one definition of namesakes that mean the same, and keeps each of the others to its own
-/// harness. The earlier one leads.
+/// Merges candidates with the same name and meaning into the earlier one. Candidates with the same
+/// name but different meanings are each limited to their own harness.
 pub(crate) fn merge(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAlone>) {
     let mut namesakes: HashMap<_, Vec<usize>> = HashMap::new();
     for twin in std::mem::take(candidates) {
@@ -153,7 +155,8 @@ pub(crate) fn merge(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAlone>) 
     keep_ported_hooks_apart(candidates);
 }
 
-/// More namesakes than the harnesses can hold, so that a flood of them costs no more.
+/// How many earlier candidates of the same name each one is compared with. Real projects have
+/// fewer, and the limit keeps a huge number from taking quadratic time.
 const MAX_COMPARED: usize = 16;
 
 enum Relation {
@@ -162,7 +165,7 @@ enum Relation {
     Repeats(String),
 }
 
-/// `None` if both are to be kept.
+/// Returns how `later` relates to the earlier `first`, or `None` if both are to be kept.
 fn relation(sort: Sort, first: &Candidate, twin: &Candidate) -> Option<Relation> {
     let (same_home, leader) = (first.home.harness == twin.home.harness, &first.from.0);
     let is_translated = twin.home.dialect == Dialect::Translated;
@@ -192,7 +195,7 @@ fn relation(sort: Sort, first: &Candidate, twin: &Candidate) -> Option<Relation>
     Some(Relation::Repeats(reason))
 }
 
-/// Makes `first` the definition of `twin`'s originals too.
+/// Merges `later` into `first`, which becomes the definition of both candidates' originals.
 fn absorb(first: &mut Candidate, mut twin: Candidate) {
     first.homes = first.homes | twin.homes;
     if first.is_narrow() || (twin.is_narrow() && first.home.dialect != Dialect::Common) {
@@ -206,14 +209,16 @@ fn absorb(first: &mut Candidate, mut twin: Candidate) {
     first.originals.extend(twin.originals);
     first.hooks.extend(twin.hooks);
     first.movable.extend(twin.movable);
-    // The others say what Claude Code would lack, and its own original says what it has.
+    // Most warnings say what Claude Code would lack. They do not apply if `first` is Claude Code's
+    // own original, or does not reach other harnesses.
     let is_due = first.home.dialect != Dialect::Common && !first.is_confined;
     first.warnings.extend(
         twin.warnings.into_iter().filter(|warning| is_due || warning.code == "dropped-comment"),
     );
 }
 
-/// A hook would run beside its port to another harness, so each of the two keeps to its own.
+/// Limits to their own harnesses the hooks that run the same program at the same event. One is a
+/// port of the other, and a harness that got both would run the program twice.
 fn keep_ported_hooks_apart(candidates: &mut [Candidate]) {
     let mut by_program: HashMap<_, Vec<usize>> = HashMap::new();
     for (at, candidate) in candidates.iter().enumerate() {

@@ -7,7 +7,8 @@ use crate::harness::{claude, opencode};
 use crate::instruction_files::InstructionFiles;
 use crate::manifest::{Holder, Stored};
 
-/// Read once, so that no adapter sees the disk. The default is an empty project.
+/// Facts about the project's files, read once so that no adapter sees the disk. The default is an
+/// empty project.
 ///
 /// An install never changes these in a way that would make the next install differ.
 #[derive(Debug, Clone, Copy, Default)]
@@ -15,19 +16,19 @@ pub(crate) struct DiskFacts {
     pub(crate) has_opencode_jsonc: bool,
     /// Whether there is a `.mcp.json` that stays even if taskflow takes its servers out.
     pub(crate) has_mcp_json: bool,
-    /// Those at the project's root.
+    /// The instruction files at the project's root.
     pub(crate) instructions: InstructionFiles,
 }
 
 impl DiskFacts {
-    /// A file that cannot be read counts as absent. The plan reports it if it is needed.
+    /// Reads the facts. An unreadable file counts as absent; the plan reports it if it is needed.
     pub(crate) fn read(root: &Root, harnesses: HarnessSet) -> Self {
         let reader = root.reader();
         let exists =
             |path| reader.resolve(&ProjectPath::literal(path)).is_ok_and(|file| file.exists());
         Self {
             has_opencode_jsonc: exists(opencode::CONFIG_WITH_COMMENTS),
-            // It takes the whole manifest to find out, and only Copilot cares.
+            // Checked only for Copilot, which alone depends on it, because it reads both manifests.
             has_mcp_json: harnesses.contains(Harness::Copilot)
                 && exists(claude::MCP)
                 && ![Level::Team, Level::Personal]
@@ -38,8 +39,9 @@ impl DiskFacts {
     }
 }
 
-/// Whether `level` made the file of servers at `path`, and the user has added nothing to it.
-/// A personal file is in no clone, so whatever is added to it must not sway the team's install.
+/// Whether `level` created the file of servers at `path`, and the user has added nothing to it.
+/// Additions to a personal file are ignored: no clone has that file, so it must not change the
+/// team's install.
 fn is_only_taskflows(root: &Root, path: &'static str, level: Level) -> bool {
     let path = ProjectPath::literal(path);
     let Ok(Stored { manifest, .. }) = Stored::read(&root.reader(), level.manifest()) else {

@@ -1,4 +1,5 @@
-//! A definition's `for`: keys in one harness's own words, laid over what taskflow would write.
+//! A definition's `for`: keys in one harness's own format, which override what taskflow would
+//! write.
 
 use taskflow_schema::{Command, Harness, HarnessKeys, Hook, Object, Value};
 
@@ -9,7 +10,7 @@ use crate::shared::Shape;
 use crate::toml_text;
 
 impl Output<'_> {
-    /// `object`, with the `keys` of the harness that is writing.
+    /// Returns `object`, overridden by the `keys` for the harness that is being written.
     pub(crate) fn merged(&self, mut object: Object, keys: &HarnessKeys) -> Object {
         if let Some(keys) = self.harness.and_then(|harness| keys.get(harness)) {
             merge(&mut object, keys);
@@ -38,7 +39,7 @@ impl Output<'_> {
         self.hook(file, shape, event, matcher.as_ref().and_then(Value::as_str), handler.into());
     }
 
-    /// Whether TOML can hold `object`. If not, the keys at `pointer` are to blame.
+    /// Whether TOML can hold `object`. If not, reports an error at `pointer`.
     pub(crate) fn fits_toml(&mut self, object: &Object, pointer: &str) -> bool {
         let fits = object.values().all(toml_text::fits);
         if !fits {
@@ -48,7 +49,7 @@ impl Output<'_> {
         fits
     }
 
-    /// Writes a TOML file of `members` and the `keys` at `pointer`.
+    /// Writes `members` as a TOML file, or reports an error at `pointer` if TOML cannot hold them.
     pub(crate) fn toml_file(&mut self, path: &str, members: &Object, pointer: &str) {
         if self.fits_toml(members, pointer) {
             let members = members.iter().map(|(key, value)| (key.as_str(), value.clone()));
@@ -57,7 +58,8 @@ impl Output<'_> {
     }
 }
 
-/// The keys for a prompt's file in `home`: those that all who share it are given alike.
+/// Returns the keys under `for` that go into a prompt's file in `home`. Harnesses may share that
+/// file, so a key is kept only if all of them have the same value. Warns of the other keys.
 pub(crate) fn of_prompt(command: &Command, home: Home, out: &mut Output<'_>) -> Object {
     let (mut agreed, audience) = (Object::new(), out.audience);
     let given = command.harness_keys.iter().filter(|(harness, _)| audience.contains(*harness));

@@ -1,4 +1,4 @@
-//! The instructions files of a folder, and which harness comes to read which of them.
+//! The instruction files of a folder, such as `AGENTS.md`, and which harnesses read each of them.
 
 use std::collections::HashSet;
 
@@ -22,7 +22,7 @@ pub(crate) struct InstructionFiles {
     gemini_md_readers: HarnessSet,
 }
 
-/// Those of an empty project.
+/// The instruction files of an empty project.
 impl Default for InstructionFiles {
     fn default() -> Self {
         Self {
@@ -37,7 +37,8 @@ impl Default for InstructionFiles {
 }
 
 impl InstructionFiles {
-    /// Those in `folder`, or else at the project's root. A file that cannot be read counts as absent.
+    /// Reads the files in `folder`, or else at the project's root. An unreadable file counts as
+    /// absent.
     pub(crate) fn read(reader: &Reader<'_>, folder: Option<&ProjectPath>) -> Self {
         let files = Files { reader, folder };
         let (agents_md, gemini_md) = (files.real(AGENTS_FILE), files.real(gemini::INSTRUCTIONS));
@@ -62,7 +63,8 @@ impl InstructionFiles {
         }
     }
 
-    /// The harnesses that could scope a rule by its globs, but take all of the file called `name`.
+    /// Returns the harnesses that support a rule's globs, but also load the whole file called
+    /// `name`. A rule in that file loses its globs in these harnesses.
     pub(crate) fn readers_with_globs(self, name: &str) -> HarnessSet {
         if name == AGENTS_FILE { self.agents_md_readers } else { self.gemini_md_readers }
     }
@@ -102,7 +104,8 @@ impl Files<'_> {
         Some(String::from_utf8_lossy(file.bytes()).trim_start_matches('\u{feff}').to_owned())
     }
 
-    /// Claude Code takes its own files here and above, or else each `AGENTS.md`, with their imports.
+    /// Returns the files that Claude Code loads: each `CLAUDE.md` in this folder and above, or each
+    /// `AGENTS.md` if there is none, and all that they import.
     fn loaded_by_claude(&self) -> HashSet<ProjectPath> {
         let folders: Vec<_> = with_those_above(self.folder).map(Some).chain([None]).collect();
         let levels = || folders.iter().map(|folder| Files { folder: folder.as_ref(), ..*self });

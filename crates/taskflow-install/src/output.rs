@@ -23,9 +23,10 @@ pub(crate) struct Output<'a> {
     pub(crate) audience: HarnessSet,
     /// All the enabled harnesses that are to get the definition.
     pub(crate) reach: HarnessSet,
-    /// Whether its `target` leaves out Claude Code, in whose dialect it would otherwise be.
+    /// Whether the definition's `target` leaves out Claude Code. If so, the definition need not be
+    /// in Claude Code's dialect.
     pub(crate) is_targeted: bool,
-    /// Whether it is taskflow's own, with no override.
+    /// Whether the definition is a built-in that the project does not override.
     pub(crate) is_shipped: bool,
 }
 
@@ -52,12 +53,13 @@ impl Output<'_> {
         self.is_targeted && self.reach.iter().nth(1).is_none()
     }
 
-    /// A model's name means something to one vendor only: Claude Code's, unless `target` says otherwise.
+    /// Returns the subagent's `model` if it is meant for this harness. A model's name is valid for
+    /// one vendor only, and is taken to be Claude Code's unless `target` says otherwise.
     pub(crate) fn own_model<'s>(&self, subagent: &'s Subagent) -> Option<&'s str> {
         subagent.model.as_deref().filter(|_| self.reaches_no_other())
     }
 
-    /// Adds a default, which a file that the definition brings itself overrides.
+    /// Adds a file, unless one is already wanted at `path`, such as the definition's own.
     pub(crate) fn file_unless_wanted(&mut self, path: &str, text: &str) {
         if !path.parse().is_ok_and(|path| self.wanted.parts(&path).next().is_some()) {
             self.file(path, text.to_owned());
@@ -107,7 +109,8 @@ impl Output<'_> {
         );
     }
 
-    /// A loss that a shipped module has too. There no user can mend it, so the manual lists it.
+    /// Like [`Self::loss`], but silent for a built-in. Users cannot fix a built-in's loss, so the
+    /// manual lists it.
     pub(crate) fn loss_unless_shipped(&mut self, pointer: &str, loss: &str, remedy: &str) {
         if !self.is_shipped {
             self.loss(pointer, loss, remedy);
@@ -136,7 +139,8 @@ impl Output<'_> {
             .push(new(message).about(owner.clone()).at(self.origin.locate(pointer)).help(help));
     }
 
-    /// The server's config with the config's values filled in, and other variables as `spell` has them.
+    /// Returns the server's `config`. Inputs that have a value in the project's config are filled
+    /// in, and `spell` writes the other variables.
     pub(crate) fn server_config(
         &mut self,
         server: &McpServer,

@@ -1,4 +1,4 @@
-//! Questions to the manifest, for a caller that must tell taskflow's things from the user's.
+//! Queries of the manifest, for callers that must tell managed files and entries from the user's.
 
 use std::collections::BTreeSet;
 
@@ -10,14 +10,14 @@ use crate::placement::is_always_personal;
 use crate::read_toml;
 use crate::shared::{Document, Edit, Format, KeyPath, Slot};
 
-/// What the shared JSON or TOML file at `path` holds, less the team's entries and the personal
-/// ones. An absent file gives `null`.
+/// Returns the content of the shared JSON or TOML file at `path`, without the team's and the
+/// personal managed entries. An absent file gives `null`.
 pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnostics> {
     let team = Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns;
     json_without(root, path, &[team, records(root, Level::Personal)?].concat())
 }
 
-/// Like [`unmanaged_json`], less only the entries of `owns`.
+/// Like [`unmanaged_json`], but removes only the entries of `owns`.
 pub(crate) fn json_without(
     root: &Root,
     path: &ProjectPath,
@@ -44,7 +44,7 @@ fn removals(owns: &[Record], path: &ProjectPath) -> Vec<(Slot, Edit)> {
     slots.into_iter().map(|slot| (slot.clone(), Edit::Remove)).collect()
 }
 
-/// What the personal manifest knows of the files that git ignores for its sake.
+/// What the personal manifest records about the files that are kept out of git as personal.
 #[derive(Debug)]
 pub struct PersonalFiles<'a> {
     root: &'a Root,
@@ -52,7 +52,7 @@ pub struct PersonalFiles<'a> {
 }
 
 impl<'a> PersonalFiles<'a> {
-    /// A manifest that cannot be read counts as empty. The plan reports it.
+    /// Reads the personal manifest. An unreadable one counts as empty; the plan reports it.
     pub fn read(root: &'a Root) -> Self {
         let stored = Stored::read(&root.reader(), Level::Personal.manifest());
         Self { root, manifest: stored.unwrap_or_default().manifest }
@@ -86,14 +86,15 @@ impl<'a> PersonalFiles<'a> {
     }
 }
 
-/// The file of each thing that the team's or the personal manifest in `root` lists.
+/// Returns the path of each file and entry that the team's or the personal manifest lists.
 pub fn managed_paths(root: &Root) -> Result<Vec<ProjectPath>, Diagnostics> {
     let records = Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns;
     let personal = recorded_paths(root, Level::Personal)?;
     Ok(records.into_iter().map(|record| record.path).chain(personal).collect())
 }
 
-/// The file of each thing that `level` owns, or that an unfinished run may have written for it.
+/// Returns the path of each file and entry that `level` manages, or that an unfinished run may have
+/// written for it.
 pub fn recorded_paths(root: &Root, level: Level) -> Result<Vec<ProjectPath>, Diagnostics> {
     Ok(records(root, level)?.into_iter().map(|record| record.path).collect())
 }

@@ -76,7 +76,7 @@ fn subagent(_: &str, mut keys: Object, _: String) -> Translated {
     if keys.get("sandbox_mode").and_then(Value::as_str) == Some("read-only") {
         keys.shift_remove("sandbox_mode");
         subagent.set("readonly", true);
-        // Claude Code's shell has no such sandbox.
+        // Claude Code's shell has no read-only sandbox, so the subagent does not get `Bash` there.
         subagent.grant(["Read", "Grep", "Glob"].map(Into::into).into(), &["Bash".to_owned()]);
     }
     subagent.keep(keys, |key, _| key == "sandbox_mode" || PREFERENCES.contains(&key));

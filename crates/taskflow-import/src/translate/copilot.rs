@@ -93,7 +93,7 @@ const TOOLS: ToolList = ToolList {
     },
 };
 
-/// What a prompt must be denied in Claude Code unless it lists it.
+/// The tools that an imported prompt is denied in Claude Code, unless its `tools` grants them.
 const POWERS: [&str; 8] =
     ["Bash", "PowerShell", "Write", "Edit", "NotebookEdit", "WebFetch", "WebSearch", "Agent"];
 
@@ -105,8 +105,9 @@ fn is_built_in(set: &str) -> bool {
     set == "vscode" || ALIASES.iter().any(|(usual, _)| *usual == set)
 }
 
-/// Copilot gets a command as a skill, which holds less. So unless all of the prompt fits, Copilot
-/// keeps the original, and the definition is for Claude Code.
+/// Translates a prompt file. taskflow installs Copilot's commands as skills, which support fewer
+/// keys. If the prompt uses any others, Copilot keeps the original and the definition targets
+/// Claude Code.
 fn prompt(file_name: &str, mut keys: Object, body: String) -> Translated {
     let name = take_text(&mut keys, "name").filter(|name| *name == slug(name));
     let misread = spelling::claude_syntax(&body).map(|syntax| {
@@ -150,7 +151,7 @@ fn prompt(file_name: &str, mut keys: Object, body: String) -> Translated {
     Ok(command)
 }
 
-/// `body` with Claude Code's arguments for its `${input:NAME}`, and those names in order.
+/// Replaces each `${input:NAME}` with Claude Code's arguments. Also returns the names, in order.
 fn with_arguments(body: &str) -> (String, IndexSet<String>) {
     let name = |input: &str| input.split(':').next().unwrap_or(input).to_owned();
     let mut inputs = IndexSet::new();
@@ -162,7 +163,7 @@ fn with_arguments(body: &str) -> (String, IndexSet<String>) {
     (body, inputs)
 }
 
-/// The tools that a prompt does without, if it has a list or runs in another agent than the usual.
+/// Returns the tools to deny a prompt that has a `tools` list, or runs in a non-default agent.
 fn denied_tools(keys: &mut Object) -> Result<Option<Vec<&'static str>>, Refusal> {
     let agent = keys.get("agent").or(keys.get("mode")).cloned();
     let granted = match (take_names(keys, "tools")?, agent.as_ref().map(Value::as_str)) {
@@ -239,7 +240,7 @@ fn server(mut entry: Object) -> Translated {
     Ok(server)
 }
 
-/// A server of VS Code's, whose file taskflow never writes.
+/// Translates a server from `.vscode/mcp.json`, a file that taskflow never writes.
 fn editors_server(mut entry: Object) -> Translated {
     entry.retain(|key, value| {
         !is_default_folder(key, value) && !["gallery", "version", "dev"].contains(&key.as_str())

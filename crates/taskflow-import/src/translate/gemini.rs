@@ -101,7 +101,7 @@ const HOOKS: HookWords = HookWords {
                  only by exit code 2",
 };
 
-/// Each item is a tool, or the shell with the first words of a command.
+/// Reads a list of excluded tools. Each is a tool's name, or the shell tool with a command's start.
 fn excluded(tools: &Value) -> Vec<Restriction> {
     let restriction = |tool: &Value| {
         let written = tool.as_str().map_or_else(|| tool.to_string(), str::to_owned);

@@ -1,8 +1,8 @@
-//! The hooks of a harness whose words are translated.
+//! Translates the hooks of Codex, Gemini CLI and Copilot.
 //!
-//! Its own harness goes on running such a hook as it stands, by the `event` under `for`. The others
-//! get it only if nothing in it shows that it needs that harness's input or answers: a guard that
-//! looks for the wrong words lets everything through.
+//! The original harness keeps running an imported hook unchanged, from the `event` under `for`.
+//! Other harnesses get the hook only if nothing shows that it depends on the original harness's
+//! input or output format, because a guard that looks for the wrong field lets everything through.
 
 use indexmap::IndexSet;
 use taskflow_install::spelling;
@@ -27,15 +27,15 @@ const LABELS: [&str; 4] = ["name", "description", "comment", "statusMessage"];
 #[derive(Debug)]
 pub(crate) struct HookWords {
     pub(super) harness: Harness,
-    /// Takes a handler apart, with [`handler`].
+    /// Translates one handler, by calling [`handler`].
     pub(crate) read: fn(Object) -> Translated,
-    /// Claude Code's name of an event or a tool, and a further one of the harness's.
+    /// Pairs of Claude Code's name of an event or tool, and an additional name in this harness.
     pub(super) aliases: Names,
     /// The variable that `CLAUDE_PROJECT_DIR` can stand for in a command.
     pub(super) project_variable: Option<&'static str>,
-    /// What only a command or script for this harness would say.
+    /// Words which show that a command or script depends on this harness's input or output format.
     pub(super) telltales: &'static [&'static str],
-    /// How a hook's lot differs in Claude Code.
+    /// How a hook behaves differently in Claude Code, for the warning.
     pub(super) difference: &'static str,
 }
 
@@ -43,7 +43,7 @@ pub(crate) struct HookWords {
 pub(crate) struct Found<'a> {
     pub(crate) event: &'a str,
     pub(crate) matcher: Option<&'a str>,
-    /// The name of its file, in a harness that has many.
+    /// The name of the handler's file, if the harness reads several.
     pub(crate) file: Option<&'a str>,
     /// Whether its group runs its handlers one after another.
     pub(crate) is_sequential: bool,
@@ -51,7 +51,7 @@ pub(crate) struct Found<'a> {
     pub(crate) script: Option<&'a str>,
 }
 
-/// A handler that runs `command`. `rest` is what it has beside that and its timeout.
+/// Translates a handler that runs `command`. `rest` holds its keys other than command and timeout.
 pub(super) fn handler(command: Value, seconds: Value, mut rest: Object) -> Translated {
     let kind = take(&mut rest, "type");
     if command.as_str().is_none() || kind.as_str().is_some_and(|kind| kind != "command") {
@@ -140,7 +140,8 @@ fn is_harmless(key: &str, value: &Value) -> bool {
         || super::is_default_folder(key, value)
 }
 
-/// Gemini CLI puts the quoted path in the place of a bare `$VARIABLE`. A shell needs the quotes written.
+/// Replaces `variable` with `CLAUDE_PROJECT_DIR`, and quotes it where it had no quotes. Gemini CLI
+/// quotes the path of a bare `$VARIABLE` itself, but a shell does not.
 fn with_claudes_variable(command: &str, variable: &str) -> String {
     let bare = format!("${variable}");
     let mut pieces = command.split(&bare);

@@ -1,7 +1,7 @@
 //! Translates what was written for another harness into Claude Code's dialect, which is taskflow's.
 //!
-//! Each harness has one file, with its layout and its words. What cannot be said in Claude Code's
-//! dialect goes under `for`. If that may be a restriction, the definition keeps to its harness.
+//! Each harness has one file, with its layout and its translations. Keys that Claude Code lacks go
+//! under `for`. If such a key may be a restriction, the definition targets only its own harness.
 
 pub(crate) mod codex;
 pub(crate) mod copilot;
@@ -29,7 +29,7 @@ pub(crate) struct Translation {
     pub(crate) keys: Object,
     /// The keys that only its own harness knows.
     pub(crate) own: Object,
-    /// Why it must not reach another harness.
+    /// Why the definition must target only its own harness, if it must.
     pub(crate) confined_by: Option<String>,
     /// What is different in other harnesses.
     pub(crate) losses: Vec<String>,
@@ -59,7 +59,7 @@ impl Translation {
         ]))
     }
 
-    /// A command that only a person can start, as in every harness but Claude Code.
+    /// Makes a command that only a person can start, as is true of commands outside Claude Code.
     fn command(name: &str, keys: &mut Object, body: String, mut extra: Object) -> Self {
         extra.insert(PEOPLE_ONLY.to_owned(), true.into());
         let description = crate::prompts::take_text(keys, "description");
@@ -80,7 +80,8 @@ impl Translation {
         self.keys.insert(key.to_owned(), value.into());
     }
 
-    /// Keeps `rest` for its own harness. Any key that is not `harmless` may be a restriction.
+    /// Puts `rest` under `for`. A key that is not `harmless` may be a restriction, so it limits the
+    /// definition to its own harness.
     fn keep(&mut self, rest: Object, harmless: impl Fn(&str, &Value) -> bool) {
         let limits: Vec<_> =
             rest.iter().filter(|(key, value)| !harmless(key, value)).map(|(key, _)| key).collect();
@@ -96,7 +97,8 @@ impl Translation {
         self.confined_by.get_or_insert(reason.into());
     }
 
-    /// Grants `tools` in other harnesses, and names those of its own that it goes `without`.
+    /// Grants `tools` in other harnesses, and records the tools that it is `without` there as a
+    /// loss.
     fn grant(&mut self, tools: Vec<String>, without: &[String]) {
         if tools.is_empty() {
             return self.confine("none of its tools has a name in Claude Code");
@@ -165,7 +167,8 @@ impl Scan<'_> {
     }
 }
 
-/// A harness's own keys may hold whole servers, with their variables and headers.
+/// Refuses a translation with a literal secret. The keys under `for` are checked too, because they
+/// may hold whole servers, with their variables and headers.
 fn without_secret(translation: Translation) -> Translated {
     let own = Value::from(translation.own.clone()).map_text(&mut opencode::with_variables);
     let config = translation.keys.get("config");
@@ -185,13 +188,13 @@ fn take(keys: &mut Object, key: &str) -> Value {
     keys.shift_remove(key).unwrap_or_default()
 }
 
-/// Takes out text without which the harness does not load the original.
+/// Removes and returns the text at `key`, which the harness requires in order to load the original.
 fn take_required(keys: &mut Object, key: &str) -> Result<String, Refusal> {
     crate::prompts::take_text(keys, key)
         .ok_or_else(|| invalid(format!("it has no `{key}`; add one, and import again")))
 }
 
-/// Takes out a list of names, which may be one text with commas.
+/// Removes and returns the names at `key`, which are a list or one text with commas.
 fn take_names(keys: &mut Object, key: &str) -> Result<Option<Vec<String>>, Refusal> {
     let names: Option<Vec<_>> = match take(keys, key) {
         Value::Null => return Ok(None),
@@ -202,7 +205,7 @@ fn take_names(keys: &mut Object, key: &str) -> Result<Option<Vec<String>>, Refus
     names.map(Some).ok_or_else(|| invalid(format!("its `{key}` is not a list of names")))
 }
 
-/// `text` with each `OPEN…}` replaced by what `spell` makes of its inside, if anything.
+/// Replaces each `open…}` in `text` with `spell`'s result for the inside. `None` keeps it as it is.
 fn respell(text: &str, open: &str, mut spell: impl FnMut(&str) -> Option<String>) -> String {
     let mut stretches = text.split(open);
     let mut respelled = stretches.next().unwrap_or_default().to_owned();
@@ -215,7 +218,7 @@ fn respell(text: &str, open: &str, mut spell: impl FnMut(&str) -> Option<String>
     respelled
 }
 
-/// `text` with `${NAME}` for each `$NAME`, which Claude Code would take for text.
+/// Replaces each `$NAME` with `${NAME}`, because Claude Code expands only the form with braces.
 fn with_braces(text: &str) -> String {
     let mut stretches = text.split('$');
     let mut braced = stretches.next().unwrap_or_default().to_owned();
@@ -254,13 +257,14 @@ fn refuse_literal_variables(
     })
 }
 
-/// The transport of a server whose harness tries both. Claude Code must be told.
+/// Guesses `sse` or `http` from a server's URL. Other harnesses try both transports, but Claude
+/// Code must be told which.
 fn remote_transport(url: &Value) -> Value {
     let path = url.as_str().and_then(|url| url.split('?').next()).unwrap_or_default();
     if path.trim_end_matches('/').ends_with("/sse") { "sse" } else { "http" }.into()
 }
 
-/// Takes out the keys that Claude Code has too.
+/// Removes and returns the server keys that Claude Code has too.
 fn take_common_server_keys(entry: &mut Object) -> Value {
     Value::object(
         ["type", "command", "args", "env", "url", "headers"].map(|key| (key, take(entry, key))),

@@ -64,15 +64,16 @@ const BUILT_IN: [&str; 7] =
 const PREFERENCES: [&str; 7] =
     ["model", "variant", "temperature", "top_p", "color", "hidden", "reasoningEffort"];
 
-/// The older `tools` has three names for what is one permission.
+/// Names in the older `tools` setting that all belong to the `edit` permission.
 const EDITING: [&str; 3] = ["write", "patch", "multiedit"];
 
-/// `text` with `${NAME}` for each `{env:NAME}`.
+/// Replaces each `{env:NAME}` with `${NAME}`.
 pub(super) fn with_variables(text: &str) -> String {
     respell(text, "{env:", |name| Some(format!("${{{name}}}")))
 }
 
-/// Refuses what OpenCode fills in as it reads its config, and would not in a file of its own.
+/// Refuses an entry with any of `tokens`. OpenCode expands them only in its config, so they would
+/// be plain text in an installed file.
 pub(crate) fn refuse_substitutions(entry: &Value, tokens: &[&str]) -> Result<(), Refusal> {
     let text = entry.to_string();
     tokens.iter().find(|token| text.contains(**token)).map_or(Ok(()), |token| {
@@ -103,7 +104,7 @@ fn command(name: &str, mut keys: Object, prompt: String) -> Translated {
     Ok(command)
 }
 
-/// `prompt` with Claude Code's `$ARGUMENTS[0]` for `$1`, and so on.
+/// Replaces `$1` with Claude Code's `$ARGUMENTS[0]`, and so on.
 fn zero_based(prompt: &str) -> String {
     let mut stretches = prompt.split('$');
     let mut body = stretches.next().unwrap_or_default().to_owned();
@@ -188,7 +189,8 @@ fn limit_tools(switches: Value, permission: Value, subagent: &mut Translation) {
     let unknown = rules.iter().find(|(name, value)| {
         !is_allowed(value) && (*name == "external_directory" || !is_own_tool(name))
     });
-    // taskflow's own denials would stand before a `*`, and in OpenCode the last match wins.
+    // In OpenCode the last matching rule wins. taskflow would write its denials before a `*` rule,
+    // which would change the meaning of an exception to that `*`.
     let denials = spelling::opencode_denials(&granted);
     let is_order_lost = permission.get("*").is_some_and(|all| {
         denials.iter().any(|name| permission.get(name).is_some_and(|own| own != all))
@@ -208,7 +210,8 @@ fn limit_tools(switches: Value, permission: Value, subagent: &mut Translation) {
     }
 }
 
-/// `permission` has an effect for each tool, or for each pattern of it. The last match wins.
+/// Reads the `ask` and `deny` rules of `permission`, which has an effect for each tool or for each
+/// of a tool's patterns. In OpenCode the last match wins.
 fn restrictions(permission: &Value) -> Vec<Restriction> {
     let by_pattern = |value: &Value| {
         value.as_object().cloned().unwrap_or_else(|| Object::from([("*".into(), value.clone())]))
@@ -221,7 +224,8 @@ fn restrictions(permission: &Value) -> Vec<Restriction> {
             else {
                 continue;
             };
-            // In Claude Code the strictest match wins, so a default would undo its exceptions.
+            // In Claude Code the strictest match wins, so a `*` rule would override its own
+            // exceptions. Such a rule is not translated.
             let is_excepted = |later: &Value| later != effect && later.as_str() != Some("deny");
             let is_default = pattern == "*" && effects.values().skip(at).any(is_excepted);
             let rules = if is_default { Vec::new() } else { rules_for(&tool, pattern) };
@@ -255,7 +259,7 @@ fn rules_for(tool: &str, pattern: &str) -> Vec<String> {
     rule.filter(|_| !pattern.contains(['?', '{'])).into_iter().collect()
 }
 
-/// A pattern for paths, in which `*` also matches `/`, as a glob.
+/// Converts an OpenCode path pattern, in which `*` also matches `/`, to a glob if one fits.
 fn path_glob(pattern: &str) -> Option<String> {
     let name = pattern.trim_start_matches('*');
     let folder = pattern.trim_end_matches('*');
@@ -299,7 +303,7 @@ fn server(mut entry: Object) -> Translated {
         _ => return Err(invalid("its `type` is neither `local` nor `remote`")),
     };
     let mut server = Translation::server(config.map_text(&mut with_variables));
-    // This is the default, and most files spell it out.
+    // `"enabled": true` is the default and most files spell it out, so it gets no warning.
     if entry.get("enabled") == Some(&true.into()) {
         server.own.extend(entry.shift_remove_entry("enabled"));
     }

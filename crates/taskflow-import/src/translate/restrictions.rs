@@ -1,6 +1,6 @@
-//! What another harness's settings forbid or ask about, as rules for Claude Code.
+//! Imports the `ask` and `deny` settings of other harnesses as permission rules for Claude Code.
 //!
-//! A grant is never carried over, and the settings stay as they are.
+//! `allow` settings are never imported, and the harness's settings stay as they are.
 
 use std::collections::HashSet;
 
@@ -17,9 +17,9 @@ use crate::scan::{Original, Scan};
 /// One `ask` or `deny` of a harness's.
 pub(crate) struct Restriction {
     pub(super) list: &'static str,
-    /// As its harness spells it, for messages.
+    /// The restriction as its harness spells it, for messages.
     pub(super) written: String,
-    /// The rules that say at least as much in Claude Code. There may be none.
+    /// Claude Code's rules that are at least as strict. Empty if no rule fits.
     pub(super) rules: Vec<String>,
 }
 

@@ -15,12 +15,12 @@ pub(super) struct ToolList {
     pub(super) harness: Harness,
     /// The name under which taskflow knows a tool that has several.
     pub(super) usual_name: fn(&str) -> &str,
-    /// The server, and its tool or `*`.
+    /// Splits an MCP tool's name into the server, and the tool or `*`.
     pub(super) of_server: fn(&str) -> Option<(&str, &str)>,
 }
 
 impl ToolList {
-    /// Claude Code's names for the tools of `listed` that it has.
+    /// Returns Claude Code's names for the `listed` tools, skipping those that it lacks.
     pub(super) fn in_claude(&self, listed: &[String]) -> Vec<String> {
         let mut tools = Vec::new();
         for tool in listed.iter().flat_map(|name| self.equivalents(name)) {
@@ -31,7 +31,8 @@ impl ToolList {
         tools
     }
 
-    /// Limits a subagent to `listed`. Its own harness keeps the list unless it would get the same.
+    /// Limits a subagent to `listed`. The list is also kept under `for`, unless installing the
+    /// translated tools would give the same list.
     pub(super) fn limit(&self, listed: Vec<String>, subagent: &mut Translation) {
         if listed.iter().any(|name| name == "*") {
             return;

@@ -125,7 +125,8 @@ pub(super) fn subagent_path(folder: &str, subagent: &Subagent) -> String {
     }
 }
 
-/// Claude Code and Cursor each read their own keys from this one file, and ignore the other's.
+/// Returns a subagent's file for Claude Code and Cursor. Each reads its own keys from it, and
+/// ignores the other's.
 pub(super) fn subagent_file(
     Delegate { subagent, description, body }: Delegate<'_>,
     out: &Output<'_>,

@@ -127,7 +127,8 @@ impl Adapter for Codex {
     }
 }
 
-/// Codex can only pass a variable on under its own name. A shell expands any other use.
+/// Returns the table of a stdio server. Codex can only pass a variable on under its own name, so a
+/// server that uses one in any other way is started through `sh`.
 fn stdio(config: &mut Object, out: &mut Output<'_>) -> Object {
     let mut words = servers::take_command_line(config);
     let (mut expanded, literal): (Vec<_>, Vec<_>) =
@@ -204,7 +205,7 @@ fn has_variable(text: &str) -> bool {
     variables(text).next().is_some()
 }
 
-/// `text` as one shell word in which its variables are expanded, and nothing else is.
+/// Quotes `text` as one shell word in which only its variables are expanded.
 fn expanding_word(text: &str) -> String {
     let inside_quotes = |text: &str| {
         let escape = |c| ['"', '\\', '$', '`'].contains(&c).then_some('\\').into_iter().chain([c]);

@@ -43,7 +43,7 @@ const MAX_SUBAGENT_CHARS: usize = 30_000;
 pub(crate) const HOOKS: HookFacts = HookFacts {
     harness: Harness::Copilot,
     file: ".github/hooks/taskflow.json",
-    // Claude Code's spelling of an event asks Copilot for most of Claude Code's payload too.
+    // When an event has Claude Code's spelling, Copilot sends most of Claude Code's payload too.
     events: &[
         ("SessionStart", "SessionStart"),
         ("SessionEnd", "SessionEnd"),
@@ -73,7 +73,7 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
         ("Task", "Agent|task"),
         ("Skill", "skill"),
     ],
-    // Nothing but the server's name tells its tools from Copilot's own.
+    // Only the server's name marks a tool as an MCP tool, so "any server" cannot be matched.
     server_tool: |server, tool| (server != ".*").then(|| format!("{server}[-/]{tool}")),
     never_occurs: &[
         ("SessionStart", "clear"),
@@ -141,7 +141,7 @@ impl Adapter for Copilot {
         config.shift_insert(0, "type".to_owned(), transport.as_str().into());
         config.entry("tools".to_owned()).or_insert_with(|| Value::from_iter(["*"]));
         let slot = Slot::new(Shape::Member, &["mcpServers"], &server.name);
-        // Beside a `.mcp.json`, Copilot ignores its own file.
+        // Copilot ignores `.github/mcp.json` when the project has a `.mcp.json`.
         let is_hidden = out.wanted.disk.has_mcp_json && !out.reaches(Harness::Claude);
         if is_hidden && out.wanted.harnesses.contains(Harness::Claude) {
             let problem = "reaches Claude Code too, since GitHub Copilot reads only `.mcp.json` \

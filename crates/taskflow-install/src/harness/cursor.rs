@@ -46,7 +46,8 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
         ("Agent", "Task"),
         ("Task", "Task"),
     ],
-    // The name holds no server, so one server's tools cannot be told from another's.
+    // Cursor's name of an MCP tool omits the server, so "all tools of one server" cannot be
+    // matched.
     server_tool: |server, tool| (server == ".*" || tool != ".*").then(|| format!("MCP:{tool}")),
     never_occurs: &[
         ("SessionStart", "resume"),
@@ -76,7 +77,7 @@ impl Adapter for Cursor {
 
     fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let Command { globs, extra, .. } = prompt.command;
-        // A description lets Cursor's model choose a rule, so none is made up.
+        // A description lets Cursor's model choose the rule, so only the author's own is written.
         let description = prompt.is_described.then_some(prompt.description);
         let none = Object::new();
         let own_keys = if out.reaches(Harness::Claude) { &none } else { extra };
@@ -118,7 +119,8 @@ impl Adapter for Cursor {
                 );
             }
         }
-        // Cursor prefers its own file to Claude Code's, whose model or keys may not suit it.
+        // Cursor reads Claude Code's file, but prefers its own. It gets its own when Claude Code
+        // has none, or when that file's model or keys may not suit Cursor.
         let mut own = subagent.clone();
         let alias = own.model.take_if(|model| claude::MODEL_ALIASES.contains(&model.as_str()));
         let keys = HarnessSet::BOTH.iter().map(|harness| subagent.harness_keys.get(harness));
@@ -154,14 +156,14 @@ impl Adapter for Cursor {
     }
 }
 
-/// The `globs` of a `for`, a text or a list, on one line.
+/// Joins the `globs` under `for.cursor`, a text or a list, into one line.
 fn own_globs(globs: &Value) -> String {
     let globs = globs.as_array().unwrap_or(std::slice::from_ref(globs));
     let globs: Vec<_> = globs.iter().filter_map(Value::as_str).flat_map(str::lines).collect();
     globs.join(",")
 }
 
-/// Claude Code's `oauth` as Cursor's `auth`.
+/// Converts Claude Code's `oauth` to Cursor's `auth`.
 fn as_auth(oauth: Value, out: &mut Output<'_>) -> Value {
     let mut auth = Object::new();
     for (key, value) in oauth.into_object() {

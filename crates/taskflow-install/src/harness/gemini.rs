@@ -90,7 +90,8 @@ impl Adapter for Gemini {
 
     fn command(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let mut body = prompt.body.clone();
-        // A prompt for Gemini CLI alone may mean these. It has no escape for them.
+        // Gemini CLI expands `!{`, `@{` and `{{args}}`, and has no escape for them. Only a prompt
+        // that targets Gemini CLI alone can intend that.
         if !out.reaches_no_other() {
             body = body.replace("!{", "! {");
             for token in ["@{", "{{args}}"].into_iter().filter(|token| body.contains(token)) {
@@ -171,8 +172,8 @@ impl Adapter for Gemini {
     }
 }
 
-/// In a subagent's prompt `${word}` is an input, and an unknown one stops the subagent. Markdown's
-/// escape keeps it text.
+/// Escapes each `${word}` in a subagent's prompt with Markdown's backslash. Gemini CLI takes it for
+/// an input, and stops the subagent if the input is unknown.
 pub(super) fn without_inputs(body: &str) -> String {
     let mut stretches = body.split("${");
     let mut text = stretches.next().unwrap_or_default().to_owned();
@@ -184,8 +185,8 @@ pub(super) fn without_inputs(body: &str) -> String {
     text
 }
 
-/// `body` with Gemini CLI's spelling of the shell commands and files that are put into it. Only
-/// `@./path` is taken for a file, since `@name` may be a person or a package.
+/// Rewrites the shell commands and file references in `body` in Gemini CLI's syntax. Only `@./path`
+/// is taken for a file, since `@name` may be a person or a package.
 pub(super) fn with_injections(body: &str) -> String {
     let body = with_shell_commands(body);
     let words = body.split_inclusive(char::is_whitespace).map(|word| {
@@ -197,7 +198,8 @@ pub(super) fn with_injections(body: &str) -> String {
     words.collect()
 }
 
-/// Claude Code's `` !`cmd` `` as `!{cmd}`. One with braces or arguments would change its meaning.
+/// Replaces Claude Code's `` !`cmd` `` with `!{cmd}`. A command with braces or `$ARGUMENTS` is left
+/// as it is, because its meaning would change.
 fn with_shell_commands(body: &str) -> String {
     let (mut text, mut taken) = (String::new(), 0);
     for (at, command) in shell_commands(body) {
@@ -209,7 +211,7 @@ fn with_shell_commands(body: &str) -> String {
     text + &body[taken..]
 }
 
-/// `body` with each word that `GEMINI.md` would take for an import in backticks.
+/// Puts backticks around each word that Gemini CLI would take for an import in `GEMINI.md`.
 fn without_imports(body: &str) -> String {
     let (mut text, mut copied) = (String::new(), 0);
     for (at, word) in imports(body) {

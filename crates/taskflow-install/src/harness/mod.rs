@@ -40,13 +40,13 @@ pub(crate) struct Prompt<'a> {
     /// Whether the description is the author's, and not just the title.
     pub(crate) is_described: bool,
     pub(crate) command: &'a Command,
-    /// What `for` lays over the keys of its file.
+    /// The keys under `for`, which override the usual keys of the prompt's file.
     pub(crate) keys: Object,
     pub(crate) body: String,
 }
 
 impl Prompt<'_> {
-    /// The keys of its file, of which taskflow would write `usual`.
+    /// Returns the keys of the prompt's file: `usual`, overridden by those under `for`.
     pub(crate) fn merged(&self, mut usual: Object) -> Object {
         dialect::merge(&mut usual, &self.keys);
         usual
@@ -60,7 +60,9 @@ pub(crate) struct Delegate<'a> {
     pub(crate) body: String,
 }
 
-/// `reach` is always the set of enabled harnesses that are to get the definition.
+/// Writes definitions in one harness's formats.
+///
+/// In every method, `reach` is the set of enabled harnesses that are to get the definition.
 pub(crate) trait Adapter {
     fn home(&self, command: &Command, reach: HarnessSet) -> Home;
 
@@ -79,7 +81,8 @@ pub(crate) trait Adapter {
         SHARED_SKILLS
     }
 
-    /// Honours `disable-model-invocation` on the shared skill in `folder`, where that key does not.
+    /// Keeps the model from loading the shared skill in `folder`, or warns that it cannot. Only a
+    /// harness that ignores `disable-model-invocation` needs this.
     fn keep_skill_from_model(&self, _folder: &str, _out: &mut Output<'_>) {}
 
     fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>);
@@ -91,7 +94,7 @@ pub(crate) trait Adapter {
         &[]
     }
 
-    /// What makes this harness ignore a shared file.
+    /// The JSON syntax that makes this harness ignore a whole shared file.
     fn refuses(&self) -> &'static [Oddity] {
         &[]
     }
@@ -109,7 +112,7 @@ pub(crate) fn adapter(harness: Harness) -> &'static dyn Adapter {
     adapters.of(harness)
 }
 
-/// Whether the rule goes into `AGENTS.md`, from where all its readers then take it.
+/// Whether the rule goes into `AGENTS.md`. Every harness that reads that file then gets it there.
 fn writes_agents_file(rule: &Command, reach: HarnessSet) -> bool {
     reach.contains(Harness::Codex)
         || reach.contains(Harness::OpenCode)

@@ -36,7 +36,7 @@ pub(crate) const TOOLS: Tools = Tools {
     of_server: |server, tool| Some(format!("{server}_{}", tool.unwrap_or("*"))),
 };
 
-/// The pattern of every MCP tool, whose name is its server's, `_` and its own.
+/// The pattern that matches every MCP tool. OpenCode names them `SERVER_TOOL`.
 pub(crate) const SERVER_TOOLS: &str = "*_*";
 
 pub(crate) const CONFIG_WITH_COMMENTS: &str = "opencode.jsonc";
@@ -58,7 +58,7 @@ impl Adapter for OpenCode {
         let frontmatter =
             prompt.merged(object([("description", prompt.description.into())], &Object::new()));
         let mut body = prompt.body;
-        // A prompt for OpenCode alone is written in its dialect.
+        // A prompt that targets OpenCode alone is already in OpenCode's syntax.
         if !out.reaches_no_other() {
             body = without_stray_commands(&body);
             if has_numbers(&body) {
@@ -126,7 +126,7 @@ pub(super) fn has_numbers(body: &str) -> bool {
     body.split('$').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-/// `body` with `$1` for Claude Code's `$ARGUMENTS[0]`, and so on.
+/// Replaces Claude Code's `$ARGUMENTS[0]` with `$1`, and so on.
 pub(super) fn one_based(body: &str) -> String {
     let mut stretches = body.split("$ARGUMENTS[");
     let mut text = stretches.next().unwrap_or_default().to_owned();
@@ -142,8 +142,9 @@ pub(super) fn one_based(body: &str) -> String {
     text
 }
 
-/// OpenCode runs what follows any `!` and backtick, even where these end a code span such as `#!`.
-/// Only those that Claude Code would run too, at the start of a word, stay live.
+/// Puts a space between `!` and a backtick, except at the start of a word, where Claude Code runs a
+/// command too. OpenCode would run what follows any such pair, even the end of a code span like
+/// `#!`.
 pub(super) fn without_stray_commands(body: &str) -> String {
     let mut text = String::with_capacity(body.len());
     for stretch in body.split_inclusive("!`") {
@@ -170,7 +171,8 @@ pub(super) fn withheld(granted: &IndexSet<String>) -> impl Iterator<Item = &'sta
     built_in.filter(|tool| !granted.contains(*tool))
 }
 
-/// Denies what is not `granted`. An `allow` would override the user's own `deny` or `ask`.
+/// Returns a `deny` for each tool that is not `granted`. It writes no `allow`, because that would
+/// override the user's own `deny` or `ask`.
 fn denials(granted: &IndexSet<String>, out: &mut Output<'_>) -> Object {
     let mut denied: Vec<_> = withheld(granted).collect();
     if granted.iter().any(|tool| tool.contains('_')) {

@@ -66,7 +66,7 @@ pub fn opencode_prompt(body: &str) -> Option<String> {
         .then(|| opencode::one_based(&opencode::without_stray_commands(body)))
 }
 
-/// The first thing in `body`, other than `$ARGUMENTS`, that Claude Code would fill in or run.
+/// The first syntax in `body`, other than `$ARGUMENTS`, that Claude Code would fill in or run.
 pub fn claude_syntax(body: &str) -> Option<String> {
     claude_only_syntax(body)
 }

@@ -9,13 +9,14 @@ use crate::output::Output;
 
 const PATH: &str = ".agents/hooks/taskflow.sh";
 
-/// A personal hook has a copy of its own, since the team's may come and go.
+/// Personal hooks use their own copy of the script, because the team's copy may be uninstalled.
 const PERSONAL_PATH: &str = ".agents/hooks/taskflow.personal.sh";
 
-/// The script's way to the project's folder, which it lies in.
+/// The shell expression by which the script finds the project: two folders above itself.
 const PROJECT_OF_SCRIPT: &str = r#"$(CDPATH='' cd -- "$(dirname -- "$0")/../.." && pwd)"#;
 
-/// A global hook's way: the folder that the harness names, or else the one that it works in.
+/// The shell expression by which a global hook finds the project: the folder that the harness
+/// names, or else the git root, or else the working folder.
 pub(super) const PROJECT_AT_HAND: &str =
     "${CLAUDE_PROJECT_DIR:-$(git rev-parse --show-toplevel 2>/dev/null || pwd)}";
 
@@ -61,7 +62,8 @@ pub(super) fn wrap(
         }
     };
     let words = [harness.as_str(), &hook.event, matcher.unwrap_or_default(), command];
-    // A missing or broken adapter must stop a guarded call, and must not keep an agent working.
+    // Exit code 2 blocks. If the adapter is missing or broken, a `PreToolUse` guard must block the
+    // call. At other events, such as `Stop`, blocking would keep the agent working.
     let on_failure = if hook.event == "PreToolUse" { 2 } else { 1 };
     format!("sh {path} {} || exit {on_failure}", words.map(shell_word).join(" "))
 }

@@ -44,7 +44,8 @@ const EVENTS: [&str; 33] = [
     "PostModelSwitch",
 ];
 
-/// `skipped_by` are the harnesses that must not run this entry, if they read the file.
+/// Writes the hook's entry in Claude Code's settings, marked so that the harnesses in `skipped_by`
+/// do not run it when they read that file.
 pub(super) fn register(hook: &Hook, skipped_by: HarnessSet, out: &mut Output<'_>) {
     if !EVENTS.contains(&hook.event.as_str()) {
         let help = did_you_mean(

@@ -27,7 +27,7 @@ pub(super) fn has_args(hook: &Hook) -> bool {
     hook.extra.contains_key("args")
 }
 
-/// The line for `sh` that does what the hook does, if there is one.
+/// Returns the hook as one command line for `sh`, or `None` if it cannot be one.
 pub(super) fn shell_line(hook: &Hook) -> Option<String> {
     let command = command_of(hook).filter(|_| handler_type(hook) == "command")?;
     let Some(args) = hook.extra.get("args") else {
@@ -39,7 +39,7 @@ pub(super) fn shell_line(hook: &Hook) -> Option<String> {
     Some(format!("exec {}", words.join(" ")))
 }
 
-/// `text` as one shell word. Claude Code fills in the project's folder, and nothing else.
+/// Quotes `text` as one shell word. Only `${CLAUDE_PROJECT_DIR}` is expanded, as in Claude Code.
 fn argument(text: &str) -> String {
     if text.is_empty() {
         return shell_word(text);

@@ -27,8 +27,8 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
     true
 }
 
-/// Whether Copilot must skip the hook in Claude Code's settings even with no entry of its own.
-/// Warns of a hook that it cannot be made to skip, and that makes it refuse that file.
+/// Whether Copilot must skip the hook in Claude Code's settings, even if it has no entry of its
+/// own. Also warns of a hook whose type or URL makes Copilot reject that whole file.
 pub(super) fn must_skip(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
     let url = hook.extra.get("url").and_then(Value::as_str).unwrap_or_default();
     let refused = match handler_type(hook) {

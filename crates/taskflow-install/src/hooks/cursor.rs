@@ -13,7 +13,8 @@ use crate::shared::Shape;
 /// Cursor has these events, but does not take them from Claude Code's settings.
 const NOT_IMPORTED: [&str; 2] = ["PostToolUseFailure", "SubagentStart"];
 
-/// Says whether Cursor has an entry of its own that it would otherwise run twice.
+/// Writes the hook for Cursor. Returns true if Cursor got its own entry and also reads Claude
+/// Code's, which must then be marked so that the hook does not run twice.
 pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
     let is_imported = out.reaches(Harness::Claude)
         && out.wanted.placement.cursor_reads_claudes_files()
@@ -68,7 +69,7 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
     false
 }
 
-/// A hook that a model answers. Its `model` is left out, as that names one of Claude Code's.
+/// Writes a hook of the type `prompt`. Its `model` is left out, because that names a Claude model.
 fn prompt(hook: &Hook, is_imported: bool, out: &mut Output<'_>) {
     let Some(event) = HOOKS.event(hook, out) else { return };
     warn_of_options(hook, out);

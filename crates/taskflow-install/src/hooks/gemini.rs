@@ -14,9 +14,9 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
     else {
         return false;
     };
-    // Gemini CLI pastes values over `$NAME` and `${NAME}` before the shell sees them, whatever the
-    // quotes, and a hook for it alone may count on that. In the adapter's command every `$` is in
-    // single quotes, where `''` parts it from its name.
+    // Gemini CLI substitutes `$NAME` and `${NAME}` before the shell sees them, whatever the quotes.
+    // A hook for Gemini CLI alone may rely on that. In the adapter's command every `$` is in single
+    // quotes, so an inserted `''` prevents the substitution and changes nothing else.
     let command = match (is_native, &hook.command) {
         (false, _) => command.replace('$', "$''"),
         (true, Some(_)) => command,
@@ -27,7 +27,7 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
         ("command", command.into()),
         ("timeout", timeout.map(|seconds| u64::from(seconds) * 1000).into()),
     ]);
-    // A tool's name is searched for the pattern. Anything else must be equal to it.
+    // Gemini CLI matches a tool's name as an unanchored pattern, and other values by equality.
     let matchers = match matcher {
         Some(tools) if is_about_a_tool(hook) => vec![Some(format!("^({tools})$"))],
         Some(list) => alternatives(&list).map(|name| Some(name.to_owned())).collect(),

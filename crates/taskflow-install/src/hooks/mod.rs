@@ -37,7 +37,8 @@ pub(crate) fn install(hook: &Hook, scope: Scope, out: &mut Output<'_>) {
     }
     let mut with_own_entry = HarnessSet::NONE;
     for harness in out.reach.iter() {
-        // Each says whether it wrote an entry. Claude Code's depends on them, so it comes last.
+        // Each function returns whether it wrote an entry. Claude Code's entry is marked according
+        // to the answers, so it is written last.
         let register = PerHarness::<fn(&Hook, Scope, &mut Output<'_>) -> bool> {
             claude: |_, _, _| false,
             cursor: cursor::register,
@@ -78,13 +79,14 @@ pub(crate) fn install(hook: &Hook, scope: Scope, out: &mut Output<'_>) {
 fn loses_windows(harness: Harness, scope: Scope) -> bool {
     let serves_another = [Harness::Codex, Harness::Copilot].map(|one| scope.target.contains(one));
     PerHarness {
-        // It runs `command` in Git Bash, so the key is a mistake only if no harness could use it.
+        // Claude Code runs `command` in Git Bash, so `windows` is a mistake only if no harness in
+        // `target` uses it.
         claude: !serves_another.contains(&true),
         cursor: true,
         codex: false,
         gemini: true,
         copilot: false,
-        // The whole hook is lost there.
+        // OpenCode has no hooks at all, which has its own warning.
         opencode: false,
     }
     .of(harness)

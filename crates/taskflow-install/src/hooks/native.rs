@@ -15,7 +15,7 @@ struct Spelling {
     shape: Shape,
     command: &'static str,
     windows: Option<&'static str>,
-    /// The key, and its value for one second.
+    /// The timeout's key, and how many of its units make one second.
     timeout: (&'static str, u64),
     /// The folder, if the harness reads hooks from each file in it.
     folder: Option<&'static str>,
@@ -56,7 +56,7 @@ pub(crate) fn facts(harness: Harness) -> Option<&'static HookFacts> {
     SPELLINGS.of(harness).map(|spelling| spelling.facts)
 }
 
-/// Writes the entry of `harness`, if `hook` has an `event` for it. Says whether it has.
+/// Writes the entry for `harness` if the hook's `for` gives it an `event`. Returns whether it does.
 pub(super) fn register(hook: &Hook, harness: Harness, out: &mut Output<'_>) -> bool {
     let mut own = hook.harness_keys.get(harness).cloned().unwrap_or_default();
     let Some(event) = own.shift_remove("event") else { return false };
@@ -67,7 +67,7 @@ pub(super) fn register(hook: &Hook, harness: Harness, out: &mut Output<'_>) -> b
     true
 }
 
-/// Fails with the key at fault, and what to do about it.
+/// Writes the entry. An error holds the invalid key and the help text.
 fn write(
     hook: &Hook,
     harness: Harness,
@@ -94,7 +94,7 @@ fn write(
 
     let (timeout, per_second) = spelling.timeout;
     let command = command_of(hook).map(|line| match harness == Harness::Gemini {
-        // Gemini CLI pastes a quoted path over the form without braces, even between quotes.
+        // Gemini CLI replaces the form without braces with a quoted path, even inside quotes.
         true => line.replace(r#""$CLAUDE_PROJECT_DIR"#, r#""${CLAUDE_PROJECT_DIR}"#),
         false => line,
     });

@@ -6,7 +6,8 @@ use crate::harness::claude;
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
-/// Not `verify`, which runs commands, nor `task start` and `task stop`, which take `--force`.
+/// The subcommands that `preapprove` allows. `verify` is left out because it runs commands, and
+/// `task start` and `task stop` because they take `--force`.
 const PREAPPROVED: [&str; 7] =
     ["advance", "task new", "task list", "task show", "task doc", "task note", "task next"];
 
@@ -29,12 +30,14 @@ pub(crate) fn settings(config: &Config, out: &mut Output<'_>) {
     }
 }
 
-/// Whether `command` is that of one of the hooks that keep gates.
+/// Whether `command` belongs to one of the hooks of `enforceGates`.
 pub(crate) fn is_gate_command(command: &str) -> bool {
     gate_hooks().iter().any(|hook| hook.command.as_deref() == Some(command))
 }
 
-/// A gate that fails must not let a command through, and must not block a person's own work.
+/// Returns the hooks of `enforceGates`. If `taskflow gate` fails, the hook before a `Skill` call
+/// asks the user, so no agent starts unchecked. The others pass, so a person's own work is not
+/// blocked.
 fn gate_hooks() -> [Hook; 5] {
     let ask = Value::object([
         ("hookEventName", "PreToolUse".into()),

@@ -16,7 +16,7 @@ const TOOL_EVENTS: [&str; 4] =
 /// Claude Code ignores a matcher on these, so no other harness may obey one.
 const UNMATCHED_EVENTS: [&str; 2] = ["UserPromptSubmit", "Stop"];
 
-/// Sets the variable as Claude Code would, from any folder of the project.
+/// Sets `CLAUDE_PROJECT_DIR` as Claude Code would, from any folder of the project.
 const FIND_PROJECT: &str = r#"export CLAUDE_PROJECT_DIR="$(until [ -d .taskflow ] || [ "$PWD" = / ]; do cd ..; done; pwd)""#;
 
 /// A hook in another harness's words.
@@ -62,7 +62,8 @@ impl HookFacts {
         let place = (self.harness, self.starts_in);
         Some(Translated {
             event,
-            // The adapter matches all but tools, since harnesses name or ignore the rest.
+            // The harness matches only tools. The adapter checks other matchers, because harnesses
+            // name those values differently or ignore them.
             matcher: matcher.filter(|_| is_about_a_tool(hook)),
             command: adapter::wrap(hook, claude_matcher(hook), &line, place, out),
             timeout: timeout.or(claude_timeout(hook).filter(|_| self.has_short_timeout)),
@@ -84,8 +85,8 @@ impl HookFacts {
         event
     }
 
-    /// The harness's matcher, with a warning for each part that it lacks. The inner `None` matches
-    /// everything, and the outer one nothing.
+    /// Translates the hook's matcher, and warns of each part that the harness lacks. Returns
+    /// `Some(None)` if the hook matches everything, and `None` if it can match nothing.
     pub(super) fn matcher(&self, hook: &Hook, out: &mut Output<'_>) -> Option<Option<String>> {
         let Some(matcher) = claude_matcher(hook) else { return Some(None) };
         let mut known = IndexSet::new();
@@ -107,7 +108,8 @@ impl HookFacts {
         (!known.is_empty()).then(|| Some(Vec::from_iter(known).join("|")))
     }
 
-    /// A matcher for all of Claude Code's `tools`, in which `*` is any text, if it has them all.
+    /// Returns one matcher for all of Claude Code's `tools`, or `None` if the harness lacks one of
+    /// them. In a tool's name, `*` is any text.
     pub(crate) fn any_of(&self, tools: &[&str]) -> Option<String> {
         let theirs = tools.iter().map(|tool| match *tool {
             "*" => Some(".*".to_owned()),
@@ -142,7 +144,8 @@ pub(super) fn alternatives(matcher: &str) -> impl Iterator<Item = &str> {
     matcher.split(['|', ',']).map(str::trim)
 }
 
-/// The hook's matcher, unless it matches everything. `^(Edit|Write)$` is only a list of tools.
+/// Returns the hook's matcher, or `None` if it matches everything. A pattern that only lists tools,
+/// such as `^(Edit|Write)$`, becomes the plain list.
 fn claude_matcher(hook: &Hook) -> Option<&str> {
     let matcher = hook.matcher.as_deref()?;
     if matches!(matcher, "" | "*" | ".*") || UNMATCHED_EVENTS.contains(&hook.event.as_str()) {
@@ -157,7 +160,8 @@ fn between(text: &str, first: char, last: char) -> Option<&str> {
     text.strip_prefix(first)?.strip_suffix(last)
 }
 
-/// The seconds that Claude Code gives a command without a `timeout`, where any harness gives fewer.
+/// Returns Claude Code's default timeout in seconds, at the events where another harness's default
+/// is shorter.
 fn claude_timeout(hook: &Hook) -> Option<u32> {
     (!matches!(hook.event.as_str(), "UserPromptSubmit" | "SessionEnd")).then_some(600)
 }

@@ -65,7 +65,7 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
         }
         merge(&mut profile, keys);
     }
-    // Last, so that no module's keys lift a denial.
+    // The denials are merged last, so that no module's keys can override one.
     merge(&mut profile, &denials);
     owner.own(out);
     profile.sort_unstable_keys();
@@ -75,7 +75,8 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     }
 }
 
-/// Codex compares whole words from the start of a command.
+/// Returns a Codex rule for `commands`, or `None` if the pattern is more than plain words. Codex
+/// compares only whole words from the start of a command.
 fn prefix_rule(commands: &CommandPattern, rule: &Rule<'_>) -> Option<String> {
     let (start, _) = commands.split();
     if start.contains(|c| r#"*"'\$`;&|<>()"#.contains(c)) {
@@ -87,7 +88,8 @@ fn prefix_rule(commands: &CommandPattern, rule: &Rule<'_>) -> Option<String> {
     Some(format!("prefix_rule(pattern = [{}], decision = \"{decision}\")\n", words.join(", ")))
 }
 
-/// The keys of a profile that hide `files`. A glob matches only files, so a folder needs its own.
+/// Returns the profile keys that hide `files`. A glob matches only files, so a second glob covers
+/// the contents of matching folders.
 fn denial(files: &PathPattern) -> Object {
     let (start, is_in_project) = match files.base {
         Base::Anywhere => ("**/", true),

@@ -43,7 +43,8 @@ fn guard_commands(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
     Ok(())
 }
 
-/// Gives the rule's answer to each call of `tools` whose payload matches `input`.
+/// Writes a hook that answers `ask` or `deny` to each call of `tools` whose payload matches
+/// `input`.
 fn guard(rule: &Rule<'_>, tools: &str, input: Option<String>, out: &mut Output<'_>) {
     let answer = Value::object([
         ("permissionDecision", rule.effect.key().into()),
@@ -53,7 +54,7 @@ fn guard(rule: &Rule<'_>, tools: &str, input: Option<String>, out: &mut Output<'
     let (mut bash, mut powershell) =
         (format!("printf %s {}", shell_word(&answer)), powershell_text(&answer));
     if let Some(input) = input {
-        // If `grep` fails, the answer is given too.
+        // Only exit code 1 means "no match". If `grep` itself fails, the rule applies.
         bash = format!("grep -E {} >/dev/null; [ $? = 1 ] || {bash}", shell_word(&input));
         let input = powershell_text(&input);
         powershell = format!("if ([Console]::In.ReadToEnd() -match {input}) {{ {powershell} }}");
@@ -67,7 +68,8 @@ fn guard(rule: &Rule<'_>, tools: &str, input: Option<String>, out: &mut Output<'
     out.hook(HOOKS.file, Shape::FlatHook, "PreToolUse", Some(tools), handler);
 }
 
-/// PowerShell ends such a text at a typographic quote too.
+/// Quotes `text` for PowerShell. Typographic quotes are doubled too, because they also end a
+/// string.
 fn powershell_text(text: &str) -> String {
     let doubled =
         text.chars().flat_map(|c| "'‘’‚‛".contains(c).then_some(c).into_iter().chain([c]));

@@ -45,7 +45,8 @@ fn hold(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
     Ok(())
 }
 
-/// The command holds nothing of the user's, so every shell reads it alike.
+/// Writes a hook that prints the rule's answer. Its command has no text from the user, so every
+/// shell reads it alike.
 fn answer(rule: &Rule<'_>, event: &str, matcher: Option<&str>, out: &mut Output<'_>) {
     let answer = Value::object([("permission", rule.effect.key().into())]);
     let handler = Value::object([

@@ -13,10 +13,10 @@ use crate::toml_text;
 /// Gemini CLI stops reading this folder as soon as `policyPaths` names anything else.
 const USERS_POLICIES: &str = "~/.gemini/policies";
 
-/// A zero byte stands on each side of each argument.
+/// Matches any text within one argument. Gemini CLI puts a zero byte on each side of an argument.
 const ANY_TEXT: &str = r"[^\x00]*";
 
-/// Claude Code applies a `Read` rule to their arguments, even when a rule allows them.
+/// Commands to whose arguments Claude Code applies a `Read` rule, even when a rule allows them.
 const READERS: [&str; 12] =
     ["awk", "cat", "cut", "diff", "grep", "head", "less", "rg", "sed", "sort", "tail", "uniq"];
 
@@ -55,7 +55,8 @@ fn gap(rule: &Rule<'_>) -> Option<Gap> {
     }
 }
 
-/// Whether `allow` would take the prompt from something that `loose` should have stopped.
+/// Whether `allow` would skip the confirmation for a call that `loose`, a restriction which Gemini
+/// CLI cannot fully enforce, should have stopped.
 fn would_open(allow: &Rule<'_>, loose: &Rule<'_>) -> bool {
     let shares_a_tool = |tool: &&str| {
         let [allowed, restricted] = [allow.text.tool(), tool].map(|name| format!("{name}*"));
@@ -84,13 +85,15 @@ fn policies(rule: &Rule<'_>) -> Vec<String> {
 
 fn tool_policy(rule: &Rule<'_>) -> Option<String> {
     let arguments = match (&rule.uses, rule.effect) {
-        // Such a rule may be about the project's files alone.
+        // In Claude Code such a rule may cover only the project's files, so a policy would allow
+        // more.
         (Uses::All, Effect::Allow) if matches!(rule.text.tool(), "Read" | "Edit" | "Write") => {
             return None;
         }
         (Uses::All, _) => None,
         (Uses::Commands(commands), _) => Some(command_regex(commands, rule.effect)),
-        // These patterns match more than the rule does.
+        // The patterns below match more than the rule does, so they must not be used for an
+        // `allow`.
         (_, Effect::Allow) | (Uses::Named(_) | Uses::Other, _) => return None,
         (Uses::Files(files), _) => {
             let keys = r#"\x00"(file_path|include)":"#;
@@ -110,7 +113,8 @@ fn tool_policy(rule: &Rule<'_>) -> Option<String> {
     Some(policy(rule, names.collect::<Option<Vec<_>>>()?.concat(), arguments))
 }
 
-/// Gemini CLI tests each command of a line by itself.
+/// Returns the pattern for `commands`. It need not handle `;` or `&&`, because Gemini CLI tests
+/// each command of a line separately.
 fn command_regex(commands: &CommandPattern, effect: Effect) -> String {
     let (start, takes_arguments) = commands.split();
     let end = if takes_arguments { r#"[ "]"# } else { r#""\x00"# };

@@ -1,7 +1,7 @@
-//! Permission rules, in every harness that is to hold them.
+//! Writes permission rules for each harness.
 //!
-//! Claude Code gets each rule as it was written. Elsewhere a rule may become stricter and never
-//! looser, so an `allow` may be dropped without a word, and a `deny` or `ask` only with a warning.
+//! Claude Code gets each rule as it was written. In other harnesses a rule may become stricter but
+//! never looser. So an `allow` may be dropped silently, but a `deny` or `ask` only with a warning.
 
 mod codex;
 mod copilot;
@@ -30,14 +30,14 @@ struct RuleSet<'a> {
     id: &'a ModuleId,
     origin: Origin,
     permissions: &'a Permissions,
-    /// The strictest last.
+    /// The module's rules, with the strictest last.
     rules: Vec<Rule<'a>>,
 }
 
-/// What a harness makes of a `deny` or `ask` that it cannot hold whole.
+/// How a harness falls short of enforcing a `deny` or `ask`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Gap {
-    /// Continues the names of the rules.
+    /// The rest of the warning's sentence, after the names of the rules.
     loss: &'static str,
     remedy: &'static str,
 }
@@ -47,7 +47,7 @@ const NOT_HELD: Gap = Gap {
     remedy: "Guard it in another way there and list this warning under `accept`",
 };
 
-/// Writes all of the `modules` of permissions that `harness` is to hold.
+/// Writes the permissions of `modules` for `harness`.
 pub(crate) fn install(
     modules: &[&Module],
     harness: Harness,
@@ -60,7 +60,7 @@ pub(crate) fn install(
         Some(RuleSet { id: &module.id, origin, permissions, rules })
     });
     let mut sets: Vec<_> = sets.collect();
-    // The order of the config's items must not change a byte.
+    // Sorted, so that the order of the config's `install` list does not change the output.
     sets.sort_by_key(|set| set.id);
     let write = PerHarness::<fn(&[RuleSet<'_>], &mut Output<'_>)> {
         claude: as_written,
@@ -84,7 +84,7 @@ fn as_written(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
 }
 
 impl<'a> RuleSet<'a> {
-    /// Makes what `out` writes and reports from now on this module's.
+    /// Makes this module the owner of what `out` writes and reports from now on.
     fn own(&self, out: &mut Output<'_>) {
         (out.owner, out.origin) = (Some(self.id.clone().into()), self.origin.clone());
     }
@@ -98,7 +98,7 @@ impl<'a> RuleSet<'a> {
         self.rules.iter().filter(|rule| rule.effect != Effect::Allow)
     }
 
-    /// Has `hold` write each `deny` and `ask`, and warns once of each gap that it leaves.
+    /// Calls `enforce` for each `deny` and `ask`, and warns once of each gap that it returns.
     fn hold_each(
         &self,
         out: &mut Output<'_>,

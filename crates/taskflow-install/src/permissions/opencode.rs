@@ -13,8 +13,9 @@ use crate::harness::opencode::{SERVER_TOOLS, TOOLS, config_file};
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
-/// `bash *` names the same tool as `bash`. Under the plain name our rules would replace a
-/// `"bash": "ask"` in the user's own config, and could not be sure to come last.
+/// The suffix of taskflow's keys under `permission`. `bash *` names the same tool as `bash`. Under
+/// the plain name, taskflow's rules would replace a `"bash": "ask"` in the user's own config, and
+/// might not come last.
 pub(super) const OWN_KEY_END: &str = " *";
 
 const SEARCH_SHOWS_IT: Gap = Gap {
@@ -38,7 +39,8 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
             rule.unread_files().map_or(Ok(()), |_| Err(SEARCH_SHOWS_IT))
         });
     }
-    // Such a tool needs no other rule, and a later `ask` of it would lift the denial.
+    // Drop the rules of tools that a wider key denies completely. They are not needed, and a later
+    // `ask` would override the denial.
     let denied = tools.iter().filter(|(_, (_, patterns))| patterns.get("*") == Some(&Effect::Deny));
     let denied: Vec<_> = denied.map(|(tool, _)| tool.clone()).collect();
     tools.retain(|tool, _| !denied.iter().any(|wide| wide != tool && covers(wide, tool)));

@@ -24,7 +24,8 @@ impl Listed {
     }
 }
 
-/// What is wrong with the config at `path` once it holds `text`, with taskflow's entries `ours`.
+/// Reports each rule that a later, looser rule overrides in the config at `path`. `text` is the
+/// config after the install, and `ours` are taskflow's entries in it.
 pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec<Diagnostic> {
     let at = vec!["permission".to_owned()];
     if !ours.iter().any(|slot| slot.shape == Shape::Member && slot.at == at) {
@@ -45,7 +46,8 @@ pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec
         }));
     }
 
-    // These would overlap with any command. The plain pattern beside each speaks for it.
+    // Skip taskflow's patterns for wrapped commands, which would overlap with any command. Each has
+    // a plain pattern beside it, which is checked instead.
     let is_wrapped = |pattern: &str| wrapper_wildcards().any(|start| pattern.starts_with(&start));
     rules.retain(|rule| !(rule.is_ours && is_wrapped(&rule.pattern)));
 

@@ -1,7 +1,7 @@
 //! Patterns of commands and paths, in the forms that harnesses match.
 //!
-//! The regular expressions mean the same to RE2, JavaScript and `grep -E`. None of Gemini
-//! CLI's repeats a group, which it would refuse.
+//! The regular expressions mean the same to RE2, JavaScript and `grep -E`. Those for Gemini CLI
+//! never repeat a group, because it refuses such patterns.
 
 use taskflow_schema::Value;
 
@@ -14,7 +14,8 @@ const WRAPPERS: [&str; 6] = ["time", "timeout", "nice", "nohup", "stdbuf", "xarg
 /// The words of the shell after which a command starts.
 const KEYWORDS: &str = "if|elif|while|until|then|do|else|!";
 
-/// Shell commands. `*` stands for any text, and a last ` *` for none too.
+/// A pattern of shell commands. `*` stands for any text, and a final ` *` also matches no
+/// arguments.
 #[derive(Clone)]
 pub(super) struct CommandPattern(String);
 
@@ -41,7 +42,8 @@ impl CommandPattern {
         format!(r"(^|[;&|(`{{\n])\s*(({KEYWORDS})\s+)*{wrapped}{start}{end}")
     }
 
-    /// The same, where the line is a JSON string and the match starts at its first quote.
+    /// Like [`Self::regex_in_line`], for a line in a JSON string. The match starts at the opening
+    /// quote.
     pub(super) fn regex_in_json_line(&self) -> String {
         let (start, takes_arguments) = self.split();
         let end = if takes_arguments { r#"[ ";&|)`<>\\]"# } else { r#" *[0-9]?[";&|)`<>\\]"# };
@@ -78,17 +80,17 @@ pub(super) enum Base {
     FileSystemRoot,
 }
 
-/// Files, and all that is in them if they are folders.
+/// A pattern of paths. A folder that matches includes everything in it.
 pub(super) struct PathPattern {
     pub(super) base: Base,
     /// Without a leading `**/` or a closing `/**`.
     pub(super) glob: String,
-    /// Whether it is only about what lies in a folder.
+    /// Whether the pattern matches only the contents of a folder, and no file of that name.
     is_folder: bool,
 }
 
 impl PathPattern {
-    /// `None` for syntax that means something else, or nothing, to other harnesses.
+    /// Parses a rule's path. Returns `None` for syntax that other harnesses would read differently.
     pub(super) fn new(specifier: &str) -> Option<Self> {
         let starts = [("//", Base::FileSystemRoot), ("~/", Base::Home), ("/", Base::ProjectRoot)];
         let start = starts.iter().find(|(start, _)| specifier.starts_with(start));
@@ -120,7 +122,8 @@ impl PathPattern {
         Some(format!("{start}{}{}", self.glob, if self.is_folder { "/" } else { "" }))
     }
 
-    /// Patterns in which `*` is any text. A tool's path may start anywhere, and so may these.
+    /// Returns the pattern as wildcards in which `*` is any text. They match at any depth, because
+    /// a tool's path may start anywhere.
     pub(super) fn wildcards(&self) -> Vec<String> {
         let glob = self.wildcard();
         let starts = if glob.starts_with('*') { &[""][..] } else { &["", "*/"] };
@@ -134,7 +137,7 @@ impl PathPattern {
     pub(super) fn regex_in_json(&self) -> String {
         let stretch = |stretch: &str| {
             let names = stretch.split('/').map(|name| wildcard_regex(name, r#"[^/"]*"#));
-            // Windows parts names by a backslash, which JSON doubles.
+            // Windows separates names with a backslash, which JSON doubles.
             names.collect::<Vec<_>>().join(r"[/\\]+")
         };
         let stretches: Vec<_> = self.glob.replace("**/", "**").split("**").map(stretch).collect();
@@ -172,7 +175,7 @@ pub(super) fn wildcard_regex(text: &str, any: &str) -> String {
     regex
 }
 
-/// Matches `host` in either letter case, where no flag can say so.
+/// Returns a regular expression that matches `host` in any letter case, without needing a flag.
 pub(super) fn host_regex(host: &str) -> String {
     let either_case = |c: char| match c.is_ascii_alphabetic() {
         true => format!("[{}{}]", c.to_ascii_lowercase(), c.to_ascii_uppercase()),

@@ -8,7 +8,7 @@ use super::patterns::{CommandPattern, PathPattern};
 const SHELL_PARAMETERS: [&str; 4] =
     ["dangerouslyDisableSandbox", "description", "run_in_background", "timeout"];
 
-/// In the order of strictness.
+/// What a rule does, from the loosest to the strictest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Effect {
     Allow,
@@ -41,7 +41,7 @@ pub(super) enum Uses<'a> {
     Host(&'a str),
     /// One subagent or skill.
     Named(&'a str),
-    /// Only Claude Code can tell.
+    /// A specifier that only Claude Code can interpret.
     Other,
 }
 
@@ -67,12 +67,12 @@ impl<'a> Rule<'a> {
         }
     }
 
-    /// What the model, or the person who is asked, reads.
+    /// Returns the explanation that the model, or the person who is asked, sees.
     pub(super) fn reason(&self) -> String {
         format!("The permissions list {} under `{}`.", self.text, self.effect.key())
     }
 
-    /// The files that the rule keeps from being read, at least without asking.
+    /// Returns the files of a `Read` rule under `deny` or `ask`.
     pub(super) fn unread_files(&self) -> Option<&PathPattern> {
         let Uses::Files(files) = &self.uses else { return None };
         (self.text.tool() == "Read" && self.effect != Effect::Allow).then_some(files)

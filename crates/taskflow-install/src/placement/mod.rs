@@ -1,7 +1,7 @@
-//! Where the wanted files go when they are one person's, and not a team's.
+//! Where the wanted files go in a personal or global install.
 //!
-//! Adapters write for a project. Their files and entries are moved afterwards, by a table, so
-//! whatever the table does not know is a warning and is never written in the wrong place.
+//! Adapters always write the team's paths in a project. A table then moves each file and entry. In
+//! a global install, a path that the table lacks gives a warning and is not written.
 
 mod personal;
 mod user_folders;
@@ -62,7 +62,7 @@ impl Placement {
         }
     }
 
-    /// `hook`, with a command that finds its script wherever the harness was started.
+    /// Returns `hook`, with a command that finds its script wherever the harness was started.
     pub(crate) fn hook<'a>(&self, hook: &'a Hook) -> Cow<'a, Hook> {
         match self {
             Self::Global(user) => Cow::Owned(user.anchored(hook)),

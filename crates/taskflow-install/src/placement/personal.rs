@@ -22,7 +22,8 @@ const MOVES: [(&str, &str); 2] = [
     (copilot::HOOKS.file, ".github/hooks/taskflow.personal.json"),
 ];
 
-/// A file, another that a harness stops reading once the first exists, and that harness.
+/// Each row is a file, a second file that the first one hides, and the harness that then ignores
+/// the second.
 const HIDES: [(&str, &str, Harness); 2] = [
     (AGENTS_FILE, claude::INSTRUCTIONS, Harness::OpenCode),
     (claude::MCP, ".github/mcp.json", Harness::Copilot),
@@ -45,7 +46,8 @@ pub struct GitView {
 /// What personal files must keep clear of. All its paths are real ones, with no link in them.
 #[derive(Debug)]
 pub struct Personal {
-    /// It is only read from, and [`Wanted`], which holds this, was released as unwind safe.
+    /// Wrapped so that [`Wanted`], which holds this, stays unwind safe as its public API promises.
+    /// That is sound because the root is only read.
     root: AssertUnwindSafe<Root>,
     team: Wanted,
     /// The definitions that the team installs.
@@ -56,7 +58,7 @@ pub struct Personal {
     tracked: HashSet<String>,
     /// `None` outside git, where any file may be shared in some other way.
     untracked: Option<HashSet<ProjectPath>>,
-    /// The files that hold personal things already.
+    /// The files that the personal manifest lists already.
     own: HashSet<ProjectPath>,
 }
 
@@ -113,7 +115,8 @@ impl Personal {
             want.path = moved.map_or(want.path.clone(), |(_, to)| ProjectPath::literal(to));
         }
 
-        // Half a definition could mislead: a hook would run the team's script of the same name.
+        // If one file of a definition is blocked, none of it is installed. A part could mislead: a
+        // hook would run the team's script of the same name.
         let mut blocked = BTreeSet::new();
         for want in wants.iter().filter(|want| want.slot.is_none()) {
             let Some(cause) = self.obstacle_to_file(&want.path) else { continue };
@@ -148,7 +151,7 @@ impl Personal {
         teams.any(|teams| teams.slot == want.slot && teams.content.agrees_with(&want.content))
     }
 
-    /// Why the file at `path` is not one person's to write.
+    /// Returns why a personal install must not write the file at `path`, if it must not.
     fn taken(&self, path: &ProjectPath) -> Option<String> {
         let real = self.root.reader().resolve(path).ok()?.path().clone();
         if self.is_teams(&real) {
@@ -186,7 +189,8 @@ impl Personal {
     }
 }
 
-/// Whether `file` is a policy or a hook's script to which only `lost` entries would have led.
+/// Whether `file` is a policy or a hook's script that only `lost` entries refer to, so that nothing
+/// would use it.
 fn is_stranded(file: &Want, lost: &[Want], placed: &[Want]) -> bool {
     let leads_to_it = |entry: &Want| match (&entry.slot, &entry.content) {
         (Some(slot), Content::Entry(handler)) if slot.is_hook() => {

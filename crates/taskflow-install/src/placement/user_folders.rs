@@ -28,7 +28,7 @@ pub struct UserFolders {
 }
 
 impl UserFolders {
-    /// A user who has moved nothing.
+    /// Returns the default folders of the user whose home folder is `home`.
     pub fn new(home: impl Into<Utf8PathBuf>) -> Self {
         let home = home.into();
         Self { home, config: None, claude: None, codex: None, gemini: None, copilot: None }

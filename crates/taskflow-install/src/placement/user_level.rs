@@ -62,7 +62,7 @@ impl Place {
     }
 }
 
-/// A project's file or folder, and the place and the name in it that a harness reads everywhere.
+/// Each row is a path in a project, then the place and the name of its user-level counterpart.
 type Moves = &'static [(&'static str, Place, &'static str)];
 
 const MOVES: PerHarness<Moves> = PerHarness {
@@ -116,7 +116,8 @@ const MOVES: PerHarness<Moves> = PerHarness {
     ],
 };
 
-/// The one folder of Claude Code's that other harnesses look in, wherever its own is.
+/// The only user-level folder of Claude Code's that other harnesses read, even if
+/// `CLAUDE_CONFIG_DIR` moves Claude Code's own.
 const CLAUDE_AT_HOME: &str = "~/.claude";
 const CLAUDES_INSTRUCTIONS: &str = "~/.claude/CLAUDE.md";
 
@@ -132,7 +133,7 @@ pub struct UserLevel {
 }
 
 impl UserLevel {
-    /// The folders of a global root. Any other root has none.
+    /// Reads the user's folders from a global root. Returns `None` for any other root.
     pub fn read(root: &Root) -> Option<Self> {
         let places = Place::ALL.map(|place| Some((place, root.place(place.key())?.clone())));
         let places: BTreeMap<_, _> = places.into_iter().collect::<Option<_>>()?;
@@ -158,7 +159,7 @@ impl UserLevel {
         Some(Self { project: root.path().to_owned(), places, disk, opencode_falls_back })
     }
 
-    /// What the user's files say in the place of a project's.
+    /// Returns the facts about the user-level files, which stand in for those of a project.
     pub(crate) fn disk(&self) -> DiskFacts {
         self.disk
     }
@@ -178,7 +179,7 @@ impl UserLevel {
         self.places[&Place::Claude] == CLAUDE_AT_HOME
     }
 
-    /// `hook`, with its script's absolute path wherever it names the script.
+    /// Returns `hook`, with each mention of its script replaced by the script's absolute path.
     pub(super) fn anchored(&self, hook: &Hook) -> Hook {
         let mut hook = hook.clone();
         let Some(script) = hook.script.as_ref().map(taskflow_schema::Script::path) else {
@@ -190,7 +191,7 @@ impl UserLevel {
             hook.extra.get("type").is_none_or(|kind| kind.as_str() == Some("command"));
         let command = hook.command.take().or(runs_command.then(|| shell_word(script.as_str())));
         hook.command = match hook.extra.get_mut("args") {
-            // No shell reads these.
+            // With `args` no shell reads the command, so the path is not quoted.
             Some(args) => {
                 *args = args.map_text(&mut |word| moved(word).unwrap_or(word.to_owned()));
                 let own = command.filter(|word| *word != shell_word(script.as_str()));
@@ -254,7 +255,8 @@ impl UserLevel {
         })
     }
 
-    /// The entry that has OpenCode go on reading what its new `AGENTS.md` would hide.
+    /// Returns the config entry that keeps OpenCode reading `~/.claude/CLAUDE.md`, which a new
+    /// `AGENTS.md` would otherwise hide.
     fn keep_claudes_instructions(&self, rule: &Want) -> Option<Want> {
         let config = self.places[&Place::OpenCode].join(opencode::config_file(self.disk)).ok()?;
         self.opencode_falls_back.then(|| Want {
@@ -267,7 +269,8 @@ impl UserLevel {
     }
 }
 
-/// In a permission rule, Claude Code takes a path with one `/` in front from the settings' folder.
+/// Warns of a permission rule whose path starts with a single `/`. Claude Code resolves such a path
+/// from the folder of the settings, which in a global install is not the project.
 fn anchored_at_settings(want: &Want) -> Option<Diagnostic> {
     let slot = want.slot.as_ref().filter(|_| want.path == claude::SETTINGS)?;
     let (tool, path) = slot.name.split_once("(/")?;

@@ -42,7 +42,7 @@ pub struct Change {
 pub enum Action {
     /// Writes something new.
     Create,
-    /// Brings something of taskflow's up to date.
+    /// Brings a managed file or entry up to date.
     Update,
     /// Writes again what has gone missing.
     Restore,
@@ -52,11 +52,11 @@ pub enum Action {
     Replace,
     /// Removes what nothing wants any more.
     Remove,
-    /// Gives back what `--force` once displaced.
+    /// Puts back the user's content that `--force` once replaced.
     PutBack,
     /// Leaves something in place and stops managing it.
     Release,
-    /// Nothing, and stops the whole plan.
+    /// Writes nothing, and stops the whole plan.
     Conflict,
 }
 
@@ -77,7 +77,8 @@ impl Change {
         }
     }
 
-    /// What makes the file at `path` go from the bytes `before` to those `after`.
+    /// Returns the change that takes the file at `path` from the bytes `before` to the bytes
+    /// `after`.
     #[doc(hidden)]
     pub fn of_file(path: ProjectPath, before: Option<Arc<[u8]>>, after: Option<Arc<[u8]>>) -> Self {
         Self::between(path, before.map(Content::File), after.map(Content::File))
@@ -161,7 +162,8 @@ impl fmt::Display for Change {
     }
 }
 
-/// `action`, `path`, `entry`, `owner`, `backup`, `conflict`, and the `diff` of an existing thing or an edit.
+/// Writes `action`, `path`, `entry`, `owner`, `backup`, `conflict` and `diff`. Outside a preview,
+/// only a change to existing content has a `diff`.
 impl Serialize for Change {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Change", 7)?;

@@ -22,7 +22,7 @@ struct FoundEntries {
     known: HashMap<Slot, Entry>,
     /// The user's hooks that are alone in their groups, in file order, by event and matcher.
     users_hooks: HashMap<(KeyPath, Option<String>), Vec<Entry>>,
-    /// How many of those stand before each hook of taskflow's.
+    /// For each of taskflow's hooks, how many of `users_hooks` stand before it.
     ahead: HashMap<Slot, usize>,
 }
 
@@ -49,8 +49,9 @@ impl FoundEntries {
         Ok(found_entries)
     }
 
-    /// Takes the hook that stands where `slot` was written, if the user has more hooks there than
-    /// `record` counted. That one is taskflow's, with a command that was edited by hand.
+    /// Finds taskflow's hook after its command was edited by hand, which changes its slot. If the
+    /// user seems to have more hooks than `record` counted, the one at the recorded position is
+    /// taskflow's. Removes that hook from the user's, and returns it.
     fn take_edited_hook(&mut self, slot: &Slot, record: &Record) -> Option<Entry> {
         let users_hooks = self
             .users_hooks
@@ -94,7 +95,7 @@ impl Context<'_> {
 
         let (first_record, first_change) = (draft.manifest.owns.len(), draft.changes.len());
         let mut edits = Vec::new();
-        // The entries of each backup, which is parsed once however many it gives back.
+        // The entries of each backup, so that a backup is parsed once however many are put back.
         let mut saved_entries: HashMap<_, HashMap<Slot, Entry>> = HashMap::new();
         for (slot, managed) in
             target.parts.iter().filter_map(|(slot, managed)| Some(((*slot)?, managed)))
@@ -145,7 +146,8 @@ impl Context<'_> {
                     let may_rewrite = self.originals.is_none() && !entry.annotated;
                     let plain = without_marks(&entry.value).filter(|_| may_rewrite);
                     edits.extend(plain.map(|plain| (entry.slot.clone(), Edit::Set(plain))));
-                    // A hand-edited hook that is released counts among the user's from now on.
+                    // A hand-edited hook that taskflow stops managing counts as the user's from now
+                    // on.
                     if entry.alone {
                         let users_hooks = found_entries.users_hooks.entry(event_and_matcher(slot));
                         users_hooks.or_default().push(entry);
@@ -198,14 +200,15 @@ impl Context<'_> {
     }
 }
 
-/// What taskflow made in order to have somewhere to put its entries.
+/// The file, objects and lists that taskflow created to hold its entries.
 struct Holders {
     file: bool,
     containers: BTreeSet<KeyPath>,
 }
 
 impl Holders {
-    /// Keeps in the manifest those that hold one of the records from `first_record` on.
+    /// Adds to the manifest the holders that still contain one of the records from `first_record`
+    /// on.
     fn record(self, path: &ProjectPath, first_record: usize, draft: &mut Draft) {
         let records = &draft.manifest.owns[first_record..];
         if records.is_empty() {
@@ -269,7 +272,7 @@ fn stage(
         None => {
             holders.file = true;
             let file = File::new(text.into_bytes());
-            // Claude Code goes on to keep its account and its history of projects there.
+            // Claude Code later stores the user's account and project history in this file.
             let is_private = path.file_name() == ".claude.json";
             writes.write(path, None, if is_private { file.private() } else { file });
         }

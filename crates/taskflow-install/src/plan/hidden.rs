@@ -12,12 +12,13 @@ use crate::manifest::Record;
 use crate::wanted::Want;
 
 impl Context<'_> {
-    /// In Claude Code a skill hides the command of the same name, whichever of them is the user's.
+    /// Warns where a wanted command or skill shares its name with one of the user's. In Claude Code
+    /// the skill hides the command.
     pub(super) fn hidden_beside_users_files(
         &self,
         targets: &BTreeMap<ProjectPath, TargetFile<'_>>,
     ) -> Vec<Diagnostic> {
-        // Two listings spare a lookup for each of the many twins that are not there.
+        // Listing the two folders once is cheaper than a lookup for every wanted file.
         let listed = [claude::COMMANDS, claude::SKILLS]
             .into_iter()
             .flat_map(|folder| self.reader.list(&ProjectPath::literal(folder)).unwrap_or_default());
@@ -40,7 +41,8 @@ impl Context<'_> {
         hidden.collect()
     }
 
-    /// Beside a `.mcp.json`, Copilot ignores its own file.
+    /// Warns of the user's servers in `.github/mcp.json`, which Copilot ignores once taskflow
+    /// writes a `.mcp.json`.
     pub(super) fn hidden_servers(&self, root: &Root, owns: &[Record]) -> Option<Diagnostic> {
         let shared = ProjectPath::literal(claude::MCP);
         let first = self.wanted.at(&shared).next()?;
@@ -61,7 +63,8 @@ impl Context<'_> {
     }
 }
 
-/// How a wanted command or skill stands to the other of the same name, and where that would be.
+/// For a wanted command or skill, returns the warning's verb and the path of the skill or command
+/// that would have the same name.
 fn twin_of(want: &Want) -> Option<(&'static str, ProjectPath)> {
     if let Some(file) = want.path.below(claude::COMMANDS) {
         let name = file.as_str().strip_suffix(".md")?;

@@ -83,9 +83,11 @@ impl Originals {
     }
 }
 
-/// Tells an original that its definition has replaced from one that is merely no longer installed.
+/// Decides whether an original is unwanted because its definition now installs in another form, or
+/// because the definition was uninstalled.
 ///
-/// It looks at records and wants, not at the disk, so a run after a kill decides as the killed one.
+/// It uses only the manifest and the wanted state, not the disk, so the run after an interrupted
+/// one decides the same.
 #[derive(Default)]
 pub(super) struct Replacements<'a> {
     placement: Placement,
@@ -99,7 +101,8 @@ pub(super) struct Replacements<'a> {
 struct Owner<'a> {
     /// The top folders in which it wants something that the manifest lacks.
     new_in: HashSet<&'a str>,
-    /// The top folders in which it has an original that it no longer wants, with that one's origin.
+    /// The top folders in which it has an original that it no longer wants, with the original's
+    /// origin.
     dropped_in: BTreeMap<&'a str, Ownership>,
 }
 
@@ -112,7 +115,8 @@ impl<'a> Replacements<'a> {
         let top_folder = |path| placement.top_folder(path);
         let parts = || targets.values().flat_map(|target| target.parts.values());
         for (want, managed) in parts().filter_map(|managed| Some((managed.want?, managed))) {
-            // Every harness runs its hooks' scripts from one folder, so a script shows nothing.
+            // All harnesses share the hook scripts' folder, so a script does not show which are
+            // enabled.
             this.live_folders.extend((!want.executable).then(|| top_folder(&want.path)));
             let Some(id) = &want.owner else { continue };
             let new_in = managed.records.committed.is_empty().then(|| top_folder(&want.path));
@@ -137,8 +141,8 @@ impl<'a> Replacements<'a> {
         })
     }
 
-    /// The origin of the original that `want` replaces. It passes on, so that `uninstall` leaves
-    /// a renamed original in place as it does an edited one.
+    /// Returns the origin of the original that `want` replaces. The new file inherits it, so that
+    /// `uninstall` leaves a renamed original in place, as it does an edited one.
     pub(super) fn inherited_origin(&self, want: &Want) -> Option<Ownership> {
         let owner = self.owners.get(want.owner.as_ref()?)?;
         let moved = || owner.dropped_in.iter().find(|(folder, _)| !owner.new_in.contains(*folder));

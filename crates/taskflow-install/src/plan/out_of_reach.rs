@@ -11,7 +11,8 @@ use crate::Placement;
 use crate::manifest::{Holder, Manifest, Record};
 
 impl Context<'_> {
-    /// The records of `manifest` that the plan may act on. The others are settled in `draft`.
+    /// Returns the records of `manifest` that the plan may act on. For the others, `draft` either
+    /// stops managing the file or keeps the record unchanged.
     pub(super) fn within_reach<'m>(
         &self,
         root: &Root,
@@ -22,7 +23,8 @@ impl Context<'_> {
         let records = manifest.owns.iter();
         match &self.wanted.placement {
             Placement::Team => records.collect(),
-            // Git overwrites an ignored file when a commit brings one of that name.
+            // A personal file that git now tracks is the team's: git overwrites an ignored file
+            // when a commit brings one of that name.
             Placement::Personal(personal) => {
                 let (tracked, own): (Vec<_>, _) = records.partition(|record| {
                     real(record).is_some_and(|path| personal.is_tracked(&path))
@@ -34,7 +36,8 @@ impl Context<'_> {
                 }));
                 own
             }
-            // A user may have two folders for one harness, and install into each in turn.
+            // A user may have two folders for one harness, and install into each in turn. The
+            // records of the folder that is not in use are kept.
             Placement::Global(user) => {
                 let (own, elsewhere): (_, Vec<_>) = records.partition(|record| {
                     !root.is_beyond(&record.path) || user.folder_of(&record.path).is_some()

@@ -45,7 +45,8 @@ pub(super) fn judge(states: States<'_>) -> Verdict {
             _ => Verdict::Foreign,
         };
     };
-    // Comments in what was the user's anyway are kept in the copy that precedes any rewrite.
+    // Added comments count as an edit only in an entry that taskflow created. Any other entry is
+    // backed up before a rewrite, so its comments are not lost.
     let as_written = states.found == Some(record.sha256)
         && !(states.annotated && record.origin == Ownership::Created);
     match (states.found, states.wanted) {
@@ -71,7 +72,8 @@ pub(super) struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    /// The record that explains `found`. One from the journal counts only if its write happened.
+    /// Returns the record whose hash is `found`, or else the first committed one. So a record from
+    /// the journal counts only if its write happened.
     pub(super) fn best(&self, found: Option<Digest>) -> Option<&'a Record> {
         let mut all = self.committed.iter().chain(&self.journaled);
         all.find(|record| Some(record.sha256) == found).or(self.committed.first()).copied()

@@ -1,6 +1,7 @@
-//! Tells the changes that only give a model text from those that make something run or permit it.
+//! Separates changes that only alter a prompt's text from those that run or permit something.
 //!
-//! What is not known to be text counts as a power, so a harness's next new key is one too.
+//! Anything not known to be text counts as the second kind, so a key that a harness adds later is
+//! treated with caution.
 
 use taskflow_schema::{LenientMarkdown, LenientReading, Object, Source, Value};
 
@@ -43,8 +44,8 @@ pub enum Authorship {
 }
 
 impl Change {
-    /// Whether it leaves alone all that a harness runs or permits. `removals` are those of its plan,
-    /// which leads to `wanted`.
+    /// Whether the change affects nothing that a harness runs or permits. `removals` are the
+    /// removals in the same plan, and `wanted` is that plan's wanted state.
     #[doc(hidden)]
     pub fn is_only_text(
         &self,
@@ -70,7 +71,8 @@ impl Change {
         let keys =
             |content: Option<&Content>| content.map(|content| running_keys(content, &extension));
         let keys_are_harmless = match (authorship, keys(before), keys(after)) {
-            // It could be any program's settings, or a prompt that no definition accounts for.
+            // An included file in a hidden folder, or one that is not prose, could be any program's
+            // settings, or a prompt that no definition accounts for.
             (Authorship::Placed, ..) if is_hidden || !is_prose => false,
             (Authorship::Generated, None, _) | (Authorship::Generated, _, None) => true,
             (_, _, None) if is_prose => true,
@@ -82,7 +84,8 @@ impl Change {
         keys_are_harmless && shell_lines(after).iter().all(|line| old_lines.contains(line))
     }
 
-    /// The file that its definition had under another name until now.
+    /// Returns the removal of the same definition's file in the same folder, if this change is a
+    /// rename.
     fn moved_from<'p>(&self, removals: &[&'p Self]) -> Option<&'p Self> {
         removals.iter().copied().find(|other| {
             (&other.owner, &other.entry) == (&self.owner, &self.entry)
@@ -91,7 +94,7 @@ impl Change {
     }
 }
 
-/// The hook that keeps gates, and the pointer to an instruction file.
+/// Whether `entry` is a hook of `enforceGates`, or OpenCode's reference to `CLAUDE.md`.
 fn is_taskflows_own(entry: &Value) -> bool {
     entry.get("command").and_then(Value::as_str).is_some_and(is_gate_command)
         || entry.as_str() == Some(claude::INSTRUCTIONS)

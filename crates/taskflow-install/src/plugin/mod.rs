@@ -18,7 +18,8 @@ use crate::shared::Slot;
 use crate::wanted::{Want, Wanted};
 
 impl Wanted {
-    /// The config's items as a plugin called `name`, with its marketplace file.
+    /// Returns the definitions in the config's `install` list as a plugin called `name`, with its
+    /// marketplace file.
     #[doc(hidden)]
     pub fn plugin(
         registry: &Registry,
@@ -64,7 +65,7 @@ impl Wanted {
                     )
                     .help("Share it in a pack, or install it as a skill."),
                 ),
-                // An included file, whose text is in the prompts.
+                // An included file needs no copy, because its text is inlined in the prompts.
                 None => {}
             }
         }
@@ -96,7 +97,8 @@ impl Wanted {
     }
 
     fn describe(&mut self, name: &PackName, config: &Config) {
-        // Claude Code updates a plugin only when its version changes, so that follows the content.
+        // Claude Code updates a plugin only when its version changes, so the version is a content
+        // hash.
         let contents: String =
             self.all().map(|want| format!("{} {}\n", want.path, want.content.digest())).collect();
         let version = format!("0.0.0-c{}", Digest::exact(contents.as_bytes()).short());
@@ -190,7 +192,7 @@ impl Mover {
         Self { files: files.collect(), tools: tools.collect(), subagents: subagents.collect() }
     }
 
-    /// A matcher of subagents that also matches those of the plugin that it matched in the project.
+    /// Rewrites a matcher of subagents for the plugin, where each subagent's name has a prefix.
     fn subagent_matcher(&self, matcher: &str) -> String {
         let is_list = matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c));
         if !is_list {
@@ -246,7 +248,7 @@ impl Mover {
             "hooks/hooks.json".to_owned()
         } else if let Content::File(_) = &want.content {
             moved.content = self.with_renamed_tools(&want.content);
-            // A folder would become part of a subagent's name.
+            // Subagents are flattened, because a folder would become part of a subagent's name.
             let subagent = || {
                 below(claude::AGENTS)
                     .map(|file| format!("agents/{}", file.as_str().replace('/', "-")))

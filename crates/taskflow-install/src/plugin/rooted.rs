@@ -19,7 +19,8 @@ const PROJECT_PREFIXES: [&str; 6] = [
 /// Each file's place in a project, and in the plugin.
 pub(super) type Moves = BTreeMap<ProjectPath, String>;
 
-/// `word`, which no shell will read, with the path that it is taken from the plugin's root.
+/// If `word` names a moved file, returns its path under the plugin's root, and otherwise `word`.
+/// The result is not quoted for a shell.
 pub(super) fn word(word: &str, moves: &Moves) -> String {
     let moved = PROJECT_PREFIXES
         .iter()
@@ -27,7 +28,7 @@ pub(super) fn word(word: &str, moves: &Moves) -> String {
     moved.map_or_else(|| word.to_owned(), |path| format!("{ROOT}/{path}"))
 }
 
-/// `command` with each shell word that names a moved file taken from the plugin's root.
+/// Replaces each shell word of `command` that names a moved file with its path in the plugin.
 pub(super) fn command(command: &str, moves: &Moves) -> String {
     with_words(command, |plain| {
         let moved = Some(word(plain, moves)).filter(|moved| moved != plain)?;
@@ -41,7 +42,8 @@ pub(crate) fn names(word: &str, file: &ProjectPath) -> bool {
     PROJECT_PREFIXES.iter().any(|prefix| word.strip_prefix(prefix) == Some(file.as_str()))
 }
 
-/// `command`, with each shell word replaced for which `replace`, given it unquoted, has a text.
+/// Calls `replace` with each shell word of `command`, unquoted, and replaces the word if it returns
+/// a text.
 pub(crate) fn with_words(command: &str, replace: impl Fn(&str) -> Option<String>) -> String {
     let rewritten = pieces(command).map(|piece| {
         let plain = shlex::split(piece).and_then(|words| <[String; 1]>::try_from(words).ok());

@@ -15,7 +15,7 @@ use crate::instruction_files::{InstructionFiles, with_those_above};
 pub(crate) struct RuleFolders(HashMap<ProjectPath, Option<InstructionFiles>>);
 
 impl RuleFolders {
-    /// A folder that cannot be reached counts as absent.
+    /// Reads the folders that the rules of `registry` name. An unreachable folder counts as absent.
     pub(crate) fn read(root: &Root, registry: &Registry) -> Self {
         let (reader, mut folders) = (root.reader(), HashMap::new());
         let agents = registry.entries().filter_map(Entry::agent);
@@ -39,7 +39,7 @@ pub(super) fn file_in(folder: Option<&ProjectPath>, name: &str) -> String {
     folder.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}"))
 }
 
-/// `rule` with globs that start at the project's root, for a harness that scopes rules by path.
+/// Returns `rule` with globs that start at the project's root, for a harness that scopes by path.
 pub(super) fn scoped_by_globs(rule: &Command) -> Cow<'_, Command> {
     let Some(folder) = rule.folder.as_ref().map(as_glob) else { return Cow::Borrowed(rule) };
     let mut scoped = rule.clone();
@@ -51,7 +51,8 @@ pub(super) fn scoped_by_globs(rule: &Command) -> Cow<'_, Command> {
     Cow::Owned(scoped)
 }
 
-/// As in a `.gitignore` in that folder, a glob with no `/` before its end matches at any depth.
+/// Returns `glob` prefixed with `folder`. As in a `.gitignore` in that folder, a glob with no `/`
+/// before its end matches at any depth.
 fn below(folder: &str, glob: &str) -> String {
     let (not, glob) = glob.strip_prefix('!').map_or(("", glob), |rest| ("!", rest));
     let is_anchored = glob.trim_end_matches('/').contains('/');
@@ -64,8 +65,8 @@ fn below(folder: &str, glob: &str) -> String {
     }
 }
 
-/// The harnesses agree on no escape. A class of one character works for brackets, and `?` stands in
-/// for those that some harness takes apart before it matches.
+/// Returns a glob that matches `folder`. The harnesses share no escape character, so a bracket
+/// becomes a class such as `[(]`. A character that some harness parses before matching becomes `?`.
 fn as_glob(folder: &ProjectPath) -> String {
     let spelt = folder.as_str().char_indices().map(|(at, c)| match c {
         '[' | '(' | ')' => format!("[{c}]"),

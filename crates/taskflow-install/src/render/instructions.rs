@@ -12,7 +12,8 @@ use crate::shared::{Shape, Slot};
 /// The two marker lines around a block, without its name.
 const MARKER_BYTES: usize = 52;
 
-/// Call this once the rule's block in `file` is wanted, and those of the folders above its own.
+/// Adds the warnings and the OpenCode entry that follow from a rule's block in `file`. Call it
+/// after adding that block and the blocks of the folders above the rule's.
 pub(super) fn after_block(
     rule: &Command,
     file: &str,
@@ -70,7 +71,8 @@ fn warn_of_lost_globs(rule: &Command, file: &str, readers: HarnessSet, out: &mut
     }
 }
 
-/// OpenCode reads `CLAUDE.md` only until it finds an `AGENTS.md`.
+/// Whether taskflow's `AGENTS.md` would hide `CLAUDE.md` from OpenCode, which reads `CLAUDE.md`
+/// only if there is no `AGENTS.md`.
 fn hides_claude_md(files: InstructionFiles) -> bool {
     files.has_claude_md && !files.claude_md_is_agents_md && files.own_agents_md_bytes == 0
 }

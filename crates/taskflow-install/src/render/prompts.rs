@@ -12,7 +12,7 @@ use crate::harness::{Prompt, SHARED_SKILLS, adapter};
 use crate::output::Output;
 use crate::shared::{Shape, Slot, block_value, has_marker};
 
-/// The frontmatter key that leaves a skill to people.
+/// The frontmatter key by which only a person can start a skill.
 const PEOPLE_ONLY: &str = "disable-model-invocation";
 
 /// The frontmatter keys by which Claude Code limits what a command or skill may do.
@@ -28,7 +28,7 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
         ("name".to_owned(), name.as_str().into()),
         ("description".to_owned(), description.into()),
     ]);
-    // Of Claude Code's keys, only the one that restricts means anything to the others.
+    // Of Claude Code's keys, other harnesses understand only `disable-model-invocation`.
     let extra = prompt.command.extra.iter().filter(|(key, _)| !is_shared || *key == PEOPLE_ONLY);
     frontmatter.extend(extra.map(|(key, value)| (key.clone(), value.clone())));
     // A command for Cursor alone is one that only a person starts, as Cursor's own commands are.
@@ -63,7 +63,8 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     }
 }
 
-/// A file of this kind always applies, so a rule's folder and globs become its first sentence.
+/// Writes a rule as a block in the instruction file `file`. Such a file always applies, so the
+/// rule's folder and globs become its first sentence.
 pub(super) fn as_block(prompt: Prompt<'_>, file: &str, out: &mut Output<'_>) {
     let Command { folder, globs, .. } = prompt.command;
     let (mut body, file) = (prompt.body, &file_in(folder.as_ref(), file));
@@ -121,7 +122,7 @@ fn is_for_people(frontmatter: &Object) -> bool {
     })
 }
 
-/// No harness fills in anything in a shared skill.
+/// Warns of syntax that only Claude Code fills in. In a shared skill it stays plain text.
 fn warn_of_dead_text(body: &str, pointer: &str, out: &mut Output<'_>) {
     let Some(syntax) = claude_only_syntax(body).filter(|_| !out.is_targeted) else { return };
     let loss = format!("{syntax} in its prompt stays plain text");

@@ -13,8 +13,8 @@ pub(super) fn read(skill: &Skill) -> LenientMarkdown {
     LenientMarkdown::read(&Source::new(SKILL_FILE, skill.content.trim_start_matches('\u{feff}')))
 }
 
-/// The file with the keys that Claude Code sees, as valid YAML within the standard's limits.
-/// A file that is so already keeps its bytes.
+/// Returns the `SKILL.md` with the keys that Claude Code sees, as valid YAML within the standard's
+/// limits. A file that already meets them is returned unchanged.
 pub(super) fn portable(skill: &Skill, read: &LenientMarkdown, out: &mut Output<'_>) -> String {
     let mut keys = read.keys.clone();
     if skill.content.starts_with("---\r") && !skill.content.contains('\n') {

@@ -9,7 +9,7 @@ use taskflow_schema::{
 use super::Renderer;
 
 impl<'a> Renderer<'a> {
-    /// `agent` as `audience` gets it, unless its template fails.
+    /// Returns `agent` as rendered for `audience`, or `None` if its template fails.
     pub(super) fn agent_for(
         &mut self,
         agent: &'a Agent,
@@ -24,7 +24,7 @@ impl<'a> Renderer<'a> {
         Some(rendered)
     }
 
-    /// `module` as `audience` gets it, unless its template fails.
+    /// Returns `module` as rendered for `audience`, or `None` if its template fails.
     pub(super) fn module_for(
         &mut self,
         module: &'a Module,
@@ -40,7 +40,7 @@ impl<'a> Renderer<'a> {
         Some(rendered)
     }
 
-    /// Warns of each template in `role` that tells the harnesses of `audience` apart.
+    /// Warns of each template in the prompt whose text differs between the harnesses of `audience`.
     pub(super) fn check_shared_text(&mut self, role: &Role, audience: HarnessSet) {
         if audience.iter().nth(1).is_some() {
             let registry = self.registry;

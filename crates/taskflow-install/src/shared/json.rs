@@ -8,10 +8,12 @@ use taskflow_syntax::json_tree::{Container, Item, JsonEditor, Layout, Node};
 
 use super::{Edit, Entry, KeyPath, Oddity, Shape, Slot, Syntax};
 
-/// Files of flat hooks are invalid without this member. It comes and goes like a container.
+/// The key that a file of flat hooks must have. taskflow adds it with its first hook and removes it
+/// with its last, as it does a container.
 pub(crate) const VERSION_KEY: &str = "version";
 
-/// Recorded below [`VERSION_KEY`] when the user's own hooks did without it, and so can again.
+/// Recorded below [`VERSION_KEY`] if the file had the user's hooks but no version. The version is
+/// then removed with taskflow's last hook, even though the user's hooks remain.
 const VERSION_UNNEEDED: &str = "unneeded";
 
 type Edits<'a> = IndexMap<&'a Slot, &'a Edit>;
@@ -78,7 +80,8 @@ impl Syntax for JsonEditor {
                     slot_of(shape, at, None, key, value)
                 }),
             }
-            // Only edits of entries that were not found are left, and swapping has reordered them.
+            // The remaining edits add new entries. Sort them, because `swap_remove` changed their
+            // order.
             edits.sort_unstable_keys();
             edits.into_iter().for_each(|(slot, edit)| add(container, slot, edit, &layout));
         }
@@ -179,7 +182,8 @@ fn edit_items(
     });
 }
 
-/// A group goes with its last handler, unless the user has written something else in it.
+/// Applies `edits` to the handlers in `groups`. A group is removed with its last handler, unless
+/// the user has written something else in it.
 fn edit_groups(groups: &mut Container, at: &KeyPath, layout: &Layout, edits: &mut Edits<'_>) {
     groups.retain(|group| {
         let (matcher, layout) = (matcher_of(group), layout.inside(group));
@@ -202,7 +206,7 @@ fn edit_groups(groups: &mut Container, at: &KeyPath, layout: &Layout, edits: &mu
     });
 }
 
-/// A hook gets a group of its own, so that no group of the user's is touched.
+/// Appends a new entry. A hook gets a group of its own, so that no group of the user's is touched.
 fn add(container: &mut Container, slot: &Slot, edit: &Edit, layout: &Layout) {
     let (Edit::Set(value) | Edit::PutBack(Entry { value, .. })) = edit else { return };
     match slot.shape {

@@ -19,7 +19,7 @@ pub(super) struct Blocks {
 pub(super) struct Style {
     /// What stands before and after a marker's words.
     comment: (&'static str, &'static str),
-    /// What parts a marker from the text.
+    /// What separates a marker from the text.
     gap: &'static str,
 }
 
@@ -116,7 +116,8 @@ impl Syntax for Blocks {
     }
 }
 
-/// A block's text, less the line ends and outer blank lines that an editor or formatter may change.
+/// Returns a block's text without the differences that an editor or formatter may cause: CRLF line
+/// ends and outer blank lines.
 pub(crate) fn block_value(body: &str) -> Value {
     body.lines()
         .map(|line| line.trim_end_matches('\r'))
@@ -126,7 +127,8 @@ pub(crate) fn block_value(body: &str) -> Value {
         .into()
 }
 
-/// The size of what a Markdown file's owner wrote in it. With a broken block, that is all of it.
+/// Returns the size of the user's own text in a Markdown file. If a block is broken, all of the
+/// file counts.
 pub(crate) fn bytes_outside_blocks(text: &str) -> usize {
     let mut own = Paragraphs::new(text);
     if let Ok(Blocks { blocks, .. }) = Blocks::parse(&Source::new("", text), &IN_MARKDOWN) {

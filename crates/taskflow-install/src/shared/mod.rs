@@ -81,7 +81,8 @@ impl Slot {
         Self { shape, at, matcher: None, name: name.to_owned() }
     }
 
-    /// A hook is known by its event, its matcher and what it runs, but not by its options.
+    /// Returns a hook's slot, which depends on its event, its matcher and what it runs, but not on
+    /// its options.
     pub(crate) fn hook(shape: Shape, at: KeyPath, matcher: Option<&str>, handler: &Value) -> Self {
         let runs = Hook::RUN_KEYS.map(|key| (key, skip_marks::unmarked(handler, key)));
         let runs = Value::object(runs);

@@ -1,14 +1,16 @@
-//! The marks by which Copilot and Cursor skip a hook in Claude Code's settings, which they read too.
+//! The marks that make Copilot and Cursor skip a hook in Claude Code's settings, which they read
+//! too.
 //!
-//! Claude Code runs a marked hook as before, and a mark does not make it another hook: enabling
-//! one of the two updates an entry in place, also one that was imported.
+//! Claude Code runs a marked hook as before. A mark does not change the hook's slot, so enabling
+//! Copilot or Cursor updates an entry in place, even an imported one.
 
 use taskflow_schema::{Harness, HarnessSet, Object, Value};
 
 /// Copilot runs `bash` in the place of `command`, and Claude Code ignores the key.
 const FOR_COPILOT: (&str, &str) = ("bash", "true # Copilot's hooks are in .github/hooks/");
 
-/// Claude Code always sets `CLAUDECODE` for a hook, so it goes on even when Cursor started it.
+/// Exits early in Cursor. Claude Code always sets `CLAUDECODE` for a hook, so the hook still runs
+/// in a Claude Code that was started from Cursor.
 const FOR_CURSOR: &str =
     r#"case ${CLAUDECODE:+claude}${CURSOR_VERSION:+cursor} in cursor) echo {}; exit;; esac; "#;
 
@@ -33,8 +35,8 @@ pub(super) fn unmarked(handler: &Value, key: &str) -> Value {
     }
 }
 
-/// `handler` without its marks, if it has any. Left on a hook that is the user's again, they would
-/// switch it off in those harnesses.
+/// Returns `handler` without its marks, or `None` if it has none. When taskflow stops managing a
+/// hook, the marks must go, or Copilot and Cursor would never run it.
 pub(crate) fn without_marks(handler: &Value) -> Option<Value> {
     let mut members = handler.clone().into_object();
     members.retain(|key, value| value.as_str().is_none_or(|text| (&**key, text) != FOR_COPILOT));

@@ -1,4 +1,4 @@
-//! What harnesses' hooks differ in. `crate::hooks` translates a hook by these facts.
+//! How hooks differ between harnesses. `crate::hooks` translates a hook by these facts.
 
 use taskflow_schema::Harness;
 
@@ -9,16 +9,16 @@ pub(crate) struct HookFacts {
     pub(crate) harness: Harness,
     /// The file that holds its hooks.
     pub(crate) file: &'static str,
-    /// Claude Code's name of each event that it has, and its own.
+    /// Each event that the harness has: Claude Code's name, then the harness's.
     pub(crate) events: Names,
-    /// Claude Code's name of each tool that it has, and its own matcher for it.
+    /// Each tool that the harness has: Claude Code's name, then the harness's matcher.
     pub(crate) tools: Names,
-    /// Its matcher for a server's tool, if it has one. Either name may be `.*`.
+    /// Returns the harness's matcher for an MCP tool, if it has one. Either name may be `.*`.
     pub(crate) server_tool: fn(server: &str, tool: &str) -> Option<String>,
-    /// Each event and matcher of Claude Code's that never occurs in it.
+    /// The pairs of Claude Code's event and matcher that never occur in the harness.
     pub(crate) never_occurs: Names,
     pub(crate) starts_in: StartsIn,
-    /// Whether it gives up on a hook sooner than Claude Code, unless it is told a timeout.
+    /// Whether the harness's default timeout for a hook is shorter than Claude Code's.
     pub(crate) has_short_timeout: bool,
 }
 

@@ -14,7 +14,7 @@ pub(crate) fn translate(names: Names, name: &str) -> Option<&'static str> {
     names.iter().find(|(ours, _)| *ours == name).map(|(_, theirs)| *theirs)
 }
 
-/// The members that are not `null`, then `extra`.
+/// Returns an object of the `members` that are not `null`, followed by `extra`.
 pub(crate) fn object<'a>(
     members: impl IntoIterator<Item = (&'a str, Value)>,
     extra: &Object,
@@ -24,7 +24,7 @@ pub(crate) fn object<'a>(
     object
 }
 
-/// Lays `keys` over `object`: objects key by key, and `null` removes a key.
+/// Merges `keys` into `object`. Nested objects merge key by key, and `null` removes a key.
 pub(crate) fn merge(object: &mut Object, keys: &Object) {
     for (key, value) in keys {
         match value {
@@ -40,7 +40,7 @@ pub(crate) fn merge(object: &mut Object, keys: &Object) {
     }
 }
 
-/// `text` as one word of a shell command.
+/// Quotes `text` as one word of a shell command.
 pub(crate) fn shell_word(text: &str) -> String {
     let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
     if is_plain && !text.is_empty() {

@@ -22,7 +22,7 @@ pub(in crate::harness) enum Transport {
 impl Transport {
     pub(in crate::harness) const ALL: &[Self] = &[Self::Stdio, Self::Http, Self::Sse];
 
-    /// The transport of `server`, if the harness has it. Otherwise warns.
+    /// Returns the transport of `server` if it is `supported`. Otherwise warns and returns `None`.
     pub(in crate::harness) fn of(
         server: &McpServer,
         supported: &[Self],
@@ -50,8 +50,8 @@ impl Transport {
     }
 }
 
-/// The common keys and the harness's `own`, with variables as `spell` has them. Any other key is
-/// dropped with a warning, since it may be a restriction.
+/// Returns the server's common keys and the harness's `own`, with variables written by `spell`. Any
+/// other key is dropped with a warning, since it may be a restriction.
 pub(in crate::harness) fn config(
     server: &McpServer,
     own: &[&str],
@@ -86,7 +86,7 @@ pub(in crate::harness) fn in_braces(
     braced(name, default)
 }
 
-/// Warns of a default, for a harness whose variables have none.
+/// Warns that a variable's default is dropped, for a harness that does not support defaults.
 pub(in crate::harness) fn drop_default(name: &str, default: Option<&str>, out: &mut Output<'_>) {
     if default.is_some_and(|default| !default.is_empty()) {
         let remedy = "Declare the input with `\"secret\": false` and give its value in the config";
@@ -113,7 +113,7 @@ pub(in crate::harness) fn from_pairs(pairs: impl IntoIterator<Item = (String, St
     (!members.is_empty()).then_some(members).into()
 }
 
-/// People write `"PORT": 8080`, where a strict harness takes only text.
+/// Returns `value` as text. People write `"PORT": 8080`, but a strict harness takes only strings.
 fn text_of(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

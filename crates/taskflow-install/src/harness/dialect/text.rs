@@ -52,10 +52,11 @@ pub(crate) fn claude_only_syntax(body: &str) -> Option<String> {
     command.or(numbered).or_else(named).or_else(fence)
 }
 
-/// More than any real rule has, and few enough that nested braces cannot exhaust memory.
+/// The most brace groups to expand. No real rule has so many, and the limit keeps nested braces
+/// from exhausting memory.
 const MAX_GLOBS: usize = 1024;
 
-/// `globs` joined by commas. The reader splits at every comma, so `{a,b}` is spelt out.
+/// Joins `globs` with commas. The harness splits at every comma, so `{a,b}` is expanded first.
 pub(crate) fn comma_separated(globs: &[String]) -> String {
     let mut pending: Vec<String> = globs.iter().rev().cloned().collect();
     let mut done = indexmap::IndexSet::new();

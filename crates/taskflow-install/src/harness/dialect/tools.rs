@@ -8,12 +8,12 @@ use crate::output::Output;
 
 const EDITING: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 
-/// What a `readonly` subagent without a list gets where only a list can restrict it.
+/// The tools of a `readonly` subagent without `tools`, in a harness that can restrict only by list.
 const READING: [&str; 5] = ["Read", "Grep", "Glob", "WebFetch", "WebSearch"];
 
 /// What a harness calls its tools.
 pub(crate) struct Tools {
-    /// `|` joins several of the harness's names.
+    /// Claude Code's name of each tool, and the harness's names for it, joined by `|`.
     pub(crate) built_in: Names,
     /// The name of a server's tool, or of all its tools, if the harness can say that.
     pub(crate) of_server: fn(server: &str, tool: Option<&str>) -> Option<String>,
@@ -31,8 +31,8 @@ impl Tools {
         Some(vec![(self.of_server)(server, tool).filter(|_| is_plain)?])
     }
 
-    /// The only tools that `subagent` may use, unless it has them all. A tool that cannot be
-    /// granted exactly is withheld, with a warning.
+    /// Returns the harness's names of the tools that `subagent` may use, or `None` if it may use
+    /// all. A tool that cannot be granted exactly is withheld, with a warning.
     pub(in crate::harness) fn granted(
         &self,
         subagent: &Subagent,
@@ -58,7 +58,7 @@ impl Tools {
     }
 }
 
-/// The subagent's tools, unless it has them all.
+/// Returns the subagent's `tools`, or `None` if it may use all.
 pub(in crate::harness) fn limit(subagent: &Subagent) -> Option<&[String]> {
     subagent.tools.as_deref().filter(|tools| !tools.iter().any(|tool| tool == "*"))
 }
@@ -85,7 +85,7 @@ pub(in crate::harness) fn warn_of_extra_limits(subagent: &Subagent, out: &mut Ou
     }
 }
 
-/// A tool may have arguments, as in `Edit(docs/**)`.
+/// Whether `tool` changes files. It may have arguments, as in `Edit(docs/**)`.
 fn is_editing(tool: &str) -> bool {
     EDITING.contains(&tool.split('(').next().unwrap_or(tool).trim())
 }
