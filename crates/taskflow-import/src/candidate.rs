@@ -22,9 +22,9 @@ pub(crate) struct Candidate {
     /// The layout of the harness that the original was written for.
     pub(crate) home: &'static Layout,
     /// The harnesses that read the original before the import.
-    pub(crate) homes: HarnessSet,
+    pub(crate) source_harnesses: HarnessSet,
     /// Whether the original has something that only its own harness understands.
-    pub(crate) is_confined: bool,
+    pub(crate) is_harness_specific: bool,
     /// The original's file, and its entry if it is only a part of that file.
     pub(crate) from: (ProjectPath, Option<String>),
     /// The existing files that the definition may take over.
@@ -39,7 +39,7 @@ pub(crate) struct Candidate {
     /// The name of its file, without an extension, or of a skill's folder.
     pub(crate) stem: String,
     /// Whether the definition goes on the config's `install` list.
-    pub(crate) is_item: bool,
+    pub(crate) goes_on_install_list: bool,
     /// Whether the original gave the id. Such an id is kept, because other definitions may refer to
     /// it.
     pub(crate) has_own_id: bool,
@@ -63,7 +63,10 @@ impl Candidate {
         let id = self.definition.id();
         let message = format!("`{id}` was imported before, and goes back on the `install` list");
         Diagnostic::warning("listed-again", message)
-            .help(format!("Run `taskflow uninstall {id}` if `{}` is to stay yours.", self.from.0))
+            .help(format!(
+                "Run `taskflow uninstall {id}` if taskflow should not manage `{}`.",
+                self.from.0
+            ))
             .about(id)
     }
 
@@ -83,33 +86,38 @@ impl Candidate {
         Some(hook)
     }
 
-    pub(crate) fn is_narrow(&self) -> bool {
+    pub(crate) fn has_limited_target(&self) -> bool {
         target(&self.definition) != HarnessSet::ALL
     }
 
     /// Sets `target` to the harnesses that had the original, and returns whether that changed it. A
     /// definition that exists already, or has its own id, is not changed.
-    pub(crate) fn narrow(&mut self) -> bool {
-        let home = self.homes;
+    pub(crate) fn limit_to_source(&mut self) -> bool {
+        let home = self.source_harnesses;
         let target = target_mut(&mut self.definition).filter(|_| !self.exists && !self.has_own_id);
         target.is_some_and(|target| std::mem::replace(target, home) != home)
     }
 
     /// Like [`Self::limit_to_source`], but warns with `reason` if the original was translated,
     /// because the user then expects it to reach other harnesses.
-    pub(crate) fn confine(&mut self, reason: &str) -> bool {
-        let is_change = self.narrow();
+    pub(crate) fn limit_to_source_because(&mut self, reason: &str) -> bool {
+        let is_change = self.limit_to_source();
         if is_change && self.home.dialect == Dialect::Translated {
-            let help = "To share it, make its definition suit Claude Code, and remove `target`.";
-            self.warn_of_confinement(reason, help);
+            let help = "To use it in other harnesses, adapt its definition to Claude Code and \
+                        remove `target`.";
+            self.warn_of_limited_target(reason, help);
         }
         is_change
     }
 
-    pub(crate) fn warn_of_confinement(&mut self, reason: &str, help: &str) {
-        let homes: Vec<_> = self.homes.iter().map(|harness| harness.title()).collect();
-        let message =
-            format!("{} is imported for {} alone: {reason}", self.subject(), homes.join(", "));
+    pub(crate) fn warn_of_limited_target(&mut self, reason: &str, help: &str) {
+        let source_harnesses: Vec<_> =
+            self.source_harnesses.iter().map(|harness| harness.title()).collect();
+        let message = format!(
+            "{} is imported for {} alone: {reason}",
+            self.subject(),
+            source_harnesses.join(", ")
+        );
         self.warnings.retain(|warning| warning.code != LOST_IN_IMPORT);
         self.warnings.push(Diagnostic::warning("kept-to-harness", message).help(help));
     }

@@ -9,7 +9,7 @@ use crate::candidate::{self, Candidate};
 use crate::layout::Layout;
 use crate::scan::Scan;
 use crate::settle::{Trial, leave_ignored, settle};
-use crate::{ImportProgress, Imported, LeftAlone, Obstacle, moves, naming, twins};
+use crate::{ImportProgress, Imported, LeftAlone, Obstacle, duplicates, moves, naming};
 
 /// The originals in a folder, as definitions that have not yet been tried in the project.
 #[derive(Debug)]
@@ -57,7 +57,7 @@ impl Findings {
         let (mut candidates, mut left) = scan.finish();
         progress(ImportProgress::Checking { definitions: candidates.len() });
         let harnesses = harnesses_of(&candidates, enabled);
-        twins::merge(&mut candidates, &mut left);
+        duplicates::merge(&mut candidates, &mut left);
         naming::assign(&mut candidates, registry, present);
         Ok(Self { candidates, left, harnesses })
     }
@@ -81,9 +81,10 @@ impl Findings {
             let is_same_place = (&later.path, &later.entry) == (&first.path, &first.entry);
             later == first || (is_same_place && later.obstacle == Obstacle::NotAdopted)
         });
-        let items = candidates.iter().filter(|candidate| candidate.is_item).map(|candidate| {
-            (candidate.definition.id(), candidate.exists.then(|| candidate.listed_again()))
-        });
+        let items =
+            candidates.iter().filter(|candidate| candidate.goes_on_install_list).map(|candidate| {
+                (candidate.definition.id(), candidate.exists.then(|| candidate.listed_again()))
+            });
         let warnings = candidates.iter().filter(|candidate| !candidate.exists).flat_map(|new| {
             new.warnings.iter().map(|warning| warning.clone().about(new.definition.id()))
         });
@@ -102,10 +103,11 @@ impl Findings {
 /// Returns the harnesses that the originals were written for. Skills in `.agents/skills` add a
 /// harness only if no other harness of the project reads that folder.
 fn harnesses_of(candidates: &[Candidate], enabled: HarnessSet) -> HarnessSet {
-    let homes = || candidates.iter().map(|candidate| candidate.home);
+    let source_harnesses = || candidates.iter().map(|candidate| candidate.home);
     let own: HarnessSet =
-        homes().filter(|home| !home.is_shared()).map(|home| home.harness).collect();
-    let unread = homes().filter(|home| home.is_shared() && !home.readers().overlaps(own | enabled));
+        source_harnesses().filter(|home| !home.is_shared()).map(|home| home.harness).collect();
+    let unread = source_harnesses()
+        .filter(|home| home.is_shared() && !home.readers().overlaps(own | enabled));
     own | unread.map(|home| home.harness).collect()
 }
 

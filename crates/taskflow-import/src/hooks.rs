@@ -35,7 +35,7 @@ impl Scan<'_> {
                 &personal,
                 Some("hooks"),
                 Obstacle::Local,
-                "these are one person's own",
+                "these hooks belong to one person, so they are not imported",
             );
         }
     }
@@ -128,7 +128,7 @@ impl Scan<'_> {
         let script = named.as_ref().and_then(|script| Some((script.clone(), self.script(script)?)));
         let what = named.as_ref().and_then(|script| script.as_path().file_stem()).map(slug);
         let stem = what.unwrap_or_else(|| {
-            slug(&format!("{} {}", words(event), matcher.as_str().unwrap_or_default()))
+            slug(&format!("{} {}", split_camel_case(event), matcher.as_str().unwrap_or_default()))
                 .chars()
                 .take(60)
                 .collect()
@@ -181,6 +181,6 @@ fn as_written(mut handler: Object, is_grouped: bool) -> Translated {
 }
 
 /// Turns `PreToolUse` into `Pre Tool Use`.
-fn words(event: &str) -> String {
+fn split_camel_case(event: &str) -> String {
     event.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain([c])).collect()
 }

@@ -57,8 +57,7 @@ impl Scan<'_> {
                         .map(str::to_owned),
                 );
                 for id in dropped {
-                    let reason =
-                        "this reference was dropped: taskflow does not ship what it stands for";
+                    let reason = "this reference was dropped: taskflow has no such definition";
                     self.leave_entry(path, Some(&id), Obstacle::Unshipped, reason);
                 }
             }
@@ -95,7 +94,7 @@ impl Scan<'_> {
         };
         if let Some(candidate) = self.propose(kind, original) {
             // A module is installed with the agents and flows that list it.
-            candidate.is_item = kind != DefinitionKind::Module;
+            candidate.goes_on_install_list = kind != DefinitionKind::Module;
         }
     }
 }

@@ -3,11 +3,11 @@
 use taskflow_fs::Root;
 use taskflow_schema::{Harness, HarnessSet, Object, PerHarness, Value};
 
+use crate::duplicates::Namespace;
 use crate::switches::{Off, Switch};
-use crate::translate::hooks::HookWords;
+use crate::translate::hooks::HookDialect;
 use crate::translate::restrictions::Restriction;
 use crate::translate::{Translated, codex, copilot, gemini, opencode};
-use crate::twins::Sort;
 
 /// The folder of insight-flow, which is no harness and has definitions of its own.
 pub(crate) const INSIGHT_FLOW: &str = "insightFlow";
@@ -120,7 +120,7 @@ pub(crate) struct HookFile {
     /// Whether `path` is a folder, each JSON file of which holds hooks.
     pub(crate) is_folder: bool,
     /// How to translate the handlers. `None` if they already have the keys of definitions.
-    pub(crate) words: Option<&'static HookWords>,
+    pub(crate) words: Option<&'static HookDialect>,
 }
 
 impl HookFile {
@@ -185,13 +185,13 @@ const CLAUDE: Layout = Layout {
         Switch {
             path: CLAUDE_SETTINGS,
             entry: "disabledMcpjsonServers",
-            sort: Sort::Server,
+            namespace: Namespace::Server,
             off: Off::Listed,
         },
         Switch {
             path: CLAUDE_SETTINGS,
             entry: "disableAllHooks",
-            sort: Sort::Hook,
+            namespace: Namespace::Hook,
             off: Off::AllIf(true),
         },
     ],

@@ -40,7 +40,7 @@ impl Scan<'_> {
                     self.leave(
                         &file.path,
                         Obstacle::Unrelated,
-                        "no imported hook's command plainly names it",
+                        "no imported hook's command names it directly",
                     );
                 }
             } else if !home.reads(name) && !files.contains(&path) {
@@ -63,7 +63,7 @@ impl Scan<'_> {
 
     pub(crate) fn own_rules(&mut self, home: &Layout) {
         let reason = format!(
-            "its rules hold in {} alone; to share them, write a `permissions` definition",
+            "its rules apply only in {}; to share them, write a `permissions` definition",
             home.harness.title()
         );
         for path in home.own_rules.iter().map(|path| ProjectPath::literal(path)) {

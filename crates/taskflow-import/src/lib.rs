@@ -12,6 +12,7 @@
 //! ```
 
 mod candidate;
+mod duplicates;
 mod findings;
 mod hooks;
 mod insight_flow;
@@ -29,7 +30,6 @@ mod settle;
 mod skills;
 mod switches;
 mod translate;
-mod twins;
 
 pub use report::{ImportProgress, Imported, LeftAlone, Obstacle};
 

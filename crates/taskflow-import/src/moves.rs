@@ -74,7 +74,7 @@ pub(crate) fn decide<'a>(
                 continue;
             }
             let message = format!("`taskflow install` will replace `{path}` with `{new}`");
-            let help = "It keeps a copy. Change whatever names the old place.";
+            let help = "A backup is kept. Update anything that refers to the old path.";
             candidate.warnings.push(Diagnostic::warning("moved", message).help(help));
             candidate.movable.push(group);
         }

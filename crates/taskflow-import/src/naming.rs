@@ -6,8 +6,8 @@ use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{Definition, DefinitionId, SourceFile, slug};
 
 use crate::candidate::Candidate;
+use crate::duplicates::{Namespace, covers, identity};
 use crate::layout::Dialect;
-use crate::twins::{Sort, covers, identity};
 
 pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present: &[SourceFile]) {
     let mut ids: HashSet<_> = registry.entries().map(|entry| entry.definition.id()).collect();
@@ -53,14 +53,14 @@ pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present:
         } else {
             candidate.stem.clone()
         };
-        let word = match key.map(|(sort, _)| sort) {
+        let word = match key.map(|(namespace, _)| namespace) {
             _ if candidate.home.dialect != Dialect::Common => Some(candidate.home.harness.as_str()),
-            Some(Sort::Hook | Sort::Permissions) | None => None,
-            Some(Sort::Command) => Some("command"),
-            Some(Sort::Rule) => Some("rule"),
-            Some(Sort::Skill) => Some("skill"),
-            Some(Sort::Subagent) => Some("subagent"),
-            Some(Sort::Server) => Some("mcp-server"),
+            Some(Namespace::Hook | Namespace::Permissions) | None => None,
+            Some(Namespace::Command) => Some("command"),
+            Some(Namespace::Rule) => Some("rule"),
+            Some(Namespace::Skill) => Some("skill"),
+            Some(Namespace::Subagent) => Some("subagent"),
+            Some(Namespace::Server) => Some("mcp-server"),
         };
         let number = numbers.entry((candidate.folder, slug(&base))).or_insert(1);
         let numbered = std::iter::repeat_with(|| {

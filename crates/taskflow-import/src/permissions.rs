@@ -33,7 +33,7 @@ impl Scan<'_> {
             // `allow` rules stay with their harness, because the user never granted them to the
             // others.
             if let Some(new) = self.propose(DefinitionKind::Module, original).filter(|_| is_grant) {
-                new.narrow();
+                new.limit_to_source();
             }
         }
         for key in all.keys() {
@@ -61,8 +61,8 @@ impl Scan<'_> {
                     Obstacle::Secret,
                     format!("rule {} holds what looks like a literal secret", index + 1),
                 )
-            } else if let Some(flaw) = flaw(list, rule) {
-                (Obstacle::Invalid, flaw)
+            } else if let Some(rule_error) = rule_error(list, rule) {
+                (Obstacle::Invalid, rule_error)
             } else {
                 taken.extend(seen.insert(rule.as_str()).then(|| rule.clone()));
                 continue;
@@ -75,7 +75,7 @@ impl Scan<'_> {
 
 /// Returns the error that a definition with only this rule would have. Rules are checked one by
 /// one, so that a bad rule does not block the rest.
-fn flaw(list: &str, rule: &Value) -> Option<String> {
+fn rule_error(list: &str, rule: &Value) -> Option<String> {
     let alone = Value::object([
         ("id", "custom:permissions".into()),
         ("title", "Permissions".into()),

@@ -10,7 +10,7 @@ use taskflow_schema::{
 use crate::Obstacle;
 use crate::layout::{Dialect, Layout, PromptFolder, PromptKind, RuleKeys, SubagentKeys};
 use crate::scan::{Original, Scan};
-use crate::translate::PEOPLE_ONLY;
+use crate::translate::DISABLE_MODEL_INVOCATION;
 
 /// How much of its first line Claude Code shows for a command without a description.
 const SHOWN_CHARS: usize = 100;
@@ -94,7 +94,7 @@ impl Scan<'_> {
         file: LenientMarkdown,
     ) {
         let (reading, has_comment) = (file.reading, file.has_comment);
-        let is_scoped_in_vain =
+        let has_foreign_scope =
             matches!(form, PromptKind::Rule(dialect) if has_ignored_scope(dialect, &file.keys));
         let is_readme = path.file_name().eq_ignore_ascii_case("README.md");
         let (kind, place, converted) = match form {
@@ -135,13 +135,14 @@ impl Scan<'_> {
         let original =
             Original { home, path: path.clone(), entry: None, folder: place, stem, keys };
         let Some(candidate) = self.propose(kind, original) else { return };
-        if would_leak || is_scoped_in_vain {
-            candidate.narrow();
+        if would_leak || has_foreign_scope {
+            candidate.limit_to_source();
         }
-        if is_scoped_in_vain {
+        if has_foreign_scope {
             let harness = home.harness.title();
             let message = format!(
-                "`{path}` is limited by `alwaysApply` or `globs`, which {harness} ignores, so its definition is for {harness} alone"
+                "`{path}` is limited by `alwaysApply` or `globs`, which {harness} ignores, so its \
+                 definition is for {harness} alone"
             );
             let help = "Elsewhere it would always apply. To share it, set `command.globs` and \
                         remove `command.target`.";
@@ -158,9 +159,9 @@ impl Scan<'_> {
         if reading == LenientReading::Repaired && home.dialect == Dialect::Common {
             // Claude Code ignores the broken frontmatter. The repaired definition is not installed,
             // because that would switch on a subagent or permissions that are now off.
-            (candidate.is_item, candidate.originals) = (false, Vec::new());
-            let reason = "Claude Code cannot read its frontmatter; its definition is a repair, \
-                          which `taskflow install --force ID` puts to use";
+            (candidate.goes_on_install_list, candidate.originals) = (false, Vec::new());
+            let reason = "Claude Code cannot read its frontmatter; the imported definition fixes \
+                          that, so run `taskflow install --force ID` to use it";
             self.leave(&path, Obstacle::NotAdopted, reason);
         } else if matches!(form, PromptKind::Command { becomes_skill: true }) {
             candidate.originals.clear();
@@ -204,7 +205,7 @@ fn command(
 ) -> Converted {
     if becomes_skill {
         // Only a person can start such a command, but a model may load any skill that lacks this key.
-        keys.insert(PEOPLE_ONLY.to_owned(), true.into());
+        keys.insert(DISABLE_MODEL_INVOCATION.to_owned(), true.into());
     }
     let description = take_text(&mut keys, "description");
     Ok((command_keys(name, description, body, keys), name.replace('/', "-")))

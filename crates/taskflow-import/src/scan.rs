@@ -214,6 +214,12 @@ impl<'a> Scan<'a> {
         file
     }
 
+    /// Returns the value at `entry`, which is keys joined by `.`, in the shared file at `path`.
+    pub(crate) fn setting(&mut self, path: &ProjectPath, entry: &str) -> Option<Value> {
+        let file = Value::from(self.shared_file(path));
+        entry.split('.').try_fold(&file, |value, key| value.get(key)).cloned()
+    }
+
     /// Returns the members of `value`, and reports it if it is neither an object nor absent.
     pub(crate) fn object(
         &mut self,
@@ -254,20 +260,20 @@ impl<'a> Scan<'a> {
             home,
             from: (path, entry),
             originals,
-            homes: home.readers(),
-            is_confined: false,
+            source_harnesses: home.readers(),
+            is_harness_specific: false,
             movable: whole_file.into_iter().collect(),
             hooks: Vec::new(),
             folder,
             stem,
-            is_item: true,
+            goes_on_install_list: true,
             has_own_id,
             exists: false,
             warnings: Vec::new(),
         };
         // An untranslated original suits only its own harness, so the others must not get it.
         if home.dialect == Dialect::Own {
-            candidate.narrow();
+            candidate.limit_to_source();
         }
         self.candidates.push(candidate);
         self.candidates.last_mut()

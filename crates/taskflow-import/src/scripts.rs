@@ -22,7 +22,7 @@ const RUNNERS: [&str; 17] = [
 ];
 
 /// Files and folders that a skill or another tool writes, which a hook may run but must not own.
-const ANOTHERS: [&str; 11] = [
+const OWNED_BY_OTHER_TOOLS: [&str; 11] = [
     ".taskflow",
     "skills",
     "node_modules",
@@ -41,7 +41,11 @@ impl Scan<'_> {
     pub(crate) fn script(&mut self, path: &ProjectPath) -> Option<Value> {
         let real = self.reader.resolve(path).ok().filter(|real| !real.is_folder())?;
         if self.is_managed(real.path())
-            || real.path().as_str().split('/').any(|segment| ANOTHERS.contains(&segment))
+            || real
+                .path()
+                .as_str()
+                .split('/')
+                .any(|segment| OWNED_BY_OTHER_TOOLS.contains(&segment))
         {
             return None;
         }
@@ -53,7 +57,7 @@ impl Scan<'_> {
             }
             Ok(Some((_, source))) => match (path.file_name().parse::<Name>(), path.parent()) {
                 (Err(error), _) => (Obstacle::Invalid, error.to_string()),
-                (_, None) => (Obstacle::Unrelated, "it lies at the project's top".to_owned()),
+                (_, None) => (Obstacle::Unrelated, "it is in the project's root folder".to_owned()),
                 (Ok(name), Some(folder)) => {
                     let folder = (folder != Script::DEFAULT_FOLDER).then(|| folder.to_string());
                     return Some(Value::object([
@@ -64,7 +68,7 @@ impl Scan<'_> {
                 }
             },
         };
-        self.leave(path, obstacle, format!("{reason}; its hook goes on running it from here"));
+        self.leave(path, obstacle, format!("{reason}; its hook still runs it from here"));
         None
     }
 }

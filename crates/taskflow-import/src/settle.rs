@@ -78,8 +78,9 @@ pub(crate) fn settle<T: Trial>(
             };
         }
         // Retry before dropping any: limiting one of two colliding candidates may fix both.
-        let narrowed = faults.iter().filter(|(at, why)| candidates[**at].confine(why)).count();
-        if narrowed == 0 {
+        let limited =
+            faults.iter().filter(|(at, why)| candidates[**at].limit_to_source_because(why)).count();
+        if limited == 0 {
             for (index, candidate) in std::mem::take(candidates).into_iter().enumerate() {
                 match faults.get(&index) {
                     Some(reason) => left.push(candidate.left_alone(Obstacle::Invalid, reason)),
@@ -114,7 +115,7 @@ impl<T: Trial> Attempt<'_, T> {
         files: &[SourceFile],
         candidates: &[Candidate],
     ) -> Result<Result<(Wanted, Plan), Diagnostics>, T::Error> {
-        let items = candidates.iter().filter(|candidate| candidate.is_item);
+        let items = candidates.iter().filter(|candidate| candidate.goes_on_install_list);
         let items = items.map(|candidate| Item::from(&candidate.definition.id())).collect();
         let wanted = match self.trial.wanted_with(files, items)? {
             Ok(wanted) => wanted,

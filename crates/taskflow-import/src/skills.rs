@@ -12,7 +12,7 @@ use taskflow_schema::{
 use crate::Obstacle;
 use crate::layout::{Dialect, Layout};
 use crate::scan::{Original, Scan};
-use crate::translate::PEOPLE_ONLY;
+use crate::translate::DISABLE_MODEL_INVOCATION;
 
 impl Scan<'_> {
     pub(crate) fn skills(&mut self, home: &'static Layout, base: &ProjectPath) {
@@ -90,7 +90,7 @@ impl Scan<'_> {
                 self.reader.resolve(&path).is_ok_and(|found| self.is_managed(found.path()))
             });
             let reason = if is_ours {
-                "its skill is taskflow's, and does not have this file"
+                "taskflow manages its skill, whose definition does not have this file"
             } else {
                 "its folder has no `SKILL.md`"
             };
@@ -115,13 +115,13 @@ impl Scan<'_> {
                 self.leave(
                     &original,
                     Obstacle::Unrelated,
-                    "it is a link, and what it leads to is not the skill's own",
+                    "it is a link, and a skill's links are not imported",
                 );
             } else if inner == SKILL_SIDECAR {
                 self.leave(
                     &original,
                     Obstacle::Invalid,
-                    "taskflow keeps a skill's own keys under this name",
+                    "taskflow reserves this file name for a skill's settings",
                 );
             } else if let Some(file) = self.read(file, limits::SUPPORTING_FILE_BYTES) {
                 let mut supporting = SkillFile::new(inner, file.shared_bytes());
@@ -174,8 +174,8 @@ fn hides_from_codex(file: &SkillFile) -> bool {
 /// Adds `disable-model-invocation: true` to the frontmatter of a `SKILL.md` that lacks the key.
 fn for_people_only(text: &str) -> String {
     match text.split_inclusive('\n').next().and_then(|first| first.strip_prefix("---")) {
-        Some(line_end) if !text.contains(PEOPLE_ONLY) => {
-            text.replacen('\n', &format!("\n{PEOPLE_ONLY}: true{line_end}"), 1)
+        Some(line_end) if !text.contains(DISABLE_MODEL_INVOCATION) => {
+            text.replacen('\n', &format!("\n{DISABLE_MODEL_INVOCATION}: true{line_end}"), 1)
         }
         _ => text.to_owned(),
     }

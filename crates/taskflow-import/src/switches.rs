@@ -3,9 +3,9 @@
 use taskflow_schema::{Definition, Module, ModuleKind, ProjectPath, Value};
 
 use crate::candidate::Candidate;
+use crate::duplicates::{Namespace, identity};
 use crate::layout::Layout;
 use crate::scan::Scan;
-use crate::twins::{Sort, identity};
 
 /// A setting that switches off originals of one namespace, such as MCP servers.
 #[derive(Debug)]
@@ -13,7 +13,7 @@ pub(crate) struct Switch {
     pub(crate) path: &'static str,
     /// The setting's keys from the top of the file, joined by `.`.
     pub(crate) entry: &'static str,
-    pub(crate) sort: Sort,
+    pub(crate) namespace: Namespace,
     pub(crate) off: Off,
 }
 
@@ -47,16 +47,17 @@ impl Off {
 impl Scan<'_> {
     /// Limits to `home`'s harness each of its candidates that its settings switch off.
     pub(crate) fn switches(&mut self, home: &Layout) {
-        for Switch { path, entry, sort, off } in home.switches {
-            let file = Value::from(self.shared_file(&ProjectPath::literal(path)));
-            let Some(setting) = entry.split('.').try_fold(&file, |value, key| value.get(key))
-            else {
+        for Switch { path, entry, namespace, off } in home.switches {
+            let Some(setting) = self.setting(&ProjectPath::literal(path), entry) else {
                 continue;
             };
             let own = self.candidates.iter_mut().filter(|new| new.home.folder == home.folder);
             for candidate in own {
-                if name_of(candidate, *sort).is_some_and(|name| off.covers(setting, &name)) {
-                    keep_off(candidate, &format!("`{entry}` in `{path}` switches it off"));
+                if name_of(candidate, *namespace).is_some_and(|name| off.covers(&setting, &name)) {
+                    limit_switched_off(
+                        candidate,
+                        &format!("`{entry}` in `{path}` switches it off"),
+                    );
                 }
             }
         }
@@ -64,14 +65,14 @@ impl Scan<'_> {
 }
 
 /// Returns the name by which settings refer to `candidate`, if it is in `namespace`.
-fn name_of(candidate: &Candidate, sort: Sort) -> Option<String> {
-    let (_, name) = identity(&candidate.definition).filter(|(own, _)| *own == sort)?;
+fn name_of(candidate: &Candidate, namespace: Namespace) -> Option<String> {
+    let (_, name) = identity(&candidate.definition).filter(|(own, _)| *own == namespace)?;
     let Some(hook) = candidate.hooks.first() else { return Some(name) };
     let name = ["name", "command"].into_iter().find_map(|key| hook.handler.get(key)?.as_str());
     Some(name.unwrap_or_default().to_owned())
 }
 
-fn keep_off(candidate: &mut Candidate, reason: &str) {
+fn limit_switched_off(candidate: &mut Candidate, reason: &str) {
     // The setting may refer to a hook by its command, so the command stays as it was written.
     if let Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) =
         &mut candidate.definition
@@ -80,8 +81,8 @@ fn keep_off(candidate: &mut Candidate, reason: &str) {
     {
         hook.command = Some(command.to_owned());
     }
-    candidate.is_confined = true;
-    if candidate.narrow() {
-        candidate.warn_of_confinement(reason, "To use it in other harnesses, remove `target`.");
+    candidate.is_harness_specific = true;
+    if candidate.limit_to_source() {
+        candidate.warn_of_limited_target(reason, "To use it in other harnesses, remove `target`.");
     }
 }

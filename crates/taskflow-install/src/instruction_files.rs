@@ -109,7 +109,7 @@ impl Files<'_> {
     fn loaded_by_claude(&self) -> HashSet<ProjectPath> {
         let folders: Vec<_> = with_those_above(self.folder).map(Some).chain([None]).collect();
         let levels = || folders.iter().map(|folder| Files { folder: folder.as_ref(), ..*self });
-        let own = [claude::INSTRUCTIONS, claude::TUCKED_INSTRUCTIONS];
+        let own = [claude::INSTRUCTIONS, claude::NESTED_INSTRUCTIONS];
         let mut found: Vec<_> =
             levels().flat_map(|level| own.map(|name| level.existing(name))).flatten().collect();
         if found.is_empty() {

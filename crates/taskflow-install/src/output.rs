@@ -49,14 +49,14 @@ impl Output<'_> {
     }
 
     /// Whether the definition is for one harness only, and so may be written in its dialect.
-    pub(crate) fn reaches_no_other(&self) -> bool {
+    pub(crate) fn targets_one_harness(&self) -> bool {
         self.is_targeted && self.reach.iter().nth(1).is_none()
     }
 
     /// Returns the subagent's `model` if it is meant for this harness. A model's name is valid for
     /// one vendor only, and is taken to be Claude Code's unless `target` says otherwise.
     pub(crate) fn own_model<'s>(&self, subagent: &'s Subagent) -> Option<&'s str> {
-        subagent.model.as_deref().filter(|_| self.reaches_no_other())
+        subagent.model.as_deref().filter(|_| self.targets_one_harness())
     }
 
     /// Adds a file, unless one is already wanted at `path`, such as the definition's own.
@@ -100,7 +100,7 @@ impl Output<'_> {
     /// Reports that the harness cannot express what the key at `pointer` asks for.
     pub(crate) fn loss(&mut self, pointer: &str, loss: &str, remedy: &str) {
         let harness = self.harness.map_or("a harness", Harness::title);
-        let help = format!("{remedy}, or use `target` to keep it from {harness}.");
+        let help = format!("{remedy}, or use `target` to leave out {harness}.");
         self.warn(
             "not-expressible",
             pointer,

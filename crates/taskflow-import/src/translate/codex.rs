@@ -2,14 +2,14 @@
 
 use taskflow_schema::{Harness, Object, Value};
 
-use super::hooks::{self, HookWords};
+use super::hooks::{self, HookDialect};
 use super::{
     Translated, Translation, invalid, is_default_folder, refuse_literal_variables, take,
     take_names, take_required,
 };
+use crate::duplicates::Namespace;
 use crate::layout::{Dialect, HookFile, Layout, PromptFolder, PromptKind, ServerFile, Settings};
 use crate::switches::{Off, Switch};
-use crate::twins::Sort;
 
 const CONFIG: &str = ".codex/config.toml";
 
@@ -37,11 +37,16 @@ pub(crate) const LAYOUT: Layout = Layout {
         ],
     }],
     switches: &[
-        Switch { path: CONFIG, entry: "features.hooks", sort: Sort::Hook, off: Off::AllIf(false) },
+        Switch {
+            path: CONFIG,
+            entry: "features.hooks",
+            namespace: Namespace::Hook,
+            off: Off::AllIf(false),
+        },
         Switch {
             path: CONFIG,
             entry: "features.codex_hooks",
-            sort: Sort::Hook,
+            namespace: Namespace::Hook,
             off: Off::AllIf(false),
         },
     ],
@@ -49,12 +54,12 @@ pub(crate) const LAYOUT: Layout = Layout {
     ..Layout::empty(Harness::Codex, ".codex", Dialect::Translated)
 };
 
-const HOOKS: HookWords = HookWords {
+const HOOKS: HookDialect = HookDialect {
     harness: Harness::Codex,
     read: hook,
     aliases: &[("Edit", "apply_patch"), ("Write", "apply_patch")],
     project_variable: None,
-    telltales: &["apply_patch", "Update File", "Add File", "turn_id", "CODEX_"],
+    specific_words: &["apply_patch", "Update File", "Add File", "turn_id", "CODEX_"],
     difference: "it gets Claude Code's input, in which an edit is not a patch",
 };
 

@@ -4,11 +4,11 @@ use indexmap::IndexSet;
 use taskflow_install::spelling;
 use taskflow_schema::{Harness, Object, Value, quoted_list, slug};
 
-use super::hooks::{self, HookWords};
+use super::hooks::{self, HookDialect};
 use super::tools::ToolList;
 use super::{
-    Refusal, Translated, Translation, invalid, is_default_folder, remote_transport, respell, take,
-    take_common_server_keys, take_names, take_required, with_braces,
+    Refusal, Translated, Translation, add_missing_transport, invalid, is_default_folder, respell,
+    take, take_common_server_keys, take_names, take_required, with_braces,
 };
 use crate::Obstacle;
 use crate::layout::{Dialect, HookFile, Layout, PromptFolder, PromptKind, ServerFile};
@@ -38,18 +38,18 @@ pub(crate) const LAYOUT: Layout = Layout {
     }),
     servers: &[
         ServerFile { path: ".github/mcp.json", key: "mcpServers", translate: Some(server) },
-        ServerFile { path: ".vscode/mcp.json", key: "servers", translate: Some(editors_server) },
+        ServerFile { path: ".vscode/mcp.json", key: "servers", translate: Some(vscode_server) },
     ],
     only_names: Some(&["hooks", "chatmodes", "copilot"]),
     ..Layout::empty(Harness::Copilot, ".github", Dialect::Translated)
 };
 
-const HOOKS: HookWords = HookWords {
+const HOOKS: HookDialect = HookDialect {
     harness: Harness::Copilot,
     read: hook,
     aliases: &[("UserPromptSubmit", "userPromptSubmitted"), ("Stop", "agentStop")],
     project_variable: None,
-    telltales: &[
+    specific_words: &[
         "toolName",
         "toolArgs",
         "toolResult",
@@ -61,8 +61,7 @@ const HOOKS: HookWords = HookWords {
         "exit 1",
         "exit(1)",
     ],
-    difference: "it gets Claude Code's input, starts in the agent's current folder, and refuses \
-                 only by exit code 2",
+    difference: hooks::USUAL_DIFFERENCE,
 };
 
 /// The other names of Copilot's groups of tools, in lower case. A name for a part of a group is
@@ -94,7 +93,7 @@ const TOOLS: ToolList = ToolList {
 };
 
 /// The tools that an imported prompt is denied in Claude Code, unless its `tools` grants them.
-const POWERS: [&str; 8] =
+const DENIED_UNLESS_LISTED: [&str; 8] =
     ["Bash", "PowerShell", "Write", "Edit", "NotebookEdit", "WebFetch", "WebSearch", "Agent"];
 
 /// What only VS Code fills in, and links that start at the prompt's own folder.
@@ -121,31 +120,32 @@ fn prompt(file_name: &str, mut keys: Object, body: String) -> Translated {
         !matches!((key.as_str(), value.as_str()), ("mode" | "agent", Some("agent")))
     });
 
-    let mut unfit: Vec<_> = keys.keys().filter(|key| *key != "description").cloned().collect();
-    unfit.extend(
+    let mut unsupported: Vec<_> =
+        keys.keys().filter(|key| *key != "description").cloned().collect();
+    unsupported.extend(
         EDITOR_SYNTAX
             .into_iter()
             .filter(|token| body.contains(token))
             .map(|token| format!("{token}…")),
     );
-    unfit.extend((inputs.len() > 1).then(|| "${input:…}".to_owned()));
+    unsupported.extend((inputs.len() > 1).then(|| "${input:…}".to_owned()));
 
     let denied = denied_tools(&mut keys)?.map(|tools| tools.join(", "));
     let extra = [("argument-hint", hint.clone().into()), ("disallowed-tools", denied.into())];
     let extra = Value::object(extra).into_object();
     let mut command =
         Translation::command(name.as_deref().unwrap_or(file_name), &mut keys, body, extra);
-    if unfit.is_empty() {
+    if unsupported.is_empty() {
         command.own.extend(hint.map(|hint| ("argument-hint".to_owned(), hint.into())));
-        command.confined_by = misread;
+        command.limited_because = misread;
     } else if let Some(reason) = misread {
         return Err(invalid(format!("{reason}; say it in words, and import again")));
     } else {
         command.is_for_claude = true;
         command.stays_because = Some(format!(
-            "no definition gives Copilot its {}, so Copilot keeps this file, and its definition is \
-             for Claude Code",
-            quoted_list(unfit, "and")
+            "a definition cannot give Copilot its {}, so Copilot keeps this file, and its \
+             definition is for Claude Code",
+            quoted_list(unsupported, "and")
         ));
     }
     Ok(command)
@@ -178,7 +178,9 @@ fn denied_tools(keys: &mut Object) -> Result<Option<Vec<&'static str>>, Refusal>
         }
         (None, None) => return Ok(None),
     };
-    let denied = POWERS.into_iter().filter(|tool| !granted.iter().any(|granted| granted == tool));
+    let denied = DENIED_UNLESS_LISTED
+        .into_iter()
+        .filter(|tool| !granted.iter().any(|granted| granted == tool));
     Ok(Some(denied.chain(["mcp__*"]).collect()))
 }
 
@@ -216,7 +218,7 @@ fn subagent(file_name: &str, mut keys: Object, body: String) -> Translated {
     }
     subagent.keep(keys, |key, value| match key {
         "infer" => *value == true.into(),
-        super::PEOPLE_ONLY => *value == false.into(),
+        super::DISABLE_MODEL_INVOCATION => *value == false.into(),
         _ => ["model", "handoffs", "argument-hint", "target", "user-invocable", "metadata"]
             .contains(&key),
     });
@@ -229,9 +231,7 @@ fn server(mut entry: Object) -> Translated {
         "tools" => *value != Value::from_iter(["*"]) && value.as_str() != Some("*"),
         _ => true,
     });
-    if let Some(transport) = entry.get("url").map(remote_transport) {
-        entry.entry("type".to_owned()).or_insert(transport);
-    }
+    add_missing_transport(&mut entry);
     for (_, value) in entry.iter_mut().filter(|(key, _)| *key == "env" || *key == "headers") {
         *value = value.map_text(&mut with_braces);
     }
@@ -241,7 +241,7 @@ fn server(mut entry: Object) -> Translated {
 }
 
 /// Translates a server from `.vscode/mcp.json`, a file that taskflow never writes.
-fn editors_server(mut entry: Object) -> Translated {
+fn vscode_server(mut entry: Object) -> Translated {
     entry.retain(|key, value| {
         !is_default_folder(key, value) && !["gallery", "version", "dev"].contains(&key.as_str())
     });
@@ -263,7 +263,7 @@ fn editors_server(mut entry: Object) -> Translated {
         let names = quoted_list(asked, "and");
         server
             .losses
-            .push(format!("nobody is asked for a value, so set {names} in the environment"));
+            .push(format!("they do not ask for input values, so set {names} in the environment"));
     }
     server.stays_because =
         Some("it has a definition now, but taskflow does not write VS Code's own file".to_owned());

@@ -3,18 +3,18 @@
 use taskflow_install::spelling;
 use taskflow_schema::{Harness, Object, Value};
 
-use super::hooks::{self, HookWords};
+use super::hooks::{self, HookDialect};
 use super::restrictions::Restriction;
 use super::tools::ToolList;
 use super::{
-    Translated, Translation, invalid, is_default_folder, remote_transport, respell, take,
+    Translated, Translation, add_missing_transport, invalid, is_default_folder, respell, take,
     take_common_server_keys, take_names, take_required, with_braces,
 };
+use crate::duplicates::Namespace;
 use crate::layout::{
     Dialect, HookFile, Layout, PromptFolder, PromptKind, RestrictionList, ServerFile, Settings,
 };
 use crate::switches::{Off, Switch};
-use crate::twins::Sort;
 
 const SETTINGS: &str = ".gemini/settings.json";
 
@@ -35,32 +35,52 @@ pub(crate) const LAYOUT: Layout = Layout {
         RestrictionList { path: SETTINGS, entry: "excludeTools", read: excluded },
     ],
     switches: &[
-        Switch { path: SETTINGS, entry: "mcp.excluded", sort: Sort::Server, off: Off::Listed },
-        Switch { path: SETTINGS, entry: "mcp.allowed", sort: Sort::Server, off: Off::Unlisted },
+        Switch {
+            path: SETTINGS,
+            entry: "mcp.excluded",
+            namespace: Namespace::Server,
+            off: Off::Listed,
+        },
+        Switch {
+            path: SETTINGS,
+            entry: "mcp.allowed",
+            namespace: Namespace::Server,
+            off: Off::Unlisted,
+        },
         Switch {
             path: SETTINGS,
             entry: "hooksConfig.disabled",
-            sort: Sort::Hook,
+            namespace: Namespace::Hook,
             off: Off::Listed,
         },
         Switch {
             path: SETTINGS,
             entry: "hooksConfig.enabled",
-            sort: Sort::Hook,
+            namespace: Namespace::Hook,
             off: Off::AllIf(false),
         },
-        Switch { path: SETTINGS, entry: "hooks.disabled", sort: Sort::Hook, off: Off::Listed },
-        Switch { path: SETTINGS, entry: "skills.disabled", sort: Sort::Skill, off: Off::Listed },
+        Switch {
+            path: SETTINGS,
+            entry: "hooks.disabled",
+            namespace: Namespace::Hook,
+            off: Off::Listed,
+        },
+        Switch {
+            path: SETTINGS,
+            entry: "skills.disabled",
+            namespace: Namespace::Skill,
+            off: Off::Listed,
+        },
         Switch {
             path: SETTINGS,
             entry: "skills.enabled",
-            sort: Sort::Skill,
+            namespace: Namespace::Skill,
             off: Off::AllIf(false),
         },
         Switch {
             path: SETTINGS,
             entry: "agents.overrides",
-            sort: Sort::Subagent,
+            namespace: Namespace::Subagent,
             off: Off::NotEnabled,
         },
     ],
@@ -78,12 +98,12 @@ const TOOLS: ToolList = ToolList {
     of_server: |name| name.strip_prefix("mcp_")?.split_once('_'),
 };
 
-const HOOKS: HookWords = HookWords {
+const HOOKS: HookDialect = HookDialect {
     harness: Harness::Gemini,
     read: hook,
     aliases: &[("Grep", "search_file_content")],
     project_variable: Some("GEMINI_PROJECT_DIR"),
-    telltales: &[
+    specific_words: &[
         "run_shell_command",
         "write_file",
         "read_file",
@@ -97,8 +117,7 @@ const HOOKS: HookWords = HookWords {
         "decision",
         "GEMINI_",
     ],
-    difference: "it gets Claude Code's input, starts in the agent's current folder, and refuses \
-                 only by exit code 2",
+    difference: hooks::USUAL_DIFFERENCE,
 };
 
 /// Reads a list of excluded tools. Each is a tool's name, or the shell tool with a command's start.
@@ -126,7 +145,7 @@ fn command(name: &str, mut keys: Object, _: String) -> Translated {
     let body = if is_faithful { body } else { prompt };
     let mut command = Translation::command(name, &mut keys, body, Object::new());
     if !is_faithful {
-        command.confine(
+        command.limit_to_source_because(
             "Claude Code would read its prompt differently, as it does `$1`, a `!{…}` that holds \
              braces or `{{args}}`, and a `!{…}` or `@{…}` inside a word",
         );
@@ -164,9 +183,7 @@ fn server(mut entry: Object) -> Translated {
     if let Some(url) = entry.shift_remove("httpUrl") {
         entry.extend([("type".to_owned(), "http".into()), ("url".to_owned(), url)]);
     }
-    if let Some(transport) = entry.get("url").map(remote_transport) {
-        entry.entry("type".to_owned()).or_insert(transport);
-    }
+    add_missing_transport(&mut entry);
     let config = take_common_server_keys(&mut entry).map_text(&mut with_braces);
     let mut server = Translation::server(config);
     server.keep(entry, |key, value| {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use taskflow_install::spelling;
 use taskflow_schema::{Harness, Object, Value};
 
-use super::tools::current;
+use super::tools::reversible_rows;
 use super::{Translated, Translation, invalid, take};
 
 type Names = &'static [(&'static str, &'static str)];
@@ -23,9 +23,13 @@ const COMMON_MATCHERS: [&str; 3] = ["SessionStart", "PreCompact", "PostCompact"]
 /// Keys of a handler that change nothing about what it does.
 const LABELS: [&str; 4] = ["name", "description", "comment", "statusMessage"];
 
+/// How a hook of Gemini CLI's or Copilot's behaves differently in Claude Code.
+pub(super) const USUAL_DIFFERENCE: &str = "it gets Claude Code's input, starts in the agent's \
+                                           current folder, and refuses only by exit code 2";
+
 /// How a harness spells its hooks, beyond the tables by which they are installed.
 #[derive(Debug)]
-pub(crate) struct HookWords {
+pub(crate) struct HookDialect {
     pub(super) harness: Harness,
     /// Translates one handler, by calling [`handler`].
     pub(crate) read: fn(Object) -> Translated,
@@ -34,7 +38,7 @@ pub(crate) struct HookWords {
     /// The variable that `CLAUDE_PROJECT_DIR` can stand for in a command.
     pub(super) project_variable: Option<&'static str>,
     /// Words which show that a command or script depends on this harness's input or output format.
-    pub(super) telltales: &'static [&'static str],
+    pub(super) specific_words: &'static [&'static str],
     /// How a hook behaves differently in Claude Code, for the warning.
     pub(super) difference: &'static str,
 }
@@ -65,7 +69,7 @@ pub(super) fn handler(command: Value, seconds: Value, mut rest: Object) -> Trans
     Ok(Translation { own: rest, ..Translation::new(keys) })
 }
 
-impl HookWords {
+impl HookDialect {
     /// Gives `hook` its event and matcher, for its own harness and for the others.
     pub(crate) fn place(&self, hook: &mut Translation, found: &Found<'_>) {
         let event = self.event(found.event);
@@ -79,15 +83,22 @@ impl HookWords {
 
         let option = hook.own.iter().find(|(key, value)| !is_harmless(key, value));
         if event.is_none() {
-            hook.confine(format!("Claude Code has no event like `{}`", found.event));
+            hook.limit_to_source_because(format!(
+                "Claude Code has no event like `{}`",
+                found.event
+            ));
         } else if let Some(Err(pattern)) = &matcher {
-            hook.confine(format!("Claude Code has no words for the matcher `{pattern}`"));
+            hook.limit_to_source_because(format!(
+                "Claude Code has no equivalent of the matcher `{pattern}`"
+            ));
         } else if let Some(key) = option.map(|(key, _)| key.clone()) {
-            hook.confine(format!("other harnesses would ignore `{key}`"));
+            hook.limit_to_source_because(format!("other harnesses would ignore `{key}`"));
         } else if found.is_sequential {
-            hook.confine("other harnesses would ignore `sequential`");
-        } else if let Some(word) = self.telltale(&command, found.script) {
-            hook.confine(format!("`{word}` shows that it needs that harness's input or answers"));
+            hook.limit_to_source_because("other harnesses would ignore `sequential`");
+        } else if let Some(word) = self.specific_word(&command, found.script) {
+            hook.limit_to_source_because(format!(
+                "`{word}` shows that it depends on that harness's input or output format"
+            ));
         } else {
             hook.set("command", command);
             hook.losses.push(self.difference.to_owned());
@@ -115,7 +126,7 @@ impl HookWords {
         }
         let mut tools = IndexSet::new();
         for name in pattern.split('|').map(|name| name.trim_matches(['^', '(', ')', '$'])) {
-            let known = current(spelling::hook_tools(self.harness)).chain(self.aliases);
+            let known = reversible_rows(spelling::hook_tools(self.harness)).chain(self.aliases);
             let same = known.filter(|(_, names)| names.split('|').any(|theirs| theirs == name));
             let mut ours: Vec<_> = same.map(|(ours, _)| *ours).collect();
             ours.extend(name.starts_with("mcp__").then_some(name));
@@ -127,10 +138,10 @@ impl HookWords {
         Some(Vec::from_iter(tools).join("|"))
     }
 
-    fn telltale(&self, command: &str, script: Option<&str>) -> Option<&'static str> {
-        let is_said =
+    fn specific_word(&self, command: &str, script: Option<&str>) -> Option<&'static str> {
+        let is_used =
             |word: &&str| command.contains(word) || script.is_some_and(|text| text.contains(word));
-        self.telltales.iter().copied().find(is_said)
+        self.specific_words.iter().copied().find(is_used)
     }
 }
 

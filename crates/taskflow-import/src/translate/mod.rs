@@ -20,7 +20,7 @@ use crate::candidate::{Candidate, LOST_IN_IMPORT};
 use crate::scan::{Original, Scan};
 
 /// The key by which only a person can start a command.
-pub(crate) const PEOPLE_ONLY: &str = "disable-model-invocation";
+pub(crate) const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
 
 /// An original in Claude Code's dialect.
 #[derive(Debug, Default)]
@@ -30,7 +30,7 @@ pub(crate) struct Translation {
     /// The keys that only its own harness knows.
     pub(crate) own: Object,
     /// Why the definition must target only its own harness, if it must.
-    pub(crate) confined_by: Option<String>,
+    pub(crate) limited_because: Option<String>,
     /// What is different in other harnesses.
     pub(crate) losses: Vec<String>,
     /// Why its harness goes on reading the original.
@@ -61,7 +61,7 @@ impl Translation {
 
     /// Makes a command that only a person can start, as is true of commands outside Claude Code.
     fn command(name: &str, keys: &mut Object, body: String, mut extra: Object) -> Self {
-        extra.insert(PEOPLE_ONLY.to_owned(), true.into());
+        extra.insert(DISABLE_MODEL_INVOCATION.to_owned(), true.into());
         let description = crate::prompts::take_text(keys, "description");
         let runs_a_command = body.contains("!`");
         let mut command = Self::new(crate::prompts::command_keys(name, description, body, extra));
@@ -86,25 +86,28 @@ impl Translation {
         let limits: Vec<_> =
             rest.iter().filter(|(key, value)| !harmless(key, value)).map(|(key, _)| key).collect();
         if !limits.is_empty() {
-            self.confine(format!("other harnesses would ignore {}", quoted_list(limits, "and")));
+            self.limit_to_source_because(format!(
+                "other harnesses would ignore {}",
+                quoted_list(limits, "and")
+            ));
         } else if !rest.is_empty() {
             self.losses.push(format!("it lacks {}", quoted_list(rest.keys(), "or")));
         }
         self.own.extend(rest);
     }
 
-    fn confine(&mut self, reason: impl Into<String>) {
-        self.confined_by.get_or_insert(reason.into());
+    fn limit_to_source_because(&mut self, reason: impl Into<String>) {
+        self.limited_because.get_or_insert(reason.into());
     }
 
     /// Grants `tools` in other harnesses, and records the tools that it is `without` there as a
     /// loss.
     fn grant(&mut self, tools: Vec<String>, without: &[String]) {
         if tools.is_empty() {
-            return self.confine("none of its tools has a name in Claude Code");
+            return self.limit_to_source_because("none of its tools has a name in Claude Code");
         }
         if !without.is_empty() {
-            self.losses.push(format!("it goes without {}", quoted_list(without, "and")));
+            self.losses.push(format!("it does not get {}", quoted_list(without, "and")));
         }
         self.set("tools", Value::from_iter(tools));
     }
@@ -120,7 +123,7 @@ impl Scan<'_> {
     ) -> Option<&mut Candidate> {
         let (harness, path, entry) =
             (original.home.harness, original.path.clone(), original.entry.clone());
-        let Translation { keys, own, confined_by, losses, stays_because, is_for_claude } =
+        let Translation { keys, own, limited_because, losses, stays_because, is_for_claude } =
             match translated.and_then(without_secret) {
                 Ok(translation) => translation,
                 Err(Refusal(obstacle, reason)) => {
@@ -149,12 +152,12 @@ impl Scan<'_> {
             candidate.originals.clear();
         }
         if is_for_claude {
-            candidate.homes = Harness::Claude.into();
-            candidate.narrow();
+            candidate.source_harnesses = Harness::Claude.into();
+            candidate.limit_to_source();
         }
-        if let Some(reason) = confined_by {
-            candidate.is_confined = true;
-            candidate.confine(&reason);
+        if let Some(reason) = limited_because {
+            candidate.is_harness_specific = true;
+            candidate.limit_to_source_because(&reason);
         } else if !losses.is_empty() {
             let message =
                 format!("{subject} is different in other harnesses: {}", losses.join("; "));
@@ -205,7 +208,7 @@ fn take_names(keys: &mut Object, key: &str) -> Result<Option<Vec<String>>, Refus
     names.map(Some).ok_or_else(|| invalid(format!("its `{key}` is not a list of names")))
 }
 
-/// Replaces each `open…}` in `text` with `spell`'s result for the inside. `None` keeps it as it is.
+/// Replaces each `open…}` in `text` with `spell`'s result for the inside, unless that is `None`.
 fn respell(text: &str, open: &str, mut spell: impl FnMut(&str) -> Option<String>) -> String {
     let mut stretches = text.split(open);
     let mut respelled = stretches.next().unwrap_or_default().to_owned();
@@ -250,8 +253,8 @@ fn refuse_literal_variables(
     };
     keys.iter().find(|key| entry.get(**key).is_some_and(has_variable)).map_or(Ok(()), |key| {
         Err(invalid(format!(
-            "{} takes the `${{…}}` in its `{key}` as text, and a definition would fill it in; do \
-             without, and import again",
+            "{} takes the `${{…}}` in its `{key}` as text, and a definition would fill it in; \
+             remove it, and import again",
             harness.title()
         )))
     })
@@ -262,6 +265,13 @@ fn refuse_literal_variables(
 fn remote_transport(url: &Value) -> Value {
     let path = url.as_str().and_then(|url| url.split('?').next()).unwrap_or_default();
     if path.trim_end_matches('/').ends_with("/sse") { "sse" } else { "http" }.into()
+}
+
+/// Gives a server that has a `url` but no `type` the transport that the URL suggests.
+fn add_missing_transport(entry: &mut Object) {
+    if let Some(transport) = entry.get("url").map(remote_transport) {
+        entry.entry("type".to_owned()).or_insert(transport);
+    }
 }
 
 /// Removes and returns the server keys that Claude Code has too.

@@ -78,7 +78,7 @@ pub(crate) fn refuse_substitutions(entry: &Value, tokens: &[&str]) -> Result<(),
     let text = entry.to_string();
     tokens.iter().find(|token| text.contains(**token)).map_or(Ok(()), |token| {
         Err(invalid(format!(
-            "only OpenCode fills in its `{token}…}}`; do without, and import again"
+            "only OpenCode fills in its `{token}…}}`; remove it, and import again"
         )))
     })
 }
@@ -91,7 +91,7 @@ fn command(name: &str, mut keys: Object, prompt: String) -> Translated {
     let body = if is_faithful { body } else { prompt };
     let mut command = Translation::command(name, &mut keys, body, Object::new());
     if !is_faithful {
-        command.confine(
+        command.limit_to_source_because(
             "Claude Code would read its prompt differently, as it does `$0` and a shell command \
              inside a word",
         );
@@ -149,7 +149,7 @@ fn limit_tools(switches: Value, permission: Value, subagent: &mut Translation) {
     let rules: Vec<_> =
         [&switches, &permission].into_iter().filter_map(Value::as_object).flatten().collect();
     if permission.as_str().is_some_and(|all| all != "allow") {
-        return subagent.confine("it must ask for every tool, or has none");
+        return subagent.limit_to_source_because("it must ask for every tool, or has none");
     }
     if rules.iter().all(|(_, value)| is_allowed(value)) {
         return;
@@ -196,11 +196,13 @@ fn limit_tools(switches: Value, permission: Value, subagent: &mut Translation) {
         denials.iter().any(|name| permission.get(name).is_some_and(|own| own != all))
     });
     if let Some(name) = unknown.map(|(name, _)| name.as_str()).or(is_order_lost.then_some("*")) {
-        return subagent.confine(format!("other harnesses would ignore its rule for `{name}`"));
+        return subagent.limit_to_source_because(format!(
+            "other harnesses would ignore its rule for `{name}`"
+        ));
     }
     unsure.push("mcp__*".to_owned());
     subagent.grant(granted, &unsure);
-    if subagent.confined_by.is_none() {
+    if subagent.limited_because.is_none() {
         // `null` takes away each denial that taskflow would add.
         let mut exact = permission.into_object();
         if !exact.is_empty() {

@@ -45,12 +45,9 @@ impl Scan<'_> {
         known: &mut HashSet<(&'static str, PermissionRule)>,
     ) {
         let (path, title) = (ProjectPath::literal(path), home.harness.title());
-        let file = Value::from(self.shared_file(&path));
-        let Some(settings) = entry.split('.').try_fold(&file, |value, key| value.get(key)) else {
-            return;
-        };
+        let Some(settings) = self.setting(&path, entry) else { return };
         let (mut ask, mut deny) = (Vec::new(), Vec::new());
-        for (Restriction { list, written, rules }, number) in read(settings).into_iter().zip(1..) {
+        for (Restriction { list, written, rules }, number) in read(&settings).into_iter().zip(1..) {
             let rules: Result<Vec<PermissionRule>, _> =
                 rules.iter().map(|rule| rule.parse()).collect();
             if Value::from(written.as_str()).holds_secret() {
@@ -61,7 +58,8 @@ impl Scan<'_> {
                 if list == "ask" { &mut ask } else { &mut deny }.extend(new);
             } else {
                 let reason = format!(
-                    "no rule says its `{list}` of `{written}`, so that holds in {title} alone"
+                    "Claude Code has no rule for its `{list}` of `{written}`, so that applies \
+                     only in {title}"
                 );
                 self.leave_entry(&path, Some(entry), Obstacle::Unrelated, reason);
             }

@@ -65,12 +65,12 @@ impl ToolList {
 
 /// Claude Code's name of each tool that `harness` has, and that harness's main name for it.
 pub(super) fn built_in(harness: Harness) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let tools = current(spelling::tools(harness));
+    let tools = reversible_rows(spelling::tools(harness));
     tools.map(|(ours, theirs)| (*ours, theirs.split('|').next().unwrap_or(theirs)))
 }
 
 /// The rows of a table of tools that can be read backwards.
-pub(super) fn current(
+pub(super) fn reversible_rows(
     table: &'static [(&'static str, &'static str)],
 ) -> impl Iterator<Item = &'static (&'static str, &'static str)> {
     table.iter().filter(|(ours, _)| !NOT_GRANTED.contains(ours))

@@ -8,11 +8,11 @@ use super::dialect::object;
 use super::dialect::tools::{is_readonly, may_edit};
 use super::{Adapter, Delegate, Home, Prompt};
 use crate::output::Output;
-use crate::shared::{Oddity, Shape, Slot};
+use crate::shared::{LenientSyntax, Shape, Slot};
 use crate::variables::{Piece, braced};
 
 pub(crate) const INSTRUCTIONS: &str = "CLAUDE.md";
-pub(crate) const TUCKED_INSTRUCTIONS: &str = ".claude/CLAUDE.md";
+pub(crate) const NESTED_INSTRUCTIONS: &str = ".claude/CLAUDE.md";
 /// How far Claude Code follows an instructions file's `@` imports.
 pub(crate) const IMPORT_HOPS: usize = 4;
 pub(crate) const COMMANDS: &str = ".claude/commands";
@@ -113,8 +113,8 @@ impl Adapter for Claude {
         out.entry(MCP, Slot::new(Shape::Member, &["mcpServers"], &server.name), config.into());
     }
 
-    fn refuses(&self) -> &'static [Oddity] {
-        &[Oddity::Comment, Oddity::TrailingComma]
+    fn rejected_syntax(&self) -> &'static [LenientSyntax] {
+        &[LenientSyntax::Comment, LenientSyntax::TrailingComma]
     }
 }
 

@@ -9,7 +9,7 @@ use super::dialect::tools;
 use super::dialect::{object, shell_word};
 use super::{AGENTS_FILE, Adapter, Delegate, Home, SHARED_SKILLS};
 use crate::output::Output;
-use crate::shared::{Oddity, Shape, Slot};
+use crate::shared::{LenientSyntax, Shape, Slot};
 use crate::toml_text;
 use crate::variables::{Piece, braced, pieces};
 
@@ -122,8 +122,8 @@ impl Adapter for Codex {
         }
     }
 
-    fn refuses(&self) -> &'static [Oddity] {
-        &[Oddity::Comment, Oddity::TrailingComma]
+    fn rejected_syntax(&self) -> &'static [LenientSyntax] {
+        &[LenientSyntax::Comment, LenientSyntax::TrailingComma]
     }
 }
 
@@ -160,8 +160,11 @@ fn stdio(config: &mut Object, out: &mut Output<'_>) -> Object {
 fn http(config: &mut Object, out: &mut Output<'_>) -> Option<Object> {
     let url = config.shift_remove("url")?;
     if url.as_str().is_some_and(has_variable) {
-        let remedy = "Declare the input with `\"secret\": false` and give its value in the config";
-        out.loss("config/url", "a URL cannot hold a variable, so the server is left out", remedy);
+        out.loss(
+            "config/url",
+            "a URL cannot hold a variable, so the server is left out",
+            servers::GIVE_VALUE_IN_CONFIG,
+        );
         return None;
     }
     let (mut bearer, mut literal, mut from_environment) = (None, Vec::new(), Vec::new());

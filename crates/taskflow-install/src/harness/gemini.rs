@@ -11,7 +11,7 @@ use super::dialect::text::{claude_only_syntax, imports, shell_commands};
 use super::dialect::tools::Tools;
 use super::{Adapter, Delegate, Home, Prompt, SHARED_SKILLS};
 use crate::output::Output;
-use crate::shared::{Oddity, Shape, Slot};
+use crate::shared::{LenientSyntax, Shape, Slot};
 use crate::toml_text;
 
 pub(crate) const INSTRUCTIONS: &str = "GEMINI.md";
@@ -38,7 +38,7 @@ const SERVER_KEYS: &[&str] = &["cwd", "timeout", "trust", "includeTools", "exclu
 
 pub(crate) const HOOKS: HookFacts = HookFacts {
     harness: Harness::Gemini,
-    file: ".gemini/settings.json",
+    file: SETTINGS,
     events: &[
         ("SessionStart", "SessionStart"),
         ("SessionEnd", "SessionEnd"),
@@ -92,7 +92,7 @@ impl Adapter for Gemini {
         let mut body = prompt.body.clone();
         // Gemini CLI expands `!{`, `@{` and `{{args}}`, and has no escape for them. Only a prompt
         // that targets Gemini CLI alone can intend that.
-        if !out.reaches_no_other() {
+        if !out.targets_one_harness() {
             body = body.replace("!{", "! {");
             for token in ["@{", "{{args}}"].into_iter().filter(|token| body.contains(token)) {
                 let loss = format!("`{token}` in its prompt is expanded there");
@@ -113,7 +113,7 @@ impl Adapter for Gemini {
     }
 
     fn block_text(&self, body: String, out: &Output<'_>) -> String {
-        if out.reaches_no_other() { body } else { without_imports(&body) }
+        if out.targets_one_harness() { body } else { without_imports(&body) }
     }
 
     fn keep_skill_from_model(&self, _: &str, out: &mut Output<'_>) {
@@ -139,7 +139,8 @@ impl Adapter for Gemini {
                     return true;
                 };
                 let loss = format!(
-                    "the server `{server}` cannot be granted whole, so the subagent goes without"
+                    "the server `{server}` cannot be granted whole, so the subagent does not get \
+                     its tools"
                 );
                 out.loss("tools", &loss, "Name the server without `_`");
                 false
@@ -167,8 +168,8 @@ impl Adapter for Gemini {
         out.entry(SETTINGS, Slot::new(Shape::Member, &["mcpServers"], &server.name), config.into());
     }
 
-    fn refuses(&self) -> &'static [Oddity] {
-        &[Oddity::ByteOrderMark, Oddity::TrailingComma]
+    fn rejected_syntax(&self) -> &'static [LenientSyntax] {
+        &[LenientSyntax::ByteOrderMark, LenientSyntax::TrailingComma]
     }
 }
 

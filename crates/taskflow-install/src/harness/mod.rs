@@ -14,7 +14,7 @@ use taskflow_schema::{
 };
 
 use crate::output::Output;
-use crate::shared::Oddity;
+use crate::shared::LenientSyntax;
 
 /// The skills folder that every harness but Claude Code reads.
 pub(crate) const SHARED_SKILLS: &str = ".agents/skills";
@@ -95,7 +95,7 @@ pub(crate) trait Adapter {
     }
 
     /// The JSON syntax that makes this harness ignore a whole shared file.
-    fn refuses(&self) -> &'static [Oddity] {
+    fn rejected_syntax(&self) -> &'static [LenientSyntax] {
         &[]
     }
 }

@@ -59,7 +59,7 @@ impl Adapter for OpenCode {
             prompt.merged(object([("description", prompt.description.into())], &Object::new()));
         let mut body = prompt.body;
         // A prompt that targets OpenCode alone is already in OpenCode's syntax.
-        if !out.reaches_no_other() {
+        if !out.targets_one_harness() {
             body = without_stray_commands(&body);
             if has_numbers(&body) {
                 let loss = "`$1` is the first argument there, and the second in Claude Code";

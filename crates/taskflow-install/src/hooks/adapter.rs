@@ -17,7 +17,7 @@ const PROJECT_OF_SCRIPT: &str = r#"$(CDPATH='' cd -- "$(dirname -- "$0")/../.." 
 
 /// The shell expression by which a global hook finds the project: the folder that the harness
 /// names, or else the git root, or else the working folder.
-pub(super) const PROJECT_AT_HAND: &str =
+pub(super) const CURRENT_PROJECT: &str =
     "${CLAUDE_PROJECT_DIR:-$(git rev-parse --show-toplevel 2>/dev/null || pwd)}";
 
 /// The shell script finds each awk program by the `#:` lines around it.
@@ -57,7 +57,7 @@ pub(super) fn wrap(
         }
         Placement::Global(user) => {
             let mut out = Output { audience: HarnessSet::NONE, ..out.for_harness(harness) };
-            out.file(PATH, SCRIPT.replace(PROJECT_OF_SCRIPT, PROJECT_AT_HAND));
+            out.file(PATH, SCRIPT.replace(PROJECT_OF_SCRIPT, CURRENT_PROJECT));
             shell_word(&user.in_project(PATH))
         }
     };

@@ -48,13 +48,13 @@ impl HookFacts {
         let matcher = self.matcher(hook, out)?;
         let (is_native, timeout) = (scope.target == self.harness.into(), hook.timeout);
         if is_native {
-            let is_lost = matches!(self.starts_in, StartsIn::AnyFolder)
+            let needs_project_dir = matches!(self.starts_in, StartsIn::AnyFolder)
                 && line.contains("CLAUDE_PROJECT_DIR");
             let command = match out.wanted.placement.user_level() {
-                _ if !is_lost => line,
+                _ if !needs_project_dir => line,
                 None => format!("{FIND_PROJECT}; {line}"),
                 Some(_) => {
-                    format!("export CLAUDE_PROJECT_DIR=\"{}\"; {line}", adapter::PROJECT_AT_HAND)
+                    format!("export CLAUDE_PROJECT_DIR=\"{}\"; {line}", adapter::CURRENT_PROJECT)
                 }
             };
             return Some(Translated { event, matcher, command, timeout, is_native });
@@ -93,7 +93,7 @@ impl HookFacts {
         for name in alternatives(matcher) {
             if self.never_occurs.contains(&(hook.event.as_str(), name)) {
                 let loss =
-                    format!("`{}` never comes with `{name}`, so the hook misses it", hook.event);
+                    format!("`{}` never occurs with `{name}`, so the hook misses it", hook.event);
                 out.loss("matcher", &loss, "Remove it from the matcher");
             } else if !is_about_a_tool(hook) {
                 known.insert(name.to_owned());

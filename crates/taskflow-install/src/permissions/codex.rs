@@ -6,7 +6,7 @@ use taskflow_schema::{Harness, Object, Value};
 
 use super::patterns::{Base, CommandPattern, PathPattern};
 use super::rule::{Effect, Rule, Uses};
-use super::{Gap, NOT_HELD, RuleSet};
+use super::{Gap, NOT_ENFORCED, RuleSet};
 use crate::harness::codex::CONFIG;
 use crate::harness::dialect::merge;
 use crate::output::Output;
@@ -31,35 +31,41 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     let own_keys = || {
         sets.iter().filter_map(|set| Some((set, set.permissions.harness_keys.get(Harness::Codex)?)))
     };
-    let chooser = own_keys().next();
+    let profile_owner = own_keys().next();
     let mut denials = Object::new();
     for set in sets {
         let mut lines = String::new();
-        set.hold_each(out, |rule, out| match (&rule.uses, rule.unread_files(), rule.effect) {
-            (Uses::Commands(commands), ..) => {
-                lines += &prefix_rule(commands, rule).ok_or(NOT_HELD)?;
-                Err(PLAIN_COMMANDS_ONLY)
+        set.enforce_each(out, |rule, out| {
+            match (&rule.uses, rule.read_restricted_files(), rule.effect) {
+                (Uses::Commands(commands), ..) => {
+                    lines += &prefix_rule(commands, rule).ok_or(NOT_ENFORCED)?;
+                    Err(PLAIN_COMMANDS_ONLY)
+                }
+                (_, Some(files), Effect::Deny) => {
+                    merge(&mut denials, &denial(files));
+                    profile_owner.map(drop).ok_or(NEEDS_A_PROFILE)
+                }
+                (Uses::All, _, Effect::Deny) if rule.text.tool() == "WebSearch" => {
+                    out.entry(
+                        CONFIG,
+                        Slot::new(Shape::Table, &[], "web_search"),
+                        "disabled".into(),
+                    );
+                    Ok(())
+                }
+                _ => Err(NOT_ENFORCED),
             }
-            (_, Some(files), Effect::Deny) => {
-                merge(&mut denials, &denial(files));
-                chooser.map(drop).ok_or(NEEDS_A_PROFILE)
-            }
-            (Uses::All, _, Effect::Deny) if rule.text.tool() == "WebSearch" => {
-                out.entry(CONFIG, Slot::new(Shape::Table, &[], "web_search"), "disabled".into());
-                Ok(())
-            }
-            _ => Err(NOT_HELD),
         });
         if !lines.is_empty() {
             out.file(&format!(".codex/rules/{}.rules", set.file_stem()), lines);
         }
     }
 
-    let Some((owner, chosen)) = chooser else { return };
+    let Some((owner, chosen)) = profile_owner else { return };
     let mut profile = Object::new();
     for (set, keys) in own_keys() {
         if keys.get("extends") != chosen.get("extends") {
-            set.own(out);
+            set.attribute(out);
             let problem = format!("gives Codex another `extends` than `{}` does", owner.id);
             out.error("collision", "for/codex/extends", &problem, "Make them the same.");
         }
@@ -67,7 +73,7 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     }
     // The denials are merged last, so that no module's keys can override one.
     merge(&mut profile, &denials);
-    owner.own(out);
+    owner.attribute(out);
     profile.sort_unstable_keys();
     if out.fits_toml(&profile, "for/codex") {
         out.entry(CONFIG, Slot::new(Shape::Table, &[], "default_permissions"), PROFILE.into());

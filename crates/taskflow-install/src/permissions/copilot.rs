@@ -6,22 +6,17 @@ use taskflow_schema::Value;
 
 use super::patterns::host_regex;
 use super::rule::{Rule, Uses};
-use super::{Gap, NOT_HELD, RuleSet};
+use super::{Gap, NOT_ENFORCED, RuleSet, SEARCH_NOT_BLOCKED};
 use crate::harness::copilot::HOOKS;
 use crate::harness::dialect::shell_word;
 use crate::output::Output;
 use crate::shared::Shape;
 
-const SEARCH_SHOWS_IT: Gap = Gap {
-    loss: "does not stop its search tool, or most commands, from showing the text",
-    remedy: "Keep secrets outside the project and list this warning under `accept`",
-};
-
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
-    sets.iter().for_each(|set| set.hold_each(out, hold));
+    sets.iter().for_each(|set| set.enforce_each(out, enforce));
 }
 
-fn hold(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
+fn enforce(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
     let input = match &rule.uses {
         Uses::All => None,
         // A patch names each of its files after `File: `.
@@ -30,16 +25,17 @@ fn hold(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
         }
         Uses::Host(host) => Some(format!(r#""url": ?"[^"]*{}"#, host_regex(host))),
         Uses::Commands(_) => return guard_commands(rule, out),
-        Uses::Named(_) | Uses::Other => return Err(NOT_HELD),
+        Uses::Named(_) | Uses::Other => return Err(NOT_ENFORCED),
     };
-    guard(rule, &HOOKS.any_of(&rule.tools()).ok_or(NOT_HELD)?, input, out);
-    rule.unread_files().map_or(Ok(()), |_| guard_commands(rule, out).and(Err(SEARCH_SHOWS_IT)))
+    guard(rule, &HOOKS.any_of(&rule.tools()).ok_or(NOT_ENFORCED)?, input, out);
+    rule.read_restricted_files()
+        .map_or(Ok(()), |_| guard_commands(rule, out).and(Err(SEARCH_NOT_BLOCKED)))
 }
 
 fn guard_commands(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
     let commands: Vec<_> = rule.commands().iter().map(|one| one.regex_in_json_line()).collect();
     let input = format!(r#""command": ?({})"#, commands.join("|"));
-    guard(rule, &HOOKS.any_of(&["Bash"]).ok_or(NOT_HELD)?, Some(input), out);
+    guard(rule, &HOOKS.any_of(&["Bash"]).ok_or(NOT_ENFORCED)?, Some(input), out);
     Ok(())
 }
 

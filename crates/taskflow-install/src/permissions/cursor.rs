@@ -6,29 +6,29 @@ use taskflow_schema::Value;
 
 use super::patterns::PathPattern;
 use super::rule::{Effect, Rule, Uses};
-use super::{Gap, NOT_HELD, RuleSet, ignore_file};
+use super::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet, ignore_file};
 use crate::harness::cursor::HOOKS;
 use crate::output::Output;
 use crate::shared::Shape;
 
-const COMMANDS_SHOW_IT: Gap = Gap {
+const COMMANDS_NOT_BLOCKED: Gap = Gap {
     loss: "does not stop most commands, or an MCP server, from showing the text",
-    remedy: "Keep secrets outside the project and list this warning under `accept`",
+    remedy: KEEP_SECRETS_OUTSIDE,
 };
 
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     for set in sets {
         ignore_file::write(set, ".cursorignore", out);
-        set.hold_each(out, hold);
+        set.enforce_each(out, enforce);
     }
 }
 
-fn hold(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
+fn enforce(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
     let commands: Vec<_> = rule.commands().iter().map(|one| one.regex_in_line()).collect();
     if !commands.is_empty() {
         answer(rule, "beforeShellExecution", Some(&commands.join("|")), out);
     }
-    let is_ignored = rule.unread_files().and_then(PathPattern::ignore_line).is_some();
+    let is_ignored = rule.read_restricted_files().and_then(PathPattern::ignore_line).is_some();
     match (&rule.uses, rule.effect) {
         (Uses::Commands(_), _) => {}
         (Uses::All, _) if rule.text.tool() == "Bash" => {
@@ -36,11 +36,11 @@ fn hold(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
         }
         // Cursor does not enforce `ask` at this event.
         (Uses::All, Effect::Deny) => {
-            let tools = HOOKS.any_of(&rule.tools()).ok_or(NOT_HELD)?;
+            let tools = HOOKS.any_of(&rule.tools()).ok_or(NOT_ENFORCED)?;
             answer(rule, "preToolUse", Some(&format!("^({tools})$")), out);
         }
-        (Uses::Files(_), Effect::Deny) if is_ignored => return Err(COMMANDS_SHOW_IT),
-        _ => return Err(NOT_HELD),
+        (Uses::Files(_), Effect::Deny) if is_ignored => return Err(COMMANDS_NOT_BLOCKED),
+        _ => return Err(NOT_ENFORCED),
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use taskflow_schema::Value;
 
 use super::patterns::{CommandPattern, in_json, may_overlap, wildcard_regex, wrapped};
 use super::rule::{Effect, Rule, Uses};
-use super::{Gap, NOT_HELD, RuleSet, ignore_file};
+use super::{Gap, NOT_ENFORCED, RuleSet, SEARCH_NOT_BLOCKED, ignore_file};
 use crate::harness::gemini::{SETTINGS, TOOLS};
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
@@ -20,19 +20,14 @@ const ANY_TEXT: &str = r"[^\x00]*";
 const READERS: [&str; 12] =
     ["awk", "cat", "cut", "diff", "grep", "head", "less", "rg", "sed", "sort", "tail", "uniq"];
 
-const SEARCH_SHOWS_IT: Gap = Gap {
-    loss: "does not stop its search tool, or most commands, from showing the text",
-    remedy: "Keep secrets outside the project and list this warning under `accept`",
-};
-
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     let restrictions: Vec<_> = sets.iter().flat_map(RuleSet::restrictions).collect();
     let loose: Vec<_> = restrictions.into_iter().filter(|rule| gap(rule).is_some()).collect();
     for set in sets {
         ignore_file::write(set, ".geminiignore", out);
-        set.hold_each(out, |rule, _| gap(rule).map_or(Ok(()), Err));
+        set.enforce_each(out, |rule, _| gap(rule).map_or(Ok(()), Err));
         let written = set.rules.iter().filter(|rule| {
-            rule.effect != Effect::Allow || !loose.iter().any(|other| would_open(rule, other))
+            rule.effect != Effect::Allow || !loose.iter().any(|other| would_bypass(rule, other))
         });
         let policies: Vec<_> = written.flat_map(policies).collect();
         if policies.is_empty() {
@@ -50,14 +45,14 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
 
 fn gap(rule: &Rule<'_>) -> Option<Gap> {
     match tool_policy(rule) {
-        None => Some(NOT_HELD),
-        Some(_) => rule.unread_files().map(|_| SEARCH_SHOWS_IT),
+        None => Some(NOT_ENFORCED),
+        Some(_) => rule.read_restricted_files().map(|_| SEARCH_NOT_BLOCKED),
     }
 }
 
 /// Whether `allow` would skip the confirmation for a call that `loose`, a restriction which Gemini
 /// CLI cannot fully enforce, should have stopped.
-fn would_open(allow: &Rule<'_>, loose: &Rule<'_>) -> bool {
+fn would_bypass(allow: &Rule<'_>, loose: &Rule<'_>) -> bool {
     let shares_a_tool = |tool: &&str| {
         let [allowed, restricted] = [allow.text.tool(), tool].map(|name| format!("{name}*"));
         may_overlap(&allowed, &restricted)
@@ -72,7 +67,8 @@ fn would_open(allow: &Rule<'_>, loose: &Rule<'_>) -> bool {
 }
 
 fn policies(rule: &Rule<'_>) -> Vec<String> {
-    let printers = rule.unread_files().into_iter().flat_map(|files| files.printing_commands());
+    let printers =
+        rule.read_restricted_files().into_iter().flat_map(|files| files.printing_commands());
     let printers = printers.map(|commands| {
         policy(
             rule,

@@ -42,10 +42,19 @@ struct Gap {
     remedy: &'static str,
 }
 
-const NOT_HELD: Gap = Gap {
-    loss: "cannot be held",
+const NOT_ENFORCED: Gap = Gap {
+    loss: "cannot be enforced",
     remedy: "Guard it in another way there and list this warning under `accept`",
 };
+
+const SEARCH_NOT_BLOCKED: Gap = Gap {
+    loss: "does not stop its search tool, or most commands, from showing the text",
+    remedy: KEEP_SECRETS_OUTSIDE,
+};
+
+/// The remedy for a `Read` rule that some tools get around.
+const KEEP_SECRETS_OUTSIDE: &str =
+    "Keep secrets outside the project and list this warning under `accept`";
 
 /// Writes the permissions of `modules` for `harness`.
 pub(crate) fn install(
@@ -75,7 +84,7 @@ pub(crate) fn install(
 
 fn as_written(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     for set in sets {
-        set.own(out);
+        set.attribute(out);
         for Rule { effect, text, .. } in &set.rules {
             let slot = Slot::new(Shape::Element, &["permissions", effect.key()], text.as_str());
             out.entry(claude::SETTINGS, slot, text.as_str().into());
@@ -85,7 +94,7 @@ fn as_written(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
 
 impl<'a> RuleSet<'a> {
     /// Makes this module the owner of what `out` writes and reports from now on.
-    fn own(&self, out: &mut Output<'_>) {
+    fn attribute(&self, out: &mut Output<'_>) {
         (out.owner, out.origin) = (Some(self.id.clone().into()), self.origin.clone());
     }
 
@@ -99,15 +108,15 @@ impl<'a> RuleSet<'a> {
     }
 
     /// Calls `enforce` for each `deny` and `ask`, and warns once of each gap that it returns.
-    fn hold_each(
+    fn enforce_each(
         &self,
         out: &mut Output<'_>,
-        mut hold: impl FnMut(&Rule<'a>, &mut Output<'_>) -> Result<(), Gap>,
+        mut enforce: impl FnMut(&Rule<'a>, &mut Output<'_>) -> Result<(), Gap>,
     ) {
-        self.own(out);
+        self.attribute(out);
         let mut gaps: IndexMap<_, Vec<_>> = IndexMap::new();
         for rule in self.restrictions() {
-            if let Err(gap) = hold(rule, out) {
+            if let Err(gap) = enforce(rule, out) {
                 gaps.entry((rule.effect, gap)).or_default().push(rule);
             }
         }
@@ -120,6 +129,6 @@ impl<'a> RuleSet<'a> {
 }
 
 /// Whether `slot` holds a rule in Claude Code's settings.
-pub(crate) fn is_claudes(slot: &Slot) -> bool {
+pub(crate) fn is_claude_rule(slot: &Slot) -> bool {
     slot.shape == Shape::Element && slot.at.first().is_some_and(|key| key == "permissions")
 }

@@ -8,7 +8,7 @@ use taskflow_schema::{Object, Value};
 
 use super::patterns::covers;
 use super::rule::{Effect, Rule, Uses};
-use super::{Gap, NOT_HELD, RuleSet, ignore_file};
+use super::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet, ignore_file};
 use crate::harness::opencode::{SERVER_TOOLS, TOOLS, config_file};
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
@@ -16,11 +16,11 @@ use crate::shared::{Shape, Slot};
 /// The suffix of taskflow's keys under `permission`. `bash *` names the same tool as `bash`. Under
 /// the plain name, taskflow's rules would replace a `"bash": "ask"` in the user's own config, and
 /// might not come last.
-pub(super) const OWN_KEY_END: &str = " *";
+pub(super) const KEY_SUFFIX: &str = " *";
 
-const SEARCH_SHOWS_IT: Gap = Gap {
+const NAMED_SEARCH_NOT_BLOCKED: Gap = Gap {
     loss: "does not stop a search that names the file, or most commands, from showing the text",
-    remedy: "Keep secrets outside the project and list this warning under `accept`",
+    remedy: KEEP_SECRETS_OUTSIDE,
 };
 
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
@@ -29,14 +29,14 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     for set in sets {
         // OpenCode searches with ripgrep, which reads this file.
         ignore_file::write(set, ".ignore", out);
-        set.hold_each(out, |rule, _| {
-            for (tool, pattern) in patterns(rule).ok_or(NOT_HELD)? {
+        set.enforce_each(out, |rule, _| {
+            for (tool, pattern) in patterns(rule).ok_or(NOT_ENFORCED)? {
                 let (_, patterns) = tools.entry(tool).or_insert((set, BTreeMap::new()));
                 // OpenCode would fill in `{env:NAME}` and `{file:path}`.
                 let effect = patterns.entry(pattern.replace('{', "?")).or_insert(rule.effect);
                 *effect = rule.effect.max(*effect);
             }
-            rule.unread_files().map_or(Ok(()), |_| Err(SEARCH_SHOWS_IT))
+            rule.read_restricted_files().map_or(Ok(()), |_| Err(NAMED_SEARCH_NOT_BLOCKED))
         });
     }
     // Drop the rules of tools that a wider key denies completely. They are not needed, and a later
@@ -48,8 +48,8 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
         let mut rules = Vec::from_iter(patterns);
         rules.sort_by_key(|(_, effect)| *effect);
         let rules = rules.into_iter().map(|(pattern, effect)| (pattern, effect.key().into()));
-        let slot = Slot::new(Shape::Member, &["permission"], &format!("{tool}{OWN_KEY_END}"));
-        owner.own(out);
+        let slot = Slot::new(Shape::Member, &["permission"], &format!("{tool}{KEY_SUFFIX}"));
+        owner.attribute(out);
         let file = config_file(out.wanted.disk);
         out.entry(file, slot, Value::from(rules.collect::<Object>()));
     }

@@ -2,21 +2,21 @@
 
 use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
 
-use super::opencode::OWN_KEY_END;
+use super::opencode::KEY_SUFFIX;
 use super::patterns::{covers, may_overlap, wrapper_wildcards};
 use super::rule::Effect;
 use crate::shared::{Document, Format, Shape, Slot};
 
-struct Listed {
+struct OrderedRule {
     key: String,
     pattern: String,
     effect: Effect,
     is_ours: bool,
 }
 
-impl Listed {
+impl OrderedRule {
     fn tool(&self) -> &str {
-        self.key.strip_suffix(OWN_KEY_END).unwrap_or(&self.key)
+        self.key.strip_suffix(KEY_SUFFIX).unwrap_or(&self.key)
     }
 
     fn name(&self) -> String {
@@ -42,7 +42,7 @@ pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec
         let (is_ours, key) = (ours.contains(&&entry.slot), &entry.slot.name);
         rules.extend(patterns.into_iter().filter_map(|(pattern, effect)| {
             let effect = Effect::ALL.into_iter().find(|one| effect.as_str() == Some(one.key()))?;
-            Some(Listed { key: key.clone(), pattern, effect, is_ours })
+            Some(OrderedRule { key: key.clone(), pattern, effect, is_ours })
         }));
     }
 
@@ -52,7 +52,7 @@ pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec
     rules.retain(|rule| !(rule.is_ours && is_wrapped(&rule.pattern)));
 
     let problems = rules.iter().enumerate().filter_map(|(index, strict)| {
-        let restates = |later: &Listed| {
+        let restates = |later: &OrderedRule| {
             later.effect >= strict.effect
                 && covers(later.tool(), strict.tool())
                 && covers(&later.pattern, &strict.pattern)
@@ -69,7 +69,7 @@ pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec
     problems.collect()
 }
 
-fn outranked(strict: &Listed, loose: &Listed) -> Diagnostic {
+fn outranked(strict: &OrderedRule, loose: &OrderedRule) -> Diagnostic {
     let message = format!(
         "in OpenCode the last rule wins, so {} would outrank {}",
         loose.name(),
@@ -80,8 +80,8 @@ fn outranked(strict: &Listed, loose: &Listed) -> Diagnostic {
         Diagnostic::warning("outranked-rule", message).help(help)
     } else {
         Diagnostic::error("outranked-rule", message).help(
-            "Add that denial to a module of permissions, or use `target` to keep the `ask` from \
-             OpenCode.",
+            "Add that denial to a `permissions` module, or leave OpenCode out of the `target` of \
+             the module with the `ask`.",
         )
     }
 }

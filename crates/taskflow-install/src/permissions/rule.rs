@@ -73,7 +73,7 @@ impl<'a> Rule<'a> {
     }
 
     /// Returns the files of a `Read` rule under `deny` or `ask`.
-    pub(super) fn unread_files(&self) -> Option<&PathPattern> {
+    pub(super) fn read_restricted_files(&self) -> Option<&PathPattern> {
         let Uses::Files(files) = &self.uses else { return None };
         (self.text.tool() == "Read" && self.effect != Effect::Allow).then_some(files)
     }
@@ -82,7 +82,9 @@ impl<'a> Rule<'a> {
     pub(super) fn commands(&self) -> Vec<CommandPattern> {
         match &self.uses {
             Uses::Commands(commands) => vec![commands.clone()],
-            _ => self.unread_files().map(PathPattern::printing_commands).unwrap_or_default(),
+            _ => {
+                self.read_restricted_files().map(PathPattern::printing_commands).unwrap_or_default()
+            }
         }
     }
 }

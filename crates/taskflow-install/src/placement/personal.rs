@@ -26,7 +26,7 @@ const MOVES: [(&str, &str); 2] = [
 /// the second.
 const HIDES: [(&str, &str, Harness); 2] = [
     (AGENTS_FILE, claude::INSTRUCTIONS, Harness::OpenCode),
-    (claude::MCP, ".github/mcp.json", Harness::Copilot),
+    (claude::MCP, copilot::MCP, Harness::Copilot),
 ];
 
 /// Whether the file at `path` is one person's by its very name.
@@ -137,11 +137,11 @@ impl Personal {
                 continue;
             };
             let help = "Install it for all your projects with `taskflow --global`, give it to the \
-                        team, or use `target` to keep it from there.";
+                        team, or use `target` to leave out that harness.";
             wanted.problems.push(left_out(&want, want.read_by, &cause).help(help));
             lost.push(want);
         }
-        for want in placed.iter().filter(|want| !is_stranded(want, &lost, &placed)) {
+        for want in placed.iter().filter(|want| !is_orphaned(want, &lost, &placed)) {
             wanted.add(want.clone());
         }
     }
@@ -191,7 +191,7 @@ impl Personal {
 
 /// Whether `file` is a policy or a hook's script that only `lost` entries refer to, so that nothing
 /// would use it.
-fn is_stranded(file: &Want, lost: &[Want], placed: &[Want]) -> bool {
+fn is_orphaned(file: &Want, lost: &[Want], placed: &[Want]) -> bool {
     let leads_to_it = |entry: &Want| match (&entry.slot, &entry.content) {
         (Some(slot), Content::Entry(handler)) if slot.is_hook() => {
             (file.executable && entry.owner == file.owner)

@@ -225,13 +225,13 @@ impl UserLevel {
             }
             if unplaced != HarnessSet::NONE || want.read_by == HarnessSet::NONE {
                 let cause = format!("a project's `{}` has no user-level counterpart", want.path);
-                let help = "Install it in each project, or use `target` to keep it from there.";
+                let help = "Install it in each project, or use `target` to leave out that harness.";
                 wanted.problems.push(left_out(&want, unplaced, &cause).help(help));
             }
             if want.path == AGENTS_FILE && want.read_by.contains(Harness::OpenCode) {
                 self.keep_claudes_instructions(&want).into_iter().for_each(|want| wanted.add(want));
             }
-            wanted.problems.extend(anchored_at_settings(&want));
+            wanted.problems.extend(settings_relative_path_warning(&want));
         }
         placed.into_values().for_each(|want| wanted.add(want));
     }
@@ -271,7 +271,7 @@ impl UserLevel {
 
 /// Warns of a permission rule whose path starts with a single `/`. Claude Code resolves such a path
 /// from the folder of the settings, which in a global install is not the project.
-fn anchored_at_settings(want: &Want) -> Option<Diagnostic> {
+fn settings_relative_path_warning(want: &Want) -> Option<Diagnostic> {
     let slot = want.slot.as_ref().filter(|_| want.path == claude::SETTINGS)?;
     let (tool, path) = slot.name.split_once("(/")?;
     let is_about_files = ["Read", "Edit", "Write"].contains(&tool) && !path.starts_with('/');

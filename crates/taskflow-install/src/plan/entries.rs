@@ -12,8 +12,8 @@ use crate::digest::Digest;
 use crate::harness;
 use crate::manifest::{Holder, Made, Record};
 use crate::shared::{
-    Document, Edit, Entry, Format, KeyPath, Oddity, Shape, Slot, VERSION_KEY, version_unneeded,
-    without_marks,
+    Document, Edit, Entry, Format, KeyPath, LenientSyntax, Shape, Slot, VERSION_KEY,
+    version_unneeded, without_marks,
 };
 
 /// The entries of a file that are in the same objects and lists as taskflow's.
@@ -82,9 +82,9 @@ impl Context<'_> {
         let mut formats = target.parts.keys().flatten().map(|slot| slot.shape.format());
         let Some(format) = formats.next() else { return Ok(()) };
         if formats.any(|other| other != format) {
-            let message = format!("`{path}` is wanted for entries in two different formats");
+            let message = format!("`{path}` would have to hold entries in two different formats");
             return Err(Diagnostic::error("collision", message)
-                .help("Remove the link that makes two files one."));
+                .help("Replace the symbolic link that leads to it with a separate file."));
         }
         let found = file.as_ref().map_or(&[][..], File::bytes);
         let document = Document::parse(path, found, format)?;
@@ -288,14 +288,14 @@ fn stage(
 
 fn ignored_by_harness(document: &Document, target: &TargetFile<'_>) -> Option<Diagnostic> {
     let harness = target.parts.values().find_map(|managed| managed.want?.read_by.iter().next())?;
-    let refused = harness::adapter(harness).refuses();
+    let refused = harness::adapter(harness).rejected_syntax();
     let (what, help) =
-        match document.oddities().into_iter().find(|oddity| refused.contains(oddity))? {
-            Oddity::Comment => ("a comment", "Remove the comments."),
-            Oddity::TrailingComma => {
+        match document.lenient_syntax().into_iter().find(|syntax| refused.contains(syntax))? {
+            LenientSyntax::Comment => ("a comment", "Remove the comments."),
+            LenientSyntax::TrailingComma => {
                 ("a trailing comma", "Remove each comma that stands before `}` or `]`.")
             }
-            Oddity::ByteOrderMark => ("a byte order mark", "Save it as UTF-8 without one."),
+            LenientSyntax::ByteOrderMark => ("a byte order mark", "Save it as UTF-8 without one."),
         };
     let path = target.resolved.path();
     let message = format!("{} will ignore all of `{path}`, because it has {what}", harness.title());

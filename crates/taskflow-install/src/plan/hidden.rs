@@ -33,7 +33,7 @@ impl Context<'_> {
                     .is_ok_and(|file| file.exists() && !targets.contains_key(file.path()))
         };
         let hidden = self.wanted.all().filter_map(|want| {
-            let (problem, twin) = twin_of(want)?;
+            let (problem, twin) = same_name_counterpart(want)?;
             let problem = is_users(&twin).then(|| format!("{problem} `{twin}` in Claude Code"))?;
             let warning = want.warning("ignored-by-harness", "name", &problem);
             Some(warning.help("Give one of them another name."))
@@ -65,7 +65,7 @@ impl Context<'_> {
 
 /// For a wanted command or skill, returns the warning's verb and the path of the skill or command
 /// that would have the same name.
-fn twin_of(want: &Want) -> Option<(&'static str, ProjectPath)> {
+fn same_name_counterpart(want: &Want) -> Option<(&'static str, ProjectPath)> {
     if let Some(file) = want.path.below(claude::COMMANDS) {
         let name = file.as_str().strip_suffix(".md")?;
         let skill = format!("{}/{name}/{SKILL_FILE}", claude::SKILLS);

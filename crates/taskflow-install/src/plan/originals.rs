@@ -157,8 +157,9 @@ pub(super) fn kept_warning(names: &[String]) -> Option<Diagnostic> {
     if names.len() > MAX_NAMED {
         list += &format!(", with {} more", names.len() - MAX_NAMED);
     }
-    let message =
-        format!("what was yours before taskflow stays in place, and is still live: {list}");
+    let message = format!(
+        "what you had before taskflow managed it stays in place, and harnesses still use it: {list}"
+    );
     let help = "taskflow no longer manages it, so deleting its definition will not remove it. \
                 Delete it by hand if you do not want it.";
     (!names.is_empty()).then(|| Diagnostic::warning("original-kept", message).help(help))

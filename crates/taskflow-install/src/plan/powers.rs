@@ -69,7 +69,7 @@ impl Change {
 
         let is_hidden = self.path.as_str().starts_with('.');
         let keys =
-            |content: Option<&Content>| content.map(|content| running_keys(content, &extension));
+            |content: Option<&Content>| content.map(|content| behaviour_keys(content, &extension));
         let keys_are_harmless = match (authorship, keys(before), keys(after)) {
             // An included file in a hidden folder, or one that is not prose, could be any program's
             // settings, or a prompt that no definition accounts for.
@@ -106,7 +106,7 @@ fn source_of(content: &Content) -> Option<Source> {
 }
 
 /// The keys of a file that are more than descriptive, or `None` if they cannot be made out.
-fn running_keys(content: &Content, extension: &str) -> Option<Object> {
+fn behaviour_keys(content: &Content, extension: &str) -> Option<Object> {
     let source = source_of(content)?;
     let mut keys = match extension {
         "toml" => read_toml(&source).ok()?.0,

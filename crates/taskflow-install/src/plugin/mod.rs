@@ -45,7 +45,7 @@ impl Wanted {
         plugin.problems = project.problems.clone();
         plugin.problems.extend(limits::reserved_name(name));
         for want in project.all() {
-            if want.slot.as_ref().is_some_and(crate::permissions::is_claudes) {
+            if want.slot.as_ref().is_some_and(crate::permissions::is_claude_rule) {
                 let problem = "holds permissions, which a plugin cannot carry";
                 let warning = want.warning("not-expressible", "kind", problem);
                 plugin.problems.push(warning.help("Share it in a pack."));
@@ -74,9 +74,9 @@ impl Wanted {
                 "not-expressible",
                 "the hooks of `enforceGates` are not part of a plugin",
             );
-            plugin
-                .problems
-                .push(warning.help("Install the flow in each project whose gates must bind."));
+            plugin.problems.push(
+                warning.help("Install the flow in each project where its gates must be enforced."),
+            );
         }
         plugin.describe(name, config);
         plugin.finish()

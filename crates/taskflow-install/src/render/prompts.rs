@@ -13,7 +13,7 @@ use crate::output::Output;
 use crate::shared::{Shape, Slot, block_value, has_marker};
 
 /// The frontmatter key by which only a person can start a skill.
-const PEOPLE_ONLY: &str = "disable-model-invocation";
+const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
 
 /// The frontmatter keys by which Claude Code limits what a command or skill may do.
 const GUARDS: [&str; 2] = ["hooks", "disallowed-tools"];
@@ -29,16 +29,20 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
         ("description".to_owned(), description.into()),
     ]);
     // Of Claude Code's keys, other harnesses understand only `disable-model-invocation`.
-    let extra = prompt.command.extra.iter().filter(|(key, _)| !is_shared || *key == PEOPLE_ONLY);
+    let extra = prompt
+        .command
+        .extra
+        .iter()
+        .filter(|(key, _)| !is_shared || *key == DISABLE_MODEL_INVOCATION);
     frontmatter.extend(extra.map(|(key, value)| (key.clone(), value.clone())));
     // A command for Cursor alone is one that only a person starts, as Cursor's own commands are.
     if prompt.command.form == CommandForm::Command
         && prompt.command.target == Harness::Cursor.into()
     {
-        frontmatter.entry(PEOPLE_ONLY.to_owned()).or_insert(Value::Bool(true));
+        frontmatter.entry(DISABLE_MODEL_INVOCATION.to_owned()).or_insert(Value::Bool(true));
     }
     if is_shared {
-        warn_of_dead_text(&body, "modules", out);
+        warn_of_claude_only_syntax(&body, "modules", out);
     }
     if is_shared && body.contains("$ARGUMENTS") {
         body.push_str(
@@ -99,7 +103,7 @@ pub(super) fn skill_folder(skill: &Skill, folder: &str, out: &mut Output<'_>) {
         warn_of_lost_guards(&skills::read(skill).keys, "content", out);
     }
     let Some(read) = read else { return };
-    warn_of_dead_text(&read.body, "content", out);
+    warn_of_claude_only_syntax(&read.body, "content", out);
     if is_for_people(&read.keys) {
         keep_from_models(&folder, out);
     }
@@ -116,14 +120,14 @@ pub(super) fn warn_of_lost_guards(frontmatter: &Object, pointer: &str, out: &mut
 }
 
 fn is_for_people(frontmatter: &Object) -> bool {
-    frontmatter.get(PEOPLE_ONLY).is_some_and(|value| {
+    frontmatter.get(DISABLE_MODEL_INVOCATION).is_some_and(|value| {
         let is_yes = |text: &str| ["true", "yes", "on", "1"].contains(&&*text.to_lowercase());
         is_yes(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))
     })
 }
 
 /// Warns of syntax that only Claude Code fills in. In a shared skill it stays plain text.
-fn warn_of_dead_text(body: &str, pointer: &str, out: &mut Output<'_>) {
+fn warn_of_claude_only_syntax(body: &str, pointer: &str, out: &mut Output<'_>) {
     let Some(syntax) = claude_only_syntax(body).filter(|_| !out.is_targeted) else { return };
     let loss = format!("{syntax} in its prompt stays plain text");
     for harness in out.audience.iter() {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use taskflow_schema::{Diagnostic, Value};
 use taskflow_syntax::json_tree::{Container, Item, JsonEditor, Layout, Node};
 
-use super::{Edit, Entry, KeyPath, Oddity, Shape, Slot, Syntax};
+use super::{Edit, Entry, KeyPath, LenientSyntax, Shape, Slot, Syntax};
 
 /// The key that a file of flat hooks must have. taskflow adds it with its first hook and removes it
 /// with its last, as it does a container.
@@ -90,14 +90,14 @@ impl Syntax for JsonEditor {
         Ok(self.to_string())
     }
 
-    fn oddities(&self) -> Vec<Oddity> {
+    fn lenient_syntax(&self) -> Vec<LenientSyntax> {
         let comments =
             self.has_outer_comments() || self.root().is_some_and(Container::has_comments);
         let commas = self.root().is_some_and(Container::has_trailing_comma);
         comments
-            .then_some(Oddity::Comment)
+            .then_some(LenientSyntax::Comment)
             .into_iter()
-            .chain(commas.then_some(Oddity::TrailingComma))
+            .chain(commas.then_some(LenientSyntax::TrailingComma))
             .collect()
     }
 }
@@ -106,10 +106,10 @@ impl Syntax for JsonEditor {
 fn prune(json: &mut JsonEditor, made: &BTreeSet<KeyPath>) {
     for (key, parent) in made.iter().rev().filter_map(|at| at.split_last()) {
         if let Some(parent) = json.find_mut(parent) {
-            let is_spent = |item: &Item| {
+            let is_empty = |item: &Item| {
                 item.node.container().is_some_and(Container::is_blank) && !item.has_comments()
             };
-            parent.retain(|item| item.key() != Some(key) || !is_spent(item));
+            parent.retain(|item| item.key() != Some(key) || !is_empty(item));
         }
     }
     if made.contains(&vec![VERSION_KEY.to_owned()])

@@ -133,7 +133,7 @@ pub(crate) enum Edit {
 
 /// Syntax that taskflow accepts in JSON, and some harnesses refuse.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Oddity {
+pub(crate) enum LenientSyntax {
     Comment,
     TrailingComma,
     ByteOrderMark,
@@ -152,7 +152,7 @@ trait Syntax {
         made: &mut BTreeSet<KeyPath>,
     ) -> Result<String, Diagnostic>;
 
-    fn oddities(&self) -> Vec<Oddity> {
+    fn lenient_syntax(&self) -> Vec<LenientSyntax> {
         Vec::new()
     }
 }
@@ -204,9 +204,9 @@ impl Document {
         Ok(self.bom.to_owned() + &self.syntax.edited(edits, made)?)
     }
 
-    pub(crate) fn oddities(&self) -> Vec<Oddity> {
-        let mut oddities = self.syntax.oddities();
-        oddities.extend((!self.bom.is_empty()).then_some(Oddity::ByteOrderMark));
-        oddities
+    pub(crate) fn lenient_syntax(&self) -> Vec<LenientSyntax> {
+        let mut lenient_syntax = self.syntax.lenient_syntax();
+        lenient_syntax.extend((!self.bom.is_empty()).then_some(LenientSyntax::ByteOrderMark));
+        lenient_syntax
     }
 }

@@ -9,7 +9,11 @@ use crate::variables::{Piece, braced};
 const COMMON_KEYS: [&str; 6] = ["type", "command", "args", "env", "url", "headers"];
 
 /// Keys that say something to people and nothing to a harness.
-const REMARKS: [&str; 2] = ["description", "$comment"];
+const COMMENT_KEYS: [&str; 2] = ["description", "$comment"];
+
+/// The remedy for a variable that a harness cannot expand.
+pub(in crate::harness) const GIVE_VALUE_IN_CONFIG: &str =
+    "Declare the input with `\"secret\": false` and give its value in the config";
 
 /// How an MCP server is reached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,7 +73,7 @@ pub(in crate::harness) fn config(
     });
     config.retain(|key, value| {
         let is_known = COMMON_KEYS.contains(&key.as_str()) || own.contains(&key.as_str());
-        if !is_known && !REMARKS.contains(&key.as_str()) {
+        if !is_known && !COMMENT_KEYS.contains(&key.as_str()) {
             out.loss(&format!("config/{key}"), &format!("`{key}` is dropped"), "Remove the key");
         }
         is_known && *value != Value::Null
@@ -89,8 +93,7 @@ pub(in crate::harness) fn in_braces(
 /// Warns that a variable's default is dropped, for a harness that does not support defaults.
 pub(in crate::harness) fn drop_default(name: &str, default: Option<&str>, out: &mut Output<'_>) {
     if default.is_some_and(|default| !default.is_empty()) {
-        let remedy = "Declare the input with `\"secret\": false` and give its value in the config";
-        out.loss("config", &format!("the default of `{name}` is dropped"), remedy);
+        out.loss("config", &format!("the default of `{name}` is dropped"), GIVE_VALUE_IN_CONFIG);
     }
 }
 

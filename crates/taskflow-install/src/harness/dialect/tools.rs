@@ -49,7 +49,7 @@ impl Tools {
                 Some(names) => granted.extend(names),
                 None => out.loss(
                     "tools",
-                    &format!("no tool is exactly `{tool}`, so the subagent goes without"),
+                    &format!("no tool is exactly `{tool}`, so the subagent does not get it"),
                     "List only common tools, without arguments",
                 ),
             }

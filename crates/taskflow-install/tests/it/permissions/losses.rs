@@ -32,7 +32,8 @@ fn a_rule_that_only_claude_code_understands_is_named_at_its_line() {
             for key in ["ask", "deny"] {
                 let installed = install(harness, json!({key: [rule]}));
                 let [warning] = &installed.warnings[..] else { panic!("{harness} {rule}") };
-                let loss = format!("{}: the `{key}` of `{rule}` cannot be held", harness.title());
+                let loss =
+                    format!("{}: the `{key}` of `{rule}` cannot be enforced", harness.title());
                 assert!(warning.message.ends_with(&loss), "{warning}");
                 assert_eq!(warning.code, "not-expressible");
                 assert!(warning.location.as_ref().unwrap().line > 1);

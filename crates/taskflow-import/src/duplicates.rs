@@ -12,7 +12,7 @@ use crate::{LeftAlone, Obstacle, servers};
 
 /// The kinds of definition that a harness names separately. A command and a rule may share a name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Sort {
+pub(crate) enum Namespace {
     Command,
     Rule,
     Skill,
@@ -23,29 +23,31 @@ pub(crate) enum Sort {
 }
 
 /// Returns the namespace and the name by which a harness knows `definition`.
-pub(crate) fn identity(definition: &Definition) -> Option<(Sort, String)> {
+pub(crate) fn identity(definition: &Definition) -> Option<(Namespace, String)> {
     match definition {
         Definition::Agent(agent) => {
-            let sort = match agent.command.form {
-                CommandForm::Rule => Sort::Rule,
-                CommandForm::Skill => Sort::Skill,
-                _ => Sort::Command,
+            let namespace = match agent.command.form {
+                CommandForm::Rule => Namespace::Rule,
+                CommandForm::Skill => Namespace::Skill,
+                _ => Namespace::Command,
             };
-            Some((sort, agent.command_name().ok()?.to_string()))
+            Some((namespace, agent.command_name().ok()?.to_string()))
         }
         Definition::Module(module) => match module.kind.exhaustive() {
-            KindRef::Skill(skill) => Some((Sort::Skill, skill.name.to_string())),
-            KindRef::Subagent(subagent) => Some((Sort::Subagent, subagent.name.to_string())),
-            KindRef::McpServer(server) => Some((Sort::Server, server.name.clone())),
+            KindRef::Skill(skill) => Some((Namespace::Skill, skill.name.to_string())),
+            KindRef::Subagent(subagent) => Some((Namespace::Subagent, subagent.name.to_string())),
+            KindRef::McpServer(server) => Some((Namespace::Server, server.name.clone())),
             KindRef::Hook(hook) => {
                 let matcher = hook.matcher.as_deref().filter(|matcher| !Hook::matches_all(matcher));
                 let runs = Hook::RUN_KEYS.map(|key| hook.extra.get(key));
                 Some((
-                    Sort::Hook,
+                    Namespace::Hook,
                     Value::of(&(&hook.event, matcher, &hook.command, runs)).to_string(),
                 ))
             }
-            KindRef::Permissions(rules) => Some((Sort::Permissions, Value::of(rules).to_string())),
+            KindRef::Permissions(rules) => {
+                Some((Namespace::Permissions, Value::of(rules).to_string()))
+            }
             KindRef::Section(_)
             | KindRef::Include(_)
             | KindRef::Bundle(_)
@@ -64,12 +66,12 @@ pub(crate) fn covers(definition: &Definition, candidate: &Candidate) -> bool {
     let [ours, theirs] = [&mut one, &mut other]
         .map(|definition| definition.harness_keys_mut().map(std::mem::take).unwrap_or_default());
     theirs.iter().all(|(harness, keys)| ours.get(harness) == Some(keys))
-        && essence(one, is_translated) == essence(other, is_translated)
+        && normalized(one, is_translated) == normalized(other, is_translated)
 }
 
 /// Returns a form of the definition in which irrelevant differences are gone, for comparing.
 /// `for_others` also leaves out what only Claude Code and Cursor would get.
-fn essence(mut plain: Definition, for_others: bool) -> impl PartialEq {
+fn normalized(mut plain: Definition, for_others: bool) -> impl PartialEq {
     target_mut(&mut plain).into_iter().for_each(|target| *target = HarnessSet::ALL);
     plain.harness_keys_mut().map(std::mem::take);
     let mut files = Vec::new();
@@ -81,7 +83,7 @@ fn essence(mut plain: Definition, for_others: bool) -> impl PartialEq {
         // Cursor's `alwaysApply` says when a rule applies, so it counts.
         agent.command.extra.retain(|key, _| !for_others || key == "alwaysApply");
     } else if let Definition::Module(module) = &mut plain {
-        (module.kind, files) = essence_of_kind(module.kind.exhaustive(), for_others)
+        (module.kind, files) = normalized_kind(module.kind.exhaustive(), for_others)
             .unwrap_or_else(|| (module.kind.clone(), Vec::new()));
     }
     let mut keys =
@@ -97,7 +99,7 @@ fn essence(mut plain: Definition, for_others: bool) -> impl PartialEq {
 
 /// Returns `kind` without the details in which two copies may differ, and a skill's files. Returns
 /// `None` if every detail counts.
-fn essence_of_kind(kind: KindRef<'_>, for_others: bool) -> Option<(ModuleKind, Vec<SkillFile>)> {
+fn normalized_kind(kind: KindRef<'_>, for_others: bool) -> Option<(ModuleKind, Vec<SkillFile>)> {
     let mut files = Vec::new();
     let plain = match kind {
         KindRef::McpServer(server) => {
@@ -132,26 +134,29 @@ fn essence_of_kind(kind: KindRef<'_>, for_others: bool) -> Option<(ModuleKind, V
 /// Merges candidates with the same name and meaning into the earlier one. Candidates with the same
 /// name but different meanings are each limited to their own harness.
 pub(crate) fn merge(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAlone>) {
-    let mut namesakes: HashMap<_, Vec<usize>> = HashMap::new();
-    for twin in std::mem::take(candidates) {
-        let Some(key) = identity(&twin.definition) else {
-            candidates.push(twin);
+    let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
+    for later in std::mem::take(candidates) {
+        let Some(key) = identity(&later.definition) else {
+            candidates.push(later);
             continue;
         };
-        let (sort, group) = (key.0, namesakes.entry(key).or_default());
-        let earlier = group.iter().copied().filter(|_| !twin.has_own_id).take(MAX_COMPARED);
-        match earlier.filter_map(|at| Some((at, relation(sort, &candidates[at], &twin)?))).next() {
-            Some((at, Relation::Same)) => absorb(&mut candidates[at], twin),
+        let (namespace, group) = (key.0, by_name.entry(key).or_default());
+        let earlier = group.iter().copied().filter(|_| !later.has_own_id).take(MAX_COMPARED);
+        match earlier
+            .filter_map(|at| Some((at, relation(namespace, &candidates[at], &later)?)))
+            .next()
+        {
+            Some((at, Relation::Same)) => absorb(&mut candidates[at], later),
             Some((_, Relation::Repeats(reason))) => {
-                left.push(twin.left_alone(Obstacle::Duplicate, reason));
+                left.push(later.left_alone(Obstacle::Duplicate, reason));
             }
             None => {
                 group.push(candidates.len());
-                candidates.push(twin);
+                candidates.push(later);
             }
         }
     }
-    namesakes.into_values().for_each(|group| keep_apart(candidates, &group));
+    by_name.into_values().for_each(|group| keep_apart(candidates, &group));
     keep_ported_hooks_apart(candidates);
 }
 
@@ -166,54 +171,62 @@ enum Relation {
 }
 
 /// Returns how `later` relates to the earlier `first`, or `None` if both are to be kept.
-fn relation(sort: Sort, first: &Candidate, twin: &Candidate) -> Option<Relation> {
-    let (same_home, leader) = (first.home.harness == twin.home.harness, &first.from.0);
-    let is_translated = twin.home.dialect == Dialect::Translated;
+fn relation(namespace: Namespace, first: &Candidate, later: &Candidate) -> Option<Relation> {
+    let (same_home, leader) = (first.home.harness == later.home.harness, &first.from.0);
+    let is_translated = later.home.dialect == Dialect::Translated;
     let is_same = || {
         let [ours, theirs] =
-            [first, twin].map(|one| essence(one.definition.clone(), is_translated));
+            [first, later].map(|one| normalized(one.definition.clone(), is_translated));
         // A prompt that was not translated means something else in each harness.
-        let is_comparable = sort != Sort::Command || !(first.is_confined || twin.is_confined);
-        let has_rival_keys = same_home && !covers(&first.definition, twin);
-        first.is_item && is_comparable && !has_rival_keys && ours == theirs
+        let is_comparable = namespace != Namespace::Command
+            || !(first.is_harness_specific || later.is_harness_specific);
+        let has_conflicting_keys = same_home && !covers(&first.definition, later);
+        first.goes_on_install_list && is_comparable && !has_conflicting_keys && ours == theirs
     };
-    let own_keys = |one: &Candidate| one.hook()?.harness_keys.get(twin.home.harness).cloned();
-    let reason = match sort {
+    let own_keys = |one: &Candidate| one.hook()?.harness_keys.get(later.home.harness).cloned();
+    let reason = match namespace {
         // What insight-flow installed belongs to the definition that it came from.
         _ if first.has_own_id && same_home => return Some(Relation::Same),
-        Sort::Hook if same_home && own_keys(first) == own_keys(twin) => {
+        Namespace::Hook if same_home && own_keys(first) == own_keys(later) => {
             "it repeats an earlier hook".to_owned()
         }
-        Sort::Command | Sort::Server if twin.originals.is_empty() => format!(
-            "it twins `{leader}`, which will be installed for {} too",
-            twin.home.harness.title()
+        Namespace::Command | Namespace::Server if later.originals.is_empty() => format!(
+            "it has the same name as `{leader}`, which will be installed for {} too",
+            later.home.harness.title()
         ),
         _ if !is_same() => return None,
-        Sort::Skill | Sort::Subagent if !is_translated => format!("it is a copy of `{leader}`"),
+        Namespace::Skill | Namespace::Subagent if !is_translated => {
+            format!("it is a copy of `{leader}`")
+        }
         _ => return Some(Relation::Same),
     };
     Some(Relation::Repeats(reason))
 }
 
 /// Merges `later` into `first`, which becomes the definition of both candidates' originals.
-fn absorb(first: &mut Candidate, mut twin: Candidate) {
-    first.homes = first.homes | twin.homes;
-    if first.is_narrow() || (twin.is_narrow() && first.home.dialect != Dialect::Common) {
-        first.narrow();
+fn absorb(first: &mut Candidate, mut later: Candidate) {
+    first.source_harnesses = first.source_harnesses | later.source_harnesses;
+    if first.has_limited_target()
+        || (later.has_limited_target() && first.home.dialect != Dialect::Common)
+    {
+        first.limit_to_source();
     }
     if let Some((ours, theirs)) =
-        first.definition.harness_keys_mut().zip(twin.definition.harness_keys_mut())
+        first.definition.harness_keys_mut().zip(later.definition.harness_keys_mut())
     {
         theirs.iter().for_each(|(harness, keys)| ours.entry(harness).extend(keys.clone()));
     }
-    first.originals.extend(twin.originals);
-    first.hooks.extend(twin.hooks);
-    first.movable.extend(twin.movable);
+    first.originals.extend(later.originals);
+    first.hooks.extend(later.hooks);
+    first.movable.extend(later.movable);
     // Most warnings say what Claude Code would lack. They do not apply if `first` is Claude Code's
     // own original, or does not reach other harnesses.
-    let is_due = first.home.dialect != Dialect::Common && !first.is_confined;
+    let keeps_warnings = first.home.dialect != Dialect::Common && !first.is_harness_specific;
     first.warnings.extend(
-        twin.warnings.into_iter().filter(|warning| is_due || warning.code == "dropped-comment"),
+        later
+            .warnings
+            .into_iter()
+            .filter(|warning| keeps_warnings || warning.code == "dropped-comment"),
     );
 }
 
@@ -235,9 +248,13 @@ fn keep_ported_hooks_apart(candidates: &mut [Candidate]) {
 
 /// Keeps each candidate of `group` to its own harnesses, unless all came from the same.
 fn keep_apart(candidates: &mut [Candidate], group: &[usize]) {
-    if group.windows(2).any(|pair| candidates[pair[0]].homes != candidates[pair[1]].homes) {
+    if group
+        .windows(2)
+        .any(|pair| candidates[pair[0]].source_harnesses != candidates[pair[1]].source_harnesses)
+    {
         for at in group {
-            candidates[*at].confine("another harness has one of its own, which differs");
+            candidates[*at]
+                .limit_to_source_because("another harness has a different version of it");
         }
     }
 }
