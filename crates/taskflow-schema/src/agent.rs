@@ -12,7 +12,7 @@ use crate::{
     ProjectPath,
 };
 
-/// A role, composed from modules.
+/// A prompt that is composed of modules. It is installed as a slash command, a skill or a rule.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[cfg_attr(
@@ -21,30 +21,33 @@ use crate::{
 )]
 #[non_exhaustive]
 pub struct Agent {
-    /// What flows and handovers call it.
+    /// The id by which flows and handovers refer to the agent, such as `custom:writer`.
     pub id: AgentId,
-    /// A short name for people.
+    /// A short name to show in lists.
     pub title: String,
-    /// What the harness shows beside its command. Absent means the title.
+    /// The text that the harness shows beside the agent's command. Default: the title.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
-    /// Module ids in prompt order. `self` stands for the agent's own body.
+    /// The ids of the agent's modules, in prompt order. `self` stands for the agent's own `body`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "json-schema", schemars(with = "Vec<ModuleId>"))]
     pub modules: Vec<AgentPart>,
-    /// The subagent modules that it may delegate to, installed with it.
+    /// The ids of the subagent modules that the agent may delegate to. They are installed with it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub subagents: Vec<ModuleId>,
-    /// Whether it inherits the baseline modules. Only an agent outside every flow may decline.
+    /// Whether the agent gets the baseline: the modules that every agent gets by default. An agent
+    /// that is in a flow cannot opt out.
     #[serde(default = "yes", skip_serializing_if = "is_true")]
     pub baseline: bool,
-    /// How its prompt is installed.
+    /// How the agent's prompt is installed. Default: as a slash command, for every harness.
     #[serde(default, skip_serializing_if = "is_default")]
     pub command: Command,
-    /// Whether its text is a template, which sees the config's `vars` and the `harness`.
+    /// Whether the agent's text is a Jinja template. A template can use `harness` and the config's
+    /// `vars`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub template: bool,
-    /// Text of its own, placed first or where `modules` says `self`.
+    /// The agent's own prompt text. It goes where `modules` lists `self`, or else before those
+    /// modules.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
 }
@@ -69,7 +72,7 @@ impl Agent {
         }
     }
 
-    /// The name by which it is invoked: `command.name`, or else its id without `custom:`.
+    /// The name of the agent's command: `command.name`, or else its id without `custom:`.
     pub fn command_name(&self) -> Result<CommandName, InvalidText> {
         self.command.name.clone().map_or_else(|| self.id.bare().replace('/', ":").parse(), Ok)
     }
@@ -91,7 +94,8 @@ impl Agent {
         }
     }
 
-    /// The harness to show its prompt for: the first of `enabled` that gets it, else its first target.
+    /// The harness whose version of the prompt is shown by default: the first target that is in
+    /// `enabled`, or else the first target.
     #[doc(hidden)]
     pub fn first_harness(&self, enabled: HarnessSet) -> Option<Harness> {
         let target = self.command.target;
@@ -138,30 +142,34 @@ serde_as_string!(AgentPart);
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Command {
-    /// Whether a prompt file is written at all.
+    /// Whether `taskflow install` writes a file for the prompt. If not, `taskflow compose` still
+    /// prints it.
     #[serde(default = "yes", skip_serializing_if = "is_true")]
     pub install: bool,
-    /// What the harness takes the prompt for.
+    /// Whether the prompt is installed as a slash command, a skill or a rule. Default: `command`.
     #[serde(rename = "as", default, skip_serializing_if = "is_default")]
     pub form: CommandForm,
-    /// The name by which it is invoked. Absent means the id without `custom:`.
+    /// The name of the command, skill or rule. Default: the agent's id without `custom:`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<CommandName>,
-    /// The one folder of the project in which a rule applies. Its `globs` then start there.
+    /// For a rule: the folder of the project in which it applies. `globs` are then relative to that
+    /// folder.
     #[serde(default, deserialize_with = "folder", skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "json-schema", schemars(with = "Option<String>"))]
     pub folder: Option<ProjectPath>,
-    /// The files that a rule applies to. Empty means always.
+    /// For a rule: the files that it applies to, such as `src/**/*.rs`. Default: all files.
     #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "json-schema", schemars(with = "crate::json_schema::OneOrMany<String>"))]
     pub globs: Vec<String>,
-    /// The harnesses that get the prompt. Absent means all.
+    /// The harnesses to install the prompt for. Default: all.
     #[serde(default, skip_serializing_if = "HarnessSet::is_all")]
     pub target: HarnessSet,
-    /// Further keys of Claude Code's frontmatter, passed through.
+    /// More keys for the frontmatter of Claude Code's file, such as `model`. They are copied as
+    /// they are.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub extra: Object,
-    /// Keys of one harness's file, in its own words.
+    /// Settings for single harnesses, by harness name. Each uses that harness's own keys, and is
+    /// merged over what taskflow writes.
     #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
     pub harness_keys: HarnessKeys,
 }
@@ -181,7 +189,7 @@ impl Default for Command {
     }
 }
 
-/// Takes `./services/api/` too, as a shell completes it.
+/// Reads `command.folder`. Also accepts `./services/api/`, which is how a shell completes a path.
 fn folder<'de, D: serde::Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Option<ProjectPath>, D::Error> {
@@ -190,17 +198,17 @@ fn folder<'de, D: serde::Deserializer<'de>>(
     text.as_deref().map(parse).transpose().map_err(serde::de::Error::custom)
 }
 
-/// What a harness takes an agent's prompt for.
+/// The form in which an agent's prompt is installed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum CommandForm {
-    /// Something that a person types.
+    /// A slash command, which a person types.
     #[default]
     Command,
-    /// Something that the model loads when it fits.
+    /// A skill, which the model loads when it is relevant.
     Skill,
-    /// Instructions that always apply, or apply to some files.
+    /// A rule: instructions that apply always, or to some files.
     Rule,
 }

@@ -1,6 +1,6 @@
-//! Strings that are checked once, when they are made, so that later stages need not.
+//! String types that are validated when they are made, so that later code can trust them.
 
-/// A string that breaks the rule of the type that it was meant to become.
+/// The error for a string that is not a valid id, name or path.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("`{}` is not a valid {what}: use {rule}", .text.escape_debug())]
 pub struct InvalidText {

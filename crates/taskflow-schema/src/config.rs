@@ -12,7 +12,7 @@ use crate::{
     ModuleId, Object, Origin, PackName, Source, StatusId, Value, VariableName,
 };
 
-/// The newest version of the config and definition formats that this release reads.
+/// The newest version of the config and definition formats that this taskflow can read.
 ///
 /// The manifest and tasks have versions of their own.
 pub const FORMAT_VERSION: u32 = 1;
@@ -20,57 +20,63 @@ pub const FORMAT_VERSION: u32 = 1;
 /// Where a project keeps its config.
 pub const CONFIG_PATH: &str = ".taskflow/config.json";
 
-/// What to install, and for whom.
+/// A project's settings: which definitions to install, and for which harnesses.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Config {
-    /// The version of this format, and of the definitions.
+    /// The format version of this file and of the project's definitions.
     #[cfg_attr(feature = "json-schema", schemars(range(min = 1, max = FORMAT_VERSION)))]
     pub version: u32,
-    /// The harnesses to install for.
+    /// The harnesses (coding agents' programs) to install for. Default: `claude` and `cursor`.
     #[serde(default = "both")]
     pub harnesses: HarnessSet,
-    /// The flows, agents and modules to install.
+    /// The flows, agents and modules to install, such as `flow:default`. `agent:*` means all of the
+    /// project's own agents.
     #[serde(default)]
     pub install: Vec<Item>,
-    /// Modules that are added to an agent or a subagent without ejecting it, by its id. Those
-    /// under `*` are added to every agent that has the baseline.
+    /// Modules to add to an agent or a subagent without ejecting it. Each key is the id of one. The
+    /// key `*` means every agent that gets the baseline.
     #[serde(default, deserialize_with = "extensions")]
     #[cfg_attr(feature = "json-schema", schemars(schema_with = "crate::json_schema::extensions"))]
     pub extend: IndexMap<AgentId, Vec<ModuleId>>,
-    /// Values of the inputs that are not secret.
+    /// Values for the variables that MCP servers need, by variable name. Not for secrets, which
+    /// stay in the environment.
     #[serde(default)]
     pub inputs: IndexMap<VariableName, String>,
-    /// When an included file's text takes the place of its `@` line.
+    /// When a prompt holds the text of an included file instead of an `@path` line.
     #[serde(default)]
     pub includes: Includes,
-    /// Whether turns and gated handovers bind.
+    /// Whether to enforce turns and gates. If not, an agent that moves a task out of turn only gets
+    /// a warning.
     #[serde(default)]
     pub enforce_gates: bool,
-    /// Whether Claude Code may run `taskflow advance` and the everyday `task` commands unasked.
+    /// Whether Claude Code may run `taskflow advance` and the everyday `taskflow task` commands
+    /// without asking for permission.
     #[serde(default)]
     pub preapprove: bool,
-    /// The versions of taskflow that may be used, as a semver range.
+    /// The versions of taskflow that may be used in this project, as a semver range such as `^0.1`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub requires: Option<String>,
-    /// The vendored packs, as `taskflow pack` records them.
+    /// The packs that the project has a copy of, by name. `taskflow pack` writes these entries.
     #[serde(default)]
     pub packs: IndexMap<PackName, PackPin>,
-    /// The warnings that are known, and are neither shown nor counted by `check --strict`.
+    /// The warnings that you accept. They are not shown, and do not fail `taskflow check --strict`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accept: Vec<Accepted>,
-    /// The shell commands that `taskflow verify` runs, by name.
+    /// The checks that `taskflow verify` runs. Each key is a name, and its value is a shell command
+    /// such as `npm test`.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub checks: IndexMap<CheckName, String>,
-    /// What must be shown before a task of any flow may reach a status.
+    /// For each status, the checks and documents that a task needs before it can move there.
+    /// Applies to every flow.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub evidence: IndexMap<StatusId, Evidence>,
-    /// The git remote that `taskflow task sync` uses unless it is given one.
+    /// The default git remote for `taskflow task sync`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task_remote: Option<String>,
-    /// The values that templates see as `vars`.
+    /// Values for templates, which read them as `vars.NAME`.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub vars: Object,
 }
@@ -129,29 +135,30 @@ impl Default for Config {
 pub struct Accepted {
     /// The warning's code, such as `not-expressible`.
     pub code: String,
-    /// The definition that it is about. Absent means any.
+    /// The definition that the warning is about. Default: any definition.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<Reference>,
-    /// Why it is acceptable, for whoever reads the config.
+    /// Why the warning is acceptable, as a note for whoever reads the config.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
 
-/// When an included file's text takes the place of its `@` line.
+/// When a prompt holds the text of an included file instead of an `@path` line.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Includes {
-    /// In every file that some harness reads without expanding `@` lines.
+    /// Only where a harness that reads the prompt does not expand `@path` lines.
     #[default]
     Auto,
-    /// Everywhere.
+    /// In every prompt.
     Inline,
 }
 
 checked_string! {
-    /// An id whose kind, and whose `custom:`, may be left off when only one definition fits.
+    /// A reference to a definition. The kind and `custom:` may be left off if only one definition
+    /// matches.
     Reference,
     what: "item",
     rule: "`flow:ID`, `agent:ID`, `module:ID`, `agent:*` or `module:*`",
@@ -162,7 +169,7 @@ checked_string! {
 }
 
 impl Reference {
-    /// Whether it is a way to write `id`.
+    /// Whether this reference is one of the ways to write `id`.
     #[doc(hidden)]
     pub fn fits(&self, id: &crate::DefinitionId) -> bool {
         let (kind, name) = DefinitionKind::split(&self.0).unwrap_or((id.kind(), &self.0));
@@ -171,7 +178,7 @@ impl Reference {
     }
 }
 
-/// Something chosen for install.
+/// One entry of an `install` list.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Item {
@@ -209,21 +216,21 @@ impl fmt::Display for Item {
 
 serde_as_string!(Item);
 
-/// Where a vendored pack came from, and what it held.
+/// Where the project's copy of a pack came from, and a hash of its files.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PackPin {
-    /// The git repository.
+    /// The URL of the pack's git repository.
     pub url: String,
-    /// The branch, tag or commit that updates follow. Absent means the default branch.
+    /// The branch, tag or commit that updates follow. Default: the repository's default branch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rev: Option<String>,
-    /// The commit that was vendored.
+    /// The commit that the project's copy was taken from.
     pub commit: String,
-    /// The SHA-256 of the vendored files.
+    /// The SHA-256 hash of the files in the project's copy.
     pub hash: String,
-    /// The items of the pack's `install` that this project has uninstalled.
+    /// The definitions in the pack's `install` list that this project has uninstalled.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skip: Vec<Reference>,
 }
@@ -235,36 +242,37 @@ impl PackPin {
     }
 }
 
-/// A pack's `pack.json`.
+/// The settings of a pack: definitions that several projects share through a git repository.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PackManifest {
-    /// The name that the pack suggests for itself.
+    /// The default name of the pack in a project that adds it.
     pub name: Option<PackName>,
-    /// For browsing.
+    /// What the pack is for.
     pub description: Option<String>,
-    /// The pack's own version, for people, such as `1.4.0`.
+    /// The pack's own version, such as `1.4.0`. It is only shown to people.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
-    /// The versions of taskflow that can use it, as a semver range.
+    /// The versions of taskflow that can use the pack, as a semver range such as `^0.1`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub requires: Option<String>,
-    /// The items that arrive with it. Here `agent:*` means all of the pack's own agents.
+    /// The definitions to install in a project that adds the pack. Here `agent:*` means all of the
+    /// pack's own agents.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub install: Vec<Item>,
     /// The pack's definitions that a project cannot override.
     #[serde(default)]
     pub locked: Vec<Reference>,
-    /// The modules that every agent inherits.
+    /// The modules that the pack adds to the baseline, which every agent gets unless it opts out.
     #[serde(default)]
     pub baseline: Vec<ModuleId>,
-    /// Defaults for the config's `vars`.
+    /// Default values for the `vars` of a project's config.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub vars: Object,
 }
 
-/// A value's numbers are finite, so each equals itself.
+/// A `Value` never holds NaN, so every manifest equals itself.
 impl Eq for PackManifest {}
 
 impl PackManifest {
@@ -276,7 +284,7 @@ impl PackManifest {
     }
 }
 
-/// A key of `extend`.
+/// A key of `extend`: an id, or `*`.
 #[derive(PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
 struct Extended(AgentId);
@@ -301,7 +309,8 @@ fn both() -> HarnessSet {
     HarnessSet::BOTH
 }
 
-/// Call this before the file's other keys are read, since a later release may have added some.
+/// Checks that this taskflow is in the file's `requires` range. Call it before reading the other
+/// keys, because a file for a newer version may have keys that this one would report as unknown.
 fn check_requirement(
     file: &Value,
     origin: &Origin,

@@ -37,11 +37,11 @@ pub enum DefinitionKind {
 /// An id with its kind, written `module:ID`, `agent:ID` or `flow:ID`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DefinitionId {
-    /// A module's.
+    /// A module's id.
     Module(ModuleId),
-    /// An agent's.
+    /// An agent's id.
     Agent(AgentId),
-    /// A flow's.
+    /// A flow's id.
     Flow(FlowId),
 }
 
@@ -55,7 +55,7 @@ impl Definition {
         }
     }
 
-    /// Its `for`, if its kind has one.
+    /// The definition's `for` key, if its kind has one.
     #[doc(hidden)]
     pub fn harness_keys_mut(&mut self) -> Option<&mut crate::HarnessKeys> {
         match self {
@@ -85,10 +85,10 @@ impl Definition {
 }
 
 impl DefinitionKind {
-    /// Every kind, each before those that can refer to it.
+    /// Every kind, from the smallest unit to the largest.
     pub const ALL: [Self; 3] = [Self::Module, Self::Agent, Self::Flow];
 
-    /// The word for it.
+    /// The kind's name: `module`, `agent` or `flow`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Module => "module",

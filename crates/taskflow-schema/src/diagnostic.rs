@@ -10,13 +10,13 @@ use crate::DefinitionId;
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// Whether it stops the work.
+    /// Whether the problem is an error, which stops the command.
     pub severity: Severity,
     /// A stable name for this kind of problem, such as `unknown-key`.
     pub code: &'static str,
     /// What is wrong.
     pub message: String,
-    /// Where, unless the definition was built in code.
+    /// Where the problem is. `None` for a definition that was built in code.
     pub location: Option<Box<Location>>,
     /// What to do about it.
     pub help: Option<String>,
@@ -25,14 +25,14 @@ pub struct Diagnostic {
     pub id: Option<DefinitionId>,
 }
 
-/// Whether a problem stops the work.
+/// Whether a problem stops the command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
-    /// Nothing is written while it stands.
+    /// Nothing is written until the problem is fixed.
     Error,
-    /// The work goes on.
+    /// The command continues.
     Warning,
 }
 
@@ -81,13 +81,13 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
-    /// The same problem, as one of the definition `id`.
+    /// The same problem, marked as being about the definition `id`.
     #[must_use]
     pub fn about(self, id: impl Into<DefinitionId>) -> Self {
         Self { id: Some(id.into()), ..self }
     }
 
-    /// The same problem as a warning, where the work goes on in spite of it.
+    /// The same problem as a warning, for a caller that continues in spite of it.
     #[must_use]
     pub fn into_warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
@@ -101,7 +101,7 @@ impl Diagnostic {
         Self { location, ..self }
     }
 
-    /// Whether it stops the work.
+    /// Whether the problem is an error, which stops the command.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -140,7 +140,7 @@ impl fmt::Display for Diagnostic {
 pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
-    /// Sorts `problems` by place and drops repeats. Gives them back if all are warnings.
+    /// Sorts `problems` by place and drops duplicates. Returns `Ok` if all of them are warnings.
     #[doc(hidden)]
     pub fn check(problems: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Self> {
         let mut problems: Vec<_> =

@@ -8,37 +8,38 @@ use serde::{Deserialize, Serialize};
 use crate::value::is_default;
 use crate::{AgentId, Evidence, FlowId, HandoverMode, ModuleId, StatusId};
 
-/// Agents, and the ways in which a task passes between them.
+/// Agents, connected: who works on a task, in which order, and where a person must agree.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Flow {
-    /// What the config and tasks call it.
+    /// The id by which the config and tasks refer to the flow, such as `custom:docs`.
     pub id: FlowId,
-    /// A short name for people.
+    /// A short name to show to people.
     pub title: String,
-    /// For browsing.
+    /// What the flow is for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
-    /// The agents, all installed with the flow.
+    /// The ids of the flow's agents. Installing the flow installs them all.
     pub agents: Vec<AgentId>,
-    /// The agents that may take a task at any time. Empty means the first agent.
+    /// The agents that start tasks. It is always their turn. Default: the first agent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub entry_agents: Vec<AgentId>,
-    /// The statuses; a task starts at the first. Empty means those of the default flow.
+    /// The statuses that a task can have. A task starts at the first. Default: the statuses of the
+    /// default flow.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub statuses: Vec<Status>,
-    /// Other names for statuses.
+    /// Aliases: other names for the flow's statuses.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub states: Vec<State>,
-    /// The edges.
+    /// The flow's edges. Each leads from an agent to the next agent, or to a terminal status.
     #[serde(rename = "flow")]
     pub edges: Vec<Edge>,
-    /// Modules that are installed with the flow.
+    /// The ids of modules to install with the flow, such as hooks or MCP servers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub install: Vec<ModuleId>,
-    /// Where agents stand in a diagram.
+    /// The position of each agent in the flow's diagram, by agent id. Default: an automatic layout.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub layout: IndexMap<AgentId, Point>,
 }
@@ -70,14 +71,15 @@ impl Flow {
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Edge {
-    /// An agent of the flow.
+    /// The agent that the edge starts at. It must be one of the flow's `agents`.
     pub from: AgentId,
-    /// An agent of the flow, or a terminal status.
+    /// Where the edge ends: one of the flow's `agents`, or a terminal status.
     pub to: String,
-    /// The status that the task has on this edge.
+    /// The status that a task has on this edge. The `from` agent may move a task to this status.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on: Option<StatusId>,
-    /// Puts the edge into the agent's prompt. A plain edge hands nothing over.
+    /// Tells the `from` agent, in its prompt, to pass the task to the `to` agent. Without this key,
+    /// the edge hands nothing over.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub handover: Option<EdgeHandover>,
 }
@@ -94,13 +96,15 @@ impl Edge {
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct EdgeHandover {
-    /// Whether a person must agree first.
+    /// Whether a person must agree first (`gated`, the default), or the next agent starts at once
+    /// (`auto`).
     #[serde(default)]
     pub mode: HandoverMode,
-    /// The reason that tells this handover from the agent's others.
+    /// When the agent should choose this handover over its others, such as `the tests fail`. The
+    /// text goes into the prompt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
-    /// How often a task may take this `auto` handover before a person must act.
+    /// How many times a task may take this `auto` handover before it waits for a person.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<NonZeroU32>,
 }
@@ -110,17 +114,17 @@ pub struct EdgeHandover {
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Status {
-    /// What edges, transitions and tasks call it.
+    /// The id by which edges, modules and tasks refer to the status, such as `ready`.
     pub id: StatusId,
-    /// A short name for people.
+    /// A short name to show to people.
     pub title: String,
-    /// A CSS colour for the board.
+    /// A CSS colour for the task board.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<String>,
-    /// Whether a task may end here.
+    /// Whether a task can end at this status.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terminal: bool,
-    /// What must be shown before a task may reach it.
+    /// The checks and documents that a task needs before it can move to this status.
     #[serde(default, skip_serializing_if = "Evidence::is_empty")]
     pub evidence: Evidence,
 }
@@ -144,14 +148,14 @@ impl Status {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct State {
-    /// The other name.
+    /// The alias.
     pub id: StatusId,
-    /// A short name for people.
+    /// A short name to show to people.
     pub title: String,
-    /// A CSS colour for the board.
+    /// A CSS colour for the task board.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<String>,
-    /// The status that it stands for.
+    /// The id of the status that the alias stands for.
     pub maps_to: StatusId,
 }
 
@@ -166,8 +170,8 @@ impl State {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 pub struct Point {
-    /// To the right.
+    /// Pixels from the left.
     pub x: f64,
-    /// Downward.
+    /// Pixels from the top.
     pub y: f64,
 }

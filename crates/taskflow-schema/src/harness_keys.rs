@@ -1,4 +1,4 @@
-//! The `for` of a definition.
+//! The `for` key of a definition, which holds settings for single harnesses.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Harness, ModuleKind, Object};
 
-/// Keys for single harnesses, each in that harness's own words.
+/// Settings for single harnesses, each with that harness's own keys.
 ///
 /// They are merged over what taskflow would write: objects key by key, and `null` removes a key.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ impl HarnessKeys {
         self.0.get(&harness).filter(|keys| !keys.is_empty())
     }
 
-    /// The keys for `harness`, to add to.
+    /// The keys for `harness`, to change. They start empty if it has none yet.
     pub fn entry(&mut self, harness: Harness) -> &mut Object {
         self.0.entry(harness).or_default()
     }

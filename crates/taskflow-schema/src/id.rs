@@ -2,7 +2,7 @@
 
 use crate::checked::checked_string;
 
-/// The modules that every agent inherits, in order, and that nothing can override or shed.
+/// The built-in baseline, in prompt order. No pack or project can override these modules.
 pub const LOCKED_MODULE_IDS: [&str; 3] = ["security", "enforcement", "protocol"];
 
 pub(crate) const CUSTOM_PREFIX: &str = "custom:";

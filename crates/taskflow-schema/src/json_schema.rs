@@ -1,6 +1,6 @@
 //! JSON Schemas of the definition formats, with which editors complete and check `.json` files.
 //!
-//! A schema judges one file alone. That an id names something is for the registry to say.
+//! A schema checks one file alone. The registry checks that the ids in the file exist.
 //!
 //! ```
 //! use taskflow_schema::json_schema::{SchemaKind, json_schema};
@@ -52,7 +52,7 @@ pub fn json_schema(kind: SchemaKind) -> Value {
     };
     schema["$schema"] = DRAFT.into();
     schema["title"] = format!("taskflow {title}").into();
-    // Any crate in a build can make serde_json keep the order of insertion.
+    // Any crate in a build can switch serde_json to insertion order, so sort for stable output.
     schema.sort_all_objects();
     schema
 }
@@ -87,7 +87,8 @@ fn close(schema: &mut Schema) {
     }
 }
 
-/// Picks a module's keys by its `kind`. A `oneOf` would have editors complain of every kind.
+/// Rewrites the module schema to choose the allowed keys by `kind`, with `if` and `then`. With the
+/// derived `oneOf`, editors would report a mismatch for every other kind.
 fn by_kind(mut module: Value) -> Value {
     let mut remove = |key| module.as_object_mut().and_then(|members| members.remove(key));
     remove("additionalProperties");

@@ -1,5 +1,5 @@
 //! The vocabulary of taskflow: modules, agents, flows and the config, how they are read from text,
-//! and the diagnostics that bad text earns. Nothing here touches a disk.
+//! and the diagnostics for text that is wrong. Nothing here touches a disk.
 //!
 //! ```
 //! use taskflow_schema::{Definition, DefinitionKind, Definitions, ModuleKind};
@@ -70,7 +70,7 @@ pub use source::with_lf;
 pub use value::{Object, Value};
 pub use write::DefinitionFile;
 
-// What is hidden serves taskflow's other crates, and may change in any release.
+// The hidden exports are for taskflow's other crates, and may change in any version.
 #[doc(hidden)]
 pub use threads::Threads;
 #[doc(hidden)]

@@ -76,12 +76,13 @@ impl Origin {
         Some(source.location(start + inside.unwrap_or(0)))
     }
 
-    /// The place of the byte at `offset` in `text`, which is the value at `pointer` or its end.
+    /// The place in the file of the byte at `offset` in `text`. `text` is the value at `pointer`,
+    /// or the last part of that value.
     #[doc(hidden)]
     pub fn locate_within(&self, pointer: &str, text: &str, offset: usize) -> Option<Location> {
         let source = self.source.as_ref()?;
         let whole = Source::new(source.file(), source.text_with_lf());
-        // Markdown has the text as it is. JSON and YAML may have escaped or indented it.
+        // A Markdown file holds `text` unchanged. JSON and YAML may have escaped or indented it.
         match whole.text().rfind(text).filter(|_| text.contains('\n')) {
             Some(start) => Some(whole.location(start + offset)),
             None => {
@@ -91,13 +92,13 @@ impl Origin {
         }
     }
 
-    /// The file, and the definition's index if that holds a list of them.
+    /// The definition's file, and its index if the file holds a list of definitions.
     #[doc(hidden)]
     pub fn stored(&self) -> Option<(&Source, Option<usize>)> {
         Some((self.source.as_ref()?, self.index))
     }
 
-    /// The text of the file, or in a list the text from this definition to the next.
+    /// The definition's text: the whole file, or in a list the part up to the next definition.
     #[doc(hidden)]
     pub fn own_text(&self) -> &str {
         let Some(source) = &self.source else { return "" };

@@ -1,4 +1,4 @@
-//! Names that some system cannot hold, or takes for another name.
+//! File names that some operating system refuses, or treats as equal to another name.
 
 use unicode_normalization::UnicodeNormalization;
 

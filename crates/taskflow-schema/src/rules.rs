@@ -1,4 +1,5 @@
-//! The rules that span several keys of one definition. Rules between definitions are the registry's.
+//! Checks of one definition that involve several of its keys. The registry makes the checks between
+//! definitions.
 
 use std::collections::HashSet;
 use std::num::NonZeroU32;
@@ -9,7 +10,8 @@ use crate::{
     Permissions, ProjectPath, Value, near_miss, secrets,
 };
 
-/// The tools of Claude Code that rules commonly name. It has more, and gains new ones.
+/// The tools of Claude Code that permission rules commonly name. The list is incomplete, so it is
+/// used only to catch misspellings.
 const COMMON_TOOLS: [&str; 17] = [
     "Agent",
     "AskUserQuestion",
@@ -257,7 +259,8 @@ impl Rules<'_> {
                 "Set `as` to `rule`.",
             );
         }
-        // An `AGENTS.md` there would be read as a definition, or as an edit to a pack.
+        // A rule's `AGENTS.md` in `.taskflow` would be read as a definition, or as an edit to a
+        // pack.
         if folder.as_str().split('/').any(|name| name.eq_ignore_ascii_case(".taskflow")) {
             let help = "Use `globs` in its place.";
             self.refuse("command/folder", "has a `folder` inside `.taskflow`", help);
@@ -267,7 +270,8 @@ impl Rules<'_> {
                 let help = "Write it without `..`, or remove `folder`.";
                 self.refuse("command/globs", "has a glob that leaves its `folder`", help);
             } else if has_comma_outside_braces(glob) {
-                // Harnesses split there, and the second half would apply in every folder.
+                // Harnesses split a glob at such a comma, so the second half would apply in every
+                // folder.
                 let help = "Write them as a list.";
                 self.refuse("command/globs", "has several globs in one text", help);
             } else if glob.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')) {
@@ -316,6 +320,7 @@ impl Rules<'_> {
         }
     }
 
+    /// Refuses each of `own_keys` under `extra`, since the definition has a key of its own for it.
     fn extra(&mut self, pointer: &str, extra: &Object, modelled: &[&str]) {
         for key in modelled.iter().filter(|key| extra.contains_key(**key)) {
             let problem = format!("has `{key}` under `extra`");
@@ -324,6 +329,7 @@ impl Rules<'_> {
         self.tokens(pointer, Some(&Value::Object(extra.clone()).to_string()));
     }
 
+    /// Warns if `text` holds what looks like an access token.
     fn tokens(&mut self, pointer: &str, text: Option<&str>) {
         let Some(token) = text.and_then(|text| Some(&text[secrets::find_token(text)?])) else {
             return;

@@ -1,4 +1,4 @@
-//! Near misses and lists, for messages.
+//! Spelling suggestions and quoted lists, for messages.
 
 use crate::id::CUSTOM_PREFIX;
 
@@ -20,7 +20,7 @@ pub fn near_miss<T: AsRef<str>>(text: &str, candidates: impl IntoIterator<Item =
     scored.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
 }
 
-/// A sentence that suggests the near miss among `candidates`, or else `otherwise`.
+/// "Did you mean ...?" with the closest of `candidates`, or `otherwise` if none is close.
 pub fn did_you_mean<T: AsRef<str>>(
     text: &str,
     candidates: impl IntoIterator<Item = T>,

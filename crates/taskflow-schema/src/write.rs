@@ -1,4 +1,4 @@
-//! Definitions to files, for people to edit: the reverse of loading.
+//! Writes definitions as files for people to edit. This is the reverse of loading.
 
 use crate::load::default_id;
 use crate::{Definition, Markdown, ModuleKind, Value};

@@ -12,14 +12,16 @@ use crate::{HarnessKeys, ModuleId, Name, Object, ProjectPath, VariableName};
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct McpServer {
-    /// The server's key in each harness's list.
+    /// The server's name, which is its key in each harness's list of MCP servers.
     pub name: String,
-    /// The entry as Claude Code's `.mcp.json` has it. `${VAR}` and `${VAR:-default}` are inputs.
+    /// The server's entry, as you would write it in Claude Code's `.mcp.json`. Write a variable (an
+    /// input) as `${VAR}` or `${VAR:-default}`.
     pub config: Object,
-    /// What is known of the inputs. One that is not listed is secret.
+    /// Details of the variables in `config`. A variable that is not listed here counts as secret.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<Input>,
-    /// Keys of one harness's entry, in its own words.
+    /// Settings for single harnesses, by harness name. Each uses that harness's own keys, and is
+    /// merged over the entry that taskflow writes.
     #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
     pub harness_keys: HarnessKeys,
 }
@@ -36,15 +38,16 @@ impl McpServer {
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Input {
-    /// The `VAR` of `${VAR}`.
+    /// The variable's name: the `VAR` of `${VAR}`.
     pub name: VariableName,
-    /// A short name for people.
+    /// A short name to show to people.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    /// Where to get a value.
+    /// What the variable is, and where to get a value for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
-    /// A secret is only ever written as a reference to the environment.
+    /// Whether the value is secret. taskflow never writes a secret to a file, only a reference to
+    /// the environment variable.
     #[serde(default = "yes")]
     pub secret: bool,
 }
@@ -56,32 +59,34 @@ impl Input {
     }
 }
 
-/// Something that the harness runs at an event.
+/// A command that the harness runs at an event.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Hook {
     /// Claude Code's name of the event, such as `PreToolUse`.
     pub event: String,
-    /// Which occurrences count, such as `Edit|Write`. Absent means all.
+    /// Claude Code's matcher, such as `Edit|Write`, which limits when the hook runs. Default: every
+    /// time the event happens.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matcher: Option<String>,
-    /// A shell command. Absent means: run the script.
+    /// The shell command to run. Default: run the `script`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
-    /// A command to run in its place on Windows, where the harness can choose.
+    /// The command to run on Windows instead, in harnesses that support a separate one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub windows: Option<String>,
-    /// Seconds until the harness gives up on it.
+    /// How many seconds the harness waits for the hook.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout: Option<u32>,
     /// An executable that is installed with the hook.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub script: Option<Script>,
-    /// Further keys of Claude Code's handler, passed through.
+    /// More keys for Claude Code's hook handler, such as `type`. They are copied as they are.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub extra: Object,
-    /// Keys of one harness's handler, in its own words.
+    /// Settings for single harnesses, by harness name. Each uses that harness's own keys, and is
+    /// merged over the hook handler that taskflow writes.
     #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
     pub harness_keys: HarnessKeys,
 }
@@ -92,7 +97,7 @@ impl Hook {
     pub const RUN_KEYS: [&str; 8] =
         ["command", "bash", "args", "if", "prompt", "url", "server", "tool"];
 
-    /// Whether `matcher` is another way to write none.
+    /// Whether `matcher` matches everything, and so means the same as no matcher.
     #[doc(hidden)]
     pub fn matches_all(matcher: &str) -> bool {
         matches!(matcher, "" | "*")
@@ -124,13 +129,14 @@ impl Hook {
 pub struct Script {
     /// The installed file's name.
     pub name: Name,
-    /// Where it is installed. Absent means `.claude/hooks`.
+    /// The folder to install the script in. Default: `.claude/hooks`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<ProjectPath>,
-    /// The script's text.
+    /// The script's text. Give either this or `file`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub content: Option<String>,
-    /// A file beside the definition that holds the text. Loading reads it into `content`.
+    /// The file that holds the script's text, relative to the definition. taskflow reads it into
+    /// `content`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<ProjectPath>,
 }
@@ -158,9 +164,9 @@ impl Script {
 pub struct Skill {
     /// The installed folder's name.
     pub name: Name,
-    /// The whole `SKILL.md`.
+    /// The whole text of `SKILL.md`, with its frontmatter.
     pub content: String,
-    /// The other files. Only a skill folder has them.
+    /// The skill's supporting files. Only a skill that is defined as a folder has any.
     #[serde(skip)]
     pub files: Vec<SkillFile>,
 }
@@ -176,7 +182,7 @@ impl Skill {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SkillFile {
-    /// Its place in the skill's folder.
+    /// The file's path inside the skill's folder.
     pub path: ProjectPath,
     /// Its content.
     pub bytes: Arc<[u8]>,
@@ -196,33 +202,37 @@ impl SkillFile {
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Subagent {
-    /// What the harness calls it.
+    /// The name by which the harness knows the subagent.
     pub name: Name,
-    /// Its prompt.
+    /// The subagent's prompt.
     pub content: String,
-    /// The only tools that it may use, by Claude Code's names: a list, or one text with commas.
+    /// The only tools that the subagent may use, by Claude Code's names: a list, or one string with
+    /// commas.
     #[serde(default, deserialize_with = "comma_list", skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "json-schema", schemars(with = "crate::json_schema::OneOrMany<String>"))]
     pub tools: Option<Vec<String>>,
     /// The model, by Claude Code's name or alias.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
-    /// Whether it must change nothing.
+    /// Whether the subagent is forbidden to make changes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub readonly: Option<bool>,
-    /// Whether it runs while its caller goes on.
+    /// Whether the subagent runs in the background while its caller continues.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub background: Option<bool>,
-    /// Sections, includes and bundles of them, composed after `content`.
+    /// The ids of modules whose text follows `content` in the prompt: sections, includes, and
+    /// bundles of those.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub modules: Vec<ModuleId>,
-    /// Its file below Claude Code's or Cursor's agents folder. Absent means `NAME.md`.
+    /// The installed file's path inside the `agents` folder of Claude Code or Cursor. Default:
+    /// `NAME.md`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<ProjectPath>,
-    /// Further keys of Claude Code's frontmatter, passed through.
+    /// More keys for the frontmatter of Claude Code's file. They are copied as they are.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub extra: Object,
-    /// Keys of one harness's file, in its own words.
+    /// Settings for single harnesses, by harness name. Each uses that harness's own keys, and is
+    /// merged over what taskflow writes.
     #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
     pub harness_keys: HarnessKeys,
 }

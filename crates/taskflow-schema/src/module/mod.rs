@@ -1,4 +1,4 @@
-//! The module union: the small validated units that agents are made of.
+//! Modules: the small pieces that agents are made of.
 
 mod artifact;
 mod permissions;
@@ -14,25 +14,28 @@ pub use text::{Include, Section};
 
 use crate::{HarnessSet, ModuleId};
 
-/// One small unit of prompt text, configuration or routing.
+/// One small piece: prompt text, a skill, a subagent, a hook, an MCP server, permissions, a move, a
+/// handover, or a bundle of other modules.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Module {
-    /// What other definitions call it.
+    /// The id by which other definitions refer to the module, such as `custom:house-style`.
     pub id: ModuleId,
-    /// A short name for people.
+    /// A short name to show in lists.
     pub title: String,
-    /// For browsing. Only a subagent's reaches a harness, which delegates by it.
+    /// What the module is for. Only a subagent's description is installed: the harness reads it to
+    /// decide when to delegate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
-    /// The harnesses whose files carry the module. Absent means all.
+    /// The harnesses to install the module for. Default: all.
     #[serde(default, skip_serializing_if = "HarnessSet::is_all")]
     pub target: HarnessSet,
-    /// Whether its text is a template, which sees the config's `vars` and the `harness`.
+    /// Whether the module's text is a Jinja template. A template can use `harness` and the config's
+    /// `vars`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub template: bool,
-    /// What the module contributes.
+    /// The module's kind, with the keys of that kind.
     #[serde(flatten)]
     pub kind: ModuleKind,
 }
@@ -47,7 +50,7 @@ impl Module {
 
 macro_rules! module_kinds {
     ($($(#[$doc:meta])* $name:literal => $kind:ident,)*) => {
-        /// What a module contributes.
+        /// The kinds of module, each with its own keys.
         #[derive(Debug, Clone, PartialEq, Serialize)]
         #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
         #[serde(tag = "kind")]
@@ -102,7 +105,7 @@ macro_rules! module_kinds {
 module_kinds! {
     /// Prompt text.
     "section" => Section,
-    /// A file whose text joins the prompt.
+    /// A file whose text becomes part of the prompt.
     "include" => Include,
     /// An MCP server.
     "mcp-server" => McpServer,
@@ -114,20 +117,20 @@ module_kinds! {
     "subagent" => Subagent,
     /// A list of other modules.
     "bundle" => Bundle,
-    /// A status that an agent may leave a task in.
+    /// A move: a change of a task's status that an agent may make.
     "status-transition" => Transition,
-    /// The agent that takes a task next.
+    /// An instruction to pass a task to the next agent.
     "handover" => Handover,
     /// What an agent may do, must ask for, and may not do.
     "permissions" => Permissions,
 }
 
-/// A list of modules that is spliced in wherever the bundle is listed.
+/// A module that lists others. Listing the bundle is the same as listing its members.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Bundle {
-    /// The members, in order.
+    /// The ids of the bundle's members, in order.
     #[cfg_attr(feature = "json-schema", schemars(length(min = 1)))]
     pub modules: Vec<ModuleId>,
 }

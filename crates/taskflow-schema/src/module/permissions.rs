@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::checked::serde_as_string;
 use crate::{HarnessKeys, InvalidText};
 
-/// Rules in Claude Code's syntax. Where several match, `deny` beats `ask`, and `ask` beats `allow`.
+/// Permission rules in Claude Code's syntax. If several match, `deny` beats `ask`, and `ask` beats
+/// `allow`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -16,13 +17,14 @@ pub struct Permissions {
     /// What an agent may do without asking.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allow: Vec<PermissionRule>,
-    /// What it must ask a person for.
+    /// What an agent must ask a person for first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ask: Vec<PermissionRule>,
-    /// What it may not do.
+    /// What an agent may not do.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deny: Vec<PermissionRule>,
-    /// Keys of Codex's sandbox profile. Codex hides a path only once `extends` is among them.
+    /// Keys for Codex's sandbox profile, under `codex`. They must include `extends`, without which
+    /// Codex hides no path.
     #[serde(rename = "for", default, skip_serializing_if = "HarnessKeys::is_empty")]
     pub harness_keys: HarnessKeys,
 }
@@ -96,7 +98,8 @@ impl PermissionRule {
     }
 }
 
-/// Whether `specifier` is what is left of `Bash(a), Bash(b)` without its outer parentheses.
+/// Whether `specifier` comes from several rules in one string. The specifier of `Bash(a), Bash(b)`
+/// is `a), Bash(b`.
 fn joins_rules(specifier: &str) -> bool {
     specifier.split_once(')').is_some_and(|(first, rest)| {
         let next = rest.trim_start_matches([',', ' ']).split_once('(').map(|(tool, _)| tool);
@@ -105,6 +108,7 @@ fn joins_rules(specifier: &str) -> bool {
     })
 }
 
+/// What to write instead, if `path` is not a path or glob that Claude Code can match.
 fn path_flaw(path: &str) -> Option<&'static str> {
     if path.ends_with(":*") || path.trim() != path {
         Some("a path or a glob alone, as in `Read(./secrets/**)`")

@@ -1,4 +1,4 @@
-//! The kinds of module that move a task on.
+//! The kinds of module that give an agent a move or a handover.
 
 use std::num::NonZeroU32;
 
@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 use crate::value::{is_default, one_or_many};
 use crate::{AgentId, StatusId};
 
-/// A status that an agent may leave a task in.
+/// A move: a change of a task's status that an agent may make with `taskflow advance`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Transition {
-    /// The agent that lists this module.
+    /// The id of the agent that may make the move. Only that agent may list this module.
     pub agent: AgentId,
-    /// The new status.
+    /// The status that the task moves to.
     pub sets: StatusId,
-    /// The statuses that it may leave. Empty means any that is not terminal.
+    /// The statuses that the task may move from. Default: any status that is not terminal.
     #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(
         feature = "json-schema",
@@ -32,26 +32,28 @@ impl Transition {
     }
 }
 
-/// The agent that takes a task next.
+/// An instruction to pass a task to the next agent.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Handover {
-    /// The next agent.
+    /// The id of the agent that takes the task next.
     pub to: AgentId,
-    /// The status on which it holds. Absent means any.
+    /// The status that the task must have for the handover to apply. Default: any status.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on: Option<StatusId>,
-    /// Whether a person must agree first.
+    /// Whether a person must agree first (`gated`, the default), or the next agent starts at once
+    /// (`auto`).
     #[serde(default, skip_serializing_if = "is_default")]
     pub mode: HandoverMode,
-    /// The reason that tells this handover from the agent's others.
+    /// When the agent should choose this handover over its others, such as `the tests fail`. The
+    /// text goes into the prompt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<String>,
-    /// A caption for diagrams.
+    /// A caption for the handover's arrow in diagrams.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
-    /// How often a task may take this `auto` handover before a person must act.
+    /// How many times a task may take this `auto` handover before it waits for a person.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<NonZeroU32>,
 }
@@ -69,10 +71,10 @@ impl Handover {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum HandoverMode {
-    /// Stop, and get a person's go-ahead.
+    /// The agent stops, and the task waits until a person approves or rejects it.
     #[default]
     Gated,
-    /// Go on at once. This grants no permission or consent.
+    /// The next agent starts at once. This grants it no permission or consent.
     Auto,
 }
 

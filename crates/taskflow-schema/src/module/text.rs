@@ -14,13 +14,14 @@ use crate::value::yes;
 )]
 #[non_exhaustive]
 pub struct Section {
-    /// A whole line, with its `#`.
+    /// The heading as one line of Markdown, such as `## Style`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heading: Option<String>,
     /// The text, which is never trimmed or reflowed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
-    /// Whether a body without a heading follows the previous body with no blank line between.
+    /// Whether the body follows the previous section's body with no blank line between. It has no
+    /// effect if there is a `heading`.
     #[serde(default = "yes")]
     pub continues: bool,
 }
@@ -38,15 +39,17 @@ impl Section {
     }
 }
 
-/// The line `@ref`, or the file's text where a harness would not expand that line.
+/// A file whose text becomes part of the prompt. The prompt gets an `@path` line, or the text
+/// itself if a harness would not expand that line.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Include {
-    /// The file, from the project's root.
+    /// The file's path, relative to the project's root.
     #[serde(rename = "ref")]
     pub path: ProjectPath,
-    /// The file's text, if taskflow is to install it.
+    /// The file's text, if taskflow should install the file. Leave it out for a file that the
+    /// project already has.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub content: Option<String>,
 }

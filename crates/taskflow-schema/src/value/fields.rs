@@ -12,10 +12,10 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Unexp
 
 use crate::{Diagnostic, Origin, Value, did_you_mean, near_miss, quoted_list};
 
-/// Each fault inside a key costs one more pass over the value, so only so many are looked for.
+/// The most nested errors to look for. Each one costs another pass over the whole value.
 const MAX_INNER_FAULTS: usize = 50;
 
-/// Reads structs from one value, and gathers what is wrong with it.
+/// Reads structs from one value, and collects the problems in it.
 pub(crate) struct Fields<'a> {
     value: &'a Value,
     origin: &'a Origin,
@@ -85,7 +85,8 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// The key that stands for the `missing` one of a part, which cannot judge keys as it goes.
+    /// Finds a top-level key that is a misspelling of `missing`. Only `read_part` needs this,
+    /// because it does not report unknown keys while it reads.
     fn misspelt(&self, missing: &'static str) -> Option<UnknownKey> {
         let mut keys = self.value.as_object().filter(|_| self.partial)?.keys();
         let key = keys.find(|key| *key != missing && near_miss(key, [missing]).is_some())?;
@@ -93,8 +94,8 @@ impl<'a> Fields<'a> {
         Some(UnknownKey { pointer: key.clone(), key: key.clone(), meant: Some(missing), help })
     }
 
-    /// Hides the value at `pointer`, or else its top-level key, from the next pass. False if that
-    /// changes nothing.
+    /// Hides the value at `pointer`, or else its top-level key, from the next pass. Returns false
+    /// if there is nothing more to hide.
     fn leave_out(&mut self, pointer: &str) -> bool {
         let key = pointer.split('/').next().unwrap_or_default();
         let has_room = self.skipped.len() < MAX_INNER_FAULTS;
@@ -123,7 +124,7 @@ impl UnknownKey {
     }
 }
 
-/// The way from the top to a value, innermost step first.
+/// The path from the root to a value, as a linked list that starts at the innermost step.
 #[derive(Clone, Copy)]
 struct Place<'a> {
     parent: Option<&'a Place<'a>>,
@@ -162,7 +163,7 @@ impl Error {
         Self { message, help: help.into(), missing: None, pointer: None }
     }
 
-    /// The innermost place wins.
+    /// Records where the error is, unless a place further in is recorded already.
     fn at(mut self, place: Place<'_>) -> Self {
         self.pointer.get_or_insert_with(|| place.to_string());
         self
@@ -178,7 +179,8 @@ impl Error {
 impl de::Error for Error {
     fn custom<T: fmt::Display>(message: T) -> Self {
         let message = message.to_string();
-        // An `InvalidText` ends with its rule, which is the next step.
+        // The message of an `InvalidText` ends with the rule that was broken, which becomes the
+        // help.
         match message.rsplit_once(": use ") {
             Some((problem, rule)) => Self::new(problem.to_owned(), format!("Use {rule}.")),
             None => Self::new(message, "Correct the value."),
@@ -252,7 +254,8 @@ impl<'a> Reader<'a> {
         !skipped.is_empty() && skipped.contains(&Place { parent: self.place, step }.to_string())
     }
 
-    /// Whether a struct with the keys `known` gets `key`. Notes a key that nobody gets.
+    /// Whether to pass `key` to a struct that has the keys `known`. Records `key` as unknown if no
+    /// other struct reads it and it is not an `x-` key.
     fn admits(self, key: &str, known: &'static [&'static str]) -> bool {
         let top = self.place.is_none();
         if top && self.fields.taken.contains(key) {
@@ -322,7 +325,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
                     current: None,
                 })
             }
-            // A derived struct would take a list as its fields in order.
+            // serde's derived code would accept a list, and read it as the struct's fields in
+            // order.
             Value::Array(_) => Err(de::Error::invalid_type(Unexpected::Seq, &visitor)),
             _ => self.deserialize_any(visitor),
         }

@@ -1,10 +1,11 @@
-//! Finds the texts in a value that may be secret. What a secret looks like is for `secrets` to say.
+//! Finds and masks the strings in a value that may be secret. The module `secrets` decides what a
+//! secret looks like.
 
 use super::{Value, quote};
 use crate::secrets::{self, SECRET_KEYS, is_secret_name};
 use crate::{Markdown, Source, VariableName};
 
-/// What its place in a value says about a text.
+/// What the position of a string in a value says about whether it is secret.
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
     Plain,
@@ -15,8 +16,8 @@ enum Place {
 }
 
 impl Value {
-    /// A copy with `***` for each literal token, and for each value under `env` or `headers`, or
-    /// after a flag such as `--token`, that is more than a variable.
+    /// A copy with `***` for each literal token. Values under `env` or `headers`, or after a flag
+    /// such as `--token`, are masked too, unless they are only a variable such as `${TOKEN}`.
     #[must_use]
     #[doc(hidden)]
     pub fn masked(&self) -> Self {
@@ -27,14 +28,15 @@ impl Value {
         })
     }
 
-    /// Each text that [`masked`](Self::masked) changes, as it is and as it is shown.
+    /// Each string that [`masked`](Self::masked) changes, as a pair of the real and the masked
+    /// text.
     #[doc(hidden)]
     pub fn hidden_texts(&self) -> Vec<(String, String)> {
         let pairs = self.texts().into_iter().zip(self.masked().texts());
         pairs.filter(|(real, shown)| real != shown).collect()
     }
 
-    /// Every text in it, in order.
+    /// Every string in the value, at any depth, in order. Keys are left out.
     #[doc(hidden)]
     pub fn texts(&self) -> Vec<String> {
         let mut texts = Vec::new();
@@ -45,7 +47,7 @@ impl Value {
         texts
     }
 
-    /// Whether it has a known kind of token, or a real value under a name that says "secret".
+    /// Whether the value holds a known kind of token, or a literal under a name such as `API_KEY`.
     /// [`masked`](Self::masked) hides all that this finds.
     #[doc(hidden)]
     pub fn holds_secret(&self) -> bool {
@@ -58,7 +60,7 @@ impl Value {
         found
     }
 
-    /// A copy in which each text is what `change` makes of it, given its place.
+    /// A copy with each string replaced by `change(string, place)`.
     fn map_placed(&self, place: Place, change: &mut dyn FnMut(&str, Place) -> String) -> Self {
         match self {
             Self::Object(members) => {
@@ -99,11 +101,13 @@ impl Value {
 }
 
 impl Source {
-    /// Its text without secrets, also those that only their place in JSON or frontmatter gives away.
-    /// Where it does not parse, every value that follows a secret's name is hidden.
+    /// The file's text with secrets masked, including those that only their key in JSON or
+    /// frontmatter reveals. If the file does not parse, every value after a secret's name is
+    /// masked.
     #[doc(hidden)]
     pub fn masked_text(&self) -> String {
-        // Unquoted, a shorter text would be found inside other words.
+        // A shorter secret is replaced only where it is quoted, or it would match inside other
+        // words.
         const SHORTEST_BARE: usize = 6;
         let text = self.text();
         let is_json = self.file().to_ascii_lowercase().ends_with(".json")

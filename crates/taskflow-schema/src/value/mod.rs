@@ -82,12 +82,12 @@ impl Value {
         if let Self::Object(members) = self { Some(members) } else { None }
     }
 
-    /// The members, or none if this is not an object.
+    /// The members, or an empty object if this is not an object.
     pub fn into_object(self) -> Object {
         if let Self::Object(members) = self { members } else { Object::new() }
     }
 
-    /// A copy in which each text, at any depth, is what `change` makes of it. Keys stay.
+    /// A copy with each string, at any depth, replaced by `change(string)`. Keys are not changed.
     #[must_use]
     #[doc(hidden)]
     pub fn map_text(&self, change: &mut dyn FnMut(&str) -> String) -> Self {
