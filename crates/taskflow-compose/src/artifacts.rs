@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use taskflow_resolve::{Part, Registry, Selection};
 use taskflow_schema::{HarnessSet, KindRef, Module, ModuleId};
 
-/// An include, MCP server, hook, skill, subagent or set of permissions that some item wants.
+/// An include, MCP server, hook, skill, subagent or set of permissions that is to be installed.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Artifact<'r> {

@@ -11,20 +11,21 @@ use taskflow_schema::{
 use crate::generated;
 use crate::role::{Provenance, Role, RoleWriter};
 
-/// The text of the files that includes refer to, but do not ship.
+/// The text of each project file that an include refers to without having its own `content`.
 pub type IncludedFiles = BTreeMap<ProjectPath, String>;
 
-/// Whom a prompt is for. The default is Claude Code, outside any flow, with `@` lines intact.
+/// How to compose a prompt. The default is for Claude Code, outside any flow, with `@` lines
+/// intact.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Options<'a> {
-    /// The flows whose route tables give the moves and handovers. Empty means the agent's own.
+    /// The flows that give the agent its moves and handovers. Empty means those of its own modules.
     pub flows: &'a [FlowId],
     /// The harnesses that will read the prompt.
     pub audience: HarnessSet,
     /// When set, each included file's text takes the place of its `@` line.
     pub inline: Option<&'a IncludedFiles>,
-    /// Whether an include that ships its own text is inlined even without `inline`.
+    /// Whether an include that has its own `content` is inlined even without `inline`.
     #[doc(hidden)]
     pub inline_shipped: bool,
     /// The Claude Code plugin whose name goes before each command and subagent.
@@ -76,7 +77,7 @@ pub enum ComposeError {
         /// The flow.
         flow: FlowId,
     },
-    /// An include must be inlined, and its text is not to be had.
+    /// An included file must be inlined, but its text is not available.
     #[error("module `{module}` includes `{path}`, which does not exist")]
     #[non_exhaustive]
     MissingInclude {
@@ -85,12 +86,13 @@ pub enum ComposeError {
         /// The file.
         path: ProjectPath,
     },
-    /// A template cannot be rendered for the prompt's reader, such as for want of a variable.
+    /// A template cannot be rendered for the prompt's harness, for example because a variable has
+    /// no value.
     #[error("{}", .0.message)]
     Template(Box<Diagnostic>),
 }
 
-/// The role Markdown of `agent`.
+/// Composes the prompt of `agent`.
 pub fn compose(
     registry: &Registry,
     agent: &Agent,
@@ -148,7 +150,8 @@ pub fn compose(
     Ok(writer.finish())
 }
 
-/// The prompt of a subagent: its `content`, then its `modules`. Other kinds give an empty role.
+/// Composes the prompt of a subagent: its `content`, then its `modules`. Any other kind of module
+/// gives an empty prompt.
 pub fn compose_subagent(
     registry: &Registry,
     module: &Module,
@@ -168,7 +171,7 @@ pub fn compose_subagent(
     Ok(writer.finish())
 }
 
-/// What `template`, if there is one, comes to for the prompt's readers.
+/// The definition `template` as it is rendered for the prompt's harnesses, if `template` is given.
 fn rendered<'r>(
     registry: &'r Registry,
     template: Option<impl Into<DefinitionId>>,
@@ -186,7 +189,7 @@ fn write_part(
     options: &Options<'_>,
 ) -> Result<(), ComposeError> {
     let Some(module) = part.module else { return Ok(()) };
-    // The part is rendered already, unless its template fails.
+    // The part is rendered already. This call only returns the error if its template failed.
     rendered(registry, module.template.then(|| module.id.clone()), options)?;
     let source = || Provenance {
         definition: module.id.clone().into(),

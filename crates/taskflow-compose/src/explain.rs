@@ -1,4 +1,4 @@
-//! A prompt as a person reads about it: who wrote each block, why it is there, and what it costs.
+//! Explains a prompt: where each block comes from, why it is there, and how many tokens it takes.
 
 use std::num::NonZeroUsize;
 
@@ -27,19 +27,19 @@ pub struct Explanation {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ExplainedBlock {
-    /// What it is.
+    /// The kind of block.
     pub kind: BlockKind,
     /// What the model reads, with secrets masked. For an include that is the file's text.
     pub text: String,
     /// The file that it includes.
     pub include: Option<ProjectPath>,
-    /// A quarter of its bytes.
+    /// An estimate of the block's tokens: a quarter of its bytes.
     pub estimated_tokens: usize,
-    /// What wrote it: one definition, or for a generated section one for each line.
+    /// Where the text comes from: one definition, or one for each line of a generated section.
     pub sources: Vec<BlockSource>,
 }
 
-/// A definition that has a share in a block.
+/// A definition that contributes to a block.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct BlockSource {
@@ -61,9 +61,9 @@ pub struct BlockSource {
 pub struct Attribution {
     /// The definition.
     pub definition: DefinitionId,
-    /// Who supplied it.
+    /// Where the definition comes from: taskflow, a pack or the project.
     pub source: Layer,
-    /// Whose definition it overrides.
+    /// Where the definition that it overrides comes from.
     pub overrides: Option<Layer>,
     /// Its file, unless it is built in.
     pub file: Option<String>,
@@ -86,7 +86,8 @@ impl Attribution {
 }
 
 impl Role {
-    /// Traces each block to its files. An include counts with the text that `included` has for it.
+    /// Explains each block. For an include, the text and the token estimate are those of the
+    /// included file.
     pub fn explain(&self, registry: &Registry, included: &IncludedFiles) -> Explanation {
         let blocks = self.blocks().map(|(block, text)| {
             let text = included_text(registry, included, block).unwrap_or(text);

@@ -58,7 +58,8 @@ pub(crate) fn advance(agent: &Agent, routes: &Routes<'_>) -> Option<Generated> {
     section(BlockKind::Advance, &lead, lines)
 }
 
-/// The commands that must come before a move, as a clause.
+/// The clause of a move's line that names the commands to run first. Empty if no evidence is
+/// needed.
 fn evidence(needs: &Evidence) -> String {
     let checks =
         needs.checks.iter().map(|check| format!("`taskflow verify TASK {check}` has passed"));
@@ -126,7 +127,8 @@ pub(crate) fn handover(
     section(BlockKind::Handover, lead, lines)
 }
 
-/// The lines of all `routes`, each once. One that does not hold in every flow names its flows.
+/// The lines of all `routes`, without duplicates. A line that applies in only some of the flows
+/// names those flows.
 fn merge<'a>(
     routes: &Routes<'a>,
     lines_of: impl Fn(Option<&FlowId>, &'a Route) -> Vec<(String, &'a Declaration)>,
@@ -162,7 +164,8 @@ fn section(kind: BlockKind, lead: &str, lines: Vec<(String, Provenance)>) -> Opt
     })
 }
 
-/// A line break in a user's text would end the list item, or start a heading.
+/// Joins `text` into one line. A line break in a user's text would end the list item, or start a
+/// heading.
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,4 +1,4 @@
-//! The one decision of what an agent's prompt holds in a project.
+//! The one place that decides which flows an agent's prompt covers in a project.
 
 use taskflow_resolve::{Registry, Selection};
 use taskflow_schema::{Agent, FlowId};

@@ -49,7 +49,8 @@ fn spell_for(
     if let Some(plugin) = plugin {
         command.insert_str(1, &format!("{plugin}:"));
     }
-    // In these two only a person can type a command, so the model reads the command's file.
+    // In Gemini CLI and OpenCode only a person can type a command, so the model is told to read the
+    // command's file.
     let file = agent.command_name().ok().and_then(|name| {
         let files = PerHarness {
             claude: None,

@@ -1,4 +1,4 @@
-//! Composes an agent's modules into role Markdown, and says where each block came from. It is a
+//! Composes an agent's modules into a Markdown prompt, and says where each block came from. It is a
 //! pure function of a registry: no disk, no clock, no environment.
 //!
 //! ```

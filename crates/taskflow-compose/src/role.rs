@@ -1,4 +1,4 @@
-//! Role Markdown as a sequence of blocks, and the separators between them.
+//! A prompt as a sequence of blocks, and the separators between them.
 
 use std::ops::Range;
 
@@ -17,11 +17,11 @@ pub struct Role {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Block {
-    /// What it is.
+    /// The kind of block.
     pub kind: BlockKind,
-    /// Its bytes in the role's text.
+    /// The block's byte range in the prompt's text.
     pub range: Range<usize>,
-    /// What wrote it: one definition, or for a generated section one for each line.
+    /// Where the text comes from: one definition, or one for each line of a generated section.
     pub sources: Vec<Provenance>,
     /// The file that it includes.
     pub include: Option<ProjectPath>,
@@ -89,14 +89,15 @@ impl From<&Declaration> for Provenance {
     }
 }
 
-/// Writes a role block by block.
+/// Writes a prompt block by block.
 #[derive(Default)]
 pub(crate) struct RoleWriter {
     role: Role,
     last: Joint,
 }
 
-/// Two blocks that meet with the same joint, other than `Apart`, have no blank line between them.
+/// How a block starts or ends. Two blocks have a blank line between them, unless the first ends and
+/// the second starts with the same joint, and that is not `Apart`.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Joint {
     #[default]
@@ -125,7 +126,8 @@ impl RoleWriter {
     }
 
     pub(crate) fn reference(&mut self, path: &ProjectPath, source: Provenance) {
-        // Claude Code ends a bare path at a space, and takes a last `)` or `ü` for punctuation.
+        // Claude Code ends an unquoted path at a space, and treats a final `)` or `ü` as
+        // punctuation.
         let is_bare = !path.as_str().contains(char::is_whitespace)
             && path.as_str().ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
         let quote = if is_bare { "" } else { "\"" };

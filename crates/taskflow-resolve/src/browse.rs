@@ -23,13 +23,13 @@ pub struct Summary {
     pub title: String,
     /// Its description.
     pub description: Option<String>,
-    /// Who supplied it.
+    /// Where the definition comes from: taskflow, a pack or the project.
     pub source: Layer,
-    /// Whose definition it overrides.
+    /// Where the definition that it overrides comes from.
     pub overrides: Option<Layer>,
     /// Its file, unless it is built in.
     pub file: Option<String>,
-    /// Whether it can be neither overridden nor shed.
+    /// Whether it is locked: it cannot be overridden, or dropped by overriding what lists it.
     pub locked: bool,
     /// Whether something in the config installs it.
     pub installed: bool,
@@ -37,16 +37,17 @@ pub struct Summary {
     pub used_by: Vec<DefinitionId>,
 }
 
-/// All about a definition.
+/// A definition's summary, with its keys and its revision.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Details {
-    /// What a list shows of it.
+    /// The summary that a list of definitions shows.
     #[serde(flatten)]
     pub summary: Summary,
     /// Its keys, with secrets masked.
     pub definition: Value,
-    /// Changes whenever its text does. An edit can demand that it has not.
+    /// A hash of the definition's text. An edit can pass it back, to fail if the text has changed
+    /// since.
     pub revision: String,
 }
 
@@ -57,7 +58,7 @@ impl Registry {
         self.entries().map(|entry| summary(entry, &installed, &users)).collect()
     }
 
-    /// All about the definition of `entry`.
+    /// The details of the definition in `entry`.
     pub fn details(&self, entry: &Entry, selection: &Selection, harnesses: HarnessSet) -> Details {
         let summary = summary(entry, &self.installed(selection, harnesses), &self.users());
         let written = Value::of(entry.written());
@@ -68,7 +69,7 @@ impl Registry {
         }
     }
 
-    /// Every definition that has a share in what `selection` installs for `harnesses`.
+    /// Every definition that is part of what `selection` installs for `harnesses`.
     pub fn installed(
         &self,
         selection: &Selection,
@@ -95,7 +96,8 @@ impl Registry {
     }
 }
 
-/// The revision of the definition `written`. A CRLF checkout has the same one.
+/// Hashes the definition `written` and its text. Line ends do not count, so a CRLF checkout has the
+/// same revision.
 #[doc(hidden)]
 pub fn revision(written: &Value, origin: &Origin) -> String {
     let meaning = written.map_text(&mut |text| with_lf(text).into_owned()).to_string();

@@ -11,7 +11,8 @@ use taskflow_schema::{DefinitionId, Diagnostic, HarnessSet, Module, ModuleId, Mo
 use crate::cycles::cycles;
 use crate::{Entry, Registry};
 
-/// How many bundles of a trail are shown. Whole trails would grow with the square of the depth.
+/// The most bundles of a trail to show. With whole trails, output would grow with the square of the
+/// nesting depth.
 const MAX_SHOWN_BUNDLES: usize = 16;
 
 /// An edge from each bundle to each member. A node's index is that of its registry entry.
@@ -67,7 +68,7 @@ pub(crate) struct Expansion<'r> {
 }
 
 impl<'r> Expansion<'r> {
-    /// Leaves out each module, with its members, that targets none of `audience`.
+    /// An expansion that leaves out each module, with its members, that targets none of `audience`.
     pub(crate) fn new(registry: &'r Registry, audience: HarnessSet) -> Self {
         Self { registry, audience, seen: HashSet::new() }
     }
@@ -89,7 +90,8 @@ impl<'r> Expansion<'r> {
             }
             if let ModuleKind::Bundle(_) = module.kind {
                 let inner = trail.through(&module.id);
-                // petgraph lists the newest edge first, so the first member ends on top.
+                // petgraph lists the newest edge first, so the first member ends up on top of the
+                // stack.
                 stack.extend(
                     self.registry.bundles.0.neighbors(node).map(|member| (member, inner.clone())),
                 );
@@ -139,7 +141,8 @@ impl Trail {
     }
 }
 
-/// The derived drop would recurse once for each bundle of a deep chain.
+/// Drops the chain in a loop. The default drop would recurse once for each bundle, and could
+/// overflow the stack.
 impl Drop for Trail {
     fn drop(&mut self) {
         let mut next = self.0.take();

@@ -1,4 +1,5 @@
-//! What a fault in one definition takes down with it, in a registry that is used all the same.
+//! Works out which definitions an error affects, so that the rest of the registry can still be
+//! used.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -11,12 +12,12 @@ use crate::{Entry, LookupError, Registry};
 #[derive(Default)]
 pub(crate) struct Unread {
     pub(crate) ids: IndexSet<DefinitionId>,
-    /// Those among them that cannot be or hold a move or a handover, whatever their fault is.
+    /// The unread definitions whose kind cannot be or contain a move or a handover.
     pub(crate) routeless: HashSet<DefinitionId>,
 }
 
 impl Registry {
-    /// Refuses a definition that has a fault, or is made of one that has.
+    /// Fails if the definition `id` has an error, or depends on a definition that has one.
     #[doc(hidden)]
     pub fn require_whole(&self, id: &DefinitionId) -> Result<(), LookupError> {
         match self.faults.get(id) {
@@ -25,7 +26,8 @@ impl Registry {
         }
     }
 
-    /// Notes what each of `errors` affects, and leaves out the flows whose routes are in doubt.
+    /// Records the definitions that `errors` affect, and removes each flow whose moves and
+    /// handovers may be wrong because of them.
     pub(crate) fn isolate_faults(mut self, unread: &Unread, errors: &[Diagnostic]) -> Self {
         let errors = errors.iter().filter(|problem| problem.is_error());
         let files: HashSet<_> =
@@ -57,7 +59,7 @@ impl Registry {
             _ if unread.ids.contains(id) => !unread.routeless.contains(id),
             entry => entry.is_none_or(may_route),
         };
-        // A module that a flow merely installs has no part in its routes.
+        // A module in a flow's `install` list does not affect the flow's moves and handovers.
         let shapes_routes = |id: &DefinitionId, user: &DefinitionId| {
             may_route(user)
                 && (id.kind(), user.kind()) != (DefinitionKind::Module, DefinitionKind::Flow)
@@ -67,7 +69,7 @@ impl Registry {
         in_doubt.retain(|id, _| id.kind() == DefinitionKind::Flow);
         let mut faults = spread(causes.into_iter().collect(), &|_, _| true);
 
-        // Where an override is unreadable, the definition below it is not what the user means.
+        // If a flow's override is unreadable, the user does not mean the flow that it overrides.
         let is_left_out = |id: &DefinitionId| {
             in_doubt.contains_key(id)
                 || (id.kind() == DefinitionKind::Flow && unread.ids.contains(id))
@@ -80,6 +82,7 @@ impl Registry {
     }
 }
 
+/// Whether `entry` can be or contain a move or a handover.
 fn may_route(entry: &Entry) -> bool {
     entry.module().is_none_or(|module| match module.kind.exhaustive() {
         KindRef::Transition(_) | KindRef::Handover(_) | KindRef::Bundle(_) => true,

@@ -1,5 +1,5 @@
 //! Turns definitions into a checked [`Registry`]: the built-in catalog, packs and a project's own,
-//! with overrides and locks applied, bundles ready to expand, and a route table for each flow.
+//! with overrides and locks applied, bundles ready to expand, and each flow's moves and handovers.
 //!
 //! ```
 //! use taskflow_resolve::Registry;

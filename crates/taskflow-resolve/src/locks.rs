@@ -1,4 +1,5 @@
-//! The ways round a lock other than overriding it: shedding the module, or undercutting its gate.
+//! Refuses the indirect ways around a lock: an override that drops a locked module, and an `auto`
+//! handover that bypasses a locked gate.
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
@@ -20,7 +21,8 @@ pub(crate) fn check(registry: &Registry, config: &Origin) -> Vec<Diagnostic> {
     for agent in registry.entries().filter_map(Entry::agent) {
         problems.extend(twins(registry, &agent.id, &registry.own_route(agent), config));
     }
-    // A flow of the user's own is free to differ; flow analysis warns of the ambiguity.
+    // Only overrides are checked. A user's own flow may bypass a gate, and flow analysis warns of
+    // it.
     for flow in overrides().filter_map(Entry::flow) {
         for (agent, route) in registry.routes[&flow.id].agents() {
             problems.extend(twins(registry, agent, route, config));
@@ -29,7 +31,7 @@ pub(crate) fn check(registry: &Registry, config: &Origin) -> Vec<Diagnostic> {
     problems
 }
 
-/// The registry as it was before the layers from `rank` on.
+/// The registry without the layers of `rank` and above.
 fn below(registry: &Registry, rank: u8) -> Registry {
     let entries = registry.entries.iter().filter_map(|(id, entry)| {
         let mut versions = std::iter::successors(Some(entry), |entry| entry.replaces.as_deref());
@@ -43,6 +45,7 @@ fn below(registry: &Registry, rank: u8) -> Registry {
     )
 }
 
+/// An error if the override `entry` drops a locked module that the overridden definition had.
 fn shed(entry: &Entry, before: &Registry, after: &Registry) -> Option<Diagnostic> {
     let id = entry.definition.id();
     let mut lost = IndexSet::new();
@@ -87,7 +90,8 @@ fn yielded(registry: &Registry, id: &DefinitionId, audience: HarnessSet) -> Inde
             let mut modules = ids(registry.expand(&flow.install, audience));
             for (agent, route) in registry.routes[&flow.id].agents() {
                 let Some(agent) = registry.agent(agent) else { continue };
-                // A flow that lacks a status silences the transitions and handovers that need it.
+                // A flow leaves out the moves and handovers whose status it lacks, which drops
+                // their modules.
                 let silenced = &declared(&registry.own_route(agent)) - &declared(route);
                 modules.extend(&of_agent(agent) - &silenced);
             }
@@ -96,12 +100,14 @@ fn yielded(registry: &Registry, id: &DefinitionId, audience: HarnessSet) -> Inde
     }
 }
 
+/// The modules that the moves and handovers of `route` come from.
 fn declared(route: &Route) -> IndexSet<ModuleId> {
     let moves = route.moves.iter().map(|step| &step.declared);
     let all = moves.chain(route.handovers.iter().map(|next| &next.declared));
     all.filter_map(Declaration::module).cloned().collect()
 }
 
+/// An error for each `auto` handover in `route` that bypasses a locked gate to the same agent.
 fn twins(registry: &Registry, agent: &AgentId, route: &Route, config: &Origin) -> Vec<Diagnostic> {
     let is_locked = |next: &Next| {
         next.declared

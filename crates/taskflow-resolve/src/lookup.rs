@@ -20,7 +20,7 @@ pub enum LookupError {
         name: String,
         /// The kind that it had to be.
         kind: Option<DefinitionKind>,
-        /// The near miss.
+        /// A similar id, which may be what was meant.
         suggestion: Option<String>,
     },
     /// Several definitions fit.
@@ -29,17 +29,18 @@ pub enum LookupError {
     Ambiguous {
         /// What was asked for.
         name: String,
-        /// All that fit.
+        /// The definitions that fit the name.
         candidates: Vec<DefinitionId>,
     },
     /// No flow was named, and several could be meant.
     #[error("several flows are installed")]
     #[non_exhaustive]
     WhichFlow {
-        /// Those flows.
+        /// The installed flows.
         installed: Vec<FlowId>,
     },
-    /// The definition has a fault, or depends on one that has. Only a workspace can hold such.
+    /// The definition has an error, or depends on one that has. Only the registry of a `Workspace`
+    /// keeps such definitions.
     #[error(
         "`{id}` cannot be used until {} is mended",
         if id == cause { "its file".to_owned() } else { format!("`{cause}`") }
@@ -48,7 +49,7 @@ pub enum LookupError {
     Broken {
         /// What was asked for.
         id: DefinitionId,
-        /// The definition that has the fault, or is missing.
+        /// The definition that has the error, or is missing.
         cause: DefinitionId,
     },
 }
@@ -87,7 +88,7 @@ impl Registry {
         Ok(entry.agent().expect("only agents were searched"))
     }
 
-    /// The route table of the flow that `name` fits.
+    /// The moves and handovers of the flow that `name` fits.
     pub fn find_routes(&self, name: &str) -> Result<&Routes, LookupError> {
         let entry = self.find_kind(name, Some(DefinitionKind::Flow))?;
         Ok(self.routes(entry.definition.id().as_str()).expect("every flow has a route table"))
@@ -118,7 +119,8 @@ impl Registry {
         match fitting[..] {
             [] => {
                 candidates(id, kind).try_for_each(|id| self.require_whole(&id))?;
-                // Last, so that a project's own `custom:quick` keeps its short name.
+                // Try `flow/NAME` last, so that a project's own `custom:quick` keeps its short
+                // name.
                 let shipped_flow = format!("flow/{id}");
                 if let Some(entry) = candidates(&shipped_flow, kind).find_map(|id| self.entry(&id))
                 {
@@ -130,7 +132,8 @@ impl Registry {
                 Err(LookupError::Unknown { name: id.to_owned(), kind, suggestion })
             }
             [only] => Ok(only),
-            // Within one kind the exact id wins, or a built-in with a custom twin could not be named.
+            // Within one kind the exact id wins. Otherwise `custom:x` would make a built-in `x`
+            // impossible to name.
             [exact, _] if kind.is_some() => Ok(exact),
             _ => {
                 let candidates = fitting.iter().map(|entry| entry.definition.id()).collect();

@@ -1,4 +1,4 @@
-//! The items that arrive with a pack, and which of them a project takes.
+//! The definitions that a pack installs, and which of them a project skips.
 
 use indexmap::IndexSet;
 use taskflow_schema::{
@@ -9,36 +9,37 @@ use taskflow_schema::{
 use crate::builder::Stack;
 use crate::{Layer, LookupError, Registry, lookup};
 
-/// A pack's manifest, with the definitions that its `install` comes to.
+/// A pack's `pack.json`, with the ids of the definitions in its `install` list.
 #[derive(Debug, Clone)]
 pub(crate) struct Supplied {
     pub(crate) manifest: PackManifest,
     pub(crate) install: IndexSet<DefinitionId>,
 }
 
-/// One item of a pack's `install`, as it stands in a project.
+/// One definition in a pack's `install` list, and whether a project installs it.
 #[derive(Debug, Clone)]
 pub struct Arrival {
     /// The pack.
     pub pack: PackName,
-    /// The item.
+    /// The definition.
     pub id: DefinitionId,
-    /// Whether it, or a member of it, is locked.
+    /// Whether the definition is locked, or is a bundle with a locked member.
     pub is_locked: bool,
-    /// Whether the project takes it.
+    /// Whether the project installs the definition.
     pub is_taken: bool,
 }
 
 impl Registry {
-    /// All that `config` installs: its own `install`, and then what arrives with its packs.
+    /// All that `config` installs: its own `install` list, and then the definitions that its packs
+    /// install.
     pub fn items(&self, config: &Config) -> Vec<Item> {
         let taken = self.arrivals(config).into_iter().filter(|arrival| arrival.is_taken);
         config.install.iter().cloned().chain(taken.map(|arrival| Item::from(&arrival.id))).collect()
     }
 
-    /// The items of each pack that `config` pins.
+    /// The definitions in the `install` list of each pack in `config`.
     ///
-    /// `skip` leaves out a locked one only while the project installs nothing at all.
+    /// `skip` leaves out a locked definition only while the project installs nothing at all.
     #[doc(hidden)]
     pub fn arrivals(&self, config: &Config) -> Vec<Arrival> {
         let mut arrivals = Vec::new();
@@ -57,7 +58,7 @@ impl Registry {
         arrivals
     }
 
-    /// What any pack installs, whether or not a config pins it.
+    /// The definitions that any pack installs, whether or not a config lists that pack.
     #[doc(hidden)]
     pub fn pack_items(&self) -> impl Iterator<Item = &DefinitionId> {
         self.packs.values().flat_map(|supplied| &supplied.install)
@@ -69,7 +70,8 @@ impl Registry {
         self.packs.get(name).map(|supplied| &supplied.manifest)
     }
 
-    /// Warns of each locked item that is not installed, and of each `skip` that fits no item.
+    /// Warns of each locked definition that is not installed, and of each `skip` entry that matches
+    /// nothing.
     #[doc(hidden)]
     pub fn skip_warnings(&self, config: &Config, origin: &Origin) -> Vec<Diagnostic> {
         let arrivals = self.arrivals(config);
@@ -112,8 +114,8 @@ impl Registry {
 }
 
 impl Stack {
-    /// What the `install` of the pack `layer` names. Call this before the project's definitions are
-    /// added, so that none of them can change what a short name means.
+    /// Resolves the `install` list of the pack `layer` to ids. Call this before the project's
+    /// definitions are added, so that none of them can change what a short name means.
     pub(crate) fn arriving(
         &mut self,
         layer: &Layer,
@@ -138,7 +140,8 @@ impl Stack {
         ids
     }
 
-    /// The definition that `name` fits, the pack's own first. `None` is one that could not be read.
+    /// Resolves `name`, and prefers the pack's own definitions. Returns `None` if the definition
+    /// could not be read.
     fn meant(&self, name: &Reference, layer: &Layer) -> Result<Option<DefinitionId>, Diagnostic> {
         let candidates = || lookup::candidates(name.as_str(), None);
         let (own, others): (Vec<_>, Vec<_>) = candidates()

@@ -12,7 +12,7 @@ use crate::{Registry, Trail};
 pub struct Part<'r> {
     /// The module, or `None` for the agent's own body.
     pub module: Option<&'r Module>,
-    /// Why it is there.
+    /// Why the module is part of the agent or list.
     pub reason: Reason,
     /// The bundles that it came through.
     pub trail: Trail,
@@ -23,9 +23,9 @@ pub struct Part<'r> {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Reason {
-    /// The agent's definition has it.
+    /// The agent's own definition lists it.
     Listed,
-    /// Every agent inherits it.
+    /// It is in the baseline, which every agent gets unless it opts out.
     Baseline,
     /// The config's `extend` adds it.
     Extend,
@@ -82,13 +82,14 @@ impl Registry {
         parts
     }
 
-    /// What `extend` adds to `agent`: first what every agent gets, then what it alone gets.
+    /// The modules that `extend` adds to `agent`: first those under `*`, then those under its id.
     pub(crate) fn added_to(&self, agent: &Agent) -> impl Iterator<Item = &ModuleId> {
         let to_every = self.extend.get("*").filter(|_| agent.inherits_baseline());
         to_every.into_iter().chain(self.extend.get(&agent.id)).flatten()
     }
 
-    /// What `extend` adds to `module`, if that is a subagent. An agent of the same id comes first.
+    /// The modules that `extend` adds to `module`, if it is a subagent. If an agent has the same
+    /// id, the agent gets them instead.
     pub(crate) fn added_to_subagent(&self, module: &Module) -> &[ModuleId] {
         match (&module.kind, self.extend.get_key_value(module.id.as_str())) {
             (ModuleKind::Subagent(_), Some((id, added))) if self.agent(id).is_none() => added,

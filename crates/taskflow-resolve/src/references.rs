@@ -1,4 +1,4 @@
-//! Checks that each id in a definition or the config names something, and the right kind of thing.
+//! Checks that each id in a definition or the config names a definition of the right kind.
 
 use indexmap::IndexSet;
 use taskflow_schema::{
@@ -8,7 +8,7 @@ use taskflow_schema::{
 
 use crate::{Entry, LinkEnd, LookupError, Registry, Routes, lookup};
 
-/// Each suggestion searches the whole registry, so only the first few faults get one.
+/// Each suggestion searches the whole registry, so only this many errors get one.
 const MAX_SUGGESTIONS: usize = 100;
 
 pub(crate) struct References<'a> {
@@ -113,7 +113,7 @@ impl<'a> References<'a> {
         self.refuse("unknown-id", origin, &pointer.to_string(), message, help);
     }
 
-    /// Checks that the key `id` of `extend` names something that can take `modules`.
+    /// Checks that the key `id` of `extend` names an agent or a subagent that can take `modules`.
     fn extended(&mut self, id: &AgentId, modules: &[ModuleId], origin: &Origin, pointer: &str) {
         let registry = self.registry;
         if *id == AgentId::every() {
@@ -197,7 +197,7 @@ impl<'a> References<'a> {
             }
         }
         let registry = self.registry;
-        // Such a transition is reported once, at the config.
+        // A transition that `extend` gives to every agent is reported once, at the config.
         let is_given_to_all = |module: &Module| {
             let parts =
                 registry.expand(registry.extend.get("*").into_iter().flatten(), HarnessSet::ALL);

@@ -27,9 +27,10 @@ pub struct Registry {
     pub(crate) demands: Demands,
     pub(crate) routes: IndexMap<FlowId, Routes>,
     pub(crate) warnings: Vec<Diagnostic>,
-    /// Each definition that a fault affects, with the faulty one. Only a workspace has any.
+    /// Maps each definition that an error affects to the definition that has the error. Empty
+    /// except in the registry of a `Workspace`.
     pub(crate) faults: HashMap<DefinitionId, DefinitionId>,
-    /// Whether it was built in spite of errors, which have been reported.
+    /// Whether the registry was built in spite of errors, which have been reported.
     pub(crate) has_faults: bool,
 }
 
@@ -41,9 +42,9 @@ pub struct Entry {
     pub definition: Definition,
     /// Its file.
     pub origin: Origin,
-    /// Who supplied it.
+    /// Where the definition comes from: taskflow, a pack or the project.
     pub layer: Layer,
-    /// Whether no later layer may override or shed it.
+    /// Whether later layers are forbidden to override or drop the definition.
     pub locked: bool,
     /// The entry of an earlier layer that this one overrides.
     pub replaces: Option<Box<Entry>>,
@@ -60,7 +61,8 @@ pub enum Layer {
     Pack(PackName),
     /// The project.
     Project,
-    /// The project, as personal definitions see it. There `Project` means the personal ones.
+    /// The team's project, in a registry of personal definitions. In such a registry, `Project`
+    /// means the personal definitions.
     Team,
 }
 
@@ -95,17 +97,17 @@ impl Registry {
         self.entry(&id.clone().into())?.flow()
     }
 
-    /// The route table of the flow with this id.
+    /// The moves and handovers of the flow with this id.
     pub fn routes(&self, flow: impl AsRef<str>) -> Option<&Routes> {
         self.routes.get(flow.as_ref())
     }
 
-    /// The route table of every flow.
+    /// The moves and handovers of every flow.
     pub fn all_routes(&self) -> impl Iterator<Item = &Routes> {
         self.routes.values()
     }
 
-    /// What was odd, but not wrong, in the definitions.
+    /// The warnings about the definitions.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
@@ -115,8 +117,8 @@ impl Registry {
         self.entry(&id.into()).map(|entry| entry.origin.clone()).unwrap_or_default()
     }
 
-    /// For each definition that is in use, those that list, include, inherit or are extended with it, and
-    /// the agents and flows that get it through a bundle.
+    /// Maps each definition that is in use to its users: the definitions that list, include or
+    /// inherit it or are extended with it, and the agents and flows that get it through a bundle.
     pub fn users(&self) -> IndexMap<DefinitionId, IndexSet<DefinitionId>> {
         let mut users: IndexMap<_, IndexSet<_>> = IndexMap::new();
         for (id, entry) in &self.entries {
@@ -165,7 +167,7 @@ impl Entry {
         if let Definition::Flow(flow) = &self.definition { Some(flow) } else { None }
     }
 
-    /// The definitions that this one is made of.
+    /// The ids that this definition lists, each with its place in the definition.
     pub(crate) fn listed(&self) -> impl Iterator<Item = (ListPlace, DefinitionId)> {
         fn each<T: Clone + Into<DefinitionId>>(
             key: &'static str,

@@ -1,11 +1,11 @@
-//! What a list of items chooses for install.
+//! The definitions that an `install` list selects.
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{AgentId, Definition, DefinitionId, FlowId, Item, ModuleId};
 
 use crate::{Layer, LookupError, Registry};
 
-/// The flows, agents and modules that some items come to.
+/// The flows, agents and modules that an `install` list selects.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Selection {
@@ -18,7 +18,7 @@ pub struct Selection {
 }
 
 impl Registry {
-    /// The union of `items`.
+    /// Resolves the entries of an `install` list to the definitions that they select.
     pub fn select(&self, items: &[Item]) -> Result<Selection, LookupError> {
         let mut selection = Selection::default();
         for item in items {
@@ -32,7 +32,8 @@ impl Registry {
                 }
                 one => match self.find(&one.to_string()) {
                     Ok(entry) => selection.add(&entry.definition),
-                    // A flow that is left out still counts, or a task could land in another.
+                    // A broken flow still counts as installed. Otherwise a new task could silently
+                    // start in another flow.
                     Err(LookupError::Broken { id: DefinitionId::Flow(flow), .. }) => {
                         selection.flows.insert(flow);
                     }
@@ -57,7 +58,8 @@ impl Selection {
             Definition::Flow(flow) if self.flows.insert(flow.id.clone()) => {
                 for agent in &flow.agents {
                     let flows = self.agents.entry(agent.clone()).or_default();
-                    // Sorted, so that the order of the items does not reach a prompt.
+                    // Keep the flows sorted, so that the order of the `install` list cannot change
+                    // a prompt.
                     flows.insert(flows.partition_point(|other| *other < flow.id), flow.id.clone());
                 }
                 self.modules.extend(flow.install.iter().cloned());

@@ -1,12 +1,13 @@
-//! Misspelt statuses. A flow leaves out each transition and handover whose status it lacks, so one
-//! that no flow has would vanish from every prompt without a word.
+//! Warns of misspelt statuses. A flow leaves out each move and handover whose status it lacks, so
+//! one with a misspelt status would silently vanish from every prompt.
 
 use indexmap::IndexSet;
 use taskflow_schema::{Diagnostic, Module, ModuleKind, StatusId, did_you_mean};
 
 use crate::{Layer, Registry};
 
-/// Looks only at the project's own modules: a pack may serve flows that this project lacks.
+/// Warns of each status that a module names and no flow has. Only the project's own modules are
+/// checked, because a pack's may be meant for flows that this project lacks.
 pub(crate) fn check(registry: &Registry) -> Vec<Diagnostic> {
     let mut known = IndexSet::new();
     for routes in registry.all_routes() {

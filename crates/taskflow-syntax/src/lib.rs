@@ -1,6 +1,6 @@
 //! Changes to JSON, TOML, YAML frontmatter and Markdown that keep every other byte.
 //!
-//! This crate serves taskflow's installer and editor. All of it may change in any release: to edit
+//! This crate serves taskflow's installer and editor. All of it may change in any version: to edit
 //! a project, use `taskflow-project`.
 
 #[doc(hidden)]

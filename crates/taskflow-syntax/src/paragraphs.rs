@@ -1,4 +1,5 @@
-//! Text in which an entry is a run of whole lines. Appending one and cutting it cancel exactly.
+//! Edits text whose entries are runs of whole lines. Appending an entry and then removing it
+//! restores the text exactly.
 
 use std::fmt;
 use std::ops::Range;
@@ -12,7 +13,7 @@ pub struct Paragraphs {
     newline: &'static str,
 }
 
-/// Lines to replace, without the last one's line end, and what takes their place.
+/// The lines to replace, without the last one's line end, and their new text. `None` removes them.
 pub type Replacement = (Range<usize>, Option<String>);
 
 impl Paragraphs {
@@ -20,7 +21,7 @@ impl Paragraphs {
         Self { text: text.to_owned(), newline: line_end(text) }
     }
 
-    /// `text`, which has LF line ends, with the file's own.
+    /// Converts the LF line ends of `text` to the file's line ends.
     pub fn styled(&self, text: &str) -> String {
         text.replace('\n', self.newline)
     }
@@ -44,7 +45,7 @@ impl Paragraphs {
             return;
         }
         let head = without_last_line_end(&self.text);
-        // A lone CR of the user's must not pair up with our LF.
+        // If the user's text ends in a lone CR, an LF after it would merge with it into one CRLF.
         let first = if head.ends_with('\r') { "\r\n" } else { newline };
         self.text.insert_str(head.len(), &[first, newline, lines].concat());
     }
@@ -55,7 +56,8 @@ impl Paragraphs {
         self.text.insert_str(0, &[lines, self.newline, blank_line].concat());
     }
 
-    /// Takes the separator that `append` added too; at the top of the file, the one that follows.
+    /// Removes `range` and the blank line before it, which `append` added. At the top of the file,
+    /// removes the blank line after it.
     fn cut(&mut self, range: Range<usize>) {
         let (before, mut after) = (&self.text[..range.start], &self.text[range.end..]);
         if before.is_empty() {

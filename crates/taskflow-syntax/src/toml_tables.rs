@@ -1,4 +1,5 @@
-//! Entries in a TOML file: tables, spliced by position since `toml_edit` would reprint the rest.
+//! Edits the entries of a TOML file by splicing text, because `toml_edit` would reprint the rest of
+//! the file.
 
 use std::ops::Range;
 
@@ -20,7 +21,7 @@ pub struct Tables {
 pub struct Member {
     pub name: String,
     pub value: Value,
-    /// Lines that define it again wherever they are put.
+    /// TOML lines that define the member, and can be put back later to restore it.
     pub raw: String,
     pub has_comment: bool,
 }
@@ -32,14 +33,14 @@ pub struct MemberEdit<'a> {
     pub name: &'a str,
     /// `None` removes it.
     pub value: Option<&'a Value>,
-    /// Lines that spell the value, to be used if their form fits the place.
+    /// The lines to write for the value, if their form (a header or a plain key) fits the place.
     pub raw: Option<&'a str>,
 }
 
 /// The table that holds the entries.
 struct Parent<'a> {
     table: &'a Table,
-    /// The keys that lead to it from the nearest header.
+    /// The keys that lead to the table from the nearest header.
     dotted: &'a [String],
 }
 
@@ -127,7 +128,8 @@ impl Tables {
             let runs = parent.as_ref().map(|parent| self.runs(parent.table, name));
             let mut runs = runs.into_iter().flatten();
             let first = runs.next();
-            // An entry keeps its form, since a header in the place of a key would capture others.
+            // An entry keeps its form: replacing a plain key with a header would capture the keys
+            // below it.
             let headed =
                 first.clone().map_or(!at.is_empty(), |run| is_headed(&self.source.text()[run]));
             let lines = value.map(|value| match (raw, parent) {
@@ -145,7 +147,8 @@ impl Tables {
         }
         text.replace(replacements);
         for lines in &additions {
-            // Below a header, a key would belong to that table.
+            // A plain key goes at the top of the file. At the end it would belong to the last
+            // header's table.
             if is_headed(lines) { text.append(lines) } else { text.prepend(lines) }
         }
 

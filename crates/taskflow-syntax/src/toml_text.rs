@@ -53,7 +53,7 @@ pub fn fits(value: &Value) -> bool {
     }
 }
 
-/// Whether `text` reads back unchanged from between `'''` marks, which know no escapes.
+/// Whether `text` can be written unchanged between `'''` marks, where TOML has no escapes.
 fn is_literal(text: &str) -> bool {
     !text.contains("'''") && !text.contains(|c: char| c.is_control() && !"\n\t".contains(c))
 }

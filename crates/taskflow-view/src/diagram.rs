@@ -10,7 +10,7 @@ use taskflow_schema::{
     AgentId, Evidence, FlowId, HandoverMode, ModuleId, Point, StatusId, secrets,
 };
 
-/// A flow as boxes and arrows, drawn from its route table.
+/// A flow as boxes and arrows, drawn from its moves and handovers.
 #[derive(Debug, Clone, Serialize)]
 pub struct Diagram {
     pub(crate) flow: FlowId,
@@ -34,12 +34,12 @@ pub(crate) struct Node {
 pub(crate) enum NodeKind {
     Entry,
     Agent,
-    /// An agent that is handed to, but is not in the flow.
+    /// An agent that a handover leads to, but that is not in the flow.
     Outside,
     Terminal,
 }
 
-/// Its ends are indices of nodes.
+/// An arrow. `from` and `to` are indices of nodes.
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct Edge {
     pub(crate) from: usize,
@@ -48,10 +48,10 @@ pub(crate) struct Edge {
     pub(crate) on: Option<StatusId>,
     pub(crate) when: Option<String>,
     pub(crate) label: Option<String>,
-    /// How often a task may take it on `auto` before a person must act.
+    /// How many times a task may take this `auto` handover before it waits for a person.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) limit: Option<NonZeroU32>,
-    /// What the move to its status demands.
+    /// The evidence that the move to the edge's status needs.
     #[serde(skip_serializing_if = "Evidence::is_empty")]
     pub(crate) needs: Evidence,
     /// Whether another handover holds on the same status, so that the agent takes only one.
@@ -67,7 +67,7 @@ pub(crate) struct Edge {
 pub(crate) enum EdgeKind {
     Auto,
     Gated,
-    /// It hands nothing over.
+    /// An edge with no handover.
     Plain,
 }
 
@@ -100,7 +100,8 @@ impl Diagram {
     }
 }
 
-/// Tells whether a handover shares a status with another. One with no status holds on each.
+/// Returns a test for whether a handover shares its status with another of `handovers`. A handover
+/// with no status applies at every status.
 fn choices(handovers: &[Next]) -> impl Fn(&Next) -> bool {
     let mut counts: HashMap<_, usize> = HashMap::new();
     for next in handovers {
@@ -120,7 +121,8 @@ struct Sketch<'a> {
 }
 
 impl Sketch<'_> {
-    /// The flow's edges that no handover stands for, then every other way of ending a task.
+    /// Adds the flow's edges that have no handover, then each move to a terminal status that has no
+    /// arrow yet.
     fn plain_edges(&mut self) {
         let routes = self.routes;
         let mut drawn: HashSet<_> =
@@ -196,7 +198,7 @@ impl Sketch<'_> {
 }
 
 impl Node {
-    /// What people type for it.
+    /// The node's id without `custom:`.
     pub(crate) fn name(&self) -> &str {
         self.id.strip_prefix("custom:").unwrap_or(&self.id)
     }
@@ -225,7 +227,8 @@ impl Edge {
         }
     }
 
-    /// The rules that bind it, then its caption and its reason.
+    /// The remarks for the edge's label: choice, limit and evidence, then its caption and its
+    /// `when`.
     pub(crate) fn remarks(&self) -> impl Iterator<Item = String> {
         let remarks = [
             self.choice.then(|| "a choice: only one is taken".to_owned()),
@@ -239,7 +242,8 @@ impl Edge {
     }
 }
 
-/// As in "needs checks test + lint". A comma would read as the start of the next remark.
+/// A remark such as "needs checks test + lint". Names are joined by `+`, because a comma would read
+/// as the start of the next remark.
 fn needed(noun: &str, names: &[impl ToString]) -> Option<String> {
     let plural = if names.len() > 1 { "s" } else { "" };
     let names: Vec<_> = names.iter().map(ToString::to_string).collect();
@@ -262,7 +266,8 @@ impl From<HandoverMode> for EdgeKind {
     }
 }
 
-/// Users' text with no secret, no line break and nothing else that XML or a terminal would trip on.
+/// Masks the secrets in a user's text, and replaces line breaks and other characters that would
+/// break XML or a terminal.
 fn one_line(text: &str) -> String {
     let is_gap =
         |c: char| c.is_whitespace() || c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');

@@ -23,7 +23,7 @@ mod svg;
 pub use diagram::Diagram;
 pub use page::{Card, Page};
 
-/// The parts of the page that a server sends one by one. They may change in any release.
+/// The parts of the page that a server sends one by one. They may change in any version.
 #[doc(hidden)]
 pub mod live {
     pub use crate::page::{

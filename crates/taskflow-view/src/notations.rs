@@ -112,7 +112,8 @@ pub(crate) fn remark_lines(edge: &Edge) -> Vec<String> {
     edge.remarks().flat_map(wrap).collect()
 }
 
-/// Mermaid reads HTML, Markdown and its own directives even in quotes, but not in a numbered entity.
+/// Escapes `text` with numbered entities. Mermaid interprets HTML, Markdown and its own directives
+/// even inside quotes.
 fn mermaid_text(text: &str) -> String {
     let spell = |c: char| match c {
         _ if c.is_alphanumeric() || " -.,()'?/".contains(c) => c.to_string(),

@@ -59,7 +59,7 @@ fn label_lines(edge: &Edge) -> Vec<Line> {
 }
 
 impl Line {
-    /// Its class, its font's size and its text.
+    /// The line's CSS class, font size and text.
     pub(crate) fn parts(&self) -> (&'static str, f64, &str) {
         match self {
             Self::Name(text) => ("name", 14.0, text),

@@ -1,11 +1,12 @@
-//! A pack's baseline that no installed agent inherits.
+//! Warns when no installed agent gets the modules that a pack adds to the baseline.
 
 use taskflow_schema::Diagnostic;
 
 use crate::{Layer, Registry, Selection};
 
 impl Registry {
-    /// Warns of each module that a pack adds to the baseline, if every installed agent declines that.
+    /// Warns of each module that a pack adds to the baseline, if every installed agent opts out of
+    /// the baseline.
     #[doc(hidden)]
     pub fn unused_baseline(&self, installed: &Selection) -> Vec<Diagnostic> {
         let mut agents = installed.agents.keys().filter_map(|id| self.agent(id)).peekable();

@@ -17,7 +17,7 @@ pub struct Finding {
     pub path: Vec<PathStep>,
 }
 
-/// Every edge that leaves one agent, and fits what else is given.
+/// The edges to mark: those that leave `from` and match `to` and `on`, where these are given.
 #[derive(Debug, Clone, Serialize)]
 pub struct PathStep {
     pub(super) from: AgentId,
@@ -26,7 +26,7 @@ pub struct PathStep {
 }
 
 impl Finding {
-    /// The agents at fault are those that the steps leave.
+    /// A finding about `path`. The agent that each step starts at is marked as at fault.
     pub(super) fn along(warning: Diagnostic, path: impl IntoIterator<Item = PathStep>) -> Self {
         let path: Vec<_> = path.into_iter().collect();
         Self { warning, agents: path.iter().map(|step| step.from.clone()).collect(), path }

@@ -9,7 +9,9 @@ use super::{Analysis, Finding, PathStep};
 use crate::{LinkEnd, Next, Registry, Route};
 
 impl Analysis<'_> {
-    /// When tasks get stuck somewhere the walk is incomplete, so only `walk_is_whole` lets it count.
+    /// Warns if `agent` never leaves a task at the status that the handover `next` needs. If tasks
+    /// get stuck somewhere, `walk_is_complete` is false, and all of the agent's moves count as
+    /// possible.
     pub(super) fn dead_handover(
         &self,
         agent: &AgentId,
@@ -48,7 +50,8 @@ impl Analysis<'_> {
         )
     }
 
-    /// Leaves out edges to the agents in `faulty`, whose handovers have been reported.
+    /// Warns of each edge from `agent` that has no handover. Skips edges to the agents in `faulty`,
+    /// whose handovers have been reported already.
     pub(super) fn undeclared_handovers(
         &self,
         agent: &AgentId,
@@ -92,7 +95,7 @@ pub(super) fn missing_agent(registry: &Registry, agent: &AgentId, next: &Next) -
     Diagnostic::warning("missing-agent", message).at(next.declared.locate(registry)).help(help)
 }
 
-/// One warning for each status that leads more than one way.
+/// Warns once for each status at which `agent` has handovers that it cannot choose between.
 pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> Vec<Finding> {
     let mut reported = HashSet::new();
     let warnings = route.handovers.iter().enumerate().filter_map(|(index, later)| {

@@ -14,7 +14,8 @@ use crate::{Next, Registry, Route};
 type Graph<'a> = DiGraph<&'a AgentId, &'a Next>;
 
 impl Analysis<'_> {
-    /// A loop counts only if each handover leaves the task where the next agent can take it on.
+    /// Warns of each loop of `auto` handovers with no limit. A loop counts only if each handover
+    /// leaves the task at a status from which the next agent can continue.
     pub(super) fn auto_cycles(&self) -> Vec<Finding> {
         let (turns, mut graph) = (&self.walk.turns, Graph::new());
         turns.iter().for_each(|(agent, _)| _ = graph.add_node(agent));
@@ -40,14 +41,16 @@ impl Analysis<'_> {
         report(self.registry, &graph)
     }
 
-    /// A `limit` is counted in a task's moves, so it binds only next to an agent that makes some.
+    /// Whether the `limit` of `next` can stop a loop. A limit is counted from a task's moves, so
+    /// one of the two agents must make moves.
     fn is_limited(&self, agent: &AgentId, next: &Next) -> bool {
         let moves = |agent| self.routes.route(agent).is_some_and(|route| !route.moves.is_empty());
         next.limit.is_some() && (moves(agent) || moves(&next.to))
     }
 }
 
-/// Without a flow there are no statuses to follow, so every `auto` handover counts.
+/// Warns of loops among agents that are in no flow. There are no statuses to follow, so every
+/// `auto` handover counts.
 pub(super) fn outside_flows(registry: &Registry, routes: &[(&AgentId, Route)]) -> Vec<Finding> {
     let mut graph = Graph::new();
     let nodes: IndexMap<_, _> =
@@ -81,7 +84,7 @@ fn report(registry: &Registry, graph: &Graph<'_>) -> Vec<Finding> {
             graph[cycle[0]],
             steps.collect::<String>()
         );
-        // Point at one that the user can change.
+        // Point at a handover that the user wrote, and so can change.
         let own = handovers
             .iter()
             .rfind(|next| next.declared.definition.is_custom())

@@ -1,4 +1,4 @@
-//! Proves a flow sound before anyone runs it, or shows the path on which it is not.
+//! Finds mistakes in a flow before anyone runs it, and the path that leads to each.
 
 mod baseline;
 mod finding;
@@ -47,7 +47,7 @@ impl Registry {
         warnings
     }
 
-    /// The warnings of one flow. Each mistake gets one: what merely follows from it is left out.
+    /// The warnings of one flow. Each mistake gets one warning, and its consequences get none.
     pub fn analyze_flow(&self, routes: &Routes, installed: &Selection) -> Vec<Diagnostic> {
         self.findings(routes, installed).into_iter().map(warning_of).collect()
     }
@@ -78,7 +78,7 @@ impl Registry {
         let undefined = self.undefined_checks(routes).into_iter();
         findings.extend(undefined.map(|warning| Finding::along(warning, [])));
 
-        // A task that is stuck because an agent is absent or cut off has been explained already.
+        // A missing or unreachable agent causes dead ends, which need no warning of their own.
         let explained = findings
             .iter()
             .any(|found| matches!(found.warning.code, "missing-agent" | "unreachable-agent"));

@@ -1,4 +1,4 @@
-//! What cannot be reached: agents from the entry, and the end from where a task stands.
+//! Finds agents that no entry agent leads to, and statuses from which a task can never end.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ use super::{Analysis, Finding};
 use crate::LinkEnd;
 
 impl<'a> Analysis<'a> {
-    /// One warning for each group of agents that hang together, and all the agents in them.
+    /// Returns one warning for each connected group of unreachable agents, and all those agents.
     pub(super) fn unreachable_agents(&self) -> (Vec<Finding>, HashSet<&'a AgentId>) {
         let agents: IndexSet<_> = self.routes.agents().map(|(agent, _)| agent).collect();
         let node = |agent: &AgentId| agents.get_index_of(agent).map(NodeIndex::new);
@@ -40,7 +40,7 @@ impl<'a> Analysis<'a> {
         self.routes.entry_agents().iter().filter_map(node).for_each(|entry| _ = reach_from(entry));
 
         let (mut warnings, mut unreachable) = (Vec::new(), HashSet::new());
-        // Sources come first in this order, so each group is reported at its head.
+        // This is topological order, so each group is reported at the agent that leads to the rest.
         for head in kosaraju_scc(&graph).iter().rev().filter_map(|component| component.iter().min())
         {
             let group = reach_from(*head);

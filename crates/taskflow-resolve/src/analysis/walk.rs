@@ -1,4 +1,5 @@
-//! Every situation that a task can get into, by the same turns and moves that the setter allows.
+//! Explores every situation that a task can get into, by the turns and moves that `taskflow
+//! advance` allows.
 
 use std::collections::HashMap;
 
@@ -17,15 +18,16 @@ pub(super) struct Situation {
 }
 
 pub(super) struct Walk {
-    /// An edge for each move, except one that only an entry agent's standing turn allows.
+    /// An edge for each move, except a move that is allowed only because it is always an entry
+    /// agent's turn.
     pub(super) graph: DiGraph<Situation, ()>,
-    /// Each agent with each status at which it is in turn.
+    /// Each pair of an agent and a status at which it can be that agent's turn.
     pub(super) turns: IndexSet<(AgentId, StatusId)>,
     came_from: HashMap<NodeIndex, NodeIndex>,
 }
 
 impl Walk {
-    /// Goes breadth first, so that the path to each situation is a shortest one.
+    /// Explores `routes` breadth first, so that the path to each situation is a shortest one.
     pub(super) fn new(routes: &Routes) -> Self {
         let mut walk =
             Self { graph: DiGraph::new(), turns: IndexSet::new(), came_from: HashMap::new() };
@@ -76,7 +78,7 @@ impl Walk {
     }
 }
 
-/// The agents in turn, and for each whether the flow leads the task to it.
+/// The agents whose turn it is, each with whether the flow leads the task to that agent.
 fn in_turn(routes: &Routes, here: &Situation) -> Vec<(AgentId, bool)> {
     let standing = routes.standing_turns(&here.status).into_iter().map(|turn| turn.agent);
     let Some(mover) = &here.mover else { return standing.map(|agent| (agent, true)).collect() };
@@ -89,7 +91,8 @@ fn in_turn(routes: &Routes, here: &Situation) -> Vec<(AgentId, bool)> {
             .collect();
     }
 
-    // Anyone is in turn. An entry agent, which can restart any task, counts only where it is meant to.
+    // No handover applies, so it is every agent's turn. An entry agent can restart any task, so it
+    // counts as a way forward only if an edge or a move's `from` leads to it from here.
     let is_meant = |agent: &AgentId| {
         let mut edges = routes
             .links()

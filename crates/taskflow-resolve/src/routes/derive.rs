@@ -1,4 +1,4 @@
-//! Derives a route table from a flow's edges and its agents' modules.
+//! Derives a flow's moves and handovers from its edges and its agents' modules.
 
 use std::collections::HashMap;
 
@@ -47,8 +47,8 @@ impl Registry {
 }
 
 impl Route {
-    /// Keeps the first handover of each target, status and mode. A later one can lend it a `when`,
-    /// or a lower `limit`.
+    /// Merges handovers that have the same target, status and mode. The result has the first `when`
+    /// and the lowest `limit`.
     fn merge_duplicates(&mut self) {
         let mut merged: IndexMap<_, Next> = IndexMap::new();
         for mut next in self.handovers.drain(..) {
@@ -62,7 +62,8 @@ impl Route {
     }
 }
 
-/// Edges that name something unknown are left out here, and reported by the reference checks.
+/// Derives the moves and handovers of `flow`. An edge that names an unknown agent or status is left
+/// out here, and reported by the reference checks.
 pub(crate) fn table(registry: &Registry, flow: &Flow) -> Routes {
     let entry_agents = match flow.entry_agents[..] {
         [] => flow.agents.iter().take(1).cloned().collect(),
@@ -94,6 +95,7 @@ pub(crate) fn table(registry: &Registry, flow: &Flow) -> Routes {
     routes
 }
 
+/// The statuses of `flow`, or those of the default flow if it lists none.
 fn statuses<'a>(registry: &'a Registry, flow: &'a Flow) -> &'a [Status] {
     let default = DEFAULT_FLOW.parse().ok().and_then(|id| registry.entry(&DefinitionId::Flow(id)));
     let lenders = std::iter::successors(default, |entry| entry.replaces.as_deref())
@@ -102,7 +104,8 @@ fn statuses<'a>(registry: &'a Registry, flow: &'a Flow) -> &'a [Status] {
     lists.find(|statuses| !statuses.is_empty()).unwrap_or_default()
 }
 
-/// Keeps the part of an agent's own route that makes sense in this flow, with aliases resolved.
+/// Drops the moves and handovers of an agent that do not apply in this flow, and resolves status
+/// aliases in the rest.
 fn fit(mut route: Route, routes: &Routes) -> Route {
     let resolve = |status: &StatusId| routes.status(status).map(|status| status.id.clone());
     route.moves.retain_mut(|step| {
@@ -114,7 +117,8 @@ fn fit(mut route: Route, routes: &Routes) -> Route {
         let Some(on) = &mut next.on else { return true };
         let Some(status) = routes.status(&*on) else { return false };
         *on = status.id.clone();
-        // A shipped handover is locked, so a flow that ends before its target could not remove it.
+        // Drop a built-in handover from a terminal status to an agent outside the flow. Built-in
+        // handovers are locked, so the user could not remove it.
         let beyond_the_end = status.terminal && routes.route(&next.to).is_none();
         !beyond_the_end || next.declared.definition.is_custom()
     });
@@ -176,7 +180,8 @@ fn add_edge_moves(routes: &mut Routes) {
         };
         if from_any {
             add(Vec::new());
-            // "Any" leaves out terminal statuses, but an edge that reopens a task must still work.
+            // An empty `from` excludes terminal statuses, so an edge that reopens a task needs a
+            // second move.
             from.retain(|status| routes.statuses[status].terminal);
         }
         if !from.is_empty() {

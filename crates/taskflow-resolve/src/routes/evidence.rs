@@ -1,4 +1,4 @@
-//! The evidence that each move needs: the flow's own demands, with the config's.
+//! The evidence that each move needs: what the flow requires, plus what the config requires.
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
@@ -8,10 +8,10 @@ use taskflow_schema::{
 use super::Routes;
 use crate::Registry;
 
-/// What a project's config says of evidence.
+/// The checks that a project's config defines, and the evidence that it requires.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Demands {
-    /// The names of the checks that it defines.
+    /// The names of the config's checks.
     checks: Vec<CheckName>,
     by_status: IndexMap<StatusId, Evidence>,
 }
@@ -21,7 +21,8 @@ impl Demands {
         Self { checks: config.checks.keys().cloned().collect(), by_status: config.evidence.clone() }
     }
 
-    /// All that the flow and the config demand for `status`, with `allChecks` spelt out.
+    /// The evidence that the flow and the config require for `status`, with `allChecks` expanded to
+    /// names.
     pub(super) fn for_status(&self, routes: Option<&Routes>, status: &StatusId) -> Evidence {
         let in_flow = |name: &StatusId| routes?.status(name);
         let configured = self
@@ -56,7 +57,8 @@ impl Demands {
 }
 
 impl Registry {
-    /// A misspelt name in the config's `evidence` would demand nothing, or what cannot be given.
+    /// Reports unknown statuses and checks in the config's `evidence`. A misspelt status would
+    /// require nothing, and a misspelt check could never pass.
     pub(crate) fn check_demands(&self, config: &Origin) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
         for (status, evidence) in &self.demands.by_status {
@@ -79,7 +81,8 @@ impl Registry {
         problems
     }
 
-    /// A flow may come from a pack and go unused, so a check that it lacks here is only a warning.
+    /// Warns of each check that a flow needs and the config does not define. This is not an error,
+    /// because the flow may come from a pack and never be used.
     pub(crate) fn undefined_checks(&self, routes: &Routes) -> Vec<Diagnostic> {
         let origin = self.origin(routes.flow().clone());
         let warnings = routes.statuses().enumerate().flat_map(|(place, status)| {

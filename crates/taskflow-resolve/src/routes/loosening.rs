@@ -1,6 +1,8 @@
-//! Whether a change to a flow lets a task get further without a person, or with less proof.
+//! Detects whether a change to a flow lets a task get further without a person, or with less
+//! evidence.
 //!
-//! The test errs on the side of yes: what it finds is merely left to a person.
+//! When in doubt, a change counts as looser. A false alarm only means that a person must make the
+//! change.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -11,7 +13,7 @@ use taskflow_schema::{AgentId, Evidence, HandoverMode, StatusId};
 
 use super::{Routes, Turn};
 
-/// Where a task is: its status, and the agent that left it there. A new task has none.
+/// Where a task is: its status, and the agent that moved it there. A new task has no such agent.
 type Place<'a> = (&'a StatusId, Option<&'a AgentId>);
 
 /// What can stop a task on its way.
@@ -20,7 +22,7 @@ enum Barrier<'a> {
     Gates,
     GatesAndLimits,
     GatesAndProofs,
-    /// The moves that demand at least this.
+    /// Only the moves that need at least this evidence.
     Proof(&'a Evidence),
 }
 
@@ -46,8 +48,8 @@ impl fmt::Display for Barrier<'_> {
 }
 
 impl Routes {
-    /// How `later`, a new version of this table, is looser, if it is. `renamed` gives each agent's
-    /// id in that one.
+    /// Describes one way in which `later`, a new version of this flow, is looser, if there is one.
+    /// `renamed` maps each agent's id to its id in `later`.
     #[doc(hidden)]
     pub fn loosened_by(
         &self,
@@ -67,7 +69,8 @@ impl Routes {
         loosened.next().or_else(|| self.lost_evidence(later)).or_else(new_loop)
     }
 
-    /// Where an open task can be. An earlier version may have left one where no move leads now.
+    /// Every place where an open task can be. This includes places that no move leads to, because
+    /// an earlier version of the flow may have left a task there.
     fn places(&self) -> IndexSet<Place<'_>> {
         let mut places = IndexSet::from([(&self.first_status().id, None)]);
         for (agent, route) in self.agents() {
@@ -86,7 +89,8 @@ impl Routes {
         places
     }
 
-    /// A loop that could take the place of one that has a limit.
+    /// Describes a loop with no gate or limit that only `later` has. Such a loop could replace one
+    /// that has a limit.
     fn new_loop(&self, later: &Self) -> Option<String> {
         let looping = self.looping_statuses();
         let status = later.looping_statuses().into_iter().find(|id| !looping.contains(id))?;
@@ -100,7 +104,8 @@ impl Routes {
         self.places().into_iter().filter(comes_back).map(|(status, _)| status).collect()
     }
 
-    /// An agent that could act at a gate or a limit with less to stop it.
+    /// Describes an agent that a gate or a limit at `place` holds back less in `later`, if there is
+    /// one.
     fn lost_gate(
         &self,
         place: Place<'_>,
@@ -121,7 +126,8 @@ impl Routes {
         Some(format!("`{agent}` could take a task at `{}` with less need of a person", place.0))
     }
 
-    /// A status of this flow, or an end, that `barrier` no longer keeps a task from.
+    /// Describes a status that a task can reach in `later` without meeting `barrier`, and could not
+    /// before. Only this flow's statuses and new terminal ones count.
     fn shortcut(
         &self,
         place: Place<'_>,
@@ -129,7 +135,8 @@ impl Routes {
         later_place: Place<'_>,
         barrier: Barrier<'_>,
     ) -> Option<String> {
-        // A gate that a person has just opened must not lead past the next one.
+        // Also try with the gate at `place` approved: one approval must not lead past the next
+        // gate.
         let reached = [false, true].into_iter().find_map(|is_approved| {
             let before = self.reachable(place, is_approved, barrier);
             if self.statuses().all(|status| before.contains(&status.id)) {
@@ -146,8 +153,8 @@ impl Routes {
         Some(format!("a task could get from `{}` to `{}` without {barrier}", place.0, reached.id))
     }
 
-    /// The barriers that this flow has. Each is tried alone, since one that still stands would hide
-    /// a way round another.
+    /// The barriers that this flow has. Each is tested alone, because a barrier that remains would
+    /// hide a way around another.
     fn barriers(&self) -> Vec<Barrier<'_>> {
         let handovers = || self.agents().flat_map(|(_, route)| &route.handovers);
         let has_gate = handovers().any(|next| next.mode == HandoverMode::Gated);
@@ -183,7 +190,8 @@ impl Routes {
         }
         let handed = handed.unwrap_or_default();
         let mut free = without_gate(&handed);
-        // A handover outranks a standing turn, so a gate binds an entry agent too.
+        // A handover takes precedence over an entry agent's turn, so a gate stops an entry agent
+        // too.
         let standing = without_gate(&self.standing_turns(status)).into_iter();
         free.extend(standing.filter(|(agent, _)| handed.iter().all(|turn| turn.agent != *agent)));
         free
@@ -235,7 +243,8 @@ impl Routes {
     }
 }
 
-/// A turn that is passed on has the gate and the limit of the turn that it came from.
+/// The agents in `turns` that no gate stops, each with its limit. A turn that is passed on inherits
+/// the gate and the limit of the turn that it came from.
 fn without_gate(turns: &[Turn]) -> Vec<(AgentId, Option<NonZeroU32>)> {
     let mut free: Vec<(AgentId, Option<NonZeroU32>)> = Vec::new();
     for (index, turn) in
@@ -253,6 +262,7 @@ fn without_gate(turns: &[Turn]) -> Vec<(AgentId, Option<NonZeroU32>)> {
     free
 }
 
+/// Whether `new` requires at least all that `old` does.
 fn covers(new: &Evidence, old: &Evidence) -> bool {
     old.docs.iter().all(|doc| new.docs.contains(doc))
         && (new.all_checks

@@ -1,7 +1,7 @@
-//! Route tables: each agent's moves and handovers in a flow.
+//! Each agent's moves and handovers in a flow.
 //!
-//! A table is computed once. Prompts, the setter, the gate, the analysis and the diagrams all read
-//! it, so they cannot disagree.
+//! They are computed once. Prompts, `taskflow advance`, the gate hook, the analysis and the
+//! diagrams all read the same [`Routes`], so they cannot disagree.
 
 mod derive;
 mod evidence;
@@ -22,7 +22,7 @@ pub use turns::Turn;
 
 use crate::{Reason, Registry, Trail};
 
-/// The route table of one flow.
+/// The statuses of one flow, and the moves and handovers of its agents.
 #[derive(Debug, Clone)]
 pub struct Routes {
     flow: FlowId,
@@ -37,17 +37,17 @@ pub struct Routes {
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Route {
-    /// The statuses that it may set.
+    /// The changes of status that the agent may make.
     pub moves: Vec<Move>,
-    /// The agents that it hands over to: its modules' first, then the flow's.
+    /// The agent's handovers: first those from its modules, then those from the flow's edges.
     pub handovers: Vec<Next>,
 }
 
-/// A status that an agent may set.
+/// A change of status that an agent may make.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Move {
-    /// The statuses that it leaves. Empty means any that is not terminal.
+    /// The statuses that the task may move from. Empty means any that is not terminal.
     pub from: Vec<StatusId>,
     /// The new status.
     pub to: StatusId,
@@ -63,15 +63,15 @@ pub struct Move {
 pub struct Next {
     /// The agent that takes the task.
     pub to: AgentId,
-    /// The status on which it holds, or `None` for any.
+    /// The status at which the handover applies, or `None` for any.
     pub on: Option<StatusId>,
     /// Whether a person must agree first.
     pub mode: HandoverMode,
-    /// The reason that tells it from the agent's other handovers.
+    /// When the agent should choose this handover over its others.
     pub when: Option<String>,
     /// A caption for diagrams.
     pub label: Option<String>,
-    /// How often a task may take it on `auto` before a person must act.
+    /// How many times a task may take this `auto` handover before it waits for a person.
     pub limit: Option<NonZeroU32>,
     /// What gave the agent this handover.
     pub declared: Declaration,
@@ -191,7 +191,7 @@ impl Routes {
         handovers.filter(move |next| next.on.as_ref().is_none_or(|on| on == status))
     }
 
-    /// What the `to` of an edge names.
+    /// The agent or terminal status that `name`, the `to` of an edge, refers to.
     pub(crate) fn end(&self, name: &str) -> Option<LinkEnd> {
         match self.agents.get_key_value(name) {
             Some((agent, _)) => Some(LinkEnd::Agent(agent.clone())),

@@ -7,7 +7,7 @@ use taskflow_schema::{AgentId, HandoverMode, StatusId};
 
 use super::{LinkEnd, Routes};
 
-/// An agent that is in turn.
+/// An agent whose turn it is.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Turn {
@@ -17,13 +17,13 @@ pub struct Turn {
     pub from: Option<AgentId>,
     /// Whether a person must agree first.
     pub mode: HandoverMode,
-    /// How often a task may take this turn on `auto` before a person must act.
+    /// How many times a task may take this `auto` turn before it waits for a person.
     pub limit: Option<NonZeroU32>,
 }
 
 impl Routes {
-    /// The agents that are in turn once `mover` has left a task at `status`, each after the one
-    /// that passed it the turn. None means that anyone is.
+    /// The agents whose turn it is after `mover` has moved a task to `status`. Each comes after the
+    /// agent that passed it the turn. An empty list means that it is every agent's turn.
     pub fn turns_after(&self, mover: &AgentId, status: &StatusId) -> Vec<Turn> {
         self.pass_on(self.handed_by(mover, status), status)
     }
@@ -36,8 +36,8 @@ impl Routes {
         self.route(mover).map(|_| turn).into_iter().collect()
     }
 
-    /// The agents that are in turn at `status` whatever came before: the entry agents, and those
-    /// that they pass their turn on to.
+    /// The agents whose turn it always is at `status`: the entry agents, and the agents that they
+    /// pass their turn on to.
     pub fn standing_turns(&self, status: &StatusId) -> Vec<Turn> {
         let turn = |agent: &AgentId| Turn {
             agent: agent.clone(),
@@ -48,7 +48,8 @@ impl Routes {
         self.pass_on(self.entry_agents.iter().map(turn).collect(), status)
     }
 
-    /// A handover to an agent outside the flow gives no turn, since that agent cannot move the task.
+    /// The turns that the handovers of `agent` give at `status`. A handover to an agent outside the
+    /// flow gives none, since that agent cannot move the task.
     fn handed_by(&self, agent: &AgentId, status: &StatusId) -> Vec<Turn> {
         let mut turns: IndexMap<&AgentId, Turn> = IndexMap::new();
         for next in self.handovers_on(agent, status).filter(|next| self.route(&next.to).is_some()) {
@@ -59,7 +60,7 @@ impl Routes {
                 limit: next.limit,
             };
             let kept = turns.entry(&next.to).or_insert(turn);
-            // Where one way leads in both modes, the gate holds.
+            // If both a `gated` and an `auto` handover lead to the same agent, the gate wins.
             if next.mode == HandoverMode::Gated || kept.mode == HandoverMode::Gated {
                 (kept.mode, kept.limit) = (HandoverMode::Gated, None);
             } else {
@@ -69,7 +70,8 @@ impl Routes {
         turns.into_values().collect()
     }
 
-    /// Adds the turns that agents without moves pass on: by their handovers, or else their edges.
+    /// Adds the turns that are passed on. An agent with no moves passes its turn along its
+    /// handovers, or along its edges if no handover applies.
     fn pass_on(&self, first: Vec<Turn>, status: &StatusId) -> Vec<Turn> {
         let mut turns: IndexMap<_, _> =
             first.into_iter().map(|turn| (turn.agent.clone(), turn)).collect();

@@ -1,4 +1,5 @@
-//! Bounds the work that minijinja's fuel does not count: walking lists that are nested in each other.
+//! Limits the stack and the time of a render. minijinja's fuel does not count the work of walking
+//! nested lists.
 
 use std::sync::mpsc;
 use std::thread;
@@ -6,15 +7,16 @@ use std::time::Duration;
 
 use minijinja::{Error, ErrorKind};
 
-/// Lists are printed and dropped by recursion, and each unit of fuel can buy a level. Only the part
-/// that is used takes memory.
+/// The render thread's stack size. Nested lists are printed and dropped recursively, and each unit
+/// of fuel can add a level. Only the part of the stack that is used takes memory.
 const STACK_BYTES: usize = 512 << 20;
 
-/// A list that holds another twice, sixty times over, is cheap to build and endless to walk. Any
-/// other template runs out of fuel long before this.
+/// How long a render may take. A list that holds another list twice, nested sixty deep, is cheap to
+/// build but takes for ever to walk. Any other template runs out of fuel much sooner.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Runs `render` on a thread of its own. One that outlasts [`PATIENCE`] cannot be stopped, and is left.
+/// Runs `render` on a thread of its own, and gives up after [`TIMEOUT`]. A thread cannot be
+/// stopped, so one that times out keeps running.
 pub(super) fn contained<T: Send + 'static>(
     render: impl FnOnce() -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Error> {

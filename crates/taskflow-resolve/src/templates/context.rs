@@ -1,4 +1,4 @@
-//! What a template sees, as objects that note what it looks for.
+//! The variables of a template, as objects that record each lookup.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,13 +12,13 @@ pub(super) struct Lookups {
     pub(super) harness: bool,
     /// The path of each variable that was found, such as `vars.db.host`.
     pub(super) found: BTreeSet<String>,
-    /// The path of the last one that was not, and the paths that exist beside it.
+    /// The path of the last variable that was not found, and the paths of its siblings.
     pub(super) missed: Option<(String, Vec<String>)>,
-    /// Each `include` that ran: the name of the template that has it, and the name in it.
+    /// Each `include` that ran, as the names of the including and the included template.
     pub(super) includes: BTreeSet<(String, String)>,
 }
 
-/// Shared with minijinja, whose objects and callbacks must own what they use.
+/// A shared handle to the [`Lookups`]. minijinja's objects and callbacks must own what they use.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Log(Arc<Mutex<Lookups>>);
 

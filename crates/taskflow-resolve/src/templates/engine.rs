@@ -23,10 +23,11 @@ const FUEL: u64 = 250_000;
 /// minijinja counts ten for each `include`, so this allows about twenty in a chain.
 const RECURSION_LIMIT: usize = 200;
 
-/// These keys say where something goes or what it is called, so they stay as they are written.
+/// The keys that are never rendered, because they hold a name or a path.
 const NAMING_KEYS: [&str; 7] = ["title", "name", "ref", "file", "folder", "event", "inputs"];
 
-/// The keys whose own keys are taskflow's too. Below any other, they are a harness's.
+/// The nested objects whose keys taskflow defines, so that `NAMING_KEYS` applies in them. The keys
+/// of any other object belong to a harness.
 const NESTING_KEYS: [&str; 2] = ["/command", "/script"];
 
 pub(super) struct Engine {
@@ -86,7 +87,8 @@ impl Engine {
         })
     }
 
-    /// The frontmatter is read first and written afresh, so that a value stays text in YAML.
+    /// Renders a `SKILL.md`. Its frontmatter is parsed, rendered value by value and written again,
+    /// so that a rendered value cannot change the YAML's structure.
     fn skill(&mut self, file: &str, context: &TemplateValue) -> Result<String, Box<Failure>> {
         let source = Source::new("", Source::new("", file).text_with_lf());
         let Some((yaml, body)) = Markdown::split(source.text()) else {
@@ -132,7 +134,7 @@ impl Engine {
         if output.len() as u64 > limits::DEFINITION_BYTES {
             return Err(failure(ErrorKind::OutOfFuel.into()));
         }
-        // The line ends around a condition that does not hold are no text.
+        // A false condition can leave only line ends behind, which count as no text.
         Ok(if output.trim().is_empty() { String::new() } else { output })
     }
 }
@@ -140,7 +142,7 @@ impl Engine {
 /// What minijinja calls the text that is being rendered. No module can have this id.
 pub(super) const OWN_TEXT: &str = "";
 
-/// What `{% include %}` gives of `module`, if it is text.
+/// The text that `{% include %}` inserts for `module`, if the module has text.
 pub(super) fn text_of(module: &Module) -> Option<String> {
     match &module.kind {
         ModuleKind::Section(section) => {
@@ -152,7 +154,8 @@ pub(super) fn text_of(module: &Module) -> Option<String> {
     }
 }
 
-/// Its lines are those of [`text_of`], so that an error's line can be found there.
+/// The text of `module` as a template to include. It has the same lines as [`text_of`], so that an
+/// error's line number applies to both.
 fn as_template(module: &Module) -> Option<String> {
     let text = text_of(module)?;
     let text = if module.template { text } else { format!("{{{{ {} }}}}", Value::from(text)) };

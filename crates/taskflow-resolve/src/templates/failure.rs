@@ -14,7 +14,8 @@ use super::engine::{Failure, OWN_TEXT, text_of};
 use crate::Entry;
 use crate::cycles::cycles;
 
-/// The code of a variable that the project has not given. A pack may leave one to its users.
+/// The diagnostic code for a variable that has no value. A pack may leave a variable for projects
+/// to set.
 pub(super) const MISSING_VAR: &str = "missing-var";
 
 type Entries = IndexMap<DefinitionId, Entry>;
@@ -25,7 +26,7 @@ pub(super) fn diagnose(
     lookups: &Lookups,
     entries: &Entries,
 ) -> Diagnostic {
-    // An error in an included text comes wrapped in one for each `include` above it.
+    // minijinja wraps an error in an included text once for each `include`. Take the innermost.
     let causes = std::iter::successors(Some(&failure.error), |error| {
         std::error::Error::source(*error)?.downcast_ref::<Error>()
     });
@@ -50,7 +51,7 @@ pub(super) fn diagnose(
     Diagnostic::error(code, message).at(locate(entry, pointer, &text, offset)).help(help)
 }
 
-/// The code, what is wrong with the template whose `line` failed, and what to do.
+/// Returns the diagnostic code, the problem and the help for `error`, which occurred in `line`.
 fn describe(
     error: &Error,
     line: &str,
@@ -132,7 +133,8 @@ fn module_called<'a>(name: &str, entries: &'a Entries) -> Option<&'a Entry> {
 }
 
 fn locate(entry: &Entry, pointer: &str, text: &str, offset: usize) -> Option<Location> {
-    // A skill's keys, `template` among them, are in a file beside its text.
+    // A skill's origin is the file with its keys, but its text is in the `SKILL.md` beside that
+    // file.
     let folder = entry.origin.file().and_then(|file| file.strip_suffix(SKILL_SIDECAR));
     match (folder, entry.module().map(|module| &module.kind)) {
         (Some(folder), Some(ModuleKind::Skill(skill))) if pointer == "content" => {

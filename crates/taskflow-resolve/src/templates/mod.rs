@@ -1,4 +1,5 @@
-//! Renders each definition that says `"template": true`, once for each harness that it tells apart.
+//! Renders each definition that has `"template": true`. A template that reads `harness` is rendered
+//! once for each harness.
 //!
 //! A template is rendered key by key after its file has been parsed, and the result is read as a
 //! definition again. So a value can never change the structure around it.
@@ -23,7 +24,7 @@ use self::engine::Engine;
 use self::failure::MISSING_VAR;
 use crate::{Entry, Layer};
 
-/// A definition as it is written, and what it comes to.
+/// A template as it is written, and the results of rendering it.
 #[derive(Debug)]
 pub(crate) struct Template {
     written: Definition,
@@ -58,7 +59,8 @@ impl Entry {
         audience.iter().find_map(variant_for).map_or(Ok(&self.definition), |(_, got)| got.as_ref())
     }
 
-    /// Like [`read_by`](Self::read_by), for a module. One whose template fails stays as it is.
+    /// Like [`read_by`](Self::read_by), for a module. If the template fails, returns the module in
+    /// [`definition`](Self::definition).
     #[doc(hidden)]
     pub fn module_read_by(&self, audience: HarnessSet) -> Option<&Module> {
         match self.read_by(audience) {
@@ -84,7 +86,7 @@ impl Entry {
     }
 }
 
-/// Puts each template's result in the place of its definition, and gives the problems.
+/// Replaces each template in `entries` with its rendered definition, and returns the problems.
 pub(crate) fn render_all(
     entries: &mut IndexMap<DefinitionId, Entry>,
     settings: &Settings<'_>,
@@ -130,7 +132,8 @@ fn readers_of(definition: &Definition) -> Option<HarnessSet> {
 }
 
 impl Settings<'_> {
-    /// The config's values win, then the defaults of the template's own pack, then other packs'.
+    /// The `vars` for a template of `layer`. The config's values win, then the defaults of the
+    /// template's own pack, then those of other packs.
     fn vars_for(&self, layer: &Layer) -> Object {
         let (own, others): (Vec<_>, Vec<_>) =
             self.defaults.iter().copied().partition(|(pack, _)| *pack == layer);
@@ -183,7 +186,7 @@ fn render_for(
     (result, lookups)
 }
 
-/// The definition that the rendered `keys` of `entry` spell.
+/// Reads the rendered `keys` of `entry` as a definition.
 fn read_again(keys: &Value, entry: &Entry) -> Result<Definition, Diagnostic> {
     let mut read = Definitions::default();
     read.read_value(entry.definition.id().kind(), keys, entry.origin.clone());
@@ -203,7 +206,8 @@ fn lacks_a_var(result: &Result<Definition, Diagnostic>) -> bool {
 }
 
 impl Template {
-    /// What is wrong for the enabled harnesses. A pack's missing variable waits until it is used.
+    /// The template's problems for the enabled harnesses. A missing variable in a pack's template
+    /// is reported only when that template is used.
     fn problems(
         &self,
         entry: &Entry,
@@ -227,7 +231,8 @@ impl Template {
         let reported = self.written.problems(&entry.origin);
         problems.retain(|problem| !reported.contains(problem));
 
-        // Otherwise a project could rewrite a locked text through what it includes.
+        // A project may not override a module that a locked template includes, because that would
+        // change the locked text.
         let overrides = included().filter_map(|id| entries.get(&id)).filter(|module| {
             entry.locked && module.layer == Layer::Project && module.replaces.is_some()
         });
@@ -242,7 +247,8 @@ impl Template {
     }
 }
 
-/// A section may have text for some harnesses or projects only.
+/// Whether `definition` is a section with no text. A template may render to that, since it can have
+/// text for only some harnesses or projects.
 fn is_blank_section(definition: &Definition) -> bool {
     let Definition::Module(Module { kind: ModuleKind::Section(section), .. }) = definition else {
         return false;
@@ -250,13 +256,15 @@ fn is_blank_section(definition: &Definition) -> bool {
     section.heading.iter().chain(&section.body).all(String::is_empty)
 }
 
-/// A misspelt name would leave a pack's default in force without a word.
+/// Warns of each of the config's `vars` that no template uses. A misspelt name would silently leave
+/// a pack's default in force.
 fn unused_vars(
     templates: &[(usize, Template)],
     found: &BTreeSet<String>,
     settings: &Settings<'_>,
 ) -> Vec<Diagnostic> {
-    // One that was not looked up may stand in a branch that was not taken.
+    // A variable that was not looked up may be in a branch that was not taken, so search the text
+    // too.
     let is_used = |name: &str| {
         found.contains(&format!("vars.{name}"))
             || templates.iter().any(|(_, template)| {

@@ -7,7 +7,7 @@ use std::fmt::{self, Write};
 
 use taskflow_schema::Value;
 
-/// Either one ends a `//` comment.
+/// The characters that end a line, and so a `//` comment.
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
 #[derive(Debug, Clone)]
@@ -117,7 +117,8 @@ impl Item {
         self.node = layout.inside(self).render(value);
     }
 
-    /// Whether removing the item would remove a comment. Those before it are kept.
+    /// Whether removing the item would remove a comment. Comments before the item do not count,
+    /// since they are kept.
     pub fn has_comments(&self) -> bool {
         let after_key = self.key.as_ref().is_some_and(|key| {
             let quoted = Value::from(key.name.as_str()).to_string();
@@ -128,7 +129,7 @@ impl Item {
             || self.node.container().is_some_and(Container::has_comments)
     }
 
-    /// The indentation, if the item starts a line.
+    /// The item's indentation, if it starts a line.
     fn indent(&self) -> Option<&str> {
         let (_, line) = self.lead.rsplit_once('\n')?;
         Some(&line[..line.len() - line.trim_start_matches([' ', '\t']).len()])
@@ -164,6 +165,7 @@ impl Container {
             || inner.any(Self::has_trailing_comma)
     }
 
+    /// Adds an item at the end, in the style of the others. `key` is `None` in a list.
     pub fn append(&mut self, key: Option<&str>, value: &Value, layout: &Layout) {
         self.append_node(key, layout, |inner| inner.render(value));
     }
@@ -187,7 +189,8 @@ impl Container {
             lead.split_off(separator_start(&lead))
         };
         if own_line {
-            // A lone CR of the user's must not pair up with our LF.
+            // If the user's text ends in a lone CR, an LF after it would merge with it into one
+            // CRLF.
             let newline = if lead.ends_with('\r') { "\r\n" } else { layout.newline };
             lead.extend([newline, &indent]);
         } else if !self.items.is_empty() {
@@ -211,8 +214,8 @@ impl Container {
         });
     }
 
-    /// Puts each of the sorted `texts` before the first item that sorts after it. None goes after
-    /// the last item, since that one's line would gain a comma.
+    /// Inserts each of the sorted `texts` before the first item that sorts after it. Nothing goes
+    /// after the last item, because that item's line would gain a comma.
     pub(super) fn insert_lines(&mut self, mut texts: Vec<String>, layout: &Layout) {
         if self.items.is_empty()
             && let Some(last) = texts.pop()
@@ -274,7 +277,7 @@ impl Container {
             && removed.trim().is_empty()
             && self.tail.trim().is_empty()
         {
-            // The closing bracket got its own line when the first item came.
+            // `append` gave the closing bracket its own line along with the first item. Undo that.
             removed.truncate(separator_start(&removed));
             self.tail = removed;
         } else {
@@ -297,7 +300,8 @@ fn separator_start(trivia: &str) -> usize {
     }
 }
 
-/// Joins what stood before a removed item, less its separator, to what stood after it.
+/// Joins the spaces and comments before a removed item to those after it, without the item's
+/// separator.
 fn close_gap(mut before: String, after: &str) -> String {
     let cut = separator_start(&before);
     let line_goes_on = !after.trim_start_matches([' ', '\t']).starts_with(LINE_BREAKS);

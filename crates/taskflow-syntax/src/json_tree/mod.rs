@@ -1,4 +1,5 @@
-//! JSON as a tree that keeps every byte, in which adding an item and removing it cancel exactly.
+//! JSON as a tree that keeps every byte. Adding an item and then removing it restores the text
+//! exactly.
 
 mod container;
 mod parse;
@@ -94,6 +95,7 @@ impl JsonEditor {
         self.root.as_ref()
     }
 
+    /// Whether there is a comment before or after the root object.
     pub fn has_outer_comments(&self) -> bool {
         self.before.contains('/') || self.after.contains('/')
     }
@@ -154,7 +156,8 @@ impl JsonEditor {
         Ok((container, layout))
     }
 
-    /// Undoes the making of the root object, if that is empty.
+    /// Removes the root object if it is empty and the file has no comments. This undoes `open` on a
+    /// blank file.
     pub fn remove_empty_root(&mut self) {
         if self.root.as_ref().is_some_and(Container::is_blank) && !self.has_outer_comments() {
             self.root = None;

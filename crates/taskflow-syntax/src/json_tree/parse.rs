@@ -12,7 +12,8 @@ pub(super) fn parse(source: &Source) -> Result<(&str, Option<Container>, &str), 
     if text.trim().is_empty() {
         return Ok((text, None, ""));
     }
-    // This refuses all that a harness would, and limits the depth of the recursion below.
+    // `json()` refuses all that a harness would refuse, and limits the depth of the recursion
+    // below.
     let value = source.json()?;
     let syntax = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
     match syntax.ok().and_then(|parsed| parsed.value) {

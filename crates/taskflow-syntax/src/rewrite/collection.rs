@@ -1,7 +1,8 @@
-//! Writes a changed value along the outline of the old one.
+//! Writes a changed value by following the outline of the old text, and reuses the parts that are
+//! the same.
 //!
-//! A comment above an entry, or after it on its line, moves with it. When the entry is removed,
-//! they stay.
+//! A comment above an entry, or after it on its line, moves with the entry. When the entry is
+//! removed, its comments stay.
 
 use taskflow_schema::Value;
 
@@ -25,18 +26,19 @@ pub(super) struct Writer<'a> {
 struct Wanted<'a> {
     key: Option<&'a str>,
     value: &'a Value,
-    /// The index and the value of the old entry that it continues.
+    /// The index and the value of the old entry that this one is a version of.
     old: Option<(usize, &'a Value)>,
 }
 
 /// The text around one old entry.
 #[derive(Clone, Copy, Default)]
 struct Margins<'a> {
-    /// From the end of the line before, or from the last comma on its own line.
+    /// The text before the entry, from the end of the previous line or from the previous comma on
+    /// the same line.
     lead: &'a str,
-    /// Its comma, with anything before that.
+    /// The entry's comma, with any spaces and comments before the comma.
     comma: &'a str,
-    /// The rest of its last line, if the next entry is not on that.
+    /// The rest of the entry's last line, unless the next entry starts on that line.
     remark: &'a str,
 }
 
@@ -47,7 +49,7 @@ impl<'a> Writer<'a> {
         Self { text, dialect, newline: line_end(text), unit: unit.unwrap_or("  ") }
     }
 
-    /// The whole text, with `new` for the `old` value of `root`.
+    /// Returns the whole text, with the value of `root` changed from `old` to `new`.
     pub(super) fn root(&self, root: &Node, old: &Value, new: &Value) -> String {
         let mut written = match wanted(root, old, new) {
             Some(entries) => self.collection(root, &entries),
@@ -62,7 +64,7 @@ impl<'a> Writer<'a> {
         [before, &written, after].concat()
     }
 
-    /// The entry of `list` at `index`, with its comments, moved to the margin.
+    /// The text of the entry of `list` at `index`, with its comments and without its indentation.
     pub(super) fn item_alone(&self, list: &Node, index: usize) -> Option<String> {
         let entry = list.entries().get(index)?;
         let Margins { lead, remark, .. } = self.margins(list).1[index];
@@ -75,7 +77,7 @@ impl<'a> Writer<'a> {
         Lines { newline: self.newline, indent, unit: self.unit }
     }
 
-    /// The indentation that puts a line below the start of `entry`.
+    /// The indentation that aligns a new line with the start of `entry`.
     fn column_of(&self, entry: &Entry, is_block: bool) -> String {
         match is_block {
             true => " ".repeat(line_before(self.text, entry.start).chars().count()),
@@ -83,6 +85,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Writes the list or object `node` with `wanted` as its entries.
     fn collection(&self, node: &Node, wanted: &[Wanted<'_>]) -> String {
         let (entries, is_block) = (node.entries(), matches!(node.form, Form::Block(_)));
         let (opening, margins, closing) = self.margins(node);
@@ -165,7 +168,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// An old entry, with its new key and value.
+    /// Writes an existing entry with its new key and value.
     fn entry(&self, entry: &Entry, old: &Value, new: &Wanted<'_>, in_block: bool) -> String {
         let indent = self.column_of(entry, in_block);
         let like =
@@ -210,7 +213,8 @@ impl<'a> Writer<'a> {
         [&head, gap, &value].concat()
     }
 
-    /// `lines` is `None` where everything stays on one line.
+    /// Writes an entry that the old text does not have. `lines` is `None` where everything stays on
+    /// one line.
     fn new_entry(
         &self,
         new: &Wanted<'_>,
@@ -235,7 +239,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The opening bracket with the rest of its line, each entry's margins, and all that follows.
+    /// Splits the text around the entries of `node` into the opening bracket with the rest of its
+    /// line, each entry's margins, and the text after the last entry.
     fn margins(&self, node: &Node) -> (&'a str, Vec<Margins<'a>>, &'a str) {
         let (entries, text) = (node.entries(), &self.text[..node.range.end]);
         let is_block = matches!(node.form, Form::Block(_));
@@ -280,13 +285,14 @@ impl<'a> Writer<'a> {
         self.skip_trivia(trivia).is_none()
     }
 
-    /// Whether no comment goes on after this line.
+    /// Whether every comment on `line` also ends on it.
     fn is_whole(&self, line: &str) -> bool {
         !self.ends_in_comment(&format!("{line}\n"))
     }
 }
 
-/// Text that never lets a comment swallow what comes after it.
+/// Output that starts a new line after a line comment, so that the comment cannot swallow what
+/// follows.
 struct Output<'a> {
     text: String,
     line_break: &'a str,
@@ -310,7 +316,8 @@ fn is_spaces(text: &str) -> bool {
     text.chars().all(|c| c == ' ' || c == '\t')
 }
 
-/// The entries of `new`, if it is the same kind of collection as the `old` one that `node` spells.
+/// Pairs the entries of `new` with those of `old`, whose outline is `node`. Returns `None` unless
+/// both are lists or both are objects.
 fn wanted<'v>(node: &Node, old: &'v Value, new: &'v Value) -> Option<Vec<Wanted<'v>>> {
     if matches!(node.form, Form::Leaf) {
         return None;

@@ -5,7 +5,8 @@ use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 
 use super::outline::{Entry, Form, Node};
 
-/// `text` must have been read as a value first, which limits its depth.
+/// The outline of `text`. The caller must have parsed `text` as a value first, which limits its
+/// depth.
 pub(super) fn of(text: &str) -> Option<Node> {
     let parsed = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
     Some(node(&parsed.ok()?.value?))

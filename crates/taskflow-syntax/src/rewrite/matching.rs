@@ -1,4 +1,4 @@
-//! Which entries of a changed list or object are the old ones, kept, moved or altered.
+//! Matches the entries of a changed list or object to the old entries that they came from.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -9,7 +9,8 @@ use super::is_same;
 /// How many old items an altered one is compared with, so that the work stays linear.
 const CANDIDATES: usize = 64;
 
-/// For each item of `new`, the index of the item of `old` that it continues, if any.
+/// For each item of `new`, the index of the item of `old` that it is a kept, moved or altered
+/// version of, if any.
 pub fn continued_items(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     let mut continued = equal_items(old, new);
     let mut is_free = vec![true; old.len()];
@@ -17,7 +18,7 @@ pub fn continued_items(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     let free: Vec<_> = (0..old.len()).filter(|index| is_free[*index]).collect();
     let open: Vec<_> = (0..new.len()).filter(|index| continued[*index].is_none()).collect();
 
-    // An altered object has most of its members still. The likest pairs go first.
+    // Match altered objects by the members that they share, the most similar pairs first.
     let mut pairs = Vec::new();
     for (rank, &at) in open.iter().enumerate() {
         let near = free.iter().skip(rank.saturating_sub(CANDIDATES / 2)).take(CANDIDATES);
@@ -31,7 +32,7 @@ pub fn continued_items(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
         }
     }
 
-    // Anything else continues the item whose place it took.
+    // Match each remaining item to the old item whose place it took.
     for at in open {
         let place = at.checked_sub(1).map_or(Some(0), |before| Some(continued[before]? + 1));
         if let Some(from) = place.filter(|from| is_free.get(*from) == Some(&true))
@@ -43,7 +44,8 @@ pub fn continued_items(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     continued
 }
 
-/// Equal items at either end keep their places, which tells duplicates apart.
+/// For each item of `new`, the index of an equal item of `old`. Equal runs at the start and the end
+/// are matched by position, which tells duplicates apart.
 fn equal_items(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
     let agree = |(old, new): &(&Value, &Value)| is_same(old, new);
     let head = old.iter().zip(new).take_while(agree).count();
@@ -71,8 +73,8 @@ fn differences(old: &Value, new: &Value) -> Option<usize> {
     (kept * 2 >= keys).then_some(keys - kept)
 }
 
-/// The keys of `new` in the order to write them, each with the index of the member that it
-/// continues. Old members keep their order, and a renamed key keeps its place.
+/// The keys of `new` in the order to write them, each with the index of its old member. Old members
+/// keep their order, and a renamed key keeps its place.
 pub(super) fn continued_members<'a>(
     old: &Object,
     new: &'a Object,

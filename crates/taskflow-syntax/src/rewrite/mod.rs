@@ -1,4 +1,4 @@
-//! Makes a file say something else, and changes only the bytes of what differs.
+//! Rewrites a file to hold a new value, and changes only the bytes of what differs.
 //!
 //! The caller gives the whole new value. It is compared with the old one along an outline of the
 //! text, so comments, order, quoting and line ends stay wherever the two agree.
@@ -65,14 +65,15 @@ pub fn markdown(source: &Source, new: &Markdown) -> Result<String, Diagnostic> {
     Ok(head + &with_line_ends_of(body, &new.body, newline))
 }
 
-/// `new`, which has LF line ends, with those of `old`.
+/// Converts the LF line ends of `new` to the line ends that `old` has.
 pub fn prose(old: &str, new: &str) -> String {
     with_line_ends_of(old, new, line_end(old))
 }
 
 /// `head`, which is frontmatter with its fences, changed to hold `keys`.
 fn frontmatter(source: &Source, mut head: String, keys: &Object) -> Result<String, Diagnostic> {
-    // A change to an anchored value changes its aliases too, which the next round spells out.
+    // Changing an anchored value changes its aliases too. The next round replaces those aliases
+    // with the values that they should have.
     const ROUNDS: usize = 4;
     let new = Value::from(keys.clone());
     for _ in 0..ROUNDS {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 pub(super) struct Node {
-    /// Its bytes. Those of a YAML block run to the end of its last line, less the line end.
+    /// The value's byte range. A YAML block runs to the end of its last line, without the line end.
     pub(super) range: Range<usize>,
     pub(super) form: Form,
 }

@@ -2,7 +2,8 @@
 
 use similar::{Algorithm, DiffTag};
 
-/// `new`, which has LF line ends, with the end that each line has in `old`, or else `newline`.
+/// Converts the LF line ends of `new`. An unchanged line gets the end that it has in `old`, and any
+/// other line gets `newline`.
 pub(super) fn with_line_ends_of(old: &str, new: &str, newline: &str) -> String {
     let is_uniform = |end: &str| old.matches('\n').count() == old.matches(end).count();
     if is_uniform(newline) && (newline == "\r\n" || !old.contains("\r\n")) {

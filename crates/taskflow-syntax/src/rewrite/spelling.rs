@@ -17,7 +17,7 @@ pub(super) struct Lines<'a> {
     pub(super) newline: &'a str,
     /// The indentation of the entry that is being written.
     pub(super) indent: &'a str,
-    /// One more level.
+    /// One level of indentation.
     pub(super) unit: &'a str,
 }
 
@@ -58,7 +58,8 @@ impl Dialect {
         self.inline(&key.into(), in_brackets)
     }
 
-    /// `value` between brackets: on lines of its own if it is long, or if its neighbours are.
+    /// Writes `value` in bracket style. JSON takes several lines if the value is long or
+    /// `like_multiline` is set.
     pub(super) fn bracketed(
         self,
         value: &Value,
@@ -72,7 +73,8 @@ impl Dialect {
         }
     }
 
-    /// `value` in the place of the scalar `old`, with its kind of quotes where they can hold it.
+    /// Writes `value` to replace the scalar `old`, in the same quoting style if that style can hold
+    /// it.
     pub(super) fn like(
         self,
         old: &str,
@@ -100,7 +102,8 @@ fn yaml_prints(c: char) -> bool {
     !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// `text` below the header of the block scalar `old`, unless its blank edges would be lost there.
+/// Writes `text` as a block scalar like `old`. Returns `None` if `text` is empty, or has whitespace
+/// at either end that a block would lose.
 fn block_scalar(old: &str, text: &str, lines: Lines<'_>) -> Option<String> {
     let content = text.strip_suffix('\n').unwrap_or(text);
     if content.is_empty() || content.trim() != content {

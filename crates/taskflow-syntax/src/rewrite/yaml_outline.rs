@@ -24,8 +24,9 @@ struct Reader<'a> {
     tokens: Peekable<IntoIter<(Token, Range<usize>)>>,
 }
 
-/// `head` is frontmatter with its fences. It must have been read as a value first, which limits
-/// its depth. Without keys, its root is an empty block before the closing fence.
+/// The outline of `head`, which is frontmatter with its fences. The caller must have parsed it as a
+/// value first, which limits its depth. If it has no keys, the root is an empty block before the
+/// closing fence.
 pub(super) fn of(head: &str) -> Option<Node> {
     let (yaml, _) = Markdown::split(head)?;
     let start = head.find('\n')? + 1;
@@ -99,7 +100,8 @@ impl Reader<'_> {
         }
         let start = entries.first()?.start;
         Some(match in_brackets {
-            // As in `[key: value]`, which has no brackets of its own to add to.
+            // A mapping such as the one in `[key: value]` has no brackets of its own, so it cannot
+            // be added to.
             true => Node { range: start..at, form: Form::Leaf },
             false => Node { range: start..end_of_line(self.text, at), form: Form::Block(entries) },
         })

@@ -20,7 +20,7 @@ pub(crate) const fn vector(x: f64, y: f64) -> Vector {
 }
 
 impl Vector {
-    /// Not `hypot`, whose last digit differs between systems.
+    /// The vector's length. This avoids `hypot`, whose last digit differs between systems.
     pub(crate) fn length(self) -> f64 {
         (self.x * self.x + self.y * self.y).sqrt()
     }

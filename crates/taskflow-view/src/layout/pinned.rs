@@ -3,7 +3,8 @@
 use super::{Layout, Path, Rect, Sizes, Vector, vector};
 use crate::Diagram;
 
-/// Further out than any screen, and near enough for exact arithmetic.
+/// The limit for a position in `layout`: larger than any screen, and small enough for exact
+/// arithmetic.
 const MAX_COORDINATE: f64 = 100_000.0;
 const ROW_GAP: f64 = 110.0;
 const CLEARANCE: f64 = 14.0;
@@ -23,7 +24,8 @@ pub(super) fn layout(diagram: &Diagram, sizes: &Sizes) -> Layout {
     layout
 }
 
-/// The nodes that have no place stand in a row below the others.
+/// Places each node where the flow's `layout` says. Nodes with no position go in a row below the
+/// others.
 fn place_nodes(diagram: &Diagram, sizes: &Sizes) -> Vec<Rect> {
     let placed = diagram.nodes.iter().zip(&sizes.nodes).map(|(node, &size)| {
         let corner = node.pinned.as_ref()?;
@@ -60,10 +62,12 @@ fn path(from: Rect, to: Rect, bend: f64, size: Vector) -> Path {
 }
 
 impl Layout {
-    /// The first of the paths whose label covers least, and which then cross least.
+    /// Picks the path whose label covers the fewest boxes, then the one with the fewest crossings,
+    /// then the first.
     fn clearest(&self, paths: impl Iterator<Item = Path>, ends: [usize; 2]) -> Option<Path> {
         let (mut best, mut least_covered, mut least_crossed) = (None, usize::MAX, usize::MAX);
-        // Each count stops as soon as the path has lost, since a crowded flow has much to count.
+        // Stop counting once a path is worse than the best so far, since a crowded flow has much to
+        // count.
         for path in paths {
             let covered = self.covered(&path).take(least_covered.saturating_add(1)).count();
             if covered > least_covered {

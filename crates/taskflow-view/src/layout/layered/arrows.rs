@@ -11,7 +11,7 @@ const GAP_PER_SLANT: f64 = 0.08;
 const MAX_ROW_GAP: f64 = 240.0;
 /// How far an arrow runs straight beyond a row.
 const STUB: f64 = 10.0;
-/// The same where it ends, with room for its head.
+/// How far an arrow runs straight at its end, which leaves room for its head.
 const HEAD_STUB: f64 = 20.0;
 /// The distance between two arrows on one side of a node, where the node is wide enough.
 const PORT_SPACING: f64 = 20.0;

@@ -18,7 +18,8 @@ pub(super) fn assign(grid: &Grid) -> Vec<f64> {
     for (lane, item) in grid.items.iter().enumerate().skip(grid.node_count) {
         let weight = if item.is_short_edge() { SHORT_EDGE_WEIGHT } else { 1 };
         for &node in item.above.iter().chain(&item.below) {
-            // A variable that is left of both and is pulled toward both costs their distance.
+            // Add a helper variable that is left of both and is pulled toward both. Its cheapest
+            // position costs the distance between the lane and the node.
             let low = count;
             constraints.extend([lane, node].map(|high| Constraint { low, high, gap: 0, weight }));
             count += 1;
@@ -58,7 +59,8 @@ fn separations(grid: &Grid) -> Vec<Constraint> {
     separations
 }
 
-/// A node costs the same anywhere between its two middle lanes, and looks best halfway.
+/// Moves each node halfway between its two middle lanes. Any position between them costs the same,
+/// and halfway looks best.
 fn centre_nodes(grid: &Grid, separations: &[Constraint], columns: &mut [i64]) {
     let mut beside = vec![Vec::new(); columns.len()];
     for separation in separations {

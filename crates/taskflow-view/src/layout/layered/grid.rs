@@ -19,7 +19,7 @@ pub(super) struct Grid {
 pub(super) struct Item {
     pub(super) first_row: usize,
     pub(super) last_row: usize,
-    /// The row of its box or label. In its other rows it has no width.
+    /// The row of the item's box or label. The item has no width in its other rows.
     pub(super) box_row: usize,
     pub(super) size: Vector,
     /// The items that it is joined to in the row before its first.

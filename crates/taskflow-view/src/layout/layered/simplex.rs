@@ -4,10 +4,10 @@
 //! A spanning tree of constraints that hold with no slack fixes every value. Each step finds a
 //! subtree that would cost less further along, and slides it until another constraint stops it.
 
-/// How many variables and constraints may be looked at. Every step keeps all constraints, so
-/// stopping early gives a result that is only looser.
+/// The most visits to variables and constraints. Every step satisfies all constraints, so stopping
+/// early gives a valid result that is only less compact.
 const WORK_LIMIT: usize = 40_000_000;
-/// A step may slide by nothing, and such steps could repeat for ever.
+/// Limits the number of steps. A step may slide by zero, and such steps could repeat for ever.
 const STEPS_PER_VARIABLE: usize = 20;
 
 /// `high` is at least `gap` above `low`, and each unit between the two costs `weight`.
@@ -124,7 +124,7 @@ impl Tree {
         Some(())
     }
 
-    /// The way in which the tie of `variable` lets it move: 1 for up, -1 for down.
+    /// The direction in which the tie of `variable` lets it move: 1 for up, -1 for down.
     fn direction(&self, variable: usize) -> i64 {
         if self.constraints[self.ties[variable]].high == variable { 1 } else { -1 }
     }
