@@ -9,7 +9,7 @@ use taskflow_schema::{
 };
 
 use crate::generated;
-use crate::role::{Provenance, Role, RoleWriter};
+use crate::role::{PromptWriter, Provenance, Role};
 
 /// The text of each project file that an include refers to without having its own `content`.
 pub type IncludedFiles = BTreeMap<ProjectPath, String>;
@@ -129,7 +129,7 @@ pub fn compose(
         generated::subagents(registry, agent, options).map(|section| (subagents_at, section));
     let mut sections: Vec<_> = std::iter::once(subagents).chain(routing).flatten().collect();
 
-    let mut writer = RoleWriter::default();
+    let mut writer = PromptWriter::default();
     for at in 0..=parts.len() {
         for (_, section) in sections.extract_if(.., |(place, _)| *place == at) {
             writer.generated(section.kind, &section.text, section.sources);
@@ -161,7 +161,7 @@ pub fn compose_subagent(
         Some(Definition::Module(rendered)) => rendered,
         _ => module,
     };
-    let mut writer = RoleWriter::default();
+    let mut writer = PromptWriter::default();
     if let ModuleKind::Subagent(subagent) = &module.kind {
         writer.section(None, Some(&subagent.content), false, Provenance::listed(module.id.clone()));
         for part in registry.subagent_parts(module, options.audience) {
@@ -183,7 +183,7 @@ fn rendered<'r>(
 }
 
 fn write_part(
-    writer: &mut RoleWriter,
+    writer: &mut PromptWriter,
     registry: &Registry,
     part: &Part<'_>,
     options: &Options<'_>,

@@ -5,7 +5,7 @@ use taskflow_resolve::{Declaration, Move, Next, Registry, Route};
 use taskflow_schema::{Agent, Evidence, FlowId, HandoverMode, ModuleKind, quoted_list};
 
 use crate::Options;
-use crate::invocation::spell;
+use crate::invocation::invocation;
 use crate::role::{BlockKind, Provenance};
 
 pub(crate) struct Generated {
@@ -94,7 +94,7 @@ pub(crate) fn handover(
             .unwrap_or_default();
         let command = registry
             .agent(&next.to)
-            .map(|agent| spell(agent, flow, next.mode, options))
+            .map(|agent| invocation(agent, flow, next.mode, options))
             .unwrap_or_default();
         let action = match next.mode {
             HandoverMode::Auto => {

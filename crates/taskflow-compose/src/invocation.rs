@@ -6,7 +6,7 @@ use taskflow_schema::{Agent, CommandForm, FlowId, HandoverMode, Harness, PerHarn
 use crate::Options;
 
 /// The words for invoking `agent` on a task, for every harness of the audience.
-pub(crate) fn spell(
+pub(crate) fn invocation(
     agent: &Agent,
     flow: Option<&FlowId>,
     mode: HandoverMode,
@@ -15,7 +15,7 @@ pub(crate) fn spell(
     let mut spellings: IndexMap<String, Vec<&str>> = IndexMap::new();
     for harness in options.audience.iter() {
         spellings
-            .entry(spell_for(agent, flow, harness, mode, options.plugin))
+            .entry(invocation_in(agent, flow, harness, mode, options.plugin))
             .or_default()
             .push(harness.title());
     }
@@ -27,7 +27,7 @@ pub(crate) fn spell(
     if others.is_empty() { first } else { format!("{first} ({})", others.join("; ")) }
 }
 
-fn spell_for(
+fn invocation_in(
     agent: &Agent,
     flow: Option<&FlowId>,
     harness: Harness,

@@ -91,7 +91,7 @@ impl From<&Declaration> for Provenance {
 
 /// Writes a prompt block by block.
 #[derive(Default)]
-pub(crate) struct RoleWriter {
+pub(crate) struct PromptWriter {
     role: Role,
     last: Joint,
 }
@@ -106,7 +106,7 @@ enum Joint {
     Body,
 }
 
-impl RoleWriter {
+impl PromptWriter {
     pub(crate) fn section(
         &mut self,
         heading: Option<&str>,

@@ -13,26 +13,26 @@ pub(crate) fn check(registry: &Registry, config: &Origin) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     let overrides = || registry.entries().filter(|entry| entry.replaces.is_some());
     for rank in overrides().map(|entry| entry.layer.rank()).collect::<IndexSet<_>>() {
-        let before = below(registry, rank);
+        let before = registry_below(registry, rank);
         let of_layer = overrides().filter(|entry| entry.layer.rank() == rank);
-        problems.extend(of_layer.filter_map(|entry| shed(entry, &before, registry)));
+        problems.extend(of_layer.filter_map(|entry| dropped_locks(entry, &before, registry)));
     }
 
     for agent in registry.entries().filter_map(Entry::agent) {
-        problems.extend(twins(registry, &agent.id, &registry.own_route(agent), config));
+        problems.extend(bypassed_gates(registry, &agent.id, &registry.own_route(agent), config));
     }
     // Only overrides are checked. A user's own flow may bypass a gate, and flow analysis warns of
     // it.
     for flow in overrides().filter_map(Entry::flow) {
         for (agent, route) in registry.routes[&flow.id].agents() {
-            problems.extend(twins(registry, agent, route, config));
+            problems.extend(bypassed_gates(registry, agent, route, config));
         }
     }
     problems
 }
 
 /// The registry without the layers of `rank` and above.
-fn below(registry: &Registry, rank: u8) -> Registry {
+fn registry_below(registry: &Registry, rank: u8) -> Registry {
     let entries = registry.entries.iter().filter_map(|(id, entry)| {
         let mut versions = std::iter::successors(Some(entry), |entry| entry.replaces.as_deref());
         Some((id.clone(), versions.find(|entry| entry.layer.rank() < rank)?.clone()))
@@ -46,15 +46,15 @@ fn below(registry: &Registry, rank: u8) -> Registry {
 }
 
 /// An error if the override `entry` drops a locked module that the overridden definition had.
-fn shed(entry: &Entry, before: &Registry, after: &Registry) -> Option<Diagnostic> {
+fn dropped_locks(entry: &Entry, before: &Registry, after: &Registry) -> Option<Diagnostic> {
     let id = entry.definition.id();
     let mut lost = IndexSet::new();
     for harness in HarnessSet::ALL.iter() {
-        let kept = yielded(after, &id, harness.into());
+        let kept = effective_modules(after, &id, harness.into());
         let is_locked = |module: &ModuleId| {
             before.entry(&module.clone().into()).is_some_and(|entry| entry.locked)
         };
-        let had = yielded(before, &id, harness.into()).into_iter().filter(is_locked);
+        let had = effective_modules(before, &id, harness.into()).into_iter().filter(is_locked);
         lost.extend(had.filter(|module| !kept.contains(module)));
     }
     if lost.is_empty() {
@@ -75,7 +75,11 @@ fn shed(entry: &Entry, before: &Registry, after: &Registry) -> Option<Diagnostic
 }
 
 /// The modules that take effect through the definition `id`.
-fn yielded(registry: &Registry, id: &DefinitionId, audience: HarnessSet) -> IndexSet<ModuleId> {
+fn effective_modules(
+    registry: &Registry,
+    id: &DefinitionId,
+    audience: HarnessSet,
+) -> IndexSet<ModuleId> {
     let ids = |parts: Vec<crate::Part<'_>>| -> IndexSet<_> {
         parts.iter().filter_map(|part| Some(part.module?.id.clone())).collect()
     };
@@ -92,8 +96,9 @@ fn yielded(registry: &Registry, id: &DefinitionId, audience: HarnessSet) -> Inde
                 let Some(agent) = registry.agent(agent) else { continue };
                 // A flow leaves out the moves and handovers whose status it lacks, which drops
                 // their modules.
-                let silenced = &declared(&registry.own_route(agent)) - &declared(route);
-                modules.extend(&of_agent(agent) - &silenced);
+                let left_out =
+                    &declaring_modules(&registry.own_route(agent)) - &declaring_modules(route);
+                modules.extend(&of_agent(agent) - &left_out);
             }
             modules
         }
@@ -101,14 +106,19 @@ fn yielded(registry: &Registry, id: &DefinitionId, audience: HarnessSet) -> Inde
 }
 
 /// The modules that the moves and handovers of `route` come from.
-fn declared(route: &Route) -> IndexSet<ModuleId> {
+fn declaring_modules(route: &Route) -> IndexSet<ModuleId> {
     let moves = route.moves.iter().map(|step| &step.declared);
     let all = moves.chain(route.handovers.iter().map(|next| &next.declared));
     all.filter_map(Declaration::module).cloned().collect()
 }
 
 /// An error for each `auto` handover in `route` that bypasses a locked gate to the same agent.
-fn twins(registry: &Registry, agent: &AgentId, route: &Route, config: &Origin) -> Vec<Diagnostic> {
+fn bypassed_gates(
+    registry: &Registry,
+    agent: &AgentId,
+    route: &Route,
+    config: &Origin,
+) -> Vec<Diagnostic> {
     let is_locked = |next: &Next| {
         next.declared
             .module()
@@ -119,23 +129,23 @@ fn twins(registry: &Registry, agent: &AgentId, route: &Route, config: &Origin) -
         route.handovers.iter().filter(|next| next.mode == HandoverMode::Gated && is_locked(next));
     let pairs = gates.flat_map(|gate| route.handovers.iter().map(move |other| (gate, other)));
     pairs
-        .filter(|(gate, twin)| {
-            twin.mode == HandoverMode::Auto
-                && twin.to == gate.to
-                && twin.overlaps(gate)
-                && !is_locked(twin)
+        .filter(|(gate, bypass)| {
+            bypass.mode == HandoverMode::Auto
+                && bypass.to == gate.to
+                && bypass.overlaps(gate)
+                && !is_locked(bypass)
         })
-        .map(|(gate, twin)| {
-            let location = match twin.declared.reason {
+        .map(|(gate, bypass)| {
+            let location = match bypass.declared.reason {
                 Reason::Extend if registry.extend.contains_key(agent) => {
                     config.locate(&format!("extend/{agent}"))
                 }
                 Reason::Extend => config.locate("extend/*"),
-                _ => twin.declared.locate(registry),
+                _ => bypass.declared.locate(registry),
             };
             let message = format!(
                 "`{}` is an `auto` twin of the locked, gated handover `{}`",
-                twin.declared.definition.as_str(),
+                bypass.declared.definition.as_str(),
                 gate.declared.definition.as_str(),
             );
             Diagnostic::error("locked", message).at(location).help(

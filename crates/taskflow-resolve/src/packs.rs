@@ -48,7 +48,7 @@ impl Registry {
             arrivals.extend(ids.map(|id| Arrival {
                 pack: pack.clone(),
                 id: id.clone(),
-                is_locked: self.holds_a_lock(id),
+                is_locked: self.contains_locked(id),
                 is_taken: !pin.skip.iter().any(|name| name.fits(id)),
             }));
         }
@@ -105,7 +105,7 @@ impl Registry {
         warnings
     }
 
-    fn holds_a_lock(&self, id: &DefinitionId) -> bool {
+    fn contains_locked(&self, id: &DefinitionId) -> bool {
         let Some(entry) = self.entry(id) else { return false };
         let members = self.expand(entry.module().map(|module| &module.id), HarnessSet::ALL);
         let members = members.iter().filter_map(|part| self.entry(&part.module?.id.clone().into()));
@@ -126,9 +126,9 @@ impl Stack {
         for (index, item) in manifest.install.iter().enumerate() {
             match item {
                 Item::All(kind) => {
-                    ids.extend(self.own(layer).filter(|id| id.kind() == *kind).cloned())
+                    ids.extend(self.ids_in_layer(layer).filter(|id| id.kind() == *kind).cloned())
                 }
-                Item::One(name) => match self.meant(name, layer) {
+                Item::One(name) => match self.resolve_reference(name, layer) {
                     Ok(id) => ids.extend(id),
                     Err(error) => {
                         self.problems.push(error.at(origin.locate(&format!("install/{index}"))));
@@ -142,7 +142,11 @@ impl Stack {
 
     /// Resolves `name`, and prefers the pack's own definitions. Returns `None` if the definition
     /// could not be read.
-    fn meant(&self, name: &Reference, layer: &Layer) -> Result<Option<DefinitionId>, Diagnostic> {
+    fn resolve_reference(
+        &self,
+        name: &Reference,
+        layer: &Layer,
+    ) -> Result<Option<DefinitionId>, Diagnostic> {
         let candidates = || lookup::candidates(name.as_str(), None);
         let (own, others): (Vec<_>, Vec<_>) = candidates()
             .filter(|id| self.entries.contains_key(id))
@@ -153,7 +157,7 @@ impl Stack {
             [] if candidates().any(|id| self.unread.ids.contains(&id)) => Ok(None),
             [] => {
                 let id = DefinitionKind::split(name.as_str()).map_or(name.as_str(), |(_, id)| id);
-                let known = self.own(layer).map(DefinitionId::as_str);
+                let known = self.ids_in_layer(layer).map(DefinitionId::as_str);
                 let help = did_you_mean(id, known, "Define it, or take it off the list.");
                 let message = format!("the pack installs `{name}`, which is not defined");
                 Err(Diagnostic::error("unknown-id", message).help(help))
@@ -165,7 +169,7 @@ impl Stack {
         }
     }
 
-    fn own(&self, layer: &Layer) -> impl Iterator<Item = &DefinitionId> {
+    fn ids_in_layer(&self, layer: &Layer) -> impl Iterator<Item = &DefinitionId> {
         self.entries.iter().filter(move |(_, entry)| entry.layer == *layer).map(|(id, _)| id)
     }
 }

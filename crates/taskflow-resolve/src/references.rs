@@ -46,7 +46,7 @@ impl<'a> References<'a> {
                         );
                     }
                     ModuleKind::Subagent(subagent) => {
-                        self.text_only(&subagent.modules, &entry.origin, "modules");
+                        self.require_text_modules(&subagent.modules, &entry.origin, "modules");
                     }
                     _ => {}
                 },
@@ -59,7 +59,7 @@ impl<'a> References<'a> {
     pub(crate) fn check_config(&mut self, config: &Config, origin: &Origin) {
         for (agent, modules) in &config.extend {
             let pointer = format!("extend/{agent}");
-            self.extended(agent, modules, origin, &pointer);
+            self.check_extend_key(agent, modules, origin, &pointer);
             self.check_modules(modules, "`extend`", origin, &pointer);
         }
         for (index, item) in config.install.iter().enumerate() {
@@ -114,7 +114,13 @@ impl<'a> References<'a> {
     }
 
     /// Checks that the key `id` of `extend` names an agent or a subagent that can take `modules`.
-    fn extended(&mut self, id: &AgentId, modules: &[ModuleId], origin: &Origin, pointer: &str) {
+    fn check_extend_key(
+        &mut self,
+        id: &AgentId,
+        modules: &[ModuleId],
+        origin: &Origin,
+        pointer: &str,
+    ) {
         let registry = self.registry;
         if *id == AgentId::every() {
             let parts = registry.expand(modules, HarnessSet::ALL);
@@ -140,7 +146,9 @@ impl<'a> References<'a> {
         }
         let is_subagent = |module: &Module| matches!(module.kind, ModuleKind::Subagent(_));
         match as_module.and_then(|id| registry.entry(&id)?.module()) {
-            Some(module) if is_subagent(module) => self.text_only(modules, origin, pointer),
+            Some(module) if is_subagent(module) => {
+                self.require_text_modules(modules, origin, pointer)
+            }
             Some(module) => {
                 let message = format!("`extend` adds to `{id}`, which is a {}", module.kind.name());
                 self.refuse("wrong-kind", origin, pointer, message, "Name an agent or a subagent.");
@@ -157,7 +165,7 @@ impl<'a> References<'a> {
         }
     }
 
-    fn text_only(&mut self, modules: &[ModuleId], origin: &Origin, pointer: &str) {
+    fn require_text_modules(&mut self, modules: &[ModuleId], origin: &Origin, pointer: &str) {
         for module in
             self.registry.expand(modules, HarnessSet::ALL).iter().filter_map(|part| part.module)
         {
@@ -239,11 +247,16 @@ impl<'a> References<'a> {
             );
         }
         for (index, agent) in flow.entry_agents.iter().enumerate() {
-            self.member(routes, agent.as_str(), origin, &format!("entryAgents/{index}"));
+            self.require_flow_agent(
+                routes,
+                agent.as_str(),
+                origin,
+                &format!("entryAgents/{index}"),
+            );
         }
         for agent in flow.layout.keys() {
             if routes.status(agent.as_str()).is_none() {
-                self.member(routes, agent.as_str(), origin, &format!("layout/{agent}"));
+                self.require_flow_agent(routes, agent.as_str(), origin, &format!("layout/{agent}"));
             }
         }
         for (index, state) in flow.states.iter().enumerate() {
@@ -267,7 +280,7 @@ impl<'a> References<'a> {
         }
         for (index, edge) in flow.edges.iter().enumerate() {
             let at = |key: &str| format!("flow/{index}/{key}");
-            self.member(routes, edge.from.as_str(), origin, &at("from"));
+            self.require_flow_agent(routes, edge.from.as_str(), origin, &at("from"));
             if let Some(on) = edge.on.as_ref().filter(|on| routes.status(on).is_none()) {
                 self.unknown_status(routes, on, origin, &at("on"));
             }
@@ -291,12 +304,12 @@ impl<'a> References<'a> {
                         "Lead the edge to an agent, or give the status `\"terminal\": true`.";
                     self.refuse("invalid-flow", origin, &at("to"), message, help);
                 }
-                None => self.member(routes, &edge.to, origin, &at("to")),
+                None => self.require_flow_agent(routes, &edge.to, origin, &at("to")),
             }
         }
     }
 
-    fn member(&mut self, routes: &Routes, agent: &str, origin: &Origin, pointer: &str) {
+    fn require_flow_agent(&mut self, routes: &Routes, agent: &str, origin: &Origin, pointer: &str) {
         if routes.route(agent).is_none() {
             let ends =
                 routes.statuses().filter(|status| status.terminal).map(|status| status.id.as_str());

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::checked::{checked_string, serde_as_string};
+use crate::id::CUSTOM_PREFIX;
 use crate::{
     AgentId, CheckName, DefinitionKind, Diagnostic, Diagnostics, Evidence, HarnessSet, InvalidText,
     ModuleId, Object, Origin, PackName, Source, StatusId, Value, VariableName,
@@ -30,7 +31,7 @@ pub struct Config {
     #[cfg_attr(feature = "json-schema", schemars(range(min = 1, max = FORMAT_VERSION)))]
     pub version: u32,
     /// The harnesses (coding agents' programs) to install for. Default: `claude` and `cursor`.
-    #[serde(default = "both")]
+    #[serde(default = "default_harnesses")]
     pub harnesses: HarnessSet,
     /// The flows, agents and modules to install, such as `flow:default`. `agent:*` means all of the
     /// project's own agents.
@@ -110,7 +111,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             version: FORMAT_VERSION,
-            harnesses: both(),
+            harnesses: default_harnesses(),
             install: Vec::new(),
             extend: IndexMap::new(),
             inputs: IndexMap::new(),
@@ -174,7 +175,7 @@ impl Reference {
     pub fn fits(&self, id: &crate::DefinitionId) -> bool {
         let (kind, name) = DefinitionKind::split(&self.0).unwrap_or((id.kind(), &self.0));
         kind == id.kind()
-            && [id.as_str(), id.as_str().trim_start_matches("custom:")].contains(&name)
+            && [id.as_str(), id.as_str().trim_start_matches(CUSTOM_PREFIX)].contains(&name)
     }
 }
 
@@ -287,9 +288,9 @@ impl PackManifest {
 /// A key of `extend`: an id, or `*`.
 #[derive(PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
-struct Extended(AgentId);
+struct ExtendKey(AgentId);
 
-impl TryFrom<String> for Extended {
+impl TryFrom<String> for ExtendKey {
     type Error = InvalidText;
 
     fn try_from(key: String) -> Result<Self, InvalidText> {
@@ -301,11 +302,11 @@ impl TryFrom<String> for Extended {
 fn extensions<'de, D: serde::Deserializer<'de>>(
     deserializer: D,
 ) -> Result<IndexMap<AgentId, Vec<ModuleId>>, D::Error> {
-    let by_key = IndexMap::<Extended, Vec<ModuleId>>::deserialize(deserializer)?;
-    Ok(by_key.into_iter().map(|(Extended(id), modules)| (id, modules)).collect())
+    let by_key = IndexMap::<ExtendKey, Vec<ModuleId>>::deserialize(deserializer)?;
+    Ok(by_key.into_iter().map(|(ExtendKey(id), modules)| (id, modules)).collect())
 }
 
-fn both() -> HarnessSet {
+fn default_harnesses() -> HarnessSet {
     HarnessSet::BOTH
 }
 

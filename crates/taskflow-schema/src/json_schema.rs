@@ -59,7 +59,8 @@ pub fn json_schema(kind: SchemaKind) -> Value {
 
 /// The schema of a `T` at the top of a file.
 fn document<T: JsonSchema>() -> Value {
-    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(close));
+    let settings =
+        SchemaSettings::draft07().with_transform(RecursiveTransform(refuse_unknown_keys));
     let settings = settings.with(|settings| {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
@@ -80,7 +81,7 @@ fn definition<T: JsonSchema>() -> Value {
 }
 
 /// Makes a struct refuse unknown keys, other than those that start with `x-`.
-fn close(schema: &mut Schema) {
+fn refuse_unknown_keys(schema: &mut Schema) {
     if schema.get("properties").is_some() {
         schema.insert("patternProperties".to_owned(), json!({ "^x-": {} }));
         schema.insert("additionalProperties".to_owned(), false.into());

@@ -78,7 +78,7 @@ impl Rules<'_> {
                         "Move the rest to `body`.",
                     );
                 }
-                self.tokens("body", section.body.as_deref());
+                self.warn_of_token("body", section.body.as_deref());
             }
             ModuleKind::Include(include) => self.include(include),
             ModuleKind::McpServer(server) => {
@@ -93,10 +93,10 @@ impl Rules<'_> {
                 self.permissions(permissions);
                 self.harness_keys("for", &permissions.harness_keys, module.target);
             }
-            ModuleKind::Skill(skill) => self.tokens("content", Some(&skill.content)),
+            ModuleKind::Skill(skill) => self.warn_of_token("content", Some(&skill.content)),
             ModuleKind::Subagent(subagent) => {
-                let modelled = ["name", "description", "tools", "model", "readonly", "background"];
-                self.extra("extra", &subagent.extra, &modelled);
+                let own_keys = ["name", "description", "tools", "model", "readonly", "background"];
+                self.extra("extra", &subagent.extra, &own_keys);
                 self.harness_keys("for", &subagent.harness_keys, module.target);
                 if subagent
                     .file
@@ -105,7 +105,7 @@ impl Rules<'_> {
                 {
                     self.refuse("file", "has a `file` that is not Markdown", "End it with `.md`.");
                 }
-                self.tokens("content", Some(&subagent.content));
+                self.warn_of_token("content", Some(&subagent.content));
             }
             ModuleKind::Bundle(bundle) if bundle.modules.is_empty() => {
                 self.refuse("modules", "is an empty bundle", "List at least one module.");
@@ -131,7 +131,7 @@ impl Rules<'_> {
             let help = "Rename the file, without `#` or `\"`.";
             self.refuse("ref", "has a `ref` that no `@` line can name", help);
         }
-        self.tokens("content", include.content.as_deref());
+        self.warn_of_token("content", include.content.as_deref());
     }
 
     fn server(&mut self, server: &McpServer) {
@@ -139,7 +139,7 @@ impl Rules<'_> {
             self.refuse("name", "has no usable server name", "Use letters, digits, `-` and `_`.");
         }
         let config = Value::Object(server.config.clone());
-        self.tokens("config", Some(&config.to_string()));
+        self.warn_of_token("config", Some(&config.to_string()));
     }
 
     fn hook(&mut self, hook: &Hook) {
@@ -161,10 +161,10 @@ impl Rules<'_> {
                 let help = "Give either `content`, or a `file` that lies beside the definition.";
                 self.refuse("script", "needs one source for its script", help);
             }
-            self.tokens("script", script.content.as_deref());
+            self.warn_of_token("script", script.content.as_deref());
         }
         self.extra("extra", &hook.extra, &["command", "timeout"]);
-        self.tokens("command", hook.command.as_deref());
+        self.warn_of_token("command", hook.command.as_deref());
         if hook.windows.as_ref().is_some_and(|command| command.trim().is_empty()) {
             self.refuse(
                 "windows",
@@ -172,7 +172,7 @@ impl Rules<'_> {
                 "Write the command, or remove the key.",
             );
         }
-        self.tokens("windows", hook.windows.as_deref());
+        self.warn_of_token("windows", hook.windows.as_deref());
     }
 
     fn permissions(&mut self, permissions: &Permissions) {
@@ -193,7 +193,7 @@ impl Rules<'_> {
                     let problem = format!("names `{tool}`, which is no tool");
                     self.refuse(&pointer, &problem, &format!("Did you mean `{meant}`?"));
                 }
-                self.tokens(&pointer, Some(rule.as_str()));
+                self.warn_of_token(&pointer, Some(rule.as_str()));
             }
         }
     }
@@ -205,7 +205,7 @@ impl Rules<'_> {
                 let problem = format!("has keys for {}, which it does not target", harness.title());
                 self.refuse(&pointer, &problem, "Remove them, or add the harness to `target`.");
             }
-            self.tokens(&pointer, Some(&Value::Object(keys.clone()).to_string()));
+            self.warn_of_token(&pointer, Some(&Value::Object(keys.clone()).to_string()));
         }
     }
 
@@ -248,7 +248,7 @@ impl Rules<'_> {
         self.target("command/target", command.target);
         self.extra("command/extra", &command.extra, &[]);
         self.harness_keys("command/for", &command.harness_keys, command.target);
-        self.tokens("body", agent.body.as_deref());
+        self.warn_of_token("body", agent.body.as_deref());
     }
 
     fn folder(&mut self, command: &Command, folder: &ProjectPath) {
@@ -321,16 +321,16 @@ impl Rules<'_> {
     }
 
     /// Refuses each of `own_keys` under `extra`, since the definition has a key of its own for it.
-    fn extra(&mut self, pointer: &str, extra: &Object, modelled: &[&str]) {
-        for key in modelled.iter().filter(|key| extra.contains_key(**key)) {
+    fn extra(&mut self, pointer: &str, extra: &Object, own_keys: &[&str]) {
+        for key in own_keys.iter().filter(|key| extra.contains_key(**key)) {
             let problem = format!("has `{key}` under `extra`");
             self.refuse(&format!("{pointer}/{key}"), &problem, "Move it up, beside `extra`.");
         }
-        self.tokens(pointer, Some(&Value::Object(extra.clone()).to_string()));
+        self.warn_of_token(pointer, Some(&Value::Object(extra.clone()).to_string()));
     }
 
     /// Warns if `text` holds what looks like an access token.
-    fn tokens(&mut self, pointer: &str, text: Option<&str>) {
+    fn warn_of_token(&mut self, pointer: &str, text: Option<&str>) {
         let Some(token) = text.and_then(|text| Some(&text[secrets::find_token(text)?])) else {
             return;
         };

@@ -74,28 +74,29 @@ pub(crate) enum EdgeKind {
 impl Diagram {
     /// The diagram of the flow that `routes` belongs to.
     pub fn new(registry: &Registry, routes: &Routes) -> Self {
-        let mut sketch = Sketch { registry, routes, nodes: IndexMap::new(), edges: Vec::new() };
+        let mut builder =
+            DiagramBuilder { registry, routes, nodes: IndexMap::new(), edges: Vec::new() };
         for (agent, _) in routes.agents() {
-            sketch.node(LinkEnd::Agent(agent.clone()));
+            builder.node(LinkEnd::Agent(agent.clone()));
         }
         for (agent, route) in routes.agents() {
             let is_choice = choices(&route.handovers);
             for next in &route.handovers {
-                let edge = sketch.edge(agent, LinkEnd::Agent(next.to.clone()), next.on.as_ref());
+                let edge = builder.edge(agent, LinkEnd::Agent(next.to.clone()), next.on.as_ref());
                 (edge.kind, edge.limit) = (next.mode.into(), next.limit);
                 (edge.choice, edge.module) = (is_choice(next), next.declared.module().cloned());
                 [edge.when, edge.label] =
                     [&next.when, &next.label].map(|text| text.as_deref().map(one_line));
             }
         }
-        sketch.plain_edges();
+        builder.plain_edges();
 
         let title = registry.flow(routes.flow()).map(|flow| one_line(&flow.title));
         Self {
             flow: routes.flow().clone(),
             title: title.unwrap_or_default(),
-            nodes: sketch.nodes.into_values().collect(),
-            edges: sketch.edges,
+            nodes: builder.nodes.into_values().collect(),
+            edges: builder.edges,
         }
     }
 }
@@ -113,14 +114,14 @@ fn choices(handovers: &[Next]) -> impl Fn(&Next) -> bool {
     }
 }
 
-struct Sketch<'a> {
+struct DiagramBuilder<'a> {
     registry: &'a Registry,
     routes: &'a Routes,
     nodes: IndexMap<LinkEnd, Node>,
     edges: Vec<Edge>,
 }
 
-impl Sketch<'_> {
+impl DiagramBuilder<'_> {
     /// Adds the flow's edges that have no handover, then each move to a terminal status that has no
     /// arrow yet.
     fn plain_edges(&mut self) {

@@ -16,7 +16,7 @@ impl Analysis<'_> {
         &self,
         agent: &AgentId,
         next: &Next,
-        walk_is_whole: bool,
+        walk_is_complete: bool,
     ) -> Option<Diagnostic> {
         let on = next.on.as_ref()?;
         let moves = &self.routes.route(agent)?.moves;
@@ -29,7 +29,7 @@ impl Analysis<'_> {
                 .map(|step| &step.to)
                 .collect(),
         };
-        if left_in.is_empty() || !walk_is_whole {
+        if left_in.is_empty() || !walk_is_complete {
             left_in.extend(moves.iter().map(|step| &step.to));
         }
         if left_in.is_empty() || left_in.contains(on) {

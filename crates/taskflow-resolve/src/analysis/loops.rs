@@ -44,8 +44,7 @@ impl Analysis<'_> {
     /// Whether the `limit` of `next` can stop a loop. A limit is counted from a task's moves, so
     /// one of the two agents must make moves.
     fn is_limited(&self, agent: &AgentId, next: &Next) -> bool {
-        let moves = |agent| self.routes.route(agent).is_some_and(|route| !route.moves.is_empty());
-        next.limit.is_some() && (moves(agent) || moves(&next.to))
+        next.limit.is_some() && (self.routes.has_moves(agent) || self.routes.has_moves(&next.to))
     }
 }
 

@@ -37,7 +37,7 @@ impl Walk {
         while let Some(here) = walk.graph.node_weight(NodeIndex::new(index)).cloned() {
             let node = NodeIndex::new(index);
             index += 1;
-            for (agent, is_way_out) in in_turn(routes, &here) {
+            for (agent, is_way_forward) in agents_in_turn(routes, &here) {
                 for step in routes.moves_from(&agent, &here.status) {
                     let there = Situation { status: step.to.clone(), mover: Some(agent.clone()) };
                     let next = *known.entry(there.clone()).or_insert_with(|| {
@@ -45,7 +45,7 @@ impl Walk {
                         walk.came_from.insert(next, node);
                         next
                     });
-                    if is_way_out {
+                    if is_way_forward {
                         walk.graph.add_edge(node, next, ());
                     }
                 }
@@ -79,7 +79,7 @@ impl Walk {
 }
 
 /// The agents whose turn it is, each with whether the flow leads the task to that agent.
-fn in_turn(routes: &Routes, here: &Situation) -> Vec<(AgentId, bool)> {
+fn agents_in_turn(routes: &Routes, here: &Situation) -> Vec<(AgentId, bool)> {
     let standing = routes.standing_turns(&here.status).into_iter().map(|turn| turn.agent);
     let Some(mover) = &here.mover else { return standing.map(|agent| (agent, true)).collect() };
     let handed = routes.turns_after(mover, &here.status);
@@ -93,7 +93,7 @@ fn in_turn(routes: &Routes, here: &Situation) -> Vec<(AgentId, bool)> {
 
     // No handover applies, so it is every agent's turn. An entry agent can restart any task, so it
     // counts as a way forward only if an edge or a move's `from` leads to it from here.
-    let is_meant = |agent: &AgentId| {
+    let is_way_forward = |agent: &AgentId| {
         let mut edges = routes
             .links()
             .iter()
@@ -102,5 +102,5 @@ fn in_turn(routes: &Routes, here: &Situation) -> Vec<(AgentId, bool)> {
             || routes.moves_from(agent, &here.status).any(|step| !step.from.is_empty())
             || edges.any(|link| link.on.as_ref().is_none_or(|on| *on == here.status))
     };
-    routes.agents().map(|(agent, _)| (agent.clone(), is_meant(agent))).collect()
+    routes.agents().map(|(agent, _)| (agent.clone(), is_way_forward(agent))).collect()
 }

@@ -81,7 +81,7 @@ pub(crate) fn table(registry: &Registry, flow: &Flow) -> Routes {
         links: Vec::new(),
     };
     for agent in flow.agents.iter().filter_map(|id| registry.agent(id)) {
-        routes.agents[&agent.id] = fit(registry.own_route(agent), &routes);
+        routes.agents[&agent.id] = restrict_to_flow(registry.own_route(agent), &routes);
     }
     add_links(&mut routes, flow);
     add_edge_moves(&mut routes);
@@ -98,15 +98,15 @@ pub(crate) fn table(registry: &Registry, flow: &Flow) -> Routes {
 /// The statuses of `flow`, or those of the default flow if it lists none.
 fn statuses<'a>(registry: &'a Registry, flow: &'a Flow) -> &'a [Status] {
     let default = DEFAULT_FLOW.parse().ok().and_then(|id| registry.entry(&DefinitionId::Flow(id)));
-    let lenders = std::iter::successors(default, |entry| entry.replaces.as_deref())
+    let default_flows = std::iter::successors(default, |entry| entry.replaces.as_deref())
         .filter_map(crate::Entry::flow);
-    let mut lists = std::iter::once(flow).chain(lenders).map(|flow| &flow.statuses[..]);
+    let mut lists = std::iter::once(flow).chain(default_flows).map(|flow| &flow.statuses[..]);
     lists.find(|statuses| !statuses.is_empty()).unwrap_or_default()
 }
 
 /// Drops the moves and handovers of an agent that do not apply in this flow, and resolves status
 /// aliases in the rest.
-fn fit(mut route: Route, routes: &Routes) -> Route {
+fn restrict_to_flow(mut route: Route, routes: &Routes) -> Route {
     let resolve = |status: &StatusId| routes.status(status).map(|status| status.id.clone());
     route.moves.retain_mut(|step| {
         let from_any = step.from.is_empty();
@@ -159,14 +159,14 @@ fn add_links(routes: &mut Routes, flow: &Flow) {
 
 /// Gives each agent a move for every outgoing edge whose status none of its transitions sets.
 fn add_edge_moves(routes: &mut Routes) {
-    let arrivals = arrivals(routes);
+    let incoming = incoming_statuses(routes);
     for link in &routes.links {
         let moves = &mut routes.agents[&link.from].moves;
         let Some(on) = link.on.as_ref().filter(|on| moves.iter().all(|step| step.to != **on))
         else {
             continue;
         };
-        let arriving = arrivals.get(&link.from).into_iter().flatten();
+        let arriving = incoming.get(&link.from).into_iter().flatten();
         let from_any =
             routes.entry_agents.contains(&link.from) || arriving.clone().any(Option::is_none);
         let mut from: Vec<_> = arriving.flatten().cloned().collect();
@@ -191,17 +191,17 @@ fn add_edge_moves(routes: &mut Routes) {
 }
 
 /// The statuses on which a task reaches each agent: by edges, or by handovers where no edge leads.
-fn arrivals(routes: &Routes) -> HashMap<AgentId, IndexSet<Option<StatusId>>> {
+fn incoming_statuses(routes: &Routes) -> HashMap<AgentId, IndexSet<Option<StatusId>>> {
     let mut by_edge: HashMap<_, IndexSet<_>> = HashMap::new();
     for link in &routes.links {
         if let LinkEnd::Agent(agent) = &link.to {
             by_edge.entry(agent.clone()).or_default().insert(link.on.clone());
         }
     }
-    let mut arrivals: HashMap<_, IndexSet<_>> = HashMap::new();
+    let mut incoming: HashMap<_, IndexSet<_>> = HashMap::new();
     for next in routes.agents.values().flat_map(|route| &route.handovers) {
-        arrivals.entry(next.to.clone()).or_default().insert(next.on.clone());
+        incoming.entry(next.to.clone()).or_default().insert(next.on.clone());
     }
-    arrivals.extend(by_edge);
-    arrivals
+    incoming.extend(by_edge);
+    incoming
 }

@@ -21,17 +21,17 @@ type Place<'a> = (&'a StatusId, Option<&'a AgentId>);
 enum Barrier<'a> {
     Gates,
     GatesAndLimits,
-    GatesAndProofs,
+    GatesAndEvidence,
     /// Only the moves that need at least this evidence.
-    Proof(&'a Evidence),
+    Evidence(&'a Evidence),
 }
 
 impl Barrier<'_> {
     fn stops(self, needs: &Evidence) -> bool {
         match self {
             Self::Gates | Self::GatesAndLimits => false,
-            Self::GatesAndProofs => !needs.is_empty(),
-            Self::Proof(proof) => covers(needs, proof),
+            Self::GatesAndEvidence => !needs.is_empty(),
+            Self::Evidence(evidence) => covers(needs, evidence),
         }
     }
 }
@@ -41,8 +41,8 @@ impl fmt::Display for Barrier<'_> {
         f.write_str(match self {
             Self::Gates => "a gate",
             Self::GatesAndLimits => "a gate or a limit",
-            Self::GatesAndProofs => "a gate or evidence",
-            Self::Proof(_) => "the evidence that it needs now",
+            Self::GatesAndEvidence => "a gate or evidence",
+            Self::Evidence(_) => "the evidence that it needs now",
         })
     }
 }
@@ -78,9 +78,8 @@ impl Routes {
         }
         let reached: HashSet<_> = places.iter().map(|(status, _)| *status).collect();
         for (agent, route) in self.agents() {
-            let is_handed_over = |status: &StatusId| {
-                route.handovers.iter().any(|next| next.on.as_ref().is_none_or(|on| on == status))
-            };
+            let is_handed_over =
+                |status: &StatusId| route.handovers.iter().any(|next| next.applies_at(status));
             let left =
                 self.statuses.keys().filter(|id| !reached.contains(id) || is_handed_over(id));
             places.extend(left.map(|status| (status, Some(agent))));
@@ -116,9 +115,9 @@ impl Routes {
         let handed = self.turns_after(place.1?, place.0);
         handed.iter().find(|turn| turn.mode == HandoverMode::Gated || turn.limit.is_some())?;
         let before =
-            self.free_agents(place).into_iter().map(|(agent, limit)| (renamed(&agent), limit));
+            self.ungated_agents(place).into_iter().map(|(agent, limit)| (renamed(&agent), limit));
         let before: HashMap<_, _> = before.collect();
-        let (agent, _) = later.free_agents(later_place).into_iter().find(|(agent, limit)| {
+        let (agent, _) = later.ungated_agents(later_place).into_iter().find(|(agent, limit)| {
             before
                 .get(agent)
                 .is_none_or(|old| old.is_some_and(|old| limit.is_none_or(|new| new > old)))
@@ -162,7 +161,9 @@ impl Routes {
         let demands = self.all_moves().map(|step| &step.needs).filter(|needs| !needs.is_empty());
         let mut barriers = Vec::from_iter(has_gate.then_some(Barrier::Gates));
         barriers.extend(has_limit.then_some(Barrier::GatesAndLimits));
-        for barrier in demands.flat_map(|needs| [Barrier::Proof(needs), Barrier::GatesAndProofs]) {
+        for barrier in
+            demands.flat_map(|needs| [Barrier::Evidence(needs), Barrier::GatesAndEvidence])
+        {
             if !barriers.contains(&barrier) {
                 barriers.push(barrier);
             }
@@ -183,7 +184,7 @@ impl Routes {
     }
 
     /// The agents that may act at `place` with no gate, each with the limit on doing so.
-    fn free_agents(&self, (status, mover): Place<'_>) -> Vec<(AgentId, Option<NonZeroU32>)> {
+    fn ungated_agents(&self, (status, mover): Place<'_>) -> Vec<(AgentId, Option<NonZeroU32>)> {
         let handed = mover.map(|mover| self.turns_after(mover, status));
         if handed.as_ref().is_some_and(Vec::is_empty) {
             return self.agents().map(|(agent, _)| (agent.clone(), None)).collect();
@@ -200,7 +201,7 @@ impl Routes {
     /// The agents that may act at `place` once a person has approved.
     fn approved_agents(&self, place: Place<'_>) -> Vec<AgentId> {
         let handed = place.1.map(|mover| self.turns_after(mover, place.0)).unwrap_or_default();
-        let free = self.free_agents(place).into_iter().map(|(agent, _)| agent);
+        let free = self.ungated_agents(place).into_iter().map(|(agent, _)| agent);
         let turns = handed.into_iter().chain(self.standing_turns(place.0));
         turns.map(|turn| turn.agent).chain(free).collect()
     }
@@ -224,10 +225,11 @@ impl Routes {
     ) -> HashSet<Place<'a>> {
         let (mut seen, mut pending) = (HashSet::new(), vec![start]);
         while let Some(place) = pending.pop() {
-            let agents = if matches!(barrier, Barrier::Proof(_)) || is_approved && place == start {
+            let agents = if matches!(barrier, Barrier::Evidence(_)) || is_approved && place == start
+            {
                 self.approved_agents(place)
             } else {
-                let free = self.free_agents(place).into_iter();
+                let free = self.ungated_agents(place).into_iter();
                 free.filter(|(_, limit)| limit.is_none() || barrier != Barrier::GatesAndLimits)
                     .map(|(agent, _)| agent)
                     .collect()

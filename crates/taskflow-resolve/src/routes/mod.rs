@@ -188,7 +188,12 @@ impl Routes {
         status: &'a StatusId,
     ) -> impl Iterator<Item = &'a Next> + use<'a> {
         let handovers = self.route(agent).into_iter().flat_map(|route| &route.handovers);
-        handovers.filter(move |next| next.on.as_ref().is_none_or(|on| on == status))
+        handovers.filter(move |next| next.applies_at(status))
+    }
+
+    /// Whether `agent` is in the flow and has at least one move.
+    pub(crate) fn has_moves(&self, agent: &AgentId) -> bool {
+        self.route(agent).is_some_and(|route| !route.moves.is_empty())
     }
 
     /// The agent or terminal status that `name`, the `to` of an edge, refers to.
@@ -204,6 +209,11 @@ impl Routes {
 }
 
 impl Next {
+    /// Whether the handover applies to a task at `status`.
+    fn applies_at(&self, status: &StatusId) -> bool {
+        self.on.as_ref().is_none_or(|on| on == status)
+    }
+
     /// Whether there is a status on which both handovers hold.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.on.is_none() || other.on.is_none() || self.on == other.on

@@ -21,6 +21,13 @@ pub struct Turn {
     pub limit: Option<NonZeroU32>,
 }
 
+impl Turn {
+    /// A turn with no gate and no limit.
+    fn auto(agent: &AgentId, from: Option<&AgentId>) -> Self {
+        Self { agent: agent.clone(), from: from.cloned(), mode: HandoverMode::Auto, limit: None }
+    }
+}
+
 impl Routes {
     /// The agents whose turn it is after `mover` has moved a task to `status`. Each comes after the
     /// agent that passed it the turn. An empty list means that it is every agent's turn.
@@ -31,20 +38,14 @@ impl Routes {
     /// The turn of `mover`, once a person has rejected its move.
     #[doc(hidden)]
     pub fn turn_back_to(&self, mover: &AgentId) -> Vec<Turn> {
-        let from = Some(mover.clone());
-        let turn = Turn { agent: mover.clone(), from, mode: HandoverMode::Auto, limit: None };
+        let turn = Turn::auto(mover, Some(mover));
         self.route(mover).map(|_| turn).into_iter().collect()
     }
 
     /// The agents whose turn it always is at `status`: the entry agents, and the agents that they
     /// pass their turn on to.
     pub fn standing_turns(&self, status: &StatusId) -> Vec<Turn> {
-        let turn = |agent: &AgentId| Turn {
-            agent: agent.clone(),
-            from: None,
-            mode: HandoverMode::Auto,
-            limit: None,
-        };
+        let turn = |agent: &AgentId| Turn::auto(agent, None);
         self.pass_on(self.entry_agents.iter().map(turn).collect(), status)
     }
 
@@ -78,7 +79,7 @@ impl Routes {
         let mut index = 0;
         while let Some(agent) = turns.get_index(index).map(|(agent, _)| agent.clone()) {
             index += 1;
-            if self.route(&agent).is_some_and(|route| !route.moves.is_empty()) {
+            if self.has_moves(&agent) {
                 continue;
             }
             let mut passed = self.handed_by(&agent, status);
@@ -86,12 +87,7 @@ impl Routes {
                 passed.extend(self.links.iter().filter(|link| link.from == agent).filter_map(
                     |link| {
                         let LinkEnd::Agent(to) = &link.to else { return None };
-                        Some(Turn {
-                            agent: to.clone(),
-                            from: Some(agent.clone()),
-                            mode: HandoverMode::Auto,
-                            limit: None,
-                        })
+                        Some(Turn::auto(to, Some(&agent)))
                     },
                 ));
             }

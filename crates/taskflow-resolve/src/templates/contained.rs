@@ -13,11 +13,11 @@ const STACK_BYTES: usize = 512 << 20;
 
 /// How long a render may take. A list that holds another list twice, nested sixty deep, is cheap to
 /// build but takes for ever to walk. Any other template runs out of fuel much sooner.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Runs `render` on a thread of its own, and gives up after [`TIMEOUT`]. A thread cannot be
 /// stopped, so one that times out keeps running.
-pub(super) fn contained<T: Send + 'static>(
+pub(super) fn run_with_limits<T: Send + 'static>(
     render: impl FnOnce() -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Error> {
     let (sender, receiver) = mpsc::channel();
@@ -25,5 +25,5 @@ pub(super) fn contained<T: Send + 'static>(
         .stack_size(STACK_BYTES)
         .spawn(move || sender.send(render()).is_ok())
         .map_err(|error| Error::new(ErrorKind::InvalidOperation, format!("no thread: {error}")))?;
-    receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| Err(ErrorKind::OutOfFuel.into()))
+    receiver.recv_timeout(TIMEOUT).unwrap_or_else(|_| Err(ErrorKind::OutOfFuel.into()))
 }

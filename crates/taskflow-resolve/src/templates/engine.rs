@@ -13,7 +13,7 @@ use taskflow_schema::{
     Source, Value, limits,
 };
 
-use super::contained::contained;
+use super::contained::run_with_limits;
 use super::context::Log;
 use crate::Entry;
 
@@ -123,7 +123,7 @@ impl Engine {
             |error| Box::new(Failure { error, pointer: pointer.into(), text: text.into() });
         let (environment, owned, context) =
             (Arc::clone(&self.environment), text.to_owned(), context.clone());
-        let (output, fuel_left) = contained(move || {
+        let (output, fuel_left) = run_with_limits(move || {
             let template = environment.template_from_named_str(OWN_TEXT, &owned)?;
             let run = template.render_captured(context)?;
             let fuel_left = run.state().fuel_levels().map(|(_, left)| left);

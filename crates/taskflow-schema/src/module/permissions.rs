@@ -57,7 +57,7 @@ impl PermissionRule {
     }
 
     /// What to write instead, if Claude Code would skip the rule or never match it.
-    fn flaw(&self) -> Option<&'static str> {
+    fn correction(&self) -> Option<&'static str> {
         let tool = self.tool();
         let is_name = tool.chars().all(|c| c.is_ascii_alphanumeric() || "_-*".contains(c));
         let is_unclosed = self.0.contains('(') && self.specifier().is_none();
@@ -77,7 +77,7 @@ impl PermissionRule {
         let specifier = self.specifier()?;
         match tool {
             _ if joins_rules(specifier) => Some("one rule in each item of the list"),
-            "Read" | "Edit" if let Some(flaw) = path_flaw(specifier) => Some(flaw),
+            "Read" | "Edit" if let Some(flaw) = path_correction(specifier) => Some(flaw),
             _ if specifier.trim().is_empty() => Some("a pattern, or no parentheses for every use"),
             _ if tool.contains('*') => Some("one tool's whole name before a pattern"),
             _ if server.is_some() && !specifier.contains(':') => {
@@ -109,7 +109,7 @@ fn joins_rules(specifier: &str) -> bool {
 }
 
 /// What to write instead, if `path` is not a path or glob that Claude Code can match.
-fn path_flaw(path: &str) -> Option<&'static str> {
+fn path_correction(path: &str) -> Option<&'static str> {
     if path.ends_with(":*") || path.trim() != path {
         Some("a path or a glob alone, as in `Read(./secrets/**)`")
     } else if path.starts_with(['"', '\'']) {
@@ -134,7 +134,8 @@ impl FromStr for PermissionRule {
 
     fn from_str(text: &str) -> Result<Self, InvalidText> {
         let rule = Self(text.to_owned());
-        rule.flaw().map_or(Ok(rule), |flaw| Err(InvalidText::new(text, "permission rule", flaw)))
+        rule.correction()
+            .map_or(Ok(rule), |flaw| Err(InvalidText::new(text, "permission rule", flaw)))
     }
 }
 

@@ -13,7 +13,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Unexp
 use crate::{Diagnostic, Origin, Value, did_you_mean, near_miss, quoted_list};
 
 /// The most nested errors to look for. Each one costs another pass over the whole value.
-const MAX_INNER_FAULTS: usize = 50;
+const MAX_NESTED_ERRORS: usize = 50;
 
 /// Reads structs from one value, and collects the problems in it.
 pub(crate) struct Fields<'a> {
@@ -61,8 +61,9 @@ impl<'a> Fields<'a> {
             };
             let result = T::deserialize(reader);
             let mut unknown_keys = unknown_keys.into_inner();
-            unknown_keys
-                .extend(result.as_ref().err().and_then(|error| self.misspelt(error.missing?)));
+            unknown_keys.extend(
+                result.as_ref().err().and_then(|error| self.find_misspelling(error.missing?)),
+            );
             let problems: Vec<_> =
                 unknown_keys.iter().map(|key| key.diagnostic(self.origin)).collect();
             self.problems.extend(problems);
@@ -87,7 +88,7 @@ impl<'a> Fields<'a> {
 
     /// Finds a top-level key that is a misspelling of `missing`. Only `read_part` needs this,
     /// because it does not report unknown keys while it reads.
-    fn misspelt(&self, missing: &'static str) -> Option<UnknownKey> {
+    fn find_misspelling(&self, missing: &'static str) -> Option<UnknownKey> {
         let mut keys = self.value.as_object().filter(|_| self.partial)?.keys();
         let key = keys.find(|key| *key != missing && near_miss(key, [missing]).is_some())?;
         let help = did_you_mean(key, [missing], "");
@@ -98,7 +99,7 @@ impl<'a> Fields<'a> {
     /// if there is nothing more to hide.
     fn leave_out(&mut self, pointer: &str) -> bool {
         let key = pointer.split('/').next().unwrap_or_default();
-        let has_room = self.skipped.len() < MAX_INNER_FAULTS;
+        let has_room = self.skipped.len() < MAX_NESTED_ERRORS;
         (key != pointer && has_room && self.skipped.insert(pointer.to_owned()))
             || (!key.is_empty() && self.taken.insert(key.to_owned()))
     }

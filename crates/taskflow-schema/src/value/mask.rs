@@ -10,9 +10,9 @@ use crate::{Markdown, Source, VariableName};
 enum Place {
     Plain,
     /// Under a key such as `env`, where any value may be a secret.
-    Scoped,
+    UnderSecretKey,
     /// The value of a key, flag or variable with a name such as `API_KEY`.
-    Named,
+    SecretName,
 }
 
 impl Value {
@@ -21,10 +21,10 @@ impl Value {
     #[must_use]
     #[doc(hidden)]
     pub fn masked(&self) -> Self {
-        self.map_placed(Place::Plain, &mut |text, place| match place {
+        self.map_strings(Place::Plain, &mut |text, place| match place {
             Place::Plain => secrets::mask(text),
-            Place::Scoped | Place::Named if is_variable(text) => text.to_owned(),
-            Place::Scoped | Place::Named => "***".to_owned(),
+            Place::UnderSecretKey | Place::SecretName if is_variable(text) => text.to_owned(),
+            Place::UnderSecretKey | Place::SecretName => "***".to_owned(),
         })
     }
 
@@ -52,25 +52,27 @@ impl Value {
     #[doc(hidden)]
     pub fn holds_secret(&self) -> bool {
         let mut found = false;
-        self.map_placed(Place::Plain, &mut |text, place| {
+        self.map_strings(Place::Plain, &mut |text, place| {
             found |= secrets::find_token(text).is_some()
-                || (place == Place::Named && secrets::is_literal(text));
+                || (place == Place::SecretName && secrets::is_literal(text));
             String::new()
         });
         found
     }
 
     /// A copy with each string replaced by `change(string, place)`.
-    fn map_placed(&self, place: Place, change: &mut dyn FnMut(&str, Place) -> String) -> Self {
+    fn map_strings(&self, place: Place, change: &mut dyn FnMut(&str, Place) -> String) -> Self {
         match self {
             Self::Object(members) => {
                 let members = members.iter().map(|(key, inner)| {
                     let place = match inner {
-                        Self::Object(_) if SECRET_KEYS.contains(&key.as_str()) => Place::Scoped,
-                        Self::String(_) if is_secret_name(key) => Place::Named,
+                        Self::Object(_) if SECRET_KEYS.contains(&key.as_str()) => {
+                            Place::UnderSecretKey
+                        }
+                        Self::String(_) if is_secret_name(key) => Place::SecretName,
                         _ => place,
                     };
-                    (key.clone(), inner.map_placed(place, change))
+                    (key.clone(), inner.map_strings(place, change))
                 });
                 Self::Object(members.collect())
             }
@@ -79,12 +81,12 @@ impl Value {
                 let items = items.iter().zip(previous).map(|(item, previous)| {
                     let follows_flag = previous.is_some_and(is_secret_flag);
                     match item.as_str().and_then(|text| text.split_once('=')) {
-                        _ if follows_flag => item.map_placed(Place::Named, change),
+                        _ if follows_flag => item.map_strings(Place::SecretName, change),
                         // As in `docker run -e API_KEY=value`.
                         Some((name, value)) if is_secret_name(name) => {
                             assignment(name, value, place, change)
                         }
-                        _ => item.map_placed(place, change),
+                        _ => item.map_strings(place, change),
                     }
                 });
                 items.collect()
@@ -129,7 +131,7 @@ fn assignment(
     place: Place,
     change: &mut dyn FnMut(&str, Place) -> String,
 ) -> Value {
-    format!("{}={}", change(name, place), change(value, Place::Named)).into()
+    format!("{}={}", change(name, place), change(value, Place::SecretName)).into()
 }
 
 fn is_secret_flag(word: &str) -> bool {

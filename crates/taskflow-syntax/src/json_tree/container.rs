@@ -7,8 +7,7 @@ use std::fmt::{self, Write};
 
 use taskflow_schema::Value;
 
-/// The characters that end a line, and so a `//` comment.
-const LINE_BREAKS: [char; 2] = ['\n', '\r'];
+use crate::{LINE_BREAKS, indentation, reindent};
 
 #[derive(Debug, Clone)]
 pub enum Node {
@@ -68,14 +67,7 @@ impl Layout {
     fn render(&self, value: &Value) -> Node {
         let raw = match &self.unit {
             None => value.to_string(),
-            Some(unit) => {
-                let pretty = format!("{value:#}");
-                let lines = pretty.split('\n').map(|line| {
-                    let content = line.trim_start_matches(' ');
-                    unit.repeat((line.len() - content.len()) / 2) + content
-                });
-                lines.collect::<Vec<_>>().join(&format!("{}{}", self.newline, self.indent))
-            }
+            Some(unit) => reindent(&format!("{value:#}"), self.newline, &self.indent, unit),
         };
         Node::Leaf { raw, value: value.clone() }
     }
@@ -132,7 +124,7 @@ impl Item {
     /// The item's indentation, if it starts a line.
     fn indent(&self) -> Option<&str> {
         let (_, line) = self.lead.rsplit_once('\n')?;
-        Some(&line[..line.len() - line.trim_start_matches([' ', '\t']).len()])
+        Some(indentation(line))
     }
 }
 

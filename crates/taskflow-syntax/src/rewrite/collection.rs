@@ -10,9 +10,7 @@ use super::is_same;
 use super::matching::{continued_items, continued_members};
 use super::outline::{Entry, Form, Node, end_of_line, indent_at, line_before};
 use super::spelling::{self, Dialect, Lines};
-use crate::line_end;
-
-const LINE_BREAKS: [char; 2] = ['\r', '\n'];
+use crate::{LINE_BREAKS, line_end};
 
 pub(super) struct Writer<'a> {
     text: &'a str,
@@ -23,7 +21,7 @@ pub(super) struct Writer<'a> {
 }
 
 /// An entry that is to be written.
-struct Wanted<'a> {
+struct NewEntry<'a> {
     key: Option<&'a str>,
     value: &'a Value,
     /// The index and the value of the old entry that this one is a version of.
@@ -51,7 +49,7 @@ impl<'a> Writer<'a> {
 
     /// Returns the whole text, with the value of `root` changed from `old` to `new`.
     pub(super) fn root(&self, root: &Node, old: &Value, new: &Value) -> String {
-        let mut written = match wanted(root, old, new) {
+        let mut written = match match_entries(root, old, new) {
             Some(entries) => self.collection(root, &entries),
             None => self.dialect.bracketed(new, Some(self.lines("")), true),
         };
@@ -86,7 +84,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes the list or object `node` with `wanted` as its entries.
-    fn collection(&self, node: &Node, wanted: &[Wanted<'_>]) -> String {
+    fn collection(&self, node: &Node, wanted: &[NewEntry<'_>]) -> String {
         let (entries, is_block) = (node.entries(), matches!(node.form, Form::Block(_)));
         let (opening, margins, closing) = self.margins(node);
         let indent = match entries.last() {
@@ -95,10 +93,10 @@ impl<'a> Writer<'a> {
             None => [indent_at(self.text, node.range.start), self.unit].concat(),
         };
         let line_break = [self.newline, &indent].concat();
-        let is_tall = is_block
+        let is_multiline = is_block
             || margins.last().map_or(closing, |last| last.lead).contains(LINE_BREAKS)
             || (entries.is_empty() && self.dialect == Dialect::Json);
-        let separator = if is_tall { line_break.as_str() } else { " " };
+        let separator = if is_multiline { line_break.as_str() } else { " " };
         let first_lead = margins.first().map(|first| first.lead).filter(|lead| is_spaces(lead));
         let has_last_comma = margins.last().is_some_and(|last| !last.comma.is_empty());
 
@@ -129,15 +127,18 @@ impl<'a> Writer<'a> {
                 {
                     own.lead
                 }
-                (None, None) if position == 0 && !is_tall => "",
+                (None, None) if position == 0 && !is_multiline => "",
                 _ => separator,
             };
             self.trivia(&mut out, lead);
             out.push(&match old {
                 Some((_, old, value)) => self.entry(old, value, entry, is_block),
-                None => {
-                    self.new_entry(entry, entries, is_block, is_tall.then(|| self.lines(&indent)))
-                }
+                None => self.new_entry(
+                    entry,
+                    entries,
+                    is_block,
+                    is_multiline.then(|| self.lines(&indent)),
+                ),
             });
             let Margins { comma, remark, .. } = own.map(|(_, own)| own).unwrap_or_default();
             out.push(comma.strip_suffix(',').unwrap_or_default());
@@ -154,7 +155,7 @@ impl<'a> Writer<'a> {
         if out.text.len() == 1 && closing.trim_start().len() == 1 {
             return out.text + closing.trim_start();
         }
-        if entries.is_empty() && is_tall && !closing.contains(LINE_BREAKS) {
+        if entries.is_empty() && is_multiline && !closing.contains(LINE_BREAKS) {
             out.push(&[self.newline, indent_at(self.text, node.range.start)].concat());
         }
         out.push(closing);
@@ -169,10 +170,11 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes an existing entry with its new key and value.
-    fn entry(&self, entry: &Entry, old: &Value, new: &Wanted<'_>, in_block: bool) -> String {
+    fn entry(&self, entry: &Entry, old: &Value, new: &NewEntry<'_>, in_block: bool) -> String {
         let indent = self.column_of(entry, in_block);
-        let like =
-            |old, value: &Value| self.dialect.like(old, value, self.lines(&indent), !in_block);
+        let like = |old, value: &Value| {
+            self.dialect.in_style_of(old, value, self.lines(&indent), !in_block)
+        };
         let head = match (&entry.key, new.key) {
             (Some((name, range)), Some(key)) if name != key => {
                 like(&self.text[range.clone()], &key.into())
@@ -188,7 +190,7 @@ impl<'a> Writer<'a> {
         }
         let is_blank =
             node.entries().is_empty() && raw.get(1..).is_some_and(|rest| rest.trim().len() == 1);
-        let entries = wanted(node, old, new).filter(|_| !is_blank);
+        let entries = match_entries(node, old, new).filter(|_| !is_blank);
         let value = match (&node.form, entries) {
             (Form::Block(_), Some(entries)) if !entries.is_empty() => {
                 self.collection(node, &entries)
@@ -217,7 +219,7 @@ impl<'a> Writer<'a> {
     /// one line.
     fn new_entry(
         &self,
-        new: &Wanted<'_>,
+        new: &NewEntry<'_>,
         neighbours: &[Entry],
         in_block: bool,
         lines: Option<Lines<'_>>,
@@ -247,7 +249,7 @@ impl<'a> Writer<'a> {
         let remark_end = |at: usize, next: Option<&Entry>| {
             let end = end_of_line(text, at);
             let is_alone = end < next.map_or(text.len() + usize::from(is_block), |next| next.start);
-            if is_alone && self.is_whole(&text[at..end]) { end } else { at }
+            if is_alone && self.closes_its_comments(&text[at..end]) { end } else { at }
         };
         let start = node.range.start;
         let mut at = if is_block { start } else { remark_end(start + 1, entries.first()) };
@@ -286,7 +288,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Whether every comment on `line` also ends on it.
-    fn is_whole(&self, line: &str) -> bool {
+    fn closes_its_comments(&self, line: &str) -> bool {
         !self.ends_in_comment(&format!("{line}\n"))
     }
 }
@@ -318,7 +320,7 @@ fn is_spaces(text: &str) -> bool {
 
 /// Pairs the entries of `new` with those of `old`, whose outline is `node`. Returns `None` unless
 /// both are lists or both are objects.
-fn wanted<'v>(node: &Node, old: &'v Value, new: &'v Value) -> Option<Vec<Wanted<'v>>> {
+fn match_entries<'v>(node: &Node, old: &'v Value, new: &'v Value) -> Option<Vec<NewEntry<'v>>> {
     if matches!(node.form, Form::Leaf) {
         return None;
     }
@@ -327,7 +329,7 @@ fn wanted<'v>(node: &Node, old: &'v Value, new: &'v Value) -> Option<Vec<Wanted<
     match (old, new) {
         (Value::Array(old), Value::Array(new)) if old.len() == keys.len() => {
             let items = continued_items(old, new).into_iter().zip(new);
-            let item = |(from, value): (Option<usize>, _)| Wanted {
+            let item = |(from, value): (Option<usize>, _)| NewEntry {
                 key: None,
                 value,
                 old: from.map(|at| (at, &old[at])),
@@ -335,7 +337,7 @@ fn wanted<'v>(node: &Node, old: &'v Value, new: &'v Value) -> Option<Vec<Wanted<
             Some(items.map(item).collect())
         }
         (Value::Object(old), Value::Object(new)) if keys.eq(old.keys().map(Some)) => {
-            let member = |(key, from): (&'v str, Option<usize>)| Wanted {
+            let member = |(key, from): (&'v str, Option<usize>)| NewEntry {
                 key: Some(key),
                 value: &new[key],
                 old: from.map(|at| (at, &old[at])),

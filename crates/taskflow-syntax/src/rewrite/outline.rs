@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::{LINE_BREAKS, indentation};
+
 pub(super) struct Node {
     /// The value's byte range. A YAML block runs to the end of its last line, without the line end.
     pub(super) range: Range<usize>,
@@ -44,11 +46,10 @@ pub(super) fn line_before(text: &str, offset: usize) -> &str {
 
 /// The spaces and tabs that start the line of `offset`.
 pub(super) fn indent_at(text: &str, offset: usize) -> &str {
-    let line = line_before(text, offset);
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    indentation(line_before(text, offset))
 }
 
 /// Where the line of `offset` ends, before its line end.
 pub(super) fn end_of_line(text: &str, offset: usize) -> usize {
-    text[offset..].find(['\r', '\n']).map_or(text.len(), |length| offset + length)
+    text[offset..].find(LINE_BREAKS).map_or(text.len(), |length| offset + length)
 }

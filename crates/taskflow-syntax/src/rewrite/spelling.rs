@@ -2,6 +2,8 @@
 
 use taskflow_schema::{Value, without_fence, yaml_scalar};
 
+use crate::reindent;
+
 /// A new list or object stays on one line up to this length.
 const SHORT_LINE: usize = 80;
 
@@ -19,17 +21,6 @@ pub(super) struct Lines<'a> {
     pub(super) indent: &'a str,
     /// One level of indentation.
     pub(super) unit: &'a str,
-}
-
-impl Lines<'_> {
-    /// `text`, which is indented by two spaces a level from the margin, as it must be here.
-    fn place(self, text: &str) -> String {
-        let lines = text.split('\n').map(|line| {
-            let content = line.trim_start_matches(' ');
-            self.unit.repeat((line.len() - content.len()) / 2) + content
-        });
-        lines.collect::<Vec<_>>().join(&[self.newline, self.indent].concat())
-    }
 }
 
 impl Dialect {
@@ -64,41 +55,44 @@ impl Dialect {
         self,
         value: &Value,
         lines: Option<Lines<'_>>,
-        like_tall: bool,
+        like_multiline: bool,
     ) -> String {
         let inline = self.inline(value, true);
-        match lines.filter(|_| self == Self::Json && (like_tall || inline.len() > SHORT_LINE)) {
-            Some(lines) => lines.place(&format!("{value:#}")),
+        match lines.filter(|_| self == Self::Json && (like_multiline || inline.len() > SHORT_LINE))
+        {
+            Some(Lines { newline, indent, unit }) => {
+                reindent(&format!("{value:#}"), newline, indent, unit)
+            }
             None => inline,
         }
     }
 
     /// Writes `value` to replace the scalar `old`, in the same quoting style if that style can hold
     /// it.
-    pub(super) fn like(
+    pub(super) fn in_style_of(
         self,
         old: &str,
         value: &Value,
         lines: Lines<'_>,
         in_brackets: bool,
     ) -> String {
-        let is_tame = |text: &&str| {
-            let is_odd = |c: char| c != '\n' && !yaml_prints(c);
-            self == Self::Yaml && !text.contains("---") && !text.contains(is_odd)
+        let needs_no_escapes = |text: &&str| {
+            let needs_escape = |c: char| c != '\n' && !is_printable_in_yaml(c);
+            self == Self::Yaml && !text.contains("---") && !text.contains(needs_escape)
         };
         let kept = value.as_str().and_then(|text| match old.chars().next()? {
             '"' => Some(without_fence(&value.to_string())).filter(|_| self == Self::Yaml),
-            '\'' if is_tame(&text) && !text.contains('\n') => {
+            '\'' if needs_no_escapes(&text) && !text.contains('\n') => {
                 Some(format!("'{}'", text.replace('\'', "''")))
             }
-            '|' | '>' if is_tame(&text) => block_scalar(old, text, lines),
+            '|' | '>' if needs_no_escapes(&text) => block_scalar(old, text, lines),
             _ => None,
         });
         kept.unwrap_or_else(|| self.inline(value, in_brackets))
     }
 }
 
-fn yaml_prints(c: char) -> bool {
+fn is_printable_in_yaml(c: char) -> bool {
     !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
