@@ -54,7 +54,7 @@ impl Registry {
                     format!("a bundle holds itself: {}", path.join(" -> ")),
                 )
                 .at(first.origin.locate(&format!("modules/{index}")))
-                .help("Take one of these out of the bundle before it.")
+                .help("Remove one of these bundles from the `modules` of the bundle that lists it.")
             })
             .collect()
     }

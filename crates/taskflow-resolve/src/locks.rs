@@ -67,7 +67,7 @@ fn dropped_locks(entry: &Entry, before: &Registry, after: &Registry) -> Option<D
         quoted_list(&lost, "and")
     );
     let help = format!(
-        "Keep all that is locked, for every harness, or give the {} an id of your own.",
+        "Keep every locked module, for every harness, or give the {} an id of your own.",
         id.kind()
     );
     let list = if entry.flow().is_some() { "agents" } else { "modules" };
@@ -144,7 +144,7 @@ fn bypassed_gates(
                 _ => bypass.declared.locate(registry),
             };
             let message = format!(
-                "`{}` is an `auto` twin of the locked, gated handover `{}`",
+                "`{}` has an `auto` handover that bypasses the locked gate `{}`",
                 bypass.declared.definition.as_str(),
                 gate.declared.definition.as_str(),
             );

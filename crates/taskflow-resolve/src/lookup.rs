@@ -42,7 +42,7 @@ pub enum LookupError {
     /// The definition has an error, or depends on one that has. Only the registry of a `Workspace`
     /// keeps such definitions.
     #[error(
-        "`{id}` cannot be used until {} is mended",
+        "`{id}` cannot be used until {} is fixed",
         if id == cause { "its file".to_owned() } else { format!("`{cause}`") }
     )]
     #[non_exhaustive]
@@ -71,7 +71,7 @@ impl LookupError {
             Self::Unknown { .. } => "Run `taskflow list` to see what is defined.".to_owned(),
             Self::Ambiguous { .. } => "Write one of these in full.".to_owned(),
             Self::WhichFlow { installed } => format!("Name {}.", quoted_list(installed, "or")),
-            Self::Broken { .. } => "Run `taskflow check`, and mend what it reports.".to_owned(),
+            Self::Broken { .. } => "Run `taskflow check`, and fix what it reports.".to_owned(),
         }
     }
 }
@@ -91,7 +91,7 @@ impl Registry {
     /// The moves and handovers of the flow that `name` fits.
     pub fn find_routes(&self, name: &str) -> Result<&Routes, LookupError> {
         let entry = self.find_kind(name, Some(DefinitionKind::Flow))?;
-        Ok(self.routes(entry.definition.id().as_str()).expect("every flow has a route table"))
+        Ok(self.routes(entry.definition.id().as_str()).expect("every flow has routes"))
     }
 
     /// Like [`find_routes`](Self::find_routes), where no name means the only installed flow, or

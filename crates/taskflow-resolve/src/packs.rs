@@ -79,8 +79,8 @@ impl Registry {
         let dropped = dropped.map(|Arrival { pack, id, .. }| {
             let message = format!("the pack `{pack}` locks `{id}`, and it is not installed");
             let help = format!(
-                "It returns with the next item that you install. Run `taskflow install {id}`, or \
-                 `taskflow pack remove {pack}`."
+                "It is installed again as soon as you install any definition. Run \
+                 `taskflow install {id}`, or `taskflow pack remove {pack}`."
             );
             Diagnostic::warning("locked-not-installed", message)
                 .at(origin.locate(&format!("packs/{pack}/skip")))

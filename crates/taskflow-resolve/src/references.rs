@@ -232,7 +232,7 @@ impl<'a> References<'a> {
         for agent in flow.agents.iter().filter_map(|id| self.registry.agent(id)) {
             let (pointer, fault) = match agent.command.form {
                 CommandForm::Rule => ("command/as", "is a rule"),
-                _ if !agent.baseline => ("baseline", "declines the baseline"),
+                _ if !agent.baseline => ("baseline", "opts out of the baseline"),
                 _ => continue,
             };
             let message =

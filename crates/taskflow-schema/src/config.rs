@@ -161,7 +161,7 @@ checked_string! {
     /// A reference to a definition. The kind and `custom:` may be left off if only one definition
     /// matches.
     Reference,
-    what: "item",
+    what: "reference",
     rule: "`flow:ID`, `agent:ID`, `module:ID`, `agent:*` or `module:*`",
     check: |text: &str| {
         DefinitionKind::split(text).map_or(text, |(_, id)| id).parse::<ModuleId>().is_ok()

@@ -105,8 +105,10 @@ fn by_kind(mut module: Value) -> Value {
         json!({ "if": { "properties": { "kind": tag }, "required": ["kind"] }, "then": kind })
     });
     module["allOf"] = cases.collect();
-    module["properties"]["kind"] =
-        json!({ "description": "What the module contributes.", "enum": ModuleKind::NAMES });
+    module["properties"]["kind"] = json!({
+        "description": "The kind of module, which decides what other keys it has.",
+        "enum": ModuleKind::NAMES,
+    });
     module["required"] = json!(["id", "title", "kind"]);
     module
 }

@@ -118,7 +118,7 @@ impl Rules<'_> {
                 self.problems.push(
                     Diagnostic::warning("ignored-target", message)
                         .at(self.origin.locate("target"))
-                        .help("Remove it: a task takes the same route in every harness."),
+                        .help("Remove it: moves and handovers are the same in every harness."),
                 );
             }
             _ => {}
@@ -129,7 +129,7 @@ impl Rules<'_> {
         // Claude Code reads `#` as the start of a range of lines, even between quotes.
         if include.path.as_str().contains(['#', '"']) {
             let help = "Rename the file, without `#` or `\"`.";
-            self.refuse("ref", "has a `ref` that no `@` line can name", help);
+            self.refuse("ref", "has a `ref` that an `@path` line cannot refer to", help);
         }
         self.warn_of_token("content", include.content.as_deref());
     }
@@ -159,7 +159,7 @@ impl Rules<'_> {
         if let Some(script) = &hook.script {
             if script.content.is_none() || script.file.is_some() {
                 let help = "Give either `content`, or a `file` that lies beside the definition.";
-                self.refuse("script", "needs one source for its script", help);
+                self.refuse("script", "needs exactly one source for its script", help);
             }
             self.warn_of_token("script", script.content.as_deref());
         }
@@ -182,7 +182,11 @@ impl Rules<'_> {
         for (harness, keys) in permissions.harness_keys.iter() {
             if harness != Harness::Codex || !keys.contains_key("extends") {
                 let help = r#"Permissions take only a Codex profile: `"codex": {"extends": ":workspace"}`."#;
-                self.refuse(&format!("for/{harness}"), "has keys that nothing would read", help);
+                self.refuse(
+                    &format!("for/{harness}"),
+                    "has settings under `for` that no harness would read",
+                    help,
+                );
             }
         }
         for (key, rules) in permissions.lists() {
@@ -190,7 +194,7 @@ impl Rules<'_> {
                 let (pointer, tool) = (format!("{key}/{index}"), rule.tool());
                 let meant = near_miss(tool, COMMON_TOOLS).filter(|meant| *meant != tool);
                 if let Some(meant) = meant.filter(|_| !tool.contains('*')) {
-                    let problem = format!("names `{tool}`, which is no tool");
+                    let problem = format!("names `{tool}`, which is not a tool of Claude Code");
                     self.refuse(&pointer, &problem, &format!("Did you mean `{meant}`?"));
                 }
                 self.warn_of_token(&pointer, Some(rule.as_str()));
@@ -262,7 +266,7 @@ impl Rules<'_> {
         // A rule's `AGENTS.md` in `.taskflow` would be read as a definition, or as an edit to a
         // pack.
         if folder.as_str().split('/').any(|name| name.eq_ignore_ascii_case(".taskflow")) {
-            let help = "Use `globs` in its place.";
+            let help = "Remove `folder`, and use `globs` instead.";
             self.refuse("command/folder", "has a `folder` inside `.taskflow`", help);
         }
         for glob in &command.globs {
@@ -273,7 +277,7 @@ impl Rules<'_> {
                 // Harnesses split a glob at such a comma, so the second half would apply in every
                 // folder.
                 let help = "Write them as a list.";
-                self.refuse("command/globs", "has several globs in one text", help);
+                self.refuse("command/globs", "has several globs in one string", help);
             } else if glob.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')) {
                 let message = format!("{} has a glob that means `{folder}/{glob}`", self.subject());
                 self.problems.push(

@@ -72,7 +72,8 @@ impl Tables {
                 Some((_, Item::Table(table))) => table,
                 Some((key, _)) => {
                     let name = toml_text::keys(&at[..=depth]);
-                    let message = format!("`{name}` is not written in a way that can be added to");
+                    let message =
+                        format!("`{name}` is not a TOML table that taskflow can add entries to");
                     return Err(Diagnostic::error("invalid-value", message)
                         .at(self.source.position(key.span().map_or(0, |span| span.start)))
                         .help(format!("Give each of its entries a header: `[{name}.NAME]`.")));

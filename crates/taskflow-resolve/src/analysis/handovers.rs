@@ -112,11 +112,11 @@ pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> 
         let (message, help) = if earlier.to == later.to {
             (
                 format!("{second} is both `{}` and `{}`", earlier.mode, later.mode),
-                "Keep one mode. Until then, the gate holds.",
+                "Keep one mode. Until you do, the handover is gated.",
             )
         } else {
             (
-                format!("nothing tells {first} from {second}"),
+                format!("the agent cannot choose between {first} and {second}"),
                 "Give each a `when` of its own, or a status of its own.",
             )
         };

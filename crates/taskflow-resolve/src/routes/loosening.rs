@@ -122,7 +122,10 @@ impl Routes {
                 .get(agent)
                 .is_none_or(|old| old.is_some_and(|old| limit.is_none_or(|new| new > old)))
         })?;
-        Some(format!("`{agent}` could take a task at `{}` with less need of a person", place.0))
+        Some(format!(
+            "`{agent}` could take a task at `{}` with less approval from a person",
+            place.0
+        ))
     }
 
     /// Describes a status that a task can reach in `later` without meeting `barrier`, and could not
@@ -176,7 +179,7 @@ impl Routes {
         let step = later
             .all_moves()
             .find(|step| demands.get(&step.to).is_some_and(|old| !covers(&step.needs, old)))?;
-        Some(format!("`{}` would demand less evidence", step.to))
+        Some(format!("`{}` would need less evidence", step.to))
     }
 
     fn all_moves(&self) -> impl Iterator<Item = &super::Move> {

@@ -60,7 +60,7 @@ fn describe(
     entries: &Entries,
 ) -> (&'static str, String, String) {
     if let Some(cycle) = include_cycle(owner, lookups) {
-        let help = "Take one of these includes out.";
+        let help = "Remove one of these includes.";
         return ("include-cycle", format!("includes itself: {}", cycle.join(" -> ")), help.into());
     }
     let last_name = |path: &str| path.rsplit('.').next().unwrap_or_default().to_owned();
@@ -77,7 +77,7 @@ fn describe(
         (ErrorKind::UndefinedError, None) => (
             "template",
             "uses a name that is not defined".to_owned(),
-            "A template sees `vars.NAME` and `harness`. Put text that is not for it between \
+            "A template sees `vars.NAME` and `harness`. Put literal text between \
              `{% raw %}` and `{% endraw %}`."
                 .to_owned(),
         ),
@@ -94,7 +94,7 @@ fn describe(
         (kind, _) => (
             "template",
             format!("cannot be rendered: {}", error.detail().map_or(kind.to_string(), Into::into)),
-            "Correct the template. Put text that is not for it between `{% raw %}` and \
+            "Correct the template. Put literal text between `{% raw %}` and \
              `{% endraw %}`."
                 .to_owned(),
         ),

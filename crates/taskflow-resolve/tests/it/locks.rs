@@ -114,7 +114,7 @@ fn nor_from_an_edge_of_the_default_flow() {
     });
     assert_eq!(
         errors,
-        ["`default` is an `auto` twin of the locked, gated handover `task-git/to-review`"]
+        ["`default` has an `auto` handover that bypasses the locked gate `task-git/to-review`"]
     );
 }
 

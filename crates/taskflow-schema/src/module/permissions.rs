@@ -76,7 +76,7 @@ impl PermissionRule {
         }
         let specifier = self.specifier()?;
         match tool {
-            _ if joins_rules(specifier) => Some("one rule in each item of the list"),
+            _ if joins_rules(specifier) => Some("one rule in each entry of the list"),
             "Read" | "Edit" if let Some(flaw) = path_correction(specifier) => Some(flaw),
             _ if specifier.trim().is_empty() => Some("a pattern, or no parentheses for every use"),
             _ if tool.contains('*') => Some("one tool's whole name before a pattern"),

@@ -96,5 +96,8 @@ pub fn is_same(one: &Value, other: &Value) -> bool {
 fn unwritable(source: &Source) -> Diagnostic {
     Diagnostic::error("cannot-edit", "this change cannot be made without rewriting other text")
         .at(source.position(0))
-        .help("Make it by hand, or first spell out the file's YAML anchors (`&name`) and tags (`!tag`).")
+        .help(
+            "Edit the file by hand, or first replace its YAML anchors (`&name`) and tags (`!tag`) \
+             with plain values.",
+        )
 }
