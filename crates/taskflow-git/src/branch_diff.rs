@@ -3,10 +3,11 @@
 use crate::command::Git;
 use crate::{GitError, Repository};
 
-/// The names that a default branch has where the remote does not say.
+/// The usual names of a default branch, which are tried if the remote names none.
 const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 
-/// Task events are no part of the work, and `.env` files hold secrets.
+/// The paths that a diff covers. Task events are not part of the work, and `.env` files hold
+/// secrets.
 const PATHS: [&str; 4] = [
     ":(top)",
     ":(top,glob,exclude)**/.taskflow/tasks/**",
@@ -39,7 +40,8 @@ impl Repository {
             let commits = base_commits.iter().map(String::as_str);
             let args: Vec<_> = ["merge-base", tip].into_iter().chain(commits).collect();
             let fork = Git::new(self.top(), &args).line()?;
-            // Without the user's own diff programs, which a page must not start.
+            // The user's own diff programs are turned off, because a web page must not start
+            // programs.
             let options =
                 ["--no-ext-diff", "--no-textconv", "--no-color", "-U99999999", &fork, tip, "--"];
             let args = [&["-c", "core.quotePath=false", "diff-tree", "-pM"][..], &options, &PATHS];
@@ -50,6 +52,7 @@ impl Repository {
         Ok(Some(BranchDiff { branch: branch.to_owned(), base, text }))
     }
 
+    /// The name of the default branch, with its local and remote commits.
     fn default_branch(&self) -> Option<(String, Vec<String>)> {
         let head = Git::new(self.top(), &["symbolic-ref", "refs/remotes/origin/HEAD"]).line().ok();
         let named = head.as_deref().and_then(|head| head.strip_prefix("refs/remotes/origin/"));
@@ -57,7 +60,8 @@ impl Repository {
         names.map(|name| (name.to_owned(), self.commits_of(name))).find(|(_, all)| !all.is_empty())
     }
 
-    /// The commit of this clone's branch `name`, and then that of its copy of the remote's.
+    /// The commits of the local branch `name` and of `origin/name`, in that order, where they
+    /// exist.
     fn commits_of(&self, name: &str) -> Vec<String> {
         let commit = |folder| {
             let reference = format!("refs/{folder}/{name}");

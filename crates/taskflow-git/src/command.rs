@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 use camino::Utf8Path;
 use taskflow_schema::{ProjectPath, secrets};
 
-/// Git sets these for its hooks, and they would point our commands at another repository.
+/// Git sets these variables for its hooks. They are unset, or they would point taskflow's commands
+/// at another repository.
 const REPOSITORY_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
 
@@ -16,7 +17,7 @@ pub enum GitError {
     /// Git is not installed, or a file of its own could not be used.
     #[error("could not run `git`: {0}")]
     Io(#[from] io::Error),
-    /// Git failed. This is its complaint on one line, with secrets masked.
+    /// Git failed. This is its error output on one line, with secrets masked.
     #[error("{0}")]
     Failed(String),
     /// The repository has no such branch, tag or commit.
@@ -34,7 +35,8 @@ pub enum GitError {
 pub(crate) struct Git(Command);
 
 impl Git {
-    /// Runs in `folder`. Users' text belongs after `--` or `--end-of-options` in `args`.
+    /// Prepares a run in `folder`. In `args`, a user's text must come after `--` or
+    /// `--end-of-options`.
     pub(crate) fn new(folder: &Utf8Path, args: &[&str]) -> Self {
         let mut command = Command::new("git");
         // A URL must not name a program to run.
@@ -70,7 +72,8 @@ impl Git {
     pub(crate) fn output_for(mut self, input: &[u8]) -> Result<Vec<u8>, GitError> {
         let mut child = self.0.stdin(Stdio::piped()).spawn()?;
         let mut stdin = child.stdin.take().expect("stdin is a pipe");
-        // Git answers as it reads, and stops reading once its answers are not taken.
+        // Git stops reading its input when its output pipe is full, so another thread writes the
+        // input.
         let output = std::thread::scope(|scope| {
             scope.spawn(move || stdin.write_all(input));
             child.wait_with_output()

@@ -1,4 +1,4 @@
-//! What a working tree holds, committed or not, in a form that changes only when that does.
+//! A listing of a working tree's files, committed or not, that changes only when the files do.
 
 use crate::command::Git;
 use crate::{GitError, Repository};
@@ -16,7 +16,8 @@ impl Repository {
         if let Ok(mut original) = std::fs::File::open(self.git_directory.join("index")) {
             let mut copy = std::fs::File::create(&index)?;
             std::io::copy(&mut original, &mut copy)?;
-            // Git distrusts what it knows of files that are as new as the index.
+            // The copy keeps the index's time, because git uses that time to spot files whose
+            // cached state may be stale.
             copy.set_modified(original.metadata()?.modified()?)?;
         }
         let git = |args: &[&str]| {
@@ -25,7 +26,8 @@ impl Repository {
         };
         let is_counted = |path: &[u8]| !is_left_out(&String::from_utf8_lossy(path));
 
-        // Git does not look at a file that is marked to be skipped, until it has forgotten it.
+        // Git never reads a file that is marked `skip-worktree` or `assume-unchanged`, so such
+        // files are first removed from the copy of the index.
         let tagged = git(&["ls-files", "-z", "-v"]).output()?;
         let marked = entries(&tagged).filter(|entry| !entry.starts_with(b"H "));
         let marked = marked.filter_map(|entry| entry.get(2..)).filter(|path| self.has_file(path));
@@ -38,7 +40,8 @@ impl Repository {
             git(&["ls-files", "-z", "--modified", "--others", "--exclude-standard"]).output()?;
         // A name that ends in a slash is another repository or worktree, with content of its own.
         let changed = entries(&changed).filter(|path| !path.ends_with(b"/\0") && is_counted(path));
-        // Git lists new files first. A file that has become a folder must leave before they come.
+        // Git lists new files first. The order is reversed, so that a file that has become a folder
+        // is removed before the files in that folder are added.
         let changed = changed.rev();
         git(&["update-index", "--info-only", "--add", "--remove", "--replace", "-z", "--stdin"])
             .output_for(&changed.collect::<Vec<_>>().concat())?;
@@ -59,7 +62,7 @@ impl Repository {
         Ok(content)
     }
 
-    /// Whether the file that git lists as `entry` is there, which in a sparse checkout it may not be.
+    /// Whether the file that git lists as `entry` exists. In a sparse checkout it may not.
     fn has_file(&self, entry: &[u8]) -> bool {
         self.top().join(String::from_utf8_lossy(entry).trim_end_matches('\0')).is_file()
     }

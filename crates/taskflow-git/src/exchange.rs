@@ -1,4 +1,4 @@
-//! Files that clones exchange through one ref of taskflow's own, and that are only ever added.
+//! Exchanges files between clones through one git ref. Files are only ever added to that ref.
 
 use std::io::Write;
 
@@ -9,7 +9,8 @@ use crate::command::Git;
 use crate::objects::{self, Blob, Mode};
 use crate::{GitError, Repository};
 
-/// The ref, which has this name here and on the remote. It is no branch, and is never checked out.
+/// The name of the ref, both locally and on the remote. It is not a branch, and is never checked
+/// out.
 pub const SYNC_REF: &str = "refs/taskflow/tasks";
 
 /// What a remote had under [`SYNC_REF`] when it was asked.
@@ -21,7 +22,7 @@ pub struct Exchange<'a> {
     files: Vec<RemoteFile>,
 }
 
-/// A file that the remote has. Its path is data, and may be anything.
+/// A file that the remote has. Its path is untrusted, and may be anything.
 #[derive(Debug)]
 pub struct RemoteFile {
     /// Its path in the ref's tree.
@@ -42,7 +43,8 @@ impl RemoteFile {
 }
 
 impl Repository {
-    /// Fetches what `remote`, a name or a URL, has. No branch, index or working file changes.
+    /// Fetches [`SYNC_REF`] from `remote`, a name or a URL. No branch, index or working file
+    /// changes.
     pub fn exchange_with<'a>(&'a self, remote: &'a str) -> Result<Exchange<'a>, GitError> {
         let folder = self.top();
         let tip = tip_of(folder, remote)?;
@@ -78,7 +80,8 @@ impl Exchange<'_> {
         objects::read(self.folder, &files.iter().map(|file| &file.blob).collect::<Vec<_>>())
     }
 
-    /// Adds `files` to the remote's. If another clone was first, it gives `false` and adds none.
+    /// Pushes a commit that adds `files`. Returns `false`, and adds nothing, if another clone
+    /// pushed first.
     pub fn send(&self, files: &[(ProjectPath, &[u8])]) -> Result<bool, GitError> {
         let commit = self.commit(files)?;
         let refspec = format!("{commit}:{SYNC_REF}");
@@ -94,7 +97,8 @@ impl Exchange<'_> {
         }
     }
 
-    /// A commit on top of the remote's that adds `files`. It moves no ref.
+    /// Makes a commit that adds `files` on top of the remote's commit, and returns its hash. No ref
+    /// moves.
     fn commit(&self, files: &[(ProjectPath, &[u8])]) -> Result<String, GitError> {
         let message = "Add task events\n";
         let parent = self.tip.as_ref().map(|tip| format!("from {tip}\n")).unwrap_or_default();
@@ -121,7 +125,8 @@ fn tip_of(folder: &Utf8Path, remote: &str) -> Result<Option<String>, GitError> {
     Ok(refs.find(|(_, name)| *name == SYNC_REF).map(|(commit, _)| commit.to_owned()))
 }
 
-/// The local ref only spares the next fetch some work, so losing a race for it does no harm.
+/// Points the local ref at `commit`. A failure is ignored, because the ref only saves the next
+/// fetch some work.
 fn remember(folder: &Utf8Path, commit: &str) {
     let _ = Git::new(folder, &["update-ref", SYNC_REF, commit]).output();
 }

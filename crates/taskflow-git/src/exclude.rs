@@ -14,7 +14,7 @@ const BEGIN: &str = "# taskflow:begin ";
 const END: &str = "# taskflow:end";
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// One project's view of the file.
+/// The `info/exclude` file, as one project in one worktree uses it.
 #[derive(Debug, Clone)]
 pub struct Exclude {
     repository: Repository,
@@ -24,7 +24,8 @@ pub struct Exclude {
 /// The patterns that one project in one worktree has added.
 #[derive(Debug, PartialEq)]
 struct Block {
-    /// The worktree's git directory from the common one, ` /`, and the project's folder.
+    /// The worktree's git directory relative to the common directory, then ` /`, then the project's
+    /// folder, as in `worktrees/fix /services/api/`.
     name: String,
     patterns: BTreeSet<String>,
 }
@@ -44,7 +45,7 @@ impl Exclude {
         Ok(own.map(|block| block.patterns).unwrap_or_default() == self.patterns(paths))
     }
 
-    /// Those of `paths` that another worktree's block hides in this one too.
+    /// The `paths` that another block lists. Git ignores them in this worktree too.
     pub fn hidden_by_others<'a>(
         &self,
         paths: impl Iterator<Item = &'a ProjectPath>,
@@ -106,7 +107,8 @@ impl Exclude {
         }
     }
 
-    /// It holds no absolute path, so a clone or a worktree can be moved.
+    /// The name of this project's block. It holds no absolute path, so a clone or a worktree can be
+    /// moved.
     fn name(&self) -> String {
         let Repository { git_directory, common_directory, .. } = &self.repository;
         let linked = git_directory.file_name().filter(|_| git_directory != common_directory);
@@ -144,8 +146,8 @@ fn unescaped(pattern: &str) -> String {
         .collect()
 }
 
-/// The blocks, and all other bytes. Of a block that has lost its end, only the first line is
-/// taken: what follows may be the user's.
+/// Splits `file` into taskflow's blocks and all other bytes. If a block has lost its end marker,
+/// only its first line is dropped, because the lines after it may be the user's.
 fn parse(file: &[u8]) -> (Vec<Block>, Vec<u8>) {
     let file = file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file);
     let text = |line| str::from_utf8(line).unwrap_or_default().trim_end_matches(['\r', '\n']);

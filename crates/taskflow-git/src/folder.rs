@@ -1,4 +1,5 @@
-//! A folder beyond the project: taskflow's own in git's common directory, or another worktree's.
+//! A folder outside the project: taskflow's folder in git's common directory, or a folder of
+//! another worktree.
 
 use std::io::{self, Write};
 
@@ -23,7 +24,7 @@ impl Folder {
         &self.0
     }
 
-    /// The names in the folder `below`. One that cannot be read has none.
+    /// The names in the subfolder `below`, or none if it cannot be read.
     pub fn names(&self, below: &str) -> Vec<String> {
         let entries = std::fs::read_dir(self.0.join(below)).into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
@@ -43,7 +44,8 @@ impl Folder {
     pub fn write(&self, path: &ProjectPath, bytes: &[u8]) -> io::Result<()> {
         let (staged, path) = (self.0.join(STAGED), self.0.join(path.as_str()));
         path.parent().into_iter().try_for_each(fs_err::create_dir_all)?;
-        // What a killed run left is removed and not opened, in case it is a link.
+        // A killed run may have left a staged file. It is removed rather than opened, in case it is
+        // a link.
         let _ = std::fs::remove_file(&staged);
         fs_err::File::create_new(&staged)?.write_all(bytes)?;
         fs_err::rename(staged, path)

@@ -1,7 +1,7 @@
 //! The only code in taskflow that starts `git` or knows its folders.
 //!
 //! It runs the user's own `git`, so their credentials, proxies and ignore rules apply. The crate
-//! serves taskflow's other crates, and may change in any release.
+//! serves taskflow's other crates, and may change in any version.
 //!
 //! ```
 //! use taskflow_git::Worktree;

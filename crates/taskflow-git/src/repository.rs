@@ -1,4 +1,4 @@
-//! What the worktrees of one clone have in common. Finding it takes no run of git.
+//! The folders that the worktrees of one clone share. They are found without running git.
 
 use std::io;
 
@@ -19,7 +19,7 @@ pub struct Repository {
     pub(crate) common_directory: Utf8PathBuf,
 }
 
-/// Who is at work, and on what, as far as git knows.
+/// The current user, branch and commit, as far as git knows them.
 #[derive(Debug, Clone, Default)]
 pub struct Author {
     /// Git's `user.name`.
@@ -48,7 +48,7 @@ impl Repository {
         self.worktree.top()
     }
 
-    /// The folder that it is seen from, as a path from the top. At the top it is empty.
+    /// The path from the worktree's top to the folder that was passed to [`around`](Self::around).
     pub fn prefix(&self) -> &Utf8Path {
         self.worktree.folder().strip_prefix(self.top()).unwrap_or(Utf8Path::new(""))
     }
@@ -58,7 +58,7 @@ impl Repository {
         self.common_directory.join("worktrees")
     }
 
-    /// The folder in which a file changes with each commit on a branch.
+    /// The folder of git's branch refs, in which each commit on a branch changes a file.
     pub fn branch_records(&self) -> Utf8PathBuf {
         self.common_directory.join("refs/heads")
     }
@@ -82,14 +82,15 @@ impl Repository {
         tops
     }
 
-    /// The folder `name` of taskflow's own, which all the worktrees share. It may not exist yet.
+    /// The subfolder `name` of taskflow's folder, which all the worktrees share. It may not exist
+    /// yet.
     pub fn shared_folder(&self, name: &str) -> Folder {
         Folder::new(self.common_directory.join(OWN_FOLDER).join(name))
     }
 
-    /// What to lock in order to be the clone's only writer of tasks.
+    /// Opens the file that a process locks to be the clone's only writer of tasks.
     ///
-    /// Where it can be, this is the common directory itself, which needs no right to write in it.
+    /// On Unix this is the common directory itself, which can be locked without write permission.
     pub fn lock_handle(&self) -> io::Result<std::fs::File> {
         if cfg!(unix) {
             return std::fs::File::open(&self.common_directory);
@@ -104,7 +105,8 @@ impl Repository {
         Git::new(self.top(), &["config", "user.name"]).line().ok()
     }
 
-    /// Asks git who is at work. What it does not know, as in a new repository, is left out.
+    /// Asks git for the user, branch and commit. Any of them may be missing, as in a new
+    /// repository.
     pub fn author(&self) -> Author {
         let args = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"];
         let head = Git::new(self.top(), &args).output().unwrap_or_default();
@@ -121,7 +123,7 @@ impl Repository {
     }
 }
 
-/// The path that git has written in `file` after `prefix`, from the file's folder.
+/// Reads the path that follows `prefix` in `file`. A relative path starts at the file's folder.
 fn pointer(file: &Utf8Path, prefix: &str) -> Option<Utf8PathBuf> {
     let text = std::fs::read_to_string(file).ok()?;
     let target = text.strip_prefix(prefix)?.trim_end_matches(['\r', '\n']);

@@ -21,7 +21,8 @@ impl Scratch {
         Ok(Self { sweeper: sweeper(&path), path, _folder: folder })
     }
 
-    /// The stdin of a program that writes in the folder: the sweeper waits for it too.
+    /// The stdin for a child process that writes in the folder. It holds the pipe open, so the
+    /// folder is not removed until that child has ended too.
     pub(crate) fn stdin_of_writer(&self) -> io::Result<Stdio> {
         self.sweeper.as_ref().map_or(Ok(Stdio::null()), |(_, pipe)| Ok(pipe.try_clone()?.into()))
     }
@@ -29,7 +30,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        // This is an orderly end, in which `TempDir` removes the folder.
+        // On a normal drop `TempDir` removes the folder, so the cleanup process is not needed.
         if let Some((sweeper, _)) = &mut self.sweeper {
             let _ = sweeper.kill();
             let _ = sweeper.wait();
@@ -37,7 +38,8 @@ impl Drop for Scratch {
     }
 }
 
-/// A library must not take over its program's signals, and nothing can catch a kill.
+/// Starts a process that removes `folder` once the returned pipe is closed. A signal handler would
+/// not do: a library must not take over its program's signals, and nothing can catch a kill.
 #[cfg(unix)]
 fn sweeper(folder: &Utf8PathBuf) -> Option<(Child, io::PipeWriter)> {
     use std::os::unix::process::CommandExt;
@@ -45,7 +47,7 @@ fn sweeper(folder: &Utf8PathBuf) -> Option<(Child, io::PipeWriter)> {
     let (reader, writer) = io::pipe().ok()?;
     let mut command = std::process::Command::new("sh");
     command.args(["-c", r#"read -r _; rm -rf -- "$0""#, folder.as_str()]);
-    // In a process group of its own, it does not get the terminal's Ctrl-C.
+    // The process gets its own process group, so that the terminal's Ctrl-C does not reach it.
     command.process_group(0).stdin(reader).stdout(Stdio::null()).stderr(Stdio::null());
     Some((command.spawn().ok()?, writer))
 }

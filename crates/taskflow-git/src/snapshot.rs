@@ -76,7 +76,8 @@ impl Snapshot {
     /// The list stops once it is over the limit of source files, since links can multiply it.
     pub fn files(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<SnapshotFile>, GitError> {
         let is_wanted = |path: &&String| path.split('/').next().is_some_and(&wanted);
-        // Each path as it is seen, with the path in the commit and the links followed so far.
+        // Each entry is a path as the caller will see it, the path in the commit, and the number of
+        // links followed so far.
         let mut pending: Vec<_> =
             self.blobs.keys().filter(is_wanted).map(|path| (path.clone(), path, 0)).collect();
         let mut files = Vec::new();
@@ -109,7 +110,7 @@ impl Snapshot {
         objects::read(&self.clone.path, &files.iter().map(|file| &file.blob).collect::<Vec<_>>())
     }
 
-    /// Where `path` leads, unless that is out of the repository or round in a circle.
+    /// Resolves the links in `path`. Returns `None` if they leave the repository or form a cycle.
     fn without_links(&self, path: &str) -> Option<String> {
         let (mut reached, mut links) = (Vec::new(), 0);
         let mut ahead: Vec<_> = path.rsplit('/').collect();
@@ -138,7 +139,7 @@ fn commit_of(clone: &Utf8Path, rev: &str) -> Result<String, GitError> {
         let args = ["rev-parse", "--verify", "--quiet", "--end-of-options", &commit];
         Git::new(clone, &args).line().ok()
     };
-    // `rev-parse` also takes ranges and exclusions, which name no one commit.
+    // `rev-parse` also accepts ranges and exclusions, which do not name a single commit.
     let is_commit = |commit: &String| commit.bytes().all(|byte| byte.is_ascii_hexdigit());
     let commit = ["", "origin/"].into_iter().find_map(resolve).filter(is_commit);
     commit.ok_or_else(|| GitError::UnknownRevision(rev.to_owned()))

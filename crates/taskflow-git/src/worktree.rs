@@ -63,13 +63,13 @@ impl Worktree {
         Ok(String::from_utf8_lossy(&listing).split('\0').flat_map(str::parse).collect())
     }
 
-    /// Those of `paths`, which need not exist, that git does not track and would ignore.
+    /// The `paths` that git does not track and would ignore. They need not exist.
     pub fn would_ignore(&self, paths: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
-        // After `./`, a `:` in a name is not taken for an option of the path.
+        // The `./` keeps git from reading a leading `:` in a name as pathspec magic.
         let input: String = paths.iter().map(|path| format!("./{path}\0")).collect();
         let check = Git::new(&self.folder, &["check-ignore", "-z", "--stdin"]);
         let listing = match check.output_for(input.as_bytes()) {
-            // It fails without a word when it ignores none.
+            // `git check-ignore` fails with no error output when it ignores none of the paths.
             Err(GitError::Failed(complaint)) if complaint.is_empty() => Vec::new(),
             other => other?,
         };

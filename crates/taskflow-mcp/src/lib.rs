@@ -1,5 +1,6 @@
-//! An MCP server on stdio, through which an agent writes definitions and works tasks without a
-//! shell. It is a thin shell around `taskflow-project`, and offers nothing that is for people.
+//! An MCP server on stdio, through which an agent writes definitions and works on tasks without a
+//! shell. It is a thin layer over `taskflow-project`, and offers no action that is reserved for
+//! people, such as approving at a gate.
 //!
 //! ```no_run
 //! taskflow_mcp::serve(".".as_ref(), || std::time::UNIX_EPOCH)?;
@@ -21,7 +22,8 @@ use crate::server::Server;
 use crate::tools::Context;
 use crate::transport::Lines;
 
-/// Serves the project at or above `folder` until stdin is closed. `now` tells the time of events.
+/// Serves the project at or above `folder` until stdin is closed. `now` gives the time for task
+/// events.
 ///
 /// Each call reads the project afresh. Nothing else may write to stdout meanwhile.
 pub fn serve(folder: &Utf8Path, now: fn() -> SystemTime) -> io::Result<()> {
@@ -34,7 +36,7 @@ pub fn serve(folder: &Utf8Path, now: fn() -> SystemTime) -> io::Result<()> {
             Err(error) => Err(io::Error::other(error)),
         }
     });
-    // A read of stdin cannot be cancelled, and must not keep the process.
+    // A pending read of stdin cannot be cancelled, so waiting for it would keep the process alive.
     runtime.shutdown_background();
     result
 }

@@ -51,7 +51,8 @@ impl ServerHandler for Server {
         let arguments = Value::object(
             arguments.into_object().iter().map(|(key, value)| (key.as_str(), value.clone())),
         );
-        // The transport waits for this answer, so even a bug must give one.
+        // The transport reads nothing more until this call is answered, so even a panic must give
+        // an answer.
         let answer =
             catch_unwind(AssertUnwindSafe(|| (tool.run)(&self.0, &arguments))).map_err(|_| {
                 ErrorData::internal_error("taskflow failed: please report this call", None)

@@ -118,7 +118,8 @@ struct Malformed {
     id: Option<RequestId>,
 }
 
-/// The message on `line`. A blank line has none, and a response is dropped: nothing is ever asked.
+/// Parses the message on `line`. Returns `None` for a blank line, and for a response, because this
+/// server sends no requests.
 fn parse(line: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Malformed> {
     let not_json = |cause: String| Malformed {
         code: ErrorCode::PARSE_ERROR,

@@ -7,7 +7,8 @@ use taskflow_schema::{Accepted, DefinitionId, Diagnostic};
 use crate::Project;
 
 impl Project {
-    /// Takes the accepted warnings out of `problems`, and says of each entry whether it took any.
+    /// Removes the accepted warnings from `problems`. Returns, for each entry of the config's
+    /// `accept`, whether it matched a warning.
     pub(crate) fn drop_accepted(&self, problems: &mut Vec<Diagnostic>) -> Vec<bool> {
         let entries = &self.config.accept;
         let mut used = vec![false; entries.len()];
@@ -19,7 +20,8 @@ impl Project {
             defined_in.entry(entry.origin.file()).or_default().push(entry.definition.id());
         }
         problems.retain(|problem| {
-            // A warning that names no definition is about those of the file that it points at.
+            // A warning that names no definition is about the definitions in the file that it
+            // points at.
             let file = problem.location.as_ref().map(|place| place.file.as_str());
             let subjects = match &problem.id {
                 Some(id) => std::slice::from_ref(id),
@@ -36,7 +38,8 @@ impl Project {
         used
     }
 
-    /// `all` of the project's warnings less the accepted ones, and one for each entry left over.
+    /// Removes the accepted warnings from `all`, and adds a warning for each `accept` entry that
+    /// matched none.
     pub(crate) fn unaccepted(&self, mut all: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let used = self.drop_accepted(&mut all);
         let entries = self.config.accept.iter().enumerate();

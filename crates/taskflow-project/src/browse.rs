@@ -15,7 +15,7 @@ use crate::{Error, Project};
 pub struct Explained {
     /// The entry, in a file that is shared with the user.
     pub entry: Option<String>,
-    /// The definition that it comes from, or `None` if a setting of the config asks for it.
+    /// The definition that it comes from, or `None` if it comes from a setting of the config.
     pub owner: Option<Attribution>,
     /// Its blocks, if it is the prompt of an agent or a subagent.
     pub prompt: Option<Explanation>,
@@ -33,7 +33,7 @@ impl Project {
         Ok(self.registry.details(entry, &self.selection(), self.config.harnesses))
     }
 
-    /// The role Markdown of an agent, outside any flow, for Claude Code, with `@` lines intact.
+    /// The prompt of an agent, outside any flow, for Claude Code, with `@` lines intact.
     pub fn compose(&self, agent: &str) -> Result<Role, Error> {
         self.compose_for(agent, None, Harness::Claude)
     }

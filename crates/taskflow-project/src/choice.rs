@@ -8,16 +8,16 @@ use crate::{Editor, Error, Outcome, items};
 /// What to change about the config's `install` and `harnesses`. The default changes nothing.
 #[derive(Debug, Clone, Default)]
 pub struct Choice<'a> {
-    /// The items to add.
+    /// The definitions to add to `install`.
     pub install: Vec<&'a str>,
-    /// The items to take out.
+    /// The definitions to remove from `install`.
     pub uninstall: Vec<&'a str>,
     /// The harnesses to install for.
     pub harnesses: Option<HarnessSet>,
 }
 
 impl Editor {
-    /// Does what `uninstall` and `install` would, with other harnesses, as one transaction.
+    /// Sets the harnesses, uninstalls and installs, all in one transaction.
     #[doc(hidden)]
     pub fn choose(&self, choice: &Choice<'_>) -> Result<Outcome, Error> {
         self.transact(|staged| {

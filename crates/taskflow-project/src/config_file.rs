@@ -8,14 +8,16 @@ use taskflow_schema::{
 
 use crate::{Error, personal_config};
 
-/// Has git ignore the whole folder of personal definitions.
+/// The `.gitignore` that makes git ignore the whole folder of personal definitions.
 pub(crate) const IGNORE_ALL: &str = ".taskflow/personal/.gitignore";
 
-/// Makes git keep the lines of both branches where each has added its own at one place.
+/// The path and text of a `.gitattributes` that makes git keep both sides' lines when two branches
+/// add lines at the same place.
 const ATTRIBUTES: (&str, &str) =
     (".taskflow/.gitattributes", "managed.json merge=union\nconfig.json merge=union\n");
 
-/// What the first release wrote there. Any other text is the user's, and stays.
+/// The `.gitattributes` that version 0.1.0 wrote, which is upgraded. Any other text is the user's,
+/// and stays.
 const FIRST_ATTRIBUTES: &[u8] = b"managed.json merge=union";
 
 #[derive(Debug, Clone)]
@@ -30,7 +32,7 @@ pub(crate) struct ConfigFile {
 }
 
 impl ConfigFile {
-    /// A personal config is started when it is first needed.
+    /// Reads the config, which must exist. Only a missing personal config is started in memory.
     pub(crate) fn require(root: &Root) -> Result<Self, Error> {
         match root.level() {
             Level::Personal => Self::read_or_start(root),
@@ -112,7 +114,7 @@ impl ConfigFile {
         self.edit(|json| json.insert_lines(&["install"], items))
     }
 
-    /// Adds the write, if there was an edit, and gives the change to report.
+    /// Adds the config's write to `transaction` if it was edited, and returns the change to report.
     pub(crate) fn save(
         self,
         root: &Root,
@@ -161,11 +163,12 @@ fn parse(source: &Source, beneath: Option<&Config>) -> Result<Config, Diagnostic
     beneath.map_or_else(|| Config::read(source), |team| personal_config::read(source, team))
 }
 
+/// Whether [`IGNORE_ALL`] exists.
 pub(crate) fn ignores_itself(root: &Root) -> Result<bool, Error> {
     Ok(root.reader().resolve(&ProjectPath::literal(IGNORE_ALL))?.exists())
 }
 
-/// Adds the write that has git ignore the personal definitions, unless that file is there.
+/// Adds the write of [`IGNORE_ALL`] to `transaction`, unless that file exists.
 pub(crate) fn ignore_itself(root: &Root, transaction: &mut Transaction) -> Result<(), Error> {
     let file = root.reader().resolve(&ProjectPath::literal(IGNORE_ALL))?;
     if !file.exists() {
@@ -174,7 +177,8 @@ pub(crate) fn ignore_itself(root: &Root, transaction: &mut Transaction) -> Resul
     Ok(())
 }
 
-/// When two branches each add the first item to the list, a union merge leaves no comma between them.
+/// The text of `source`, with the missing commas between `install` entries added. A union merge
+/// leaves one out when two branches each add the list's first entry.
 fn with_commas_between_items(source: &Source) -> String {
     let is_item = |line: &str| {
         let quoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));

@@ -36,7 +36,7 @@ pub struct Outcome {
     pub hints: Vec<String>,
 }
 
-/// The writes of an operation, and its account of them.
+/// The writes of an operation, and the report of them.
 #[derive(Default)]
 pub(crate) struct Staged {
     pub(crate) transaction: Transaction,
@@ -55,7 +55,7 @@ impl Editor {
         Ok(Root::open(root)?.into())
     }
 
-    /// Whether to overwrite, after saving a copy, what is in the way or was edited by hand.
+    /// Whether to overwrite a file that is in the way or was edited by hand. A copy is saved first.
     #[must_use]
     pub fn force(self, force: bool) -> Self {
         Self { force, ..self }
@@ -67,14 +67,14 @@ impl Editor {
         Self { dry_run, ..self }
     }
 
-    /// Has [`edit`](Self::edit) and [`install`](Self::install) refuse what would widen a model's
+    /// Makes [`edit`](Self::edit) and [`install`](Self::install) refuse what would widen a model's
     /// own powers: a looser gate, or a new or changed hook, server, permission or executable.
     #[must_use]
     pub fn for_model(self) -> Self {
         Self { is_for_model: true, ..self }
     }
 
-    /// Adds `items` to the config, and brings the disk in line with it.
+    /// Adds `items` to the config's `install` list, and brings the installed files up to date.
     pub fn install(&self, items: &[&str]) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::require(&self.root)?;
@@ -89,7 +89,7 @@ impl Editor {
         })
     }
 
-    /// Removes `items` from the config, and brings the disk in line with it.
+    /// Removes `items` from the config's `install` list, and brings the installed files up to date.
     pub fn uninstall(&self, items: &[&str]) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::require(&self.root)?;
@@ -98,14 +98,15 @@ impl Editor {
         })
     }
 
-    /// Takes `items` out of the config `file`, and gives the project as it then is.
+    /// Removes `items` from the config `file`, and returns the project as it then is.
     pub(crate) fn without(
         &self,
         items: &[&str],
         file: &mut ConfigFile,
         staged: &mut Staged,
     ) -> Result<Project, Error> {
-        // Before loading, so that an item whose definition is gone can still be removed.
+        // The entries are removed before the project is loaded, so that one whose definition is
+        // gone can still be removed.
         let unlisted = items::remove(file, items)?;
         let mut project = Project::load(&self.root, file)?;
         let skipped = skips::add_named(&mut project, file, items)?;
@@ -115,8 +116,8 @@ impl Editor {
         Ok(project)
     }
 
-    /// Empties the config's list, skips what its packs install, and removes all that taskflow
-    /// created outside `.taskflow/`.
+    /// Empties the config's `install` list, skips what its packs install, and removes all that
+    /// taskflow created outside `.taskflow/`.
     pub fn uninstall_all(&self) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::require(&self.root)?;
@@ -130,7 +131,8 @@ impl Editor {
         })
     }
 
-    /// Runs the writes that `stage` makes, as the only writer. `stage` may be called twice.
+    /// Takes the project's lock, and commits the writes that `stage` makes. `stage` may be called
+    /// twice.
     pub(crate) fn transact(
         &self,
         mut stage: impl FnMut(&mut Staged) -> Result<(), Error>,
@@ -161,7 +163,8 @@ impl Editor {
     ) -> Result<(Outcome, bool), Error> {
         let mut has_personal_files = false;
         let turn = self.root.exclusively(|| {
-            // What a killed run left is undone in a turn of its own, since `stage` reads the disk.
+            // A killed run's writes are undone in a transaction of their own, since `stage` reads
+            // the disk.
             if let Some((undo, notice)) = undo_log::recovery(&self.root)? {
                 let outcome = Outcome { warnings: Vec::from_iter(notice), ..Outcome::default() };
                 return Ok::<_, Error>((undo, (outcome, false)));
@@ -171,7 +174,7 @@ impl Editor {
             if !staged.is_resumable {
                 staged.transaction = undo_log::guarded(&self.root, staged.transaction)?;
             }
-            // Git ignores a personal file from before it is written until after it is removed.
+            // Git must ignore a personal file from before it is written until after it is removed.
             if let Some(coming) = &staged.personal_files {
                 personal::keep_from_git(&self.root, coming)?;
                 has_personal_files = true;
@@ -191,7 +194,7 @@ impl Editor {
         Ok((outcome, is_last))
     }
 
-    /// Stages a new file of the user's, which never replaces one.
+    /// Stages a new file of the user's. It is an error if `path` exists.
     pub(crate) fn create(
         &self,
         path: ProjectPath,

@@ -1,4 +1,5 @@
-//! Copies a definition that was supplied to the project into it, to be edited.
+//! Copies a built-in or pack definition into the project, and compares such a copy with its
+//! original.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,7 +32,8 @@ impl Editor {
 }
 
 impl Project {
-    /// A unified diff from what is supplied today to the project's override of it, if they differ.
+    /// A unified diff from the current built-in or pack definition to the project's override of it,
+    /// if they differ.
     pub fn diff_override(&self, name: &str) -> Result<Option<String>, Error> {
         let entry = self.registry.find(name)?;
         let Some(supplied) = entry.replaces.as_deref() else {
@@ -40,7 +42,8 @@ impl Project {
                 .help(format!("Run `taskflow eject {id}` to get a copy of a built-in to edit."))
                 .into());
         };
-        // Both are written afresh, so that only what they mean is compared.
+        // Both definitions are serialised again, so that layout and comments do not show in the
+        // diff.
         let first_part = |entry: &Entry| entry.agent()?.modules.first().cloned();
         let whole = with_own_text(&self.registry, supplied)
             .filter(|_| first_part(supplied) != first_part(entry));
@@ -69,7 +72,7 @@ impl Project {
     }
 }
 
-/// A file's text, with a line for what text cannot show.
+/// A file's text for a diff, with a line that says if it is executable or binary.
 fn shown(file: Option<&File>) -> String {
     let Some(file) = file else { return String::new() };
     let mode = if file.is_executable() { "(executable)\n" } else { "" };
@@ -84,8 +87,8 @@ pub(crate) fn stem(entry: &Entry) -> String {
     id.as_str().trim_start_matches("custom:").replace('/', "-")
 }
 
-/// A built-in agent with the text of its `role/` module as its own, which is what people eject
-/// it to edit.
+/// A built-in agent with the text of its `role/` module moved into its `body`, because that text is
+/// what people eject an agent to edit.
 pub(crate) fn with_own_text(registry: &Registry, entry: &Entry) -> Option<Definition> {
     let Definition::Agent(agent) = &entry.definition else { return None };
     let (AgentPart::Module(role), others) = agent.modules.split_first()? else { return None };

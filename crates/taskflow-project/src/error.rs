@@ -91,7 +91,7 @@ impl Error {
         }
     }
 
-    /// Whether all was in order and the answer is no, as opposed to something being broken.
+    /// Whether a valid request was refused, as opposed to something being broken.
     pub fn is_refusal(&self) -> bool {
         matches!(
             self,
@@ -120,7 +120,8 @@ impl From<InstallError> for Error {
     }
 }
 
-/// `errors`, `warnings` and `conflicts`, and of a stale edit the present `revision`.
+/// Serialises as `errors`, `warnings` and `conflicts`. A stale edit also has the current
+/// `revision`.
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]

@@ -1,4 +1,4 @@
-//! Writes items as a Claude Code plugin, in a folder with a manifest of its own.
+//! Writes definitions as a Claude Code plugin, in a folder with a manifest of its own.
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use serde::Serialize;
@@ -13,7 +13,7 @@ use crate::{Error, Outcome, Project};
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Plugin {
-    /// The items. None means all that is installed.
+    /// The definitions to export. An empty list means all that is installed.
     pub items: Vec<String>,
     /// Its name. `None` takes the folder's.
     pub name: Option<PackName>,
@@ -41,10 +41,10 @@ pub struct Export {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ExportError {
-    /// No item was named, and none is installed.
+    /// No definition was named, and none is installed.
     #[error("there is nothing to export: nothing is installed")]
     Nothing,
-    /// No name was given, and the folder's gives none.
+    /// No name was given, and none can be made from the folder's name.
     #[error("`{folder}` gives the plugin no usable name")]
     #[non_exhaustive]
     Unnamed {
@@ -98,7 +98,8 @@ impl Project {
         }
 
         let mut config = self.config.clone();
-        // What arrives with a pack is exported as any other item is: by name, or with all.
+        // What a pack installs is exported like any other definition: when it is named, or when
+        // none is.
         config.install = self.registry.items(&self.config);
         config.packs.clear();
         if !items.is_empty() {
@@ -147,7 +148,8 @@ fn real_path(folder: &Utf8Path) -> Result<Utf8PathBuf, FsError> {
     Ok(real)
 }
 
-/// A fresh repository counts as empty, and so does what a killed first export leaves.
+/// Whether an export may write to `folder`: it is missing, empty, or an earlier export. A new git
+/// repository counts as empty, and so does what a killed first export leaves.
 fn is_free(folder: &Utf8Path) -> Result<bool, FsError> {
     if !folder.is_dir() {
         return Ok(!folder.exists());

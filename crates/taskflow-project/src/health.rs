@@ -1,4 +1,4 @@
-//! All that is amiss in a project, also in one that `check` would refuse at its first errors.
+//! Every problem of a project, even of one in which `check` stops at the first errors.
 
 use taskflow_install::Change;
 use taskflow_schema::Diagnostic;
@@ -10,12 +10,14 @@ use crate::Workspace;
 pub struct Health {
     /// The errors and warnings.
     pub problems: Vec<Diagnostic>,
-    /// What `install` would change. An error leaves that unknown, and this empty.
+    /// What `install` would change. Empty if the project has an error, because the drift is then
+    /// unknown.
     pub drift: Vec<Change>,
 }
 
 impl Workspace {
-    /// What `check` finds. Where an error stops that, it also has the warnings of what loads.
+    /// What `check` finds. If an error stops `check`, the warnings about the definitions that load
+    /// are added.
     #[doc(hidden)]
     pub fn health(&self) -> Health {
         let mut problems = match self.to_project().and_then(|project| project.check()) {

@@ -16,13 +16,14 @@ const SOURCES: [&str; 5] =
 pub(crate) struct Ignored(HashSet<ProjectPath>);
 
 impl Ignored {
-    /// Asks git. Without git, or where the whole project is ignored, there are no clones to differ.
+    /// Asks git which source files it ignores. There are none without git, or if the whole project
+    /// is ignored, because no clone could then differ.
     pub(crate) fn in_project(root: &Root) -> Self {
         let ignored = Worktree::around(root.path()).and_then(|tree| tree.ignored(&SOURCES).ok());
         Self(ignored.filter(|ignored| !ignored.contains(CONFIG_PATH)).unwrap_or_default())
     }
 
-    /// Those of `paths`, which need not exist, that would be left out if they did.
+    /// The `paths` that git would ignore. They need not exist.
     pub(crate) fn among<'a>(
         root: &Root,
         paths: impl Iterator<Item = &'a ProjectPath>,
@@ -32,7 +33,8 @@ impl Ignored {
         ignored.filter(|ignored| !ignored.contains(CONFIG_PATH)).unwrap_or_default()
     }
 
-    /// Takes the ignored files out of the project's own, and warns of those that someone may miss.
+    /// Removes the ignored files from `listed`, and warns of those that are definitions or belong
+    /// to a skill.
     pub(crate) fn leave_out(&self, listed: &mut Vec<Listed>) -> Vec<Diagnostic> {
         if self.0.is_empty() {
             return Vec::new();
@@ -50,7 +52,7 @@ impl Ignored {
             }
             let is_ignored = self.0.contains(path);
             let is_source = match skill {
-                // Nobody needs to be told that litter is left out.
+                // Litter, such as `.DS_Store`, is left out without a warning.
                 Some(_) => !path.as_str().split('/').any(is_litter),
                 None => {
                     let ending = path.as_path().extension().unwrap_or_default().to_lowercase();
@@ -68,7 +70,8 @@ impl Ignored {
         warnings.map(|warning| warning.help(help)).collect()
     }
 
-    /// Drops the litter that has turned up in a pack's copy, and warns if git ignores its own files.
+    /// Drops the ignored files from a pack's copy if it matches its pin without them. Otherwise
+    /// they are the pack's own files, and the copy gets a warning.
     pub(crate) fn review_pack(&self, copy: &mut Vendored, pin: &PackPin) {
         let files = copy.tree.files.iter().map(|file| &file.path);
         if !files.clone().any(|path| self.0.contains(path)) {

@@ -1,5 +1,5 @@
-//! Adds what `taskflow-import` makes of a project's files, and takes the originals into the
-//! manifest. It changes nothing outside `.taskflow/`.
+//! Adds the definitions that `taskflow-import` makes from a project's files, and records the
+//! originals in the manifest. Nothing outside `.taskflow/` changes.
 
 use std::collections::HashSet;
 
@@ -20,7 +20,7 @@ use crate::{Editor, Error, Outcome, Project};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Import {
-    /// The files that were written, and the originals that the manifest took in.
+    /// The files that were written, and the originals that the manifest now lists.
     #[serde(flatten)]
     pub outcome: Outcome,
     /// The new definitions.
@@ -56,7 +56,8 @@ impl Editor {
             let findings =
                 Findings::read(root, existing.registry(), present, enabled, &mut progress)?;
 
-            // A harness that the originals were written for must be enabled, or they would be released.
+            // The harnesses that the originals were written for must be enabled, or taskflow would
+            // stop managing those files.
             let harnesses = if file.is_new() && findings.harnesses != HarnessSet::NONE {
                 findings.harnesses
             } else {

@@ -15,7 +15,8 @@ use crate::ignored::Ignored;
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Included {
     pub(crate) files: IncludedFiles,
-    /// These matter only once something that is installed includes them.
+    /// The error for each file that cannot be included. It is reported only if an installed
+    /// definition includes that file.
     refused: HashMap<ProjectPath, Diagnostic>,
 }
 
@@ -47,7 +48,7 @@ impl Included {
         included
     }
 
-    /// The files, unless `selection` needs one that was refused.
+    /// The included files. It is an error if `selection` needs one that was refused.
     pub(crate) fn for_install(
         &self,
         registry: &Registry,
@@ -113,7 +114,8 @@ fn read(reader: &Reader<'_>, path: &ProjectPath) -> Result<Option<String>, Diagn
     Ok(reader.read_text(path, limits::DEFINITION_BYTES)?.map(|(_, source)| source.text_with_lf()))
 }
 
-/// An included file is copied into prompts that get committed, and a pack can name any path.
+/// Whether `path` is a usual place for secrets. Such a file is never included, because includes are
+/// copied into committed prompts, and a pack can name any path.
 pub(crate) fn holds_secrets(path: &ProjectPath) -> bool {
     let name = path.file_name().to_ascii_lowercase();
     let is_sample =

@@ -76,7 +76,7 @@ impl Editor {
     }
 }
 
-/// What to do after an `init` that made `changes`.
+/// The hint that says what to do after an `init` that made `changes`.
 fn first_step(project: &Project, changes: &[Change]) -> Option<String> {
     let flows = project.selection().flows;
     if flows.is_empty() {

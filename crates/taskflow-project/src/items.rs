@@ -14,7 +14,7 @@ use crate::{Error, Project};
 /// A hint names at most this many definitions.
 const MAX_NAMED: usize = 5;
 
-/// Adds each of `names` that the list lacks, spelt in full. Gives warnings.
+/// Adds each of `names` that the list lacks, with its kind and whole id. Returns warnings.
 pub(crate) fn add(
     project: &mut Project,
     file: &mut ConfigFile,
@@ -60,7 +60,8 @@ fn installs_nothing(module: &Module) -> bool {
     }
 }
 
-/// Says which of the project's own definitions no item installs, and how to change that.
+/// Hints that name the project's own definitions that are not installed, and say how to install
+/// them.
 pub(crate) fn hints_about_unused(project: &Project) -> Vec<String> {
     let installed = project.registry.installed(&project.selection(), HarnessSet::ALL);
     let own = project.registry.entries().filter(|entry| entry.layer == Layer::Project);
@@ -87,7 +88,7 @@ pub(crate) fn hints_about_unused(project: &Project) -> Vec<String> {
     hints.into_iter().flatten().collect()
 }
 
-/// The item that `name` fits, with its kind and its whole id.
+/// The `install` entry for the definition that `name` fits, with its kind and its whole id.
 pub(crate) fn in_full(registry: &Registry, name: &str) -> Result<Item, LookupError> {
     match name.parse() {
         Ok(all @ Item::All(_)) => Ok(all),
@@ -95,13 +96,14 @@ pub(crate) fn in_full(registry: &Registry, name: &str) -> Result<Item, LookupErr
     }
 }
 
-/// Removes the items that `names` fit, and gives the names that fit none.
+/// Removes the `install` entries that `names` fit, and returns the names that fit none.
 pub(crate) fn remove<'a>(file: &mut ConfigFile, names: &[&'a str]) -> Result<Vec<&'a str>, Error> {
     let listed: IndexSet<_> = file.config().install.iter().map(ToString::to_string).collect();
     let built_in = Registry::builder().build()?;
     let (mut removed, mut unlisted) = (HashSet::new(), Vec::new());
     for &name in names {
-        // Without `custom:`, a built-in's id on the list is never short for the project's twin.
+        // An entry that is a built-in's id means that built-in, and is never short for a `custom:`
+        // id of the same name.
         let is_other = |item: &str| name.contains("custom:") && built_in.find(item).is_ok();
         let fitting: Vec<_> =
             listed.iter().filter(|item| fits(name, item) && !is_other(item)).collect();
@@ -134,7 +136,8 @@ fn fits(one: &str, other: &str) -> bool {
     id == other_id && (kind == other_kind || kind.is_none() || other_kind.is_none())
 }
 
-/// For a name that is not on the list: an error if another item installs it, else a warning.
+/// Explains why `name`, which is not on the list, was not uninstalled. It is an error if another
+/// entry installs it, and otherwise a warning.
 pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnostic, Error> {
     if !matches!(name.parse(), Ok(Item::All(_))) {
         let id = project.registry.find(name)?.definition.id();

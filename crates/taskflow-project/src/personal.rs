@@ -1,4 +1,5 @@
-//! One person's definitions in a checkout: their plan beside the team's, and what keeps them from git.
+//! Personal definitions: their install plan beside the team's, and the rules that keep their files
+//! out of git.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
@@ -21,7 +22,7 @@ pub(crate) struct PersonalPlan {
     /// The plan's changes, and those that keep its files from git.
     pub(crate) changes: Vec<Change>,
     pub(crate) warnings: Vec<Diagnostic>,
-    /// The files that it vacates because the team wants them now.
+    /// The files that the personal plan gives up, because the team now installs them.
     pub(crate) vacated: HashSet<ProjectPath>,
 }
 
@@ -42,7 +43,8 @@ impl Project {
         Self::load(&root, &ConfigFile::read_or_start(&root)?)
     }
 
-    /// What these personal definitions must keep clear of.
+    /// What the personal files must not overwrite: the team's installed files, and the files that
+    /// git tracks or shows.
     pub(crate) fn beside(&self, team: Wanted) -> Result<Arc<Personal>, Error> {
         let view = |worktree: Worktree| {
             let (tracked, untracked) = (worktree.tracked()?, worktree.untracked()?);
@@ -85,7 +87,8 @@ impl Project {
         Ok(PersonalPlan { vacated: vacated.collect(), plan, changes, warnings })
     }
 
-    /// Warns of what these personal definitions would change in a file of the team's.
+    /// Warns of each personal override or `extend` that has no effect, because the team installs
+    /// its target.
     fn overruled(&self, team: &Self) -> Vec<Diagnostic> {
         let teams = team.registry.installed(&team.selection(), team.config.harnesses);
         let warning = |what: String| {
@@ -103,7 +106,7 @@ impl Project {
                 team.registry.agent(agent).is_some_and(Agent::inherits_baseline)
             }
             DefinitionId::Agent(agent) => agent == key,
-            // It is a subagent, unless an agent has its id.
+            // A key of `extend` names a subagent only if no agent has that id.
             DefinitionId::Module(module) => {
                 module.as_str() == key.as_str() && self.registry.agent(key).is_none()
             }
@@ -120,7 +123,8 @@ impl Project {
         overrides.chain(extended).collect()
     }
 
-    /// Warns of the team's new files that git would not show, for a personal one in another worktree.
+    /// Warns of the team's new files that git ignores because another worktree has a personal file
+    /// at the same path.
     pub(crate) fn hidden_from_git(&self, plan: &Plan) -> Vec<Diagnostic> {
         let exclude = exclude(&self.root).filter(|_| self.root.level() == Level::Team);
         let hidden = exclude.and_then(|exclude| exclude.hidden_by_others(plan.held().iter()).ok());
@@ -136,7 +140,8 @@ impl Project {
         warnings.collect()
     }
 
-    /// Warns of what else git does not show, in a file that it ignores for a personal definition.
+    /// Warns of each file that git ignores because of a personal definition, and that also has
+    /// content which is not taskflow's.
     pub(crate) fn hidden_with_personal(&self, plan: &Plan) -> Vec<Diagnostic> {
         let (level, personal) = (self.root.level(), PersonalFiles::read(&self.root));
         let elsewhere = exclude(&self.root).and_then(|file| file.listed_by_other_worktrees().ok());
@@ -144,7 +149,7 @@ impl Project {
         elsewhere.retain(|path| !personal.made(path));
         let mut paths = match level {
             Level::Global => return Vec::new(),
-            // `hidden_from_git` speaks of the team's own files.
+            // The team's own files are left out, because `hidden_from_git` warns of them.
             Level::Team => &elsewhere - &plan.held().iter().cloned().collect(),
             Level::Personal => {
                 let made = plan.held().iter().filter(|path| personal.made(path)).cloned();
@@ -163,7 +168,7 @@ impl Project {
     }
 }
 
-/// Has git ignore each file that holds something personal now, and each of `coming`.
+/// Makes git ignore each file that holds something personal now, and each of `coming`.
 pub(crate) fn keep_from_git(root: &Root, coming: &[ProjectPath]) -> Result<(), Error> {
     let Some(exclude) = exclude(root) else { return Ok(()) };
     let mut paths = held(root)?;
@@ -171,13 +176,14 @@ pub(crate) fn keep_from_git(root: &Root, coming: &[ProjectPath]) -> Result<(), E
     Ok(exclude.set(&paths).map_err(FsError::from)?)
 }
 
-/// Warns of the personal files that git shows all the same.
+/// Warns of the personal files that `git status` shows although they are excluded.
 pub(crate) fn exposed_files(root: &Root) -> Result<Vec<Diagnostic>, Error> {
     let seen = Worktree::around(root.path()).and_then(|tree| tree.untracked().ok());
     let seen = seen.unwrap_or_default();
     Ok(held(root)?.iter().filter(|path| seen.contains(*path)).map(exposed).collect())
 }
 
+/// The files that the personal manifest lists, with links resolved.
 fn held(root: &Root) -> Result<BTreeSet<ProjectPath>, Error> {
     let (reader, recorded) = (root.reader(), recorded_paths(root, Level::Personal)?);
     let real = recorded.iter().filter_map(|path| reader.resolve(path).ok());

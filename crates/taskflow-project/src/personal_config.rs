@@ -2,11 +2,12 @@
 
 use taskflow_schema::{CONFIG_PATH, Config, Diagnostic, Diagnostics, Source, Value};
 
-/// What binds the whole team, or is kept in its tracked files.
+/// The keys that a personal config cannot set, because they apply to the whole team or to its
+/// tracked files.
 const TEAMS_KEYS: [&str; 6] =
     ["packs", "enforceGates", "preapprove", "checks", "evidence", "taskRemote"];
 
-/// What is about the team's own items, and so is not inherited.
+/// The keys that a personal config does not inherit, because they are about what the team installs.
 const NOT_INHERITED: [&str; 4] = ["install", "accept", "enforceGates", "preapprove"];
 
 /// The config in `source`, laid over the `team`'s. Objects such as `inputs` merge key by key.

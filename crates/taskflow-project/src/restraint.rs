@@ -48,7 +48,7 @@ pub(crate) fn check_draft(draft: &mut Draft<'_>) -> Result<(), Error> {
     refuse(causes, "A person can make this change with `taskflow edit`, `rename` or `remove`.")
 }
 
-/// Refuses an install of `items` that does more than give models text.
+/// Refuses an install of `items` that changes anything other than prompt text.
 pub(crate) fn check_install(
     project: &Project,
     staged: &Staged,
@@ -76,7 +76,8 @@ pub(crate) fn check_install(
     refuse(cause, &format!("Ask a person to read the change, and to run `{command}`."))
 }
 
-/// `None` for a definition that is there to run or permit something.
+/// Who wrote the text that `definition` installs. `None` for a hook, a server or permissions, which
+/// run or permit something.
 fn authorship(definition: &Definition) -> Option<Authorship> {
     let of_prompt = |extra: &Object, keys: &HarnessKeys| {
         Some(if extra.is_empty() && keys.is_empty() {

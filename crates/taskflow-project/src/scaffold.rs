@@ -59,7 +59,6 @@ impl Scaffold {
     /// The id that a definition of this kind gets from `name`.
     pub fn id(self, name: &str) -> Result<DefinitionId, Diagnostic> {
         let stem = slug(name.strip_prefix("custom:").unwrap_or(name));
-        // The loader skips a README, and takes a SKILL.md for the mark of a skill's folder.
         let is_reserved = ["readme", "skill"].contains(&stem.as_str());
         let id = DefinitionId::new(self.kind, &format!("custom:{stem}")).ok();
         id.filter(|_| !is_reserved).ok_or_else(|| {
@@ -117,13 +116,14 @@ impl Editor {
                 return Err(taken(format!("`{}`", entry.definition.id()), help).at(place).into());
             }
             Draft::new(&workspace).require_never_renamed(&id)?;
-            // A SKILL.md would turn the definitions beside it into supporting files.
+            // A new skill needs a new folder: its SKILL.md would turn any definitions there into
+            // supporting files.
             if path.parent().as_ref() == Some(&place)
                 && self.root.reader().resolve(&place)?.exists()
             {
                 return Err(taken(format!("`{place}`"), "Choose another name.").into());
             }
-            // The first personal definition starts its config.
+            // Saving creates the personal config, if this is the first personal definition.
             ConfigFile::require(&self.root)?.save(&self.root, &mut staged.transaction)?;
             self.create(path.clone(), File::new(text.as_bytes()), staged)
         })

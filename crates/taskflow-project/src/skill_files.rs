@@ -7,7 +7,7 @@ use taskflow_schema::{ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, Source
 use crate::included::holds_secrets;
 use crate::{Error, Workspace};
 
-/// Nobody reads a longer file in a page.
+/// The text of a larger file is not shown.
 const MAX_SHOWN_BYTES: u64 = 64 << 10;
 
 /// A file that is installed with a skill.

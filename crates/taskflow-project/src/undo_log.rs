@@ -30,14 +30,14 @@ struct Step<'a> {
     before: Option<File>,
 }
 
-/// `transaction`, between the writing and the removal of its log.
+/// Wraps `transaction` so that it first writes its undo log and last removes it.
 pub(crate) fn guarded(root: &Root, transaction: Transaction) -> Result<Transaction, Error> {
     if transaction.is_empty() {
         return Ok(transaction);
     }
     let (reader, backups) = (root.reader(), format!("{LOCAL_FOLDER}/backups/"));
     let (mut log, mut folders) = (Vec::new(), BTreeSet::new());
-    // A backup is never taken away again.
+    // Backups are left out of the log, so that an undo never removes one.
     let changes = transaction.changes().filter(|(path, ..)| !path.as_str().starts_with(&backups));
     for (path, before, after) in changes {
         let length = before.map_or(NONE.to_owned(), |file| file.bytes().len().to_string());
@@ -59,8 +59,8 @@ pub(crate) fn guarded(root: &Root, transaction: Transaction) -> Result<Transacti
     Ok(guarded)
 }
 
-/// If a run was killed, the writes that undo it, and a notice unless it had done all its work.
-/// A file that someone has changed since then is left as it is.
+/// If a run was killed, returns the writes that undo it, with a warning unless the run had finished
+/// its work. A file that someone has changed since then is left as it is.
 pub(crate) fn recovery(root: &Root) -> Result<Option<(Transaction, Option<Diagnostic>)>, Error> {
     let reader = root.reader();
     let place = reader.resolve(&ProjectPath::literal(UNDO_LOG))?;
@@ -72,7 +72,7 @@ pub(crate) fn recovery(root: &Root) -> Result<Option<(Transaction, Option<Diagno
     let (folders, steps): (Vec<_>, Vec<_>) =
         steps.into_iter().partition(|step| step.leaves == FOLDER);
 
-    // Each file as it is and as it is to be, last written first.
+    // Each file's current content and its restored content, last written first.
     let (mut files, mut was_finished) = (IndexMap::new(), true);
     for Step { path, leaves, before } in steps.into_iter().rev() {
         if !files.contains_key(&path) {
@@ -88,7 +88,8 @@ pub(crate) fn recovery(root: &Root) -> Result<Option<(Transaction, Option<Diagno
 
     let mut undo = Transaction::default();
     if was_finished {
-        // Only the folders that it had emptied can be left to remove.
+        // The run had finished its writes, so only the folders that it emptied may be left to
+        // remove.
         let removed = files.iter().filter(|(_, (found, _))| found.is_none());
         let above =
             removed.flat_map(|(path, _)| std::iter::successors(path.parent(), ProjectPath::parent));

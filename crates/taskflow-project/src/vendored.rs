@@ -11,6 +11,7 @@ use crate::tree::Tree;
 
 pub(crate) const MANIFEST: &str = "pack.json";
 
+/// The files of a pack, as the project's copy has them.
 #[derive(Debug, Clone)]
 pub(crate) struct Vendored {
     pub(crate) tree: Tree,
@@ -34,7 +35,7 @@ impl Vendored {
         Ok(Self { tree: Tree::read_listed(reader, reader.walk(&base)?, base, budget)? })
     }
 
-    /// Covers each file's name and content. CRLF counts as LF, since git may check out either.
+    /// A hash of each file's name and content. CRLF counts as LF, since git may check out either.
     pub(crate) fn hash(&self) -> String {
         let names = self
             .tree

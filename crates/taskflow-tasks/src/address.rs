@@ -8,16 +8,16 @@ use crate::fold::History;
 use crate::record::TaskKey;
 use crate::store::{self, Contents, Store};
 
-/// An id is typed often, so one that comes from a title stops at a word before this length.
+/// The longest id that is made from a title. Ids are typed often, so a longer one is cut at a word.
 const MAX_DERIVED_ID: usize = 60;
 
-/// How many digits of its first event's hash tell a task from another in the same folder.
+/// How many digits of the first event's hash end an id, to tell apart tasks that share a folder.
 const ENDING_DIGITS: usize = 6;
 
-/// How much of a folder's name leaves room for an ending within the length of an id.
+/// The longest folder name that leaves room for that ending within the length limit of an id.
 const MAX_STEM: usize = 100 - 1 - ENDING_DIGITS;
 
-/// One task, with all else that its folder holds.
+/// One task, with the contents of its folder.
 pub(crate) struct Found {
     pub(crate) id: TaskId,
     pub(crate) history: History,
@@ -25,7 +25,7 @@ pub(crate) struct Found {
 }
 
 impl TaskKey {
-    /// The id that names this task alone, whatever else is opened in its folder.
+    /// The id with a hash at its end, which stays unique even if another task shares the folder.
     fn full_id(&self) -> TaskId {
         let id = format!("{:.MAX_STEM$}-{:.ENDING_DIGITS$}", self.task, self.root);
         id.parse().expect("a slug with an ending of digits is a slug")
@@ -39,8 +39,8 @@ impl TaskKey {
 }
 
 impl History {
-    /// Where the task's id starts to spell a token of its first title, as the ids that release
-    /// 0.1.0 made from titles may.
+    /// The offset at which the task's id spells a secret token from its first title. Version 0.1.0
+    /// made ids from titles without masking them.
     pub(crate) fn secret_in_id(&self) -> Option<usize> {
         const TELLING_BYTES: usize = 8;
         let title = self.known().find_map(|(_, event)| event.record.details.title.as_deref())?;
@@ -94,7 +94,8 @@ impl Store<'_> {
         }))
     }
 
-    /// Like [`lookup`](Self::lookup), and lists the other tasks only to suggest a near miss.
+    /// Like [`lookup`](Self::lookup), but a missing task is an error. The other tasks are listed
+    /// only then, to suggest a similar id.
     pub(crate) fn find(&self, name: &str) -> Result<Found, TaskError> {
         if let Some(found) = self.lookup(name)? {
             return Ok(found);
@@ -106,7 +107,8 @@ impl Store<'_> {
         Err(TaskError::Unknown { name: name.to_owned(), suggestion })
     }
 
-    /// The id for a new task. One from `title` that is taken gets a number; `asked` is refused then.
+    /// The id for a new task: `asked`, or else one made from `title`. A taken `asked` is an error,
+    /// and a taken id from the title gets a number.
     pub(crate) fn free_id(&self, title: &str, asked: Option<&TaskId>) -> Result<TaskId, TaskError> {
         if let Some(id) = asked {
             let refusal = match self.lookup(id.as_str()) {

@@ -19,7 +19,7 @@ impl Tasks<'_> {
         self.approve_noting(id, agent, "taskflow approve", now)
     }
 
-    /// Like [`approve`](Self::approve), with `how` as the history's account of it.
+    /// Like [`approve`](Self::approve), and records `how` as the event's note.
     #[doc(hidden)]
     pub fn approve_noting(
         &self,
@@ -71,8 +71,8 @@ impl Tasks<'_> {
         })
     }
 
-    /// Says no at a gate. The task returns to its status before the move that led there, in the turn
-    /// of that move's agent, which sees `note`.
+    /// Rejects the move that led to a gate. The task returns to its previous status and to the
+    /// agent that made the move, which sees `note`.
     pub fn reject(&self, id: &str, note: &str, now: SystemTime) -> Result<TaskReport, TaskError> {
         let note = backlog::required(
             "a rejection needs a note",

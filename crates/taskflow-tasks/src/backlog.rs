@@ -1,4 +1,4 @@
-//! Opening tasks, describing and ordering them, and calling them off.
+//! Creating, editing, cancelling and removing tasks.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::SystemTime;
@@ -32,7 +32,7 @@ pub struct NewTask<'a> {
     pub body: Option<&'a str>,
 }
 
-/// Members of a task's lists.
+/// Values for a task's lists.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct TaskLists<'a> {
@@ -135,7 +135,8 @@ impl Tasks<'_> {
         self.update(id, now, |_, _, _| Ok(vec![Draft::noting(EventKind::Noted, Some(text))]))
     }
 
-    /// Calls a task off, as a person may. It then makes no move, and blocks no other.
+    /// Cancels a task, which is a person's decision. A cancelled task cannot move, and blocks no
+    /// other task.
     pub fn cancel(
         &self,
         id: &str,
@@ -166,7 +167,8 @@ impl Tasks<'_> {
         })
     }
 
-    /// Removes a task for good, wherever this event reaches. Its files stay. Gives its last report.
+    /// Removes a task permanently, in every clone that gets this event. Its files stay. Returns its
+    /// last report.
     pub fn remove(&self, id: &str, now: SystemTime) -> Result<TaskReport, TaskError> {
         self.update(id, now, |_, _, _| Ok(vec![Draft::noting(EventKind::Removed, None)]))
     }
@@ -184,7 +186,8 @@ impl TaskLists<'_> {
         })
     }
 
-    /// The members as the task has them. One that it lacks is most likely misspelt.
+    /// Looks up these values in the task's lists. A value that the task lacks is an error, since it
+    /// is most likely misspelt.
     fn present_in(
         &self,
         store: &Store<'_>,
@@ -245,7 +248,7 @@ fn refuse_cycle(store: &Store<'_>, task: &Found, other: &TaskKey) -> Result<(), 
     Err(Refusal::new(RefusalKind::Cycle, &task.id, message))
 }
 
-/// The way from `task` through `other` and back, if `other` comes after it, however indirectly.
+/// The cycle `task -> other -> … -> task` as text, if `other` waits for `task`, however indirectly.
 fn cycle(store: &Store<'_>, task: &Found, other: &TaskKey) -> Option<String> {
     let start = &task.history.key;
     // Each task that was reached, with the one that waits for it.
@@ -274,7 +277,7 @@ fn cycle(store: &Store<'_>, task: &Found, other: &TaskKey) -> Option<String> {
     None
 }
 
-/// `text` without the space around it, unless nothing is left.
+/// Trims `text`. If nothing is left, returns the error `problem` with `help`.
 pub(crate) fn required<'a>(
     problem: &str,
     help: &str,

@@ -6,7 +6,8 @@ use taskflow_schema::Diagnostic;
 use crate::{EventKind, TaskError, Tasks};
 
 impl Tasks<'_> {
-    /// What the branch on which the task was last worked adds to the default branch, if it has one.
+    /// The diff from the default branch to the branch on which the task was last worked, if there
+    /// is one.
     #[doc(hidden)]
     pub fn branch_diff(&self, id: &str) -> Result<Option<BranchDiff>, TaskError> {
         use EventKind::{Checked, Moved, Started};
@@ -14,7 +15,8 @@ impl Tasks<'_> {
         let store = self.store();
         let found = store.find(id)?;
         let Some(repository) = &store.repository else { return Ok(None) };
-        // A person may approve or remark from any branch, so those events say nothing.
+        // A person may approve or add a note from any branch, so only events of work tell the
+        // task's branch.
         let work =
             found.history.known().filter(|(kind, _)| matches!(kind, Started | Moved | Checked));
         let branches = work.rev().filter_map(|(_, event)| event.record.branch.as_deref());

@@ -34,12 +34,12 @@ pub struct NextTask {
     pub report: TaskReport,
     /// The agent that is to take it.
     pub agent: AgentId,
-    /// What starts that agent on it, in the project's first harness.
+    /// The command that starts that agent on the task, in the project's first harness.
     pub command: Option<String>,
 }
 
 impl Tasks<'_> {
-    /// Claims a task. A second claim is refused, and so is one behind a gate that binds.
+    /// Claims a task. It is refused if the task is claimed already, or waits at an enforced gate.
     pub fn start(
         &self,
         id: &str,
@@ -69,7 +69,7 @@ impl Tasks<'_> {
         })
     }
 
-    /// Gives a claim back. Only with `force` may it be another worktree's.
+    /// Ends a task's claim. Ending another worktree's claim needs `force`.
     pub fn stop(&self, id: &str, force: bool, now: SystemTime) -> Result<TaskReport, TaskError> {
         self.update(id, now, |store, found, _| match report::claim(store, &found.history) {
             Some(claim) if !claim.here && !force => Err(claimed(found, &claim)),
@@ -135,7 +135,8 @@ impl NextTask {
     }
 }
 
-/// The agent to start on a task. One that can move it goes before one that only passes it on.
+/// The agent to start on a task. An agent that can move the task is preferred to one that only
+/// hands it over.
 fn taker<'a>(report: &'a TaskReport, wanted: Option<&AgentId>) -> Option<&'a NextAgent> {
     let free = report
         .next
@@ -146,7 +147,8 @@ fn taker<'a>(report: &'a TaskReport, wanted: Option<&AgentId>) -> Option<&'a Nex
 
 fn started(store: &Store<'_>, start: &Start<'_>) -> Result<Draft, Diagnostic> {
     let name = start.name.map(|name| backlog::checked_name("name", name)).transpose()?;
-    // Only the folder's name, since events are shared and a path tells of its owner's machine.
+    // Only the folder's name is stored, because events are shared and a full path would reveal
+    // details of the user's machine.
     let worktree = store.top().file_name().map(str::to_owned);
     Ok(Draft::new(
         EventKind::Started,

@@ -28,7 +28,8 @@ pub struct DocumentVersion {
     pub name: DocName,
     /// Its text.
     pub text: String,
-    /// When it was stored, or `None` for a loose file that the next move will store.
+    /// When it was stored, or `None` for a Markdown file in the task's folder that the next move
+    /// will store.
     pub time: Option<String>,
     /// Git's `user.name` where it was stored.
     pub user: Option<String>,
@@ -87,7 +88,8 @@ impl Tasks<'_> {
     ) -> Result<TaskReport, TaskError> {
         self.update(id, now, |store, found, warnings| {
             let version = Version::new(parse_name(name)?, text)?;
-            // A loose file goes first, or the next move would store it as the newer of the two.
+            // An unstored file of this document is stored first. Otherwise the next move would
+            // store it as the newer version.
             let mut versions = unstored_elsewhere(store, found, &version.name);
             versions.extend(unstored(store, found, &mut Vec::new()));
             let mut texts = HashSet::from([version.text.clone()]);
@@ -129,13 +131,15 @@ pub(crate) fn body(text: Option<&str>) -> Result<Vec<Version>, Diagnostic> {
     text.map(|text| Version::new(parse_name("body")?, text)).into_iter().collect()
 }
 
-/// The Markdown files in this working tree's folder of a task whose text no event has yet.
+/// The Markdown files in the task's folder, in this worktree, whose text is not yet stored in an
+/// event.
 pub(crate) fn unstored(
     store: &Store<'_>,
     found: &Found,
     warnings: &mut Vec<Diagnostic>,
 ) -> Vec<Version> {
-    // In a folder that two tasks share, nothing says whose a file is.
+    // If two tasks share the folder, its files are skipped, because nothing says which task they
+    // belong to.
     let loose = found.contents.loose.iter().filter(|_| found.id == found.history.key.task);
     let read = loose.filter_map(|path| {
         let name = name_of(path)?;
@@ -187,7 +191,7 @@ fn versions<'a>(history: &'a History, name: &'a DocName) -> impl Iterator<Item =
     events.filter_map(|(_, event)| event.text.as_deref())
 }
 
-/// People and models also write a document's name as its file's.
+/// Parses a document's name. It also accepts the name of its file, such as `SPEC.md`.
 fn parse_name(name: &str) -> Result<DocName, Diagnostic> {
     let lower = name.to_ascii_lowercase();
     lower.strip_suffix(".md").unwrap_or(&lower).parse().map_err(

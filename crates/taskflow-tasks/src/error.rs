@@ -15,7 +15,7 @@ pub enum TaskError {
     Unknown {
         /// What was asked for.
         name: String,
-        /// The near miss.
+        /// A similar id that exists.
         suggestion: Option<TaskId>,
     },
     /// The flow does not allow it.
@@ -48,7 +48,7 @@ pub struct Refusal {
     pub message: String,
     /// The moves that can be made, now or once their gates are opened.
     pub open: Vec<OpenMove>,
-    /// The commands that would give the evidence which the move lacks.
+    /// The commands that would supply the missing evidence.
     pub missing: Vec<String>,
 }
 
@@ -76,7 +76,7 @@ pub enum RefusalKind {
     NotCancelled,
     /// The task would come after itself.
     Cycle,
-    /// Two moves were made apart, and a person must settle which counts.
+    /// Two moves were made independently, and a person must decide which counts.
     Diverged,
     /// The task's last move is not in this clone.
     Incomplete,
@@ -159,7 +159,8 @@ impl Refusal {
         Diagnostic::error(code, &self.message).help(help)
     }
 
-    /// The reader is usually a model, so each open move is a whole command.
+    /// The help that lists the open moves. The reader is usually a model, so each is a complete
+    /// command.
     fn open_moves(&self) -> String {
         if self.open.is_empty() {
             return "No move is open. Stop and tell a person, who can use `taskflow task set`."

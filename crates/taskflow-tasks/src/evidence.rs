@@ -74,7 +74,8 @@ impl Tasks<'_> {
         })
     }
 
-    /// Refuses `step` unless all that its status demands is there, or among the `loose` documents.
+    /// Refuses `step` unless the evidence that its status needs is there. The `loose` documents
+    /// count as stored.
     pub(crate) fn require_evidence(
         &self,
         store: &Store<'_>,
@@ -121,7 +122,7 @@ impl Tasks<'_> {
         Err(Refusal { missing, ..Refusal::new(RefusalKind::MissingEvidence, id, message) }.into())
     }
 
-    /// A warning if `status` demands all checks, and there is none.
+    /// A warning if `status` needs all of the project's checks, and the project has none.
     pub(crate) fn nothing_checked(
         &self,
         standing: &Standing<'_>,
@@ -149,7 +150,7 @@ impl Tasks<'_> {
         })
     }
 
-    /// A hash of all that the working tree holds, but for task files and what git ignores.
+    /// A hash of the working tree's content, without task files and the files that git ignores.
     fn content(&self, store: &Store<'_>) -> Result<Hash, TaskError> {
         let Some(repository) = &store.repository else {
             return Ok(self.content_without_git(store)?);

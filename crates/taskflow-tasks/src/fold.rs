@@ -20,7 +20,8 @@ pub(crate) struct History {
     parents: Vec<Vec<usize>>,
     /// Whether some event follows one that is not here.
     pub(crate) has_gaps: bool,
-    /// The latest events that gave the task a status. The last one counts.
+    /// The indexes of the latest events that set the status. There are several if the task has
+    /// diverged, and then the last one counts.
     pub(crate) last_changes: Vec<usize>,
 }
 
@@ -34,7 +35,7 @@ pub(crate) fn histories(events: Vec<Stored>) -> Vec<History> {
 }
 
 impl History {
-    /// `events` are not empty, and have one root.
+    /// Orders `events`, which must not be empty and must all have the same root.
     pub(crate) fn new(mut events: Vec<Stored>) -> Self {
         events.sort_by_key(|event| (event.record.depth, event.id));
         events.dedup_by_key(|event| event.id);
@@ -42,7 +43,7 @@ impl History {
 
         let (mut index_of, mut parents) = (BTreeMap::new(), Vec::with_capacity(events.len()));
         let (mut has_gaps, mut hidden_changes) = (false, Vec::new());
-        // The events that no other follows so far.
+        // The events that no other event follows so far.
         let mut tips: Vec<usize> = Vec::new();
         for (index, event) in events.iter().enumerate() {
             let follows = &event.record.follows;
@@ -50,7 +51,8 @@ impl History {
                 follows.iter().filter_map(|id| index_of.get(id).copied()).collect();
             if known.len() < follows.len() {
                 has_gaps = true;
-                // What is missing most likely followed all that is earlier, and may have been a move.
+                // The missing event most likely followed all the earlier events. It may have been a
+                // move, if the status differs across the gap.
                 known.extend(
                     tips.iter().filter(|tip| events[**tip].record.depth + 1 < event.record.depth),
                 );
@@ -81,7 +83,8 @@ impl History {
         Self::new(self.events)
     }
 
-    /// Of the events that `count`, the indexes of those that no other of them follows, in order.
+    /// Among the events that `counts` accepts, the indexes of those that no other accepted event
+    /// follows, in order.
     fn latest(&self, counts: impl Fn(usize, &Stored) -> bool) -> Vec<usize> {
         let (mut is_followed, mut latest) = (vec![false; self.events.len()], Vec::new());
         for (index, event) in self.events.iter().enumerate().rev() {
@@ -97,7 +100,7 @@ impl History {
         latest
     }
 
-    /// The events that the next one is to follow.
+    /// The events that no other event follows. A new event follows all of them.
     pub(crate) fn tips(&self) -> impl Iterator<Item = &Stored> {
         self.latest(|_, _| true).into_iter().map(|index| &self.events[index])
     }
@@ -111,12 +114,12 @@ impl History {
         *self.last_changes.last().expect("the first event counts as a change")
     }
 
-    /// Whether two changes of status were made apart, and none has followed both.
+    /// Whether two changes of status were made independently, and no later change follows both.
     pub(crate) fn is_diverged(&self) -> bool {
         self.last_changes.len() > 1
     }
 
-    /// The documents of which two versions were stored apart, and none since.
+    /// The documents that have two independently stored versions, and no later one.
     pub(crate) fn diverged_docs(&self) -> BTreeSet<&DocName> {
         let stored = self.events.iter().flat_map(|event| &event.record.details.doc);
         let mut seen = BTreeSet::new();
@@ -133,7 +136,7 @@ impl History {
         !self.last_change().kind.is_some_and(EventKind::sets_status)
     }
 
-    /// The events whose writers knew of the last change of status.
+    /// The events that follow the last change of status, directly or not.
     pub(crate) fn since_last_change(&self) -> impl Iterator<Item = &Stored> {
         let change = self.last_change_index();
         let mut is_later = vec![false; self.events.len()];
@@ -144,7 +147,7 @@ impl History {
         })
     }
 
-    /// The claim that nothing has ended. Of two that were made apart, the first holds.
+    /// The event of the current claim. Of two claims that were made independently, the first holds.
     pub(crate) fn claim(&self) -> Option<&Stored> {
         let latest = self.latest(|_, event| {
             event.is(EventKind::Started)
@@ -157,14 +160,15 @@ impl History {
             .find(|event| event.is(EventKind::Started))
     }
 
-    /// A cancellation holds until someone who knew of it reopens the task.
+    /// Whether the task is cancelled. Only a reopening that follows a cancellation undoes it.
     pub(crate) fn is_cancelled(&self) -> bool {
         let latest =
             self.latest(|_, event| event.is(EventKind::Cancelled) || event.is(EventKind::Reopened));
         latest.into_iter().any(|index| self.events[index].is(EventKind::Cancelled))
     }
 
-    /// Nothing undoes a removal, so no stray copy can bring the task back.
+    /// Whether the task was removed. Nothing undoes a removal, so no stray copy of an event can
+    /// bring the task back.
     pub(crate) fn is_removed(&self) -> bool {
         self.events.iter().any(|event| event.is(EventKind::Removed))
     }
@@ -174,7 +178,7 @@ impl History {
         self.events.iter().filter_map(|event| Some((event.kind?, event)))
     }
 
-    /// The last value that any event gives.
+    /// The result of `value` for the newest event for which it has one.
     pub(crate) fn newest<'a, T>(&'a self, value: impl Fn(&'a Stored) -> Option<T>) -> Option<T> {
         self.known().rev().find_map(|(_, event)| value(event))
     }

@@ -1,4 +1,5 @@
-//! The gate: what to make of an event from Claude Code's hooks. It never allows; it only asks.
+//! Decides on events from Claude Code's hooks. The answer is never `allow`: it is `ask`, or
+//! nothing.
 
 use std::time::SystemTime;
 
@@ -23,7 +24,8 @@ enum Concern {
     Reserved(&'static str),
     /// The model is about to invoke a command.
     Invoking(Call),
-    /// A person has started a command, in the way that the text says.
+    /// A person has started a command. The text says how, and becomes the note of the `gate-opened`
+    /// event.
     Started(Call, &'static str),
 }
 
@@ -90,7 +92,8 @@ impl HookEvent {
         self.folder.as_deref()
     }
 
-    /// The decision that holds even when the project cannot be read.
+    /// The decision for a command that is reserved for people. It needs no project, so it holds
+    /// even when the project cannot be read.
     pub fn ask_regardless(&self) -> Option<Ask> {
         let Concern::Reserved(command) = self.concern else { return None };
         Some(Ask {
@@ -153,6 +156,7 @@ impl Tasks<'_> {
         }))
     }
 
+    /// Asks a person, unless task `id` has been handed to `agent` and no closed gate is in the way.
     fn objection(&self, agent: &AgentId, id: &str) -> Option<Ask> {
         let found = self.store().lookup(id).ok().flatten();
         let cause = match found.as_ref().and_then(|found| self.live_standing(found).ok()) {

@@ -1,4 +1,4 @@
-//! The `task.json` of release 0.1.0, read as a task's first events. It is never rewritten.
+//! The `task.json` of version 0.1.0, read as a task's first events. It is never rewritten.
 
 use serde::Deserialize;
 use taskflow_schema::{AgentId, Diagnostics, FlowId, Source, StatusId, TaskId, Value};
@@ -53,10 +53,11 @@ impl Legacy {
         file.name.starts_with(COPY_PREFIX)
     }
 
-    /// The events of all `copies`. Where two copies have one history, they give the same events,
-    /// and where the histories part, the events do too.
+    /// The events of all `copies`. Two copies give the same events as far as their histories agree,
+    /// and different events after that.
     pub(crate) fn events(mut copies: Vec<Self>, task: &TaskId) -> Vec<Stored> {
-        // Of two events with one id the first is kept, and every reader must keep the same.
+        // Of two events with the same id the first is kept, so every reader must sort the copies
+        // alike.
         copies.sort_by_cached_key(|copy| {
             std::cmp::Reverse((copy.history.len(), copy.title.clone(), copy.flow.clone()))
         });

@@ -1,4 +1,4 @@
-//! Tasks, and the only way that their statuses change: by the moves in their flow's route table.
+//! Tasks, and the only way that their statuses change: by the moves that their flow allows.
 //!
 //! A task is a set of immutable events, one file each. Its state is a pure fold of them, and is the
 //! same in every branch and worktree of a clone.

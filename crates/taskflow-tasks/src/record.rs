@@ -1,6 +1,6 @@
-//! The format of an event's file. This is a contract with every later release.
+//! The format of an event's file. Every later version of taskflow must be able to read it.
 //!
-//! A later release may add keys and kinds of event without a new `version`, provided that a reader
+//! A later taskflow may add keys and kinds of event without a new `version`, provided that a reader
 //! which skips them still gets a task's status, turn and gates right.
 
 use std::borrow::Cow;
@@ -21,7 +21,8 @@ pub(crate) const VERSION: u32 = 1;
 /// The size of the largest event file: a whole document, and its first line.
 pub(crate) const MAX_FILE_BYTES: u64 = limits::DEFINITION_BYTES + (64 << 10);
 
-/// A document's record stands on its first line, where Markdown does not show it.
+/// The start and end of the comment on a document's first line, which holds its record and which
+/// Markdown does not show.
 const COMMENT: (&str, &str) = ("<!-- ", " -->\n");
 
 /// The first 80 bits of the SHA-256 of a file, which are also the end of the file's name.
@@ -33,11 +34,12 @@ pub(crate) struct Hash(u128);
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Record {
     pub(crate) version: u32,
-    /// The kind, which may be one that this release does not know.
+    /// The kind, which may be one that this version of taskflow does not know.
     pub(crate) event: String,
     /// The task's folder.
     pub(crate) task: TaskId,
-    /// The task's first event, which tells two tasks in one folder apart. That event has none.
+    /// The hash of the task's first event, which tells two tasks in one folder apart. `None` in the
+    /// first event itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) root: Option<Hash>,
     /// The latest events that its writer knew.
@@ -45,7 +47,7 @@ pub(crate) struct Record {
     pub(crate) follows: Vec<Hash>,
     /// One more than the depth of any event that it follows, so that it sorts after those.
     pub(crate) depth: u32,
-    /// The task's flow and status after it, for a reader that lacks the earlier events.
+    /// The task's flow and status after this event, for a reader that lacks the earlier events.
     pub(crate) flow: FlowId,
     pub(crate) status: StatusId,
     #[serde(flatten)]
@@ -54,15 +56,16 @@ pub(crate) struct Record {
     pub(crate) user: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) branch: Option<String>,
-    /// It stands here to break up the text that events have in common: see [`Self::to_file`].
+    /// The key is placed here to break up the text that all events have in common: see
+    /// [`Self::to_file`].
     pub(crate) time: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) commit: Option<String>,
-    /// A hash of the path of its worktree. So no two worktrees ever write the same file, of which
-    /// the untracked one would block a merge.
+    /// A hash of the worktree's path. It keeps two worktrees from writing the same file, whose
+    /// untracked copy would block a merge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) checkout: Option<Hash>,
-    /// The ids that its flow and its agent had before a rename, for a branch that lacks that.
+    /// The ids that the flow and the agent had before a rename, for a branch that lacks the rename.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) formerly: Vec<DefinitionId>,
 }
@@ -116,7 +119,7 @@ pub(crate) struct Lists {
     pub(crate) after: Vec<TaskKey>,
 }
 
-/// One task, even where another was opened apart under its id.
+/// Identifies one task, even if another task was created independently under the same id.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct TaskKey {
     /// Its folder.
@@ -175,13 +178,14 @@ pub(crate) enum Damage {
 }
 
 impl Record {
-    /// Its file, which for a document is Markdown that holds `text` too.
+    /// The event's hash and its file. For a document, the file is Markdown that holds `text` too.
     ///
-    /// The record is one line. With a line for each key, git finds two tasks' events so alike that
-    /// it takes one folder for the other renamed, and a stash or cherry-pick then conflicts.
+    /// The record is one line. With a line for each key, two tasks' events are so alike that git
+    /// takes one task's folder for a rename of the other's, and a stash or cherry-pick then
+    /// conflicts.
     pub(crate) fn to_file(&self, text: Option<&str>) -> (Hash, EventFile) {
         let (bytes, extension) = match text {
-            // Escaped, so that no name or branch can end the comment.
+            // `>` is escaped, so that no name or branch can end the comment.
             Some(text) => {
                 let line = Value::of(self).to_string().replace('>', "\\u003e");
                 ([COMMENT.0, &line, COMMENT.1, text].concat(), "md")
@@ -209,7 +213,7 @@ impl EventFile {
             .ok_or(Damage::Name)
     }
 
-    /// The same event, whose hash is `id`, under a name that only this `occasion` gives it.
+    /// A copy of this file, whose hash is `id`, under a name that `occasion` makes unique.
     pub(crate) fn copy(&self, id: Hash, occasion: Hash) -> Self {
         let (head, tail) = self.name.rsplit_once('-').unwrap_or_default();
         let head = head.split("-copy-").next().unwrap_or(head);
@@ -218,7 +222,8 @@ impl EventFile {
         Self { name, bytes: self.bytes.clone() }
     }
 
-    /// The file as it was written, if `bytes` are that with other line ends or JSON spacing.
+    /// Checks `bytes` against the hash in `name`, and returns the file as it was first written.
+    /// Changed line ends and JSON spacing are undone.
     pub(crate) fn verified(name: &str, bytes: Vec<u8>) -> Result<Self, Damage> {
         let id = Self::id_in(name)?;
         if Hash::of(&bytes) == id {
@@ -272,7 +277,8 @@ impl Stored {
     }
 }
 
-/// `text` with no carriage return at the end of a line, which a CRLF checkout could not give back.
+/// `text` without carriage returns at the ends of lines. After a CRLF checkout those could not be
+/// told from git's, and the hash would not match.
 pub(crate) fn with_lf(text: &str) -> Cow<'_, str> {
     if !text.contains('\r') {
         return text.into();

@@ -1,7 +1,8 @@
 //! Lets tasks follow an agent or a flow that was renamed, though their events never change.
 //!
-//! A rename leaves a small file under the old id, which a branch that has the rename reads old
-//! events by. Each new event lists the former ids, for the branches that do not have it yet.
+//! A rename leaves a small file that maps the old id to the new one, and a branch that has this
+//! file uses it to read older events. Each new event also lists the former ids, for branches that
+//! do not have the rename yet.
 
 use std::collections::BTreeMap;
 
@@ -18,22 +19,24 @@ const FOLDER: &str = ".taskflow/renamed";
 /// The version of the format of a record.
 const VERSION: u32 = 1;
 
-/// How many renames in a row are followed. Merged branches may have made a circle of them.
+/// How many renames in a row are followed. The limit is needed because merged branches can make a
+/// cycle of renames.
 pub const LONGEST_CHAIN: usize = 64;
 
-/// The file that says what became of `old`. Tasks know nothing of modules, so those have none.
+/// The path of the file that records the new id of `old`. A module has none, because tasks never
+/// name modules.
 pub fn path_of(old: &DefinitionId) -> Option<ProjectPath> {
     let bare =
         old.as_str().strip_prefix("custom:").filter(|_| old.kind() != DefinitionKind::Module)?;
     format!("{FOLDER}/{}/{bare}.json", old.kind().folder()).parse().ok()
 }
 
-/// The text of that file.
+/// The text of the file that records a rename to `new`.
 pub fn text(new: &DefinitionId) -> String {
     format!("{:#}\n", Value::object([("version", VERSION.into()), ("to", new.as_str().into())]))
 }
 
-/// The new id that such a file names.
+/// The new id that the rename record in `source` names.
 pub fn successor(kind: DefinitionKind, source: &Source) -> Option<DefinitionId> {
     DefinitionId::new(kind, source.json().ok()?.get("to")?.as_str()?).ok()
 }
@@ -63,7 +66,8 @@ pub fn reused_ids(reader: &Reader<'_>, registry: &Registry) -> Vec<Diagnostic> {
 pub(crate) struct Renames(BTreeMap<DefinitionId, DefinitionId>);
 
 impl Renames {
-    /// A record that cannot be read is skipped. Its tasks then say that their flow is gone.
+    /// Reads all rename records. One that cannot be read is skipped, and its tasks then report that
+    /// their flow is gone.
     pub(crate) fn read(reader: &Reader<'_>) -> Self {
         let listed = reader.walk(&ProjectPath::literal(FOLDER)).unwrap_or_default();
         let records = listed.into_iter().filter_map(|file| {

@@ -34,7 +34,7 @@ pub struct TaskReport {
     pub next: Vec<NextAgent>,
     /// The moves of the agents that are in turn.
     pub moves: Vec<OpenMove>,
-    /// What is amiss with the task, or was with the last request.
+    /// Warnings about the task, and about the request that returned this report.
     pub warnings: Vec<Diagnostic>,
     /// The offset from which its id spells a secret, if it does.
     #[serde(skip)]
@@ -51,7 +51,7 @@ pub struct NextAgent {
     pub agent: AgentId,
     /// How the task is handed to it, or `None` if it is merely free to take it.
     pub mode: Option<HandoverMode>,
-    /// The reason that tells it from the others.
+    /// The handover's condition, which says when to choose this agent over the others.
     pub when: Option<String>,
     /// Whether it waits for a person.
     pub awaits_gate: bool,
@@ -185,6 +185,7 @@ impl Tasks<'_> {
         agents.into_iter().map(|agent| next(agent, None, None)).collect()
     }
 
+    /// The command that starts `agent` on `task`, in the first enabled harness that has one.
     pub(crate) fn command(&self, agent: &AgentId, task: &TaskId) -> Option<String> {
         let agent = self.registry.agent(agent)?;
         let command = self.config.harnesses.iter().find_map(|harness| agent.invocation(harness))?;
@@ -199,7 +200,8 @@ impl Tasks<'_> {
     }
 }
 
-/// The agents to which the flow's edges, and then any handovers, bring a task at `status`.
+/// The agents that a task at `status` usually goes to: first by the flow's edges, then by any
+/// handover.
 fn takers_at<'a>(routes: &'a Routes, status: &'a StatusId) -> impl Iterator<Item = &'a AgentId> {
     let edges = routes.links().iter().filter_map(|link| match &link.to {
         LinkEnd::Agent(agent) => Some((&link.on, agent)),
@@ -210,10 +212,11 @@ fn takers_at<'a>(routes: &'a Routes, status: &'a StatusId) -> impl Iterator<Item
     ways.filter(move |(on, _)| on.as_ref() == Some(status)).map(|(_, agent)| agent)
 }
 
+/// The task's current claim, as seen from this worktree.
 pub(crate) fn claim(store: &Store<'_>, history: &History) -> Option<Claim> {
     let record = &history.claim()?.record;
     let worktree = record.checkout.and_then(|checkout| store.worktree(checkout));
-    // Teammates' containers often have their clones at one path.
+    // Teammates' containers often have their clones at the same path, so the user must match too.
     let is_own_user = || record.user.as_deref().zip(store.user()).is_none_or(|(a, b)| a == b);
     Some(Claim {
         name: record.details.name.clone().unwrap_or_else(|| "someone".to_owned()),

@@ -1,7 +1,8 @@
-//! Finds the commands that are for people in a model's line for `sh` or PowerShell.
+//! Finds the commands that are reserved for people in a command line that a model wrote for `sh` or
+//! PowerShell.
 //!
-//! This is no shell parser. Where a line could be read either way it finds one, since the only
-//! cost of that is a question.
+//! This is not a shell parser. An ambiguous line counts as a match, since a false match only costs
+//! the person a question.
 
 /// The commands that stand for a person's decision. So does any command with `--force`.
 const FOR_PEOPLE: [&str; 8] =
@@ -23,7 +24,8 @@ fn among_words(plain: &str) -> Option<&'static str> {
     let is_taskflow =
         |word: &str| word.trim_end_matches(".exe").rsplit('/').next() == Some("taskflow");
 
-    // Quotes are gone, so the folder of `-C` may be many words, and any later one may be the verb.
+    // Quotes have been removed, so the folder after `-C` may be several words, and any later word
+    // may be the subcommand.
     let mut follows_a_folder = false;
     for start in 0..words.len() {
         let rest = match &words[start..] {

@@ -1,4 +1,5 @@
-//! The ways in which a task's status changes: an agent's move, and a person's say-so.
+//! Changes a task's status: by an agent's move (`taskflow advance`), or as a person sets it
+//! (`taskflow task set`).
 
 use std::time::SystemTime;
 
@@ -23,7 +24,7 @@ pub struct Advance<'a> {
 }
 
 impl<'a> Advance<'a> {
-    /// The one move that `agent` has.
+    /// A request for the only move that `agent` has from the task's status.
     pub fn by(agent: &'a str) -> Self {
         Self { agent, to: None, note: None }
     }
@@ -62,7 +63,8 @@ impl<'a> Set<'a> {
 
 impl Tasks<'_> {
     /// Makes one of an agent's moves, once the evidence for the new status is there. With
-    /// `enforceGates`, turns and gates bind as well. It never runs a check.
+    /// `enforceGates`, a move out of turn or through a closed gate is refused. It never runs a
+    /// check.
     pub fn advance(
         &self,
         id: &str,
@@ -140,7 +142,7 @@ impl Tasks<'_> {
         })
     }
 
-    /// Where a task stands, unless it is cancelled.
+    /// Where a task stands in its flow. A cancelled task is refused.
     pub(crate) fn live_standing<'s>(
         &'s self,
         Found { id, history, .. }: &'s Found,
@@ -168,6 +170,8 @@ impl Tasks<'_> {
         }
     }
 
+    /// Refuses a move that is out of turn or behind a closed gate, where those are enforced.
+    /// Otherwise a move out of turn adds a warning.
     fn require_turn(
         &self,
         standing: &Standing<'_>,
@@ -209,6 +213,7 @@ impl Tasks<'_> {
     }
 }
 
+/// The move of `agent` to the status `asked`, or its only move if no status was asked for.
 fn destination<'a>(
     standing: &Standing<'a>,
     id: &TaskId,

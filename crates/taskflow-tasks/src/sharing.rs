@@ -9,10 +9,11 @@ use taskflow_schema::{ProjectPath, TaskId};
 use crate::record::EventFile;
 use crate::store::{self, Store};
 
-/// In a worktree that cannot write to the shared folder: an empty file for each task to be copied.
+/// A folder with an empty marker file for each task whose events this worktree could not copy to
+/// the shared folder.
 const MARKERS: &str = ".taskflow/local/uncopied";
 
-/// Markers get deleted, so they have an ending that no file of a user's has.
+/// The ending of a marker's name. Markers get deleted, so no user's file must have this ending.
 const MARKER_ENDING: &str = ".uncopied";
 
 impl Store<'_> {
@@ -22,8 +23,8 @@ impl Store<'_> {
         self.shared.iter().try_for_each(|shared| shared.write(&path, &file.bytes))
     }
 
-    /// Copies to the shared folder the `files` of `task`, and all that it lacks of the tasks that a
-    /// worktree could not copy. If that fails, it leaves word for the next writer that can.
+    /// Copies the `files` of `task` to the shared folder, and then the missing events of each task
+    /// that has a marker. If `files` cannot be copied, it leaves a marker for the next writer.
     pub(crate) fn share_all(&self, task: &TaskId, files: &[EventFile]) {
         if self.shared.is_none() {
             return;

@@ -6,6 +6,7 @@ use taskflow_schema::{AgentId, Diagnostic, HandoverMode, StatusId, quoted_list};
 use crate::fold::History;
 use crate::{EventKind, OpenMove, Tasks};
 
+/// A task's position in its flow, worked out from its history and the flow's moves and handovers.
 pub(crate) struct Standing<'a> {
     pub(crate) history: &'a History,
     pub(crate) routes: &'a Routes,
@@ -35,7 +36,8 @@ impl<'a> Standing<'a> {
                 turn.mode = HandoverMode::Gated;
             }
         }
-        // Whoever opened a gate may have been looking at the other of two moves.
+        // In a diverged task no gate counts as open, because the person may have approved the other
+        // of the two moves.
         let opened = history.since_last_change().filter(|_| !history.is_diverged());
         let opened = opened.filter(|event| event.is(EventKind::GateOpened));
         Self {
@@ -50,7 +52,8 @@ impl<'a> Standing<'a> {
         }
     }
 
-    /// A handover outranks a standing turn, so a gate binds an entry agent too.
+    /// The turn of `agent`, if it has one. A handover outranks an entry agent's permanent turn, so
+    /// a gate holds an entry agent back too.
     pub(crate) fn turn_of(&self, agent: &AgentId) -> Option<&Turn> {
         let standing = self.standing.iter().filter(|_| !self.anyone);
         self.handed.iter().chain(standing).find(|turn| turn.agent == *agent)
@@ -69,7 +72,8 @@ impl<'a> Standing<'a> {
         let is_handed = self.handed.iter().any(|turn| turn.agent == *agent);
         let turns = if is_handed { &self.handed } else { &self.standing };
         let mut sought = self.turn_of(agent).map(|turn| &turn.agent);
-        // Each turn stands after the one that passed it on, so one pass backward follows the chain.
+        // Each turn is listed after the turn that passed it on, so one backward pass follows the
+        // chain.
         for turn in turns.iter().rev() {
             if Some(&turn.agent) != sought {
                 continue;
@@ -94,7 +98,8 @@ impl<'a> Standing<'a> {
         self.closed_gate(agent).filter(|turn| self.enforces_gates || turn.limit.is_some())
     }
 
-    /// Whether a move out of turn is refused. At a `limit` it is, or it would be a way round.
+    /// Whether a move out of turn is refused: under `enforceGates`, and also at a handover's
+    /// `limit`, which such a move would bypass.
     pub(crate) fn turns_bind(&self) -> bool {
         self.enforces_gates
             || self.handed.iter().any(|turn| self.binding_gate(&turn.agent).is_some())
@@ -105,7 +110,8 @@ impl<'a> Standing<'a> {
         !self.handed.is_empty() && self.handed.iter().all(|turn| self.awaits_gate(&turn.agent))
     }
 
-    /// The turns that the task itself points to: those that were handed, or else the standing ones.
+    /// The turns that the last move gave, or else those of the entry agents. Empty if any agent is
+    /// in turn.
     pub(crate) fn current_turns(&self) -> &[Turn] {
         match self.handed[..] {
             [] if self.anyone => &[],
@@ -134,7 +140,8 @@ impl<'a> Standing<'a> {
     }
 }
 
-/// How often the task has been handed over as in `turn` since a person last acted, before now.
+/// How often the handover of `turn` has been taken since a person last acted, not counting the last
+/// move.
 fn times_taken(turn: &Turn, history: &History, routes: &Routes) -> u32 {
     use EventKind::{GateOpened, Moved, Rejected, Reopened, Set};
 
@@ -147,7 +154,8 @@ fn times_taken(turn: &Turn, history: &History, routes: &Routes) -> u32 {
                 let turns = routes.turns_after(mover, &event.record.status);
                 let is_this =
                     |other: &Turn| (&other.from, &other.agent) == (&turn.from, &turn.agent);
-                // Several handovers on one status are a choice of one.
+                // Only one of several handovers on a status is taken, and the next agent to move
+                // shows which.
                 let chose_another = turns.iter().any(|other| {
                     Some(&other.agent) == next_mover && other.from == turn.from && !is_this(other)
                 });
@@ -161,7 +169,7 @@ fn times_taken(turn: &Turn, history: &History, routes: &Routes) -> u32 {
 }
 
 impl Tasks<'_> {
-    /// Where a task stands, unless its flow or status is gone.
+    /// Where a task stands in its flow. It is an error if its flow or status no longer exists.
     pub(crate) fn standing<'a>(&'a self, history: &'a History) -> Result<Standing<'a>, Diagnostic> {
         let record = &history.last_change().record;
         let (id, flow, status) = (&record.task, &record.flow, &record.status);
@@ -194,7 +202,8 @@ impl Tasks<'_> {
         self.registry.routes(&record.flow).is_some_and(|routes| routes.is_terminal(&record.status))
     }
 
-    /// Whether no agent is to go on with a task by itself, which ends a claim.
+    /// Whether the task is finished, rejected or waiting at a gate. No agent goes on with it then,
+    /// so its claim ends.
     pub(crate) fn has_come_to_rest(&self, history: &History) -> bool {
         self.is_finished(history)
             || history.last_change().is(EventKind::Rejected)

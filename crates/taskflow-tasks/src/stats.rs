@@ -87,7 +87,8 @@ pub struct ReviewRounds {
     pub most: usize,
 }
 
-/// The samples behind [`Stats`], by flow. A status also has its place in the flow, to be sorted by.
+/// The samples behind [`Stats`], by flow. The key of a status includes its position in the flow,
+/// which sorts the statuses.
 #[derive(Default)]
 struct Samples {
     stays: BTreeMap<(FlowId, usize, StatusId), Vec<u64>>,
@@ -186,7 +187,7 @@ impl Tasks<'_> {
 }
 
 impl Durations {
-    /// `seconds` is not empty.
+    /// Summarises `seconds`, which must not be empty.
     fn of(mut seconds: Vec<u64>) -> Self {
         seconds.sort_unstable();
         Self {

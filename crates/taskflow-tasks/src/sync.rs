@@ -12,7 +12,8 @@ use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES};
 use crate::store::{self};
 use crate::{TaskError, Tasks};
 
-/// Each lost race means that another clone got through, so this many clones can sync at once.
+/// How often a push is tried. Each failed try means that another clone's push succeeded, so this
+/// many clones can sync at once.
 const MAX_ATTEMPTS: usize = 50;
 
 /// What a sync exchanged.
@@ -62,7 +63,8 @@ impl Tasks<'_> {
         let clone_lock = store.lock_clone();
         for task in store.folders()?.0 {
             let contents = store.read(&task);
-            // What came by a pull is not fetched again, and must outlast a branch switch too.
+            // Events that came with a `git pull` are not fetched again, so they are copied to the
+            // shared folder to survive a branch switch.
             let _ = contents.uncopied().try_for_each(|file| store.share(&task, file));
             files.extend(
                 contents.files.into_iter().map(|(id, (file, _))| ((task.clone(), id), file)),
@@ -99,14 +101,14 @@ impl Tasks<'_> {
     }
 }
 
-/// What a remote has of one project.
+/// The events that a remote has for one project.
 #[derive(Default)]
 struct Offer {
-    /// All that it holds, intact as far as is known.
+    /// The events that the remote holds, and that are intact as far as is known.
     held: BTreeSet<(TaskId, Hash)>,
-    /// What this clone lacks of that.
+    /// The remote's events that this clone lacks.
     new: Files,
-    /// A warning for each file that is no event.
+    /// A warning for each file that is not an event.
     refused: Vec<Diagnostic>,
 }
 
@@ -120,7 +122,8 @@ fn offer(exchange: &Exchange<'_>, project: &str, known: &Files) -> Result<Offer,
         // The path is rebuilt from a task id and an event's name, so it cannot lead elsewhere.
         let place = store::split_event_path(path).filter(|_| file.is_plain(MAX_FILE_BYTES));
         match place.and_then(|(task, name)| Some(((task, EventFile::id_in(name).ok()?), name))) {
-            // A copy of another length is read, so that one that is damaged is sent again.
+            // A known event of the same length is not read. One of another length is, so that a
+            // damaged copy is sent again.
             Some((key, _)) if known.get(&key).is_some_and(|own| file.has_length_of(&own.bytes)) => {
                 offer.held.insert(key);
             }
@@ -142,7 +145,8 @@ fn offer(exchange: &Exchange<'_>, project: &str, known: &Files) -> Result<Offer,
     Ok(offer)
 }
 
-/// An event of a newer format is kept, so that readers say that they cannot read it.
+/// Returns `file` if it is an event of `task`. An event in a newer format is accepted too, so that
+/// readers can report that they cannot read it.
 fn accepted(file: EventFile, task: &TaskId) -> Result<EventFile, Damage> {
     let read = if Legacy::is_copy(&file) {
         store::read_copy(&file).map(drop)

@@ -33,7 +33,7 @@ pub struct Task {
     /// The tasks that are to be finished before it.
     #[serde(default)]
     pub after: Vec<TaskId>,
-    /// The person who answers for it.
+    /// The person who is responsible for it.
     pub owner: Option<String>,
     /// Who is working on it now.
     pub claim: Option<Claim>,
@@ -46,7 +46,7 @@ pub struct Task {
     /// The last result of each check that was run for it.
     #[serde(default)]
     pub evidence: Vec<CheckResult>,
-    /// Whether a person has called it off.
+    /// Whether a person has cancelled it.
     #[serde(default)]
     pub cancelled: bool,
     /// All that has happened to it, oldest first.
@@ -149,9 +149,9 @@ pub enum EventKind {
     Documented,
     /// A check was run.
     Checked,
-    /// A person called it off.
+    /// A person cancelled it.
     Cancelled,
-    /// A person took that back.
+    /// A person undid its cancellation.
     Reopened,
     /// A person removed it for good.
     Removed,
@@ -182,7 +182,8 @@ impl Task {
     /// The least urgent priority.
     pub const LOWEST_PRIORITY: u8 = 4;
 
-    /// All of a task that its events alone say. Its claim and `after` depend on the reader.
+    /// The task as its events alone describe it. The caller fills in `claim` and `after`, which
+    /// depend on the clone.
     pub(crate) fn of(id: TaskId, history: &History) -> Self {
         let change = &history.last_change().record;
         let owner = history.newest(|event| event.record.details.owner.clone());
@@ -246,7 +247,8 @@ impl Event {
     }
 }
 
-/// An event's file has its time to the nanosecond, which orders tasks that a script opens.
+/// Cuts `time` to whole seconds. Event files have nanoseconds, which keep in order the tasks that a
+/// script creates.
 pub(crate) fn to_the_second(time: &str) -> String {
     time.split_once('.').map_or_else(|| time.to_owned(), |(seconds, _)| format!("{seconds}Z"))
 }

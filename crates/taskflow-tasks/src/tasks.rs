@@ -53,7 +53,7 @@ impl Draft {
         Self { kind, place: None, details, text: None }
     }
 
-    /// An event with nothing but a remark, if that.
+    /// An event whose only detail is an optional note.
     pub(crate) fn noting(kind: EventKind, note: Option<&str>) -> Self {
         Self::new(kind, Details { note: note.map(str::to_owned), ..Details::default() })
     }
@@ -73,15 +73,15 @@ impl<'a> Tasks<'a> {
         Self { root, registry, config, seen_events: None }
     }
 
-    /// Refuses to change a task whose history no longer has `events` entries, so that a person's
-    /// decision never falls on something that they have not seen.
+    /// Refuses to change a task whose history no longer has `events` entries, so that a person
+    /// never decides on a state that they have not seen.
     #[must_use]
     #[doc(hidden)]
     pub fn having_seen(self, events: Option<usize>) -> Self {
         Self { seen_events: events, ..self }
     }
 
-    /// A fresh look at the events.
+    /// Opens a new store, which reads the events afresh.
     pub(crate) fn store(&self) -> Store<'a> {
         Store::open(self.root, self.registry)
     }
@@ -92,7 +92,7 @@ impl<'a> Tasks<'a> {
         Ok(self.report_alone(&store, &store.find(id)?))
     }
 
-    /// Reads one task as the only writer, and records the events that `decide` gives.
+    /// Takes the lock, reads one task, and records the events that `decide` returns.
     pub(crate) fn update(
         &self,
         id: &str,
@@ -111,7 +111,8 @@ impl<'a> Tasks<'a> {
         })
     }
 
-    /// Lets `decide` read the tasks as the clone's only writer, and records its change.
+    /// Takes the clone's lock, lets `decide` read the tasks, and records the change that it
+    /// returns.
     pub(crate) fn write(
         &self,
         now: SystemTime,
@@ -131,7 +132,7 @@ impl<'a> Tasks<'a> {
                     (found.history.key.task.clone(), Some(found.history), found.contents)
                 }
             };
-            // An event that this release cannot read may have moved the task.
+            // An event in a newer format may have moved the task, so nothing is written after one.
             if let Some(newer) = contents.damage.iter().find(|damage| damage.code == "newer-format")
             {
                 return Err(TaskError::from(newer.clone()));
@@ -158,7 +159,7 @@ impl<'a> Tasks<'a> {
         Ok(report)
     }
 
-    /// The task after the event, and the event's file.
+    /// Adds an event to the history `before`. Returns the new history and the event's file.
     fn append(
         &self,
         before: Option<History>,
@@ -190,7 +191,7 @@ impl<'a> Tasks<'a> {
     }
 }
 
-/// The record of `draft`, which follows all of `history`.
+/// Builds the record of `draft`, which follows every event in `history`.
 fn stamp(
     draft: &Draft,
     folder: &TaskId,

@@ -33,7 +33,7 @@ pub(crate) struct Tool {
     /// The JSON Schema of each argument.
     arguments: fn() -> serde_json::Value,
     required: &'static [&'static str],
-    /// Text is passed on as it is, and any other value as JSON.
+    /// Runs the tool. A string result is sent as plain text, and any other value as JSON.
     pub(crate) run: fn(&Context, &Value) -> Result<Value, Error>,
 }
 
@@ -71,7 +71,7 @@ fn read<T: DeserializeOwned>(arguments: &Value) -> Result<T, Error> {
     Ok(Origin::default().read(arguments)?)
 }
 
-/// The argument `name`, which `action` cannot do without.
+/// The value of the argument `name`, or an error that says that `action` needs it.
 fn needed<'a, T>(value: &'a Option<T>, name: &str, action: &str) -> Result<&'a T, Error> {
     let missing = || {
         Diagnostic::error("missing-key", format!("`{action}` needs `{name}`"))
@@ -80,7 +80,7 @@ fn needed<'a, T>(value: &'a Option<T>, name: &str, action: &str) -> Result<&'a T
     Ok(value.as_ref().ok_or_else(missing)?)
 }
 
-/// `answer`, with the faults of the project first among its `warnings`.
+/// `answer`, with the project's errors added at the start of its `warnings`.
 fn with_faults(answer: &impl Serialize, workspace: &Workspace) -> Value {
     let (mut members, faults) = (Value::of(answer).into_object(), workspace.fault_warnings());
     if !faults.is_empty() {

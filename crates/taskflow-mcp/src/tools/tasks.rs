@@ -1,4 +1,4 @@
-//! The tools that read and work tasks.
+//! The tools that read and change tasks.
 
 use serde::Deserialize;
 use serde_json::json;
@@ -98,7 +98,7 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
     ))
 }
 
-/// What a list says of a task.
+/// The keys of a task that a list of tasks shows.
 fn row(report: &TaskReport) -> Value {
     const KEYS: [&str; 9] =
         ["id", "title", "flow", "status", "priority", "labels", "claim", "blocked", "waiting"];
@@ -183,7 +183,7 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
     Ok(with_faults(&report, &workspace))
 }
 
-/// Answers what only the CLI does with the command for it.
+/// Refuses an action that is reserved for people, and names the CLI command that does it.
 fn refuse_what_is_for_people(arguments: &Value) -> Result<(), Error> {
     let text = |key| arguments.get(key).and_then(Value::as_str);
     let id = text("id").and_then(|id| shlex::try_quote(id).ok()).unwrap_or("ID".into());

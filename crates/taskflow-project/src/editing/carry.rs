@@ -1,12 +1,13 @@
-//! Carries a change from a definition as it is shown to the definition as it is written.
+//! Applies a change that was made to a definition as `show` prints it to the definition as its file
+//! has it.
 //!
-//! The two differ: a file may have `x-` keys, spell out a default, or give one text for a list.
-//! All of that stays wherever the change does not reach.
+//! The two forms differ: a file may have `x-` keys, state a default, or give a string in the place
+//! of a list. All of that is kept wherever the change does not touch it.
 
 use taskflow_schema::{Object, Value};
 use taskflow_syntax::rewrite::{continued_items, is_same};
 
-/// `written`, changed as its shown form has changed from `old` to `new`.
+/// Returns `written` with the change from `old` to `new` applied. Those two are in the shown form.
 pub(super) fn carry(written: &Value, old: &Value, new: &Value) -> Value {
     match (written, old, new) {
         _ if is_same(old, new) => written.clone(),
@@ -48,13 +49,15 @@ fn members(written: &Object, old: &Object, new: &Object) -> Object {
     changed
 }
 
-/// `new` as the one text that stood for the list `old`: a lone item, or names with commas.
+/// The list `new` as one string, for a file that wrote the list `old` that way: a single name, or
+/// names with commas.
 fn as_one_text(old: &[Value], new: &[Value]) -> Option<Value> {
     let is_word = |text: &&str| !text.is_empty() && !text.contains([',', ' ']);
     let words = new.iter().map(|item| item.as_str().filter(is_word)).collect::<Option<Vec<_>>>()?;
     match words[..] {
         [only] => Some(only.into()),
-        // Only a list of tools is cut at its commas, and none of those is a harness's name.
+        // The loader splits only a list of tools at commas. A list of harnesses is told apart by
+        // its first name.
         [_, _, ..]
             if old.len() > 1 && old[0].as_str()?.parse::<taskflow_schema::Harness>().is_err() =>
         {

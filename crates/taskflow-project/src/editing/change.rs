@@ -66,7 +66,7 @@ impl Draft<'_> {
         }
         self.add(&inside(&self.folder(kind), name)?, File::new(text.into_bytes()))?;
         self.touched.insert(id);
-        // The file has what loading keeps, and now gains the rest, such as `x-` keys.
+        // The new file has only the keys that loading keeps. Add the others, such as `x-` keys.
         let mut whole = Value::of(&definition).into_object();
         whole.extend(
             fields
@@ -78,7 +78,7 @@ impl Draft<'_> {
         self.make_mean(&stored, &whole.into())
     }
 
-    /// The name for the file of the new definition `id`, which nothing may have yet.
+    /// The file stem for the new definition `id`. It is an error if the id is invalid or taken.
     pub(super) fn vacant_stem(&mut self, id: &DefinitionId) -> Result<String, Error> {
         let stem =
             id.as_str().strip_prefix("custom:").filter(|stem| !["readme", "skill"].contains(stem));
@@ -105,7 +105,8 @@ impl Draft<'_> {
         Ok(stem.to_owned())
     }
 
-    /// The project's own definition `id`, whose file must still be as it was loaded.
+    /// Where the project's own definition `id` is stored. It is an error if its file has changed
+    /// since it was loaded.
     pub(super) fn own(&self, id: &DefinitionId, origin: &Origin) -> Result<Stored, Error> {
         let stored = Stored::of(id.kind(), origin);
         let is_unchanged = origin.stored().is_some_and(|(loaded, _)| {
@@ -115,13 +116,14 @@ impl Draft<'_> {
         if is_unchanged { Ok(stored) } else { Err(changed_meanwhile(&stored.path)) }
     }
 
-    /// Changes what must be changed for `stored` to be shown as `wanted`.
+    /// Makes the smallest change to the files of `stored` after which `show` gives `wanted`.
     pub(super) fn make_mean(&mut self, stored: &Stored, wanted: &Value) -> Result<(), Error> {
         let present = Value::of(&read(stored.kind, &stored.fields(self)?)?);
         self.change(stored, &present, &[], wanted)
     }
 
-    /// Makes the change from `old` through `stages` to `new`, all as `show` gives them, in `stored`.
+    /// Writes the change from `old`, through each of `stages`, to `new` into the files of `stored`.
+    /// All the values are in the form that `show` gives.
     fn change(
         &mut self,
         stored: &Stored,
@@ -130,7 +132,8 @@ impl Draft<'_> {
         new: &Value,
     ) -> Result<(), Error> {
         let wanted = read(stored.kind, new);
-        // A key that is left out has JSON's default, which need not be that of Markdown.
+        // A missing key means JSON's default. Markdown's default may differ, so the key is filled
+        // in.
         let mut new = new.clone().into_object();
         for (key, value) in wanted.iter().flat_map(|wanted| Value::of(wanted).into_object()) {
             new.entry(key).or_insert(value);
@@ -139,7 +142,8 @@ impl Draft<'_> {
         let names_a_script = stored.script(&mut new).is_some();
         let (mut fields, mut shown) = (stored.fields(self)?, old);
         let own_script = stored.script(&mut fields).map(|(_, path)| path);
-        // Writing such fields would put this hook's script over that file.
+        // Finds a script `file` that is not this hook's own while `content` is set too. Writing
+        // those fields would overwrite that file with this hook's script.
         let other_script = |fields: &mut Value| {
             let (script, path) = stored.script(fields)?;
             (script.contains_key("content") && Some(&path) != own_script.as_ref()).then_some(path)
@@ -158,7 +162,7 @@ impl Draft<'_> {
 
         let written = stored.fields(self).ok().and_then(|fields| read(stored.kind, &fields).ok());
         match (wanted, written) {
-            // Loading the draft reports these faults, with their places.
+            // These errors are reported later, with their locations, when the draft is loaded.
             (Err(_), None) => Ok(()),
             (Err(problems), Some(_)) => Err(problems.into()),
             (Ok(wanted), written) if names_a_script || written.as_ref() == Some(&wanted) => Ok(()),
@@ -172,7 +176,7 @@ impl Draft<'_> {
     }
 }
 
-/// The definition that `fields` spell. A script's `content` takes the place of its `file`.
+/// Parses `fields` as a definition. If a script has both `content` and `file`, `content` wins.
 fn read(kind: DefinitionKind, fields: &Value) -> Result<Definition, Diagnostics> {
     let mut fields = fields.clone();
     if let Value::Object(keys) = &mut fields

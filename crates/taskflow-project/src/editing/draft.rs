@@ -1,4 +1,4 @@
-//! Changed files, in memory, over a workspace.
+//! A draft: changed files that are held in memory, on top of a workspace.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +16,7 @@ use crate::{Error, Workspace, config_file, tree};
 
 pub(crate) struct Draft<'w> {
     pub(crate) before: &'w Workspace,
-    /// The workspace with the changed files, unless `is_behind`.
+    /// The workspace with the changed files. It must be loaded again while `is_behind` is set.
     after: Cow<'w, Workspace>,
     is_behind: bool,
     files: BTreeMap<ProjectPath, Versions>,
@@ -38,9 +38,10 @@ struct Versions {
 pub(super) struct Found {
     pub(super) id: DefinitionId,
     pub(super) origin: Origin,
-    /// As `show` gives it, but with its secrets. Of an invalid one, the keys as they stand.
+    /// The definition as `show` gives it, but with secrets unmasked. For an invalid definition, the
+    /// keys in its file.
     pub(super) shown: Value,
-    /// Absent if a fault keeps it out of the registry. It is then the project's own.
+    /// `None` if an error keeps the definition out of the registry. It is then the project's own.
     pub(super) entry: Option<Entry>,
 }
 
@@ -49,6 +50,7 @@ impl Found {
         taskflow_resolve::revision(&self.shown, &self.origin)
     }
 
+    /// The registry's entry, if the definition is built in or comes from a pack.
     pub(super) fn supplied(&self) -> Option<&Entry> {
         self.entry.as_ref().filter(|entry| entry.layer != Layer::Project)
     }
@@ -76,7 +78,7 @@ impl<'w> Draft<'w> {
         tree::folder(&ProjectPath::literal(self.root().level().folder()), kind)
     }
 
-    /// The project as it would be now.
+    /// The workspace as it would be with the draft's changes so far.
     pub(crate) fn after(&mut self) -> Result<&Workspace, Error> {
         if std::mem::take(&mut self.is_behind) {
             self.after =
@@ -90,7 +92,8 @@ impl<'w> Draft<'w> {
         Ok(self.after.into_owned())
     }
 
-    /// The personal definitions as they would be now, if this is the team's draft and there are any.
+    /// The personal definitions with the draft's changes so far. `None` if there are none, or if
+    /// this is not a draft of the team's files.
     pub(super) fn personal(&self) -> Result<Option<Workspace>, Error> {
         let root = self.root().clone().personal();
         if self.root().level() != Level::Team || config_file::ConfigFile::read(&root)?.is_none() {
@@ -104,7 +107,8 @@ impl<'w> Draft<'w> {
         let workspace = self.after()?;
         let registry = workspace.registry();
         let (id, error) = match registry.find(name) {
-            // Below an override that cannot be read lies a definition that the user does not mean.
+            // If the project's override cannot be read, the registry holds the built-in or pack
+            // definition that it overrides. The user means the override.
             Ok(entry) => match registry.require_whole(&entry.definition.id()) {
                 Err(LookupError::Broken { id, cause, .. })
                     if id == cause && entry.layer != Layer::Project =>
@@ -139,7 +143,7 @@ impl<'w> Draft<'w> {
         }
     }
 
-    /// Whether the value at `place` is one that its file had before the draft.
+    /// Whether the file already had the value at `place` before the draft changed it.
     pub(super) fn stood_before(&self, place: &Location) -> bool {
         let Some((path, file)) = self.files.iter().find(|(path, _)| **path == place.file.as_str())
         else {
@@ -221,7 +225,7 @@ impl<'w> Draft<'w> {
         self.set(path, Some(old.with_bytes(bytes)))
     }
 
-    /// Adds a file, which never replaces one.
+    /// Adds a new file. It is an error if `path` exists.
     pub(super) fn add(&mut self, path: &ProjectPath, file: File) -> Result<(), Error> {
         if self.read(path)?.is_some() {
             return Err(exists(path).into());
@@ -229,7 +233,7 @@ impl<'w> Draft<'w> {
         self.set(path, Some(file))
     }
 
-    /// Takes the file at `path` away, and gives it.
+    /// Removes the file at `path`, and returns it.
     pub(super) fn take(&mut self, path: &ProjectPath) -> Result<Option<File>, Error> {
         let reader = self.root().reader();
         let folder = path.parent().map(|folder| reader.resolve(&folder)).transpose()?;
@@ -246,7 +250,7 @@ impl<'w> Draft<'w> {
         Ok(file)
     }
 
-    /// Has the old version of `path`, which is changed, saved at `copy`.
+    /// Arranges for the old version of the changed file `path` to be saved at `copy`.
     pub(super) fn back_up(&mut self, path: &ProjectPath, copy: ProjectPath) {
         if let Some(file) = self.files.get_mut(path).filter(|file| file.before.is_some()) {
             file.backup = Some(copy);

@@ -7,9 +7,9 @@ use taskflow_syntax::rewrite::continued_items;
 
 const MASK: &str = "***";
 
-/// The texts of one definition that are shown otherwise than they are.
+/// The strings of one definition that are shown masked, because they hold a secret.
 pub(super) struct Masks {
-    /// Each such text, as it is and as it is shown.
+    /// Each string's real form and its masked form.
     hidden: Vec<(String, String)>,
 }
 
@@ -18,7 +18,8 @@ impl Masks {
         Self { hidden: definition.hidden_texts() }
     }
 
-    /// `new`, with the secrets of `real` wherever it has the masks that `shown` has for them.
+    /// Returns `new` with the secrets of `real` put back, wherever `new` still has the masks that
+    /// `shown` has for them.
     pub(super) fn restore(real: &Value, shown: &Value, new: &Value) -> Value {
         match (real, shown, new) {
             _ if real == shown => new.clone(),
@@ -32,7 +33,8 @@ impl Masks {
                 Value::Object(new.iter().map(member).collect())
             }
             (Value::Array(real), Value::Array(shown), Value::Array(new)) => {
-                // Equal masks stand for different secrets, which only the items before them tell apart.
+                // Equal masks in a list may stand for different secrets. Only the element before
+                // each tells them apart.
                 let is_sure = |at: usize, from: usize| {
                     let before = |items: &'_ [Value], at: usize| {
                         at.checked_sub(1).map(|at| items[at].clone())
@@ -67,7 +69,8 @@ impl Masks {
             |text: &String| text == MASK || self.hidden.iter().any(|(_, shown)| shown == text);
         let [old_lines, new_lines] = [&old, &new]
             .map(|texts| texts.iter().flat_map(|text| text.split('\n')).collect::<HashSet<_>>());
-        // `***` is Markdown too, so in a longer text it is a mask only if a secret goes with it.
+        // `***` is Markdown too, so in a longer text it counts as a mask only if the change also
+        // drops a line that has a secret.
         let loses_a_secret =
             self.hidden.iter().filter(|(real, _)| old.contains(real)).any(|(real, shown)| {
                 real.split('\n').any(|line| {
@@ -107,7 +110,7 @@ impl Masks {
     }
 }
 
-/// `new`, in which each line that is still as it was `shown` is the `real` one again.
+/// Returns `new`, with each line that is unchanged from `shown` replaced by its line in `real`.
 fn restore_lines(real: &str, shown: &str, new: &str) -> String {
     if real.split('\n').count() != shown.split('\n').count() {
         return new.to_owned();

@@ -73,14 +73,15 @@ pub struct Edited {
     pub dry_run: bool,
     /// The changes to the project's own files, each with its diff.
     pub changes: Vec<Change>,
-    /// The changes to installed files that the next `install` makes because of them. There are
-    /// none to show while the project has an error.
+    /// The changes that the next `install` makes to installed files because of the edits. Empty
+    /// while the project has an error.
     pub installs: Vec<Change>,
     /// The new revision of each definition that was created, patched or renamed.
     pub revisions: BTreeMap<DefinitionId, String>,
     /// The errors that the edits would add. Only a [preview](Workspace::preview) has any.
     pub errors: Vec<Diagnostic>,
-    /// The project's warnings afterwards, those of its flows included, and the errors that it had.
+    /// The project's warnings after the edits, including those about its flows, and the errors that
+    /// it already had.
     pub warnings: Vec<Diagnostic>,
     /// What the user may want to do next, in sentences.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -109,7 +110,8 @@ impl Edit {
         Self { action: Action::Remove { name: name.into() }, revision: None }
     }
 
-    /// Gives a definition file, or the config, an edited copy of its [`Workspace::source_text`].
+    /// Replaces the text of a definition file, or of the config, with an edited copy of its
+    /// [`Workspace::source_text`].
     #[doc(hidden)]
     pub fn replace_text(file: impl Into<String>, text: impl Into<String>) -> Self {
         Self {
@@ -118,8 +120,8 @@ impl Edit {
         }
     }
 
-    /// Has the edit refused with [`Error::Stale`] unless the definition is at `revision` before
-    /// the first edit of its transaction.
+    /// Makes the edit fail with [`Error::Stale`] unless the definition is at `revision` before the
+    /// first edit of its transaction.
     #[must_use]
     pub fn if_revision(self, revision: impl Into<String>) -> Self {
         Self { revision: Some(revision.into()), ..self }
@@ -143,8 +145,8 @@ impl Workspace {
 impl Editor {
     /// Makes all of `edits` in order, or none. Only the bytes of what changes are rewritten.
     ///
-    /// Edits that would add an error are refused, and errors that were there stop nothing. It
-    /// installs nothing.
+    /// Edits that would add an error are refused. Errors that the project already had do not block
+    /// them. Nothing is installed.
     pub fn edit(&self, edits: &[Edit]) -> Result<Edited, Error> {
         let mut edited = Edited::default();
         self.transact(|staged| {
@@ -157,6 +159,7 @@ impl Editor {
         })
     }
 
+    /// Reviews `draft`, refuses it if it adds an error, and adds its writes to `staged`.
     pub(crate) fn stage(&self, mut draft: Draft<'_>, staged: &mut Staged) -> Result<Edited, Error> {
         let edited = draft.review()?;
         Diagnostics::check(edited.errors.clone())?;

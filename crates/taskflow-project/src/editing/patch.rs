@@ -9,7 +9,8 @@ use super::masks::Masks;
 
 const OPERATIONS: [&str; 6] = ["add", "remove", "replace", "move", "copy", "test"];
 
-/// Each stage rewrites the file. Beyond these, items are told apart by what they hold.
+/// Each stage rewrites the file, so their number is limited. After that, list elements are matched
+/// by their content.
 const MAX_STAGES: usize = 64;
 
 /// A JSON Patch (RFC 6902).
@@ -40,7 +41,8 @@ enum Verb {
 struct Pointer(Vec<String>);
 
 impl Patch {
-    /// The patch in `source`. Its faults, and the paths that it later misses, are placed there.
+    /// Parses the patch in `source`. Its errors, including those of applying it later, are located
+    /// in `source`.
     pub fn read(source: &Source) -> Result<Self, Diagnostics> {
         if source.text().trim().is_empty() {
             return Err(malformed("the patch is empty".to_owned()).at(source.position(0)).into());
@@ -48,7 +50,7 @@ impl Patch {
         Self::located(&source.json()?, source.origin())
     }
 
-    /// The patch that `operations`, a list of objects, spells.
+    /// Parses `operations`, a list of objects, as a patch.
     pub fn new(operations: &Value) -> Result<Self, Diagnostics> {
         Self::located(operations, Origin::default())
     }
@@ -63,11 +65,11 @@ impl Patch {
         Ok(Self { operations: read.collect::<Result<_, _>>()?, origin })
     }
 
-    /// The stages that `definition` goes through, of which the last is the result. The patch's
-    /// author has seen it only with its secrets masked.
+    /// Applies the patch, and returns the stages that `definition` goes through. The last is the
+    /// result. The patch's author has seen the definition only with its secrets masked.
     ///
-    /// Each operation that shifts the items of a list is a stage of its own. That leaves no doubt
-    /// which item a comment or an `x-` key belongs to.
+    /// Each operation that shifts the elements of a list is a stage of its own, so that it stays
+    /// clear which element a comment or an `x-` key belongs to.
     pub(super) fn apply(&self, definition: &Value) -> Result<Vec<Value>, Diagnostic> {
         let (masks, mut patched) = (Masks::of(definition), definition.clone());
         let (mut stages, mut copied_bytes) = (Vec::new(), 0);
@@ -90,6 +92,7 @@ impl Patch {
     }
 }
 
+/// Adds the operation's number and location to `error`.
 fn placed(mut error: Diagnostic, index: usize, origin: &Origin) -> Diagnostic {
     error.message.insert_str(0, &format!("in operation {} of the patch, ", index + 1));
     error.at(origin.locate(&index.to_string()))
@@ -185,7 +188,7 @@ impl Operation {
     }
 }
 
-/// `value`, with the secrets of what it replaces at `path`.
+/// Returns `value`, with its masks replaced by the secrets of the value at `path`.
 fn unmasked(
     root: &Value,
     path: Option<&Pointer>,

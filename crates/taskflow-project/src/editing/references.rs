@@ -10,11 +10,11 @@ use super::draft::Draft;
 use super::stored::Stored;
 use crate::Error;
 
-/// Everything of the user's that names one definition.
+/// The user's definitions and configs that name one definition.
 #[derive(Default)]
 pub(super) struct Mentions {
     pub(super) definitions: Vec<(DefinitionId, Origin)>,
-    /// Each config, with the keys in which it does.
+    /// Each config that names the definition, with the keys under which it does.
     pub(super) configs: Vec<(ProjectPath, Source, Vec<&'static str>)>,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct Renaming<'a> {
 }
 
 impl Draft<'_> {
-    /// What names `id`, in the project and in the personal definitions that lie over it.
+    /// Finds what names `id`, in the project and in the personal definitions.
     pub(super) fn mentions(&mut self, id: &DefinitionId) -> Result<Mentions, Error> {
         let mut layers = vec![self.after()?.own_files()?];
         layers.extend(self.personal()?.map(|personal| personal.own_files()).transpose()?);
@@ -56,7 +56,8 @@ impl Draft<'_> {
     }
 }
 
-/// A file that does not parse may hold a reference that nothing could find or change.
+/// Refuses if a file that does not parse mentions `id`, because a reference there could be neither
+/// found nor changed.
 fn refuse_unreadable(
     id: &DefinitionId,
     definitions: &Definitions,
@@ -115,7 +116,8 @@ impl Renaming<'_> {
         *fields != before
     }
 
-    /// Changes the references in a config, and gives the keys that had any. `registry` has `old`.
+    /// Changes the references in a config, and returns the keys that had any. `registry` must still
+    /// have the old id.
     pub(super) fn in_config(&self, config: &mut Value, registry: &Registry) -> Vec<&'static str> {
         let before = config.clone();
         let mut by_any_name = |text: &mut String| self.by_any_name(text, registry);
@@ -140,13 +142,15 @@ impl Renaming<'_> {
             .collect()
     }
 
+    /// Renames `text` if it is exactly the old id.
     fn exactly(&self, text: &mut String) {
         if text == self.old.as_str() {
             self.new.clone_into(text);
         }
     }
 
-    /// A config may leave off the kind, or `custom:`. The new name does too, unless it then fits more.
+    /// Renames `text` if it is any spelling of the old id. A config may leave off the kind or
+    /// `custom:`, and so does the new name, unless that would make it ambiguous.
     fn by_any_name(&self, text: &mut String, registry: &Registry) {
         let fits = text.parse::<taskflow_schema::Reference>().is_ok_and(|name| name.fits(self.old));
         if !fits || registry.find(text).is_ok_and(|other| other.definition.id() != *self.old) {
@@ -162,6 +166,7 @@ impl Renaming<'_> {
         };
     }
 
+    /// Renames the old id among the keys of the object at `key`.
     fn in_keys(&self, fields: &mut Value, key: &str) {
         if let Value::Object(fields) = fields
             && let Some(Value::Object(members)) = fields.get_mut(key)
@@ -211,7 +216,8 @@ fn keyword(text: &str) -> &str {
     inside.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default()
 }
 
-/// Calls `change` on each text at `keys` below `value`. Lists are gone through, and `*` is any key.
+/// Calls `change` on each string at the path `keys` below `value`. Every element of a list is
+/// visited, and `*` matches any key.
 fn each_text(value: &mut Value, keys: &[&str], change: &mut dyn FnMut(&mut String)) {
     match (value, keys) {
         (Value::Array(items), _) => items.iter_mut().for_each(|item| each_text(item, keys, change)),

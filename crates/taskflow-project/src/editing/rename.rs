@@ -41,7 +41,8 @@ impl Draft<'_> {
             _ = renaming.in_definition(users[index].kind, fields)
         })?;
 
-        // Prompts and permissions call a skill, subagent or server by its name, so that stays.
+        // Prompts and permissions refer to a skill, subagent or server by its `name`, so the name
+        // is kept.
         let installed_name = found.shown.get("name").cloned();
         let moved = self.move_to(&stored, &stem)?;
         self.change_each(&[moved], |_, fields| {
@@ -67,7 +68,8 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Moves a definition that has a file or a folder to itself, to one called `stem`.
+    /// Renames the definition's file or folder to `stem`. A definition in a JSON list stays where
+    /// it is.
     fn move_to(&mut self, stored: &Stored, stem: &str) -> Result<Stored, Error> {
         let folder = stored.path.parent().expect("a definition lies in a folder");
         let path = match (stored.form, stored.path.as_path().extension()) {
@@ -99,7 +101,8 @@ impl Draft<'_> {
         Ok(Stored { path, ..stored.clone() })
     }
 
-    /// Drops the record that `former` became `present`, which is about to be undone.
+    /// Deletes the record that `former` was renamed to `present`, because this rename undoes that
+    /// one.
     fn forget_rename(
         &mut self,
         former: &DefinitionId,
@@ -121,7 +124,8 @@ impl Draft<'_> {
         Ok(record.and_then(|source| renames::successor(id.kind(), &source)))
     }
 
-    /// Tasks that still have the old id of one agent or flow must not fall to another.
+    /// Refuses `id` if an agent or a flow was renamed from it. Older tasks still have that id, and
+    /// would pass to the new definition.
     pub(crate) fn require_never_renamed(&self, id: &DefinitionId) -> Result<(), Error> {
         let Some((new, record)) = self.successor(id)?.zip(renames::path_of(id)) else {
             return Ok(());
@@ -149,7 +153,8 @@ fn new_id(kind: DefinitionKind, to: &str) -> Result<DefinitionId, Diagnostic> {
         })
 }
 
-/// Refuses a definition that is not in the project's own files, and so cannot be `done`.
+/// Refuses a definition that is not in the project's own files. `done` is the message's verb, such
+/// as "renamed".
 pub(super) fn require_own(found: &Found, done: &str) -> Result<(), Diagnostic> {
     let Some(entry) = found.supplied() else { return Ok(()) };
     let message = format!(

@@ -13,10 +13,11 @@ use crate::{Error, Workspace};
 
 /// One version of a project, as far as it can be worked out.
 struct State {
-    /// Absent if it has an error.
+    /// `None` if the project has an error.
     wanted: Option<Wanted>,
     problems: Vec<Diagnostic>,
-    /// Whether its definitions have errors, which hide most of those that installing would find.
+    /// Whether the definitions have errors. Those hide most of the errors that installing would
+    /// find.
     is_faulty: bool,
 }
 
@@ -56,8 +57,8 @@ impl Draft<'_> {
         let (mut errors, mut warnings): (Vec<_>, Vec<_>) =
             after.problems.iter().cloned().partition(|problem| is_added(problem));
         if !errors.is_empty() && old_errors.values().any(|count| *count > 0) {
-            // A definition's references are looked at only once it loads, so mending it may bring
-            // out faults in text that was there all along.
+            // A definition's references are checked only once it loads, so fixing it may reveal
+            // errors in text that was there all along. Those become warnings.
             let of_loading = self.after()?.own_files()?.1.into_definitions().problems;
             warnings.extend(errors.extract_if(.., |error| {
                 error.code != "collision"

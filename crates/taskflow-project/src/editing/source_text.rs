@@ -48,7 +48,8 @@ impl Draft<'_> {
         self.set_text(&path, &rewrite::prose(old.text(), &new))
     }
 
-    /// Only a file that the workspace has loaded counts, so that no other can be reached by name.
+    /// The path and text of `file`. It must be a file that the workspace has loaded, so that a
+    /// caller cannot read any other by naming it.
     fn source(&self, file: &str) -> Result<(ProjectPath, Source), Error> {
         let own = self.before.own_files()?.1.files.into_iter().map(|file| file.path);
         let config = ProjectPath::literal(self.root().level().config());
@@ -75,7 +76,7 @@ fn revision(source: &Source) -> String {
     Digest::of_file(source.text().as_bytes()).short()
 }
 
-/// `new`, in which each line that is still as `old` showed it has its secret again.
+/// Returns `new`, with the secrets of `old` put back in each masked line that is unchanged.
 fn with_secrets(old: &Source, new: &str) -> Result<String, Diagnostic> {
     let (real, masked) = (old.text_with_lf(), shown(old));
     if real == masked {

@@ -1,4 +1,5 @@
-//! A definition as its files hold it: the keys that they spell or imply, and how new keys go back.
+//! Reads a definition's keys from its files, whether stated or implied, and writes changed keys
+//! back.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use taskflow_syntax::rewrite;
 use super::draft::{Draft, inside};
 use crate::Error;
 
+/// Where and in which form a definition is stored.
 #[derive(Debug, Clone)]
 pub(super) struct Stored {
     pub(super) kind: DefinitionKind,
@@ -29,7 +31,7 @@ pub(super) enum Form {
 }
 
 impl Stored {
-    /// `origin` must be a file of the project's or of a pack's.
+    /// The storage of the definition at `origin`, which must be a file of the project or of a pack.
     pub(super) fn of(kind: DefinitionKind, origin: &Origin) -> Self {
         let (source, index) = origin.stored().expect("a project's definitions come from files");
         Self::at(kind, source.file().parse().expect("a source's name is its path"), index)
@@ -52,7 +54,7 @@ impl Stored {
         }
     }
 
-    /// The name from which its id and title are made, if it gives none.
+    /// The name from which the definition's id and title are made, if it states none.
     pub(super) fn stem(&self) -> &str {
         match self.form {
             Form::Skill => self.path.file_name(),
@@ -60,7 +62,8 @@ impl Stored {
         }
     }
 
-    /// Its keys, `x-` keys and the like included. A script has both its `file` and its `content`.
+    /// Reads the definition's keys, including `x-` keys and the like. A script gets both its `file`
+    /// and its `content`.
     pub(super) fn fields(&self, draft: &Draft<'_>) -> Result<Value, Error> {
         let mut fields = match self.form {
             Form::Json => text(draft, &self.path)?.json()?,
@@ -94,7 +97,7 @@ impl Stored {
         Ok(fields)
     }
 
-    /// Makes its files spell `fields`, which are a changed copy of its [`fields`](Self::fields).
+    /// Writes `fields`, a changed copy of [`fields`](Self::fields), to the definition's files.
     pub(super) fn write(&self, draft: &mut Draft<'_>, mut fields: Value) -> Result<(), Error> {
         if let Some((script, path)) = self.script(&mut fields)
             && let Some(old) = draft.text(&path)?
@@ -189,8 +192,8 @@ impl Stored {
 }
 
 impl Draft<'_> {
-    /// Lets `change` alter the fields of each of `definitions`, which it knows by its index. A file
-    /// that holds many of them is read and written once.
+    /// Calls `change` with the index and the fields of each of `definitions`, and writes the
+    /// result. A file that holds several definitions is read and written once.
     pub(super) fn change_each(
         &mut self,
         definitions: &[Stored],
@@ -214,7 +217,7 @@ impl Draft<'_> {
     }
 }
 
-/// Whether a key must stand in the file: it does already, or its value is not implied.
+/// Whether a key must be written in the file: it is there already, or its value is not the default.
 fn is_spelt(key: &str, value: &Value, old_keys: &Object, defaults: &[(&str, Value)]) -> bool {
     old_keys.contains_key(key)
         || defaults.iter().all(|(name, default)| (*name, default) != (key, value))

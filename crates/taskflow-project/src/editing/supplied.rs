@@ -10,7 +10,8 @@ use super::stored::{Form, Stored};
 use crate::{Error, eject};
 
 impl Draft<'_> {
-    /// Copies the files of `entry`, and then changes what must differ for them to mean `meant`.
+    /// Copies the files of `entry` into the project, and then edits the copy until it loads as
+    /// `meant`.
     pub(super) fn eject(&mut self, entry: &Entry, meant: &Definition) -> Result<Stored, Error> {
         let id = entry.definition.id();
         let (kind, name) = (id.kind(), id.as_str());

@@ -1,4 +1,4 @@
-//! Stages the writes from one vendored copy of a pack to the next.
+//! Stages the writes that replace the project's copy of a pack with another.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +12,8 @@ use crate::editor::Staged;
 use crate::tree::FOLDER;
 use crate::vendored::Vendored;
 
-/// If `old` is not what `pin` says, it may hold a hand edit, and each file is saved before it goes.
+/// Stages the writes that turn `old` into `new`. If `old` does not match `pin`, it may have been
+/// edited by hand, so each file is backed up before it is changed or removed.
 pub(super) fn replace(
     reader: &Reader<'_>,
     old: &Vendored,

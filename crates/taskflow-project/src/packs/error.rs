@@ -76,10 +76,10 @@ pub enum PackError {
     Unknown {
         /// What was asked for.
         name: String,
-        /// The packs that it has.
+        /// The packs that the project has.
         known: Vec<PackName>,
     },
-    /// A link in the vendored copy would send a write elsewhere.
+    /// A link in the project's copy of the pack would send a write elsewhere.
     #[error("`{path}` is behind a link")]
     #[non_exhaustive]
     Linked {

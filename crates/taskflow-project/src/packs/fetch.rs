@@ -13,7 +13,7 @@ use crate::Error;
 use crate::tree::{Roles, Tree};
 use crate::vendored::{MANIFEST, Vendored};
 
-/// The folder that a pack's files are named from until the pack has a name.
+/// The folder under which a pack's files are held until the pack has a name.
 const UNNAMED: &str = "pack";
 
 const NOTICES: [&str; 4] = ["LICENSE", "LICENCE", "NOTICE", "COPYING"];
@@ -58,7 +58,8 @@ pub(super) fn without_credential(url: &str) -> String {
     secrets::mask(url.rsplit('@').next().unwrap_or_default())
 }
 
-/// The three folders, the manifest, and the licence that a copy must carry.
+/// Reads the pack's definition folders, its `pack.json`, and the licence files that a copy must
+/// carry.
 pub(super) fn read(snapshot: &Snapshot, url: &str) -> Result<Vendored, Error> {
     let is_definitions = |name: &str| DefinitionKind::ALL.iter().any(|kind| kind.folder() == name);
     let is_notice =
@@ -117,7 +118,7 @@ impl Checkout {
         self.content.manifest().ok()?.0.name
     }
 
-    /// The files as they will lie in the project.
+    /// The pack's files, at the paths that they will have in the project.
     pub(super) fn vendored(&self, name: &PackName) -> Vendored {
         let mut copy = Vendored::empty(name);
         let moved = self.content.tree.files.iter().filter_map(|file| {

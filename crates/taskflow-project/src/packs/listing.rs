@@ -21,13 +21,13 @@ pub struct PinnedPack {
     pub url: String,
     /// The branch, tag or commit that updates follow. `None` means the default branch.
     pub rev: Option<String>,
-    /// The commit that is vendored.
+    /// The commit that the project has a copy of.
     pub commit: String,
-    /// The items that arrive with it.
+    /// The definitions that the pack installs.
     pub items: Vec<PackItem>,
 }
 
-/// An item that arrives with a pack.
+/// A definition that a pack installs.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PackItem {
@@ -51,7 +51,7 @@ pub struct OutdatedPack {
     pub latest_commit: String,
     /// The version in that commit's `pack.json`.
     pub latest_version: Option<String>,
-    /// Whether an update would change a vendored file.
+    /// Whether an update would change a file in the project's copy of the pack.
     pub files_differ: bool,
 }
 
@@ -74,7 +74,8 @@ impl Workspace {
         packs.collect()
     }
 
-    /// Asks each pack's repository, with the user's `git`. Nothing in the project is written.
+    /// The packs that have a newer commit. It asks each pack's repository with the user's `git`,
+    /// and writes nothing in the project.
     pub fn outdated_packs(&self) -> Result<Vec<OutdatedPack>, Error> {
         let mut outdated = Vec::new();
         for (pinned, pin) in self.packs().into_iter().zip(self.config().packs.values()) {
@@ -82,7 +83,8 @@ impl Workspace {
             if snapshot.commit() == pin.commit {
                 continue;
             }
-            // It has moved on even if it is no usable pack there. An update will say why not.
+            // The pack is outdated even if the new commit is not a usable pack. An update reports
+            // why it is not.
             let latest = fetch::read(&snapshot, &pin.url).ok();
             outdated.push(OutdatedPack {
                 pinned,

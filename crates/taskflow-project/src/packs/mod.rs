@@ -1,4 +1,5 @@
-//! Packs: definitions from a git repository, vendored so that nothing later needs a network.
+//! Packs: definitions from a git repository. They are copied into the project, so that nothing
+//! later needs a network.
 
 mod copy;
 mod error;
@@ -45,7 +46,8 @@ impl NewPack {
         Self { rev: Some(rev.into()), ..self }
     }
 
-    /// Calls it this, and not by the name in its `pack.json` or else the repository's.
+    /// Gives the pack this name. The default is the name in its `pack.json`, or else the
+    /// repository's.
     #[must_use]
     pub fn name(self, name: PackName) -> Self {
         Self { name: Some(name), ..self }
@@ -78,16 +80,17 @@ pub struct FetchedPack {
     pub version: Option<String>,
     /// What it would run or permit on the user's machine that is new or has changed.
     pub commands: Vec<PackCommand>,
-    /// The items that arrive with it.
+    /// The definitions that the pack installs.
     pub items: Vec<PackItem>,
-    /// Those of them that did not before.
+    /// The definitions that it installs now, and did not before.
     pub new_items: Vec<DefinitionId>,
-    /// The items that arrived with it before, and no longer do.
+    /// The definitions that it installed before, and no longer does.
     pub dropped_items: Vec<DefinitionId>,
 }
 
 impl Editor {
-    /// Fetches a pack with the user's `git`, checks it, vendors it and pins it in the config.
+    /// Fetches a pack with the user's `git`, checks it, copies it into the project and pins it in
+    /// the config.
     pub fn add_pack(&self, new: &NewPack) -> Result<PackOutcome, Error> {
         ConfigFile::require(&self.root)?;
         let checkout = fetch::fetch(self.root.path(), &new.url, new.rev.as_deref())?;
@@ -118,7 +121,7 @@ impl Editor {
         self.vendor(&fetched.collect::<Result<Vec<_>, Error>>()?, false)
     }
 
-    /// Removes a pack's copy, its pin, and the items that only it defines.
+    /// Removes a pack's copy, its pin, and the `install` entries for what only this pack defines.
     pub fn remove_pack(&self, name: &str) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::require(&self.root)?;
@@ -152,6 +155,7 @@ impl Editor {
         })
     }
 
+    /// Checks the `fetched` packs, copies them into the project and pins them, in one transaction.
     fn vendor(
         &self,
         fetched: &[(PackName, fetch::Checkout)],
@@ -175,7 +179,8 @@ impl Editor {
                     return Err(PackError::Exists { name: name.clone() }.into());
                 }
                 file.edit(|json| json.set(&["packs"], name.as_str(), &Value::of(&pin)))?;
-                // A folder of that name which no pin explains is read too, so that it is not lost.
+                // The pack's folder is read even if the config has no pin for it, so that its files
+                // are backed up.
                 let old = Vendored::read(&reader, name, &mut { limits::SOURCE_FILES })?;
                 copy::replace(&reader, &old, old_pin.as_ref(), &new, staged)?;
                 // Only a copy that matches its pin is known to have been reviewed.
@@ -216,6 +221,7 @@ impl Editor {
     }
 }
 
+/// The definitions that `these` installs and `those` does not.
 fn taken_only_in(these: &[PackItem], those: &[PackItem]) -> Vec<DefinitionId> {
     let is_elsewhere = |id: &DefinitionId| those.iter().any(|item| item.id == *id && !item.skipped);
     let only = these.iter().filter(|item| !item.skipped && !is_elsewhere(&item.id));

@@ -40,10 +40,11 @@ impl PackRepository {
         Ok((is_pack && path.join(MANIFEST).is_file()).then_some(Self { root, is_project }))
     }
 
-    /// Checks its manifest, definitions and flows, and that all of it installs for each harness.
+    /// Checks the pack's `pack.json`, definitions and flows, and that all of it installs for each
+    /// harness.
     ///
-    /// What a project gives is taken as given: variables, checks, folders and included files. If
-    /// the repository is a project too, that is checked as well.
+    /// What a project would supply is assumed to exist: variables, checks, folders and included
+    /// files. If the repository is a project too, that project is checked as well.
     pub fn check(&self) -> Result<Check, Error> {
         let warnings = self.warnings()?;
         let mut check = match self.is_project {
@@ -74,7 +75,8 @@ impl PackRepository {
         problems.extend(flows.into_iter().filter(|warning| warning.code != "unknown-check"));
 
         let included = stand_ins(&registry);
-        // What harnesses lose through one another's files depends on which ones a project enables.
+        // Only errors count when all harnesses are enabled together. The warnings about one harness
+        // reading another's files depend on which ones a project enables.
         let together = Wanted::new(&registry, &config, &included).err().into_iter().flatten();
         problems.extend(together.filter(Diagnostic::is_error));
         for harness in HarnessSet::ALL.iter() {

@@ -98,7 +98,8 @@ struct Runnable<'a> {
     script: Option<&'a str>,
 }
 
-/// What the pack's own `id` runs once it is rendered: a template may tell harnesses apart.
+/// What the pack's definition `id` runs once it is rendered. There may be several variants, since a
+/// template can differ by harness.
 fn variants<'a>(registry: &'a Registry, pack: &PackName, id: &DefinitionId) -> Vec<Runnable<'a>> {
     let mut versions = std::iter::successors(registry.entry(id), |entry| entry.replaces.as_deref());
     let Some(entry) = versions.find(|entry| entry.layer == Layer::Pack(pack.clone())) else {
@@ -122,7 +123,8 @@ fn runnable(definition: &Definition) -> Option<Runnable<'_>> {
                 (in_frontmatter(&subagent.extra, &subagent.harness_keys)?, None)
             }
             KindRef::Skill(skill) => {
-                // Claude Code reads more than valid YAML, so this is shown as it was typed.
+                // Claude Code also accepts frontmatter that is not valid YAML, so the text is shown
+                // as it was typed.
                 let (frontmatter, _) = Markdown::split(&skill.content)?;
                 RUNNING_KEYS.iter().find(|key| frontmatter.contains(**key))?;
                 (format!("from its frontmatter:\n{}", frontmatter.trim_end()), None)
@@ -148,7 +150,8 @@ fn in_frontmatter(extra: &Object, keys: &HarnessKeys) -> Option<String> {
     (!shown.is_empty()).then(|| format!("from its frontmatter:{shown}"))
 }
 
-/// A line for each harness. Any of its keys may run or permit something, so all are shown.
+/// Describes the harness-specific keys, one line for each harness. Any key may run or permit
+/// something, so all are shown.
 fn describe_keys(keys: &HarnessKeys) -> String {
     let line = |(harness, keys)| format!("\nfor {harness}: {}", Value::of(keys));
     keys.iter().map(line).collect()

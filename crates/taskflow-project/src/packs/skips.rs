@@ -1,6 +1,8 @@
-//! Edits each pin's `skip`: the items of a pack's `install` that the project goes without.
+//! Edits each pin's `skip`: the entries of a pack's `install` list that the project does not
+//! install.
 //!
-//! A personal config has no pins. It goes without every item, as it does without the team's `install`.
+//! A personal config has no pins. It skips all that packs install, just as it does not inherit the
+//! team's `install`.
 
 use indexmap::IndexSet;
 use taskflow_fs::Level;
@@ -10,7 +12,7 @@ use taskflow_schema::{Config, Diagnostic, Item, PackName, Reference, Value};
 use crate::config_file::ConfigFile;
 use crate::{Error, Project};
 
-/// `config` as it holds at `level`.
+/// `config` as it applies at `level`. At the personal level, all that packs install is skipped.
 pub(crate) fn at_level(level: Level, mut config: Config, registry: &Registry) -> Config {
     if level == Level::Personal {
         for Arrival { pack, id, .. } in registry.arrivals(&config) {
@@ -20,7 +22,7 @@ pub(crate) fn at_level(level: Level, mut config: Config, registry: &Registry) ->
     config
 }
 
-/// Skips each item of a pack that one of `names` fits, and gives those names.
+/// Skips each definition that a pack installs and that one of `names` fits. Returns those names.
 pub(crate) fn add_named<'a>(
     project: &mut Project,
     file: &mut ConfigFile,
@@ -51,7 +53,7 @@ pub(crate) fn add_named<'a>(
     Ok(skipped)
 }
 
-/// Skips every item of every pack, the locked ones too.
+/// Skips all that the packs install, even the locked definitions.
 pub(crate) fn add_all(project: &mut Project, file: &mut ConfigFile) -> Result<(), Error> {
     if file.is_personal() {
         return Ok(());
@@ -61,7 +63,7 @@ pub(crate) fn add_all(project: &mut Project, file: &mut ConfigFile) -> Result<()
     Ok(())
 }
 
-/// Stops skipping `items`, and the locked ones that come back with any item. Gives all those.
+/// Stops skipping `items`, and every locked definition too. Returns all that is no longer skipped.
 pub(crate) fn remove(
     registry: &Registry,
     file: &mut ConfigFile,
@@ -81,7 +83,7 @@ pub(crate) fn remove(
     Ok(restored)
 }
 
-/// Forgets the items that `pack` no longer installs.
+/// Removes the `skip` entries for definitions that `pack` no longer installs.
 pub(super) fn prune(
     registry: &Registry,
     file: &mut ConfigFile,

@@ -22,7 +22,7 @@ use super::draft::{Draft, inside};
 use super::stored::Stored;
 use crate::{Editor, Error, Workspace};
 
-/// The words of a paragraph that make the id of its module.
+/// How many of a paragraph's first words make the id of its module.
 const NAMING_WORDS: usize = 5;
 
 /// What `factor` found, and what it did or would do.
@@ -32,7 +32,7 @@ const NAMING_WORDS: usize = 5;
 pub struct Factored {
     /// The texts that each move into a module.
     pub repeats: Vec<Repeat>,
-    /// The paragraphs that are much alike, and so stay until a person makes them the same.
+    /// The paragraphs that are nearly the same. They are not moved until a person makes them equal.
     pub near_copies: Vec<NearCopies>,
     /// The changes to the project's files.
     #[serde(flatten)]
@@ -68,7 +68,8 @@ impl Editor {
         let mut factored = Factored::default();
         self.transact(|staged| {
             let workspace = Workspace::load(&self.root)?;
-            // With a fault, nothing could show that the installed files stay the same.
+            // A project with errors cannot be rendered, so nothing could prove that the installed
+            // files stay the same.
             Diagnostics::check(workspace.problems().to_vec())?;
             let mut prompts = Prompt::all(workspace.registry());
             let (near_copies, mut skipped) = (near_copies(&prompts), Vec::new());
@@ -106,7 +107,8 @@ impl Editor {
 }
 
 impl Draft<'_> {
-    /// Gives what was moved, and the indexes of the prompts that changed.
+    /// Moves the repeated texts into modules. Returns those texts, and the indexes of the prompts
+    /// that changed.
     fn factor(&mut self, prompts: &[Prompt<'_>]) -> Result<(Vec<Repeat>, Vec<usize>), Error> {
         let texts: Vec<_> = prompts.iter().map(|prompt| &*prompt.text).collect();
         let mut includes: IndexMap<usize, Vec<_>> = IndexMap::new();
@@ -178,7 +180,8 @@ impl Draft<'_> {
             let file = Definition::from(Module::new(id.clone(), stem.as_str(), Section::new(text)))
                 .to_file(&stem);
             let path = inside(&folder, file.name)?;
-            // Any kind counts, since the config may name a definition without its kind.
+            // The id must be unused by every kind, since the config may name a definition without
+            // its kind.
             let is_taken = DefinitionKind::ALL
                 .into_iter()
                 .flat_map(|kind| DefinitionId::new(kind, id.as_str()))

@@ -1,7 +1,8 @@
 //! Finds paragraphs that were once copies and have drifted apart, without comparing every pair.
 //!
-//! Each paragraph is a set of word pairs. Two sets that mostly overlap very likely have the same
-//! least member under one of a few hash functions, so only those that do are compared.
+//! This is MinHash. Each paragraph is a set of word pairs. Two sets that mostly overlap very likely
+//! have the same minimum under one of a few hash functions, so only sets that share a minimum are
+//! compared.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -11,10 +12,10 @@ const HASH_FUNCTIONS: u64 = 12;
 /// The share of their word pairs that two paragraphs must have in common.
 const LEAST_OVERLAP: f64 = 0.5;
 
-/// In a shorter paragraph, one changed word is another statement.
+/// Shorter paragraphs are skipped, because there one changed word makes a different statement.
 const FEWEST_PAIRS: usize = 7;
 
-/// The groups of near-copies among `paragraphs`, which all differ, by their indexes.
+/// Groups the indexes of the near-copies among `paragraphs`, no two of which may be equal.
 pub(super) fn groups(paragraphs: &[&str]) -> Vec<Vec<usize>> {
     let sets: Vec<_> = paragraphs.iter().map(|text| word_pairs(text)).collect();
     let mut first_with: HashMap<(u64, u64), usize> = HashMap::new();
@@ -49,7 +50,7 @@ fn hash_of(words: &[&str]) -> u64 {
     hasher.finish()
 }
 
-/// Another order of the hashes for each `seed`.
+/// Scrambles `hash`, so that each `seed` orders the hashes differently.
 fn mixed(hash: u64, seed: u64) -> u64 {
     hash.rotate_left(seed as u32 * 5).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

@@ -1,4 +1,4 @@
-//! The texts of a project's own that a paragraph can be taken out of.
+//! The prompt texts in a project's own definitions, from which `factor` can extract paragraphs.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,17 +9,17 @@ use taskflow_schema::{
     ModuleKind, Value, with_lf,
 };
 
-/// What a template takes for its own syntax.
+/// The delimiters that start template syntax.
 const OPENINGS: [&str; 3] = ["{{", "{%", "{#"];
 
 pub(super) struct Prompt<'r> {
     pub(super) id: DefinitionId,
     pub(super) entry: &'r Entry,
-    /// The key that holds it.
+    /// The definition's key that holds the text.
     key: &'static str,
-    /// A skill's frontmatter, which stands before it in that key.
+    /// A skill's frontmatter, which comes before the text in that key's value.
     head: &'r str,
-    /// With LF line ends, so that a repeat is found however its file was saved.
+    /// The text, with LF line ends, so that a repeat is found however its file was saved.
     pub(super) text: Cow<'r, str>,
     is_template: bool,
 }
@@ -61,12 +61,12 @@ impl<'r> Prompt<'r> {
         Some(Self { id: entry.definition.id(), entry, key, head, text, is_template })
     }
 
-    /// Whether `paragraph` would mean the same in a module that is no template.
+    /// Whether `paragraph` would mean the same in a module that is not a template.
     pub(super) fn may_lose(&self, paragraph: &str) -> bool {
         !(self.is_template && OPENINGS.iter().any(|opening| paragraph.contains(opening)))
     }
 
-    /// Its id, if including it gives exactly `text` to every harness.
+    /// This prompt's id, if it is a module whose inclusion gives exactly `text` to every harness.
     pub(super) fn as_module_of(&self, text: &str) -> Option<&'r ModuleId> {
         let Module { id, kind: ModuleKind::Section(section), target, .. } = self.entry.module()?
         else {
@@ -91,7 +91,7 @@ impl<'r> Prompt<'r> {
         }
     }
 
-    /// Whether every harness gets from `later` what it gets now.
+    /// Whether every harness gets the same definition from the registry `later` as it does now.
     pub(super) fn means_the_same_in(&self, later: &Registry) -> bool {
         let Some(after) = later.entry(&self.id) else { return false };
         let mut readers = HarnessSet::ALL.iter().map(HarnessSet::from);
