@@ -86,8 +86,8 @@ fn stdout_of(output: std::process::Output) -> Result<Vec<u8>, GitError> {
     if output.status.success() {
         return Ok(output.stdout);
     }
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    let lines = complaint.lines().take_while(|line| !line.trim().is_empty());
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let lines = stderr.lines().take_while(|line| !line.trim().is_empty());
     let lines: Vec<_> = lines.map(|line| line.trim().trim_start_matches("fatal: ")).collect();
     Err(GitError::Failed(secrets::mask(&lines.join("; "))))
 }

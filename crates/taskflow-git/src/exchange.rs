@@ -47,20 +47,20 @@ impl Repository {
     /// changes.
     pub fn exchange_with<'a>(&'a self, remote: &'a str) -> Result<Exchange<'a>, GitError> {
         let folder = self.top();
-        let tip = tip_of(folder, remote)?;
+        let tip = remote_tip(folder, remote)?;
         let mut files = Vec::new();
         if let Some(tip) = &tip {
             let known = Git::new(folder, &["rev-parse", "--verify", "--quiet", SYNC_REF]).line();
             if known.ok().as_ref() != Some(tip) {
                 let quiet =
                     ["--quiet", "--no-write-fetch-head", "--no-auto-maintenance", "--refmap="];
-                let alone = ["--no-tags", "--no-recurse-submodules", "--no-filter"];
+                let only_this_ref = ["--no-tags", "--no-recurse-submodules", "--no-filter"];
                 Git::new(
                     folder,
-                    &[&["fetch"][..], &quiet, &alone, &["--", remote, SYNC_REF]].concat(),
+                    &[&["fetch"][..], &quiet, &only_this_ref, &["--", remote, SYNC_REF]].concat(),
                 )
                 .output()?;
-                remember(folder, tip);
+                update_local_ref(folder, tip);
             }
             let listed = objects::list(folder, tip)?;
             files.extend(listed.into_iter().map(|(path, blob)| RemoteFile { path, blob }));
@@ -85,14 +85,15 @@ impl Exchange<'_> {
     pub fn send(&self, files: &[(ProjectPath, &[u8])]) -> Result<bool, GitError> {
         let commit = self.commit(files)?;
         let refspec = format!("{commit}:{SYNC_REF}");
-        let alone = ["--no-follow-tags", "--recurse-submodules=no"];
-        let push = [&["push", "--quiet"][..], &alone, &["--", self.remote, &refspec]].concat();
+        let only_this_ref = ["--no-follow-tags", "--recurse-submodules=no"];
+        let push =
+            [&["push", "--quiet"][..], &only_this_ref, &["--", self.remote, &refspec]].concat();
         match Git::new(self.folder, &push).output() {
             Ok(_) => {
-                remember(self.folder, &commit);
+                update_local_ref(self.folder, &commit);
                 Ok(true)
             }
-            Err(_) if tip_of(self.folder, self.remote)? != self.tip => Ok(false),
+            Err(_) if remote_tip(self.folder, self.remote)? != self.tip => Ok(false),
             Err(error) => Err(error),
         }
     }
@@ -118,7 +119,7 @@ impl Exchange<'_> {
     }
 }
 
-fn tip_of(folder: &Utf8Path, remote: &str) -> Result<Option<String>, GitError> {
+fn remote_tip(folder: &Utf8Path, remote: &str) -> Result<Option<String>, GitError> {
     let refs = Git::new(folder, &["ls-remote", "--", remote, SYNC_REF]).output()?;
     let refs = String::from_utf8_lossy(&refs);
     let mut refs = refs.lines().filter_map(|line| line.split_once('\t'));
@@ -127,6 +128,6 @@ fn tip_of(folder: &Utf8Path, remote: &str) -> Result<Option<String>, GitError> {
 
 /// Points the local ref at `commit`. A failure is ignored, because the ref only saves the next
 /// fetch some work.
-fn remember(folder: &Utf8Path, commit: &str) {
+fn update_local_ref(folder: &Utf8Path, commit: &str) {
     let _ = Git::new(folder, &["update-ref", SYNC_REF, commit]).output();
 }

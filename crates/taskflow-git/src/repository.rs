@@ -36,9 +36,9 @@ impl Repository {
         let worktree = Worktree::around(folder)?;
         let entry = worktree.top().join(".git");
         let git_directory =
-            pointer(&entry, "gitdir: ").or_else(|| entry.canonicalize_utf8().ok())?;
+            read_path_in(&entry, "gitdir: ").or_else(|| entry.canonicalize_utf8().ok())?;
         let common_directory =
-            pointer(&git_directory.join("commondir"), "").unwrap_or(git_directory.clone());
+            read_path_in(&git_directory.join("commondir"), "").unwrap_or(git_directory.clone());
         let is_real = git_directory.join("HEAD").is_file();
         is_real.then_some(Self { worktree, git_directory, common_directory })
     }
@@ -67,7 +67,7 @@ impl Repository {
     pub fn other_worktrees(&self) -> Vec<Utf8PathBuf> {
         let linked = self.worktree_records().read_dir_utf8().into_iter().flatten();
         let entries =
-            linked.flatten().filter_map(|entry| pointer(&entry.path().join("gitdir"), ""));
+            linked.flatten().filter_map(|entry| read_path_in(&entry.path().join("gitdir"), ""));
         let entries = entries.chain([self.common_directory.clone()]);
         let mut tops: Vec<_> =
             entries.filter_map(|entry| Some(entry.parent()?.to_owned())).collect();
@@ -124,7 +124,7 @@ impl Repository {
 }
 
 /// Reads the path that follows `prefix` in `file`. A relative path starts at the file's folder.
-fn pointer(file: &Utf8Path, prefix: &str) -> Option<Utf8PathBuf> {
+fn read_path_in(file: &Utf8Path, prefix: &str) -> Option<Utf8PathBuf> {
     let text = std::fs::read_to_string(file).ok()?;
     let target = text.strip_prefix(prefix)?.trim_end_matches(['\r', '\n']);
     file.parent()?.join(target).canonicalize_utf8().ok()

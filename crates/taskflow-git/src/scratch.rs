@@ -9,7 +9,7 @@ use camino::Utf8PathBuf;
 pub(crate) struct Scratch {
     pub(crate) path: Utf8PathBuf,
     /// A process that removes the folder once nobody holds its stdin open.
-    sweeper: Option<(Child, io::PipeWriter)>,
+    cleaner: Option<(Child, io::PipeWriter)>,
     _folder: tempfile::TempDir,
 }
 
@@ -18,22 +18,22 @@ impl Scratch {
         let folder = tempfile::Builder::new().prefix("taskflow-").tempdir()?;
         let path = Utf8PathBuf::try_from(std::path::absolute(folder.path())?)
             .map_err(|error| error.into_io_error())?;
-        Ok(Self { sweeper: sweeper(&path), path, _folder: folder })
+        Ok(Self { cleaner: cleaner(&path), path, _folder: folder })
     }
 
     /// The stdin for a child process that writes in the folder. It holds the pipe open, so the
     /// folder is not removed until that child has ended too.
     pub(crate) fn stdin_of_writer(&self) -> io::Result<Stdio> {
-        self.sweeper.as_ref().map_or(Ok(Stdio::null()), |(_, pipe)| Ok(pipe.try_clone()?.into()))
+        self.cleaner.as_ref().map_or(Ok(Stdio::null()), |(_, pipe)| Ok(pipe.try_clone()?.into()))
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
         // On a normal drop `TempDir` removes the folder, so the cleanup process is not needed.
-        if let Some((sweeper, _)) = &mut self.sweeper {
-            let _ = sweeper.kill();
-            let _ = sweeper.wait();
+        if let Some((cleaner, _)) = &mut self.cleaner {
+            let _ = cleaner.kill();
+            let _ = cleaner.wait();
         }
     }
 }
@@ -41,7 +41,7 @@ impl Drop for Scratch {
 /// Starts a process that removes `folder` once the returned pipe is closed. A signal handler would
 /// not do: a library must not take over its program's signals, and nothing can catch a kill.
 #[cfg(unix)]
-fn sweeper(folder: &Utf8PathBuf) -> Option<(Child, io::PipeWriter)> {
+fn cleaner(folder: &Utf8PathBuf) -> Option<(Child, io::PipeWriter)> {
     use std::os::unix::process::CommandExt;
 
     let (reader, writer) = io::pipe().ok()?;
@@ -53,6 +53,6 @@ fn sweeper(folder: &Utf8PathBuf) -> Option<(Child, io::PipeWriter)> {
 }
 
 #[cfg(not(unix))]
-fn sweeper(_: &Utf8PathBuf) -> Option<(Child, io::PipeWriter)> {
+fn cleaner(_: &Utf8PathBuf) -> Option<(Child, io::PipeWriter)> {
     None
 }

@@ -70,7 +70,7 @@ impl Worktree {
         let check = Git::new(&self.folder, &["check-ignore", "-z", "--stdin"]);
         let listing = match check.output_for(input.as_bytes()) {
             // `git check-ignore` fails with no error output when it ignores none of the paths.
-            Err(GitError::Failed(complaint)) if complaint.is_empty() => Vec::new(),
+            Err(GitError::Failed(stderr)) if stderr.is_empty() => Vec::new(),
             other => other?,
         };
         let listing = String::from_utf8_lossy(&listing);

@@ -20,7 +20,7 @@ use rmcp::service::ServerInitializeError;
 
 use crate::server::Server;
 use crate::tools::Context;
-use crate::transport::Lines;
+use crate::transport::LineTransport;
 
 /// Serves the project at or above `folder` until stdin is closed. `now` gives the time for task
 /// events.
@@ -30,7 +30,7 @@ pub fn serve(folder: &Utf8Path, now: fn() -> SystemTime) -> io::Result<()> {
     let server = Server(Context { folder: folder.to_owned(), now });
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let result = runtime.block_on(async {
-        match server.serve(Lines::on_stdio()).await {
+        match server.serve(LineTransport::on_stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(io::Error::other(error)),

@@ -24,7 +24,7 @@ const MAX_LINE_BYTES: usize = 32 << 20;
 #[derive(Clone, Default)]
 pub(crate) struct Arguments(pub(crate) Value);
 
-pub(crate) struct Lines {
+pub(crate) struct LineTransport {
     input: BufReader<Stdin>,
     /// What has been read of the next line. It outlives a `receive` that is cancelled.
     line: Vec<u8>,
@@ -35,7 +35,7 @@ pub(crate) struct Lines {
     answered: Arc<Notify>,
 }
 
-impl Lines {
+impl LineTransport {
     pub(crate) fn on_stdio() -> Self {
         Self {
             input: BufReader::new(tokio::io::stdin()),
@@ -66,7 +66,7 @@ impl Lines {
     }
 }
 
-impl Transport<RoleServer> for Lines {
+impl Transport<RoleServer> for LineTransport {
     type Error = io::Error;
 
     fn send(

@@ -26,7 +26,7 @@ impl Editor {
             {
                 file.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))?;
             }
-            let mut project = self.without(&choice.uninstall, &mut file, staged)?;
+            let mut project = self.remove_from_config(&choice.uninstall, &mut file, staged)?;
             staged.outcome.warnings.extend(items::add(&mut project, &mut file, &choice.install)?);
             self.reconcile(&project, file, staged)
         })

@@ -18,7 +18,7 @@ const ATTRIBUTES: (&str, &str) =
 
 /// The `.gitattributes` that version 0.1.0 wrote, which is upgraded. Any other text is the user's,
 /// and stays.
-const FIRST_ATTRIBUTES: &[u8] = b"managed.json merge=union";
+const OLD_ATTRIBUTES: &[u8] = b"managed.json merge=union";
 
 #[derive(Debug, Clone)]
 pub(crate) struct ConfigFile {
@@ -28,7 +28,7 @@ pub(crate) struct ConfigFile {
     config: Config,
     level: Level,
     /// The team's config, if this is a personal one.
-    beneath: Option<Config>,
+    team_config: Option<Config>,
 }
 
 impl ConfigFile {
@@ -57,21 +57,26 @@ impl ConfigFile {
     fn new(root: &Root, stored: Option<File>, source: Source) -> Result<Self, Error> {
         let level = root.level();
         let team = (level == Level::Personal).then(|| Self::read_or_start(&root.clone().team()));
-        let beneath = team.transpose()?.map(|team| team.config);
-        let (config, source) = match parse(&source, beneath.as_ref()) {
+        let team_config = team.transpose()?.map(|team| team.config);
+        let (config, source) = match parse(&source, team_config.as_ref()) {
             Ok(config) => (config, source),
             Err(problems) => {
-                let mended = Source::new(level.config(), with_commas_between_items(&source));
-                (parse(&mended, beneath.as_ref()).map_err(|_| problems)?, mended)
+                let repaired = Source::new(level.config(), with_commas_between_items(&source));
+                (parse(&repaired, team_config.as_ref()).map_err(|_| problems)?, repaired)
             }
         };
-        Ok(Self { edited: stored.is_none(), stored, source, config, level, beneath })
+        Ok(Self { edited: stored.is_none(), stored, source, config, level, team_config })
     }
 
     /// The same file, as it would be with these bytes.
     pub(crate) fn with_bytes(self, bytes: &[u8]) -> Result<Self, Error> {
         let source = Source::decode(self.level.config(), bytes)?;
-        Ok(Self { config: parse(&source, self.beneath.as_ref())?, source, edited: true, ..self })
+        Ok(Self {
+            config: parse(&source, self.team_config.as_ref())?,
+            source,
+            edited: true,
+            ..self
+        })
     }
 
     pub(crate) fn source(&self) -> &Source {
@@ -101,7 +106,7 @@ impl ConfigFile {
         let mut editor = JsonEditor::parse(&self.source)?;
         change(&mut editor)?;
         let source = Source::new(self.level.config(), editor.to_string());
-        let config = parse(&source, self.beneath.as_ref())?;
+        let config = parse(&source, self.team_config.as_ref())?;
         if config != self.config || self.is_new() {
             (self.edited, self.source, self.config) = (true, source, config);
         }
@@ -128,9 +133,7 @@ impl ConfigFile {
         } else if self.edited {
             let attributes = reader.resolve(&ProjectPath::literal(ATTRIBUTES.0))?.path().clone();
             let old = reader.read(&attributes)?;
-            if old
-                .as_ref()
-                .map_or(self.is_new(), |old| old.bytes().trim_ascii() == FIRST_ATTRIBUTES)
+            if old.as_ref().map_or(self.is_new(), |old| old.bytes().trim_ascii() == OLD_ATTRIBUTES)
             {
                 transaction.write(attributes, old, File::new(ATTRIBUTES.1.as_bytes()));
             }
@@ -159,8 +162,8 @@ impl ConfigFile {
     }
 }
 
-fn parse(source: &Source, beneath: Option<&Config>) -> Result<Config, Diagnostics> {
-    beneath.map_or_else(|| Config::read(source), |team| personal_config::read(source, team))
+fn parse(source: &Source, team_config: Option<&Config>) -> Result<Config, Diagnostics> {
+    team_config.map_or_else(|| Config::read(source), |team| personal_config::read(source, team))
 }
 
 /// Whether [`IGNORE_ALL`] exists.

@@ -93,13 +93,13 @@ impl Editor {
     pub fn uninstall(&self, items: &[&str]) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::require(&self.root)?;
-            let project = self.without(items, &mut file, staged)?;
+            let project = self.remove_from_config(items, &mut file, staged)?;
             self.reconcile(&project, file, staged)
         })
     }
 
     /// Removes `items` from the config `file`, and returns the project as it then is.
-    pub(crate) fn without(
+    pub(crate) fn remove_from_config(
         &self,
         items: &[&str],
         file: &mut ConfigFile,
@@ -146,7 +146,7 @@ impl Editor {
         }
         let mut earlier = Outcome::default();
         loop {
-            let (outcome, is_last) = self.take_turn(&mut stage)?;
+            let (outcome, is_last) = self.run_transaction(&mut stage)?;
             earlier.changes.extend(outcome.changes);
             earlier.warnings.retain(|warning| !outcome.warnings.contains(warning));
             earlier.warnings.splice(..0, outcome.warnings);
@@ -157,7 +157,7 @@ impl Editor {
     }
 
     /// Runs one transaction, and says whether the operation is then done.
-    fn take_turn(
+    fn run_transaction(
         &self,
         stage: &mut impl FnMut(&mut Staged) -> Result<(), Error>,
     ) -> Result<(Outcome, bool), Error> {
@@ -172,7 +172,7 @@ impl Editor {
             let mut staged = Staged::default();
             stage(&mut staged)?;
             if !staged.is_resumable {
-                staged.transaction = undo_log::guarded(&self.root, staged.transaction)?;
+                staged.transaction = undo_log::with_undo_log(&self.root, staged.transaction)?;
             }
             // Git must ignore a personal file from before it is written until after it is removed.
             if let Some(coming) = &staged.personal_files {

@@ -105,7 +105,7 @@ impl Project {
         if !items.is_empty() {
             config.install = items
                 .iter()
-                .map(|item| crate::items::in_full(&self.registry, item))
+                .map(|item| crate::items::fully_qualified(&self.registry, item))
                 .collect::<Result<Vec<Item>, _>>()?;
         }
         if config.install.is_empty() {

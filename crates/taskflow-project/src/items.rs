@@ -23,10 +23,11 @@ pub(crate) fn add(
     if names.is_empty() {
         return Ok(Vec::new());
     }
-    let in_full = |name: &str| in_full(&project.registry, name);
+    let fully_qualified = |name: &str| fully_qualified(&project.registry, name);
     let listed: HashSet<_> =
-        project.config.install.iter().flat_map(|item| in_full(&item.to_string())).collect();
-    let items = names.iter().map(|name| in_full(name)).collect::<Result<IndexSet<_>, _>>()?;
+        project.config.install.iter().flat_map(|item| fully_qualified(&item.to_string())).collect();
+    let items =
+        names.iter().map(|name| fully_qualified(name)).collect::<Result<IndexSet<_>, _>>()?;
     let restored = skips::remove(&project.registry, file, &items)?;
     let is_new = |item: &Item| !listed.contains(item) && !restored.contains(item);
     file.add_items(items.into_iter().filter(is_new))?;
@@ -89,7 +90,7 @@ pub(crate) fn hints_about_unused(project: &Project) -> Vec<String> {
 }
 
 /// The `install` entry for the definition that `name` fits, with its kind and its whole id.
-pub(crate) fn in_full(registry: &Registry, name: &str) -> Result<Item, LookupError> {
+pub(crate) fn fully_qualified(registry: &Registry, name: &str) -> Result<Item, LookupError> {
     match name.parse() {
         Ok(all @ Item::All(_)) => Ok(all),
         _ => registry.find(name).map(|entry| Item::from(&entry.definition.id())),

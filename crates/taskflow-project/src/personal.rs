@@ -52,7 +52,7 @@ impl Project {
         };
         let is_in_git = Repository::around(self.root()).is_some();
         let git = Worktree::around(self.root()).filter(|_| is_in_git).map(view).transpose();
-        Ok(Arc::new(Personal::read(&self.root, team, git.map_err(unanswered)?)))
+        Ok(Arc::new(Personal::read(&self.root, team, git.map_err(git_failure)?)))
     }
 
     /// The plan of these personal definitions, beside what `team` wants.
@@ -68,7 +68,7 @@ impl Project {
         };
         let vacated = plan.changes().iter().filter(is_teams).map(|change| change.path.clone());
         let mut changes = plan.changes().to_vec();
-        let mut warnings = self.warnings_with(&plan, &self.overruled(team));
+        let mut warnings = self.warnings_with(&plan, &self.ineffective_overrides(team));
         warnings.retain(|warning| !team.registry.warnings().contains(warning));
 
         let held = plan.held().iter().cloned().collect();
@@ -82,14 +82,16 @@ impl Project {
             changes.push(change);
         }
         if is_listed {
-            warnings.extend(held.iter().filter(|path| beside.is_untracked(path)).map(exposed));
+            warnings.extend(
+                held.iter().filter(|path| beside.is_untracked(path)).map(visible_to_git_warning),
+            );
         }
         Ok(PersonalPlan { vacated: vacated.collect(), plan, changes, warnings })
     }
 
     /// Warns of each personal override or `extend` that has no effect, because the team installs
     /// its target.
-    fn overruled(&self, team: &Self) -> Vec<Diagnostic> {
+    fn ineffective_overrides(&self, team: &Self) -> Vec<Diagnostic> {
         let teams = team.registry.installed(&team.selection(), team.config.harnesses);
         let warning = |what: String| {
             let message = format!("{what} has no effect on what the team installs");
@@ -164,14 +166,14 @@ impl Project {
         let shown = tree.untracked().unwrap_or_default();
         let meant = tree.untracked_by_gitignore_alone().unwrap_or_default();
         paths.retain(|path| meant.contains(path) && !shown.contains(path));
-        paths.iter().map(|path| hidden(path, elsewhere.contains(path))).collect()
+        paths.iter().map(|path| hidden_content_warning(path, elsewhere.contains(path))).collect()
     }
 }
 
 /// Makes git ignore each file that holds something personal now, and each of `coming`.
 pub(crate) fn keep_from_git(root: &Root, coming: &[ProjectPath]) -> Result<(), Error> {
     let Some(exclude) = exclude(root) else { return Ok(()) };
-    let mut paths = held(root)?;
+    let mut paths = personal_paths(root)?;
     paths.extend(coming.iter().cloned());
     Ok(exclude.set(&paths).map_err(FsError::from)?)
 }
@@ -180,11 +182,15 @@ pub(crate) fn keep_from_git(root: &Root, coming: &[ProjectPath]) -> Result<(), E
 pub(crate) fn exposed_files(root: &Root) -> Result<Vec<Diagnostic>, Error> {
     let seen = Worktree::around(root.path()).and_then(|tree| tree.untracked().ok());
     let seen = seen.unwrap_or_default();
-    Ok(held(root)?.iter().filter(|path| seen.contains(*path)).map(exposed).collect())
+    Ok(personal_paths(root)?
+        .iter()
+        .filter(|path| seen.contains(*path))
+        .map(visible_to_git_warning)
+        .collect())
 }
 
 /// The files that the personal manifest lists, with links resolved.
-fn held(root: &Root) -> Result<BTreeSet<ProjectPath>, Error> {
+fn personal_paths(root: &Root) -> Result<BTreeSet<ProjectPath>, Error> {
     let (reader, recorded) = (root.reader(), recorded_paths(root, Level::Personal)?);
     let real = recorded.iter().filter_map(|path| reader.resolve(path).ok());
     Ok(real.map(|file| file.path().clone()).collect())
@@ -194,14 +200,14 @@ fn exclude(root: &Root) -> Option<Exclude> {
     Some(Repository::around(root.path())?.exclude())
 }
 
-fn exposed(path: &ProjectPath) -> Diagnostic {
+fn visible_to_git_warning(path: &ProjectPath) -> Diagnostic {
     let message = format!("`{path}` is personal, but a `!` rule in a `.gitignore` has git show it");
     Diagnostic::warning("git-visible", message)
         .at(Source::new(path.as_str(), "").position(0))
         .help("Take care not to commit it, or narrow that rule.")
 }
 
-fn hidden(path: &ProjectPath, is_for_other_worktree: bool) -> Diagnostic {
+fn hidden_content_warning(path: &ProjectPath, is_for_other_worktree: bool) -> Diagnostic {
     let (cause, remedy) = if is_for_other_worktree {
         (
             "another worktree has a personal file there",
@@ -221,7 +227,7 @@ fn hidden(path: &ProjectPath, is_for_other_worktree: bool) -> Diagnostic {
     )
 }
 
-fn unanswered(error: GitError) -> Diagnostic {
+fn git_failure(error: GitError) -> Diagnostic {
     Diagnostic::error("git", format!("git could not say which files it tracks: {error}"))
         .help("Mend that, since a personal file must never take the place of a tracked one.")
 }

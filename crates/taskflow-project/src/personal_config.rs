@@ -4,7 +4,7 @@ use taskflow_schema::{CONFIG_PATH, Config, Diagnostic, Diagnostics, Source, Valu
 
 /// The keys that a personal config cannot set, because they apply to the whole team or to its
 /// tracked files.
-const TEAMS_KEYS: [&str; 6] =
+const TEAM_ONLY_KEYS: [&str; 6] =
     ["packs", "enforceGates", "preapprove", "checks", "evidence", "taskRemote"];
 
 /// The keys that a personal config does not inherit, because they are about what the team installs.
@@ -14,7 +14,7 @@ const NOT_INHERITED: [&str; 4] = ["install", "accept", "enforceGates", "preappro
 pub(crate) fn read(source: &Source, team: &Config) -> Result<Config, Diagnostics> {
     Config::read(source)?;
     let (own, origin) = (source.json()?.into_object(), source.origin());
-    let refused = TEAMS_KEYS.into_iter().filter(|key| own.contains_key(*key)).map(|key| {
+    let refused = TEAM_ONLY_KEYS.into_iter().filter(|key| own.contains_key(*key)).map(|key| {
         Diagnostic::error("invalid-value", format!("`{key}` cannot be set for one person"))
             .at(origin.locate_key(key))
             .help(format!("Set it in the team's `{CONFIG_PATH}`."))

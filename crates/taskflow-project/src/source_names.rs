@@ -12,18 +12,18 @@ pub(crate) fn unportable(listed: &[Listed]) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for Listed { path: file, .. } in listed {
         for path in [file.as_str()].into_iter().chain(file.folders()) {
-            let twins = spellings.entry(folded(path)).or_default();
-            if twins.contains(&path) {
+            let same_when_folded = spellings.entry(folded(path)).or_default();
+            if same_when_folded.contains(&path) {
                 break;
             }
-            let twin = twins.iter().find(|twin| folder_of(twin) == folder_of(path));
+            let twin = same_when_folded.iter().find(|twin| folder_of(twin) == folder_of(path));
             if let Some(twin) = twin {
                 warnings
                     .push(warning(file, format!("`{path}` and `{twin}` are one name on macOS")));
             } else if path.rsplit('/').next().is_some_and(windows_refuses) {
                 warnings.push(warning(file, format!("Windows cannot check out `{path}`")));
             }
-            twins.push(path);
+            same_when_folded.push(path);
         }
     }
     warnings

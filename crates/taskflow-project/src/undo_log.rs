@@ -26,12 +26,12 @@ const FOLDER: &str = "folder";
 struct Step<'a> {
     path: ProjectPath,
     /// The hash of what the step leaves, [`NONE`] or [`FOLDER`].
-    leaves: &'a str,
+    hash_after: &'a str,
     before: Option<File>,
 }
 
 /// Wraps `transaction` so that it first writes its undo log and last removes it.
-pub(crate) fn guarded(root: &Root, transaction: Transaction) -> Result<Transaction, Error> {
+pub(crate) fn with_undo_log(root: &Root, transaction: Transaction) -> Result<Transaction, Error> {
     if transaction.is_empty() {
         return Ok(transaction);
     }
@@ -70,18 +70,18 @@ pub(crate) fn recovery(root: &Root) -> Result<Option<(Transaction, Option<Diagno
             .help("Delete it, and look for half-written definitions with `git status .taskflow`.")
     })?;
     let (folders, steps): (Vec<_>, Vec<_>) =
-        steps.into_iter().partition(|step| step.leaves == FOLDER);
+        steps.into_iter().partition(|step| step.hash_after == FOLDER);
 
     // Each file's current content and its restored content, last written first.
     let (mut files, mut was_finished) = (IndexMap::new(), true);
-    for Step { path, leaves, before } in steps.into_iter().rev() {
+    for Step { path, hash_after, before } in steps.into_iter().rev() {
         if !files.contains_key(&path) {
             let found = reader.read(&path)?;
-            was_finished &= hash(found.as_ref()) == leaves;
+            was_finished &= hash(found.as_ref()) == hash_after;
             files.insert(path.clone(), (found.clone(), found));
         }
         let (_, restored) = &mut files[&path];
-        if hash(restored.as_ref()) == leaves {
+        if hash(restored.as_ref()) == hash_after {
             *restored = before;
         }
     }
@@ -131,11 +131,11 @@ fn parse(mut log: &[u8]) -> Option<Vec<Step<'_>>> {
     while !log.is_empty() {
         let (line, rest) = log.split_at(log.iter().position(|byte| *byte == b'\n')? + 1);
         let mut words = str::from_utf8(line).ok()?.trim_end_matches('\n').splitn(4, ' ');
-        let (leaves, length, mode) = (words.next()?, words.next()?, words.next()?);
+        let (hash_after, length, mode) = (words.next()?, words.next()?, words.next()?);
         let length = if length == NONE { None } else { Some(length.parse().ok()?) };
         let (bytes, rest) = rest.split_at_checked(length.unwrap_or(0))?;
         let before = length.map(|_| File::new(bytes).with_executable(mode != NONE));
-        steps.push(Step { path: words.next()?.parse().ok()?, leaves, before });
+        steps.push(Step { path: words.next()?.parse().ok()?, hash_after, before });
         log = rest;
     }
     Some(steps)

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use taskflow_schema::{AgentId, HandoverMode, quoted_list};
 
 use crate::record::Details;
-use crate::tasks::Draft;
+use crate::tasks::EventDraft;
 use crate::{EventKind, Refusal, RefusalKind, TaskError, TaskReport, Tasks, backlog};
 
 impl Tasks<'_> {
@@ -29,7 +29,7 @@ impl Tasks<'_> {
         now: SystemTime,
     ) -> Result<TaskReport, TaskError> {
         self.update(id, now, |_, found, _| {
-            let (standing, id) = (self.live_standing(found)?, &found.id);
+            let (standing, id) = (self.standing_unless_cancelled(found)?, &found.id);
             if found.history.is_diverged() {
                 let message =
                     format!("task `{id}` was moved in two places at once, so no gate can open");
@@ -80,7 +80,7 @@ impl Tasks<'_> {
             note,
         )?;
         self.update(id, now, |_, found, _| {
-            let (standing, id) = (self.live_standing(found)?, &found.id);
+            let (standing, id) = (self.standing_unless_cancelled(found)?, &found.id);
             let asked = &found.history.last_change().record.details;
             let has_gate = standing.handed.iter().any(|turn| turn.mode == HandoverMode::Gated);
             let Some(before) = asked.from.as_ref().filter(|_| has_gate) else {
@@ -94,14 +94,15 @@ impl Tasks<'_> {
                 ..Details::default()
             };
             Ok(vec![
-                Draft::new(EventKind::Rejected, details).leading_to(standing.routes.flow(), before),
+                EventDraft::new(EventKind::Rejected, details)
+                    .leading_to(standing.routes.flow(), before),
             ])
         })
     }
 }
 
-pub(crate) fn gate_opened(agent: &AgentId, how: &str) -> Draft {
+pub(crate) fn gate_opened(agent: &AgentId, how: &str) -> EventDraft {
     let details =
         Details { agent: Some(agent.clone()), note: Some(how.to_owned()), ..Details::default() };
-    Draft::new(EventKind::GateOpened, details)
+    EventDraft::new(EventKind::GateOpened, details)
 }

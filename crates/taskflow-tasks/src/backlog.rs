@@ -5,10 +5,10 @@ use std::time::SystemTime;
 
 use taskflow_schema::{Diagnostic, TaskId};
 
-use crate::address::Found;
+use crate::ids::Found;
 use crate::record::{Details, Lists, TaskKey};
 use crate::store::Store;
-use crate::tasks::{Change, Draft, Subject};
+use crate::tasks::{Change, EventDraft, Subject};
 use crate::{EventKind, Refusal, RefusalKind, Task, TaskError, TaskReport, Tasks, documents};
 
 /// The length of the longest label, owner or claimant.
@@ -89,7 +89,7 @@ impl Tasks<'_> {
                 add: new.lists.checked(store)?.boxed(),
                 ..Details::default()
             };
-            let created = Draft::new(EventKind::Created, details);
+            let created = EventDraft::new(EventKind::Created, details);
             let (mut drafts, mut warnings) =
                 (vec![created.leading_to(routes.flow(), &routes.first_status().id)], Vec::new());
             drafts.extend(documents::drafts(documents::body(new.body)?, &mut warnings));
@@ -123,7 +123,8 @@ impl Tasks<'_> {
             };
             let mut drafts = documents::drafts(documents::body(edit.body)?, warnings);
             drafts.extend(
-                (details != Details::default()).then(|| Draft::new(EventKind::Edited, details)),
+                (details != Details::default())
+                    .then(|| EventDraft::new(EventKind::Edited, details)),
             );
             Ok(drafts)
         })
@@ -132,7 +133,7 @@ impl Tasks<'_> {
     /// Adds a remark to a task's history, without a move.
     pub fn note(&self, id: &str, text: &str, now: SystemTime) -> Result<TaskReport, TaskError> {
         let text = required("a note needs some text", "Say what others should know.", text)?;
-        self.update(id, now, |_, _, _| Ok(vec![Draft::noting(EventKind::Noted, Some(text))]))
+        self.update(id, now, |_, _, _| Ok(vec![EventDraft::noting(EventKind::Noted, Some(text))]))
     }
 
     /// Cancels a task, which is a person's decision. A cancelled task cannot move, and blocks no
@@ -146,8 +147,11 @@ impl Tasks<'_> {
         self.update(id, now, |_, found, _| {
             let details =
                 Details { note: note.map(str::to_owned), ends_claim: true, ..Details::default() };
-            let is_news = !found.history.is_cancelled();
-            Ok(is_news.then(|| Draft::new(EventKind::Cancelled, details)).into_iter().collect())
+            let is_change = !found.history.is_cancelled();
+            Ok(is_change
+                .then(|| EventDraft::new(EventKind::Cancelled, details))
+                .into_iter()
+                .collect())
         })
     }
 
@@ -163,14 +167,14 @@ impl Tasks<'_> {
                 let message = format!("task `{id}` is not cancelled");
                 return Err(Refusal::new(RefusalKind::NotCancelled, id, message).into());
             }
-            Ok(vec![Draft::noting(EventKind::Reopened, note)])
+            Ok(vec![EventDraft::noting(EventKind::Reopened, note)])
         })
     }
 
     /// Removes a task permanently, in every clone that gets this event. Its files stay. Returns its
     /// last report.
     pub fn remove(&self, id: &str, now: SystemTime) -> Result<TaskReport, TaskError> {
-        self.update(id, now, |_, _, _| Ok(vec![Draft::noting(EventKind::Removed, None)]))
+        self.update(id, now, |_, _, _| Ok(vec![EventDraft::noting(EventKind::Removed, None)]))
     }
 }
 

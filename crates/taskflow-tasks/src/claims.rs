@@ -6,10 +6,10 @@ use std::time::SystemTime;
 use serde::Serialize;
 use taskflow_schema::{AgentId, Diagnostic};
 
-use crate::address::Found;
+use crate::ids::Found;
 use crate::record::Details;
 use crate::store::Store;
-use crate::tasks::{Change, Draft, Subject};
+use crate::tasks::{Change, EventDraft, Subject};
 use crate::{
     Claim, EventKind, NextAgent, Refusal, RefusalKind, TaskError, TaskReport, Tasks, backlog,
     report,
@@ -47,19 +47,21 @@ impl Tasks<'_> {
         now: SystemTime,
     ) -> Result<TaskReport, TaskError> {
         self.update(id, now, |store, found, warnings| {
-            let (standing, id) = (self.live_standing(found)?, &found.id);
+            let (standing, id) = (self.standing_unless_cancelled(found)?, &found.id);
             if let Some(claim) = report::claim(store, &found.history).filter(|_| !start.force) {
                 return Err(claimed(found, &claim));
             }
-            let binds = |agent| standing.binding_gate(agent).is_some();
-            if standing.is_behind_gate() && standing.handed.iter().all(|turn| binds(&turn.agent)) {
+            let is_enforced = |agent| standing.enforced_gate(agent).is_some();
+            if standing.is_behind_gate()
+                && standing.handed.iter().all(|turn| is_enforced(&turn.agent))
+            {
                 let message = format!(
                     "task `{id}` is behind a closed gate: stop, and ask a person to run \
                      `taskflow approve {id}`"
                 );
                 return Err(standing.refuse(RefusalKind::GateClosed, id, message));
             }
-            if self.report_alone(store, found).blocked {
+            if self.single_report(store, found).blocked {
                 let message = format!("task `{id}` comes after a task that is not finished");
                 let help =
                     format!("The claim was made. `taskflow task show {id}` names that task.");
@@ -73,9 +75,10 @@ impl Tasks<'_> {
     pub fn stop(&self, id: &str, force: bool, now: SystemTime) -> Result<TaskReport, TaskError> {
         self.update(id, now, |store, found, _| match report::claim(store, &found.history) {
             Some(claim) if !claim.here && !force => Err(claimed(found, &claim)),
-            claim => {
-                Ok(claim.map(|_| Draft::noting(EventKind::Stopped, None)).into_iter().collect())
-            }
+            claim => Ok(claim
+                .map(|_| EventDraft::noting(EventKind::Stopped, None))
+                .into_iter()
+                .collect()),
         })
     }
 
@@ -84,7 +87,7 @@ impl Tasks<'_> {
     pub fn next(&self, agent: Option<&str>) -> Result<NextTask, TaskError> {
         let agent = self.agent_named(agent)?;
         let report = self.most_urgent(&self.store(), agent)?;
-        Ok(NextTask::of(report, agent).expect("the task was chosen for having a taker"))
+        Ok(NextTask::of(report, agent).expect("the task was chosen for having an agent to start"))
     }
 
     /// Like [`next`](Self::next), and claims the task. Callers in one clone get different tasks.
@@ -118,7 +121,7 @@ impl Tasks<'_> {
                 && !report.blocked
                 && !report.waiting
                 && report.task.claim.is_none();
-            if is_free && taker(&report, agent).is_some() {
+            if is_free && agent_to_start(&report, agent).is_some() {
                 let opened = history.events[0].record.time.clone();
                 ready.push(((report.task.priority, opened, report.task.id.clone()), report));
             }
@@ -130,14 +133,14 @@ impl Tasks<'_> {
 
 impl NextTask {
     fn of(report: TaskReport, agent: Option<&AgentId>) -> Option<Self> {
-        let NextAgent { agent, command, .. } = taker(&report, agent)?.clone();
+        let NextAgent { agent, command, .. } = agent_to_start(&report, agent)?.clone();
         Some(Self { report, agent, command })
     }
 }
 
 /// The agent to start on a task. An agent that can move the task is preferred to one that only
 /// hands it over.
-fn taker<'a>(report: &'a TaskReport, wanted: Option<&AgentId>) -> Option<&'a NextAgent> {
+fn agent_to_start<'a>(report: &'a TaskReport, wanted: Option<&AgentId>) -> Option<&'a NextAgent> {
     let free = report
         .next
         .iter()
@@ -145,12 +148,12 @@ fn taker<'a>(report: &'a TaskReport, wanted: Option<&AgentId>) -> Option<&'a Nex
     free.min_by_key(|next| report.moves.iter().all(|open| open.agent != next.agent))
 }
 
-fn started(store: &Store<'_>, start: &Start<'_>) -> Result<Draft, Diagnostic> {
+fn started(store: &Store<'_>, start: &Start<'_>) -> Result<EventDraft, Diagnostic> {
     let name = start.name.map(|name| backlog::checked_name("name", name)).transpose()?;
     // Only the folder's name is stored, because events are shared and a full path would reveal
     // details of the user's machine.
     let worktree = store.top().file_name().map(str::to_owned);
-    Ok(Draft::new(
+    Ok(EventDraft::new(
         EventKind::Started,
         Details { name: name.map(str::to_owned), worktree, ..Details::default() },
     ))

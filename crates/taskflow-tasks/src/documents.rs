@@ -7,12 +7,12 @@ use taskflow_schema::{
     Diagnostic, DocName, ProjectPath, Source, did_you_mean, limits, secrets, slug,
 };
 
-use crate::address::Found;
 use crate::fold::History;
+use crate::ids::Found;
 use crate::record::{self, Details};
 use crate::store::{self, Store};
 use crate::task::to_the_second;
-use crate::tasks::Draft;
+use crate::tasks::EventDraft;
 use crate::{EventKind, Task, TaskError, TaskReport, Tasks};
 
 /// One version of a document.
@@ -167,7 +167,7 @@ pub(crate) fn is_markdown(path: &ProjectPath) -> bool {
 }
 
 /// The events that store `versions`, and a warning for each that seems to hold a secret.
-pub(crate) fn drafts(versions: Vec<Version>, warnings: &mut Vec<Diagnostic>) -> Vec<Draft> {
+pub(crate) fn drafts(versions: Vec<Version>, warnings: &mut Vec<Diagnostic>) -> Vec<EventDraft> {
     let drafts = versions.into_iter().map(|Version { name, text }| {
         if secrets::find_token(&text).is_some() {
             let message = format!("the document `{name}` holds what looks like a literal token");
@@ -175,7 +175,7 @@ pub(crate) fn drafts(versions: Vec<Version>, warnings: &mut Vec<Diagnostic>) -> 
                         you commit or sync: the manual's page on teams says how.";
             warnings.push(Diagnostic::warning("literal-secret", message).help(help));
         }
-        Draft::new(EventKind::Documented, Details { doc: Some(name), ..Details::default() }).with_text(text)
+        EventDraft::new(EventKind::Documented, Details { doc: Some(name), ..Details::default() }).with_text(text)
     });
     drafts.collect()
 }

@@ -13,7 +13,7 @@ use crate::documents::Version;
 use crate::record::{CheckRun, Details, Hash};
 use crate::standing::Standing;
 use crate::store::{Store, TASKS};
-use crate::tasks::Draft;
+use crate::tasks::EventDraft;
 use crate::{EventKind, Refusal, RefusalKind, TaskError, TaskReport, Tasks};
 
 impl Tasks<'_> {
@@ -70,7 +70,7 @@ impl Tasks<'_> {
                 warnings.push(Diagnostic::warning("changed-during-check", message).help(help));
             }
             let details = Details { check: Some(Box::new(run.clone())), ..Details::default() };
-            Ok(vec![Draft::new(EventKind::Checked, details)])
+            Ok(vec![EventDraft::new(EventKind::Checked, details)])
         })
     }
 
@@ -123,7 +123,7 @@ impl Tasks<'_> {
     }
 
     /// A warning if `status` needs all of the project's checks, and the project has none.
-    pub(crate) fn nothing_checked(
+    pub(crate) fn no_checks_warning(
         &self,
         standing: &Standing<'_>,
         status: &StatusId,

@@ -6,8 +6,8 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize, Serializer};
 use taskflow_schema::{AgentId, Diagnostic, Value};
 
-use crate::address::Found;
 use crate::approval::gate_opened;
+use crate::ids::Found;
 use crate::reserved::reserved_command;
 use crate::{TaskError, Tasks};
 
@@ -15,11 +15,11 @@ use crate::{TaskError, Tasks};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct HookEvent {
     folder: Option<String>,
-    concern: Concern,
+    trigger: Trigger,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Concern {
+enum Trigger {
     /// The model is about to run a command that is for people.
     Reserved(&'static str),
     /// The model is about to invoke a command.
@@ -70,21 +70,21 @@ impl HookEvent {
         })?;
         let field = |key: &str| input.tool_input.get(key).and_then(serde_json::Value::as_str);
         let skill = || Call::new(field("skill"), field("args"));
-        let concern = match (input.hook_event_name.as_str(), input.tool_name.as_deref()) {
+        let trigger = match (input.hook_event_name.as_str(), input.tool_name.as_deref()) {
             ("PreToolUse", Some("Bash" | "PowerShell")) => {
-                field("command").and_then(reserved_command).map(Concern::Reserved)
+                field("command").and_then(reserved_command).map(Trigger::Reserved)
             }
-            ("PreToolUse", Some("Skill")) => Some(Concern::Invoking(skill())),
+            ("PreToolUse", Some("Skill")) => Some(Trigger::Invoking(skill())),
             ("PostToolUse", Some("Skill")) => {
-                Some(Concern::Started(skill(), "accepted in Claude Code"))
+                Some(Trigger::Started(skill(), "accepted in Claude Code"))
             }
-            ("UserPromptExpansion", _) => Some(Concern::Started(
+            ("UserPromptExpansion", _) => Some(Trigger::Started(
                 Call::new(input.command_name.as_deref(), input.command_args.as_deref()),
                 "typed in Claude Code",
             )),
             _ => None,
         };
-        Ok(concern.map(|concern| Self { folder: input.cwd, concern }))
+        Ok(trigger.map(|trigger| Self { folder: input.cwd, trigger }))
     }
 
     /// The folder that the agent is working in.
@@ -95,7 +95,7 @@ impl HookEvent {
     /// The decision for a command that is reserved for people. It needs no project, so it holds
     /// even when the project cannot be read.
     pub fn ask_regardless(&self) -> Option<Ask> {
-        let Concern::Reserved(command) = self.concern else { return None };
+        let Trigger::Reserved(command) = self.trigger else { return None };
         Some(Ask {
             reason: format!(
                 "`taskflow {command}` stands for a person's decision. Allow it only if that \
@@ -120,14 +120,14 @@ impl Tasks<'_> {
     /// Decides on `event`, and opens the gate of a command that a person has started.
     #[doc(hidden)]
     pub fn gate(&self, event: &HookEvent, now: SystemTime) -> Result<Option<Ask>, TaskError> {
-        let (call, started) = match &event.concern {
+        let (call, started) = match &event.trigger {
             _ if !self.config.enforce_gates => return Ok(None),
-            Concern::Reserved(_) => return Ok(event.ask_regardless()),
-            Concern::Invoking(call) => (call, None),
-            Concern::Started(call, how) => (call, Some(how)),
+            Trigger::Reserved(_) => return Ok(event.ask_regardless()),
+            Trigger::Invoking(call) => (call, None),
+            Trigger::Started(call, how) => (call, Some(how)),
         };
         let Some(agent) = self.flow_agent(&call.command)? else { return Ok(None) };
-        let Some(how) = started else { return Ok(self.objection(&agent, &call.task)) };
+        let Some(how) = started else { return Ok(self.ask_unless_handed_over(&agent, &call.task)) };
 
         // The argument of an entry agent is often a description, not a task.
         if self.store().lookup(&call.task)?.is_some() {
@@ -157,9 +157,12 @@ impl Tasks<'_> {
     }
 
     /// Asks a person, unless task `id` has been handed to `agent` and no closed gate is in the way.
-    fn objection(&self, agent: &AgentId, id: &str) -> Option<Ask> {
+    fn ask_unless_handed_over(&self, agent: &AgentId, id: &str) -> Option<Ask> {
         let found = self.store().lookup(id).ok().flatten();
-        let cause = match found.as_ref().and_then(|found| self.live_standing(found).ok()) {
+        let cause = match found
+            .as_ref()
+            .and_then(|found| self.standing_unless_cancelled(found).ok())
+        {
             None => "with no task that has been handed to it".to_owned(),
             Some(standing) if standing.awaits_gate(agent) => {
                 format!("on task `{id}`, and that handover is gated")

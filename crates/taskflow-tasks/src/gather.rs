@@ -34,12 +34,12 @@ impl Tasks<'_> {
             let task = &found.history.key.task;
             let (folder, here) =
                 (store::folder_of(task), Store::of_this_tree(self.root).read(task));
-            let occasion = Hash::of(format!("{} {now:?}", store.top()).as_bytes());
+            let salt = Hash::of(format!("{} {now:?}", store.top()).as_bytes());
 
             let (mut transaction, mut copied) = (Transaction::default(), 0);
             for (id, (file, _)) in &found.contents.files {
                 if !here.files.contains_key(id) {
-                    let copy = file.copy(*id, occasion);
+                    let copy = file.copy(*id, salt);
                     let path = store.reader.resolve(&store::event_path(folder.as_str(), &copy))?;
                     transaction.write_durably(path.path().clone(), None, File::new(copy.bytes));
                     copied += 1;

@@ -24,7 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod address;
+mod advance;
 mod approval;
 mod backlog;
 mod board;
@@ -36,13 +36,13 @@ mod evidence;
 mod fold;
 mod gate;
 mod gather;
+mod ids;
 mod legacy;
 mod record;
 #[doc(hidden)]
 pub mod renames;
 mod report;
 mod reserved;
-mod setter;
 mod sharing;
 mod standing;
 mod stats;
@@ -58,11 +58,11 @@ pub use claims::{NextTask, Start};
 pub use documents::DocumentVersion;
 pub use error::{OpenMove, Refusal, RefusalKind, TaskError};
 // These follow Claude Code's hook protocol, and are for the `taskflow` binary alone.
+pub use advance::{Advance, Set};
 #[doc(hidden)]
 pub use gate::{Ask, HookEvent};
 pub use gather::Gathered;
 pub use report::{NextAgent, TaskReport};
-pub use setter::{Advance, Set};
 pub use stats::{Durations, GateTime, ReviewRounds, Stats, StatusTime};
 #[doc(hidden)]
 pub use store::event_folders;

@@ -213,12 +213,12 @@ impl EventFile {
             .ok_or(Damage::Name)
     }
 
-    /// A copy of this file, whose hash is `id`, under a name that `occasion` makes unique.
-    pub(crate) fn copy(&self, id: Hash, occasion: Hash) -> Self {
+    /// A copy of this file, whose hash is `id`, under a name that `salt` makes unique.
+    pub(crate) fn copy(&self, id: Hash, salt: Hash) -> Self {
         let (head, tail) = self.name.rsplit_once('-').unwrap_or_default();
         let head = head.split("-copy-").next().unwrap_or(head);
         let extension = tail.rsplit('.').next().unwrap_or(tail);
-        let name = format!("{head:.100}-copy-{:.8}-{id}.{extension}", occasion.to_string());
+        let name = format!("{head:.100}-copy-{:.8}-{id}.{extension}", salt.to_string());
         Self { name, bytes: self.bytes.clone() }
     }
 

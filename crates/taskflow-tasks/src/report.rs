@@ -4,8 +4,8 @@ use serde::Serialize;
 use taskflow_resolve::{LinkEnd, Routes};
 use taskflow_schema::{AgentId, Diagnostic, HandoverMode, StatusId, TaskId, quoted_list};
 
-use crate::address::Found;
 use crate::fold::History;
+use crate::ids::Found;
 use crate::record::TaskKey;
 use crate::standing::Standing;
 use crate::store::{self, Contents, Store};
@@ -75,7 +75,7 @@ pub(crate) struct Predecessor {
 
 impl Tasks<'_> {
     /// The report of one task, with the damage in its folder among its warnings.
-    pub(crate) fn report_alone(
+    pub(crate) fn single_report(
         &self,
         store: &Store<'_>,
         found @ Found { history, contents, .. }: &Found,
@@ -131,7 +131,7 @@ impl Tasks<'_> {
             Ok(standing) => {
                 report.terminal = standing.routes.is_terminal(standing.status);
                 if !report.task.cancelled {
-                    report.anyone_in_turn = standing.anyone;
+                    report.anyone_in_turn = standing.anyone_in_turn;
                     report.next = self.next_agents(&standing, &report.task.id);
                     report.moves = standing.open_moves();
                 }
@@ -174,12 +174,13 @@ impl Tasks<'_> {
         let can_act = |agent: &&AgentId| {
             let passes = routes.route(agent).is_some_and(|route| route.moves.is_empty());
             standing.is_in_turn(agent)
-                && (routes.moves_from(agent, status).next().is_some() || passes && !standing.anyone)
+                && (routes.moves_from(agent, status).next().is_some()
+                    || passes && !standing.anyone_in_turn)
         };
         let mut agents: Vec<_> = routes.agents().map(|(agent, _)| agent).filter(can_act).collect();
-        if standing.anyone {
-            let usual: Vec<_> = takers_at(routes, status).collect();
-            let rank = |agent: &AgentId| usual.iter().position(|taker| *taker == agent);
+        if standing.anyone_in_turn {
+            let usual: Vec<_> = usual_agents_at(routes, status).collect();
+            let rank = |agent: &AgentId| usual.iter().position(|other| *other == agent);
             agents.sort_by_key(|agent| rank(agent).unwrap_or(usize::MAX));
         }
         agents.into_iter().map(|agent| next(agent, None, None)).collect()
@@ -202,7 +203,10 @@ impl Tasks<'_> {
 
 /// The agents that a task at `status` usually goes to: first by the flow's edges, then by any
 /// handover.
-fn takers_at<'a>(routes: &'a Routes, status: &'a StatusId) -> impl Iterator<Item = &'a AgentId> {
+fn usual_agents_at<'a>(
+    routes: &'a Routes,
+    status: &'a StatusId,
+) -> impl Iterator<Item = &'a AgentId> {
     let edges = routes.links().iter().filter_map(|link| match &link.to {
         LinkEnd::Agent(agent) => Some((&link.on, agent)),
         LinkEnd::Status(_) => None,

@@ -15,9 +15,9 @@ pub(crate) struct Standing<'a> {
     /// The turns that the last move gave.
     pub(crate) handed: Vec<Turn>,
     /// The turns that entry agents always have, and pass on.
-    standing: Vec<Turn>,
+    entry_turns: Vec<Turn>,
     /// Whether the task has been handed to nobody, so that any agent is in turn.
-    pub(crate) anyone: bool,
+    pub(crate) anyone_in_turn: bool,
     /// The agents whose gates a person has opened since the last move.
     opened: Vec<&'a AgentId>,
 }
@@ -45,9 +45,9 @@ impl<'a> Standing<'a> {
             routes,
             status,
             enforces_gates,
-            anyone: handed.is_empty() && !change.is(EventKind::Created),
+            anyone_in_turn: handed.is_empty() && !change.is(EventKind::Created),
             handed,
-            standing: routes.standing_turns(status),
+            entry_turns: routes.standing_turns(status),
             opened: opened.filter_map(|event| event.record.details.agent.as_ref()).collect(),
         }
     }
@@ -55,12 +55,12 @@ impl<'a> Standing<'a> {
     /// The turn of `agent`, if it has one. A handover outranks an entry agent's permanent turn, so
     /// a gate holds an entry agent back too.
     pub(crate) fn turn_of(&self, agent: &AgentId) -> Option<&Turn> {
-        let standing = self.standing.iter().filter(|_| !self.anyone);
-        self.handed.iter().chain(standing).find(|turn| turn.agent == *agent)
+        let entry_turns = self.entry_turns.iter().filter(|_| !self.anyone_in_turn);
+        self.handed.iter().chain(entry_turns).find(|turn| turn.agent == *agent)
     }
 
     pub(crate) fn is_in_turn(&self, agent: &AgentId) -> bool {
-        self.anyone || self.turn_of(agent).is_some()
+        self.anyone_in_turn || self.turn_of(agent).is_some()
     }
 
     pub(crate) fn is_gate_open(&self, agent: &AgentId) -> bool {
@@ -70,7 +70,7 @@ impl<'a> Standing<'a> {
     /// The closed gate of `agent`, or of an agent that passes it the turn by `auto`.
     pub(crate) fn closed_gate(&self, agent: &AgentId) -> Option<&Turn> {
         let is_handed = self.handed.iter().any(|turn| turn.agent == *agent);
-        let turns = if is_handed { &self.handed } else { &self.standing };
+        let turns = if is_handed { &self.handed } else { &self.entry_turns };
         let mut sought = self.turn_of(agent).map(|turn| &turn.agent);
         // Each turn is listed after the turn that passed it on, so one backward pass follows the
         // chain.
@@ -94,15 +94,15 @@ impl<'a> Standing<'a> {
     }
 
     /// The closed gate of `agent`, if it refuses a move: under `enforceGates`, or at a `limit`.
-    pub(crate) fn binding_gate(&self, agent: &AgentId) -> Option<&Turn> {
+    pub(crate) fn enforced_gate(&self, agent: &AgentId) -> Option<&Turn> {
         self.closed_gate(agent).filter(|turn| self.enforces_gates || turn.limit.is_some())
     }
 
     /// Whether a move out of turn is refused: under `enforceGates`, and also at a handover's
     /// `limit`, which such a move would bypass.
-    pub(crate) fn turns_bind(&self) -> bool {
+    pub(crate) fn enforces_turns(&self) -> bool {
         self.enforces_gates
-            || self.handed.iter().any(|turn| self.binding_gate(&turn.agent).is_some())
+            || self.handed.iter().any(|turn| self.enforced_gate(&turn.agent).is_some())
     }
 
     /// Whether every agent that the task was handed to must wait for a person.
@@ -114,8 +114,8 @@ impl<'a> Standing<'a> {
     /// in turn.
     pub(crate) fn current_turns(&self) -> &[Turn] {
         match self.handed[..] {
-            [] if self.anyone => &[],
-            [] => &self.standing,
+            [] if self.anyone_in_turn => &[],
+            [] => &self.entry_turns,
             _ => &self.handed,
         }
     }
@@ -130,7 +130,7 @@ impl<'a> Standing<'a> {
                 let open = OpenMove {
                     agent: agent.clone(),
                     to: step.to.clone(),
-                    awaits_gate: self.binding_gate(agent).is_some(),
+                    awaits_gate: self.enforced_gate(agent).is_some(),
                     needs: step.needs.clone(),
                 };
                 moves.extend((!moves.contains(&open)).then_some(open));
@@ -204,7 +204,7 @@ impl Tasks<'_> {
 
     /// Whether the task is finished, rejected or waiting at a gate. No agent goes on with it then,
     /// so its claim ends.
-    pub(crate) fn has_come_to_rest(&self, history: &History) -> bool {
+    pub(crate) fn should_end_claim(&self, history: &History) -> bool {
         self.is_finished(history)
             || history.last_change().is(EventKind::Rejected)
             || self.standing(history).is_ok_and(|standing| standing.is_behind_gate())

@@ -9,7 +9,7 @@ use taskflow_schema::{Diagnostic, TaskId, secrets};
 
 use crate::legacy::Legacy;
 use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES};
-use crate::store::{self};
+use crate::store;
 use crate::{TaskError, Tasks};
 
 /// How often a push is tried. Each failed try means that another clone's push succeeded, so this
@@ -74,8 +74,8 @@ impl Tasks<'_> {
         drop(clone_lock);
         for _ in 0..MAX_ATTEMPTS {
             let exchange = repository.exchange_with(remote).map_err(|error| failure(&error))?;
-            let Offer { held, new, refused } =
-                offer(&exchange, &key, &files).map_err(|error| failure(&error))?;
+            let RemoteEvents { held, new, refused } =
+                read_remote(&exchange, &key, &files).map_err(|error| failure(&error))?;
             if !new.is_empty() {
                 let _clone_lock = store.lock_clone();
                 new.iter()
@@ -103,7 +103,7 @@ impl Tasks<'_> {
 
 /// The events that a remote has for one project.
 #[derive(Default)]
-struct Offer {
+struct RemoteEvents {
     /// The events that the remote holds, and that are intact as far as is known.
     held: BTreeSet<(TaskId, Hash)>,
     /// The remote's events that this clone lacks.
@@ -112,8 +112,12 @@ struct Offer {
     refused: Vec<Diagnostic>,
 }
 
-fn offer(exchange: &Exchange<'_>, project: &str, known: &Files) -> Result<Offer, GitError> {
-    let (mut offer, mut wanted) = (Offer::default(), Vec::new());
+fn read_remote(
+    exchange: &Exchange<'_>,
+    project: &str,
+    known: &Files,
+) -> Result<RemoteEvents, GitError> {
+    let (mut events, mut wanted) = (RemoteEvents::default(), Vec::new());
     for file in exchange.files() {
         let Some(path) = file.path.strip_prefix(project).and_then(|rest| rest.strip_prefix('/'))
         else {
@@ -125,24 +129,24 @@ fn offer(exchange: &Exchange<'_>, project: &str, known: &Files) -> Result<Offer,
             // A known event of the same length is not read. One of another length is, so that a
             // damaged copy is sent again.
             Some((key, _)) if known.get(&key).is_some_and(|own| file.has_length_of(&own.bytes)) => {
-                offer.held.insert(key);
+                events.held.insert(key);
             }
             Some((key, name)) => wanted.push((file, key, name)),
-            None => offer.refused.push(refusal(file, &Damage::Name)),
+            None => events.refused.push(skipped_file_warning(file, &Damage::Name)),
         }
     }
     let contents = exchange.read(&wanted.iter().map(|(file, ..)| *file).collect::<Vec<_>>())?;
     for ((remote, key, name), bytes) in wanted.into_iter().zip(contents) {
         match EventFile::verified(name, bytes).and_then(|file| accepted(file, &key.0)) {
             Ok(file) => {
-                offer.held.insert(key.clone());
-                offer.new.extend((!known.contains_key(&key)).then_some((key, file)));
+                events.held.insert(key.clone());
+                events.new.extend((!known.contains_key(&key)).then_some((key, file)));
             }
             Err(_) if known.get(&key).is_some_and(|own| own.name == name) => {}
-            Err(damage) => offer.refused.push(refusal(remote, &damage)),
+            Err(damage) => events.refused.push(skipped_file_warning(remote, &damage)),
         }
     }
-    Ok(offer)
+    Ok(events)
 }
 
 /// Returns `file` if it is an event of `task`. An event in a newer format is accepted too, so that
@@ -159,7 +163,7 @@ fn accepted(file: EventFile, task: &TaskId) -> Result<EventFile, Damage> {
     }
 }
 
-fn refusal(file: &RemoteFile, damage: &Damage) -> Diagnostic {
+fn skipped_file_warning(file: &RemoteFile, damage: &Damage) -> Diagnostic {
     let message =
         format!("the remote's `{}` is skipped, because {damage}", file.path.escape_debug());
     Diagnostic::warning("damaged-event", message).help(format!(

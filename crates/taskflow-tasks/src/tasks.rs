@@ -8,8 +8,8 @@ use taskflow_git::{Author, Repository};
 use taskflow_resolve::Registry;
 use taskflow_schema::{Config, Diagnostic, FlowId, StatusId, TaskId, limits};
 
-use crate::address::Found;
 use crate::fold::History;
+use crate::ids::Found;
 use crate::record::{self, Details, EventFile, Record, Stored};
 use crate::store::{self, Contents, Store};
 use crate::{EventKind, TaskError, TaskReport};
@@ -26,7 +26,7 @@ pub struct Tasks<'a> {
 }
 
 /// An event that is yet to be written.
-pub(crate) struct Draft {
+pub(crate) struct EventDraft {
     kind: EventKind,
     /// The flow and status that it gives the task.
     place: Option<(FlowId, StatusId)>,
@@ -38,7 +38,7 @@ pub(crate) struct Draft {
 /// The events that one request adds to one task.
 pub(crate) struct Change {
     pub(crate) subject: Subject,
-    pub(crate) drafts: Vec<Draft>,
+    pub(crate) drafts: Vec<EventDraft>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -48,7 +48,7 @@ pub(crate) enum Subject {
     Existing(Box<Found>),
 }
 
-impl Draft {
+impl EventDraft {
     pub(crate) fn new(kind: EventKind, details: Details) -> Self {
         Self { kind, place: None, details, text: None }
     }
@@ -89,7 +89,7 @@ impl<'a> Tasks<'a> {
     /// The task with this id.
     pub fn show(&self, id: &str) -> Result<TaskReport, TaskError> {
         let store = self.store();
-        Ok(self.report_alone(&store, &store.find(id)?))
+        Ok(self.single_report(&store, &store.find(id)?))
     }
 
     /// Takes the lock, reads one task, and records the events that `decide` returns.
@@ -97,7 +97,7 @@ impl<'a> Tasks<'a> {
         &self,
         id: &str,
         now: SystemTime,
-        decide: impl Fn(&Store<'_>, &Found, &mut Vec<Diagnostic>) -> Result<Vec<Draft>, TaskError>,
+        decide: impl Fn(&Store<'_>, &Found, &mut Vec<Diagnostic>) -> Result<Vec<EventDraft>, TaskError>,
     ) -> Result<TaskReport, TaskError> {
         self.write(now, |store| {
             let (found, mut warnings) = (store.find(id)?, Vec::new());
@@ -141,7 +141,7 @@ impl<'a> Tasks<'a> {
             let mut transaction = Transaction::default();
             let mut unshared: Vec<_> = contents.uncopied().cloned().collect();
             for draft in drafts {
-                let record = stamp(&draft, &folder, history.as_ref(), &store, &author, now);
+                let record = new_record(&draft, &folder, history.as_ref(), &store, &author, now);
                 let (after, file) = self.append(history, record, draft)?;
                 let path = store::event_path(store::folder_of(&folder).as_str(), &file);
                 let path = store.reader.resolve(&path)?.path().clone();
@@ -151,7 +151,7 @@ impl<'a> Tasks<'a> {
             }
             let history = history.expect("a new task has its first event");
             let found = Found { id: history.key.id_among(&contents), history, contents };
-            let mut report = self.report_alone(&store, &found);
+            let mut report = self.single_report(&store, &found);
             report.warnings.extend(warnings);
             Ok((transaction, (folder, unshared, report)))
         })?;
@@ -164,7 +164,7 @@ impl<'a> Tasks<'a> {
         &self,
         before: Option<History>,
         mut record: Record,
-        Draft { kind, text, .. }: Draft,
+        EventDraft { kind, text, .. }: EventDraft,
     ) -> Result<(History, EventFile), Diagnostic> {
         let after = |record: &Record| {
             let (id, file) = record.to_file(text.as_deref());
@@ -177,7 +177,7 @@ impl<'a> Tasks<'a> {
         };
         let (mut history, mut file) = after(&record);
         // Readers may have other versions of the flow, so the event itself says that a claim ends.
-        if kind.sets_status() && history.claim().is_some() && self.has_come_to_rest(&history) {
+        if kind.sets_status() && history.claim().is_some() && self.should_end_claim(&history) {
             record.details.ends_claim = true;
             (history, file) = after(&record);
         }
@@ -192,8 +192,8 @@ impl<'a> Tasks<'a> {
 }
 
 /// Builds the record of `draft`, which follows every event in `history`.
-fn stamp(
-    draft: &Draft,
+fn new_record(
+    draft: &EventDraft,
     folder: &TaskId,
     history: Option<&History>,
     store: &Store<'_>,

@@ -6,7 +6,7 @@ use taskflow_project::{Edit, Error, Patch};
 use taskflow_schema::json_schema::{SchemaKind, json_schema};
 use taskflow_schema::{CONFIG_PATH, DefinitionKind, Diagnostic, Harness, Value, secrets};
 
-use super::{Context, Tool, for_people, needed, read, with_faults, without_diffs};
+use super::{Context, Tool, for_people, read, required, with_project_errors, without_diffs};
 
 pub(super) const GUIDE: Tool = Tool {
     name: "guide",
@@ -127,7 +127,7 @@ fn list(context: &Context, arguments: &Value) -> Result<Value, Error> {
             ("locked", one.locked.then_some(true).into()),
         ])
     });
-    Ok(with_faults(&Value::object([("definitions", rows.collect())]), &workspace))
+    Ok(with_project_errors(&Value::object([("definitions", rows.collect())]), &workspace))
 }
 
 fn show(context: &Context, arguments: &Value) -> Result<Value, Error> {
@@ -143,7 +143,7 @@ fn show(context: &Context, arguments: &Value) -> Result<Value, Error> {
         Some(harness) => {
             secrets::mask(workspace.compose_for(&id, flow.as_deref(), harness)?.text()).into()
         }
-        None => with_faults(&workspace.show(&id)?, &workspace),
+        None => with_project_errors(&workspace.show(&id)?, &workspace),
     })
 }
 
@@ -199,21 +199,22 @@ impl Request {
     fn edit(&self) -> Result<Edit, Error> {
         let edit = match self.action {
             Action::Create => {
-                let kind = match needed(&self.kind, "kind", "create")? {
+                let kind = match required(&self.kind, "kind", "create")? {
                     Kind::Module => DefinitionKind::Module,
                     Kind::Agent => DefinitionKind::Agent,
                     Kind::Flow => DefinitionKind::Flow,
                 };
-                Edit::create(kind, needed(&self.definition, "definition", "create")?.clone())
+                Edit::create(kind, required(&self.definition, "definition", "create")?.clone())
             }
             Action::Patch => Edit::patch(
-                needed(&self.id, "id", "patch")?,
-                Patch::new(needed(&self.patch, "patch", "patch")?)?,
+                required(&self.id, "id", "patch")?,
+                Patch::new(required(&self.patch, "patch", "patch")?)?,
             ),
-            Action::Rename => {
-                Edit::rename(needed(&self.id, "id", "rename")?, needed(&self.to, "to", "rename")?)
-            }
-            Action::Remove => Edit::remove(needed(&self.id, "id", "remove")?),
+            Action::Rename => Edit::rename(
+                required(&self.id, "id", "rename")?,
+                required(&self.to, "to", "rename")?,
+            ),
+            Action::Remove => Edit::remove(required(&self.id, "id", "remove")?),
         };
         Ok(self.revision.iter().fold(edit, Edit::if_revision))
     }

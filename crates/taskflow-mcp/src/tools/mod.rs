@@ -72,7 +72,7 @@ fn read<T: DeserializeOwned>(arguments: &Value) -> Result<T, Error> {
 }
 
 /// The value of the argument `name`, or an error that says that `action` needs it.
-fn needed<'a, T>(value: &'a Option<T>, name: &str, action: &str) -> Result<&'a T, Error> {
+fn required<'a, T>(value: &'a Option<T>, name: &str, action: &str) -> Result<&'a T, Error> {
     let missing = || {
         Diagnostic::error("missing-key", format!("`{action}` needs `{name}`"))
             .help("Add it, and call again.")
@@ -81,7 +81,7 @@ fn needed<'a, T>(value: &'a Option<T>, name: &str, action: &str) -> Result<&'a T
 }
 
 /// `answer`, with the project's errors added at the start of its `warnings`.
-fn with_faults(answer: &impl Serialize, workspace: &Workspace) -> Value {
+fn with_project_errors(answer: &impl Serialize, workspace: &Workspace) -> Value {
     let (mut members, faults) = (Value::of(answer).into_object(), workspace.fault_warnings());
     if !faults.is_empty() {
         let own = members.get("warnings").and_then(Value::as_array).unwrap_or_default();

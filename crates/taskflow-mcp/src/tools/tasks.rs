@@ -8,7 +8,7 @@ use taskflow_project::tasks::{
 };
 use taskflow_schema::{Diagnostic, Value, did_you_mean, quoted_list};
 
-use super::{Context, Tool, for_people, needed, read, with_faults};
+use super::{Context, Tool, for_people, read, required, with_project_errors};
 
 const ACTIONS: [&str; 7] = ["new", "edit", "note", "start", "stop", "doc", "advance"];
 
@@ -77,13 +77,13 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
     let (asked, workspace): (Arguments, _) = (read(arguments)?, context.workspace()?);
     let tasks = workspace.tasks();
     if let Some(doc) = &asked.doc {
-        return Ok(tasks.doc(needed(&asked.id, "id", "doc")?, doc)?.into());
+        return Ok(tasks.doc(required(&asked.id, "id", "doc")?, doc)?.into());
     }
     if let Some(id) = &asked.id {
-        return Ok(with_faults(&tasks.show(id)?, &workspace));
+        return Ok(with_project_errors(&tasks.show(id)?, &workspace));
     }
     if asked.next {
-        return Ok(with_faults(&tasks.next(asked.agent.as_deref())?, &workspace));
+        return Ok(with_project_errors(&tasks.next(asked.agent.as_deref())?, &workspace));
     }
     let mut filter = TaskFilter::default();
     filter.open = !asked.all && asked.status.is_none();
@@ -92,7 +92,7 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
     (filter.flow, filter.search) = (asked.flow.as_deref(), asked.search.as_deref());
     let board = tasks.list_matching(&filter)?;
     let rows = board.tasks.iter().map(row).collect();
-    Ok(with_faults(
+    Ok(with_project_errors(
         &Value::object([("tasks", rows), ("warnings", Value::of(&board.warnings))]),
         &workspace,
     ))
@@ -132,12 +132,12 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
     let (request, workspace): (Request, _) = (read(arguments)?, context.workspace()?);
     let (tasks, now, action) = (workspace.tasks(), (context.now)(), request.action.as_str());
     let (id, text) =
-        (|| needed(&request.id, "id", action), || needed(&request.text, "text", action));
+        (|| required(&request.id, "id", action), || required(&request.text, "text", action));
     let mut start = Start::default();
     start.name = request.name.as_deref();
     let report = match action {
         "new" => {
-            let mut new = NewTask::new(needed(&request.title, "title", action)?);
+            let mut new = NewTask::new(required(&request.title, "title", action)?);
             let id = request.id.as_deref().map(str::parse).transpose();
             new.id = id.map_err(|error| {
                 Diagnostic::error("invalid-value", format!("{error}"))
@@ -157,16 +157,16 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
         }
         "note" => tasks.note(id()?, text()?, now)?,
         "start" if request.id.is_none() => {
-            return Ok(with_faults(
+            return Ok(with_project_errors(
                 &tasks.start_next(request.agent.as_deref(), &start, now)?,
                 &workspace,
             ));
         }
         "start" => tasks.start(id()?, &start, now)?,
         "stop" => tasks.stop(id()?, false, now)?,
-        "doc" => tasks.store_doc(id()?, needed(&request.doc, "doc", action)?, text()?, now)?,
+        "doc" => tasks.store_doc(id()?, required(&request.doc, "doc", action)?, text()?, now)?,
         "advance" => {
-            let mut advance = Advance::by(needed(&request.agent, "agent", action)?);
+            let mut advance = Advance::by(required(&request.agent, "agent", action)?);
             (advance.to, advance.note) = (request.to.as_deref(), request.text.as_deref());
             tasks.advance(id()?, &advance, now)?
         }
@@ -180,7 +180,7 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
             .into());
         }
     };
-    Ok(with_faults(&report, &workspace))
+    Ok(with_project_errors(&report, &workspace))
 }
 
 /// Refuses an action that is reserved for people, and names the CLI command that does it.

@@ -35,7 +35,7 @@ impl Draft<'_> {
         if patched == found.shown {
             return Ok(());
         }
-        let stored = match found.supplied() {
+        let stored = match found.built_in_or_pack_entry() {
             Some(entry) => {
                 self.hints.push(format!(
                     "`{}` is now the project's own copy, and no longer follows its original.",
@@ -52,7 +52,7 @@ impl Draft<'_> {
         Masks::of(&Value::Null).refuse_masks(fields, None)?;
         let definition = read(kind, fields)?;
         let id = definition.id();
-        let stem = self.vacant_stem(&id)?;
+        let stem = self.stem_for_new_id(&id)?;
         let file = definition.to_file(&stem);
         let (name, text) = match fields.get("content").and_then(Value::as_str) {
             Some(text) if fields.get("kind") == Some(&"skill".into()) => {
@@ -75,11 +75,11 @@ impl Draft<'_> {
                 .into_iter()
                 .filter(|(key, _)| key.starts_with("x-") || key == "$schema"),
         );
-        self.make_mean(&stored, &whole.into())
+        self.rewrite_as(&stored, &whole.into())
     }
 
     /// The file stem for the new definition `id`. It is an error if the id is invalid or taken.
-    pub(super) fn vacant_stem(&mut self, id: &DefinitionId) -> Result<String, Error> {
+    pub(super) fn stem_for_new_id(&mut self, id: &DefinitionId) -> Result<String, Error> {
         let stem =
             id.as_str().strip_prefix("custom:").filter(|stem| !["readme", "skill"].contains(stem));
         let stem = stem.ok_or_else(|| {
@@ -117,7 +117,7 @@ impl Draft<'_> {
     }
 
     /// Makes the smallest change to the files of `stored` after which `show` gives `wanted`.
-    pub(super) fn make_mean(&mut self, stored: &Stored, wanted: &Value) -> Result<(), Error> {
+    pub(super) fn rewrite_as(&mut self, stored: &Stored, wanted: &Value) -> Result<(), Error> {
         let present = Value::of(&read(stored.kind, &stored.fields(self)?)?);
         self.change(stored, &present, &[], wanted)
     }

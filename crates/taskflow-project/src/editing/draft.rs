@@ -16,9 +16,9 @@ use crate::{Error, Workspace, config_file, tree};
 
 pub(crate) struct Draft<'w> {
     pub(crate) before: &'w Workspace,
-    /// The workspace with the changed files. It must be loaded again while `is_behind` is set.
+    /// The workspace with the changed files. It must be loaded again while `is_after_stale` is set.
     after: Cow<'w, Workspace>,
-    is_behind: bool,
+    is_after_stale: bool,
     files: BTreeMap<ProjectPath, Versions>,
     /// The definitions whose new revisions the caller is told.
     pub(super) touched: BTreeSet<DefinitionId>,
@@ -51,7 +51,7 @@ impl Found {
     }
 
     /// The registry's entry, if the definition is built in or comes from a pack.
-    pub(super) fn supplied(&self) -> Option<&Entry> {
+    pub(super) fn built_in_or_pack_entry(&self) -> Option<&Entry> {
         self.entry.as_ref().filter(|entry| entry.layer != Layer::Project)
     }
 }
@@ -61,7 +61,7 @@ impl<'w> Draft<'w> {
         Self {
             before,
             after: Cow::Borrowed(before),
-            is_behind: false,
+            is_after_stale: false,
             files: BTreeMap::new(),
             touched: BTreeSet::new(),
             renamed: Vec::new(),
@@ -80,7 +80,7 @@ impl<'w> Draft<'w> {
 
     /// The workspace as it would be with the draft's changes so far.
     pub(crate) fn after(&mut self) -> Result<&Workspace, Error> {
-        if std::mem::take(&mut self.is_behind) {
+        if std::mem::take(&mut self.is_after_stale) {
             self.after =
                 Cow::Owned(self.before.with_files(self.drafted_below(self.root().level()))?);
         }
@@ -144,7 +144,7 @@ impl<'w> Draft<'w> {
     }
 
     /// Whether the file already had the value at `place` before the draft changed it.
-    pub(super) fn stood_before(&self, place: &Location) -> bool {
+    pub(super) fn value_existed_before(&self, place: &Location) -> bool {
         let Some((path, file)) = self.files.iter().find(|(path, _)| **path == place.file.as_str())
         else {
             return true;
@@ -206,7 +206,7 @@ impl<'w> Draft<'w> {
 
     pub(super) fn set(&mut self, path: &ProjectPath, after: Option<File>) -> Result<(), Error> {
         let before = self.read(path)?;
-        self.is_behind |= before != after;
+        self.is_after_stale |= before != after;
         let new = Versions { before, after: None, backup: None };
         self.files.entry(path.clone()).or_insert(new).after = after;
         Ok(())

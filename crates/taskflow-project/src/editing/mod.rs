@@ -4,6 +4,7 @@
 mod carry;
 mod change;
 mod draft;
+mod eject;
 mod factor;
 mod masks;
 mod patch;
@@ -13,7 +14,6 @@ mod rename;
 mod review;
 mod source_text;
 mod stored;
-mod supplied;
 
 use std::collections::BTreeMap;
 

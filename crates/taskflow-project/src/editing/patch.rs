@@ -60,7 +60,7 @@ impl Patch {
             malformed("a patch is a list of operations".to_owned()).at(origin.locate(""))
         })?;
         let read = list.iter().enumerate().map(|(index, operation)| {
-            Operation::read(operation).map_err(|error| placed(error, index, &origin))
+            Operation::read(operation).map_err(|error| in_operation(error, index, &origin))
         });
         Ok(Self { operations: read.collect::<Result<_, _>>()?, origin })
     }
@@ -74,12 +74,12 @@ impl Patch {
         let (masks, mut patched) = (Masks::of(definition), definition.clone());
         let (mut stages, mut copied_bytes) = (Vec::new(), 0);
         for (index, operation) in self.operations.iter().enumerate() {
-            let is_apart = stages.len() < MAX_STAGES && operation.shifts_items(&patched);
-            stages.extend(is_apart.then(|| patched.clone()));
+            let is_own_stage = stages.len() < MAX_STAGES && operation.shifts_items(&patched);
+            stages.extend(is_own_stage.then(|| patched.clone()));
             operation
                 .apply(&mut patched, &masks, &mut copied_bytes)
-                .map_err(|error| placed(error, index, &self.origin))?;
-            stages.extend(is_apart.then(|| patched.clone()));
+                .map_err(|error| in_operation(error, index, &self.origin))?;
+            stages.extend(is_own_stage.then(|| patched.clone()));
         }
         let given = self.operations.iter().filter_map(|operation| match &operation.verb {
             Verb::Add(value) | Verb::Replace(value) => Some(value),
@@ -93,7 +93,7 @@ impl Patch {
 }
 
 /// Adds the operation's number and location to `error`.
-fn placed(mut error: Diagnostic, index: usize, origin: &Origin) -> Diagnostic {
+fn in_operation(mut error: Diagnostic, index: usize, origin: &Origin) -> Diagnostic {
     error.message.insert_str(0, &format!("in operation {} of the patch, ", index + 1));
     error.at(origin.locate(&index.to_string()))
 }
@@ -142,7 +142,7 @@ impl Operation {
             Verb::Add(value) => {
                 let is_member =
                     path.parent().get(root).is_ok_and(|parent| parent.as_object().is_some());
-                let value = unmasked(
+                let value = with_secrets_restored(
                     root,
                     Some(path).filter(|path| is_member || path.0.is_empty()),
                     value,
@@ -152,7 +152,7 @@ impl Operation {
             }
             Verb::Remove => path.remove(root).map(drop),
             Verb::Replace(value) => {
-                *path.get_mut(root)? = unmasked(root, Some(path), value, masks)?;
+                *path.get_mut(root)? = with_secrets_restored(root, Some(path), value, masks)?;
                 Ok(())
             }
             Verb::Move(from) if from == path => from.get(root).map(drop),
@@ -189,7 +189,7 @@ impl Operation {
 }
 
 /// Returns `value`, with its masks replaced by the secrets of the value at `path`.
-fn unmasked(
+fn with_secrets_restored(
     root: &Value,
     path: Option<&Pointer>,
     value: &Value,
@@ -232,7 +232,7 @@ impl Pointer {
                 Value::Array(items) => index(step).and_then(|index| items.get(index)),
                 _ => value.get(step),
             };
-            child.ok_or_else(|| self.missed(depth, value))
+            child.ok_or_else(|| self.missing_step_error(depth, value))
         })
     }
 
@@ -261,7 +261,7 @@ impl Pointer {
             Value::Array(items) if let Some(at) = index(step).filter(|at| *at <= items.len()) => {
                 items.insert(at, value)
             }
-            parent => return Err(self.missed(self.0.len() - 1, parent)),
+            parent => return Err(self.missing_step_error(self.0.len() - 1, parent)),
         }
         Ok(())
     }
@@ -280,7 +280,7 @@ impl Pointer {
     }
 
     /// The error for the step at `depth`, which `parent` lacks.
-    fn missed(&self, depth: usize, parent: &Value) -> Diagnostic {
+    fn missing_step_error(&self, depth: usize, parent: &Value) -> Diagnostic {
         let (above, missing) = (Self(self.0[..depth].to_vec()), Self(self.0[..=depth].to_vec()));
         let help = match parent {
             Value::Array(items) => format!(

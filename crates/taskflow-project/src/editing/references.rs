@@ -105,7 +105,7 @@ impl Renaming<'_> {
             _ => &[],
         };
         for place in places {
-            each_text(fields, place, &mut |text| self.exactly(text));
+            each_text(fields, place, &mut |text| self.in_exact_id(text));
         }
         if (self.old.kind(), kind) == (Agent, Flow) {
             self.in_keys(fields, "layout");
@@ -128,7 +128,7 @@ impl Renaming<'_> {
         match self.old {
             DefinitionId::Agent(_) => self.in_keys(config, "extend"),
             DefinitionId::Module(id) => {
-                each_text(config, &["extend", "*"], &mut |text| self.exactly(text));
+                each_text(config, &["extend", "*"], &mut |text| self.in_exact_id(text));
                 // A subagent can be extended too, unless an agent has its id.
                 if !is_agent(id.as_str()) {
                     self.in_keys(config, "extend");
@@ -143,7 +143,7 @@ impl Renaming<'_> {
     }
 
     /// Renames `text` if it is exactly the old id.
-    fn exactly(&self, text: &mut String) {
+    fn in_exact_id(&self, text: &mut String) {
         if text == self.old.as_str() {
             self.new.clone_into(text);
         }
@@ -172,7 +172,7 @@ impl Renaming<'_> {
             && let Some(Value::Object(members)) = fields.get_mut(key)
         {
             let renamed = std::mem::take(members).into_iter().map(|(mut key, value)| {
-                self.exactly(&mut key);
+                self.in_exact_id(&mut key);
                 (key, value)
             });
             *members = renamed.collect::<Object>();

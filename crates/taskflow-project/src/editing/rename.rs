@@ -24,7 +24,7 @@ impl Draft<'_> {
         }
         let new = new_id(old.kind(), to)?;
         self.forget_rename(&new, old)?;
-        let stem = self.vacant_stem(&new)?;
+        let stem = self.stem_for_new_id(&new)?;
         let stored = self.own(old, &found.origin)?;
 
         let (mentions, renaming) = (self.mentions(old)?, Renaming { old, new: new.as_str() });
@@ -156,7 +156,7 @@ fn new_id(kind: DefinitionKind, to: &str) -> Result<DefinitionId, Diagnostic> {
 /// Refuses a definition that is not in the project's own files. `done` is the message's verb, such
 /// as "renamed".
 pub(super) fn require_own(found: &Found, done: &str) -> Result<(), Diagnostic> {
-    let Some(entry) = found.supplied() else { return Ok(()) };
+    let Some(entry) = found.built_in_or_pack_entry() else { return Ok(()) };
     let message = format!(
         "`{}` cannot be {done}: it comes from `{}`, and is not your own",
         found.id, entry.layer

@@ -59,11 +59,14 @@ impl Draft<'_> {
         if !errors.is_empty() && old_errors.values().any(|count| *count > 0) {
             // A definition's references are checked only once it loads, so fixing it may reveal
             // errors in text that was there all along. Those become warnings.
-            let of_loading = self.after()?.own_files()?.1.into_definitions().problems;
+            let load_problems = self.after()?.own_files()?.1.into_definitions().problems;
             warnings.extend(errors.extract_if(.., |error| {
                 error.code != "collision"
-                    && !of_loading.contains(error)
-                    && error.location.as_deref().is_some_and(|place| self.stood_before(place))
+                    && !load_problems.contains(error)
+                    && error
+                        .location
+                        .as_deref()
+                        .is_some_and(|place| self.value_existed_before(place))
             }));
         }
 

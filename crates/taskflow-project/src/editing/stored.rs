@@ -142,7 +142,7 @@ impl Stored {
         };
         let below = below.map(|(key, _)| key);
         keys.retain(|key, value| {
-            Some(key.as_str()) != below && is_spelt(key, value, &old_keys, &defaults)
+            Some(key.as_str()) != below && must_be_written(key, value, &old_keys, &defaults)
         });
         draft.set_text(
             &self.path,
@@ -157,7 +157,7 @@ impl Stored {
         let sidecar = inside(&self.path, SKILL_SIDECAR)?;
         let old = draft.text(&sidecar)?.map(|source| source.json()).transpose()?;
         let old_keys = old.clone().unwrap_or_default().into_object();
-        keys.retain(|key, value| is_spelt(key, value, &old_keys, &self.skill_defaults()));
+        keys.retain(|key, value| must_be_written(key, value, &old_keys, &self.skill_defaults()));
         match old {
             Some(_) => write_json(draft, &sidecar, &keys.into()),
             None if keys.is_empty() => Ok(()),
@@ -218,7 +218,12 @@ impl Draft<'_> {
 }
 
 /// Whether a key must be written in the file: it is there already, or its value is not the default.
-fn is_spelt(key: &str, value: &Value, old_keys: &Object, defaults: &[(&str, Value)]) -> bool {
+fn must_be_written(
+    key: &str,
+    value: &Value,
+    old_keys: &Object,
+    defaults: &[(&str, Value)],
+) -> bool {
     old_keys.contains_key(key)
         || defaults.iter().all(|(name, default)| (*name, default) != (key, value))
 }

@@ -101,7 +101,7 @@ impl Editor {
         };
         let name = new.name.clone().or_else(|| checkout.suggested_name()).or_else(from_url);
         let name = name.ok_or_else(|| PackError::Unnamed { url: new.url.clone() })?;
-        self.vendor(&[(name, checkout)], true)
+        self.store_packs(&[(name, checkout)], true)
     }
 
     /// Fetches the pack called `name` again. `rev` replaces the revision that it follows.
@@ -109,7 +109,7 @@ impl Editor {
         let file = ConfigFile::require(&self.root)?;
         let (name, pin) = find(&file, name)?;
         let checkout = fetch::fetch(self.root.path(), &pin.url, rev.or(pin.rev.as_deref()))?;
-        self.vendor(&[(name.clone(), checkout)], false)
+        self.store_packs(&[(name.clone(), checkout)], false)
     }
 
     /// Fetches every pack again. If one fails, none is updated.
@@ -118,7 +118,7 @@ impl Editor {
         let fetched = file.config().packs.iter().map(|(name, pin)| {
             Ok((name.clone(), fetch::fetch(self.root.path(), &pin.url, pin.rev.as_deref())?))
         });
-        self.vendor(&fetched.collect::<Result<Vec<_>, Error>>()?, false)
+        self.store_packs(&fetched.collect::<Result<Vec<_>, Error>>()?, false)
     }
 
     /// Removes a pack's copy, its pin, and the `install` entries for what only this pack defines.
@@ -156,7 +156,7 @@ impl Editor {
     }
 
     /// Checks the `fetched` packs, copies them into the project and pins them, in one transaction.
-    fn vendor(
+    fn store_packs(
         &self,
         fetched: &[(PackName, fetch::Checkout)],
         adding: bool,
@@ -208,8 +208,8 @@ impl Editor {
                     previous_commit: old_pin.map(|pin| pin.commit),
                     version: registry.pack_manifest(name).and_then(|pack| pack.version.clone()),
                     commands: review.commands(name, &earlier, registry),
-                    new_items: taken_only_in(&items, &before),
-                    dropped_items: taken_only_in(&before, &items),
+                    new_items: installed_only_in(&items, &before),
+                    dropped_items: installed_only_in(&before, &items),
                     items,
                 });
             }
@@ -222,7 +222,7 @@ impl Editor {
 }
 
 /// The definitions that `these` installs and `those` does not.
-fn taken_only_in(these: &[PackItem], those: &[PackItem]) -> Vec<DefinitionId> {
+fn installed_only_in(these: &[PackItem], those: &[PackItem]) -> Vec<DefinitionId> {
     let is_elsewhere = |id: &DefinitionId| those.iter().any(|item| item.id == *id && !item.skipped);
     let only = these.iter().filter(|item| !item.skipped && !is_elsewhere(&item.id));
     only.map(|item| item.id.clone()).collect()

@@ -74,7 +74,7 @@ impl PackRepository {
         let flows = registry.analyze(&registry.select(&config.install)?);
         problems.extend(flows.into_iter().filter(|warning| warning.code != "unknown-check"));
 
-        let included = stand_ins(&registry);
+        let included = placeholder_includes(&registry);
         // Only errors count when all harnesses are enabled together. The warnings about one harness
         // reading another's files depend on which ones a project enables.
         let together = Wanted::new(&registry, &config, &included).err().into_iter().flatten();
@@ -122,7 +122,7 @@ impl PackRepository {
 }
 
 /// An empty text for each file that an include expects a project to have.
-fn stand_ins(registry: &Registry) -> IncludedFiles {
+fn placeholder_includes(registry: &Registry) -> IncludedFiles {
     let paths =
         registry.entries().filter_map(Entry::module).filter_map(|module| match &module.kind {
             ModuleKind::Include(include) if include.content.is_none() => Some(include.path.clone()),

@@ -1,4 +1,4 @@
-//! On random flows, the prompts, the setter and the analysis agree on what can happen.
+//! On random flows, the prompts, `advance` and the analysis agree on what can happen.
 
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
@@ -49,7 +49,7 @@ fn registry(arrows: &[Arrow]) -> Registry {
 /// The status, and the agent that set it.
 type Situation = (&'static str, Option<&'static str>);
 
-/// Tries every move in every situation that the real setter can reach, checking it against the
+/// Tries every move in every situation that `advance` can reach, checking it against the
 /// prompts. Gives the moves that do not rest on the entry agent's standing turn.
 fn explore(registry: &Registry) -> BTreeMap<Situation, BTreeSet<Situation>> {
     let folder = tempfile::tempdir().unwrap();
@@ -144,7 +144,7 @@ proptest! {
     #![proptest_config(Cases { cases: 64, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Cases::default() })]
 
     #[test]
-    fn prompts_setter_and_analysis_agree(
+    fn prompts_advance_and_analysis_agree(
         extra in prop::collection::vec((0..3_usize, 0..3_usize, 1..4_usize, any::<bool>()), 0..4),
         chain in (1..3_usize, 1..3_usize, any::<bool>()),
     ) {

@@ -88,7 +88,7 @@ impl Editor {
                 skipped.extend(
                     prompts
                         .extract_if(.., |prompt| altered.contains(&prompt.id))
-                        .map(|prompt| prompt.left_alone()),
+                        .map(|prompt| prompt.not_factored_warning()),
                 );
             };
             let mut edited = self.stage(draft, staged)?;
@@ -114,7 +114,7 @@ impl Draft<'_> {
         let mut includes: IndexMap<usize, Vec<_>> = IndexMap::new();
         let (mut repeats, mut stems) = (Vec::new(), HashMap::new());
         for (text, places) in
-            paragraphs::repeats(&texts, |index, text| prompts[index].may_lose(text))
+            paragraphs::repeats(&texts, |index, text| prompts[index].can_extract(text))
         {
             let holder = places
                 .iter()
@@ -206,7 +206,7 @@ fn near_copies(prompts: &[Prompt<'_>]) -> Vec<NearCopies> {
         let texts =
             paragraphs::paragraphs(&prompt.text).into_iter().map(|range| &prompt.text[range]);
         for text in
-            texts.filter(|text| paragraphs::is_worth_a_module(text) && prompt.may_lose(text))
+            texts.filter(|text| paragraphs::is_worth_a_module(text) && prompt.can_extract(text))
         {
             found_in.entry(text).or_default().insert(&prompt.id);
         }

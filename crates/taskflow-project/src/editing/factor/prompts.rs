@@ -10,7 +10,7 @@ use taskflow_schema::{
 };
 
 /// The delimiters that start template syntax.
-const OPENINGS: [&str; 3] = ["{{", "{%", "{#"];
+const TEMPLATE_DELIMITERS: [&str; 3] = ["{{", "{%", "{#"];
 
 pub(super) struct Prompt<'r> {
     pub(super) id: DefinitionId,
@@ -62,8 +62,8 @@ impl<'r> Prompt<'r> {
     }
 
     /// Whether `paragraph` would mean the same in a module that is not a template.
-    pub(super) fn may_lose(&self, paragraph: &str) -> bool {
-        !(self.is_template && OPENINGS.iter().any(|opening| paragraph.contains(opening)))
+    pub(super) fn can_extract(&self, paragraph: &str) -> bool {
+        !(self.is_template && TEMPLATE_DELIMITERS.iter().any(|opening| paragraph.contains(opening)))
     }
 
     /// This prompt's id, if it is a module whose inclusion gives exactly `text` to every harness.
@@ -103,7 +103,7 @@ impl<'r> Prompt<'r> {
         })
     }
 
-    pub(super) fn left_alone(&self) -> Diagnostic {
+    pub(super) fn not_factored_warning(&self) -> Diagnostic {
         let message = format!(
             "`{}` keeps its repeated text, since as a template it would install other bytes",
             self.id
@@ -129,7 +129,7 @@ fn without_template_key(definition: &Definition) -> Definition {
 fn escaped(text: &str) -> String {
     let lines = text.split_inclusive('\n').map(|line| {
         let (content, end) = line.split_at(line.trim_end().len());
-        match OPENINGS.iter().any(|opening| line.contains(opening)) {
+        match TEMPLATE_DELIMITERS.iter().any(|opening| line.contains(opening)) {
             false => line.to_owned(),
             true if line.contains("endraw") => line.replace('{', "{{ \"{\" }}"),
             true => format!("{{% raw %}}{content}{{% endraw %}}{end}"),

@@ -33,8 +33,8 @@ impl TaskKey {
 
     /// The shortest id that names this task among `contents`.
     pub(crate) fn id_among(&self, contents: &Contents) -> TaskId {
-        let has_namesake = contents.live().any(|other| other.key != *self);
-        if has_namesake { self.full_id() } else { self.task.clone() }
+        let shares_folder = contents.live().any(|other| other.key != *self);
+        if shares_folder { self.full_id() } else { self.task.clone() }
     }
 }
 
@@ -42,10 +42,10 @@ impl History {
     /// The offset at which the task's id spells a secret token from its first title. Version 0.1.0
     /// made ids from titles without masking them.
     pub(crate) fn secret_in_id(&self) -> Option<usize> {
-        const TELLING_BYTES: usize = 8;
+        const PREFIX_BYTES: usize = 8;
         let title = self.known().find_map(|(_, event)| event.record.details.title.as_deref())?;
         let token = slug(&title[secrets::find_token(title)?]);
-        let start = token.get(..TELLING_BYTES).unwrap_or(&token).trim_end_matches('-');
+        let start = token.get(..PREFIX_BYTES).unwrap_or(&token).trim_end_matches('-');
         self.key.task.as_str().find(start).filter(|_| !start.is_empty())
     }
 }

@@ -77,14 +77,14 @@ impl Draft<'_> {
                 }
             }
         }
-        self.make_mean(&copy, &Value::of(meant))?;
+        self.rewrite_as(&copy, &Value::of(meant))?;
         Ok(copy)
     }
 
     /// Ejects the definition that `name` fits, for a person to edit.
     pub(crate) fn eject_named(&mut self, name: &str) -> Result<(), Error> {
         let found = self.find(name)?;
-        let Some(entry) = found.supplied() else {
+        let Some(entry) = found.built_in_or_pack_entry() else {
             let message =
                 format!("{} `{}` is the project's own already", found.id.kind(), found.id.as_str());
             return Err(Diagnostic::error("exists", message)

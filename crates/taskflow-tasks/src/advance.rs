@@ -5,10 +5,10 @@ use std::time::SystemTime;
 
 use taskflow_schema::{AgentId, Diagnostic, StatusId, TaskId, did_you_mean, quoted_list};
 
-use crate::address::Found;
+use crate::ids::Found;
 use crate::record::Details;
 use crate::standing::Standing;
-use crate::tasks::Draft;
+use crate::tasks::EventDraft;
 use crate::{EventKind, Refusal, RefusalKind, TaskError, TaskReport, Tasks, documents, report};
 
 /// A move that an agent asks for.
@@ -72,14 +72,14 @@ impl Tasks<'_> {
         now: SystemTime,
     ) -> Result<TaskReport, TaskError> {
         self.update(id, now, |store, found, warnings| {
-            let standing = self.live_standing(found)?;
+            let standing = self.standing_unless_cancelled(found)?;
             let agent = self.agent(&standing, request.agent)?;
-            let step = destination(&standing, &found.id, &agent, request.to)?;
+            let step = chosen_move(&standing, &found.id, &agent, request.to)?;
             self.require_turn(&standing, &found.id, &agent, warnings)?;
 
             let loose = documents::unstored(store, found, warnings);
             self.require_evidence(store, &standing, &found.id, step, &loose)?;
-            warnings.extend(self.nothing_checked(&standing, &step.to));
+            warnings.extend(self.no_checks_warning(&standing, &step.to));
             if let Some(claim) = report::claim(store, &found.history).filter(|claim| !claim.here) {
                 let message = format!("task `{}` is claimed by {claim}", found.id);
                 let help = "The move was made. Tell them, so that the work is not done twice.";
@@ -94,7 +94,8 @@ impl Tasks<'_> {
                 ..Details::default()
             };
             drafts.push(
-                Draft::new(EventKind::Moved, details).leading_to(standing.routes.flow(), &step.to),
+                EventDraft::new(EventKind::Moved, details)
+                    .leading_to(standing.routes.flow(), &step.to),
             );
             Ok(drafts)
         })
@@ -137,13 +138,15 @@ impl Tasks<'_> {
                 note: request.note.map(str::to_owned),
                 ..Details::default()
             };
-            drafts.push(Draft::new(EventKind::Set, details).leading_to(routes.flow(), &status.id));
+            drafts.push(
+                EventDraft::new(EventKind::Set, details).leading_to(routes.flow(), &status.id),
+            );
             Ok(drafts)
         })
     }
 
     /// Where a task stands in its flow. A cancelled task is refused.
-    pub(crate) fn live_standing<'s>(
+    pub(crate) fn standing_unless_cancelled<'s>(
         &'s self,
         Found { id, history, .. }: &'s Found,
     ) -> Result<Standing<'s>, TaskError> {
@@ -188,13 +191,13 @@ impl Tasks<'_> {
         if !standing.is_in_turn(agent) {
             let turns = quoted_list(standing.current_turns().iter().map(|turn| &turn.agent), "or");
             let message = format!("`{agent}` is out of turn: task `{id}` is with {turns}");
-            if standing.turns_bind() {
+            if standing.enforces_turns() {
                 return Err(standing.refuse(RefusalKind::OutOfTurn, id, message));
             }
             let help = "The move was made. `enforceGates` in the config would refuse it.";
             warnings.push(Diagnostic::warning("out-of-turn", message).help(help));
         }
-        let Some(gate) = standing.binding_gate(agent) else { return Ok(()) };
+        let Some(gate) = standing.enforced_gate(agent) else { return Ok(()) };
         let cause =
             gate.limit.map(|limit| format!(", as its handover has reached its limit of {limit}"));
         // Only the hooks of `enforceGates` see that a person has typed a command.
@@ -214,7 +217,7 @@ impl Tasks<'_> {
 }
 
 /// The move of `agent` to the status `asked`, or its only move if no status was asked for.
-fn destination<'a>(
+fn chosen_move<'a>(
     standing: &Standing<'a>,
     id: &TaskId,
     agent: &AgentId,
