@@ -7,6 +7,7 @@ use taskflow_install::{Action, Change};
 use taskflow_schema::{Diagnostic, ProjectPath};
 
 use crate::config_file::ConfigFile;
+use crate::editing::exists;
 use crate::packs::skips;
 use crate::{Error, Project, items, personal, restraint, undo_log};
 
@@ -203,9 +204,7 @@ impl Editor {
     ) -> Result<(), Error> {
         let resolved = self.root.reader().resolve(&path)?;
         if resolved.exists() {
-            return Err(Diagnostic::error("exists", format!("`{path}` exists already"))
-                .help("Edit it, or move it out of the way.")
-                .into());
+            return Err(exists(&path).into());
         }
         staged.transaction.write(resolved.path().clone(), None, file);
         staged.outcome.changes.push(Change::new(Action::Create, path));

@@ -10,7 +10,7 @@ use taskflow_schema::{
 };
 
 use crate::config_file::ConfigFile;
-use crate::editing::Draft;
+use crate::editing::{Draft, inside};
 use crate::{Editor, Error, Outcome, Workspace, tree};
 
 /// A kind of definition that can be started: any kind of module, `agent` or `flow`.
@@ -59,14 +59,20 @@ impl Scaffold {
     /// The id that a definition of this kind gets from `name`.
     pub fn id(self, name: &str) -> Result<DefinitionId, Diagnostic> {
         let stem = slug(name.strip_prefix("custom:").unwrap_or(name));
-        let is_reserved = ["readme", "skill"].contains(&stem.as_str());
+
         let id = DefinitionId::new(self.kind, &format!("custom:{stem}")).ok();
-        id.filter(|_| !is_reserved).ok_or_else(|| {
+        id.filter(|_| !is_reserved_stem(&stem)).ok_or_else(|| {
             let message = format!("`{}` cannot be the name of a definition", name.escape_debug());
             Diagnostic::error("invalid-value", message)
                 .help("Use a few words, such as `house-style`.")
         })
     }
+}
+
+/// Whether a definition's file cannot be called `stem`. The loader skips a README, and takes a
+/// SKILL.md for the mark of a skill's folder.
+pub(crate) fn is_reserved_stem(stem: &str) -> bool {
+    ["readme", "skill"].contains(&stem)
 }
 
 impl FromStr for Scaffold {
@@ -95,10 +101,8 @@ impl Editor {
         let title = Value::from(name.trim_start_matches("custom:").trim()).to_string();
         let text = scaffold.template.replace("{{name}}", stem).replace("\"{{title}}\"", &title);
         let folder = tree::folder(&ProjectPath::literal(self.root.level().folder()), scaffold.kind);
-        let below = |name: &str| {
-            folder.join(name).map_err(|error| Diagnostic::error("invalid-value", error.to_string()))
-        };
-        let (place, path) = (below(stem)?, below(&format!("{stem}{}", scaffold.suffix))?);
+        let place = inside(&folder, stem)?;
+        let path = inside(&folder, format!("{stem}{}", scaffold.suffix))?;
 
         self.transact(|staged| {
             let workspace = Workspace::load(&self.root)?;

@@ -70,9 +70,7 @@ impl History {
 
         let mut history = Self { key, events, parents, has_gaps, last_changes: Vec::new() };
         history.last_changes = history.latest(|index, event| {
-            index == 0
-                || event.kind.is_some_and(EventKind::sets_status)
-                || hidden_changes.contains(&index)
+            index == 0 || event.sets_status() || hidden_changes.contains(&index)
         });
         history
     }
@@ -133,7 +131,7 @@ impl History {
 
     /// Whether the event that gave the task its status is missing.
     pub(crate) fn lacks_last_change(&self) -> bool {
-        !self.last_change().kind.is_some_and(EventKind::sets_status)
+        !self.last_change().sets_status()
     }
 
     /// The events that follow the last change of status, directly or not.

@@ -271,7 +271,11 @@ impl Stored {
         self.kind == Some(kind)
     }
 
-    /// The first event of its task.
+    pub(crate) fn sets_status(&self) -> bool {
+        self.kind.is_some_and(EventKind::sets_status)
+    }
+
+    /// The hash of the first event of its task.
     pub(crate) fn root(&self) -> Hash {
         self.record.root.unwrap_or(self.id)
     }

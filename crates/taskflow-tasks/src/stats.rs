@@ -131,14 +131,14 @@ impl Tasks<'_> {
 
         let mut rounds: BTreeMap<_, usize> = BTreeMap::new();
         for (index, event) in
-            history.events.iter().enumerate().filter(|(_, event)| sets_status(event))
+            history.events.iter().enumerate().filter(|(_, event)| event.sets_status())
         {
             let Record { flow, status, details, .. } = &event.record;
             let Some(routes) = self.registry.routes(flow) else { continue };
             let seconds_until = |ends: &[EventKind]| {
                 let mut later = history.events[index + 1..].iter();
                 let end = later
-                    .find(|later| sets_status(later) || ends.iter().any(|kind| later.is(*kind)));
+                    .find(|later| later.sets_status() || ends.iter().any(|kind| later.is(*kind)));
                 let seconds =
                     end.map_or(Some(now), time_of)?.as_second() - time_of(event)?.as_second();
                 // The clocks of two machines may disagree.
@@ -181,7 +181,7 @@ impl Tasks<'_> {
                 .routes(&record.flow)
                 .is_some_and(|routes| routes.is_terminal(&record.status))
         };
-        let changes = history.events.iter().rev().filter(|event| sets_status(event));
+        let changes = history.events.iter().rev().filter(|event| event.sets_status());
         time_of(changes.take_while(is_terminal).last()?)
     }
 }
@@ -197,10 +197,6 @@ impl Durations {
             total_seconds: seconds.iter().sum(),
         }
     }
-}
-
-fn sets_status(event: &Stored) -> bool {
-    event.kind.is_some_and(EventKind::sets_status)
 }
 
 fn time_of(event: &Stored) -> Option<Timestamp> {

@@ -13,6 +13,7 @@ use super::masks::Masks;
 use super::patch::Patch;
 use super::stored::{Stored, changed_meanwhile};
 use crate::Error;
+use crate::scaffold::is_reserved_stem;
 
 impl Draft<'_> {
     pub(super) fn patch(&mut self, name: &str, patch: &Patch) -> Result<(), Error> {
@@ -80,8 +81,7 @@ impl Draft<'_> {
 
     /// The file stem for the new definition `id`. It is an error if the id is invalid or taken.
     pub(super) fn stem_for_new_id(&mut self, id: &DefinitionId) -> Result<String, Error> {
-        let stem =
-            id.as_str().strip_prefix("custom:").filter(|stem| !["readme", "skill"].contains(stem));
+        let stem = id.as_str().strip_prefix("custom:").filter(|stem| !is_reserved_stem(stem));
         let stem = stem.ok_or_else(|| {
             Diagnostic::error(
                 "invalid-value",

@@ -1,6 +1,7 @@
 //! A draft: changed files that are held in memory, on top of a workspace.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use taskflow_fs::{File, Level, Root, Transaction};
@@ -19,6 +20,8 @@ pub(crate) struct Draft<'w> {
     /// The workspace with the changed files. It must be loaded again while `is_after_stale` is set.
     after: Cow<'w, Workspace>,
     is_after_stale: bool,
+    /// What [`personal`](Self::personal) has loaded since a file was last set.
+    personal: OnceCell<Option<Workspace>>,
     files: BTreeMap<ProjectPath, Versions>,
     /// The definitions whose new revisions the caller is told.
     pub(super) touched: BTreeSet<DefinitionId>,
@@ -62,6 +65,7 @@ impl<'w> Draft<'w> {
             before,
             after: Cow::Borrowed(before),
             is_after_stale: false,
+            personal: OnceCell::new(),
             files: BTreeMap::new(),
             touched: BTreeSet::new(),
             renamed: Vec::new(),
@@ -94,7 +98,15 @@ impl<'w> Draft<'w> {
 
     /// The personal definitions with the draft's changes so far. `None` if there are none, or if
     /// this is not a draft of the team's files.
-    pub(super) fn personal(&self) -> Result<Option<Workspace>, Error> {
+    pub(super) fn personal(&self) -> Result<Option<&Workspace>, Error> {
+        if let Some(loaded) = self.personal.get() {
+            return Ok(loaded.as_ref());
+        }
+        let loaded = self.load_personal()?;
+        Ok(self.personal.get_or_init(|| loaded).as_ref())
+    }
+
+    fn load_personal(&self) -> Result<Option<Workspace>, Error> {
         let root = self.root().clone().personal();
         if self.root().level() != Level::Team || config_file::ConfigFile::read(&root)?.is_none() {
             return Ok(None);
@@ -207,6 +219,7 @@ impl<'w> Draft<'w> {
     pub(super) fn set(&mut self, path: &ProjectPath, after: Option<File>) -> Result<(), Error> {
         let before = self.read(path)?;
         self.is_after_stale |= before != after;
+        self.personal.take();
         let new = Versions { before, after: None, backup: None };
         self.files.entry(path.clone()).or_insert(new).after = after;
         Ok(())
@@ -314,13 +327,14 @@ impl Found {
     }
 }
 
-pub(super) fn exists(path: &ProjectPath) -> Diagnostic {
+/// The error for a new file whose `path` is taken.
+pub(crate) fn exists(path: &ProjectPath) -> Diagnostic {
     Diagnostic::error("exists", format!("`{path}` exists already"))
         .help("Edit it, or move it out of the way.")
 }
 
 /// The file or folder `name` in `folder`.
-pub(super) fn inside(
+pub(crate) fn inside(
     folder: &ProjectPath,
     name: impl AsRef<str>,
 ) -> Result<ProjectPath, Diagnostic> {

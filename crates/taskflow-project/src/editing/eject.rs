@@ -7,6 +7,7 @@ use taskflow_syntax::rewrite;
 
 use super::draft::{Draft, exists, inside};
 use super::stored::{Form, Stored};
+use crate::scaffold::is_reserved_stem;
 use crate::{Error, eject};
 
 impl Draft<'_> {
@@ -46,11 +47,7 @@ impl Draft<'_> {
             }
             _ => {
                 // Under these names the copy would not be read as a definition.
-                let stem = if ["readme", "skill"].contains(&stem.as_str()) {
-                    format!("custom-{stem}")
-                } else {
-                    stem
-                };
+                let stem = if is_reserved_stem(&stem) { format!("custom-{stem}") } else { stem };
                 let is_markdown = source.file().to_ascii_lowercase().ends_with(".md");
                 let path =
                     inside(&folder, format!("{stem}.{}", if is_markdown { "md" } else { "json" }))?;

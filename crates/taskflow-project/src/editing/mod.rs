@@ -21,7 +21,7 @@ use serde::Serialize;
 use taskflow_install::Change;
 use taskflow_schema::{DefinitionId, DefinitionKind, Diagnostic, Diagnostics, Value};
 
-pub(crate) use self::draft::Draft;
+pub(crate) use self::draft::{Draft, exists, inside};
 pub use self::factor::{Factored, NearCopies, Repeat};
 pub use self::patch::Patch;
 pub use self::source_text::SourceText;

@@ -20,6 +20,7 @@ use self::prompts::Prompt;
 use super::Edited;
 use super::draft::{Draft, inside};
 use super::stored::Stored;
+use crate::scaffold::is_reserved_stem;
 use crate::{Editor, Error, Workspace};
 
 /// How many of a paragraph's first words make the id of its module.
@@ -189,10 +190,7 @@ impl Draft<'_> {
                     DefinitionKind::ALL.into_iter().flat_map(|kind| DefinitionId::new(kind, &stem)),
                 )
                 .any(|other| self.before.registry().entry(&other).is_some());
-            if !is_taken
-                && !["readme", "skill"].contains(&stem.as_str())
-                && self.read(&path)?.is_none()
-            {
+            if !is_taken && !is_reserved_stem(&stem) && self.read(&path)?.is_none() {
                 self.set(&path, Some(File::new(file.text.into_bytes())))?;
                 return Ok(id);
             }
