@@ -56,5 +56,7 @@ pub(crate) fn read(repository: &Utf8Path, blobs: &[&Blob]) -> Result<Vec<Vec<u8>
         Some(framed.strip_prefix(b"\n")?.strip_suffix(b"\n")?.to_vec())
     });
     let contents: Option<_> = contents.collect();
-    contents.ok_or_else(|| GitError::Failed("the repository lacks a file of its commit".to_owned()))
+    contents.ok_or_else(|| {
+        GitError::Failed("a file of the commit is missing from the repository".to_owned())
+    })
 }

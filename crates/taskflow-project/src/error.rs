@@ -115,7 +115,9 @@ impl From<InstallError> for Error {
             InstallError::Invalid(problems) => Self::Invalid(problems),
             InstallError::Conflicts(changes) => Self::Conflicts(changes),
             InstallError::Fs(error) => Self::Fs(error),
-            other => Diagnostic::error("install", other.to_string()).into(),
+            other => Diagnostic::error("install", other.to_string())
+                .help("Run `taskflow check` to look for the cause.")
+                .into(),
         }
     }
 }

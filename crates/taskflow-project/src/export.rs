@@ -71,7 +71,7 @@ impl ExportError {
     /// The error with its stable code and a next step.
     pub fn diagnostic(&self) -> Diagnostic {
         let (code, help) = match self {
-            Self::Nothing => ("nothing-to-export", "Name the items to export."),
+            Self::Nothing => ("nothing-to-export", "Name the flows, agents or modules to export."),
             Self::Unnamed { .. } => ("invalid-value", "Give it one with `--name`."),
             Self::Foreign { .. } => ("exists", "Choose a new or empty folder."),
             Self::Reserved { .. } => ("in-the-way", "Choose a folder elsewhere."),

@@ -23,7 +23,7 @@ pub struct Init {
 
 impl Editor {
     /// Writes the config and installs the default flow, or those that `init` names. A config that
-    /// installs something keeps its list. A personal or global config gets no flow unasked.
+    /// installs something keeps its list. A personal or global config gets no default flow.
     pub fn init(&self, init: &Init) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::read_or_start(&self.root)?;
@@ -81,7 +81,7 @@ fn first_step(project: &Project, changes: &[Change]) -> Option<String> {
     let flows = project.selection().flows;
     if flows.is_empty() {
         return Some(format!(
-            "The config lists items already, so the default flow was not added. To get it, run \
+            "The config's `install` list is not empty, so the default flow was not added. To get it, run \
              `taskflow install {DEFAULT_FLOW}`."
         ));
     }

@@ -147,8 +147,9 @@ pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnost
         if let Some(Arrival { pack, .. }) =
             arrival.filter(|_| project.root.level() == Level::Personal)
         {
-            let message =
-                format!("`{id}` is not on your list: it comes with the team's pack `{pack}`");
+            let message = format!(
+                "`{id}` is not in your personal `install` list: it comes with the team's pack `{pack}`"
+            );
             return Ok(Diagnostic::warning("not-installed", message)
                 .help("To uninstall it for the whole team, leave out `--personal`."));
         }
@@ -165,5 +166,5 @@ pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnost
         }
     }
     Ok(Diagnostic::warning("not-installed", format!("`{name}` was not installed"))
-        .help("Run `taskflow list` to see what is."))
+        .help("Run `taskflow list` to see what is installed."))
 }

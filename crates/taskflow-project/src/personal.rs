@@ -137,7 +137,7 @@ impl Project {
             let message =
                 format!("git ignores `{path}`, since another worktree has a personal file there");
             Diagnostic::warning("git-ignored", message)
-                .help(format!("It is the team's here. Commit it with `git add --force {path}`."))
+                .help(format!("In this worktree it is one of the team's files. Commit it with `git add --force {path}`."))
         });
         warnings.collect()
     }
@@ -201,7 +201,8 @@ fn exclude(root: &Root) -> Option<Exclude> {
 }
 
 fn visible_to_git_warning(path: &ProjectPath) -> Diagnostic {
-    let message = format!("`{path}` is personal, but a `!` rule in a `.gitignore` has git show it");
+    let message =
+        format!("`{path}` is personal, but a `!` rule in a `.gitignore` makes git show it");
     Diagnostic::warning("git-visible", message)
         .at(Source::new(path.as_str(), "").position(0))
         .help("Take care not to commit it, or narrow that rule.")
@@ -221,7 +222,7 @@ fn hidden_content_warning(path: &ProjectPath, is_for_other_worktree: bool) -> Di
     );
     Diagnostic::warning("git-ignored", message).at(Source::new(path.as_str(), "").position(0)).help(
         format!(
-            "A `git pull` that brings such a file overwrites yours unasked. Move that content \
+            "A `git pull` that brings such a file overwrites yours without asking. Move that content \
              elsewhere, or {remedy}."
         ),
     )
@@ -229,5 +230,5 @@ fn hidden_content_warning(path: &ProjectPath, is_for_other_worktree: bool) -> Di
 
 fn git_failure(error: GitError) -> Diagnostic {
     Diagnostic::error("git", format!("git could not say which files it tracks: {error}"))
-        .help("Mend that, since a personal file must never take the place of a tracked one.")
+        .help("Fix that git error, and try again. taskflow must know the tracked files, so that no personal file replaces one.")
 }

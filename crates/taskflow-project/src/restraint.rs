@@ -37,7 +37,10 @@ pub(crate) fn check_draft(draft: &mut Draft<'_>) -> Result<(), Error> {
         let cause = match routes {
             (Some(old), Some(new)) => old.loosened_by(new, &new_agent),
             (None, None) => None,
-            _ => Some("its gates cannot be compared, since it has a fault or is gone".to_owned()),
+            _ => Some(
+                "its gates cannot be compared, since it has an error or no longer exists"
+                    .to_owned(),
+            ),
         };
         causes.extend(
             cause.map(|cause| {
@@ -76,7 +79,7 @@ pub(crate) fn check_install(
     refuse(cause, &format!("Ask a person to read the change, and to run `{command}`."))
 }
 
-/// Who wrote the text that `definition` installs. `None` for a hook, a server or permissions, which
+/// Who wrote the keys that `definition` installs. `None` for a hook, a server or permissions, which
 /// run or permit something.
 fn authorship(definition: &Definition) -> Option<Authorship> {
     let of_prompt = |extra: &Object, keys: &HarnessKeys| {

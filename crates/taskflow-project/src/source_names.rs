@@ -18,8 +18,10 @@ pub(crate) fn unportable(listed: &[Listed]) -> Vec<Diagnostic> {
             }
             let twin = same_when_folded.iter().find(|twin| folder_of(twin) == folder_of(path));
             if let Some(twin) = twin {
-                warnings
-                    .push(warning(file, format!("`{path}` and `{twin}` are one name on macOS")));
+                warnings.push(warning(
+                    file,
+                    format!("`{path}` and `{twin}` are the same name on macOS"),
+                ));
             } else if path.rsplit('/').next().is_some_and(windows_refuses) {
                 warnings.push(warning(file, format!("Windows cannot check out `{path}`")));
             }

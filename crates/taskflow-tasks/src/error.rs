@@ -152,7 +152,7 @@ impl Refusal {
             ),
             RefusalKind::Cancelled => ("cancelled", format!("Stop. A person can take that back with `taskflow task reopen {task}`.")),
             RefusalKind::NotCancelled => ("not-cancelled", format!("To take up a finished task again, run `taskflow task set {task} STATUS`.")),
-            RefusalKind::Cycle => ("task-cycle", "Take one of these out first, with `taskflow task edit ID --no-after OTHER`.".to_owned()),
+            RefusalKind::Cycle => ("task-cycle", "Remove one of these dependencies first, with `taskflow task edit ID --no-after OTHER`.".to_owned()),
             RefusalKind::Diverged => ("diverged", format!("Settle it first with `taskflow task set {task} STATUS`.")),
             RefusalKind::Incomplete => ("incomplete-task", format!("Run `taskflow task sync`. Or a person can run `taskflow task set {task} STATUS`.")),
         };

@@ -65,8 +65,10 @@ impl Store<'_> {
             }
             [] => {}
             several => {
-                let message =
-                    format!("{} tasks were opened apart under the id `{id}`", several.len());
+                let message = format!(
+                    "{} tasks were created independently with the id `{id}`",
+                    several.len()
+                );
                 let ids = quoted_list(several.iter().map(TaskKey::full_id), "or");
                 let help = format!("Name {ids}. `taskflow task list` shows which is which.");
                 return Err(Diagnostic::error("ambiguous-task", message).help(help).into());

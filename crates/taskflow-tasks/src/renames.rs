@@ -46,7 +46,7 @@ pub fn reused_ids(reader: &Reader<'_>, registry: &Registry) -> Vec<Diagnostic> {
     let warnings = Renames::read(reader).0.into_iter().filter_map(|(old, new)| {
         let (entry, record) = registry.entry(&old).zip(path_of(&old))?;
         let message = format!(
-            "`{old}` was renamed to `{}`, and its older tasks now fall to this definition",
+            "`{old}` was renamed to `{}`, and its older tasks now use this definition instead",
             new.as_str()
         );
         let help =

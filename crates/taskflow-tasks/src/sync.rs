@@ -97,7 +97,7 @@ impl Tasks<'_> {
                 return Ok(synced);
             }
         }
-        Err(failure(&"other clones kept getting there first").into())
+        Err(failure(&"other clones kept pushing first").into())
     }
 }
 

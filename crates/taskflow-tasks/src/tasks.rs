@@ -185,7 +185,7 @@ impl<'a> Tasks<'a> {
         if file.bytes.len() as u64 > limit {
             let message = format!("the event would be over the limit of {} MiB", limit >> 20);
             return Err(Diagnostic::error("limit", message)
-                .help("Say less here, and store long text with `taskflow task doc`."));
+                .help("Shorten the text, or store long text with `taskflow task doc`."));
         }
         Ok((history, file))
     }

@@ -23,7 +23,7 @@ pub(super) const INSTALL: Tool = Tool {
     is_read_only: false,
     arguments: || {
         json!({
-            "items": {"type": "array", "items": {"type": "string"}, "description": "Such as flow:custom:docs. None only updates the files"},
+            "items": {"type": "array", "items": {"type": "string"}, "description": "Such as flow:custom:docs. Omit to only update the files"},
             "dryRun": {"type": "boolean"},
         })
     },

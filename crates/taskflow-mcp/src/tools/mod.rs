@@ -117,7 +117,7 @@ fn for_people(what: &str, help: String) -> Error {
     Error::Refused(
         Diagnostic::error(
             "for-people",
-            format!("{what} is not for a model to do through this server"),
+            format!("{what} is reserved for people, so this server refuses it"),
         )
         .help(help)
         .into(),

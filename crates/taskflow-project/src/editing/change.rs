@@ -167,7 +167,8 @@ impl Draft<'_> {
             (Err(problems), Some(_)) => Err(problems.into()),
             (Ok(wanted), written) if names_a_script || written.as_ref() == Some(&wanted) => Ok(()),
             (Ok(_), _) => {
-                let message = format!("the form of `{}` cannot hold this change", stored.path);
+                let message =
+                    format!("the file format of `{}` cannot express this change", stored.path);
                 Err(Diagnostic::error("cannot-edit", message)
                     .help("Create a new definition of the kind that you need.")
                     .into())

@@ -284,7 +284,7 @@ impl Pointer {
         let (above, missing) = (Self(self.0[..depth].to_vec()), Self(self.0[..=depth].to_vec()));
         let help = match parent {
             Value::Array(items) => format!(
-                "`{above}` has {} items, counted from 0. To add one at its end, use `{above}/-`.",
+                "`{above}` has {} elements, counted from 0. To add one at its end, use `{above}/-`.",
                 items.len()
             ),
             Value::Object(_) if self.0[depth].starts_with("x-") => {

@@ -80,7 +80,7 @@ fn refuse_unreadable(
                 format!("`{}` cannot be read, and mentions `{}`", place.file, id.as_str());
             return Err(Diagnostic::error("broken-definition", message)
                 .at(place.clone())
-                .help("Mend that file first."));
+                .help("Fix that file first."));
         }
     }
     Ok(())

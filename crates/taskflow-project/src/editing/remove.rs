@@ -80,7 +80,7 @@ impl Draft<'_> {
         };
         let mut problems = Vec::new();
         if !users.is_empty() {
-            let help = "Take it out there first, or remove those too.";
+            let help = "Remove it from those definitions first, or remove them too.";
             problems.push(in_use(quoted_list(&users, "and")).help(help));
         }
         for (path, source, keys) in &mentions.configs {
@@ -88,7 +88,7 @@ impl Draft<'_> {
                 let flag = if *path == Level::Personal.config() { "--personal " } else { "" };
                 let help = match *key {
                     "install" => format!("Run `taskflow {flag}uninstall {id}` first."),
-                    _ => "Take it out there first.".to_owned(),
+                    _ => "Remove it from that key first.".to_owned(),
                 };
                 problems.push(
                     in_use(format!("`{key}` in `{path}`"))

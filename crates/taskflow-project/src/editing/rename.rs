@@ -16,8 +16,9 @@ impl Draft<'_> {
         require_own(&found, "renamed")?;
         let old = &found.id;
         if found.entry.as_ref().is_some_and(|entry| entry.replaces.is_some()) {
-            let message =
-                format!("`{old}` overrides the definition that has this id, so it must keep it");
+            let message = format!(
+                "`{old}` overrides the definition that has this id, so it cannot be renamed"
+            );
             return Err(Diagnostic::error("not-own", message)
                 .help("Create a definition with the new id, and list that one in its place.")
                 .into());
@@ -131,7 +132,7 @@ impl Draft<'_> {
             return Ok(());
         };
         let message = format!(
-            "`{id}` was renamed to `{}`, and older tasks still mean that one by it",
+            "`{id}` was renamed to `{}`, and older tasks still use the old id",
             new.as_str()
         );
         let help =

@@ -60,7 +60,7 @@ impl Draft<'_> {
         let path = own.filter(is_definition).chain([config]).find(|path| *path == file);
         let path = path.ok_or_else(|| {
             let message =
-                format!("`{}` is none of the project's definition files", file.escape_debug());
+                format!("`{}` is not one of the project's definition files", file.escape_debug());
             Diagnostic::error("missing-file", message)
                 .help("Open it in your own editor, if it exists.")
         })?;

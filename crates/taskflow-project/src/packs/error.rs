@@ -105,7 +105,7 @@ impl PackError {
             }
             Self::NotAPack { .. } => error(
                 "not-a-pack",
-                "A pack keeps them in `modules/`, `agents/` or `flows/`, at its top.",
+                "Check the URL, or put the definitions in `modules/`, `agents/` or `flows/` at the top of the repository.",
             ),
             Self::BadLink { .. } => {
                 error("broken-link", "Replace it with a copy, in that repository.")
@@ -117,11 +117,12 @@ impl PackError {
             ),
             Self::Unknown { name, known } => error(
                 "unknown-pack",
-                &did_you_mean(name, known, "The config lists the packs, under `packs`."),
+                &did_you_mean(name, known, "Use a name from `packs` in the config."),
             ),
-            Self::Linked { .. } => {
-                error("in-the-way", "Delete the link: a vendored pack is a plain copy.")
-            }
+            Self::Linked { .. } => error(
+                "in-the-way",
+                "Delete the link: the project's copy of a pack must be plain files.",
+            ),
         }
     }
 }

@@ -105,7 +105,7 @@ impl<'r> Prompt<'r> {
 
     pub(super) fn not_factored_warning(&self) -> Diagnostic {
         let message = format!(
-            "`{}` keeps its repeated text, since as a template it would install other bytes",
+            "`{}` keeps its repeated text, since making it a template would change the installed files",
             self.id
         );
         Diagnostic::warning("not-factored", message)
