@@ -11,7 +11,7 @@ const ALLOWED: [(&str, &[&str]); 13] = [
     ("schema", &[]),
     ("syntax", &["schema"]),
     ("fs", &["schema"]),
-    ("git", &["schema"]),
+    ("git", &["fs"]),
     ("resolve", &["schema"]),
     ("compose", &["schema", "resolve"]),
     ("install", &["schema", "syntax", "fs", "resolve", "compose"]),

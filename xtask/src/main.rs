@@ -7,12 +7,16 @@ mod bench;
 mod ci;
 #[cfg(target_os = "linux")]
 mod clients;
+mod dist;
 mod edges;
 mod examples;
 mod golden;
+mod help;
 mod npm;
 mod package;
 mod page;
+mod smoke;
+mod windows;
 mod workspace;
 
 use clap::Parser;
@@ -31,8 +35,12 @@ enum Task {
     ClientsRole(clients::Role),
     /// Lint and type-check the page, and test it in real browsers; needs npm
     Page(page::Args),
-    /// Build the binary from the packages, and from a clone, and try each
+    /// Build the binary from the crates' packages and from a clone, pack it as `dist` does, and try each
     Package,
+    /// Build the release archive and the npm packages, and try them; needs npm
+    Dist(dist::Args),
+    /// Build for Windows, and run that under Wine; needs MinGW and Wine
+    Windows,
     /// Time the `dist` build beside `cp -r` and rulesync
     Bench(bench::Args),
     /// Rewrite the generated files: each fixture's `expected/`, the command reference and the picture
@@ -49,6 +57,8 @@ fn main() -> anyhow::Result<()> {
         Task::Api => api::run(),
         Task::Page(args) => page::run(&args),
         Task::Package => package::run(),
+        Task::Dist(args) => dist::run(&args),
+        Task::Windows => windows::run(),
         Task::Bench(args) => bench::run(&args),
         #[cfg(target_os = "linux")]
         Task::Clients(args) => clients::run(&args),

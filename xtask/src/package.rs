@@ -1,13 +1,11 @@
 //! Shows that the packages, and a clone of the repository, each hold all that the binary needs.
 
-use std::io::{self, BufRead, BufReader, Write};
-use std::net::TcpStream;
-use std::process::{ChildStdout, Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use camino::Utf8Path;
+use anyhow::{Result, ensure};
 
 use crate::workspace::{self, Binary, Scratch, cargo, write_text};
+use crate::{dist, smoke};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const IN_EVERY_PACKAGE: [&str; 3] = ["LICENSE-MIT", "LICENSE-APACHE", "README.md"];
@@ -37,7 +35,7 @@ pub(crate) fn run() -> Result<()> {
     let install = |source: &str| {
         let mut install = cargo(&format!("install --debug --force --root . {source}"));
         workspace::run(install.current_dir(&scratch.path).env("CARGO_TARGET_DIR", &build))?;
-        works(&scratch.path.join("bin/taskflow"))
+        smoke::run(&scratch.path.join("bin/taskflow"), "")
     };
     install(&format!("--path taskflow-cli-{VERSION}"))?;
     fs_err::remove_dir_all(scratch.path.join(".cargo"))?;
@@ -48,44 +46,6 @@ pub(crate) fn run() -> Result<()> {
             .arg(workspace::root())
             .arg(scratch.path.join("clone")),
     )?;
-    install(&format!("--locked --git file://{}/clone taskflow-cli", scratch.path))
-}
-
-/// The binary finds no other program on its `PATH`, and so no Node.
-fn works(binary: &Utf8Path) -> Result<()> {
-    let (taskflow, project) = (Binary::at(binary), Scratch::new()?);
-    let command = |line: &str| {
-        let mut command = taskflow.command(&project.path, &line.split(' ').collect::<Vec<_>>());
-        command.env("PATH", "");
-        command
-    };
-    for line in ["init", "new flow ship", "check --strict", "view"] {
-        workspace::output(&mut command(line))?;
-    }
-    let mut server = command("ui --no-open --port 0").stdout(Stdio::piped()).spawn()?;
-    let served = server.stdout.take().context("the server has no stdout").and_then(serves_the_page);
-    server.kill()?;
-    server.wait()?;
-    served
-}
-
-fn serves_the_page(stdout: ChildStdout) -> Result<()> {
-    let url = BufReader::new(stdout).lines().next().context("`ui` printed nothing")??;
-    let address = url.trim_start_matches("http://").split_once("/#token=");
-    let (host, token) = address.with_context(|| format!("`ui` printed {url}"))?;
-    let get = |path: &str| -> Result<String> {
-        let mut stream = TcpStream::connect(host)?;
-        write!(
-            stream,
-            "GET {path} HTTP/1.0\r\nHost: {host}\r\nAuthorization: Bearer {token}\r\n\r\n"
-        )?;
-        let reply = io::read_to_string(stream)?;
-        ensure!(reply.starts_with("HTTP/1.0 200"), "{path} gave {reply}");
-        Ok(reply)
-    };
-    ensure!(get("/api/definitions")?.contains("custom:ship"), "the page lacks the project's flow");
-    let shell = get("/")?;
-    let assets: Vec<_> = shell.split('"').filter(|it| it.starts_with("/assets/")).collect();
-    ensure!(!assets.is_empty(), "the page loads no script");
-    assets.into_iter().try_for_each(|path| get(path).map(drop))
+    install(&format!("--locked --git file://{}/clone taskflow-cli", scratch.path))?;
+    dist::pack(&Binary::at(&scratch.path.join("bin/taskflow")), &[], &scratch.path.join("dist"))
 }

@@ -1,36 +1,64 @@
 //! The command line's grammar. Each command's own arguments are in its file under `commands/`.
 
 use camino::Utf8PathBuf;
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 
-/// Compose coding agents from small modules, prove their flow sound, and install them.
 #[derive(Debug, Parser)]
-#[command(name = "taskflow", version, after_help = EXIT_CODES)]
+#[command(name = "taskflow", version, about = ABOUT, after_help = CLOSING)]
 pub(crate) struct Cli {
     /// Run as if started in this folder
-    #[arg(short = 'C', global = true, value_name = "DIR")]
+    #[arg(short = 'C', global = true, value_name = "DIR", display_order = LAST)]
     pub(crate) folder: Option<Utf8PathBuf>,
 
-    /// Work on your own definitions in this checkout, which git never sees
-    #[arg(long, global = true, conflicts_with = "global")]
+    /// Use your own definitions for this checkout, which git never sees
+    #[arg(long, global = true, conflicts_with = "global", display_order = LAST)]
     pub(crate) personal: bool,
 
-    /// Work on your own definitions for all projects, which go into your home folder
-    #[arg(long, global = true)]
+    /// Use your own definitions for all projects, which go into your home folder
+    #[arg(long, global = true, display_order = LAST)]
     pub(crate) global: bool,
 
     /// Print one JSON value on stdout, for failures too
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = LAST)]
     pub(crate) json: bool,
 
     #[command(subcommand)]
     pub(crate) command: Command,
 }
 
-const EXIT_CODES: &str = "\
+/// Puts the options that every command has below a command's own.
+const LAST: usize = 100;
+
+const ABOUT: &str = "\
+Keep the prompts, skills, hooks and MCP servers of your coding agents in one place.
+
+You write definitions in .taskflow/: modules (small pieces), agents (prompts made of
+modules) and flows (agents that hand a task on). taskflow installs them for each
+harness, such as Claude Code or Codex, and follows each task through its flow.";
+
+const CLOSING: &str = "\
+Examples:
+  taskflow init
+  taskflow task new \"Cache the prices\"
+  taskflow ui --no-open
+
+`taskflow COMMAND --help` has an example of each command.
+
 Exit codes:
-  0  Done, or clean
-  1  The answer is no: drift, a conflict, a refused move, or a warning under --strict
+  0  Done
+  1  The answer is no: files differ, a move is refused, or --strict found a warning
   2  Bad usage, an invalid definition or file, or an I/O error";
+
+impl Cli {
+    pub(crate) fn from_arguments() -> Result<Self, clap::Error> {
+        // A hook runs this before each of a model's shell commands, and building the parser would
+        // take longer than answering.
+        if std::env::args_os().skip(1).eq(["gate"]) {
+            let command = Command::gate();
+            return Ok(Self { folder: None, personal: false, global: false, json: false, command });
+        }
+        Self::from_arg_matches(&crate::help::complete(Self::command()).try_get_matches()?)
+    }
+}

@@ -20,8 +20,8 @@ pub(crate) fn chosen(cli: &Cli) -> Level {
 /// Refuses a command that means nothing for one person's definitions.
 pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
     use Command::{
-        Advance, Approve, Check, Completions, Compose, Edit, Eject, Explain, Factor, Gate, Graph,
-        Init, Inputs, Install, List, New, Pack, Reject, Remove, Rename, Schema, Show, Task,
+        Advance, Approve, Check, Completions, Compose, Doctor, Edit, Eject, Explain, Factor, Gate,
+        Graph, Init, Inputs, Install, List, New, Pack, Reject, Remove, Rename, Schema, Show, Task,
         Uninstall, Verify,
     };
     let flag = if cli.global { "--global" } else { "--personal" };
@@ -31,7 +31,7 @@ pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
         _ if cli.global && cli.personal => "it has `--personal` too",
         Init(_) | Install(_) | Uninstall(_) | New(_) | Check(_) | List(_) | Show(_) | Edit(_)
         | Rename(_) | Remove(_) | Factor(_) | Compose(_) | Explain(_) | Graph(_) | Inputs(_)
-        | Schema(_) | Completions(_) => {
+        | Doctor(_) | Schema(_) | Completions(_) => {
             return Ok(());
         }
         Eject(_) | Pack(_) if cli.global => return Ok(()),
@@ -45,8 +45,8 @@ pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
     Err(Diagnostic::error("usage", message).help(help).into())
 }
 
-/// `text`, in which each command that it suggests has the flag of `level`.
-pub(crate) fn aimed(text: &str, level: Level) -> String {
+/// Adds the flag of `level`, such as `--personal`, to each command that `text` suggests.
+pub(crate) fn with_level_flag(text: &str, level: Level) -> String {
     const OF_BOTH: [&str; 10] = [
         "install",
         "uninstall",
@@ -71,7 +71,7 @@ pub(crate) fn aimed(text: &str, level: Level) -> String {
     })
 }
 
-/// The level that can mend a problem in `file`. One run reads the team's files and the personal ones.
+/// The level that can fix a problem in `file`. One run reads the team's files and the personal ones.
 pub(crate) fn of_problem(file: Option<&str>, run: Level) -> Level {
     let is_personal = |file: &str| Utf8Path::new(file).starts_with(Level::Personal.folder());
     match (run, file) {
@@ -85,16 +85,16 @@ pub(crate) fn of_problem(file: Option<&str>, run: Level) -> Level {
     }
 }
 
-/// Aims the `hints` of a JSON report, and the `help` of each problem in it.
-pub(crate) fn aim_report(report: &mut Object, run: Level) {
+/// Adds the flag of `run` to the commands in the `hints` of a JSON report and in each `help`.
+pub(crate) fn flag_report(report: &mut Object, run: Level) {
     for (key, list) in report {
         let Value::Array(items) = list else { continue };
         for item in items {
             match (key.as_str(), item) {
-                ("hints", Value::String(hint)) => *hint = aimed(hint, run),
-                ("errors" | "warnings", problem) => aim_problem(problem, run),
+                ("hints", Value::String(hint)) => *hint = with_level_flag(hint, run),
+                ("errors" | "warnings", problem) => flag_problem(problem, run),
                 ("conflicts" | "drift", Value::Object(change)) => {
-                    change.get_mut("conflict").into_iter().for_each(|one| aim_problem(one, run));
+                    change.get_mut("conflict").into_iter().for_each(|one| flag_problem(one, run));
                 }
                 _ => {}
             }
@@ -102,13 +102,13 @@ pub(crate) fn aim_report(report: &mut Object, run: Level) {
     }
 }
 
-fn aim_problem(problem: &mut Value, run: Level) {
+fn flag_problem(problem: &mut Value, run: Level) {
     let file = problem.get("location").and_then(|place| place.get("file")?.as_str());
     let level = of_problem(file, run);
     if let Value::Object(members) = problem
         && let Some(Value::String(help)) = members.get_mut("help")
     {
-        *help = aimed(help, level);
+        *help = with_level_flag(help, level);
     }
 }
 

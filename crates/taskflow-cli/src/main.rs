@@ -7,7 +7,9 @@ mod annotations;
 mod args;
 mod commands;
 mod context;
+mod help;
 mod level;
+mod programs;
 mod render;
 mod task_text;
 mod ui;
@@ -15,14 +17,12 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::args::Cli;
 use crate::context::Context;
 use crate::ui::Ui;
 
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::from_arguments() {
         Ok(cli) => cli,
         Err(error) => {
             return Ui::new(std::env::args_os().any(|arg| arg == "--json")).usage(&error).into();

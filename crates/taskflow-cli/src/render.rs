@@ -93,7 +93,7 @@ fn past_tense(action: Action) -> Option<&'static str> {
         Action::Replace => "replaced",
         Action::Remove => "removed",
         Action::PutBack => "put back",
-        Action::Release => "released",
+        Action::Release => "no longer managed",
         _ => return None,
     })
 }

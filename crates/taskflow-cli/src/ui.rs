@@ -41,9 +41,9 @@ impl Ui {
         Self { level, ..self }
     }
 
-    /// `advice`, in which each command has the `--personal` or `--global` that this one has.
-    pub(crate) fn aimed(&self, advice: &str) -> String {
-        level::aimed(advice, self.level)
+    /// Adds this run's `--personal` or `--global` to each command that `advice` suggests.
+    pub(crate) fn with_level_flag(&self, advice: &str) -> String {
+        level::with_level_flag(advice, self.level)
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -85,7 +85,7 @@ impl Ui {
         let texts = problems.iter().cloned().map(|mut problem| {
             let file = problem.location.as_ref().map(|place| place.file.as_str());
             let level = level::of_problem(file, self.level);
-            problem.help = problem.help.map(|help| level::aimed(&help, level));
+            problem.help = problem.help.map(|help| level::with_level_flag(&help, level));
             render::diagnostic(&problem)
         });
         self.aside(&texts.collect::<String>());
@@ -164,7 +164,7 @@ fn pretty_json(value: &impl Serialize, warnings: &[Diagnostic], level: Level) ->
         let all = warnings.iter().map(Value::of).chain(own.iter().cloned()).collect();
         members.insert("warnings".to_owned(), all);
     }
-    level::aim_report(&mut members, level);
+    level::flag_report(&mut members, level);
     if members == plain {
         return serde_json::to_string_pretty(value).expect("reports are plain data") + "\n";
     }

@@ -111,7 +111,7 @@ impl FsError {
                 ("outside-project", "Replace the link with a copy, or point it into the project.")
             }
             Self::LinkLoop { .. } | Self::Dangling { .. } => {
-                ("broken-link", "Mend the link, or delete it.")
+                ("broken-link", "Fix the link, or delete it.")
             }
             Self::NotAFile { .. } | Self::NotAFolder { .. } => {
                 ("in-the-way", "Move it out of the way.")
@@ -125,9 +125,9 @@ impl FsError {
             Self::TooMany { .. } => ("limit", "Move what is not a definition out of `.taskflow/`."),
             Self::TooDeep { .. } => ("limit", "Use a shorter path."),
             Self::Changed { .. } => ("changed", "Run the command again."),
-            Self::RolledBack { .. } => ("io", "Mend the cause, and run the command again."),
+            Self::RolledBack { .. } => ("io", "Fix the cause, and run the command again."),
             Self::Interrupted { .. } => {
-                ("io", "Mend the cause, and run the command again: it picks up from here.")
+                ("io", "Fix the cause, and run the command again: it picks up from here.")
             }
         };
         Diagnostic::error(code, self.to_string()).help(help)

@@ -35,7 +35,7 @@ pub use {
     level::Level,
     litter::is_litter,
     reader::{Reader, Resolved},
-    root::LOCAL_FOLDER,
+    root::{LOCAL_FOLDER, canonical},
     transaction::{Transaction, UNDO_LOG},
     walk::Listed,
 };

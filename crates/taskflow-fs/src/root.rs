@@ -34,8 +34,7 @@ pub struct Root {
 impl Root {
     /// The folder at `path`, which must exist.
     pub fn open(path: impl AsRef<Utf8Path>) -> Result<Self, FsError> {
-        let canonical = fs_err::canonicalize(path.as_ref())?;
-        let path = Utf8PathBuf::try_from(canonical).map_err(|error| error.into_io_error())?;
+        let path = canonical(path.as_ref())?;
         let disk = Arc::new(RealDisk);
         Ok(Self {
             path,
@@ -260,4 +259,12 @@ impl Root {
         let reader = self.reader();
         Ok(reader.absolute(reader.resolve(&ProjectPath::literal(path))?.path()))
     }
+}
+
+/// The absolute form of `path`, without links. On Windows it has no `\\?\` before it where that can
+/// be avoided, because `cmd` and git cannot work in such a folder.
+pub fn canonical(path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+    let verbatim = fs_err::canonicalize(path)?;
+    Utf8PathBuf::try_from(dunce::simplified(&verbatim).to_owned())
+        .map_err(|error| error.into_io_error())
 }

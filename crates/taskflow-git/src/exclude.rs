@@ -34,7 +34,7 @@ impl Repository {
     /// The file of ignore rules that is never committed.
     pub fn exclude(&self) -> Exclude {
         let file = self.common_directory.join("info/exclude");
-        Exclude { repository: self.clone(), file: file.canonicalize_utf8().unwrap_or(file) }
+        Exclude { repository: self.clone(), file: taskflow_fs::canonical(&file).unwrap_or(file) }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use taskflow_fs::canonical;
 
 use crate::command::Git;
 use crate::{Folder, Worktree};
@@ -35,8 +36,7 @@ impl Repository {
     pub fn around(folder: &Utf8Path) -> Option<Self> {
         let worktree = Worktree::around(folder)?;
         let entry = worktree.top().join(".git");
-        let git_directory =
-            read_path_in(&entry, "gitdir: ").or_else(|| entry.canonicalize_utf8().ok())?;
+        let git_directory = read_path_in(&entry, "gitdir: ").or_else(|| canonical(&entry).ok())?;
         let common_directory =
             read_path_in(&git_directory.join("commondir"), "").unwrap_or(git_directory.clone());
         let is_real = git_directory.join("HEAD").is_file();
@@ -127,5 +127,5 @@ impl Repository {
 fn read_path_in(file: &Utf8Path, prefix: &str) -> Option<Utf8PathBuf> {
     let text = std::fs::read_to_string(file).ok()?;
     let target = text.strip_prefix(prefix)?.trim_end_matches(['\r', '\n']);
-    file.parent()?.join(target).canonicalize_utf8().ok()
+    canonical(&file.parent()?.join(target)).ok()
 }

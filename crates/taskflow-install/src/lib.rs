@@ -55,6 +55,8 @@ pub use wanted::Wanted;
 
 // What is hidden serves taskflow's other crates, and may change in any release.
 #[doc(hidden)]
+pub use harness::Client;
+#[doc(hidden)]
 pub use {
     digest::Digest,
     harness::spelling,

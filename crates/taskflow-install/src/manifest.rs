@@ -135,7 +135,7 @@ impl Stored {
         let Some((file, source)) = reader.read_text(&ProjectPath::literal(path), MAX_BYTES)? else {
             return Ok(Self::default());
         };
-        // The parser that mends merges and places errors is slow, and our own bytes need neither.
+        // The parser that fixes merges and places errors is slow, and our own bytes need neither.
         let untouched = serde_json::from_str(source.text())
             .ok()
             .map(Format::into_parts)

@@ -3,7 +3,7 @@
 use taskflow_schema::{HarnessSet, Value};
 
 use crate::config_file::ConfigFile;
-use crate::{Editor, Error, Outcome, items};
+use crate::{Editor, Error, Outcome, install_list};
 
 /// What to change about the config's `install` and `harnesses`. The default changes nothing.
 #[derive(Debug, Clone, Default)]
@@ -27,7 +27,11 @@ impl Editor {
                 file.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))?;
             }
             let mut project = self.remove_from_config(&choice.uninstall, &mut file, staged)?;
-            staged.outcome.warnings.extend(items::add(&mut project, &mut file, &choice.install)?);
+            staged.outcome.warnings.extend(install_list::add(
+                &mut project,
+                &mut file,
+                &choice.install,
+            )?);
             self.reconcile(&project, file, staged)
         })
     }

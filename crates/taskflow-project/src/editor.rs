@@ -9,7 +9,7 @@ use taskflow_schema::{Diagnostic, ProjectPath};
 use crate::config_file::ConfigFile;
 use crate::editing::exists;
 use crate::packs::skips;
-use crate::{Error, Project, items, personal, restraint, undo_log};
+use crate::{Error, Project, install_list, model_limits, personal, undo_log};
 
 /// Changes a project. Each operation waits for other writers, reads the project afresh, and then
 /// writes everything or nothing.
@@ -45,7 +45,7 @@ pub(crate) struct Staged {
     /// Whether `install` can finish the writes after a kill. Otherwise they get an undo log.
     pub(crate) is_resumable: bool,
     /// Whether the operation must be staged again once these writes are done.
-    pub(crate) is_first_turn: bool,
+    pub(crate) is_personal_pass: bool,
     /// The files that will hold something personal, if the run covers personal definitions.
     pub(crate) personal_files: Option<Vec<ProjectPath>>,
 }
@@ -80,11 +80,11 @@ impl Editor {
         self.transact(|staged| {
             let mut file = ConfigFile::require(&self.root)?;
             let mut project = Project::load(&self.root, &file)?;
-            staged.outcome.warnings.extend(items::add(&mut project, &mut file, items)?);
-            staged.outcome.hints = items::hints_about_unused(&project);
+            staged.outcome.warnings.extend(install_list::add(&mut project, &mut file, items)?);
+            staged.outcome.hints = install_list::hints_about_unused(&project);
             self.reconcile(&project, file, staged)?;
             match self.is_for_model {
-                true => restraint::check_install(&project, staged, items),
+                true => model_limits::check_install(&project, staged, items),
                 false => Ok(()),
             }
         })
@@ -108,11 +108,11 @@ impl Editor {
     ) -> Result<Project, Error> {
         // The entries are removed before the project is loaded, so that one whose definition is
         // gone can still be removed.
-        let unlisted = items::remove(file, items)?;
+        let unlisted = install_list::remove(file, items)?;
         let mut project = Project::load(&self.root, file)?;
         let skipped = skips::add_named(&mut project, file, items)?;
         for name in unlisted.into_iter().filter(|name| !skipped.contains(name)) {
-            staged.outcome.warnings.push(items::explain_unlisted(&project, name)?);
+            staged.outcome.warnings.push(install_list::explain_unlisted(&project, name)?);
         }
         Ok(project)
     }
@@ -180,7 +180,7 @@ impl Editor {
                 personal::keep_from_git(&self.root, coming)?;
                 has_personal_files = true;
             }
-            Ok((staged.transaction, (staged.outcome, !staged.is_first_turn)))
+            Ok((staged.transaction, (staged.outcome, !staged.is_personal_pass)))
         });
         if !has_personal_files {
             return turn;

@@ -105,7 +105,7 @@ impl Project {
         if !items.is_empty() {
             config.install = items
                 .iter()
-                .map(|item| crate::items::fully_qualified(&self.registry, item))
+                .map(|item| crate::install_list::fully_qualified(&self.registry, item))
                 .collect::<Result<Vec<Item>, _>>()?;
         }
         if config.install.is_empty() {
@@ -143,7 +143,7 @@ fn real_path(folder: &Utf8Path) -> Result<Utf8PathBuf, FsError> {
             Utf8Component::ParentDir => _ = real.pop(),
             _ => real.push(component),
         }
-        real = real.canonicalize_utf8().unwrap_or(real);
+        real = taskflow_fs::canonical(&real).unwrap_or(real);
     }
     Ok(real)
 }

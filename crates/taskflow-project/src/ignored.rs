@@ -6,8 +6,8 @@ use taskflow_fs::{Listed, Root, is_litter};
 use taskflow_git::Worktree;
 use taskflow_schema::{CONFIG_PATH, Diagnostic, PackPin, ProjectPath, Source};
 
+use crate::pack_copy::PackCopy;
 use crate::tree::{FOLDER, Roles};
-use crate::vendored::Vendored;
 
 const SOURCES: [&str; 5] =
     [CONFIG_PATH, ".taskflow/modules", ".taskflow/agents", ".taskflow/flows", ".taskflow/packs"];
@@ -72,7 +72,7 @@ impl Ignored {
 
     /// Drops the ignored files from a pack's copy if it matches its pin without them. Otherwise
     /// they are the pack's own files, and the copy gets a warning.
-    pub(crate) fn review_pack(&self, copy: &mut Vendored, pin: &PackPin) {
+    pub(crate) fn review_pack(&self, copy: &mut PackCopy, pin: &PackPin) {
         let files = copy.tree.files.iter().map(|file| &file.path);
         if !files.clone().any(|path| self.0.contains(path)) {
             return;

@@ -5,7 +5,7 @@ use taskflow_install::Change;
 use taskflow_schema::{DefinitionId, HarnessSet, Value};
 
 use crate::config_file::ConfigFile;
-use crate::{Editor, Error, Outcome, Project, items};
+use crate::{Editor, Error, Outcome, Project, install_list};
 
 const DEFAULT_FLOW: &str = "flow:default";
 
@@ -48,7 +48,7 @@ impl Editor {
             {
                 flows.push(DEFAULT_FLOW.to_owned());
             }
-            items::add(
+            install_list::add(
                 &mut project,
                 &mut file,
                 &flows.iter().map(String::as_str).collect::<Vec<_>>(),

@@ -9,7 +9,7 @@ use taskflow_install::{Action, Change, Placement, Plan, Policy, Site, UserLevel,
 use taskflow_resolve::{Entry, Layer, Registry};
 use taskflow_schema::{Config, Diagnostic};
 
-use crate::{Error, Project, vendored};
+use crate::{Error, Project, pack_copy};
 
 impl Project {
     /// Every file and entry that the project should have.
@@ -87,9 +87,10 @@ impl Project {
 
     pub(crate) fn edited_packs(&self) -> impl Iterator<Item = Change> {
         self.edited_packs.iter().map(|name| {
-            let mut change = Change::new(Action::Conflict, vendored::folder_of(name));
-            let message =
-                format!("the vendored copy of the pack `{name}` differs from what the config pins");
+            let mut change = Change::new(Action::Conflict, pack_copy::folder_of(name));
+            let message = format!(
+                "the project's copy of the pack `{name}` differs from what the config pins"
+            );
             let help = format!(
                 "Restore `{}` from git, or with `taskflow pack update {name}`. If only clones \
                  differ, git ignores one of its files: commit them with `git add --force`. \

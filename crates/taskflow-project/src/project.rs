@@ -22,7 +22,7 @@ pub struct Project {
     pub(crate) config_origin: Origin,
     pub(crate) registry: Registry,
     pub(crate) included: Included,
-    /// The packs whose vendored copies no longer match their pins.
+    /// The packs whose copies in the project no longer match their pins.
     pub(crate) edited_packs: Vec<PackName>,
 }
 

@@ -77,10 +77,10 @@ impl Editor {
 
         staged.is_resumable = true;
         if let Some(personal) = &plans.personal {
-            // A file changes hands in two turns, since the team's plan must find it gone.
+            // A file changes hands in two passes, since the team's plan must find it gone.
             let mut own = plans.own.iter().flat_map(Plan::changes);
             if !self.dry_run && own.any(|change| plans.is_vacated(&change.path)) {
-                staged.is_first_turn = true;
+                staged.is_personal_pass = true;
             }
             if plans.own.is_some() {
                 config_file::ignore_itself(&self.root, &mut staged.transaction)?;
@@ -92,7 +92,7 @@ impl Editor {
             staged.transaction.append(personal.plan.transaction()?.clone());
         }
         staged.outcome.warnings.extend(plans.personal_warnings());
-        if staged.is_first_turn {
+        if staged.is_personal_pass {
             staged.outcome.changes.extend(plans.personal_changes());
             return Ok(());
         }

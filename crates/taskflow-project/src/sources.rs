@@ -6,8 +6,8 @@ use taskflow_resolve::{Registry, RegistryBuilder};
 use taskflow_schema::{Config, DefinitionKind, PackName, ProjectPath, limits};
 
 use crate::ignored::Ignored;
+use crate::pack_copy::{self, PackCopy};
 use crate::tree::{self, Skills, Tree};
-use crate::vendored::{self, Vendored};
 use crate::{Error, source_names};
 
 /// Everything that a registry is built from, in memory.
@@ -16,7 +16,7 @@ pub(crate) struct Sources {
     pub(crate) own: Tree,
     /// The team's, if the own ones are personal.
     team: Option<Tree>,
-    pub(crate) packs: IndexMap<PackName, Vendored>,
+    pub(crate) packs: IndexMap<PackName, PackCopy>,
 }
 
 impl Sources {
@@ -45,10 +45,10 @@ impl Sources {
 
         let mut packs = IndexMap::new();
         for (name, pin) in &config.packs {
-            let base = vendored::folder_of(name);
+            let base = pack_copy::folder_of(name);
             let listed = skills.list(&reader, &base)?;
             let mut copy =
-                Vendored { tree: Tree::read_listed(&reader, listed, base, &mut budget)? };
+                PackCopy { tree: Tree::read_listed(&reader, listed, base, &mut budget)? };
             ignored.review_pack(&mut copy, pin);
             packs.insert(name.clone(), copy);
         }
@@ -62,7 +62,7 @@ impl Sources {
     }
 
     pub(crate) fn into_builder(self) -> RegistryBuilder {
-        let packs = self.packs.into_iter().map(|(name, vendored)| vendored.into_pack(name));
+        let packs = self.packs.into_iter().map(|(name, pack_copy)| pack_copy.into_pack(name));
         let builder =
             Registry::builder().team(self.team.map(Tree::into_definitions).unwrap_or_default());
         packs.fold(builder, RegistryBuilder::pack).project(self.own.into_definitions())

@@ -11,9 +11,9 @@ use taskflow_schema::{
 
 use crate::bundles::BundleGraph;
 use crate::faults::Unread;
-use crate::packs::Supplied;
+use crate::packs::PackSettings;
 use crate::references::References;
-use crate::routes::Demands;
+use crate::routes::ConfigEvidence;
 use crate::{Entry, Layer, Registry, catalog, locks, lookup, routes, statuses, templates};
 
 /// Collects what a [`Registry`] is built from, on top of the built-in catalog.
@@ -134,7 +134,7 @@ impl RegistryBuilder {
             let install = stack.arriving(layer, manifest, origin);
             stack.lock(layer, manifest, origin, &install);
             if let Layer::Pack(name) = layer {
-                packs.insert(name.clone(), Supplied { manifest: manifest.clone(), install });
+                packs.insert(name.clone(), PackSettings { manifest: manifest.clone(), install });
             }
             baseline.extend(manifest.baseline.iter().cloned());
         }
@@ -159,7 +159,7 @@ impl RegistryBuilder {
             entries,
             baseline,
             self.config.extend.clone(),
-            Demands::of(&self.config),
+            ConfigEvidence::of(&self.config),
         );
         registry.packs = packs;
         let mut references = References::new(&registry, &unread.ids);
@@ -186,7 +186,7 @@ impl Registry {
         entries: IndexMap<DefinitionId, Entry>,
         baseline: Vec<ModuleId>,
         extend: IndexMap<AgentId, Vec<ModuleId>>,
-        demands: Demands,
+        demands: ConfigEvidence,
     ) -> Self {
         let bundles = BundleGraph::new(&entries);
         let mut registry = Self {

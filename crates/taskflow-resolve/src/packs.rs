@@ -11,7 +11,7 @@ use crate::{Layer, LookupError, Registry, lookup};
 
 /// A pack's `pack.json`, with the ids of the definitions in its `install` list.
 #[derive(Debug, Clone)]
-pub(crate) struct Supplied {
+pub(crate) struct PackSettings {
     pub(crate) manifest: PackManifest,
     pub(crate) install: IndexSet<DefinitionId>,
 }

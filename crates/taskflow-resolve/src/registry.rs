@@ -11,8 +11,8 @@ use taskflow_schema::{
 };
 
 use crate::bundles::BundleGraph;
-use crate::packs::Supplied;
-use crate::routes::Demands;
+use crate::packs::PackSettings;
+use crate::routes::ConfigEvidence;
 use crate::templates::Template;
 use crate::{RegistryBuilder, Routes};
 
@@ -23,8 +23,8 @@ pub struct Registry {
     pub(crate) bundles: BundleGraph,
     pub(crate) baseline: Vec<ModuleId>,
     pub(crate) extend: IndexMap<AgentId, Vec<ModuleId>>,
-    pub(crate) packs: IndexMap<PackName, Supplied>,
-    pub(crate) demands: Demands,
+    pub(crate) packs: IndexMap<PackName, PackSettings>,
+    pub(crate) demands: ConfigEvidence,
     pub(crate) routes: IndexMap<FlowId, Routes>,
     pub(crate) warnings: Vec<Diagnostic>,
     /// Maps each definition that an error affects to the definition that has the error. Empty

@@ -18,6 +18,7 @@ mod watch;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -37,7 +38,10 @@ const USUAL_PORTS: Range<u16> = 20_000..30_000;
 /// Each thread that has loaded a large project keeps much of that memory.
 const WORKERS: usize = 3;
 
-/// A server that has its port, and follows the project's files.
+/// The threads that one request may use.
+const THREADS: NonZeroUsize = NonZeroUsize::new(2).expect("2 is not zero");
+
+/// A server that has its port, and will follow the project's files.
 #[derive(Debug)]
 pub struct Server {
     listener: TcpListener,
@@ -51,14 +55,14 @@ impl Server {
     ///
     /// `None` means the same one each time if that is free, since a browser keeps drafts by port.
     pub fn bind(root: impl AsRef<Utf8Path>, port: Option<u16>) -> Result<Self, Error> {
-        let live = Arc::new(Live::new(Root::open(root)?));
+        let live = Arc::new(Live::new(Root::open(root)?.with_threads(THREADS)));
         let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match port {
             Some(port) => listen(port).map_err(|error| unusable(port, &error))?,
             None => listen(usual_port(live.key())).or_else(|_| listen(0)).map_err(FsError::from)?,
         };
         let guard = listener.local_addr().and_then(|address| Guard::new(address.port()));
-        let follower = Follower::start(Arc::clone(&live)).map_err(FsError::from)?;
+        let follower = Follower::new(Arc::clone(&live)).map_err(FsError::from)?;
         Ok(Self { listener, guard: guard.map_err(FsError::from)?, live, follower })
     }
 

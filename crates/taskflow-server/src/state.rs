@@ -1,6 +1,6 @@
 //! The project as it was last read, and counters that say when that is out of date.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use serde::Serialize;
 use taskflow_project::fs::Root;
@@ -29,6 +29,8 @@ pub(crate) struct Live {
     pub(crate) root: Root,
     key: String,
     status: watch::Sender<Status>,
+    /// Set once the disk is being watched.
+    may_read: OnceLock<()>,
     workspace: Cache<Arc<Workspace>>,
     definitions: Cache<Json>,
     tasks: Cache<(Json, HiddenIds)>,
@@ -46,6 +48,7 @@ impl Live {
             status: watch::Sender::new(Status { key: key.clone(), ..Status::default() }),
             root,
             key,
+            may_read: OnceLock::new(),
             workspace: Cache::empty(),
             definitions: Cache::empty(),
             tasks: Cache::empty(),
@@ -82,12 +85,17 @@ impl Live {
         });
     }
 
+    pub(crate) fn allow_reading(&self) {
+        self.may_read.get_or_init(|| ());
+    }
+
     pub(crate) fn warn(&self, warning: Diagnostic) {
         self.status.send_modify(|status| status.warning = Some(warning));
     }
 
     /// For reading. A write opens the project afresh, since a change may not have been noticed yet.
     pub(crate) fn workspace(&self) -> Result<Arc<Workspace>, Error> {
+        self.may_read.wait();
         let counter = self.status.borrow().definitions;
         self.workspace.at(counter, || Ok(Arc::new(self.root.clone().try_into()?)))
     }

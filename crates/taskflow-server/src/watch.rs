@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use notify::{ErrorKind, Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use taskflow_project::schema::Diagnostic;
 use taskflow_project::{Concern, Watched};
 
@@ -37,22 +37,19 @@ struct News {
 }
 
 impl Follower {
-    /// Subscribes before anything is read, so that no change falls between the two.
-    pub(crate) fn start(live: Arc<Live>) -> io::Result<Self> {
+    pub(crate) fn new(live: Arc<Live>) -> io::Result<Self> {
         let (sender, events) = mpsc::channel();
-        let forward = move |event: notify::Result<Event>| {
-            if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
-                let _ = sender.send(event);
-            }
-        };
-        let watcher = notify::recommended_watcher(forward).map_err(io::Error::other)?;
-        let watched = Watched::of(&live.root, None);
-        let mut follower = Self { live, watcher, events, watched, subscribed: BTreeMap::new() };
-        follower.subscribe();
-        Ok(follower)
+        // Otherwise each file that the server itself reads would be an event.
+        let only_changes = Config::default().with_event_kinds(EventKindMask::CORE);
+        let watcher = RecommendedWatcher::new(sender, only_changes).map_err(io::Error::other)?;
+        Ok(Self { live, watcher, events, watched: Watched::default(), subscribed: BTreeMap::new() })
     }
 
+    /// Subscribes before anything is read, so that no change falls between the two.
     pub(crate) fn run(mut self) {
+        self.watched = Watched::of(&self.live.root, None);
+        self.subscribe();
+        self.live.allow_reading();
         self.look_again();
         while let Ok(first) = self.events.recv() {
             let (mut news, deadline) = (News::default(), Instant::now() + LONGEST_WAIT);

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use taskflow_project::schema::{CONFIG_PATH, Source, Value};
 
+use crate::help::{self, Help};
 use crate::workspace::{self, Binary, Scratch, write_text};
 
 const INTRODUCTION: &str = include_str!("reference.md");
@@ -75,23 +76,15 @@ pub(super) fn generate() -> Result<String> {
     }
 
     let mut page = INTRODUCTION.to_owned();
-    let mut pending = vec![Vec::new()];
-    while let Some(words) = pending.pop() {
-        let help = workspace::output(taskflow.command(&project, &[]).args(&words).arg("--help"))?;
-        let below: Vec<_> = subcommands(&help).map(|name| [&words[..], &[name]].concat()).collect();
-        let name = words.join(" ");
-        if words.is_empty() {
-            page += &format!("\n## taskflow\n\n```text\n{help}```\n");
-        } else if below.is_empty() {
-            page += &format!("\n## {name}\n\n```text\n{}\n```\n", without_global_options(&help));
-            let is_example = |line: &&str| format!("{line} ").starts_with(&format!("{name} "));
-            if let Some((line, json)) =
-                EXAMPLES.into_iter().find(is_example).and_then(|line| examples.remove_entry(line))
-            {
-                page += &format!("\n`taskflow --json {line}`:\n\n```text\n{json}\n```\n");
-            }
+    for Help { name, text } in help::of(&taskflow)? {
+        let heading = if name.is_empty() { "taskflow" } else { &name };
+        page += &format!("\n## {heading}\n\n```text\n{text}\n```\n");
+        let is_example = |line: &&str| format!("{line} ").starts_with(&format!("{name} "));
+        if let Some((line, json)) =
+            EXAMPLES.into_iter().find(is_example).and_then(|line| examples.remove_entry(line))
+        {
+            page += &format!("\n`taskflow --json {line}`:\n\n```text\n{json}\n```\n");
         }
-        pending.extend(below.into_iter().rev());
     }
     ensure!(examples.is_empty(), "no command has the examples {:?}", examples.keys());
     Ok(page)
@@ -118,32 +111,6 @@ fn prepare(folder: &Utf8Path) -> Result<camino::Utf8PathBuf> {
     write_text(&folder.join("spec.md"), "Accept the old passwords too.\n")?;
     write_text(&project.join(CONFIG_PATH), r#"{"version": 1, "checks": {"test": "echo ok"}}"#)?;
     Ok(project)
-}
-
-fn subcommands(help: &str) -> impl Iterator<Item = String> {
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names = listed.map_while(|line| line.split_whitespace().next());
-    names.filter(|name| *name != "help").map(str::to_owned)
-}
-
-fn without_global_options(help: &str) -> String {
-    let mut is_in_global = false;
-    // In the long form of the help, an option's text follows on lines of its own.
-    let lines = help.lines().filter(|line| {
-        match line.split_whitespace().next() {
-            Some("-C" | "--json" | "-h,") => is_in_global = true,
-            Some(word) if word.starts_with('-') || !line.starts_with(' ') => is_in_global = false,
-            _ => {}
-        }
-        !is_in_global
-    });
-    lines
-        .collect::<Vec<_>>()
-        .join("\n")
-        .trim_end()
-        .trim_end_matches("Options:")
-        .trim_end()
-        .to_owned()
 }
 
 /// `value` with only the first item of each list, and the start of each text.

@@ -8,21 +8,25 @@ use taskflow_project::tasks::Advance;
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Move a task to its next status, and print who takes it then
+/// Move a task to its next status
+///
+/// An agent runs this when its work is done; its prompt has the exact command. It prints who takes
+/// the task next. A move that the flow does not allow, or that lacks its evidence, is refused with
+/// exit code 1.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The task
+    /// The task's id
     id: String,
 
     /// The agent that makes the move
     #[arg(long)]
     agent: String,
 
-    /// The new status; optional when only one move applies
+    /// The new status; optional when the agent has only one to choose
     #[arg(long, value_name = "STATUS")]
     to: Option<String>,
 
-    /// A remark for the task's history
+    /// A note for the task's history
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     note: Option<String>,
 }

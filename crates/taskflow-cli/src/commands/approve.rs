@@ -8,13 +8,16 @@ use taskflow_project::tasks::EventKind;
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Open the gate that a task is waiting at; for people
+/// Let a task that waits for a person go on
+///
+/// The task waits at a gate: a handover to the next agent that needs your go-ahead. This starts no
+/// agent. It prints the command to type in your coding agent.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The task
+    /// The task's id
     id: String,
 
-    /// Whose gate; optional when only one is waiting
+    /// The agent that may take over; optional when only one is waiting
     #[arg(long)]
     agent: Option<String>,
 }

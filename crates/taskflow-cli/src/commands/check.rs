@@ -12,7 +12,10 @@ use crate::ui::{Exit, Ui};
 
 const PACK_IS_VALID: &str = "The pack is valid, and installs for every harness";
 
-/// Validate the definitions, analyse the flows, and show drift as diffs; writes nothing
+/// Check that the definitions are valid and the installed files match them
+///
+/// Run it in CI. It writes nothing, shows each difference as a diff, and exits 1 if there is one.
+/// It also warns of a flow in which a task could get stuck or loop for ever.
 ///
 /// At the top of a pack's own repository, beside its pack.json, this checks the pack.
 #[derive(Debug, clap::Args)]
@@ -116,6 +119,6 @@ impl Args {
             true if self.strict => format!("No drift, but --strict fails on the {warnings}.\n"),
             true => format!("No drift, and {warnings}.\n"),
         };
-        text + &ui.aimed(&verdict)
+        text + &ui.with_level_flag(&verdict)
     }
 }

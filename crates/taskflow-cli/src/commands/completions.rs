@@ -9,7 +9,7 @@ use crate::args::Cli;
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Print a script that makes a shell complete taskflow's commands
+/// Print a script with which your shell completes taskflow's commands
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The shell

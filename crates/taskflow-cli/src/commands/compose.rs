@@ -6,13 +6,15 @@ use taskflow_project::schema::{Harness, Value};
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Print an agent's role Markdown, with its `@` lines intact
+/// Print an agent's whole prompt
+///
+/// A file that the prompt includes is shown as its `@path` line.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The agent
     agent: String,
 
-    /// Take the moves and handovers from this flow
+    /// The flow whose next steps the prompt is to name
     #[arg(long, value_name = "ID")]
     flow: Option<String>,
 

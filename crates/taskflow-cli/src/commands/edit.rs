@@ -8,10 +8,11 @@ use crate::context::Context;
 use crate::render::{self, BOLD, paint, plain};
 use crate::ui::Exit;
 
-/// Change a definition with a JSON Patch, and keep its comments and layout
+/// Change a definition from a script, with a JSON Patch
 ///
-/// The patch applies to `definition` in the output of `taskflow show ID --json`. A built-in or pack
-/// definition is ejected first. Nothing is installed.
+/// The patch applies to `definition` in the output of `taskflow show ID --json`. The file keeps its
+/// comments and layout. A built-in or a pack's definition is first copied into the project. Nothing is
+/// installed.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// A module, agent or flow
@@ -78,6 +79,7 @@ pub(super) fn summary(context: &Context, edited: &Edited) -> String {
     let install = "Run `taskflow install` to bring the installed files up to date.";
     let install = (!edited.dry_run && !edited.installs.is_empty()).then_some(install);
     let advice = edited.hints.iter().map(String::as_str).chain(install);
-    let advice: String = advice.map(|line| plain(context.ui.aimed(line)) + "\n").collect();
+    let advice: String =
+        advice.map(|line| plain(context.ui.with_level_flag(line)) + "\n").collect();
     render::changes(&edited.changes, edited.dry_run) + &advice
 }

@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::render;
 use crate::ui::Exit;
 
-/// Copy a built-in or pack definition into the project, to edit it
+/// Copy a built-in or a pack's definition into the project, to change it
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// A module, agent or flow

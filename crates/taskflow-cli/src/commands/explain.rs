@@ -16,7 +16,7 @@ use crate::ui::{Exit, Ui};
 /// How many characters of a block's first line are shown.
 const PREVIEW_CHARS: usize = 70;
 
-/// Say which module, through which bundles and from which file, wrote each block of a prompt
+/// Show which module wrote each part of a prompt, and which file to edit
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// An agent, a subagent, or a file that taskflow installs
@@ -78,7 +78,7 @@ fn text(
         (Some(path), None) => format!("{path} comes from {author}"),
         (None, _) => author,
     };
-    let advice = paint(Style::new(), ui.aimed(&how_to_change(owner.as_ref())));
+    let advice = paint(Style::new(), ui.with_level_flag(&how_to_change(owner.as_ref())));
     let blocks = prompt.as_ref().map(blocks).unwrap_or_default();
     format!("{}\n{advice}\n{blocks}", paint(BOLD, subject))
 }

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::render;
 use crate::ui::Exit;
 
-/// Write items in a form that works without this project
+/// Package definitions for people who do not have this project
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -23,10 +23,10 @@ enum Form {
         #[arg(value_name = "DIR")]
         destination: Utf8PathBuf,
         /// What to export [default: all that is installed]
-        #[arg(value_name = "ITEM")]
+        #[arg(value_name = "ID")]
         items: Vec<String>,
         /// The plugin's name [default: the folder's]
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "NAME")]
         name: Option<PackName>,
         /// Overwrite hand edits in an earlier export, keeping a copy of each
         #[arg(long)]

@@ -9,7 +9,7 @@ use crate::ui::Exit;
 /// A list names this many of the definitions that have one text.
 const NAMED_PLACES: usize = 5;
 
-/// Move each paragraph that repeats across your prompts into one module
+/// Put each paragraph that your prompts repeat into one module
 ///
 /// The prompts then include that module. Every installed file keeps its bytes.
 #[derive(Debug, clap::Args)]
@@ -36,7 +36,7 @@ impl Args {
     fn near_copies(&self, context: &Context, factored: &Factored) -> String {
         let groups = &factored.near_copies;
         if !self.dry_run && !groups.is_empty() {
-            let advice = context.ui.aimed("`taskflow factor --dry-run` lists them");
+            let advice = context.ui.with_level_flag("`taskflow factor --dry-run` lists them");
             return format!(
                 "Left in several versions: {}. {advice}.\n",
                 count(groups.len(), "paragraph")

@@ -8,7 +8,9 @@ use taskflow_project::{Error, Project, Workspace};
 use crate::context::{Context, io_error};
 use crate::ui::Exit;
 
-/// Answer a Claude Code hook event on stdin; run by the hooks of `enforceGates`
+/// Have Claude Code ask you before a model passes a gate
+///
+/// The hooks that `enforceGates` in the config installs run this. It reads a hook's event on stdin.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
 

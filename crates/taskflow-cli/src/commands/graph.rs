@@ -7,7 +7,7 @@ use taskflow_view::Diagram;
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Draw a flow from its route table
+/// Draw a flow, as text, Mermaid, DOT or SVG
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The flow [default: the only installed one, or else `default`]

@@ -16,7 +16,10 @@ const PATIENCE: Duration = Duration::from_millis(100);
 /// So many files take long enough to check and write, however fast they were read.
 const MANY_FILES: usize = 1000;
 
-/// Turn a project's existing commands, rules, skills, hooks and the like into definitions
+/// Turn the agent files that you already have into definitions
+///
+/// It reads the commands, rules, skills, subagents, hooks and MCP servers in .claude/ and in the
+/// other harnesses' folders, and writes a definition for each under .taskflow/.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// Say what would be imported, and write nothing

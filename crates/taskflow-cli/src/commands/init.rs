@@ -6,14 +6,19 @@ use taskflow_project::{Editor, Error, Init};
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Start a project in this folder, and install a flow of agents
+/// Start a project in this folder, and install a ready-made flow
+///
+/// It writes .taskflow/config.json, and a slash command for each agent of the flow. If you have
+/// agent files already, run `taskflow import` too.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The harnesses to install for, in place of any that the config has: claude, cursor, codex, gemini, copilot, opencode [default: claude,cursor]
+    /// The coding agents to write files for: claude, cursor, codex, gemini, copilot, opencode
+    /// [default: those in the config, or else claude,cursor]
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     harness: Vec<Harness>,
 
-    /// The flow to install: `default`, `flow/quick` (one agent, no spec), `flow/autopilot` (review runs by itself) or your own; may be repeated
+    /// The flow: `default` (you steer each step), `quick` (one agent, no spec), `autopilot` (review
+    /// runs by itself) or your own; may be repeated
     #[arg(long, value_name = "ID", conflicts_with = "bare")]
     flow: Vec<String>,
 

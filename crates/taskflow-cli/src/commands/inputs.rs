@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::render;
 use crate::ui::Exit;
 
-/// List the variables that the installed MCP servers need, and whether each is set
+/// List the variables that your MCP servers need, and whether each is set
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
 
@@ -21,27 +21,26 @@ struct Report<'a> {
 struct Row<'a> {
     #[serde(flatten)]
     input: &'a ProjectInput,
-    /// In the config, or in this environment.
     set: bool,
 }
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let wanted = context.project()?.wanted()?;
-        let in_environment = |input: &ProjectInput| {
-            std::env::var_os(input.name.as_str()).is_some_and(|value| !value.is_empty())
-        };
-        let rows: Vec<_> = wanted
-            .inputs()
-            .iter()
-            .map(|input| Row { input, set: input.value.is_some() || in_environment(input) })
-            .collect();
+        let rows: Vec<_> =
+            wanted.inputs().iter().map(|input| Row { input, set: is_set(input) }).collect();
         context.ui.report(&Report { inputs: &rows }, || match rows[..] {
             [] => "No installed MCP server needs an input.\n".to_owned(),
             _ => render::table(["NAME", "TITLE", "SECRET", "VALUE"], rows.iter().map(cells)),
         });
         Ok(Exit::Done)
     }
+}
+
+/// Whether the config or this environment gives `input` a value.
+pub(super) fn is_set(input: &ProjectInput) -> bool {
+    let in_environment = std::env::var_os(input.name.as_str());
+    input.value.is_some() || in_environment.is_some_and(|value| !value.is_empty())
 }
 
 fn cells(Row { input, set }: &Row<'_>) -> [String; 4] {

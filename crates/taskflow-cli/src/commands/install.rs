@@ -7,11 +7,14 @@ use crate::context::{Context, io_error};
 use crate::ui::Exit;
 use crate::watch::Sources;
 
-/// Add items to the config, and bring the installed files in line with it
+/// Write the files that your coding agents read
+///
+/// It installs the definitions in the config's `install` list, after adding any that you name. If
+/// that would overwrite something of yours, it stops and writes nothing.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// `flow:ID`, `agent:ID` or `module:ID`; `agent:*` and `module:*` mean all of the project's own
-    #[arg(value_name = "ITEM")]
+    /// A flow, agent or module to add; `agent:*` and `module:*` mean all of your own
+    #[arg(value_name = "ID")]
     items: Vec<String>,
 
     /// Say what would change, and write nothing

@@ -9,10 +9,10 @@ use crate::context::Context;
 use crate::render;
 use crate::ui::Exit;
 
-/// List the flows, agents and modules that are defined
+/// List the flows, agents and modules
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// Only these
+    /// Only this kind
     kind: Option<Kind>,
 }
 

@@ -5,7 +5,7 @@ use taskflow_project::Error;
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Serve MCP on stdio, so that an agent can write definitions and work tasks without a shell
+/// Serve MCP, so that an agent can edit definitions and work on tasks
 ///
 /// A harness starts this. `taskflow install taskflow/authoring` registers it with yours.
 #[derive(Debug, clap::Args)]

@@ -28,6 +28,7 @@ mod approve;
 mod check;
 mod completions;
 mod compose;
+mod doctor;
 mod edit;
 mod eject;
 mod explain;
@@ -59,6 +60,7 @@ commands! {
     Install => install,
     Uninstall => uninstall,
     Check => check,
+    Doctor => doctor,
     Compose => compose,
     List => list,
     Show => show,
@@ -87,10 +89,16 @@ commands! {
     Completions => completions,
 }
 
+impl Command {
+    pub(crate) fn gate() -> Self {
+        Self::Gate(gate::Args {})
+    }
+}
+
 /// Reports what an edit did, then `next` as the step after it.
 fn report_outcome(context: &Context, outcome: &Outcome, next: &str) -> Exit {
     context.ui.diagnostics(&outcome.warnings);
-    context.ui.report(outcome, || render::outcome(outcome) + &context.ui.aimed(next));
+    context.ui.report(outcome, || render::outcome(outcome) + &context.ui.with_level_flag(next));
     Exit::Done
 }
 

@@ -8,7 +8,9 @@ use taskflow_project::{Error, Scaffold};
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Write a short, valid definition to start from; overwrites nothing
+/// Create a module, agent or flow to start from
+///
+/// It writes one short, valid file under .taskflow/. It overwrites and installs nothing.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// A kind of module, or `agent` or `flow`
@@ -27,7 +29,7 @@ fn kinds() -> impl TypedValueParser<Value = Scaffold> {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let outcome = context.editor()?.scaffold(self.kind, &self.name)?;
-        let next = context.ui.aimed(&next_step(self.kind, &self.kind.id(&self.name)?));
+        let next = context.ui.with_level_flag(&next_step(self.kind, &self.kind.id(&self.name)?));
         // The global project is far from where the command was typed.
         let folder = match context.level {
             Level::Global => format!("{}/", context.root()?.path()),

@@ -2,14 +2,15 @@
 
 use anstyle::Style;
 use serde_json::json;
+use taskflow_project::fs::canonical;
 use taskflow_project::schema::PackName;
 use taskflow_project::{Error, FetchedPack, NewPack, PackItem, PackOutcome, PinnedPack};
 
-use crate::context::{Context, io_error};
+use crate::context::Context;
 use crate::render::{self, BOLD, paint};
 use crate::ui::{Exit, Ui};
 
-/// Add, list, update and remove packs: definitions shared through a git repository
+/// Use definitions that are shared through a git repository
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -22,15 +23,15 @@ pub(crate) struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Action {
-    /// Fetch a pack, show what it would run, and vendor it
+    /// Copy a pack into the project, and show the hooks and servers that it would run
     Add {
         /// Anything that `git clone` takes
         url: String,
         /// The branch, tag or commit [default: the default branch]
-        #[arg(long, value_name = "R")]
+        #[arg(long, value_name = "REV")]
         rev: Option<String>,
         /// What to call it [default: the name in its pack.json, or the repository's]
-        #[arg(long, value_name = "N")]
+        #[arg(long, value_name = "NAME")]
         name: Option<PackName>,
     },
     /// Fetch packs again, and show what they would run that is new or changed
@@ -38,14 +39,14 @@ enum Action {
         /// Only this pack
         name: Option<String>,
         /// Follow this branch, tag or commit from now on
-        #[arg(long, value_name = "R", requires = "name")]
+        #[arg(long, value_name = "REV", requires = "name")]
         rev: Option<String>,
     },
-    /// Show each pack's version and pin, and the items that arrive with it
+    /// Show each pack's version and commit, and what it installs
     List,
-    /// Ask each pack's repository whether it has moved on, and exit 1 if one has; writes nothing
+    /// Ask whether a pack has a newer commit, and exit 1 if so; writes nothing
     Outdated,
-    /// Remove a pack's copy and its pin
+    /// Remove a pack from the project
     Remove {
         /// The pack
         name: String,
@@ -83,7 +84,7 @@ impl Args {
 fn list(context: &Context) -> Result<Exit, Error> {
     let packs = context.workspace()?.packs();
     context.ui.report(&json!({ "packs": packs }), || match packs.is_empty() {
-        true => context.ui.aimed(NO_PACKS),
+        true => context.ui.with_level_flag(NO_PACKS),
         false => packs.iter().map(pinned_text).collect::<Vec<_>>().join("\n"),
     });
     Ok(Exit::Done)
@@ -117,7 +118,7 @@ fn outdated(context: &Context) -> Result<Exit, Error> {
     let outdated = workspace.outdated_packs()?;
     context.ui.report(&json!({ "outdated": outdated }), || {
         if workspace.config().packs.is_empty() {
-            return context.ui.aimed(NO_PACKS);
+            return context.ui.with_level_flag(NO_PACKS);
         } else if outdated.is_empty() {
             return "Every pack is up to date.\n".to_owned();
         }
@@ -132,7 +133,7 @@ fn outdated(context: &Context) -> Result<Exit, Error> {
             ]
         });
         render::table(["PACK", "FOLLOWS", "PINNED", "LATEST", "FILES"], rows)
-            + &context.ui.aimed("Run `taskflow pack update`.\n")
+            + &context.ui.with_level_flag("Run `taskflow pack update`.\n")
     });
     Ok(if outdated.is_empty() { Exit::Done } else { Exit::No })
 }
@@ -145,13 +146,12 @@ fn revision_text(commit: &str, version: Option<&str>) -> String {
 /// The config's paths start at the project's root, and a typed one starts at the working folder.
 fn from_root(context: &Context, url: String) -> Result<String, Error> {
     let root = context.root()?.path().to_owned();
-    let typed = context.folder().join(&url).canonicalize_utf8().ok();
-    let is_elsewhere = |typed: &_| root.join(&url).canonicalize_utf8().ok().as_ref() != Some(typed);
+    let typed = canonical(&context.folder().join(&url)).ok();
+    let is_elsewhere = |typed: &_| canonical(&root.join(&url)).ok().as_ref() != Some(typed);
     let Some(typed) = typed.filter(is_elsewhere) else { return Ok(url) };
-    let root = root.canonicalize_utf8().map_err(io_error)?;
     let relative = root.ancestors().enumerate().find_map(|(levels, above)| {
         let up = if levels == 0 { "./".to_owned() } else { "../".repeat(levels) };
-        Some(format!("{up}{}", typed.strip_prefix(above).ok()?))
+        Some(format!("{up}{}", Vec::from_iter(typed.strip_prefix(above).ok()?).join("/")))
     });
     Ok(relative.unwrap_or(typed.into()))
 }
@@ -165,7 +165,7 @@ fn text(fetched: &PackOutcome, ui: &Ui) -> String {
             .iter()
             .map(|pack| pack_text(pack, fetched.outcome.dry_run, ui))
             .collect::<String>()
-        + &ui.aimed(next)
+        + &ui.with_level_flag(next)
 }
 
 fn pack_text(pack: &FetchedPack, dry_run: bool, ui: &Ui) -> String {
@@ -175,7 +175,10 @@ fn pack_text(pack: &FetchedPack, dry_run: bool, ui: &Ui) -> String {
     let revision = revision_text(&pack.commit, pack.version.as_deref());
     let mut text = format!("Pack `{}` {verb} at {revision}{previous}.\n", pack.name);
     if !pack.new_items.is_empty() {
-        text += &paint(BOLD, ui.aimed("These arrive with it, at the next `taskflow install`:\n"));
+        text += &paint(
+            BOLD,
+            ui.with_level_flag("These arrive with it, at the next `taskflow install`:\n"),
+        );
     }
     let arriving = pack.items.iter().filter(|item| pack.new_items.contains(&item.id));
     text.extend(arriving.map(|item| format!("  {}\n", item_text(item))));

@@ -8,10 +8,12 @@ use crate::context::Context;
 use crate::task_text::report_change;
 use crate::ui::Exit;
 
-/// Say no at a gate, and send the task back to the agent that asked; for people
+/// Send a task that waits for a person back, with a note
+///
+/// The task returns to its previous status and agent, and that agent sees your note.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The task
+    /// The task's id
     id: String,
 
     /// What the agent is to change

@@ -5,7 +5,7 @@ use taskflow_project::{Edit, Error};
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Delete a definition that nothing uses, and keep a copy of it
+/// Delete a definition that nothing uses, keeping a backup
 ///
 /// Removing an ejected copy brings its original back. Nothing is uninstalled.
 #[derive(Debug, clap::Args)]

@@ -5,7 +5,7 @@ use taskflow_project::{Edit, Error};
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Give a definition another id, in its file's name and in every reference
+/// Rename a definition, its file and every reference to it
 ///
 /// Prose is left as it is, and open tasks follow. Nothing is installed.
 #[derive(Debug, clap::Args)]

@@ -6,7 +6,7 @@ use taskflow_schema::json_schema::{SchemaKind, json_schema};
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Print a JSON Schema, with which an editor completes and checks definitions
+/// Print a JSON Schema, so that your editor completes and checks definitions
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The kind of file

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::render::{BOLD, paint};
 use crate::ui::Exit;
 
-/// Show one definition: where it comes from, who uses it, and what it says
+/// Show a definition, where it comes from, and who uses it
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// A module, agent or flow

@@ -5,7 +5,7 @@ use taskflow_project::Error;
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Open the live page: approve work, follow tasks, draw flows, edit and install
+/// Open the live page: approve work, follow tasks and draw flows
 ///
 /// It prints the page's address, and serves it to this machine until you press Ctrl+C. The address
 /// holds a token, with which anyone on this machine could change the project, so do not share it.

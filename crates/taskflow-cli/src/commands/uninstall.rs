@@ -5,14 +5,17 @@ use taskflow_project::Error;
 use crate::context::Context;
 use crate::ui::Exit;
 
-/// Remove items from the config, and with them the files that nothing else wants
+/// Remove the installed files of a flow, agent or module
+///
+/// It takes the id off the config's `install` list. The definition itself stays, and so does each
+/// file that something else still needs.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// An item of the config's `install` list, or one that arrived with a pack
-    #[arg(value_name = "ITEM", required_unless_present = "all", conflicts_with = "all")]
+    /// An id in the config's `install` list, or one that a pack installs
+    #[arg(value_name = "ID", required_unless_present = "all", conflicts_with = "all")]
     items: Vec<String>,
 
-    /// Remove every item, those of packs too
+    /// Uninstall everything, and give your shared files their exact bytes back
     #[arg(long)]
     all: bool,
 

@@ -13,13 +13,16 @@ use crate::context::Context;
 use crate::render::{BOLD, paint};
 use crate::ui::Exit;
 
-/// Run the project's checks for a task, and record the results as evidence; exits 1 if one fails
+/// Run your tests for a task, and record the results
+///
+/// It runs the commands under `checks` in the config. A flow can demand that they have passed on
+/// the present files before the task moves on. It exits 1 if one fails.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The task
+    /// The task's id
     id: String,
 
-    /// Names from `checks` in the config [default: those that the task's open moves need]
+    /// Names from `checks` in the config [default: those that the task's next move needs]
     #[arg(value_name = "CHECK")]
     checks: Vec<String>,
 }
@@ -71,9 +74,8 @@ impl Args {
 
 /// Says whether `line` succeeded. Its output goes to `captured`, or else to our own streams.
 fn run_shell(line: &str, folder: &Utf8Path, captured: Option<&mut String>) -> io::Result<bool> {
-    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-    let mut command = Command::new(shell);
-    command.args([flag, line]).current_dir(folder).stdin(Stdio::null());
+    let mut command = shell(line);
+    command.current_dir(folder).stdin(Stdio::null());
     let Some(captured) = captured else { return Ok(command.status()?.success()) };
 
     let (mut reader, writer) = io::pipe()?;
@@ -86,16 +88,31 @@ fn run_shell(line: &str, folder: &Utf8Path, captured: Option<&mut String>) -> io
     Ok(child.wait()?.success())
 }
 
+#[cfg(not(windows))]
+fn shell(line: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", line]);
+    command
+}
+
+/// `cmd` does not read the quoting that `arg` would add. With `/S` it drops only the outer quotes.
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    let mut command = Command::new("cmd");
+    std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/S /C \"{line}\""));
+    command
+}
+
 fn text(Report { id, passed, checks, .. }: &Report) -> String {
     if checks.is_empty() {
-        return format!("No open move of task `{id}` needs a check, so none was run.\n");
+        return format!("The next move of task `{id}` needs no check, so none was run.\n");
     }
     let lines = checks
         .iter()
         .map(|run| format!("{}: {}\n", run.check, if run.passed { "passed" } else { "failed" }));
     let next = match passed {
         true => "This holds until a file changes. Committing does not change it.\n",
-        false => "Mend the cause, and verify again.\n",
+        false => "Fix the cause, and verify again.\n",
     };
     lines.collect::<String>() + next
 }

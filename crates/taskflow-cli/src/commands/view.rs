@@ -16,7 +16,7 @@ use crate::ui::Exit;
 /// Git ignores this folder.
 const USUAL_PLACE: &str = ".taskflow/local/view.html";
 
-/// Write the page of `taskflow ui` as one read-only HTML file, which needs no server
+/// Save the page of `taskflow ui` as one read-only HTML file
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The file to write, or `-` for stdout [default: .taskflow/local/view.html]

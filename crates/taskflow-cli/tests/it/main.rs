@@ -10,7 +10,11 @@ mod browse;
 mod checkouts;
 #[cfg(unix)]
 mod crash;
+#[cfg(unix)]
+mod doctor;
 mod evidence;
+#[cfg(unix)]
+mod examples;
 mod extend;
 mod faulty;
 mod folders;

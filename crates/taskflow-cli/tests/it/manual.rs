@@ -36,6 +36,10 @@ fn follow(pages: &[&str]) -> usize {
 
 fn run(project: &Sandbox, step: &str) {
     let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
+    // `browser-tests/getting-started.test.js` starts the server, and presses the page's buttons.
+    if line == "taskflow ui" {
+        return;
+    }
     let run = project.run(line.strip_prefix("taskflow ").unwrap());
     let code = line.split_once("# exits ").map_or(0, |(_, code)| code.parse().unwrap());
     let printed = run.stdout.clone() + &run.stderr;
@@ -75,6 +79,7 @@ fn the_first_command_of_the_readme_makes_a_demo_outside_the_clone() {
 fn each_page_does_what_it_says() {
     assert_eq!(follow(&["README.md"]), 2);
     assert_eq!(follow(&["docs/getting-started.md"]), 10);
+    assert_eq!(follow(&["docs/recipes.md"]), 22);
     assert_eq!(follow(&["docs/authoring.md"]), 3);
     assert_eq!(follow(&["docs/editing.md"]), 4);
     assert_eq!(follow(&["docs/mcp.md"]), 2);

@@ -135,8 +135,8 @@ fn open_tasks_keep_their_gates_on_branches_with_and_without_a_rename() {
     other.ok("advance early --agent critic");
     assert_eq!(project.json("task list --open")["tasks"], serde_json::json!([]));
 
-    assert!(project.run("rename judge writer").stderr.contains("older tasks still mean that one"));
-    assert!(project.run("new agent writer").stderr.contains("older tasks still mean that one"));
+    assert!(project.run("rename judge writer").stderr.contains("older tasks still use the old id"));
+    assert!(project.run("new agent writer").stderr.contains("older tasks still use the old id"));
     project.write(
         ".taskflow/agents/by-hand.json",
         r#"{"id": "custom:critic", "title": "C", "body": "C."}"#,

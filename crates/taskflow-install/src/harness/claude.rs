@@ -6,7 +6,7 @@ use taskflow_schema::{
 
 use super::dialect::object;
 use super::dialect::tools::{is_readonly, may_edit};
-use super::{Adapter, Delegate, Home, Prompt};
+use super::{Adapter, Client, Delegate, Home, Prompt};
 use crate::output::Output;
 use crate::shared::{LenientSyntax, Shape, Slot};
 use crate::variables::{Piece, braced};
@@ -30,6 +30,11 @@ pub(super) const MODEL_ALIASES: [&str; 4] = ["sonnet", "opus", "haiku", "fable"]
 pub(super) struct Claude;
 
 impl Adapter for Claude {
+    fn client(&self) -> Client {
+        let trust = "Start it in the project's top folder, trust that, and approve each MCP server in `/mcp`.";
+        Client { program: "claude", trust }
+    }
+
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
         if command.form == CommandForm::Skill {
             Home::Skill(SKILLS)

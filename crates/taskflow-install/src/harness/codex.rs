@@ -7,7 +7,7 @@ use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::servers::{self, Transport};
 use super::dialect::tools;
 use super::dialect::{object, shell_word};
-use super::{AGENTS_FILE, Adapter, Delegate, Home, SHARED_SKILLS};
+use super::{AGENTS_FILE, Adapter, Client, Delegate, Home, SHARED_SKILLS};
 use crate::output::Output;
 use crate::shared::{LenientSyntax, Shape, Slot};
 use crate::toml_text;
@@ -56,6 +56,11 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
 pub(super) struct Codex;
 
 impl Adapter for Codex {
+    fn client(&self) -> Client {
+        let trust = "Trust the project. Approve each hook in `/hooks`, and again after it changes.";
+        Client { program: "codex", trust }
+    }
+
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule => Home::Block(AGENTS_FILE),

@@ -10,7 +10,7 @@ use super::dialect::servers::{self, Transport};
 use super::dialect::text::comma_separated;
 use super::dialect::tools::Tools;
 use super::{
-    AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
+    AGENTS_FILE, Adapter, Client, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
 };
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
@@ -94,6 +94,11 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
 pub(super) struct Copilot;
 
 impl Adapter for Copilot {
+    fn client(&self) -> Client {
+        let trust = "Trust the folder, or hooks and MCP servers stay off.";
+        Client { program: "copilot", trust }
+    }
+
     fn home(&self, command: &Command, reach: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule if writes_agents_file(command, reach) => Home::Block(AGENTS_FILE),

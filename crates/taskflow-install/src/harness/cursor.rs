@@ -12,7 +12,7 @@ use super::dialect::servers::{self, Transport};
 use super::dialect::text::comma_separated;
 use super::dialect::tools;
 use super::{
-    AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
+    AGENTS_FILE, Adapter, Client, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
 };
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
@@ -66,6 +66,11 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
 pub(super) struct Cursor;
 
 impl Adapter for Cursor {
+    fn client(&self) -> Client {
+        let trust = "Trust the workspace, and enable each MCP server in its settings.";
+        Client { program: "cursor-agent", trust }
+    }
+
     fn home(&self, command: &Command, reach: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule if writes_agents_file(command, reach) => Home::Block(AGENTS_FILE),

@@ -9,7 +9,7 @@ use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::text::{claude_only_syntax, imports, shell_commands};
 use super::dialect::tools::Tools;
-use super::{Adapter, Delegate, Home, Prompt, SHARED_SKILLS};
+use super::{Adapter, Client, Delegate, Home, Prompt, SHARED_SKILLS};
 use crate::output::Output;
 use crate::shared::{LenientSyntax, Shape, Slot};
 use crate::toml_text;
@@ -80,6 +80,11 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
 pub(super) struct Gemini;
 
 impl Adapter for Gemini {
+    fn client(&self) -> Client {
+        let trust = "Trust the folder, and approve each new subagent when it asks.";
+        Client { program: "gemini", trust }
+    }
+
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule => Home::Block(INSTRUCTIONS),

@@ -64,6 +64,8 @@ pub(crate) struct Delegate<'a> {
 ///
 /// In every method, `reach` is the set of enabled harnesses that are to get the definition.
 pub(crate) trait Adapter {
+    fn client(&self) -> Client;
+
     fn home(&self, command: &Command, reach: HarnessSet) -> Home;
 
     /// Writes a command whose home is [`Home::Own`].
@@ -119,4 +121,20 @@ fn writes_agents_file(rule: &Command, reach: HarnessSet) -> bool {
         || (reach.contains(Harness::Copilot)
             && rule.globs.is_empty()
             && !reach.contains(Harness::Claude))
+}
+
+/// A harness's program, as a person meets it.
+#[derive(Debug, Clone, Copy)]
+pub struct Client {
+    /// Its name on the `PATH`.
+    pub program: &'static str,
+    /// What a person must do in it before it uses a project's files.
+    pub trust: &'static str,
+}
+
+impl Client {
+    /// The program of `harness`.
+    pub fn of(harness: Harness) -> Self {
+        adapter(harness).client()
+    }
 }

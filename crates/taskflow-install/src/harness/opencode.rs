@@ -8,7 +8,7 @@ use taskflow_schema::{
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::tools::Tools;
-use super::{AGENTS_FILE, Adapter, Delegate, Home, Prompt, SHARED_SKILLS, claude};
+use super::{AGENTS_FILE, Adapter, Client, Delegate, Home, Prompt, SHARED_SKILLS, claude};
 use crate::DiskFacts;
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
@@ -46,6 +46,11 @@ const SERVER_KEYS: &[&str] = &["enabled", "timeout"];
 pub(super) struct OpenCode;
 
 impl Adapter for OpenCode {
+    fn client(&self) -> Client {
+        let trust = "It needs no approval of the project.";
+        Client { program: "opencode", trust }
+    }
+
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule => Home::Block(AGENTS_FILE),

@@ -158,6 +158,9 @@ impl fmt::Display for Action {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:<8} {}", self.action, self.subject())?;
+        if self.action == Action::Release {
+            f.write_str(" (it stays, and taskflow stops managing it)")?;
+        }
         self.backup.iter().try_for_each(|backup| write!(f, " (copy in {backup})"))
     }
 }

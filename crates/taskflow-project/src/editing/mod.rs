@@ -26,7 +26,7 @@ pub use self::factor::{Factored, NearCopies, Repeat};
 pub use self::patch::Patch;
 pub use self::source_text::SourceText;
 use crate::editor::Staged;
-use crate::{Editor, Error, Workspace, restraint};
+use crate::{Editor, Error, Workspace, model_limits};
 
 /// One change to a project's definitions, for [`Editor::edit`] or [`Workspace::preview`].
 ///
@@ -164,7 +164,7 @@ impl Editor {
         let edited = draft.review()?;
         Diagnostics::check(edited.errors.clone())?;
         if self.is_for_model {
-            restraint::check_draft(&mut draft)?;
+            model_limits::check_draft(&mut draft)?;
         }
         draft.write_to(&mut staged.transaction)?;
         Ok(Edited { dry_run: self.dry_run, ..edited })

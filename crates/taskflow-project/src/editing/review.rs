@@ -35,7 +35,9 @@ impl State {
 
 impl Draft<'_> {
     pub(super) fn review(&mut self) -> Result<Edited, Error> {
-        let (before, after) = (State::of(self.before), State::of(self.after()?));
+        let (old, threads) = (self.before, self.root().threads());
+        let new = self.after()?;
+        let (after, before) = threads.join(|| State::of(new), || State::of(old));
         let mut old_errors: HashMap<_, usize> = HashMap::new();
         for error in before.problems.iter().filter(|problem| problem.is_error()) {
             let renamed = |message: String, (old, new): &(_, _)| with_new_id(&message, old, new);

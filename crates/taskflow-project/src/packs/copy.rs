@@ -9,16 +9,16 @@ use taskflow_schema::{PackPin, ProjectPath};
 use super::PackError;
 use crate::Error;
 use crate::editor::Staged;
+use crate::pack_copy::PackCopy;
 use crate::tree::FOLDER;
-use crate::vendored::Vendored;
 
 /// Stages the writes that turn `old` into `new`. If `old` does not match `pin`, it may have been
 /// edited by hand, so each file is backed up before it is changed or removed.
 pub(super) fn replace(
     reader: &Reader<'_>,
-    old: &Vendored,
+    old: &PackCopy,
     pin: Option<&PackPin>,
-    new: &Vendored,
+    new: &PackCopy,
     staged: &mut Staged,
 ) -> Result<(), Error> {
     let edited = Some(old.hash()).filter(|hash| pin.is_none_or(|pin| pin.hash != *hash));

@@ -10,8 +10,8 @@ use taskflow_schema::{
 
 use super::PackError;
 use crate::Error;
+use crate::pack_copy::{MANIFEST, PackCopy};
 use crate::tree::{Roles, Tree};
-use crate::vendored::{MANIFEST, Vendored};
 
 /// The folder under which a pack's files are held until the pack has a name.
 const UNNAMED: &str = "pack";
@@ -23,7 +23,7 @@ pub(super) struct Checkout {
     url: String,
     rev: Option<String>,
     commit: String,
-    content: Vendored,
+    content: PackCopy,
 }
 
 pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<Checkout, Error> {
@@ -60,7 +60,7 @@ pub(super) fn without_credential(url: &str) -> String {
 
 /// Reads the pack's definition folders, its `pack.json`, and the licence files that a copy must
 /// carry.
-pub(super) fn read(snapshot: &Snapshot, url: &str) -> Result<Vendored, Error> {
+pub(super) fn read(snapshot: &Snapshot, url: &str) -> Result<PackCopy, Error> {
     let is_definitions = |name: &str| DefinitionKind::ALL.iter().any(|kind| kind.folder() == name);
     let is_notice =
         |name: &str| NOTICES.iter().any(|start| name.to_ascii_uppercase().starts_with(start));
@@ -98,7 +98,7 @@ pub(super) fn read(snapshot: &Snapshot, url: &str) -> Result<Vendored, Error> {
         Some(source)
     });
     let files = files.collect();
-    Ok(Vendored { tree: Tree::of(base, files) })
+    Ok(PackCopy { tree: Tree::of(base, files) })
 }
 
 fn failure(url: &str, error: GitError) -> Error {
@@ -119,8 +119,8 @@ impl Checkout {
     }
 
     /// The pack's files, at the paths that they will have in the project.
-    pub(super) fn vendored(&self, name: &PackName) -> Vendored {
-        let mut copy = Vendored::empty(name);
+    pub(super) fn pack_copy(&self, name: &PackName) -> PackCopy {
+        let mut copy = PackCopy::empty(name);
         let moved = self.content.tree.files.iter().filter_map(|file| {
             let mut moved: SourceFile = file.clone();
             moved.path = copy.tree.base.join(file.path.below(UNNAMED)?).ok()?;

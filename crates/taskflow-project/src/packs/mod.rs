@@ -20,7 +20,7 @@ pub use self::repository::PackRepository;
 pub use self::review::PackCommand;
 use self::review::Review;
 use crate::config_file::ConfigFile;
-use crate::vendored::Vendored;
+use crate::pack_copy::PackCopy;
 
 use crate::sources::Sources;
 use crate::{Editor, Error, Outcome, Project};
@@ -147,7 +147,7 @@ impl Editor {
                 }
                 Ok(())
             })?;
-            let none = Vendored::empty(&name);
+            let none = PackCopy::empty(&name);
             let old = sources.packs.shift_remove(&name).unwrap_or(none.clone());
             Project::assemble(&self.root, &file, sources)?.wanted()?;
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
@@ -172,7 +172,7 @@ impl Editor {
             let (earlier, _) = builder.build_with_faults();
             for (name, checkout) in fetched {
                 let old_pin = file.config().packs.get(name).cloned();
-                let new = checkout.vendored(name);
+                let new = checkout.pack_copy(name);
                 let mut pin = checkout.pin();
                 pin.skip = old_pin.iter().flat_map(|old| old.skip.clone()).collect();
                 if adding && old_pin.as_ref().is_some_and(|old| *old != pin) {
@@ -181,7 +181,7 @@ impl Editor {
                 file.edit(|json| json.set(&["packs"], name.as_str(), &Value::of(&pin)))?;
                 // The pack's folder is read even if the config has no pin for it, so that its files
                 // are backed up.
-                let old = Vendored::read(&reader, name, &mut { limits::SOURCE_FILES })?;
+                let old = PackCopy::read(&reader, name, &mut { limits::SOURCE_FILES })?;
                 copy::replace(&reader, &old, old_pin.as_ref(), &new, staged)?;
                 // Only a copy that matches its pin is known to have been reviewed.
                 let is_pinned = old_pin.as_ref().is_some_and(|pin| pin.hash == old.hash());

@@ -12,8 +12,8 @@ use taskflow_schema::{
 };
 
 use super::PackError;
+use crate::pack_copy::MANIFEST;
 use crate::tree::Tree;
-use crate::vendored::MANIFEST;
 use crate::{Check, Error, Project};
 
 /// The folder in which a pack is written: the top of its own repository.

@@ -10,7 +10,7 @@ use taskflow_schema::{
     Markdown, McpServer, Object, PackName, Permissions, Value, secrets,
 };
 
-use crate::vendored::Vendored;
+use crate::pack_copy::PackCopy;
 
 /// The frontmatter keys through which a prompt brings its own hooks, servers and permissions.
 const RUNNING_KEYS: [&str; 4] = ["hooks", "mcpServers", "allowed-tools", "permissionMode"];
@@ -38,8 +38,8 @@ pub(super) struct Review {
 }
 
 impl Review {
-    pub(super) fn new(old: Option<&Vendored>, new: &Vendored) -> Self {
-        let definitions = |pack: &Vendored| {
+    pub(super) fn new(old: Option<&PackCopy>, new: &PackCopy) -> Self {
+        let definitions = |pack: &PackCopy| {
             let found = pack.tree.clone().into_definitions().found;
             found.into_iter().map(|(definition, _)| (definition.id(), definition))
         };

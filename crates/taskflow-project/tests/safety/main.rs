@@ -19,3 +19,4 @@ mod secrets;
 mod settling;
 mod tables;
 mod things;
+mod threads;

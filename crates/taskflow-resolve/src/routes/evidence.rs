@@ -10,13 +10,13 @@ use crate::Registry;
 
 /// The checks that a project's config defines, and the evidence that it requires.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Demands {
+pub(crate) struct ConfigEvidence {
     /// The names of the config's checks.
     checks: Vec<CheckName>,
     by_status: IndexMap<StatusId, Evidence>,
 }
 
-impl Demands {
+impl ConfigEvidence {
     pub(crate) fn of(config: &Config) -> Self {
         Self { checks: config.checks.keys().cloned().collect(), by_status: config.evidence.clone() }
     }

@@ -17,7 +17,7 @@ use taskflow_schema::{
 };
 
 pub(crate) use derive::table;
-pub(crate) use evidence::Demands;
+pub(crate) use evidence::ConfigEvidence;
 pub use turns::Turn;
 
 use crate::{Reason, Registry, Trail};

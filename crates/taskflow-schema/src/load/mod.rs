@@ -38,7 +38,7 @@ pub struct Definitions {
     /// The broken modules that cannot be or hold a move or a handover, whatever their fault is.
     #[doc(hidden)]
     pub routeless: Vec<DefinitionId>,
-    /// The broken ones that are at least JSON or YAML with an id, which a patch can mend.
+    /// The broken ones that are at least JSON or YAML with an id, which a patch can fix.
     #[doc(hidden)]
     pub invalid: Vec<(DefinitionId, Origin)>,
     /// The problems.

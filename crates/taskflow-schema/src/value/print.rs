@@ -15,7 +15,14 @@ impl fmt::Display for Value {
 pub(crate) fn quote(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len() + 2);
     quoted.push('"');
-    for c in text.chars() {
+    let mut rest = text;
+    loop {
+        // Most of a prompt is plain ASCII, which is far quicker to copy in runs.
+        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+        let (plain, special) = rest.split_at(rest.bytes().take_while(is_plain).count());
+        quoted.push_str(plain);
+        let Some(c) = special.chars().next() else { break };
+        rest = &special[c.len_utf8()..];
         match c {
             '"' | '\\' => quoted.extend(['\\', c]),
             '\n' => quoted.push_str("\\n"),

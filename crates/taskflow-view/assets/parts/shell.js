@@ -78,6 +78,8 @@ function news() {
 
 /** @param {string} section */
 function counter(section) {
+  // Asking for the problems starts a whole check, which would hold up the first screen.
+  if (!ask("definitions").value || !ask("tasks").value) return null;
   const problems = section === "Install" ? allProblems() : [];
   const changes = section === "Install" ? (ask("health").value?.changes.length ?? 0) : 0;
   const [number, tone, title] =

@@ -1,4 +1,4 @@
-// The whole text of a definition's file, or of the config. It need not parse, so it can be mended here.
+// The whole text of a definition's file, or of the config. It need not parse, so it can be fixed here.
 
 import { isLive } from "../data/snapshot.js";
 import { allDefinitions, ask, askAgain, fullId } from "../data/store.js";

@@ -218,7 +218,7 @@ function flowView(task) {
   if (!flow)
     return emptyState(
       "Its flow is gone, or has an error",
-      "Mend the flow, or give the task another with Set status.",
+      "Fix the flow, or give the task another with Set status.",
     );
   const steps = flow.statuses.map((status) =>
     h("li", { "aria-current": status.id === task.status && "step" }, statusLabel(status)),

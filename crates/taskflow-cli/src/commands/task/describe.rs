@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::task_text;
 use crate::ui::Exit;
 
-/// Open a task, and print its id
+/// Create a task, and print its id
 #[derive(Debug, clap::Args)]
 pub(super) struct New {
     /// What it is about
@@ -31,7 +31,7 @@ pub(super) struct New {
 #[derive(Debug, clap::Args)]
 #[command(arg_required_else_help = true)]
 pub(super) struct Edit {
-    /// The task
+    /// The task's id
     id: String,
     /// A new title; the id stays
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -48,7 +48,7 @@ pub(super) struct Edit {
     #[arg(long, conflicts_with = "priority")]
     no_priority: bool,
     /// Take a label away
-    #[arg(long, value_name = "L")]
+    #[arg(long, value_name = "LABEL")]
     no_label: Vec<String>,
     /// Stop waiting for this task
     #[arg(long, value_name = "ID")]
@@ -64,7 +64,7 @@ struct Details {
     #[arg(long, value_name = "N")]
     priority: Option<u8>,
     /// A word to find it by; may be repeated
-    #[arg(long, value_name = "L")]
+    #[arg(long, value_name = "LABEL")]
     label: Vec<String>,
     /// A task that is to be finished first; may be repeated
     #[arg(long, value_name = "ID")]

@@ -13,10 +13,10 @@ use crate::render::plain;
 use crate::task_text;
 use crate::ui::Exit;
 
-/// Print the newest version of a task's document, such as its spec, or store a new one
+/// Print or store a task's document, such as its spec
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// The task
+    /// The task's id
     id: String,
     /// The document, such as `spec` or `review`
     name: String,

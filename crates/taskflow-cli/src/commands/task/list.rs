@@ -11,7 +11,7 @@ use crate::ui::Exit;
 /// How much of a title, or of a claim's name, is printed. `--json` has all of it.
 const MAX_CELL_CHARS: usize = 80;
 
-/// Show the board: the tasks by status, and whose turn it is
+/// List the tasks by status, with the agent that comes next
 #[derive(Debug, Default, PartialEq, clap::Args)]
 pub(super) struct Args {
     /// Only those that are neither finished nor cancelled
@@ -27,7 +27,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "ID")]
     flow: Option<String>,
     /// Only those with this label; if repeated, with all of them
-    #[arg(long, value_name = "L")]
+    #[arg(long, value_name = "LABEL")]
     label: Vec<String>,
     /// Only those of this owner
     #[arg(long, value_name = "NAME")]
@@ -51,9 +51,9 @@ impl Args {
         context.ui.report(&board, || match board.tasks[..] {
             [] if self != Self::default() => "No task matches.\n".to_owned(),
             [] if board.warnings.is_empty() => {
-                "There are no tasks. Open one with `taskflow task new TITLE`.\n".to_owned()
+                "There are no tasks. Create one with `taskflow task new TITLE`.\n".to_owned()
             }
-            [] => "No task can be read. Mend the files that the warnings name.\n".to_owned(),
+            [] => "No task can be read. Fix the files that the warnings name.\n".to_owned(),
             _ => table(&board),
         });
         Ok(Exit::Done)
@@ -77,7 +77,7 @@ fn table(board: &Board) -> String {
             ]
         })
     });
-    render::table(["FLOW", "STATUS", "TASK", "PRIORITY", "TURN", "TITLE"], rows)
+    render::table(["FLOW", "STATUS", "TASK", "PRIORITY", "NEXT", "TITLE"], rows)
 }
 
 fn whose_turn(report: &TaskReport) -> String {

@@ -15,7 +15,7 @@ use crate::render::{count, plain};
 use crate::task_text::{self, report_change};
 use crate::ui::Exit;
 
-/// Open tasks, find the next one to do, and keep them in step across clones
+/// Create, list, claim and change tasks
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -26,22 +26,22 @@ pub(crate) struct Args {
 enum Action {
     New(describe::New),
     List(list::Args),
-    /// Show a task: its status, documents and history, and the command that comes next
+    /// Show a task's status, history and next command
     Show {
-        /// The task
+        /// The task's id
         id: String,
     },
     Edit(describe::Edit),
-    /// Add a remark to a task's history, without moving it
+    /// Add a note to a task's history
     Note {
-        /// The task
+        /// The task's id
         id: String,
-        /// The remark
+        /// The note
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
     Doc(doc::Args),
-    /// Name the most urgent task that an agent can start now; exits 1 if there is none
+    /// Name the most urgent task that an agent can start; exits 1 if there is none
     Next {
         /// Only a task that this agent can take
         #[arg(long)]
@@ -53,66 +53,66 @@ enum Action {
         #[arg(long = "as", value_name = "NAME", requires = "start")]
         name: Option<String>,
     },
-    /// Claim a task for this worktree, so that nobody else starts it; exits 1 if it is claimed
+    /// Claim a task, so that nobody else starts it; exits 1 if someone has it
     Start {
-        /// The task
+        /// The task's id
         id: String,
         /// Whom the claim is for [default: git's user.name]
         #[arg(long = "as", value_name = "NAME")]
         name: Option<String>,
-        /// Take over someone else's claim; for people
+        /// Take over someone else's claim
         #[arg(long)]
         force: bool,
     },
     /// Give a claim back, so that someone else can start the task
     Stop {
-        /// The task
+        /// The task's id
         id: String,
-        /// End the claim of another worktree; for people
+        /// End the claim of another worktree
         #[arg(long)]
         force: bool,
     },
-    /// Copy into this worktree a task's events from the others, so that a commit carries them all
+    /// Copy a task's history from the other worktrees, so that a commit has all of it
     Gather {
-        /// The task
+        /// The task's id
         id: String,
     },
-    /// Exchange task events with a git remote; changes no branch or working file
+    /// Exchange tasks with a git remote; changes no branch or working file
     Sync {
         /// A remote's name or URL [default: `taskRemote` in the config]
         remote: Option<String>,
     },
-    /// Show how long tasks stay at each status and gate, review rounds, and tasks finished by week
+    /// Show how long tasks wait, their review rounds, and how many finish each week
     Stats,
-    /// Set any status of the task's flow; for people
+    /// Put a task at any status, whatever its flow allows
     Set {
-        /// The task
+        /// The task's id
         id: String,
         /// The new status
         status: String,
         /// Move the task into this flow
         #[arg(long, value_name = "ID")]
         flow: Option<String>,
-        /// A remark for the task's history
+        /// A note for the task's history
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         note: Option<String>,
     },
-    /// Call a task off, so that it makes no move and blocks no other; for people
+    /// Cancel a task, so that no agent takes it and it blocks no other
     Cancel(Remarked),
-    /// Take a cancellation back; for people
+    /// Reopen a cancelled task
     Reopen(Remarked),
-    /// Remove a task for good, in every worktree and clone; for people
+    /// Remove a task for good, in every worktree and clone
     Remove {
-        /// The task
+        /// The task's id
         id: String,
     },
 }
 
 #[derive(Debug, clap::Args)]
 struct Remarked {
-    /// The task
+    /// The task's id
     id: String,
-    /// A remark for the task's history
+    /// A note for the task's history
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     note: Option<String>,
 }

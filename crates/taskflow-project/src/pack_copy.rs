@@ -13,7 +13,7 @@ pub(crate) const MANIFEST: &str = "pack.json";
 
 /// The files of a pack, as the project's copy has them.
 #[derive(Debug, Clone)]
-pub(crate) struct Vendored {
+pub(crate) struct PackCopy {
     pub(crate) tree: Tree,
 }
 
@@ -21,7 +21,7 @@ pub(crate) fn folder_of(name: &PackName) -> ProjectPath {
     ProjectPath::literal(".taskflow/packs").join(name).expect("a pack name is a path segment")
 }
 
-impl Vendored {
+impl PackCopy {
     pub(crate) fn empty(name: &PackName) -> Self {
         Self { tree: Tree::of(folder_of(name), Vec::new()) }
     }

@@ -1,0 +1,70 @@
+//! `taskflow doctor`, with scripts that stand in for the harnesses.
+
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Run, Sandbox};
+
+/// A folder for the `PATH`, in which each program prints its answer.
+fn programs(answers: &[(&str, &str)]) -> Sandbox {
+    let folder = Sandbox::empty();
+    for (name, answer) in answers {
+        folder.write(name, &format!("#!/bin/sh\necho '{answer}'\n"));
+        fs_err::set_permissions(folder.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    folder
+}
+
+fn doctor(project: &Sandbox, path: &Sandbox, line: &str) -> Run {
+    Run::of(project.command(line).env("PATH", path.root()), "")
+}
+
+#[test]
+fn each_cause_is_named_until_it_is_fixed() {
+    let project = Sandbox::with_config(
+        r#""harnesses": ["claude", "gemini"], "install": ["default", "db"], "enforceGates": true"#,
+    );
+    let server = json!({
+        "id": "custom:db", "title": "Database", "kind": "mcp-server", "name": "db",
+        "config": { "command": "db", "env": { "KEY": "${DB_KEY}" } },
+    });
+    project.write(".taskflow/modules/db.json", &server.to_string());
+    for line in ["install", "new skill notes"] {
+        project.ok(line);
+    }
+    fs_err::remove_file(project.path(".claude/commands/task-git.md")).unwrap();
+    let path = programs(&[
+        ("claude", "2.1.358 (Claude Code)"),
+        ("codex", "codex-cli 0.177.3"),
+        ("opencode", "no such option"),
+    ]);
+    let before = project.files();
+
+    let run = doctor(&project, &path, "doctor");
+    assert_eq!(run.code, 1);
+    insta::assert_snapshot!(run.stdout.replace(path.root().to_str().unwrap(), "BIN"));
+    let report: Value =
+        serde_json::from_str(&doctor(&project, &path, "doctor --json").stdout).unwrap();
+    assert_eq!(report["harnesses"][0]["program"]["version"], "2.1.358");
+    assert_eq!(
+        [&report["unsetInputs"], &report["notInstalled"]],
+        [&json!(["DB_KEY"]), &json!(["module:custom:notes"])]
+    );
+    assert_eq!(project.files(), before);
+
+    project.ok("install");
+    symlink(env!("CARGO_BIN_EXE_taskflow"), path.path("taskflow")).unwrap();
+    assert_eq!(doctor(&project, &path, "doctor").code, 1);
+    let run =
+        Run::of(project.command("doctor").env("PATH", path.root()).env("DB_KEY", "SECRET"), "");
+    assert!(run.code == 0 && !run.stdout.contains("SECRET"), "{run}");
+}
+
+#[test]
+fn a_broken_definition_is_a_finding() {
+    let project = Sandbox::with_config(r#""install": []"#);
+    project.write(".taskflow/modules/half.json", "{");
+    let run = doctor(&project, &programs(&[]), "doctor");
+    assert!(run.code == 1 && run.stderr.contains("half.json:1"), "{run}");
+}
