@@ -5,25 +5,31 @@ import fs from "node:fs";
 import { scenario } from "./support/scenario.js";
 
 const PAGE = fs.readFileSync(new URL("../docs/getting-started.md", import.meta.url), "utf8");
-const STEP = /^`(?<path>[^`\n]+)`\n\n```\w+\n(?<text>[^]*?)^```|^\$ taskflow (?<line>[^\n#]*)(?:# exits (?<code>\d))?|[Pp]ress \*\*(?<button>[^*]+)\*\*/gm;
+const STEP =
+  /^`(?<path>[^`\n]+)`\n\n```\w+\n(?<text>.*?)^```|^\$ taskflow (?<line>[^\n#]*)(?:# exits (?<code>\d))?|[Pp]ress \*\*(?<button>[^*]+)\*\*/gms;
 
-scenario("getting started leads to a task that is finished in the page", async ({ project, person, visit }) => {
-  const pressed = [];
-  for (const { groups } of PAGE.matchAll(STEP)) {
-    const { path, text, line, code = 0, button } = groups;
-    if (path) {
-      project.write(path, text);
-    } else if (button) {
-      await person.click(pressed.includes(button) || button !== "Move" ? button : "Move to published…");
-      pressed.push(button);
-    } else if (line.trim() === "ui") {
-      await visit();
-    } else {
-      if (pressed.length) await person.sees("This task is finished.");
-      const words = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
-      assert.equal(project.run(words).status, +code, line);
+scenario(
+  "getting started leads to a task that is finished in the page",
+  async ({ project, person, visit }) => {
+    const pressed = [];
+    for (const { groups } of PAGE.matchAll(STEP)) {
+      const { path, text, line, code = 0, button } = groups;
+      if (path) {
+        project.write(path, text);
+      } else if (button) {
+        await person.click(
+          pressed.includes(button) || button !== "Move" ? button : "Move to published…",
+        );
+        pressed.push(button);
+      } else if (line.trim() === "ui") {
+        await visit();
+      } else {
+        if (pressed.length) await person.sees("This task is finished.");
+        const words = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
+        assert.equal(project.run(words).status, +code, line);
+      }
     }
-  }
-  const { terminal, history } = project.task("explain-the-cache");
-  assert.ok(terminal && history.some(({ note }) => note === "approved in the page"));
-});
+    const { terminal, history } = project.task("explain-the-cache");
+    assert.ok(terminal && history.some(({ note }) => note === "approved in the page"));
+  },
+);

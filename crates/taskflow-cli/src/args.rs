@@ -1,12 +1,12 @@
 //! The command line's grammar. Each command's own arguments are in its file under `commands/`.
 
 use camino::Utf8PathBuf;
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{CommandFactory, Parser};
 
 use crate::commands::Command;
 
 #[derive(Debug, Parser)]
-#[command(name = "taskflow", version, about = ABOUT, after_help = CLOSING)]
+#[command(name = "taskflow", version, about = ABOUT, after_help = CLOSING, term_width = 100)]
 pub(crate) struct Cli {
     /// Run as if started in this folder
     #[arg(short = 'C', global = true, value_name = "DIR", display_order = LAST)]
@@ -59,6 +59,9 @@ impl Cli {
             let command = Command::gate();
             return Ok(Self { folder: None, personal: false, global: false, json: false, command });
         }
-        Self::from_arg_matches(&crate::help::complete(Self::command()).try_get_matches()?)
+        // Only a run that ends in help needs the groups and the examples.
+        Self::try_parse().map_err(|error| {
+            crate::help::complete(Self::command()).try_get_matches().err().unwrap_or(error)
+        })
     }
 }

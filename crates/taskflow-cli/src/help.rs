@@ -43,9 +43,7 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ("new", &["new skill release-notes", "new agent writer"]),
     (
         "edit",
-        &[
-            r#"edit house-style --patch - <<< '[{"op": "add", "path": "/title", "value": "Style"}]'"#,
-        ],
+        &[r#"edit house-style --patch - <<< '[{"op":"add","path":"/title","value":"Style"}]'"#],
     ),
     ("rename", &["rename house-style writing-style"]),
     ("remove", &["remove house-style"]),

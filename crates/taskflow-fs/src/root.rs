@@ -119,7 +119,8 @@ impl Root {
     }
 
     /// The same folder, whose files are read and parsed on up to `count` threads. The default is
-    /// one, the caller's own. The results are the same with any count.
+    /// one, the caller's own. The results are the same with any count. With more than one, a pool
+    /// of threads is started on first need, and lasts as long as the process.
     #[must_use]
     pub fn with_threads(self, count: NonZeroUsize) -> Self {
         Self { threads: Threads(count), ..self }

@@ -63,8 +63,9 @@ impl Sources {
 
     pub(crate) fn into_builder(self) -> RegistryBuilder {
         let packs = self.packs.into_iter().map(|(name, pack_copy)| pack_copy.into_pack(name));
-        let builder =
-            Registry::builder().team(self.team.map(Tree::into_definitions).unwrap_or_default());
+        let builder = Registry::builder()
+            .on(self.own.threads)
+            .team(self.team.map(Tree::into_definitions).unwrap_or_default());
         packs.fold(builder, RegistryBuilder::pack).project(self.own.into_definitions())
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct Tree {
     /// What could not be read, or was left out.
     pub(crate) problems: Vec<Diagnostic>,
     /// The threads that may parse the files.
-    threads: Threads,
+    pub(crate) threads: Threads,
 }
 
 /// How much of a skill's folder is read.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
     AgentId, Config, Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic,
-    Diagnostics, LOCKED_MODULE_IDS, ModuleId, ModuleKind, Origin, PackManifest, PackName,
+    Diagnostics, LOCKED_MODULE_IDS, ModuleId, ModuleKind, Origin, PackManifest, PackName, Threads,
     did_you_mean,
 };
 
@@ -26,6 +26,7 @@ pub struct RegistryBuilder {
     config: Config,
     config_origin: Origin,
     leaves_vars_open: bool,
+    threads: Threads,
 }
 
 /// Definitions that are shared between projects.
@@ -85,6 +86,12 @@ impl RegistryBuilder {
         Self { leaves_vars_open: true, ..self }
     }
 
+    /// Has the definitions checked on `threads`.
+    #[doc(hidden)]
+    pub fn on(self, threads: Threads) -> Self {
+        Self { threads, ..self }
+    }
+
     /// Checks everything, and reports every problem at once.
     pub fn build(self) -> Result<Registry, Diagnostics> {
         self.build_or_inspect(|_| Vec::new())
@@ -119,7 +126,7 @@ impl RegistryBuilder {
     }
 
     fn stack_and_check(self) -> (Registry, Unread, Vec<Diagnostic>) {
-        let mut stack = Stack::default();
+        let mut stack = Stack { threads: self.threads, ..Stack::default() };
         stack.add(catalog::definitions(&self.config), &Layer::BuiltIn);
         let mut manifests = Vec::new();
         for pack in self.packs {
@@ -143,7 +150,7 @@ impl RegistryBuilder {
             stack.add(definitions, &Layer::Project);
         }
 
-        let Stack { mut entries, unread, mut problems } = stack;
+        let Stack { mut entries, unread, mut problems, .. } = stack;
         let settings = templates::Settings {
             config: &self.config,
             config_origin: &self.config_origin,
@@ -213,6 +220,7 @@ pub(crate) struct Stack {
     pub(crate) entries: IndexMap<DefinitionId, Entry>,
     pub(crate) unread: Unread,
     pub(crate) problems: Vec<Diagnostic>,
+    threads: Threads,
 }
 
 impl Stack {
@@ -221,8 +229,9 @@ impl Stack {
         self.unread.ids.extend(definitions.broken);
         self.unread.routeless.extend(definitions.routeless);
         self.entries.reserve(definitions.found.len());
-        for (definition, origin) in definitions.found {
-            self.problems.extend(definition.problems(&origin));
+        let problems = self.threads.map(&definitions.found, |(one, origin)| one.problems(origin));
+        for ((definition, origin), problems) in definitions.found.into_iter().zip(problems) {
+            self.problems.extend(problems);
             let id = definition.id();
             let locked = *layer == Layer::BuiltIn && is_locked_when_shipped(&definition);
             let entry = Entry {

@@ -1,16 +1,23 @@
 //! Spreads work over threads, and gives the results in the order that one thread would.
 
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
-use std::thread::{self, Builder, ScopedJoinHandle};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-/// How many inputs a thread takes at once. Starting a thread for fewer would cost more than it saves.
-const BATCH: usize = 32;
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-/// How many threads may work at once, counting the caller's. If the system refuses to start one,
-/// the caller's thread does its share.
+/// How many inputs a thread takes at once. Waking a thread for fewer would cost more than it saves.
+const BATCH: usize = 16;
+
+/// How many threads may share one job, counting the caller's. If the system refuses to start any,
+/// the caller's thread does it all.
 #[derive(Debug, Clone, Copy)]
 pub struct Threads(pub NonZeroUsize);
+
+impl Default for Threads {
+    fn default() -> Self {
+        Self::ONE
+    }
+}
 
 impl Threads {
     /// Only the caller's thread.
@@ -24,9 +31,9 @@ impl Threads {
     ) -> Vec<R> {
         let inputs = inputs.into_iter();
         let count = self.0.get().min(inputs.len() / BATCH);
-        if count < 2 {
+        let Some(pool) = (count > 1).then(|| self.pool()).flatten() else {
             return inputs.map(work).collect();
-        }
+        };
         let mut results: Vec<_> = std::iter::repeat_with(|| None).take(inputs.len()).collect();
         let queue = Mutex::new(inputs.zip(&mut results));
         let next_batch = || {
@@ -38,8 +45,8 @@ impl Threads {
                 *result = Some(work(input));
             }
         };
-        thread::scope(|scope| {
-            (1..count).for_each(|_| drop(Builder::new().spawn_scoped(scope, drain)));
+        pool.in_place_scope(|scope| {
+            (1..count).for_each(|_| scope.spawn(|_| drain()));
             drain();
         });
         drop(queue);
@@ -50,28 +57,30 @@ impl Threads {
     pub fn join<A, B: Send>(
         self,
         first: impl FnOnce() -> A,
-        second: impl Fn() -> B + Sync,
+        second: impl FnOnce() -> B + Send,
     ) -> (A, B) {
-        thread::scope(|scope| {
-            let beside = self.has_spare().then(|| Builder::new().spawn_scoped(scope, &second));
-            let first = first();
-            let second = match beside.and_then(Result::ok).map(ScopedJoinHandle::join) {
-                Some(result) => result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                None => second(),
-            };
-            (first, second)
-        })
+        let Some(pool) = self.pool() else { return (first(), second()) };
+        let mut beside = None;
+        let first = pool.in_place_scope(|scope| {
+            scope.spawn(|_| beside = Some(second()));
+            first()
+        });
+        (first, beside.expect("a scope waits for its work"))
     }
 
     /// Frees a large `value` without making the caller wait for that.
     pub fn discard(self, value: impl Send + 'static) {
-        if self.has_spare() {
-            drop(Builder::new().spawn(move || drop(value)));
+        if let Some(pool) = self.pool() {
+            pool.spawn(move || drop(value));
         }
     }
 
-    fn has_spare(self) -> bool {
-        self.0.get() > 1
+    /// The process has one pool, which the first caller that needs it starts. Waking a thread of it
+    /// is far quicker than starting one.
+    fn pool(self) -> Option<&'static ThreadPool> {
+        static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
+        let start = || ThreadPoolBuilder::new().num_threads(self.0.get()).build().ok();
+        (self.0.get() > 1).then(|| POOL.get_or_init(start))?.as_ref()
     }
 }
 
@@ -81,7 +90,7 @@ mod tests {
 
     #[test]
     fn results_keep_the_order_of_their_inputs() {
-        for (threads, length) in [(1, 100), (4, 0), (4, 63), (4, 64), (7, 1001)] {
+        for (threads, length) in [(1, 100), (4, 0), (4, 31), (4, 32), (7, 1001)] {
             let threads = Threads(NonZeroUsize::new(threads).unwrap());
             assert!(threads.map(0..length, |n| n * 2).into_iter().eq((0..length).map(|n| n * 2)));
             assert_eq!(threads.join(|| 1, || 2), (1, 2));

@@ -50,7 +50,7 @@ fn run_in(world: &Sandbox, example: &str) {
     // `doctor` would start each real harness that is on the PATH.
     let rest =
         if example.contains("doctor") { String::new() } else { std::env::var("PATH").unwrap() };
-    let script = format!("PATH=\"$PWD/../bin:$REST\"; exec {example}");
+    let script = format!("export PATH=\"$PWD/../bin:$REST\"; exec {example}");
     shell.args(["-c", &script]).current_dir(world.path("shop")).env_clear().env("REST", rest);
     if !example.starts_with("taskflow ui") {
         let run = Run::of(&mut shell, "");

@@ -1,6 +1,6 @@
 //! Lines up manifest, disk and wanted state file by file, and orders the writes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use taskflow_fs::{File, FsError, Level, Reader, Resolved, Root, Transaction, UNDO_LOG};
 use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
@@ -8,7 +8,7 @@ use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
 use super::backups::Backups;
 use super::originals::{Replacements, kept_warning};
 use super::ownership::Records;
-use super::survey::Survey;
+use super::survey::{Places, Survey};
 use super::{Action, Change, InstallError, Originals, Plan, Policy};
 use crate::content::Content;
 use crate::digest::Digest;
@@ -31,6 +31,9 @@ pub(super) struct Managed<'a> {
     pub(super) records: Records<'a>,
     pub(super) want: Option<&'a Want>,
 }
+
+/// The file that is at a target now, with its hash.
+type Found = Result<Option<(File, Digest)>, FsError>;
 
 /// What every decision needs to know.
 pub(super) struct Context<'a> {
@@ -90,22 +93,20 @@ pub(super) fn plan(
     let mut draft = Draft { problems: wanted.warnings().to_vec(), ..Draft::default() };
     let [committed, journaled] =
         [&stored, &journal].map(|stored| context.within_reach(root, &stored.manifest, &mut draft));
-    let targets = targets(&context, places, &committed, &journaled, &mut draft.problems);
+    let targets = targets(&context, places, committed, journaled, &mut draft.problems);
     context.replacements = Replacements::new(&targets, &wanted.placement);
-    draft.problems.extend(context.unfinished_edit());
-    draft.problems.extend(context.outputs_included_through_links(&targets));
-    draft.problems.extend(context.hidden_beside_users_files(&targets));
-    draft.problems.extend(context.hidden_servers(root, &stored.manifest.owns));
-    // Shared files come first, since what becomes of a hook decides what becomes of its script.
     let (whole, shared): (Vec<_>, Vec<_>) =
         targets.values().partition(|target| target.parts.contains_key(&None));
-    let found =
-        root.threads().map([shared, whole].concat(), |target| (target, context.read(target)));
-    for (target, found) in found {
-        if let Err(error) = found.and_then(|found| context.plan_target(target, found, &mut draft)) {
-            draft.problems.push(error);
-        }
-    }
+    // Shared files come first, since what becomes of a hook decides what becomes of its script.
+    let plan_shared_files = || {
+        draft.problems.extend(context.unfinished_edit());
+        draft.problems.extend(context.outputs_included_through_links(&targets));
+        draft.problems.extend(context.hidden_beside_users_files(&targets));
+        draft.problems.extend(context.hidden_servers(root, &stored.manifest.owns));
+        context.plan_targets(&shared, context.read_all(&shared), &mut draft);
+    };
+    let ((), found) = root.threads().join(plan_shared_files, || context.read_all(&whole));
+    context.plan_targets(&whole, found, &mut draft);
     if let Some(originals) = originals {
         originals.record_replaced(&context.reader, &mut draft);
     }
@@ -134,50 +135,32 @@ pub(super) fn plan(
 /// Groups by real path, since links can give one file several names.
 fn targets<'a>(
     context: &Context<'a>,
-    mut places: HashMap<ProjectPath, Resolved>,
-    committed: &[&'a Record],
-    journaled: &[&'a Record],
+    places: Places,
+    committed: Vec<&'a Record>,
+    journaled: Vec<&'a Record>,
     problems: &mut Vec<Diagnostic>,
 ) -> BTreeMap<ProjectPath, TargetFile<'a>> {
-    let mut by_name: BTreeMap<_, Managed<'a>> = BTreeMap::new();
-    for record in committed {
-        by_name
-            .entry((&record.path, record.entry.as_deref()))
-            .or_default()
-            .records
-            .committed
-            .push(record);
-    }
-    for record in journaled {
-        by_name
-            .entry((&record.path, record.entry.as_deref()))
-            .or_default()
-            .records
-            .journaled
-            .push(record);
-    }
-    for want in context.wanted.all() {
-        by_name.entry((&want.path, want.slot.as_ref())).or_default().want = Some(want);
-    }
-
-    let mut targets = BTreeMap::new();
-    for ((path, slot), managed) in by_name {
-        let resolved = places.remove(path).map_or_else(|| context.reader.resolve(path), Ok);
-        let resolved = match installable(path, resolved) {
-            Ok(resolved) => resolved,
-            Err(error) => {
-                problems.push(error);
-                continue;
-            }
-        };
-        let target = targets
-            .entry(resolved.path().clone())
-            .or_insert(TargetFile { resolved, parts: BTreeMap::new() });
-        let merged = target.parts.entry(slot).or_default();
-        if merged.want.is_none() && merged.records.any().is_none() {
-            *merged = managed;
-            continue;
+    let mut places = places.into_iter().peekable();
+    let mut named = Vec::with_capacity(places.len());
+    for (path, slot, managed) in by_name(context.wanted, committed, journaled) {
+        while places.next_if(|(surveyed, _)| surveyed < path).is_some() {}
+        let surveyed = places.next_if(|(surveyed, _)| surveyed == path);
+        match installable(path, surveyed.map_or_else(|| context.reader.resolve(path), |it| it.1)) {
+            Ok(resolved) => named.push((resolved, slot, managed)),
+            Err(error) => problems.push(error),
         }
+    }
+    named.sort_by(|a, b| a.0.path().cmp(b.0.path()));
+
+    let mut targets: Vec<(ProjectPath, TargetFile<'a>)> = Vec::with_capacity(named.len());
+    for (resolved, slot, managed) in named {
+        let Some((_, target)) = targets.last_mut().filter(|(path, _)| path == resolved.path())
+        else {
+            let parts = BTreeMap::from([(slot, managed)]);
+            targets.push((resolved.path().clone(), TargetFile { resolved, parts }));
+            continue;
+        };
+        let merged = target.parts.entry(slot).or_default();
         merged.records.committed.extend(managed.records.committed);
         merged.records.journaled.extend(managed.records.journaled);
         match (merged.want, managed.want) {
@@ -190,7 +173,33 @@ fn targets<'a>(
             (first, second) => merged.want = first.or(second),
         }
     }
-    targets
+    targets.into_iter().collect()
+}
+
+/// What is recorded and wanted of each file and entry, in path order. The three lists are sorted
+/// already, so merging them is far quicker than filling a map.
+fn by_name<'a>(
+    wanted: &'a Wanted,
+    committed: Vec<&'a Record>,
+    journaled: Vec<&'a Record>,
+) -> impl Iterator<Item = (&'a ProjectPath, Option<&'a Slot>, Managed<'a>)> {
+    let name_of = |record: &&'a Record| (&record.path, record.entry.as_deref());
+    let wanted_name = |want: &&'a Want| (&want.path, want.slot.as_ref());
+    let [mut committed, mut journaled] = [committed, journaled].map(|it| it.into_iter().peekable());
+    let mut wants = wanted.all().peekable();
+    std::iter::from_fn(move || {
+        let heads = [
+            committed.peek().map(name_of),
+            journaled.peek().map(name_of),
+            wants.peek().map(wanted_name),
+        ];
+        let name = heads.into_iter().flatten().min()?;
+        let [committed, journaled] = [&mut committed, &mut journaled].map(|records| {
+            std::iter::from_fn(|| records.next_if(|record| name_of(record) == name)).collect()
+        });
+        let want = wants.next_if(|want| wanted_name(want) == name);
+        Some((name.0, name.1, Managed { records: Records { committed, journaled }, want }))
+    })
 }
 
 /// Where `path` has `resolved` to, unless taskflow must not install there.
@@ -213,10 +222,22 @@ impl Context<'_> {
         installable(path, self.reader.resolve(path))
     }
 
-    /// The file that is at `target` now, with its hash.
-    fn read(&self, target: &TargetFile<'_>) -> Result<Option<(File, Digest)>, Diagnostic> {
-        let file = self.reader.read_resolved(&target.resolved, MAX_FILE_BYTES);
-        let Some(mut file) = file.map_err(|error| error.diagnostic())? else { return Ok(None) };
+    fn read_all(&self, targets: &[&TargetFile<'_>]) -> Vec<Found> {
+        self.reader.threads().map(targets, |target| self.read(target))
+    }
+
+    fn plan_targets(&self, targets: &[&TargetFile<'_>], found: Vec<Found>, draft: &mut Draft) {
+        for (target, found) in targets.iter().zip(found) {
+            if let Err(error) = self.plan_target(target, found, draft) {
+                draft.problems.push(error);
+            }
+        }
+    }
+
+    fn read(&self, target: &TargetFile<'_>) -> Found {
+        let Some(mut file) = self.reader.read_resolved(&target.resolved, MAX_FILE_BYTES)? else {
+            return Ok(None);
+        };
         // Most files are as wanted. Sharing those bytes keeps a second copy of each out of memory.
         let want = target.parts.get(&None).and_then(|managed| managed.want);
         if let Some(Content::File(wanted)) = want.map(|want| &want.content)
@@ -261,11 +282,11 @@ impl Context<'_> {
     fn plan_target(
         &self,
         target: &TargetFile<'_>,
-        found: Option<(File, Digest)>,
+        found: Found,
         draft: &mut Draft,
     ) -> Result<(), Diagnostic> {
         let path = target.resolved.path();
-        let (found, digest) = found.unzip();
+        let (found, digest) = found.map_err(|error| error.diagnostic())?.unzip();
         let records = draft.manifest.owns.len();
         match target.parts.get(&None) {
             Some(_) if target.parts.len() > 1 => {

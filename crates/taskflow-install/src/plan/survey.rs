@@ -1,19 +1,19 @@
 //! The part of planning that does not depend on what is wanted, and so can run beside rendering.
 
-use std::collections::HashMap;
-
-use taskflow_fs::{Reader, Resolved, Root};
+use taskflow_fs::{FsError, Reader, Resolved, Root};
 use taskflow_schema::{Diagnostics, ProjectPath};
 
 use crate::manifest::Stored;
+
+/// Paths in order, each with where it leads.
+pub(super) type Places = Vec<(ProjectPath, Result<Resolved, FsError>)>;
 
 /// The manifest, the journal, and where each file that the manifest lists really is.
 pub(super) struct Survey<'a> {
     pub(super) reader: Reader<'a>,
     pub(super) stored: Stored,
     pub(super) journal: Stored,
-    /// A path that cannot be resolved is left out, for the planner to try again and report.
-    pub(super) places: HashMap<ProjectPath, Resolved>,
+    pub(super) places: Places,
 }
 
 impl<'a> Survey<'a> {
@@ -21,11 +21,9 @@ impl<'a> Survey<'a> {
         let reader = root.reader();
         let stored = Stored::read(&reader, root.level().manifest())?;
         let journal = Stored::read(&reader, root.level().journal())?;
-        let mut places = HashMap::with_capacity(stored.manifest.owns.len());
-        for records in stored.manifest.owns.chunk_by(|a, b| a.path == b.path) {
-            let path = &records[0].path;
-            places.extend(reader.resolve(path).map(|resolved| (path.clone(), resolved)));
-        }
+        let mut paths: Vec<_> = stored.manifest.owns.iter().map(|record| &record.path).collect();
+        paths.dedup();
+        let places = root.threads().map(paths, |path| (path.clone(), reader.resolve(path)));
         Ok(Self { reader, stored, journal, places })
     }
 }

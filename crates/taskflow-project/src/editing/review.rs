@@ -78,8 +78,9 @@ impl Draft<'_> {
         project.drop_accepted(&mut found);
         warnings = warnings.into_iter().map(Diagnostic::into_warning).chain(found).collect();
 
-        let installs =
-            before.wanted.zip(after.wanted).map(|(before, after)| before.changes_to(&after));
+        let wanted = before.wanted.zip(after.wanted);
+        let installs = wanted.as_ref().map(|(before, after)| before.changes_to(after));
+        threads.discard(wanted);
         let hints = [self.hints.clone(), self.stranded_tasks()?].concat();
         let touched = self.touched.clone().into_iter();
         let revisions =

@@ -291,7 +291,7 @@ fn each_file_that_gets_no_definition_is_listed() {
         ("GEMINI.md", "T", Unrelated, "`@GEMINI.md`"),
         (".github/copilot-instructions.md", "T", Unrelated, "stays yours"),
         (".codex/rules/a.rules", "T", Unrelated, "`permissions`"),
-        (".geminiignore", "T", Unrelated, "Gemini CLI alone"),
+        (".geminiignore", "T", Unrelated, "only in Gemini CLI"),
         (".cursor/cli.json", "{}", Unrelated, "Cursor alone"),
         (".codex/config.toml", "sandbox_mode = 'read-only'", Unrelated, "only Codex"),
         (".codex/config.toml", "a = 1\nb = ", Unreadable, "line 2"),

@@ -18,6 +18,9 @@ const MAX_PLAIN_KEY: usize = 1024;
 /// Parses the part `range` of `source`.
 pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagnostic> {
     let yaml = &source.text()[range.clone()];
+    if let Some(members) = plain_members(yaml) {
+        return Ok(Value::Object(members));
+    }
     deserialize(yaml).map_err(|error| {
         let offset = range.start + error.location().map_or(0, |at| offset_of(yaml, at));
         if let Some(BudgetBreach::Depth { .. }) = error.budget_breach() {
@@ -51,6 +54,23 @@ pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagn
                  `[`, `*` or `#`.",
             )
     })
+}
+
+/// Reads frontmatter in which each line is `key: value`, with a value that is `true`, `false` or bare
+/// text. Most frontmatter is, and starting the full parser costs more than the rest of loading a file.
+fn plain_members(yaml: &str) -> Option<Object> {
+    let mut members = Object::new();
+    for line in yaml.lines() {
+        let (key, value) = line.split_once(": ").filter(|_| line.len() < MAX_PLAIN_KEY)?;
+        let value = match value {
+            "true" | "false" => Value::from(value == "true"),
+            text => is_bare(text).then(|| text.into())?,
+        };
+        if !is_bare(key) || members.insert(key.to_owned(), value).is_some() {
+            return None;
+        }
+    }
+    (!members.is_empty()).then_some(members)
 }
 
 pub(crate) fn offsets(text: &str, range: Range<usize>) -> HashMap<String, Offsets> {
@@ -117,14 +137,18 @@ pub fn without_fence(json: &str) -> String {
 
 /// `text` as a value or a key on a line of its own: bare if every reader takes it for text.
 pub fn scalar(text: &str) -> String {
+    if is_bare(text) { text.to_owned() } else { without_fence(&quote(text)) }
+}
+
+fn is_bare(text: &str) -> bool {
     const KEYWORDS: [&str; 12] =
         ["true", "false", "yes", "no", "on", "off", "y", "n", "null", "nan", "inf", "infinity"];
-    let plain = text.starts_with(char::is_alphabetic)
+    text.starts_with(char::is_alphabetic)
         && !text.ends_with([' ', ':'])
         && !text.contains(": ")
         && text.chars().all(|c| c.is_alphanumeric() || " .,;:_-/()'*+=?".contains(c))
-        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
-    if plain && !text.contains("---") { text.to_owned() } else { without_fence(&quote(text)) }
+        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text))
+        && !text.contains("---")
 }
 
 fn deserialize<T: DeserializeOwned>(yaml: &str) -> Result<T, Box<Error>> {
@@ -191,5 +215,30 @@ impl<'de> de::Visitor<'de> for Outline {
             self.0.push((key.value, key.referenced, value));
         }
         Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_reader_agrees_with_the_full_parser() {
+        let pieces = [
+            "a", "é", "e5", "true", "No", "null", "inf", "0", " ", ":", ": ", "-", "?", "*", "'",
+            ",", "=", ".", "#", "\t", "\r", "\n", "\r\n", "\nb: ", "\nk: ", "\n  ",
+        ];
+        let mut agreed = 0;
+        for [a, b, c] in (0..pieces.len().pow(3)).map(|n| {
+            [1, pieces.len(), pieces.len().pow(2)].map(|step| pieces[n / step % pieces.len()])
+        }) {
+            for yaml in [format!("k: {a}{b}{c}\n"), format!("{a}{b}: {c}\n")] {
+                if let Some(members) = plain_members(&yaml) {
+                    assert_eq!(deserialize(&yaml).ok(), Some(Value::Object(members)), "{yaml:?}");
+                    agreed += 1;
+                }
+            }
+        }
+        assert!(agreed > 1000);
     }
 }

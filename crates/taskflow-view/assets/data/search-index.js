@@ -37,6 +37,7 @@ export function findTasks(query) {
 /** Does now what the first keystroke would have to. */
 export function prepareSearch() {
   definitionEntries(definitions());
+  taskEntries(tasks());
 }
 
 /** The text around the first word that only the entry's text has. @param {Entry<unknown>} entry @param {string} query */
