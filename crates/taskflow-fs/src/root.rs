@@ -114,6 +114,7 @@ impl Root {
     /// The same folder. `notice` is called, on another thread, once a wait for another process's
     /// lock has lasted a second.
     #[must_use]
+    #[doc(hidden)]
     pub fn on_long_wait(self, notice: fn()) -> Self {
         Self { on_long_wait: Some(notice), ..self }
     }

@@ -107,6 +107,7 @@ impl Workspace {
     }
 
     /// Its errors as warnings, for an answer that is given in spite of them.
+    #[doc(hidden)]
     pub fn fault_warnings(&self) -> Vec<Diagnostic> {
         let errors = self.problems.iter().filter(|problem| problem.is_error());
         errors.cloned().map(Diagnostic::into_warning).collect()

@@ -32,6 +32,7 @@ pub struct Arrival {
 impl Registry {
     /// All that `config` installs: its own `install` list, and then the definitions that its packs
     /// install.
+    #[doc(hidden)]
     pub fn items(&self, config: &Config) -> Vec<Item> {
         let taken = self.arrivals(config).into_iter().filter(|arrival| arrival.is_taken);
         config.install.iter().cloned().chain(taken.map(|arrival| Item::from(&arrival.id))).collect()

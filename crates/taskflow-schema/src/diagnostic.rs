@@ -83,12 +83,14 @@ impl Diagnostic {
 
     /// The same problem, marked as being about the definition `id`.
     #[must_use]
+    #[doc(hidden)]
     pub fn about(self, id: impl Into<DefinitionId>) -> Self {
         Self { id: Some(id.into()), ..self }
     }
 
     /// The same problem as a warning, for a caller that continues in spite of it.
     #[must_use]
+    #[doc(hidden)]
     pub fn into_warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }

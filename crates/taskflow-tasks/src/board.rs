@@ -112,6 +112,7 @@ impl Tasks<'_> {
     }
 
     /// A warning for each damaged file in this working tree's task folders.
+    #[doc(hidden)]
     pub fn damaged_files(&self) -> Result<Vec<Diagnostic>, TaskError> {
         let store = Store::of_this_tree(self.root);
         let (folders, misnamed) = store.folders()?;

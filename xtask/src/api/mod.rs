@@ -1,4 +1,5 @@
-//! Holds every library to the public API of the first release. Additions pass.
+//! Holds every library to the public API of the first release. Additions pass, and are listed in
+//! `target/api/added.txt`, for a look before they become a promise too.
 //!
 //! cargo-semver-checks knows the many ways in which an item can break. It compares no types, and
 //! cannot follow a re-export into another crate, so [`surface`] does both.
@@ -34,6 +35,8 @@ pub(crate) fn run() -> Result<()> {
     let (released, current) = (document(&source)?, document(workspace::root())?);
 
     let (promised, offered) = (surface::of(&released), surface::of(&current));
+    let added: String = offered.difference(&promised).map(|line| format!("{line}\n")).collect();
+    write_text(&workspace::target().join("api/added.txt"), &added)?;
     let mut breaks: Vec<_> =
         promised.difference(&offered).map(|line| format!("gone or changed: {line}")).collect();
     for (name, before) in &released {

@@ -14,7 +14,8 @@ const SKIPPED_KEYS: [&str; 6] = ["id", "impls", "items", "has_body", "is_const",
 
 pub(super) fn of(libraries: &Libraries) -> BTreeSet<String> {
     let mut lines = BTreeSet::new();
-    for (name, library) in libraries {
+    let is_offered = |library: &Value| is_public(&library["index"][library["root"].to_string()]);
+    for (name, library) in libraries.iter().filter(|(_, library)| is_offered(library)) {
         Walk { libraries, library }.item(name, &library["root"], &mut lines);
     }
     lines

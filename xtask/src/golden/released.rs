@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use taskflow_project::fs::Root;
 use taskflow_project::install::Action;
 use taskflow_project::tasks::{Advance, EventKind};
 use taskflow_project::{Editor, Project};
@@ -9,10 +10,14 @@ use taskflow_project::{Editor, Project};
 use super::fixtures::unpack;
 use crate::workspace::{self, Scratch};
 
-fn release_0_1() -> Scratch {
+fn stored(fixture: &str) -> Scratch {
     let scratch = Scratch::new().unwrap();
-    unpack(&workspace::root().join("fixtures/release-0.1"), &scratch.path).unwrap();
+    unpack(&workspace::root().join("fixtures").join(fixture), &scratch.path).unwrap();
     scratch
+}
+
+fn release_0_1() -> Scratch {
+    stored("release-0.1")
 }
 
 #[test]
@@ -73,4 +78,62 @@ fn its_task_keeps_its_history_and_moves_on() {
     assert_eq!(project.tasks().doc("ship-1-0", "notes").unwrap(), "The archive is in dist/.\n");
     assert_eq!(task.history[1].note.as_deref(), Some("Built twice"));
     assert_eq!(task.status, "announced");
+}
+
+#[test]
+fn version_0_1_1_keeps_its_events_and_documents() {
+    use EventKind::{
+        Checked, Created, Documented, Edited, GateOpened, Moved, Noted, Rejected, Started,
+    };
+
+    let scratch = stored("release-0.1.1");
+    let project = Project::open(&scratch.path).unwrap();
+    let board = project.tasks().list().unwrap();
+    assert!(board.warnings.is_empty() && board.tasks.iter().all(|task| task.warnings.is_empty()));
+    let [old, translate, guide] = &board.tasks[..] else { panic!("the removed task is back") };
+    assert!(old.task.cancelled && translate.blocked);
+
+    let task = &guide.task;
+    let kinds: Vec<_> = task.history.iter().map(|event| event.kind).collect();
+    assert_eq!(
+        kinds,
+        [
+            Created, Edited, Started, Documented, Moved, Rejected, Documented, Moved, GateOpened,
+            Checked, Noted
+        ]
+    );
+    assert_eq!(
+        (task.priority, task.owner.as_deref(), &task.labels[..]),
+        (1, Some("lead"), &["docs".to_owned()][..])
+    );
+    assert!(task.evidence[0].passed);
+    // The event was written before its agent was renamed.
+    assert_eq!(task.history[4].agent.as_ref().unwrap().as_str(), "custom:writer");
+    assert_eq!(project.tasks().doc("guide", "draft").unwrap(), "A draft with an example.\n");
+
+    let request = Advance::by("editor").to("wanted");
+    let moved = project.tasks().advance("guide", &request, SystemTime::UNIX_EPOCH).unwrap();
+    assert_eq!(moved.task.status, "wanted");
+}
+
+#[test]
+fn version_0_1_1_keeps_its_pack_and_both_manifests() {
+    let scratch = stored("release-0.1.1");
+    let project = Project::open(&scratch.path).unwrap();
+    assert!(project.compose("writer").unwrap().text().contains("The product is called Shop."));
+    for change in project.check().unwrap().drift {
+        assert!(matches!(change.action, Action::Update | Action::Create), "{change:#?}");
+    }
+
+    let installed = || {
+        let mut files = workspace::read_tree(&scratch.path).unwrap();
+        files.retain(|path, _| !path.starts_with(".taskflow/"));
+        files.into_keys().collect::<Vec<_>>()
+    };
+    let personal = [".claude/settings.local.json", ".claude/skills/notes/SKILL.md"];
+    assert!(personal.iter().all(|path| installed().contains(&(*path).to_owned())));
+    let root = Root::open(&scratch.path).unwrap();
+    Editor::from(root.clone().personal()).uninstall_all().unwrap();
+    Editor::from(root).uninstall_all().unwrap();
+    assert_eq!(installed(), [".mcp.json"]);
 }

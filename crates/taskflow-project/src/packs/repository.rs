@@ -56,6 +56,7 @@ impl PackRepository {
     }
 
     /// Whether the repository is a taskflow project as well.
+    #[doc(hidden)]
     pub fn is_project(&self) -> bool {
         self.is_project
     }

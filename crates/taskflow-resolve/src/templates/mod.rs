@@ -48,6 +48,7 @@ pub(crate) struct Settings<'a> {
 
 impl Entry {
     /// The definition as its file has it. [`definition`](Self::definition) has a template rendered.
+    #[doc(hidden)]
     pub fn written(&self) -> &Definition {
         self.template.as_ref().map_or(&self.definition, |template| &template.written)
     }

@@ -45,7 +45,7 @@ function settings() {
     "What the config installs",
     facts([
       ["Harnesses", titles.join(", ")],
-      ["Items", install.join(", ") || "None"],
+      ["Definitions", install.join(", ") || "None"],
     ]),
   );
 }
