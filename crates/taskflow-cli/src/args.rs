@@ -36,7 +36,8 @@ Keep the prompts, skills, hooks and MCP servers of your coding agents in one pla
 
 You write definitions in .taskflow/: modules (small pieces), agents (prompts made of
 modules) and flows (agents that hand a task on). taskflow installs them for each
-harness, such as Claude Code or Codex, and follows each task through its flow.";
+harness, such as Claude Code or Codex, and follows each task through its flow.
+A gate is a step of a flow at which a task waits for your approval.";
 
 const CLOSING: &str = "\
 Examples:

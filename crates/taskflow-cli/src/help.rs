@@ -56,7 +56,7 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ("task stats", &["task stats"]),
     ("task next", &["task next --start --json"]),
     ("task start", &["task start fix-login --as agent-1"]),
-    ("task stop", &["task stop add-export"]),
+    ("task stop", &["task stop add-export --force"]),
     ("task note", &[r#"task note fix-login "It fails only with two tabs open""#]),
     ("task doc", &["task doc fix-login spec --set spec.md", "task doc fix-login spec"]),
     ("task gather", &["task gather fix-login"]),

@@ -20,8 +20,8 @@ pub(crate) fn chosen(cli: &Cli) -> Level {
 /// Refuses a command that means nothing for one person's definitions.
 pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
     use Command::{
-        Advance, Approve, Check, Completions, Compose, Doctor, Edit, Eject, Explain, Factor, Gate,
-        Graph, Init, Inputs, Install, List, New, Pack, Reject, Remove, Rename, Schema, Show, Task,
+        Advance, Approve, Check, Completions, Compose, Edit, Eject, Explain, Factor, Gate, Graph,
+        Init, Inputs, Install, List, New, Pack, Reject, Remove, Rename, Schema, Show, Task,
         Uninstall, Verify,
     };
     let flag = if cli.global { "--global" } else { "--personal" };
@@ -31,7 +31,7 @@ pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
         _ if cli.global && cli.personal => "it has `--personal` too",
         Init(_) | Install(_) | Uninstall(_) | New(_) | Check(_) | List(_) | Show(_) | Edit(_)
         | Rename(_) | Remove(_) | Factor(_) | Compose(_) | Explain(_) | Graph(_) | Inputs(_)
-        | Doctor(_) | Schema(_) | Completions(_) => {
+        | Schema(_) | Completions(_) => {
             return Ok(());
         }
         Eject(_) | Pack(_) if cli.global => return Ok(()),

@@ -52,8 +52,9 @@ struct Wine {
 }
 
 pub(crate) fn run() -> Result<()> {
-    let wine = Wine { executable: build::executable()?, prefix: workspace::target().join("wine") };
     let scratch = Scratch::new()?;
+    // A prefix links to `/`, so a tool that scans the checkout must never come upon one.
+    let wine = Wine { executable: build::executable()?, prefix: scratch.path.join("wine") };
     let project = scratch.path.join("a project");
     write_text(&project.join(".taskflow/config.json"), &CONFIG.replace('\n', "\r\n"))?;
     write_text(&project.join("the work.txt"), "The work.\r\n")?;

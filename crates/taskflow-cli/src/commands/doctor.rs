@@ -8,7 +8,7 @@ use taskflow_project::{Error, Workspace};
 
 use crate::context::Context;
 use crate::programs::Program;
-use crate::render::{BOLD, count, paint, plain};
+use crate::render::{BOLD, paint, plain};
 use crate::ui::Exit;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -31,7 +31,9 @@ struct Report {
     /// The `taskflow` that prompts and hooks would run.
     taskflow: Option<Program>,
     needs_taskflow: bool,
+    installs_nothing: bool,
     not_installed: Vec<String>,
+    unused_text: Vec<String>,
     unset_inputs: Vec<VariableName>,
     drift: Vec<Change>,
     errors: Vec<Diagnostic>,
@@ -51,7 +53,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let report = Report::of(&Workspace::try_from(context.root()?)?);
         context.ui.diagnostics(&[&report.errors[..], &report.warnings].concat());
-        context.ui.report(&report, || context.ui.with_level_flag(&report.text()));
+        context.ui.report(&report, || report.text());
         Ok(if report.healthy { Exit::Done } else { Exit::No })
     }
 }
@@ -70,16 +72,25 @@ impl Report {
         };
         let needs_taskflow = definitions.iter().any(|one| one.installed && runs_taskflow(one));
         let taskflow = Program::find("taskflow");
-        let left_out =
-            definitions.iter().filter(|one| one.source == Layer::Project && !one.installed);
+        let taskflow_works = taskflow.as_ref().is_some_and(|found| found.version.is_some());
+        let installs_nothing = !definitions.iter().any(|one| one.installed);
+        let own = definitions.iter().filter(|one| one.source == Layer::Project);
+        // A section has no file of its own, so installing it would show it to nobody.
+        let (sections, others): (Vec<_>, Vec<_>) = own.partition(|one| one.kind == "section");
+        let full_id = |one: &Summary| format!("{}:{}", one.definition_kind, one.id);
         Self {
             healthy: errors.is_empty()
                 && health.drift.is_empty()
+                && !installs_nothing
                 && unset_inputs.is_empty()
-                && (taskflow.is_some() || !needs_taskflow),
+                && (taskflow_works || !needs_taskflow),
             harnesses: harnesses(workspace.config().harnesses),
-            not_installed: left_out
-                .map(|one| format!("{}:{}", one.definition_kind, one.id))
+            installs_nothing,
+            not_installed: others.into_iter().filter(|one| !one.installed).map(full_id).collect(),
+            unused_text: sections
+                .into_iter()
+                .filter(|one| one.used_by.is_empty())
+                .map(full_id)
                 .collect(),
             drift: health.drift,
             taskflow,
@@ -105,32 +116,38 @@ impl Report {
     }
 
     fn files(&self) -> String {
-        let paths = named(self.drift.iter().map(|change| &change.path));
-        let (errors, drift) = (count(self.errors.len(), "error"), count(self.drift.len(), "place"));
-        if !self.errors.is_empty() {
-            return line(
-                "fix",
-                &format!("Nothing can be installed until you fix the {errors} above."),
-            );
-        }
-        let command = match self.drift.iter().any(|change| change.action == Action::Conflict) {
-            _ if self.drift.is_empty() => {
-                return line("ok", "The installed files match the definitions.");
-            }
-            true => "Run `taskflow check`, which shows what is in the way.",
-            false => "Run `taskflow install`.",
+        let (conflicts, stale): (Vec<_>, Vec<_>) =
+            self.drift.iter().partition(|change| change.action == Action::Conflict);
+        let paths = |changes: &[&Change]| named(changes.iter().map(|change| &change.path));
+        let problem = if !self.errors.is_empty() {
+            "The definitions have errors, so nothing can be installed.\nFix each one that is printed above.".to_owned()
+        } else if !conflicts.is_empty() {
+            format!(
+                "These were edited by hand, or are not taskflow's: {}.\nRun `taskflow check` to see \
+                 the differences.",
+                paths(&conflicts)
+            )
+        } else if !stale.is_empty() {
+            format!("These are missing or out of date: {}.\nRun `taskflow install`.", paths(&stale))
+        } else if self.installs_nothing {
+            "The config installs nothing.\nRun `taskflow list`, and then `taskflow install ID`."
+                .to_owned()
+        } else {
+            return line("ok", "The installed files match the definitions.");
         };
-        line("fix", &format!("The installed files are out of date in {drift}: {paths}.\n{command}"))
+        line("fix", &problem)
     }
 
     fn left_out(&self) -> String {
-        let Some(first) = self.not_installed.first() else { return String::new() };
-        let text = format!(
-            "No agent sees these, since they are not installed: {}.\nAdd prompt text to an agent's \
-             `modules`. Install anything else, as with `taskflow install {first}`.",
-            named(&self.not_installed)
-        );
-        line("note", &text)
+        let note = |ids: &[String], advice: &str| match ids {
+            [] => String::new(),
+            _ => line("note", &format!("No coding agent sees {}.\n{advice}", named(ids))),
+        };
+        note(&self.not_installed, "Add each with `taskflow install ID`.")
+            + &note(
+                &self.unused_text,
+                "Prompt text must be in an agent's `modules`, or under `extend` in the config.",
+            )
     }
 
     fn inputs(&self) -> String {
@@ -153,13 +170,20 @@ impl Report {
                 "`taskflow` is not on the PATH, so agents cannot move tasks and gates cannot \
                  answer.\nAdd its folder to the PATH.",
             ),
-            Some(Program { path, version }) if version.as_deref() == Some(VERSION) => {
+            Some(Program { path, version: None }) => line(
+                "fix",
+                &format!(
+                    "Agents and gates run {path}, which does not work.\nInstall taskflow again."
+                ),
+            ),
+            Some(Program { path, version: Some(version) }) if version == VERSION => {
                 line("ok", &format!("Agents and gates find `taskflow` at {path}."))
             }
-            Some(Program { path, .. }) => line(
+            Some(Program { path, version: Some(version) }) => line(
                 "note",
                 &format!(
-                    "Agents and gates will run {path}, which is not version {VERSION} as this is."
+                    "Agents and gates run taskflow {version} at {path}, and this is {VERSION}.\nPut \
+                     the one that you want first on the PATH."
                 ),
             ),
         }
@@ -170,27 +194,31 @@ impl HarnessState {
     /// `None` for a harness that is neither in the config nor on the `PATH`.
     fn text(&self) -> Option<String> {
         let (title, name) = (self.harness.title(), Client::of(self.harness).program);
-        let found = self.program.as_ref().map(|Program { path, version }| {
-            format!(
-                "{title} {} is at {path}",
-                version.as_deref().unwrap_or("of an unknown version")
-            )
-        });
-        Some(match (self.enabled, found) {
-            (true, Some(found)) => line("ok", &format!("{found}.\n{}", self.trust)),
-            (true, None) => line(
-                "note",
-                &format!("{title} gets files, but `{name}` is not on the PATH.\n{}", self.trust),
-            ),
-            (false, Some(found)) => {
-                let add = format!("Add `{}` to `harnesses` in the config", self.harness);
-                line(
-                    "note",
-                    &format!("{found}, and gets no files.\n{add}, and run `taskflow install`."),
-                )
-            }
+        let (mark, text) = match (self.enabled, &self.program) {
             (false, None) => return None,
-        })
+            (true, None) => (
+                "note",
+                format!("{title} gets files, but `{name}` is not on the PATH.\n{}", self.trust),
+            ),
+            (_, Some(Program { path, version: None })) => (
+                "note",
+                format!(
+                    "{title} is at {path}, but gave no version.\nRun `{name} --version` to see why."
+                ),
+            ),
+            (true, Some(Program { path, version: Some(version) })) => {
+                ("ok", format!("{title} {version} is at {path}.\n{}", self.trust))
+            }
+            (false, Some(Program { path, version: Some(version) })) => (
+                "note",
+                format!(
+                    "{title} {version} is at {path}, and gets no files.\nAdd `{}` to `harnesses` in \
+                     the config, and run `taskflow install`.",
+                    self.harness
+                ),
+            ),
+        };
+        Some(line(mark, &text))
     }
 }
 

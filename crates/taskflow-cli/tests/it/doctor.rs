@@ -30,14 +30,14 @@ fn each_cause_is_named_until_it_is_fixed() {
         "config": { "command": "db", "env": { "KEY": "${DB_KEY}" } },
     });
     project.write(".taskflow/modules/db.json", &server.to_string());
-    for line in ["install", "new skill notes"] {
+    for line in ["install", "new skill notes", "new section tone"] {
         project.ok(line);
     }
     fs_err::remove_file(project.path(".claude/commands/task-git.md")).unwrap();
     let path = programs(&[
         ("claude", "2.1.358 (Claude Code)"),
         ("codex", "codex-cli 0.177.3"),
-        ("opencode", "no such option"),
+        ("opencode", "Node 18.0 is required'; exit '1"),
     ]);
     let before = project.files();
 
@@ -67,4 +67,10 @@ fn a_broken_definition_is_a_finding() {
     project.write(".taskflow/modules/half.json", "{");
     let run = doctor(&project, &programs(&[]), "doctor");
     assert!(run.code == 1 && run.stderr.contains("half.json:1"), "{run}");
+}
+
+#[test]
+fn an_empty_install_list_is_a_finding() {
+    let run = doctor(&Sandbox::with_config(r#""install": []"#), &programs(&[]), "doctor");
+    assert!(run.code == 1 && run.stdout.contains("The config installs nothing"), "{run}");
 }

@@ -31,7 +31,7 @@ pub(super) struct Claude;
 
 impl Adapter for Claude {
     fn client(&self) -> Client {
-        let trust = "Start it in the project's top folder, trust that, and approve each MCP server in `/mcp`.";
+        let trust = "Start it in the project's top folder. Trust the folder, and approve each MCP server in `/mcp`.";
         Client { program: "claude", trust }
     }
 
