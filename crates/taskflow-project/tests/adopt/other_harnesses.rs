@@ -292,7 +292,7 @@ fn each_file_that_gets_no_definition_is_listed() {
         (".github/copilot-instructions.md", "T", Unrelated, "stays yours"),
         (".codex/rules/a.rules", "T", Unrelated, "`permissions`"),
         (".geminiignore", "T", Unrelated, "only in Gemini CLI"),
-        (".cursor/cli.json", "{}", Unrelated, "Cursor alone"),
+        (".cursor/cli.json", "{}", Unrelated, "only in Cursor"),
         (".codex/config.toml", "sandbox_mode = 'read-only'", Unrelated, "only Codex"),
         (".codex/config.toml", "a = 1\nb = ", Unreadable, "line 2"),
         (
