@@ -21,6 +21,8 @@ scenario(
           pressed.includes(button) || button !== "Move" ? button : "Move to published…",
         );
         pressed.push(button);
+        // The task moves to another list, and a click on its way there would miss it.
+        if (button === "Approve") await person.sees("Approved, and ready to start");
       } else if (line.trim() === "ui") {
         await visit();
       } else {
