@@ -4,11 +4,8 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::workspace::{self, Binary, Scratch, cargo, write_text};
+use crate::workspace::{self, Binary, IN_EVERY_PACKAGE, Scratch, VERSION, cargo, write_text};
 use crate::{dist, smoke};
-
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-const IN_EVERY_PACKAGE: [&str; 3] = ["LICENSE-MIT", "LICENSE-APACHE", "README.md"];
 
 /// Works on the last commit, and builds in a folder of its own.
 pub(crate) fn run() -> Result<()> {

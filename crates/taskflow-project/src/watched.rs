@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camino::Utf8PathBuf;
 use taskflow_fs::{Level, Root};
 use taskflow_git::Repository;
-use taskflow_schema::{DefinitionKind, ModuleKind};
+use taskflow_schema::DefinitionKind;
 
 use crate::Workspace;
 
@@ -51,12 +51,7 @@ impl Watched {
         let mut files: BTreeMap<_, _> =
             installed.map(|path| (top.join(path), Concern::Installed)).collect();
         let entries = workspace.into_iter().flat_map(|workspace| workspace.registry().entries());
-        let included = entries.filter_map(|entry| match &entry.module()?.kind {
-            ModuleKind::Include(include) if include.content.is_none() => {
-                Some(include.path.as_str())
-            }
-            _ => None,
-        });
+        let included = entries.filter_map(|entry| Some(entry.referenced_file()?.as_str()));
         let read = included.chain([Level::Team.config()]);
         files.extend(read.map(|path| (top.join(path), Concern::Definitions)));
         Self { folders, files }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
     Agent, AgentId, AgentPart, Definition, DefinitionId, Diagnostic, Flow, FlowId, HarnessSet,
-    KindRef, Module, ModuleId, Origin, PackName,
+    KindRef, Module, ModuleId, ModuleKind, Origin, PackName, ProjectPath,
 };
 
 use crate::bundles::BundleGraph;
@@ -152,6 +152,15 @@ impl Registry {
 pub(crate) type ListPlace = (&'static str, usize);
 
 impl Entry {
+    /// The project's file that an include refers to, unless the include ships that file's text.
+    #[doc(hidden)]
+    pub fn referenced_file(&self) -> Option<&ProjectPath> {
+        match &self.module()?.kind {
+            ModuleKind::Include(include) if include.content.is_none() => Some(&include.path),
+            _ => None,
+        }
+    }
+
     /// The definition, if it is a module.
     pub fn module(&self) -> Option<&Module> {
         if let Definition::Module(module) = &self.definition { Some(module) } else { None }

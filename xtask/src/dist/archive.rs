@@ -6,10 +6,10 @@ use std::process::Command;
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{VERSION, start_package};
+use super::start_package;
 use crate::help::{self, Help};
 use crate::smoke;
-use crate::workspace::{self, Binary, Scratch, write_text};
+use crate::workspace::{self, Binary, Scratch, VERSION, write_text};
 
 /// Where each shell looks for completions, below `share/`.
 const COMPLETIONS: [(&str, &str); 3] = [

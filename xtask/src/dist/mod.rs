@@ -6,10 +6,7 @@ mod npm;
 use anyhow::Result;
 use camino::Utf8Path;
 
-use crate::workspace::{self, Binary};
-
-const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PAPERS: [&str; 3] = ["LICENSE-MIT", "LICENSE-APACHE", "README.md"];
+use crate::workspace::{self, Binary, IN_EVERY_PACKAGE};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -38,7 +35,7 @@ pub(crate) fn pack(taskflow: &Binary, other_platforms: &[String], out: &Utf8Path
 /// Makes `folder`, with the licences and the README in it.
 fn start_package(folder: &Utf8Path) -> Result<()> {
     fs_err::create_dir_all(folder)?;
-    for name in PAPERS {
+    for name in IN_EVERY_PACKAGE {
         fs_err::copy(workspace::root().join(name), folder.join(name))?;
     }
     Ok(())

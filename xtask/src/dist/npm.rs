@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Map, Value, json};
 
-use super::{VERSION, start_package};
+use super::start_package;
 use crate::smoke;
-use crate::workspace::{self, Binary, Scratch, write_text};
+use crate::workspace::{self, Binary, Scratch, VERSION, write_text};
 
 /// `npm/taskflow.js` has this name too.
 const NAME: &str = "taskflow-cli";

@@ -1,6 +1,6 @@
 //! `taskflow install`.
 
-use taskflow_project::schema::{ModuleKind, ProjectPath};
+use taskflow_project::schema::ProjectPath;
 use taskflow_project::{Editor, Error, Outcome, Project};
 
 use crate::context::{Context, io_error};
@@ -71,8 +71,5 @@ fn watch(context: &Context, editor: &Editor, mut items: &[&str]) -> Result<Exit,
 
 /// The files that includes refer to and do not ship, whether they exist or not.
 fn included_paths(project: &Project) -> impl Iterator<Item = ProjectPath> {
-    project.registry().entries().filter_map(|entry| match &entry.module()?.kind {
-        ModuleKind::Include(include) if include.content.is_none() => Some(include.path.clone()),
-        _ => None,
-    })
+    project.registry().entries().filter_map(|entry| entry.referenced_file().cloned())
 }

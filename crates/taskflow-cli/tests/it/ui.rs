@@ -24,21 +24,21 @@ const QUERIES: [&str; 11] = [
 const COMMANDS: [&str; 7] = ["task", "new-task", "sync", "preview", "edit", "plan", "install"];
 
 /// A running `taskflow ui`, which ends when this is dropped.
-pub(crate) struct Served {
+struct Served {
     child: Child,
     host: String,
     token: String,
 }
 
-pub(crate) struct Reply {
-    pub(crate) status: u16,
+struct Reply {
+    status: u16,
     head: String,
     body: String,
 }
 
 impl Served {
     /// There is nothing on its `PATH`, and so no Node.
-    pub(crate) fn start(project: &Sandbox) -> Self {
+    fn start(project: &Sandbox) -> Self {
         let mut command = project.command("--json ui --no-open --port 0");
         let mut child = command.env("PATH", "").stdout(Stdio::piped()).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
@@ -57,7 +57,7 @@ impl Served {
         self.send(&format!("GET {path}"), &self.own_headers(), "")
     }
 
-    pub(crate) fn post(&self, command: &str, body: &Value) -> Reply {
+    fn post(&self, command: &str, body: &Value) -> Reply {
         self.send(&format!("POST /api/{command}"), &self.own_headers(), &body.to_string())
     }
 

@@ -7,8 +7,8 @@ use taskflow_git::Worktree;
 use taskflow_install::Wanted;
 use taskflow_resolve::{Entry, Layer, Pack, Registry};
 use taskflow_schema::{
-    Config, DefinitionKind, Definitions, Diagnostic, Diagnostics, HarnessSet, Item, ModuleKind,
-    Origin, PackManifest, ProjectPath, limits,
+    Config, DefinitionKind, Definitions, Diagnostic, Diagnostics, HarnessSet, Item, Origin,
+    PackManifest, ProjectPath, limits,
 };
 
 use super::PackError;
@@ -124,10 +124,6 @@ impl PackRepository {
 
 /// An empty text for each file that an include expects a project to have.
 fn placeholder_includes(registry: &Registry) -> IncludedFiles {
-    let paths =
-        registry.entries().filter_map(Entry::module).filter_map(|module| match &module.kind {
-            ModuleKind::Include(include) if include.content.is_none() => Some(include.path.clone()),
-            _ => None,
-        });
-    paths.map(|path| (path, String::new())).collect()
+    let paths = registry.entries().filter_map(Entry::referenced_file);
+    paths.map(|path| (path.clone(), String::new())).collect()
 }

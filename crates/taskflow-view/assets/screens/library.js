@@ -37,9 +37,9 @@ export function libraryScreen(type) {
     (one) => one.type === type && (!param("kind") || one.kind === param("kind")),
   );
   const [shown, more] = firstOf(title, fitting, 50);
-  const drafts = draftNames().filter((name) => name.startsWith(`${type}:`));
+  const drafts = draftNames();
   const unsaved = drafts
-    .filter((name) => !allDefinitions().has(name))
+    .filter((name) => name.startsWith(`${type}:`) && !allDefinitions().has(name))
     .map((name) =>
       h(
         "li",
@@ -51,7 +51,7 @@ export function libraryScreen(type) {
   const rows = shown.map((one) =>
     row(
       one,
-      [fullId(one), `file:${one.file}`].some((name) => draftNames().includes(name)),
+      [fullId(one), `file:${one.file}`].some((name) => drafts.includes(name)),
     ),
   );
   const isBroken = (/** @type {import("../types.js").Problem} */ { severity, location }) =>
