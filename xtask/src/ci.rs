@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use crate::workspace::{self, cargo};
-use crate::{edges, examples};
+use crate::{circles, edges, examples};
 
 pub(crate) fn run() -> Result<()> {
     edges::run()?;
+    circles::run()?;
     for args in [
         "fmt --all --check",
         "check --workspace --all-targets --locked",

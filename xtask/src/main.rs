@@ -2,9 +2,9 @@
 
 #![allow(clippy::print_stdout, clippy::print_stderr, clippy::disallowed_methods)]
 
-mod api;
 mod bench;
 mod ci;
+mod circles;
 #[cfg(target_os = "linux")]
 mod clients;
 mod dist;
@@ -25,8 +25,8 @@ use clap::Parser;
 enum Task {
     /// Run the checks that need only Rust
     Ci,
-    /// Compare the libraries' public API with the first release's
-    Api,
+    /// Look for files of one crate that import each other
+    Circles,
     /// Test against the real Claude Code, offline; needs root and npm
     #[cfg(target_os = "linux")]
     Clients(clients::Args),
@@ -54,7 +54,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Ci => ci::run(),
-        Task::Api => api::run(),
+        Task::Circles => circles::run(),
         Task::Page(args) => page::run(&args),
         Task::Package => package::run(),
         Task::Dist(args) => dist::run(&args),

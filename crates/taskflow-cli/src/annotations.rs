@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::fs::Root;
 use taskflow_project::install::Change;
-use taskflow_project::schema::{Diagnostic, Severity};
+use taskflow_project::schema::{Code, Diagnostic, Severity};
 
 pub(crate) struct Annotations {
     /// The project's folder, from the repository's root.
@@ -30,7 +30,7 @@ impl Annotations {
     pub(crate) fn drift(&self, change: &Change) -> String {
         let problem = change.conflict.clone().unwrap_or_else(|| {
             let message = format!("`{}` has drifted ({})", change.subject(), change.action);
-            Diagnostic::error("drift", message)
+            Diagnostic::error(Code::Drift, message)
                 .help("Run `taskflow install`, and commit the result.")
         });
         line(&problem, &format!("{},", self.file(change.path.as_str())))
@@ -53,7 +53,7 @@ pub(crate) fn inert(text: &str) -> String {
 
 fn line(problem: &Diagnostic, place: &str) -> String {
     let level = if problem.severity == Severity::Error { "error" } else { "warning" };
-    let text: Vec<_> = [&problem.message].into_iter().chain(&problem.help).cloned().collect();
+    let text: Vec<_> = [&*problem.message].into_iter().chain(problem.help.as_deref()).collect();
     format!("::{level} {place}title={}::{}\n", problem.code, escape(&text.join("\n")))
 }
 

@@ -4,8 +4,8 @@ use std::io::Read;
 use std::num::NonZeroUsize;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use taskflow_project::fs::{FsError, Level, Root};
-use taskflow_project::schema::{Diagnostic, Source, limits};
+use taskflow_project::fs::{FsError, Root};
+use taskflow_project::schema::{Code, Diagnostic, Level, Source, limits};
 use taskflow_project::{Editor, Error, Project, Workspace};
 
 use crate::level::user_folders;
@@ -43,7 +43,7 @@ impl Context {
 
     fn found_by(&self, find: fn(&Utf8Path) -> Result<Utf8PathBuf, Error>) -> Result<Root, Error> {
         let refusal = |message: &str, help: &str| {
-            Err(Diagnostic::error("not-a-project", message).help(help).into())
+            Err(Diagnostic::error(Code::NotAProject, message).help(help).into())
         };
         let folder = match self.level {
             Level::Global => Ok(user_folders()?.project()?),
@@ -101,7 +101,7 @@ impl Context {
         {
             let message =
                 format!("`{file}` is over the limit of {} MiB", limits::DEFINITION_BYTES >> 20);
-            return Err(Diagnostic::error("limit", message)
+            return Err(Diagnostic::error(Code::Limit, message)
                 .help("Shorten it, or split it in two.")
                 .into());
         }
@@ -129,7 +129,7 @@ fn not_global(root: Root) -> Result<Root, Error> {
     let global = user_folders().ok().and_then(|folders| Root::open(folders.project().ok()?).ok());
     if global.is_some_and(|global| global.path() == root.path()) {
         let message = format!("`{}` is your global project", root.path());
-        return Err(Diagnostic::error("usage", message).help("Add `--global`.").into());
+        return Err(Diagnostic::error(Code::Usage, message).help("Add `--global`.").into());
     }
     Ok(root)
 }

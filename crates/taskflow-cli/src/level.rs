@@ -2,9 +2,9 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::Error;
-use taskflow_project::fs::Level;
 use taskflow_project::install::UserFolders;
-use taskflow_project::schema::{Diagnostic, Object, Value};
+use taskflow_project::schema::Level;
+use taskflow_project::schema::{Code, Diagnostic, Object, Value};
 
 use crate::args::Cli;
 use crate::commands::Command;
@@ -42,7 +42,7 @@ pub(crate) fn allows(cli: &Cli) -> Result<(), Error> {
     };
     let message = format!("this command cannot take `{flag}`: {reason}");
     let help = format!("Run it in a project, without `{flag}`.");
-    Err(Diagnostic::error("usage", message).help(help).into())
+    Err(Diagnostic::error(Code::Usage, message).help(help).into())
 }
 
 /// Adds the flag of `level`, such as `--personal`, to each command that `text` suggests.
@@ -115,7 +115,7 @@ fn flag_problem(problem: &mut Value, run: Level) {
 /// The folders that the environment names. As in the harnesses, an empty variable is an unset one.
 pub(crate) fn user_folders() -> Result<UserFolders, Error> {
     let refusal = |name: &str, problem: &str| {
-        Diagnostic::error("invalid-value", format!("`{name}` {problem}"))
+        Diagnostic::error(Code::InvalidValue, format!("`{name}` {problem}"))
             .help("Set it to the folder's whole path.")
     };
     let folder = |name: &str| {

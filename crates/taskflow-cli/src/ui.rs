@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 use taskflow_project::Error;
-use taskflow_project::fs::Level;
-use taskflow_project::schema::{Diagnostic, Value};
+use taskflow_project::schema::Level;
+use taskflow_project::schema::{Code, Diagnostic, Value};
 
 use crate::{level, render};
 
@@ -85,7 +85,7 @@ impl Ui {
         let texts = problems.iter().cloned().map(|mut problem| {
             let file = problem.location.as_ref().map(|place| place.file.as_str());
             let level = level::of_problem(file, self.level);
-            problem.help = problem.help.map(|help| level::with_level_flag(&help, level));
+            problem.help = problem.help.map(|help| level::with_level_flag(&help, level).into());
             render::diagnostic(&problem)
         });
         self.aside(&texts.collect::<String>());
@@ -112,7 +112,7 @@ impl Ui {
             // Where a command is missing, clap prints the help and no error.
             let message = first.strip_prefix("error: ").unwrap_or("a subcommand is required");
             self.fail_with(
-                &Diagnostic::error("usage", message).help("Run `taskflow --help`.").into(),
+                &Diagnostic::error(Code::Usage, message).help("Run `taskflow --help`.").into(),
             );
         } else {
             let _ = error.print();

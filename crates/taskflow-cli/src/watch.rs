@@ -7,8 +7,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
-use taskflow_project::fs::{Level, Root};
-use taskflow_project::schema::ProjectPath;
+use taskflow_project::fs::Root;
+use taskflow_project::schema::{Level, ProjectPath};
 
 /// Editors save in several steps, and git checks files out one by one.
 const QUIET: Duration = Duration::from_millis(100);

@@ -26,7 +26,6 @@ pub struct Options<'a> {
     /// When set, each included file's text takes the place of its `@` line.
     pub inline: Option<&'a IncludedFiles>,
     /// Whether an include that has its own `content` is inlined even without `inline`.
-    #[doc(hidden)]
     pub inline_shipped: bool,
     /// The Claude Code plugin whose name goes before each command and subagent.
     pub plugin: Option<&'a str>,

@@ -32,6 +32,5 @@ mod role;
 pub use artifacts::{Artifact, artifacts};
 pub use compose::{ComposeError, IncludedFiles, Options, compose, compose_subagent};
 pub use explain::{Attribution, BlockSource, ExplainedBlock, Explanation};
-#[doc(hidden)]
 pub use installed::project_prompt;
 pub use role::{Block, BlockKind, Provenance, Role};

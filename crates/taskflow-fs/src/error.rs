@@ -3,7 +3,7 @@
 use std::io;
 
 use camino::Utf8PathBuf;
-use taskflow_schema::{Diagnostic, ProjectPath, limits};
+use taskflow_schema::{Code, Diagnostic, ProjectPath, limits};
 
 /// A read or a write that failed, or was refused.
 #[derive(Debug, thiserror::Error)]
@@ -106,28 +106,31 @@ impl FsError {
     /// The error with its stable code and a next step.
     pub fn diagnostic(&self) -> Diagnostic {
         let (code, help) = match self {
-            Self::Io(_) => ("io", "Check that the path exists, and that you may use it."),
-            Self::Escapes { .. } => {
-                ("outside-project", "Replace the link with a copy, or point it into the project.")
-            }
+            Self::Io(_) => (Code::Io, "Check that the path exists, and that you may use it."),
+            Self::Escapes { .. } => (
+                Code::OutsideProject,
+                "Replace the link with a copy, or point it into the project.",
+            ),
             Self::LinkLoop { .. } | Self::Dangling { .. } => {
-                ("broken-link", "Fix the link, or delete it.")
+                (Code::BrokenLink, "Fix the link, or delete it.")
             }
             Self::NotAFile { .. } | Self::NotAFolder { .. } => {
-                ("in-the-way", "Move it out of the way.")
+                (Code::InTheWay, "Move it out of the way.")
             }
             Self::BadName { .. } => {
-                ("bad-name", "Rename it, in UTF-8 and without `\\` or control characters.")
+                (Code::BadName, "Rename it, in UTF-8 and without `\\` or control characters.")
             }
             Self::TooLarge { .. } => {
-                ("limit", "Split the file, or move it out of taskflow's reach.")
+                (Code::Limit, "Split the file, or move it out of taskflow's reach.")
             }
-            Self::TooMany { .. } => ("limit", "Move what is not a definition out of `.taskflow/`."),
-            Self::TooDeep { .. } => ("limit", "Use a shorter path."),
-            Self::Changed { .. } => ("changed", "Run the command again."),
-            Self::RolledBack { .. } => ("io", "Fix the cause, and run the command again."),
+            Self::TooMany { .. } => {
+                (Code::Limit, "Move what is not a definition out of `.taskflow/`.")
+            }
+            Self::TooDeep { .. } => (Code::Limit, "Use a shorter path."),
+            Self::Changed { .. } => (Code::Changed, "Run the command again."),
+            Self::RolledBack { .. } => (Code::Io, "Fix the cause, and run the command again."),
             Self::Interrupted { .. } => {
-                ("io", "Fix the cause, and run the command again: it picks up from here.")
+                (Code::Io, "Fix the cause, and run the command again: it picks up from here.")
             }
         };
         Diagnostic::error(code, self.to_string()).help(help)

@@ -15,8 +15,8 @@
 mod disk;
 mod error;
 mod file;
+mod file_lock;
 mod home;
-mod level;
 mod litter;
 mod lock;
 mod reader;
@@ -27,15 +27,13 @@ mod walk;
 pub use error::FsError;
 pub use root::Root;
 
-// What is hidden serves taskflow's other crates, and may change in any release.
-#[doc(hidden)]
 pub use {
     disk::{Disk, RealDisk},
     file::File,
-    level::Level,
     litter::is_litter,
+    lock::{LOCAL_FOLDER, Lock},
     reader::{Reader, Resolved},
-    root::{LOCAL_FOLDER, canonical},
+    root::canonical,
     transaction::{Transaction, UNDO_LOG},
     walk::Listed,
 };

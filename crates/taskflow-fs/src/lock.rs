@@ -1,54 +1,143 @@
-//! File locks between processes. The system releases one when its file is closed, even by a kill.
+//! A project's lock, which lets one writer or any number of readers in at a time.
 
-use std::fs::{File, TryLockError};
 use std::io;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use camino::Utf8Path;
+use camino::Utf8PathBuf;
+use taskflow_schema::ProjectPath;
 
-const LONG_WAIT: Duration = Duration::from_secs(1);
+use crate::file_lock::{self, Access};
+use crate::transaction::STAGED;
+use crate::{FsError, Root, Transaction};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Access {
-    /// Beside other readers.
-    Read,
-    /// Alone.
-    Write,
-    /// Alone, and the file is made if it is missing.
-    Create,
+/// The folder for what belongs to one checkout: the lock, the journal and backups. Git ignores it.
+pub const LOCAL_FOLDER: &str = ".taskflow/local";
+
+const LOCK: &str = ".taskflow/local/lock";
+const IGNORE: &str = ".taskflow/local/.gitignore";
+const IGNORE_ALL: &[u8] = b"*\n";
+
+/// The lock of one project. Each method takes it, and gives it back before it returns.
+#[derive(Debug, Clone, Copy)]
+pub struct Lock<'a> {
+    root: &'a Root,
 }
 
-/// Waits for the lock on the file at `path`.
-pub(crate) fn take(
-    path: &Utf8Path,
-    access: Access,
-    on_long_wait: Option<fn()>,
-) -> io::Result<File> {
-    let is_shared = access == Access::Read;
-    let mut options = fs_err::OpenOptions::new();
-    options.read(is_shared).write(!is_shared).create(access == Access::Create);
-    wait(options.open(path)?.into_file(), access, on_long_wait)
-}
-
-/// Waits for the lock on `file`.
-pub(crate) fn wait(file: File, access: Access, on_long_wait: Option<fn()>) -> io::Result<File> {
-    let is_shared = access == Access::Read;
-    match if is_shared { file.try_lock_shared() } else { file.try_lock() } {
-        Ok(()) => return Ok(file),
-        Err(TryLockError::Error(error)) => return Err(error),
-        Err(TryLockError::WouldBlock) => {}
+impl<'a> Lock<'a> {
+    /// The lock of the project in `root`.
+    pub fn of(root: &'a Root) -> Self {
+        Self { root }
     }
-    std::thread::scope(|scope| {
-        let (_waiting, end_of_wait) = mpsc::channel::<()>();
-        if let Some(notice) = on_long_wait {
-            scope.spawn(move || {
-                if end_of_wait.recv_timeout(LONG_WAIT) == Err(RecvTimeoutError::Timeout) {
-                    notice();
-                }
-            });
+
+    /// Waits for the lock, checks that no file has changed since `transaction` read it, and runs it.
+    pub fn commit(&self, transaction: &Transaction) -> Result<(), FsError> {
+        if transaction.is_empty() {
+            return Ok(());
         }
-        if is_shared { file.lock_shared() } else { file.lock() }
-    })?;
-    Ok(file)
+        let _lock = self.create_lock()?;
+        self.run(transaction)
+    }
+
+    /// Calls `read` while no writer is at work, so that it sees the project before or after a run.
+    ///
+    /// A reader makes no lock file. If the first writer made one meanwhile, `read` is called again.
+    pub fn read<T, E: From<FsError>>(
+        &self,
+        mut read: impl FnMut() -> Result<T, E>,
+    ) -> Result<T, E> {
+        // Someone who may not open the lock file may still read the project.
+        let shared_lock = || self.take(Access::Read).ok();
+        let _lock = match shared_lock() {
+            Some(lock) => lock,
+            None => match (read(), shared_lock()) {
+                (outcome, None) => return outcome,
+                (_, Some(lock)) => lock,
+            },
+        };
+        read()
+    }
+
+    /// Reads, decides and writes as the only writer. `prepare` may be called twice.
+    ///
+    /// A refusal must leave a project untouched, so the lock file is not made until there is
+    /// something to write. If another writer got there first, `prepare` runs again under the lock.
+    pub fn write<T, E: From<FsError>>(
+        &self,
+        mut prepare: impl FnMut() -> Result<(Transaction, T), E>,
+    ) -> Result<T, E> {
+        let _lock = match self.existing_lock()? {
+            Some(lock) => lock,
+            None => match (prepare(), self.existing_lock()?) {
+                (_, Some(lock)) => lock,
+                (Err(error), None) => return Err(error),
+                (Ok((transaction, value)), None) if transaction.is_empty() => return Ok(value),
+                (Ok((transaction, value)), None) => {
+                    let lock = self.create_lock()?;
+                    match self.run(&transaction) {
+                        Err(FsError::Changed { .. }) => lock,
+                        outcome => return Ok(outcome.map(|()| value)?),
+                    }
+                }
+            },
+        };
+        let (transaction, value) = prepare()?;
+        self.run(&transaction)?;
+        Ok(value)
+    }
+
+    /// Like [`write`](Self::write), for a writer whose decision rests on more than the
+    /// files that it writes: what runs has always been prepared under the lock.
+    pub fn write_deciding_inside<T, E: From<FsError>>(
+        &self,
+        mut prepare: impl FnMut() -> Result<(Transaction, T), E>,
+    ) -> Result<T, E> {
+        if self.existing_lock()?.is_none() {
+            match prepare()? {
+                (transaction, value) if transaction.is_empty() => return Ok(value),
+                _ => drop(self.create_lock()?),
+            }
+        }
+        self.write(prepare)
+    }
+
+    /// Waits for the lock on another `file`, with the same notice of a long wait.
+    pub fn also_hold(&self, file: std::fs::File) -> io::Result<std::fs::File> {
+        file_lock::wait(file, Access::Write, self.root.on_long_wait)
+    }
+
+    fn run(&self, transaction: &Transaction) -> Result<(), FsError> {
+        if transaction.is_empty() {
+            // A run that was killed during its first write leaves this, and nothing else to do.
+            let staged = self.absolute(LOCAL_FOLDER)?.join(STAGED);
+            if staged.is_file() {
+                self.root.disk.remove_file(&staged)?;
+            }
+            return Ok(());
+        }
+        let ignore = ProjectPath::literal(IGNORE);
+        if self.root.reader().read(&ignore)?.is_none_or(|file| file.bytes().is_empty()) {
+            fs_err::write(self.absolute(IGNORE)?, IGNORE_ALL)?;
+        }
+        transaction.run(self.root, &self.absolute(LOCAL_FOLDER)?)
+    }
+
+    fn existing_lock(&self) -> Result<Option<std::fs::File>, FsError> {
+        match self.take(Access::Write) {
+            Err(FsError::Io(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    fn create_lock(&self) -> Result<std::fs::File, FsError> {
+        fs_err::create_dir_all(self.absolute(LOCAL_FOLDER)?)?;
+        self.take(Access::Create)
+    }
+
+    fn take(&self, access: Access) -> Result<std::fs::File, FsError> {
+        Ok(file_lock::take(&self.absolute(LOCK)?, access, self.root.on_long_wait)?)
+    }
+
+    fn absolute(&self, path: &'static str) -> Result<Utf8PathBuf, FsError> {
+        let reader = self.root.reader();
+        Ok(reader.absolute(reader.resolve(&ProjectPath::literal(path))?.path()))
+    }
 }

@@ -6,15 +6,13 @@ use indexmap::IndexMap;
 use taskflow_fs::File;
 use taskflow_install::{OriginalHook, Originals};
 use taskflow_schema::{
-    Definition, Diagnostic, HarnessSet, Hook, Module, ModuleKind, ProjectPath, Script, SourceFile,
+    Code, Definition, Diagnostic, HarnessSet, Hook, Module, ModuleKind, ProjectPath, Script,
+    SourceFile,
 };
 
 use crate::layout::{Dialect, Layout};
 use crate::skill_files;
 use crate::{Imported, LeftAlone, Obstacle};
-
-/// The code of the warning that an imported definition behaves differently in other harnesses.
-pub(crate) const LOST_IN_IMPORT: &str = "lost-in-import";
 
 #[derive(Debug)]
 pub(crate) struct Candidate {
@@ -62,7 +60,7 @@ impl Candidate {
     pub(crate) fn listed_again(&self) -> Diagnostic {
         let id = self.definition.id();
         let message = format!("`{id}` was imported before, and goes back on the `install` list");
-        Diagnostic::warning("listed-again", message)
+        Diagnostic::warning(Code::ListedAgain, message)
             .help(format!(
                 "Run `taskflow uninstall {id}` if taskflow should not manage `{}`.",
                 self.from.0
@@ -118,8 +116,8 @@ impl Candidate {
             self.subject(),
             source_harnesses.join(", ")
         );
-        self.warnings.retain(|warning| warning.code != LOST_IN_IMPORT);
-        self.warnings.push(Diagnostic::warning("kept-to-harness", message).help(help));
+        self.warnings.retain(|warning| warning.code != Code::LostInImport);
+        self.warnings.push(Diagnostic::warning(Code::KeptToHarness, message).help(help));
     }
 
     /// Returns the files to add under `.taskflow/`: the definition, then its supporting files.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use taskflow_schema::{
-    CommandForm, Definition, HarnessSet, Hook, KindRef, ModuleKind, Script, SkillFile, Value,
+    Code, CommandForm, Definition, HarnessSet, Hook, KindRef, ModuleKind, Script, SkillFile, Value,
 };
 
 use crate::candidate::{Candidate, target_mut};
@@ -226,7 +226,7 @@ fn absorb(first: &mut Candidate, mut later: Candidate) {
         later
             .warnings
             .into_iter()
-            .filter(|warning| keeps_warnings || warning.code == "dropped-comment"),
+            .filter(|warning| keeps_warnings || warning.code == Code::DroppedComment),
     );
 }
 

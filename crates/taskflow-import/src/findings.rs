@@ -113,7 +113,6 @@ fn harnesses_of(candidates: &[Candidate], enabled: HarnessSet) -> HarnessSet {
 
 impl ImportProgress {
     /// The step before `files` files are written, which is the caller's work.
-    #[doc(hidden)]
     pub fn writing(files: usize) -> Self {
         Self::Writing { files }
     }

@@ -34,7 +34,6 @@ mod translate;
 pub use report::{ImportProgress, Imported, LeftAlone, Obstacle};
 
 // The hidden exports serve taskflow's other crates, and may change in any version.
-#[doc(hidden)]
 pub use {
     findings::{Conversion, Findings},
     layout::has_set_up,

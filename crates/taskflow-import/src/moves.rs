@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use taskflow_fs::Reader;
 use taskflow_install::{Action, Plan, Wanted};
-use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, SKILL_FILE, SourceFile};
+use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, SKILL_FILE, SourceFile};
 
 use crate::candidate::Candidate;
 use crate::layout::Layout;
@@ -75,7 +75,7 @@ pub(crate) fn decide<'a>(
             }
             let message = format!("`taskflow install` will replace `{path}` with `{new}`");
             let help = "A backup is kept. Update anything that refers to the old path.";
-            candidate.warnings.push(Diagnostic::warning("moved", message).help(help));
+            candidate.warnings.push(Diagnostic::warning(Code::Moved, message).help(help));
             candidate.movable.push(group);
         }
     }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use taskflow_schema::{
-    DefinitionKind, Diagnostic, LenientMarkdown, LenientReading, Object, ProjectPath, SKILL_FILE,
-    Value, limits,
+    Code, DefinitionKind, Diagnostic, LenientMarkdown, LenientReading, Object, ProjectPath,
+    SKILL_FILE, Value, limits,
 };
 
 use crate::Obstacle;
@@ -146,14 +146,16 @@ impl Scan<'_> {
             );
             let help = "Elsewhere it would always apply. To share it, set `command.globs` and \
                         remove `command.target`.";
-            candidate.warnings.push(Diagnostic::warning("ignored-scope", message).help(help));
+            candidate.warnings.push(Diagnostic::warning(Code::IgnoredScope, message).help(help));
         }
         if reading == LenientReading::Rejoined {
             let message = format!(
                 "the description in `{path}` spills onto lines that Claude Code took for keys"
             );
             let help = "They are part of the description now. Shorten it if that is too much.";
-            candidate.warnings.push(Diagnostic::warning("spilled-description", message).help(help));
+            candidate
+                .warnings
+                .push(Diagnostic::warning(Code::SpilledDescription, message).help(help));
         }
         candidate.warnings.extend(has_comment.then(|| dropped_comment(&path)));
         if reading == LenientReading::Repaired && home.dialect == Dialect::Common {
@@ -187,7 +189,7 @@ fn dropped_comment(path: &ProjectPath) -> Diagnostic {
     let is_toml = path.as_str().ends_with(".toml");
     let trap = if is_toml { "" } else { "In YAML, ` #` also ends a value that has no quotes. " };
     let help = format!("{trap}Copy what you need into the definition before you install.");
-    Diagnostic::warning("dropped-comment", message).help(help)
+    Diagnostic::warning(Code::DroppedComment, message).help(help)
 }
 
 /// Whether a rule has another harness's keys for when it applies, and none of its own harness's.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use taskflow_fs::Root;
 use taskflow_install::{InstallError, Plan, Policy, Wanted};
-use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, Item, ProjectPath, SourceFile};
+use taskflow_schema::{Code, DefinitionId, Diagnostic, Diagnostics, Item, ProjectPath, SourceFile};
 
 use crate::candidate::{self, Candidate};
 use crate::{LeftAlone, Obstacle};
@@ -48,7 +48,7 @@ pub(crate) fn leave_ignored(
         let message = format!("{} is not imported, since {reason}", candidate.subject());
         let help = "Change the rule that `git check-ignore --verbose` shows for that path, or add \
                     `!/.taskflow/**` to `.gitignore`. Then import again.";
-        warnings.push(Diagnostic::warning("git-ignored", message).help(help));
+        warnings.push(Diagnostic::warning(Code::GitIgnored, message).help(help));
         left.push(candidate.left_alone(Obstacle::GitIgnored, reason));
         false
     });
@@ -181,7 +181,7 @@ fn review_conflicts(plan: &Plan, candidates: &mut [Candidate]) -> Faults {
             let message = format!("`taskflow install` will spell `{subject}` differently");
             let help =
                 "Run `taskflow check` to see the difference. `install` keeps a copy of the file.";
-            let warning = Diagnostic::warning("respelled", message).help(help);
+            let warning = Diagnostic::warning(Code::Respelled, message).help(help);
             if !candidate.warnings.contains(&warning) {
                 candidate.warnings.push(warning);
             }

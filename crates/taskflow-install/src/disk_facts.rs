@@ -1,7 +1,7 @@
 //! The few facts about a project's own files that decide where a harness looks.
 
-use taskflow_fs::{Level, Root};
-use taskflow_schema::{Harness, HarnessSet, ProjectPath, Value};
+use taskflow_fs::Root;
+use taskflow_schema::{Harness, HarnessSet, Level, ProjectPath, Value};
 
 use crate::harness::{claude, opencode};
 use crate::instruction_files::InstructionFiles;

@@ -1,7 +1,7 @@
 //! A definition's `for`: keys in one harness's own format, which override what taskflow would
 //! write.
 
-use taskflow_schema::{Command, Harness, HarnessKeys, Hook, Object, Value};
+use taskflow_schema::{Code, Command, Harness, HarnessKeys, Hook, Object, Value};
 
 use crate::harness::Home;
 use crate::harness::dialect::merge;
@@ -44,7 +44,7 @@ impl Output<'_> {
         let fits = object.values().all(toml_text::fits);
         if !fits {
             let help = "Remove each huge number, and each `null` in a list.";
-            self.error("invalid-value", pointer, "has a value that TOML cannot hold", help);
+            self.error(Code::InvalidValue, pointer, "has a value that TOML cannot hold", help);
         }
         fits
     }

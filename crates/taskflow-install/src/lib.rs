@@ -46,7 +46,6 @@ mod wanted;
 
 use disk_facts::DiskFacts;
 pub use inputs::ProjectInput;
-#[doc(hidden)]
 pub use manifest::managed_files;
 pub use placement::UserFolders;
 pub use plan::{Action, Change, InstallError, Plan, Policy};
@@ -54,9 +53,7 @@ use taskflow_syntax::toml_text;
 pub use wanted::Wanted;
 
 // What is hidden serves taskflow's other crates, and may change in any release.
-#[doc(hidden)]
 pub use harness::Client;
-#[doc(hidden)]
 pub use {
     digest::Digest,
     harness::spelling,

@@ -7,8 +7,8 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use taskflow_fs::{File, LOCAL_FOLDER, Level, Reader};
-use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath, Source};
+use taskflow_fs::{File, LOCAL_FOLDER, Reader};
+use taskflow_schema::{Code, DefinitionId, Diagnostic, Diagnostics, Level, ProjectPath, Source};
 
 use crate::digest::Digest;
 use crate::shared::{KeyPath, Slot};
@@ -155,11 +155,11 @@ fn read_with_care(source: &Source) -> Result<Format, Diagnostic> {
 
 fn recovery(path: &str, error: Diagnostic) -> Diagnostic {
     match error.code {
-        "newer-format" => error,
+        Code::NewerFormat => error,
         _ if path.starts_with(LOCAL_FOLDER) => {
             error.help("Delete this file, and run `taskflow install`.")
         }
-        "merge-conflict" => error.help(
+        Code::MergeConflict => error.help(
             "Keep both sides: delete only the `<<<<<<<`, `=======` and `>>>>>>>` lines. Then run \
              `taskflow install`, which tidies the manifest and needs no `--force`.",
         ),

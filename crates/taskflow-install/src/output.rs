@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use taskflow_schema::{
-    DefinitionId, Diagnostic, Harness, HarnessSet, McpServer, Object, Origin, Subagent, Value,
+    Code, DefinitionId, Diagnostic, Harness, HarnessSet, McpServer, Object, Origin, Subagent, Value,
 };
 
 use crate::content::Content;
@@ -102,7 +102,7 @@ impl Output<'_> {
         let harness = self.harness.map_or("a harness", Harness::title);
         let help = format!("{remedy}, or use `target` to leave out {harness}.");
         self.warn(
-            "not-expressible",
+            Code::NotExpressible,
             pointer,
             &format!("loses something in {harness}: {loss}"),
             &help,
@@ -117,11 +117,11 @@ impl Output<'_> {
         }
     }
 
-    pub(crate) fn warn(&mut self, code: &'static str, pointer: &str, problem: &str, help: &str) {
+    pub(crate) fn warn(&mut self, code: Code, pointer: &str, problem: &str, help: &str) {
         self.report(|message| Diagnostic::warning(code, message), pointer, problem, help);
     }
 
-    pub(crate) fn error(&mut self, code: &'static str, pointer: &str, problem: &str, help: &str) {
+    pub(crate) fn error(&mut self, code: Code, pointer: &str, problem: &str, help: &str) {
         self.report(|message| Diagnostic::error(code, message), pointer, problem, help);
     }
 
@@ -179,7 +179,7 @@ impl Output<'_> {
                 read_by: self.audience,
             }),
             Err(error) => self.wanted.problems.push(
-                Diagnostic::error("invalid-value", error.to_string())
+                Diagnostic::error(Code::InvalidValue, error.to_string())
                     .at(origin.locate("name"))
                     .help("Choose a shorter name."),
             ),

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use taskflow_fs::{Level, Root};
-use taskflow_schema::{Diagnostics, ProjectPath, Source, Value};
+use taskflow_fs::Root;
+use taskflow_schema::{Diagnostics, Level, ProjectPath, Source, Value};
 
 use crate::manifest::{Holder, MANIFEST_PATH, Manifest, Record, Stored};
 use crate::placement::is_always_personal;

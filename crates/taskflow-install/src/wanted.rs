@@ -7,7 +7,7 @@ use taskflow_compose::IncludedFiles;
 use taskflow_resolve::Registry;
 use taskflow_schema::portable_names::{folded, windows_refuses};
 use taskflow_schema::{
-    Config, DefinitionId, Diagnostic, Diagnostics, HarnessSet, Origin, ProjectPath,
+    Code, Config, DefinitionId, Diagnostic, Diagnostics, HarnessSet, Origin, ProjectPath,
 };
 
 use crate::content::Content;
@@ -67,7 +67,6 @@ impl Wanted {
     }
 
     /// Like [`new`](Self::new), for the place that `site` describes.
-    #[doc(hidden)]
     pub fn on_disk(
         registry: &Registry,
         config: &Config,
@@ -100,7 +99,6 @@ impl Wanted {
     }
 
     /// What an install would do differently if `later` were wanted instead, in path order.
-    #[doc(hidden)]
     pub fn changes_to(&self, later: &Self) -> Vec<Change> {
         let places: BTreeSet<_> = self.wants.keys().chain(later.wants.keys()).collect();
         let changes = places.into_iter().filter_map(|place| {
@@ -116,7 +114,6 @@ impl Wanted {
     }
 
     /// What is wanted at `path`: a whole file, some entries, or nothing.
-    #[doc(hidden)]
     pub fn parts<'a>(&'a self, path: &ProjectPath) -> impl Iterator<Item = WantedPart<'a>> {
         self.at(path).map(|want| WantedPart {
             entry: want.slot.as_ref().map(ToString::to_string),
@@ -190,7 +187,7 @@ impl Wanted {
         let warnings = self.all().filter_map(|want| {
             let name = want.path.as_str().split('/').find(|name| windows_refuses(name))?;
             let problem = format!("installs `{name}`, a name that Windows cannot check out");
-            let warning = want.warning("unportable-name", "name", &problem);
+            let warning = want.warning(Code::UnportableName, "name", &problem);
             warned.insert(&want.owner).then(|| warning.help("Choose another name."))
         });
         warnings.collect()
@@ -242,7 +239,7 @@ impl Want {
     }
 
     /// A warning that its definition has `problem`, at the key that `pointer` names.
-    pub(crate) fn warning(&self, code: &'static str, pointer: &str, problem: &str) -> Diagnostic {
+    pub(crate) fn warning(&self, code: Code, pointer: &str, problem: &str) -> Diagnostic {
         let warning = Diagnostic::warning(code, format!("{} {problem}", self.describe()));
         self.owner.iter().cloned().fold(warning.at(self.origin.locate(pointer)), Diagnostic::about)
     }
@@ -257,7 +254,7 @@ impl Want {
             self.describe(),
             other.describe()
         );
-        Diagnostic::error("collision", message)
+        Diagnostic::error(Code::Collision, message)
             .at(other.origin.locate("name"))
             .help("Give one of them another name, or make them the same.")
     }

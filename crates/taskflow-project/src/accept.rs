@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use taskflow_schema::{Accepted, DefinitionId, Diagnostic};
+use taskflow_schema::{Accepted, Code, DefinitionId, Diagnostic};
 
 use crate::Project;
 
@@ -49,7 +49,7 @@ impl Project {
                 "`accept` lists a `{}` warning{about}, and there is none",
                 entry.code.escape_debug()
             );
-            Diagnostic::warning("unused-accept", message)
+            Diagnostic::warning(Code::UnusedAccept, message)
                 .at(self.config_origin.locate(&format!("accept/{index}")))
                 .help("Remove the entry, or correct its `code` or `id`.")
         }));
@@ -58,6 +58,6 @@ impl Project {
 }
 
 fn covers(entry: &Accepted, warning: &Diagnostic, subjects: &[DefinitionId]) -> bool {
-    entry.code == warning.code
+    entry.code == warning.code.as_str()
         && entry.id.as_ref().is_none_or(|name| subjects.iter().any(|id| name.fits(id)))
 }

@@ -4,7 +4,8 @@ use serde::Serialize;
 use taskflow_compose::{Attribution, Explanation, Options, Role, compose_subagent, project_prompt};
 use taskflow_resolve::{Details, Summary};
 use taskflow_schema::{
-    Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Module, ModuleKind, ProjectPath,
+    Code, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Module, ModuleKind,
+    ProjectPath,
 };
 
 use crate::{Error, Project};
@@ -68,7 +69,7 @@ impl Project {
             self.registry.find_agent(agent).map_err(|error| match self.registry.find(agent) {
                 Ok(other) => {
                     let id = other.definition.id();
-                    Diagnostic::error("unknown-id", format!("`{id}` is not an agent"))
+                    Diagnostic::error(Code::UnknownId, format!("`{id}` is not an agent"))
                         .help(format!("Run `taskflow show {id}`, or name a file that it installs."))
                         .into()
                 }
@@ -86,7 +87,7 @@ impl Project {
         let parts = parts.collect::<Result<Vec<_>, _>>()?;
         if parts.is_empty() {
             let problem = Diagnostic::error(
-                "not-installed",
+                Code::NotInstalled,
                 format!("taskflow writes no file called `{path}`"),
             );
             return Err(problem

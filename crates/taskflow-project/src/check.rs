@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
-use taskflow_fs::{Level, Root};
+use taskflow_fs::{Lock, Root};
 use taskflow_install::{Action, Change, Plan, Policy};
-use taskflow_schema::{Diagnostic, Diagnostics, ModuleKind, secrets};
+use taskflow_schema::{Code, Diagnostic, Diagnostics, Level, ModuleKind, secrets};
 use taskflow_tasks::renames;
 
 use crate::config_file::ConfigFile;
@@ -45,12 +45,12 @@ impl fmt::Display for Check {
 impl Project {
     /// Compares the installed files, read afresh, with the definitions. It writes nothing.
     pub fn check(&self) -> Result<Check, Error> {
-        self.root.while_no_writer(|| self.compare())
+        Lock::of(&self.root).read(|| self.compare())
     }
 
     /// Opens the project in `root` and checks it, with no other process's run in between.
     pub fn open_and_check(root: &Root) -> Result<Check, Error> {
-        root.while_no_writer(|| {
+        Lock::of(root).read(|| {
             let project = Self::load(root, &ConfigFile::require(root)?)?;
             let check = project.compare();
             root.threads().discard(project);
@@ -129,7 +129,7 @@ impl Project {
             };
             let help = "Remove it, and set the variable in the environment. An input that is no \
                         secret needs `\"secret\": false` in its module.";
-            let warning = Diagnostic::warning("secret-in-config", format!("`{name}` {problem}"));
+            let warning = Diagnostic::warning(Code::SecretInConfig, format!("`{name}` {problem}"));
             Some(warning.at(self.config_origin.locate_key(&format!("inputs/{name}"))).help(help))
         });
         warnings.collect()

@@ -18,7 +18,6 @@ pub struct Choice<'a> {
 
 impl Editor {
     /// Sets the harnesses, uninstalls and installs, all in one transaction.
-    #[doc(hidden)]
     pub fn choose(&self, choice: &Choice<'_>) -> Result<Outcome, Error> {
         self.transact(|staged| {
             let mut file = ConfigFile::require(&self.root)?;

@@ -1,9 +1,10 @@
 //! `config.json` as the user wrote it. Edits are spliced in, so comments and layout stay.
 
-use taskflow_fs::{File, Level, Root, Transaction};
+use taskflow_fs::{File, Root, Transaction};
 use taskflow_install::{Action, Change, JsonEditor};
 use taskflow_schema::{
-    Config, Diagnostic, Diagnostics, FORMAT_VERSION, Item, Origin, ProjectPath, Source, limits,
+    Config, Diagnostic, Diagnostics, FORMAT_VERSION, Item, Level, Origin, ProjectPath, Source,
+    limits,
 };
 
 use crate::{Error, personal_config};

@@ -2,9 +2,9 @@
 
 use camino::Utf8Path;
 use serde::Serialize;
-use taskflow_fs::{File, Root, Transaction};
+use taskflow_fs::{File, Lock, Root, Transaction};
 use taskflow_install::{Action, Change};
-use taskflow_schema::{Diagnostic, ProjectPath};
+use taskflow_schema::{Code, Diagnostic, ProjectPath};
 
 use crate::config_file::ConfigFile;
 use crate::editing::exists;
@@ -139,7 +139,7 @@ impl Editor {
         mut stage: impl FnMut(&mut Staged) -> Result<(), Error>,
     ) -> Result<Outcome, Error> {
         if self.dry_run {
-            return self.root.while_no_writer(|| {
+            return Lock::of(&self.root).read(|| {
                 let mut staged = Staged::default();
                 stage(&mut staged)?;
                 Ok(Outcome { dry_run: true, ..staged.outcome })
@@ -163,7 +163,7 @@ impl Editor {
         stage: &mut impl FnMut(&mut Staged) -> Result<(), Error>,
     ) -> Result<(Outcome, bool), Error> {
         let mut has_personal_files = false;
-        let turn = self.root.exclusively(|| {
+        let turn = Lock::of(&self.root).write(|| {
             // A killed run's writes are undone in a transaction of their own, since `stage` reads
             // the disk.
             if let Some((undo, notice)) = undo_log::recovery(&self.root)? {
@@ -185,11 +185,11 @@ impl Editor {
         if !has_personal_files {
             return turn;
         }
-        let tidied = self.root.while_no_writer(|| personal::keep_from_git(&self.root, &[]));
+        let tidied = Lock::of(&self.root).read(|| personal::keep_from_git(&self.root, &[]));
         let (mut outcome, is_last) = turn?;
         tidied?;
         if !outcome.changes.is_empty() {
-            outcome.warnings.retain(|warning| warning.code != "git-visible");
+            outcome.warnings.retain(|warning| warning.code != Code::GitVisible);
             outcome.warnings.extend(personal::exposed_files(&self.root)?);
         }
         Ok((outcome, is_last))

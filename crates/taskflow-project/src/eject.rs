@@ -7,7 +7,7 @@ use taskflow_fs::File;
 use taskflow_import::skill_files;
 use taskflow_install::{Change, Digest};
 use taskflow_resolve::{Entry, Layer, Registry};
-use taskflow_schema::{AgentPart, Definition, Diagnostic, Module, ModuleKind, ProjectPath};
+use taskflow_schema::{AgentPart, Code, Definition, Diagnostic, Module, ModuleKind, ProjectPath};
 
 use crate::editing::Draft;
 use crate::tree::FOLDER;
@@ -38,9 +38,12 @@ impl Project {
         let entry = self.registry.find(name)?;
         let Some(supplied) = entry.replaces.as_deref() else {
             let id = entry.definition.id();
-            return Err(Diagnostic::error("not-an-override", format!("`{id}` overrides nothing"))
-                .help(format!("Run `taskflow eject {id}` to get a copy of a built-in to edit."))
-                .into());
+            return Err(Diagnostic::error(
+                Code::NotAnOverride,
+                format!("`{id}` overrides nothing"),
+            )
+            .help(format!("Run `taskflow eject {id}` to get a copy of a built-in to edit."))
+            .into());
         };
         // Both definitions are serialised again, so that layout and comments do not show in the
         // diff.

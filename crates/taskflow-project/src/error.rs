@@ -6,7 +6,7 @@ use taskflow_compose::ComposeError;
 use taskflow_fs::FsError;
 use taskflow_install::{Change, InstallError};
 use taskflow_resolve::LookupError;
-use taskflow_schema::{CONFIG_PATH, DefinitionId, Diagnostic, Diagnostics};
+use taskflow_schema::{CONFIG_PATH, Code, DefinitionId, Diagnostic, Diagnostics};
 use taskflow_tasks::TaskError;
 
 use crate::{ExportError, PackError};
@@ -66,12 +66,12 @@ impl Error {
         let one = |code, help: &str| vec![Diagnostic::error(code, self.to_string()).help(help)];
         match self {
             Self::NotAProject { .. } => one(
-                "not-a-project",
+                Code::NotAProject,
                 "Run `taskflow init`, or `taskflow import` to adopt an existing set-up.",
             ),
             Self::Invalid(problems) | Self::Refused(problems) => problems.to_vec(),
             Self::Stale { id, .. } => one(
-                "stale-revision",
+                Code::StaleRevision,
                 &format!(
                     "Read it again with `taskflow show {id} --json`, and base your change on that."
                 ),
@@ -80,7 +80,7 @@ impl Error {
             Self::Task(error) => error.diagnostics(),
             Self::Compose(ComposeError::Template(error)) => vec![(**error).clone()],
             Self::Compose(_) => {
-                one("cannot-compose", "Run `taskflow show` on the agent to see what uses it.")
+                one(Code::CannotCompose, "Run `taskflow show` on the agent to see what uses it.")
             }
             Self::Conflicts(changes) => {
                 changes.iter().filter_map(|change| change.conflict.clone()).collect()
@@ -115,7 +115,7 @@ impl From<InstallError> for Error {
             InstallError::Invalid(problems) => Self::Invalid(problems),
             InstallError::Conflicts(changes) => Self::Conflicts(changes),
             InstallError::Fs(error) => Self::Fs(error),
-            other => Diagnostic::error("install", other.to_string())
+            other => Diagnostic::error(Code::Install, other.to_string())
                 .help("Run `taskflow check` to look for the cause.")
                 .into(),
         }

@@ -4,7 +4,7 @@ use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 use taskflow_fs::{FsError, Root};
 use taskflow_install::{MANIFEST_PATH, Plan, Policy, Wanted};
-use taskflow_schema::{Diagnostic, Harness, Item, PackName, slug};
+use taskflow_schema::{Code, Diagnostic, Harness, Item, PackName, slug};
 
 use crate::tree::FOLDER;
 use crate::{Error, Outcome, Project};
@@ -71,10 +71,12 @@ impl ExportError {
     /// The error with its stable code and a next step.
     pub fn diagnostic(&self) -> Diagnostic {
         let (code, help) = match self {
-            Self::Nothing => ("nothing-to-export", "Name the flows, agents or modules to export."),
-            Self::Unnamed { .. } => ("invalid-value", "Give it one with `--name`."),
-            Self::Foreign { .. } => ("exists", "Choose a new or empty folder."),
-            Self::Reserved { .. } => ("in-the-way", "Choose a folder elsewhere."),
+            Self::Nothing => {
+                (Code::NothingToExport, "Name the flows, agents or modules to export.")
+            }
+            Self::Unnamed { .. } => (Code::InvalidValue, "Give it one with `--name`."),
+            Self::Foreign { .. } => (Code::Exists, "Choose a new or empty folder."),
+            Self::Reserved { .. } => (Code::InTheWay, "Choose a folder elsewhere."),
         };
         Diagnostic::error(code, self.to_string()).help(help)
     }

@@ -18,7 +18,6 @@ pub struct Health {
 impl Workspace {
     /// What `check` finds. If an error stops `check`, the warnings about the definitions that load
     /// are added.
-    #[doc(hidden)]
     pub fn health(&self) -> Health {
         let mut problems = match self.to_project().and_then(|project| project.check()) {
             Ok(check) => return Health { problems: check.warnings, drift: check.drift },
@@ -30,7 +29,6 @@ impl Workspace {
     }
 
     /// Whether the config's `accept` covers `warning`.
-    #[doc(hidden)]
     pub fn accepts(&self, warning: &Diagnostic) -> bool {
         self.project.drop_accepted(&mut vec![warning.clone()]).contains(&true)
     }

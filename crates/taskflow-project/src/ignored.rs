@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use taskflow_fs::{Listed, Root, is_litter};
 use taskflow_git::Worktree;
-use taskflow_schema::{CONFIG_PATH, Diagnostic, PackPin, ProjectPath, Source};
+use taskflow_schema::{CONFIG_PATH, Code, Diagnostic, PackPin, ProjectPath, Source};
 
 use crate::pack_copy::PackCopy;
 use crate::tree::{FOLDER, Roles};
@@ -98,6 +98,7 @@ fn warning(files: &[ProjectPath], consequence: &str) -> Option<Diagnostic> {
     };
     let message = format!("git ignores `{first}`{more}, {consequence}");
     Some(
-        Diagnostic::warning("git-ignored", message).at(Source::new(first.as_str(), "").position(0)),
+        Diagnostic::warning(Code::GitIgnored, message)
+            .at(Source::new(first.as_str(), "").position(0)),
     )
 }

@@ -36,7 +36,6 @@ impl Editor {
     }
 
     /// Whether the editor's own folder has a file or folder that an import would read.
-    #[doc(hidden)]
     pub fn has_set_up_to_import(&self) -> bool {
         taskflow_import::has_set_up(&self.root)
     }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use taskflow_compose::{Artifact, IncludedFiles, artifacts};
-use taskflow_fs::{LOCAL_FOLDER, Level, Reader, Root};
+use taskflow_fs::{LOCAL_FOLDER, Reader, Root};
 use taskflow_resolve::{Registry, Selection};
 use taskflow_schema::{
-    Diagnostic, Diagnostics, HarnessSet, Include, ModuleKind, ProjectPath, limits,
+    Code, Diagnostic, Diagnostics, HarnessSet, Include, Level, ModuleKind, ProjectPath, limits,
 };
 
 use crate::Project;
@@ -88,7 +88,7 @@ impl Project {
             let id = &module.id;
             ignored.contains(path).then(|| {
                 let message = format!("module `{id}` includes `{path}`, which git ignores");
-                Diagnostic::warning("git-ignored", message)
+                Diagnostic::warning(Code::GitIgnored, message)
                     .at(self.registry.origin(id.clone()).locate("ref"))
                     .about(id.clone())
                     .help(
@@ -106,7 +106,7 @@ fn read(reader: &Reader<'_>, path: &ProjectPath) -> Result<Option<String>, Diagn
     let real = reader.resolve(path).map_err(|error| error.diagnostic())?;
     if holds_secrets(path) || holds_secrets(real.path()) {
         return Err(Diagnostic::error(
-            "secret-include",
+            Code::SecretInclude,
             format!("`{path}` is a place for secrets, and cannot be included"),
         )
         .help("Move the text that agents need into a file of its own."));

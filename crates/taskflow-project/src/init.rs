@@ -1,7 +1,7 @@
 //! Starts a project.
 
-use taskflow_fs::Level;
 use taskflow_install::Change;
+use taskflow_schema::Level;
 use taskflow_schema::{DefinitionId, HarnessSet, Value};
 
 use crate::config_file::ConfigFile;

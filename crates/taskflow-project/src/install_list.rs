@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
-use taskflow_fs::Level;
 use taskflow_resolve::{Arrival, Layer, LookupError, Registry};
-use taskflow_schema::{DefinitionKind, Diagnostic, HarnessSet, Item, KindRef, Module, quoted_list};
+use taskflow_schema::Level;
+use taskflow_schema::{
+    Code, DefinitionKind, Diagnostic, HarnessSet, Item, KindRef, Module, quoted_list,
+};
 
 use crate::config_file::ConfigFile;
 use crate::packs::skips;
@@ -38,7 +40,7 @@ pub(crate) fn add(
     let inert = modules.filter(|module| installs_nothing(module));
     let warnings = inert.map(|module| {
         Diagnostic::warning(
-            "installs-nothing",
+            Code::InstallsNothing,
             format!("the {} `{}` installs nothing by itself", module.kind.name(), module.id),
         )
         .help("List it in an agent's `modules`, or add it to an agent with `extend` in the config.")
@@ -114,7 +116,7 @@ pub(crate) fn remove<'a>(file: &mut ConfigFile, names: &[&'a str]) -> Result<Vec
             (None, []) => unlisted.push(name),
             (None, several) => {
                 let message = format!("`{name}` could mean {}", quoted_list(several, "or"));
-                return Err(Diagnostic::error("ambiguous-id", message)
+                return Err(Diagnostic::error(Code::AmbiguousId, message)
                     .help("Write one of these in full.")
                     .into());
             }
@@ -150,7 +152,7 @@ pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnost
             let message = format!(
                 "`{id}` is not in your personal `install` list: it comes with the team's pack `{pack}`"
             );
-            return Ok(Diagnostic::warning("not-installed", message)
+            return Ok(Diagnostic::warning(Code::NotInstalled, message)
                 .help("To uninstall it for the whole team, leave out `--personal`."));
         }
         let installs = |item: &&Item| {
@@ -160,11 +162,11 @@ pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnost
         if let Some(item) = project.registry.items(&project.config).iter().find(installs) {
             let message =
                 format!("`{id}` is installed as part of `{item}`, and cannot be uninstalled alone");
-            return Err(Diagnostic::error("still-wanted", message)
+            return Err(Diagnostic::error(Code::StillWanted, message)
                 .help(format!("Uninstall `{item}`, and install the parts that you want."))
                 .into());
         }
     }
-    Ok(Diagnostic::warning("not-installed", format!("`{name}` was not installed"))
+    Ok(Diagnostic::warning(Code::NotInstalled, format!("`{name}` was not installed"))
         .help("Run `taskflow list` to see what is installed."))
 }

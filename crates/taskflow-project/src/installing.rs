@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use taskflow_compose::IncludedFiles;
-use taskflow_fs::Level;
 use taskflow_git::Worktree;
 use taskflow_install::{Action, Change, Placement, Plan, Policy, Site, UserLevel, Wanted};
 use taskflow_resolve::{Entry, Layer, Registry};
-use taskflow_schema::{Config, Diagnostic};
+use taskflow_schema::Level;
+use taskflow_schema::{Code, Config, Diagnostic};
 
 use crate::{Error, Project, pack_copy};
 
@@ -42,7 +42,7 @@ impl Project {
             if is_left_out && self.selection().agents.contains_key(&agent.id) {
                 let message =
                     format!("`{}` is a rule for `{folder}`, which is not checked out", agent.id);
-                return Err(Diagnostic::error("sparse-checkout", message)
+                return Err(Diagnostic::error(Code::SparseCheckout, message)
                     .at(self.registry.origin(agent.id.clone()).locate("command/folder"))
                     .help("Add that folder with `git sparse-checkout add`, and try again."));
             }
@@ -77,7 +77,7 @@ impl Project {
         let warnings = unknown.map(|entry| {
             let id = entry.definition.id();
             let message = format!("no task can be in `{id}`, since tasks know only a team's flows");
-            Diagnostic::warning("not-placed", message)
+            Diagnostic::warning(Code::NotPlaced, message)
                 .at(entry.origin.locate("id"))
                 .about(id)
                 .help("Define the flow in the project's own `.taskflow/flows/`.")
@@ -98,7 +98,7 @@ impl Project {
                 change.path
             );
             let pin = self.config_origin.locate(&format!("packs/{name}/hash"));
-            change.conflict = Some(Diagnostic::error("pack-edited", message).at(pin).help(help));
+            change.conflict = Some(Diagnostic::error(Code::PackEdited, message).at(pin).help(help));
             change
         })
     }
@@ -109,5 +109,5 @@ pub(crate) fn collisions(faulty: &Registry, config: &Config) -> Vec<Diagnostic> 
     let mut config = config.clone();
     config.install.retain(|item| faulty.select(std::slice::from_ref(item)).is_ok());
     let problems = Wanted::new(faulty, &config, &IncludedFiles::new()).err().into_iter().flatten();
-    problems.filter(|problem| problem.code == "collision").collect()
+    problems.filter(|problem| problem.code == Code::Collision).collect()
 }

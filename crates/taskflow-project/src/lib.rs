@@ -66,7 +66,6 @@ pub use scaffold::Scaffold;
 pub use workspace::Workspace;
 
 // What only the page needs. These may change in any release.
-#[doc(hidden)]
 pub use {
     choice::Choice,
     editing::SourceText,

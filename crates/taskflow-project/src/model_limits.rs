@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use taskflow_install::{Action, Authorship, Change};
 use taskflow_schema::{
-    AgentId, Definition, DefinitionId, Diagnostic, Diagnostics, HarnessKeys, KindRef, Object,
+    AgentId, Code, Definition, DefinitionId, Diagnostic, Diagnostics, HarnessKeys, KindRef, Object,
     quoted_list,
 };
 
@@ -107,6 +107,6 @@ fn authorship(definition: &Definition) -> Option<Authorship> {
 
 fn refuse(causes: impl IntoIterator<Item = String>, help: &str) -> Result<(), Error> {
     let problems =
-        causes.into_iter().map(|cause| Diagnostic::error("for-people", cause).help(help));
+        causes.into_iter().map(|cause| Diagnostic::error(Code::ForPeople, cause).help(help));
     Diagnostics::check(problems.collect()).map(drop).map_err(Error::Refused)
 }

@@ -4,7 +4,7 @@ use taskflow_fs::{FsError, Reader};
 use taskflow_install::Digest;
 use taskflow_resolve::Pack;
 use taskflow_schema::{
-    Diagnostic, Diagnostics, Origin, PackManifest, PackName, ProjectPath, Source,
+    Code, Diagnostic, Diagnostics, Origin, PackManifest, PackName, ProjectPath, Source,
 };
 
 use crate::tree::Tree;
@@ -68,7 +68,7 @@ impl PackCopy {
         }
         if is_missing {
             let error = Diagnostic::error(
-                "missing-pack",
+                Code::MissingPack,
                 format!("the pack `{}` has no files in `{}`", pack.name, folder_of(&pack.name)),
             );
             pack.definitions

@@ -4,14 +4,14 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use taskflow_fs::{FsError, Level, Root};
+use taskflow_fs::{FsError, Root};
 use taskflow_git::{Exclude, GitError, Repository, Worktree};
 use taskflow_install::{
     Action, Change, GitView, Personal, PersonalFiles, Placement, Plan, Policy, Wanted,
     recorded_paths,
 };
 use taskflow_resolve::Layer;
-use taskflow_schema::{Agent, AgentId, DefinitionId, Diagnostic, ProjectPath, Source};
+use taskflow_schema::{Agent, AgentId, Code, DefinitionId, Diagnostic, Level, ProjectPath, Source};
 
 use crate::config_file::{self, ConfigFile, IGNORE_ALL};
 use crate::{Error, Project};
@@ -95,7 +95,7 @@ impl Project {
         let teams = team.registry.installed(&team.selection(), team.config.harnesses);
         let warning = |what: String| {
             let message = format!("{what} has no effect on what the team installs");
-            Diagnostic::warning("not-placed", message)
+            Diagnostic::warning(Code::NotPlaced, message)
                 .help("Give a definition of your own another id, and install that.")
         };
         let own = self.registry.entries().filter(|entry| entry.layer == Layer::Project);
@@ -136,7 +136,7 @@ impl Project {
         let warnings = hidden.into_iter().filter(|path| !tracked.contains(*path)).map(|path| {
             let message =
                 format!("git ignores `{path}`, since another worktree has a personal file there");
-            Diagnostic::warning("git-ignored", message)
+            Diagnostic::warning(Code::GitIgnored, message)
                 .help(format!("In this worktree it is one of the team's files. Commit it with `git add --force {path}`."))
         });
         warnings.collect()
@@ -203,7 +203,7 @@ fn exclude(root: &Root) -> Option<Exclude> {
 fn visible_to_git_warning(path: &ProjectPath) -> Diagnostic {
     let message =
         format!("`{path}` is personal, but a `!` rule in a `.gitignore` makes git show it");
-    Diagnostic::warning("git-visible", message)
+    Diagnostic::warning(Code::GitVisible, message)
         .at(Source::new(path.as_str(), "").position(0))
         .help("Take care not to commit it, or narrow that rule.")
 }
@@ -220,7 +220,7 @@ fn hidden_content_warning(path: &ProjectPath, is_for_other_worktree: bool) -> Di
     let message = format!(
         "`{path}` has content that is not taskflow's, and git ignores the file, since {cause}"
     );
-    Diagnostic::warning("git-ignored", message).at(Source::new(path.as_str(), "").position(0)).help(
+    Diagnostic::warning(Code::GitIgnored, message).at(Source::new(path.as_str(), "").position(0)).help(
         format!(
             "A `git pull` that brings such a file overwrites yours without asking. Move that content \
              elsewhere, or {remedy}."
@@ -229,6 +229,6 @@ fn hidden_content_warning(path: &ProjectPath, is_for_other_worktree: bool) -> Di
 }
 
 fn git_failure(error: GitError) -> Diagnostic {
-    Diagnostic::error("git", format!("git could not say which files it tracks: {error}"))
+    Diagnostic::error(Code::Git, format!("git could not say which files it tracks: {error}"))
         .help("Fix that git error, and try again. taskflow must know the tracked files, so that no personal file replaces one.")
 }

@@ -1,6 +1,6 @@
 //! A personal config, which says only what differs from the team's.
 
-use taskflow_schema::{CONFIG_PATH, Config, Diagnostic, Diagnostics, Source, Value};
+use taskflow_schema::{CONFIG_PATH, Code, Config, Diagnostic, Diagnostics, Source, Value};
 
 /// The keys that a personal config cannot set, because they apply to the whole team or to its
 /// tracked files.
@@ -15,7 +15,7 @@ pub(crate) fn read(source: &Source, team: &Config) -> Result<Config, Diagnostics
     Config::read(source)?;
     let (own, origin) = (source.json()?.into_object(), source.origin());
     let refused = TEAM_ONLY_KEYS.into_iter().filter(|key| own.contains_key(*key)).map(|key| {
-        Diagnostic::error("invalid-value", format!("`{key}` cannot be set for one person"))
+        Diagnostic::error(Code::InvalidValue, format!("`{key}` cannot be set for one person"))
             .at(origin.locate_key(key))
             .help(format!("Set it in the team's `{CONFIG_PATH}`."))
     });

@@ -2,10 +2,10 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_compose::IncludedFiles;
-use taskflow_fs::{Level, Root};
+use taskflow_fs::{Lock, Root};
 use taskflow_git::Worktree;
 use taskflow_resolve::{Registry, Routes, Selection};
-use taskflow_schema::{Config, Diagnostic, Origin, PackName};
+use taskflow_schema::{Code, Config, Diagnostic, Level, Origin, PackName};
 use taskflow_tasks::Tasks;
 
 use crate::Error;
@@ -58,7 +58,7 @@ impl Project {
                     "Run `taskflow init` to start a project in this repository, or add `-C \
                      {quoted}` to change that one."
                 );
-                Err(Diagnostic::error("not-a-project", message).help(help).into())
+                Err(Diagnostic::error(Code::NotAProject, message).help(help).into())
             }
             _ => Ok(root),
         }
@@ -140,6 +140,6 @@ impl TryFrom<Root> for Project {
     type Error = Error;
 
     fn try_from(root: Root) -> Result<Self, Error> {
-        root.while_no_writer(|| Self::load(&root, &ConfigFile::require(&root)?))
+        Lock::of(&root).read(|| Self::load(&root, &ConfigFile::require(&root)?))
     }
 }

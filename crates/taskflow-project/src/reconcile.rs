@@ -1,7 +1,7 @@
 //! All that one run would change: a project's own plan, and that of the personal definitions in it.
 
-use taskflow_fs::Level;
 use taskflow_install::{Action, Change, Plan, Policy};
+use taskflow_schema::Level;
 use taskflow_schema::{Diagnostic, ProjectPath};
 
 use crate::config_file::{self, ConfigFile};

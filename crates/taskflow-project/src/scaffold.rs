@@ -6,7 +6,7 @@ use std::str::FromStr;
 use taskflow_fs::File;
 use taskflow_resolve::LookupError;
 use taskflow_schema::{
-    DefinitionId, DefinitionKind, Diagnostic, ProjectPath, Value, did_you_mean, slug,
+    Code, DefinitionId, DefinitionKind, Diagnostic, ProjectPath, Value, did_you_mean, slug,
 };
 
 use crate::config_file::ConfigFile;
@@ -63,7 +63,7 @@ impl Scaffold {
         let id = DefinitionId::new(self.kind, &format!("custom:{stem}")).ok();
         id.filter(|_| !is_reserved_stem(&stem)).ok_or_else(|| {
             let message = format!("`{}` cannot be the name of a definition", name.escape_debug());
-            Diagnostic::error("invalid-value", message)
+            Diagnostic::error(Code::InvalidValue, message)
                 .help("Use a few words, such as `house-style`.")
         })
     }
@@ -82,7 +82,7 @@ impl FromStr for Scaffold {
         Self::ALL.iter().copied().find(|scaffold| scaffold.name == name).ok_or_else(|| {
             let names = Self::ALL.iter().map(|scaffold| scaffold.name);
             let help = did_you_mean(name, names, "Name a kind of module, `agent` or `flow`.");
-            Diagnostic::error("invalid-value", format!("there is no kind `{name}`")).help(help)
+            Diagnostic::error(Code::InvalidValue, format!("there is no kind `{name}`")).help(help)
         })
     }
 }
@@ -108,7 +108,7 @@ impl Editor {
             let workspace = Workspace::load(&self.root)?;
             staged.outcome.warnings = workspace.fault_warnings();
             let taken = |what: String, help: &str| {
-                Diagnostic::error("exists", format!("{what} exists already")).help(help)
+                Diagnostic::error(Code::Exists, format!("{what} exists already")).help(help)
             };
             let found = workspace.registry().find(&format!("{}:{stem}", scaffold.kind));
             if let Err(LookupError::Broken { id, .. }) = &found {

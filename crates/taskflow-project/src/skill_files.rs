@@ -21,7 +21,6 @@ pub struct SupportingFile {
 
 impl Workspace {
     /// The supporting files of the module `name`. Only a skill that is a folder has any.
-    #[doc(hidden)]
     pub fn supporting_files(&self, name: &str) -> Result<Vec<SupportingFile>, Error> {
         let defines_it = |name: &str| {
             [SKILL_FILE, SKILL_SIDECAR].iter().any(|own| own.eq_ignore_ascii_case(name))

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use taskflow_fs::Listed;
 use taskflow_schema::portable_names::{folded, windows_refuses};
-use taskflow_schema::{Diagnostic, ProjectPath, Source};
+use taskflow_schema::{Code, Diagnostic, ProjectPath, Source};
 
 /// One warning for each file or folder that Windows refuses, or that macOS takes for another.
 pub(crate) fn unportable(listed: &[Listed]) -> Vec<Diagnostic> {
@@ -36,7 +36,7 @@ fn folder_of(path: &str) -> Option<&str> {
 }
 
 fn warning(file: &ProjectPath, message: String) -> Diagnostic {
-    Diagnostic::warning("unportable-name", message)
+    Diagnostic::warning(Code::UnportableName, message)
         .at(Source::new(file.as_str(), "").position(0))
         .help("Rename it. A definition keeps its id if the file states it with `id`.")
 }

@@ -1,9 +1,9 @@
 //! Reads the definition files of a project and of its packs, each once.
 
 use indexmap::IndexMap;
-use taskflow_fs::{Level, Root};
+use taskflow_fs::Root;
 use taskflow_resolve::{Registry, RegistryBuilder};
-use taskflow_schema::{Config, DefinitionKind, PackName, ProjectPath, limits};
+use taskflow_schema::{Config, DefinitionKind, Level, PackName, ProjectPath, limits};
 
 use crate::ignored::Ignored;
 use crate::pack_copy::{self, PackCopy};

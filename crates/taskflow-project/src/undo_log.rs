@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use taskflow_fs::{File, LOCAL_FOLDER, Root, Transaction, UNDO_LOG};
 use taskflow_install::Digest;
-use taskflow_schema::{Diagnostic, ProjectPath};
+use taskflow_schema::{Code, Diagnostic, ProjectPath};
 
 use crate::Error;
 
@@ -66,8 +66,11 @@ pub(crate) fn recovery(root: &Root) -> Result<Option<(Transaction, Option<Diagno
     let place = reader.resolve(&ProjectPath::literal(UNDO_LOG))?;
     let Some(log) = reader.read_resolved(&place, u64::MAX - 1)? else { return Ok(None) };
     let steps = parse(log.bytes()).ok_or_else(|| {
-        Diagnostic::error("syntax", format!("`{UNDO_LOG}`, which a killed run left, is damaged"))
-            .help("Delete it, and look for half-written definitions with `git status .taskflow`.")
+        Diagnostic::error(
+            Code::Syntax,
+            format!("`{UNDO_LOG}`, which a killed run left, is damaged"),
+        )
+        .help("Delete it, and look for half-written definitions with `git status .taskflow`.")
     })?;
     let (folders, steps): (Vec<_>, Vec<_>) =
         steps.into_iter().partition(|step| step.hash_after == FOLDER);
@@ -117,8 +120,8 @@ pub(crate) fn recovery(root: &Root) -> Result<Option<(Transaction, Option<Diagno
     }
     undo.remove(place.path().clone(), log);
     let message = "an earlier command was stopped while it wrote definitions, and has been undone";
-    let notice =
-        Diagnostic::warning("undone", message).help("If it was not this command, run it again.");
+    let notice = Diagnostic::warning(Code::Undone, message)
+        .help("If it was not this command, run it again.");
     Ok(Some((undo, (!was_finished).then_some(notice))))
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
-use taskflow_fs::{Level, Root};
+use taskflow_fs::Root;
 use taskflow_git::Repository;
-use taskflow_schema::DefinitionKind;
+use taskflow_schema::{DefinitionKind, Level};
 
 use crate::Workspace;
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use taskflow_compose::{IncludedFiles, Role};
-use taskflow_fs::{File, Root};
+use taskflow_fs::{File, Lock, Root};
 use taskflow_resolve::{Details, Registry, Routes, Summary};
-use taskflow_schema::{Config, Diagnostic, Harness, ProjectPath};
+use taskflow_schema::{Code, Config, Diagnostic, Harness, ProjectPath};
 use taskflow_tasks::Tasks;
 
 use crate::config_file::ConfigFile;
@@ -94,7 +94,7 @@ impl Workspace {
     /// The whole project, read afresh, with the unsaved text. Any fault in it is an error.
     pub fn to_project(&self) -> Result<Project, Error> {
         let root = &self.project.root;
-        root.while_no_writer(|| {
+        Lock::of(root).read(|| {
             let Saved { config, sources } =
                 Saved::read(root, Skills::Whole)?.overlaid(&self.unsaved)?;
             Project::assemble(root, &config, sources)
@@ -107,7 +107,6 @@ impl Workspace {
     }
 
     /// Its errors as warnings, for an answer that is given in spite of them.
-    #[doc(hidden)]
     pub fn fault_warnings(&self) -> Vec<Diagnostic> {
         let errors = self.problems.iter().filter(|problem| problem.is_error());
         errors.cloned().map(Diagnostic::into_warning).collect()
@@ -174,7 +173,6 @@ impl Workspace {
     }
 
     /// The tasks, unless an installed flow was left out: its gates could then not be kept.
-    #[doc(hidden)]
     pub fn gated_tasks(&self) -> Result<Tasks<'_>, Error> {
         for flow in &self.project.selection().flows {
             self.routes(Some(flow.as_str()))?;
@@ -208,7 +206,7 @@ impl Workspace {
         let workspace = read(Skills::DefinitionOnly)?;
         // A hook's script may lie among a skill's supporting files.
         let lacks_a_script =
-            workspace.problems.iter().any(|problem| problem.code == "missing-file");
+            workspace.problems.iter().any(|problem| problem.code == Code::MissingFile);
         if lacks_a_script { read(Skills::Whole) } else { Ok(workspace) }
     }
 
@@ -227,7 +225,7 @@ impl TryFrom<Root> for Workspace {
     type Error = Error;
 
     fn try_from(root: Root) -> Result<Self, Error> {
-        root.while_no_writer(|| Self::load(&root))
+        Lock::of(&root).read(|| Self::load(&root))
     }
 }
 
@@ -253,7 +251,7 @@ impl Saved {
             } else {
                 let message = format!("`{path}` is no place for a definition");
                 let help = format!("Use a path below `{base}/modules/`, `agents/` or `flows/`.");
-                return Err(Diagnostic::error("invalid-value", message).help(help).into());
+                return Err(Diagnostic::error(Code::InvalidValue, message).help(help).into());
             }
         }
         if !definitions.is_empty() {

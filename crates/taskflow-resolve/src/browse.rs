@@ -98,7 +98,6 @@ impl Registry {
 
 /// Hashes the definition `written` and its text. Line ends do not count, so a CRLF checkout has the
 /// same revision.
-#[doc(hidden)]
 pub fn revision(written: &Value, origin: &Origin) -> String {
     let meaning = written.map_text(&mut |text| with_lf(text).into_owned()).to_string();
     let hash = Sha256::new().chain_update(meaning).chain_update(&*with_lf(origin.own_text()));

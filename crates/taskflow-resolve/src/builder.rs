@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    AgentId, Config, Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic,
+    AgentId, Code, Config, Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic,
     Diagnostics, LOCKED_MODULE_IDS, ModuleId, ModuleKind, Origin, PackManifest, PackName, Threads,
     did_you_mean,
 };
@@ -63,7 +63,6 @@ impl RegistryBuilder {
     }
 
     /// Lays a team's definitions beneath the project's own, which are then one person's.
-    #[doc(hidden)]
     pub fn team(self, team: Definitions) -> Self {
         Self { team, ..self }
     }
@@ -81,13 +80,11 @@ impl RegistryBuilder {
 
     /// Lets a template whose variable has no value stay as it is written. A pack is checked that
     /// way, since such variables are for each project to give.
-    #[doc(hidden)]
     pub fn leave_vars_open(self) -> Self {
         Self { leaves_vars_open: true, ..self }
     }
 
     /// Has the definitions checked on `threads`.
-    #[doc(hidden)]
     pub fn on(self, threads: Threads) -> Self {
         Self { threads, ..self }
     }
@@ -99,7 +96,6 @@ impl RegistryBuilder {
 
     /// Like [`build`](Self::build). If that fails, `inspect` adds what a later stage finds in the
     /// faulty registry, so that the user need not run again to learn of it.
-    #[doc(hidden)]
     pub fn build_or_inspect(
         self,
         inspect: impl FnOnce(&Registry) -> Vec<Diagnostic>,
@@ -113,7 +109,6 @@ impl RegistryBuilder {
     }
 
     /// Like [`build`](Self::build), but gives what loads beside the problems of what does not.
-    #[doc(hidden)]
     pub fn build_with_faults(self) -> (Registry, Vec<Diagnostic>) {
         let (mut registry, unread, problems) = self.stack_and_check();
         let problems = Diagnostics::check(problems).unwrap_or_else(|all| all.to_vec());
@@ -270,7 +265,8 @@ impl Stack {
             );
             let message = format!("there is no built-in {kind} `{name}` to override");
             return Some(
-                Diagnostic::error("reserved-id", message).help(did_you_mean(name, candidates, own)),
+                Diagnostic::error(Code::ReservedId, message)
+                    .help(did_you_mean(name, candidates, own)),
             );
         };
         if earlier.layer.rank() == entry.layer.rank() {
@@ -281,7 +277,7 @@ impl Stack {
                 Layer::Project | Layer::Team => "Give one of them another `id`.",
                 _ => "Give one of them another `id` at its source, or remove one pack.",
             };
-            return Some(Diagnostic::error("duplicate-id", message).help(help));
+            return Some(Diagnostic::error(Code::DuplicateId, message).help(help));
         }
         earlier.locked.then(|| {
             let by = if let Layer::Pack(pack) = &earlier.layer {
@@ -290,7 +286,7 @@ impl Stack {
                 String::new()
             };
             Diagnostic::error(
-                "locked",
+                Code::Locked,
                 format!("{kind} `{name}` is locked{by}, and cannot be overridden"),
             )
             .help("Give your definition an id of its own, and add it to an agent with `extend`.")
@@ -323,7 +319,7 @@ impl Stack {
                     .map(|(id, _)| id.as_str());
                 self.problems.push(
                     Diagnostic::error(
-                        "unknown-id",
+                        Code::UnknownId,
                         format!("the pack locks `{reference}`, which is not defined"),
                     )
                     .at(origin.locate(&format!("locked/{index}")))

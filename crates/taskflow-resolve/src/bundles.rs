@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use petgraph::graph::{DiGraph, NodeIndex};
-use taskflow_schema::{DefinitionId, Diagnostic, HarnessSet, Module, ModuleId, ModuleKind};
+use taskflow_schema::{Code, DefinitionId, Diagnostic, HarnessSet, Module, ModuleId, ModuleKind};
 
 use crate::cycles::cycles;
 use crate::{Entry, Registry};
@@ -50,7 +50,7 @@ impl Registry {
                 let index = first.listed().position(|(_, member)| member == ids[1]).unwrap_or(0);
                 let path: Vec<_> = ids.iter().map(DefinitionId::as_str).collect();
                 Diagnostic::error(
-                    "bundle-cycle",
+                    Code::BundleCycle,
                     format!("a bundle holds itself: {}", path.join(" -> ")),
                 )
                 .at(first.origin.locate(&format!("modules/{index}")))
@@ -119,7 +119,6 @@ impl Trail {
     }
 
     /// The bundles to show, outermost first, and how many further out are left off.
-    #[doc(hidden)]
     pub fn abridged(&self) -> (Vec<ModuleId>, usize) {
         (self.innermost(MAX_SHOWN_BUNDLES), self.depth().saturating_sub(MAX_SHOWN_BUNDLES))
     }

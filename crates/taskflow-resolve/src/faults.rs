@@ -18,7 +18,6 @@ pub(crate) struct Unread {
 
 impl Registry {
     /// Fails if the definition `id` has an error, or depends on a definition that has one.
-    #[doc(hidden)]
     pub fn require_whole(&self, id: &DefinitionId) -> Result<(), LookupError> {
         match self.faults.get(id) {
             Some(cause) => Err(LookupError::Broken { id: id.clone(), cause: cause.clone() }),

@@ -30,18 +30,15 @@ mod selection;
 mod statuses;
 mod templates;
 
-#[doc(hidden)]
 pub use analysis::Finding;
 pub use browse::{Details, Summary};
 pub use builder::{Pack, RegistryBuilder};
 pub use bundles::Trail;
 pub use lookup::LookupError;
-#[doc(hidden)]
 pub use packs::Arrival;
 pub use parts::{Part, Reason};
 pub use registry::{Entry, Layer, Registry};
 pub use routes::{Declaration, Link, LinkEnd, Move, Next, Route, Routes, Turn};
 pub use selection::Selection;
 
-#[doc(hidden)]
 pub use browse::revision;

@@ -3,7 +3,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    Agent, AgentId, Definition, DefinitionId, Diagnostic, HandoverMode, HarnessSet, ModuleId,
+    Agent, AgentId, Code, Definition, DefinitionId, Diagnostic, HandoverMode, HarnessSet, ModuleId,
     Origin, quoted_list,
 };
 
@@ -71,7 +71,7 @@ fn dropped_locks(entry: &Entry, before: &Registry, after: &Registry) -> Option<D
         id.kind()
     );
     let list = if entry.flow().is_some() { "agents" } else { "modules" };
-    Some(Diagnostic::error("locked", message).at(entry.origin.locate(list)).help(help))
+    Some(Diagnostic::error(Code::Locked, message).at(entry.origin.locate(list)).help(help))
 }
 
 /// The modules that take effect through the definition `id`.
@@ -148,7 +148,7 @@ fn bypassed_gates(
                 bypass.declared.definition.as_str(),
                 gate.declared.definition.as_str(),
             );
-            Diagnostic::error("locked", message).at(location).help(
+            Diagnostic::error(Code::Locked, message).at(location).help(
                 "Make it `gated`, or write an agent of your own that does not list the locked one.",
             )
         })

@@ -1,6 +1,6 @@
 //! Finds a definition by what people type, with its kind or `custom:` left off.
 
-use taskflow_schema::{Agent, DefinitionId, DefinitionKind, FlowId, near_miss, quoted_list};
+use taskflow_schema::{Agent, Code, DefinitionId, DefinitionKind, FlowId, near_miss, quoted_list};
 
 use crate::{Entry, Registry, Routes, Selection};
 
@@ -58,9 +58,9 @@ impl LookupError {
     /// The error with its stable code and a next step.
     pub fn diagnostic(&self) -> taskflow_schema::Diagnostic {
         let code = match self {
-            Self::Unknown { .. } => "unknown-id",
-            Self::Ambiguous { .. } | Self::WhichFlow { .. } => "ambiguous-id",
-            Self::Broken { .. } => "broken-definition",
+            Self::Unknown { .. } => Code::UnknownId,
+            Self::Ambiguous { .. } | Self::WhichFlow { .. } => Code::AmbiguousId,
+            Self::Broken { .. } => Code::BrokenDefinition,
         };
         taskflow_schema::Diagnostic::error(code, self.to_string()).help(self.help())
     }
@@ -96,7 +96,6 @@ impl Registry {
 
     /// Like [`find_routes`](Self::find_routes), where no name means the only installed flow, or
     /// else `default`.
-    #[doc(hidden)]
     pub fn chosen_routes(
         &self,
         name: Option<&str>,

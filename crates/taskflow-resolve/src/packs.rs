@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use taskflow_schema::{
-    Config, DefinitionId, DefinitionKind, Diagnostic, HarnessSet, Item, Origin, PackManifest,
+    Code, Config, DefinitionId, DefinitionKind, Diagnostic, HarnessSet, Item, Origin, PackManifest,
     PackName, Reference, did_you_mean,
 };
 
@@ -32,7 +32,6 @@ pub struct Arrival {
 impl Registry {
     /// All that `config` installs: its own `install` list, and then the definitions that its packs
     /// install.
-    #[doc(hidden)]
     pub fn items(&self, config: &Config) -> Vec<Item> {
         let taken = self.arrivals(config).into_iter().filter(|arrival| arrival.is_taken);
         config.install.iter().cloned().chain(taken.map(|arrival| Item::from(&arrival.id))).collect()
@@ -41,7 +40,6 @@ impl Registry {
     /// The definitions in the `install` list of each pack in `config`.
     ///
     /// `skip` leaves out a locked definition only while the project installs nothing at all.
-    #[doc(hidden)]
     pub fn arrivals(&self, config: &Config) -> Vec<Arrival> {
         let mut arrivals = Vec::new();
         for (pack, pin) in &config.packs {
@@ -60,20 +58,17 @@ impl Registry {
     }
 
     /// The definitions that any pack installs, whether or not a config lists that pack.
-    #[doc(hidden)]
     pub fn pack_items(&self) -> impl Iterator<Item = &DefinitionId> {
         self.packs.values().flat_map(|supplied| &supplied.install)
     }
 
     /// The `pack.json` of the pack called `name`.
-    #[doc(hidden)]
     pub fn pack_manifest(&self, name: &PackName) -> Option<&PackManifest> {
         self.packs.get(name).map(|supplied| &supplied.manifest)
     }
 
     /// Warns of each locked definition that is not installed, and of each `skip` entry that matches
     /// nothing.
-    #[doc(hidden)]
     pub fn skip_warnings(&self, config: &Config, origin: &Origin) -> Vec<Diagnostic> {
         let arrivals = self.arrivals(config);
         let dropped = arrivals.iter().filter(|arrival| arrival.is_locked && !arrival.is_taken);
@@ -83,7 +78,7 @@ impl Registry {
                 "It is installed again as soon as you install any definition. Run \
                  `taskflow install {id}`, or `taskflow pack remove {pack}`."
             );
-            Diagnostic::warning("locked-not-installed", message)
+            Diagnostic::warning(Code::LockedNotInstalled, message)
                 .at(origin.locate(&format!("packs/{pack}/skip")))
                 .about(id.clone())
                 .help(help)
@@ -96,7 +91,7 @@ impl Registry {
                     let message =
                         format!("`skip` lists `{name}`, which the pack `{pack}` does not install");
                     warnings.push(
-                        Diagnostic::warning("unused-skip", message)
+                        Diagnostic::warning(Code::UnusedSkip, message)
                             .at(origin.locate(&format!("packs/{pack}/skip/{index}")))
                             .help("Remove it, or write it as `taskflow pack list` shows it."),
                     );
@@ -161,7 +156,7 @@ impl Stack {
                 let known = self.ids_in_layer(layer).map(DefinitionId::as_str);
                 let help = did_you_mean(id, known, "Define it, or take it off the list.");
                 let message = format!("the pack installs `{name}`, which is not defined");
-                Err(Diagnostic::error("unknown-id", message).help(help))
+                Err(Diagnostic::error(Code::UnknownId, message).help(help))
             }
             _ => {
                 let error = LookupError::Ambiguous { name: name.to_string(), candidates: fitting };

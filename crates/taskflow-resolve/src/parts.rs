@@ -72,7 +72,6 @@ impl Registry {
     }
 
     /// The parts that follow the `content` of `subagent`. Other kinds of module have none.
-    #[doc(hidden)]
     pub fn subagent_parts(&self, subagent: &Module, audience: HarnessSet) -> Vec<Part<'_>> {
         let ModuleKind::Subagent(Subagent { modules, .. }) = &subagent.kind else {
             return Vec::new();

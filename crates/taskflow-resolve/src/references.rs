@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 use taskflow_schema::{
-    Agent, AgentId, CommandForm, Config, Definition, DefinitionId, Diagnostic, Flow, HarnessSet,
-    Item, Module, ModuleId, ModuleKind, Origin, StatusId, Transition, did_you_mean, quoted_list,
+    Agent, AgentId, Code, CommandForm, Config, Definition, DefinitionId, Diagnostic, Flow,
+    HarnessSet, Item, Module, ModuleId, ModuleKind, Origin, StatusId, Transition, did_you_mean,
+    quoted_list,
 };
 
 use crate::{Entry, LinkEnd, LookupError, Registry, Routes, lookup};
@@ -110,7 +111,7 @@ impl<'a> References<'a> {
             format!("Define it under `.taskflow/{}/`, or remove the reference.", kind.folder());
         let help = did_you_mean(id.as_str(), known.map(DefinitionId::as_str), define);
         let message = format!("{user} refers to the unknown {kind} `{}`", id.as_str());
-        self.refuse("unknown-id", origin, &pointer.to_string(), message, help);
+        self.refuse(Code::UnknownId, origin, &pointer.to_string(), message, help);
     }
 
     /// Checks that the key `id` of `extend` names an agent or a subagent that can take `modules`.
@@ -131,7 +132,7 @@ impl<'a> References<'a> {
                         module.id
                     );
                     let help = format!("List it under `{agent}`.");
-                    self.refuse("foreign-transition", origin, pointer, message, help);
+                    self.refuse(Code::ForeignTransition, origin, pointer, message, help);
                 }
             }
             return;
@@ -151,7 +152,13 @@ impl<'a> References<'a> {
             }
             Some(module) => {
                 let message = format!("`extend` adds to `{id}`, which is a {}", module.kind.name());
-                self.refuse("wrong-kind", origin, pointer, message, "Name an agent or a subagent.");
+                self.refuse(
+                    Code::WrongKind,
+                    origin,
+                    pointer,
+                    message,
+                    "Name an agent or a subagent.",
+                );
             }
             None => {
                 let known = registry.entries.iter().filter(|(_, entry)| {
@@ -160,7 +167,7 @@ impl<'a> References<'a> {
                 let define = "Define it under `.taskflow/agents/`, or remove the reference.";
                 let help = did_you_mean(id.as_str(), known.map(|(id, _)| id.as_str()), define);
                 let message = format!("`extend` refers to the unknown agent `{id}`");
-                self.refuse("unknown-id", origin, pointer, message, help);
+                self.refuse(Code::UnknownId, origin, pointer, message, help);
             }
         }
     }
@@ -179,7 +186,7 @@ impl<'a> References<'a> {
                     module.kind.name()
                 );
                 self.refuse(
-                    "wrong-kind",
+                    Code::WrongKind,
                     origin,
                     pointer,
                     message,
@@ -196,7 +203,7 @@ impl<'a> References<'a> {
             {
                 let message = format!("`{id}` is a {}, not a subagent", module.kind.name());
                 self.refuse(
-                    "wrong-kind",
+                    Code::WrongKind,
                     &entry.origin,
                     &format!("subagents/{index}"),
                     message,
@@ -222,7 +229,7 @@ impl<'a> References<'a> {
                     agent.id, module.id, transition.agent
                 );
                 let help = format!("Write a transition whose `agent` is `{}`.", agent.id);
-                self.refuse("foreign-transition", &entry.origin, "modules", message, help);
+                self.refuse(Code::ForeignTransition, &entry.origin, "modules", message, help);
             }
         }
     }
@@ -239,7 +246,7 @@ impl<'a> References<'a> {
                 format!("agent `{}` {fault}, but belongs to the flow `{}`", agent.id, flow.id);
             let help = "Remove this key, or take the agent out of the flow.";
             self.refuse(
-                "invalid-flow",
+                Code::InvalidFlow,
                 &self.registry.origin(agent.id.clone()),
                 pointer,
                 message,
@@ -263,7 +270,7 @@ impl<'a> References<'a> {
             if routes.statuses().any(|status| status.id == state.id) {
                 let message = format!("`{}` is both a status and a state", state.id);
                 self.refuse(
-                    "invalid-flow",
+                    Code::InvalidFlow,
                     origin,
                     &format!("states/{index}/id"),
                     message,
@@ -289,7 +296,7 @@ impl<'a> References<'a> {
                     let message =
                         format!("an edge to the status `{status}` has nobody to hand over to");
                     self.refuse(
-                        "invalid-flow",
+                        Code::InvalidFlow,
                         origin,
                         &at("handover"),
                         message,
@@ -302,7 +309,7 @@ impl<'a> References<'a> {
                         format!("an edge ends at the status `{}`, which is not terminal", edge.to);
                     let help =
                         "Lead the edge to an agent, or give the status `\"terminal\": true`.";
-                    self.refuse("invalid-flow", origin, &at("to"), message, help);
+                    self.refuse(Code::InvalidFlow, origin, &at("to"), message, help);
                 }
                 None => self.require_flow_agent(routes, &edge.to, origin, &at("to")),
             }
@@ -320,7 +327,7 @@ impl<'a> References<'a> {
                 agent.escape_debug(),
                 routes.flow()
             );
-            self.refuse("invalid-flow", origin, pointer, message, help);
+            self.refuse(Code::InvalidFlow, origin, pointer, message, help);
         }
     }
 
@@ -335,7 +342,7 @@ impl<'a> References<'a> {
         let all = format!("Add it to `statuses`, or use {}.", quoted_list(known().take(20), "or"));
         let message = format!("`{status}` is not a status of the flow `{}`", routes.flow());
         self.refuse(
-            "invalid-flow",
+            Code::InvalidFlow,
             origin,
             pointer,
             message,
@@ -345,11 +352,11 @@ impl<'a> References<'a> {
 
     fn refuse(
         &mut self,
-        code: &'static str,
+        code: Code,
         origin: &Origin,
         pointer: &str,
         message: String,
-        help: impl Into<String>,
+        help: impl Into<taskflow_schema::Hint>,
     ) {
         self.problems.push(Diagnostic::error(code, message).at(origin.locate(pointer)).help(help));
     }

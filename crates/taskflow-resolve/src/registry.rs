@@ -153,7 +153,6 @@ pub(crate) type ListPlace = (&'static str, usize);
 
 impl Entry {
     /// The project's file that an include refers to, unless the include ships that file's text.
-    #[doc(hidden)]
     pub fn referenced_file(&self) -> Option<&ProjectPath> {
         match &self.module()?.kind {
             ModuleKind::Include(include) if include.content.is_none() => Some(&include.path),

@@ -2,7 +2,7 @@
 //! one with a misspelt status would silently vanish from every prompt.
 
 use indexmap::IndexSet;
-use taskflow_schema::{Diagnostic, Module, ModuleKind, StatusId, did_you_mean};
+use taskflow_schema::{Code, Diagnostic, Module, ModuleKind, StatusId, did_you_mean};
 
 use crate::{Layer, Registry};
 
@@ -24,7 +24,7 @@ pub(crate) fn check(registry: &Registry) -> Vec<Diagnostic> {
             let help = did_you_mean(status.as_str(), &known, "Add it to a flow's `statuses`.");
             let location = entry.origin.locate(&pointer);
             warnings.push(
-                Diagnostic::warning("unknown-status", message)
+                Diagnostic::warning(Code::UnknownStatus, message)
                     .at(location)
                     .about(module.id.clone())
                     .help(help),

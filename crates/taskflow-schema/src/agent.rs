@@ -96,7 +96,6 @@ impl Agent {
 
     /// The harness whose version of the prompt is shown by default: the first target that is in
     /// `enabled`, or else the first target.
-    #[doc(hidden)]
     pub fn first_harness(&self, enabled: HarnessSet) -> Option<Harness> {
         let target = self.command.target;
         (target & enabled).iter().chain(target.iter()).next()

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::checked::{checked_string, serde_as_string};
 use crate::id::CUSTOM_PREFIX;
 use crate::{
-    AgentId, CheckName, DefinitionKind, Diagnostic, Diagnostics, Evidence, HarnessSet, InvalidText,
-    ModuleId, Object, Origin, PackName, Source, StatusId, Value, VariableName,
+    AgentId, CheckName, Code, DefinitionKind, Diagnostic, Diagnostics, Evidence, HarnessSet,
+    InvalidText, ModuleId, Object, Origin, PackName, Source, StatusId, Value, VariableName,
 };
 
 /// The newest version of the config and definition formats that this taskflow can read.
@@ -90,7 +90,7 @@ impl Config {
         check_requirement(&value, &origin, "project", "change `requires`")?;
         let config: Self = origin.read_versioned(&value, FORMAT_VERSION)?;
         if config.harnesses == HarnessSet::NONE {
-            let error = Diagnostic::error("invalid-value", "`harnesses` names no harness")
+            let error = Diagnostic::error(Code::InvalidValue, "`harnesses` names no harness")
                 .at(origin.locate("harnesses"))
                 .help("Name one, or remove the key to mean `claude` and `cursor`.");
             return Err(error.into());
@@ -98,7 +98,7 @@ impl Config {
         if let Some((name, _)) = config.checks.iter().find(|(_, command)| command.trim().is_empty())
         {
             let error =
-                Diagnostic::error("invalid-value", format!("the check `{name}` has no command"))
+                Diagnostic::error(Code::InvalidValue, format!("the check `{name}` has no command"))
                     .at(origin.locate(&format!("checks/{name}")))
                     .help("Give it one, such as `cargo test`. An empty one would always pass.");
             return Err(error.into());
@@ -171,7 +171,6 @@ checked_string! {
 
 impl Reference {
     /// Whether this reference is one of the ways to write `id`.
-    #[doc(hidden)]
     pub fn fits(&self, id: &crate::DefinitionId) -> bool {
         let (kind, name) = DefinitionKind::split(&self.0).unwrap_or((id.kind(), &self.0));
         kind == id.kind()
@@ -322,7 +321,7 @@ fn check_requirement(
     let running = env!("CARGO_PKG_VERSION");
     let requirement = semver::VersionReq::parse(range).map_err(|error| {
         let message = format!("`{}` is not a semver range: {error}", range.escape_debug());
-        Diagnostic::error("invalid-value", message)
+        Diagnostic::error(Code::InvalidValue, message)
             .at(origin.locate("requires"))
             .help("Write a range such as `^0.1` or `>=0.1, <0.3`.")
     })?;
@@ -330,7 +329,7 @@ fn check_requirement(
         return Ok(());
     }
     let message = format!("this {subject} requires taskflow {range}, and this is {running}");
-    Err(Diagnostic::error("wrong-taskflow-version", message)
+    Err(Diagnostic::error(Code::WrongTaskflowVersion, message)
         .at(origin.locate("requires"))
         .help(format!("Install a version in that range, or {remedy}.")))
 }

@@ -56,7 +56,6 @@ impl Definition {
     }
 
     /// The definition's `for` key, if its kind has one.
-    #[doc(hidden)]
     pub fn harness_keys_mut(&mut self) -> Option<&mut crate::HarnessKeys> {
         match self {
             Self::Module(module) => module.kind.harness_keys_mut(),

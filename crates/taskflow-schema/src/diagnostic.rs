@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::DefinitionId;
+use crate::code::Code;
+use crate::definition::DefinitionId;
+use crate::hint::Hint;
 
 /// One problem.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
@@ -13,13 +15,13 @@ pub struct Diagnostic {
     /// Whether the problem is an error, which stops the command.
     pub severity: Severity,
     /// A stable name for this kind of problem, such as `unknown-key`.
-    pub code: &'static str,
+    pub code: Code,
     /// What is wrong.
     pub message: String,
     /// Where the problem is. `None` for a definition that was built in code.
     pub location: Option<Box<Location>>,
     /// What to do about it.
-    pub help: Option<String>,
+    pub help: Option<Hint>,
     /// The definition that a warning is about. The config's `accept` names it by this id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<DefinitionId>,
@@ -53,7 +55,7 @@ pub struct Location {
 
 impl Diagnostic {
     /// An error with no place yet.
-    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
             code,
@@ -65,7 +67,7 @@ impl Diagnostic {
     }
 
     /// A warning with no place yet.
-    pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, message) }
     }
 
@@ -77,27 +79,24 @@ impl Diagnostic {
 
     /// The same problem with a next step, written as a sentence.
     #[must_use]
-    pub fn help(self, help: impl Into<String>) -> Self {
+    pub fn help(self, help: impl Into<Hint>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
     /// The same problem, marked as being about the definition `id`.
     #[must_use]
-    #[doc(hidden)]
     pub fn about(self, id: impl Into<DefinitionId>) -> Self {
         Self { id: Some(id.into()), ..self }
     }
 
     /// The same problem as a warning, for a caller that continues in spite of it.
     #[must_use]
-    #[doc(hidden)]
     pub fn into_warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }
 
     /// The same problem without its line quoted, for a file that may hold secrets anywhere.
     #[must_use]
-    #[doc(hidden)]
     pub fn without_excerpt(self) -> Self {
         let location = self.location.map(|place| Box::new(Location { excerpt: None, ..*place }));
         Self { location, ..self }
@@ -143,7 +142,6 @@ pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
     /// Sorts `problems` by place and drops duplicates. Returns `Ok` if all of them are warnings.
-    #[doc(hidden)]
     pub fn check(problems: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Self> {
         let mut problems: Vec<_> =
             indexmap::IndexSet::<_>::from_iter(problems).into_iter().collect();

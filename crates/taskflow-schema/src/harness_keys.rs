@@ -25,7 +25,6 @@ impl HarnessKeys {
     }
 
     /// The keys for `harness`, to change. They start empty if it has none yet.
-    #[doc(hidden)]
     pub fn entry(&mut self, harness: Harness) -> &mut Object {
         self.0.entry(harness).or_default()
     }

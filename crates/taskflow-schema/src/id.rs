@@ -53,7 +53,6 @@ definition_id!(
 );
 impl AgentId {
     /// The key `*` of [`Config::extend`](crate::Config::extend). No agent has this id.
-    #[doc(hidden)]
     pub fn every() -> Self {
         Self("*".into())
     }

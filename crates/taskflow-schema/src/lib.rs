@@ -15,6 +15,7 @@
 
 mod agent;
 mod checked;
+mod code;
 mod config;
 mod definition;
 mod diagnostic;
@@ -22,18 +23,18 @@ mod evidence;
 mod flow;
 mod harness;
 mod harness_keys;
+mod hint;
 mod id;
 #[cfg(feature = "json-schema")]
 pub mod json_schema;
+mod level;
 mod load;
 mod module;
 mod name;
 mod origin;
 mod path;
-#[doc(hidden)]
 pub mod portable_names;
 mod rules;
-#[doc(hidden)]
 pub mod secrets;
 mod source;
 mod suggest;
@@ -44,6 +45,7 @@ mod write;
 
 pub use agent::{Agent, AgentPart, Command, CommandForm};
 pub use checked::InvalidText;
+pub use code::Code;
 pub use config::{
     Accepted, Config, FORMAT_VERSION, Includes, Item, PackManifest, PackPin, Reference,
 };
@@ -53,9 +55,11 @@ pub use evidence::Evidence;
 pub use flow::{Edge, EdgeHandover, Flow, Point, State, Status};
 pub use harness::{Harness, HarnessSet};
 pub use harness_keys::HarnessKeys;
+pub use hint::{Hint, Subcommand, Suggestion};
 pub use id::{
     AgentId, CheckName, DocName, FlowId, LOCKED_MODULE_IDS, ModuleId, PackName, StatusId, TaskId,
 };
+pub use level::Level;
 pub use load::{Definitions, SourceFile, limits};
 pub use module::{
     Bundle, Handover, HandoverMode, Hook, Include, Input, McpServer, Module, ModuleKind,
@@ -65,15 +69,11 @@ pub use name::{CommandName, Name, VariableName};
 pub use origin::Origin;
 pub use path::ProjectPath;
 pub use source::Source;
-#[doc(hidden)]
 pub use source::with_lf;
 pub use value::{Object, Value};
 pub use write::DefinitionFile;
 
-// The hidden exports are for taskflow's other crates, and may change in any version.
-#[doc(hidden)]
 pub use threads::Threads;
-#[doc(hidden)]
 pub use {
     config::CONFIG_PATH,
     harness::PerHarness,

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 
 use crate::source::Offsets;
 use crate::value::Fields;
-use crate::{Diagnostic, Diagnostics, Location, Source, Value, syntax};
+use crate::{Code, Diagnostic, Diagnostics, Location, Source, Value, syntax};
 
 /// Where a definition came from. The default is a definition that was built in code.
 #[derive(Debug, Clone, Default)]
@@ -45,7 +45,6 @@ impl Origin {
     }
 
     /// Like [`read`](Self::read), but first refuses a `version` of the format above `newest`.
-    #[doc(hidden)]
     pub fn read_versioned<T: DeserializeOwned>(
         &self,
         value: &Value,
@@ -57,12 +56,13 @@ impl Origin {
                 let message = format!(
                     "the file has format version {version}, and this taskflow reads up to {known}"
                 );
-                Diagnostic::error("newer-format", message).help("Upgrade taskflow.")
+                Diagnostic::error(Code::NewerFormat, message).help("Upgrade taskflow.")
             }
-            Some(&Value::Integer(version)) if version < 1 => {
-                Diagnostic::error("invalid-value", format!("there is no format version {version}"))
-                    .help(format!("Write `\"version\": {known}`."))
-            }
+            Some(&Value::Integer(version)) if version < 1 => Diagnostic::error(
+                Code::InvalidValue,
+                format!("there is no format version {version}"),
+            )
+            .help(format!("Write `\"version\": {known}`.")),
             _ => return self.read(value),
         };
         Err(error.at(self.locate("version")).into())
@@ -78,7 +78,6 @@ impl Origin {
 
     /// The place in the file of the byte at `offset` in `text`. `text` is the value at `pointer`,
     /// or the last part of that value.
-    #[doc(hidden)]
     pub fn locate_within(&self, pointer: &str, text: &str, offset: usize) -> Option<Location> {
         let source = self.source.as_ref()?;
         let whole = Source::new(source.file(), source.text_with_lf());
@@ -93,13 +92,11 @@ impl Origin {
     }
 
     /// The definition's file, and its index if the file holds a list of definitions.
-    #[doc(hidden)]
     pub fn stored(&self) -> Option<(&Source, Option<usize>)> {
         Some((self.source.as_ref()?, self.index))
     }
 
     /// The definition's text: the whole file, or in a list the part up to the next definition.
-    #[doc(hidden)]
     pub fn own_text(&self) -> &str {
         let Some(source) = &self.source else { return "" };
         let Some(index) = self.index else { return source.text() };

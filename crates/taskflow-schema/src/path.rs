@@ -20,7 +20,6 @@ impl ProjectPath {
     ///
     /// # Panics
     /// If `text` is not a valid path. Parse any text that comes from outside.
-    #[doc(hidden)]
     pub fn literal(text: &'static str) -> Self {
         text.parse().expect("a path literal is valid")
     }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 
 use crate::{
-    Agent, AgentPart, Command, CommandForm, Definition, Diagnostic, Flow, HandoverMode, Harness,
-    HarnessKeys, HarnessSet, Hook, Include, McpServer, Module, ModuleKind, Object, Origin,
+    Agent, AgentPart, Code, Command, CommandForm, Definition, Diagnostic, Flow, HandoverMode,
+    Harness, HarnessKeys, HarnessSet, Hook, Include, McpServer, Module, ModuleKind, Object, Origin,
     Permissions, ProjectPath, Value, near_miss, secrets,
 };
 
@@ -116,7 +116,7 @@ impl Rules<'_> {
                 let message =
                     format!("`target` has no effect on the {} `{}`", module.kind.name(), module.id);
                 self.problems.push(
-                    Diagnostic::warning("ignored-target", message)
+                    Diagnostic::warning(Code::IgnoredTarget, message)
                         .at(self.origin.locate("target"))
                         .help("Remove it: moves and handovers are the same in every harness."),
                 );
@@ -281,7 +281,7 @@ impl Rules<'_> {
             } else if glob.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')) {
                 let message = format!("{} has a glob that means `{folder}/{glob}`", self.subject());
                 self.problems.push(
-                    Diagnostic::warning("repeated-folder", message)
+                    Diagnostic::warning(Code::RepeatedFolder, message)
                         .at(self.origin.locate("command/globs"))
                         .help("Globs start in the rule's `folder`, so leave that out of them."),
                 );
@@ -342,7 +342,8 @@ impl Rules<'_> {
         let help =
             "Take it out. In an MCP config or a hook, `${NAME}` reads it from the environment.";
         let location = self.origin.locate_text(pointer, token);
-        self.problems.push(Diagnostic::warning("literal-secret", message).at(location).help(help));
+        self.problems
+            .push(Diagnostic::warning(Code::LiteralSecret, message).at(location).help(help));
     }
 
     fn subject(&self) -> String {
@@ -354,7 +355,7 @@ impl Rules<'_> {
         let message = format!("{} {problem}", self.subject());
         let location = self.origin.locate(pointer);
         self.problems
-            .push(Diagnostic::error("invalid-definition", message).at(location).help(help));
+            .push(Diagnostic::error(Code::InvalidDefinition, message).at(location).help(help));
     }
 }
 

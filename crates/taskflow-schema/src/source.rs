@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::{Diagnostic, Location, secrets};
+use crate::{Code, Diagnostic, Location, secrets};
 
 /// How many bytes of a long line are quoted on each side of the caret.
 const EXCERPT_REACH: usize = 100;
@@ -55,7 +55,7 @@ impl Source {
             None => Ok(source),
             Some(offset) => {
                 let message = "the file is not UTF-8 text, nor UTF-16 with a byte order mark";
-                Err(Diagnostic::error("bad-encoding", message)
+                Err(Diagnostic::error(Code::BadEncoding, message)
                     .at(source.position(offset))
                     .help("Save it as UTF-8."))
             }
@@ -73,7 +73,6 @@ impl Source {
     }
 
     /// The text with CRLF read as LF.
-    #[doc(hidden)]
     pub fn text_with_lf(&self) -> String {
         with_lf(self.text()).into_owned()
     }

@@ -9,6 +9,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use taskflow_project::install::Digest;
+use taskflow_project::schema::Code;
 
 use crate::reply::refusal;
 
@@ -80,12 +81,17 @@ pub(crate) async fn admit(
         text(request.headers(), header::CONTENT_LENGTH).and_then(|it| it.parse::<u64>().ok());
     let mut response = if !guard.is_own(request.headers()) {
         let help = "Open the address that `taskflow ui` printed.";
-        refusal(StatusCode::FORBIDDEN, "foreign-request", "the request is not from the page", help)
+        refusal(
+            StatusCode::FORBIDDEN,
+            Code::ForeignRequest,
+            "the request is not from the page",
+            help,
+        )
     } else if length.is_some_and(|length| length > MAX_BODY_BYTES as u64) {
         let message = format!("the request is over the limit of {} MiB", MAX_BODY_BYTES >> 20);
         refusal(
             StatusCode::PAYLOAD_TOO_LARGE,
-            "limit",
+            Code::Limit,
             &message,
             "Shorten the text, or split it in two.",
         )
@@ -110,7 +116,7 @@ pub(crate) async fn require_token(
     let help = "Open the address that `taskflow ui` printed. It is new at each start.";
     refusal(
         StatusCode::UNAUTHORIZED,
-        "no-token",
+        Code::NoToken,
         "the page does not have this server's token",
         help,
     )

@@ -26,7 +26,7 @@ use std::time::SystemTime;
 use camino::Utf8Path;
 use taskflow_project::Error;
 use taskflow_project::fs::{FsError, Root};
-use taskflow_project::schema::Diagnostic;
+use taskflow_project::schema::{Code, Diagnostic};
 
 use crate::guard::Guard;
 use crate::state::Live;
@@ -94,6 +94,6 @@ fn unusable(port: u16, error: &io::Error) -> Diagnostic {
         io::ErrorKind::AddrInUse => format!("port {port} is taken by another program"),
         _ => format!("port {port} cannot be used: {error}"),
     };
-    Diagnostic::error("port-unavailable", message)
+    Diagnostic::error(Code::PortUnavailable, message)
         .help("Choose another with `--port`, or leave that out to get a free one.")
 }

@@ -5,7 +5,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use taskflow_project::Error;
-use taskflow_project::schema::Diagnostic;
+use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_view::live::HiddenIds;
 
 /// Serialised JSON. Clones share it.
@@ -32,11 +32,6 @@ pub(crate) fn failure(error: &Error, hidden_ids: &HiddenIds) -> Response {
 }
 
 /// For a request that reaches no library.
-pub(crate) fn refusal(
-    status: StatusCode,
-    code: &'static str,
-    message: &str,
-    help: &str,
-) -> Response {
+pub(crate) fn refusal(status: StatusCode, code: Code, message: &str, help: &str) -> Response {
     (status, Json::of(&Error::from(Diagnostic::error(code, message).help(help)))).into_response()
 }

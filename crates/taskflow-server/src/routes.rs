@@ -15,7 +15,7 @@ use axum::routing::{MethodRouter, get, post};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use taskflow_project::Error;
-use taskflow_project::schema::Diagnostic;
+use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_view::live::{Asset, live_shell};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::WatchStream;
@@ -87,7 +87,7 @@ fn command<T: DeserializeOwned + 'static>(
 ) -> MethodRouter<Call> {
     let read = |body: &[u8]| {
         serde_json::from_slice(body).map_err(|error| {
-            Diagnostic::error("syntax", format!("the server cannot read the request: {error}"))
+            Diagnostic::error(Code::Syntax, format!("the server cannot read the request: {error}"))
                 .help("Reload the page.")
         })
     };
@@ -107,6 +107,11 @@ async fn run(
     });
     work.await.unwrap_or_else(|_| {
         let help = "This is a fault of taskflow's. Please report what `taskflow ui` has printed.";
-        reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the request failed", help)
+        reply::refusal(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            Code::Internal,
+            "the request failed",
+            help,
+        )
     })
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-use taskflow_project::schema::Diagnostic;
+use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_project::{Concern, Watched};
 
 use crate::state::Live;
@@ -151,7 +151,7 @@ fn unwatched(error: &notify::Error) -> Diagnostic {
     };
     let cause = notify::Error::to_string(error);
     Diagnostic::warning(
-        "unwatched",
+        Code::Unwatched,
         format!("some changes on the disk will not show here: {cause}"),
     )
     .help(help)

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use taskflow_schema::{Diagnostic, Object, Source, Value};
+use taskflow_schema::{Code, Diagnostic, Object, Source, Value};
 use toml_edit::{Item, Table};
 use toml_parser::lexer::TokenKind;
 
@@ -57,7 +57,7 @@ fn has_comment(text: &str) -> bool {
 impl Tables {
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let document = toml_edit::Document::parse(source.text().to_owned()).map_err(|error| {
-            Diagnostic::error("syntax", format!("this is not valid TOML: {}", error.message()))
+            Diagnostic::error(Code::Syntax, format!("this is not valid TOML: {}", error.message()))
                 .at(source.position(error.span().map_or(0, |span| span.start)))
                 .help("Correct it, and run the command again.")
         })?;
@@ -74,7 +74,7 @@ impl Tables {
                     let name = toml_text::keys(&at[..=depth]);
                     let message =
                         format!("`{name}` is not a TOML table that taskflow can add entries to");
-                    return Err(Diagnostic::error("invalid-value", message)
+                    return Err(Diagnostic::error(Code::InvalidValue, message)
                         .at(self.source.position(key.span().map_or(0, |span| span.start)))
                         .help(format!("Give each of its entries a header: `[{name}.NAME]`.")));
                 }

@@ -3,7 +3,7 @@
 
 use std::time::SystemTime;
 
-use taskflow_schema::{AgentId, Diagnostic, StatusId, TaskId, did_you_mean, quoted_list};
+use taskflow_schema::{AgentId, Code, Diagnostic, StatusId, TaskId, did_you_mean, quoted_list};
 
 use crate::ids::Found;
 use crate::record::Details;
@@ -83,7 +83,7 @@ impl Tasks<'_> {
             if let Some(claim) = report::claim(store, &found.history).filter(|claim| !claim.here) {
                 let message = format!("task `{}` is claimed by {claim}", found.id);
                 let help = "The move was made. Tell them, so that the work is not done twice.";
-                warnings.push(Diagnostic::warning("claimed", message).help(help));
+                warnings.push(Diagnostic::warning(Code::Claimed, message).help(help));
             }
 
             let mut drafts = documents::drafts(loose, warnings);
@@ -128,7 +128,7 @@ impl Tasks<'_> {
                     known(),
                     format!("Use {}.", quoted_list(known(), "or")),
                 );
-                return Err(Diagnostic::error("unknown-status", message).help(help).into());
+                return Err(Diagnostic::error(Code::UnknownStatus, message).help(help).into());
             };
             let mut drafts =
                 documents::drafts(documents::unstored(store, found, warnings), warnings);
@@ -195,7 +195,7 @@ impl Tasks<'_> {
                 return Err(standing.refuse(RefusalKind::OutOfTurn, id, message));
             }
             let help = "The move was made. `enforceGates` in the config would refuse it.";
-            warnings.push(Diagnostic::warning("out-of-turn", message).help(help));
+            warnings.push(Diagnostic::warning(Code::OutOfTurn, message).help(help));
         }
         let Some(gate) = standing.enforced_gate(agent) else { return Ok(()) };
         let cause =

@@ -20,7 +20,6 @@ impl Tasks<'_> {
     }
 
     /// Like [`approve`](Self::approve), and records `how` as the event's note.
-    #[doc(hidden)]
     pub fn approve_noting(
         &self,
         id: &str,

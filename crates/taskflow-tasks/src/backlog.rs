@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::SystemTime;
 
-use taskflow_schema::{Diagnostic, TaskId};
+use taskflow_schema::{Code, Diagnostic, TaskId};
 
 use crate::ids::Found;
 use crate::record::{Details, Lists, TaskKey};
@@ -199,7 +199,7 @@ impl TaskLists<'_> {
     ) -> Result<Lists, Diagnostic> {
         let lacking = |what: &str, name: &str| {
             Diagnostic::error(
-                "invalid-value",
+                Code::InvalidValue,
                 format!("task `{id}` has no {what} `{}`", name.escape_debug()),
             )
             .help(format!("Run `taskflow task show {id}` to see what it has."))
@@ -242,7 +242,7 @@ pub(crate) fn cycle_warning(store: &Store<'_>, task: &Found) -> Option<Diagnosti
         let other = other.id_among(&store.read(&other.task));
         let help =
             format!("Break it, as with `taskflow task edit {} --no-after {other}`.", task.id);
-        Some(Diagnostic::warning("cycle", message).help(help))
+        Some(Diagnostic::warning(Code::Cycle, message).help(help))
     })
 }
 
@@ -289,7 +289,7 @@ pub(crate) fn required<'a>(
 ) -> Result<&'a str, Diagnostic> {
     Some(text.trim())
         .filter(|text| !text.is_empty())
-        .ok_or_else(|| Diagnostic::error("invalid-value", problem).help(help))
+        .ok_or_else(|| Diagnostic::error(Code::InvalidValue, problem).help(help))
 }
 
 fn checked_title(title: &str) -> Result<&str, Diagnostic> {
@@ -300,7 +300,7 @@ fn checked_priority(priority: u8) -> Result<u8, Diagnostic> {
     if priority <= Task::LOWEST_PRIORITY {
         return Ok(priority);
     }
-    Err(Diagnostic::error("invalid-value", format!("there is no priority {priority}"))
+    Err(Diagnostic::error(Code::InvalidValue, format!("there is no priority {priority}"))
         .help(format!("Use 0, which goes first, to {}.", Task::LOWEST_PRIORITY)))
 }
 
@@ -310,7 +310,7 @@ pub(crate) fn checked_name<'a>(what: &str, name: &'a str) -> Result<&'a str, Dia
         return Ok(name);
     }
     Err(Diagnostic::error(
-        "invalid-value",
+        Code::InvalidValue,
         format!("`{:.MAX_NAME_CHARS$}` is not a valid {what}", name.escape_debug().to_string()),
     )
     .help(format!("Use one line of 1 to {MAX_NAME_CHARS} characters.")))
@@ -323,6 +323,6 @@ fn checked_link(link: &str) -> Result<String, Diagnostic> {
     if has_scheme && !link.contains(|c: char| c.is_whitespace() || c.is_control()) {
         return Ok(link.to_owned());
     }
-    Err(Diagnostic::error("invalid-value", format!("`{}` is not a URL", link.escape_debug()))
+    Err(Diagnostic::error(Code::InvalidValue, format!("`{}` is not a URL", link.escape_debug()))
         .help("Write it in full, as in `https://example.com/pull/7`."))
 }

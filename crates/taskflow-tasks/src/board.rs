@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use taskflow_schema::{Diagnostic, FlowId, TaskId, did_you_mean};
+use taskflow_schema::{Code, Diagnostic, FlowId, TaskId, did_you_mean};
 
 use crate::fold::History;
 use crate::record::TaskKey;
@@ -79,7 +79,7 @@ impl Tasks<'_> {
                 .flat_map(|routes| routes.statuses())
                 .map(|status| &status.id);
             return Err(Diagnostic::error(
-                "unknown-status",
+                Code::UnknownStatus,
                 format!("no flow has a status `{}`", name.escape_debug()),
             )
             .help(did_you_mean(name, known, "Run `taskflow graph` to see a flow's statuses."))
@@ -101,7 +101,6 @@ impl Tasks<'_> {
     }
 
     /// The tasks that are neither finished nor cancelled, for each flow that has any.
-    #[doc(hidden)]
     pub fn open_by_flow(&self) -> Result<BTreeMap<FlowId, Vec<TaskId>>, TaskError> {
         let mut open: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for report in self.list_matching(&TaskFilter { open: true, ..TaskFilter::default() })?.tasks
@@ -112,7 +111,6 @@ impl Tasks<'_> {
     }
 
     /// A warning for each damaged file in this working tree's task folders.
-    #[doc(hidden)]
     pub fn damaged_files(&self) -> Result<Vec<Diagnostic>, TaskError> {
         let store = Store::of_this_tree(self.root);
         let (folders, misnamed) = store.folders()?;

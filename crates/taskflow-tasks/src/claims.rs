@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::SystemTime;
 
 use serde::Serialize;
-use taskflow_schema::{AgentId, Diagnostic};
+use taskflow_schema::{AgentId, Code, Diagnostic};
 
 use crate::ids::Found;
 use crate::record::Details;
@@ -65,7 +65,7 @@ impl Tasks<'_> {
                 let message = format!("task `{id}` comes after a task that is not finished");
                 let help =
                     format!("The claim was made. `taskflow task show {id}` names that task.");
-                warnings.push(Diagnostic::warning("blocked", message).help(help));
+                warnings.push(Diagnostic::warning(Code::Blocked, message).help(help));
             }
             Ok(vec![started(store, start)?])
         })

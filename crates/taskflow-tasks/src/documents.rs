@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::SystemTime;
 
 use taskflow_schema::{
-    Diagnostic, DocName, ProjectPath, Source, did_you_mean, limits, secrets, slug,
+    Code, Diagnostic, DocName, ProjectPath, Source, did_you_mean, limits, secrets, slug,
 };
 
 use crate::fold::History;
@@ -37,7 +37,6 @@ pub struct DocumentVersion {
 
 impl Tasks<'_> {
     /// Every version of every document of a task, oldest first.
-    #[doc(hidden)]
     pub fn documents(&self, id: &str) -> Result<Vec<DocumentVersion>, TaskError> {
         let store = self.store();
         let found = store.find(id)?;
@@ -72,7 +71,7 @@ impl Tasks<'_> {
         newest.ok_or_else(|| {
             let (id, known) = (&found.id, Task::of(found.id.clone(), &found.history).docs);
             let store_it = format!("Store it with `taskflow task doc {id} {name} --set FILE`.");
-            Diagnostic::error("unknown-doc", format!("task `{id}` has no document `{name}`"))
+            Diagnostic::error(Code::UnknownDoc, format!("task `{id}` has no document `{name}`"))
                 .help(did_you_mean(name.as_str(), known, store_it))
                 .into()
         })
@@ -108,12 +107,14 @@ impl Version {
                 "the document `{name}` is over the limit of {} MiB",
                 limits::DEFINITION_BYTES >> 20
             );
-            return Err(Diagnostic::error("limit", message).help("Shorten it, or split it in two."));
+            return Err(
+                Diagnostic::error(Code::Limit, message).help("Shorten it, or split it in two.")
+            );
         }
         // An empty review must not count as evidence.
         if text.trim().is_empty() {
             return Err(Diagnostic::error(
-                "invalid-value",
+                Code::InvalidValue,
                 format!("the document `{name}` is empty"),
             )
             .help("Write its text first."));
@@ -173,7 +174,7 @@ pub(crate) fn drafts(versions: Vec<Version>, warnings: &mut Vec<Diagnostic>) -> 
             let message = format!("the document `{name}` holds what looks like a literal token");
             let help = "It is stored. If the token is real, revoke it, and purge the document before \
                         you commit or sync: the manual's page on teams says how.";
-            warnings.push(Diagnostic::warning("literal-secret", message).help(help));
+            warnings.push(Diagnostic::warning(Code::LiteralSecret, message).help(help));
         }
         EventDraft::new(EventKind::Documented, Details { doc: Some(name), ..Details::default() }).with_text(text)
     });
@@ -196,7 +197,7 @@ fn parse_name(name: &str) -> Result<DocName, Diagnostic> {
     let lower = name.to_ascii_lowercase();
     lower.strip_suffix(".md").unwrap_or(&lower).parse().map_err(
         |error: taskflow_schema::InvalidText| {
-            Diagnostic::error("invalid-value", error.to_string())
+            Diagnostic::error(Code::InvalidValue, error.to_string())
                 .help("Use a name such as `spec` or `review-security`.")
         },
     )

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use taskflow_fs::FsError;
 use taskflow_resolve::LookupError;
-use taskflow_schema::{AgentId, Diagnostic, Diagnostics, Evidence, StatusId, TaskId};
+use taskflow_schema::{AgentId, Code, Diagnostic, Diagnostics, Evidence, StatusId, TaskId};
 
 /// Why an operation on a task did not happen. Nothing was changed.
 #[derive(Debug, thiserror::Error)]
@@ -102,16 +102,17 @@ impl TaskError {
     /// The error as problems, each with a stable code and a next step.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         vec![match self {
-            Self::Unknown { suggestion, .. } => Diagnostic::error("unknown-task", self.to_string())
-                .help(match suggestion {
+            Self::Unknown { suggestion, .. } => {
+                Diagnostic::error(Code::UnknownTask, self.to_string()).help(match suggestion {
                     Some(other) => format!("Did you mean `{other}`?"),
                     None => "Run `taskflow task list` to see the tasks.".to_owned(),
-                }),
+                })
+            }
             Self::Refused(refusal) => refusal.diagnostic(),
             Self::Invalid(problems) => return problems.to_vec(),
             Self::Lookup(error) => error.diagnostic(),
             Self::Fs(error) => error.diagnostic(),
-            Self::NothingToDo => Diagnostic::error("no-task", self.to_string())
+            Self::NothingToDo => Diagnostic::error(Code::NoTask, self.to_string())
                 .help("Run `taskflow task list --open` to see what the open tasks wait for."),
         }]
     }
@@ -137,24 +138,24 @@ impl Refusal {
     fn diagnostic(&self) -> Diagnostic {
         let task = &self.task;
         let (code, help) = match self.kind {
-            RefusalKind::NoSuchMove => ("no-such-move", self.open_moves()),
-            RefusalKind::Ambiguous => ("ambiguous-move", self.open_moves()),
-            RefusalKind::OutOfTurn => ("out-of-turn", self.open_moves()),
-            RefusalKind::GateClosed => ("gate-closed", self.open_moves()),
-            RefusalKind::NoGate => ("no-gate", self.open_moves()),
+            RefusalKind::NoSuchMove => (Code::NoSuchMove, self.open_moves()),
+            RefusalKind::Ambiguous => (Code::AmbiguousMove, self.open_moves()),
+            RefusalKind::OutOfTurn => (Code::OutOfTurn, self.open_moves()),
+            RefusalKind::GateClosed => (Code::GateClosed, self.open_moves()),
+            RefusalKind::NoGate => (Code::NoGate, self.open_moves()),
             RefusalKind::MissingEvidence => {
                 let commands = command_lines(self.missing.iter().cloned());
-                ("missing-evidence", format!("Nothing was changed. Run these, and advance again:{commands}"))
+                (Code::MissingEvidence, format!("Nothing was changed. Run these, and advance again:{commands}"))
             }
             RefusalKind::Claimed => (
-                "claimed",
+                Code::Claimed,
                 "Unless that claim is yours, take another task with `taskflow task next`. A person can overrule it with `--force`.".to_owned(),
             ),
-            RefusalKind::Cancelled => ("cancelled", format!("Stop. A person can take that back with `taskflow task reopen {task}`.")),
-            RefusalKind::NotCancelled => ("not-cancelled", format!("To take up a finished task again, run `taskflow task set {task} STATUS`.")),
-            RefusalKind::Cycle => ("task-cycle", "Remove one of these dependencies first, with `taskflow task edit ID --no-after OTHER`.".to_owned()),
-            RefusalKind::Diverged => ("diverged", format!("Settle it first with `taskflow task set {task} STATUS`.")),
-            RefusalKind::Incomplete => ("incomplete-task", format!("Run `taskflow task sync`. Or a person can run `taskflow task set {task} STATUS`.")),
+            RefusalKind::Cancelled => (Code::Cancelled, format!("Stop. A person can take that back with `taskflow task reopen {task}`.")),
+            RefusalKind::NotCancelled => (Code::NotCancelled, format!("To take up a finished task again, run `taskflow task set {task} STATUS`.")),
+            RefusalKind::Cycle => (Code::TaskCycle, "Remove one of these dependencies first, with `taskflow task edit ID --no-after OTHER`.".to_owned()),
+            RefusalKind::Diverged => (Code::Diverged, format!("Settle it first with `taskflow task set {task} STATUS`.")),
+            RefusalKind::Incomplete => (Code::IncompleteTask, format!("Run `taskflow task sync`. Or a person can run `taskflow task set {task} STATUS`.")),
         };
         Diagnostic::error(code, &self.message).help(help)
     }

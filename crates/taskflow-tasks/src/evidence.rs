@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use taskflow_fs::{FsError, LOCAL_FOLDER};
 use taskflow_resolve::Move;
 use taskflow_schema::{
-    CONFIG_PATH, CheckName, Diagnostic, ProjectPath, StatusId, TaskId, did_you_mean, limits,
+    CONFIG_PATH, CheckName, Code, Diagnostic, ProjectPath, StatusId, TaskId, did_you_mean, limits,
 };
 
 use crate::documents::Version;
@@ -67,7 +67,7 @@ impl Tasks<'_> {
                 );
                 let help =
                     "Run it again. If the check itself writes files, add those to `.gitignore`.";
-                warnings.push(Diagnostic::warning("changed-during-check", message).help(help));
+                warnings.push(Diagnostic::warning(Code::ChangedDuringCheck, message).help(help));
             }
             let details = Details { check: Some(Box::new(run.clone())), ..Details::default() };
             Ok(vec![EventDraft::new(EventKind::Checked, details)])
@@ -132,7 +132,7 @@ impl Tasks<'_> {
         let mut demands = in_flow.into_iter().chain(self.config.evidence.get(status));
         (self.config.checks.is_empty() && demands.any(|demand| demand.all_checks)).then(|| {
             let message = format!("nothing was verified for `{status}`: the project has no checks");
-            Diagnostic::warning("no-checks", message).help(format!(
+            Diagnostic::warning(Code::NoChecks, message).help(format!(
                 "The move was made. A person can add a check to `{CONFIG_PATH}`, as in \
                  `\"checks\": {{\"test\": \"npm test\"}}`."
             ))
@@ -143,7 +143,7 @@ impl Tasks<'_> {
         self.config.checks.get_key_value(name).ok_or_else(|| {
             let define = format!("A person can define it under `checks` in `{CONFIG_PATH}`.");
             Diagnostic::error(
-                "unknown-check",
+                Code::UnknownCheck,
                 format!("there is no check `{}`", name.escape_debug()),
             )
             .help(did_you_mean(name, self.config.checks.keys(), define))
@@ -156,7 +156,7 @@ impl Tasks<'_> {
             return Ok(self.content_without_git(store)?);
         };
         let listing = repository.content(is_task_file).map_err(|error| {
-            Diagnostic::error("git", format!("git could not list the working tree: {error}"))
+            Diagnostic::error(Code::Git, format!("git could not list the working tree: {error}"))
                 .help("Check that `git status` works here.")
         })?;
         Ok(Hash::of(&listing))

@@ -4,7 +4,7 @@
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize, Serializer};
-use taskflow_schema::{AgentId, Diagnostic, Value};
+use taskflow_schema::{AgentId, Code, Diagnostic, Value};
 
 use crate::approval::gate_opened;
 use crate::ids::Found;
@@ -59,7 +59,7 @@ impl HookEvent {
 
         let input: Input = serde_json::from_str(json).map_err(|error| {
             Diagnostic::error(
-                "syntax",
+                Code::Syntax,
                 format!(
                     "the input is not a hook event (line {}, column {})",
                     error.line(),
@@ -118,7 +118,6 @@ impl Call {
 
 impl Tasks<'_> {
     /// Decides on `event`, and opens the gate of a command that a person has started.
-    #[doc(hidden)]
     pub fn gate(&self, event: &HookEvent, now: SystemTime) -> Result<Option<Ask>, TaskError> {
         let (call, started) = match &event.trigger {
             _ if !self.config.enforce_gates => return Ok(None),

@@ -3,7 +3,7 @@
 use std::time::SystemTime;
 
 use serde::Serialize;
-use taskflow_fs::{File, Transaction};
+use taskflow_fs::{File, Lock, Transaction};
 use taskflow_schema::TaskId;
 
 use crate::record::Hash;
@@ -28,7 +28,7 @@ impl Tasks<'_> {
     /// A copy has a name of its own. Under the original's name, it would block a merge in the
     /// worktree where the original is still untracked.
     pub fn gather(&self, id: &str, now: SystemTime) -> Result<Gathered, TaskError> {
-        self.root.exclusively_afresh(|| {
+        Lock::of(self.root).write_deciding_inside(|| {
             let store = self.store();
             let found = store.find(id)?;
             let task = &found.history.key.task;

@@ -1,7 +1,7 @@
 //! Task ids: which task one names, and which one a new task gets.
 
 use taskflow_schema::portable_names::windows_refuses;
-use taskflow_schema::{Diagnostic, TaskId, near_miss, quoted_list, secrets, slug};
+use taskflow_schema::{Code, Diagnostic, TaskId, near_miss, quoted_list, secrets, slug};
 
 use crate::TaskError;
 use crate::fold::History;
@@ -71,7 +71,7 @@ impl Store<'_> {
                 );
                 let ids = quoted_list(several.iter().map(TaskKey::full_id), "or");
                 let help = format!("Name {ids}. `taskflow task list` shows which is which.");
-                return Err(Diagnostic::error("ambiguous-task", message).help(help).into());
+                return Err(Diagnostic::error(Code::AmbiguousTask, message).help(help).into());
             }
         }
 
@@ -115,12 +115,12 @@ impl Store<'_> {
         if let Some(id) = asked {
             let refusal = match self.lookup(id.as_str()) {
                 _ if windows_refuses(id.as_str()) => Diagnostic::error(
-                    "invalid-value",
+                    Code::InvalidValue,
                     format!("Windows cannot have a folder called `{id}`"),
                 ),
                 Ok(None) => return Ok(id.clone()),
                 Ok(Some(_)) | Err(_) => {
-                    Diagnostic::error("exists", format!("task `{id}` exists already"))
+                    Diagnostic::error(Code::Exists, format!("task `{id}` exists already"))
                 }
             };
             return Err(refusal.help("Choose another `--id`.").into());

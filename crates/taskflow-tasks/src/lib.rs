@@ -39,7 +39,6 @@ mod gather;
 mod ids;
 mod legacy;
 mod record;
-#[doc(hidden)]
 pub mod renames;
 mod report;
 mod reserved;
@@ -54,17 +53,14 @@ mod tasks;
 pub use backlog::{NewTask, TaskEdit, TaskLists};
 pub use board::{Board, TaskFilter};
 pub use claims::{NextTask, Start};
-#[doc(hidden)]
 pub use documents::DocumentVersion;
 pub use error::{OpenMove, Refusal, RefusalKind, TaskError};
 // These follow Claude Code's hook protocol, and are for the `taskflow` binary alone.
 pub use advance::{Advance, Set};
-#[doc(hidden)]
 pub use gate::{Ask, HookEvent};
 pub use gather::Gathered;
 pub use report::{NextAgent, TaskReport};
 pub use stats::{Durations, GateTime, ReviewRounds, Stats, StatusTime};
-#[doc(hidden)]
 pub use store::event_folders;
 pub use sync::Synced;
 pub use task::{CheckResult, Claim, Event, EventKind, Task};

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use taskflow_fs::Reader;
 use taskflow_resolve::Registry;
 use taskflow_schema::{
-    DefinitionId, DefinitionKind, Diagnostic, ProjectPath, Source, Value, limits,
+    Code, DefinitionId, DefinitionKind, Diagnostic, ProjectPath, Source, Value, limits,
 };
 
 use crate::record::Record;
@@ -52,7 +52,7 @@ pub fn reused_ids(reader: &Reader<'_>, registry: &Registry) -> Vec<Diagnostic> {
         let help =
             format!("Give this one another id, or delete `{record}` if no such task is open.");
         Some(
-            Diagnostic::warning("reused-id", message)
+            Diagnostic::warning(Code::ReusedId, message)
                 .at(entry.origin.locate("id"))
                 .about(old)
                 .help(help),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use taskflow_resolve::{LinkEnd, Routes};
-use taskflow_schema::{AgentId, Diagnostic, HandoverMode, StatusId, TaskId, quoted_list};
+use taskflow_schema::{AgentId, Code, Diagnostic, HandoverMode, StatusId, TaskId, quoted_list};
 
 use crate::fold::History;
 use crate::ids::Found;
@@ -38,7 +38,6 @@ pub struct TaskReport {
     pub warnings: Vec<Diagnostic>,
     /// The offset from which its id spells a secret, if it does.
     #[serde(skip)]
-    #[doc(hidden)]
     pub secret_in_id: Option<usize>,
 }
 
@@ -247,7 +246,7 @@ fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
         let help = format!(
             "A person settles it with `taskflow task set {id} STATUS`. The next move does too."
         );
-        warnings.push(Diagnostic::warning("diverged", message).help(help));
+        warnings.push(Diagnostic::warning(Code::Diverged, message).help(help));
     }
     warnings.extend(history.diverged_docs().into_iter().map(|name| {
         let message = format!(
@@ -258,7 +257,7 @@ fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
             "`taskflow task gather {id}` puts both in the task's folder. Join them, and store the \
              result with `taskflow task doc {id} {name} --set FILE`."
         );
-        Diagnostic::warning("diverged-doc", message).help(help)
+        Diagnostic::warning(Code::DivergedDoc, message).help(help)
     }));
     if history.has_gaps {
         let message =
@@ -267,7 +266,7 @@ fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
             "Run `taskflow task sync`, or pull. If they were never shared, whoever has them runs \
              `taskflow task gather {id}` and commits the task's folder."
         );
-        warnings.push(Diagnostic::warning("incomplete-task", message).help(help));
+        warnings.push(Diagnostic::warning(Code::IncompleteTask, message).help(help));
     }
     warnings
 }

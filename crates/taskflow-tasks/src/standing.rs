@@ -1,7 +1,7 @@
 //! Where a task stands in its flow: whose turn it is, which gates are closed, and which moves are open.
 
 use taskflow_resolve::{Routes, Turn};
-use taskflow_schema::{AgentId, Diagnostic, HandoverMode, StatusId, quoted_list};
+use taskflow_schema::{AgentId, Code, Diagnostic, HandoverMode, StatusId, quoted_list};
 
 use crate::fold::History;
 use crate::{EventKind, OpenMove, Tasks};
@@ -181,7 +181,7 @@ impl Tasks<'_> {
                 format!("task `{id}` belongs to the flow `{flow}`, which no longer exists");
             let help =
                 format!("A person can move it with `taskflow task set {id} STATUS --flow FLOW`.");
-            return Err(Diagnostic::error("stale-task", message).help(help));
+            return Err(Diagnostic::error(Code::StaleTask, message).help(help));
         };
         if routes.statuses().all(|known| known.id != *status) {
             let statuses = quoted_list(routes.statuses().map(|status| &status.id), "or");
@@ -191,7 +191,7 @@ impl Tasks<'_> {
             let help = format!(
                 "A person can repair it with `taskflow task set {id} STATUS`, using {statuses}."
             );
-            return Err(Diagnostic::error("stale-task", message).help(help));
+            return Err(Diagnostic::error(Code::StaleTask, message).help(help));
         }
         Ok(Standing::new(history, routes, self.config.enforce_gates))
     }

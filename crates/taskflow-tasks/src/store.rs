@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use taskflow_fs::{FsError, Reader, Root};
+use taskflow_fs::{FsError, Lock, Reader, Root};
 use taskflow_git::{Folder, Repository};
 use taskflow_resolve::Registry;
-use taskflow_schema::{Diagnostic, ProjectPath, Source, TaskId, limits};
+use taskflow_schema::{Code, Diagnostic, ProjectPath, Source, TaskId, limits};
 
 use crate::documents;
 use crate::fold::{self, History};
@@ -96,7 +96,7 @@ impl<'a> Store<'a> {
     /// Waits until no other worktree is writing tasks, and keeps them out while the result lives.
     pub(crate) fn lock_clone(&self) -> Option<std::fs::File> {
         // Some network file systems have no locks. Events written at once then merely diverge.
-        self.root.lock_beside(self.repository.as_ref()?.lock_handle().ok()?).ok()
+        Lock::of(self.root).also_hold(self.repository.as_ref()?.lock_handle().ok()?).ok()
     }
 
     /// The top of this working tree.
@@ -125,7 +125,7 @@ impl<'a> Store<'a> {
                 Err(_) if path.file_name().starts_with('.') || is_file() => {}
                 Err(_) => misnamed.push(
                     Diagnostic::error(
-                        "invalid-value",
+                        Code::InvalidValue,
                         format!("the name of `{path}` is not a task id"),
                     )
                     .help("Rename it with lower-case letters, digits and hyphens."),
@@ -346,14 +346,14 @@ pub(crate) fn read_copy(file: &EventFile) -> Result<Legacy, Damage> {
 fn damaged(path: &str, damage: &Damage) -> Diagnostic {
     let home;
     let (code, help) = match damage {
-        Damage::Newer(_) => ("newer-format", "Upgrade taskflow."),
-        Damage::Name => ("damaged-event", "Move it out of this folder."),
+        Damage::Newer(_) => (Code::NewerFormat, "Upgrade taskflow."),
+        Damage::Name => (Code::DamagedEvent, "Move it out of this folder."),
         Damage::Foreign(task) => {
             home = format!("Move it to `{}/{EVENTS}/`.", folder_of(task));
-            ("damaged-event", home.as_str())
+            (Code::DamagedEvent, home.as_str())
         }
         Damage::Conflict | Damage::Content | Damage::Format | Damage::Unreadable(_) => (
-            "damaged-event",
+            Code::DamagedEvent,
             "Restore it from git, or delete it. Events are never edited: `taskflow task doc --set` \
              stores a new version of a document.",
         ),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use taskflow_fs::FsError;
 use taskflow_git::{Exchange, GitError, RemoteFile};
-use taskflow_schema::{Diagnostic, TaskId, secrets};
+use taskflow_schema::{Code, Diagnostic, TaskId, secrets};
 
 use crate::legacy::Legacy;
 use crate::record::{Damage, EventFile, Hash, MAX_FILE_BYTES};
@@ -40,20 +40,20 @@ impl Tasks<'_> {
         let remote = remote.or(self.config.task_remote.as_deref());
         let remote = remote.filter(|name| !name.is_empty() && !name.starts_with('-'));
         let remote = remote.ok_or_else(|| {
-            Diagnostic::error("no-remote", "there is no remote to sync tasks with").help(
+            Diagnostic::error(Code::NoRemote, "there is no remote to sync tasks with").help(
                 "Name one, as in `taskflow task sync origin`, or set \
                  `\"taskRemote\": \"origin\"` in the config.",
             )
         })?;
         let store = self.store();
         let repository = store.repository.as_ref().ok_or_else(|| {
-            Diagnostic::error("no-repository", "the project is not in a git repository")
+            Diagnostic::error(Code::NoRepository, "the project is not in a git repository")
                 .help("Run `git init`, and add a remote.")
         })?;
         let mut synced = Synced { remote: secrets::mask(remote), ..Synced::default() };
         let failure = |cause: &dyn std::fmt::Display| {
             let message = format!("could not sync tasks with `{}`: {cause}", secrets::mask(remote));
-            Diagnostic::error("sync", message).help(
+            Diagnostic::error(Code::Sync, message).help(
                 "No event was lost. Check that you can fetch from it and push to it, and that no \
                  `pre-push` hook refuses, and sync again.",
             )
@@ -166,7 +166,7 @@ fn accepted(file: EventFile, task: &TaskId) -> Result<EventFile, Damage> {
 fn skipped_file_warning(file: &RemoteFile, damage: &Damage) -> Diagnostic {
     let message =
         format!("the remote's `{}` is skipped, because {damage}", file.path.escape_debug());
-    Diagnostic::warning("damaged-event", message).help(format!(
+    Diagnostic::warning(Code::DamagedEvent, message).help(format!(
         "It does no harm. To be rid of it, delete the remote's ref `{}`, and sync again.",
         taskflow_git::SYNC_REF
     ))

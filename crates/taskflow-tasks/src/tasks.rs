@@ -3,10 +3,10 @@
 use std::cell::LazyCell;
 use std::time::SystemTime;
 
-use taskflow_fs::{File, Root, Transaction};
+use taskflow_fs::{File, Lock, Root, Transaction};
 use taskflow_git::{Author, Repository};
 use taskflow_resolve::Registry;
-use taskflow_schema::{Config, Diagnostic, FlowId, StatusId, TaskId, limits};
+use taskflow_schema::{Code, Config, Diagnostic, FlowId, StatusId, TaskId, limits};
 
 use crate::fold::History;
 use crate::ids::Found;
@@ -76,7 +76,6 @@ impl<'a> Tasks<'a> {
     /// Refuses to change a task whose history no longer has `events` entries, so that a person
     /// never decides on a state that they have not seen.
     #[must_use]
-    #[doc(hidden)]
     pub fn having_seen(self, events: Option<usize>) -> Self {
         Self { seen_events: events, ..self }
     }
@@ -104,7 +103,7 @@ impl<'a> Tasks<'a> {
             if self.seen_events.is_some_and(|seen| seen != found.history.known().count()) {
                 let message = format!("task `{}` has changed since you read it", found.id);
                 let help = "Read it again, and then decide.";
-                return Err(Diagnostic::error("stale-revision", message).help(help).into());
+                return Err(Diagnostic::error(Code::StaleRevision, message).help(help).into());
             }
             let drafts = decide(store, &found, &mut warnings)?;
             Ok(Change { subject: Subject::Existing(Box::new(found)), drafts, warnings })
@@ -123,7 +122,7 @@ impl<'a> Tasks<'a> {
             outside.repository.as_ref().map(Repository::author).unwrap_or_default()
         });
         let _clone_lock = outside.lock_clone();
-        let (folder, unshared, report) = self.root.exclusively_afresh(|| {
+        let (folder, unshared, report) = Lock::of(self.root).write_deciding_inside(|| {
             let store = self.store();
             let Change { subject, drafts, warnings } = decide(&store)?;
             let (folder, mut history, contents) = match subject {
@@ -133,7 +132,8 @@ impl<'a> Tasks<'a> {
                 }
             };
             // An event in a newer format may have moved the task, so nothing is written after one.
-            if let Some(newer) = contents.damage.iter().find(|damage| damage.code == "newer-format")
+            if let Some(newer) =
+                contents.damage.iter().find(|damage| damage.code == Code::NewerFormat)
             {
                 return Err(TaskError::from(newer.clone()));
             }
@@ -184,7 +184,7 @@ impl<'a> Tasks<'a> {
         let limit = if text.is_some() { record::MAX_FILE_BYTES } else { limits::DEFINITION_BYTES };
         if file.bytes.len() as u64 > limit {
             let message = format!("the event would be over the limit of {} MiB", limit >> 20);
-            return Err(Diagnostic::error("limit", message)
+            return Err(Diagnostic::error(Code::Limit, message)
                 .help("Shorten the text, or store long text with `taskflow task doc`."));
         }
         Ok((history, file))

@@ -24,7 +24,6 @@ pub use diagram::Diagram;
 pub use page::{Card, Page};
 
 /// The parts of the page that a server sends one by one. They may change in any version.
-#[doc(hidden)]
 pub mod live {
     pub use crate::page::{
         Asset, Branch, Definitions, Documents, HiddenIds, Preview, Report, TaskList, live_shell,

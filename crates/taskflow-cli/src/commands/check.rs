@@ -1,8 +1,8 @@
 //! `taskflow check`.
 
 use serde::Serialize;
-use taskflow_project::fs::Level;
 use taskflow_project::install::Action;
+use taskflow_project::schema::Level;
 use taskflow_project::{Check, Error, PackRepository, Project};
 
 use crate::annotations::{self, Annotations};

@@ -28,7 +28,7 @@ impl Args {
     #[cfg(not(feature = "mcp"))]
     pub(crate) fn run(self, _: &Context) -> Result<Exit, Error> {
         let problem = taskflow_project::schema::Diagnostic::error(
-            "usage",
+            taskflow_project::schema::Code::Usage,
             "this taskflow was built without its MCP server",
         );
         Err(problem.help("Build it with the cargo feature `mcp`.").into())

@@ -1,8 +1,8 @@
 //! `taskflow new`.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use taskflow_project::fs::Level;
 use taskflow_project::schema::DefinitionId;
+use taskflow_project::schema::Level;
 use taskflow_project::{Error, Scaffold};
 
 use crate::context::Context;

@@ -39,7 +39,7 @@ impl Args {
     #[cfg(not(feature = "ui"))]
     pub(crate) fn run(self, _: &Context) -> Result<Exit, Error> {
         let problem = taskflow_project::schema::Diagnostic::error(
-            "usage",
+            taskflow_project::schema::Code::Usage,
             "this taskflow was built without its live page",
         );
         Err(problem.help("Build it with the cargo feature `ui`, or run `taskflow view`.").into())

@@ -5,8 +5,9 @@ use std::time::SystemTime;
 use anstyle::Style;
 use camino::Utf8PathBuf;
 use taskflow_project::Error;
+use taskflow_project::fs::Lock;
 use taskflow_project::fs::{File, Root, Transaction};
-use taskflow_project::schema::{Diagnostic, ProjectPath, Value};
+use taskflow_project::schema::{Code, Diagnostic, ProjectPath, Value};
 use taskflow_view::Page;
 
 use crate::context::{Context, io_error};
@@ -48,7 +49,9 @@ fn write_at(path: Utf8PathBuf, html: &str) -> Result<Utf8PathBuf, Error> {
         let old = fs_err::read(&path).map_err(io_error)?;
         if !old.is_empty() && !Page::recognises(&String::from_utf8_lossy(&old)) {
             let message = format!("`{path}` exists, and is not a page that taskflow wrote");
-            return Err(Diagnostic::error("exists", message).help("Choose another file.").into());
+            return Err(Diagnostic::error(Code::Exists, message)
+                .help("Choose another file.")
+                .into());
         }
     }
     path.parent().into_iter().try_for_each(fs_err::create_dir_all).map_err(io_error)?;
@@ -58,7 +61,7 @@ fn write_at(path: Utf8PathBuf, html: &str) -> Result<Utf8PathBuf, Error> {
 
 fn write_in_project(root: &Root, html: String) -> Result<Utf8PathBuf, Error> {
     let page = File::new(html.into_bytes());
-    root.exclusively(|| {
+    Lock::of(root).write(|| {
         let reader = root.reader();
         let path = reader.resolve(&ProjectPath::literal(USUAL_PLACE))?.path().clone();
         let mut transaction = Transaction::default();

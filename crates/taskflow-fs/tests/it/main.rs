@@ -6,7 +6,7 @@ use std::io;
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use taskflow_fs::{Disk, File, FsError, RealDisk, Root, Transaction};
+use taskflow_fs::{Disk, File, FsError, Lock, RealDisk, Root, Transaction};
 use taskflow_schema::ProjectPath;
 
 fn scratch() -> (tempfile::TempDir, Root) {
@@ -58,7 +58,7 @@ impl Disk for Mounts {
 fn a_file_on_another_device_is_staged_beside_itself() {
     let (_folder, root) = scratch();
     let root = root.with_disk(Arc::new(Mounts));
-    root.commit(&writing("a/b", None, "text")).unwrap();
+    Lock::of(&root).commit(&writing("a/b", None, "text")).unwrap();
     let names = |folder| root.reader().list(&path(folder)).unwrap().len();
     assert_eq!(root.reader().read(&path("a/b")).unwrap().unwrap().bytes(), b"text");
     assert_eq!((names("a"), names(".taskflow/local")), (1, 2));
@@ -70,7 +70,7 @@ fn one_stale_step_stops_all_of_them() {
     let mut transaction = writing("first", None, "new");
     transaction.append(writing("second", None, "new"));
     fs_err::write(root.path().join("second"), "theirs").unwrap();
-    assert!(matches!(root.commit(&transaction), Err(FsError::Changed { .. })));
+    assert!(matches!(Lock::of(&root).commit(&transaction), Err(FsError::Changed { .. })));
     assert!(!root.path().join("first").exists());
 }
 
@@ -84,7 +84,7 @@ fn writers_take_turns_and_each_reads_afresh() {
     };
     std::thread::scope(|scope| {
         for _ in 0..8 {
-            scope.spawn(|| (0..10).for_each(|_| root.exclusively(append).unwrap()));
+            scope.spawn(|| (0..10).for_each(|_| Lock::of(&root).write(append).unwrap()));
         }
     });
     assert_eq!(root.reader().read(&path("log")).unwrap().unwrap().bytes().len(), 80);
@@ -96,7 +96,7 @@ fn a_link_that_appears_after_the_plan_is_not_written_through() {
     let ((_folder, root), (_other, outside)) = (scratch(), scratch());
     let transaction = writing("a/b", None, "text");
     std::os::unix::fs::symlink(outside.path(), root.path().join("a")).unwrap();
-    assert!(matches!(root.commit(&transaction), Err(FsError::Escapes { .. })));
+    assert!(matches!(Lock::of(&root).commit(&transaction), Err(FsError::Escapes { .. })));
     assert!(!outside.path().join("b").exists());
 }
 
@@ -104,7 +104,7 @@ fn a_link_that_appears_after_the_plan_is_not_written_through() {
 #[test]
 fn a_walk_names_loops_and_dangling_links_and_goes_on() {
     let (_folder, root) = scratch();
-    root.commit(&writing("a/file", None, "text")).unwrap();
+    Lock::of(&root).commit(&writing("a/file", None, "text")).unwrap();
     std::os::unix::fs::symlink(".", root.path().join("a/loop")).unwrap();
     std::os::unix::fs::symlink("absent", root.path().join("a/nowhere")).unwrap();
     let listed = root.reader().walk(&path("a")).unwrap();

@@ -13,10 +13,10 @@ pub(crate) mod restrictions;
 mod tools;
 
 use taskflow_install::spelling;
-use taskflow_schema::{DefinitionKind, Diagnostic, Harness, Object, Value, quoted_list};
+use taskflow_schema::{Code, DefinitionKind, Diagnostic, Harness, Object, Value, quoted_list};
 
 use crate::Obstacle;
-use crate::candidate::{Candidate, LOST_IN_IMPORT};
+use crate::candidate::Candidate;
 use crate::scan::{Original, Scan};
 
 /// The key by which only a person can start a command.
@@ -164,7 +164,7 @@ impl Scan<'_> {
             let help = format!(
                 "It stays the same in {title}. Read its definition before you use it elsewhere."
             );
-            candidate.warnings.push(Diagnostic::warning(LOST_IN_IMPORT, message).help(help));
+            candidate.warnings.push(Diagnostic::warning(Code::LostInImport, message).help(help));
         }
         Some(candidate)
     }

@@ -1,7 +1,7 @@
 //! Claude Code.
 
 use taskflow_schema::{
-    Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Subagent, Value,
+    Code, Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Subagent, Value,
 };
 
 use super::dialect::object;
@@ -85,12 +85,12 @@ impl Adapter for Claude {
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
         if RESERVED_SERVERS.contains(&server.name.as_str()) {
             let problem = "has a name that Claude Code reserves, so it will not start the server";
-            out.warn("ignored-by-harness", "name", problem, "Give the server another `name`.");
+            out.warn(Code::IgnoredByHarness, "name", problem, "Give the server another `name`.");
         }
         if server.config.contains_key("url") && !server.config.contains_key("type") {
             let problem = "has a `url` but no `type`, so Claude Code will not connect to it";
             out.warn(
-                "ignored-by-harness",
+                Code::IgnoredByHarness,
                 "config/url",
                 problem,
                 "Add `\"type\": \"http\"` or `\"type\": \"sse\"`.",
@@ -108,7 +108,7 @@ impl Adapter for Claude {
             let problem =
                 "gives its keys for Claude Code to GitHub Copilot too, which reads `.mcp.json`";
             out.warn(
-                "not-expressible",
+                Code::NotExpressible,
                 "for/claude",
                 problem,
                 "If they suit both, move them to `config`.",

@@ -1,7 +1,7 @@
 //! GitHub Copilot, which reads Claude Code's commands, skills and hooks as well as its own.
 
 use taskflow_schema::{
-    Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
+    Code, Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
 
 use super::dialect::hooks::{HookFacts, StartsIn};
@@ -151,7 +151,7 @@ impl Adapter for Copilot {
         if is_hidden && out.wanted.harnesses.contains(Harness::Claude) {
             let problem = "reaches Claude Code too, since GitHub Copilot reads only `.mcp.json` \
                            in a project that has one";
-            out.warn("not-expressible", "target", problem, "Add `claude` to its `target`.");
+            out.warn(Code::NotExpressible, "target", problem, "Add `claude` to its `target`.");
         }
         let takes_claudes = out.reaches(Harness::Claude) && out.wanted.placement.is_in_project();
         if takes_claudes && server.harness_keys.get(Harness::Copilot).is_some() {

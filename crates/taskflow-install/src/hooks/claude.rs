@@ -1,6 +1,6 @@
 //! Hooks for Claude Code, in whose dialect they are written.
 
-use taskflow_schema::{Harness, HarnessSet, Hook, did_you_mean};
+use taskflow_schema::{Code, Harness, HarnessSet, Hook, did_you_mean};
 
 use super::command::command_of;
 use crate::harness::claude::SETTINGS;
@@ -54,7 +54,7 @@ pub(super) fn register(hook: &Hook, skipped_by: HarnessSet, out: &mut Output<'_>
             "Check it against Claude Code's list of hook events.",
         );
         out.warn(
-            "unknown-event",
+            Code::UnknownEvent,
             "event",
             &format!("has the unknown event `{}`", hook.event),
             &help,

@@ -1,7 +1,7 @@
 //! Hooks for GitHub Copilot. Its command line runs Claude Code's as well as its own, and its cloud
 //! agent only its own.
 
-use taskflow_schema::{Harness, Hook, Value};
+use taskflow_schema::{Code, Harness, Hook, Value};
 
 use super::Scope;
 use super::command::{handler_type, has_args};
@@ -43,7 +43,7 @@ pub(super) fn must_skip(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool
         other => format!("has the type `{other}`"),
     };
     out.warn(
-        "not-expressible",
+        Code::NotExpressible,
         "extra/type",
         &format!(
             "{refused}, so GitHub Copilot rejects every hook in `.claude/settings.json`: your own, \

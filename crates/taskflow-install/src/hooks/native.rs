@@ -1,6 +1,6 @@
 //! A hook whose `for` names a harness's own `event`. That harness runs the command as it stands.
 
-use taskflow_schema::{Harness, Hook, Name, Object, PerHarness, Value};
+use taskflow_schema::{Code, Harness, Hook, Name, Object, PerHarness, Value};
 
 use super::command::command_of;
 use crate::harness::dialect::hooks::HookFacts;
@@ -62,7 +62,7 @@ pub(super) fn register(hook: &Hook, harness: Harness, out: &mut Output<'_>) -> b
     let Some(event) = own.shift_remove("event") else { return false };
     if let Err((key, help)) = write(hook, harness, &event, own, out) {
         let problem = format!("cannot have this `{key}` for {}", harness.title());
-        out.error("invalid-value", &format!("for/{harness}/{key}"), &problem, help);
+        out.error(Code::InvalidValue, &format!("for/{harness}/{key}"), &problem, help);
     }
     true
 }

@@ -2,7 +2,7 @@
 //!
 //! No `allow` is written, since Codex runs an allowed command outside its sandbox.
 
-use taskflow_schema::{Harness, Object, Value};
+use taskflow_schema::{Code, Harness, Object, Value};
 
 use super::patterns::{Base, CommandPattern, PathPattern};
 use super::rule::{Effect, Rule, Uses};
@@ -67,7 +67,7 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
         if keys.get("extends") != chosen.get("extends") {
             set.attribute(out);
             let problem = format!("gives Codex another `extends` than `{}` does", owner.id);
-            out.error("collision", "for/codex/extends", &problem, "Make them the same.");
+            out.error(Code::Collision, "for/codex/extends", &problem, "Make them the same.");
         }
         merge(&mut profile, keys);
     }

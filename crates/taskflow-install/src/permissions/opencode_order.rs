@@ -1,6 +1,6 @@
 //! Finds where the order of OpenCode's rules would make one of them looser than it reads.
 
-use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
+use taskflow_schema::{Code, Diagnostic, ProjectPath, Source, Value};
 
 use super::opencode::KEY_SUFFIX;
 use super::patterns::{covers, may_overlap, wrapper_wildcards};
@@ -77,9 +77,9 @@ fn outranked(strict: &OrderedRule, loose: &OrderedRule) -> Diagnostic {
     );
     if strict.is_ours {
         let help = format!("Move `{}` to the end of `permission`.", strict.key);
-        Diagnostic::warning("outranked-rule", message).help(help)
+        Diagnostic::warning(Code::OutrankedRule, message).help(help)
     } else {
-        Diagnostic::error("outranked-rule", message).help(
+        Diagnostic::error(Code::OutrankedRule, message).help(
             "Add that denial to a `permissions` module, or leave OpenCode out of the `target` of \
              the module with the `ask`.",
         )

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use taskflow_schema::{
-    Command, CommandForm, DefinitionId, Diagnostic, Harness, HarnessSet, Hook, ProjectPath,
+    Code, Command, CommandForm, DefinitionId, Diagnostic, Harness, HarnessSet, Hook, ProjectPath,
     quoted_list,
 };
 
@@ -115,5 +115,5 @@ fn left_out(want: &Want, harnesses: HarnessSet, cause: &str) -> Diagnostic {
         _ if whom.is_empty() => "is not installed".to_owned(),
         _ => format!("is not installed for {whom}"),
     };
-    want.warning("not-placed", "id", &format!("{problem}: {cause}"))
+    want.warning(Code::NotPlaced, "id", &format!("{problem}: {cause}"))
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::panic::AssertUnwindSafe;
 
-use taskflow_fs::{Level, Root};
+use taskflow_fs::Root;
 use taskflow_schema::portable_names::folded;
-use taskflow_schema::{DefinitionId, Harness, HarnessSet, ProjectPath, SKILL_FILE};
+use taskflow_schema::{DefinitionId, Harness, HarnessSet, Level, ProjectPath, SKILL_FILE};
 
 use super::left_out;
 use crate::content::Content;

@@ -2,7 +2,7 @@
 
 use camino::{Utf8Component, Utf8PathBuf};
 use taskflow_fs::Root;
-use taskflow_schema::Diagnostic;
+use taskflow_schema::{Code, Diagnostic};
 
 use super::user_level::Place;
 use crate::InstallError;
@@ -49,7 +49,7 @@ impl UserFolders {
             {
                 let message = format!("`{name}` is `{path}`, which is not a plain absolute path");
                 let help = "Set it to the folder's whole path, without `~` or `..`.";
-                return Err(Diagnostic::error("invalid-value", message).help(help));
+                return Err(Diagnostic::error(Code::InvalidValue, message).help(help));
             }
         }
         Ok(self.config().join("taskflow"))

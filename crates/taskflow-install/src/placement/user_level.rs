@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
 use taskflow_fs::Root;
-use taskflow_schema::{Diagnostic, Harness, HarnessSet, Hook, PerHarness, ProjectPath, Value};
+use taskflow_schema::{
+    Code, Diagnostic, Harness, HarnessSet, Hook, PerHarness, ProjectPath, Value,
+};
 
 use super::left_out;
 use crate::DiskFacts;
@@ -281,5 +283,5 @@ fn settings_relative_path_warning(want: &Want) -> Option<Diagnostic> {
     );
     let help = "Start the path with `./` for the working folder, `~/` for your home or `//` for \
                 the system's root.";
-    is_about_files.then(|| want.warning("not-expressible", "id", &problem).help(help))
+    is_about_files.then(|| want.warning(Code::NotExpressible, "id", &problem).help(help))
 }

@@ -62,7 +62,6 @@ pub enum Action {
 
 impl Change {
     /// A change with no diff, to a file that no definition owns.
-    #[doc(hidden)]
     pub fn new(action: Action, path: ProjectPath) -> Self {
         Self {
             action,
@@ -79,7 +78,6 @@ impl Change {
 
     /// Returns the change that takes the file at `path` from the bytes `before` to the bytes
     /// `after`.
-    #[doc(hidden)]
     pub fn of_file(path: ProjectPath, before: Option<Arc<[u8]>>, after: Option<Arc<[u8]>>) -> Self {
         Self::between(path, before.map(Content::File), after.map(Content::File))
     }

@@ -1,7 +1,7 @@
 //! Turns a verdict into its consequences: the change to report, the record to keep, the copy to save.
 
 use taskflow_fs::File;
-use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, SKILL_FILE};
+use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, SKILL_FILE};
 
 use super::backups::backup_path;
 use super::ownership::{States, Verdict, judge};
@@ -190,7 +190,7 @@ impl Context<'_> {
             {
                 let message = format!("`{name}` is left in place, since `{file}` still names it");
                 let help = "It is yours now. Delete it once nothing runs it.";
-                draft.problems.push(Diagnostic::warning("released", message).help(help));
+                draft.problems.push(Diagnostic::warning(Code::Released, message).help(help));
                 Effect::Nothing
             }
             (Verdict::Remove, _) => {
@@ -212,7 +212,7 @@ impl Context<'_> {
                     "`{name}` is left in place: this checkout has no copy of what it displaced"
                 );
                 draft.problems.push(
-                    Diagnostic::warning("no-backup", message)
+                    Diagnostic::warning(Code::NoBackup, message)
                         .help("Restore the original from git, or delete this one."),
                 );
                 Effect::Nothing
@@ -225,7 +225,7 @@ impl Context<'_> {
                     format!("`{name}` was edited by hand, so it is left in place and is yours now");
                 let help =
                     format!("Delete it if you do not want it.{}", original.unwrap_or_default());
-                draft.problems.push(Diagnostic::warning("released", message).help(help));
+                draft.problems.push(Diagnostic::warning(Code::Released, message).help(help));
                 Effect::Nothing
             }
             (Verdict::Leave, _) => {
@@ -268,7 +268,7 @@ fn conflict(change: &Change, want: &Want, verdict: Verdict, wanted: &Wanted) -> 
     let force = format!("`taskflow {command} --force` overwrites it and keeps a copy");
     if verdict == Verdict::Foreign {
         return Diagnostic::error(
-            "conflict",
+            Code::Conflict,
             format!("`{name}` exists, is not taskflow's, and differs from what {owner} wants"),
         )
         .help(format!("Rename one of the two{or_import}; {force}."));
@@ -288,6 +288,9 @@ fn conflict(change: &Change, want: &Want, verdict: Verdict, wanted: &Wanted) -> 
         (_, Some(id)) => format!("with `taskflow eject {id}`, unless that is locked,"),
         (_, None) => "in a definition of your own".to_owned(),
     };
-    Diagnostic::error("conflict", format!("`{name}` was edited by hand, and comes from {owner}"))
-        .help(format!("Make the change {place} and undo it here; {force}."))
+    Diagnostic::error(
+        Code::Conflict,
+        format!("`{name}` was edited by hand, and comes from {owner}"),
+    )
+    .help(format!("Make the change {place} and undo it here; {force}."))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet, hash_map};
 
 use taskflow_fs::File;
-use taskflow_schema::{Diagnostic, ProjectPath, Source};
+use taskflow_schema::{Code, Diagnostic, ProjectPath, Source};
 
 use super::decision::{Effect, Observed};
 use super::planner::{Context, Draft, TargetFile, check_size};
@@ -83,7 +83,7 @@ impl Context<'_> {
         let Some(format) = formats.next() else { return Ok(()) };
         if formats.any(|other| other != format) {
             let message = format!("`{path}` would have to hold entries in two different formats");
-            return Err(Diagnostic::error("collision", message)
+            return Err(Diagnostic::error(Code::Collision, message)
                 .help("Replace the symbolic link that leads to it with a separate file."));
         }
         let found = file.as_ref().map_or(&[][..], File::bytes);
@@ -236,7 +236,7 @@ fn read_back(
 ) -> Result<(), Diagnostic> {
     let refusal = |cause: &str| {
         let message = format!("`{path}` could not be read again after this change: {cause}");
-        Diagnostic::error("unreadable-output", message).help(
+        Diagnostic::error(Code::UnreadableOutput, message).help(
             "Simplify the definition that was last added or changed, or its entry in that file.",
         )
     };
@@ -300,7 +300,7 @@ fn ignored_by_harness(document: &Document, target: &TargetFile<'_>) -> Option<Di
     let path = target.resolved.path();
     let message = format!("{} will ignore all of `{path}`, because it has {what}", harness.title());
     Some(
-        Diagnostic::warning("ignored-by-harness", message)
+        Diagnostic::warning(Code::IgnoredByHarness, message)
             .at(Source::new(path.as_str(), "").position(0))
             .help(help),
     )

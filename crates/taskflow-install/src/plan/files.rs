@@ -1,7 +1,7 @@
 //! Plans a file that taskflow owns whole.
 
 use taskflow_fs::File;
-use taskflow_schema::{Diagnostic, ProjectPath};
+use taskflow_schema::{Code, Diagnostic, ProjectPath};
 
 use super::decision::{Effect, Observed};
 use super::planner::{Context, Draft, Managed, check_size};
@@ -100,7 +100,7 @@ fn crlf_warning(want: &Want) -> Diagnostic {
          `{} text eol=lf` to the project's `.gitattributes`.",
         want.path
     );
-    let mut warning = Diagnostic::warning("crlf-script", message).help(help);
+    let mut warning = Diagnostic::warning(Code::CrlfScript, message).help(help);
     warning.id.clone_from(&want.owner);
     warning
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use taskflow_fs::Root;
 use taskflow_schema::portable_names::folded;
-use taskflow_schema::{Diagnostic, ProjectPath, SKILL_FILE, Value, quoted_list};
+use taskflow_schema::{Code, Diagnostic, ProjectPath, SKILL_FILE, Value, quoted_list};
 
 use super::planner::{Context, TargetFile};
 use crate::harness::{claude, copilot};
@@ -35,7 +35,7 @@ impl Context<'_> {
         let hidden = self.wanted.all().filter_map(|want| {
             let (problem, twin) = same_name_counterpart(want)?;
             let problem = is_users(&twin).then(|| format!("{problem} `{twin}` in Claude Code"))?;
-            let warning = want.warning("ignored-by-harness", "name", &problem);
+            let warning = want.warning(Code::IgnoredByHarness, "name", &problem);
             Some(warning.help("Give one of them another name."))
         });
         hidden.collect()
@@ -59,7 +59,8 @@ impl Context<'_> {
             quoted_list(&lost, "and"),
         );
         let help = format!("Run `taskflow import`, or move them into `{shared}`.");
-        (!lost.is_empty()).then(|| first.warning("ignored-by-harness", "name", &problem).help(help))
+        (!lost.is_empty())
+            .then(|| first.warning(Code::IgnoredByHarness, "name", &problem).help(help))
     }
 }
 

@@ -14,7 +14,7 @@ mod planner;
 mod powers;
 mod survey;
 
-use taskflow_fs::{FsError, Root, Transaction};
+use taskflow_fs::{FsError, Lock, Root, Transaction};
 use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
 
 pub use change::{Action, Change, unified_diff};
@@ -70,7 +70,6 @@ impl Plan {
     }
 
     /// Like [`new`](Self::new), but reads the manifest while `render` works out what is wanted.
-    #[doc(hidden)]
     pub fn while_rendering<E: From<InstallError>>(
         root: &Root,
         render: impl FnOnce() -> Result<Wanted, E>,
@@ -84,7 +83,6 @@ impl Plan {
     }
 
     /// A plan that changes only the manifest: it records `originals` as they are.
-    #[doc(hidden)]
     pub fn importing(
         root: &Root,
         wanted: &Wanted,
@@ -119,19 +117,16 @@ impl Plan {
     }
 
     /// The real paths of the files that hold something of taskflow's once it is applied.
-    #[doc(hidden)]
     pub fn held(&self) -> &[ProjectPath] {
         &self.held
     }
 
     /// Adds a change that the caller found, such as a conflict of its own.
-    #[doc(hidden)]
     pub fn note(&mut self, change: Change) {
         self.changes.push(change);
     }
 
     /// The writes, for a caller that commits them with others of its own.
-    #[doc(hidden)]
     pub fn transaction(&self) -> Result<&Transaction, InstallError> {
         let conflicts: Vec<_> = self.conflicts().cloned().collect();
         if conflicts.is_empty() {
@@ -143,6 +138,6 @@ impl Plan {
 
     /// Makes every change or none. It refuses a conflict, and a file that changed since the plan.
     pub fn apply(&self) -> Result<(), InstallError> {
-        Ok(self.root.commit(self.transaction()?)?)
+        Ok(Lock::of(&self.root).commit(self.transaction()?)?)
     }
 }

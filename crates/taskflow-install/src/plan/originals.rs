@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use taskflow_fs::Reader;
-use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Value, quoted_list};
+use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, Value, quoted_list};
 
 use super::planner::{Draft, TargetFile};
 use super::{Action, Change};
@@ -162,5 +162,5 @@ pub(super) fn kept_warning(names: &[String]) -> Option<Diagnostic> {
     );
     let help = "taskflow no longer manages it, so deleting its definition will not remove it. \
                 Delete it by hand if you do not want it.";
-    (!names.is_empty()).then(|| Diagnostic::warning("original-kept", message).help(help))
+    (!names.is_empty()).then(|| Diagnostic::warning(Code::OriginalKept, message).help(help))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use taskflow_fs::Root;
-use taskflow_schema::Diagnostic;
+use taskflow_schema::{Code, Diagnostic};
 
 use super::planner::{Context, Draft};
 use super::{Action, Change};
@@ -68,5 +68,5 @@ fn elsewhere_warning(records: &[&Record]) -> Option<Diagnostic> {
     );
     let help = "To update or remove it, run the command again with the variables that were set \
                 then, such as `CLAUDE_CONFIG_DIR`.";
-    Some(Diagnostic::warning("other-folder", message).help(help))
+    Some(Diagnostic::warning(Code::OtherFolder, message).help(help))
 }

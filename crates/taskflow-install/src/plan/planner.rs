@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use taskflow_fs::{File, FsError, Level, Reader, Resolved, Root, Transaction, UNDO_LOG};
-use taskflow_schema::{Diagnostic, Diagnostics, ProjectPath};
+use taskflow_fs::{File, FsError, Reader, Resolved, Root, Transaction, UNDO_LOG};
+use taskflow_schema::{Code, Diagnostic, Diagnostics, Level, ProjectPath};
 
 use super::backups::Backups;
 use super::originals::{Replacements, kept_warning};
@@ -211,7 +211,7 @@ fn installable(
     let top = resolved.path().as_str().split('/').next().unwrap_or_default();
     if top.eq_ignore_ascii_case(".taskflow") {
         let message = format!("`{path}` leads into `.taskflow/`, where nothing is installed");
-        return Err(Diagnostic::error("in-the-way", message)
+        return Err(Diagnostic::error(Code::InTheWay, message)
             .help("Remove the link, or choose another path."));
     }
     Ok(resolved)
@@ -255,7 +255,7 @@ impl Context<'_> {
         let message = "a command that writes definitions was stopped before it had finished";
         let help =
             "Run that command again. Any command that writes first undoes the half-done work.";
-        Some(Diagnostic::warning("unfinished-run", message).help(help))
+        Some(Diagnostic::warning(Code::UnfinishedRun, message).help(help))
     }
 
     /// A prompt that is made from an installed file would change again with each run.
@@ -274,7 +274,9 @@ impl Context<'_> {
             let help =
                 "Include a file that only people edit, or list the module that holds the text.";
             Some(
-                Diagnostic::error("include-of-output", message).at(origin.locate("ref")).help(help),
+                Diagnostic::error(Code::IncludeOfOutput, message)
+                    .at(origin.locate("ref"))
+                    .help(help),
             )
         })
     }
@@ -291,9 +293,8 @@ impl Context<'_> {
         match target.parts.get(&None) {
             Some(_) if target.parts.len() > 1 => {
                 let message = format!("`{path}` is wanted whole, and also for entries in it");
-                return Err(
-                    Diagnostic::error("collision", message).help("Uninstall one of the two first.")
-                );
+                return Err(Diagnostic::error(Code::Collision, message)
+                    .help("Uninstall one of the two first."));
             }
             Some(managed) => self.plan_file(path, managed, found, digest, draft)?,
             None => self.plan_entries(target, found, draft)?,
@@ -373,5 +374,6 @@ pub(super) fn check_size(path: &ProjectPath, bytes: usize) -> Result<(), Diagnos
         return Ok(());
     }
     let message = format!("`{path}` would be over the limit of {} MiB", MAX_FILE_BYTES >> 20);
-    Err(Diagnostic::error("limit", message).help("Put less text into the definitions behind it."))
+    Err(Diagnostic::error(Code::Limit, message)
+        .help("Put less text into the definitions behind it."))
 }

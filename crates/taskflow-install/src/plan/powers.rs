@@ -46,7 +46,6 @@ pub enum Authorship {
 impl Change {
     /// Whether the change affects nothing that a harness runs or permits. `removals` are the
     /// removals in the same plan, and `wanted` is that plan's wanted state.
-    #[doc(hidden)]
     pub fn is_only_text(
         &self,
         removals: &[&Self],

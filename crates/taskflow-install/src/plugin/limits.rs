@@ -1,6 +1,6 @@
 //! What Claude Code refuses or ignores in a plugin.
 
-use taskflow_schema::{Diagnostic, LenientMarkdown, PackName, Source};
+use taskflow_schema::{Code, Diagnostic, LenientMarkdown, PackName, Source};
 
 use crate::content::Content;
 use crate::wanted::Want;
@@ -24,7 +24,7 @@ pub(super) fn reserved_name(name: &PackName) -> Option<Diagnostic> {
     let looks_official =
         name.contains("official") && (name.contains("claude") || name.contains("anthropic"));
     (RESERVED_NAMES.contains(&name) || looks_official).then(|| {
-        Diagnostic::error("invalid-value", format!("Claude Code reserves the name `{name}`"))
+        Diagnostic::error(Code::InvalidValue, format!("Claude Code reserves the name `{name}`"))
             .help("Give the plugin another name with `--name`.")
     })
 }
@@ -42,7 +42,7 @@ pub(super) fn ignored_keys(want: &Want) -> impl Iterator<Item = Diagnostic> {
     let keys = keys_in("agents", want).unwrap_or_default();
     IGNORED_SUBAGENT_KEYS.into_iter().filter(move |key| keys.contains_key(*key)).map(|key| {
         let problem = format!("has `{key}`, which Claude Code ignores in a plugin's subagent");
-        want.warning("not-expressible", &format!("extra/{key}"), &problem)
+        want.warning(Code::NotExpressible, &format!("extra/{key}"), &problem)
             .help("Share it in a pack, or express the limit with `tools`.")
     })
 }

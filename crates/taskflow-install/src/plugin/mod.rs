@@ -6,8 +6,8 @@ pub(crate) mod rooted;
 use taskflow_compose::IncludedFiles;
 use taskflow_resolve::Registry;
 use taskflow_schema::{
-    Config, Diagnostic, Diagnostics, Harness, Includes, PackName, ProjectPath, SKILL_FILE, Script,
-    Value,
+    Code, Config, Diagnostic, Diagnostics, Harness, Includes, PackName, ProjectPath, SKILL_FILE,
+    Script, Value,
 };
 
 use self::rooted::Moves;
@@ -20,7 +20,6 @@ use crate::wanted::{Want, Wanted};
 impl Wanted {
     /// Returns the definitions in the config's `install` list as a plugin called `name`, with its
     /// marketplace file.
-    #[doc(hidden)]
     pub fn plugin(
         registry: &Registry,
         config: &Config,
@@ -47,7 +46,7 @@ impl Wanted {
         for want in project.all() {
             if want.slot.as_ref().is_some_and(crate::permissions::is_claude_rule) {
                 let problem = "holds permissions, which a plugin cannot carry";
-                let warning = want.warning("not-expressible", "kind", problem);
+                let warning = want.warning(Code::NotExpressible, "kind", problem);
                 plugin.problems.push(warning.help("Share it in a pack."));
                 continue;
             }
@@ -59,7 +58,7 @@ impl Wanted {
                 }
                 None if want.path.below(claude::RULES).is_some() => plugin.problems.push(
                     want.warning(
-                        "not-expressible",
+                        Code::NotExpressible,
                         "command/as",
                         "is a rule, which a plugin cannot carry",
                     )
@@ -71,7 +70,7 @@ impl Wanted {
         }
         if config.enforce_gates {
             let warning = Diagnostic::warning(
-                "not-expressible",
+                Code::NotExpressible,
                 "the hooks of `enforceGates` are not part of a plugin",
             );
             plugin.problems.push(
@@ -83,7 +82,6 @@ impl Wanted {
     }
 
     /// Whether some prompt tells an agent to run the `taskflow` command, or some hook runs it.
-    #[doc(hidden)]
     pub fn runs_taskflow(&self) -> bool {
         self.all().any(|want| match &want.content {
             Content::File(bytes) => ["`taskflow advance", "`taskflow task", "`taskflow compose"]
@@ -148,7 +146,7 @@ fn left_behind(want: &Want) -> Option<Diagnostic> {
             "{} uses something in `{folder}`, which does not move into the plugin",
             want.describe()
         );
-        Diagnostic::warning("not-expressible", message)
+        Diagnostic::warning(Code::NotExpressible, message)
             .at(want.origin.locate("command"))
             .help("Give the hook a `script`, and name it by its whole path.")
     })

@@ -1,6 +1,6 @@
 //! What a rule in an `AGENTS.md` or `GEMINI.md` does to each harness that reads that file.
 
-use taskflow_schema::{Command, Config, Harness, HarnessSet, ProjectPath};
+use taskflow_schema::{Code, Command, Config, Harness, HarnessSet, ProjectPath};
 
 use super::folders::{RuleFolders, file_in};
 use crate::content::Content;
@@ -47,7 +47,7 @@ pub(super) fn after_block(
         let [ours, theirs] = [AGENTS_FILE, claude::INSTRUCTIONS].map(|name| file_in(folder, name));
         let problem = format!("adds `{ours}`, which OpenCode reads in place of `{theirs}`");
         let help = "Move that file's text into a rule with the same `folder`.";
-        out.warn("not-expressible", "command/folder", &problem, help);
+        out.warn(Code::NotExpressible, "command/folder", &problem, help);
     }
 }
 
@@ -67,7 +67,7 @@ fn warn_of_lost_globs(rule: &Command, file: &str, readers: HarnessSet, out: &mut
         if harness == Harness::Claude {
             help += ", or keep a `CLAUDE.md` that neither imports that file nor links to it";
         }
-        out.warn("not-expressible", "command/globs", &problem, &(help + "."));
+        out.warn(Code::NotExpressible, "command/globs", &problem, &(help + "."));
     }
 }
 

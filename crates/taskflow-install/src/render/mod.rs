@@ -14,8 +14,8 @@ use taskflow_compose::{
 };
 use taskflow_resolve::{Layer, Registry, Selection};
 use taskflow_schema::{
-    Agent, CommandForm, Config, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Include,
-    Includes, KindRef, Module, ModuleKind, Origin,
+    Agent, Code, CommandForm, Config, Definition, DefinitionId, Diagnostic, Harness, HarnessSet,
+    Include, Includes, KindRef, Module, ModuleKind, Origin,
 };
 
 pub(crate) use self::folders::RuleFolders;
@@ -149,7 +149,7 @@ impl<'a> Renderer<'a> {
             let problem = format!("is not installed, since `{folder}` is a folder of one project");
             let help = "Install the rule in that project, or take `folder` out.";
             let mut out = self.output(agent.id.clone(), None, reach);
-            return out.warn("not-placed", "command/folder", &problem, help);
+            return out.warn(Code::NotPlaced, "command/folder", &problem, help);
         }
         if let Some(folder) = &agent.command.folder
             && folders.files_in(folder).is_none()
@@ -157,7 +157,7 @@ impl<'a> Renderer<'a> {
             let problem = format!("is not installed, since the project has no folder `{folder}`");
             let help = "Create the folder or correct `folder`, and run `taskflow install`.";
             let mut out = self.output(agent.id.clone(), None, reach);
-            return out.warn("missing-folder", "command/folder", &problem, help);
+            return out.warn(Code::MissingFolder, "command/folder", &problem, help);
         }
         let scoped = folders::scoped_by_globs(&agent.command);
         for (home, audience) in group(reach, |harness| placement.home(harness, &scoped, reach)) {
@@ -252,7 +252,7 @@ impl<'a> Renderer<'a> {
         };
         let help = "Create the file, or correct `ref`. Its text is needed where `@` lines are not \
                     expanded.";
-        let problem = Diagnostic::error("missing-include", error.to_string());
+        let problem = Diagnostic::error(Code::MissingInclude, error.to_string());
         self.wanted.problems.push(problem.at(location).help(help));
         None
     }
@@ -328,13 +328,13 @@ impl<'a> Renderer<'a> {
         };
         let problem = if !self.wanted.parts(path).filter_map(|part| part.owner).all(is_include) {
             Diagnostic::error(
-                "include-of-output",
+                Code::IncludeOfOutput,
                 format!("module `{}` includes `{path}`, which taskflow writes to", module.id),
             )
             .help("Include a file that only people edit, or list the module that holds the text.")
         } else if !self.included.contains_key(path) {
             Diagnostic::warning(
-                "missing-include",
+                Code::MissingInclude,
                 format!("module `{}` includes `{path}`, which does not exist", module.id),
             )
             .help(
@@ -394,7 +394,7 @@ fn hidden_commands(wanted: &Wanted) -> Vec<Diagnostic> {
         let path = format!("{}/{name}/SKILL.md", harness::claude::SKILLS).parse().ok()?;
         let skill = wanted.at(&path).next()?.describe();
         let problem = format!("is hidden in Claude Code by {skill}, which is `/{name}` too");
-        let warning = command.warning("ignored-by-harness", "command/name", &problem);
+        let warning = command.warning(Code::IgnoredByHarness, "command/name", &problem);
         Some(warning.help("Give one of them another name."))
     });
     hidden.collect()

@@ -1,7 +1,8 @@
 //! Prompts in the forms that several harnesses share: skills, and blocks of an instructions file.
 
 use taskflow_schema::{
-    Command, CommandForm, Harness, Markdown, Object, SKILL_FILE, Skill, Value, quoted_list, slug,
+    Code, Command, CommandForm, Harness, Markdown, Object, SKILL_FILE, Skill, Value, quoted_list,
+    slug,
 };
 
 use super::folders::file_in;
@@ -56,7 +57,7 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
         );
         let help =
             "Set `command.name` to at most 64 lower-case letters, digits and single hyphens.";
-        out.warn("ignored-by-harness", "command/name", &problem, help);
+        out.warn(Code::IgnoredByHarness, "command/name", &problem, help);
     }
     merge(&mut frontmatter, &prompt.keys);
     let is_for_people = is_for_people(&frontmatter);
@@ -74,7 +75,7 @@ pub(super) fn as_block(prompt: Prompt<'_>, file: &str, out: &mut Output<'_>) {
     let (mut body, file) = (prompt.body, &file_in(folder.as_ref(), file));
     if has_marker(&body) {
         let problem = format!("has a line that would be read as a marker in `{file}`");
-        return out.error("broken-block", "body", &problem, "Put other text on that line too.");
+        return out.error(Code::BrokenBlock, "body", &problem, "Put other text on that line too.");
     }
     let below = folder.as_ref().map(|folder| format!(" below `{folder}/`"));
     let matching = (!globs.is_empty()).then(|| format!(" that match {}", quoted_list(globs, "or")));

@@ -1,6 +1,6 @@
 //! A skill's `SKILL.md` for the harnesses that read it more strictly than Claude Code does.
 
-use taskflow_schema::{LenientMarkdown, Markdown, SKILL_FILE, Skill, Source, Value, slug};
+use taskflow_schema::{Code, LenientMarkdown, Markdown, SKILL_FILE, Skill, Source, Value, slug};
 
 use crate::output::Output;
 
@@ -20,7 +20,7 @@ pub(super) fn portable(skill: &Skill, read: &LenientMarkdown, out: &mut Output<'
     if skill.content.starts_with("---\r") && !skill.content.contains('\n') {
         let problem = "has lines that end in CR alone, so no harness finds its frontmatter";
         let help = "Save its `SKILL.md` with LF or CRLF line ends.";
-        out.warn("ignored-by-harness", "content", problem, help);
+        out.warn(Code::IgnoredByHarness, "content", problem, help);
         return skill.content.clone();
     }
     for key in ["name", "description"] {
@@ -33,7 +33,12 @@ pub(super) fn portable(skill: &Skill, read: &LenientMarkdown, out: &mut Output<'
     if ["name", "description"].iter().any(|key| keys.get(*key).and_then(Value::as_str).is_none()) {
         let problem = "has no `name` and `description` in its frontmatter, so only Claude Code is \
                        sure to load it";
-        out.warn("ignored-by-harness", "content", problem, "Add both to its `SKILL.md`, as text.");
+        out.warn(
+            Code::IgnoredByHarness,
+            "content",
+            problem,
+            "Add both to its `SKILL.md`, as text.",
+        );
         return skill.content.clone();
     }
     let name = keys.get("name").and_then(Value::as_str).unwrap_or_default();
@@ -41,13 +46,13 @@ pub(super) fn portable(skill: &Skill, read: &LenientMarkdown, out: &mut Output<'
         let problem = "has a `name` that the Agent Skills standard does not allow, so only Claude \
                        Code is sure to load it";
         let help = "Use at most 64 lower-case letters, digits and single hyphens.";
-        out.warn("ignored-by-harness", "content", problem, help);
+        out.warn(Code::IgnoredByHarness, "content", problem, help);
     } else if name != skill.name.as_str() {
         let problem = format!(
             "has the `name` `{name}` in a folder called `{}`, so harnesses differ on what to call it",
             skill.name
         );
-        out.warn("ignored-by-harness", "content", &problem, "Give both one name.");
+        out.warn(Code::IgnoredByHarness, "content", &problem, "Give both one name.");
     }
     for (key, limit) in
         [("description", MAX_DESCRIPTION_CHARS), ("compatibility", MAX_COMPATIBILITY_CHARS)]
@@ -69,6 +74,6 @@ pub(super) fn cut(text: &mut String, key: &str, limit: usize, pointer: &str, out
         text.truncate(end);
         let problem =
             format!("has its `{key}` cut to {limit} characters, the Agent Skills standard's limit");
-        out.warn("not-expressible", pointer, &problem, "Shorten it.");
+        out.warn(Code::NotExpressible, pointer, &problem, "Shorten it.");
     }
 }

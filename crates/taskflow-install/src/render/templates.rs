@@ -3,7 +3,7 @@
 use taskflow_compose::Role;
 use taskflow_resolve::Entry;
 use taskflow_schema::{
-    Agent, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Module, quoted_list,
+    Agent, Code, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Module, quoted_list,
 };
 
 use super::Renderer;
@@ -69,7 +69,7 @@ impl<'a> Renderer<'a> {
             quoted_list(audience.iter().map(Harness::as_str), "and"),
         );
         let help = "Give these harnesses the same text. For a hook, write one for each `target`.";
-        let warning = Diagnostic::warning("not-expressible", message).about(id);
+        let warning = Diagnostic::warning(Code::NotExpressible, message).about(id);
         self.wanted.problems.push(warning.at(entry.origin.locate("template")).help(help));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use taskflow_schema::{Diagnostic, Source, Value};
+use taskflow_schema::{Code, Diagnostic, Source, Value};
 use taskflow_syntax::paragraphs::{Paragraphs, whole_lines};
 
 use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax};
@@ -51,7 +51,7 @@ impl Blocks {
                 (None, _) => {}
                 (Some(Marker::Begin(name)), None) if blocks.contains_key(name) => {
                     let message = format!("the block `{name}` stands here for a second time");
-                    return Err(Diagnostic::error("broken-block", message)
+                    return Err(Diagnostic::error(Code::BrokenBlock, message)
                         .at(source.position(here.start))
                         .help("Delete one of the two, markers and all."));
                 }
@@ -158,7 +158,7 @@ impl Style {
 
     fn lost_marker(&self, source: &Source, offset: usize, side: &str, name: &str) -> Diagnostic {
         Diagnostic::error(
-            "broken-block",
+            Code::BrokenBlock,
             format!("the block `{name}` has lost its `{side}` marker"),
         )
         .at(source.position(offset))

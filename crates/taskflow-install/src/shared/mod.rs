@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use taskflow_schema::{Diagnostic, Hook, ProjectPath, Source, Value};
+use taskflow_schema::{Code, Diagnostic, Hook, ProjectPath, Source, Value};
 use taskflow_syntax::JsonEditor;
 pub(crate) use taskflow_syntax::KeyPath;
 use taskflow_syntax::toml_tables::Tables;
@@ -172,7 +172,7 @@ impl Document {
         let text = std::str::from_utf8(bytes).map_err(|error| {
             let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
             Diagnostic::error(
-                "bad-encoding",
+                Code::BadEncoding,
                 format!("`{path}` is not UTF-8, which its harness needs"),
             )
             .at(Source::new(path.as_str(), &*valid).position(valid.len()))

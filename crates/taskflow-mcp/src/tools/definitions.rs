@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 use taskflow_project::{Edit, Error, Patch};
 use taskflow_schema::json_schema::{SchemaKind, json_schema};
-use taskflow_schema::{CONFIG_PATH, DefinitionKind, Diagnostic, Harness, Value, secrets};
+use taskflow_schema::{CONFIG_PATH, Code, DefinitionKind, Diagnostic, Harness, Value, secrets};
 
 use super::{Context, Tool, for_people, read, required, with_project_errors, without_diffs};
 
@@ -104,7 +104,7 @@ fn list(context: &Context, arguments: &Value) -> Result<Value, Error> {
     if let Some(kind) = kind.as_ref().filter(|kind| !kinds.clone().any(|known| known == kind)) {
         let help = format!("Use {}.", taskflow_schema::quoted_list(kinds, "or"));
         return Err(Diagnostic::error(
-            "invalid-value",
+            Code::InvalidValue,
             format!("there is no kind `{}`", kind.escape_debug()),
         )
         .help(help)

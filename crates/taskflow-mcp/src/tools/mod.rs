@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use taskflow_project::{Editor, Error, Project, Workspace};
-use taskflow_schema::{Diagnostic, Origin, Value};
+use taskflow_schema::{Code, Diagnostic, Origin, Value};
 
 pub(crate) const TOOLS: [Tool; 8] = [
     definitions::GUIDE,
@@ -74,7 +74,7 @@ fn read<T: DeserializeOwned>(arguments: &Value) -> Result<T, Error> {
 /// The value of the argument `name`, or an error that says that `action` needs it.
 fn required<'a, T>(value: &'a Option<T>, name: &str, action: &str) -> Result<&'a T, Error> {
     let missing = || {
-        Diagnostic::error("missing-key", format!("`{action}` needs `{name}`"))
+        Diagnostic::error(Code::MissingKey, format!("`{action}` needs `{name}`"))
             .help("Add it, and call again.")
     };
     Ok(value.as_ref().ok_or_else(missing)?)
@@ -116,7 +116,7 @@ fn without_diffs(answer: &impl Serialize) -> Value {
 fn for_people(what: &str, help: String) -> Error {
     Error::Refused(
         Diagnostic::error(
-            "for-people",
+            Code::ForPeople,
             format!("{what} is reserved for people, so this server refuses it"),
         )
         .help(help)

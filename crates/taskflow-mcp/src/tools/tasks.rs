@@ -6,7 +6,7 @@ use taskflow_project::Error;
 use taskflow_project::tasks::{
     Advance, NewTask, Start, TaskEdit, TaskFilter, TaskLists, TaskReport,
 };
-use taskflow_schema::{Diagnostic, Value, did_you_mean, quoted_list};
+use taskflow_schema::{Code, Diagnostic, Value, did_you_mean, quoted_list};
 
 use super::{Context, Tool, for_people, read, required, with_project_errors};
 
@@ -140,7 +140,7 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
             let mut new = NewTask::new(required(&request.title, "title", action)?);
             let id = request.id.as_deref().map(str::parse).transpose();
             new.id = id.map_err(|error| {
-                Diagnostic::error("invalid-value", format!("{error}"))
+                Diagnostic::error(Code::InvalidValue, format!("{error}"))
                     .help("Leave `id` out, and one is made from the title.")
             })?;
             (new.flow, new.priority, new.body) =
@@ -173,7 +173,7 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
         other => {
             let help = did_you_mean(other, ACTIONS, format!("Use {}.", quoted_list(ACTIONS, "or")));
             return Err(Diagnostic::error(
-                "invalid-value",
+                Code::InvalidValue,
                 format!("there is no action `{}`", other.escape_debug()),
             )
             .help(help)

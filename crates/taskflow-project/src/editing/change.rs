@@ -3,7 +3,7 @@
 use taskflow_fs::File;
 use taskflow_resolve::LookupError;
 use taskflow_schema::{
-    Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic, Diagnostics, Origin,
+    Code, Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic, Diagnostics, Origin,
     SKILL_FILE, Value,
 };
 
@@ -26,7 +26,7 @@ impl Draft<'_> {
                 found.id
             );
             return Err(Diagnostic::error(
-                "invalid-patch",
+                Code::InvalidPatch,
                 "a patch cannot change a definition's `id`",
             )
             .help(help)
@@ -84,7 +84,7 @@ impl Draft<'_> {
         let stem = id.as_str().strip_prefix("custom:").filter(|stem| !is_reserved_stem(stem));
         let stem = stem.ok_or_else(|| {
             Diagnostic::error(
-                "invalid-value",
+                Code::InvalidValue,
                 format!("`{}` cannot be the id of a new definition", id.as_str()),
             )
             .help("Use `custom:` and a few words, such as `custom:house-style`.")
@@ -93,13 +93,13 @@ impl Draft<'_> {
         if registry.entry(id).is_some()
             || matches!(registry.require_whole(id), Err(LookupError::Broken { .. }) if self.find(&id.to_string()).is_ok())
         {
-            return Err(Diagnostic::error("exists", format!("`{id}` exists already"))
+            return Err(Diagnostic::error(Code::Exists, format!("`{id}` exists already"))
                 .help("Choose another id, or change that one.")
                 .into());
         }
         if self.personal()?.is_some_and(|personal| personal.registry().entry(id).is_some()) {
             let message = format!("`{id}` exists already, among your personal definitions");
-            return Err(Diagnostic::error("exists", message).help("Choose another id.").into());
+            return Err(Diagnostic::error(Code::Exists, message).help("Choose another id.").into());
         }
         self.require_never_renamed(id)?;
         Ok(stem.to_owned())
@@ -157,7 +157,7 @@ impl Draft<'_> {
         if let Some(path) = other_script(&mut fields) {
             let message = format!("the script would have both a `content` and the file `{path}`");
             let help = "To run that file as it is, also remove `/script/content` in the patch.";
-            return Err(Diagnostic::error("invalid-patch", message).help(help).into());
+            return Err(Diagnostic::error(Code::InvalidPatch, message).help(help).into());
         }
 
         let written = stored.fields(self).ok().and_then(|fields| read(stored.kind, &fields).ok());
@@ -169,7 +169,7 @@ impl Draft<'_> {
             (Ok(_), _) => {
                 let message =
                     format!("the file format of `{}` cannot express this change", stored.path);
-                Err(Diagnostic::error("cannot-edit", message)
+                Err(Diagnostic::error(Code::CannotEdit, message)
                     .help("Create a new definition of the kind that you need.")
                     .into())
             }

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use taskflow_fs::{File, Level, Root, Transaction};
+use taskflow_fs::{File, Root, Transaction};
 use taskflow_install::Change;
 use taskflow_resolve::{Entry, Layer, LookupError};
 use taskflow_schema::{
-    DefinitionId, DefinitionKind, Diagnostic, Location, Origin, ProjectPath, Source, Value, limits,
+    Code, DefinitionId, DefinitionKind, Diagnostic, Level, Location, Origin, ProjectPath, Source,
+    Value, limits,
 };
 
 use super::stored::Stored;
@@ -254,7 +255,7 @@ impl<'w> Draft<'w> {
         if unlinked.as_ref() != Some(reader.resolve(path)?.path()) {
             let message =
                 format!("`{path}` is a symbolic link, which taskflow does not move or delete");
-            return Err(Diagnostic::error("cannot-edit", message)
+            return Err(Diagnostic::error(Code::CannotEdit, message)
                 .help("Replace it with the file itself, and try again.")
                 .into());
         }
@@ -329,7 +330,7 @@ impl Found {
 
 /// The error for a new file whose `path` is taken.
 pub(crate) fn exists(path: &ProjectPath) -> Diagnostic {
-    Diagnostic::error("exists", format!("`{path}` exists already"))
+    Diagnostic::error(Code::Exists, format!("`{path}` exists already"))
         .help("Edit it, or move it out of the way.")
 }
 
@@ -339,6 +340,6 @@ pub(crate) fn inside(
     name: impl AsRef<str>,
 ) -> Result<ProjectPath, Diagnostic> {
     folder.join(name.as_ref()).map_err(|error| {
-        Diagnostic::error("invalid-value", error.to_string()).help("Choose another name.")
+        Diagnostic::error(Code::InvalidValue, error.to_string()).help("Choose another name.")
     })
 }

@@ -1,8 +1,8 @@
 //! Copies a built-in or pack definition into the project, with its own text.
 
-use taskflow_fs::{File, Level};
+use taskflow_fs::File;
 use taskflow_resolve::{Entry, Layer};
-use taskflow_schema::{Definition, Diagnostic, SKILL_FILE, Value};
+use taskflow_schema::{Code, Definition, Diagnostic, Level, SKILL_FILE, Value};
 use taskflow_syntax::rewrite;
 
 use super::draft::{Draft, exists, inside};
@@ -18,13 +18,13 @@ impl Draft<'_> {
         let (kind, name) = (id.kind(), id.as_str());
         if entry.locked {
             let message = format!("{kind} `{name}` is locked, and cannot be ejected");
-            return Err(Diagnostic::error("locked", message)
+            return Err(Diagnostic::error(Code::Locked, message)
                 .help("Add to it with a module of your own and `extend`.")
                 .into());
         }
         if self.root().level() == Level::Personal {
             let message = format!("{kind} `{name}` is not one of your personal definitions");
-            return Err(Diagnostic::error("usage", message)
+            return Err(Diagnostic::error(Code::Usage, message)
                 .help("Leave out `--personal` to change it for the whole team.")
                 .into());
         }
@@ -84,7 +84,7 @@ impl Draft<'_> {
         let Some(entry) = found.built_in_or_pack_entry() else {
             let message =
                 format!("{} `{}` is the project's own already", found.id.kind(), found.id.as_str());
-            return Err(Diagnostic::error("exists", message)
+            return Err(Diagnostic::error(Code::Exists, message)
                 .at(found.origin.locate("id"))
                 .help("Edit this file.")
                 .into());

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use taskflow_schema::{Diagnostic, Value};
+use taskflow_schema::{Code, Diagnostic, Value};
 use taskflow_syntax::rewrite::continued_items;
 
 const MASK: &str = "***";
@@ -80,7 +80,7 @@ impl Masks {
         if new.iter().any(|text| is_mask(text) && !old.contains(text))
             || (loses_a_secret && new_lines.difference(&old_lines).any(|line| line.contains(MASK)))
         {
-            return Err(Diagnostic::error("masked-value", format!("`{MASK}` stands for a secret here, and would be written in its place"))
+            return Err(Diagnostic::error(Code::MaskedValue, format!("`{MASK}` stands for a secret here, and would be written in its place"))
                 .help("Leave the masked value, or its line, as it is. Or give the real value, or a variable such as `${TOKEN}`."));
         }
         Ok(())
@@ -101,7 +101,7 @@ impl Masks {
         let shown = patched.masked().texts();
         if self.hidden.iter().any(|(real, _)| shown.contains(real) && !known.contains(real)) {
             return Err(Diagnostic::error(
-                "masked-value",
+                Code::MaskedValue,
                 "the patch would put a secret where it is no longer masked",
             )
             .help("Remove the value too, or make this change in the file by hand."));

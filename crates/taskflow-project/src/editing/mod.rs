@@ -112,7 +112,6 @@ impl Edit {
 
     /// Replaces the text of a definition file, or of the config, with an edited copy of its
     /// [`Workspace::source_text`].
-    #[doc(hidden)]
     pub fn replace_text(file: impl Into<String>, text: impl Into<String>) -> Self {
         Self {
             action: Action::ReplaceText { file: file.into(), text: text.into() },
@@ -135,7 +134,6 @@ impl Workspace {
     }
 
     /// Like [`preview`](Self::preview), with the workspace as it would be afterwards.
-    #[doc(hidden)]
     pub fn after(&self, edits: &[Edit]) -> Result<(Edited, Self), Error> {
         let mut draft = Draft::of(self, edits)?;
         Ok((Edited { dry_run: true, ..draft.review()? }, draft.into_after()?))

@@ -1,7 +1,7 @@
 //! JSON Patch (RFC 6902), on values that keep the order of their keys and may hold secrets.
 
 use taskflow_schema::{
-    Diagnostic, Diagnostics, Origin, Source, Value, did_you_mean, limits, quoted_list,
+    Code, Diagnostic, Diagnostics, Origin, Source, Value, did_you_mean, limits, quoted_list,
 };
 use taskflow_syntax::rewrite::is_same;
 
@@ -99,7 +99,7 @@ fn in_operation(mut error: Diagnostic, index: usize, origin: &Origin) -> Diagnos
 }
 
 fn malformed(message: String) -> Diagnostic {
-    Diagnostic::error("invalid-patch", message)
+    Diagnostic::error(Code::InvalidPatch, message)
         .help(r#"Write it like `[{"op": "replace", "path": "/title", "value": "New title"}]`."#)
 }
 
@@ -169,7 +169,7 @@ impl Operation {
                 *copied_bytes += value.to_string().len() as u64;
                 if *copied_bytes > limits::DEFINITION_BYTES {
                     return Err(Diagnostic::error(
-                        "limit",
+                        Code::Limit,
                         "more is copied than a definition may hold",
                     )
                     .help("Copy less."));
@@ -179,7 +179,7 @@ impl Operation {
             Verb::Test(value) => match is_same(path.get(&root.masked())?, value) {
                 true => Ok(()),
                 false => Err(Diagnostic::error(
-                    "patch-failed",
+                    Code::PatchFailed,
                     format!("`{path}` has another value than `test` expects"),
                 )
                 .help("Read the definition again with `taskflow show --json`.")),
@@ -252,7 +252,7 @@ impl Pointer {
             return Ok(());
         };
         if self.0.len() + depth(&value) > limits::NESTING {
-            return Err(Diagnostic::error("limit", "the value would be nested too deeply")
+            return Err(Diagnostic::error(Code::Limit, "the value would be nested too deeply")
                 .help("Flatten it."));
         }
         match self.parent().get_mut(root)? {
@@ -300,7 +300,7 @@ impl Pointer {
             ),
             _ => format!("`{above}` is neither a list nor an object. Replace all of it."),
         };
-        Diagnostic::error("patch-failed", format!("there is no `{missing}`")).help(help)
+        Diagnostic::error(Code::PatchFailed, format!("there is no `{missing}`")).help(help)
     }
 }
 

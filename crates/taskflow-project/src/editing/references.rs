@@ -2,8 +2,8 @@
 
 use taskflow_resolve::Registry;
 use taskflow_schema::{
-    DefinitionId, DefinitionKind, Definitions, Diagnostic, Object, Origin, ProjectPath, Source,
-    Value,
+    Code, DefinitionId, DefinitionKind, Definitions, Diagnostic, Object, Origin, ProjectPath,
+    Source, Value,
 };
 
 use super::draft::Draft;
@@ -78,7 +78,7 @@ fn refuse_unreadable(
         if file.is_some_and(|file| String::from_utf8_lossy(&file.bytes).contains(id.as_str())) {
             let message =
                 format!("`{}` cannot be read, and mentions `{}`", place.file, id.as_str());
-            return Err(Diagnostic::error("broken-definition", message)
+            return Err(Diagnostic::error(Code::BrokenDefinition, message)
                 .at(place.clone())
                 .help("Fix that file first."));
         }

@@ -1,8 +1,10 @@
 //! Deletes a definition, and keeps a copy.
 
-use taskflow_fs::{LOCAL_FOLDER, Level};
+use taskflow_fs::LOCAL_FOLDER;
 use taskflow_install::Digest;
-use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, ProjectPath, Value, quoted_list};
+use taskflow_schema::{
+    Code, DefinitionId, Diagnostic, Diagnostics, Level, ProjectPath, Value, quoted_list,
+};
 
 use super::draft::{Draft, inside};
 use super::rename::require_own;
@@ -76,7 +78,8 @@ impl Draft<'_> {
         }));
 
         let in_use = |by: String| {
-            Diagnostic::error("in-use", format!("`{id}` is still used by {by}")).about(id.clone())
+            Diagnostic::error(Code::InUse, format!("`{id}` is still used by {by}"))
+                .about(id.clone())
         };
         let mut problems = Vec::new();
         if !users.is_empty() {

@@ -1,7 +1,7 @@
 //! Gives a definition another id.
 
-use taskflow_fs::{File, Level};
-use taskflow_schema::{DefinitionId, DefinitionKind, Diagnostic, Value, slug};
+use taskflow_fs::File;
+use taskflow_schema::{Code, DefinitionId, DefinitionKind, Diagnostic, Level, Value, slug};
 use taskflow_syntax::rewrite;
 use taskflow_tasks::renames;
 
@@ -19,7 +19,7 @@ impl Draft<'_> {
             let message = format!(
                 "`{old}` overrides the definition that has this id, so it cannot be renamed"
             );
-            return Err(Diagnostic::error("not-own", message)
+            return Err(Diagnostic::error(Code::NotOwn, message)
                 .help("Create a definition with the new id, and list that one in its place.")
                 .into());
         }
@@ -137,7 +137,7 @@ impl Draft<'_> {
         );
         let help =
             format!("Choose another id, or delete `{record}` once those tasks are finished.");
-        Err(Diagnostic::error("exists", message).help(help).into())
+        Err(Diagnostic::error(Code::Exists, message).help(help).into())
     }
 }
 
@@ -147,7 +147,7 @@ fn new_id(kind: DefinitionKind, to: &str) -> Result<DefinitionId, Diagnostic> {
     DefinitionId::new(kind, &format!("custom:{}", bare.strip_prefix("custom:").unwrap_or(bare)))
         .map_err(|_| {
             Diagnostic::error(
-                "invalid-value",
+                Code::InvalidValue,
                 format!("`{}` cannot be the id of a {kind}", to.escape_debug()),
             )
             .help("Use lower-case letters, digits and hyphens, such as `house-style`.")
@@ -162,5 +162,5 @@ pub(super) fn require_own(found: &Found, done: &str) -> Result<(), Diagnostic> {
         "`{}` cannot be {done}: it comes from `{}`, and is not your own",
         found.id, entry.layer
     );
-    Err(Diagnostic::error("not-own", message).help("To stop using it, run `taskflow uninstall`, or take it out of the definitions that list it."))
+    Err(Diagnostic::error(Code::NotOwn, message).help("To stop using it, run `taskflow uninstall`, or take it out of the definitions that list it."))
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use taskflow_install::Wanted;
 use taskflow_resolve::Entry;
-use taskflow_schema::Diagnostic;
+use taskflow_schema::{Code, Diagnostic};
 use taskflow_tasks::TaskFilter;
 
 use super::{Draft, Edited};
@@ -47,7 +47,7 @@ impl Draft<'_> {
         }
         let mut is_added = |problem: &Diagnostic| {
             let may_have_been_hidden =
-                before.is_faulty && !after.is_faulty && problem.code != "collision";
+                before.is_faulty && !after.is_faulty && problem.code != Code::Collision;
             match old_errors.get_mut(&(problem.code, problem.message.clone())) {
                 Some(count @ 1..) => {
                     *count -= 1;
@@ -63,7 +63,7 @@ impl Draft<'_> {
             // errors in text that was there all along. Those become warnings.
             let load_problems = self.after()?.own_files()?.1.into_definitions().problems;
             warnings.extend(errors.extract_if(.., |error| {
-                error.code != "collision"
+                error.code != Code::Collision
                     && !load_problems.contains(error)
                     && error
                         .location

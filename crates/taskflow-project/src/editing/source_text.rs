@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use taskflow_install::Digest;
-use taskflow_schema::{Diagnostic, ProjectPath, Source, Value};
+use taskflow_schema::{Code, Diagnostic, ProjectPath, Source, Value};
 use taskflow_syntax::rewrite;
 
 use super::draft::Draft;
@@ -21,7 +21,6 @@ pub struct SourceText {
 
 impl Workspace {
     /// The text of `file`, which is the config or one of the project's own definition files.
-    #[doc(hidden)]
     pub fn source_text(&self, file: &str) -> Result<SourceText, Error> {
         let source = Draft::new(self).source(file)?.1;
         Ok(SourceText { text: shown(&source), revision: revision(&source) })
@@ -41,7 +40,7 @@ impl Draft<'_> {
             let message = format!("`{path}` has changed since you read it");
             let help = "Read it again, and base your change on that.";
             return Err(Error::Refused(
-                Diagnostic::error("stale-revision", message).help(help).into(),
+                Diagnostic::error(Code::StaleRevision, message).help(help).into(),
             ));
         }
         let new = with_secrets(&old, new)?;
@@ -61,7 +60,7 @@ impl Draft<'_> {
         let path = path.ok_or_else(|| {
             let message =
                 format!("`{}` is not one of the project's definition files", file.escape_debug());
-            Diagnostic::error("missing-file", message)
+            Diagnostic::error(Code::MissingFile, message)
                 .help("Open it in your own editor, if it exists.")
         })?;
         Ok((path.clone(), text(self, &path)?))
@@ -83,7 +82,7 @@ fn with_secrets(old: &Source, new: &str) -> Result<String, Diagnostic> {
         return Ok(new.to_owned());
     }
     let refusal = |message: &str| {
-        Diagnostic::error("masked-value", message).help(
+        Diagnostic::error(Code::MaskedValue, message).help(
             "Leave each line that has `***` as it is, or give it a variable such as `${TOKEN}`. Or \
              make this change in your own editor.",
         )

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use taskflow_schema::{
-    DefinitionKind, Diagnostic, Implied, Markdown, Object, Origin, ProjectPath, SKILL_FILE,
+    Code, DefinitionKind, Diagnostic, Implied, Markdown, Object, Origin, ProjectPath, SKILL_FILE,
     SKILL_SIDECAR, Source, Value, markdown_fields,
 };
 use taskflow_syntax::rewrite;
@@ -247,6 +247,6 @@ fn item<'v>(list: &'v mut Value, index: usize, path: &ProjectPath) -> Result<&'v
 
 pub(super) fn changed_meanwhile(path: &ProjectPath) -> Error {
     let problem =
-        Diagnostic::error("stale-revision", format!("`{path}` changed while it was being read"));
+        Diagnostic::error(Code::StaleRevision, format!("`{path}` changed while it was being read"));
     Error::Refused(problem.help("Try again.").into())
 }

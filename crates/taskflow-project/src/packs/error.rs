@@ -1,6 +1,6 @@
 //! Why a pack could not be added, updated or removed.
 
-use taskflow_schema::{Diagnostic, PackName, ProjectPath, did_you_mean};
+use taskflow_schema::{Code, Diagnostic, PackName, ProjectPath, did_you_mean};
 
 /// Why a pack could not be added, updated or removed. Nothing was written.
 ///
@@ -94,33 +94,35 @@ impl PackError {
         let error = |code, help: &str| Diagnostic::error(code, self.to_string()).help(help);
         match self {
             Self::BadArgument { .. } => {
-                error("invalid-value", "Write one that does not start with `-`.")
+                error(Code::InvalidValue, "Write one that does not start with `-`.")
             }
-            Self::Credential { .. } => {
-                error("literal-secret", "Leave it out, and let a git credential helper supply it.")
-            }
-            Self::Fetch { .. } => error("fetch", "Check that `git clone` works with this URL."),
-            Self::UnknownRevision { .. } => {
-                error("unknown-revision", "Give `--rev` a branch, a tag or a commit that it has.")
-            }
+            Self::Credential { .. } => error(
+                Code::LiteralSecret,
+                "Leave it out, and let a git credential helper supply it.",
+            ),
+            Self::Fetch { .. } => error(Code::Fetch, "Check that `git clone` works with this URL."),
+            Self::UnknownRevision { .. } => error(
+                Code::UnknownRevision,
+                "Give `--rev` a branch, a tag or a commit that it has.",
+            ),
             Self::NotAPack { .. } => error(
-                "not-a-pack",
+                Code::NotAPack,
                 "Check the URL, or put the definitions in `modules/`, `agents/` or `flows/` at the top of the repository.",
             ),
             Self::BadLink { .. } => {
-                error("broken-link", "Replace it with a copy, in that repository.")
+                error(Code::BrokenLink, "Replace it with a copy, in that repository.")
             }
-            Self::Unnamed { .. } => error("invalid-value", "Give it one with `--name`."),
+            Self::Unnamed { .. } => error(Code::InvalidValue, "Give it one with `--name`."),
             Self::Exists { name } => error(
-                "exists",
+                Code::Exists,
                 &format!("Run `taskflow pack update {name}`, or choose another `--name`."),
             ),
             Self::Unknown { name, known } => error(
-                "unknown-pack",
+                Code::UnknownPack,
                 &did_you_mean(name, known, "Use a name from `packs` in the config."),
             ),
             Self::Linked { .. } => error(
-                "in-the-way",
+                Code::InTheWay,
                 "Delete the link: the project's copy of a pack must be plain files.",
             ),
         }

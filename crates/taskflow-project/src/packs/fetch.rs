@@ -4,8 +4,8 @@ use camino::Utf8Path;
 use taskflow_fs::FsError;
 use taskflow_git::{GitError, Snapshot};
 use taskflow_schema::{
-    DefinitionKind, Diagnostic, Diagnostics, PackName, PackPin, ProjectPath, SourceFile, limits,
-    secrets,
+    Code, DefinitionKind, Diagnostic, Diagnostics, PackName, PackPin, ProjectPath, SourceFile,
+    limits, secrets,
 };
 
 use super::PackError;
@@ -82,7 +82,7 @@ pub(super) fn read(snapshot: &Snapshot, url: &str) -> Result<PackCopy, Error> {
         if file.size() > limit {
             let message = format!("`{}` is over the limit of {} MiB", file.path, limit >> 20);
             let help = "Split the file, or take it out of the pack.";
-            oversized.push(Diagnostic::error("limit", message).help(help));
+            oversized.push(Diagnostic::error(Code::Limit, message).help(help));
         }
         true
     });

@@ -7,7 +7,7 @@ use taskflow_git::Worktree;
 use taskflow_install::Wanted;
 use taskflow_resolve::{Entry, Layer, Pack, Registry};
 use taskflow_schema::{
-    Config, DefinitionKind, Definitions, Diagnostic, Diagnostics, HarnessSet, Item, Origin,
+    Code, Config, DefinitionKind, Definitions, Diagnostic, Diagnostics, HarnessSet, Item, Origin,
     PackManifest, ProjectPath, limits,
 };
 
@@ -56,7 +56,6 @@ impl PackRepository {
     }
 
     /// Whether the repository is a taskflow project as well.
-    #[doc(hidden)]
     pub fn is_project(&self) -> bool {
         self.is_project
     }
@@ -73,7 +72,7 @@ impl PackRepository {
             own.map(|entry| Item::from(&entry.definition.id())).chain(built_in).collect();
         let mut problems = registry.warnings().to_vec();
         let flows = registry.analyze(&registry.select(&config.install)?);
-        problems.extend(flows.into_iter().filter(|warning| warning.code != "unknown-check"));
+        problems.extend(flows.into_iter().filter(|warning| warning.code != Code::UnknownCheck));
 
         let included = placeholder_includes(&registry);
         // Only errors count when all harnesses are enabled together. The warnings about one harness

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{
-    Definition, DefinitionId, Diagnostic, Harness, HarnessKeys, HarnessSet, Hook, KindRef,
+    Code, Definition, DefinitionId, Diagnostic, Harness, HarnessKeys, HarnessSet, Hook, KindRef,
     Markdown, McpServer, Object, PackName, Permissions, Value, secrets,
 };
 
@@ -86,7 +86,11 @@ impl Review {
                 format!("the pack `{name}` brings a new `{id}`, which this project overrides");
             let help =
                 format!("Yours stays in force. Compare the two with `taskflow eject {id} --diff`.");
-            Some(Diagnostic::warning("overridden", message).at(entry.origin.locate("")).help(help))
+            Some(
+                Diagnostic::warning(Code::Overridden, message)
+                    .at(entry.origin.locate(""))
+                    .help(help),
+            )
         });
         warnings.collect()
     }

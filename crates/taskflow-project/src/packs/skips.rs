@@ -5,9 +5,9 @@
 //! team's `install`.
 
 use indexmap::IndexSet;
-use taskflow_fs::Level;
 use taskflow_resolve::{Arrival, Registry};
-use taskflow_schema::{Config, Diagnostic, Item, PackName, Reference, Value};
+use taskflow_schema::Level;
+use taskflow_schema::{Code, Config, Diagnostic, Item, PackName, Reference, Value};
 
 use crate::config_file::ConfigFile;
 use crate::{Error, Project};
@@ -43,7 +43,7 @@ pub(crate) fn add_named<'a>(
                 let help = format!(
                     "Ask the pack's authors to unlock it, or run `taskflow pack remove {pack}`."
                 );
-                return Err(Diagnostic::error("locked", message).help(help).into());
+                return Err(Diagnostic::error(Code::Locked, message).help(help).into());
             }
             add(file, arrival)?;
             skipped.push(name);

@@ -60,5 +60,5 @@ fn patch(id: &str, operations: &str) -> Edit {
 /// The code of the first problem.
 #[track_caller]
 fn code<T: std::fmt::Debug>(result: Result<T, Error>) -> &'static str {
-    result.unwrap_err().diagnostics()[0].code
+    result.unwrap_err().diagnostics()[0].code.as_str()
 }

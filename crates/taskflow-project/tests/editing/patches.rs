@@ -281,7 +281,7 @@ fn a_preview_has_errors_warnings_and_both_diffs_and_writes_nothing() {
     let faulty = patch("a", r#"[{"op": "add", "path": "/modules", "value": ["custom:gone"]}]"#);
     let preview = scratch.workspace().preview(&[faulty]).unwrap();
     assert_eq!(
-        (preview.errors[0].code, preview.errors[0].location.as_ref().unwrap().line),
+        (preview.errors[0].code.as_str(), preview.errors[0].location.as_ref().unwrap().line),
         ("unknown-id", 3)
     );
     assert_eq!(scratch.read("agents/a.md"), "Old.\n");

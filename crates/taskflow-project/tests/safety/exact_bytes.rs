@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
-use taskflow_project::fs::Level;
+use taskflow_project::schema::Level;
 
 use crate::levels::LEVELS;
 use crate::scratch::{IGNORE, MARKDOWN, SETTINGS, Scratch, TOML, seeded};

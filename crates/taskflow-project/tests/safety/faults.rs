@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::Utf8Path;
-use taskflow_project::fs::{Disk, File, FsError, Level, RealDisk};
-use taskflow_project::schema::Source;
+use taskflow_project::fs::{Disk, File, FsError, RealDisk};
+use taskflow_project::schema::{Level, Source};
 use taskflow_project::{Edit, Editor, Error, NewPack, Outcome, Patch};
 
 use crate::levels::{EXCLUDE, LEVELS};

@@ -1,7 +1,8 @@
 //! A scratch project that stands for personal or global definitions.
 
-use taskflow_project::fs::{Level, Root};
+use taskflow_project::fs::Root;
 use taskflow_project::install::UserFolders;
+use taskflow_project::schema::Level;
 
 use crate::scratch::{IGNORE, MANIFEST, MARKDOWN, SETTINGS, Scratch, TOML};
 

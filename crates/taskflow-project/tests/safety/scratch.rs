@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use proptest::test_runner::{Config, RngSeed};
-use taskflow_project::fs::Level;
 use taskflow_project::install::Action;
+use taskflow_project::schema::Level;
 use taskflow_project::{Editor, Error, Outcome, Project};
 
 pub(crate) const SETTINGS: &str = ".claude/settings.json";

@@ -1,6 +1,6 @@
 //! One example of each sort of thing that taskflow can own, so that a test can cover them all.
 
-use taskflow_project::fs::Level;
+use taskflow_project::schema::Level;
 
 use crate::scratch::{MARKDOWN, SETTINGS, Scratch, TOML};
 

@@ -1,13 +1,12 @@
 //! Warns when no installed agent gets the modules that a pack adds to the baseline.
 
-use taskflow_schema::Diagnostic;
+use taskflow_schema::{Code, Diagnostic};
 
 use crate::{Layer, Registry, Selection};
 
 impl Registry {
     /// Warns of each module that a pack adds to the baseline, if every installed agent opts out of
     /// the baseline.
-    #[doc(hidden)]
     pub fn unused_baseline(&self, installed: &Selection) -> Vec<Diagnostic> {
         let mut agents = installed.agents.keys().filter_map(|id| self.agent(id)).peekable();
         if agents.peek().is_none() || agents.any(|agent| agent.inherits_baseline()) {
@@ -24,7 +23,7 @@ impl Registry {
             );
             let help = "Remove `baseline: false` from the agents that should have it, or list the \
                         module in a rule, which the pack's `install` can bring.";
-            let warning = Diagnostic::warning("unused-baseline", message);
+            let warning = Diagnostic::warning(Code::UnusedBaseline, message);
             Some(warning.at(entry.origin.locate("id")).about(id).help(help))
         });
         warnings.collect()

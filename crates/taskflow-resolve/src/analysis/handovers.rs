@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
-use taskflow_schema::{AgentId, Diagnostic, StatusId, quoted_list};
+use taskflow_schema::{AgentId, Code, Diagnostic, StatusId, quoted_list};
 
 use super::{Analysis, Finding, PathStep};
 use crate::{LinkEnd, Next, Registry, Route};
@@ -44,7 +44,7 @@ impl Analysis<'_> {
             "Change its `on`, or give `{agent}` a move to `{on}` from a status that reaches it."
         );
         Some(
-            Diagnostic::warning("dead-handover", message)
+            Diagnostic::warning(Code::DeadHandover, message)
                 .at(next.declared.locate(self.registry))
                 .help(help),
         )
@@ -69,7 +69,7 @@ impl Analysis<'_> {
                         "the edge {} is in no prompt, so `{agent}` will not hand over",
                         arrow(agent, to, link.on.as_ref())
                     );
-                    let warning = Diagnostic::warning("undeclared-handover", message)
+                    let warning = Diagnostic::warning(Code::UndeclaredHandover, message)
                         .at(link.declared.locate(self.registry))
                         .help(
                             "Add `\"handover\": {\"mode\": \"gated\"}` to the edge, or remove the \
@@ -92,7 +92,7 @@ pub(super) fn missing_agent(registry: &Registry, agent: &AgentId, next: &Next) -
         "Add `{0}` to the flow, run `taskflow install agent:{0}`, or remove the handover.",
         next.to
     );
-    Diagnostic::warning("missing-agent", message).at(next.declared.locate(registry)).help(help)
+    Diagnostic::warning(Code::MissingAgent, message).at(next.declared.locate(registry)).help(help)
 }
 
 /// Warns once for each status at which `agent` has handovers that it cannot choose between.
@@ -120,7 +120,7 @@ pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> 
                 "Give each a `when` of its own, or a status of its own.",
             )
         };
-        let warning = Diagnostic::warning("ambiguous-handover", message)
+        let warning = Diagnostic::warning(Code::AmbiguousHandover, message)
             .at(later.declared.locate(registry))
             .help(help);
         let path = [earlier, later].map(|next| PathStep::handover(agent, next));

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use indexmap::IndexMap;
 use petgraph::graph::{DiGraph, NodeIndex};
-use taskflow_schema::{AgentId, Diagnostic, HandoverMode};
+use taskflow_schema::{AgentId, Code, Diagnostic, HandoverMode};
 
 use super::{Analysis, Finding, PathStep};
 use crate::cycles::cycles;
@@ -88,7 +88,7 @@ fn report(registry: &Registry, graph: &Graph<'_>) -> Vec<Finding> {
             .iter()
             .rfind(|next| next.declared.definition.is_custom())
             .or(handovers.last())?;
-        let warning = Diagnostic::warning("auto-cycle", message)
+        let warning = Diagnostic::warning(Code::AutoCycle, message)
             .at(own.declared.locate(registry))
             .help("Make one of these handovers `gated`, or in a flow give it a `limit`.");
         let path =

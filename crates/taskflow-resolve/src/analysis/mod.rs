@@ -9,7 +9,7 @@ mod walk;
 
 use std::collections::HashSet;
 
-use taskflow_schema::{AgentId, Diagnostic};
+use taskflow_schema::{AgentId, Code, Diagnostic};
 
 pub use self::finding::Finding;
 use self::finding::PathStep;
@@ -53,7 +53,6 @@ impl Registry {
     }
 
     /// Like [`analyze_flow`](Self::analyze_flow), with the part of the flow behind each warning.
-    #[doc(hidden)]
     pub fn findings(&self, routes: &Routes, installed: &Selection) -> Vec<Finding> {
         let flow = Analysis { registry: self, routes, walk: Walk::new(routes) };
         let (mut findings, unreachable) = flow.unreachable_agents();
@@ -81,7 +80,7 @@ impl Registry {
         // A missing or unreachable agent causes dead ends, which need no warning of their own.
         let explained = findings
             .iter()
-            .any(|found| matches!(found.warning.code, "missing-agent" | "unreachable-agent"));
+            .any(|found| matches!(found.warning.code, Code::MissingAgent | Code::UnreachableAgent));
         findings.extend(dead_ends.into_iter().filter(|_| !explained));
         for Finding { warning, .. } in &mut findings {
             warning.message.insert_str(0, &format!("in the flow `{}`, ", routes.flow()));

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Reversed};
-use taskflow_schema::{AgentId, Diagnostic, quoted_list};
+use taskflow_schema::{AgentId, Code, Diagnostic, quoted_list};
 
 use super::{Analysis, Finding};
 use crate::LinkEnd;
@@ -52,7 +52,7 @@ impl<'a> Analysis<'a> {
                 format!(", and so none to {}", quoted_list(behind, "or"))
             };
             let warning = Diagnostic::warning(
-                "unreachable-agent",
+                Code::UnreachableAgent,
                 format!("no path leads from {entries} to `{agent}`{also}"),
             )
             .at(self.locate(&format!("agents/{}", head.index())))
@@ -103,7 +103,7 @@ impl<'a> Analysis<'a> {
                     "a task at `{status}` can never reach a terminal status: {}",
                     self.walk.path_to(node)
                 );
-                let warning = Diagnostic::warning("dead-end", message)
+                let warning = Diagnostic::warning(Code::DeadEnd, message)
                     .at(self.locate(&format!("statuses/{index}")))
                     .help(format!(
                         "Give the agent that takes a task at `{status}` an edge toward a terminal \

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    CONFIG_PATH, CheckName, Config, Diagnostic, Evidence, Origin, StatusId, did_you_mean,
+    CONFIG_PATH, CheckName, Code, Config, Diagnostic, Evidence, Origin, StatusId, did_you_mean,
 };
 
 use super::Routes;
@@ -66,14 +66,14 @@ impl Registry {
                 let known = self.all_routes().flat_map(Routes::statuses).map(|status| &status.id);
                 let message = format!("`evidence` names `{status}`, a status that no flow has");
                 problems.push(
-                    Diagnostic::warning("unknown-status", message)
+                    Diagnostic::warning(Code::UnknownStatus, message)
                         .at(config.locate_key(&format!("evidence/{status}")))
                         .help(did_you_mean(status.as_str(), known, "Remove the entry.")),
                 );
             }
             problems.extend(self.demands.undefined(evidence).map(|(index, check)| {
                 let message = format!("`evidence` names the check `{check}`, which is not defined");
-                Diagnostic::error("unknown-check", message)
+                Diagnostic::error(Code::UnknownCheck, message)
                     .at(config.locate(&format!("evidence/{status}/checks/{index}")))
                     .help(self.demands.how_to_define(check))
             }));
@@ -93,7 +93,7 @@ impl Registry {
                      not define",
                     status.id
                 );
-                Diagnostic::warning("unknown-check", message)
+                Diagnostic::warning(Code::UnknownCheck, message)
                     .at(origin.locate(&format!("statuses/{place}/evidence/checks/{index}")))
                     .help(self.demands.how_to_define(check))
             })

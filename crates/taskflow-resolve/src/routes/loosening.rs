@@ -50,7 +50,6 @@ impl fmt::Display for Barrier<'_> {
 impl Routes {
     /// Describes one way in which `later`, a new version of this flow, is looser, if there is one.
     /// `renamed` maps each agent's id to its id in `later`.
-    #[doc(hidden)]
     pub fn loosened_by(
         &self,
         later: &Self,

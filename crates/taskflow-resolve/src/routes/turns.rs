@@ -36,7 +36,6 @@ impl Routes {
     }
 
     /// The turn of `mover`, once a person has rejected its move.
-    #[doc(hidden)]
     pub fn turn_back_to(&self, mover: &AgentId) -> Vec<Turn> {
         let turn = Turn::auto(mover, Some(mover));
         self.route(mover).map(|_| turn).into_iter().collect()

@@ -6,17 +6,14 @@ use indexmap::IndexMap;
 use minijinja::{Error, ErrorKind};
 use petgraph::graph::DiGraph;
 use taskflow_schema::{
-    DefinitionId, Diagnostic, Location, ModuleKind, SKILL_FILE, SKILL_SIDECAR, Source, did_you_mean,
+    Code, DefinitionId, Diagnostic, Location, ModuleKind, SKILL_FILE, SKILL_SIDECAR, Source,
+    did_you_mean,
 };
 
 use super::context::Lookups;
 use super::engine::{Failure, OWN_TEXT, text_of};
 use crate::Entry;
 use crate::cycles::cycles;
-
-/// The diagnostic code for a variable that has no value. A pack may leave a variable for projects
-/// to set.
-pub(super) const MISSING_VAR: &str = "missing-var";
 
 type Entries = IndexMap<DefinitionId, Entry>;
 
@@ -58,10 +55,14 @@ fn describe(
     owner: &Entry,
     lookups: &Lookups,
     entries: &Entries,
-) -> (&'static str, String, String) {
+) -> (Code, String, String) {
     if let Some(cycle) = include_cycle(owner, lookups) {
         let help = "Remove one of these includes.";
-        return ("include-cycle", format!("includes itself: {}", cycle.join(" -> ")), help.into());
+        return (
+            Code::IncludeCycle,
+            format!("includes itself: {}", cycle.join(" -> ")),
+            help.into(),
+        );
     }
     let last_name = |path: &str| path.rsplit('.').next().unwrap_or_default().to_owned();
     let is_in_line = |path: &str| line.contains(&last_name(path)) || line.contains('[');
@@ -72,10 +73,10 @@ fn describe(
         (ErrorKind::UndefinedError, Some((path, beside))) => {
             let give = "Give it a value under `vars` in `.taskflow/config.json`.";
             let problem = format!("uses `{}`, which has no value", path.escape_debug());
-            (MISSING_VAR, problem, did_you_mean(path, beside, give))
+            (Code::MissingVar, problem, did_you_mean(path, beside, give))
         }
         (ErrorKind::UndefinedError, None) => (
-            "template",
+            Code::Template,
             "uses a name that is not defined".to_owned(),
             "A template sees `vars.NAME` and `harness`. Put literal text between \
              `{% raw %}` and `{% endraw %}`."
@@ -87,12 +88,12 @@ fn describe(
             bad_include(name, entries)
         }
         (ErrorKind::OutOfFuel, _) => (
-            "limit",
+            Code::Limit,
             "does more work, or writes more text, than a template may".to_owned(),
             "Shorten its loops, or split it into several definitions.".to_owned(),
         ),
         (kind, _) => (
-            "template",
+            Code::Template,
             format!("cannot be rendered: {}", error.detail().map_or(kind.to_string(), Into::into)),
             "Correct the template. Put literal text between `{% raw %}` and \
              `{% endraw %}`."
@@ -101,16 +102,16 @@ fn describe(
     }
 }
 
-fn bad_include(name: &str, entries: &Entries) -> (&'static str, String, String) {
+fn bad_include(name: &str, entries: &Entries) -> (Code, String, String) {
     if module_called(name, entries).is_some() {
         let help = "Include a section, or an include that has `content`. List any other module \
                     under `modules`.";
-        return ("wrong-kind", format!("includes `{name}`, which holds no text"), help.into());
+        return (Code::WrongKind, format!("includes `{name}`, which holds no text"), help.into());
     }
     let modules = entries.values().filter_map(Entry::module).map(|module| module.id.as_str());
     let define = "Name a module by its whole id, such as `custom:style`. A template reads no file.";
     let problem = format!("includes the unknown module `{}`", name.escape_debug());
-    ("unknown-id", problem, did_you_mean(name, modules, define))
+    (Code::UnknownId, problem, did_you_mean(name, modules, define))
 }
 
 fn include_cycle(owner: &Entry, lookups: &Lookups) -> Option<Vec<String>> {

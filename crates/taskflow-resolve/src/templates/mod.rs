@@ -15,13 +15,12 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use minijinja::value::Value as TemplateValue;
 use taskflow_schema::{
-    Config, Definition, DefinitionId, Definitions, Diagnostic, Harness, HarnessSet, Module,
+    Code, Config, Definition, DefinitionId, Definitions, Diagnostic, Harness, HarnessSet, Module,
     ModuleId, ModuleKind, Object, Origin, Value,
 };
 
 use self::context::Lookups;
 use self::engine::Engine;
-use self::failure::MISSING_VAR;
 use crate::{Entry, Layer};
 
 /// A template as it is written, and the results of rendering it.
@@ -48,13 +47,11 @@ pub(crate) struct Settings<'a> {
 
 impl Entry {
     /// The definition as its file has it. [`definition`](Self::definition) has a template rendered.
-    #[doc(hidden)]
     pub fn written(&self) -> &Definition {
         self.template.as_ref().map_or(&self.definition, |template| &template.written)
     }
 
     /// The definition as the first harness of `audience` gets it, or why its template fails there.
-    #[doc(hidden)]
     pub fn read_by(&self, audience: HarnessSet) -> Result<&Definition, &Diagnostic> {
         let variant_for = |harness| self.variants().find(|(readers, _)| readers.contains(harness));
         audience.iter().find_map(variant_for).map_or(Ok(&self.definition), |(_, got)| got.as_ref())
@@ -62,7 +59,6 @@ impl Entry {
 
     /// Like [`read_by`](Self::read_by), for a module. If the template fails, returns the module in
     /// [`definition`](Self::definition).
-    #[doc(hidden)]
     pub fn module_read_by(&self, audience: HarnessSet) -> Option<&Module> {
         match self.read_by(audience) {
             Ok(Definition::Module(module)) => Some(module),
@@ -71,13 +67,11 @@ impl Entry {
     }
 
     /// Whether its template gives some harnesses of `audience` another result than the rest.
-    #[doc(hidden)]
     pub fn differs_within(&self, audience: HarnessSet) -> bool {
         self.variants().filter(|(readers, _)| readers.overlaps(audience)).nth(1).is_some()
     }
 
     /// The modules that its template includes, directly or not.
-    #[doc(hidden)]
     pub fn includes(&self) -> impl Iterator<Item = &ModuleId> {
         self.template.iter().flat_map(|template| &template.includes)
     }
@@ -203,7 +197,7 @@ fn read_again(keys: &Value, entry: &Entry) -> Result<Definition, Diagnostic> {
 }
 
 fn lacks_a_var(result: &Result<Definition, Diagnostic>) -> bool {
-    result.as_ref().is_err_and(|error| error.code == MISSING_VAR)
+    result.as_ref().is_err_and(|error| error.code == Code::MissingVar)
 }
 
 impl Template {
@@ -240,7 +234,7 @@ impl Template {
         problems.extend(overrides.map(|module| {
             let [id, locked] = [module, entry].map(|entry| entry.definition.id());
             let message = format!("`{id}` cannot be overridden: the locked `{locked}` includes it");
-            Diagnostic::error("locked", message).at(module.origin.locate("id")).help(
+            Diagnostic::error(Code::Locked, message).at(module.origin.locate("id")).help(
                 "Give your definition an id of its own, and add it to an agent with `extend`.",
             )
         }));
@@ -278,7 +272,7 @@ fn unused_vars(
         let defaults = settings.defaults.iter().flat_map(|(_, defaults)| defaults.keys());
         let help = "Remove it, or give the definition that should use it `template: true`.";
         Diagnostic::warning(
-            "unused-var",
+            Code::UnusedVar,
             format!("no template uses `vars.{}`", name.escape_debug()),
         )
         .at(settings.config_origin.locate_key(&format!("vars/{name}")))

@@ -1,7 +1,7 @@
 //! A Markdown definition: the defaults that its file name gives, and the key that its body fills.
 
 use super::default_id;
-use crate::{DefinitionKind, Diagnostic, Markdown, ModuleKind, Object, Source, Value, slug};
+use crate::{Code, DefinitionKind, Diagnostic, Markdown, ModuleKind, Object, Source, Value, slug};
 
 /// What a Markdown file says without a key in its frontmatter.
 #[derive(Debug)]
@@ -45,7 +45,7 @@ fn module_kind(keys: &Object) -> &str {
 /// The fields that a JSON definition would have spelt out.
 pub fn fields(kind: DefinitionKind, stem: &str, source: &Source) -> Result<Value, Diagnostic> {
     let refuse = |pointer: &str, message: String, help: &str| {
-        Err(Diagnostic::error("invalid-definition", message)
+        Err(Diagnostic::error(Code::InvalidDefinition, message)
             .at(source.origin().locate_key(pointer))
             .help(help))
     };

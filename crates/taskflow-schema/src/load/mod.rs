@@ -11,8 +11,8 @@ pub use tree::{SKILL_FILE, SKILL_SIDECAR, SourceFile};
 
 use crate::value::Fields;
 use crate::{
-    Definition, DefinitionId, DefinitionKind, Diagnostic, HarnessSet, Module, ModuleId, ModuleKind,
-    Origin, Source, Value, did_you_mean, quoted_list,
+    Code, Definition, DefinitionId, DefinitionKind, Diagnostic, HarnessSet, Module, ModuleId,
+    ModuleKind, Origin, Source, Value, did_you_mean, quoted_list,
 };
 
 /// The sizes beyond which input is refused.
@@ -36,10 +36,8 @@ pub struct Definitions {
     /// The ids of those that could not, so that references to them are not reported as well.
     pub broken: Vec<DefinitionId>,
     /// The broken modules that cannot be or hold a move or a handover, whatever their fault is.
-    #[doc(hidden)]
     pub routeless: Vec<DefinitionId>,
     /// The broken ones that are at least JSON or YAML with an id, which a patch can fix.
-    #[doc(hidden)]
     pub invalid: Vec<(DefinitionId, Origin)>,
     /// The problems.
     pub problems: Vec<Diagnostic>,
@@ -134,7 +132,7 @@ impl Definitions {
             let all = format!("Use {}.", quoted_list(ModuleKind::NAMES, "or"));
             self.problems.push(
                 Diagnostic::error(
-                    "invalid-value",
+                    Code::InvalidValue,
                     format!("unknown kind `{}`", kind.escape_debug()),
                 )
                 .at(origin.locate("kind"))
@@ -223,7 +221,7 @@ fn decode(file: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
     if bytes.len() as u64 > limits::DEFINITION_BYTES {
         let limit = limits::DEFINITION_BYTES >> 20;
         return Err(whole_file_error(
-            "limit",
+            Code::Limit,
             file,
             format!("the file is over the limit of {limit} MiB"),
         )
@@ -232,6 +230,6 @@ fn decode(file: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
     Source::decode(file, bytes)
 }
 
-fn whole_file_error(code: &'static str, file: &str, message: impl Into<String>) -> Diagnostic {
+fn whole_file_error(code: Code, file: &str, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(code, message).at(Source::new(file, "").position(0))
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{Definitions, decode, default_id, extension, whole_file_error};
 use crate::{
-    Definition, DefinitionKind, Diagnostic, Hook, Module, ModuleKind, Object, Origin, ProjectPath,
-    SkillFile, Threads, Value,
+    Code, Definition, DefinitionKind, Diagnostic, Hook, Module, ModuleKind, Object, Origin,
+    ProjectPath, SkillFile, Threads, Value,
 };
 
 /// The file that makes a folder a skill.
@@ -46,7 +46,6 @@ impl Definitions {
     }
 
     /// Like [`read_folder`](Self::read_folder), but parses the files on `threads`.
-    #[doc(hidden)]
     pub fn read_folder_on(
         &mut self,
         threads: Threads,
@@ -80,7 +79,7 @@ impl Definitions {
         self.read_each(threads, loose, |into, file| match is_skill(&file) {
             true => into.problems.push(
                 whole_file_error(
-                    "invalid-definition",
+                    Code::InvalidDefinition,
                     file.path.as_str(),
                     "this skill has no folder",
                 )
@@ -120,7 +119,7 @@ impl Definitions {
             "json" | "md" => self.read_file(kind, file.path.as_str(), &file.bytes),
             "jsonc" | "json5" | "yaml" | "yml" | "toml" | "markdown" | "mdc" | "mdx" | "txt" => {
                 let ignored = whole_file_error(
-                    "ignored-file",
+                    Code::IgnoredFile,
                     file.path.as_str(),
                     "this file is not read",
                 )
@@ -148,7 +147,7 @@ impl Definitions {
                 let sidecar = decode(member.path.as_str(), &member.bytes)?;
                 let Value::Object(keys) = sidecar.json()? else {
                     let file = member.path.as_str();
-                    return Err(whole_file_error("invalid-value", file, "expected an object")
+                    return Err(whole_file_error(Code::InvalidValue, file, "expected an object")
                         .help("Write keys and values between `{` and `}`."));
                 };
                 (fields, origin) = (keys, sidecar.origin());
@@ -203,7 +202,7 @@ fn read_script(
     let folder = origin.file().and_then(|path| path.rsplit_once('/')).unwrap_or_default().0;
     let path = format!("{folder}/{file}");
     let script = files.get(path.as_str()).ok_or_else(|| {
-        Diagnostic::error("missing-file", format!("the script `{path}` does not exist"))
+        Diagnostic::error(Code::MissingFile, format!("the script `{path}` does not exist"))
             .at(origin.locate("script/file"))
             .help("Put the script beside this definition, or correct `file`.")
     })?;

@@ -93,12 +93,10 @@ pub struct Hook {
 
 impl Hook {
     /// The keys of a handler that say what it runs. The others are options.
-    #[doc(hidden)]
     pub const RUN_KEYS: [&str; 8] =
         ["command", "bash", "args", "if", "prompt", "url", "server", "tool"];
 
     /// Whether `matcher` matches everything, and so means the same as no matcher.
-    #[doc(hidden)]
     pub fn matches_all(matcher: &str) -> bool {
         matches!(matcher, "" | "*")
     }

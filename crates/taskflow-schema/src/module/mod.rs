@@ -68,7 +68,6 @@ macro_rules! module_kinds {
 
         impl ModuleKind {
             /// The same kind, for a `match` that must name every kind.
-            #[doc(hidden)]
             pub fn exhaustive(&self) -> KindRef<'_> {
                 match self {
                     $(Self::$kind(kind) => KindRef::$kind(kind),)*

@@ -31,7 +31,6 @@ pub struct Permissions {
 
 impl Permissions {
     /// Each list with its key, the strictest last.
-    #[doc(hidden)]
     pub fn lists(&self) -> [(&'static str, &[PermissionRule]); 3] {
         [("allow", &self.allow), ("ask", &self.ask), ("deny", &self.deny)]
     }

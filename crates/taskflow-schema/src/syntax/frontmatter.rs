@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::yaml;
 use crate::source::with_lf;
-use crate::{Diagnostic, Object, Source, Value};
+use crate::{Code, Diagnostic, Object, Source, Value};
 
 /// A Markdown file: its frontmatter, and the text after it. `Display` writes the file.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -30,9 +30,12 @@ impl Markdown {
             Value::Object(members) => members,
             Value::Null => Object::new(),
             _ => {
-                return Err(Diagnostic::error("syntax", "the frontmatter is not a list of keys")
-                    .at(source.location(range.start))
-                    .help("Write `key: value` lines, or use `***` if this is a horizontal rule."));
+                return Err(Diagnostic::error(
+                    Code::Syntax,
+                    "the frontmatter is not a list of keys",
+                )
+                .at(source.location(range.start))
+                .help("Write `key: value` lines, or use `***` if this is a horizontal rule."));
             }
         };
         Ok(Self { frontmatter, body: with_lf(&text[body..]).into_owned() })
@@ -87,5 +90,5 @@ fn misplaced_fence(source: &Source) -> Option<Diagnostic> {
         0 => ("the frontmatter is never closed", "End it with a line that is only `---`."),
         _ => ("the frontmatter does not start the file", "Delete the blank space before `---`."),
     };
-    Some(Diagnostic::error("syntax", message).at(source.location(offset)).help(help))
+    Some(Diagnostic::error(Code::Syntax, message).at(source.location(offset)).help(help))
 }

@@ -8,7 +8,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::{Offsets, duplicate_key, lower_first, out_of_range, too_deep};
-use crate::{Diagnostic, Object, Source, Value, limits};
+use crate::{Code, Diagnostic, Object, Source, Value, limits};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
@@ -26,7 +26,6 @@ impl Source {
 
     /// Like [`json`](Self::json), for a file that a program writes or git merges line by line: the
     /// last of two equal keys wins, and a comma may be missing.
-    #[doc(hidden)]
     pub fn merged_json(&self) -> Result<Value, Diagnostic> {
         parse(self, Dialect::Merged)
     }
@@ -35,7 +34,7 @@ impl Source {
 fn parse(source: &Source, dialect: Dialect) -> Result<Value, Diagnostic> {
     match tree(source.text(), dialect).map_err(|error| explain(source, &error))? {
         Some(root) => convert(root, 1, source, dialect),
-        None => Err(Diagnostic::error("syntax", "the file holds no JSON value")
+        None => Err(Diagnostic::error(Code::Syntax, "the file holds no JSON value")
             .at(source.position(0))
             .help("Write the value, or delete the file.")),
     }
@@ -85,12 +84,14 @@ fn explain(source: &Source, error: &ParseError) -> Diagnostic {
         return too_deep(source, offset);
     }
     if source.text().get(offset..).is_some_and(|rest| rest.starts_with("<<<<<<<")) {
-        return Diagnostic::error("merge-conflict", "the file has an unresolved merge conflict")
+        return Diagnostic::error(Code::MergeConflict, "the file has an unresolved merge conflict")
             .at(source.location(offset))
             .help("Keep the lines that are right, and delete git's marker lines.");
     }
     let message = format!("invalid JSON: {}", lower_first(&error.kind().to_string()));
-    Diagnostic::error("syntax", message).at(source.location(offset)).help("Correct the JSON here.")
+    Diagnostic::error(Code::Syntax, message)
+        .at(source.location(offset))
+        .help("Correct the JSON here.")
 }
 
 fn convert(

@@ -8,7 +8,7 @@ pub(crate) mod yaml;
 use std::collections::HashMap;
 
 use crate::source::Offsets;
-use crate::{Diagnostic, Source, limits};
+use crate::{Code, Diagnostic, Source, limits};
 
 /// The offsets of everything in `source`, by pointer (`/modules/2`).
 pub(crate) fn offsets(source: &Source) -> HashMap<String, Offsets> {
@@ -20,17 +20,17 @@ pub(crate) fn offsets(source: &Source) -> HashMap<String, Offsets> {
 
 fn too_deep(source: &Source, offset: usize) -> Diagnostic {
     let message = format!("the nesting is deeper than the limit of {} levels", limits::NESTING);
-    Diagnostic::error("limit", message).at(source.position(offset)).help("Flatten the value.")
+    Diagnostic::error(Code::Limit, message).at(source.position(offset)).help("Flatten the value.")
 }
 
 fn duplicate_key(source: &Source, offset: usize, key: &str) -> Diagnostic {
-    Diagnostic::error("duplicate-key", format!("`{}` is given twice", key.escape_debug()))
+    Diagnostic::error(Code::DuplicateKey, format!("`{}` is given twice", key.escape_debug()))
         .at(source.location(offset))
         .help("Keep one of the two.")
 }
 
 fn out_of_range(source: &Source, offset: usize) -> Diagnostic {
-    Diagnostic::error("syntax", "the number is out of range")
+    Diagnostic::error(Code::Syntax, "the number is out of range")
         .at(source.location(offset))
         .help("Put it in quotes.")
 }

@@ -10,7 +10,7 @@ use serde_saphyr::{Error, Location, Spanned};
 
 use super::{Offsets, duplicate_key, lower_first, out_of_range, too_deep};
 use crate::value::quote;
-use crate::{Diagnostic, Object, Source, Value, limits};
+use crate::{Code, Diagnostic, Object, Source, Value, limits};
 
 /// YAML looks no further than this for the colon of a key that has no `?` before it.
 const MAX_PLAIN_KEY: usize = 1024;
@@ -33,9 +33,12 @@ pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagn
                 | Error::AliasReplayStackDepthExceeded { .. }
         );
         if is_replay || error.budget_breach().is_some() {
-            return Diagnostic::error("limit", "the frontmatter expands to more than can be read")
-                .at(source.location(offset))
-                .help("Use fewer values, and fewer aliases (`*name`) that repeat other aliases.");
+            return Diagnostic::error(
+                Code::Limit,
+                "the frontmatter expands to more than can be read",
+            )
+            .at(source.location(offset))
+            .help("Use fewer values, and fewer aliases (`*name`) that repeat other aliases.");
         }
         match &*error {
             Error::DuplicateMappingKey { key: Some(key), .. } => {
@@ -47,7 +50,7 @@ pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagn
         // The parser counts lines from the fence, so its own position would mislead.
         let rendered = error.to_string();
         let cause = rendered.split_once(" at line ").map_or(&*rendered, |(cause, _)| cause);
-        Diagnostic::error("syntax", format!("invalid YAML: {}", lower_first(cause)))
+        Diagnostic::error(Code::Syntax, format!("invalid YAML: {}", lower_first(cause)))
             .at(source.location(offset))
             .help(
                 "Indent with spaces. Put a value in double quotes if it holds `: ` or starts with \

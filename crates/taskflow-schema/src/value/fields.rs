@@ -10,7 +10,7 @@ use std::fmt;
 use indexmap::IndexSet;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Unexpected, Visitor};
 
-use crate::{Diagnostic, Origin, Value, did_you_mean, near_miss, quoted_list};
+use crate::{Code, Diagnostic, Origin, Value, did_you_mean, near_miss, quoted_list};
 
 /// The most nested errors to look for. Each one costs another pass over the whole value.
 const MAX_NESTED_ERRORS: usize = 50;
@@ -119,7 +119,7 @@ struct UnknownKey {
 
 impl UnknownKey {
     fn diagnostic(&self, origin: &Origin) -> Diagnostic {
-        Diagnostic::error("unknown-key", format!("unknown key `{}`", self.key.escape_debug()))
+        Diagnostic::error(Code::UnknownKey, format!("unknown key `{}`", self.key.escape_debug()))
             .at(origin.locate_key(&self.pointer))
             .help(&self.help)
     }
@@ -171,7 +171,7 @@ impl Error {
     }
 
     fn diagnostic(self, origin: &Origin) -> Diagnostic {
-        let code = if self.missing.is_some() { "missing-key" } else { "invalid-value" };
+        let code = if self.missing.is_some() { Code::MissingKey } else { Code::InvalidValue };
         let location = origin.locate(self.pointer.as_deref().unwrap_or_default());
         Diagnostic::error(code, self.message).at(location).help(self.help)
     }

@@ -19,7 +19,6 @@ impl Value {
     /// A copy with `***` for each literal token. Values under `env` or `headers`, or after a flag
     /// such as `--token`, are masked too, unless they are only a variable such as `${TOKEN}`.
     #[must_use]
-    #[doc(hidden)]
     pub fn masked(&self) -> Self {
         self.map_strings(Place::Plain, &mut |text, place| match place {
             Place::Plain => secrets::mask(text),
@@ -30,14 +29,12 @@ impl Value {
 
     /// Each string that [`masked`](Self::masked) changes, as a pair of the real and the masked
     /// text.
-    #[doc(hidden)]
     pub fn hidden_texts(&self) -> Vec<(String, String)> {
         let pairs = self.texts().into_iter().zip(self.masked().texts());
         pairs.filter(|(real, shown)| real != shown).collect()
     }
 
     /// Every string in the value, at any depth, in order. Keys are left out.
-    #[doc(hidden)]
     pub fn texts(&self) -> Vec<String> {
         let mut texts = Vec::new();
         _ = self.map_text(&mut |text| {
@@ -49,7 +46,6 @@ impl Value {
 
     /// Whether the value holds a known kind of token, or a literal under a name such as `API_KEY`.
     /// [`masked`](Self::masked) hides all that this finds.
-    #[doc(hidden)]
     pub fn holds_secret(&self) -> bool {
         let mut found = false;
         self.map_strings(Place::Plain, &mut |text, place| {
@@ -106,7 +102,6 @@ impl Source {
     /// The file's text with secrets masked, including those that only their key in JSON or
     /// frontmatter reveals. If the file does not parse, every value after a secret's name is
     /// masked.
-    #[doc(hidden)]
     pub fn masked_text(&self) -> String {
         // A shorter secret is replaced only where it is quoted, or it would match inside other
         // words.

@@ -48,14 +48,12 @@ impl Value {
     }
 
     /// The JSON form of `value`, or `null` if it has none.
-    #[doc(hidden)]
     pub fn of(value: &impl Serialize) -> Self {
         let text = serde_json::to_string(value).unwrap_or_default();
         Source::new("", text).json().unwrap_or_default()
     }
 
     /// The number that a JSON literal spells, if it is finite.
-    #[doc(hidden)]
     pub fn number(literal: &str) -> Option<Self> {
         let float =
             || literal.parse().ok().filter(|float: &f64| float.is_finite()).map(Self::Float);
@@ -89,7 +87,6 @@ impl Value {
 
     /// A copy with each string, at any depth, replaced by `change(string)`. Keys are not changed.
     #[must_use]
-    #[doc(hidden)]
     pub fn map_text(&self, change: &mut dyn FnMut(&str) -> String) -> Self {
         match self {
             Self::String(text) => Self::String(change(text)),
@@ -103,7 +100,6 @@ impl Value {
 
     /// A copy with sorted keys and one spelling of each number, for comparing and hashing.
     #[must_use]
-    #[doc(hidden)]
     pub fn canonical(&self) -> Self {
         match self {
             Self::Float(float) if float.fract() == 0.0 && float.abs() < 1e18 => {

@@ -5,7 +5,7 @@ use taskflow_schema::limits::{DEFINITION_BYTES, NESTING};
 use taskflow_schema::{Source, Value};
 
 fn codes(file: &str, text: &str) -> Vec<&'static str> {
-    crate::problems(&[(file, text)]).iter().map(|problem| problem.code).collect()
+    crate::problems(&[(file, text)]).iter().map(|problem| problem.code.as_str()).collect()
 }
 
 #[test]

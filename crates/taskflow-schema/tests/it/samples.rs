@@ -27,7 +27,7 @@ fn the_loader_judges_each_sample() {
                 .collect(),
             _ => crate::problems(&[(&format!("{format}s/sample.json"), &text)]),
         };
-        let codes: Vec<_> = problems.iter().map(|problem| problem.code).collect();
+        let codes: Vec<_> = problems.iter().map(|problem| problem.code.as_str()).collect();
         assert_eq!(codes, code.as_slice(), "{text}");
     }
 }

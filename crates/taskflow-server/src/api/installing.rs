@@ -1,7 +1,7 @@
 //! Shows the plan for a choice of items and harnesses, and applies it.
 
 use serde::{Deserialize, Serialize};
-use taskflow_project::schema::{Diagnostic, HarnessSet};
+use taskflow_project::schema::{Code, Diagnostic, HarnessSet};
 use taskflow_project::{Choice, Concern, Editor, Error, Outcome};
 use taskflow_view::live::Report;
 
@@ -35,7 +35,8 @@ pub(crate) fn install(call: &Call, request: Request) -> Result<Json, Error> {
     // An agent may have added a hook since the plan was drawn.
     if request.plan(call)?.fingerprint() != request.seen {
         call.live.outdate([Concern::Definitions]);
-        let problem = Diagnostic::error("stale-revision", "the plan has changed since you read it");
+        let problem =
+            Diagnostic::error(Code::StaleRevision, "the plan has changed since you read it");
         return Err(Error::Refused(problem.help("Read it again, and then apply it.").into()));
     }
     let outcome = request.run(Editor::from(call.live.root.clone()));

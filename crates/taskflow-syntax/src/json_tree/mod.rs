@@ -6,7 +6,7 @@ mod parse;
 
 use std::fmt;
 
-use taskflow_schema::{Diagnostic, Source, Value};
+use taskflow_schema::{Code, Diagnostic, Source, Value};
 
 pub(crate) use container::skip_trivia;
 pub use container::{Container, Item, Layout, Node};
@@ -111,7 +111,7 @@ impl JsonEditor {
                 Some(_) => {
                     let kind = if expected == '{' { "an object" } else { "a list" };
                     return Err(Diagnostic::error(
-                        "invalid-value",
+                        Code::InvalidValue,
                         format!("`{}` must be {kind}", at[..=depth].join(".")),
                     )
                     .at(self.source.origin().locate(&at[..=depth].join("/")))

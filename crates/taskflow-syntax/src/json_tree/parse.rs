@@ -2,7 +2,7 @@
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
-use taskflow_schema::{Diagnostic, Source, Value};
+use taskflow_schema::{Code, Diagnostic, Source, Value};
 
 use super::container::{Container, Item, Key, Node, skip_trivia};
 
@@ -20,7 +20,7 @@ pub(super) fn parse(source: &Source) -> Result<(&str, Option<Container>, &str), 
         Some(root @ ast::Value::Object(_)) => {
             Ok((&text[..root.start()], Some(container(text, &root, value)), &text[root.end()..]))
         }
-        _ => Err(Diagnostic::error("invalid-value", "the file must hold one JSON object")
+        _ => Err(Diagnostic::error(Code::InvalidValue, "the file must hold one JSON object")
             .at(source.position(0))
             .help("Put its content between `{` and `}`.")),
     }

@@ -11,7 +11,7 @@ mod prose;
 mod spelling;
 mod yaml_outline;
 
-use taskflow_schema::{Diagnostic, Markdown, Object, Source, Value};
+use taskflow_schema::{Code, Diagnostic, Markdown, Object, Source, Value};
 
 use self::collection::Writer;
 pub use self::matching::continued_items;
@@ -94,7 +94,7 @@ pub fn is_same(one: &Value, other: &Value) -> bool {
 }
 
 fn unwritable(source: &Source) -> Diagnostic {
-    Diagnostic::error("cannot-edit", "this change cannot be made without rewriting other text")
+    Diagnostic::error(Code::CannotEdit, "this change cannot be made without rewriting other text")
         .at(source.position(0))
         .help(
             "Edit the file by hand, or first replace its YAML anchors (`&name`) and tags (`!tag`) \

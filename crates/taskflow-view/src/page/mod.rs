@@ -17,7 +17,7 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 use taskflow_compose::IncludedFiles;
-use taskflow_project::fs::Level;
+use taskflow_project::schema::Level;
 use taskflow_project::{Error, SupportingFile, Workspace};
 use taskflow_resolve::Registry;
 use taskflow_schema::{AgentId, Config, Diagnostic, FlowId, StatusId, TaskId, Value, secrets};

@@ -12,8 +12,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use taskflow_fs::File;
 use taskflow_schema::{
-    Definition, DefinitionId, DefinitionKind, Diagnostic, Diagnostics, Module, ModuleId, Section,
-    secrets, slug,
+    Code, Definition, DefinitionId, DefinitionKind, Diagnostic, Diagnostics, Module, ModuleId,
+    Section, secrets, slug,
 };
 
 use self::prompts::Prompt;
@@ -95,7 +95,7 @@ impl Editor {
             let mut edited = self.stage(draft, staged)?;
             if let Some(change) = edited.installs.first() {
                 let message = format!("moving the paragraphs would change `{}`", change.subject());
-                return Err(Diagnostic::error("cannot-edit", message)
+                return Err(Diagnostic::error(Code::CannotEdit, message)
                     .help("Move them by hand.")
                     .into());
             }

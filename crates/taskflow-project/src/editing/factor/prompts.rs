@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use taskflow_resolve::{Entry, Layer, Registry};
 use taskflow_schema::{
-    Definition, DefinitionId, Diagnostic, HarnessSet, KindRef, Markdown, Module, ModuleId,
+    Code, Definition, DefinitionId, Diagnostic, HarnessSet, KindRef, Markdown, Module, ModuleId,
     ModuleKind, Value, with_lf,
 };
 
@@ -108,7 +108,7 @@ impl<'r> Prompt<'r> {
             "`{}` keeps its repeated text, since making it a template would change the installed files",
             self.id
         );
-        Diagnostic::warning("not-factored", message)
+        Diagnostic::warning(Code::NotFactored, message)
             .at(self.entry.origin.locate(self.key))
             .about(self.id.clone())
             .help("Give it LF line ends, and take `{{`, `{%` and `{#` out of its other keys. Then run `taskflow factor` again.")

@@ -1,9 +1,9 @@
-//! Whose definitions a root stands for, and where each keeps its own files.
+//! Whose definitions a command works on, and where each keeps its own files.
 
-use taskflow_schema::CONFIG_PATH;
+use crate::config::CONFIG_PATH;
 
 /// One of the three sets of definitions that a person works with.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Level {
     /// A project's own, which are committed.
     #[default]

@@ -1,0 +1,188 @@
+//! The stable name of each kind of problem.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        /// A kind of problem. Its name, such as `unknown-key`, is the same in every version.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+        }
+
+        impl Code {
+            /// The name that messages, JSON and the config's `accept` have for it.
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    AmbiguousHandover = "ambiguous-handover",
+    AmbiguousId = "ambiguous-id",
+    AmbiguousMove = "ambiguous-move",
+    AmbiguousTask = "ambiguous-task",
+    AutoCycle = "auto-cycle",
+    BadEncoding = "bad-encoding",
+    BadName = "bad-name",
+    Blocked = "blocked",
+    BrokenBlock = "broken-block",
+    BrokenDefinition = "broken-definition",
+    BrokenLink = "broken-link",
+    BundleCycle = "bundle-cycle",
+    Cancelled = "cancelled",
+    CannotCompose = "cannot-compose",
+    CannotEdit = "cannot-edit",
+    Changed = "changed",
+    ChangedDuringCheck = "changed-during-check",
+    Claimed = "claimed",
+    Collision = "collision",
+    Conflict = "conflict",
+    CrlfScript = "crlf-script",
+    Cycle = "cycle",
+    DamagedEvent = "damaged-event",
+    DeadEnd = "dead-end",
+    DeadHandover = "dead-handover",
+    Diverged = "diverged",
+    DivergedDoc = "diverged-doc",
+    Drift = "drift",
+    DroppedComment = "dropped-comment",
+    DuplicateId = "duplicate-id",
+    DuplicateKey = "duplicate-key",
+    Exists = "exists",
+    Fetch = "fetch",
+    ForPeople = "for-people",
+    ForeignRequest = "foreign-request",
+    ForeignTransition = "foreign-transition",
+    GateClosed = "gate-closed",
+    Git = "git",
+    GitIgnored = "git-ignored",
+    GitVisible = "git-visible",
+    IgnoredByHarness = "ignored-by-harness",
+    IgnoredFile = "ignored-file",
+    IgnoredScope = "ignored-scope",
+    IgnoredTarget = "ignored-target",
+    InTheWay = "in-the-way",
+    InUse = "in-use",
+    IncludeCycle = "include-cycle",
+    IncludeOfOutput = "include-of-output",
+    IncompleteTask = "incomplete-task",
+    Install = "install",
+    InstallsNothing = "installs-nothing",
+    Internal = "internal",
+    InvalidDefinition = "invalid-definition",
+    InvalidFlow = "invalid-flow",
+    InvalidPatch = "invalid-patch",
+    InvalidValue = "invalid-value",
+    Io = "io",
+    KeptToHarness = "kept-to-harness",
+    Limit = "limit",
+    ListedAgain = "listed-again",
+    LiteralSecret = "literal-secret",
+    Locked = "locked",
+    LockedNotInstalled = "locked-not-installed",
+    LostInImport = "lost-in-import",
+    MaskedValue = "masked-value",
+    MergeConflict = "merge-conflict",
+    MissingAgent = "missing-agent",
+    MissingEvidence = "missing-evidence",
+    MissingFile = "missing-file",
+    MissingFolder = "missing-folder",
+    MissingInclude = "missing-include",
+    MissingKey = "missing-key",
+    MissingPack = "missing-pack",
+    MissingVar = "missing-var",
+    Moved = "moved",
+    NewerFormat = "newer-format",
+    NoBackup = "no-backup",
+    NoChecks = "no-checks",
+    NoGate = "no-gate",
+    NoRemote = "no-remote",
+    NoRepository = "no-repository",
+    NoSuchMove = "no-such-move",
+    NoTask = "no-task",
+    NoToken = "no-token",
+    NotAPack = "not-a-pack",
+    NotAProject = "not-a-project",
+    NotAnOverride = "not-an-override",
+    NotCancelled = "not-cancelled",
+    NotExpressible = "not-expressible",
+    NotFactored = "not-factored",
+    NotInstalled = "not-installed",
+    NotOwn = "not-own",
+    NotPlaced = "not-placed",
+    NothingToExport = "nothing-to-export",
+    OriginalKept = "original-kept",
+    OtherFolder = "other-folder",
+    OutOfTurn = "out-of-turn",
+    OutrankedRule = "outranked-rule",
+    OutsideProject = "outside-project",
+    Overridden = "overridden",
+    PackEdited = "pack-edited",
+    PatchFailed = "patch-failed",
+    PortUnavailable = "port-unavailable",
+    Released = "released",
+    RepeatedFolder = "repeated-folder",
+    ReservedId = "reserved-id",
+    Respelled = "respelled",
+    ReusedId = "reused-id",
+    SecretInConfig = "secret-in-config",
+    SecretInclude = "secret-include",
+    SparseCheckout = "sparse-checkout",
+    SpilledDescription = "spilled-description",
+    StaleRevision = "stale-revision",
+    StaleTask = "stale-task",
+    StillWanted = "still-wanted",
+    Sync = "sync",
+    Syntax = "syntax",
+    TaskCycle = "task-cycle",
+    Template = "template",
+    UndeclaredHandover = "undeclared-handover",
+    Undone = "undone",
+    UnfinishedRun = "unfinished-run",
+    UnknownCheck = "unknown-check",
+    UnknownDoc = "unknown-doc",
+    UnknownEvent = "unknown-event",
+    UnknownId = "unknown-id",
+    UnknownKey = "unknown-key",
+    UnknownPack = "unknown-pack",
+    UnknownRevision = "unknown-revision",
+    UnknownStatus = "unknown-status",
+    UnknownTask = "unknown-task",
+    UnportableName = "unportable-name",
+    UnreachableAgent = "unreachable-agent",
+    UnreadableOutput = "unreadable-output",
+    UnusedAccept = "unused-accept",
+    UnusedBaseline = "unused-baseline",
+    UnusedSkip = "unused-skip",
+    UnusedVar = "unused-var",
+    Unwatched = "unwatched",
+    Usage = "usage",
+    WrongKind = "wrong-kind",
+    WrongTaskflowVersion = "wrong-taskflow-version",
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl PartialEq<&str> for Code {
+    fn eq(&self, name: &&str) -> bool {
+        self.as_str() == *name
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
