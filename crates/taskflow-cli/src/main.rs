@@ -11,7 +11,6 @@ mod help;
 mod level;
 mod programs;
 mod render;
-mod task_text;
 mod ui;
 mod watch;
 

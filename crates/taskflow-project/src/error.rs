@@ -93,13 +93,10 @@ impl Error {
 
     /// Whether a valid request was refused, as opposed to something being broken.
     pub fn is_refusal(&self) -> bool {
-        matches!(
-            self,
-            Self::Conflicts(_)
-                | Self::Stale { .. }
-                | Self::Refused(_)
-                | Self::Task(TaskError::Refused(_) | TaskError::NothingToDo)
-        )
+        match self {
+            Self::Task(error) => error.is_refusal(),
+            other => matches!(other, Self::Conflicts(_) | Self::Stale { .. } | Self::Refused(_)),
+        }
     }
 }
 

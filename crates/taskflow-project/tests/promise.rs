@@ -72,7 +72,7 @@ fn project() -> Outcome {
     project.show("task-review")?;
     project.explain("task-review")?;
     assert!(!project.explain_file(&".claude/commands/task-review.md".parse()?)?.is_empty());
-    assert_eq!(project.diff_override("task-review")?, None);
+    assert_eq!(project.diff_override("task-review").map_err(|it| it.is_refusal()), Err(false));
     assert!(project.tasks().list()?.tasks.is_empty());
 
     let role = project.compose("task-review")?;
@@ -158,7 +158,7 @@ fn editor() -> Outcome {
     assert!(is_there(".claude/commands/task-git.md"));
     assert!(!editor()?.force(true).install(&["flow:flow/quick"])?.changes.is_empty());
     assert!(!editor()?.uninstall(&["flow:flow/quick"])?.changes.is_empty());
-    assert!(editor()?.for_model().uninstall(&["flow:default"]).is_err());
+    assert!(editor()?.for_model().install(&["taskflow/authoring"]).is_err());
     assert!(!editor()?.eject("task-review")?.changes.is_empty());
     assert!(!editor()?.scaffold("section".parse::<Scaffold>()?, "style")?.changes.is_empty());
     editor()?.factor()?;

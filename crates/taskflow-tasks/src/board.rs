@@ -1,14 +1,15 @@
 //! All of a project's tasks at once.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use taskflow_schema::{Code, Diagnostic, FlowId, TaskId, did_you_mean};
+use taskflow_schema::{Code, Diagnostic, FlowId, Subcommand, TaskId, hint, near_miss};
 
-use crate::fold::History;
-use crate::record::TaskKey;
-use crate::store::{Contents, Store};
-use crate::{TaskError, TaskReport, Tasks};
+use crate::error::TaskError;
+use crate::state::{History, TaskReport};
+use crate::store::Store;
+use crate::tasks::Tasks;
 
 /// Every task that can be read, and a warning for each file that cannot.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -48,11 +49,12 @@ impl Tasks<'_> {
 
     /// The tasks that pass `filter`.
     pub fn list_matching(&self, filter: &TaskFilter<'_>) -> Result<Board, TaskError> {
-        let flow = filter.flow.map(|name| self.registry.find_routes(name)).transpose()?;
+        let (store, registry) = (self.store(), self.rules.registry);
+        let flow = filter.flow.map(|name| registry.find_routes(name)).transpose()?;
         let (mut tasks, mut statuses_in_use) = (Vec::new(), Vec::new());
-        let warnings = self.each_task(&self.store(), |report, history| {
+        let warnings = store.each_task(self.rules, &mut |report, history| {
             let task = &report.task;
-            let routes = self.registry.routes(&task.flow);
+            let routes = registry.routes(&task.flow);
             let is_at = |name: &&str| {
                 task.status == *name
                     || routes
@@ -62,7 +64,7 @@ impl Tasks<'_> {
             statuses_in_use.extend(filter.statuses.iter().copied().filter(is_at));
             if flow.is_none_or(|routes| *routes.flow() == task.flow)
                 && (filter.statuses.is_empty() || filter.statuses.iter().any(is_at))
-                && filter.passes(&report, history)
+                && filter.passes(&store, &report, history)
             {
                 tasks.push(report);
             }
@@ -70,23 +72,23 @@ impl Tasks<'_> {
         // A misspelt status would look like an empty column.
         let is_known = |name: &&&str| {
             statuses_in_use.contains(name)
-                || self.registry.all_routes().any(|routes| routes.status(name).is_some())
+                || registry.all_routes().any(|routes| routes.status(name).is_some())
         };
         if let Some(name) = filter.statuses.iter().find(|name| !is_known(name)) {
-            let known = self
-                .registry
-                .all_routes()
-                .flat_map(|routes| routes.statuses())
-                .map(|status| &status.id);
+            let known =
+                registry.all_routes().flat_map(|routes| routes.statuses()).map(|status| &status.id);
             return Err(Diagnostic::error(
                 Code::UnknownStatus,
                 format!("no flow has a status `{}`", name.escape_debug()),
             )
-            .help(did_you_mean(name, known, "Run `taskflow graph` to see a flow's statuses."))
+            .help(match near_miss(name, known) {
+                Some(other) => hint![format!("Did you mean `{other}`?")],
+                None => hint!["Run ", Subcommand::Graph, " to see a flow's statuses."],
+            })
             .into());
         }
         tasks.sort_by_cached_key(|TaskReport { task, .. }| {
-            let routes = self.registry.routes(&task.flow);
+            let routes = registry.routes(&task.flow);
             let column = routes
                 .and_then(|routes| routes.statuses().position(|status| status.id == task.status));
             (
@@ -118,54 +120,22 @@ impl Tasks<'_> {
         let damage = store.read_each(&folders, |contents| contents.damage).flatten();
         Ok(misnamed.into_iter().chain(damage).map(Diagnostic::into_warning).collect())
     }
-
-    /// Hands each task to `visit`, in any order, and gives the warnings about damaged files.
-    pub(crate) fn each_task(
-        &self,
-        store: &Store<'_>,
-        mut visit: impl FnMut(TaskReport, &History),
-    ) -> Result<Vec<Diagnostic>, TaskError> {
-        let (folders, mut damage) = store.folders()?;
-        // A folder is dropped once it is seen, unless its report depends on folders yet to come.
-        let (mut as_predecessor, mut dependent) = (BTreeMap::new(), Vec::new());
-        let without_files = |contents| Contents { files: BTreeMap::new(), ..contents };
-        for mut contents in store.read_each(&Vec::from_iter(folders), without_files) {
-            damage.append(&mut contents.damage);
-            for History { key, .. } in &contents.histories {
-                as_predecessor.insert(key.clone(), self.predecessor(key, &contents));
-            }
-            if contents.live().any(|history| !history.members(|lists| &lists.after).is_empty()) {
-                dependent.push(contents);
-                continue;
-            }
-            for history in contents.live() {
-                visit(self.report(store, history, &contents, |_| None), history);
-            }
-        }
-        let predecessor = |key: &TaskKey| match as_predecessor.get(key) {
-            Some(known) => known.clone(),
-            None => self.predecessor(key, &store.read(&key.task)),
-        };
-        for contents in &dependent {
-            for history in contents.live() {
-                visit(self.report(store, history, contents, predecessor), history);
-            }
-        }
-        Ok(damage.into_iter().map(Diagnostic::into_warning).collect())
-    }
 }
 
 impl TaskFilter<'_> {
-    fn passes(&self, report: &TaskReport, history: &History) -> bool {
+    fn passes(&self, store: &Store<'_>, report: &TaskReport, history: &History) -> bool {
         let task = &report.task;
         let same = |one: &str, other: &str| one.to_lowercase() == other.trim().to_lowercase();
         let mentions = |sought: &str| {
-            let (sought, events) = (sought.to_lowercase(), history.known().map(|(_, event)| event));
-            let written =
-                events.flat_map(|event| event.record.details.note.iter().chain(&event.text));
-            let texts =
-                [&task.title].into_iter().chain(&task.labels).chain(written).map(String::as_str);
-            texts.chain([task.id.as_str()]).any(|text| text.to_lowercase().contains(&sought))
+            let sought = sought.to_lowercase();
+            let has = |text: &str| text.to_lowercase().contains(&sought);
+            let notes = history.known().filter_map(|event| event.record.note.as_ref());
+            let contents = LazyCell::new(|| store.read(&history.key.task));
+            [&task.title].into_iter().chain(&task.labels).chain(notes).any(|text| has(text))
+                || has(task.id.as_str())
+                || history
+                    .documents()
+                    .any(|(event, _)| store.text(&contents, event).is_ok_and(|it| has(&it)))
         };
         (!self.open || report.is_open())
             && (!self.waiting || report.waiting)

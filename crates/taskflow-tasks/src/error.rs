@@ -3,7 +3,10 @@
 use serde::Serialize;
 use taskflow_fs::FsError;
 use taskflow_resolve::LookupError;
-use taskflow_schema::{AgentId, Code, Diagnostic, Diagnostics, Evidence, StatusId, TaskId};
+use taskflow_schema::Subcommand::{Advance, Task};
+use taskflow_schema::{
+    AgentId, Code, Diagnostic, Diagnostics, Evidence, Hint, StatusId, Suggestion, TaskId, hint,
+};
 
 /// Why an operation on a task did not happen. Nothing was changed.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +24,9 @@ pub enum TaskError {
     /// The flow does not allow it.
     #[error(transparent)]
     Refused(Box<Refusal>),
+    /// The request is reserved for people, and an agent made it.
+    #[error(transparent)]
+    ForPeople(Diagnostic),
     /// The task's file or the request is invalid, or the task's flow or status is gone.
     #[error(transparent)]
     Invalid(#[from] Diagnostics),
@@ -49,7 +55,7 @@ pub struct Refusal {
     /// The moves that can be made, now or once their gates are opened.
     pub open: Vec<OpenMove>,
     /// The commands that would supply the missing evidence.
-    pub missing: Vec<String>,
+    pub missing: Vec<Suggestion>,
 }
 
 /// The rules that can refuse.
@@ -101,20 +107,29 @@ pub struct OpenMove {
 impl TaskError {
     /// The error as problems, each with a stable code and a next step.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let problem = |code, help: Hint| Diagnostic::error(code, self.to_string()).help(help);
         vec![match self {
-            Self::Unknown { suggestion, .. } => {
-                Diagnostic::error(Code::UnknownTask, self.to_string()).help(match suggestion {
-                    Some(other) => format!("Did you mean `{other}`?"),
-                    None => "Run `taskflow task list` to see the tasks.".to_owned(),
-                })
+            Self::Unknown { suggestion: Some(other), .. } => {
+                problem(Code::UnknownTask, hint![format!("Did you mean `{other}`?")])
+            }
+            Self::Unknown { .. } => {
+                problem(Code::UnknownTask, hint!["Run ", Task.with("list"), " to see the tasks."])
             }
             Self::Refused(refusal) => refusal.diagnostic(),
+            Self::ForPeople(problem) => problem.clone(),
             Self::Invalid(problems) => return problems.to_vec(),
             Self::Lookup(error) => error.diagnostic(),
             Self::Fs(error) => error.diagnostic(),
-            Self::NothingToDo => Diagnostic::error(Code::NoTask, self.to_string())
-                .help("Run `taskflow task list --open` to see what the open tasks wait for."),
+            Self::NothingToDo => problem(
+                Code::NoTask,
+                hint!["Run ", Task.with("list --open"), " to see what the open tasks wait for."],
+            ),
         }]
+    }
+
+    /// Whether a valid request was refused, as opposed to something being broken.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::ForPeople(_) | Self::NothingToDo)
     }
 }
 
@@ -137,6 +152,7 @@ impl Refusal {
 
     fn diagnostic(&self) -> Diagnostic {
         let task = &self.task;
+        let set = Task.with(format!("set {task} STATUS"));
         let (code, help) = match self.kind {
             RefusalKind::NoSuchMove => (Code::NoSuchMove, self.open_moves()),
             RefusalKind::Ambiguous => (Code::AmbiguousMove, self.open_moves()),
@@ -144,39 +160,53 @@ impl Refusal {
             RefusalKind::GateClosed => (Code::GateClosed, self.open_moves()),
             RefusalKind::NoGate => (Code::NoGate, self.open_moves()),
             RefusalKind::MissingEvidence => {
-                let commands = command_lines(self.missing.iter().cloned());
-                (Code::MissingEvidence, format!("Nothing was changed. Run these, and advance again:{commands}"))
+                let lead = hint!["Nothing was changed. Run these, and advance again:"];
+                (Code::MissingEvidence, self.missing.iter().cloned().fold(lead, on_its_own_line))
             }
             RefusalKind::Claimed => (
                 Code::Claimed,
-                "Unless that claim is yours, take another task with `taskflow task next`. A person can overrule it with `--force`.".to_owned(),
+                hint![
+                    "Unless that claim is yours, take another task with ",
+                    Task.with("next"),
+                    ". A person can overrule it with `--force`."
+                ],
             ),
-            RefusalKind::Cancelled => (Code::Cancelled, format!("Stop. A person can take that back with `taskflow task reopen {task}`.")),
-            RefusalKind::NotCancelled => (Code::NotCancelled, format!("To take up a finished task again, run `taskflow task set {task} STATUS`.")),
-            RefusalKind::Cycle => (Code::TaskCycle, "Remove one of these dependencies first, with `taskflow task edit ID --no-after OTHER`.".to_owned()),
-            RefusalKind::Diverged => (Code::Diverged, format!("Settle it first with `taskflow task set {task} STATUS`.")),
-            RefusalKind::Incomplete => (Code::IncompleteTask, format!("Run `taskflow task sync`. Or a person can run `taskflow task set {task} STATUS`.")),
+            RefusalKind::Cancelled => {
+                let reopen = Task.with(format!("reopen {task}"));
+                (Code::Cancelled, hint!["Stop. A person can take that back with ", reopen, "."])
+            }
+            RefusalKind::NotCancelled => {
+                (Code::NotCancelled, hint!["To take up a finished task again, run ", set, "."])
+            }
+            RefusalKind::Cycle => {
+                let edit = Task.with("edit ID --no-after OTHER");
+                (Code::TaskCycle, hint!["Remove one of these dependencies first, with ", edit, "."])
+            }
+            RefusalKind::Diverged => (Code::Diverged, hint!["Settle it first with ", set, "."]),
+            RefusalKind::Incomplete => (
+                Code::IncompleteTask,
+                hint!["Run ", Task.with("sync"), ". Or a person can run ", set, "."],
+            ),
         };
         Diagnostic::error(code, &self.message).help(help)
     }
 
     /// The help that lists the open moves. The reader is usually a model, so each is a complete
     /// command.
-    fn open_moves(&self) -> String {
+    fn open_moves(&self) -> Hint {
         if self.open.is_empty() {
-            return "No move is open. Stop and tell a person, who can use `taskflow task set`."
-                .to_owned();
+            let set = Task.with("set");
+            return hint!["No move is open. Stop and tell a person, who can use ", set, "."];
         }
-        let moves = command_lines(self.open.iter().map(|open| {
-            let wait = if open.awaits_gate { "  (once a person has opened its gate)" } else { "" };
-            format!("taskflow advance {} --agent {} --to {}{wait}", self.task, open.agent, open.to)
-        }));
-        format!(
-            "Nothing was changed. The open moves, each for the agent that it names, are:{moves}"
-        )
+        let lead = "Nothing was changed. The open moves, each for the agent that it names, are:";
+        self.open.iter().fold(lead.into(), |help, OpenMove { agent, to, awaits_gate, .. }| {
+            let wait = if *awaits_gate { "  (once a person has opened its gate)" } else { "" };
+            let advance = Advance.with(format!("{} --agent {agent} --to {to}", self.task));
+            on_its_own_line(help, advance).then(wait)
+        })
     }
 }
 
-fn command_lines(commands: impl Iterator<Item = String>) -> String {
-    commands.map(|command| format!("\n       {command}")).collect()
+fn on_its_own_line(help: Hint, command: Suggestion) -> Hint {
+    hint![help, "\n       ", Hint::bare(command)]
 }

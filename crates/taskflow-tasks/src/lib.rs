@@ -1,7 +1,8 @@
 //! Tasks, and the only way that their statuses change: by the moves that their flow allows.
 //!
 //! A task is a set of immutable events, one file each. Its state is a pure fold of them, and is the
-//! same in every branch and worktree of a clone.
+//! same in every branch and worktree of a clone. Every change is a [`Command`], which a pure
+//! function decides and [`Tasks::apply`] records.
 //!
 //! ```
 //! use std::time::SystemTime;
@@ -24,44 +25,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod advance;
-mod approval;
-mod backlog;
+mod access;
 mod board;
-mod branch;
-mod claims;
-mod documents;
+mod checks;
+mod command;
+mod decide;
 mod error;
-mod evidence;
-mod fold;
-mod gate;
-mod gather;
-mod ids;
-mod legacy;
-mod record;
+mod event;
+mod facts;
+mod next;
+mod queries;
 pub mod renames;
-mod report;
-mod reserved;
-mod sharing;
-mod standing;
+mod request;
+mod shorthands;
+mod state;
 mod stats;
 mod store;
-mod sync;
-mod task;
 mod tasks;
 
-pub use backlog::{NewTask, TaskEdit, TaskLists};
+pub use access::Access;
 pub use board::{Board, TaskFilter};
-pub use claims::{NextTask, Start};
-pub use documents::DocumentVersion;
+pub use command::{Actor, Command, FinishedCheck, Verb};
 pub use error::{OpenMove, Refusal, RefusalKind, TaskError};
-// These follow Claude Code's hook protocol, and are for the `taskflow` binary alone.
-pub use advance::{Advance, Set};
-pub use gate::{Ask, HookEvent};
-pub use gather::Gathered;
-pub use report::{NextAgent, TaskReport};
+pub use event::EventKind;
+pub use next::NextTask;
+pub use queries::DocumentVersion;
+pub use request::{Advance, NewTask, Set, Start, TaskEdit, TaskLists};
+pub use state::{CheckResult, Claim, Event, NextAgent, Task, TaskReport};
 pub use stats::{Durations, GateTime, ReviewRounds, Stats, StatusTime};
-pub use store::event_folders;
-pub use sync::Synced;
-pub use task::{CheckResult, Claim, Event, EventKind, Task};
+pub use store::{Gathered, Synced, event_folders};
 pub use tasks::Tasks;

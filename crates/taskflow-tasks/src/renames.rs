@@ -12,7 +12,7 @@ use taskflow_schema::{
     Code, DefinitionId, DefinitionKind, Diagnostic, ProjectPath, Source, Value, limits,
 };
 
-use crate::record::Record;
+use crate::event::Record;
 
 const FOLDER: &str = ".taskflow/renamed";
 
@@ -104,7 +104,10 @@ impl Renames {
             let mut aliases = [&id].into_iter().chain(former).flat_map(|id| self.later_ids(id));
             match aliases.find(|id| is_known(id, registry)).cloned() {
                 Some(DefinitionId::Flow(flow)) => record.flow = flow,
-                Some(DefinitionId::Agent(agent)) => record.details.agent = Some(agent),
+                Some(DefinitionId::Agent(known)) => {
+                    let named = record.payload.agents_mut().into_iter();
+                    named.filter(|agent| **agent == id.as_str()).for_each(|it| *it = known.clone());
+                }
                 _ => {}
             }
         }
@@ -113,7 +116,7 @@ impl Renames {
 
 /// Whether `record` names a flow or an agent that `registry` lacks.
 pub(crate) fn has_unknown_id(record: &Record, registry: &Registry) -> bool {
-    let agent = record.details.agent.as_ref().filter(|agent| agent.is_custom());
+    let agent = record.payload.agent().filter(|agent| agent.is_custom());
     registry.routes(&record.flow).is_none()
         || agent.is_some_and(|agent| registry.agent(agent).is_none())
 }
@@ -125,6 +128,6 @@ fn is_known(id: &DefinitionId, registry: &Registry) -> bool {
 fn ids_of(record: &Record) -> Vec<DefinitionId> {
     [record.flow.clone().into()]
         .into_iter()
-        .chain(record.details.agent.clone().map(Into::into))
+        .chain(record.payload.agent().cloned().map(Into::into))
         .collect()
 }

@@ -9,9 +9,10 @@ use serde::Serialize;
 use taskflow_resolve::Routes;
 use taskflow_schema::{AgentId, Diagnostic, FlowId, HandoverMode, StatusId};
 
-use crate::fold::History;
-use crate::record::{Record, Stored};
-use crate::{EventKind, TaskError, Tasks};
+use crate::error::TaskError;
+use crate::event::{EventKind, Payload, Record, Recorded};
+use crate::state::History;
+use crate::tasks::Tasks;
 
 /// Figures over all tasks that have not been removed.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -101,7 +102,7 @@ impl Tasks<'_> {
     pub fn stats(&self, now: SystemTime) -> Result<Stats, TaskError> {
         let now = Timestamp::try_from(now).unwrap_or_default();
         let (mut stats, mut samples) = (Stats::default(), Samples::default());
-        stats.warnings = self.each_task(&self.store(), |report, history| {
+        stats.warnings = self.store().each_task(self.rules, &mut |report, history| {
             self.sample(history, now, &mut samples);
             if let Some(time) = self.finished_at(history).filter(|_| !report.task.cancelled) {
                 let week = Offset::UTC.to_datetime(time).date().iso_week_date();
@@ -131,24 +132,24 @@ impl Tasks<'_> {
 
         let mut rounds: BTreeMap<_, usize> = BTreeMap::new();
         for (index, event) in
-            history.events.iter().enumerate().filter(|(_, event)| event.sets_status())
+            history.events.iter().enumerate().filter(|(_, event)| event.payload().sets_status())
         {
-            let Record { flow, status, details, .. } = &event.record;
-            let Some(routes) = self.registry.routes(flow) else { continue };
+            let Record { flow, status, payload, .. } = &event.record;
+            let Some(routes) = self.rules.registry.routes(flow) else { continue };
             let seconds_until = |ends: &[EventKind]| {
                 let mut later = history.events[index + 1..].iter();
-                let end = later
-                    .find(|later| later.sets_status() || ends.iter().any(|kind| later.is(*kind)));
+                let end = later.find(|later| {
+                    later.payload().sets_status()
+                        || later.payload().kind().is_some_and(|kind| ends.contains(&kind))
+                });
                 let seconds =
                     end.map_or(Some(now), time_of)?.as_second() - time_of(event)?.as_second();
                 // The clocks of two machines may disagree.
                 Some(u64::try_from(seconds).unwrap_or(0))
             };
-            let mover = details.agent.as_ref().filter(|_| event.is(EventKind::Moved));
-            if let Some((agent, from)) = mover.zip(details.from.as_ref())
-                && has_a_choice(routes, agent, from)
-            {
-                *rounds.entry((flow.clone(), agent.clone())).or_default() += 1;
+            let step = if let Payload::Moved(step) = payload { Some(step) } else { None };
+            if let Some(step) = step.filter(|step| has_a_choice(routes, &step.agent, &step.from)) {
+                *rounds.entry((flow.clone(), step.agent.clone())).or_default() += 1;
             }
             if routes.is_terminal(status) {
                 continue;
@@ -162,7 +163,8 @@ impl Tasks<'_> {
                     .or_default()
                     .push(seconds);
             }
-            let handovers = mover.into_iter().flat_map(|mover| routes.handovers_on(mover, status));
+            let handovers =
+                step.into_iter().flat_map(|step| routes.handovers_on(&step.agent, status));
             for gate in handovers.filter(|next| next.mode == HandoverMode::Gated) {
                 if let Some(seconds) = seconds_until(&[GateOpened, Started, Cancelled]) {
                     samples.waits.entry((flow.clone(), gate.to.clone())).or_default().push(seconds);
@@ -176,12 +178,13 @@ impl Tasks<'_> {
 
     /// When a finished task reached a terminal status for the last time.
     fn finished_at(&self, history: &History) -> Option<Timestamp> {
-        let is_terminal = |Stored { record, .. }: &&Stored| {
-            self.registry
+        let is_terminal = |Recorded { record, .. }: &&Recorded| {
+            self.rules
+                .registry
                 .routes(&record.flow)
                 .is_some_and(|routes| routes.is_terminal(&record.status))
         };
-        let changes = history.events.iter().rev().filter(|event| event.sets_status());
+        let changes = history.events.iter().rev().filter(|event| event.payload().sets_status());
         time_of(changes.take_while(is_terminal).last()?)
     }
 }
@@ -199,7 +202,7 @@ impl Durations {
     }
 }
 
-fn time_of(event: &Stored) -> Option<Timestamp> {
+fn time_of(event: &Recorded) -> Option<Timestamp> {
     event.record.time.parse().ok()
 }
 

@@ -1,9 +1,7 @@
 //! `taskflow advance`.
 
-use std::time::SystemTime;
-
 use taskflow_project::Error;
-use taskflow_project::tasks::Advance;
+use taskflow_project::tasks::{Advance, Command};
 
 use crate::context::Context;
 use crate::ui::Exit;
@@ -35,7 +33,6 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let mut request = Advance::by(&self.agent);
         (request.to, request.note) = (self.to.as_deref(), self.note.as_deref());
-        let report = context.workspace()?.tasks().advance(&self.id, &request, SystemTime::now())?;
-        Ok(crate::task_text::report_change(context, &report))
+        super::task::apply(context, &Command::Advance { id: &self.id, advance: request })
     }
 }

@@ -1,9 +1,7 @@
 //! `taskflow approve`.
 
-use std::time::SystemTime;
-
 use taskflow_project::Error;
-use taskflow_project::tasks::EventKind;
+use taskflow_project::tasks::Command;
 
 use crate::context::Context;
 use crate::ui::Exit;
@@ -24,18 +22,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let report = context.workspace()?.tasks().approve(
-            &self.id,
-            self.agent.as_deref(),
-            SystemTime::now(),
-        )?;
-        let opened = report.task.history.iter().rfind(|event| event.kind == EventKind::GateOpened);
-        let agent =
-            opened.and_then(|event| event.agent.as_ref()).map(|agent| format!(" for {agent}"));
-        Ok(crate::task_text::report(
-            context,
-            &report,
-            &format!("gate opened{}", agent.unwrap_or_default()),
-        ))
+        let (id, agent) = (&self.id, self.agent.as_deref());
+        super::task::apply(context, &Command::Approve { id, agent, how: "taskflow approve" })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use taskflow_project::tasks::{Ask, HookEvent};
+use taskflow_gate::{Ask, HookEvent};
 use taskflow_project::{Error, Project, Workspace};
 
 use crate::context::{Context, io_error};
@@ -37,5 +37,10 @@ fn decide(context: &Context, event: &HookEvent) -> Result<Option<Ask>, Error> {
         .filter(|_| context.folder.is_none());
     let root = hints.map(Project::find_root).find_map(Result::ok);
     let root = root.map_or_else(|| context.root(), |folder| context.root_at(&folder))?;
-    Ok(Workspace::try_from(root)?.gated_tasks()?.gate(event, SystemTime::now())?)
+    let workspace = Workspace::try_from(root)?;
+    let tasks = workspace.gated_tasks()?;
+    if !workspace.config().enforce_gates {
+        return Ok(None);
+    }
+    Ok(event.decide(tasks, SystemTime::now())?)
 }

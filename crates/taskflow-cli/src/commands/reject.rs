@@ -1,11 +1,9 @@
 //! `taskflow reject`.
 
-use std::time::SystemTime;
-
 use taskflow_project::Error;
+use taskflow_project::tasks::Command;
 
 use crate::context::Context;
-use crate::task_text::report_change;
 use crate::ui::Exit;
 
 /// Send a task that waits for a person back, with a note
@@ -23,8 +21,6 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let report =
-            context.workspace()?.tasks().reject(&self.id, &self.note, SystemTime::now())?;
-        Ok(report_change(context, &report))
+        super::task::apply(context, &Command::Reject { id: &self.id, note: &self.note })
     }
 }

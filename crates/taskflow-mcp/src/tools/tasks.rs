@@ -1,16 +1,19 @@
 //! The tools that read and change tasks.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use taskflow_project::Error;
 use taskflow_project::tasks::{
-    Advance, NewTask, Start, TaskEdit, TaskFilter, TaskLists, TaskReport,
+    Actor, Advance, Claim, Command, NewTask, Start, TaskEdit, TaskFilter, TaskLists, TaskReport,
+    Verb,
 };
-use taskflow_schema::{Code, Diagnostic, Value, did_you_mean, quoted_list};
+use taskflow_schema::{
+    Code, Diagnostic, FlowId, StatusId, TaskId, Value, did_you_mean, quoted_list,
+};
 
-use super::{Context, Tool, for_people, read, required, with_project_errors};
+use super::{Context, Tool, read, required, with_project_errors};
 
-const ACTIONS: [&str; 7] = ["new", "edit", "note", "start", "stop", "doc", "advance"];
+const ACTOR: Actor = Actor::McpAgent;
 
 pub(super) const READ: Tool = Tool {
     name: "tasks",
@@ -39,7 +42,7 @@ pub(super) const CHANGE: Tool = Tool {
     is_read_only: false,
     arguments: || {
         json!({
-            "action": {"type": "string", "enum": ACTIONS},
+            "action": {"type": "string", "enum": actions()},
             "id": {"type": "string"},
             "title": {"type": "string"},
             "text": {"type": "string", "description": "A note, a document, or for new and edit the task's description"},
@@ -91,19 +94,44 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
     filter.labels.extend(asked.label.as_deref());
     (filter.flow, filter.search) = (asked.flow.as_deref(), asked.search.as_deref());
     let board = tasks.list_matching(&filter)?;
-    let rows = board.tasks.iter().map(row).collect();
-    Ok(with_project_errors(
-        &Value::object([("tasks", rows), ("warnings", Value::of(&board.warnings))]),
-        &workspace,
-    ))
+    let rows = Rows { tasks: board.tasks.iter().map(Row::of).collect(), warnings: board.warnings };
+    Ok(with_project_errors(&rows, &workspace))
 }
 
-/// The keys of a task that a list of tasks shows.
-fn row(report: &TaskReport) -> Value {
-    const KEYS: [&str; 9] =
-        ["id", "title", "flow", "status", "priority", "labels", "claim", "blocked", "waiting"];
-    let whole = Value::of(report);
-    Value::object(KEYS.map(|key| (key, whole.get(key).cloned().unwrap_or_default())))
+#[derive(Serialize)]
+struct Rows {
+    tasks: Vec<Row>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// What a list shows of a task.
+#[derive(Serialize)]
+struct Row {
+    id: TaskId,
+    title: String,
+    flow: FlowId,
+    status: StatusId,
+    priority: u8,
+    labels: Vec<String>,
+    claim: Option<Claim>,
+    blocked: bool,
+    waiting: bool,
+}
+
+impl Row {
+    fn of(&TaskReport { ref task, blocked, waiting, .. }: &TaskReport) -> Self {
+        Self {
+            id: task.id.clone(),
+            title: task.title.clone(),
+            flow: task.flow.clone(),
+            status: task.status.clone(),
+            priority: task.priority,
+            labels: task.labels.clone(),
+            claim: task.claim.clone(),
+            blocked,
+            waiting,
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -128,83 +156,79 @@ struct Request {
 }
 
 fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
-    refuse_what_is_for_people(arguments)?;
-    let (request, workspace): (Request, _) = (read(arguments)?, context.workspace()?);
-    let (tasks, now, action) = (workspace.tasks(), (context.now)(), request.action.as_str());
-    let (id, text) =
-        (|| required(&request.id, "id", action), || required(&request.text, "text", action));
-    let mut start = Start::default();
-    start.name = request.name.as_deref();
-    let report = match action {
-        "new" => {
-            let mut new = NewTask::new(required(&request.title, "title", action)?);
-            let id = request.id.as_deref().map(str::parse).transpose();
-            new.id = id.map_err(|error| {
-                Diagnostic::error(Code::InvalidValue, format!("{error}"))
-                    .help("Leave `id` out, and one is made from the title.")
-            })?;
-            (new.flow, new.priority, new.body) =
-                (request.flow.as_deref(), request.priority, request.text.as_deref());
-            new.lists = request.lists();
-            tasks.create(&new, now)?
-        }
-        "edit" => {
-            let mut edit = TaskEdit::default();
-            (edit.title, edit.priority, edit.body) =
-                (request.title.as_deref(), request.priority, request.text.as_deref());
-            edit.add = request.lists();
-            tasks.edit(id()?, &edit, now)?
-        }
-        "note" => tasks.note(id()?, text()?, now)?,
-        "start" if request.id.is_none() => {
-            return Ok(with_project_errors(
-                &tasks.start_next(request.agent.as_deref(), &start, now)?,
-                &workspace,
-            ));
-        }
-        "start" => tasks.start(id()?, &start, now)?,
-        "stop" => tasks.stop(id()?, false, now)?,
-        "doc" => tasks.store_doc(id()?, required(&request.doc, "doc", action)?, text()?, now)?,
-        "advance" => {
-            let mut advance = Advance::by(required(&request.agent, "agent", action)?);
-            (advance.to, advance.note) = (request.to.as_deref(), request.text.as_deref());
-            tasks.advance(id()?, &advance, now)?
-        }
-        other => {
-            let help = did_you_mean(other, ACTIONS, format!("Use {}.", quoted_list(ACTIONS, "or")));
-            return Err(Diagnostic::error(
-                Code::InvalidValue,
-                format!("there is no action `{}`", other.escape_debug()),
-            )
-            .help(help)
-            .into());
-        }
+    let workspace = context.workspace()?;
+    let (tasks, now) = (workspace.tasks().acting_as(ACTOR), (context.now)());
+    // What is for people is refused first, since this tool lacks the arguments that go with it.
+    let text = |key| arguments.get(key).and_then(Value::as_str);
+    let verb = match text("action").unwrap_or_default() {
+        "sync" => return Ok(with_project_errors(&tasks.sync(None)?, &workspace)),
+        "gate" => Some(Verb::Approve),
+        name => Verb::named(name),
     };
-    Ok(with_project_errors(&report, &workspace))
+    let is_forced = arguments.get("force") == Some(&true.into());
+    verb.into_iter().try_for_each(|verb| ACTOR.may(verb, text("id"), is_forced))?;
+
+    Ok(match read::<Request>(arguments)?.command(verb)? {
+        Command::Start { id: None, agent, start } => {
+            with_project_errors(&tasks.start_next(agent, &start, now)?, &workspace)
+        }
+        command => with_project_errors(&tasks.apply(&command, now)?, &workspace),
+    })
 }
 
-/// Refuses an action that is reserved for people, and names the CLI command that does it.
-fn refuse_what_is_for_people(arguments: &Value) -> Result<(), Error> {
-    let text = |key| arguments.get(key).and_then(Value::as_str);
-    let id = text("id").and_then(|id| shlex::try_quote(id).ok()).unwrap_or("ID".into());
-    let (what, command) = match text("action").unwrap_or_default() {
-        "approve" | "gate" => ("opening a gate", format!("approve {id}")),
-        "reject" => ("answering at a gate", format!("reject {id} --note TEXT")),
-        "set" => ("setting a status outside the flow", format!("task set {id} STATUS")),
-        action @ ("remove" | "cancel" | "reopen") => {
-            ("ending or reopening a task", format!("task {action} {id}"))
-        }
-        "verify" => ("running a check", format!("verify {id}")),
-        "sync" => ("using the network", "task sync".to_owned()),
-        action @ ("start" | "stop") if arguments.get("force") == Some(&true.into()) => {
-            ("overriding a claim", format!("task {action} {id} --force"))
-        }
-        _ => return Ok(()),
-    };
-    Err(for_people(what, format!("Ask a person to run `taskflow {command}`.")))
+fn actions() -> Vec<&'static str> {
+    let verbs = Verb::ALL.iter().filter(|verb| ACTOR.must_leave(**verb, false).is_none());
+    verbs.map(|verb| verb.name()).collect()
 }
 
 impl Request {
+    fn command(&self, verb: Option<Verb>) -> Result<Command<'_>, Error> {
+        use Verb::{Approve, Cancel, Reject, Remove, Reopen, Set, Verify};
+
+        let needed =
+            |value, name| required::<String>(value, name, &self.action).map(String::as_str);
+        let (id, text) = (|| needed(&self.id, "id"), || needed(&self.text, "text"));
+        Ok(match verb {
+            Some(Verb::New) => {
+                let mut task = NewTask::new(needed(&self.title, "title")?);
+                task.id = self.id.as_deref().map(str::parse).transpose().map_err(|error| {
+                    Diagnostic::error(Code::InvalidValue, format!("{error}"))
+                        .help("Leave `id` out, and one is made from the title.")
+                })?;
+                (task.flow, task.priority) = (self.flow.as_deref(), self.priority);
+                (task.body, task.lists) = (self.text.as_deref(), self.lists());
+                Command::New { task }
+            }
+            Some(Verb::Edit) => {
+                let mut edit = TaskEdit::default();
+                (edit.title, edit.priority) = (self.title.as_deref(), self.priority);
+                (edit.body, edit.add) = (self.text.as_deref(), self.lists());
+                Command::Edit { id: id()?, edit }
+            }
+            Some(Verb::Note) => Command::Note { id: id()?, text: text()? },
+            Some(Verb::Start) => {
+                let mut start = Start::default();
+                start.name = self.name.as_deref();
+                Command::Start { id: self.id.as_deref(), agent: self.agent.as_deref(), start }
+            }
+            Some(Verb::Stop) => Command::Stop { id: id()?, force: false },
+            Some(Verb::Doc) => {
+                Command::Doc { id: id()?, name: needed(&self.doc, "doc")?, text: text()? }
+            }
+            Some(Verb::Advance) => {
+                let mut advance = Advance::by(needed(&self.agent, "agent")?);
+                (advance.to, advance.note) = (self.to.as_deref(), self.text.as_deref());
+                Command::Advance { id: id()?, advance }
+            }
+            None | Some(Verify | Approve | Reject | Set | Cancel | Reopen | Remove) => {
+                let message = format!("there is no action `{}`", self.action.escape_debug());
+                let any = format!("Use {}.", quoted_list(actions(), "or"));
+                let help = did_you_mean(&self.action, actions(), any);
+                return Err(Diagnostic::error(Code::InvalidValue, message).help(help).into());
+            }
+        })
+    }
+
     fn lists(&self) -> TaskLists<'_> {
         let mut lists = TaskLists::default();
         [lists.labels, lists.links, lists.after] = [&self.labels, &self.links, &self.after]

@@ -1,11 +1,9 @@
-//! Changes tasks, through the calls that the CLI makes.
-
-use std::time::SystemTime;
+//! Turns the page's requests into task commands.
 
 use serde::{Deserialize, Serialize};
-use taskflow_project::schema::Value;
+use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_project::tasks::{
-    Advance, NewTask, Set, Start, TaskEdit, TaskError, TaskLists, Tasks,
+    Advance, Command, NewTask, Set, Start, TaskEdit, TaskError, TaskLists, Tasks, Verb,
 };
 use taskflow_project::{Concern, Error, Workspace};
 use taskflow_view::live::HiddenIds;
@@ -16,43 +14,30 @@ use crate::reply::Json;
 /// How the history says that a gate was opened.
 const APPROVED: &str = "approved in the page";
 
-#[derive(Deserialize)]
+/// A task command by its name, with the arguments of any of them.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct Request {
+    action: String,
     id: String,
     /// How many events the page has shown, for a decision that depends on them.
     seen: Option<usize>,
     note: Option<String>,
-    #[serde(flatten)]
-    action: Action,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "action", rename_all = "kebab-case")]
-enum Action {
-    Approve { agent: Option<String> },
-    Reject,
-    Advance { agent: String, to: String },
-    Set { status: String, flow: Option<String> },
-    Edit(Fields),
-    Note,
-    Document { name: String, text: String },
-    Start { name: Option<String>, force: bool },
-    Stop { force: bool },
-    Cancel,
-    Reopen,
-    Remove,
-    Gather,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Fields {
+    agent: Option<String>,
+    /// The new status.
+    #[serde(alias = "status")]
+    to: Option<String>,
+    /// A document's name, or whom a claim is for.
+    name: Option<String>,
+    /// A document's text, or the task's description.
+    #[serde(alias = "body")]
+    text: Option<String>,
+    force: bool,
     title: Option<String>,
     flow: Option<String>,
     priority: Option<u8>,
     /// An empty one takes the owner away.
     owner: Option<String>,
-    body: Option<String>,
     add: Lists,
     remove: Lists,
 }
@@ -70,20 +55,19 @@ pub(crate) struct Remote {
     remote: Option<String>,
 }
 
-pub(crate) fn create(call: &Call, fields: Fields) -> Result<Json, Error> {
+pub(crate) fn act(call: &Call, request: Request) -> Result<Json, Error> {
+    let now = (call.now)();
+    if request.action == "gather" {
+        return change(call, |tasks, hidden_ids| tasks.gather(hidden_ids.real(&request.id), now));
+    }
+    let how = request.note().map_or(APPROVED.to_owned(), |note| format!("{APPROVED}: {note}"));
     change(call, |tasks, hidden_ids| {
-        let mut new = NewTask::new(fields.title.as_deref().unwrap_or_default());
-        (new.flow, new.priority, new.body) =
-            (fields.flow.as_deref(), fields.priority, fields.body.as_deref());
-        new.lists = fields.add.borrowed(hidden_ids);
-        tasks.create(&new, (call.now)())
+        tasks.having_seen(request.seen).apply(&request.command(hidden_ids, &how)?, now)
     })
 }
 
-pub(crate) fn act(call: &Call, request: Request) -> Result<Json, Error> {
-    change(call, |tasks, hidden_ids| {
-        request.run(tasks.having_seen(request.seen), hidden_ids, (call.now)())
-    })
+pub(crate) fn create(call: &Call, request: Request) -> Result<Json, Error> {
+    act(call, Request { action: Verb::New.name().to_owned(), ..request })
 }
 
 pub(crate) fn sync(call: &Call, Remote { remote }: Remote) -> Result<Json, Error> {
@@ -101,56 +85,65 @@ fn change<T: Serialize>(
 }
 
 impl Request {
-    fn run(
-        &self,
-        tasks: Tasks<'_>,
-        hidden_ids: &HiddenIds,
-        now: SystemTime,
-    ) -> Result<Value, TaskError> {
-        let id = hidden_ids.real(&self.id);
-        let note = self.note.as_deref().map(str::trim).filter(|note| !note.is_empty());
-        let report = match &self.action {
-            Action::Approve { agent } => {
-                let how = note.map_or(APPROVED.to_owned(), |note| format!("{APPROVED}: {note}"));
-                tasks.approve_noting(id, agent.as_deref(), &how, now)
-            }
-            Action::Reject => tasks.reject(id, note.unwrap_or_default(), now),
-            Action::Advance { agent, to } => {
-                let mut advance = Advance::by(agent).to(to);
-                advance.note = note;
-                tasks.advance(id, &advance, now)
-            }
-            Action::Set { status, flow } => {
-                let mut set = Set::to(status);
-                (set.flow, set.note) = (flow.as_deref(), note);
-                tasks.set(id, &set, now)
-            }
-            Action::Edit(fields) => tasks.edit(id, &fields.as_edit(hidden_ids), now),
-            Action::Note => tasks.note(id, note.unwrap_or_default(), now),
-            Action::Document { name, text } => tasks.store_doc(id, name, text, now),
-            Action::Start { name, force } => {
-                let mut start = Start::default();
-                (start.name, start.force) = (name.as_deref(), *force);
-                tasks.start(id, &start, now)
-            }
-            Action::Stop { force } => tasks.stop(id, *force, now),
-            Action::Cancel => tasks.cancel(id, note, now),
-            Action::Reopen => tasks.reopen(id, note, now),
-            Action::Remove => tasks.remove(id, now),
-            Action::Gather => return Ok(Value::of(&tasks.gather(id, now)?)),
-        };
-        Ok(Value::of(&report?))
+    fn note(&self) -> Option<&str> {
+        self.note.as_deref().map(str::trim).filter(|note| !note.is_empty())
     }
-}
 
-impl Fields {
-    fn as_edit<'a>(&'a self, hidden_ids: &'a HiddenIds) -> TaskEdit<'a> {
-        let mut edit = TaskEdit::default();
-        (edit.title, edit.priority, edit.body) =
-            (self.title.as_deref(), self.priority, self.body.as_deref());
-        edit.owner = self.owner.as_deref().map(|owner| Some(owner).filter(|it| !it.is_empty()));
-        (edit.add, edit.remove) = (self.add.borrowed(hidden_ids), self.remove.borrowed(hidden_ids));
-        edit
+    fn command<'a>(
+        &'a self,
+        hidden_ids: &'a HiddenIds,
+        how: &'a str,
+    ) -> Result<Command<'a>, Diagnostic> {
+        let (id, note) = (hidden_ids.real(&self.id), self.note());
+        let [agent, to, name, text, title, flow] =
+            [&self.agent, &self.to, &self.name, &self.text, &self.title, &self.flow]
+                .map(Option::as_deref);
+        Ok(match Verb::named(&self.action) {
+            Some(Verb::New) => {
+                let mut task = NewTask::new(title.unwrap_or_default());
+                (task.flow, task.priority, task.body) = (flow, self.priority, text);
+                task.lists = self.add.borrowed(hidden_ids);
+                Command::New { task }
+            }
+            Some(Verb::Edit) => {
+                let mut edit = TaskEdit::default();
+                (edit.title, edit.priority, edit.body) = (title, self.priority, text);
+                edit.owner = self.owner.as_deref().map(|it| Some(it).filter(|it| !it.is_empty()));
+                [edit.add, edit.remove] =
+                    [&self.add, &self.remove].map(|it| it.borrowed(hidden_ids));
+                Command::Edit { id, edit }
+            }
+            Some(Verb::Note) => Command::Note { id, text: note.unwrap_or_default() },
+            Some(Verb::Start) => {
+                let mut start = Start::default();
+                (start.name, start.force) = (name, self.force);
+                Command::Start { id: Some(id), agent, start }
+            }
+            Some(Verb::Stop) => Command::Stop { id, force: self.force },
+            Some(Verb::Doc) => {
+                Command::Doc { id, name: name.unwrap_or_default(), text: text.unwrap_or_default() }
+            }
+            Some(Verb::Advance) => {
+                let mut advance = Advance::by(agent.unwrap_or_default());
+                (advance.to, advance.note) = (to, note);
+                Command::Advance { id, advance }
+            }
+            Some(Verb::Approve) => Command::Approve { id, agent, how },
+            Some(Verb::Reject) => Command::Reject { id, note: note.unwrap_or_default() },
+            Some(Verb::Set) => {
+                let mut set = Set::to(to.unwrap_or_default());
+                (set.flow, set.note) = (flow, note);
+                Command::Set { id, set }
+            }
+            Some(Verb::Cancel) => Command::Cancel { id, note },
+            Some(Verb::Reopen) => Command::Reopen { id, note },
+            Some(Verb::Remove) => Command::Remove { id },
+            // The page runs no command of the user's.
+            Some(Verb::Verify) | None => {
+                let message = format!("the page has no action `{}`", self.action.escape_debug());
+                return Err(Diagnostic::error(Code::Syntax, message).help("Reload the page."));
+            }
+        })
     }
 }
 

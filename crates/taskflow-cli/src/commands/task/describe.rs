@@ -1,15 +1,13 @@
 //! `taskflow task new` and `taskflow task edit`.
 
-use std::time::SystemTime;
-
 use camino::Utf8PathBuf;
 use taskflow_project::Error;
 use taskflow_project::schema::TaskId;
-use taskflow_project::tasks::{NewTask, Task, TaskEdit, TaskLists, Tasks};
+use taskflow_project::tasks::{Command, NewTask, Task, TaskEdit, TaskLists};
 
+use super::apply::apply;
 use crate::commands::as_strs;
 use crate::context::Context;
-use crate::task_text;
 use crate::ui::Exit;
 
 /// Create a task, and print its id
@@ -78,23 +76,18 @@ struct Details {
 }
 
 impl New {
-    pub(super) fn run(self, context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
+    pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
         let Details { priority, label, after, link, body } = &self.details;
         let body = body.as_deref().map(|file| context.read_text(file)).transpose()?;
         let mut new = NewTask::new(&self.title);
-        (new.id, new.flow, new.priority) = (self.id, self.flow.as_deref(), *priority);
+        (new.id, new.flow, new.priority) = (self.id.clone(), self.flow.as_deref(), *priority);
         (new.lists, new.body) = (lists(label, after, link), body.as_deref());
-        let report = tasks.create(&new, SystemTime::now())?;
-        context.ui.diagnostics(&report.warnings);
-        // Only the id goes to stdout, so that a script can capture it.
-        context.ui.report(&report, || format!("{}\n", report.task.id));
-        context.ui.aside(&task_text::next_steps(&report));
-        Ok(Exit::Done)
+        apply(context, &Command::New { task: new })
     }
 }
 
 impl Edit {
-    pub(super) fn run(self, context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
+    pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
         let Details { priority, label, after, link, body } = &self.details;
         let body = body.as_deref().map(|file| context.read_text(file)).transpose()?;
         let mut edit = TaskEdit::default();
@@ -103,10 +96,7 @@ impl Edit {
         edit.owner = (self.no_owner || self.owner.is_some()).then_some(self.owner.as_deref());
         edit.add = lists(label, after, link);
         edit.remove = lists(&self.no_label, &self.no_after, &self.no_link);
-        let report = tasks.edit(&self.id, &edit, SystemTime::now())?;
-        context.ui.diagnostics(&report.warnings);
-        context.ui.report(&report, || task_text::facts(&report));
-        Ok(Exit::Done)
+        apply(context, &Command::Edit { id: &self.id, edit })
     }
 }
 

@@ -1,16 +1,15 @@
 //! `taskflow task doc`.
 
 use std::io::IsTerminal;
-use std::time::SystemTime;
 
 use camino::Utf8PathBuf;
+use serde::Serialize;
 use taskflow_project::Error;
-use taskflow_project::schema::Value;
-use taskflow_project::tasks::Tasks;
+use taskflow_project::tasks::Command;
 
+use super::apply::apply;
 use crate::context::Context;
 use crate::render::plain;
-use crate::task_text;
 use crate::ui::Exit;
 
 /// Print or store a task's document, such as its spec
@@ -25,29 +24,26 @@ pub(super) struct Args {
     set: Option<Utf8PathBuf>,
 }
 
+#[derive(Serialize)]
+struct Document<'a> {
+    id: &'a str,
+    name: &'a str,
+    text: &'a str,
+}
+
 impl Args {
-    pub(super) fn run(self, context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
+    pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
         if let Some(file) = &self.set {
-            let report = tasks.store_doc(
-                &self.id,
-                &self.name,
-                &context.read_text(file)?,
-                SystemTime::now(),
-            )?;
-            context.ui.diagnostics(&report.warnings);
-            context.ui.report(&report, || task_text::last_event(&report));
-            return Ok(Exit::Done);
+            let (id, name, text) = (&self.id, &self.name, &context.read_text(file)?);
+            return apply(context, &Command::Doc { id, name, text });
         }
-        let text = tasks.doc(&self.id, &self.name)?;
-        let value = Value::object([
-            ("id", self.id.into()),
-            ("name", self.name.into()),
-            ("text", text.as_str().into()),
-        ]);
+        let text = context.workspace()?.tasks().doc(&self.id, &self.name)?;
+        let value = Document { id: &self.id, name: &self.name, text: &text };
         // A program gets the exact text, and a terminal none that could steer it.
-        context
-            .ui
-            .document(&value, &if std::io::stdout().is_terminal() { plain(text) } else { text });
+        context.ui.document(
+            &value,
+            &if std::io::stdout().is_terminal() { plain(&text) } else { text.clone() },
+        );
         Ok(Exit::Done)
     }
 }

@@ -1,7 +1,7 @@
 //! `taskflow task list`.
 
 use taskflow_project::Error;
-use taskflow_project::tasks::{Board, TaskFilter, TaskReport, Tasks};
+use taskflow_project::tasks::{Board, TaskFilter, TaskReport};
 
 use crate::commands::as_strs;
 use crate::context::Context;
@@ -38,18 +38,18 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
+    pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
         let mut filter = TaskFilter::default();
         (filter.open, filter.waiting) = (self.open, self.waiting);
         (filter.statuses, filter.labels) = (as_strs(&self.status), as_strs(&self.label));
         (filter.flow, filter.owner) = (self.flow.as_deref(), self.owner.as_deref());
         filter.search = self.search.as_deref();
-        let board = tasks.list_matching(&filter)?;
+        let board = context.workspace()?.tasks().list_matching(&filter)?;
         context.ui.diagnostics(&board.warnings);
         let of_tasks = board.tasks.iter().flat_map(|report| &report.warnings);
         context.ui.diagnostics(&of_tasks.cloned().collect::<Vec<_>>());
         context.ui.report(&board, || match board.tasks[..] {
-            [] if self != Self::default() => "No task matches.\n".to_owned(),
+            [] if *self != Self::default() => "No task matches.\n".to_owned(),
             [] if board.warnings.is_empty() => {
                 "There are no tasks. Create one with `taskflow task new TITLE`.\n".to_owned()
             }

@@ -1,18 +1,20 @@
 //! `taskflow task`.
 
+mod apply;
 mod describe;
 mod doc;
 mod list;
 mod stats;
+mod text;
 
 use std::time::SystemTime;
 
 use taskflow_project::Error;
-use taskflow_project::tasks::{Set, Start, Tasks};
+use taskflow_project::tasks::{Command, Set, Start};
 
+pub(super) use self::apply::apply;
 use crate::context::Context;
 use crate::render::{count, plain};
-use crate::task_text::{self, report_change};
 use crate::ui::Exit;
 
 /// Create, list, claim and change tasks
@@ -119,48 +121,37 @@ struct Remarked {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let workspace = context.workspace()?;
-        let (tasks, now) = (workspace.tasks(), SystemTime::now());
-        let changed = match self.action {
-            Action::New(args) => return args.run(context, tasks),
-            Action::List(args) => return args.run(context, tasks),
-            Action::Edit(args) => return args.run(context, tasks),
-            Action::Doc(args) => return args.run(context, tasks),
-            Action::Stats => return stats::run(context, tasks),
-            Action::Show { id } => return show(context, tasks, &id),
-            Action::Gather { id } => return gather(context, tasks, &id),
-            Action::Sync { remote } => return sync(context, tasks, remote.as_deref()),
+        let command = match &self.action {
+            Action::New(args) => return args.run(context),
+            Action::List(args) => return args.run(context),
+            Action::Edit(args) => return args.run(context),
+            Action::Doc(args) => return args.run(context),
+            Action::Stats => return stats::run(context),
+            Action::Show { id } => return show(context, id),
+            Action::Gather { id } => return gather(context, id),
+            Action::Sync { remote } => return sync(context, remote.as_deref()),
             Action::Next { agent, start, name } => {
-                let start = start.then(|| claim(name.as_deref(), false));
-                return next(context, tasks, agent.as_deref(), start);
+                return next(
+                    context,
+                    agent.as_deref(),
+                    start.then(|| claim(name.as_deref(), false)),
+                );
             }
-            Action::Note { id, text } => tasks.note(&id, &text, now),
+            Action::Note { id, text } => Command::Note { id, text },
             Action::Start { id, name, force } => {
-                tasks.start(&id, &claim(name.as_deref(), force), now)
+                Command::Start { id: Some(id), agent: None, start: claim(name.as_deref(), *force) }
             }
-            Action::Stop { id, force } => {
-                let report = tasks.stop(&id, force, now)?;
-                return Ok(task_text::report(context, &report, "nobody has it now"));
-            }
+            Action::Stop { id, force } => Command::Stop { id, force: *force },
             Action::Set { id, status, flow, note } => {
-                let mut set = Set::to(&status);
+                let mut set = Set::to(status);
                 (set.flow, set.note) = (flow.as_deref(), note.as_deref());
-                tasks.set(&id, &set, now)
+                Command::Set { id, set }
             }
-            Action::Cancel(Remarked { id, note }) => {
-                let report = tasks.cancel(&id, note.as_deref(), now)?;
-                return Ok(task_text::report(context, &report, "cancelled"));
-            }
-            Action::Reopen(Remarked { id, note }) => tasks.reopen(&id, note.as_deref(), now),
-            Action::Remove { id } => {
-                let report = tasks.remove(&id, now)?;
-                context.ui.report(&report, || {
-                    format!("{}: removed. Its files stay, as the record of that.\n", report.task.id)
-                });
-                return Ok(Exit::Done);
-            }
+            Action::Cancel(Remarked { id, note }) => Command::Cancel { id, note: note.as_deref() },
+            Action::Reopen(Remarked { id, note }) => Command::Reopen { id, note: note.as_deref() },
+            Action::Remove { id } => Command::Remove { id },
         };
-        Ok(report_change(context, &changed?))
+        apply(context, &command)
     }
 }
 
@@ -170,19 +161,16 @@ fn claim(name: Option<&str>, force: bool) -> Start<'_> {
     start
 }
 
-fn show(context: &Context, tasks: Tasks<'_>, id: &str) -> Result<Exit, Error> {
-    let report = tasks.show(id)?;
+fn show(context: &Context, id: &str) -> Result<Exit, Error> {
+    let report = context.workspace()?.tasks().show(id)?;
     context.ui.diagnostics(&report.warnings);
-    context.ui.report(&report, || task_text::whole(&report));
+    context.ui.report(&report, || text::whole(&report));
     Ok(Exit::Done)
 }
 
-fn next(
-    context: &Context,
-    tasks: Tasks<'_>,
-    agent: Option<&str>,
-    start: Option<Start<'_>>,
-) -> Result<Exit, Error> {
+fn next(context: &Context, agent: Option<&str>, start: Option<Start<'_>>) -> Result<Exit, Error> {
+    let workspace = context.workspace()?;
+    let tasks = workspace.tasks();
     let next = match start {
         Some(start) => tasks.start_next(agent, &start, SystemTime::now())?,
         None => tasks.next(agent)?,
@@ -191,13 +179,13 @@ fn next(
     context.ui.report(&next, || {
         let command = next.command.as_deref().unwrap_or(next.agent.as_str());
         let lead = if start.is_some() { "It is claimed for this worktree. Next:" } else { "Next:" };
-        format!("{}\n{lead}\n  {}\n", task_text::heading(&next.report), plain(command))
+        format!("{}\n{lead}\n  {}\n", text::heading(&next.report), plain(command))
     });
     Ok(Exit::Done)
 }
 
-fn gather(context: &Context, tasks: Tasks<'_>, id: &str) -> Result<Exit, Error> {
-    let gathered = tasks.gather(id, SystemTime::now())?;
+fn gather(context: &Context, id: &str) -> Result<Exit, Error> {
+    let gathered = context.workspace()?.tasks().gather(id, SystemTime::now())?;
     context.ui.report(&gathered, || {
         let (folder, copied) = (&gathered.folder, count(gathered.copied, "event"));
         format!("{}: copied {copied}. Its whole record is in {folder}\n", gathered.id)
@@ -205,8 +193,8 @@ fn gather(context: &Context, tasks: Tasks<'_>, id: &str) -> Result<Exit, Error> 
     Ok(Exit::Done)
 }
 
-fn sync(context: &Context, tasks: Tasks<'_>, remote: Option<&str>) -> Result<Exit, Error> {
-    let synced = tasks.sync(remote)?;
+fn sync(context: &Context, remote: Option<&str>) -> Result<Exit, Error> {
+    let synced = context.workspace()?.tasks().sync(remote)?;
     context.ui.diagnostics(&synced.warnings);
     context.ui.report(&synced, || {
         let (received, remote) = (count(synced.received, "event"), plain(&synced.remote));

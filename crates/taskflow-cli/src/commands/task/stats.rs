@@ -4,14 +4,14 @@ use std::fmt::Display;
 use std::time::SystemTime;
 
 use taskflow_project::Error;
-use taskflow_project::tasks::{Durations, Stats, Tasks};
+use taskflow_project::tasks::{Durations, Stats};
 
 use crate::context::Context;
 use crate::render::table;
 use crate::ui::Exit;
 
-pub(super) fn run(context: &Context, tasks: Tasks<'_>) -> Result<Exit, Error> {
-    let stats = tasks.stats(SystemTime::now())?;
+pub(super) fn run(context: &Context) -> Result<Exit, Error> {
+    let stats = context.workspace()?.tasks().stats(SystemTime::now())?;
     context.ui.diagnostics(&stats.warnings);
     context.ui.report(&stats, || text(&stats));
     Ok(Exit::Done)

@@ -1,0 +1,122 @@
+//! One task, as text for people and models.
+
+use taskflow_project::schema::HandoverMode;
+use taskflow_project::tasks::{Event, EventKind, NextAgent, Task, TaskReport};
+
+use crate::render::{BOLD, DIM, clipped, paint, plain};
+
+/// How much of a title or other one-line fact is printed. `--json` has all of it.
+const MAX_FACT_CHARS: usize = 500;
+
+pub(super) fn heading(TaskReport { task, .. }: &TaskReport) -> String {
+    paint(BOLD, format_args!("{}: {}", task.id, clipped(&task.title, MAX_FACT_CHARS)))
+}
+
+/// The heading, and a line for each thing that is known of the task.
+pub(super) fn facts(report @ TaskReport { task, .. }: &TaskReport) -> String {
+    fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+        items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    }
+    let results = task.evidence.iter().map(|result| {
+        format!(
+            "{} {} at {}",
+            result.check,
+            if result.passed { "passed" } else { "failed" },
+            result.time
+        )
+    });
+    let reading = format!(" (read one with `taskflow task doc {} NAME`)", task.id);
+    let facts = [
+        ("flow", task.flow.to_string()),
+        ("status", format!("{}{}", task.status, if task.cancelled { " (cancelled)" } else { "" })),
+        ("priority", task.priority.to_string()),
+        ("owner", task.owner.clone().unwrap_or_default()),
+        ("claimed", listed(task.claim.iter().map(|claim| format!("by {claim}")))),
+        ("labels", listed(&task.labels)),
+        ("after", listed(&task.after) + if report.blocked { " (not finished yet)" } else { "" }),
+        ("links", listed(&task.links)),
+        ("docs", listed(&task.docs) + if task.docs.is_empty() { "" } else { &reading }),
+        ("checks", listed(results)),
+        ("folder", format!("{}/", report.folder)),
+    ];
+    let facts = facts.iter().filter(|(_, value)| !value.is_empty());
+    let lines = facts
+        .map(|(name, value)| format!("{name:>8}: {}\n", plain(clipped(value, MAX_FACT_CHARS))));
+    format!("{}\n{}", heading(report), lines.collect::<String>())
+}
+
+/// The facts, the history and the next steps.
+pub(super) fn whole(report: &TaskReport) -> String {
+    let history = report.task.history.iter().map(|event| {
+        let note =
+            event.note.as_ref().map(|note| format!(" ({})", indented(note))).unwrap_or_default();
+        let place =
+            [event.user.clone(), event.branch.as_ref().map(|branch| format!("on {branch}"))];
+        let place =
+            clipped(&place.into_iter().flatten().collect::<Vec<_>>().join(" "), MAX_FACT_CHARS);
+        let place = if place.is_empty() { place } else { paint(DIM, format_args!("  [{place}]")) };
+        plain(format_args!("  {}  {}{note}", clipped(&event.time, MAX_FACT_CHARS), describe(event)))
+            + &place
+            + "\n"
+    });
+    format!("{}\n{}\n{}", facts(report), history.collect::<String>(), next_steps(report))
+}
+
+/// A note of several lines must not pass for further events, or for taskflow's own words.
+fn indented(note: &str) -> String {
+    note.lines().collect::<Vec<_>>().join("\n      ")
+}
+
+pub(super) fn describe(event: &Event) -> String {
+    let agent = event.agent.as_ref().map_or("a person", |agent| agent.as_str());
+    let [from, to] = [&event.from, &event.to]
+        .map(|status| status.as_ref().map_or("?", |status| status.as_str()));
+    let name = clipped(event.name.as_deref().unwrap_or("someone"), MAX_FACT_CHARS);
+    match event.kind {
+        EventKind::Created => format!("created at {to}"),
+        EventKind::Moved | EventKind::Set => {
+            let flow = event.flow.as_ref().map(|flow| format!(" in the flow {flow}"));
+            format!("{from} -> {to}{}, by {agent}", flow.unwrap_or_default())
+        }
+        EventKind::GateOpened => format!("gate opened for {agent}"),
+        EventKind::Rejected => format!("{from} -> {to}, sent back to {agent} by a person"),
+        EventKind::Started => format!("claimed by {name}"),
+        EventKind::Stopped => "claim given back".to_owned(),
+        EventKind::Documented => format!("document {name} stored"),
+        EventKind::Checked if event.passed == Some(true) => format!("check {name} passed"),
+        EventKind::Checked => format!("check {name} failed"),
+        other => other.to_string(),
+    }
+}
+
+pub(super) fn next_steps(report: &TaskReport) -> String {
+    let lead = match report.next[..] {
+        _ if report.task.cancelled => {
+            return format!("A person can take it up again with `taskflow task reopen {}`.\n", report.task.id);
+        }
+        [] if report.terminal => return "The task is finished.\n".to_owned(),
+        [] => return "No agent can move the task from here. A person can, with `taskflow task set`.\n".to_owned(),
+        _ if report.terminal => "The task may end here. If there is more to do:",
+        [_] => "Next:",
+        _ => "Next, one of:",
+    };
+    let steps =
+        report.next.iter().map(|NextAgent { agent, mode, when, awaits_gate, command, .. }| {
+            let how = match mode {
+                _ if *awaits_gate => " (gated: stop, and wait for a person's go-ahead)",
+                Some(HandoverMode::Gated) => " (its gate is open)",
+                Some(HandoverMode::Auto) => " (auto: invoke it now)",
+                _ => "",
+            };
+            let when = when.as_ref().map(|reason| format!(", when {reason}")).unwrap_or_default();
+            plain(format_args!("  {}{when}{how}\n", command.as_deref().unwrap_or(agent.as_str())))
+        });
+    format!("{}{lead}\n{}", rejection(&report.task).unwrap_or_default(), steps.collect::<String>())
+}
+
+/// The note with which a person has sent the task back, for as long as that is the last word.
+fn rejection(task: &Task) -> Option<String> {
+    let last_change = task.history.iter().rfind(|event| event.to.is_some())?;
+    let note = last_change.note.as_ref().filter(|_| last_change.kind == EventKind::Rejected)?;
+    Some(plain(format_args!("A person sent it back, and said:\n      {}\n", indented(note))))
+}

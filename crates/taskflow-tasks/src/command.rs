@@ -1,0 +1,193 @@
+//! Everything that can be done to a task, and who may do it.
+
+use taskflow_schema::{Code, Diagnostic, Subcommand, Suggestion, hint};
+
+use crate::error::TaskError;
+use crate::event::CheckRun;
+use crate::request::{Advance, NewTask, Set, Start, TaskEdit};
+
+/// Who is calling.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Actor {
+    /// A person, or a script of theirs.
+    #[default]
+    Person,
+    /// A model that calls a tool of the MCP server. Its harness never sees what such a call starts,
+    /// so it may neither run a check nor use the network.
+    McpAgent,
+}
+
+/// Declares [`Command`], and [`Verb`] with a variant for each of its own.
+macro_rules! commands {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal { $($fields:tt)* })*) => {
+        /// A change to a task. [`Tasks::apply`](crate::Tasks::apply) carries it out.
+        ///
+        /// It is exhaustive on purpose: a shell that lacks an entry for a new command must not
+        /// compile. A program that wants no such break calls the methods of `Tasks`.
+        #[derive(Debug, Clone)]
+        #[allow(missing_docs, reason = "each variant explains its fields; `id` names the task")]
+        pub enum Command<'a> {
+            $($(#[$doc])* $variant { $($fields)* },)*
+        }
+
+        /// A [`Command`] without its arguments.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Verb {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Verb {
+            /// All of them.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// Its name in every shell.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+
+        impl Command<'_> {
+            /// Which command it is.
+            pub fn verb(&self) -> Verb {
+                match self {
+                    $(Self::$variant { .. } => Verb::$variant,)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    /// Opens a task at its flow's first status.
+    New = "new" { task: NewTask<'a> }
+    /// Changes a task's description. An order in which it would wait for itself is refused.
+    Edit = "edit" { id: &'a str, edit: TaskEdit<'a> }
+    /// Adds a remark to the history.
+    Note = "note" { id: &'a str, text: &'a str }
+    /// Claims a task. Without `id`, it is the most urgent one that `agent`, or any agent, can take.
+    Start = "start" { id: Option<&'a str>, agent: Option<&'a str>, start: Start<'a> }
+    /// Ends a claim. Ending another worktree's needs `force`.
+    Stop = "stop" { id: &'a str, force: bool }
+    /// Stores `text` as a new version of the document `name`.
+    Doc = "doc" { id: &'a str, name: &'a str, text: &'a str }
+    /// Makes one of an agent's moves, once the evidence for the new status is there.
+    Advance = "advance" { id: &'a str, advance: Advance<'a> }
+    /// Records a run of a check, which only [`Tasks::verify`](crate::Tasks::verify) can make.
+    Verify = "verify" { id: &'a str, run: &'a FinishedCheck }
+    /// Opens the gate of `agent`, or the only one that is waiting. `how` becomes the event's note.
+    Approve = "approve" { id: &'a str, agent: Option<&'a str>, how: &'a str }
+    /// Says no at a gate, and sends the task back with `note`.
+    Reject = "reject" { id: &'a str, note: &'a str }
+    /// Sets any status.
+    Set = "set" { id: &'a str, set: Set<'a> }
+    /// Cancels a task, so that it cannot move and blocks no other.
+    Cancel = "cancel" { id: &'a str, note: Option<&'a str> }
+    /// Takes a cancellation back.
+    Reopen = "reopen" { id: &'a str, note: Option<&'a str> }
+    /// Removes a task for good, in every clone that gets the event. Its files stay.
+    Remove = "remove" { id: &'a str }
+}
+
+/// A run of a check, with the content that it ran on.
+#[derive(Debug, Clone)]
+pub struct FinishedCheck(pub(crate) CheckRun);
+
+impl<'a> Command<'a> {
+    /// The task that it names.
+    pub fn task(&self) -> Option<&'a str> {
+        match *self {
+            Self::New { .. } => None,
+            Self::Start { id, .. } => id,
+            Self::Edit { id, .. }
+            | Self::Note { id, .. }
+            | Self::Stop { id, .. }
+            | Self::Doc { id, .. }
+            | Self::Advance { id, .. }
+            | Self::Verify { id, .. }
+            | Self::Approve { id, .. }
+            | Self::Reject { id, .. }
+            | Self::Set { id, .. }
+            | Self::Cancel { id, .. }
+            | Self::Reopen { id, .. }
+            | Self::Remove { id } => Some(id),
+        }
+    }
+
+    /// Whether it overrides someone's claim.
+    pub(crate) fn is_forced(&self) -> bool {
+        matches!(
+            self,
+            Self::Start { start: Start { force: true, .. }, .. } | Self::Stop { force: true, .. }
+        )
+    }
+}
+
+impl Verb {
+    /// The verb with this [`name`](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|verb| verb.name() == name)
+    }
+
+    /// What it does, if that is a person's decision. No other code lists what is for people.
+    pub fn for_people(self, is_forced: bool) -> Option<&'static str> {
+        match self {
+            Self::Approve => Some("opening a gate"),
+            Self::Reject => Some("answering at a gate"),
+            Self::Set => Some("setting a status outside the flow"),
+            Self::Cancel | Self::Reopen | Self::Remove => Some("ending or reopening a task"),
+            Self::Start | Self::Stop => is_forced.then_some("overriding a claim"),
+            Self::New | Self::Edit | Self::Note | Self::Doc | Self::Advance | Self::Verify => None,
+        }
+    }
+
+    /// The command line that does it, up to and with `arguments`.
+    pub fn command_line(self, arguments: &str) -> Suggestion {
+        match self {
+            Self::Advance => Subcommand::Advance.with(arguments),
+            Self::Verify => Subcommand::Verify.with(arguments),
+            Self::Approve => Subcommand::Approve.with(arguments),
+            Self::Reject => Subcommand::Reject.with(arguments),
+            _ => Subcommand::Task.with(format!("{} {arguments}", self.name()).trim_end()),
+        }
+    }
+}
+
+impl Actor {
+    /// What `verb` does, if this actor must leave that to a person.
+    pub fn must_leave(self, verb: Verb, is_forced: bool) -> Option<&'static str> {
+        match (self, verb) {
+            (Self::Person, _) => None,
+            (Self::McpAgent, Verb::Verify) => Some("running a check"),
+            (Self::McpAgent, _) => verb.for_people(is_forced),
+        }
+    }
+
+    /// Refuses what this actor must leave to a person, and says what that person can run.
+    pub fn may(self, verb: Verb, id: Option<&str>, is_forced: bool) -> Result<(), TaskError> {
+        let Some(what) = self.must_leave(verb, is_forced) else { return Ok(()) };
+        let id = id.and_then(|id| shlex::try_quote(id).ok()).unwrap_or("ID".into());
+        let rest = match verb {
+            Verb::Reject => " --note TEXT",
+            Verb::Set => " STATUS",
+            Verb::Start | Verb::Stop => " --force",
+            _ => "",
+        };
+        Err(self.refusal(what, verb.command_line(&format!("{id}{rest}"))))
+    }
+
+    pub(crate) fn may_sync(self) -> Result<(), TaskError> {
+        match self {
+            Self::McpAgent => Err(self.refusal("using the network", Subcommand::Task.with("sync"))),
+            Self::Person => Ok(()),
+        }
+    }
+
+    fn refusal(self, what: &str, command: Suggestion) -> TaskError {
+        let message = format!("{what} is reserved for people, so this server refuses it");
+        let help = hint!["Ask a person to run ", command, "."];
+        TaskError::ForPeople(Diagnostic::error(Code::ForPeople, message).help(help))
+    }
+}

@@ -1,0 +1,121 @@
+//! What a decision gives, and how its events join a history.
+
+use taskflow_schema::Subcommand::Task;
+use taskflow_schema::{Code, DefinitionId, Diagnostic, FlowId, StatusId, TaskId, hint, limits};
+
+use crate::event::{EventFile, Hash, MAX_FILE_BYTES, Payload, Record, Recorded};
+use crate::state::{History, Rules};
+
+/// The events that one command adds to one task, and what its caller should know.
+#[derive(Debug, Default)]
+pub(crate) struct Decision {
+    pub(super) events: Vec<NewEvent>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// An event that is yet to be written.
+#[derive(Debug, Default)]
+pub(super) struct NewEvent {
+    pub(super) payload: Payload,
+    /// The flow and status that it gives the task.
+    pub(super) place: Option<(FlowId, StatusId)>,
+    pub(super) note: Option<String>,
+    /// A document's text.
+    pub(super) text: Option<String>,
+}
+
+/// When and where events are written, and by whom.
+pub(crate) struct Stamp<'a> {
+    pub(crate) time: String,
+    pub(crate) user: Option<String>,
+    pub(crate) branch: Option<String>,
+    pub(crate) commit: Option<String>,
+    pub(crate) checkout: Hash,
+    /// Gives the ids that the flow and the agents of an event had before a rename.
+    pub(crate) former_ids: &'a dyn Fn(&Record) -> Vec<DefinitionId>,
+}
+
+impl NewEvent {
+    pub(super) fn new(payload: Payload, note: Option<&str>) -> Self {
+        Self { payload, note: note.map(str::to_owned), ..Self::default() }
+    }
+
+    pub(super) fn leading_to(self, flow: &FlowId, status: &StatusId) -> Self {
+        Self { place: Some((flow.clone(), status.clone())), ..self }
+    }
+}
+
+impl From<NewEvent> for Decision {
+    fn from(event: NewEvent) -> Self {
+        Self { events: vec![event], warnings: Vec::new() }
+    }
+}
+
+impl Decision {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.events.is_empty()
+    }
+
+    /// The history of the task in `folder` after these events, and their files. `history` is `None`
+    /// only before the event that opens the task.
+    pub(crate) fn append_to(
+        &self,
+        mut history: Option<History>,
+        folder: &TaskId,
+        stamp: &Stamp<'_>,
+        rules: Rules<'_>,
+    ) -> Result<(History, Vec<EventFile>), Diagnostic> {
+        let mut files = Vec::new();
+        for event in &self.events {
+            let with = |record: &Record| {
+                let (id, file) = EventFile::of(record, event.text.as_deref());
+                let event = Recorded { id, record: record.clone() };
+                let earlier = history.iter().flat_map(|history| history.events.iter().cloned());
+                (History::new(earlier.chain([event]).collect()), file)
+            };
+            let mut record = event.record(history.as_ref(), folder, stamp);
+            let (mut after, mut file) = with(&record);
+            if event.payload.sets_status()
+                && after.claim().is_some()
+                && rules.should_end_claim(&after)
+            {
+                record.ends_claim = true;
+                (after, file) = with(&record);
+            }
+            let limit =
+                if event.text.is_some() { MAX_FILE_BYTES } else { limits::DEFINITION_BYTES };
+            if file.bytes.len() as u64 > limit {
+                let message = format!("the event would be over the limit of {} MiB", limit >> 20);
+                let help =
+                    hint!["Shorten the text, or store long text with ", Task.with("doc"), "."];
+                return Err(Diagnostic::error(Code::Limit, message).help(help));
+            }
+            history = Some(after);
+            files.push(file);
+        }
+        Ok((history.expect("a new task has its first event"), files))
+    }
+}
+
+impl NewEvent {
+    /// Its record, which follows every event in `history`.
+    fn record(&self, history: Option<&History>, folder: &TaskId, stamp: &Stamp<'_>) -> Record {
+        let present = history.map(|history| &history.last_change().record);
+        let present = present.map(|record| (record.flow.clone(), record.status.clone()));
+        let place = self.place.clone().or(present);
+        let (flow, status) = place.expect("a task's first event gives it a status");
+        let tips: Vec<_> = history.into_iter().flat_map(History::tips).collect();
+        let mut record = Record {
+            ends_claim: self.payload == Payload::Cancelled,
+            note: self.note.clone(),
+            time: stamp.time.clone(),
+            user: stamp.user.clone(),
+            branch: stamp.branch.clone(),
+            commit: stamp.commit.clone(),
+            checkout: Some(stamp.checkout),
+            ..Record::new(folder.clone(), flow, status, self.payload.clone()).following(&tips)
+        };
+        record.formerly = (stamp.former_ids)(&record);
+        record
+    }
+}

@@ -1,0 +1,48 @@
+//! The rules of every command, as a pure function from a task's state to new events.
+
+mod backlog;
+mod case;
+mod claims;
+mod decision;
+mod documents;
+mod evidence;
+mod gates;
+mod moves;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use backlog::cycle;
+pub(crate) use case::{Case, Facts};
+pub(crate) use decision::{Decision, Stamp};
+pub(crate) use documents::{checked_text, document_name};
+pub(crate) use evidence::defined_check;
+
+use crate::command::Command;
+use crate::error::TaskError;
+use crate::state::Rules;
+
+/// Decides `command`. `task` is the one that it is about, if that exists.
+pub(crate) fn decide(
+    command: &Command<'_>,
+    task: Option<Case<'_>>,
+    rules: Rules<'_>,
+    facts: &Facts,
+) -> Result<Decision, TaskError> {
+    let task = || task.ok_or(TaskError::NothingToDo);
+    match command {
+        Command::New { task } => backlog::create(rules, facts, task),
+        Command::Edit { edit, .. } => backlog::edit(task()?, edit),
+        Command::Note { text, .. } => backlog::note(text),
+        Command::Start { start, .. } => claims::start(task()?, start),
+        Command::Stop { force, .. } => claims::stop(task()?, *force),
+        Command::Doc { name, text, .. } => documents::store(facts, name, text),
+        Command::Advance { advance, .. } => moves::advance(task()?, advance),
+        Command::Verify { run, .. } => Ok(evidence::record(&run.0)),
+        Command::Approve { agent, how, .. } => gates::approve(task()?, *agent, how),
+        Command::Reject { note, .. } => gates::reject(task()?, note),
+        Command::Set { set, .. } => moves::set(task()?, set),
+        Command::Cancel { note, .. } => Ok(backlog::cancel(task()?, *note)),
+        Command::Reopen { note, .. } => backlog::reopen(task()?, *note),
+        Command::Remove { .. } => Ok(backlog::remove()),
+    }
+}

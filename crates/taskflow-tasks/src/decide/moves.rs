@@ -1,0 +1,158 @@
+//! Changes of a task's status: by an agent's move, or as a person sets it.
+
+use taskflow_schema::{AgentId, Code, Diagnostic, StatusId, TaskId, did_you_mean, quoted_list};
+
+use super::case::Case;
+use super::decision::{Decision, NewEvent};
+use super::evidence;
+use crate::error::{Refusal, RefusalKind, TaskError};
+use crate::event::{Move, Payload, Setting};
+use crate::request::{Advance, Set};
+use crate::state::Standing;
+
+pub(super) fn advance(task: Case<'_>, request: &Advance<'_>) -> Result<Decision, TaskError> {
+    let standing = task.standing()?;
+    let agent = task.agent(&standing, request.agent)?;
+    let step = chosen_move(&standing, task.id, &agent, request.to)?;
+    let mut warnings = Vec::new();
+    require_turn(task, &standing, &agent, &mut warnings)?;
+    evidence::require(task, step)?;
+    warnings.extend(evidence::no_checks_warning(task.rules.config, &standing, &step.to));
+    if let Some(claim) = task.facts.claim.as_ref().filter(|claim| !claim.here) {
+        let message = format!("task `{}` is claimed by {claim}", task.id);
+        let help = "The move was made. Tell them, so that the work is not done twice.";
+        warnings.push(Diagnostic::warning(Code::Claimed, message).help(help));
+    }
+
+    let mut decision = Decision::storing_loose(task.facts);
+    decision.warnings.splice(..0, warnings);
+    let moved = Payload::Moved(Move { agent, from: standing.status.clone() });
+    let moved = NewEvent::new(moved, request.note).leading_to(standing.routes.flow(), &step.to);
+    decision.events.push(moved);
+    Ok(decision)
+}
+
+impl Case<'_> {
+    /// Whether the move needs a check, and with that the working tree's content, which is slow to
+    /// read.
+    pub(crate) fn needs_content(self, request: &Advance<'_>) -> bool {
+        let step = self.standing().and_then(|standing| {
+            chosen_move(&standing, self.id, &self.agent(&standing, request.agent)?, request.to)
+        });
+        step.is_ok_and(|step| !step.needs.checks.is_empty())
+    }
+}
+
+/// Sets any status. That also repairs a task whose flow or status is gone, and settles one that has
+/// diverged.
+pub(super) fn set(task: Case<'_>, request: &Set<'_>) -> Result<Decision, TaskError> {
+    let (present, registry) = (&task.history.last_change().record, task.rules.registry);
+    let routes = match (request.flow, registry.routes(&present.flow)) {
+        (Some(flow), _) => registry.find_routes(flow)?,
+        (None, Some(routes)) => routes,
+        (None, None) => task.rules.standing(task.history)?.routes,
+    };
+    let Some(status) = routes.status(request.status) else {
+        let known = || routes.statuses().map(|status| &status.id);
+        let message = format!(
+            "`{}` is not a status of the flow `{}`",
+            request.status.escape_debug(),
+            routes.flow()
+        );
+        let help =
+            did_you_mean(request.status, known(), format!("Use {}.", quoted_list(known(), "or")));
+        return Err(Diagnostic::error(Code::UnknownStatus, message).help(help).into());
+    };
+
+    let setting = Setting {
+        from: Some(present.status.clone()),
+        changes_flow: *routes.flow() != present.flow,
+    };
+    let set = NewEvent::new(Payload::Set(setting), request.note);
+    let mut decision = Decision::storing_loose(task.facts);
+    decision.events.push(set.leading_to(routes.flow(), &status.id));
+    Ok(decision)
+}
+
+/// Refuses a move that is out of turn or behind a closed gate, where those are enforced.
+/// Otherwise a move out of turn adds a warning.
+fn require_turn(
+    task: Case<'_>,
+    standing: &Standing<'_>,
+    agent: &AgentId,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(), TaskError> {
+    let Case { id, rules, .. } = task;
+    if rules.config.enforce_gates && standing.history.lacks_last_change() {
+        let message = format!(
+            "the last move of task `{id}` is not in this clone, so its gates are not known"
+        );
+        return Err(Refusal::new(RefusalKind::Incomplete, id, message).into());
+    }
+    if !standing.is_in_turn(agent) {
+        let turns = quoted_list(standing.current_turns().iter().map(|turn| &turn.agent), "or");
+        let message = format!("`{agent}` is out of turn: task `{id}` is with {turns}");
+        if standing.enforces_turns() {
+            return Err(standing.refuse(RefusalKind::OutOfTurn, id, message));
+        }
+        let help = "The move was made. `enforceGates` in the config would refuse it.";
+        warnings.push(Diagnostic::warning(Code::OutOfTurn, message).help(help));
+    }
+    let Some(gate) = standing.enforced_gate(agent) else { return Ok(()) };
+    let cause =
+        gate.limit.map(|limit| format!(", as its handover has reached its limit of {limit}"));
+    // Only the hooks of `enforceGates` see that a person has typed a command.
+    let typing = rules.command(agent, id).filter(|_| rules.config.enforce_gates);
+    let opening = if standing.history.is_diverged() {
+        format!("settle the task's two moves with `taskflow task set {id} STATUS`")
+    } else {
+        let typing = typing.map(|command| format!("type `{command}` or ")).unwrap_or_default();
+        format!("{typing}run `taskflow approve {id} --agent {agent}`")
+    };
+    let message = format!(
+        "the gate to `{agent}` is closed{}: stop, and ask a person to {opening}",
+        cause.unwrap_or_default()
+    );
+    Err(standing.refuse(RefusalKind::GateClosed, id, message))
+}
+
+/// The move of `agent` to the status `asked`, or its only move if no status was asked for.
+fn chosen_move<'a>(
+    standing: &Standing<'a>,
+    id: &TaskId,
+    agent: &AgentId,
+    asked: Option<&str>,
+) -> Result<&'a taskflow_resolve::Move, TaskError> {
+    let Standing { routes, status, .. } = *standing;
+    let is_asked = |to: &StatusId| {
+        asked.is_none_or(|asked| routes.status(asked).is_some_and(|status| status.id == *to))
+    };
+    let mut possible: Vec<_> =
+        routes.moves_from(agent, status).filter(|step| is_asked(&step.to)).collect();
+    possible.sort_by_key(|step| &step.to);
+    possible.dedup_by_key(|step| &step.to);
+
+    let message = match (&possible[..], asked) {
+        ([only], _) => return Ok(only),
+        ([], _) if routes.route(agent).is_none() => {
+            format!(
+                "`{agent}` is not in the flow `{}`, which task `{id}` belongs to",
+                routes.flow()
+            )
+        }
+        ([], Some(asked)) => {
+            format!(
+                "`{agent}` cannot move task `{id}` from `{status}` to `{}`",
+                asked.escape_debug()
+            )
+        }
+        ([], None) => format!("`{agent}` has no move from `{status}`, where task `{id}` is"),
+        (several, _) => {
+            let statuses = quoted_list(several.iter().map(|step| &step.to), "or");
+            let message =
+                format!("`{agent}` can move task `{id}` to {statuses}: say which with `--to`");
+            return Err(standing.refuse(RefusalKind::Ambiguous, id, message));
+        }
+    };
+    Err(standing.refuse(RefusalKind::NoSuchMove, id, message))
+}

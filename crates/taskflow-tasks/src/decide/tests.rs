@@ -1,0 +1,257 @@
+//! Tables of the rules of moves, gates, claims and evidence. They touch no disk.
+
+use taskflow_resolve::Registry;
+use taskflow_schema::{Config, DefinitionKind, Definitions, Origin};
+
+use super::{Case, Facts, Stamp, decide};
+use crate::command::{Command, FinishedCheck};
+use crate::error::TaskError;
+use crate::event::{CheckRun, Hash};
+use crate::request::{Advance, NewTask, Set, Start};
+use crate::state::{Claim, History, Rules};
+
+/// `writer` and `checker` loop by themselves twice, and `shipper` waits behind a gate.
+const FLOW: &str = r#"{
+  "id": "custom:f", "title": "F", "agents": ["custom:writer", "custom:checker", "custom:shipper"],
+  "statuses": [
+    {"id": "open", "title": "O"}, {"id": "written", "title": "W"}, {"id": "rework", "title": "R"},
+    {"id": "checked", "title": "C"},
+    {"id": "shipped", "title": "S", "terminal": true,
+     "evidence": {"checks": ["test"], "docs": ["notes"]}}
+  ],
+  "flow": [
+    {"from": "custom:writer", "to": "custom:checker", "on": "written", "handover": {"mode": "auto"}},
+    {"from": "custom:checker", "to": "custom:writer", "on": "rework",
+     "handover": {"mode": "auto", "limit": 1}},
+    {"from": "custom:checker", "to": "custom:shipper", "on": "checked", "handover": {}},
+    {"from": "custom:shipper", "to": "shipped"}
+  ]
+}"#;
+
+const AT_THE_GATE: &str = "writer; checker checked";
+
+/// One task, as one clone has it.
+struct World {
+    registry: Registry,
+    config: Config,
+    history: Option<History>,
+    facts: Facts,
+}
+
+impl World {
+    fn new(enforces_gates: bool) -> Self {
+        let mut config = Config::default();
+        config.enforce_gates = enforces_gates;
+        config.checks.insert("test".parse().unwrap(), "true".to_owned());
+        let mut definitions = Definitions::default();
+        definitions.read_file(DefinitionKind::Flow, "f.json", FLOW.as_bytes());
+        for agent in ["writer.md", "checker.md", "shipper.md"] {
+            definitions.read_file(DefinitionKind::Agent, agent, b"Work.\n");
+        }
+        let builder = Registry::builder().project(definitions).config(&config, Origin::default());
+        let facts = Facts { content: Some(Hash::of(b"")), ..Facts::default() };
+        Self { registry: builder.build().unwrap(), config, history: None, facts }
+    }
+
+    /// Takes one step. Gives the codes of its warnings.
+    fn take(&mut self, step: &str) -> Result<Vec<String>, TaskError> {
+        let (id, words) = ("t", step.split(' ').collect::<Vec<_>>());
+        let run = FinishedCheck(CheckRun {
+            name: "test".parse().unwrap(),
+            passed: !step.contains("fail"),
+            command: Hash::of(if step.contains("other-command") { b"exit" } else { b"true" }),
+            content: self.facts.content.unwrap(),
+            disturbed: step.contains("disturbed"),
+        });
+        let force = step.ends_with("force");
+        let command = match words[..] {
+            ["files", content] => {
+                self.facts.content = Some(Hash::of(content.as_bytes()));
+                return Ok(Vec::new());
+            }
+            ["loose", name] => {
+                self.facts.loose.push((name.parse().unwrap(), "Text.".to_owned()));
+                return Ok(Vec::new());
+            }
+            ["blocked"] => {
+                self.facts.is_blocked = true;
+                return Ok(Vec::new());
+            }
+            ["new"] => Command::New { task: NewTask { flow: Some("f"), ..NewTask::new(id) } },
+            ["approve"] => Command::Approve { id, agent: None, how: "" },
+            ["approve", agent] => Command::Approve { id, agent: Some(agent), how: "" },
+            ["reject"] => Command::Reject { id, note: "No." },
+            ["set", status] => Command::Set { id, set: Set::to(status) },
+            ["doc", name, text] => Command::Doc { id, name, text },
+            ["check", ..] => Command::Verify { id, run: &run },
+            ["start", ..] => {
+                Command::Start { id: None, agent: None, start: Start { name: None, force } }
+            }
+            ["stop", ..] => Command::Stop { id, force },
+            ["cancel"] => Command::Cancel { id, note: None },
+            ["reopen"] => Command::Reopen { id, note: None },
+            [agent, ref to @ ..] => {
+                let to = to.first().copied().filter(|to| *to != "elsewhere");
+                Command::Advance { id, advance: Advance { to, ..Advance::by(agent) } }
+            }
+            [] => unreachable!("a split gives at least one word"),
+        };
+        self.apply(&command, Hash::of(&[u8::from(step.contains("elsewhere"))]))
+    }
+
+    fn apply(&mut self, command: &Command<'_>, checkout: Hash) -> Result<Vec<String>, TaskError> {
+        let claim = self.history.as_ref().and_then(History::claim);
+        self.facts.claim = claim.map(|event| Claim {
+            name: "someone".to_owned(),
+            worktree: String::new(),
+            branch: None,
+            since: String::new(),
+            here: event.record.checkout == Some(checkout),
+        });
+        let rules = Rules { registry: &self.registry, config: &self.config };
+        let (id, facts) = (&"t".parse().unwrap(), &self.facts);
+        let case = self.history.as_ref().map(|history| Case { id, history, rules, facts });
+        let decision = decide(command, case, rules, facts)?;
+        let stamp = Stamp {
+            time: String::new(),
+            user: None,
+            branch: None,
+            commit: None,
+            checkout,
+            former_ids: &|_| Vec::new(),
+        };
+        self.history = Some(decision.append_to(self.history.clone(), id, &stamp, rules)?.0);
+        Ok(decision.warnings.iter().map(|warning| warning.code.to_string()).collect())
+    }
+}
+
+/// Each row has steps, all of which but the last must succeed, and what the last gives: the code of
+/// its refusal, or else the task's status, whether it is claimed, and the codes of the warnings.
+#[track_caller]
+fn check(enforces_gates: bool, start: &str, rows: &[(&str, &str)]) {
+    let mut world = World::new(enforces_gates);
+    let facts = world.facts.clone();
+    for (steps, expected) in rows {
+        (world.history, world.facts) = (None, facts.clone());
+        let mut all: Vec<_> = ["new", start, steps].iter().flat_map(|it| it.split("; ")).collect();
+        let last = all.pop().unwrap();
+        for step in all.into_iter().filter(|step| !step.is_empty()) {
+            world.take(step).unwrap_or_else(|error| panic!("{steps}: {step}: {error}"));
+        }
+        let outcome = match world.take(last) {
+            Err(error) => error.diagnostics()[0].code.to_string(),
+            Ok(warnings) => {
+                let history = world.history.as_ref().unwrap();
+                let claim = history.claim().map(|_| "held".to_owned());
+                let status = history.last_change().record.status.to_string();
+                [status].into_iter().chain(claim).chain(warnings).collect::<Vec<_>>().join(" ")
+            }
+        };
+        assert_eq!(outcome, *expected, "{steps}");
+    }
+}
+
+#[test]
+fn moves() {
+    let rows = [
+        ("writer", "written"),
+        ("writer checked", "no-such-move"),
+        ("checker", "no-such-move"),
+        ("task-review", "no-such-move"),
+        ("nobody", "unknown-id"),
+        ("writer; checker", "ambiguous-move"),
+        ("writer; checker rework", "rework"),
+        ("writer; checker rework; writer", "written"),
+        ("set checked; shipper", "missing-evidence"),
+        ("set nowhere", "unknown-status"),
+        ("set shipped; writer", "no-such-move"),
+        ("cancel; writer", "cancelled"),
+        ("cancel; reopen; writer", "written"),
+        ("reopen", "not-cancelled"),
+    ];
+    check(true, "", &rows);
+    check(false, "", &rows);
+}
+
+#[test]
+fn gates() {
+    let proven = "check; doc notes a";
+    check(
+        true,
+        &format!("{AT_THE_GATE}; {proven}"),
+        &[
+            ("shipper", "gate-closed"),
+            ("start", "gate-closed"),
+            ("approve; shipper", "shipped"),
+            ("approve shipper; approve; shipper", "shipped"),
+            ("approve checker", "no-gate"),
+            ("reject", "written"),
+            ("reject; checker checked; shipper", "gate-closed"),
+            ("approve; writer; checker checked; shipper", "gate-closed"),
+            ("cancel; approve", "cancelled"),
+        ],
+    );
+    check(true, "writer", &[("approve", "no-gate"), ("reject", "no-gate")]);
+    check(false, &format!("{AT_THE_GATE}; {proven}"), &[("shipper", "shipped")]);
+}
+
+#[test]
+fn a_limit_binds_with_and_without_enforced_gates() {
+    let rows = [
+        ("writer", "gate-closed"),
+        ("approve; writer", "written"),
+        ("approve; writer; checker rework; writer", "written"),
+        ("approve; writer; checker rework; writer; checker rework; writer", "gate-closed"),
+    ];
+    for enforces_gates in [true, false] {
+        check(enforces_gates, "writer; checker rework; writer; checker rework", &rows);
+    }
+}
+
+#[test]
+fn claims() {
+    check(
+        true,
+        "",
+        &[
+            ("start", "open held"),
+            ("start; start", "claimed"),
+            ("start; start elsewhere", "claimed"),
+            ("start; start elsewhere force", "open held"),
+            ("start; stop", "open"),
+            ("stop", "open"),
+            ("start; stop elsewhere", "claimed"),
+            ("start; stop elsewhere force", "open"),
+            ("start; writer", "written held"),
+            ("start; writer elsewhere", "written held claimed"),
+            ("start; writer; checker checked", "checked"),
+            ("start; set shipped", "shipped"),
+            ("start; cancel", "open"),
+            ("cancel; start", "cancelled"),
+            ("blocked; start", "open held blocked"),
+        ],
+    );
+}
+
+#[test]
+fn evidence() {
+    check(
+        true,
+        &format!("doc notes early; {AT_THE_GATE}; approve"),
+        &[
+            ("check; shipper", "missing-evidence"),
+            ("doc notes a; shipper", "missing-evidence"),
+            ("doc notes a; check; shipper", "shipped"),
+            ("loose notes; check; shipper", "shipped"),
+            ("doc notes a; check fail; shipper", "missing-evidence"),
+            ("doc notes a; check fail; check; shipper", "shipped"),
+            ("doc notes a; check; check fail; shipper", "missing-evidence"),
+            ("doc notes a; check other-command; shipper", "missing-evidence"),
+            ("doc notes a; check disturbed; shipper", "missing-evidence"),
+            ("check disturbed", "checked changed-during-check"),
+            ("doc notes a; check; files b; shipper", "missing-evidence"),
+            ("doc notes a; files a; check; files b; check fail; files a; shipper", "shipped"),
+            ("doc notes \t", "invalid-value"),
+        ],
+    );
+}

@@ -1,0 +1,19 @@
+//! The stored format of events. Every later version of taskflow must be able to read it.
+//!
+//! A later taskflow may add keys and kinds of event without a new `version`, provided that a reader
+//! which skips them still gets a task's status, turn and gates right.
+
+mod file;
+mod hash;
+pub(crate) mod legacy;
+mod payload;
+mod record;
+
+pub(crate) use file::{Damage, EventFile, MAX_FILE_BYTES, with_lf};
+pub(crate) use hash::Hash;
+pub use payload::EventKind;
+pub(crate) use payload::{
+    CheckRun, Claiming, Description, Document, Lists, Move, Opening, Payload, Rejection, Setting,
+    TaskKey,
+};
+pub(crate) use record::{Record, Recorded, to_the_second};

@@ -1,0 +1,286 @@
+//! What each kind of event says.
+
+use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use serde::{Deserialize, Serialize};
+use taskflow_schema::{AgentId, CheckName, DocName, StatusId, TaskId};
+
+use super::hash::Hash;
+
+/// What can happen to a task.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EventKind {
+    /// It was opened.
+    Created,
+    /// An agent made one of its moves.
+    Moved,
+    /// A person set its status.
+    Set,
+    /// A person let an agent take it.
+    GateOpened,
+    /// A person said no at a gate, and sent it back.
+    Rejected,
+    /// Its title, priority, owner, labels, links or order changed.
+    Edited,
+    /// Someone made a remark.
+    Noted,
+    /// Someone claimed it.
+    Started,
+    /// The claim was given back.
+    Stopped,
+    /// A version of a document was stored.
+    Documented,
+    /// A check was run.
+    Checked,
+    /// A person cancelled it.
+    Cancelled,
+    /// A person undid its cancellation.
+    Reopened,
+    /// A person removed it for good.
+    Removed,
+}
+
+/// What happened. Its keys stand beside those that every event has.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Payload {
+    Created(Box<Description>),
+    Moved(Move),
+    Set(Setting),
+    GateOpened(Opening),
+    Rejected(Rejection),
+    Edited(Box<Description>),
+    Noted,
+    Started(Claiming),
+    Stopped,
+    Documented(Document),
+    Checked {
+        check: Box<CheckRun>,
+    },
+    Cancelled,
+    Reopened,
+    Removed,
+    /// A kind that a later taskflow has added. It is kept, and skipped.
+    #[default]
+    Unknown,
+}
+
+/// The parts of a task's description that an event gives or changes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Description {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) priority: Option<u8>,
+    /// Empty text takes the owner away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) owner: Option<String>,
+    #[serde(skip_serializing_if = "Lists::is_empty")]
+    pub(crate) add: Lists,
+    #[serde(skip_serializing_if = "Lists::is_empty")]
+    pub(crate) remove: Lists,
+}
+
+/// Members that an event adds to a task's lists, or takes from them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Lists {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) labels: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) links: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) after: Vec<TaskKey>,
+}
+
+/// Identifies one task, even if another task was created independently under the same id.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct TaskKey {
+    /// Its folder.
+    pub(crate) task: TaskId,
+    pub(crate) root: Hash,
+}
+
+/// An agent's move.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Move {
+    pub(crate) agent: AgentId,
+    pub(crate) from: StatusId,
+}
+
+/// A status that a person has set.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Setting {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) from: Option<StatusId>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) changes_flow: bool,
+}
+
+/// A person's yes at the gate to `agent`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Opening {
+    pub(crate) agent: AgentId,
+}
+
+/// A person's no at a gate.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rejection {
+    /// The agent whose move led to the gate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) agent: Option<AgentId>,
+    pub(crate) from: StatusId,
+}
+
+/// A claim.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Claiming {
+    /// Whom it is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<String>,
+    /// The name of the worktree's folder. Events are shared, and a full path would reveal details
+    /// of the user's machine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) worktree: Option<String>,
+}
+
+/// A version of a document. Its text stays in the event's file until a command needs it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Document {
+    #[serde(rename = "doc")]
+    pub(crate) name: DocName,
+    /// Equal for equal texts. It is worked out on reading, and never stored.
+    #[serde(skip)]
+    pub(crate) fingerprint: u64,
+}
+
+/// One run of a check.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CheckRun {
+    pub(crate) name: CheckName,
+    pub(crate) passed: bool,
+    /// A hash of the command, and one of the working tree's content as the run began.
+    pub(crate) command: Hash,
+    pub(crate) content: Hash,
+    /// Whether the content had changed by the end of the run, which then proves nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) disturbed: bool,
+}
+
+impl Payload {
+    /// Reads the keys that the event `json` has for its `kind`.
+    pub(super) fn read(kind: &str, json: &str, text: &str) -> serde_json::Result<Self> {
+        use serde::de::value::{Error, StrDeserializer};
+        use serde_json::from_str;
+
+        #[derive(Deserialize)]
+        struct Checked {
+            check: Box<CheckRun>,
+        }
+
+        let Ok(kind) = EventKind::deserialize(StrDeserializer::<Error>::new(kind)) else {
+            return Ok(Self::Unknown);
+        };
+        Ok(match kind {
+            EventKind::Created => Self::Created(from_str(json)?),
+            EventKind::Moved => Self::Moved(from_str(json)?),
+            EventKind::Set => Self::Set(from_str(json)?),
+            EventKind::GateOpened => Self::GateOpened(from_str(json)?),
+            EventKind::Rejected => Self::Rejected(from_str(json)?),
+            EventKind::Edited => Self::Edited(from_str(json)?),
+            EventKind::Noted => Self::Noted,
+            EventKind::Started => Self::Started(from_str(json)?),
+            EventKind::Stopped => Self::Stopped,
+            EventKind::Documented => {
+                Self::Documented(Document::new(from_str::<Document>(json)?.name, text))
+            }
+            EventKind::Checked => Self::Checked { check: from_str::<Checked>(json)?.check },
+            EventKind::Cancelled => Self::Cancelled,
+            EventKind::Reopened => Self::Reopened,
+            EventKind::Removed => Self::Removed,
+        })
+    }
+
+    /// `None` for a kind that is skipped.
+    pub(crate) fn kind(&self) -> Option<EventKind> {
+        Some(match self {
+            Self::Created(_) => EventKind::Created,
+            Self::Moved(_) => EventKind::Moved,
+            Self::Set(_) => EventKind::Set,
+            Self::GateOpened(_) => EventKind::GateOpened,
+            Self::Rejected(_) => EventKind::Rejected,
+            Self::Edited(_) => EventKind::Edited,
+            Self::Noted => EventKind::Noted,
+            Self::Started(_) => EventKind::Started,
+            Self::Stopped => EventKind::Stopped,
+            Self::Documented(_) => EventKind::Documented,
+            Self::Checked { .. } => EventKind::Checked,
+            Self::Cancelled => EventKind::Cancelled,
+            Self::Reopened => EventKind::Reopened,
+            Self::Removed => EventKind::Removed,
+            Self::Unknown => return None,
+        })
+    }
+
+    pub(crate) fn sets_status(&self) -> bool {
+        matches!(self, Self::Created(_) | Self::Moved(_) | Self::Set(_) | Self::Rejected(_))
+    }
+
+    /// The agent that moved the task, whose gate was opened, or whose move was rejected.
+    pub(crate) fn agent(&self) -> Option<&AgentId> {
+        match self {
+            Self::Moved(Move { agent, .. }) | Self::GateOpened(Opening { agent, .. }) => {
+                Some(agent)
+            }
+            Self::Rejected(rejection) => rejection.agent.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The agents that it names, for a reader that knows them by other ids.
+    pub(crate) fn agents_mut(&mut self) -> Vec<&mut AgentId> {
+        match self {
+            Self::Moved(Move { agent, .. }) | Self::GateOpened(Opening { agent, .. }) => {
+                vec![agent]
+            }
+            Self::Rejected(rejection) => rejection.agent.iter_mut().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn description(&self) -> Option<&Description> {
+        if let Self::Created(it) | Self::Edited(it) = self { Some(it) } else { None }
+    }
+
+    pub(crate) fn document(&self) -> Option<&Document> {
+        if let Self::Documented(document) = self { Some(document) } else { None }
+    }
+
+    pub(crate) fn check(&self) -> Option<&CheckRun> {
+        if let Self::Checked { check } = self { Some(check) } else { None }
+    }
+}
+
+impl Lists {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Document {
+    pub(crate) fn new(name: DocName, text: &str) -> Self {
+        Self { name, fingerprint: BuildHasherDefault::<DefaultHasher>::new().hash_one(text) }
+    }
+}
+
+/// The name that JSON has for it, such as `gate-opened`.
+impl fmt::Display for EventKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

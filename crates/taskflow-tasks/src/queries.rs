@@ -1,0 +1,123 @@
+//! What can be read about one task, and the two ways of copying events.
+
+use std::time::SystemTime;
+
+use taskflow_fs::Lock;
+use taskflow_git::BranchDiff;
+use taskflow_schema::Subcommand::Task;
+use taskflow_schema::{Code, Diagnostic, DocName, hint, near_miss};
+
+use crate::decide::document_name;
+use crate::error::TaskError;
+use crate::event::{Payload, to_the_second};
+use crate::next::{NextTask, most_urgent};
+use crate::state::TaskReport;
+use crate::store::{Gathered, Synced};
+use crate::tasks::Tasks;
+
+/// One version of a document, with where it came from.
+#[derive(Debug, Clone)]
+pub struct DocumentVersion {
+    /// The document.
+    pub name: DocName,
+    /// Its text.
+    pub text: String,
+    /// When it was stored, or `None` for a Markdown file in the task's folder that the next move
+    /// will store.
+    pub time: Option<String>,
+    /// Git's `user.name` where it was stored.
+    pub user: Option<String>,
+}
+
+impl Tasks<'_> {
+    /// The task with this id.
+    pub fn show(&self, id: &str) -> Result<TaskReport, TaskError> {
+        let store = self.store();
+        Ok(store.report(self.rules, &store.find(id)?))
+    }
+
+    /// The most urgent, then oldest, task that `agent`, or any agent, can take now: one that is
+    /// open, unclaimed, unblocked and behind no closed gate.
+    pub fn next(&self, agent: Option<&str>) -> Result<NextTask, TaskError> {
+        most_urgent(&self.store(), self.rules, agent)
+    }
+
+    /// The newest version of the document `name`, from whichever worktree stored it.
+    pub fn doc(&self, id: &str, name: &str) -> Result<String, TaskError> {
+        let (store, name) = (self.store(), document_name(name)?);
+        let found = store.find(id)?;
+        let loose = store.loose(&found, &mut Vec::new()).into_iter().find(|(it, _)| *it == name);
+        let stored = found.history.documents().rfind(|(_, document)| document.name == name);
+        if let (None, Some((event, _))) = (&loose, stored) {
+            return Ok(store.text(&found.contents, event)?);
+        }
+        let loose = loose.or_else(|| store.loose_elsewhere(&found, &name).pop());
+        loose.map(|(_, text)| text).ok_or_else(|| {
+            let (id, known) = (&found.id, found.history.documents().map(|(_, it)| &it.name));
+            let help = match near_miss(name.as_str(), known) {
+                Some(other) => hint![format!("Did you mean `{other}`?")],
+                None => {
+                    hint!["Store it with ", Task.with(format!("doc {id} {name} --set FILE")), "."]
+                }
+            };
+            let message = format!("task `{id}` has no document `{name}`");
+            Diagnostic::error(Code::UnknownDoc, message).help(help).into()
+        })
+    }
+
+    /// Every version of every document of a task, oldest first.
+    pub fn documents(&self, id: &str) -> Result<Vec<DocumentVersion>, TaskError> {
+        let store = self.store();
+        let found = store.find(id)?;
+        let stored = found.history.documents().map(|(event, document)| {
+            Ok(DocumentVersion {
+                name: document.name.clone(),
+                text: store.text(&found.contents, event)?,
+                time: Some(to_the_second(&event.record.time)),
+                user: event.record.user.clone(),
+            })
+        });
+        let loose = store.loose(&found, &mut Vec::new()).into_iter();
+        let loose =
+            loose.map(|(name, text)| DocumentVersion { name, text, time: None, user: None });
+        stored.chain(loose.map(Ok)).collect()
+    }
+
+    /// The diff from the default branch to the branch on which the task was last worked, if there
+    /// is one.
+    pub fn branch_diff(&self, id: &str) -> Result<Option<BranchDiff>, TaskError> {
+        use Payload::{Checked, Moved, Started};
+
+        let store = self.store();
+        let found = store.find(id)?;
+        let Some(repository) = &store.repository else { return Ok(None) };
+        // A person may approve or add a note from any branch, so only events of work tell the
+        // task's branch.
+        let work = found
+            .history
+            .known()
+            .filter(|event| matches!(event.payload(), Started(_) | Moved(_) | Checked { .. }));
+        let branches = work.rev().filter_map(|event| event.record.branch.as_deref());
+        repository.branch_diff(branches).map_err(|error| {
+            Diagnostic::error(Code::Git, format!("git gave no diff for task `{id}`: {error}"))
+                .help("Run `git fetch`, and try again.")
+                .into()
+        })
+    }
+
+    /// Copies into this working tree each event of a task that was written elsewhere, so that one
+    /// commit can carry its whole record.
+    pub fn gather(&self, id: &str, now: SystemTime) -> Result<Gathered, TaskError> {
+        Lock::of(self.root).write_deciding_inside(|| {
+            let store = self.store();
+            Ok(store.gathering(&store.find(id)?, now)?)
+        })
+    }
+
+    /// Takes the events that `remote` has, and gives it those that it lacks. `None` means the
+    /// config's `taskRemote`. No branch, index or working file changes, and nothing is forced.
+    pub fn sync(&self, remote: Option<&str>) -> Result<Synced, TaskError> {
+        self.actor.may_sync()?;
+        self.store().sync(remote.or(self.rules.config.task_remote.as_deref()))
+    }
+}

@@ -1,0 +1,209 @@
+//! A task's state as a pure function of a set of events: no disk, no clock, no flow.
+//!
+//! Events are ordered by depth and then by hash. That puts each after all that it follows, and is
+//! the same for every reader, however the events reached it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use taskflow_schema::{DocName, secrets, slug};
+
+use crate::event::{Description, Document, Hash, Lists, Payload, Recorded, TaskKey};
+
+/// The events of one task, in order, and how they follow each other.
+#[derive(Debug, Clone)]
+pub(crate) struct History {
+    pub(crate) key: TaskKey,
+    /// At least one.
+    pub(crate) events: Vec<Recorded>,
+    /// For each event, the indexes of those that it follows directly.
+    parents: Vec<Vec<usize>>,
+    /// Whether some event follows one that is not here.
+    pub(crate) has_gaps: bool,
+    /// The indexes of the latest events that set the status. There are several if the task has
+    /// diverged, and then the last one counts.
+    pub(crate) last_changes: Vec<usize>,
+}
+
+/// Sorts the events of one folder into tasks, oldest root first. An event counts once.
+pub(crate) fn histories(events: Vec<Recorded>) -> Vec<History> {
+    let mut by_root: BTreeMap<Hash, Vec<Recorded>> = BTreeMap::new();
+    for event in events {
+        by_root.entry(event.root()).or_default().push(event);
+    }
+    by_root.into_values().map(History::new).collect()
+}
+
+impl History {
+    /// Orders `events`, which must not be empty and must all have the same root.
+    pub(crate) fn new(mut events: Vec<Recorded>) -> Self {
+        events.sort_by_key(|event| (event.record.depth, event.id));
+        events.dedup_by_key(|event| event.id);
+        let key = TaskKey { task: events[0].record.task.clone(), root: events[0].root() };
+
+        let (mut index_of, mut parents) = (BTreeMap::new(), Vec::with_capacity(events.len()));
+        let (mut has_gaps, mut hidden_changes) = (false, Vec::new());
+        // The events that no other event follows so far.
+        let mut tips: Vec<usize> = Vec::new();
+        for (index, event) in events.iter().enumerate() {
+            let follows = &event.record.follows;
+            let mut known: Vec<usize> =
+                follows.iter().filter_map(|id| index_of.get(id).copied()).collect();
+            if known.len() < follows.len() {
+                has_gaps = true;
+                // The missing event most likely followed all the earlier events. It may have been a
+                // move, if the status differs across the gap.
+                known.extend(
+                    tips.iter().filter(|tip| events[**tip].record.depth + 1 < event.record.depth),
+                );
+                let place =
+                    |event: &Recorded| (event.record.flow.clone(), event.record.status.clone());
+                if known.iter().max().is_none_or(|parent| place(&events[*parent]) != place(event)) {
+                    hidden_changes.push(index);
+                }
+            }
+            tips.retain(|tip| !known.contains(tip));
+            tips.push(index);
+            index_of.insert(event.id, index);
+            parents.push(known);
+        }
+
+        let mut history = Self { key, events, parents, has_gaps, last_changes: Vec::new() };
+        history.last_changes = history.latest(|index, event| {
+            index == 0 || event.payload().sets_status() || hidden_changes.contains(&index)
+        });
+        history
+    }
+
+    /// Among the events that `counts` accepts, the indexes of those that no other accepted event
+    /// follows, in order.
+    fn latest(&self, counts: impl Fn(usize, &Recorded) -> bool) -> Vec<usize> {
+        let (mut is_followed, mut latest) = (vec![false; self.events.len()], Vec::new());
+        for (index, event) in self.events.iter().enumerate().rev() {
+            let counts = counts(index, event);
+            if counts && !is_followed[index] {
+                latest.push(index);
+            }
+            if counts || is_followed[index] {
+                self.parents[index].iter().for_each(|parent| is_followed[*parent] = true);
+            }
+        }
+        latest.reverse();
+        latest
+    }
+
+    /// The events that no other event follows. A new event follows all of them.
+    pub(crate) fn tips(&self) -> impl Iterator<Item = &Recorded> {
+        self.latest(|_, _| true).into_iter().map(|index| &self.events[index])
+    }
+
+    /// The event that gave the task its status, or from which that status is known.
+    pub(crate) fn last_change(&self) -> &Recorded {
+        &self.events[self.last_change_index()]
+    }
+
+    pub(crate) fn last_change_index(&self) -> usize {
+        *self.last_changes.last().expect("the first event counts as a change")
+    }
+
+    /// Whether two changes of status were made independently, and no later change follows both.
+    pub(crate) fn is_diverged(&self) -> bool {
+        self.last_changes.len() > 1
+    }
+
+    /// The documents that have two independently stored versions, and no later one.
+    pub(crate) fn diverged_docs(&self) -> BTreeSet<&DocName> {
+        let mut seen = BTreeSet::new();
+        let stored = self.documents().map(|(_, document)| &document.name);
+        let mut names: BTreeSet<_> = stored.filter(|name| !seen.insert(*name)).collect();
+        names.retain(|name| {
+            let latest = self
+                .latest(|_, event| event.payload().document().is_some_and(|it| it.name == **name));
+            let version = |index: usize| self.events[index].payload();
+            latest.iter().any(|index| version(*index) != version(latest[0]))
+        });
+        names
+    }
+
+    /// Whether the event that gave the task its status is missing.
+    pub(crate) fn lacks_last_change(&self) -> bool {
+        !self.last_change().payload().sets_status()
+    }
+
+    /// The events that follow the last change of status, directly or not.
+    pub(crate) fn since_last_change(&self) -> impl Iterator<Item = &Recorded> {
+        let change = self.last_change_index();
+        let mut is_later = vec![false; self.events.len()];
+        is_later[change] = true;
+        self.events.iter().enumerate().skip(change + 1).filter_map(move |(index, event)| {
+            is_later[index] = self.parents[index].iter().any(|parent| is_later[*parent]);
+            is_later[index].then_some(event)
+        })
+    }
+
+    /// The event of the current claim. Of two claims that were made independently, the first holds.
+    pub(crate) fn claim(&self) -> Option<&Recorded> {
+        let latest = self.latest(|_, event| {
+            matches!(event.payload(), Payload::Started(_) | Payload::Stopped)
+                || event.record.ends_claim
+        });
+        let mut latest = latest.into_iter().map(|index| &self.events[index]);
+        latest.find(|event| matches!(event.payload(), Payload::Started(_)))
+    }
+
+    /// Whether the task is cancelled. Only a reopening that follows a cancellation undoes it.
+    pub(crate) fn is_cancelled(&self) -> bool {
+        let latest = self
+            .latest(|_, event| matches!(event.payload(), Payload::Cancelled | Payload::Reopened));
+        latest.into_iter().any(|index| matches!(self.events[index].payload(), Payload::Cancelled))
+    }
+
+    /// Whether the task was removed. Nothing undoes a removal, so no stray copy of an event can
+    /// bring the task back.
+    pub(crate) fn is_removed(&self) -> bool {
+        self.events.iter().any(|event| matches!(event.payload(), Payload::Removed))
+    }
+
+    /// The events of known kinds, in order.
+    pub(crate) fn known(&self) -> impl DoubleEndedIterator<Item = &Recorded> {
+        self.events.iter().filter(|event| event.payload().kind().is_some())
+    }
+
+    /// Each version of each document, oldest first.
+    pub(crate) fn documents(&self) -> impl DoubleEndedIterator<Item = (&Recorded, &Document)> {
+        self.events.iter().filter_map(|event| Some((event, event.payload().document()?)))
+    }
+
+    /// Each change of the task's description, oldest first.
+    pub(crate) fn descriptions(&self) -> impl DoubleEndedIterator<Item = &Description> {
+        self.events.iter().filter_map(|event| event.payload().description())
+    }
+
+    /// The tasks that this one comes after.
+    pub(crate) fn after(&self) -> Vec<TaskKey> {
+        self.members(|lists| &lists.after)
+    }
+
+    /// The members that have been added to one of the task's lists, and not removed since.
+    pub(crate) fn members<T: Clone + PartialEq>(&self, list: fn(&Lists) -> &Vec<T>) -> Vec<T> {
+        let mut members: Vec<T> = Vec::new();
+        for Description { add, remove, .. } in self.descriptions() {
+            members.retain(|member| !list(remove).contains(member));
+            for new in list(add) {
+                if !members.contains(new) {
+                    members.push(new.clone());
+                }
+            }
+        }
+        members
+    }
+
+    /// The offset at which the task's id spells a secret token from its first title. Version 0.1.0
+    /// made ids from titles without masking them.
+    pub(crate) fn secret_in_id(&self) -> Option<usize> {
+        const PREFIX_BYTES: usize = 8;
+        let title = self.descriptions().find_map(|description| description.title.as_deref())?;
+        let token = slug(&title[secrets::find_token(title)?]);
+        let start = token.get(..PREFIX_BYTES).unwrap_or(&token).trim_end_matches('-');
+        self.key.task.as_str().find(start).filter(|_| !start.is_empty())
+    }
+}

@@ -1,0 +1,232 @@
+//! A task with all that follows from its flow and from the tasks that it waits for.
+
+use serde::Serialize;
+use taskflow_resolve::{LinkEnd, Routes};
+use taskflow_schema::Subcommand::Task as TaskCommand;
+use taskflow_schema::{
+    AgentId, Code, Diagnostic, DocName, HandoverMode, StatusId, TaskId, hint, quoted_list,
+};
+
+use super::history::History;
+use super::standing::{Rules, Standing};
+use super::task::{Claim, Task};
+use crate::error::OpenMove;
+use crate::event::Payload;
+
+/// A task, and what can happen to it next.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct TaskReport {
+    /// The task.
+    #[serde(flatten)]
+    pub task: Task,
+    /// Its folder, from the project's root.
+    pub folder: String,
+    /// Whether it may end at its status.
+    pub terminal: bool,
+    /// Whether a task that it comes after is still open, or is not known in this clone.
+    pub blocked: bool,
+    /// Whether it is open and unclaimed, and cannot go on until a person acts.
+    pub waiting: bool,
+    /// Whether it has been handed to nobody, so that any agent is in turn.
+    pub anyone_in_turn: bool,
+    /// The agents that it has been handed to, or else those that can move it.
+    pub next: Vec<NextAgent>,
+    /// The moves of the agents that are in turn.
+    pub moves: Vec<OpenMove>,
+    /// Warnings about the task, and about the request that returned this report.
+    pub warnings: Vec<Diagnostic>,
+    /// The offset from which its id spells a secret, if it does.
+    #[serde(skip)]
+    pub secret_in_id: Option<usize>,
+}
+
+/// An agent that can take a task next.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct NextAgent {
+    /// The agent.
+    pub agent: AgentId,
+    /// How the task is handed to it, or `None` if it is merely free to take it.
+    pub mode: Option<HandoverMode>,
+    /// The handover's condition, which says when to choose this agent over the others.
+    pub when: Option<String>,
+    /// Whether it waits for a person.
+    pub awaits_gate: bool,
+    /// What to type in the project's first harness, to start it on this task.
+    pub command: Option<String>,
+}
+
+impl TaskReport {
+    /// Whether it is neither at a terminal status nor cancelled.
+    pub fn is_open(&self) -> bool {
+        !self.terminal && !self.task.cancelled
+    }
+}
+
+/// A task that another comes after.
+#[derive(Clone)]
+pub(crate) struct Predecessor {
+    pub(crate) id: TaskId,
+    pub(crate) blocks: bool,
+}
+
+/// What a task's report needs beyond its own events, since it depends on the clone.
+pub(crate) struct Surroundings {
+    pub(crate) id: TaskId,
+    pub(crate) folder: String,
+    pub(crate) predecessors: Vec<Predecessor>,
+    pub(crate) claim: Option<Claim>,
+    /// The documents that lie in the task's folder as plain files.
+    pub(crate) loose: Vec<DocName>,
+}
+
+impl Rules<'_> {
+    pub(crate) fn report(self, history: &History, surroundings: Surroundings) -> TaskReport {
+        let Surroundings { id, folder, predecessors, claim, loose } = surroundings;
+        let mut task = Task { claim, ..Task::of(id, history) };
+        let blocked = predecessors.iter().any(|other| other.blocks);
+        task.after = predecessors.into_iter().map(|other| other.id).collect();
+        task.docs.extend(loose);
+        task.docs.sort();
+        task.docs.dedup();
+
+        let mut report = TaskReport {
+            folder,
+            terminal: false,
+            blocked,
+            waiting: false,
+            anyone_in_turn: false,
+            next: Vec::new(),
+            moves: Vec::new(),
+            warnings: history_warnings(&task.id, history),
+            secret_in_id: history.secret_in_id(),
+            task,
+        };
+        match self.standing(history) {
+            Ok(standing) => {
+                report.terminal = standing.routes.is_terminal(standing.status);
+                if !report.task.cancelled {
+                    report.anyone_in_turn = standing.anyone_in_turn;
+                    report.next = self.next_agents(&standing, &report.task.id);
+                    report.moves = standing.open_moves();
+                }
+            }
+            Err(_) if report.task.cancelled => {}
+            Err(stale) => report.warnings.push(stale.into_warning()),
+        }
+        let needs_a_person =
+            history.is_diverged() || report.next.iter().all(|next| next.awaits_gate);
+        report.waiting = needs_a_person && report.is_open() && report.task.claim.is_none();
+        report
+    }
+
+    fn next_agents(self, standing: &Standing<'_>, task: &TaskId) -> Vec<NextAgent> {
+        let Standing { routes, status, history, .. } = standing;
+        let next = |agent: &AgentId, mode, when| NextAgent {
+            agent: agent.clone(),
+            mode,
+            when,
+            awaits_gate: standing.awaits_gate(agent),
+            command: self.command(agent, task).or_else(|| self.request(agent, routes, task)),
+        };
+        let mut handed: Vec<NextAgent> = Vec::new();
+        match history.last_change().payload() {
+            Payload::Moved(step) => {
+                for handover in routes.handovers_on(&step.agent, status) {
+                    let turn = standing.handed.iter().find(|turn| turn.agent == handover.to);
+                    if handed.iter().all(|known| known.agent != handover.to) {
+                        let mode = turn.map_or(handover.mode, |turn| turn.mode);
+                        handed.push(next(&handover.to, Some(mode), handover.when.clone()));
+                    }
+                }
+            }
+            _ => handed.extend(standing.handed.iter().map(|turn| next(&turn.agent, None, None))),
+        }
+        if !handed.is_empty() {
+            return handed;
+        }
+        let can_act = |agent: &&AgentId| {
+            let passes = routes.route(agent).is_some_and(|route| route.moves.is_empty());
+            standing.is_in_turn(agent)
+                && (routes.moves_from(agent, status).next().is_some()
+                    || passes && !standing.anyone_in_turn)
+        };
+        let mut agents: Vec<_> = routes.agents().map(|(agent, _)| agent).filter(can_act).collect();
+        if standing.anyone_in_turn {
+            let usual: Vec<_> = usual_agents_at(routes, status).collect();
+            let rank = |agent: &AgentId| usual.iter().position(|other| *other == agent);
+            agents.sort_by_key(|agent| rank(agent).unwrap_or(usize::MAX));
+        }
+        agents.into_iter().map(|agent| next(agent, None, None)).collect()
+    }
+
+    /// What to tell a model, to start an agent that has no command in any enabled harness.
+    fn request(self, agent: &AgentId, routes: &Routes, task: &TaskId) -> Option<String> {
+        let (flow, harness) = (routes.flow(), self.config.harnesses.iter().next()?);
+        let compose = format!("taskflow compose {agent} --flow {flow} --harness {harness}");
+        Some(format!("Follow the prompt that `{compose}` prints, for {task}"))
+    }
+}
+
+/// The agents that a task at `status` usually goes to: first by the flow's edges, then by any
+/// handover.
+fn usual_agents_at<'a>(
+    routes: &'a Routes,
+    status: &'a StatusId,
+) -> impl Iterator<Item = &'a AgentId> {
+    let edges = routes.links().iter().filter_map(|link| match &link.to {
+        LinkEnd::Agent(agent) => Some((&link.on, agent)),
+        LinkEnd::Status(_) => None,
+    });
+    let handovers = routes.agents().flat_map(|(_, route)| &route.handovers);
+    let ways = edges.chain(handovers.map(|next| (&next.on, &next.to)));
+    ways.filter(move |(on, _)| on.as_ref() == Some(status)).map(|(_, agent)| agent)
+}
+
+fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
+    let (mut warnings, gather) = (Vec::new(), || TaskCommand.with(format!("gather {id}")));
+    if history.is_diverged() {
+        let status = |index: &usize| &history.events[*index].record.status;
+        let message = format!(
+            "task `{id}` was moved in two places at once, to {}; `{}` counts, and its gates \
+             stay closed",
+            quoted_list(history.last_changes.iter().map(status), "and"),
+            history.last_change().record.status,
+        );
+        let help = hint![
+            "A person settles it with ",
+            TaskCommand.with(format!("set {id} STATUS")),
+            ". The next move does too."
+        ];
+        warnings.push(Diagnostic::warning(Code::Diverged, message).help(help));
+    }
+    warnings.extend(history.diverged_docs().into_iter().map(|name| {
+        let message = format!(
+            "the document `{name}` of task `{id}` was stored in two places at once, and only one \
+             of the two counts"
+        );
+        let help = hint![
+            gather(),
+            " puts both in the task's folder. Join them, and store the result with ",
+            TaskCommand.with(format!("doc {id} {name} --set FILE")),
+            "."
+        ];
+        Diagnostic::warning(Code::DivergedDoc, message).help(help)
+    }));
+    if history.has_gaps {
+        let message =
+            format!("some events of task `{id}` are not in this clone, so its history has gaps");
+        let help = hint![
+            "Run ",
+            TaskCommand.with("sync"),
+            ", or pull. If they were never shared, whoever has them runs ",
+            gather(),
+            " and commits the task's folder."
+        ];
+        warnings.push(Diagnostic::warning(Code::IncompleteTask, message).help(help));
+    }
+    warnings
+}

@@ -1,0 +1,220 @@
+//! A task as its readers see it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use taskflow_schema::{AgentId, CheckName, DocName, FlowId, StatusId, TaskId};
+
+use super::history::History;
+use crate::event::{EventKind, Payload, Recorded, to_the_second};
+
+/// The version of the JSON of a task.
+const VERSION: u32 = 1;
+
+/// A piece of work on its way through a flow.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Task {
+    pub(crate) version: u32,
+    /// Its id: the name of its folder, with an ending if another task was opened there too.
+    pub id: TaskId,
+    /// What it is about.
+    pub title: String,
+    /// The flow that it goes through.
+    pub flow: FlowId,
+    /// Where it stands.
+    pub status: StatusId,
+    /// How urgent it is, from 0, which goes first, to 4.
+    #[serde(default = "default_priority")]
+    pub priority: u8,
+    /// Words to find it by.
+    #[serde(default)]
+    pub labels: Vec<String>,
+    /// The tasks that are to be finished before it.
+    #[serde(default)]
+    pub after: Vec<TaskId>,
+    /// The person who is responsible for it.
+    pub owner: Option<String>,
+    /// Who is working on it now.
+    pub claim: Option<Claim>,
+    /// URLs that belong to it.
+    #[serde(default)]
+    pub links: Vec<String>,
+    /// The names of its documents.
+    #[serde(default)]
+    pub docs: Vec<DocName>,
+    /// The last result of each check that was run for it.
+    #[serde(default)]
+    pub evidence: Vec<CheckResult>,
+    /// Whether a person has cancelled it.
+    #[serde(default)]
+    pub cancelled: bool,
+    /// All that has happened to it, oldest first.
+    pub history: Vec<Event>,
+}
+
+/// Someone's hold on a task, which keeps others from starting it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Claim {
+    /// Whom it is for.
+    pub name: String,
+    /// The worktree's path if it belongs to this clone, and else the name of its folder.
+    pub worktree: String,
+    /// The branch that was checked out there.
+    pub branch: Option<String>,
+    /// When it was made, in RFC 3339 and UTC.
+    pub since: String,
+    /// Whether it is for the worktree that is asking.
+    pub here: bool,
+}
+
+/// How a check ended.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CheckResult {
+    /// The check.
+    pub check: CheckName,
+    /// Whether it passed, on content that did not change while it ran.
+    pub passed: bool,
+    /// When, in RFC 3339 and UTC.
+    pub time: String,
+}
+
+/// Something that happened to a task.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    #[serde(rename = "event")]
+    pub kind: EventKind,
+    /// When, in RFC 3339 and UTC.
+    pub time: String,
+    /// The agent that moved the task, whose gate was opened, or whose move was rejected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<AgentId>,
+    /// The status before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<StatusId>,
+    /// The status after.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<StatusId>,
+    /// The flow that a person moved the task into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flow: Option<FlowId>,
+    /// A remark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// The document that was stored, the check that was run, or whom a claim is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Whether the check passed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passed: Option<bool>,
+    /// Git's `user.name` where it happened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user: Option<String>,
+    /// The branch that was checked out there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// The commit that was checked out there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+}
+
+impl Task {
+    /// The priority of a task that was given none.
+    pub const DEFAULT_PRIORITY: u8 = 2;
+
+    /// The least urgent priority.
+    pub const LOWEST_PRIORITY: u8 = 4;
+
+    /// The task as its events alone describe it. The caller completes `claim`, `after` and `docs`,
+    /// which depend on the clone.
+    pub(crate) fn of(id: TaskId, history: &History) -> Self {
+        let change = &history.last_change().record;
+        let newest = || history.descriptions().rev();
+        let owner = newest().find_map(|description| description.owner.clone());
+        let priority = newest().find_map(|description| description.priority);
+        let mut evidence: Vec<CheckResult> = Vec::new();
+        for event in history.known() {
+            if let Some(run) = event.payload().check() {
+                evidence.retain(|result| result.check != run.name);
+                evidence.push(CheckResult {
+                    check: run.name.clone(),
+                    passed: run.passed && !run.disturbed,
+                    time: to_the_second(&event.record.time),
+                });
+            }
+        }
+        Self {
+            version: VERSION,
+            title: newest().find_map(|it| it.title.clone()).unwrap_or_else(|| id.to_string()),
+            id,
+            flow: change.flow.clone(),
+            status: change.status.clone(),
+            priority: priority.unwrap_or(default_priority()).min(Self::LOWEST_PRIORITY),
+            labels: history.members(|lists| &lists.labels),
+            after: Vec::new(),
+            owner: owner.filter(|owner| !owner.is_empty()),
+            claim: None,
+            links: history.members(|lists| &lists.links),
+            docs: history.documents().map(|(_, document)| document.name.clone()).collect(),
+            evidence,
+            cancelled: history.is_cancelled(),
+            history: history.events.iter().filter_map(Event::of).collect(),
+        }
+    }
+}
+
+impl Event {
+    fn of(Recorded { record, .. }: &Recorded) -> Option<Self> {
+        let payload = &record.payload;
+        let mut event = Self {
+            kind: payload.kind()?,
+            time: to_the_second(&record.time),
+            agent: payload.agent().cloned(),
+            from: None,
+            to: payload.sets_status().then(|| record.status.clone()),
+            flow: None,
+            note: record.note.clone(),
+            name: None,
+            passed: None,
+            user: record.user.clone(),
+            branch: record.branch.clone(),
+            commit: record.commit.clone(),
+        };
+        match payload {
+            Payload::Moved(step) => event.from = Some(step.from.clone()),
+            Payload::Rejected(rejection) => event.from = Some(rejection.from.clone()),
+            Payload::Set(setting) => {
+                event.from = setting.from.clone();
+                event.flow = setting.changes_flow.then(|| record.flow.clone());
+            }
+            Payload::Started(claim) => event.name = claim.name.clone(),
+            Payload::Documented(document) => event.name = Some(document.name.to_string()),
+            Payload::Checked { check } => {
+                event.name = Some(check.name.to_string());
+                event.passed = Some(check.passed && !check.disturbed);
+            }
+            _ => {}
+        }
+        Some(event)
+    }
+}
+
+/// Who has it, where, and since when.
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = if self.here { "this worktree" } else { "the worktree" };
+        let branch = self.branch.as_ref().map(|branch| format!(" on the branch `{branch}`"));
+        let (Self { name, worktree, since, .. }, branch) = (self, branch.unwrap_or_default());
+        // An event from another clone may hold any text.
+        let line = format!("{name} in {place} `{worktree}`{branch}, since {since}");
+        f.write_str(&line.replace(char::is_control, " "))
+    }
+}
+
+fn default_priority() -> u8 {
+    Task::DEFAULT_PRIORITY
+}

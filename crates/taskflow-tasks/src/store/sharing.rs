@@ -1,0 +1,65 @@
+//! Copies of events in the clone's shared folder, where no branch switch or stash takes them away.
+
+use std::io;
+
+use taskflow_fs::Root;
+use taskflow_git::Folder;
+use taskflow_schema::{ProjectPath, TaskId};
+
+use super::contents::Contents;
+use super::places::{Store, event_path};
+use crate::event::EventFile;
+
+/// A folder with an empty marker file for each task whose events this worktree could not copy to
+/// the shared folder.
+const MARKERS: &str = ".taskflow/local/uncopied";
+
+/// The ending of a marker's name. Markers get deleted, so no user's file must have this ending.
+const MARKER_ENDING: &str = ".uncopied";
+
+impl Store<'_> {
+    /// Puts a file of `task` in the shared folder. The caller holds the clone's lock.
+    pub(crate) fn share(&self, task: &TaskId, file: &EventFile) -> io::Result<()> {
+        let path = event_path(task.as_str(), &file.name);
+        self.shared.iter().try_for_each(|shared| shared.write(&path, &file.bytes))
+    }
+
+    /// Copies the files among the `contents` of `task` that the shared folder lacks.
+    pub(super) fn share_missing(&self, task: &TaskId, contents: &Contents) -> io::Result<()> {
+        contents.unshared().try_for_each(|file| self.share(task, &self.load(task, file)?))
+    }
+
+    /// Copies all events of `task` to the shared folder, and then those of each task that has a
+    /// marker. If that fails, it leaves a marker for the next writer.
+    pub(crate) fn share_all(&self, task: &TaskId, contents: &Contents, new: &[EventFile]) {
+        if self.shared.is_none() {
+            return;
+        }
+        let shared = self.share_missing(task, contents);
+        if shared.and_then(|()| new.iter().try_for_each(|file| self.share(task, file))).is_err() {
+            // The events are safe in the working tree, and `task sync` finds them there too.
+            let _ = markers_of(self.root).map(|markers| markers.write(&marker(task), b""));
+            return;
+        }
+        let others = self.others.iter().flat_map(|(_, project)| Root::open(project.path()));
+        for markers in others.chain([self.root.clone()]).filter_map(|root| markers_of(&root)) {
+            let names = markers.names("");
+            let tasks = names.iter().filter_map(|name| name.strip_suffix(MARKER_ENDING));
+            for task in tasks.flat_map(str::parse) {
+                if self.share_missing(&task, &self.read(&task)).is_ok() {
+                    let _ = markers.remove(&marker(&task));
+                }
+            }
+        }
+    }
+}
+
+/// A project's folder of markers, unless a link leads out of the project on the way there.
+fn markers_of(project: &Root) -> Option<Folder> {
+    let found = project.reader().resolve(&ProjectPath::literal(MARKERS)).ok()?;
+    Some(Folder::new(project.path().join(found.path().as_str())))
+}
+
+fn marker(task: &TaskId) -> ProjectPath {
+    format!("{task}{MARKER_ENDING}").parse().expect("a task id is a path segment")
+}
