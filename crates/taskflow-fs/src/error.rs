@@ -5,6 +5,9 @@ use std::io;
 use camino::Utf8PathBuf;
 use taskflow_schema::{Code, Diagnostic, ProjectPath, limits};
 
+/// The most folders above a path, since each takes a stack frame to resolve.
+pub(crate) const MAX_FOLDERS: usize = 100;
+
 /// A read or a write that failed, or was refused.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -69,7 +72,7 @@ pub enum FsError {
         path: ProjectPath,
     },
     /// A path has too many folders in it.
-    #[error("`{path}/...` is over the limit of {} nested folders", crate::reader::MAX_FOLDERS)]
+    #[error("`{path}/...` is over the limit of {} nested folders", MAX_FOLDERS)]
     #[non_exhaustive]
     TooDeep {
         /// The part that is within the limit.

@@ -12,11 +12,11 @@
 //! # Ok::<(), FsError>(())
 //! ```
 
+mod bounds;
 mod disk;
 mod error;
 mod file;
 mod file_lock;
-mod home;
 mod litter;
 mod lock;
 mod reader;
@@ -24,16 +24,12 @@ mod root;
 mod transaction;
 mod walk;
 
+pub use disk::{Disk, RealDisk};
 pub use error::FsError;
-pub use root::Root;
-
-pub use {
-    disk::{Disk, RealDisk},
-    file::File,
-    litter::is_litter,
-    lock::{LOCAL_FOLDER, Lock},
-    reader::{Reader, Resolved},
-    root::canonical,
-    transaction::{Transaction, UNDO_LOG},
-    walk::Listed,
-};
+pub use file::File;
+pub use litter::is_litter;
+pub use lock::{LOCAL_FOLDER, Lock};
+pub use reader::{Reader, Resolved};
+pub use root::{Root, canonical};
+pub use transaction::{Transaction, UNDO_LOG};
+pub use walk::Listed;

@@ -44,16 +44,21 @@ impl<'a> Lock<'a> {
         &self,
         mut read: impl FnMut() -> Result<T, E>,
     ) -> Result<T, E> {
+        let mut outcome = None;
+        self.while_shared(&mut || outcome = Some(read()));
+        outcome.expect("it has read at least once")
+    }
+
+    fn while_shared(&self, read: &mut dyn FnMut()) {
         // Someone who may not open the lock file may still read the project.
         let shared_lock = || self.take(Access::Read).ok();
-        let _lock = match shared_lock() {
-            Some(lock) => lock,
-            None => match (read(), shared_lock()) {
-                (outcome, None) => return outcome,
-                (_, Some(lock)) => lock,
-            },
-        };
-        read()
+        let lock = shared_lock().or_else(|| {
+            read();
+            shared_lock()
+        });
+        if lock.is_some() {
+            read();
+        }
     }
 
     /// Reads, decides and writes as the only writer. `prepare` may be called twice.
@@ -64,24 +69,7 @@ impl<'a> Lock<'a> {
         &self,
         mut prepare: impl FnMut() -> Result<(Transaction, T), E>,
     ) -> Result<T, E> {
-        let _lock = match self.existing_lock()? {
-            Some(lock) => lock,
-            None => match (prepare(), self.existing_lock()?) {
-                (_, Some(lock)) => lock,
-                (Err(error), None) => return Err(error),
-                (Ok((transaction, value)), None) if transaction.is_empty() => return Ok(value),
-                (Ok((transaction, value)), None) => {
-                    let lock = self.create_lock()?;
-                    match self.run(&transaction) {
-                        Err(FsError::Changed { .. }) => lock,
-                        outcome => return Ok(outcome.map(|()| value)?),
-                    }
-                }
-            },
-        };
-        let (transaction, value) = prepare()?;
-        self.run(&transaction)?;
-        Ok(value)
+        self.write_for_value(false, &mut prepare)
     }
 
     /// Like [`write`](Self::write), for a writer whose decision rests on more than the
@@ -90,18 +78,53 @@ impl<'a> Lock<'a> {
         &self,
         mut prepare: impl FnMut() -> Result<(Transaction, T), E>,
     ) -> Result<T, E> {
-        if self.existing_lock()?.is_none() {
-            match prepare()? {
-                (transaction, value) if transaction.is_empty() => return Ok(value),
-                _ => drop(self.create_lock()?),
-            }
-        }
-        self.write(prepare)
+        self.write_for_value(true, &mut prepare)
+    }
+
+    fn write_for_value<T, E: From<FsError>>(
+        &self,
+        decides_inside: bool,
+        prepare: &mut dyn FnMut() -> Result<(Transaction, T), E>,
+    ) -> Result<T, E> {
+        let mut outcome = None;
+        self.while_alone(decides_inside, &mut || {
+            let mut writes = None;
+            outcome = Some(prepare().map(|(transaction, value)| {
+                writes = Some(transaction);
+                value
+            }));
+            writes
+        })?;
+        outcome.expect("it has prepared at least once")
+    }
+
+    /// `prepare` gives `None` for a refusal.
+    fn while_alone(
+        &self,
+        decides_inside: bool,
+        prepare: &mut dyn FnMut() -> Option<Transaction>,
+    ) -> Result<(), FsError> {
+        let _lock = match self.existing_lock()? {
+            Some(lock) => lock,
+            None => match (prepare().filter(|it| !it.is_empty()), self.existing_lock()?) {
+                (_, Some(lock)) => lock,
+                (None, None) => return Ok(()),
+                (Some(_), None) if decides_inside => self.create_lock()?,
+                (Some(transaction), None) => {
+                    let lock = self.create_lock()?;
+                    match self.run(&transaction) {
+                        Err(FsError::Changed { .. }) => lock,
+                        outcome => return outcome,
+                    }
+                }
+            },
+        };
+        prepare().map_or(Ok(()), |transaction| self.run(&transaction))
     }
 
     /// Waits for the lock on another `file`, with the same notice of a long wait.
     pub fn also_hold(&self, file: std::fs::File) -> io::Result<std::fs::File> {
-        file_lock::wait(file, Access::Write, self.root.on_long_wait)
+        file_lock::wait(file, Access::Write, self.root.options.on_long_wait)
     }
 
     fn run(&self, transaction: &Transaction) -> Result<(), FsError> {
@@ -109,7 +132,7 @@ impl<'a> Lock<'a> {
             // A run that was killed during its first write leaves this, and nothing else to do.
             let staged = self.absolute(LOCAL_FOLDER)?.join(STAGED);
             if staged.is_file() {
-                self.root.disk.remove_file(&staged)?;
+                self.root.options.disk.remove_file(&staged)?;
             }
             return Ok(());
         }
@@ -133,7 +156,7 @@ impl<'a> Lock<'a> {
     }
 
     fn take(&self, access: Access) -> Result<std::fs::File, FsError> {
-        Ok(file_lock::take(&self.absolute(LOCK)?, access, self.root.on_long_wait)?)
+        Ok(file_lock::take(&self.absolute(LOCK)?, access, self.root.options.on_long_wait)?)
     }
 
     fn absolute(&self, path: &'static str) -> Result<Utf8PathBuf, FsError> {

@@ -8,18 +8,18 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use taskflow_schema::{ProjectPath, Source, Threads, limits};
 
-use crate::{File, FsError, Root};
+use crate::bounds::Bounds;
+use crate::error::MAX_FOLDERS;
+use crate::{File, FsError};
 
 /// As many links as Linux follows for one path.
 const MAX_LINKS: usize = 40;
 
-/// Each folder above a path takes a stack frame to resolve.
-pub(crate) const MAX_FOLDERS: usize = 100;
-
 /// One look at a project. It remembers folders, so make a new one after a write.
 #[derive(Debug)]
 pub struct Reader<'a> {
-    pub(crate) root: &'a Root,
+    bounds: &'a Bounds,
+    threads: Threads,
     folders: Mutex<HashMap<String, Folder>>,
 }
 
@@ -55,13 +55,13 @@ impl Resolved {
 }
 
 impl<'a> Reader<'a> {
-    pub(crate) fn new(root: &'a Root) -> Self {
-        Self { root, folders: Mutex::default() }
+    pub(crate) fn new(bounds: &'a Bounds, threads: Threads) -> Self {
+        Self { bounds, threads, folders: Mutex::default() }
     }
 
     /// The threads that its root allows.
     pub fn threads(&self) -> Threads {
-        self.root.threads()
+        self.threads
     }
 
     /// The file at `path`, or `None` if there is none.
@@ -111,6 +111,11 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// `path` with no link in it, as a transaction needs it.
+    pub fn real(&self, path: &ProjectPath) -> Result<ProjectPath, FsError> {
+        Ok(self.resolve(path)?.path)
+    }
+
     /// The folders above `path`, which has no link in it, that do not exist. Innermost first.
     pub fn missing_folders(&self, path: &ProjectPath) -> Result<Vec<ProjectPath>, FsError> {
         let mut missing = Vec::new();
@@ -124,13 +129,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn absolute(&self, path: &ProjectPath) -> Utf8PathBuf {
-        if let Some(beyond) = self.root.home.as_ref().and_then(|home| home.locate(path)) {
-            return beyond;
-        }
-        let mut absolute =
-            Utf8PathBuf::with_capacity(self.root.path().as_str().len() + 1 + path.as_str().len());
-        absolute.extend([self.root.path(), path.as_path()]);
-        absolute
+        self.bounds.absolute(path)
     }
 
     /// Notes that `path` leads to the folder `real`, to spare another look at it.
@@ -156,17 +155,17 @@ impl<'a> Reader<'a> {
         let metadata = if folder.exists { look(&self.absolute(&plain))? } else { None };
         if !metadata.as_ref().is_some_and(Metadata::is_symlink) {
             // A path from beyond may lead into the home folder or the project, which name it too.
-            let is_beyond = self.root.is_beyond(&plain);
+            let is_beyond = self.bounds.is_beyond(&plain);
             let real =
-                if is_beyond { self.root.name_of(&self.absolute(&plain)) } else { Some(plain) };
+                if is_beyond { self.bounds.name_of(&self.absolute(&plain)) } else { Some(plain) };
             return Ok((real, metadata));
         }
 
         let target = follow(&self.absolute(&plain), path)?;
         let escapes = || FsError::Escapes { path: path.to_owned() };
-        let is_root = target == self.root.path();
+        let is_root = target == self.bounds.folder;
         let real =
-            (!is_root).then(|| self.root.name_of(&target).ok_or_else(escapes)).transpose()?;
+            (!is_root).then(|| self.bounds.name_of(&target).ok_or_else(escapes)).transpose()?;
         Ok((real, look(&target)?))
     }
 

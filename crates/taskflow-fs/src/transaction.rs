@@ -88,7 +88,7 @@ impl Transaction {
         self.verify(&reader)?;
         let mut run = Run {
             reader,
-            disk: &*root.disk,
+            disk: &*root.options.disk,
             staged: local.join(STAGED),
             made: HashSet::new(),
             removed: HashSet::new(),
