@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::fs::Root;
 use taskflow_project::install::Change;
-use taskflow_project::schema::{Code, Diagnostic, Severity};
+use taskflow_project::schema::{Code, Diagnostic, Severity, Subcommand, hint};
 
 pub(crate) struct Annotations {
     /// The project's folder, from the repository's root.
@@ -30,8 +30,11 @@ impl Annotations {
     pub(crate) fn drift(&self, change: &Change) -> String {
         let problem = change.conflict.clone().unwrap_or_else(|| {
             let message = format!("`{}` has drifted ({})", change.subject(), change.action);
-            Diagnostic::error(Code::Drift, message)
-                .help("Run `taskflow install`, and commit the result.")
+            Diagnostic::error(Code::Drift, message).help(hint![
+                "Run ",
+                Subcommand::Install,
+                ", and commit the result."
+            ])
         });
         line(&problem, &format!("{},", self.file(change.path.as_str())))
     }

@@ -2,6 +2,8 @@
 
 use camino::Utf8PathBuf;
 use clap::{CommandFactory, Parser};
+use taskflow_project::Error;
+use taskflow_project::schema::{Code, Diagnostic, Level};
 
 use crate::commands::Command;
 
@@ -64,5 +66,41 @@ impl Cli {
         Self::try_parse().map_err(|error| {
             crate::help::complete(Self::command()).try_get_matches().err().unwrap_or(error)
         })
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        match (self.personal, self.global) {
+            (_, true) => Level::Global,
+            (true, _) => Level::Personal,
+            _ => Level::Team,
+        }
+    }
+
+    /// Refuses a command that means nothing for one person's definitions.
+    pub(crate) fn check_level(&self) -> Result<(), Error> {
+        use Command::{
+            Advance, Approve, Check, Completions, Compose, Edit, Eject, Explain, Factor, Gate,
+            Graph, Init, Inputs, Install, List, New, Pack, Reject, Remove, Rename, Schema, Show,
+            Task, Uninstall, Verify,
+        };
+        let flag = if self.global { "--global" } else { "--personal" };
+        let reason = match self.command {
+            _ if !self.global && !self.personal => return Ok(()),
+            // Clap finds this conflict only where both flags stand on one side of the command.
+            _ if self.global && self.personal => "it has `--personal` too",
+            Init(_) | Install(_) | Uninstall(_) | New(_) | Check(_) | List(_) | Show(_)
+            | Edit(_) | Rename(_) | Remove(_) | Factor(_) | Compose(_) | Explain(_) | Graph(_)
+            | Inputs(_) | Schema(_) | Completions(_) => {
+                return Ok(());
+            }
+            Eject(_) | Pack(_) if self.global => return Ok(()),
+            Task(_) | Advance(_) | Verify(_) | Approve(_) | Reject(_) | Gate(_) => {
+                "tasks belong to a project and its whole team"
+            }
+            _ => "it works only on a project's own definitions",
+        };
+        let message = format!("this command cannot take `{flag}`: {reason}");
+        let help = format!("Run it in a project, without `{flag}`.");
+        Err(Diagnostic::error(Code::Usage, message).help(help).into())
     }
 }

@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::fs::{FsError, Root};
-use taskflow_project::schema::{Code, Diagnostic, Level, Source, limits};
+use taskflow_project::install::UserFolders;
+use taskflow_project::schema::{Code, Diagnostic, Hint, Level, Source, Subcommand, hint, limits};
 use taskflow_project::{Editor, Error, Project, Workspace};
 
-use crate::level::user_folders;
 use crate::ui::Ui;
 
 pub(crate) struct Context {
@@ -37,30 +37,39 @@ impl Context {
             }
             Level::Team => self.folder().to_owned(),
         };
-        fs_err::create_dir_all(&folder).map_err(io_error)?;
-        self.root_at(&folder)
+        self.root_at(Root::create(&folder)?.path())
     }
 
     fn found_by(&self, find: fn(&Utf8Path) -> Result<Utf8PathBuf, Error>) -> Result<Root, Error> {
-        let refusal = |message: &str, help: &str| {
+        let refusal = |message: &str, help: Hint| {
             Err(Diagnostic::error(Code::NotAProject, message).help(help).into())
         };
         let folder = match self.level {
             Level::Global => Ok(user_folders()?.project()?),
             Level::Team | Level::Personal => find(self.folder()),
         };
+        let has_config =
+            |folder: &Utf8Path| Root::open(folder).is_ok_and(|root| root.has(self.level.config()));
         match (self.level, folder) {
-            (Level::Global, Ok(folder)) if !folder.join(self.level.config()).exists() => refusal(
+            (Level::Global, Ok(folder)) if !has_config(&folder) => refusal(
                 &format!("you have no global project in `{folder}`"),
-                "Start it with `taskflow --global init --harness claude`, or name other harnesses.",
+                hint![
+                    "Start it with ",
+                    Subcommand::Init.with("--harness claude").at(Level::Global),
+                    ", or name other harnesses."
+                ],
             ),
             (Level::Personal, Err(Error::NotAProject { path, .. })) => refusal(
                 &format!("`{path}` is not in a taskflow project"),
-                "Run `taskflow --personal init` at the top of the repository. Git sees none of it.",
+                hint![
+                    "Run ",
+                    Subcommand::Init.with("").at(Level::Personal),
+                    " at the top of the repository. Git sees none of it."
+                ],
             ),
-            (Level::Team, Ok(folder)) if !folder.join(self.level.config()).exists() => refusal(
+            (Level::Team, Ok(folder)) if !has_config(&folder) => refusal(
                 &format!("`{folder}` has personal definitions, and no project of a team's"),
-                "Add `--personal`, or run `taskflow init` to start one.",
+                hint!["Add `--personal`, or run ", Subcommand::Init, " to start one."],
             ),
             (_, folder) => self.root_at(&folder?),
         }
@@ -136,4 +145,25 @@ fn not_global(root: Root) -> Result<Root, Error> {
 
 pub(crate) fn io_error(error: std::io::Error) -> Error {
     FsError::from(error).into()
+}
+
+/// The folders that the environment names. As in the harnesses, an empty variable is an unset one.
+fn user_folders() -> Result<UserFolders, Error> {
+    let refusal = |name: &str, problem: &str| {
+        Diagnostic::error(Code::InvalidValue, format!("`{name}` {problem}"))
+            .help("Set it to the folder's whole path.")
+    };
+    let folder = |name: &str| {
+        let value = std::env::var_os(name).filter(|value| !value.is_empty());
+        let path = value.map(|value| Utf8PathBuf::try_from(std::path::PathBuf::from(value)));
+        path.transpose().map_err(|_| refusal(name, "is not UTF-8"))
+    };
+    let home = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+    let mut folders = UserFolders::new(folder(home)?.ok_or_else(|| refusal(home, "is not set"))?);
+    folders.config = folder("XDG_CONFIG_HOME")?;
+    folders.claude = folder("CLAUDE_CONFIG_DIR")?;
+    folders.codex = folder("CODEX_HOME")?;
+    folders.gemini = folder("GEMINI_CLI_HOME")?;
+    folders.copilot = folder("COPILOT_HOME")?;
+    Ok(folders)
 }

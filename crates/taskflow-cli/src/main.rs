@@ -1,6 +1,6 @@
 //! The `taskflow` command: arguments in, a library call, rendering out.
 
-// This is the edge where the environment and the clock come in.
+// This is the edge where the environment, the clock and the files that a user names come in.
 #![allow(clippy::disallowed_methods)]
 
 mod annotations;
@@ -8,12 +8,10 @@ mod args;
 mod commands;
 mod context;
 mod help;
-mod level;
 mod programs;
 mod render;
 mod task_text;
 mod ui;
-mod watch;
 
 use std::process::ExitCode;
 
@@ -28,8 +26,8 @@ fn main() -> ExitCode {
             return Ui::new(std::env::args_os().any(|arg| arg == "--json")).usage(&error).into();
         }
     };
-    let level = level::chosen(&cli);
-    let allowed = level::allows(&cli);
+    let level = cli.level();
+    let allowed = cli.check_level();
     let context = Context { ui: Ui::new(cli.json).at(level), folder: cli.folder, level };
     let exit = allowed.and_then(|()| cli.command.run(&context));
     let exit = exit.unwrap_or_else(|error| context.ui.failure(&error));

@@ -12,7 +12,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(10);
 const MAX_ANSWER_BYTES: u64 = 1024;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Program {
     pub(crate) path: String,
     /// `None` if `--version` failed, hung, or printed no version.

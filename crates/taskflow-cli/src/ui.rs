@@ -5,11 +5,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use serde::Serialize;
-use taskflow_project::Error;
-use taskflow_project::schema::Level;
-use taskflow_project::schema::{Code, Diagnostic, Value};
+use taskflow_project::schema::{Code, Diagnostic, Hint, Level};
+use taskflow_project::{Advice, Answer, Error, Failure, Outcome, WithWarnings};
 
-use crate::{level, render};
+use crate::render;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Exit {
@@ -42,8 +41,9 @@ impl Ui {
     }
 
     /// Adds this run's `--personal` or `--global` to each command that `advice` suggests.
-    pub(crate) fn with_level_flag(&self, advice: &str) -> String {
-        level::with_level_flag(advice, self.level)
+    pub(crate) fn aimed(&self, mut advice: Hint) -> String {
+        advice.aim_at(self.level);
+        advice.to_string()
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -56,13 +56,26 @@ impl Ui {
     }
 
     /// Prints `value` as JSON, or else the text for people, whose colours only a terminal gets.
-    pub(crate) fn report(&self, value: &impl Serialize, text: impl FnOnce() -> String) {
+    pub(crate) fn report(&self, value: &impl Answer, text: impl FnOnce() -> String) {
         if self.json {
-            self.document(value, "");
+            self.print_answer(value.clone());
         } else {
-            self.diagnostics(&self.faults.take());
+            self.take_faults();
             self.for_people(&text());
         }
+    }
+
+    fn print_answer(&self, mut answer: impl Answer) {
+        answer.advice().aim_at(self.level);
+        self.print(&pretty_json(&answer.with_faults(self.take_faults())));
+    }
+
+    /// Reports what an operation did, and then each of the `next` steps on a line.
+    pub(crate) fn outcome(&self, outcome: &Outcome, next: &[Hint]) -> Exit {
+        self.diagnostics(&outcome.warnings);
+        let next: String = next.iter().map(|step| self.aimed(step.clone()) + "\n").collect();
+        self.report(outcome, || render::outcome(outcome) + &next);
+        Exit::Done
     }
 
     /// Prints to stdout, unless that is for JSON.
@@ -72,23 +85,29 @@ impl Ui {
         }
     }
 
-    /// Prints `value` as JSON, or else exactly the bytes of `text`.
+    /// Prints `value`, which has no `warnings`, as JSON, or else exactly the bytes of `text`.
     pub(crate) fn document(&self, value: &impl Serialize, text: &str) {
-        let faults = self.faults.take();
+        let value = WithWarnings { answer: value, warnings: self.take_faults() };
+        self.print(self.json.then(|| pretty_json(&value)).as_deref().unwrap_or(text));
+    }
+
+    fn print(&self, text: &str) {
+        self.note_result(io::stdout().write_all(text.as_bytes()));
+    }
+
+    /// Prints the project's faults for people, and returns them for JSON.
+    fn take_faults(&self) -> Vec<Diagnostic> {
+        let mut faults = self.faults.take();
         self.diagnostics(&faults);
-        let json = self.json.then(|| pretty_json(value, &faults, self.level));
-        self.note_result(io::stdout().write_all(json.as_deref().unwrap_or(text).as_bytes()));
+        Advice::of(&mut faults).aim_at(self.level);
+        faults
     }
 
     /// Prints problems for people. With `--json` they are part of the value.
     pub(crate) fn diagnostics(&self, problems: &[Diagnostic]) {
-        let texts = problems.iter().cloned().map(|mut problem| {
-            let file = problem.location.as_ref().map(|place| place.file.as_str());
-            let level = level::of_problem(file, self.level);
-            problem.help = problem.help.map(|help| level::with_level_flag(&help, level).into());
-            render::diagnostic(&problem)
-        });
-        self.aside(&texts.collect::<String>());
+        let mut problems = problems.to_vec();
+        Advice::of(&mut problems).aim_at(self.level);
+        self.aside(&problems.iter().map(render::diagnostic).collect::<String>());
     }
 
     /// Prints to stderr, for people only.
@@ -132,7 +151,7 @@ impl Ui {
         let mut faults = self.faults.take();
         faults.retain(|fault| problems.iter().all(|problem| problem.message != fault.message));
         self.faults.set(faults);
-        self.report(error, || conflicts.iter().map(render::diff).collect());
+        self.report(&Failure::from(error), || conflicts.iter().map(render::diff).collect());
         self.diagnostics(&problems);
         if !conflicts.is_empty() {
             self.aside("Nothing was written.\n");
@@ -156,17 +175,6 @@ pub(crate) fn say_waiting() {
         writeln!(io::stderr(), "Waiting for another taskflow command in this project to finish.");
 }
 
-fn pretty_json(value: &impl Serialize, warnings: &[Diagnostic], level: Level) -> String {
-    let plain = Value::of(value).into_object();
-    let mut members = plain.clone();
-    if !warnings.is_empty() {
-        let own = members.get("warnings").and_then(Value::as_array).unwrap_or_default();
-        let all = warnings.iter().map(Value::of).chain(own.iter().cloned()).collect();
-        members.insert("warnings".to_owned(), all);
-    }
-    level::flag_report(&mut members, level);
-    if members == plain {
-        return serde_json::to_string_pretty(value).expect("reports are plain data") + "\n";
-    }
-    format!("{:#}\n", Value::from(members))
+fn pretty_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("reports are plain data") + "\n"
 }

@@ -5,7 +5,7 @@ use taskflow_compose::{Attribution, Explanation, Options, Role, compose_subagent
 use taskflow_resolve::{Details, Summary};
 use taskflow_schema::{
     Code, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Module, ModuleKind,
-    ProjectPath,
+    ProjectPath, Subcommand, hint,
 };
 
 use crate::{Error, Project};
@@ -70,7 +70,11 @@ impl Project {
                 Ok(other) => {
                     let id = other.definition.id();
                     Diagnostic::error(Code::UnknownId, format!("`{id}` is not an agent"))
-                        .help(format!("Run `taskflow show {id}`, or name a file that it installs."))
+                        .help(hint![
+                            "Run ",
+                            Subcommand::Show.with(id.to_string()),
+                            ", or name a file that it installs."
+                        ])
                         .into()
                 }
                 Err(_) => Error::from(error),
@@ -91,7 +95,7 @@ impl Project {
                 format!("taskflow writes no file called `{path}`"),
             );
             return Err(problem
-                .help("Name an agent, or a file that `taskflow install` writes.")
+                .help(hint!["Name an agent, or a file that ", Subcommand::Install, " writes."])
                 .into());
         }
         Ok(parts)

@@ -1,13 +1,11 @@
 //! The CI gate: what is odd in the definitions, and where the disk has drifted from them.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
 use taskflow_fs::{Lock, Root};
-use taskflow_install::{Action, Change, Plan, Policy};
-use taskflow_schema::{Code, Diagnostic, Diagnostics, Level, ModuleKind, secrets};
-use taskflow_tasks::renames;
+use taskflow_install::{Action, Change};
+use taskflow_schema::Diagnostic;
 
 use crate::config_file::ConfigFile;
 use crate::{Error, Project};
@@ -59,8 +57,8 @@ impl Project {
     }
 
     fn compare(&self) -> Result<Check, Error> {
-        let plans = self.plans(Policy::Refuse)?;
-        let (drift, personal) = (plans.changes(), plans.personal_warnings());
+        let plans = self.plan()?;
+        let (drift, personal) = (plans.changes().to_vec(), plans.personal_warnings());
         let Some(plan) = &plans.own else {
             return Ok(Check { warnings: personal.collect(), drift, installed_by: None });
         };
@@ -72,66 +70,5 @@ impl Project {
         let mut warnings = self.warnings_with(plan, &damaged);
         warnings.extend(personal);
         Ok(Check { warnings, drift, installed_by })
-    }
-
-    /// The warnings of the definitions, the flows, the config and `plan`.
-    pub(crate) fn warnings(&self, plan: &Plan) -> Vec<Diagnostic> {
-        self.warnings_with(plan, &[])
-    }
-
-    pub(crate) fn warnings_with(&self, plan: &Plan, others: &[Diagnostic]) -> Vec<Diagnostic> {
-        let flows = self.registry.analyze(&self.selection());
-        let skips = match self.root.level() {
-            Level::Personal => Vec::new(),
-            _ => self.registry.skip_warnings(&self.config, &self.config_origin),
-        };
-        let own = [
-            skips,
-            self.input_warnings(),
-            self.ignored_includes(),
-            self.flows_without_tasks(),
-            self.reused_ids(),
-            self.hidden_from_git(plan),
-            self.hidden_with_personal(plan),
-        ];
-        let all =
-            [self.registry.warnings(), &flows, plan.warnings(), &own.concat(), others].concat();
-        Diagnostics::check(self.unaccepted(all)).unwrap_or_else(|all| all.to_vec())
-    }
-
-    fn reused_ids(&self) -> Vec<Diagnostic> {
-        match self.root.level() {
-            Level::Team => renames::reused_ids(&self.root.reader(), &self.registry),
-            _ => Vec::new(),
-        }
-    }
-
-    fn input_warnings(&self) -> Vec<Diagnostic> {
-        let declared = self.registry.entries().flat_map(|entry| {
-            let Some(ModuleKind::McpServer(server)) = entry.module().map(|module| &module.kind)
-            else {
-                return &[][..];
-            };
-            &server.inputs
-        });
-        let (secret, open): (Vec<_>, Vec<_>) = declared.partition(|input| input.secret);
-        let names = |inputs: Vec<&taskflow_schema::Input>| {
-            inputs.iter().map(|input| input.name.clone()).collect::<HashSet<_>>()
-        };
-        let open = &names(open) - &names(secret);
-
-        let warnings = self.config.inputs.iter().filter_map(|(name, value)| {
-            let problem = match open.contains(name) {
-                false => "is a secret input, so its value here is never used",
-                true => {
-                    secrets::find_token(value).map(|_| "holds what looks like a literal token")?
-                }
-            };
-            let help = "Remove it, and set the variable in the environment. An input that is no \
-                        secret needs `\"secret\": false` in its module.";
-            let warning = Diagnostic::warning(Code::SecretInConfig, format!("`{name}` {problem}"));
-            Some(warning.at(self.config_origin.locate_key(&format!("inputs/{name}"))).help(help))
-        });
-        warnings.collect()
     }
 }

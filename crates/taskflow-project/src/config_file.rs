@@ -3,8 +3,8 @@
 use taskflow_fs::{File, Root, Transaction};
 use taskflow_install::{Action, Change, JsonEditor};
 use taskflow_schema::{
-    Config, Diagnostic, Diagnostics, FORMAT_VERSION, Item, Level, Origin, ProjectPath, Source,
-    limits,
+    Config, Diagnostic, Diagnostics, FORMAT_VERSION, HarnessSet, Item, Level, Origin, ProjectPath,
+    Source, Value, limits,
 };
 
 use crate::{Error, personal_config};
@@ -114,6 +114,10 @@ impl ConfigFile {
         Ok(())
     }
 
+    pub(crate) fn set_harnesses(&mut self, harnesses: HarnessSet) -> Result<(), Error> {
+        self.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))
+    }
+
     /// Adds `items` to the `install` list, in a way that git can merge with another branch's.
     pub(crate) fn add_items(&mut self, items: impl IntoIterator<Item = Item>) -> Result<(), Error> {
         let items = items.into_iter().map(|item| item.to_string()).collect();
@@ -127,12 +131,12 @@ impl ConfigFile {
         transaction: &mut Transaction,
     ) -> Result<Option<Change>, Error> {
         let (reader, path) = (root.reader(), ProjectPath::literal(self.level.config()));
-        let real = reader.resolve(&path)?.path().clone();
+        let real = reader.real(&path)?;
         let text = self.source.text();
         if self.level == Level::Personal {
             ignore_itself(root, transaction)?;
         } else if self.edited {
-            let attributes = reader.resolve(&ProjectPath::literal(ATTRIBUTES.0))?.path().clone();
+            let attributes = reader.real(&ProjectPath::literal(ATTRIBUTES.0))?;
             let old = reader.read(&attributes)?;
             if old.as_ref().map_or(self.is_new(), |old| old.bytes().trim_ascii() == OLD_ATTRIBUTES)
             {

@@ -1,15 +1,15 @@
 //! Changes a project's config and definitions, and installs the result, as one transaction.
 
 use camino::Utf8Path;
-use serde::Serialize;
-use taskflow_fs::{File, Lock, Root, Transaction};
-use taskflow_install::{Action, Change};
-use taskflow_schema::{Code, Diagnostic, ProjectPath};
+use taskflow_fs::{File, Lock, Root};
+use taskflow_install::{Action, Change, Policy};
+use taskflow_schema::{HarnessSet, ProjectPath};
 
 use crate::config_file::ConfigFile;
 use crate::editing::exists;
 use crate::packs::skips;
-use crate::{Error, Project, install_list, model_limits, personal, undo_log};
+use crate::staging::{self, Stage, Staged};
+use crate::{Error, Outcome, Project, install_list, model_limits, undo_log};
 
 /// Changes a project. Each operation waits for other writers, reads the project afresh, and then
 /// writes everything or nothing.
@@ -21,33 +21,15 @@ pub struct Editor {
     pub(crate) is_for_model: bool,
 }
 
-/// What an operation did, or in a dry run would do.
-#[derive(Debug, Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Outcome {
-    /// Whether nothing was written.
-    pub dry_run: bool,
-    /// The changes.
-    pub changes: Vec<Change>,
-    /// What the user should know.
-    pub warnings: Vec<Diagnostic>,
-    /// What the user may want to do next, in sentences. Unlike a warning, none is a fault.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub hints: Vec<String>,
-}
-
-/// The writes of an operation, and the report of them.
-#[derive(Default)]
-pub(crate) struct Staged {
-    pub(crate) transaction: Transaction,
-    pub(crate) outcome: Outcome,
-    /// Whether `install` can finish the writes after a kill. Otherwise they get an undo log.
-    pub(crate) is_resumable: bool,
-    /// Whether the operation must be staged again once these writes are done.
-    pub(crate) is_personal_pass: bool,
-    /// The files that will hold something personal, if the run covers personal definitions.
-    pub(crate) personal_files: Option<Vec<ProjectPath>>,
+/// What to change about the config's `install` and `harnesses`. The default changes nothing.
+#[derive(Debug, Clone, Default)]
+pub struct Choice<'a> {
+    /// The definitions to add to `install`.
+    pub install: Vec<&'a str>,
+    /// The definitions to remove from `install`.
+    pub uninstall: Vec<&'a str>,
+    /// The harnesses to install for.
+    pub harnesses: Option<HarnessSet>,
 }
 
 impl Editor {
@@ -69,7 +51,8 @@ impl Editor {
     }
 
     /// Makes [`edit`](Self::edit) and [`install`](Self::install) refuse what would widen a model's
-    /// own powers: a looser gate, or a new or changed hook, server, permission or executable.
+    /// own powers: a changed config, a looser gate, or a new or changed hook, server, permission
+    /// or executable.
     #[must_use]
     pub fn for_model(self) -> Self {
         Self { is_for_model: true, ..self }
@@ -92,29 +75,31 @@ impl Editor {
 
     /// Removes `items` from the config's `install` list, and brings the installed files up to date.
     pub fn uninstall(&self, items: &[&str]) -> Result<Outcome, Error> {
-        self.transact(|staged| {
-            let mut file = ConfigFile::require(&self.root)?;
-            let project = self.remove_from_config(items, &mut file, staged)?;
-            self.reconcile(&project, file, staged)
-        })
+        self.choose(&Choice { uninstall: items.to_vec(), ..Choice::default() })
     }
 
-    /// Removes `items` from the config `file`, and returns the project as it then is.
-    pub(crate) fn remove_from_config(
+    /// Sets the harnesses, uninstalls and installs, all in one transaction.
+    pub fn choose(
         &self,
-        items: &[&str],
-        file: &mut ConfigFile,
-        staged: &mut Staged,
-    ) -> Result<Project, Error> {
-        // The entries are removed before the project is loaded, so that one whose definition is
-        // gone can still be removed.
-        let unlisted = install_list::remove(file, items)?;
-        let mut project = Project::load(&self.root, file)?;
-        let skipped = skips::add_named(&mut project, file, items)?;
-        for name in unlisted.into_iter().filter(|name| !skipped.contains(name)) {
-            staged.outcome.warnings.push(install_list::explain_unlisted(&project, name)?);
-        }
-        Ok(project)
+        Choice { install, uninstall, harnesses }: &Choice<'_>,
+    ) -> Result<Outcome, Error> {
+        self.transact(|staged| {
+            let (mut file, warnings) =
+                (ConfigFile::require(&self.root)?, &mut staged.outcome.warnings);
+            if let Some(harnesses) = harnesses.filter(|new| *new != file.config().harnesses) {
+                file.set_harnesses(harnesses)?;
+            }
+            // The entries are removed before the project is loaded, so that one whose definition is
+            // gone can still be removed.
+            let unlisted = install_list::remove(&mut file, uninstall)?;
+            let mut project = Project::load(&self.root, &file)?;
+            let skipped = skips::add_named(&mut project, &mut file, uninstall)?;
+            for name in unlisted.into_iter().filter(|name| !skipped.contains(name)) {
+                warnings.push(install_list::explain_unlisted(&project, name)?);
+            }
+            warnings.extend(install_list::add(&mut project, &mut file, install)?);
+            self.reconcile(&project, file, staged)
+        })
     }
 
     /// Empties the config's `install` list, skips what its packs install, and removes all that
@@ -138,6 +123,10 @@ impl Editor {
         &self,
         mut stage: impl FnMut(&mut Staged) -> Result<(), Error>,
     ) -> Result<Outcome, Error> {
+        self.run_passes(&mut stage)
+    }
+
+    fn run_passes(&self, stage: Stage<'_>) -> Result<Outcome, Error> {
         if self.dry_run {
             return Lock::of(&self.root).read(|| {
                 let mut staged = Staged::default();
@@ -147,7 +136,8 @@ impl Editor {
         }
         let mut earlier = Outcome::default();
         loop {
-            let (outcome, is_last) = self.run_transaction(&mut stage)?;
+            let (outcome, is_last) =
+                staging::commit(&self.root, &mut |staged| self.stage_or_recover(stage, staged))?;
             earlier.changes.extend(outcome.changes);
             earlier.warnings.retain(|warning| !outcome.warnings.contains(warning));
             earlier.warnings.splice(..0, outcome.warnings);
@@ -157,42 +147,31 @@ impl Editor {
         }
     }
 
-    /// Runs one transaction, and says whether the operation is then done.
-    fn run_transaction(
+    /// Stages the operation, unless a killed run's writes must be undone first. That takes a
+    /// transaction of its own, since `stage` reads the disk.
+    fn stage_or_recover(&self, stage: Stage<'_>, staged: &mut Staged) -> Result<(), Error> {
+        if let Some((undo, notice)) = undo_log::recovery(&self.root)? {
+            (staged.transaction, staged.is_resumable, staged.needs_another_pass) =
+                (undo, true, true);
+            staged.outcome.warnings.extend(notice);
+            return Ok(());
+        }
+        stage(staged)
+    }
+
+    /// Stages the config `file`, and all that brings the disk in line with `project`.
+    pub(crate) fn reconcile(
         &self,
-        stage: &mut impl FnMut(&mut Staged) -> Result<(), Error>,
-    ) -> Result<(Outcome, bool), Error> {
-        let mut has_personal_files = false;
-        let turn = Lock::of(&self.root).write(|| {
-            // A killed run's writes are undone in a transaction of their own, since `stage` reads
-            // the disk.
-            if let Some((undo, notice)) = undo_log::recovery(&self.root)? {
-                let outcome = Outcome { warnings: Vec::from_iter(notice), ..Outcome::default() };
-                return Ok::<_, Error>((undo, (outcome, false)));
-            }
-            let mut staged = Staged::default();
-            stage(&mut staged)?;
-            if !staged.is_resumable {
-                staged.transaction = undo_log::with_undo_log(&self.root, staged.transaction)?;
-            }
-            // Git must ignore a personal file from before it is written until after it is removed.
-            if let Some(coming) = &staged.personal_files {
-                personal::keep_from_git(&self.root, coming)?;
-                has_personal_files = true;
-            }
-            Ok((staged.transaction, (staged.outcome, !staged.is_personal_pass)))
-        });
-        if !has_personal_files {
-            return turn;
+        project: &Project,
+        file: ConfigFile,
+        staged: &mut Staged,
+    ) -> Result<(), Error> {
+        let plan = project.plan_with(if self.force { Policy::Force } else { Policy::Refuse })?;
+        plan.stage(Some(file), self.dry_run, staged)?;
+        if let Some(own) = plan.own.as_ref().filter(|_| !staged.needs_another_pass) {
+            staged.outcome.warnings.extend(project.warnings_with(own, &[]));
         }
-        let tidied = Lock::of(&self.root).read(|| personal::keep_from_git(&self.root, &[]));
-        let (mut outcome, is_last) = turn?;
-        tidied?;
-        if !outcome.changes.is_empty() {
-            outcome.warnings.retain(|warning| warning.code != Code::GitVisible);
-            outcome.warnings.extend(personal::exposed_files(&self.root)?);
-        }
-        Ok((outcome, is_last))
+        Ok(())
     }
 
     /// Stages a new file of the user's. It is an error if `path` exists.

@@ -6,7 +6,9 @@ use taskflow_compose::ComposeError;
 use taskflow_fs::FsError;
 use taskflow_install::{Change, InstallError};
 use taskflow_resolve::LookupError;
-use taskflow_schema::{CONFIG_PATH, Code, DefinitionId, Diagnostic, Diagnostics};
+use taskflow_schema::{
+    CONFIG_PATH, Code, DefinitionId, Diagnostic, Diagnostics, Hint, Subcommand, hint,
+};
 use taskflow_tasks::TaskError;
 
 use crate::{ExportError, PackError};
@@ -63,25 +65,34 @@ pub enum Error {
 impl Error {
     /// The error as problems, each with a stable code and a next step.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let one = |code, help: &str| vec![Diagnostic::error(code, self.to_string()).help(help)];
+        let one = |code, help: Hint| vec![Diagnostic::error(code, self.to_string()).help(help)];
         match self {
             Self::NotAProject { .. } => one(
                 Code::NotAProject,
-                "Run `taskflow init`, or `taskflow import` to adopt an existing set-up.",
+                hint![
+                    "Run ",
+                    Subcommand::Init,
+                    ", or ",
+                    Subcommand::Import,
+                    " to adopt an existing set-up."
+                ],
             ),
             Self::Invalid(problems) | Self::Refused(problems) => problems.to_vec(),
             Self::Stale { id, .. } => one(
                 Code::StaleRevision,
-                &format!(
-                    "Read it again with `taskflow show {id} --json`, and base your change on that."
-                ),
+                hint![
+                    "Read it again with ",
+                    Subcommand::Show.with(format!("{id} --json")),
+                    ", and base your change on that."
+                ],
             ),
             Self::Lookup(error) => vec![error.diagnostic()],
             Self::Task(error) => error.diagnostics(),
             Self::Compose(ComposeError::Template(error)) => vec![(**error).clone()],
-            Self::Compose(_) => {
-                one(Code::CannotCompose, "Run `taskflow show` on the agent to see what uses it.")
-            }
+            Self::Compose(_) => one(
+                Code::CannotCompose,
+                hint!["Run ", Subcommand::Show, " on the agent to see what uses it."],
+            ),
             Self::Conflicts(changes) => {
                 changes.iter().filter_map(|change| change.conflict.clone()).collect()
             }
@@ -116,31 +127,42 @@ impl From<InstallError> for Error {
             InstallError::Conflicts(changes) => Self::Conflicts(changes),
             InstallError::Fs(error) => Self::Fs(error),
             other => Diagnostic::error(Code::Install, other.to_string())
-                .help("Run `taskflow check` to look for the cause.")
+                .help(hint!["Run ", Subcommand::Check, " to look for the cause."])
                 .into(),
         }
     }
 }
 
-/// Serialises as `errors`, `warnings` and `conflicts`. A stale edit also has the current
-/// `revision`.
+/// An [`Error`] as an answer.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// What stopped the operation.
+    pub errors: Vec<Diagnostic>,
+    /// What else was found.
+    pub warnings: Vec<Diagnostic>,
+    /// What of the user's would have been overwritten.
+    pub conflicts: Vec<Change>,
+    /// The present revision, after a stale edit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+}
+
+impl From<&Error> for Failure {
+    fn from(error: &Error) -> Self {
+        let (errors, warnings) = error.diagnostics().into_iter().partition(Diagnostic::is_error);
+        let (conflicts, revision) = match error {
+            Error::Conflicts(changes) => (changes.clone(), None),
+            Error::Stale { revision, .. } => (Vec::new(), Some(revision.clone())),
+            _ => (Vec::new(), None),
+        };
+        Self { errors, warnings, conflicts, revision }
+    }
+}
+
+/// Serialises as its [`Failure`].
 impl Serialize for Error {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Failure<'a> {
-            errors: Vec<Diagnostic>,
-            warnings: Vec<Diagnostic>,
-            conflicts: &'a [Change],
-            #[serde(skip_serializing_if = "Option::is_none")]
-            revision: Option<&'a str>,
-        }
-
-        let (errors, warnings) = self.diagnostics().into_iter().partition(Diagnostic::is_error);
-        let (conflicts, revision) = match self {
-            Self::Conflicts(changes) => (&changes[..], None),
-            Self::Stale { revision, .. } => (&[][..], Some(revision.as_str())),
-            _ => (&[][..], None),
-        };
-        Failure { errors, warnings, conflicts, revision }.serialize(serializer)
+        Failure::from(self).serialize(serializer)
     }
 }

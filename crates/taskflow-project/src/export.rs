@@ -4,10 +4,10 @@ use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 use taskflow_fs::{FsError, Root};
 use taskflow_install::{MANIFEST_PATH, Plan, Policy, Wanted};
-use taskflow_schema::{Code, Diagnostic, Harness, Item, PackName, slug};
+use taskflow_schema::{Harness, Item, PackName, slug};
 
 use crate::tree::FOLDER;
-use crate::{Error, Outcome, Project};
+use crate::{Error, ExportError, Outcome, Project};
 
 /// What to export as a plugin, and how.
 #[derive(Debug, Clone, Default)]
@@ -37,51 +37,6 @@ pub struct Export {
     pub outcome: Outcome,
 }
 
-/// Why a plugin could not be exported. Nothing was written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ExportError {
-    /// No definition was named, and none is installed.
-    #[error("there is nothing to export: nothing is installed")]
-    Nothing,
-    /// No name was given, and none can be made from the folder's name.
-    #[error("`{folder}` gives the plugin no usable name")]
-    #[non_exhaustive]
-    Unnamed {
-        /// The destination.
-        folder: Utf8PathBuf,
-    },
-    /// The destination holds something that no export made.
-    #[error("`{folder}` is neither an empty folder nor an earlier export")]
-    #[non_exhaustive]
-    Foreign {
-        /// The destination.
-        folder: Utf8PathBuf,
-    },
-    /// The destination is where the project keeps its definitions or its history.
-    #[error("`{folder}` is inside the project's `.taskflow` or `.git`")]
-    #[non_exhaustive]
-    Reserved {
-        /// The destination.
-        folder: Utf8PathBuf,
-    },
-}
-
-impl ExportError {
-    /// The error with its stable code and a next step.
-    pub fn diagnostic(&self) -> Diagnostic {
-        let (code, help) = match self {
-            Self::Nothing => {
-                (Code::NothingToExport, "Name the flows, agents or modules to export.")
-            }
-            Self::Unnamed { .. } => (Code::InvalidValue, "Give it one with `--name`."),
-            Self::Foreign { .. } => (Code::Exists, "Choose a new or empty folder."),
-            Self::Reserved { .. } => (Code::InTheWay, "Choose a folder elsewhere."),
-        };
-        Diagnostic::error(code, self.to_string()).help(help)
-    }
-}
-
 impl Project {
     /// Writes a plugin with its marketplace file.
     ///
@@ -91,8 +46,11 @@ impl Project {
         folder: impl AsRef<Utf8Path>,
         plugin: &Plugin,
     ) -> Result<Export, Error> {
+        self.export_to(real_path(folder.as_ref())?, plugin)
+    }
+
+    fn export_to(&self, folder: Utf8PathBuf, plugin: &Plugin) -> Result<Export, Error> {
         let Plugin { items, name, force } = plugin;
-        let folder = real_path(folder.as_ref())?;
         let name = name.clone().or_else(|| slug(folder.file_name()?).parse().ok());
         let name = name.ok_or_else(|| ExportError::Unnamed { folder: folder.clone() })?;
         if [FOLDER, ".git"].iter().any(|own| folder.starts_with(self.root().join(own))) {
@@ -126,9 +84,8 @@ impl Project {
         if !is_free(&folder)? {
             return Err(ExportError::Foreign { folder }.into());
         }
-        fs_err::create_dir_all(&folder).map_err(FsError::from)?;
         let policy = if *force { Policy::Force } else { Policy::Refuse };
-        let plan = Plan::new(&Root::open(&folder)?, &wanted, policy)?;
+        let plan = Plan::new(&Root::create(&folder)?, &wanted, policy)?;
         plan.apply()?;
         let mut warnings = plan.warnings().to_vec();
         self.drop_accepted(&mut warnings);
@@ -153,15 +110,8 @@ fn real_path(folder: &Utf8Path) -> Result<Utf8PathBuf, FsError> {
 /// Whether an export may write to `folder`: it is missing, empty, or an earlier export. A new git
 /// repository counts as empty, and so does what a killed first export leaves.
 fn is_free(folder: &Utf8Path) -> Result<bool, FsError> {
-    if !folder.is_dir() {
-        return Ok(!folder.exists());
-    }
-    let has = |path: &str| folder.join(path).exists();
-    if has(taskflow_schema::CONFIG_PATH) {
-        return Ok(false);
-    }
-    let mut entries = fs_err::read_dir(folder)?.flatten();
-    Ok(has(MANIFEST_PATH)
-        || has(taskflow_fs::LOCAL_FOLDER)
-        || entries.all(|entry| entry.file_name() == ".git"))
+    let Ok(root) = Root::open(folder) else { return Ok(true) };
+    Ok(root.has_folder("")
+        && !root.has(taskflow_schema::CONFIG_PATH)
+        && (root.has(MANIFEST_PATH) || root.has(taskflow_fs::LOCAL_FOLDER) || root.is_empty()?))
 }

@@ -3,7 +3,7 @@
 use taskflow_install::Change;
 use taskflow_schema::Diagnostic;
 
-use crate::Workspace;
+use crate::{Error, Project, Workspace};
 
 /// Every problem of a project, and its drift.
 #[derive(Debug, Clone)]
@@ -19,8 +19,14 @@ impl Workspace {
     /// What `check` finds. If an error stops `check`, the warnings about the definitions that load
     /// are added.
     pub fn health(&self) -> Health {
-        let mut problems = match self.to_project().and_then(|project| project.check()) {
-            Ok(check) => return Health { problems: check.warnings, drift: check.drift },
+        self.health_of(self.to_project().as_ref())
+    }
+
+    /// Like [`health`](Self::health), from the result of [`to_project`](Self::to_project).
+    pub fn health_of(&self, project: Result<&Project, &Error>) -> Health {
+        let mut problems = match project.map(Project::check) {
+            Ok(Ok(check)) => return Health { problems: check.warnings, drift: check.drift },
+            Ok(Err(error)) => error.diagnostics(),
             Err(error) => error.diagnostics(),
         };
         problems.extend(self.registry().analyze(&self.project.selection()));

@@ -5,10 +5,9 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use taskflow_fs::{File, Root};
-use taskflow_import::{Findings, Trial};
-pub use taskflow_import::{ImportProgress, Imported, LeftAlone, Obstacle};
+use taskflow_import::{Findings, ImportProgress, Imported, LeftAlone, Trial};
 use taskflow_install::{Action, Plan, Wanted};
-use taskflow_schema::{Diagnostics, HarnessSet, Item, ProjectPath, SourceFile, Value};
+use taskflow_schema::{Diagnostics, HarnessSet, Item, ProjectPath, SourceFile};
 
 use crate::config_file::ConfigFile;
 use crate::ignored::Ignored;
@@ -45,6 +44,13 @@ impl Editor {
         &self,
         mut progress: impl FnMut(ImportProgress),
     ) -> Result<Import, Error> {
+        self.import_telling(&mut progress)
+    }
+
+    fn import_telling(
+        &self,
+        mut progress: &mut dyn FnMut(ImportProgress),
+    ) -> Result<Import, Error> {
         let (root, mut import) = (&self.root, Import::default());
         import.outcome = self.transact(|staged| {
             let mut file = ConfigFile::read_or_start(root)?;
@@ -63,7 +69,7 @@ impl Editor {
                 findings.harnesses | file.config().harnesses
             };
             if file.is_new() || harnesses != file.config().harnesses {
-                file.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))?;
+                file.set_harnesses(harnesses)?;
             }
             let trial = ProjectTrial { root, file: &file, sources: &sources };
             let conversion = findings.convert(root, present, &trial)?;

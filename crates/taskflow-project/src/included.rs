@@ -2,15 +2,10 @@
 
 use std::collections::HashMap;
 
-use taskflow_compose::{Artifact, IncludedFiles, artifacts};
+use taskflow_compose::{IncludedFiles, artifacts};
 use taskflow_fs::{LOCAL_FOLDER, Reader, Root};
 use taskflow_resolve::{Registry, Selection};
-use taskflow_schema::{
-    Code, Diagnostic, Diagnostics, HarnessSet, Include, Level, ModuleKind, ProjectPath, limits,
-};
-
-use crate::Project;
-use crate::ignored::Ignored;
+use taskflow_schema::{Code, Diagnostic, Diagnostics, HarnessSet, ModuleKind, ProjectPath, limits};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Included {
@@ -66,39 +61,6 @@ impl Included {
             Diagnostics::check(needed.collect())?;
         }
         Ok(&self.files)
-    }
-}
-
-impl Project {
-    /// Warns of each file that the team's prompts include, and that no clone would have.
-    pub(crate) fn ignored_includes(&self) -> Vec<Diagnostic> {
-        let files = &self.included.files;
-        if files.is_empty() || self.root.level() != Level::Team {
-            return Vec::new();
-        }
-        let ignored = Ignored::among(&self.root, files.keys());
-        if ignored.is_empty() {
-            return Vec::new();
-        }
-        let installed = artifacts(&self.registry, &self.selection(), self.config.harnesses);
-        let warnings = installed.into_iter().filter_map(|Artifact { module, .. }| {
-            let ModuleKind::Include(Include { path, content: None, .. }) = &module.kind else {
-                return None;
-            };
-            let id = &module.id;
-            ignored.contains(path).then(|| {
-                let message = format!("module `{id}` includes `{path}`, which git ignores");
-                Diagnostic::warning(Code::GitIgnored, message)
-                    .at(self.registry.origin(id.clone()).locate("ref"))
-                    .about(id.clone())
-                    .help(
-                        "No clone has the file, and its text may be copied into prompts that you \
-                         commit. Commit it with `git add --force`, or move the module to \
-                         `.taskflow/personal/`.",
-                    )
-            })
-        });
-        warnings.collect()
     }
 }
 

@@ -1,8 +1,7 @@
 //! Starts a project.
 
-use taskflow_install::Change;
-use taskflow_schema::Level;
-use taskflow_schema::{DefinitionId, HarnessSet, Value};
+use taskflow_install::{Change, Plan};
+use taskflow_schema::{DefinitionId, HarnessSet, Hint, Level, Subcommand, hint};
 
 use crate::config_file::ConfigFile;
 use crate::{Editor, Error, Outcome, Project, install_list};
@@ -33,7 +32,7 @@ impl Editor {
             if let Some(harnesses) =
                 init.harnesses.or(states_harnesses.then_some(file.config().harnesses))
             {
-                file.edit(|json| json.set(&[], "harnesses", &Value::of(&harnesses)))?;
+                file.set_harnesses(harnesses)?;
             }
             let mut project = Project::load(&self.root, &file)?;
             let flows = init.flows.iter().map(|name| {
@@ -48,28 +47,32 @@ impl Editor {
             {
                 flows.push(DEFAULT_FLOW.to_owned());
             }
-            install_list::add(
-                &mut project,
-                &mut file,
-                &flows.iter().map(String::as_str).collect::<Vec<_>>(),
-            )?;
+            let flows = Vec::from_iter(flows.iter().map(String::as_str));
+            install_list::add(&mut project, &mut file, &flows)?;
 
             if !init.bare {
                 self.reconcile(&project, file, staged)?;
                 staged.outcome.hints.extend(match level {
                     Level::Team => first_step(&project, &staged.outcome.changes),
-                    Level::Personal | Level::Global => Some(format!(
-                        "Your definitions go into `{}`. Start one with `taskflow new skill NAME`.",
-                        self.root.path().join(level.folder())
-                    )),
+                    Level::Personal | Level::Global => Some(hint![
+                        format!(
+                            "Your definitions go into `{}`. Start one with ",
+                            self.root.path().join(level.folder())
+                        ),
+                        Subcommand::New.with("skill NAME"),
+                        "."
+                    ]),
                 });
                 return Ok(());
             }
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
-            if !project.plan().is_ok_and(|plan| plan.is_empty()) {
-                let hint = "Nothing was installed. Run `taskflow install` to bring the files in \
-                            line with the config.";
-                staged.outcome.hints.push(hint.to_owned());
+            if !project.plan().is_ok_and(|plan| plan.at_own_level().is_none_or(Plan::is_empty)) {
+                let hint = hint![
+                    "Nothing was installed. Run ",
+                    Subcommand::Install,
+                    " to bring the files in line with the config."
+                ];
+                staged.outcome.hints.push(hint);
             }
             Ok(())
         })
@@ -77,13 +80,15 @@ impl Editor {
 }
 
 /// The hint that says what to do after an `init` that made `changes`.
-fn first_step(project: &Project, changes: &[Change]) -> Option<String> {
+fn first_step(project: &Project, changes: &[Change]) -> Option<Hint> {
     let flows = project.selection().flows;
     if flows.is_empty() {
-        return Some(format!(
-            "The config's `install` list is not empty, so the default flow was not added. To get it, run \
-             `taskflow install {DEFAULT_FLOW}`."
-        ));
+        return Some(hint![
+            "The config's `install` list is not empty, so the default flow was not \
+             added. To get it, run ",
+            Subcommand::Install.with(DEFAULT_FLOW),
+            "."
+        ]);
     }
     // The agent that takes new work is the first that can move a new task.
     let mut openers = flows.iter().filter_map(|flow| {
@@ -103,5 +108,5 @@ fn first_step(project: &Project, changes: &[Change]) -> Option<String> {
         .collect();
     Some(format!(
         "Commit these files. Then open your coding agent here, and give `{first}`{others} some work."
-    ))
+    ).into())
 }

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 use taskflow_resolve::{Arrival, Layer, LookupError, Registry};
-use taskflow_schema::Level;
 use taskflow_schema::{
-    Code, DefinitionKind, Diagnostic, HarnessSet, Item, KindRef, Module, quoted_list,
+    Code, DefinitionKind, Diagnostic, HarnessSet, Hint, Item, KindRef, Level, Module, Subcommand,
+    hint, quoted_list,
 };
 
 use crate::config_file::ConfigFile;
 use crate::packs::skips;
+use crate::project::at_level;
 use crate::{Error, Project};
 
 /// A hint names at most this many definitions.
@@ -33,8 +34,7 @@ pub(crate) fn add(
     let restored = skips::remove(&project.registry, file, &items)?;
     let is_new = |item: &Item| !listed.contains(item) && !restored.contains(item);
     file.add_items(items.into_iter().filter(is_new))?;
-    project.config =
-        skips::at_level(project.root.level(), file.config().clone(), &project.registry);
+    project.config = at_level(project.root.level(), file.config().clone(), &project.registry);
 
     let modules = names.iter().filter_map(|name| project.registry.find(name).ok()?.module());
     let inert = modules.filter(|module| installs_nothing(module));
@@ -65,28 +65,28 @@ fn installs_nothing(module: &Module) -> bool {
 
 /// Hints that name the project's own definitions that are not installed, and say how to install
 /// them.
-pub(crate) fn hints_about_unused(project: &Project) -> Vec<String> {
+pub(crate) fn hints_about_unused(project: &Project) -> Vec<Hint> {
     let installed = project.registry.installed(&project.selection(), HarnessSet::ALL);
     let own = project.registry.entries().filter(|entry| entry.layer == Layer::Project);
     let unused = own.filter(|entry| !installed.contains(&entry.definition.id()));
     let (parts, items): (Vec<_>, Vec<_>) =
         unused.partition(|entry| entry.module().is_some_and(installs_nothing));
-    let hint = |entries: Vec<&taskflow_resolve::Entry>, problem: &str, remedy: &str| {
+    let hint = |entries: Vec<&taskflow_resolve::Entry>, problem: &str, remedy: fn(&str) -> Hint| {
         let ids: Vec<_> = entries.iter().map(|entry| entry.definition.id().to_string()).collect();
-        let remedy = remedy.replace("ITEM", ids.first()?);
+        let remedy = remedy(ids.first()?);
         let mut list = quoted_list(ids.iter().take(MAX_NAMED), "and");
         if ids.len() > MAX_NAMED {
             list += &format!(", with {} more", ids.len() - MAX_NAMED);
         }
-        Some(format!("{problem}: {list}. {remedy}"))
+        Some(hint![format!("{problem}: {list}. "), remedy])
     };
     let hints = [
-        hint(items, "Defined, but not installed", "To install one, run `taskflow install ITEM`."),
-        hint(
-            parts,
-            "Defined, but in no installed agent",
-            "List one in an agent's `modules`, or under `extend` in the config.",
-        ),
+        hint(items, "Defined, but not installed", |item| {
+            hint!["To install one, run ", Subcommand::Install.with(item), "."]
+        }),
+        hint(parts, "Defined, but in no installed agent", |_| {
+            "List one in an agent's `modules`, or under `extend` in the config.".into()
+        }),
     ];
     hints.into_iter().flatten().collect()
 }
@@ -167,6 +167,9 @@ pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnost
                 .into());
         }
     }
-    Ok(Diagnostic::warning(Code::NotInstalled, format!("`{name}` was not installed"))
-        .help("Run `taskflow list` to see what is installed."))
+    Ok(Diagnostic::warning(Code::NotInstalled, format!("`{name}` was not installed")).help(hint![
+        "Run ",
+        Subcommand::List,
+        " to see what is installed."
+    ]))
 }

@@ -17,15 +17,15 @@
 //! ```
 
 mod accept;
+mod answer;
 mod browse;
 mod check;
-mod choice;
 mod config_file;
 mod editing;
 mod editor;
-mod eject;
 mod error;
 mod export;
+mod export_error;
 mod health;
 mod ignored;
 mod import;
@@ -38,41 +38,43 @@ mod pack_copy;
 mod packs;
 mod personal;
 mod personal_config;
+mod plan;
 mod project;
-mod reconcile;
 mod scaffold;
 mod skill_files;
 mod source_names;
 mod sources;
+mod staging;
 mod tree;
 mod undo_log;
+mod warnings;
 mod watched;
 mod workspace;
 
+pub use answer::{Advice, Answer, WithWarnings};
 pub use browse::Explained;
 pub use check::Check;
-pub use editing::{Edit, Edited, Factored, NearCopies, Patch, Repeat};
-pub use editor::{Editor, Outcome};
-pub use error::Error;
-pub use export::{Export, ExportError, Plugin};
-pub use import::{Import, ImportProgress, Imported, LeftAlone, Obstacle};
+pub use editing::{Edit, Edited, Factored, NearCopies, Patch, Repeat, SourceText};
+pub use editor::{Choice, Editor};
+pub use error::{Error, Failure};
+pub use export::{Export, Plugin};
+pub use export_error::ExportError;
+pub use health::Health;
+pub use import::Import;
 pub use init::Init;
+pub use model_limits::for_people;
 pub use packs::{
     FetchedPack, NewPack, OutdatedPack, PackCommand, PackError, PackItem, PackOutcome,
     PackRepository, PinnedPack,
 };
+pub use plan::ProjectPlan;
 pub use project::Project;
 pub use scaffold::Scaffold;
+pub use skill_files::SupportingFile;
+pub use staging::Outcome;
+pub use taskflow_import::{ImportProgress, Imported, LeftAlone, Obstacle};
+pub use watched::{Concern, Watched};
 pub use workspace::Workspace;
-
-// What only the page needs. These may change in any release.
-pub use {
-    choice::Choice,
-    editing::SourceText,
-    health::Health,
-    skill_files::SupportingFile,
-    watched::{Concern, Watched},
-};
 
 // The crates whose types appear in this one's signatures, so that one dependency is enough.
 pub use {

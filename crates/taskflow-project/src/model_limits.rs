@@ -3,13 +3,36 @@
 use indexmap::IndexSet;
 use taskflow_install::{Action, Authorship, Change};
 use taskflow_schema::{
-    AgentId, Code, Definition, DefinitionId, Diagnostic, Diagnostics, HarnessKeys, KindRef, Object,
-    quoted_list,
+    AgentId, CONFIG_PATH, Code, Definition, DefinitionId, Diagnostic, Diagnostics, HarnessKeys,
+    Hint, KindRef, Object, Subcommand, hint, quoted_list,
 };
 
 use crate::editing::Draft;
-use crate::editor::Staged;
-use crate::{Error, Project};
+use crate::staging::Staged;
+use crate::{Error, Project, Workspace};
+
+/// The refusal of `what`, which only a person may do.
+pub fn for_people(what: &str, help: Hint) -> Error {
+    let message = format!("{what} is reserved for people, so this server refuses it");
+    Error::Refused(Diagnostic::error(Code::ForPeople, message).help(help).into())
+}
+
+/// Refuses edits whose `subjects` name the config, unless a definition has that name.
+pub(crate) fn check_subjects(workspace: &Workspace, subjects: &[&str]) -> Result<(), Error> {
+    let is_config = |name: &str| {
+        ["config", "config.json", CONFIG_PATH].contains(&name)
+            && workspace.registry().find(name).is_err()
+    };
+    if !subjects.iter().copied().any(is_config) {
+        return Ok(());
+    }
+    let help = hint![
+        format!("Ask a person to edit `{CONFIG_PATH}`, and to run "),
+        Subcommand::Install,
+        "."
+    ];
+    Err(for_people("changing the config", help))
+}
 
 /// Refuses a draft that loosens a flow that is installed or has open tasks, or that changes what
 /// the config accepts or takes from packs. Tasks follow a flow as soon as it is saved.
@@ -48,7 +71,10 @@ pub(crate) fn check_draft(draft: &mut Draft<'_>) -> Result<(), Error> {
             }),
         );
     }
-    refuse(causes, "A person can make this change with `taskflow edit`, `rename` or `remove`.")
+    refuse(
+        causes,
+        hint!["A person can make this change with ", Subcommand::Edit, ", `rename` or `remove`."],
+    )
 }
 
 /// Refuses an install of `items` that changes anything other than prompt text.
@@ -74,9 +100,9 @@ pub(crate) fn check_install(
     let cause = (!refused.is_empty()).then(|| {
         format!("this would change what runs or is permitted, in {}", quoted_list(&refused, "and"))
     });
-    let command = shlex::try_join(["taskflow", "install"].into_iter().chain(items.iter().copied()))
-        .unwrap_or_default();
-    refuse(cause, &format!("Ask a person to read the change, and to run `{command}`."))
+    let command =
+        Subcommand::Install.with(shlex::try_join(items.iter().copied()).unwrap_or_default());
+    refuse(cause, hint!["Ask a person to read the change, and to run ", command, "."])
 }
 
 /// Who wrote the keys that `definition` installs. `None` for a hook, a server or permissions, which
@@ -105,8 +131,9 @@ fn authorship(definition: &Definition) -> Option<Authorship> {
     }
 }
 
-fn refuse(causes: impl IntoIterator<Item = String>, help: &str) -> Result<(), Error> {
-    let problems =
-        causes.into_iter().map(|cause| Diagnostic::error(Code::ForPeople, cause).help(help));
+fn refuse(causes: impl IntoIterator<Item = String>, help: Hint) -> Result<(), Error> {
+    let problems = causes
+        .into_iter()
+        .map(|cause| Diagnostic::error(Code::ForPeople, cause).help(help.clone()));
     Diagnostics::check(problems.collect()).map(drop).map_err(Error::Refused)
 }

@@ -4,7 +4,8 @@ use taskflow_fs::{FsError, Reader};
 use taskflow_install::Digest;
 use taskflow_resolve::Pack;
 use taskflow_schema::{
-    Code, Diagnostic, Diagnostics, Origin, PackManifest, PackName, ProjectPath, Source,
+    Code, Diagnostic, Diagnostics, Origin, PackManifest, PackName, ProjectPath, Source, Subcommand,
+    hint,
 };
 
 use crate::tree::Tree;
@@ -71,9 +72,11 @@ impl PackCopy {
                 Code::MissingPack,
                 format!("the pack `{}` has no files in `{}`", pack.name, folder_of(&pack.name)),
             );
-            pack.definitions
-                .problems
-                .push(error.help("Restore them from git, or run `taskflow pack update`."));
+            pack.definitions.problems.push(error.help(hint![
+                "Restore them from git, or run ",
+                Subcommand::Pack.with("update"),
+                "."
+            ]));
         }
         pack
     }

@@ -17,6 +17,7 @@ use crate::config_file::{self, ConfigFile, IGNORE_ALL};
 use crate::{Error, Project};
 
 /// What a run would do for the personal definitions.
+#[derive(Debug, Clone)]
 pub(crate) struct PersonalPlan {
     pub(crate) plan: Plan,
     /// The plan's changes, and those that keep its files from git.
@@ -55,9 +56,14 @@ impl Project {
         Ok(Arc::new(Personal::read(&self.root, team, git.map_err(git_failure)?)))
     }
 
-    /// The plan of these personal definitions, beside what `team` wants.
-    pub(crate) fn personal_plan(&self, team: &Self, policy: Policy) -> Result<PersonalPlan, Error> {
-        let beside = self.beside(team.wanted()?)?;
+    /// The plan of these personal definitions, beside `teams`, which is what `team` wants.
+    pub(crate) fn personal_plan(
+        &self,
+        team: &Self,
+        teams: Wanted,
+        policy: Policy,
+    ) -> Result<PersonalPlan, Error> {
+        let beside = self.beside(teams)?;
         let wanted = self.wanted_at(Placement::Personal(beside.clone()))?;
         let plan = Plan::new(&self.root, &wanted, policy)?;
 
@@ -155,7 +161,7 @@ impl Project {
             Level::Team => &elsewhere - &plan.held().iter().cloned().collect(),
             Level::Personal => {
                 let made = plan.held().iter().filter(|path| personal.made(path)).cloned();
-                let has_team = self.root().join(Level::Team.config()).exists();
+                let has_team = self.root.has(Level::Team.config());
                 made.chain(elsewhere.iter().filter(|_| !has_team).cloned()).collect()
             }
         };
@@ -192,8 +198,7 @@ pub(crate) fn exposed_files(root: &Root) -> Result<Vec<Diagnostic>, Error> {
 /// The files that the personal manifest lists, with links resolved.
 fn personal_paths(root: &Root) -> Result<BTreeSet<ProjectPath>, Error> {
     let (reader, recorded) = (root.reader(), recorded_paths(root, Level::Personal)?);
-    let real = recorded.iter().filter_map(|path| reader.resolve(path).ok());
-    Ok(real.map(|file| file.path().clone()).collect())
+    Ok(recorded.iter().filter_map(|path| reader.real(path).ok()).collect())
 }
 
 fn exclude(root: &Root) -> Option<Exclude> {

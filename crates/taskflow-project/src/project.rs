@@ -4,14 +4,16 @@ use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_compose::IncludedFiles;
 use taskflow_fs::{Lock, Root};
 use taskflow_git::Worktree;
-use taskflow_resolve::{Registry, Routes, Selection};
-use taskflow_schema::{Code, Config, Diagnostic, Level, Origin, PackName};
+use taskflow_install::Wanted;
+use taskflow_resolve::{Arrival, Registry, Routes, Selection};
+use taskflow_schema::{
+    Code, Config, Diagnostic, Level, Origin, PackName, Reference, Subcommand, hint,
+};
 use taskflow_tasks::Tasks;
 
 use crate::Error;
 use crate::config_file::ConfigFile;
 use crate::included::Included;
-use crate::installing::collisions;
 use crate::sources::Sources;
 
 /// A project's config and definitions, checked. Open it again to see later edits to them.
@@ -35,18 +37,25 @@ impl Project {
     /// The nearest folder, from `start` upward, that has a `.taskflow/config.json`, or personal
     /// definitions without one.
     pub fn find_root(start: impl AsRef<Utf8Path>) -> Result<Utf8PathBuf, Error> {
-        let start = Root::open(start)?;
-        let root = start.path().ancestors().find(|folder| {
-            [Level::Team, Level::Personal].iter().any(|level| folder.join(level.config()).exists())
+        Self::nearest(&Root::open(start)?)
+    }
+
+    fn nearest(start: &Root) -> Result<Utf8PathBuf, Error> {
+        let root = start.ancestors().find(|folder| {
+            [Level::Team, Level::Personal].iter().any(|level| folder.has(level.config()))
         });
-        root.map(Utf8Path::to_owned)
+        root.map(|root| root.path().to_owned())
             .ok_or_else(|| Error::NotAProject { path: start.path().to_owned() })
     }
 
     /// Like [`find_root`](Self::find_root), but refuses a project that lies above the git
     /// repository of `start`. Use it before you change definitions or installed files.
     pub fn find_root_to_change(start: impl AsRef<Utf8Path>) -> Result<Utf8PathBuf, Error> {
-        let (root, start) = (Self::find_root(&start)?, Root::open(start)?);
+        Self::nearest_in_repository(&Root::open(start)?)
+    }
+
+    fn nearest_in_repository(start: &Root) -> Result<Utf8PathBuf, Error> {
+        let root = Self::nearest(start)?;
         match Worktree::around(start.path()) {
             Some(inner) if !root.starts_with(inner.top()) => {
                 let message = format!(
@@ -54,10 +63,14 @@ impl Project {
                     inner.top()
                 );
                 let quoted = shlex::try_quote(root.as_str()).unwrap_or_default();
-                let help = format!(
-                    "Run `taskflow init` to start a project in this repository, or add `-C \
-                     {quoted}` to change that one."
-                );
+                let help = hint![
+                    "Run ",
+                    Subcommand::Init,
+                    format!(
+                        " to start a project in this repository, or add `-C {quoted}` to change \
+                         that one."
+                    )
+                ];
                 Err(Diagnostic::error(Code::NotAProject, message).help(help).into())
             }
             _ => Ok(root),
@@ -127,7 +140,7 @@ impl Project {
         let included = Included::read(root, &registry);
         Self {
             root: root.clone(),
-            config: crate::packs::skips::at_level(root.level(), config, &registry),
+            config: at_level(root.level(), config, &registry),
             config_origin,
             registry,
             included,
@@ -142,4 +155,22 @@ impl TryFrom<Root> for Project {
     fn try_from(root: Root) -> Result<Self, Error> {
         Lock::of(&root).read(|| Self::load(&root, &ConfigFile::require(&root)?))
     }
+}
+
+/// `config` as it applies at `level`. At the personal level, all that packs install is skipped.
+pub(crate) fn at_level(level: Level, mut config: Config, registry: &Registry) -> Config {
+    if level == Level::Personal {
+        for Arrival { pack, id, .. } in registry.arrivals(&config) {
+            config.packs[&pack].skip.extend(id.to_string().parse::<Reference>());
+        }
+    }
+    config
+}
+
+/// The names that two definitions want, among the items that a faulty registry still has.
+pub(crate) fn collisions(faulty: &Registry, config: &Config) -> Vec<Diagnostic> {
+    let mut config = config.clone();
+    config.install.retain(|item| faulty.select(std::slice::from_ref(item)).is_ok());
+    let problems = Wanted::new(faulty, &config, &IncludedFiles::new()).err().into_iter().flatten();
+    problems.filter(|problem| problem.code == Code::Collision).collect()
 }

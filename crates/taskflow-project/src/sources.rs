@@ -30,7 +30,7 @@ impl Sources {
         let base = ProjectPath::literal(Level::Team.folder());
         let list = || Tree::list(&reader, &base, skills);
         // Starting git costs as much as a whole task command, so it is asked only when it matters.
-        let has_folder = |kind| root.path().join(tree::folder(&base, kind).as_str()).exists();
+        let has_folder = |kind| root.has(tree::folder(&base, kind).as_str());
         let asks_git = skills == Skills::Whole
             && (DefinitionKind::ALL.into_iter().any(has_folder) || !config.packs.is_empty());
         let (listed, ignored) = match asks_git {

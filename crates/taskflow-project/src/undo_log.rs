@@ -50,8 +50,7 @@ pub(crate) fn with_undo_log(root: &Root, transaction: Transaction) -> Result<Tra
         log.extend(format!("{FOLDER} {NONE} {NONE} {folder}\n").bytes());
     }
 
-    let (path, log) =
-        (reader.resolve(&ProjectPath::literal(UNDO_LOG))?.path().clone(), File::new(log));
+    let (path, log) = (reader.real(&ProjectPath::literal(UNDO_LOG))?, File::new(log));
     let mut guarded = Transaction::default();
     guarded.write_durably(path.clone(), None, log.clone());
     guarded.append(transaction);

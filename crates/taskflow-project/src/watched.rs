@@ -34,26 +34,37 @@ pub struct Watched {
 impl Watched {
     /// Those of the project in `root`. Only its `workspace` knows which files it includes.
     pub fn of(root: &Root, workspace: Option<&Workspace>) -> Self {
-        let (top, own) = (root.path(), root.path().join(Level::Team.folder()));
-        let mut folders = BTreeMap::new();
-        let sources = DefinitionKind::ALL.map(DefinitionKind::folder).into_iter().chain(["packs"]);
-        folders.extend(sources.map(|name| (own.join(name), Concern::Definitions)));
+        let top = root.path();
+        let Self { mut folders, mut files } = Self::sources_at(&[Level::Team], root, workspace);
         folders.insert(top.join(Level::Personal.folder()), Concern::Installed);
-        let events = taskflow_tasks::event_folders(root).into_iter().chain([own.join("renamed")]);
+        let renamed = top.join(Level::Team.folder()).join("renamed");
+        let events = taskflow_tasks::event_folders(root).into_iter().chain([renamed]);
         folders.extend(events.map(|folder| (folder, Concern::Tasks)));
         if let Some(git) = Repository::around(top) {
             folders.insert(git.worktree_records(), Concern::Worktrees);
             folders.insert(git.branch_records(), Concern::Tasks);
         }
-
         let installed = taskflow_install::managed_files(&root.reader());
-        let installed = installed.iter().map(|path| path.as_str()).chain([Level::Team.manifest()]);
-        let mut files: BTreeMap<_, _> =
-            installed.map(|path| (top.join(path), Concern::Installed)).collect();
+        for path in installed.iter().map(|path| path.as_str()).chain([Level::Team.manifest()]) {
+            files.entry(top.join(path)).or_insert(Concern::Installed);
+        }
+        Self { folders, files }
+    }
+
+    /// Only what an install is made from, so that an install's own writes are no news.
+    pub fn sources(root: &Root, workspace: Option<&Workspace>) -> Self {
+        Self::sources_at(&[Level::Team, Level::Personal], root, workspace)
+    }
+
+    fn sources_at(levels: &[Level], root: &Root, workspace: Option<&Workspace>) -> Self {
+        let source = |path: &str| (root.path().join(path), Concern::Definitions);
+        let names = DefinitionKind::ALL.map(DefinitionKind::folder).into_iter().chain(["packs"]);
+        let folders = names.flat_map(|name| {
+            levels.iter().map(move |level| source(&format!("{}/{name}", level.folder())))
+        });
         let entries = workspace.into_iter().flat_map(|workspace| workspace.registry().entries());
         let included = entries.filter_map(|entry| Some(entry.referenced_file()?.as_str()));
-        let read = included.chain([Level::Team.config()]);
-        files.extend(read.map(|path| (top.join(path), Concern::Definitions)));
-        Self { folders, files }
+        let files = included.chain(levels.iter().map(|level| level.config()));
+        Self { folders: folders.collect(), files: files.map(source).collect() }
     }
 }

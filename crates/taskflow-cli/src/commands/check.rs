@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use taskflow_project::install::Action;
-use taskflow_project::schema::Level;
-use taskflow_project::{Check, Error, PackRepository, Project};
+use taskflow_project::schema::{Level, Subcommand, hint};
+use taskflow_project::{Advice, Answer, Check, Error, PackRepository, Project};
 
 use crate::annotations::{self, Annotations};
 use crate::context::Context;
@@ -25,11 +25,17 @@ pub(crate) struct Args {
     strict: bool,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
+#[derive(Clone, Serialize)]
+struct Report {
     clean: bool,
     #[serde(flatten)]
-    check: &'a Check,
+    check: Check,
+}
+
+impl Answer for Report {
+    fn advice(&mut self) -> Advice<'_> {
+        self.check.advice()
+    }
 }
 
 impl Args {
@@ -58,7 +64,7 @@ impl Args {
             check.drift.iter().filter_map(|change| change.conflict.clone()).collect();
         context.ui.diagnostics(&check.warnings);
         context.ui.diagnostics(&conflicts);
-        context.ui.report(&Report { clean: check.is_clean(), check: &check }, || {
+        context.ui.report(&Report { clean: check.is_clean(), check: check.clone() }, || {
             let in_project = || self.text(&check, conflicts.len(), &context.ui);
             let text = match &pack {
                 Some(pack) if !pack.is_project() => self.pack_text(&check),
@@ -108,17 +114,23 @@ impl Args {
         let (drift, warnings) =
             (count(check.drift.len(), "difference"), count(check.warnings.len(), "warning"));
         let verdict = match check.is_clean() {
-            false if conflicts > 0 => format!(
-                "Drift: {drift}, with {} to resolve before you run `taskflow install`.\n",
-                count(conflicts, "conflict")
-            ),
-            false => format!("Drift: {drift}. Run `taskflow install`.\n"),
+            false if conflicts > 0 => hint![
+                format!(
+                    "Drift: {drift}, with {} to resolve before you run ",
+                    count(conflicts, "conflict")
+                ),
+                Subcommand::Install,
+                ".\n"
+            ],
+            false => hint![format!("Drift: {drift}. Run "), Subcommand::Install, ".\n"],
             true if check.warnings.is_empty() => {
-                "Clean: the installed files match the definitions.\n".to_owned()
+                "Clean: the installed files match the definitions.\n".into()
             }
-            true if self.strict => format!("No drift, but --strict fails on the {warnings}.\n"),
-            true => format!("No drift, and {warnings}.\n"),
+            true if self.strict => {
+                format!("No drift, but --strict fails on the {warnings}.\n").into()
+            }
+            true => format!("No drift, and {warnings}.\n").into(),
         };
-        text + &ui.with_level_flag(&verdict)
+        text + &ui.aimed(verdict)
     }
 }

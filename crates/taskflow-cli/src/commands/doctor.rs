@@ -4,7 +4,7 @@ use serde::Serialize;
 use taskflow_project::install::{Action, Change, Client};
 use taskflow_project::resolve::{Layer, Summary};
 use taskflow_project::schema::{DefinitionKind, Diagnostic, Harness, HarnessSet, VariableName};
-use taskflow_project::{Error, Workspace};
+use taskflow_project::{Advice, Answer, Error, Workspace};
 
 use crate::context::Context;
 use crate::programs::Program;
@@ -23,7 +23,7 @@ const MOST_NAMED: usize = 8;
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Report {
     healthy: bool,
@@ -40,13 +40,23 @@ struct Report {
     warnings: Vec<Diagnostic>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct HarnessState {
     harness: Harness,
     enabled: bool,
     program: Option<Program>,
     /// What a person must do in the harness before it uses a project's files.
     trust: &'static str,
+}
+
+impl Answer for Report {
+    fn advice(&mut self) -> Advice<'_> {
+        Advice {
+            errors: &mut self.errors,
+            changes: &mut self.drift,
+            ..Advice::of(&mut self.warnings)
+        }
+    }
 }
 
 impl Args {
@@ -60,10 +70,11 @@ impl Args {
 
 impl Report {
     fn of(workspace: &Workspace) -> Self {
-        let (health, definitions) = (workspace.health(), workspace.list());
+        let project = workspace.to_project();
+        let (health, definitions) = (workspace.health_of(project.as_ref()), workspace.list());
         let (errors, warnings): (Vec<_>, _) =
             health.problems.into_iter().partition(Diagnostic::is_error);
-        let wanted = workspace.to_project().and_then(|project| project.wanted());
+        let wanted = project.and_then(|project| project.wanted());
         let inputs = wanted.iter().flat_map(|wanted| wanted.inputs());
         let unset = inputs.filter(|input| !input.has_default && !super::inputs::is_set(input));
         let unset_inputs: Vec<_> = unset.map(|input| input.name.clone()).collect();

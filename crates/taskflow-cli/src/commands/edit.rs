@@ -1,7 +1,7 @@
 //! `taskflow edit`, and what every command that edits definitions prints.
 
 use camino::Utf8PathBuf;
-use taskflow_project::schema::Source;
+use taskflow_project::schema::{Source, Subcommand, hint};
 use taskflow_project::{Edit, Edited, Error, Patch};
 
 use crate::context::Context;
@@ -76,10 +76,9 @@ pub(super) fn summary(context: &Context, edited: &Edited) -> String {
     if edited.changes.is_empty() {
         return "Nothing changes.\n".to_owned();
     }
-    let install = "Run `taskflow install` to bring the installed files up to date.";
+    let install = hint!["Run ", Subcommand::Install, " to bring the installed files up to date."];
     let install = (!edited.dry_run && !edited.installs.is_empty()).then_some(install);
-    let advice = edited.hints.iter().map(String::as_str).chain(install);
-    let advice: String =
-        advice.map(|line| plain(context.ui.with_level_flag(line)) + "\n").collect();
+    let advice = edited.hints.iter().cloned().chain(install);
+    let advice: String = advice.map(|line| plain(context.ui.aimed(line)) + "\n").collect();
     render::changes(&edited.changes, edited.dry_run) + &advice
 }

@@ -1,6 +1,7 @@
 //! `taskflow eject`.
 
-use taskflow_project::Error;
+use taskflow_project::schema::{Subcommand, hint};
+use taskflow_project::{Answer, Error};
 
 use crate::context::Context;
 use crate::render;
@@ -21,18 +22,20 @@ pub(crate) struct Args {
     dry_run: bool,
 }
 
-#[derive(serde::Serialize)]
+#[derive(Clone, serde::Serialize)]
 struct Report<'a> {
     diff: Option<&'a str>,
 }
+
+impl Answer for Report<'_> {}
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         if !self.diff {
             let outcome = context.editor()?.dry_run(self.dry_run).eject(&self.id)?;
-            let next =
-                if self.dry_run { "" } else { "Edit the copy, then run `taskflow install`.\n" };
-            return Ok(super::report_outcome(context, &outcome, next));
+            let next = (!self.dry_run)
+                .then(|| hint!["Edit the copy, then run ", Subcommand::Install, "."]);
+            return Ok(context.ui.outcome(&outcome, next.as_slice()));
         }
         let diff = context.project()?.diff_override(&self.id)?;
         let diff = diff.as_deref();

@@ -6,8 +6,8 @@ use serde::Serialize;
 use taskflow_project::compose::{Attribution, BlockSource, ExplainedBlock, Explanation};
 use taskflow_project::fs::Root;
 use taskflow_project::resolve::{Layer, Reason};
-use taskflow_project::schema::{CONFIG_PATH, ProjectPath};
-use taskflow_project::{Error, Explained};
+use taskflow_project::schema::{CONFIG_PATH, Hint, ProjectPath, Subcommand, hint};
+use taskflow_project::{Answer, Error, Explained};
 
 use crate::context::Context;
 use crate::render::{BOLD, DIM, clipped, count, paint};
@@ -24,11 +24,13 @@ pub(crate) struct Args {
     subject: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Report {
     path: Option<ProjectPath>,
     parts: Vec<Explained>,
 }
+
+impl Answer for Report {}
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
@@ -78,27 +80,28 @@ fn text(
         (Some(path), None) => format!("{path} comes from {author}"),
         (None, _) => author,
     };
-    let advice = paint(Style::new(), ui.with_level_flag(&how_to_change(owner.as_ref())));
+    let advice = paint(Style::new(), ui.aimed(how_to_change(owner.as_ref())));
     let blocks = prompt.as_ref().map(blocks).unwrap_or_default();
     format!("{}\n{advice}\n{blocks}", paint(BOLD, subject))
 }
 
-fn how_to_change(owner: Option<&Attribution>) -> String {
+fn how_to_change(owner: Option<&Attribution>) -> Hint {
     match owner {
         None => {
-            format!("To change it, edit `enforceGates` or `preapprove` in {CONFIG_PATH}.")
+            format!("To change it, edit `enforceGates` or `preapprove` in {CONFIG_PATH}.").into()
         }
         Some(Attribution { source: Layer::Project | Layer::Team, file: Some(file), .. }) => {
-            format!("To change it, edit {file}.")
+            format!("To change it, edit {file}.").into()
         }
         Some(Attribution { locked: true, source, .. }) => {
-            format!("It is locked ({source}). Add to it with a module of your own.")
+            format!("It is locked ({source}). Add to it with a module of your own.").into()
         }
         Some(Attribution { definition, source, .. }) => {
-            format!(
-                "It is not the project's own ({source}). To change it, run `taskflow eject \
-                 {definition}`."
-            )
+            hint![
+                format!("It is not the project's own ({source}). To change it, run "),
+                Subcommand::Eject.with(definition.to_string()),
+                "."
+            ]
         }
     }
 }

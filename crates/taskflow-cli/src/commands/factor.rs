@@ -1,5 +1,6 @@
 //! `taskflow factor`.
 
+use taskflow_project::schema::{Subcommand, hint};
 use taskflow_project::{Error, Factored, Repeat};
 
 use crate::context::Context;
@@ -36,7 +37,8 @@ impl Args {
     fn near_copies(&self, context: &Context, factored: &Factored) -> String {
         let groups = &factored.near_copies;
         if !self.dry_run && !groups.is_empty() {
-            let advice = context.ui.with_level_flag("`taskflow factor --dry-run` lists them");
+            let advice =
+                context.ui.aimed(hint![Subcommand::Factor.with("--dry-run"), " lists them"]);
             return format!(
                 "Left in several versions: {}. {advice}.\n",
                 count(groups.len(), "paragraph")

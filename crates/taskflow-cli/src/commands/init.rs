@@ -37,6 +37,6 @@ impl Args {
         (init.bare, init.flows) = (self.bare, self.flow);
         init.harnesses = (!self.harness.is_empty()).then(|| self.harness.into_iter().collect());
         let outcome = Editor::from(context.new_root()?).force(self.force).init(&init)?;
-        Ok(super::install::report(context, &outcome))
+        Ok(context.ui.outcome(&outcome, &outcome.hints))
     }
 }

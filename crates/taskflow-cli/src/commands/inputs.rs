@@ -1,8 +1,8 @@
 //! `taskflow inputs`.
 
 use serde::Serialize;
-use taskflow_project::Error;
 use taskflow_project::install::ProjectInput;
+use taskflow_project::{Answer, Error};
 
 use crate::context::Context;
 use crate::render;
@@ -12,17 +12,19 @@ use crate::ui::Exit;
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Report<'a> {
     inputs: &'a [Row<'a>],
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Row<'a> {
     #[serde(flatten)]
     input: &'a ProjectInput,
     set: bool,
 }
+
+impl Answer for Report<'_> {}
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {

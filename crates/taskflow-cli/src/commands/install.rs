@@ -1,11 +1,16 @@
 //! `taskflow install`.
 
+use std::io;
+use std::time::Duration;
+
 use taskflow_project::schema::ProjectPath;
-use taskflow_project::{Editor, Error, Outcome, Project};
+use taskflow_project::{Editor, Error, Watched, Workspace};
+use taskflow_watch::Watcher;
 
 use crate::context::{Context, io_error};
 use crate::ui::Exit;
-use crate::watch::Sources;
+
+const QUIET: Duration = Duration::from_millis(100);
 
 /// Write the files that your coding agents read
 ///
@@ -37,39 +42,43 @@ impl Args {
         if self.watch {
             return watch(context, &editor, &items);
         }
-        Ok(report(context, &editor.install(&items)?))
+        let outcome = editor.install(&items)?;
+        Ok(context.ui.outcome(&outcome, &outcome.hints))
     }
-}
-
-/// Reports what was done, and then each hint on a line.
-pub(super) fn report(context: &Context, outcome: &Outcome) -> Exit {
-    let hints: String = outcome.hints.iter().map(|hint| format!("{hint}\n")).collect();
-    super::report_outcome(context, outcome, &hints)
 }
 
 /// Ends only if watching fails. A run that fails is reported, and the next change tries again.
 fn watch(context: &Context, editor: &Editor, mut items: &[&str]) -> Result<Exit, Error> {
     let root = context.root()?;
-    let mut sources = Sources::watch(&root).map_err(io_error)?;
+    let config = ProjectPath::literal(root.level().config());
+    let read_config = || root.reader().read(&config).ok().flatten();
+    let config_file = root.path().join(config.as_path());
+    let mut watcher = Watcher::new(root.path(), QUIET).map_err(io_error)?;
+    watcher.watch(Watched::sources(&root, None));
     loop {
-        if let Ok(project) = Project::try_from(root.clone()) {
-            sources.include(included_paths(&project)).map_err(io_error)?;
+        if let Ok(workspace) = Workspace::try_from(root.clone()) {
+            watcher.watch(Watched::sources(&root, Some(&workspace)));
         }
+        if let Some(failure) = watcher.take_failure() {
+            return Err(io_error(io::Error::other(failure.cause)));
+        }
+        // The config as taskflow itself leaves it is no news.
+        let mut own_config = None;
         match editor.install(items) {
             Ok(outcome) => {
-                if !std::mem::take(&mut items).is_empty() {
-                    sources.wrote_config();
-                }
-                report(context, &outcome)
+                own_config = read_config().filter(|_| !std::mem::take(&mut items).is_empty());
+                context.ui.outcome(&outcome, &outcome.hints)
             }
             Err(error) => context.ui.failure(&error),
         };
         context.ui.aside("Watching for changes. Press Ctrl-C to stop.\n");
-        sources.changed().map_err(io_error)?;
+        loop {
+            let stopped = || io_error(io::ErrorKind::BrokenPipe.into());
+            let news = watcher.wait(Duration::MAX).ok_or_else(stopped)?;
+            let is_only_config = news.paths.iter().all(|path| config_file.starts_with(path));
+            if !is_only_config || own_config.is_none() || read_config() != own_config {
+                break;
+            }
+        }
     }
-}
-
-/// The files that includes refer to and do not ship, whether they exist or not.
-fn included_paths(project: &Project) -> impl Iterator<Item = ProjectPath> {
-    project.registry().entries().filter_map(|entry| entry.referenced_file().cloned())
 }

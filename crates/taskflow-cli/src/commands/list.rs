@@ -1,9 +1,9 @@
 //! `taskflow list`.
 
 use serde::Serialize;
-use taskflow_project::Error;
 use taskflow_project::resolve::Summary;
 use taskflow_project::schema::DefinitionKind;
+use taskflow_project::{Answer, Error};
 
 use crate::context::Context;
 use crate::render;
@@ -23,10 +23,12 @@ enum Kind {
     Flows,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Report<'a> {
     definitions: &'a [Summary],
 }
+
+impl Answer for Report<'_> {}
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {

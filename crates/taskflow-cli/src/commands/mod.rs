@@ -1,9 +1,8 @@
 //! One file for each command, with its arguments, its help and its `run`.
 
-use taskflow_project::{Error, Outcome};
+use taskflow_project::Error;
 
 use crate::context::Context;
-use crate::render;
 use crate::ui::Exit;
 
 macro_rules! commands {
@@ -93,13 +92,6 @@ impl Command {
     pub(crate) fn gate() -> Self {
         Self::Gate(gate::Args {})
     }
-}
-
-/// Reports what an edit did, then `next` as the step after it.
-fn report_outcome(context: &Context, outcome: &Outcome, next: &str) -> Exit {
-    context.ui.diagnostics(&outcome.warnings);
-    context.ui.report(outcome, || render::outcome(outcome) + &context.ui.with_level_flag(next));
-    Exit::Done
 }
 
 fn as_strs(texts: &[String]) -> Vec<&str> {

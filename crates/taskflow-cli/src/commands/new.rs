@@ -1,8 +1,7 @@
 //! `taskflow new`.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use taskflow_project::schema::DefinitionId;
-use taskflow_project::schema::Level;
+use taskflow_project::schema::{DefinitionId, Hint, Level, Subcommand, hint};
 use taskflow_project::{Error, Scaffold};
 
 use crate::context::Context;
@@ -29,7 +28,7 @@ fn kinds() -> impl TypedValueParser<Value = Scaffold> {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let outcome = context.editor()?.scaffold(self.kind, &self.name)?;
-        let next = context.ui.with_level_flag(&next_step(self.kind, &self.kind.id(&self.name)?));
+        let next = context.ui.aimed(next_step(self.kind, &self.kind.id(&self.name)?));
         // The global project is far from where the command was typed.
         let folder = match context.level {
             Level::Global => format!("{}/", context.root()?.path()),
@@ -47,13 +46,17 @@ impl Args {
     }
 }
 
-fn next_step(kind: Scaffold, id: &DefinitionId) -> String {
+fn next_step(kind: Scaffold, id: &DefinitionId) -> Hint {
     match kind.as_str() {
-        "section" | "include" | "bundle" | "status-transition" | "handover" => format!(
-            "Edit it, list `{}` in an agent's `modules` or under `extend` in the config, and run \
-             `taskflow install`.",
-            id.as_str()
-        ),
-        _ => format!("Edit it, and run `taskflow install {id}`."),
+        "section" | "include" | "bundle" | "status-transition" | "handover" => hint![
+            format!(
+                "Edit it, list `{}` in an agent's `modules` or under `extend` in the \
+                 config, and run ",
+                id.as_str()
+            ),
+            Subcommand::Install,
+            "."
+        ],
+        _ => hint!["Edit it, and run ", Subcommand::Install.with(id.to_string()), "."],
     }
 }

@@ -3,7 +3,7 @@
 use anstyle::Style;
 use serde_json::json;
 use taskflow_project::fs::canonical;
-use taskflow_project::schema::PackName;
+use taskflow_project::schema::{Hint, PackName, Subcommand, Value, hint};
 use taskflow_project::{Error, FetchedPack, NewPack, PackItem, PackOutcome, PinnedPack};
 
 use crate::context::Context;
@@ -53,8 +53,13 @@ enum Action {
     },
 }
 
-const NEXT: &str = "Run `taskflow install` to bring the installed files in line.\n";
-const NO_PACKS: &str = "The project has no packs. Add one with `taskflow pack add URL`.\n";
+fn next_step() -> Hint {
+    hint!["Run ", Subcommand::Install, " to bring the installed files in line."]
+}
+
+fn no_packs() -> Hint {
+    hint!["The project has no packs. Add one with ", Subcommand::Pack.with("add URL"), ".\n"]
+}
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
@@ -72,7 +77,7 @@ impl Args {
             }
             Action::Update { name: None, .. } => editor()?.update_packs()?,
             Action::Remove { name } => {
-                return Ok(super::report_outcome(context, &editor()?.remove_pack(&name)?, NEXT));
+                return Ok(context.ui.outcome(&editor()?.remove_pack(&name)?, &[next_step()]));
             }
         };
         context.ui.diagnostics(&fetched.outcome.warnings);
@@ -83,8 +88,8 @@ impl Args {
 
 fn list(context: &Context) -> Result<Exit, Error> {
     let packs = context.workspace()?.packs();
-    context.ui.report(&json!({ "packs": packs }), || match packs.is_empty() {
-        true => context.ui.with_level_flag(NO_PACKS),
+    context.ui.report(&Value::of(&json!({ "packs": packs })), || match packs.is_empty() {
+        true => context.ui.aimed(no_packs()),
         false => packs.iter().map(pinned_text).collect::<Vec<_>>().join("\n"),
     });
     Ok(Exit::Done)
@@ -116,9 +121,9 @@ fn one_line(text: &str) -> String {
 fn outdated(context: &Context) -> Result<Exit, Error> {
     let workspace = context.workspace()?;
     let outdated = workspace.outdated_packs()?;
-    context.ui.report(&json!({ "outdated": outdated }), || {
+    context.ui.report(&Value::of(&json!({ "outdated": outdated })), || {
         if workspace.config().packs.is_empty() {
-            return context.ui.with_level_flag(NO_PACKS);
+            return context.ui.aimed(no_packs());
         } else if outdated.is_empty() {
             return "Every pack is up to date.\n".to_owned();
         }
@@ -133,7 +138,7 @@ fn outdated(context: &Context) -> Result<Exit, Error> {
             ]
         });
         render::table(["PACK", "FOLLOWS", "PINNED", "LATEST", "FILES"], rows)
-            + &context.ui.with_level_flag("Run `taskflow pack update`.\n")
+            + &context.ui.aimed(hint!["Run ", Subcommand::Pack.with("update"), ".\n"])
     });
     Ok(if outdated.is_empty() { Exit::Done } else { Exit::No })
 }
@@ -157,15 +162,18 @@ fn from_root(context: &Context, url: String) -> Result<String, Error> {
 }
 
 fn text(fetched: &PackOutcome, ui: &Ui) -> String {
-    let next =
-        if fetched.outcome.changes.is_empty() || fetched.outcome.dry_run { "" } else { NEXT };
+    let next = if fetched.outcome.changes.is_empty() || fetched.outcome.dry_run {
+        String::new()
+    } else {
+        ui.aimed(next_step()) + "\n"
+    };
     render::outcome(&fetched.outcome)
         + &fetched
             .packs
             .iter()
             .map(|pack| pack_text(pack, fetched.outcome.dry_run, ui))
             .collect::<String>()
-        + &ui.with_level_flag(next)
+        + &next
 }
 
 fn pack_text(pack: &FetchedPack, dry_run: bool, ui: &Ui) -> String {
@@ -177,7 +185,7 @@ fn pack_text(pack: &FetchedPack, dry_run: bool, ui: &Ui) -> String {
     if !pack.new_items.is_empty() {
         text += &paint(
             BOLD,
-            ui.with_level_flag("These arrive with it, at the next `taskflow install`:\n"),
+            ui.aimed(hint!["These arrive with it, at the next ", Subcommand::Install, ":\n"]),
         );
     }
     let arriving = pack.items.iter().filter(|item| pack.new_items.contains(&item.id));

@@ -32,6 +32,6 @@ impl Args {
         } else {
             editor.uninstall(&super::as_strs(&self.items))
         };
-        Ok(super::report_outcome(context, &outcome?, ""))
+        Ok(context.ui.outcome(&outcome?, &[]))
     }
 }

@@ -4,9 +4,10 @@ use serde::Deserialize;
 use serde_json::json;
 use taskflow_project::{Edit, Error, Patch};
 use taskflow_schema::json_schema::{SchemaKind, json_schema};
-use taskflow_schema::{CONFIG_PATH, Code, DefinitionKind, Diagnostic, Harness, Value, secrets};
+use taskflow_schema::{Code, DefinitionKind, Diagnostic, Harness, Value, secrets};
 
-use super::{Context, Tool, for_people, read, required, with_project_errors, without_diffs};
+use super::brief;
+use super::tool::{Context, Tool, read, required, with_project_errors};
 
 pub(super) const GUIDE: Tool = Tool {
     name: "guide",
@@ -127,7 +128,7 @@ fn list(context: &Context, arguments: &Value) -> Result<Value, Error> {
             ("locked", one.locked.then_some(true).into()),
         ])
     });
-    Ok(with_project_errors(&Value::object([("definitions", rows.collect())]), &workspace))
+    Ok(with_project_errors(Value::object([("definitions", rows.collect())]), &workspace))
 }
 
 fn show(context: &Context, arguments: &Value) -> Result<Value, Error> {
@@ -143,7 +144,7 @@ fn show(context: &Context, arguments: &Value) -> Result<Value, Error> {
         Some(harness) => {
             secrets::mask(workspace.compose_for(&id, flow.as_deref(), harness)?.text()).into()
         }
-        None => with_project_errors(&workspace.show(&id)?, &workspace),
+        None => with_project_errors(workspace.show(&id)?, &workspace),
     })
 }
 
@@ -177,22 +178,9 @@ fn edit(context: &Context, arguments: &Value) -> Result<Value, Error> {
     }
 
     let Arguments { edits, dry_run } = read(arguments)?;
-    let names_the_config = |request: &Request| {
-        let is_config = |id: &&str| ["config", "config.json", CONFIG_PATH].contains(id);
-        let id = request.id.as_deref().filter(is_config);
-        id.is_some_and(|id| {
-            context.workspace().is_ok_and(|workspace| workspace.registry().find(id).is_err())
-        })
-    };
-    if edits.iter().any(names_the_config) {
-        return Err(for_people(
-            "changing the config",
-            format!("Ask a person to edit `{CONFIG_PATH}`, and to run `taskflow install`."),
-        ));
-    }
     let edits = edits.iter().map(Request::edit).collect::<Result<Vec<_>, _>>()?;
     let edited = context.editor()?.dry_run(dry_run).edit(&edits)?;
-    Ok(if dry_run { Value::of(&edited) } else { without_diffs(&edited) })
+    Ok(if dry_run { Value::of(&edited) } else { brief::edited(&edited) })
 }
 
 impl Request {

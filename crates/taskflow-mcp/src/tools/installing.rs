@@ -6,7 +6,8 @@ use taskflow_project::fs::Root;
 use taskflow_project::{Error, Project};
 use taskflow_schema::Value;
 
-use super::{Context, Tool, read, without_diffs};
+use super::brief;
+use super::tool::{Context, Tool, read};
 
 pub(super) const CHECK: Tool = Tool {
     name: "check",
@@ -33,9 +34,7 @@ pub(super) const INSTALL: Tool = Tool {
 
 fn check(context: &Context, _: &Value) -> Result<Value, Error> {
     let check = Project::open_and_check(&Root::open(Project::find_root(&context.folder)?)?)?;
-    let mut members = Value::object([("clean", check.is_clean().into())]).into_object();
-    members.extend(without_diffs(&check).into_object());
-    Ok(members.into())
+    Ok(brief::check(&check))
 }
 
 fn install(context: &Context, arguments: &Value) -> Result<Value, Error> {
@@ -51,5 +50,5 @@ fn install(context: &Context, arguments: &Value) -> Result<Value, Error> {
     let Arguments { items, dry_run } = read(arguments)?;
     let items: Vec<_> = items.iter().map(String::as_str).collect();
     let outcome = context.editor()?.dry_run(dry_run).install(&items)?;
-    Ok(if dry_run { Value::of(&outcome) } else { without_diffs(&outcome) })
+    Ok(if dry_run { Value::of(&outcome) } else { brief::outcome(&outcome) })
 }

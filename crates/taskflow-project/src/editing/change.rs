@@ -4,14 +4,14 @@ use taskflow_fs::File;
 use taskflow_resolve::LookupError;
 use taskflow_schema::{
     Code, Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic, Diagnostics, Origin,
-    SKILL_FILE, Value,
+    SKILL_FILE, Subcommand, Value, hint,
 };
 
 use super::carry::carry;
+use super::definition_file::{DefinitionFile, changed_meanwhile};
 use super::draft::{Draft, exists, inside};
 use super::masks::Masks;
 use super::patch::Patch;
-use super::stored::{Stored, changed_meanwhile};
 use crate::Error;
 use crate::scaffold::is_reserved_stem;
 
@@ -21,10 +21,11 @@ impl Draft<'_> {
         let mut stages = patch.apply(&found.shown)?;
         let patched = stages.pop().expect("the result is a stage");
         if patched.get("id") != found.shown.get("id") {
-            let help = format!(
-                "Run `taskflow rename {} NEW`, which changes every reference too.",
-                found.id
-            );
+            let help = hint![
+                "Run ",
+                Subcommand::Rename.with(format!("{} NEW", found.id)),
+                ", which changes every reference too."
+            ];
             return Err(Diagnostic::error(
                 Code::InvalidPatch,
                 "a patch cannot change a definition's `id`",
@@ -36,16 +37,17 @@ impl Draft<'_> {
         if patched == found.shown {
             return Ok(());
         }
-        let stored = match found.built_in_or_pack_entry() {
-            Some(entry) => {
-                self.hints.push(format!(
+        let stored =
+            match found.built_in_or_pack_entry() {
+                Some(entry) => {
+                    self.hints.push(format!(
                     "`{}` is now the project's own copy, and no longer follows its original.",
                     found.id
-                ));
-                self.eject(entry, entry.written())?
-            }
-            None => self.own(&found.id, &found.origin)?,
-        };
+                ).into());
+                    self.eject(entry, entry.written())?
+                }
+                None => self.own(&found.id, &found.origin)?,
+            };
         self.change(&stored, &found.shown, &stages, &patched)
     }
 
@@ -61,7 +63,7 @@ impl Draft<'_> {
             }
             _ => (file.name, file.text),
         };
-        let stored = Stored::at(kind, inside(&self.folder(kind), &name)?, None);
+        let stored = DefinitionFile::at(kind, inside(&self.folder(kind), &name)?, None);
         if !self.files_below(&stored.path)?.is_empty() {
             return Err(exists(&stored.path).into());
         }
@@ -107,8 +109,8 @@ impl Draft<'_> {
 
     /// Where the project's own definition `id` is stored. It is an error if its file has changed
     /// since it was loaded.
-    pub(super) fn own(&self, id: &DefinitionId, origin: &Origin) -> Result<Stored, Error> {
-        let stored = Stored::of(id.kind(), origin);
+    pub(super) fn own(&self, id: &DefinitionId, origin: &Origin) -> Result<DefinitionFile, Error> {
+        let stored = DefinitionFile::of(id.kind(), origin);
         let is_unchanged = origin.stored().is_some_and(|(loaded, _)| {
             let now = loaded.file().parse().ok().and_then(|path| self.text(&path).ok()?);
             now.is_some_and(|now| now.text() == loaded.text())
@@ -117,7 +119,11 @@ impl Draft<'_> {
     }
 
     /// Makes the smallest change to the files of `stored` after which `show` gives `wanted`.
-    pub(super) fn rewrite_as(&mut self, stored: &Stored, wanted: &Value) -> Result<(), Error> {
+    pub(super) fn rewrite_as(
+        &mut self,
+        stored: &DefinitionFile,
+        wanted: &Value,
+    ) -> Result<(), Error> {
         let present = Value::of(&read(stored.kind, &stored.fields(self)?)?);
         self.change(stored, &present, &[], wanted)
     }
@@ -126,7 +132,7 @@ impl Draft<'_> {
     /// All the values are in the form that `show` gives.
     fn change(
         &mut self,
-        stored: &Stored,
+        stored: &DefinitionFile,
         old: &Value,
         stages: &[Value],
         new: &Value,

@@ -6,13 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use taskflow_fs::{File, Root, Transaction};
 use taskflow_install::Change;
-use taskflow_resolve::{Entry, Layer, LookupError};
 use taskflow_schema::{
-    Code, DefinitionId, DefinitionKind, Diagnostic, Level, Location, Origin, ProjectPath, Source,
-    Value, limits,
+    Code, DefinitionId, DefinitionKind, Diagnostic, Hint, Level, Location, ProjectPath, Source,
 };
 
-use super::stored::Stored;
 use crate::workspace::Unsaved;
 use crate::{Error, Workspace, config_file, tree};
 
@@ -28,7 +25,7 @@ pub(crate) struct Draft<'w> {
     pub(super) touched: BTreeSet<DefinitionId>,
     /// Each old id with its new one, in order.
     pub(crate) renamed: Vec<(DefinitionId, DefinitionId)>,
-    pub(super) hints: Vec<String>,
+    pub(super) hints: Vec<Hint>,
 }
 
 struct Versions {
@@ -36,28 +33,6 @@ struct Versions {
     after: Option<File>,
     /// Where a copy of the old version goes.
     backup: Option<ProjectPath>,
-}
-
-/// A definition that can be edited, though it may have a fault.
-pub(super) struct Found {
-    pub(super) id: DefinitionId,
-    pub(super) origin: Origin,
-    /// The definition as `show` gives it, but with secrets unmasked. For an invalid definition, the
-    /// keys in its file.
-    pub(super) shown: Value,
-    /// `None` if an error keeps the definition out of the registry. It is then the project's own.
-    pub(super) entry: Option<Entry>,
-}
-
-impl Found {
-    pub(super) fn revision(&self) -> String {
-        taskflow_resolve::revision(&self.shown, &self.origin)
-    }
-
-    /// The registry's entry, if the definition is built in or comes from a pack.
-    pub(super) fn built_in_or_pack_entry(&self) -> Option<&Entry> {
-        self.entry.as_ref().filter(|entry| entry.layer != Layer::Project)
-    }
 }
 
 impl<'w> Draft<'w> {
@@ -116,46 +91,6 @@ impl<'w> Draft<'w> {
         Ok(Some(if drafted.is_empty() { saved } else { saved.with_files(drafted)? }))
     }
 
-    pub(super) fn find(&mut self, name: &str) -> Result<Found, Error> {
-        let workspace = self.after()?;
-        let registry = workspace.registry();
-        let (id, error) = match registry.find(name) {
-            // If the project's override cannot be read, the registry holds the built-in or pack
-            // definition that it overrides. The user means the override.
-            Ok(entry) => match registry.require_whole(&entry.definition.id()) {
-                Err(LookupError::Broken { id, cause, .. })
-                    if id == cause && entry.layer != Layer::Project =>
-                {
-                    (id.clone(), registry.require_whole(&id).expect_err("it was broken just now"))
-                }
-                _ => return Ok(Found::of(entry)),
-            },
-            Err(error) => match &error {
-                LookupError::Broken { id, .. } => (id.clone(), error),
-                _ => return Err(self.not_found(name, error)),
-            },
-        };
-        let causes = workspace.with_causes(error.into());
-        let own = workspace.own_files()?.1.into_definitions();
-        if let Some((definition, origin)) = own.found.into_iter().find(|(one, _)| one.id() == id) {
-            return Ok(Found { id, origin, shown: Value::of(&definition), entry: None });
-        }
-        let (_, origin) = own.invalid.into_iter().find(|(one, _)| *one == id).ok_or(causes)?;
-        let shown = Stored::of(id.kind(), &origin).fields(self)?;
-        Ok(Found { id, origin, shown, entry: None })
-    }
-
-    fn not_found(&self, name: &str, error: LookupError) -> Error {
-        match self.personal() {
-            Ok(Some(personal)) if personal.registry().find(name).is_ok() => {
-                let help =
-                    "It is one of your personal definitions. Run the command with `--personal`.";
-                error.diagnostic().help(help).into()
-            }
-            _ => error.into(),
-        }
-    }
-
     /// Whether the file already had the value at `place` before the draft changed it.
     pub(super) fn value_existed_before(&self, place: &Location) -> bool {
         let Some((path, file)) = self.files.iter().find(|(path, _)| **path == place.file.as_str())
@@ -173,10 +108,7 @@ impl<'w> Draft<'w> {
     pub(super) fn read(&self, path: &ProjectPath) -> Result<Option<File>, Error> {
         match self.files.get(path).map(|file| &file.after).or(self.before.unsaved.get(path)) {
             Some(file) => Ok(file.clone()),
-            None => {
-                let reader = self.root().reader();
-                Ok(reader.read_resolved(&reader.resolve(path)?, limits::SUPPORTING_FILE_BYTES)?)
-            }
+            None => Ok(self.root().reader().read(path)?),
         }
     }
 
@@ -288,21 +220,22 @@ impl<'w> Draft<'w> {
 
     pub(crate) fn write_to(&self, transaction: &mut Transaction) -> Result<(), Error> {
         let reader = self.root().reader();
-        let real = |path| reader.resolve(path).map(|resolved| resolved.path().clone());
         if self.root().level() == Level::Personal && self.changed().next().is_some() {
             config_file::ConfigFile::require(self.root())?.save(self.root(), transaction)?;
         }
         for (_, Versions { before, backup, .. }) in self.changed() {
             if let Some((copy, file)) = backup.as_ref().zip(before.clone()) {
-                transaction.write_durably(real(copy)?, reader.read(copy)?, file);
+                transaction.write_durably(reader.real(copy)?, reader.read(copy)?, file);
             }
         }
         let mut vacated = BTreeSet::new();
         for (path, file) in self.changed() {
             match (file.before.clone(), file.after.clone()) {
-                (before, Some(after)) => transaction.write_durably(real(path)?, before, after),
+                (before, Some(after)) => {
+                    transaction.write_durably(reader.real(path)?, before, after)
+                }
                 (Some(before), None) => {
-                    transaction.remove(real(path)?, before);
+                    transaction.remove(reader.real(path)?, before);
                     let base = self.root().level().folder();
                     vacated.extend(path.folders().filter(|folder| folder.len() > base.len()));
                 }
@@ -314,17 +247,6 @@ impl<'w> Draft<'w> {
             transaction.remove_folder(folder);
         }
         Ok(())
-    }
-}
-
-impl Found {
-    fn of(entry: &Entry) -> Self {
-        Self {
-            id: entry.definition.id(),
-            origin: entry.origin.clone(),
-            shown: Value::of(entry.written()),
-            entry: Some(entry.clone()),
-        }
     }
 }
 

@@ -1,19 +1,41 @@
 //! Copies a built-in or pack definition into the project, with its own text.
 
 use taskflow_fs::File;
-use taskflow_resolve::{Entry, Layer};
-use taskflow_schema::{Code, Definition, Diagnostic, Level, SKILL_FILE, Value};
+use taskflow_install::Change;
+use taskflow_resolve::{Entry, Layer, Registry};
+use taskflow_schema::{
+    AgentPart, Code, Definition, Diagnostic, Level, ModuleKind, SKILL_FILE, Value,
+};
 use taskflow_syntax::rewrite;
 
+use super::definition_file::{DefinitionFile, Form};
 use super::draft::{Draft, exists, inside};
-use super::stored::{Form, Stored};
 use crate::scaffold::is_reserved_stem;
-use crate::{Error, eject};
+use crate::{Editor, Error, Outcome, Workspace};
+
+impl Editor {
+    /// Copies a built-in or pack definition, comments and all. The copy overrides it from then on.
+    pub fn eject(&self, name: &str) -> Result<Outcome, Error> {
+        self.transact(|staged| {
+            let workspace = Workspace::load(&self.root)?;
+            staged.outcome.warnings = workspace.fault_warnings();
+            let mut draft = Draft::new(&workspace);
+            draft.eject_named(name)?;
+            let without_diff = |change: Change| Change::new(change.action, change.path);
+            staged.outcome.changes.extend(draft.changes().into_iter().map(without_diff));
+            draft.write_to(&mut staged.transaction)
+        })
+    }
+}
 
 impl Draft<'_> {
     /// Copies the files of `entry` into the project, and then edits the copy until it loads as
     /// `meant`.
-    pub(super) fn eject(&mut self, entry: &Entry, meant: &Definition) -> Result<Stored, Error> {
+    pub(super) fn eject(
+        &mut self,
+        entry: &Entry,
+        meant: &Definition,
+    ) -> Result<DefinitionFile, Error> {
         let id = entry.definition.id();
         let (kind, name) = (id.kind(), id.as_str());
         if entry.locked {
@@ -28,13 +50,18 @@ impl Draft<'_> {
                 .help("Leave out `--personal` to change it for the whole team.")
                 .into());
         }
-        let (folder, stem) = (self.folder(kind), eject::stem(entry));
+        let (folder, stem) = (self.folder(kind), stem(entry));
         let (source, index) = entry.origin.stored().expect("every entry comes from a file");
-        let original = (entry.layer != Layer::BuiltIn).then(|| Stored::of(kind, &entry.origin));
+        let original =
+            (entry.layer != Layer::BuiltIn).then(|| DefinitionFile::of(kind, &entry.origin));
 
         let copy = match &original {
             Some(skill) if skill.form == Form::Skill => {
-                let copy = Stored::at(kind, inside(&folder, format!("{stem}/{SKILL_FILE}"))?, None);
+                let copy = DefinitionFile::at(
+                    kind,
+                    inside(&folder, format!("{stem}/{SKILL_FILE}"))?,
+                    None,
+                );
                 if !self.files_below(&copy.path)?.is_empty() {
                     return Err(exists(&copy.path).into());
                 }
@@ -53,7 +80,7 @@ impl Draft<'_> {
                     inside(&folder, format!("{stem}.{}", if is_markdown { "md" } else { "json" }))?;
                 let text = index.and_then(|index| rewrite::json_item(source, index));
                 self.add(&path, File::new(text.as_deref().unwrap_or(source.text()).as_bytes()))?;
-                Stored::at(kind, path, None)
+                DefinitionFile::at(kind, path, None)
             }
         };
 
@@ -79,7 +106,7 @@ impl Draft<'_> {
     }
 
     /// Ejects the definition that `name` fits, for a person to edit.
-    pub(crate) fn eject_named(&mut self, name: &str) -> Result<(), Error> {
+    fn eject_named(&mut self, name: &str) -> Result<(), Error> {
         let found = self.find(name)?;
         let Some(entry) = found.built_in_or_pack_entry() else {
             let message =
@@ -89,7 +116,34 @@ impl Draft<'_> {
                 .help("Edit this file.")
                 .into());
         };
-        let whole = eject::with_own_text(self.before.registry(), entry);
+        let whole = with_own_text(self.before.registry(), entry);
         self.eject(entry, whole.as_ref().unwrap_or(entry.written())).map(drop)
     }
+}
+
+pub(super) fn stem(entry: &Entry) -> String {
+    let id = entry.definition.id();
+    id.as_str().trim_start_matches("custom:").replace('/', "-")
+}
+
+/// A built-in agent with the text of its `role/` module moved into its `body`, because that text is
+/// what people eject an agent to edit.
+pub(super) fn with_own_text(registry: &Registry, entry: &Entry) -> Option<Definition> {
+    let Definition::Agent(agent) = &entry.definition else { return None };
+    let (AgentPart::Module(role), others) = agent.modules.split_first()? else { return None };
+    let role =
+        registry.entry(&role.clone().into()).filter(|_| role.as_str().starts_with("role/"))?;
+    let ModuleKind::Section(section) = &role.module()?.kind else { return None };
+    if [entry, role].iter().any(|entry| entry.layer != Layer::BuiltIn) {
+        return None;
+    }
+    let (mut whole, text) = (agent.clone(), section.body.as_ref()?);
+    (whole.body, whole.modules) = match (&agent.body, others) {
+        (None, _) => (Some(text.clone()), others.to_vec()),
+        (Some(own), [AgentPart::Body, rest @ ..]) => {
+            (Some(format!("{text}\n\n{own}")), rest.to_vec())
+        }
+        (Some(_), _) => return None,
+    };
+    Some(Definition::Agent(whole))
 }

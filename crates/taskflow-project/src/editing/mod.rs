@@ -3,198 +3,24 @@
 
 mod carry;
 mod change;
+mod definition_file;
 mod draft;
+mod edit;
 mod eject;
 mod factor;
+mod found;
 mod masks;
+mod override_diff;
 mod patch;
 mod references;
 mod remove;
 mod rename;
 mod review;
 mod source_text;
-mod stored;
-
-use std::collections::BTreeMap;
-
-use serde::Serialize;
-use taskflow_install::Change;
-use taskflow_schema::{DefinitionId, DefinitionKind, Diagnostic, Diagnostics, Value};
 
 pub(crate) use self::draft::{Draft, exists, inside};
+pub use self::edit::Edit;
 pub use self::factor::{Factored, NearCopies, Repeat};
 pub use self::patch::Patch;
+pub use self::review::Edited;
 pub use self::source_text::SourceText;
-use crate::editor::Staged;
-use crate::{Editor, Error, Workspace, model_limits};
-
-/// One change to a project's definitions, for [`Editor::edit`] or [`Workspace::preview`].
-///
-/// ```
-/// use taskflow_project::schema::Source;
-/// use taskflow_project::{Edit, Editor, Patch, Workspace};
-///
-/// # let folder = tempfile::tempdir()?;
-/// # let root = camino::Utf8Path::from_path(folder.path()).unwrap();
-/// # Editor::open(root)?.init(&Default::default())?;
-/// let seen = Workspace::open(root)?.show("task-review")?;
-/// let patch = r#"[{"op": "replace", "path": "/title", "value": "Critic"}]"#;
-/// let edit = Edit::patch("task-review", Patch::read(&Source::new("patch", patch))?);
-/// let edits = [edit.if_revision(seen.revision)];
-///
-/// let preview = Workspace::open(root)?.preview(&edits)?;
-/// assert!(preview.errors.is_empty());
-/// Editor::open(root)?.edit(&edits)?;
-/// // The revision has moved on.
-/// assert!(Editor::open(root)?.edit(&edits).is_err_and(|error| error.is_refusal()));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Debug, Clone)]
-pub struct Edit {
-    action: Action,
-    revision: Option<String>,
-}
-
-#[derive(Debug, Clone)]
-enum Action {
-    Create { kind: DefinitionKind, definition: Value },
-    Patch { name: String, patch: Patch },
-    Rename { name: String, to: String },
-    Remove { name: String },
-    ReplaceText { file: String, text: String },
-}
-
-/// What edits did, or would do.
-#[derive(Debug, Clone, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Edited {
-    /// Whether nothing was written.
-    pub dry_run: bool,
-    /// The changes to the project's own files, each with its diff.
-    pub changes: Vec<Change>,
-    /// The changes that the next `install` makes to installed files because of the edits. Empty
-    /// while the project has an error.
-    pub installs: Vec<Change>,
-    /// The new revision of each definition that was created, patched or renamed.
-    pub revisions: BTreeMap<DefinitionId, String>,
-    /// The errors that the edits would add. Only a [preview](Workspace::preview) has any.
-    pub errors: Vec<Diagnostic>,
-    /// The project's warnings after the edits, including those about its flows, and the errors that
-    /// it already had.
-    pub warnings: Vec<Diagnostic>,
-    /// What the user may want to do next, in sentences.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub hints: Vec<String>,
-}
-
-impl Edit {
-    /// Adds a definition, given as JSON, in a new file that is named after its `id`.
-    pub fn create(kind: DefinitionKind, definition: Value) -> Self {
-        Self { action: Action::Create { kind, definition }, revision: None }
-    }
-
-    /// Applies `patch` to the definition that `name` fits, as [`Workspace::show`] gives it. One
-    /// that is built in, or a pack's, is ejected first.
-    pub fn patch(name: impl Into<String>, patch: Patch) -> Self {
-        Self { action: Action::Patch { name: name.into(), patch }, revision: None }
-    }
-
-    /// Gives a definition the id `to`, in its file's name and in every reference too.
-    pub fn rename(name: impl Into<String>, to: impl Into<String>) -> Self {
-        Self { action: Action::Rename { name: name.into(), to: to.into() }, revision: None }
-    }
-
-    /// Deletes a definition that nothing uses, and keeps a copy of it.
-    pub fn remove(name: impl Into<String>) -> Self {
-        Self { action: Action::Remove { name: name.into() }, revision: None }
-    }
-
-    /// Replaces the text of a definition file, or of the config, with an edited copy of its
-    /// [`Workspace::source_text`].
-    pub fn replace_text(file: impl Into<String>, text: impl Into<String>) -> Self {
-        Self {
-            action: Action::ReplaceText { file: file.into(), text: text.into() },
-            revision: None,
-        }
-    }
-
-    /// Makes the edit fail with [`Error::Stale`] unless the definition is at `revision` before the
-    /// first edit of its transaction.
-    #[must_use]
-    pub fn if_revision(self, revision: impl Into<String>) -> Self {
-        Self { revision: Some(revision.into()), ..self }
-    }
-}
-
-impl Workspace {
-    /// What `edits` would do, errors included. It writes nothing, and reads only the edited files.
-    pub fn preview(&self, edits: &[Edit]) -> Result<Edited, Error> {
-        Ok(Edited { dry_run: true, ..Draft::of(self, edits)?.review()? })
-    }
-
-    /// Like [`preview`](Self::preview), with the workspace as it would be afterwards.
-    pub fn after(&self, edits: &[Edit]) -> Result<(Edited, Self), Error> {
-        let mut draft = Draft::of(self, edits)?;
-        Ok((Edited { dry_run: true, ..draft.review()? }, draft.into_after()?))
-    }
-}
-
-impl Editor {
-    /// Makes all of `edits` in order, or none. Only the bytes of what changes are rewritten.
-    ///
-    /// Edits that would add an error are refused. Errors that the project already had do not block
-    /// them. Nothing is installed.
-    pub fn edit(&self, edits: &[Edit]) -> Result<Edited, Error> {
-        let mut edited = Edited::default();
-        self.transact(|staged| {
-            edited = self.stage(Draft::of(&Workspace::load(&self.root)?, edits)?, staged)?;
-            Ok(())
-        })
-        .map(|outcome| {
-            edited.warnings.splice(..0, outcome.warnings);
-            edited
-        })
-    }
-
-    /// Reviews `draft`, refuses it if it adds an error, and adds its writes to `staged`.
-    pub(crate) fn stage(&self, mut draft: Draft<'_>, staged: &mut Staged) -> Result<Edited, Error> {
-        let edited = draft.review()?;
-        Diagnostics::check(edited.errors.clone())?;
-        if self.is_for_model {
-            model_limits::check_draft(&mut draft)?;
-        }
-        draft.write_to(&mut staged.transaction)?;
-        Ok(Edited { dry_run: self.dry_run, ..edited })
-    }
-}
-
-impl<'w> Draft<'w> {
-    fn of(workspace: &'w Workspace, edits: &[Edit]) -> Result<Self, Error> {
-        let mut draft = Self::new(workspace);
-        for Edit { action, revision } in edits {
-            if let (
-                Action::Patch { name, .. } | Action::Rename { name, .. } | Action::Remove { name },
-                Some(seen),
-            ) = (action, revision)
-            {
-                let found = draft.find(name)?;
-                if found.revision() != *seen {
-                    return Err(Error::Stale { revision: found.revision(), id: found.id });
-                }
-            }
-        }
-        for edit in edits {
-            match &edit.action {
-                Action::Create { kind, definition } => draft.create(*kind, definition)?,
-                Action::Patch { name, patch } => draft.patch(name, patch)?,
-                Action::Rename { name, to } => draft.rename(name, to)?,
-                Action::Remove { name } => draft.remove(name)?,
-                Action::ReplaceText { file, text } => {
-                    draft.replace_text(file, text, edit.revision.as_deref())?;
-                }
-            }
-        }
-        Ok(draft)
-    }
-}

@@ -1,7 +1,8 @@
 //! JSON Patch (RFC 6902), on values that keep the order of their keys and may hold secrets.
 
 use taskflow_schema::{
-    Code, Diagnostic, Diagnostics, Origin, Source, Value, did_you_mean, limits, quoted_list,
+    Code, Diagnostic, Diagnostics, Origin, Source, Subcommand, Value, did_you_mean, hint, limits,
+    quoted_list,
 };
 use taskflow_syntax::rewrite::is_same;
 
@@ -182,7 +183,11 @@ impl Operation {
                     Code::PatchFailed,
                     format!("`{path}` has another value than `test` expects"),
                 )
-                .help("Read the definition again with `taskflow show --json`.")),
+                .help(hint![
+                    "Read the definition again with ",
+                    Subcommand::Show.with("--json"),
+                    "."
+                ])),
             },
         }
     }
@@ -274,8 +279,11 @@ impl Pointer {
             _ => None,
         };
         removed.ok_or_else(|| {
-            malformed("the whole definition cannot be removed".to_owned())
-                .help("Use `taskflow remove`.")
+            malformed("the whole definition cannot be removed".to_owned()).help(hint![
+                "Use ",
+                Subcommand::Remove,
+                "."
+            ])
         })
     }
 

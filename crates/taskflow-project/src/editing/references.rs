@@ -6,8 +6,8 @@ use taskflow_schema::{
     Source, Value,
 };
 
+use super::definition_file::DefinitionFile;
 use super::draft::Draft;
-use super::stored::Stored;
 use crate::Error;
 
 /// The user's definitions and configs that name one definition.
@@ -40,9 +40,10 @@ impl Draft<'_> {
                 }
             }
             for (user, origin) in definitions.invalid {
-                if probe
-                    .in_definition(user.kind(), &mut Stored::of(user.kind(), &origin).fields(self)?)
-                {
+                if probe.in_definition(
+                    user.kind(),
+                    &mut DefinitionFile::of(user.kind(), &origin).fields(self)?,
+                ) {
                     mentions.definitions.push((user, origin));
                 }
             }

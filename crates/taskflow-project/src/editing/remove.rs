@@ -3,12 +3,13 @@
 use taskflow_fs::LOCAL_FOLDER;
 use taskflow_install::Digest;
 use taskflow_schema::{
-    Code, DefinitionId, Diagnostic, Diagnostics, Level, ProjectPath, Value, quoted_list,
+    Code, DefinitionId, Diagnostic, Diagnostics, Level, ProjectPath, Subcommand, Value, hint,
+    quoted_list,
 };
 
+use super::definition_file::{Form, text, write_json};
 use super::draft::{Draft, inside};
 use super::rename::require_own;
-use super::stored::{Form, text, write_json};
 use crate::Error;
 
 impl Draft<'_> {
@@ -19,12 +20,13 @@ impl Draft<'_> {
         match found.entry.as_ref().and_then(|entry| entry.replaces.as_ref()) {
             Some(original) => self
                 .hints
-                .push(format!("The original from `{}` is in force again.", original.layer)),
+                .push(format!("The original from `{}` is in force again.", original.layer).into()),
             None => self.require_unused(&found.id)?,
         }
         if let Some((_, script)) = stored.script(&mut stored.fields(self)?) {
-            self.hints
-                .push(format!("Its script `{script}` is left. Delete it if nothing else runs it."));
+            self.hints.push(
+                format!("Its script `{script}` is left. Delete it if nothing else runs it.").into(),
+            );
         }
 
         let (mut files, mut bytes) = (vec![stored.path.clone()], Vec::new());
@@ -88,10 +90,11 @@ impl Draft<'_> {
         }
         for (path, source, keys) in &mentions.configs {
             for key in keys.iter().filter(|key| ["install", "extend"].contains(key)) {
-                let flag = if *path == Level::Personal.config() { "--personal " } else { "" };
+                let mut uninstall = Subcommand::Uninstall.with(id.to_string());
+                uninstall.level = (*path == Level::Personal.config()).then_some(Level::Personal);
                 let help = match *key {
-                    "install" => format!("Run `taskflow {flag}uninstall {id}` first."),
-                    _ => "Remove it from that key first.".to_owned(),
+                    "install" => hint!["Run ", uninstall, " first."],
+                    _ => "Remove it from that key first.".into(),
                 };
                 problems.push(
                     in_use(format!("`{key}` in `{path}`"))
@@ -103,7 +106,11 @@ impl Draft<'_> {
         if let DefinitionId::Flow(flow) = id {
             let tasks = self.before.tasks().open_by_flow()?.remove(flow).unwrap_or_default();
             if !tasks.is_empty() {
-                let help = "Finish or cancel them, or move them with `taskflow task set ID STATUS --flow FLOW`.";
+                let help = hint![
+                    "Finish or cancel them, or move them with ",
+                    Subcommand::Task.with("set ID STATUS --flow FLOW"),
+                    "."
+                ];
                 problems.push(
                     in_use(format!("the open tasks {}", quoted_list(&tasks, "and"))).help(help),
                 );

@@ -1,13 +1,16 @@
 //! Gives a definition another id.
 
 use taskflow_fs::File;
-use taskflow_schema::{Code, DefinitionId, DefinitionKind, Diagnostic, Level, Value, slug};
+use taskflow_schema::{
+    Code, DefinitionId, DefinitionKind, Diagnostic, Level, Subcommand, Value, hint, slug,
+};
 use taskflow_syntax::rewrite;
 use taskflow_tasks::renames;
 
-use super::draft::{Draft, Found, exists, inside};
+use super::definition_file::{DefinitionFile, Form};
+use super::draft::{Draft, exists, inside};
+use super::found::Found;
 use super::references::Renaming;
-use super::stored::{Form, Stored};
 use crate::Error;
 
 impl Draft<'_> {
@@ -36,8 +39,11 @@ impl Draft<'_> {
             configs.push((path, rewrite::json(&source, &config)?));
         }
         configs.iter().try_for_each(|(path, text)| self.set_text(path, text))?;
-        let users: Vec<_> =
-            mentions.definitions.iter().map(|(id, origin)| Stored::of(id.kind(), origin)).collect();
+        let users: Vec<_> = mentions
+            .definitions
+            .iter()
+            .map(|(id, origin)| DefinitionFile::of(id.kind(), origin))
+            .collect();
         self.change_each(&users, |index, fields| {
             _ = renaming.in_definition(users[index].kind, fields)
         })?;
@@ -57,7 +63,7 @@ impl Draft<'_> {
         {
             self.hints.push(format!(
                 "It is still installed under the name `{name}`. To change that, edit its `name`."
-            ));
+            ).into());
         }
 
         if let Some(path) = renames::path_of(old).filter(|_| self.root().level() == Level::Team) {
@@ -71,7 +77,7 @@ impl Draft<'_> {
 
     /// Renames the definition's file or folder to `stem`. A definition in a JSON list stays where
     /// it is.
-    fn move_to(&mut self, stored: &Stored, stem: &str) -> Result<Stored, Error> {
+    fn move_to(&mut self, stored: &DefinitionFile, stem: &str) -> Result<DefinitionFile, Error> {
         let folder = stored.path.parent().expect("a definition lies in a folder");
         let path = match (stored.form, stored.path.as_path().extension()) {
             (Form::Item(_), _) => return Ok(stored.clone()),
@@ -99,7 +105,7 @@ impl Draft<'_> {
                 self.add(&to, file)?;
             }
         }
-        Ok(Stored { path, ..stored.clone() })
+        Ok(DefinitionFile { path, ..stored.clone() })
     }
 
     /// Deletes the record that `former` was renamed to `present`, because this rename undoes that
@@ -162,5 +168,9 @@ pub(super) fn require_own(found: &Found, done: &str) -> Result<(), Diagnostic> {
         "`{}` cannot be {done}: it comes from `{}`, and is not your own",
         found.id, entry.layer
     );
-    Err(Diagnostic::error(Code::NotOwn, message).help("To stop using it, run `taskflow uninstall`, or take it out of the definitions that list it."))
+    Err(Diagnostic::error(Code::NotOwn, message).help(hint![
+        "To stop using it, run ",
+        Subcommand::Uninstall,
+        ", or take it out of the definitions that list it."
+    ]))
 }

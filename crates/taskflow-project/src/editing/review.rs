@@ -1,15 +1,40 @@
 //! Compares a draft with the project: the errors that it adds, and what would be installed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use taskflow_install::Wanted;
+use serde::Serialize;
+use taskflow_install::{Change, Wanted};
 use taskflow_resolve::Entry;
-use taskflow_schema::{Code, Diagnostic};
+use taskflow_schema::{Code, DefinitionId, Diagnostic, Hint, Subcommand, hint};
 use taskflow_tasks::TaskFilter;
 
-use super::{Draft, Edited};
-use crate::installing::collisions;
+use super::Draft;
+use crate::project::collisions;
 use crate::{Error, Workspace};
+
+/// What edits did, or would do.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Edited {
+    /// Whether nothing was written.
+    pub dry_run: bool,
+    /// The changes to the project's own files, each with its diff.
+    pub changes: Vec<Change>,
+    /// The changes that the next `install` makes to installed files because of the edits. Empty
+    /// while the project has an error.
+    pub installs: Vec<Change>,
+    /// The new revision of each definition that was created, patched or renamed.
+    pub revisions: BTreeMap<DefinitionId, String>,
+    /// The errors that the edits would add. Only a [preview](Workspace::preview) has any.
+    pub errors: Vec<Diagnostic>,
+    /// The project's warnings after the edits, including those about its flows, and the errors that
+    /// it already had.
+    pub warnings: Vec<Diagnostic>,
+    /// What the user may want to do next, in sentences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<Hint>,
+}
 
 /// One version of a project, as far as it can be worked out.
 struct State {
@@ -97,7 +122,7 @@ impl Draft<'_> {
     }
 
     /// A hint for each status that the draft takes out of a flow while tasks stand at it.
-    fn stranded_tasks(&mut self) -> Result<Vec<String>, Error> {
+    fn stranded_tasks(&mut self) -> Result<Vec<Hint>, Error> {
         let (before, mut hints) = (self.before, Vec::new());
         let after = self.after()?.registry();
         for flow in before.registry().entries().filter_map(Entry::flow) {
@@ -108,14 +133,14 @@ impl Draft<'_> {
                 (filter.flow, filter.statuses) = (Some(flow.id.as_str()), vec![status.id.as_str()]);
                 let tasks = before.tasks().list_matching(&filter)?.tasks;
                 if let Some(first) = tasks.first() {
-                    hints.push(format!(
+                    let problem = format!(
                         "The flow will have no status `{}`, at which {} of its tasks stand. They \
-                         cannot move until you give each a new status, as with `taskflow task set \
-                         {} STATUS`.",
+                         cannot move until you give each a new status, as with ",
                         status.id,
-                        tasks.len(),
-                        first.task.id
-                    ));
+                        tasks.len()
+                    );
+                    let set = Subcommand::Task.with(format!("set {} STATUS", first.task.id));
+                    hints.push(hint![problem, set, "."]);
                 }
             }
         }
@@ -123,10 +148,6 @@ impl Draft<'_> {
     }
 }
 
-fn with_new_id(
-    message: &str,
-    old: &taskflow_schema::DefinitionId,
-    new: &taskflow_schema::DefinitionId,
-) -> String {
+fn with_new_id(message: &str, old: &DefinitionId, new: &DefinitionId) -> String {
     message.replace(&format!("{}`", old.as_str()), &format!("{}`", new.as_str()))
 }

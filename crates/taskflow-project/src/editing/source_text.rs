@@ -5,9 +5,9 @@ use taskflow_install::Digest;
 use taskflow_schema::{Code, Diagnostic, ProjectPath, Source, Value};
 use taskflow_syntax::rewrite;
 
+use super::definition_file::text;
 use super::draft::Draft;
 use super::masks::Masks;
-use super::stored::text;
 use crate::{Error, Workspace};
 
 /// The text of a definition file or of the config, for a person to edit.

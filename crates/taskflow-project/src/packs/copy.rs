@@ -8,8 +8,8 @@ use taskflow_schema::{PackPin, ProjectPath};
 
 use super::PackError;
 use crate::Error;
-use crate::editor::Staged;
 use crate::pack_copy::PackCopy;
+use crate::staging::Staged;
 use crate::tree::FOLDER;
 
 /// Stages the writes that turn `old` into `new`. If `old` does not match `pin`, it may have been
@@ -76,7 +76,7 @@ fn back_up(
     let name = path.below(FOLDER).unwrap_or(path.clone());
     let copy = format!("{LOCAL_FOLDER}/backups/{hash:.16}/{name}");
     let copy = copy.parse().expect("every segment is valid");
-    let real = reader.resolve(&copy)?.path().clone();
+    let real = reader.real(&copy)?;
     staged.transaction.write_durably(real, reader.read(&copy)?, file.clone());
     Ok(copy)
 }

@@ -1,6 +1,6 @@
 //! Why a pack could not be added, updated or removed.
 
-use taskflow_schema::{Code, Diagnostic, PackName, ProjectPath, did_you_mean};
+use taskflow_schema::{Code, Diagnostic, PackName, ProjectPath, Subcommand, did_you_mean, hint};
 
 /// Why a pack could not be added, updated or removed. Nothing was written.
 ///
@@ -113,10 +113,11 @@ impl PackError {
                 error(Code::BrokenLink, "Replace it with a copy, in that repository.")
             }
             Self::Unnamed { .. } => error(Code::InvalidValue, "Give it one with `--name`."),
-            Self::Exists { name } => error(
-                Code::Exists,
-                &format!("Run `taskflow pack update {name}`, or choose another `--name`."),
-            ),
+            Self::Exists { name } => Diagnostic::error(Code::Exists, self.to_string()).help(hint![
+                "Run ",
+                Subcommand::Pack.with(format!("update {name}")),
+                ", or choose another `--name`."
+            ]),
             Self::Unknown { name, known } => error(
                 Code::UnknownPack,
                 &did_you_mean(name, known, "Use a name from `packs` in the config."),

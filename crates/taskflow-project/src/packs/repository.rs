@@ -25,7 +25,7 @@ pub struct PackRepository {
 
 impl PackRepository {
     /// The pack at `folder`, if that has a `pack.json`, and is not just a part of some project.
-    pub fn at(folder: impl AsRef<Utf8Path>) -> Result<Option<Self>, Error> {
+    pub fn at(folder: &Utf8Path) -> Result<Option<Self>, Error> {
         let root = Root::open(folder)?;
         let (path, project) = (root.path(), Project::find_root(root.path()).ok());
         let is_project = project.as_deref() == Some(path);
@@ -34,10 +34,11 @@ impl PackRepository {
             None => true,
             // Other tools have files called `pack.json` too.
             Some(_) => {
-                is_top() && DefinitionKind::ALL.iter().any(|kind| path.join(kind.folder()).is_dir())
+                is_top() && DefinitionKind::ALL.iter().any(|kind| root.has_folder(kind.folder()))
             }
         };
-        Ok((is_pack && path.join(MANIFEST).is_file()).then_some(Self { root, is_project }))
+        Ok((is_pack && root.has(MANIFEST) && !root.has_folder(MANIFEST))
+            .then_some(Self { root, is_project }))
     }
 
     /// Checks the pack's `pack.json`, definitions and flows, and that all of it installs for each

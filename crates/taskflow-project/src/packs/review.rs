@@ -7,7 +7,7 @@ use serde::Serialize;
 use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{
     Code, Definition, DefinitionId, Diagnostic, Harness, HarnessKeys, HarnessSet, Hook, KindRef,
-    Markdown, McpServer, Object, PackName, Permissions, Value, secrets,
+    Markdown, McpServer, Object, PackName, Permissions, Subcommand, Value, hint, secrets,
 };
 
 use crate::pack_copy::PackCopy;
@@ -84,8 +84,11 @@ impl Review {
             let entry = registry.entry(id).filter(|entry| entry.layer == Layer::Project)?;
             let message =
                 format!("the pack `{name}` brings a new `{id}`, which this project overrides");
-            let help =
-                format!("Yours stays in force. Compare the two with `taskflow eject {id} --diff`.");
+            let help = hint![
+                "Yours stays in force. Compare the two with ",
+                Subcommand::Eject.with(format!("{id} --diff")),
+                "."
+            ];
             Some(
                 Diagnostic::warning(Code::Overridden, message)
                     .at(entry.origin.locate(""))

@@ -6,21 +6,10 @@
 
 use indexmap::IndexSet;
 use taskflow_resolve::{Arrival, Registry};
-use taskflow_schema::Level;
-use taskflow_schema::{Code, Config, Diagnostic, Item, PackName, Reference, Value};
+use taskflow_schema::{Code, Diagnostic, Item, PackName, Reference, Subcommand, Value, hint};
 
 use crate::config_file::ConfigFile;
 use crate::{Error, Project};
-
-/// `config` as it applies at `level`. At the personal level, all that packs install is skipped.
-pub(crate) fn at_level(level: Level, mut config: Config, registry: &Registry) -> Config {
-    if level == Level::Personal {
-        for Arrival { pack, id, .. } in registry.arrivals(&config) {
-            config.packs[&pack].skip.extend(id.to_string().parse::<Reference>());
-        }
-    }
-    config
-}
 
 /// Skips each definition that a pack installs and that one of `names` fits. Returns those names.
 pub(crate) fn add_named<'a>(
@@ -40,9 +29,11 @@ pub(crate) fn add_named<'a>(
             if arrival.is_locked {
                 let pack = &arrival.pack;
                 let message = format!("the pack `{pack}` installs and locks `{id}`");
-                let help = format!(
-                    "Ask the pack's authors to unlock it, or run `taskflow pack remove {pack}`."
-                );
+                let help = hint![
+                    "Ask the pack's authors to unlock it, or run ",
+                    Subcommand::Pack.with(format!("remove {pack}")),
+                    "."
+                ];
                 return Err(Diagnostic::error(Code::Locked, message).help(help).into());
             }
             add(file, arrival)?;

@@ -13,6 +13,7 @@ mod levels;
 mod model;
 mod ownership;
 mod permissions;
+mod plans;
 mod saved_files;
 mod scratch;
 mod secrets;

@@ -18,8 +18,8 @@ use taskflow_schema::{
 
 use self::prompts::Prompt;
 use super::Edited;
+use super::definition_file::DefinitionFile;
 use super::draft::{Draft, inside};
-use super::stored::Stored;
 use crate::scaffold::is_reserved_stem;
 use crate::{Editor, Error, Workspace};
 
@@ -145,9 +145,9 @@ impl Draft<'_> {
             .values_mut()
             .for_each(|places| places.sort_unstable_by_key(|(range, _)| range.start));
 
-        let stored = includes
-            .keys()
-            .map(|index| Stored::of(prompts[*index].id.kind(), &prompts[*index].entry.origin));
+        let stored = includes.keys().map(|index| {
+            DefinitionFile::of(prompts[*index].id.kind(), &prompts[*index].entry.origin)
+        });
         self.change_each(&stored.collect::<Vec<_>>(), |index, fields| {
             let (prompt, places) = includes.get_index(index).expect("each has its places");
             prompts[*prompt].include_in(fields, places);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use taskflow_resolve::{Entry, Layer, Registry};
 use taskflow_schema::{
     Code, Definition, DefinitionId, Diagnostic, HarnessSet, KindRef, Markdown, Module, ModuleId,
-    ModuleKind, Value, with_lf,
+    ModuleKind, Subcommand, Value, hint, with_lf,
 };
 
 /// The delimiters that start template syntax.
@@ -111,7 +111,12 @@ impl<'r> Prompt<'r> {
         Diagnostic::warning(Code::NotFactored, message)
             .at(self.entry.origin.locate(self.key))
             .about(self.id.clone())
-            .help("Give it LF line ends, and take `{{`, `{%` and `{#` out of its other keys. Then run `taskflow factor` again.")
+            .help(hint![
+                "Give it LF line ends, and take `{{`, `{%` and `{#` out of its other keys. \
+                 Then run ",
+                Subcommand::Factor,
+                " again."
+            ])
     }
 }
 

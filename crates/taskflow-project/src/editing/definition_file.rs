@@ -14,7 +14,7 @@ use crate::Error;
 
 /// Where and in which form a definition is stored.
 #[derive(Debug, Clone)]
-pub(super) struct Stored {
+pub(super) struct DefinitionFile {
     pub(super) kind: DefinitionKind,
     /// Its file, or a skill's folder.
     pub(super) path: ProjectPath,
@@ -30,7 +30,7 @@ pub(super) enum Form {
     Skill,
 }
 
-impl Stored {
+impl DefinitionFile {
     /// The storage of the definition at `origin`, which must be a file of the project or of a pack.
     pub(super) fn of(kind: DefinitionKind, origin: &Origin) -> Self {
         let (source, index) = origin.stored().expect("a project's definitions come from files");
@@ -196,7 +196,7 @@ impl Draft<'_> {
     /// result. A file that holds several definitions is read and written once.
     pub(super) fn change_each(
         &mut self,
-        definitions: &[Stored],
+        definitions: &[DefinitionFile],
         mut change: impl FnMut(usize, &mut Value),
     ) -> Result<(), Error> {
         let mut lists: BTreeMap<&ProjectPath, Value> = BTreeMap::new();

@@ -1,35 +1,18 @@
-//! Copies a built-in or pack definition into the project, and compares such a copy with its
-//! original.
+//! Compares the project's copy of a built-in or pack definition with its original.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use taskflow_fs::File;
 use taskflow_import::skill_files;
-use taskflow_install::{Change, Digest};
-use taskflow_resolve::{Entry, Layer, Registry};
-use taskflow_schema::{AgentPart, Code, Definition, Diagnostic, Module, ModuleKind, ProjectPath};
+use taskflow_install::Digest;
+use taskflow_resolve::Entry;
+use taskflow_schema::{
+    Code, Definition, Diagnostic, Module, ModuleKind, ProjectPath, Subcommand, hint,
+};
 
-use crate::editing::Draft;
+use super::eject::{stem, with_own_text};
 use crate::tree::FOLDER;
-use crate::{Editor, Error, Outcome, Project, Workspace};
-
-impl Editor {
-    /// Copies a built-in or pack definition, comments and all. The copy overrides it from then on.
-    pub fn eject(&self, name: &str) -> Result<Outcome, Error> {
-        self.transact(|staged| {
-            let workspace = Workspace::load(&self.root)?;
-            staged.outcome.warnings = workspace.fault_warnings();
-            let mut draft = Draft::new(&workspace);
-            draft.eject_named(name)?;
-            let changes = draft.changes().into_iter();
-            staged
-                .outcome
-                .changes
-                .extend(changes.map(|change| Change::new(change.action, change.path)));
-            draft.write_to(&mut staged.transaction)
-        })
-    }
-}
+use crate::{Error, Project};
 
 impl Project {
     /// A unified diff from the current built-in or pack definition to the project's override of it,
@@ -42,7 +25,11 @@ impl Project {
                 Code::NotAnOverride,
                 format!("`{id}` overrides nothing"),
             )
-            .help(format!("Run `taskflow eject {id}` to get a copy of a built-in to edit."))
+            .help(hint![
+                "Run ",
+                Subcommand::Eject.with(id.to_string()),
+                " to get a copy of a built-in to edit."
+            ])
             .into());
         };
         // Both definitions are serialised again, so that layout and comments do not show in the
@@ -83,33 +70,6 @@ fn shown(file: Option<&File>) -> String {
         Ok(text) => format!("{mode}{text}"),
         Err(_) => format!("{mode}(binary, {})\n", Digest::of_file(file.bytes())),
     }
-}
-
-pub(crate) fn stem(entry: &Entry) -> String {
-    let id = entry.definition.id();
-    id.as_str().trim_start_matches("custom:").replace('/', "-")
-}
-
-/// A built-in agent with the text of its `role/` module moved into its `body`, because that text is
-/// what people eject an agent to edit.
-pub(crate) fn with_own_text(registry: &Registry, entry: &Entry) -> Option<Definition> {
-    let Definition::Agent(agent) = &entry.definition else { return None };
-    let (AgentPart::Module(role), others) = agent.modules.split_first()? else { return None };
-    let role =
-        registry.entry(&role.clone().into()).filter(|_| role.as_str().starts_with("role/"))?;
-    let ModuleKind::Section(section) = &role.module()?.kind else { return None };
-    if [entry, role].iter().any(|entry| entry.layer != Layer::BuiltIn) {
-        return None;
-    }
-    let (mut whole, text) = (agent.clone(), section.body.as_ref()?);
-    (whole.body, whole.modules) = match (&agent.body, others) {
-        (None, _) => (Some(text.clone()), others.to_vec()),
-        (Some(own), [AgentPart::Body, rest @ ..]) => {
-            (Some(format!("{text}\n\n{own}")), rest.to_vec())
-        }
-        (Some(_), _) => return None,
-    };
-    Some(Definition::Agent(whole))
 }
 
 fn files_of(definition: &Definition, stem: &str) -> Vec<(ProjectPath, File)> {

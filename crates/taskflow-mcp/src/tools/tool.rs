@@ -1,0 +1,73 @@
+//! What a tool is, and what every tool needs to read its arguments and to answer.
+
+use std::time::SystemTime;
+
+use camino::Utf8PathBuf;
+use rmcp::model::ToolAnnotations;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+use taskflow_project::{Answer, Editor, Error, Project, Workspace};
+use taskflow_schema::{Code, Diagnostic, Origin, Value};
+
+pub(crate) struct Tool {
+    pub(crate) name: &'static str,
+    pub(super) description: &'static str,
+    pub(super) is_read_only: bool,
+    /// The JSON Schema of each argument.
+    pub(super) arguments: fn() -> serde_json::Value,
+    pub(super) required: &'static [&'static str],
+    /// Runs the tool. A string result is sent as plain text, and any other value as JSON.
+    pub(crate) run: fn(&Context, &Value) -> Result<Value, Error>,
+}
+
+/// What every call is given.
+pub(crate) struct Context {
+    pub(crate) folder: Utf8PathBuf,
+    pub(crate) now: fn() -> SystemTime,
+}
+
+impl Tool {
+    pub(crate) fn listing(&self) -> rmcp::model::Tool {
+        let schema = [
+            ("type", json!("object")),
+            ("properties", (self.arguments)()),
+            ("required", json!(self.required)),
+        ];
+        let schema: serde_json::Map<_, _> =
+            schema.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+        let hints = ToolAnnotations::new().read_only(self.is_read_only).open_world(false);
+        rmcp::model::Tool::new(self.name, self.description, schema).annotate(hints)
+    }
+}
+
+impl Context {
+    pub(super) fn workspace(&self) -> Result<Workspace, Error> {
+        Workspace::open(Project::find_root(&self.folder)?)
+    }
+
+    pub(super) fn editor(&self) -> Result<Editor, Error> {
+        Ok(Editor::open(Project::find_root_to_change(&self.folder)?)?.for_model())
+    }
+}
+
+pub(super) fn read<T: DeserializeOwned>(arguments: &Value) -> Result<T, Error> {
+    Ok(Origin::default().read(arguments)?)
+}
+
+/// The value of the argument `name`, or an error that says that `action` needs it.
+pub(super) fn required<'a, T>(
+    value: &'a Option<T>,
+    name: &str,
+    action: &str,
+) -> Result<&'a T, Error> {
+    let missing = || {
+        Diagnostic::error(Code::MissingKey, format!("`{action}` needs `{name}`"))
+            .help("Add it, and call again.")
+    };
+    Ok(value.as_ref().ok_or_else(missing)?)
+}
+
+/// `answer`, with the project's errors added at the start of its `warnings`.
+pub(super) fn with_project_errors(answer: impl Answer, workspace: &Workspace) -> Value {
+    Value::of(&answer.with_faults(workspace.fault_warnings()))
+}
