@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::workspace::{self, cargo};
 
 /// A crate may also have all that the crates which it names have.
-const ALLOWED: [(&str, &[&str]); 13] = [
+const ALLOWED: [(&str, &[&str]); 14] = [
     ("schema", &[]),
     ("syntax", &["schema"]),
     ("fs", &["schema"]),
@@ -23,7 +23,8 @@ const ALLOWED: [(&str, &[&str]); 13] = [
     ),
     ("view", &["project"]),
     ("mcp", &["project"]),
-    ("server", &["view"]),
+    ("watch", &["project"]),
+    ("server", &["view", "watch"]),
 ];
 
 /// What an embedder of `taskflow-project` must not have to build, by the start of its name.

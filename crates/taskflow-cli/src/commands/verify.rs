@@ -27,7 +27,7 @@ pub(crate) struct Args {
     checks: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Report {
     id: String,
     passed: bool,
@@ -35,12 +35,18 @@ struct Report {
     warnings: Vec<Diagnostic>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Run {
     check: CheckName,
     passed: bool,
     /// Both of its streams. Without `--json` they have gone to ours.
     output: String,
+}
+
+impl taskflow_project::Answer for Report {
+    fn advice(&mut self) -> taskflow_project::Advice<'_> {
+        taskflow_project::Advice::of(&mut self.warnings)
+    }
 }
 
 impl Args {

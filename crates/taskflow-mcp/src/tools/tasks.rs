@@ -2,13 +2,13 @@
 
 use serde::Deserialize;
 use serde_json::json;
-use taskflow_project::Error;
 use taskflow_project::tasks::{
     Advance, NewTask, Start, TaskEdit, TaskFilter, TaskLists, TaskReport,
 };
+use taskflow_project::{Error, for_people};
 use taskflow_schema::{Code, Diagnostic, Value, did_you_mean, quoted_list};
 
-use super::{Context, Tool, for_people, read, required, with_project_errors};
+use super::tool::{Context, Tool, read, required, with_project_errors};
 
 const ACTIONS: [&str; 7] = ["new", "edit", "note", "start", "stop", "doc", "advance"];
 
@@ -80,10 +80,10 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
         return Ok(tasks.doc(required(&asked.id, "id", "doc")?, doc)?.into());
     }
     if let Some(id) = &asked.id {
-        return Ok(with_project_errors(&tasks.show(id)?, &workspace));
+        return Ok(with_project_errors(tasks.show(id)?, &workspace));
     }
     if asked.next {
-        return Ok(with_project_errors(&tasks.next(asked.agent.as_deref())?, &workspace));
+        return Ok(with_project_errors(tasks.next(asked.agent.as_deref())?, &workspace));
     }
     let mut filter = TaskFilter::default();
     filter.open = !asked.all && asked.status.is_none();
@@ -92,10 +92,8 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
     (filter.flow, filter.search) = (asked.flow.as_deref(), asked.search.as_deref());
     let board = tasks.list_matching(&filter)?;
     let rows = board.tasks.iter().map(row).collect();
-    Ok(with_project_errors(
-        &Value::object([("tasks", rows), ("warnings", Value::of(&board.warnings))]),
-        &workspace,
-    ))
+    let warnings = [workspace.fault_warnings(), board.warnings].concat();
+    Ok(Value::object([("tasks", rows), ("warnings", Value::of(&warnings))]))
 }
 
 /// The keys of a task that a list of tasks shows.
@@ -158,7 +156,7 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
         "note" => tasks.note(id()?, text()?, now)?,
         "start" if request.id.is_none() => {
             return Ok(with_project_errors(
-                &tasks.start_next(request.agent.as_deref(), &start, now)?,
+                tasks.start_next(request.agent.as_deref(), &start, now)?,
                 &workspace,
             ));
         }
@@ -180,7 +178,7 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
             .into());
         }
     };
-    Ok(with_project_errors(&report, &workspace))
+    Ok(with_project_errors(report, &workspace))
 }
 
 /// Refuses an action that is reserved for people, and names the CLI command that does it.
@@ -201,7 +199,7 @@ fn refuse_what_is_for_people(arguments: &Value) -> Result<(), Error> {
         }
         _ => return Ok(()),
     };
-    Err(for_people(what, format!("Ask a person to run `taskflow {command}`.")))
+    Err(for_people(what, format!("Ask a person to run `taskflow {command}`.").into()))
 }
 
 impl Request {
