@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use taskflow_project::Error;
 use taskflow_project::tasks::{
-    Actor, Advance, Claim, Command, NewTask, Start, TaskEdit, TaskFilter, TaskLists, TaskReport,
-    Verb,
+    Actor, Advance, Claim, Command, NewTask, Start, Task, TaskEdit, TaskFilter, TaskLists,
+    TaskReport, Verb,
 };
 use taskflow_schema::{
     Code, Diagnostic, FlowId, StatusId, TaskId, Value, did_you_mean, quoted_list,
 };
 
-use super::{Context, Tool, read, required, with_project_errors};
+use super::tool::{Context, Tool, read, required, with_project_errors};
 
 const ACTOR: Actor = Actor::McpAgent;
 
@@ -83,10 +83,10 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
         return Ok(tasks.doc(required(&asked.id, "id", "doc")?, doc)?.into());
     }
     if let Some(id) = &asked.id {
-        return Ok(with_project_errors(&tasks.show(id)?, &workspace));
+        return Ok(with_project_errors(tasks.show(id)?, &workspace));
     }
     if asked.next {
-        return Ok(with_project_errors(&tasks.next(asked.agent.as_deref())?, &workspace));
+        return Ok(with_project_errors(tasks.next(asked.agent.as_deref())?, &workspace));
     }
     let mut filter = TaskFilter::default();
     filter.open = !asked.all && asked.status.is_none();
@@ -94,43 +94,34 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
     filter.labels.extend(asked.label.as_deref());
     (filter.flow, filter.search) = (asked.flow.as_deref(), asked.search.as_deref());
     let board = tasks.list_matching(&filter)?;
-    let rows = Rows { tasks: board.tasks.iter().map(Row::of).collect(), warnings: board.warnings };
-    Ok(with_project_errors(&rows, &workspace))
+    let warnings = [workspace.fault_warnings(), board.warnings].concat();
+    Ok(Value::of(&Rows { tasks: board.tasks.iter().map(Row::of).collect(), warnings }))
 }
 
 #[derive(Serialize)]
-struct Rows {
-    tasks: Vec<Row>,
+struct Rows<'a> {
+    tasks: Vec<Row<'a>>,
     warnings: Vec<Diagnostic>,
 }
 
 /// What a list shows of a task.
 #[derive(Serialize)]
-struct Row {
-    id: TaskId,
-    title: String,
-    flow: FlowId,
-    status: StatusId,
+struct Row<'a> {
+    id: &'a TaskId,
+    title: &'a str,
+    flow: &'a FlowId,
+    status: &'a StatusId,
     priority: u8,
-    labels: Vec<String>,
-    claim: Option<Claim>,
+    labels: &'a [String],
+    claim: &'a Option<Claim>,
     blocked: bool,
     waiting: bool,
 }
 
-impl Row {
-    fn of(&TaskReport { ref task, blocked, waiting, .. }: &TaskReport) -> Self {
-        Self {
-            id: task.id.clone(),
-            title: task.title.clone(),
-            flow: task.flow.clone(),
-            status: task.status.clone(),
-            priority: task.priority,
-            labels: task.labels.clone(),
-            claim: task.claim.clone(),
-            blocked,
-            waiting,
-        }
+impl<'a> Row<'a> {
+    fn of(&TaskReport { ref task, blocked, waiting, .. }: &'a TaskReport) -> Self {
+        let Task { id, title, flow, status, priority, labels, claim, .. } = task;
+        Self { id, title, flow, status, priority: *priority, labels, claim, blocked, waiting }
     }
 }
 
@@ -161,7 +152,7 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
     // What is for people is refused first, since this tool lacks the arguments that go with it.
     let text = |key| arguments.get(key).and_then(Value::as_str);
     let verb = match text("action").unwrap_or_default() {
-        "sync" => return Ok(with_project_errors(&tasks.sync(None)?, &workspace)),
+        "sync" => return Ok(with_project_errors(tasks.sync(None)?, &workspace)),
         "gate" => Some(Verb::Approve),
         name => Verb::named(name),
     };
@@ -170,9 +161,9 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
 
     Ok(match read::<Request>(arguments)?.command(verb)? {
         Command::Start { id: None, agent, start } => {
-            with_project_errors(&tasks.start_next(agent, &start, now)?, &workspace)
+            with_project_errors(tasks.start_next(agent, &start, now)?, &workspace)
         }
-        command => with_project_errors(&tasks.apply(&command, now)?, &workspace),
+        command => with_project_errors(tasks.apply(&command, now)?, &workspace),
     })
 }
 

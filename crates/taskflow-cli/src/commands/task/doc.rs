@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 
 use camino::Utf8PathBuf;
 use serde::Serialize;
-use taskflow_project::Error;
 use taskflow_project::tasks::Command;
+use taskflow_project::{Answer, Error};
 
 use super::apply::apply;
 use crate::context::Context;
@@ -24,12 +24,14 @@ pub(super) struct Args {
     set: Option<Utf8PathBuf>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Document<'a> {
     id: &'a str,
     name: &'a str,
     text: &'a str,
 }
+
+impl Answer for Document<'_> {}
 
 impl Args {
     pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
