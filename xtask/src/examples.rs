@@ -23,5 +23,8 @@ pub(crate) fn run() -> Result<()> {
     let plan = workspace::output(example("run", "plan_and_apply").arg(&project.path))?;
     ensure!(plan.contains(".claude/commands/task-git.md"), "plan_and_apply printed {plan}");
     ensure!(is_current()?, "files_are_current failed after plan_and_apply");
+    let task = workspace::output(example("run", "move_and_approve").arg(&project.path))?;
+    let expected = "person: true\nApproved. Next: /task-implement cache-the-prices\n";
+    ensure!(task.ends_with(expected), "move_and_approve printed {task}");
     Ok(())
 }
