@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::checked::serde_as_string;
-use crate::value::{is_default, is_true, one_or_many, yes};
+use crate::field_shapes::{is_default, is_true, one_or_many, yes};
 use crate::{
     AgentId, CommandName, Harness, HarnessKeys, HarnessSet, InvalidText, ModuleId, Object,
     ProjectPath,
@@ -17,7 +17,7 @@ use crate::{
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[cfg_attr(
     feature = "json-schema",
-    schemars(extend("anyOf" = crate::json_schema::each_required(["modules", "body"])))
+    schemars(extend("anyOf" = crate::field_shapes::each_required(["modules", "body"])))
 )]
 #[non_exhaustive]
 pub struct Agent {
@@ -158,7 +158,10 @@ pub struct Command {
     pub folder: Option<ProjectPath>,
     /// For a rule: the files that it applies to, such as `src/**/*.rs`. Default: all files.
     #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
-    #[cfg_attr(feature = "json-schema", schemars(with = "crate::json_schema::OneOrMany<String>"))]
+    #[cfg_attr(
+        feature = "json-schema",
+        schemars(schema_with = "crate::field_shapes::one_or_many_schema::<String>")
+    )]
     pub globs: Vec<String>,
     /// The harnesses to install the prompt for. Default: all.
     #[serde(default, skip_serializing_if = "HarnessSet::is_all")]

@@ -18,9 +18,6 @@ use crate::{
 /// The manifest and tasks have versions of their own.
 pub const FORMAT_VERSION: u32 = 1;
 
-/// Where a project keeps its config.
-pub const CONFIG_PATH: &str = ".taskflow/config.json";
-
 /// A project's settings: which definitions to install, and for which harnesses.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
@@ -40,7 +37,7 @@ pub struct Config {
     /// Modules to add to an agent or a subagent without ejecting it. Each key is the id of one. The
     /// key `*` means every agent that gets the baseline.
     #[serde(default, deserialize_with = "extensions")]
-    #[cfg_attr(feature = "json-schema", schemars(schema_with = "crate::json_schema::extensions"))]
+    #[cfg_attr(feature = "json-schema", schemars(schema_with = "extensions_schema"))]
     pub extend: IndexMap<AgentId, Vec<ModuleId>>,
     /// Values for the variables that MCP servers need, by variable name. Not for secrets, which
     /// stay in the environment.
@@ -272,9 +269,6 @@ pub struct PackManifest {
     pub vars: Object,
 }
 
-/// A `Value` never holds NaN, so every manifest equals itself.
-impl Eq for PackManifest {}
-
 impl PackManifest {
     /// Reads a `pack.json`, and refuses one that this version of taskflow must not act on.
     pub fn read(source: &Source) -> Result<Self, Diagnostics> {
@@ -303,6 +297,15 @@ fn extensions<'de, D: serde::Deserializer<'de>>(
 ) -> Result<IndexMap<AgentId, Vec<ModuleId>>, D::Error> {
     let by_key = IndexMap::<ExtendKey, Vec<ModuleId>>::deserialize(deserializer)?;
     Ok(by_key.into_iter().map(|(ExtendKey(id), modules)| (id, modules)).collect())
+}
+
+#[cfg(feature = "json-schema")]
+fn extensions_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({
+        "type": "object",
+        "propertyNames": { "anyOf": [generator.subschema_for::<AgentId>(), { "const": "*" }] },
+        "additionalProperties": generator.subschema_for::<Vec<ModuleId>>(),
+    })
 }
 
 fn default_harnesses() -> HarnessSet {

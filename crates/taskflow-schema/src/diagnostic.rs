@@ -4,9 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::code::Code;
-use crate::definition::DefinitionId;
-use crate::hint::Hint;
+use crate::{Code, DefinitionId, Hint};
 
 /// One problem.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::value::is_default;
+use crate::field_shapes::is_default;
 use crate::{CheckName, DocName};
 
 /// The checks and documents that a task needs before it can move to a status.

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::value::is_default;
+use crate::field_shapes::is_default;
 use crate::{AgentId, Evidence, FlowId, HandoverMode, ModuleId, StatusId};
 
 /// Agents, connected: who works on a task, in which order, and where a person must agree.

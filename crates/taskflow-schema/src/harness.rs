@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::InvalidText;
 use crate::checked::serde_as_string;
-use crate::value::one_or_many;
+use crate::field_shapes::one_or_many;
 
 /// A program that runs agents.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -178,11 +178,8 @@ impl<'de> Deserialize<'de> for HarnessSet {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut set = Self::NONE;
         for name in one_or_many::<_, String>(deserializer)? {
-            set = set
-                | match name.as_str() {
-                    "both" => Self::BOTH,
-                    name => name.parse::<Harness>().map_err(de::Error::custom)?.into(),
-                };
+            let one = || name.parse::<Harness>().map_err(de::Error::custom);
+            set = set | if name == "both" { Self::BOTH } else { one()?.into() };
         }
         Ok(set)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Harness, ModuleKind, Object};
+use crate::{Harness, Object};
 
 /// Settings for single harnesses, each with that harness's own keys.
 ///
@@ -32,22 +32,5 @@ impl HarnessKeys {
     /// Each harness that has keys, in a fixed order.
     pub fn iter(&self) -> impl Iterator<Item = (Harness, &Object)> {
         self.0.iter().filter(|(_, keys)| !keys.is_empty()).map(|(harness, keys)| (*harness, keys))
-    }
-}
-
-impl ModuleKind {
-    pub(crate) fn harness_keys_mut(&mut self) -> Option<&mut HarnessKeys> {
-        match self {
-            Self::McpServer(server) => Some(&mut server.harness_keys),
-            Self::Hook(hook) => Some(&mut hook.harness_keys),
-            Self::Subagent(subagent) => Some(&mut subagent.harness_keys),
-            Self::Permissions(permissions) => Some(&mut permissions.harness_keys),
-            Self::Skill(_)
-            | Self::Section(_)
-            | Self::Include(_)
-            | Self::Bundle(_)
-            | Self::Transition(_)
-            | Self::Handover(_) => None,
-        }
     }
 }

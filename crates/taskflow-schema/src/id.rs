@@ -92,6 +92,11 @@ pub fn slug(text: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
+/// The id of a definition that gives none, in the file or folder called `stem`.
+pub(crate) fn default_id(stem: &str) -> String {
+    format!("{CUSTOM_PREFIX}{}", slug(stem))
+}
+
 fn is_id(text: &str) -> bool {
     match text.strip_prefix(CUSTOM_PREFIX) {
         Some(bare) => is_slug(bare),

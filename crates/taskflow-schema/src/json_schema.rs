@@ -10,7 +10,6 @@
 //! ```
 
 use std::borrow::Cow;
-use std::marker::PhantomData;
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -18,8 +17,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Agent, AgentId, Config, Flow, Harness, HarnessKeys, HarnessSet, Item, Module, ModuleId,
-    ModuleKind, PackManifest, PermissionRule, Reference,
+    Agent, Config, Flow, Harness, HarnessKeys, HarnessSet, Item, Module, ModuleKind, PackManifest,
+    PermissionRule, Reference,
 };
 
 /// The draft that editors support best.
@@ -124,92 +123,40 @@ fn one_or_a_list(definition: Value) -> Value {
     })
 }
 
-/// One schema for each of `keys`, which requires that key.
-pub(crate) fn each_required(keys: [&str; 2]) -> [Value; 2] {
-    keys.map(|key| json!({ "required": [key] }))
+/// Gives each type whose serde impls are written by hand the schema that those impls accept.
+macro_rules! schemas {
+    ($($type:ty = |$generator:pat_param| $schema:expr;)*) => {$(
+        impl JsonSchema for $type {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn json_schema($generator: &mut SchemaGenerator) -> Schema {
+                $schema
+            }
+        }
+    )*};
 }
 
-/// The config's `extend`, whose keys are ids or `*`.
-pub(crate) fn extensions(generator: &mut SchemaGenerator) -> Schema {
-    let key = json!({ "anyOf": [generator.subschema_for::<AgentId>(), { "const": "*" }] });
-    let modules = generator.subschema_for::<Vec<ModuleId>>();
-    schemars::json_schema!({
-        "type": "object", "propertyNames": key, "additionalProperties": modules,
-    })
-}
-
-/// A list, or one item in its place.
-pub(crate) struct OneOrMany<T>(PhantomData<T>);
-
-impl<T: JsonSchema> JsonSchema for OneOrMany<T> {
-    fn schema_name() -> Cow<'static, str> {
-        format!("OneOrMany{}", T::schema_name()).into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let one = generator.subschema_for::<T>();
-        schemars::json_schema!({ "anyOf": [one, { "type": "array", "items": one }] })
-    }
-}
-
-impl JsonSchema for HarnessSet {
-    fn schema_name() -> Cow<'static, str> {
-        "HarnessSet".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+schemas! {
+    HarnessSet = |_| {
         let names: Vec<_> = Self::ALL.iter().map(Harness::as_str).chain(["both"]).collect();
         let one = json!({ "enum": names });
         schemars::json_schema!({ "anyOf": [one, { "type": "array", "items": one, "minItems": 1 }] })
-    }
-}
-
-impl JsonSchema for HarnessKeys {
-    fn schema_name() -> Cow<'static, str> {
-        "HarnessKeys".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        let names: Vec<_> = HarnessSet::ALL.iter().map(Harness::as_str).collect();
-        schemars::json_schema!({
-            "type": "object",
-            "propertyNames": { "enum": names },
-            "additionalProperties": { "type": "object" },
-        })
-    }
-}
-
-impl JsonSchema for PermissionRule {
-    fn schema_name() -> Cow<'static, str> {
-        "PermissionRule".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        schemars::json_schema!({
-            "type": "string",
-            "pattern": r"^([A-Z*]|mcp__[A-Za-z0-9_*-])[A-Za-z0-9_*-]*(\(.+\))?$",
-            "description": "A tool, or some of its uses, as in `Bash(git push *)`.",
-        })
-    }
-}
-
-impl JsonSchema for Item {
-    fn schema_name() -> Cow<'static, str> {
-        "Item".into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+    };
+    HarnessKeys = |_| schemars::json_schema!({
+        "type": "object",
+        "propertyNames": { "enum": HarnessSet::ALL },
+        "additionalProperties": { "type": "object" },
+    });
+    PermissionRule = |_| schemars::json_schema!({
+        "type": "string",
+        "pattern": r"^([A-Z*]|mcp__[A-Za-z0-9_*-])[A-Za-z0-9_*-]*(\(.+\))?$",
+        "description": "A tool, or some of its uses, as in `Bash(git push *)`.",
+    });
+    Item = |generator| {
         let all = json!({ "enum": ["agent:*", "module:*", "flow:*"] });
         schemars::json_schema!({ "anyOf": [generator.subschema_for::<Reference>(), all] })
-    }
-}
-
-impl JsonSchema for crate::Value {
-    fn schema_name() -> Cow<'static, str> {
-        "Value".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        true.into()
-    }
+    };
+    crate::Value = |_| true.into();
 }

@@ -1,6 +1,7 @@
 //! Whose definitions a command works on, and where each keeps its own files.
 
-use crate::config::CONFIG_PATH;
+/// Where a project keeps its config.
+pub const CONFIG_PATH: &str = ".taskflow/config.json";
 
 /// One of the three sets of definitions that a person works with.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

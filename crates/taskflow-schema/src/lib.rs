@@ -18,8 +18,11 @@ mod checked;
 mod code;
 mod config;
 mod definition;
+mod definition_id;
 mod diagnostic;
 mod evidence;
+mod field_shapes;
+mod fields;
 mod flow;
 mod harness;
 mod harness_keys;
@@ -28,6 +31,7 @@ mod id;
 #[cfg(feature = "json-schema")]
 pub mod json_schema;
 mod level;
+pub mod limits;
 mod load;
 mod module;
 mod name;
@@ -49,39 +53,34 @@ pub use code::Code;
 pub use config::{
     Accepted, Config, FORMAT_VERSION, Includes, Item, PackManifest, PackPin, Reference,
 };
-pub use definition::{Definition, DefinitionId, DefinitionKind};
+pub use definition::Definition;
+pub use definition_id::{DefinitionId, DefinitionKind};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
 pub use evidence::Evidence;
 pub use flow::{Edge, EdgeHandover, Flow, Point, State, Status};
-pub use harness::{Harness, HarnessSet};
+pub use harness::{Harness, HarnessSet, PerHarness};
 pub use harness_keys::HarnessKeys;
 pub use hint::{Hint, Subcommand, Suggestion};
 pub use id::{
     AgentId, CheckName, DocName, FlowId, LOCKED_MODULE_IDS, ModuleId, PackName, StatusId, TaskId,
+    slug,
 };
-pub use level::Level;
-pub use load::{Definitions, SourceFile, limits};
+pub use level::{CONFIG_PATH, Level};
+pub use load::Definitions;
+pub use load::markdown::{Implied, markdown_fields};
+pub use load::tree::{SKILL_FILE, SKILL_SIDECAR, SourceFile};
 pub use module::{
-    Bundle, Handover, HandoverMode, Hook, Include, Input, McpServer, Module, ModuleKind,
+    Bundle, Handover, HandoverMode, Hook, Include, Input, KindRef, McpServer, Module, ModuleKind,
     PermissionRule, Permissions, Script, Section, Skill, SkillFile, Subagent, Transition,
 };
 pub use name::{CommandName, Name, VariableName};
 pub use origin::Origin;
 pub use path::ProjectPath;
-pub use source::Source;
-pub use source::with_lf;
+pub use source::{Source, with_lf};
+pub use suggest::{did_you_mean, near_miss, quoted_list};
+pub use syntax::frontmatter::Markdown;
+pub use syntax::lenient::{LenientMarkdown, LenientReading};
+pub use syntax::yaml::{without_fence, yaml_scalar};
+pub use threads::Threads;
 pub use value::{Object, Value};
 pub use write::DefinitionFile;
-
-pub use threads::Threads;
-pub use {
-    config::CONFIG_PATH,
-    harness::PerHarness,
-    id::slug,
-    load::{Implied, SKILL_FILE, SKILL_SIDECAR, markdown_fields},
-    module::KindRef,
-    suggest::{did_you_mean, near_miss, quoted_list},
-    syntax::frontmatter::Markdown,
-    syntax::lenient::{LenientMarkdown, LenientReading},
-    syntax::yaml::{scalar as yaml_scalar, without_fence},
-};

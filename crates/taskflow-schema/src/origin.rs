@@ -1,10 +1,7 @@
 //! Where a definition came from, and how a key in it becomes a place in its file.
 
-use serde::de::DeserializeOwned;
-
 use crate::source::Offsets;
-use crate::value::Fields;
-use crate::{Code, Diagnostic, Diagnostics, Location, Source, Value, syntax};
+use crate::{Location, Source, syntax};
 
 /// Where a definition came from. The default is a definition that was built in code.
 #[derive(Debug, Clone, Default)]
@@ -34,38 +31,6 @@ impl Origin {
     /// The place of the key at `pointer`.
     pub fn locate_key(&self, pointer: &str) -> Option<Location> {
         self.find(pointer, |offsets| offsets.key)
-    }
-
-    /// Reads `value`, which was parsed from this origin, and reports every key that does not fit.
-    pub fn read<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Diagnostics> {
-        let mut fields = Fields::new(value, self);
-        let read = fields.read();
-        Diagnostics::check(fields.into_problems())?;
-        Ok(read.expect("a failed read reports an error"))
-    }
-
-    /// Like [`read`](Self::read), but first refuses a `version` of the format above `newest`.
-    pub fn read_versioned<T: DeserializeOwned>(
-        &self,
-        value: &Value,
-        newest: u32,
-    ) -> Result<T, Diagnostics> {
-        let known = i128::from(newest);
-        let error = match value.get("version") {
-            Some(&Value::Integer(version)) if version > known => {
-                let message = format!(
-                    "the file has format version {version}, and this taskflow reads up to {known}"
-                );
-                Diagnostic::error(Code::NewerFormat, message).help("Upgrade taskflow.")
-            }
-            Some(&Value::Integer(version)) if version < 1 => Diagnostic::error(
-                Code::InvalidValue,
-                format!("there is no format version {version}"),
-            )
-            .help(format!("Write `\"version\": {known}`.")),
-            _ => return self.read(value),
-        };
-        Err(error.at(self.locate("version")).into())
     }
 
     /// The place of `text` in the value at `pointer`, or else of that value.

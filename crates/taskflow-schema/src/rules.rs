@@ -6,8 +6,8 @@ use std::num::NonZeroU32;
 
 use crate::{
     Agent, AgentPart, Code, Command, CommandForm, Definition, Diagnostic, Flow, HandoverMode,
-    Harness, HarnessKeys, HarnessSet, Hook, Include, McpServer, Module, ModuleKind, Object, Origin,
-    Permissions, ProjectPath, Value, near_miss, secrets,
+    Harness, HarnessKeys, HarnessSet, Hook, Include, Location, McpServer, Module, ModuleKind,
+    Object, Origin, Permissions, ProjectPath, Value, near_miss, secrets,
 };
 
 /// The tools of Claude Code that permission rules commonly name. The list is incomplete, so it is
@@ -41,10 +41,7 @@ impl Definition {
             Self::Agent(agent) => rules.agent(agent),
             Self::Flow(flow) => rules.flow(flow),
         }
-        let named = |problem: Diagnostic| {
-            if problem.is_error() { problem } else { problem.about(self.id()) }
-        };
-        rules.problems.into_iter().map(named).collect()
+        rules.problems
     }
 }
 
@@ -65,18 +62,12 @@ impl Rules<'_> {
                 let has =
                     |text: &Option<String>| text.as_ref().is_some_and(|text| !text.is_empty());
                 if !has(&section.heading) && !has(&section.body) {
-                    self.refuse(
-                        "",
-                        "has neither a heading nor a body",
-                        "Write its text, or delete it.",
-                    );
+                    let help = "Write its text, or delete it.";
+                    self.refuse("", "has neither a heading nor a body", help);
                 }
                 if section.heading.as_ref().is_some_and(|heading| heading.contains('\n')) {
-                    self.refuse(
-                        "heading",
-                        "has a heading of several lines",
-                        "Move the rest to `body`.",
-                    );
+                    let help = "Move the rest to `body`.";
+                    self.refuse("heading", "has a heading of several lines", help);
                 }
                 self.warn_of_token("body", section.body.as_deref());
             }
@@ -98,11 +89,8 @@ impl Rules<'_> {
                 let own_keys = ["name", "description", "tools", "model", "readonly", "background"];
                 self.extra("extra", &subagent.extra, &own_keys);
                 self.harness_keys("for", &subagent.harness_keys, module.target);
-                if subagent
-                    .file
-                    .as_ref()
-                    .is_some_and(|file| file.as_path().extension() != Some("md"))
-                {
+                let extension = subagent.file.as_ref().map(|file| file.as_path().extension());
+                if extension.is_some_and(|extension| extension != Some("md")) {
                     self.refuse("file", "has a `file` that is not Markdown", "End it with `.md`.");
                 }
                 self.warn_of_token("content", Some(&subagent.content));
@@ -115,11 +103,8 @@ impl Rules<'_> {
             {
                 let message =
                     format!("`target` has no effect on the {} `{}`", module.kind.name(), module.id);
-                self.problems.push(
-                    Diagnostic::warning(Code::IgnoredTarget, message)
-                        .at(self.origin.locate("target"))
-                        .help("Remove it: moves and handovers are the same in every harness."),
-                );
+                let help = "Remove it: moves and handovers are the same in every harness.";
+                self.warn(Code::IgnoredTarget, self.origin.locate("target"), message, help);
             }
             _ => {}
         }
@@ -144,11 +129,8 @@ impl Rules<'_> {
 
     fn hook(&mut self, hook: &Hook) {
         if hook.event.is_empty() || !hook.event.chars().all(|c| c.is_ascii_alphanumeric()) {
-            self.refuse(
-                "event",
-                "has no valid event",
-                "Use Claude Code's name, such as `PreToolUse`.",
-            );
+            let help = "Use Claude Code's name, such as `PreToolUse`.";
+            self.refuse("event", "has no valid event", help);
         }
         let runs_command =
             hook.extra.get("type").is_none_or(|kind| kind.as_str() == Some("command"));
@@ -166,11 +148,8 @@ impl Rules<'_> {
         self.extra("extra", &hook.extra, &["command", "timeout"]);
         self.warn_of_token("command", hook.command.as_deref());
         if hook.windows.as_ref().is_some_and(|command| command.trim().is_empty()) {
-            self.refuse(
-                "windows",
-                "has a blank `windows`",
-                "Write the command, or remove the key.",
-            );
+            let help = "Write the command, or remove the key.";
+            self.refuse("windows", "has a blank `windows`", help);
         }
         self.warn_of_token("windows", hook.windows.as_deref());
     }
@@ -219,35 +198,23 @@ impl Rules<'_> {
             self.refuse("modules", "has neither modules nor a body", "List its `modules`.");
         }
         if agent.body.is_none() && agent.modules.contains(&AgentPart::Body) {
-            self.refuse(
-                "modules",
-                "lists `self` but has no body",
-                "Write the body, or remove `self`.",
-            );
+            let help = "Write the body, or remove `self`.";
+            self.refuse("modules", "lists `self` but has no body", help);
         }
         if command.form != CommandForm::Rule && !command.globs.is_empty() {
             self.refuse("command/globs", "has `globs` but is not a rule", "Set `as` to `rule`.");
         }
-        if command
-            .globs
-            .iter()
-            .any(|glob| glob.trim().is_empty() || glob.contains(char::is_control))
-        {
-            self.refuse(
-                "command/globs",
-                "has a blank or broken glob",
-                "Write each like `src/**/*.rs`.",
-            );
+        let is_broken = |glob: &String| glob.trim().is_empty() || glob.contains(char::is_control);
+        if command.globs.iter().any(is_broken) {
+            let help = "Write each like `src/**/*.rs`.";
+            self.refuse("command/globs", "has a blank or broken glob", help);
         }
         if let Some(folder) = &command.folder {
             self.folder(command, folder);
         }
         if agent.command_name().is_err() {
-            self.refuse(
-                "id",
-                "has an id too long for a file name",
-                "Set a shorter `command.name`.",
-            );
+            let help = "Set a shorter `command.name`.";
+            self.refuse("id", "has an id too long for a file name", help);
         }
         self.target("command/target", command.target);
         self.extra("command/extra", &command.extra, &[]);
@@ -257,11 +224,8 @@ impl Rules<'_> {
 
     fn folder(&mut self, command: &Command, folder: &ProjectPath) {
         if command.form != CommandForm::Rule {
-            self.refuse(
-                "command/folder",
-                "has a `folder` but is not a rule",
-                "Set `as` to `rule`.",
-            );
+            let help = "Set `as` to `rule`.";
+            self.refuse("command/folder", "has a `folder` but is not a rule", help);
         }
         // A rule's `AGENTS.md` in `.taskflow` would be read as a definition, or as an edit to a
         // pack.
@@ -280,11 +244,8 @@ impl Rules<'_> {
                 self.refuse("command/globs", "has several globs in one string", help);
             } else if glob.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')) {
                 let message = format!("{} has a glob that means `{folder}/{glob}`", self.subject());
-                self.problems.push(
-                    Diagnostic::warning(Code::RepeatedFolder, message)
-                        .at(self.origin.locate("command/globs"))
-                        .help("Globs start in the rule's `folder`, so leave that out of them."),
-                );
+                let help = "Globs start in the rule's `folder`, so leave that out of them.";
+                self.warn(Code::RepeatedFolder, self.origin.locate("command/globs"), message, help);
             }
         }
     }
@@ -316,11 +277,8 @@ impl Rules<'_> {
     fn unique<'a>(&mut self, pointer: &str, names: impl Iterator<Item = &'a str>) {
         let mut seen = HashSet::new();
         for (index, name) in names.enumerate().filter(|(_, name)| !seen.insert(*name)) {
-            self.refuse(
-                &format!("{pointer}/{index}"),
-                &format!("lists `{name}` twice"),
-                "Keep one.",
-            );
+            let help = "Keep one.";
+            self.refuse(&format!("{pointer}/{index}"), &format!("lists `{name}` twice"), help);
         }
     }
 
@@ -341,9 +299,12 @@ impl Rules<'_> {
         let message = format!("{} holds what looks like a literal token", self.subject());
         let help =
             "Take it out. In an MCP config or a hook, `${NAME}` reads it from the environment.";
-        let location = self.origin.locate_text(pointer, token);
-        self.problems
-            .push(Diagnostic::warning(Code::LiteralSecret, message).at(location).help(help));
+        self.warn(Code::LiteralSecret, self.origin.locate_text(pointer, token), message, help);
+    }
+
+    fn warn(&mut self, code: Code, at: Option<Location>, message: String, help: &str) {
+        let warning = Diagnostic::warning(code, message).about(self.definition.id());
+        self.problems.push(warning.at(at).help(help));
     }
 
     fn subject(&self) -> String {

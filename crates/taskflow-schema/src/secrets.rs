@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 /// The keys under which every value counts as secret, in JSON and YAML.
-pub const SECRET_KEYS: [&str; 6] =
+pub(crate) const SECRET_KEYS: [&str; 6] =
     ["env", "environment", "headers", "http_headers", "inputs", "auth"];
 
 const TOKEN_PREFIXES: [&str; 18] = [
@@ -46,7 +46,7 @@ const SAMPLE_PASSWORDS: [&str; 10] = [
     "changeme",
 ];
 
-/// `text` with `***` for each value under a [secret key](SECRET_KEYS) and each literal token.
+/// `text` with `***` for each value under a key such as `env`, and for each literal token.
 pub fn mask(text: &str) -> String {
     masked(text, 0..text.len(), &spans(text))
 }
@@ -88,7 +88,7 @@ fn credentials(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// Whether a variable, header or flag called `name` is likely to hold a credential.
-pub fn is_secret_name(name: &str) -> bool {
+pub(crate) fn is_secret_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let endings = ["token", "secret", "password", "passwd", "apikey", "authorization"];
     let last_word = name.rsplit(['_', '-']).next().unwrap_or_default();

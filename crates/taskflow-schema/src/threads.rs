@@ -8,6 +8,8 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 /// How many inputs a thread takes at once. Waking a thread for fewer would cost more than it saves.
 const BATCH: usize = 16;
 
+type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+
 /// How many threads may share one job, counting the caller's. If the system refuses to start any,
 /// the caller's thread does it all.
 #[derive(Debug, Clone, Copy)]
@@ -31,9 +33,9 @@ impl Threads {
     ) -> Vec<R> {
         let inputs = inputs.into_iter();
         let count = self.0.get().min(inputs.len() / BATCH);
-        let Some(pool) = (count > 1).then(|| self.pool()).flatten() else {
+        if count < 2 {
             return inputs.map(work).collect();
-        };
+        }
         let mut results: Vec<_> = std::iter::repeat_with(|| None).take(inputs.len()).collect();
         let queue = Mutex::new(inputs.zip(&mut results));
         let next_batch = || {
@@ -45,10 +47,7 @@ impl Threads {
                 *result = Some(work(input));
             }
         };
-        pool.in_place_scope(|scope| {
-            (1..count).for_each(|_| scope.spawn(|_| drain()));
-            drain();
-        });
+        self.run(Box::new(&drain), (1..count).map(|_| Box::new(&drain) as Job<'_>).collect());
         drop(queue);
         results.into_iter().map(|result| result.expect("the queue has been drained")).collect()
     }
@@ -59,13 +58,9 @@ impl Threads {
         first: impl FnOnce() -> A,
         second: impl FnOnce() -> B + Send,
     ) -> (A, B) {
-        let Some(pool) = self.pool() else { return (first(), second()) };
-        let mut beside = None;
-        let first = pool.in_place_scope(|scope| {
-            scope.spawn(|_| beside = Some(second()));
-            first()
-        });
-        (first, beside.expect("a scope waits for its work"))
+        let (mut one, mut other) = (None, None);
+        self.run(Box::new(|| one = Some(first())), vec![Box::new(|| other = Some(second()))]);
+        one.zip(other).expect("both have run")
     }
 
     /// Frees a large `value` without making the caller wait for that.
@@ -73,6 +68,19 @@ impl Threads {
         if let Some(pool) = self.pool() {
             pool.spawn(move || drop(value));
         }
+    }
+
+    /// Runs `own` on the caller's thread and `others` on the pool, and waits for all. The jobs are
+    /// boxed so that rayon's scope is compiled once, and not for each closure of each caller.
+    fn run<'a>(self, own: Box<dyn FnOnce() + 'a>, others: Vec<Job<'a>>) {
+        let Some(pool) = self.pool() else {
+            own();
+            return others.into_iter().for_each(|job| job());
+        };
+        pool.in_place_scope(|scope| {
+            others.into_iter().for_each(|job| scope.spawn(|_| job()));
+            own();
+        });
     }
 
     /// The process has one pool, which the first caller that needs it starts. Waking a thread of it

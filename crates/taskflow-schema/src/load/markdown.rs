@@ -1,6 +1,6 @@
 //! A Markdown definition: the defaults that its file name gives, and the key that its body fills.
 
-use super::default_id;
+use crate::id::default_id;
 use crate::{Code, DefinitionKind, Diagnostic, Markdown, ModuleKind, Object, Source, Value, slug};
 
 /// What a Markdown file says without a key in its frontmatter.
@@ -43,7 +43,11 @@ fn module_kind(keys: &Object) -> &str {
 }
 
 /// The fields that a JSON definition would have spelt out.
-pub fn fields(kind: DefinitionKind, stem: &str, source: &Source) -> Result<Value, Diagnostic> {
+pub fn markdown_fields(
+    kind: DefinitionKind,
+    stem: &str,
+    source: &Source,
+) -> Result<Value, Diagnostic> {
     let refuse = |pointer: &str, message: String, help: &str| {
         Err(Diagnostic::error(Code::InvalidDefinition, message)
             .at(source.origin().locate_key(pointer))

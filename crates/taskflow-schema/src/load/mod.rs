@@ -1,31 +1,17 @@
 //! Files to definitions: JSON, Markdown with frontmatter, and skill folders.
 
-mod markdown;
-mod tree;
+pub(crate) mod markdown;
+pub(crate) mod tree;
 
 use camino::Utf8Path;
 use serde::Deserialize;
 
-pub use markdown::{Implied, fields as markdown_fields};
-pub use tree::{SKILL_FILE, SKILL_SIDECAR, SourceFile};
-
-use crate::value::Fields;
+use crate::fields::Fields;
+use crate::id::default_id;
 use crate::{
     Code, Definition, DefinitionId, DefinitionKind, Diagnostic, HarnessSet, Module, ModuleId,
-    ModuleKind, Origin, Source, Value, did_you_mean, quoted_list,
+    ModuleKind, Origin, Source, Value, did_you_mean, limits, quoted_list,
 };
-
-/// The sizes beyond which input is refused.
-pub mod limits {
-    /// Bytes in a definition or an included file.
-    pub const DEFINITION_BYTES: u64 = 4 << 20;
-    /// Bytes in a skill's supporting file.
-    pub const SUPPORTING_FILE_BYTES: u64 = 64 << 20;
-    /// Source files in a project.
-    pub const SOURCE_FILES: usize = 200_000;
-    /// Levels of JSON or YAML nesting.
-    pub const NESTING: usize = 64;
-}
 
 /// Definitions as they were read, with everything that was wrong on the way.
 #[derive(Debug, Clone, Default)]
@@ -64,7 +50,7 @@ impl Definitions {
         let stem = path.file_stem().unwrap_or_default();
         let parsed = decode(file, bytes).and_then(|source| {
             let value = match extension(path).as_str() {
-                "md" => markdown::fields(kind, stem, &source)?,
+                "md" => markdown::markdown_fields(kind, stem, &source)?,
                 _ => source.json()?,
             };
             Ok((value, source.origin()))
@@ -83,7 +69,7 @@ impl Definitions {
     /// Adds the definition that `value` spells.
     pub fn read_value(&mut self, kind: DefinitionKind, value: &Value, origin: Origin) {
         let mut fields = Fields::new(value, &origin);
-        fields.read_part::<Provenance>(&["source"]);
+        fields.read_part::<SourceKey>(&["source"]);
         let definition = match kind {
             DefinitionKind::Module => {
                 self.read_module(&mut fields, &origin).map(Definition::Module)
@@ -96,10 +82,8 @@ impl Definitions {
             Some(definition) => self.found.push((definition, origin)),
             None => {
                 let id = value.get("id").and_then(Value::as_str);
-                let is_routeless = value.get("kind").and_then(Value::as_str).is_some_and(|kind| {
-                    ModuleKind::NAMES.contains(&kind) && !ROUTING_KINDS.contains(&kind)
-                });
-                self.note_broken(kind, id, is_routeless);
+                let module_kind = value.get("kind").and_then(Value::as_str);
+                self.note_broken(kind, id, module_kind.is_some_and(ModuleKind::is_routeless));
                 self.invalid.extend(
                     id.and_then(|id| DefinitionId::new(kind, id).ok()).map(|id| (id, origin)),
                 );
@@ -130,14 +114,9 @@ impl Definitions {
         let Tag { kind } = fields.read_part(&["kind"])?;
         if !ModuleKind::NAMES.contains(&kind.as_str()) {
             let all = format!("Use {}.", quoted_list(ModuleKind::NAMES, "or"));
-            self.problems.push(
-                Diagnostic::error(
-                    Code::InvalidValue,
-                    format!("unknown kind `{}`", kind.escape_debug()),
-                )
-                .at(origin.locate("kind"))
-                .help(did_you_mean(&kind, ModuleKind::NAMES, all)),
-            );
+            let message = format!("unknown kind `{}`", kind.escape_debug());
+            let error = Diagnostic::error(Code::InvalidValue, message).at(origin.locate("kind"));
+            self.problems.push(error.help(did_you_mean(&kind, ModuleKind::NAMES, all)));
         }
         let kind = ModuleKind::read(&kind, fields)?;
         let Header { id, title, description, target, template } = header?;
@@ -148,10 +127,8 @@ impl Definitions {
     fn reject(&mut self, kind: DefinitionKind, stem: &str, bytes: &[u8], error: Diagnostic) {
         let source = Source::decode("", bytes).ok();
         let text = source.as_ref().map(Source::text);
-        let is_routeless = text.is_some_and(|text| {
-            values_of("kind", text)
-                .all(|kind| ModuleKind::NAMES.contains(&kind) && !ROUTING_KINDS.contains(&kind))
-        });
+        let is_routeless =
+            text.is_some_and(|text| values_of("kind", text).all(ModuleKind::is_routeless));
         let default = default_id(stem);
         let named = text.into_iter().flat_map(|text| values_of("id", text));
         self.note_broken(kind, named.chain([default.as_str()]), is_routeless);
@@ -172,9 +149,6 @@ impl Definitions {
         }
     }
 }
-
-/// The kinds of module that can give an agent a move or a handover.
-const ROUTING_KINDS: [&str; 3] = ["status-transition", "handover", "bundle"];
 
 /// The word after each `key:` in JSON or YAML that does not parse.
 fn values_of<'a>(key: &'a str, text: &'a str) -> impl Iterator<Item = &'a str> {
@@ -197,20 +171,16 @@ impl<T: Into<Definition>> FromIterator<T> for Definitions {
 
 /// A key that is accepted for the sake of other tools' files. The id alone says whose a definition is.
 #[derive(Deserialize)]
-struct Provenance {
+struct SourceKey {
     #[serde(rename = "source")]
-    _source: Option<Author>,
+    _source: Option<SourceValue>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Author {
+enum SourceValue {
     BuiltIn,
     Custom,
-}
-
-pub(crate) fn default_id(stem: &str) -> String {
-    format!("{}{}", crate::id::CUSTOM_PREFIX, crate::slug(stem))
 }
 
 fn extension(path: &Utf8Path) -> String {
@@ -219,17 +189,13 @@ fn extension(path: &Utf8Path) -> String {
 
 fn decode(file: &str, bytes: &[u8]) -> Result<Source, Diagnostic> {
     if bytes.len() as u64 > limits::DEFINITION_BYTES {
-        let limit = limits::DEFINITION_BYTES >> 20;
-        return Err(whole_file_error(
-            Code::Limit,
-            file,
-            format!("the file is over the limit of {limit} MiB"),
-        )
-        .help("Split it into smaller files."));
+        let message =
+            format!("the file is over the limit of {} MiB", limits::DEFINITION_BYTES >> 20);
+        return Err(whole_file_error(Code::Limit, file, &message, "Split it into smaller files."));
     }
     Source::decode(file, bytes)
 }
 
-fn whole_file_error(code: Code, file: &str, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(code, message).at(Source::new(file, "").position(0))
+fn whole_file_error(code: Code, file: &str, message: &str, help: &str) -> Diagnostic {
+    Diagnostic::error(code, message).at(Source::new(file, "").position(0)).help(help)
 }

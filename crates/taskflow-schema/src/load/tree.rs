@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::{Definitions, decode, default_id, extension, whole_file_error};
+use super::{Definitions, decode, extension, whole_file_error};
+use crate::id::default_id;
 use crate::{
     Code, Definition, DefinitionKind, Diagnostic, Hook, Module, ModuleKind, Object, Origin,
     ProjectPath, SkillFile, Threads, Value,
@@ -53,12 +54,9 @@ impl Definitions {
         folder: &ProjectPath,
         files: &[SourceFile],
     ) {
-        let is_skill = |file: &&SourceFile| {
-            kind == DefinitionKind::Module && file.path.file_name().eq_ignore_ascii_case(SKILL_FILE)
-        };
         let skill_files: HashMap<_, _> = files
             .iter()
-            .filter(is_skill)
+            .filter(|file| is_skill(kind, file))
             .filter_map(|file| Some((file.path.folders().next()?, file)))
             .filter(|(skill, _)| *skill != folder.as_str())
             .collect();
@@ -76,54 +74,53 @@ impl Definitions {
                 None => loose.push(file),
             }
         }
-        self.read_each(threads, loose, |into, file| match is_skill(&file) {
-            true => into.problems.push(
-                whole_file_error(
-                    Code::InvalidDefinition,
-                    file.path.as_str(),
-                    "this skill has no folder",
-                )
-                .help("Move it into a folder that is named after the skill."),
-            ),
-            false => into.read_loose_file(kind, file),
-        });
+        self.read_each(threads, loose.len(), &|into, at| into.read_loose_file(kind, loose[at]));
         self.attach_scripts(first, files);
-        self.read_each(threads, Vec::from_iter(skills), |into, (skill, members)| {
+        let skills = Vec::from_iter(skills);
+        self.read_each(threads, skills.len(), &|into, at| {
+            let (skill, ref members) = skills[at];
             let name = skill.rsplit('/').next().unwrap_or(skill);
-            if let Err(error) = into.read_skill(skill, name, skill_files[skill], &members) {
+            if let Err(error) = into.read_skill(skill, name, skill_files[skill], members) {
                 into.reject(kind, name, b"", error);
             }
         });
     }
 
-    /// Adds what `read` makes of each of `inputs`, in their order.
-    fn read_each<T: Send>(
+    /// Adds what `read` makes of each index below `count`, in their order.
+    fn read_each(
         &mut self,
         threads: Threads,
-        inputs: Vec<T>,
-        read: impl Fn(&mut Self, T) + Sync,
+        count: usize,
+        read: &(dyn Fn(&mut Self, usize) + Sync),
     ) {
-        self.found.reserve(inputs.len());
-        let parts = threads.map(inputs, |input| {
+        self.found.reserve(count);
+        let parts = threads.map(0..count, |index| {
             // A definition is large, and a `Vec` would otherwise start with room for four.
             let mut part = Self { found: Vec::with_capacity(1), ..Self::default() };
-            read(&mut part, input);
+            read(&mut part, index);
             part
         });
         parts.into_iter().for_each(|part| self.append(part));
     }
 
     fn read_loose_file(&mut self, kind: DefinitionKind, file: &SourceFile) {
+        let problem =
+            |code, message, help| whole_file_error(code, file.path.as_str(), message, help);
         match extension(file.path.as_path()).as_str() {
+            _ if is_skill(kind, file) => {
+                let help = "Move it into a folder that is named after the skill.";
+                self.problems.push(problem(
+                    Code::InvalidDefinition,
+                    "this skill has no folder",
+                    help,
+                ));
+            }
             _ if file.path.file_name().eq_ignore_ascii_case("README.md") => {}
             "json" | "md" => self.read_file(kind, file.path.as_str(), &file.bytes),
             "jsonc" | "json5" | "yaml" | "yml" | "toml" | "markdown" | "mdc" | "mdx" | "txt" => {
-                let ignored = whole_file_error(
-                    Code::IgnoredFile,
-                    file.path.as_str(),
-                    "this file is not read",
-                )
-                .help("Definitions are `.json` or `.md` files: rename it, or move it elsewhere.");
+                let help =
+                    "Definitions are `.json` or `.md` files: rename it, or move it elsewhere.";
+                let ignored = problem(Code::IgnoredFile, "this file is not read", help);
                 self.problems.push(ignored.into_warning());
             }
             // Anything else may be a hook's script.
@@ -146,9 +143,14 @@ impl Definitions {
             if path == SKILL_SIDECAR {
                 let sidecar = decode(member.path.as_str(), &member.bytes)?;
                 let Value::Object(keys) = sidecar.json()? else {
-                    let file = member.path.as_str();
-                    return Err(whole_file_error(Code::InvalidValue, file, "expected an object")
-                        .help("Write keys and values between `{` and `}`."));
+                    let (file, help) =
+                        (sidecar.file(), "Write keys and values between `{` and `}`.");
+                    return Err(whole_file_error(
+                        Code::InvalidValue,
+                        file,
+                        "expected an object",
+                        help,
+                    ));
                 };
                 (fields, origin) = (keys, sidecar.origin());
             } else {
@@ -192,6 +194,10 @@ impl Definitions {
             }
         }
     }
+}
+
+fn is_skill(kind: DefinitionKind, file: &SourceFile) -> bool {
+    kind == DefinitionKind::Module && file.path.file_name().eq_ignore_ascii_case(SKILL_FILE)
 }
 
 fn read_script(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::value::{comma_list, yes};
+use crate::field_shapes::{comma_list, yes};
 use crate::{HarnessKeys, ModuleId, Name, Object, ProjectPath, VariableName};
 
 /// An MCP server.
@@ -121,7 +121,7 @@ impl Hook {
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[cfg_attr(
     feature = "json-schema",
-    schemars(extend("oneOf" = crate::json_schema::each_required(["content", "file"])))
+    schemars(extend("oneOf" = crate::field_shapes::each_required(["content", "file"])))
 )]
 #[non_exhaustive]
 pub struct Script {
@@ -207,7 +207,10 @@ pub struct Subagent {
     /// The only tools that the subagent may use, by Claude Code's names: a list, or one string with
     /// commas.
     #[serde(default, deserialize_with = "comma_list", skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "json-schema", schemars(with = "crate::json_schema::OneOrMany<String>"))]
+    #[cfg_attr(
+        feature = "json-schema",
+        schemars(schema_with = "crate::field_shapes::one_or_many_schema::<String>")
+    )]
     pub tools: Option<Vec<String>>,
     /// The model, by Claude Code's name or alias.
     #[serde(skip_serializing_if = "Option::is_none")]

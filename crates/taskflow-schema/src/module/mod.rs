@@ -12,7 +12,8 @@ pub use permissions::{PermissionRule, Permissions};
 pub use routing::{Handover, HandoverMode, Transition};
 pub use text::{Include, Section};
 
-use crate::{HarnessSet, ModuleId};
+use crate::fields::Fields;
+use crate::{HarnessKeys, HarnessSet, ModuleId};
 
 /// One small piece: prompt text, a skill, a subagent, a hook, an MCP server, permissions, a move, a
 /// handover, or a bundle of other modules.
@@ -85,7 +86,7 @@ macro_rules! module_kinds {
             }
 
             /// Reads the fields of the kind called `name`, if there is such a kind.
-            pub(crate) fn read(name: &str, fields: &mut crate::value::Fields<'_>) -> Option<Self> {
+            pub(crate) fn read(name: &str, fields: &mut Fields<'_>) -> Option<Self> {
                 match name {
                     $($name => fields.read().map(Self::$kind),)*
                     _ => None,
@@ -122,6 +123,28 @@ module_kinds! {
     "handover" => Handover,
     /// What an agent may do, must ask for, and may not do.
     "permissions" => Permissions,
+}
+
+impl ModuleKind {
+    /// Whether `name` is a kind that can neither be nor hold a move or a handover.
+    pub fn is_routeless(name: &str) -> bool {
+        Self::NAMES.contains(&name) && !["status-transition", "handover", "bundle"].contains(&name)
+    }
+
+    pub(crate) fn harness_keys_mut(&mut self) -> Option<&mut HarnessKeys> {
+        match self {
+            Self::McpServer(server) => Some(&mut server.harness_keys),
+            Self::Hook(hook) => Some(&mut hook.harness_keys),
+            Self::Subagent(subagent) => Some(&mut subagent.harness_keys),
+            Self::Permissions(permissions) => Some(&mut permissions.harness_keys),
+            Self::Skill(_)
+            | Self::Section(_)
+            | Self::Include(_)
+            | Self::Bundle(_)
+            | Self::Transition(_)
+            | Self::Handover(_) => None,
+        }
+    }
 }
 
 /// A module that lists others. Listing the bundle is the same as listing its members.

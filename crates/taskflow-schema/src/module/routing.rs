@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use crate::value::{is_default, one_or_many};
+use crate::field_shapes::{is_default, one_or_many};
 use crate::{AgentId, StatusId};
 
 /// A move: a change of a task's status that an agent may make with `taskflow advance`.
@@ -20,7 +20,7 @@ pub struct Transition {
     #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(
         feature = "json-schema",
-        schemars(with = "crate::json_schema::OneOrMany<StatusId>")
+        schemars(schema_with = "crate::field_shapes::one_or_many_schema::<StatusId>")
     )]
     pub from: Vec<StatusId>,
 }

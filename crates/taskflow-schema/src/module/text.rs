@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ProjectPath;
-use crate::value::yes;
+use crate::field_shapes::yes;
 
 /// Prompt text: a heading, a body, or both.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[cfg_attr(
     feature = "json-schema",
-    schemars(extend("anyOf" = crate::json_schema::each_required(["body", "heading"])))
+    schemars(extend("anyOf" = crate::field_shapes::each_required(["body", "heading"])))
 )]
 #[non_exhaustive]
 pub struct Section {

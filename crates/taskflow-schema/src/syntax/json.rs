@@ -7,7 +7,8 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
-use super::{Offsets, duplicate_key, lower_first, out_of_range, too_deep};
+use super::errors::{duplicate_key, lower_first, out_of_range, too_deep};
+use crate::source::Offsets;
 use crate::{Code, Diagnostic, Object, Source, Value, limits};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +29,14 @@ impl Source {
     /// last of two equal keys wins, and a comma may be missing.
     pub fn merged_json(&self) -> Result<Value, Diagnostic> {
         parse(self, Dialect::Merged)
+    }
+}
+
+impl Value {
+    /// The JSON form of `value`, or `null` if it has none.
+    pub fn of(value: &impl serde::Serialize) -> Self {
+        let text = serde_json::to_string(value).unwrap_or_default();
+        Source::new("", text).json().unwrap_or_default()
     }
 }
 

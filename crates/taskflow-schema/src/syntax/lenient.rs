@@ -63,13 +63,13 @@ impl LenientMarkdown {
 }
 
 /// A key at the start of a line, with all the lines up to the next one.
-struct Entry<'a> {
+struct KeyLines<'a> {
     key: &'a str,
     /// What follows the colon.
     rest: String,
 }
 
-impl Entry<'_> {
+impl KeyLines<'_> {
     fn value(&self) -> &str {
         self.rest.trim()
     }
@@ -108,8 +108,8 @@ impl Entry<'_> {
 }
 
 /// The entries, and whether there is text before the first.
-fn entries(yaml: &str) -> (Vec<Entry<'_>>, bool) {
-    let (mut entries, mut has_stray_text) = (Vec::<Entry<'_>>::new(), false);
+fn entries(yaml: &str) -> (Vec<KeyLines<'_>>, bool) {
+    let (mut entries, mut has_stray_text) = (Vec::<KeyLines<'_>>::new(), false);
     for line in yaml.split_inclusive('\n') {
         let is_key = |(key, rest): &(&str, &str)| {
             key.starts_with(|c: char| c.is_alphabetic() || c == '_')
@@ -117,7 +117,7 @@ fn entries(yaml: &str) -> (Vec<Entry<'_>>, bool) {
                 && rest.starts_with([' ', '\t', '\n'])
         };
         match (line.split_once(':').filter(is_key), entries.last_mut()) {
-            (Some((key, rest)), _) => entries.push(Entry { key, rest: rest.to_owned() }),
+            (Some((key, rest)), _) => entries.push(KeyLines { key, rest: rest.to_owned() }),
             (None, Some(last)) => last.rest.push_str(line),
             (None, None) => has_stray_text |= !line.trim().is_empty() && !line.starts_with('#'),
         }
@@ -137,7 +137,7 @@ fn parse_value(rest: &str) -> Option<Value> {
 }
 
 /// Reads each key alone.
-fn piece_together(entries: &[Entry<'_>]) -> (Object, LenientReading) {
+fn piece_together(entries: &[KeyLines<'_>]) -> (Object, LenientReading) {
     // To Claude Code a repeated key is no fault, and the last one wins.
     let is_yaml = entries.iter().all(|entry| entry.as_yaml().is_some());
     let (mut keys, mut reading) = (Object::new(), LenientReading::Same);

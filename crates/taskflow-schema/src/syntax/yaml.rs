@@ -8,8 +8,9 @@ use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess};
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{Error, Location, Spanned};
 
-use super::{Offsets, duplicate_key, lower_first, out_of_range, too_deep};
-use crate::value::quote;
+use super::errors::{duplicate_key, lower_first, out_of_range, too_deep};
+use crate::source::Offsets;
+use crate::value::print::quote;
 use crate::{Code, Diagnostic, Object, Source, Value, limits};
 
 /// YAML looks no further than this for the colon of a key that has no `?` before it.
@@ -100,7 +101,7 @@ pub(crate) fn offsets(text: &str, range: Range<usize>) -> HashMap<String, Offset
 /// A library's choice of quoting changes between its releases, and these bytes must not.
 pub(crate) fn write(members: &Object, indent: usize, out: &mut String) {
     for (key, value) in members {
-        let _ = match scalar(key) {
+        let _ = match yaml_scalar(key) {
             key if key.len() < MAX_PLAIN_KEY => write!(out, "{:indent$}{key}:", ""),
             key => write!(out, "{:indent$}? {key}\n{:indent$}:", "", ""),
         };
@@ -130,7 +131,7 @@ fn write_block(value: &Value, indent: usize, out: &mut String) {
 }
 
 fn inline(value: &Value) -> String {
-    value.as_str().map_or_else(|| without_fence(&value.to_string()), scalar)
+    value.as_str().map_or_else(|| without_fence(&value.to_string()), yaml_scalar)
 }
 
 /// Harnesses end frontmatter at the first `---`, even inside a value. In JSON only a string has one.
@@ -139,7 +140,7 @@ pub fn without_fence(json: &str) -> String {
 }
 
 /// `text` as a value or a key on a line of its own: bare if every reader takes it for text.
-pub fn scalar(text: &str) -> String {
+pub fn yaml_scalar(text: &str) -> String {
     if is_bare(text) { text.to_owned() } else { without_fence(&quote(text)) }
 }
 

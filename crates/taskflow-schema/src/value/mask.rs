@@ -1,13 +1,14 @@
 //! Finds and masks the strings in a value that may be secret. The module `secrets` decides what a
 //! secret looks like.
 
-use super::{Value, quote};
+use super::Value;
+use super::print::quote;
 use crate::secrets::{self, SECRET_KEYS, is_secret_name};
 use crate::{Markdown, Source, VariableName};
 
 /// What the position of a string in a value says about whether it is secret.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Position {
     Plain,
     /// Under a key such as `env`, where any value may be a secret.
     UnderSecretKey,
@@ -20,10 +21,10 @@ impl Value {
     /// such as `--token`, are masked too, unless they are only a variable such as `${TOKEN}`.
     #[must_use]
     pub fn masked(&self) -> Self {
-        self.map_strings(Place::Plain, &mut |text, place| match place {
-            Place::Plain => secrets::mask(text),
-            Place::UnderSecretKey | Place::SecretName if is_variable(text) => text.to_owned(),
-            Place::UnderSecretKey | Place::SecretName => "***".to_owned(),
+        self.map_strings(Position::Plain, &mut |text, position| match position {
+            Position::Plain => secrets::mask(text),
+            Position::UnderSecretKey | Position::SecretName if is_variable(text) => text.to_owned(),
+            Position::UnderSecretKey | Position::SecretName => "***".to_owned(),
         })
     }
 
@@ -48,27 +49,31 @@ impl Value {
     /// [`masked`](Self::masked) hides all that this finds.
     pub fn holds_secret(&self) -> bool {
         let mut found = false;
-        self.map_strings(Place::Plain, &mut |text, place| {
+        self.map_strings(Position::Plain, &mut |text, position| {
             found |= secrets::find_token(text).is_some()
-                || (place == Place::SecretName && secrets::is_literal(text));
+                || (position == Position::SecretName && secrets::is_literal(text));
             String::new()
         });
         found
     }
 
-    /// A copy with each string replaced by `change(string, place)`.
-    fn map_strings(&self, place: Place, change: &mut dyn FnMut(&str, Place) -> String) -> Self {
+    /// A copy with each string replaced by `change(string, position)`.
+    fn map_strings(
+        &self,
+        position: Position,
+        change: &mut dyn FnMut(&str, Position) -> String,
+    ) -> Self {
         match self {
             Self::Object(members) => {
                 let members = members.iter().map(|(key, inner)| {
-                    let place = match inner {
+                    let position = match inner {
                         Self::Object(_) if SECRET_KEYS.contains(&key.as_str()) => {
-                            Place::UnderSecretKey
+                            Position::UnderSecretKey
                         }
-                        Self::String(_) if is_secret_name(key) => Place::SecretName,
-                        _ => place,
+                        Self::String(_) if is_secret_name(key) => Position::SecretName,
+                        _ => position,
                     };
-                    (key.clone(), inner.map_strings(place, change))
+                    (key.clone(), inner.map_strings(position, change))
                 });
                 Self::Object(members.collect())
             }
@@ -77,21 +82,21 @@ impl Value {
                 let items = items.iter().zip(previous).map(|(item, previous)| {
                     let follows_flag = previous.is_some_and(is_secret_flag);
                     match item.as_str().and_then(|text| text.split_once('=')) {
-                        _ if follows_flag => item.map_strings(Place::SecretName, change),
+                        _ if follows_flag => item.map_strings(Position::SecretName, change),
                         // As in `docker run -e API_KEY=value`.
                         Some((name, value)) if is_secret_name(name) => {
-                            assignment(name, value, place, change)
+                            assignment(name, value, position, change)
                         }
-                        _ => item.map_strings(place, change),
+                        _ => item.map_strings(position, change),
                     }
                 });
                 items.collect()
             }
             Self::String(text) => match text.split_once('=') {
                 Some((flag, value)) if is_secret_flag(flag) => {
-                    assignment(flag, value, place, change)
+                    assignment(flag, value, position, change)
                 }
-                _ => change(text, place).into(),
+                _ => change(text, position).into(),
             },
             other => other.clone(),
         }
@@ -123,10 +128,10 @@ impl Source {
 fn assignment(
     name: &str,
     value: &str,
-    place: Place,
-    change: &mut dyn FnMut(&str, Place) -> String,
+    position: Position,
+    change: &mut dyn FnMut(&str, Position) -> String,
 ) -> Value {
-    format!("{}={}", change(name, place), change(value, Place::SecretName)).into()
+    format!("{}={}", change(name, position), change(value, Position::SecretName)).into()
 }
 
 fn is_secret_flag(word: &str) -> bool {

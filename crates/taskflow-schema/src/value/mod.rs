@@ -3,19 +3,11 @@
 //! `serde_json::Value` orders its keys by a cargo feature that any crate in a build can turn on.
 //! This type always keeps the author's order, so output is the same in every build.
 
-mod fields;
 mod mask;
-mod print;
+pub(crate) mod print;
 mod serde_impls;
 
 use indexmap::IndexMap;
-use serde::Serialize;
-
-pub(crate) use fields::Fields;
-pub(crate) use print::quote;
-pub(crate) use serde_impls::{comma_list, is_default, is_true, one_or_many, yes};
-
-use crate::Source;
 
 /// The members of an object, in the author's order. Equality ignores the order.
 pub type Object = IndexMap<String, Value>;
@@ -47,14 +39,8 @@ impl Value {
         Self::Object(present.map(|(key, value)| (key.to_owned(), value)).collect())
     }
 
-    /// The JSON form of `value`, or `null` if it has none.
-    pub fn of(value: &impl Serialize) -> Self {
-        let text = serde_json::to_string(value).unwrap_or_default();
-        Source::new("", text).json().unwrap_or_default()
-    }
-
     /// The number that a JSON literal spells, if it is finite.
-    pub fn number(literal: &str) -> Option<Self> {
+    pub(crate) fn number(literal: &str) -> Option<Self> {
         let float =
             || literal.parse().ok().filter(|float: &f64| float.is_finite()).map(Self::Float);
         literal.parse().ok().map(Self::Integer).or_else(float)

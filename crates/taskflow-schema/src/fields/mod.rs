@@ -3,17 +3,57 @@
 //! serde stops at the first error, loses its place in a tagged enum, and quotes values that may be
 //! secret. This deserializer does none of that, and it lets `x-` keys pass at every level.
 
+mod error;
+
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt;
 
 use indexmap::IndexSet;
-use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Unexpected, Visitor};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 
-use crate::{Code, Diagnostic, Origin, Value, did_you_mean, near_miss, quoted_list};
+use self::error::Error;
+use crate::{
+    Code, Diagnostic, Diagnostics, Object, Origin, Value, did_you_mean, near_miss, quoted_list,
+};
 
 /// The most nested errors to look for. Each one costs another pass over the whole value.
 const MAX_NESTED_ERRORS: usize = 50;
+
+impl Origin {
+    /// Reads `value`, which was parsed from this origin, and reports every key that does not fit.
+    pub fn read<T: DeserializeOwned>(&self, value: &Value) -> Result<T, Diagnostics> {
+        let mut fields = Fields::new(value, self);
+        let read = fields.read();
+        Diagnostics::check(fields.into_problems())?;
+        Ok(read.expect("a failed read reports an error"))
+    }
+
+    /// Like [`read`](Self::read), but first refuses a `version` of the format above `newest`.
+    pub fn read_versioned<T: DeserializeOwned>(
+        &self,
+        value: &Value,
+        newest: u32,
+    ) -> Result<T, Diagnostics> {
+        let known = i128::from(newest);
+        let (code, message, help) = match value.get("version") {
+            Some(&Value::Integer(version)) if version > known => (
+                Code::NewerFormat,
+                format!(
+                    "the file has format version {version}, and this taskflow reads up to {known}"
+                ),
+                "Upgrade taskflow.".to_owned(),
+            ),
+            Some(&Value::Integer(version)) if version < 1 => (
+                Code::InvalidValue,
+                format!("there is no format version {version}"),
+                format!("Write `\"version\": {known}`."),
+            ),
+            _ => return self.read(value),
+        };
+        Err(Diagnostic::error(code, message).at(self.locate("version")).help(help).into())
+    }
+}
 
 /// Reads structs from one value, and collects the problems in it.
 pub(crate) struct Fields<'a> {
@@ -39,35 +79,32 @@ impl<'a> Fields<'a> {
         self.partial = true;
         let part = self.read();
         self.partial = false;
-        self.take(keys);
-        part
-    }
-
-    /// Marks `keys` as known, though no struct reads them.
-    pub(crate) fn take(&mut self, keys: &[&str]) {
         self.taken.extend(keys.iter().map(|key| (*key).to_owned()));
+        part
     }
 
     /// Reads a `T`, or gives `None` after reporting why not.
     pub(crate) fn read<T: DeserializeOwned>(&mut self) -> Option<T> {
+        let mut read = None;
+        let is_clean =
+            self.read_with(&mut |reader| T::deserialize(reader).map(|it| read = Some(it)));
+        read.filter(|_| is_clean)
+    }
+
+    /// Runs `pass` until it finds no more problems, and says whether the first pass succeeded. This
+    /// is apart from `read` so that it is compiled once, and not for each struct.
+    fn read_with(&mut self, pass: &mut dyn FnMut(Reader<'_>) -> Result<(), Error>) -> bool {
         let mut failed = false;
         loop {
             let unknown_keys = RefCell::new(Vec::new());
-            let reader = Reader {
-                value: self.value,
-                place: None,
-                fields: self,
-                unknown_keys: &unknown_keys,
-            };
-            let result = T::deserialize(reader);
+            let (value, fields) = (self.value, &*self);
+            let result = pass(Reader { value, place: None, fields, unknown_keys: &unknown_keys });
             let mut unknown_keys = unknown_keys.into_inner();
             unknown_keys.extend(
                 result.as_ref().err().and_then(|error| self.find_misspelling(error.missing?)),
             );
-            let problems: Vec<_> =
-                unknown_keys.iter().map(|key| key.diagnostic(self.origin)).collect();
-            self.problems.extend(problems);
-            let Err(error) = result else { return result.ok().filter(|_| !failed) };
+            self.problems.extend(unknown_keys.iter().map(|key| key.diagnostic(self.origin)));
+            let Err(error) = result else { return !failed };
 
             let pointer = error.pointer.clone().unwrap_or_default();
             let explained = error.missing.is_some_and(|key| {
@@ -80,7 +117,7 @@ impl<'a> Fields<'a> {
             }
             // Try again without the bad value, to find the problems after it.
             if !self.leave_out(&pointer) {
-                return None;
+                return false;
             }
             failed = true;
         }
@@ -150,86 +187,6 @@ impl fmt::Display for Place<'_> {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-struct Error {
-    message: String,
-    help: String,
-    missing: Option<&'static str>,
-    pointer: Option<String>,
-}
-
-impl Error {
-    fn new(message: String, help: impl Into<String>) -> Self {
-        Self { message, help: help.into(), missing: None, pointer: None }
-    }
-
-    /// Records where the error is, unless a place further in is recorded already.
-    fn at(mut self, place: Place<'_>) -> Self {
-        self.pointer.get_or_insert_with(|| place.to_string());
-        self
-    }
-
-    fn diagnostic(self, origin: &Origin) -> Diagnostic {
-        let code = if self.missing.is_some() { Code::MissingKey } else { Code::InvalidValue };
-        let location = origin.locate(self.pointer.as_deref().unwrap_or_default());
-        Diagnostic::error(code, self.message).at(location).help(self.help)
-    }
-}
-
-impl de::Error for Error {
-    fn custom<T: fmt::Display>(message: T) -> Self {
-        let message = message.to_string();
-        // The message of an `InvalidText` ends with the rule that was broken, which becomes the
-        // help.
-        match message.rsplit_once(": use ") {
-            Some((problem, rule)) => Self::new(problem.to_owned(), format!("Use {rule}.")),
-            None => Self::new(message, "Correct the value."),
-        }
-    }
-
-    fn invalid_type(found: Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        let found = match found {
-            Unexpected::Bool(_) => "true or false",
-            Unexpected::Str(_) => "text",
-            Unexpected::Seq => "a list",
-            Unexpected::Map => "an object",
-            Unexpected::Unit => "nothing",
-            Unexpected::Float(_) => "a number with a fraction",
-            _ => "a number",
-        };
-        let expected = expected.to_string();
-        let (expected, help) = match expected.as_str() {
-            "a string" => ("text", "Write the text in double quotes."),
-            "a sequence" => ("a list", "Write the values between `[` and `]`."),
-            "a boolean" => ("true or false", "Write `true` or `false`, without quotes."),
-            "u32" | "u64" | "usize" => ("a whole number", "Write digits, without quotes."),
-            "f64" => ("a number", "Write digits, without quotes."),
-            other if other == "a map" || other.starts_with("struct ") => {
-                ("an object", "Write keys and values between `{` and `}`.")
-            }
-            other => (other, "Correct the value."),
-        };
-        Self::new(format!("expected {expected}, found {found}"), help)
-    }
-
-    fn invalid_value(_: Unexpected<'_>, _: &dyn de::Expected) -> Self {
-        Self::new("the number is out of range".to_owned(), "Write a smaller, positive number.")
-    }
-
-    fn unknown_variant(found: &str, known: &'static [&'static str]) -> Self {
-        let help = did_you_mean(found, known, format!("Use {}.", quoted_list(known, "or")));
-        Self::new(format!("unknown value `{}`", found.escape_debug()), help)
-    }
-
-    fn missing_field(key: &'static str) -> Self {
-        Self {
-            missing: Some(key),
-            ..Self::new(format!("`{key}` is missing"), format!("Add `{key}`."))
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     value: &'a Value,
@@ -247,7 +204,14 @@ impl<'a> Reader<'a> {
     ) -> Result<S::Value, Error> {
         let place = Place { parent: self.place, step };
         seed.deserialize(Reader { value, place: Some(&place), ..self })
-            .map_err(|error| error.at(place))
+            .map_err(|error| error.at(&place))
+    }
+
+    /// The `members` to pass to a map, or to a struct that has the keys `known`.
+    fn members(self, members: &'a Object, known: Option<&'static [&'static str]>) -> Members<'a> {
+        let is_passed = |key| known.is_none_or(|known| self.admits(key, known));
+        let passed: Vec<_> = members.iter().filter(|(key, _)| is_passed(key)).collect();
+        Members { reader: self, members: passed.into_iter(), current: None }
     }
 
     fn skips(self, step: Step<'_>) -> bool {
@@ -300,14 +264,16 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
             Value::Array(items) => {
                 visitor.visit_seq(Items { reader: self, items: items.iter().enumerate() })
             }
-            Value::Object(members) => {
-                visitor.visit_map(Members { reader: self, members: members.iter(), current: None })
-            }
+            Value::Object(members) => visitor.visit_map(self.members(members, None)),
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if *self.value == Value::Null { visitor.visit_none() } else { visitor.visit_some(self) }
+        if matches!(self.value, Value::Null) {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -317,19 +283,10 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         match self.value {
-            Value::Object(members) => {
-                let admitted: Vec<_> =
-                    members.iter().filter(|(key, _)| self.admits(key, known)).collect();
-                visitor.visit_map(Members {
-                    reader: self,
-                    members: admitted.into_iter(),
-                    current: None,
-                })
-            }
+            Value::Object(members) => visitor.visit_map(self.members(members, Some(known))),
             // serde's derived code would accept a list, and read it as the struct's fields in
             // order.
-            Value::Array(_) => Err(de::Error::invalid_type(Unexpected::Seq, &visitor)),
-            _ => self.deserialize_any(visitor),
+            other => Err(Error::mismatch(other, &visitor)),
         }
     }
 
@@ -341,10 +298,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     ) -> Result<V::Value, Error> {
         match self.value {
             Value::String(text) => visitor.visit_enum(text.as_str().into_deserializer()),
-            _ => Err(Error::new(
-                "expected text".to_owned(),
-                format!("Use {}.", quoted_list(known, "or")),
-            )),
+            _ => Err(Error::not_a_variant(known)),
         }
     }
 
@@ -371,13 +325,13 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     }
 }
 
-struct Members<'a, I> {
+struct Members<'a> {
     reader: Reader<'a>,
-    members: I,
+    members: std::vec::IntoIter<(&'a String, &'a Value)>,
     current: Option<(&'a String, &'a Value)>,
 }
 
-impl<'de, 'a, I: Iterator<Item = (&'a String, &'a Value)>> de::MapAccess<'de> for Members<'a, I> {
+impl<'de> de::MapAccess<'de> for Members<'_> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
@@ -389,7 +343,7 @@ impl<'de, 'a, I: Iterator<Item = (&'a String, &'a Value)>> de::MapAccess<'de> fo
         let place = Place { parent: self.reader.place, step: Step::Key(key) };
         seed.deserialize(key.as_str().into_deserializer())
             .map(Some)
-            .map_err(|error: Error| error.at(place))
+            .map_err(|error: Error| error.at(&place))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
