@@ -1,67 +1,13 @@
 //! Lays out an agent's parts and its generated sections.
 
-use std::collections::BTreeMap;
-
-use taskflow_resolve::{Part, Registry, Route};
+use taskflow_resolve::{Part, Registry, Route, Selection};
 use taskflow_schema::{
-    Agent, AgentId, Definition, DefinitionId, Diagnostic, FlowId, Harness, HarnessSet, KindRef,
-    Module, ModuleId, ModuleKind, ProjectPath,
+    Agent, AgentId, Definition, DefinitionId, Diagnostic, FlowId, Include, KindRef, Module,
+    ModuleId, ModuleKind, ProjectPath, Section,
 };
 
-use crate::generated;
 use crate::role::{PromptWriter, Provenance, Role};
-
-/// The text of each project file that an include refers to without having its own `content`.
-pub type IncludedFiles = BTreeMap<ProjectPath, String>;
-
-/// How to compose a prompt. The default is for Claude Code, outside any flow, with `@` lines
-/// intact.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub struct Options<'a> {
-    /// The flows that give the agent its moves and handovers. Empty means those of its own modules.
-    pub flows: &'a [FlowId],
-    /// The harnesses that will read the prompt.
-    pub audience: HarnessSet,
-    /// When set, each included file's text takes the place of its `@` line.
-    pub inline: Option<&'a IncludedFiles>,
-    /// Whether an include that has its own `content` is inlined even without `inline`.
-    pub inline_shipped: bool,
-    /// The Claude Code plugin whose name goes before each command and subagent.
-    pub plugin: Option<&'a str>,
-}
-
-impl Default for Options<'_> {
-    fn default() -> Self {
-        Self {
-            flows: &[],
-            audience: Harness::Claude.into(),
-            inline: None,
-            inline_shipped: false,
-            plugin: None,
-        }
-    }
-}
-
-impl<'a> Options<'a> {
-    /// The same, with moves and handovers from `flows`.
-    #[must_use]
-    pub fn in_flows(self, flows: &'a [FlowId]) -> Self {
-        Self { flows, ..self }
-    }
-
-    /// The same, for `audience`.
-    #[must_use]
-    pub fn read_by(self, audience: impl Into<HarnessSet>) -> Self {
-        Self { audience: audience.into(), ..self }
-    }
-
-    /// The same, with includes inlined.
-    #[must_use]
-    pub fn inlining(self, files: &'a IncludedFiles) -> Self {
-        Self { inline: Some(files), ..self }
-    }
-}
+use crate::{Options, generated};
 
 /// Why a prompt could not be composed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -135,18 +81,31 @@ pub fn compose(
         }
         match parts.get(at) {
             Some(part) if part.module.is_none() => {
-                writer.section(
-                    None,
-                    agent.body.as_deref(),
-                    false,
-                    Provenance::listed(agent.id.clone()),
-                );
+                let source = Provenance::listed(agent.id.clone());
+                writer.section(None, agent.body.as_deref(), false, source);
             }
             Some(part) => write_part(&mut writer, registry, part, options)?,
             None => {}
         }
     }
     Ok(writer.finish())
+}
+
+/// The prompt of `agent` in a project that installs `selection`, and the flows that it serves.
+///
+/// An agent that is not installed is shown with every flow that has it. `options` gives the reader
+/// and the form of includes; its `flows` are ignored.
+pub fn project_prompt(
+    registry: &Registry,
+    selection: &Selection,
+    agent: &Agent,
+    options: &Options<'_>,
+) -> Result<(Role, Vec<FlowId>), ComposeError> {
+    let flows = selection.agents.get(&agent.id).cloned().unwrap_or_else(|| {
+        let routes = registry.all_routes().filter(|routes| routes.route(&agent.id).is_some());
+        routes.map(|routes| routes.flow().clone()).collect()
+    });
+    Ok((compose(registry, agent, &options.in_flows(&flows))?, flows))
 }
 
 /// Composes the prompt of a subagent: its `content`, then its `modules`. Any other kind of module
@@ -195,44 +154,31 @@ fn write_part(
         reason: part.reason,
         trail: part.trail.clone(),
     };
-    match (module.kind.exhaustive(), options.inline) {
-        (KindRef::Section(section), _) => {
-            writer.section(
-                section.heading.as_deref(),
-                section.body.as_deref(),
-                section.continues,
-                source(),
-            );
+    match module.kind.exhaustive() {
+        KindRef::Section(Section { heading, body, continues, .. }) => {
+            writer.section(heading.as_deref(), body.as_deref(), *continues, source());
         }
-        (KindRef::Include(include), None) => {
-            match include.content.as_ref().filter(|_| options.inline_shipped) {
-                Some(text) => writer.inlined(&include.path, text, source()),
-                None => writer.reference(&include.path, source()),
+        KindRef::Include(Include { path, content, .. }) => match (content, options.inline) {
+            (Some(text), files) if files.is_some() || options.inline_shipped => {
+                writer.inlined(path, text, source());
             }
-        }
-        (KindRef::Include(include), Some(files)) => {
-            let missing = || ComposeError::MissingInclude {
-                module: module.id.clone(),
-                path: include.path.clone(),
-            };
-            let text = include
-                .content
-                .as_ref()
-                .or_else(|| files.get(&include.path))
-                .ok_or_else(missing)?;
-            writer.inlined(&include.path, text, source());
-        }
-        (
-            KindRef::Bundle(_)
-            | KindRef::Transition(_)
-            | KindRef::Handover(_)
-            | KindRef::McpServer(_)
-            | KindRef::Permissions(_)
-            | KindRef::Hook(_)
-            | KindRef::Skill(_)
-            | KindRef::Subagent(_),
-            _,
-        ) => {}
+            (_, Some(files)) => {
+                let missing = || ComposeError::MissingInclude {
+                    module: module.id.clone(),
+                    path: path.clone(),
+                };
+                writer.inlined(path, files.get(path).ok_or_else(missing)?, source());
+            }
+            (_, None) => writer.reference(path, source()),
+        },
+        KindRef::Bundle(_)
+        | KindRef::Transition(_)
+        | KindRef::Handover(_)
+        | KindRef::McpServer(_)
+        | KindRef::Permissions(_)
+        | KindRef::Hook(_)
+        | KindRef::Skill(_)
+        | KindRef::Subagent(_) => {}
     }
     Ok(())
 }

@@ -78,8 +78,8 @@ impl Attribution {
         Some(Self {
             definition: id.clone(),
             source: entry.layer.clone(),
-            overrides: entry.replaces.as_ref().map(|replaced| replaced.layer.clone()),
-            file: entry.origin.file().filter(|_| entry.layer != Layer::BuiltIn).map(str::to_owned),
+            overrides: entry.overridden_layer().cloned(),
+            file: entry.file().map(str::to_owned),
             locked: entry.locked,
         })
     }
@@ -119,18 +119,15 @@ fn included_text<'a>(
 /// The definition behind `from`, and then each module that its template includes.
 fn sources(registry: &Registry, from: &Provenance) -> Vec<BlockSource> {
     let includes = registry.entry(&from.definition).into_iter().flat_map(Entry::includes);
-    let included = includes.filter_map(|module| {
-        source(
-            registry,
-            &Provenance { reason: Reason::Included, ..Provenance::listed(module.clone()) },
-        )
+    let included = includes.map(|module| Provenance {
+        reason: Reason::Included,
+        ..Provenance::listed(module.clone())
     });
-    source(registry, from).into_iter().chain(included).collect()
-}
-
-fn source(registry: &Registry, from: &Provenance) -> Option<BlockSource> {
-    let author = Attribution::of(registry, &from.definition)?;
-    let (bundles, omitted) = from.trail.abridged();
-    let omitted_bundles = NonZeroUsize::new(omitted);
-    Some(BlockSource { author, reason: from.reason, bundles, omitted_bundles })
+    let sources = std::iter::once(from.clone()).chain(included).filter_map(|from| {
+        let author = Attribution::of(registry, &from.definition)?;
+        let (bundles, omitted) = from.trail.abridged();
+        let omitted_bundles = NonZeroUsize::new(omitted);
+        Some(BlockSource { author, reason: from.reason, bundles, omitted_bundles })
+    });
+    sources.collect()
 }

@@ -15,7 +15,7 @@ pub(crate) struct Generated {
 }
 
 /// An agent's route in each of its flows, or its own route.
-type Routes<'a> = [(Option<&'a FlowId>, &'a Route)];
+type RoutesByFlow<'a> = [(Option<&'a FlowId>, &'a Route)];
 
 pub(crate) fn subagents(
     registry: &Registry,
@@ -38,7 +38,7 @@ pub(crate) fn subagents(
     section(BlockKind::Subagents, lead, lines.collect())
 }
 
-pub(crate) fn advance(agent: &Agent, routes: &Routes<'_>) -> Option<Generated> {
+pub(crate) fn advance(agent: &Agent, routes: &RoutesByFlow<'_>) -> Option<Generated> {
     let line = |step: &Move| {
         let from = match step.from[..] {
             [] => "any status that is not terminal".to_owned(),
@@ -77,7 +77,7 @@ fn evidence(needs: &Evidence) -> String {
 
 pub(crate) fn handover(
     registry: &Registry,
-    routes: &Routes<'_>,
+    routes: &RoutesByFlow<'_>,
     options: &Options<'_>,
 ) -> Option<Generated> {
     let line = |flow: Option<&FlowId>, next: &Next| {
@@ -130,7 +130,7 @@ pub(crate) fn handover(
 /// The lines of all `routes`, without duplicates. A line that applies in only some of the flows
 /// names those flows.
 fn merge<'a>(
-    routes: &Routes<'a>,
+    routes: &RoutesByFlow<'a>,
     lines_of: impl Fn(Option<&FlowId>, &'a Route) -> Vec<(String, &'a Declaration)>,
 ) -> Vec<(String, Provenance)> {
     let mut merged: IndexMap<String, (Vec<Option<&FlowId>>, Provenance)> = IndexMap::new();

@@ -25,12 +25,12 @@ mod artifacts;
 mod compose;
 mod explain;
 mod generated;
-mod installed;
 mod invocation;
+mod options;
 mod role;
 
 pub use artifacts::{Artifact, artifacts};
-pub use compose::{ComposeError, IncludedFiles, Options, compose, compose_subagent};
+pub use compose::{ComposeError, compose, compose_subagent, project_prompt};
 pub use explain::{Attribution, BlockSource, ExplainedBlock, Explanation};
-pub use installed::project_prompt;
+pub use options::{IncludedFiles, Options};
 pub use role::{Block, BlockKind, Provenance, Role};

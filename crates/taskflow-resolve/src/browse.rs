@@ -61,7 +61,7 @@ impl Registry {
     /// The details of the definition in `entry`.
     pub fn details(&self, entry: &Entry, selection: &Selection, harnesses: HarnessSet) -> Details {
         let summary = summary(entry, &self.installed(selection, harnesses), &self.users());
-        let written = Value::of(entry.written());
+        let written = entry.written().to_value();
         Details {
             summary,
             revision: revision(&written, &entry.origin),
@@ -94,6 +94,36 @@ impl Registry {
         installed.extend(included.into_iter().map(DefinitionId::from));
         installed
     }
+
+    /// Maps each definition that is in use to its users: the definitions that list, include or
+    /// inherit it or are extended with it, and the agents and flows that get it through a bundle.
+    pub fn users(&self) -> IndexMap<DefinitionId, IndexSet<DefinitionId>> {
+        let mut users: IndexMap<_, IndexSet<_>> = IndexMap::new();
+        for (id, entry) in &self.entries {
+            let mut used: Vec<_> = entry.listed().map(|(_, used)| used).collect();
+            if let Some(agent) = entry.agent() {
+                let inherited = self.baseline.iter().filter(|_| agent.inherits_baseline());
+                let added = self.added_to(agent);
+                used.extend(inherited.chain(added).map(|module| module.clone().into()));
+            } else if let Some(module) = entry.module() {
+                used.extend(self.added_to_subagent(module).iter().map(|id| id.clone().into()));
+            }
+            if entry.module().is_none() {
+                let listed = used.iter().filter_map(|used| self.entry(used)?.module());
+                let members = self.expand(listed.map(|module| &module.id), HarnessSet::ALL);
+                used.extend(members.iter().filter_map(|part| Some(part.module?.id.clone().into())));
+            }
+            let templates = used.iter().filter_map(|used| self.entry(used));
+            let templates =
+                templates.filter(|used| entry.module().is_none() && used.module().is_some());
+            let included = templates.chain([entry]).flat_map(Entry::includes);
+            let included: Vec<_> = included.map(|module| module.clone().into()).collect();
+            for used in used.into_iter().chain(included) {
+                users.entry(used).or_default().insert(id.clone());
+            }
+        }
+        users
+    }
 }
 
 /// Hashes the definition `written` and its text. Line ends do not count, so a CRLF checkout has the
@@ -117,8 +147,8 @@ fn summary(
         title: secrets::mask(entry.definition.title()),
         description: entry.definition.description().map(secrets::mask),
         source: entry.layer.clone(),
-        overrides: entry.replaces.as_ref().map(|replaced| replaced.layer.clone()),
-        file: entry.origin.file().filter(|_| entry.layer != Layer::BuiltIn).map(str::to_owned),
+        overrides: entry.overridden_layer().cloned(),
+        file: entry.file().map(str::to_owned),
         locked: entry.locked,
         installed: installed.contains(&id),
         used_by: users.get(&id).into_iter().flatten().cloned().collect(),

@@ -4,9 +4,9 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use indexmap::IndexSet;
-use taskflow_schema::{DefinitionId, DefinitionKind, Diagnostic, KindRef};
+use taskflow_schema::{DefinitionId, DefinitionKind, Diagnostic, ModuleKind};
 
-use crate::{Entry, LookupError, Registry};
+use crate::{Entry, Registry};
 
 /// The definitions that could not be read.
 #[derive(Default)]
@@ -17,14 +17,6 @@ pub(crate) struct Unread {
 }
 
 impl Registry {
-    /// Fails if the definition `id` has an error, or depends on a definition that has one.
-    pub fn require_whole(&self, id: &DefinitionId) -> Result<(), LookupError> {
-        match self.faults.get(id) {
-            Some(cause) => Err(LookupError::Broken { id: id.clone(), cause: cause.clone() }),
-            None => Ok(()),
-        }
-    }
-
     /// Records the definitions that `errors` affect, and removes each flow whose moves and
     /// handovers may be wrong because of them.
     pub(crate) fn isolate_faults(mut self, unread: &Unread, errors: &[Diagnostic]) -> Self {
@@ -56,7 +48,9 @@ impl Registry {
         };
         let may_route = |id: &DefinitionId| match self.entries.get(id) {
             _ if unread.ids.contains(id) => !unread.routeless.contains(id),
-            entry => entry.is_none_or(may_route),
+            entry => entry
+                .and_then(Entry::module)
+                .is_none_or(|module| !ModuleKind::is_routeless(module.kind.name())),
         };
         // A module in a flow's `install` list does not affect the flow's moves and handovers.
         let shapes_routes = |id: &DefinitionId, user: &DefinitionId| {
@@ -79,18 +73,4 @@ impl Registry {
         faults.extend(in_doubt);
         Self { faults, has_faults: true, ..self }
     }
-}
-
-/// Whether `entry` can be or contain a move or a handover.
-fn may_route(entry: &Entry) -> bool {
-    entry.module().is_none_or(|module| match module.kind.exhaustive() {
-        KindRef::Transition(_) | KindRef::Handover(_) | KindRef::Bundle(_) => true,
-        KindRef::Section(_)
-        | KindRef::Include(_)
-        | KindRef::McpServer(_)
-        | KindRef::Permissions(_)
-        | KindRef::Hook(_)
-        | KindRef::Skill(_)
-        | KindRef::Subagent(_) => false,
-    })
 }

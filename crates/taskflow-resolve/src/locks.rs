@@ -37,12 +37,8 @@ fn registry_below(registry: &Registry, rank: u8) -> Registry {
         let mut versions = std::iter::successors(Some(entry), |entry| entry.replaces.as_deref());
         Some((id.clone(), versions.find(|entry| entry.layer.rank() < rank)?.clone()))
     });
-    Registry::assemble(
-        entries.collect(),
-        registry.baseline.clone(),
-        IndexMap::new(),
-        registry.demands.clone(),
-    )
+    let Registry { baseline, demands, .. } = registry;
+    Registry::assemble(entries.collect(), baseline.clone(), IndexMap::new(), demands.clone())
 }
 
 /// An error if the override `entry` drops a locked module that the overridden definition had.
@@ -51,24 +47,16 @@ fn dropped_locks(entry: &Entry, before: &Registry, after: &Registry) -> Option<D
     let mut lost = IndexSet::new();
     for harness in HarnessSet::ALL.iter() {
         let kept = effective_modules(after, &id, harness.into());
-        let is_locked = |module: &ModuleId| {
-            before.entry(&module.clone().into()).is_some_and(|entry| entry.locked)
-        };
-        let had = effective_modules(before, &id, harness.into()).into_iter().filter(is_locked);
-        lost.extend(had.filter(|module| !kept.contains(module)));
+        let had = effective_modules(before, &id, harness.into()).into_iter();
+        lost.extend(had.filter(|module| before.is_locked(module) && !kept.contains(module)));
     }
     if lost.is_empty() {
         return None;
     }
-    let message = format!(
-        "the override of {} `{}` drops the locked {}",
-        id.kind(),
-        id.as_str(),
-        quoted_list(&lost, "and")
-    );
+    let (kind, name, lost) = (id.kind(), id.as_str(), quoted_list(&lost, "and"));
+    let message = format!("the override of {kind} `{name}` drops the locked {lost}");
     let help = format!(
-        "Keep every locked module, for every harness, or give the {} an id of your own.",
-        id.kind()
+        "Keep every locked module, for every harness, or give the {kind} an id of your own."
     );
     let list = if entry.flow().is_some() { "agents" } else { "modules" };
     Some(Diagnostic::error(Code::Locked, message).at(entry.origin.locate(list)).help(help))
@@ -119,38 +107,29 @@ fn bypassed_gates(
     route: &Route,
     config: &Origin,
 ) -> Vec<Diagnostic> {
-    let is_locked = |next: &Next| {
-        next.declared
-            .module()
-            .and_then(|id| registry.entry(&id.clone().into()))
-            .is_some_and(|entry| entry.locked)
+    let is_locked = |next: &Next| next.declared.module().is_some_and(|id| registry.is_locked(id));
+    let with = |mode, locked| {
+        route.handovers.iter().filter(move |next| next.mode == mode && is_locked(next) == locked)
     };
-    let gates =
-        route.handovers.iter().filter(|next| next.mode == HandoverMode::Gated && is_locked(next));
-    let pairs = gates.flat_map(|gate| route.handovers.iter().map(move |other| (gate, other)));
-    pairs
-        .filter(|(gate, bypass)| {
-            bypass.mode == HandoverMode::Auto
-                && bypass.to == gate.to
-                && bypass.overlaps(gate)
-                && !is_locked(bypass)
-        })
-        .map(|(gate, bypass)| {
+    let mut problems = Vec::new();
+    for gate in with(HandoverMode::Gated, true) {
+        for bypass in
+            with(HandoverMode::Auto, false).filter(|it| it.to == gate.to && it.overlaps(gate))
+        {
             let location = match bypass.declared.reason {
                 Reason::Extend if registry.extend.contains_key(agent) => {
                     config.locate(&format!("extend/{agent}"))
                 }
                 Reason::Extend => config.locate("extend/*"),
-                _ => bypass.declared.locate(registry),
+                _ => registry.locate(&bypass.declared),
             };
-            let message = format!(
-                "`{}` has an `auto` handover that bypasses the locked gate `{}`",
-                bypass.declared.definition.as_str(),
-                gate.declared.definition.as_str(),
-            );
-            Diagnostic::error(Code::Locked, message).at(location).help(
-                "Make it `gated`, or write an agent of your own that does not list the locked one.",
-            )
-        })
-        .collect()
+            let [bypass, gate] = [bypass, gate].map(|next| next.declared.definition.as_str());
+            let message =
+                format!("`{bypass}` has an `auto` handover that bypasses the locked gate `{gate}`");
+            let help =
+                "Make it `gated`, or write an agent of your own that does not list the locked one.";
+            problems.push(Diagnostic::error(Code::Locked, message).at(location).help(help));
+        }
+    }
+    problems
 }

@@ -1,8 +1,11 @@
 //! Finds a definition by what people type, with its kind or `custom:` left off.
 
-use taskflow_schema::{Agent, Code, DefinitionId, DefinitionKind, FlowId, near_miss, quoted_list};
+use taskflow_schema::{
+    Agent, Code, DefinitionId, DefinitionKind, Diagnostic, FlowId, Hint, Subcommand, hint,
+    near_miss, quoted_list,
+};
 
-use crate::{Entry, Registry, Routes, Selection};
+use crate::{Entry, Registry, Routes};
 
 /// A name that fits no definition, or several.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -56,22 +59,22 @@ pub enum LookupError {
 
 impl LookupError {
     /// The error with its stable code and a next step.
-    pub fn diagnostic(&self) -> taskflow_schema::Diagnostic {
+    pub fn diagnostic(&self) -> Diagnostic {
         let code = match self {
             Self::Unknown { .. } => Code::UnknownId,
             Self::Ambiguous { .. } | Self::WhichFlow { .. } => Code::AmbiguousId,
             Self::Broken { .. } => Code::BrokenDefinition,
         };
-        taskflow_schema::Diagnostic::error(code, self.to_string()).help(self.help())
+        Diagnostic::error(code, self.to_string()).help(self.help())
     }
 
-    pub(crate) fn help(&self) -> String {
+    pub(crate) fn help(&self) -> Hint {
         match self {
-            Self::Unknown { suggestion: Some(other), .. } => format!("Did you mean `{other}`?"),
-            Self::Unknown { .. } => "Run `taskflow list` to see what is defined.".to_owned(),
-            Self::Ambiguous { .. } => "Write one of these in full.".to_owned(),
-            Self::WhichFlow { installed } => format!("Name {}.", quoted_list(installed, "or")),
-            Self::Broken { .. } => "Run `taskflow check`, and fix what it reports.".to_owned(),
+            Self::Unknown { suggestion: Some(other), .. } => hint!["Did you mean `", other, "`?"],
+            Self::Unknown { .. } => hint!["Run ", Subcommand::List, " to see what is defined."],
+            Self::Ambiguous { .. } => hint!["Write one of these in full."],
+            Self::WhichFlow { installed } => hint!["Name ", quoted_list(installed, "or"), "."],
+            Self::Broken { .. } => hint!["Run ", Subcommand::Check, ", and fix what it reports."],
         }
     }
 }
@@ -94,21 +97,11 @@ impl Registry {
         Ok(self.routes(entry.definition.id().as_str()).expect("every flow has routes"))
     }
 
-    /// Like [`find_routes`](Self::find_routes), where no name means the only installed flow, or
-    /// else `default`.
-    pub fn chosen_routes(
-        &self,
-        name: Option<&str>,
-        installed: &Selection,
-    ) -> Result<&Routes, LookupError> {
-        let flows = &installed.flows;
-        match (name, flows.first()) {
-            (Some(name), _) => self.find_routes(name),
-            (None, Some(only)) if flows.len() == 1 => self.find_routes(only.as_str()),
-            (None, Some(_)) if !flows.contains("default") => {
-                Err(LookupError::WhichFlow { installed: flows.iter().cloned().collect() })
-            }
-            (None, _) => self.find_routes("default"),
+    /// Fails if the definition `id` has an error, or depends on a definition that has one.
+    pub fn require_whole(&self, id: &DefinitionId) -> Result<(), LookupError> {
+        match self.faults.get(id) {
+            Some(cause) => Err(LookupError::Broken { id: id.clone(), cause: cause.clone() }),
+            None => Ok(()),
         }
     }
 

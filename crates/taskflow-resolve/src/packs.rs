@@ -1,20 +1,11 @@
 //! The definitions that a pack installs, and which of them a project skips.
 
-use indexmap::IndexSet;
 use taskflow_schema::{
-    Code, Config, DefinitionId, DefinitionKind, Diagnostic, HarnessSet, Item, Origin, PackManifest,
-    PackName, Reference, did_you_mean,
+    Code, Config, DefinitionId, Diagnostic, HarnessSet, Item, Origin, PackManifest, PackName,
+    Subcommand, hint,
 };
 
-use crate::builder::Stack;
-use crate::{Layer, LookupError, Registry, lookup};
-
-/// A pack's `pack.json`, with the ids of the definitions in its `install` list.
-#[derive(Debug, Clone)]
-pub(crate) struct PackSettings {
-    pub(crate) manifest: PackManifest,
-    pub(crate) install: IndexSet<DefinitionId>,
-}
+use crate::Registry;
 
 /// One definition in a pack's `install` list, and whether a project installs it.
 #[derive(Debug, Clone)]
@@ -74,10 +65,10 @@ impl Registry {
         let dropped = arrivals.iter().filter(|arrival| arrival.is_locked && !arrival.is_taken);
         let dropped = dropped.map(|Arrival { pack, id, .. }| {
             let message = format!("the pack `{pack}` locks `{id}`, and it is not installed");
-            let help = format!(
-                "It is installed again as soon as you install any definition. Run \
-                 `taskflow install {id}`, or `taskflow pack remove {pack}`."
-            );
+            let install = Subcommand::Install.with(id.to_string());
+            let remove = Subcommand::Pack.with(format!("remove {pack}"));
+            let lead = "It is installed again as soon as you install any definition.";
+            let help = hint![lead, " Run ", install, ", or ", remove, "."];
             Diagnostic::warning(Code::LockedNotInstalled, message)
                 .at(origin.locate(&format!("packs/{pack}/skip")))
                 .about(id.clone())
@@ -90,10 +81,11 @@ impl Registry {
                 if !ids().any(|id| name.fits(id)) {
                     let message =
                         format!("`skip` lists `{name}`, which the pack `{pack}` does not install");
+                    let list = Subcommand::Pack.with("list");
                     warnings.push(
                         Diagnostic::warning(Code::UnusedSkip, message)
                             .at(origin.locate(&format!("packs/{pack}/skip/{index}")))
-                            .help("Remove it, or write it as `taskflow pack list` shows it."),
+                            .help(hint!["Remove it, or write it as ", list, " shows it."]),
                     );
                 }
             }
@@ -104,68 +96,6 @@ impl Registry {
     fn contains_locked(&self, id: &DefinitionId) -> bool {
         let Some(entry) = self.entry(id) else { return false };
         let members = self.expand(entry.module().map(|module| &module.id), HarnessSet::ALL);
-        let members = members.iter().filter_map(|part| self.entry(&part.module?.id.clone().into()));
-        members.chain([entry]).any(|entry| entry.locked)
-    }
-}
-
-impl Stack {
-    /// Resolves the `install` list of the pack `layer` to ids. Call this before the project's
-    /// definitions are added, so that none of them can change what a short name means.
-    pub(crate) fn arriving(
-        &mut self,
-        layer: &Layer,
-        manifest: &PackManifest,
-        origin: &Origin,
-    ) -> IndexSet<DefinitionId> {
-        let mut ids = IndexSet::new();
-        for (index, item) in manifest.install.iter().enumerate() {
-            match item {
-                Item::All(kind) => {
-                    ids.extend(self.ids_in_layer(layer).filter(|id| id.kind() == *kind).cloned())
-                }
-                Item::One(name) => match self.resolve_reference(name, layer) {
-                    Ok(id) => ids.extend(id),
-                    Err(error) => {
-                        self.problems.push(error.at(origin.locate(&format!("install/{index}"))));
-                    }
-                },
-                _ => {}
-            }
-        }
-        ids
-    }
-
-    /// Resolves `name`, and prefers the pack's own definitions. Returns `None` if the definition
-    /// could not be read.
-    fn resolve_reference(
-        &self,
-        name: &Reference,
-        layer: &Layer,
-    ) -> Result<Option<DefinitionId>, Diagnostic> {
-        let candidates = || lookup::candidates(name.as_str(), None);
-        let (own, others): (Vec<_>, Vec<_>) = candidates()
-            .filter(|id| self.entries.contains_key(id))
-            .partition(|id| self.entries[id].layer == *layer);
-        let fitting = if own.is_empty() { others } else { own };
-        match &fitting[..] {
-            [only] => Ok(Some(only.clone())),
-            [] if candidates().any(|id| self.unread.ids.contains(&id)) => Ok(None),
-            [] => {
-                let id = DefinitionKind::split(name.as_str()).map_or(name.as_str(), |(_, id)| id);
-                let known = self.ids_in_layer(layer).map(DefinitionId::as_str);
-                let help = did_you_mean(id, known, "Define it, or take it off the list.");
-                let message = format!("the pack installs `{name}`, which is not defined");
-                Err(Diagnostic::error(Code::UnknownId, message).help(help))
-            }
-            _ => {
-                let error = LookupError::Ambiguous { name: name.to_string(), candidates: fitting };
-                Err(error.diagnostic())
-            }
-        }
-    }
-
-    fn ids_in_layer(&self, layer: &Layer) -> impl Iterator<Item = &DefinitionId> {
-        self.entries.iter().filter(move |(_, entry)| entry.layer == *layer).map(|(id, _)| id)
+        entry.locked || members.iter().flat_map(|part| part.module).any(|it| self.is_locked(&it.id))
     }
 }

@@ -1,10 +1,12 @@
 //! What an agent is made of, once the baseline, its bundles and `extend` are applied.
 
-use serde::Serialize;
-use taskflow_schema::{Agent, AgentPart, HarnessSet, Module, ModuleId, ModuleKind, Subagent};
+use std::collections::HashSet;
 
-use crate::bundles::Expansion;
-use crate::{Registry, Trail};
+use taskflow_schema::{
+    Agent, AgentPart, DefinitionId, HarnessSet, Module, ModuleId, ModuleKind, Subagent,
+};
+
+use crate::{Reason, Registry, Trail};
 
 /// One module in its place in an agent or a list. A bundle stands just before its members.
 #[derive(Debug, Clone)]
@@ -16,23 +18,6 @@ pub struct Part<'r> {
     pub reason: Reason,
     /// The bundles that it came through.
     pub trail: Trail,
-}
-
-/// Why something is part of an agent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Reason {
-    /// The agent's own definition lists it.
-    Listed,
-    /// It is in the baseline, which every agent gets unless it opts out.
-    Baseline,
-    /// The config's `extend` adds it.
-    Extend,
-    /// An edge of a flow adds it.
-    FlowEdge,
-    /// A template includes it.
-    Included,
 }
 
 impl Part<'_> {
@@ -97,6 +82,11 @@ impl Registry {
         }
     }
 
+    /// The modules among the parts of `modules`, for any harness.
+    pub(crate) fn modules_in(&self, modules: &[ModuleId]) -> Vec<&Module> {
+        self.expand(modules, HarnessSet::ALL).iter().filter_map(|part| part.module).collect()
+    }
+
     /// Expands `modules` depth first. Of several occurrences of an id, the first wins.
     pub fn expand<'a>(
         &self,
@@ -107,18 +97,47 @@ impl Registry {
     }
 }
 
+/// Expands lists of modules, in linear time and without recursion. The first occurrence of an id
+/// wins, across all calls.
+struct Expansion<'r> {
+    registry: &'r Registry,
+    audience: HarnessSet,
+    /// The indexes of the entries that have occurred.
+    seen: HashSet<usize>,
+}
+
 impl<'r> Expansion<'r> {
+    /// An expansion that leaves out each module, with its members, that targets none of `audience`.
+    fn new(registry: &'r Registry, audience: HarnessSet) -> Self {
+        Self { registry, audience, seen: HashSet::new() }
+    }
+
     fn parts<'a>(
         &mut self,
         roots: impl IntoIterator<Item = &'a ModuleId>,
         reason: Reason,
     ) -> Vec<Part<'r>> {
         let mut parts = Vec::new();
-        for root in roots {
-            self.visit(root, |module, trail| {
-                parts.push(Part { module: Some(module), reason, trail })
-            });
-        }
+        roots.into_iter().for_each(|root| self.add(root, reason, &mut parts));
         parts
+    }
+
+    /// Adds `root` and all that it holds, depth first, each bundle just before its members.
+    fn add(&mut self, root: &ModuleId, reason: Reason, parts: &mut Vec<Part<'r>>) {
+        let Registry { entries, bundles, .. } = self.registry;
+        let root = entries.get_index_of(&DefinitionId::Module(root.clone()));
+        let mut stack = Vec::from_iter(root.map(|index| (index, Trail::default())));
+        while let Some((index, trail)) = stack.pop() {
+            if let Some(module) = entries[index].module_read_by(self.audience)
+                && module.target.overlaps(self.audience)
+                && self.seen.insert(index)
+            {
+                if let ModuleKind::Bundle(_) = module.kind {
+                    let inner = trail.through(&module.id);
+                    stack.extend(bundles.members_reversed(index).map(|at| (at, inner.clone())));
+                }
+                parts.push(Part { module: Some(module), reason, trail });
+            }
+        }
     }
 }

@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{AgentId, Definition, DefinitionId, FlowId, Item, ModuleId};
 
-use crate::{Layer, LookupError, Registry};
+use crate::{Layer, LookupError, Registry, Routes};
 
 /// The flows, agents and modules that an `install` list selects.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -43,6 +43,24 @@ impl Registry {
             }
         }
         Ok(selection)
+    }
+
+    /// Like [`find_routes`](Self::find_routes), where no name means the only installed flow, or
+    /// else `default`.
+    pub fn chosen_routes(
+        &self,
+        name: Option<&str>,
+        installed: &Selection,
+    ) -> Result<&Routes, LookupError> {
+        let flows = &installed.flows;
+        match (name, flows.first()) {
+            (Some(name), _) => self.find_routes(name),
+            (None, Some(only)) if flows.len() == 1 => self.find_routes(only.as_str()),
+            (None, Some(_)) if !flows.contains("default") => {
+                Err(LookupError::WhichFlow { installed: flows.iter().cloned().collect() })
+            }
+            (None, _) => self.find_routes("default"),
+        }
     }
 }
 

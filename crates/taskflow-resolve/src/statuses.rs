@@ -22,13 +22,8 @@ pub(crate) fn check(registry: &Registry) -> Vec<Diagnostic> {
             let message =
                 format!("module `{}` names `{status}`, a status that no flow has", module.id);
             let help = did_you_mean(status.as_str(), &known, "Add it to a flow's `statuses`.");
-            let location = entry.origin.locate(&pointer);
-            warnings.push(
-                Diagnostic::warning(Code::UnknownStatus, message)
-                    .at(location)
-                    .about(module.id.clone())
-                    .help(help),
-            );
+            let warning = Diagnostic::warning(Code::UnknownStatus, message).help(help);
+            warnings.push(warning.at(entry.origin.locate(&pointer)).about(module.id.clone()));
         }
     }
     warnings

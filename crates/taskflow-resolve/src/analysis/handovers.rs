@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
-use taskflow_schema::{AgentId, Code, Diagnostic, StatusId, quoted_list};
+use taskflow_schema::{AgentId, Code, Diagnostic, StatusId, Subcommand, hint, quoted_list};
 
-use super::{Analysis, Finding, PathStep};
-use crate::{LinkEnd, Next, Registry, Route};
+use super::finding::{Finding, PathStep};
+use super::walk::Walk;
+use crate::{Next, Registry, Route};
 
-impl Analysis<'_> {
+impl Walk<'_> {
     /// Warns if `agent` never leaves a task at the status that the handover `next` needs. If tasks
     /// get stuck somewhere, `walk_is_complete` is false, and all of the agent's moves count as
     /// possible.
@@ -21,7 +22,7 @@ impl Analysis<'_> {
         let on = next.on.as_ref()?;
         let moves = &self.routes.route(agent)?.moves;
         let in_turn_at =
-            self.walk.turns.iter().filter(|(other, _)| other == agent).map(|(_, status)| status);
+            self.turns.iter().filter(|(other, _)| other == agent).map(|(_, status)| status);
         let mut left_in: IndexSet<&StatusId> = match moves[..] {
             [] => in_turn_at.collect(),
             _ => in_turn_at
@@ -43,11 +44,8 @@ impl Analysis<'_> {
         let help = format!(
             "Change its `on`, or give `{agent}` a move to `{on}` from a status that reaches it."
         );
-        Some(
-            Diagnostic::warning(Code::DeadHandover, message)
-                .at(next.declared.locate(self.registry))
-                .help(help),
-        )
+        let warning = Diagnostic::warning(Code::DeadHandover, message).help(help);
+        Some(warning.at(self.registry.locate(&next.declared)))
     }
 
     /// Warns of each edge from `agent` that has no handover. Skips edges to the agents in `faulty`,
@@ -58,27 +56,24 @@ impl Analysis<'_> {
         route: &Route,
         faulty: &HashSet<&AgentId>,
     ) -> Vec<Finding> {
-        let warnings =
-            self.routes.links().iter().filter(|link| link.from == *agent).filter_map(|link| {
-                let LinkEnd::Agent(to) = &link.to else { return None };
-                let carries = |next: &Next| {
-                    next.to == *to && (next.on.is_none() || link.on.is_none() || next.on == link.on)
-                };
-                (!faulty.contains(to) && !route.handovers.iter().any(carries)).then(|| {
-                    let message = format!(
-                        "the edge {} is in no prompt, so `{agent}` will not hand over",
-                        arrow(agent, to, link.on.as_ref())
-                    );
-                    let warning = Diagnostic::warning(Code::UndeclaredHandover, message)
-                        .at(link.declared.locate(self.registry))
-                        .help(
-                            "Add `\"handover\": {\"mode\": \"gated\"}` to the edge, or remove the \
-                             edge.",
-                        );
-                    let (from, to, on) = (agent.clone(), Some(to.clone()), link.on.clone());
-                    Finding::along(warning, [PathStep { from, to, on }])
-                })
-            });
+        let edges = self.routes.links().iter().filter(|link| link.from == *agent);
+        let warnings = edges.filter_map(|link| {
+            let (to, on) = (link.to_agent()?, link.on.clone());
+            let carries = |next: &Next| {
+                next.to == *to && (next.on.is_none() || on.is_none() || next.on == on)
+            };
+            if faulty.contains(to) || route.handovers.iter().any(carries) {
+                return None;
+            }
+            let edge = arrow(agent, to, on.as_ref());
+            let message =
+                format!("the edge {edge} is in no prompt, so `{agent}` will not hand over");
+            let warning = Diagnostic::warning(Code::UndeclaredHandover, message)
+                .at(self.registry.locate(&link.declared))
+                .help(r#"Add `"handover": {"mode": "gated"}` to the edge, or remove the edge."#);
+            let step = PathStep { from: agent.clone(), to: Some(to.clone()), on };
+            Some(Finding::along(warning, [step]))
+        });
         warnings.collect()
     }
 }
@@ -88,11 +83,9 @@ pub(super) fn missing_agent(registry: &Registry, agent: &AgentId, next: &Next) -
         "{} leads to an agent that is not installed",
         arrow(agent, &next.to, next.on.as_ref())
     );
-    let help = format!(
-        "Add `{0}` to the flow, run `taskflow install agent:{0}`, or remove the handover.",
-        next.to
-    );
-    Diagnostic::warning(Code::MissingAgent, message).at(next.declared.locate(registry)).help(help)
+    let (to, install) = (next.to.as_str(), Subcommand::Install.with(format!("agent:{}", next.to)));
+    let help = hint!["Add `", to, "` to the flow, run ", install, ", or remove the handover."];
+    Diagnostic::warning(Code::MissingAgent, message).at(registry.locate(&next.declared)).help(help)
 }
 
 /// Warns once for each status at which `agent` has handovers that it cannot choose between.
@@ -121,7 +114,7 @@ pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> 
             )
         };
         let warning = Diagnostic::warning(Code::AmbiguousHandover, message)
-            .at(later.declared.locate(registry))
+            .at(registry.locate(&later.declared))
             .help(help);
         let path = [earlier, later].map(|next| PathStep::handover(agent, next));
         reported

@@ -2,43 +2,35 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use indexmap::IndexMap;
-use petgraph::graph::{DiGraph, NodeIndex};
+use indexmap::IndexSet;
 use taskflow_schema::{AgentId, Code, Diagnostic, HandoverMode};
 
-use super::{Analysis, Finding, PathStep};
-use crate::cycles::cycles;
+use super::finding::{Finding, PathStep};
+use super::walk::Walk;
+use crate::graph::{cycles, graph};
 use crate::{Next, Registry, Route};
 
-/// Agents, joined by the `auto` handovers between them.
-type Graph<'a> = DiGraph<&'a AgentId, &'a Next>;
+/// An `auto` handover, after the indexes of the agents at its two ends.
+type Arrow<'a> = (usize, usize, &'a Next);
 
-impl Analysis<'_> {
+impl Walk<'_> {
     /// Warns of each loop of `auto` handovers with no limit. A loop counts only if each handover
     /// leaves the task at a status from which the next agent can continue.
     pub(super) fn auto_cycles(&self) -> Vec<Finding> {
-        let (turns, mut graph) = (&self.walk.turns, Graph::new());
-        turns.iter().for_each(|(agent, _)| _ = graph.add_node(agent));
-        for (from, (agent, status)) in turns.iter().enumerate() {
-            let passes = self.routes.route(agent).is_some_and(|route| route.moves.is_empty());
-            let left_in = self
-                .routes
-                .moves_from(agent, status)
-                .map(|step| &step.to)
-                .chain(passes.then_some(status));
-            for status in left_in {
-                for next in self
-                    .routes
-                    .handovers_on(agent, status)
-                    .filter(|next| next.mode == HandoverMode::Auto && !self.is_limited(agent, next))
-                {
-                    if let Some(to) = turns.get_index_of(&(next.to.clone(), status.clone())) {
-                        graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), next);
-                    }
+        let (routes, mut arrows) = (self.routes, Vec::new());
+        for (from, (agent, status)) in self.turns.iter().enumerate() {
+            let passes = routes.route(agent).is_some_and(|route| route.moves.is_empty());
+            let is_free =
+                |next: &&Next| next.mode == HandoverMode::Auto && !self.is_limited(agent, next);
+            let moved_to = routes.moves_from(agent, status).map(|step| &step.to);
+            for status in moved_to.chain(passes.then_some(status)) {
+                for next in routes.handovers_on(agent, status).filter(is_free) {
+                    let to = self.turns.get_index_of(&(next.to.clone(), status.clone()));
+                    arrows.extend(to.map(|to| (from, to, next)));
                 }
             }
         }
-        report(self.registry, &graph)
+        report(self.registry, &Vec::from_iter(self.turns.iter().map(|(agent, _)| agent)), &arrows)
     }
 
     /// Whether the `limit` of `next` can stop a loop. A limit is counted from a task's moves, so
@@ -51,36 +43,31 @@ impl Analysis<'_> {
 /// Warns of loops among agents that are in no flow. There are no statuses to follow, so every
 /// `auto` handover counts.
 pub(super) fn outside_flows(registry: &Registry, routes: &[(&AgentId, Route)]) -> Vec<Finding> {
-    let mut graph = Graph::new();
-    let nodes: IndexMap<_, _> =
-        routes.iter().map(|(agent, _)| (*agent, graph.add_node(agent))).collect();
-    for (agent, route) in routes {
-        for next in route.handovers.iter().filter(|next| next.mode == HandoverMode::Auto) {
-            if let Some(to) = nodes.get(&next.to) {
-                graph.add_edge(nodes[agent], *to, next);
-            }
-        }
+    let agents: IndexSet<_> = routes.iter().map(|(agent, _)| *agent).collect();
+    let mut arrows = Vec::new();
+    for (from, (_, route)) in routes.iter().enumerate() {
+        let auto = route.handovers.iter().filter(|next| next.mode == HandoverMode::Auto);
+        arrows.extend(auto.filter_map(|next| Some((from, agents.get_index_of(&next.to)?, next))));
     }
-    report(registry, &graph)
+    report(registry, &Vec::from_iter(agents), &arrows)
 }
 
-fn report(registry: &Registry, graph: &Graph<'_>) -> Vec<Finding> {
+fn report(registry: &Registry, agents: &[&AgentId], arrows: &[Arrow<'_>]) -> Vec<Finding> {
+    let graph = graph(agents.len(), &mut arrows.iter().map(|&(from, to, _)| (from, to)));
     let mut reported = HashSet::new();
-    let distinct = cycles(graph).into_iter().filter(|cycle| {
-        reported.insert(cycle.iter().map(|node| graph[*node]).collect::<BTreeSet<_>>())
+    let distinct = cycles(&graph).into_iter().filter(|cycle| {
+        reported.insert(cycle.iter().map(|node| agents[node.index()]).collect::<BTreeSet<_>>())
     });
     let warnings = distinct.filter_map(|cycle| {
-        let handovers: Vec<_> = cycle
-            .windows(2)
-            .filter_map(|pair| Some(graph[graph.find_edge(pair[0], pair[1])?]))
-            .collect();
+        let edges = cycle.windows(2).filter_map(|pair| graph.find_edge(pair[0], pair[1]));
+        let handovers: Vec<_> = edges.map(|edge| arrows[edge.index()].2).collect();
         let steps = handovers.iter().map(|next| match &next.on {
             Some(status) => format!(" -({status})-> {}", next.to),
             None => format!(" -> {}", next.to),
         });
         let message = format!(
             "agents can hand over in a loop with no gate: {}{}",
-            graph[cycle[0]],
+            agents[cycle[0].index()],
             steps.collect::<String>()
         );
         // Point at a handover that the user wrote, and so can change.
@@ -89,10 +76,12 @@ fn report(registry: &Registry, graph: &Graph<'_>) -> Vec<Finding> {
             .rfind(|next| next.declared.definition.is_custom())
             .or(handovers.last())?;
         let warning = Diagnostic::warning(Code::AutoCycle, message)
-            .at(own.declared.locate(registry))
+            .at(registry.locate(&own.declared))
             .help("Make one of these handovers `gated`, or in a flow give it a `limit`.");
-        let path =
-            cycle.iter().zip(&handovers).map(|(from, next)| PathStep::handover(graph[*from], next));
+        let path = cycle
+            .iter()
+            .zip(&handovers)
+            .map(|(from, next)| PathStep::handover(agents[from.index()], next));
         Some(Finding::along(warning, path))
     });
     warnings.collect()

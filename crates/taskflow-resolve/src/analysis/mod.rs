@@ -54,7 +54,7 @@ impl Registry {
 
     /// Like [`analyze_flow`](Self::analyze_flow), with the part of the flow behind each warning.
     pub fn findings(&self, routes: &Routes, installed: &Selection) -> Vec<Finding> {
-        let flow = Analysis { registry: self, routes, walk: Walk::new(routes) };
+        let flow = Walk::new(self, routes);
         let (mut findings, unreachable) = flow.unreachable_agents();
         let dead_ends = flow.dead_ends();
         for (agent, route) in routes.agents().filter(|(agent, _)| !unreachable.contains(agent)) {
@@ -74,7 +74,7 @@ impl Registry {
             findings.extend(flow.undeclared_handovers(agent, route, &faulty));
         }
         findings.extend(flow.auto_cycles());
-        let undefined = self.undefined_checks(routes).into_iter();
+        let undefined = self.demands.undefined_checks(routes, &flow.origin).into_iter();
         findings.extend(undefined.map(|warning| Finding::along(warning, [])));
 
         // A missing or unreachable agent causes dead ends, which need no warning of their own.
@@ -92,16 +92,4 @@ impl Registry {
 
 fn warning_of(finding: Finding) -> Diagnostic {
     finding.warning
-}
-
-struct Analysis<'a> {
-    registry: &'a Registry,
-    routes: &'a Routes,
-    walk: Walk,
-}
-
-impl Analysis<'_> {
-    fn locate(&self, pointer: &str) -> Option<taskflow_schema::Location> {
-        self.registry.origin(self.routes.flow().clone()).locate(pointer)
-    }
 }

@@ -1,58 +1,61 @@
 //! Explores every situation that a task can get into, by the turns and moves that `taskflow
 //! advance` allows.
 
-use std::collections::HashMap;
+use indexmap::{IndexMap, IndexSet};
+use petgraph::graph::NodeIndex;
+use taskflow_schema::{AgentId, Origin, StatusId};
 
-use indexmap::IndexSet;
-use petgraph::graph::{DiGraph, NodeIndex};
-use taskflow_schema::{AgentId, StatusId};
-
-use super::PathStep;
-use crate::{LinkEnd, Routes};
+use super::finding::PathStep;
+use crate::graph::{Graph, graph};
+use crate::{Registry, Routes};
 
 /// A task's status and the agent that set it, which together decide whose turn it is.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Situation {
-    pub(super) status: StatusId,
-    pub(super) mover: Option<AgentId>,
+struct Situation {
+    status: StatusId,
+    mover: Option<AgentId>,
 }
 
-pub(super) struct Walk {
+/// A flow, and where a task can get to in it. Each analysis of a flow is a method of this.
+pub(super) struct Walk<'a> {
+    pub(super) registry: &'a Registry,
+    pub(super) routes: &'a Routes,
+    pub(super) origin: Origin,
+    /// Each situation, in the order of the nodes of `graph`, with the index of the one before it.
+    situations: IndexMap<Situation, Option<usize>>,
     /// An edge for each move, except a move that is allowed only because it is always an entry
     /// agent's turn.
-    pub(super) graph: DiGraph<Situation, ()>,
+    pub(super) graph: Graph,
     /// Each pair of an agent and a status at which it can be that agent's turn.
     pub(super) turns: IndexSet<(AgentId, StatusId)>,
-    came_from: HashMap<NodeIndex, NodeIndex>,
 }
 
-impl Walk {
+impl<'a> Walk<'a> {
     /// Explores `routes` breadth first, so that the path to each situation is a shortest one.
-    pub(super) fn new(routes: &Routes) -> Self {
-        let mut walk =
-            Self { graph: DiGraph::new(), turns: IndexSet::new(), came_from: HashMap::new() };
-        let mut known = HashMap::new();
-        walk.graph.add_node(Situation { status: routes.first_status().id.clone(), mover: None });
-        let mut index = 0;
-        while let Some(here) = walk.graph.node_weight(NodeIndex::new(index)).cloned() {
-            let node = NodeIndex::new(index);
-            index += 1;
+    pub(super) fn new(registry: &'a Registry, routes: &'a Routes) -> Self {
+        let start = Situation { status: routes.first_status().id.clone(), mover: None };
+        let mut situations = IndexMap::from([(start, None)]);
+        let (mut edges, mut turns, mut index) = (Vec::new(), IndexSet::new(), 0);
+        while let Some(here) = situations.get_index(index).map(|(here, _)| here.clone()) {
             for (agent, is_way_forward) in agents_in_turn(routes, &here) {
                 for step in routes.moves_from(&agent, &here.status) {
                     let there = Situation { status: step.to.clone(), mover: Some(agent.clone()) };
-                    let next = *known.entry(there.clone()).or_insert_with(|| {
-                        let next = walk.graph.add_node(there);
-                        walk.came_from.insert(next, node);
-                        next
-                    });
-                    if is_way_forward {
-                        walk.graph.add_edge(node, next, ());
-                    }
+                    let there = situations.entry(there);
+                    edges.extend(is_way_forward.then_some((index, there.index())));
+                    there.or_insert(Some(index));
                 }
-                walk.turns.insert((agent, here.status.clone()));
+                turns.insert((agent, here.status.clone()));
             }
+            index += 1;
         }
-        walk
+        let graph = graph(situations.len(), &mut edges.into_iter());
+        let origin = registry.origin(routes.flow().clone());
+        Self { registry, routes, origin, situations, graph, turns }
+    }
+
+    /// The status that a task has at `node`.
+    pub(super) fn status_at(&self, node: NodeIndex) -> &StatusId {
+        &self.situation(node.index()).status
     }
 
     /// How a task gets to `node`, as in `open -[writer]-> written`.
@@ -72,9 +75,12 @@ impl Walk {
     }
 
     fn situations_to(&self, node: NodeIndex) -> impl Iterator<Item = &Situation> {
-        let back: Vec<_> =
-            std::iter::successors(Some(node), |at| self.came_from.get(at).copied()).collect();
-        back.into_iter().rev().map(|node| &self.graph[node])
+        let back = std::iter::successors(Some(node.index()), |at| self.situations[*at]);
+        Vec::from_iter(back).into_iter().rev().map(|at| self.situation(at))
+    }
+
+    fn situation(&self, index: usize) -> &Situation {
+        self.situations.get_index(index).expect("each node is a situation").0
     }
 }
 
@@ -97,7 +103,7 @@ fn agents_in_turn(routes: &Routes, here: &Situation) -> Vec<(AgentId, bool)> {
         let mut edges = routes
             .links()
             .iter()
-            .filter(|link| link.from == *mover && link.to == LinkEnd::Agent(agent.clone()));
+            .filter(|link| link.from == *mover && link.to_agent() == Some(agent));
         !routes.entry_agents().contains(agent)
             || routes.moves_from(agent, &here.status).any(|step| !step.from.is_empty())
             || edges.any(|link| link.on.as_ref().is_none_or(|on| *on == here.status))

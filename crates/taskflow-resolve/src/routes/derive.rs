@@ -4,14 +4,43 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    Agent, AgentId, DefinitionId, Evidence, Flow, HarnessSet, ModuleKind, Status, StatusId,
+    Agent, AgentId, DefinitionId, Evidence, Flow, HarnessSet, ModuleId, ModuleKind, Status,
+    StatusId,
 };
 
+use super::evidence::ConfigEvidence;
 use super::{Declaration, Link, LinkEnd, Move, Next, Route, Routes};
+use crate::bundles::BundleGraph;
 use crate::catalog::DEFAULT_FLOW;
+use crate::entry::{Entries, Entry};
 use crate::{Reason, Registry, Trail};
 
 impl Registry {
+    /// Derives the graph and the route tables. They tolerate faults, which the checks then report.
+    pub(crate) fn assemble(
+        entries: Entries,
+        baseline: Vec<ModuleId>,
+        extend: IndexMap<AgentId, Vec<ModuleId>>,
+        demands: ConfigEvidence,
+    ) -> Self {
+        let bundles = BundleGraph::new(&entries);
+        let mut registry = Self {
+            entries,
+            bundles,
+            baseline,
+            extend,
+            packs: IndexMap::new(),
+            demands,
+            routes: IndexMap::new(),
+            warnings: Vec::new(),
+            faults: HashMap::new(),
+            has_faults: false,
+        };
+        let flows = registry.entries().filter_map(Entry::flow);
+        registry.routes = flows.map(|flow| (flow.id.clone(), table(&registry, flow))).collect();
+        registry
+    }
+
     /// The moves and handovers that `agent` has outside any flow: those of its own modules.
     pub fn own_route(&self, agent: &Agent) -> Route {
         let mut route = Route::default();
@@ -64,7 +93,7 @@ impl Route {
 
 /// Derives the moves and handovers of `flow`. An edge that names an unknown agent or status is left
 /// out here, and reported by the reference checks.
-pub(crate) fn table(registry: &Registry, flow: &Flow) -> Routes {
+fn table(registry: &Registry, flow: &Flow) -> Routes {
     let entry_agents = match flow.entry_agents[..] {
         [] => flow.agents.iter().take(1).cloned().collect(),
         _ => flow.entry_agents.clone(),
@@ -98,8 +127,8 @@ pub(crate) fn table(registry: &Registry, flow: &Flow) -> Routes {
 /// The statuses of `flow`, or those of the default flow if it lists none.
 fn statuses<'a>(registry: &'a Registry, flow: &'a Flow) -> &'a [Status] {
     let default = DEFAULT_FLOW.parse().ok().and_then(|id| registry.entry(&DefinitionId::Flow(id)));
-    let default_flows = std::iter::successors(default, |entry| entry.replaces.as_deref())
-        .filter_map(crate::Entry::flow);
+    let default_flows =
+        std::iter::successors(default, |entry| entry.replaces.as_deref()).filter_map(Entry::flow);
     let mut lists = std::iter::once(flow).chain(default_flows).map(|flow| &flow.statuses[..]);
     lists.find(|statuses| !statuses.is_empty()).unwrap_or_default()
 }

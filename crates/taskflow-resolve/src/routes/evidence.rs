@@ -2,11 +2,11 @@
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    CONFIG_PATH, CheckName, Code, Config, Diagnostic, Evidence, Origin, StatusId, did_you_mean,
+    CONFIG_PATH, CheckName, Code, Config, Diagnostic, Evidence, FlowId, Origin, StatusId,
+    did_you_mean,
 };
 
 use super::Routes;
-use crate::Registry;
 
 /// The checks that a project's config defines, and the evidence that it requires.
 #[derive(Debug, Clone, Default)]
@@ -54,16 +54,18 @@ impl ConfigEvidence {
         let define = format!("Add `\"checks\": {{\"{check}\": \"COMMAND\"}}` to `{CONFIG_PATH}`.");
         did_you_mean(check.as_str(), &self.checks, define)
     }
-}
 
-impl Registry {
     /// Reports unknown statuses and checks in the config's `evidence`. A misspelt status would
     /// require nothing, and a misspelt check could never pass.
-    pub(crate) fn check_demands(&self, config: &Origin) -> Vec<Diagnostic> {
+    pub(crate) fn check(
+        &self,
+        flows: &IndexMap<FlowId, Routes>,
+        config: &Origin,
+    ) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
-        for (status, evidence) in &self.demands.by_status {
-            if self.all_routes().all(|routes| routes.status(status).is_none()) {
-                let known = self.all_routes().flat_map(Routes::statuses).map(|status| &status.id);
+        for (status, evidence) in &self.by_status {
+            if flows.values().all(|routes| routes.status(status).is_none()) {
+                let known = flows.values().flat_map(Routes::statuses).map(|status| &status.id);
                 let message = format!("`evidence` names `{status}`, a status that no flow has");
                 problems.push(
                     Diagnostic::warning(Code::UnknownStatus, message)
@@ -71,11 +73,11 @@ impl Registry {
                         .help(did_you_mean(status.as_str(), known, "Remove the entry.")),
                 );
             }
-            problems.extend(self.demands.undefined(evidence).map(|(index, check)| {
+            problems.extend(self.undefined(evidence).map(|(index, check)| {
                 let message = format!("`evidence` names the check `{check}`, which is not defined");
                 Diagnostic::error(Code::UnknownCheck, message)
                     .at(config.locate(&format!("evidence/{status}/checks/{index}")))
-                    .help(self.demands.how_to_define(check))
+                    .help(self.how_to_define(check))
             }));
         }
         problems
@@ -83,11 +85,9 @@ impl Registry {
 
     /// Warns of each check that a flow needs and the config does not define. This is not an error,
     /// because the flow may come from a pack and never be used.
-    pub(crate) fn undefined_checks(&self, routes: &Routes) -> Vec<Diagnostic> {
-        let origin = self.origin(routes.flow().clone());
+    pub(crate) fn undefined_checks(&self, routes: &Routes, origin: &Origin) -> Vec<Diagnostic> {
         let warnings = routes.statuses().enumerate().flat_map(|(place, status)| {
-            let origin = &origin;
-            self.demands.undefined(&status.evidence).map(move |(index, check)| {
+            self.undefined(&status.evidence).map(move |(index, check)| {
                 let message = format!(
                     "no task can reach `{}`: it needs the check `{check}`, which the config does \
                      not define",
@@ -95,7 +95,7 @@ impl Registry {
                 );
                 Diagnostic::warning(Code::UnknownCheck, message)
                     .at(origin.locate(&format!("statuses/{place}/evidence/checks/{index}")))
-                    .help(self.demands.how_to_define(check))
+                    .help(self.how_to_define(check))
             })
         });
         warnings.collect()

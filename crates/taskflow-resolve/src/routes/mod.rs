@@ -4,7 +4,7 @@
 //! diagrams all read the same [`Routes`], so they cannot disagree.
 
 mod derive;
-mod evidence;
+pub(crate) mod evidence;
 mod loosening;
 mod turns;
 
@@ -12,15 +12,10 @@ use std::num::NonZeroU32;
 
 use indexmap::IndexMap;
 use taskflow_schema::{
-    AgentId, DefinitionId, Evidence, FlowId, HandoverMode, Location, ModuleId, State, Status,
-    StatusId,
+    AgentId, DefinitionId, Evidence, FlowId, HandoverMode, ModuleId, State, Status, StatusId,
 };
 
-pub(crate) use derive::table;
-pub(crate) use evidence::ConfigEvidence;
-pub use turns::Turn;
-
-use crate::{Reason, Registry, Trail};
+use crate::{Reason, Trail};
 
 /// The statuses of one flow, and the moves and handovers of its agents.
 #[derive(Debug, Clone)]
@@ -87,7 +82,8 @@ pub struct Declaration {
     pub reason: Reason,
     /// The bundles that a module came through.
     pub trail: Trail,
-    edge: Option<usize>,
+    /// The index of the edge in the flow's definition.
+    pub(crate) edge: Option<usize>,
 }
 
 /// An edge of the flow, with its ends and its status resolved.
@@ -111,6 +107,20 @@ pub enum LinkEnd {
     Agent(AgentId),
     /// At a terminal status.
     Status(StatusId),
+}
+
+/// An agent whose turn it is.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The agent.
+    pub agent: AgentId,
+    /// The agent that handed the task over, or passed its turn on. `None` for an entry agent.
+    pub from: Option<AgentId>,
+    /// Whether a person must agree first.
+    pub mode: HandoverMode,
+    /// How many times a task may take this `auto` turn before it waits for a person.
+    pub limit: Option<NonZeroU32>,
 }
 
 impl Routes {
@@ -198,13 +208,16 @@ impl Routes {
 
     /// The agent or terminal status that `name`, the `to` of an edge, refers to.
     pub(crate) fn end(&self, name: &str) -> Option<LinkEnd> {
-        match self.agents.get_key_value(name) {
-            Some((agent, _)) => Some(LinkEnd::Agent(agent.clone())),
-            None => self
-                .status(name)
-                .filter(|status| status.terminal)
-                .map(|status| LinkEnd::Status(status.id.clone())),
-        }
+        let agent = self.agents.get_key_value(name).map(|(agent, _)| LinkEnd::Agent(agent.clone()));
+        let terminal = self.status(name).filter(|status| status.terminal);
+        agent.or_else(|| Some(LinkEnd::Status(terminal?.id.clone())))
+    }
+}
+
+impl Link {
+    /// The agent that it ends at, unless it ends at a status.
+    pub(crate) fn to_agent(&self) -> Option<&AgentId> {
+        if let LinkEnd::Agent(agent) = &self.to { Some(agent) } else { None }
     }
 }
 
@@ -224,10 +237,5 @@ impl Declaration {
     /// The module, unless this is an edge.
     pub fn module(&self) -> Option<&ModuleId> {
         if let DefinitionId::Module(id) = &self.definition { Some(id) } else { None }
-    }
-
-    pub(crate) fn locate(&self, registry: &Registry) -> Option<Location> {
-        let pointer = self.edge.map_or("kind".to_owned(), |index| format!("flow/{index}"));
-        registry.origin(self.definition.clone()).locate(&pointer)
     }
 }

@@ -1,25 +1,9 @@
 //! Whose turn it is.
 
-use std::num::NonZeroU32;
-
 use indexmap::IndexMap;
 use taskflow_schema::{AgentId, HandoverMode, StatusId};
 
-use super::{LinkEnd, Routes};
-
-/// An agent whose turn it is.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Turn {
-    /// The agent.
-    pub agent: AgentId,
-    /// The agent that handed the task over, or passed its turn on. `None` for an entry agent.
-    pub from: Option<AgentId>,
-    /// Whether a person must agree first.
-    pub mode: HandoverMode,
-    /// How many times a task may take this `auto` turn before it waits for a person.
-    pub limit: Option<NonZeroU32>,
-}
+use super::{Routes, Turn};
 
 impl Turn {
     /// A turn with no gate and no limit.
@@ -83,12 +67,10 @@ impl Routes {
             }
             let mut passed = self.handed_by(&agent, status);
             if passed.is_empty() {
-                passed.extend(self.links.iter().filter(|link| link.from == agent).filter_map(
-                    |link| {
-                        let LinkEnd::Agent(to) = &link.to else { return None };
-                        Some(Turn::auto(to, Some(&agent)))
-                    },
-                ));
+                let edges = self.links.iter().filter(|link| link.from == agent);
+                passed.extend(
+                    edges.filter_map(|link| Some(Turn::auto(link.to_agent()?, Some(&agent)))),
+                );
             }
             for turn in passed {
                 turns.entry(turn.agent.clone()).or_insert(turn);

@@ -4,18 +4,17 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Value as TemplateValue;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 use taskflow_schema::{
-    DefinitionId, HarnessSet, LenientMarkdown, LenientReading, Markdown, Module, ModuleKind,
-    Source, Value, limits,
+    HarnessSet, LenientMarkdown, LenientReading, Markdown, Module, ModuleKind, Source, Value,
+    limits,
 };
 
 use super::contained::run_with_limits;
 use super::context::Log;
-use crate::Entry;
+use crate::entry::{Entries, Entry};
 
 /// The work that one definition may do for one harness. A unit is an instruction, or 64 bytes.
 const FUEL: u64 = 250_000;
@@ -45,7 +44,7 @@ pub(super) struct Failure {
 
 impl Engine {
     /// An engine whose templates can include the text modules among `entries`.
-    pub(super) fn new(entries: &IndexMap<DefinitionId, Entry>) -> Self {
+    pub(super) fn new(entries: &Entries) -> Self {
         let modules = entries.values().filter_map(Entry::module);
         let texts: HashMap<_, _> = modules
             .filter_map(|module| Some((module.id.to_string(), as_template(module)?)))
@@ -174,7 +173,7 @@ fn has_syntax(text: &str) -> bool {
 fn each_text(
     value: &mut Value,
     pointer: &str,
-    render: &mut impl FnMut(&str, &str) -> Result<String, Box<Failure>>,
+    render: &mut dyn FnMut(&str, &str) -> Result<String, Box<Failure>>,
 ) -> Result<(), Box<Failure>> {
     match value {
         Value::String(text) => *text = render(pointer.trim_start_matches('/'), text)?,

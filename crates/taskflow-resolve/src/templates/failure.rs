@@ -1,21 +1,18 @@
 //! Turns minijinja's errors into diagnostics at the user's own line.
 
-use std::collections::HashMap;
-
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use minijinja::{Error, ErrorKind};
-use petgraph::graph::DiGraph;
 use taskflow_schema::{
-    Code, DefinitionId, Diagnostic, Location, ModuleKind, SKILL_FILE, SKILL_SIDECAR, Source,
-    did_you_mean,
+    Code, DefinitionId, Diagnostic, Hint, Location, ModuleKind, SKILL_FILE, SKILL_SIDECAR, Source,
+    did_you_mean, hint,
 };
 
 use super::context::Lookups;
 use super::engine::{Failure, OWN_TEXT, text_of};
-use crate::Entry;
-use crate::cycles::cycles;
+use crate::entry::{Entries, Entry};
+use crate::graph::{cycles, graph};
 
-type Entries = IndexMap<DefinitionId, Entry>;
+const USE_RAW: &str = "Put literal text between `{% raw %}` and `{% endraw %}`.";
 
 pub(super) fn diagnose(
     failure: &Failure,
@@ -55,14 +52,10 @@ fn describe(
     owner: &Entry,
     lookups: &Lookups,
     entries: &Entries,
-) -> (Code, String, String) {
+) -> (Code, String, Hint) {
     if let Some(cycle) = include_cycle(owner, lookups) {
-        let help = "Remove one of these includes.";
-        return (
-            Code::IncludeCycle,
-            format!("includes itself: {}", cycle.join(" -> ")),
-            help.into(),
-        );
+        let problem = format!("includes itself: {}", cycle.join(" -> "));
+        return (Code::IncludeCycle, problem, "Remove one of these includes.".into());
     }
     let last_name = |path: &str| path.rsplit('.').next().unwrap_or_default().to_owned();
     let is_in_line = |path: &str| line.contains(&last_name(path)) || line.contains('[');
@@ -73,14 +66,12 @@ fn describe(
         (ErrorKind::UndefinedError, Some((path, beside))) => {
             let give = "Give it a value under `vars` in `.taskflow/config.json`.";
             let problem = format!("uses `{}`, which has no value", path.escape_debug());
-            (Code::MissingVar, problem, did_you_mean(path, beside, give))
+            (Code::MissingVar, problem, did_you_mean(path, beside, give).into())
         }
         (ErrorKind::UndefinedError, None) => (
             Code::Template,
             "uses a name that is not defined".to_owned(),
-            "A template sees `vars.NAME` and `harness`. Put literal text between \
-             `{% raw %}` and `{% endraw %}`."
-                .to_owned(),
+            hint!["A template sees `vars.NAME` and `harness`. ", USE_RAW],
         ),
         (ErrorKind::TemplateNotFound, _)
             if let Some(name) = included.find(|name| has_text(name).is_none()) =>
@@ -90,19 +81,17 @@ fn describe(
         (ErrorKind::OutOfFuel, _) => (
             Code::Limit,
             "does more work, or writes more text, than a template may".to_owned(),
-            "Shorten its loops, or split it into several definitions.".to_owned(),
+            "Shorten its loops, or split it into several definitions.".into(),
         ),
         (kind, _) => (
             Code::Template,
             format!("cannot be rendered: {}", error.detail().map_or(kind.to_string(), Into::into)),
-            "Correct the template. Put literal text between `{% raw %}` and \
-             `{% endraw %}`."
-                .to_owned(),
+            hint!["Correct the template. ", USE_RAW],
         ),
     }
 }
 
-fn bad_include(name: &str, entries: &Entries) -> (Code, String, String) {
+fn bad_include(name: &str, entries: &Entries) -> (Code, String, Hint) {
     if module_called(name, entries).is_some() {
         let help = "Include a section, or an include that has `content`. List any other module \
                     under `modules`.";
@@ -111,22 +100,21 @@ fn bad_include(name: &str, entries: &Entries) -> (Code, String, String) {
     let modules = entries.values().filter_map(Entry::module).map(|module| module.id.as_str());
     let define = "Name a module by its whole id, such as `custom:style`. A template reads no file.";
     let problem = format!("includes the unknown module `{}`", name.escape_debug());
-    (Code::UnknownId, problem, did_you_mean(name, modules, define))
+    (Code::UnknownId, problem, did_you_mean(name, modules, define).into())
 }
 
 fn include_cycle(owner: &Entry, lookups: &Lookups) -> Option<Vec<String>> {
-    let (mut graph, mut nodes) = (DiGraph::new(), HashMap::new());
+    let (mut names, mut edges) = (IndexSet::new(), Vec::new());
     let owner = owner.definition.id();
     for (parent, name) in &lookups.includes {
         let parent = match &owner {
             DefinitionId::Module(id) if parent == OWN_TEXT => id.as_str(),
             _ => parent,
         };
-        let [from, to] =
-            [parent, name].map(|id| *nodes.entry(id).or_insert_with(|| graph.add_node(id)));
-        graph.add_edge(from, to, ());
+        edges.push((names.insert_full(parent).0, names.insert_full(name.as_str()).0));
     }
-    Some(cycles(&graph).first()?.iter().map(|node| graph[*node].to_owned()).collect())
+    let cycles = cycles(&graph(names.len(), &mut edges.into_iter()));
+    Some(cycles.first()?.iter().map(|node| names[node.index()].to_owned()).collect())
 }
 
 fn module_called<'a>(name: &str, entries: &'a Entries) -> Option<&'a Entry> {

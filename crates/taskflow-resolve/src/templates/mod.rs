@@ -12,80 +12,30 @@ mod failure;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use minijinja::value::Value as TemplateValue;
 use taskflow_schema::{
-    Code, Config, Definition, DefinitionId, Definitions, Diagnostic, Harness, HarnessSet, Module,
-    ModuleId, ModuleKind, Object, Origin, Value,
+    Code, Config, Definition, DefinitionId, Definitions, Diagnostic, HarnessSet, Module,
+    ModuleKind, Object, Origin, Value,
 };
 
-use self::context::Lookups;
 use self::engine::Engine;
-use crate::{Entry, Layer};
-
-/// A template as it is written, and the results of rendering it.
-#[derive(Debug)]
-pub(crate) struct Template {
-    written: Definition,
-    /// Each different result, with the harnesses that get it.
-    variants: Vec<(HarnessSet, Result<Definition, Diagnostic>)>,
-    /// The modules that it includes for any harness, directly or not.
-    includes: IndexSet<ModuleId>,
-}
+use crate::entry::{Entries, Entry, Layer, Template};
 
 /// What templates are rendered with.
 pub(crate) struct Settings<'a> {
     pub(crate) config: &'a Config,
     pub(crate) config_origin: &'a Origin,
     /// Each pack's defaults for the config's `vars`.
-    pub(crate) defaults: Vec<(&'a Layer, &'a Object)>,
+    pub(crate) defaults: Vec<(Layer, &'a Object)>,
     /// Whether a template whose variable has no value stays as it is written.
     pub(crate) leaves_vars_open: bool,
     /// The definitions that could not be read, and have been reported.
     pub(crate) unread: &'a IndexSet<DefinitionId>,
 }
 
-impl Entry {
-    /// The definition as its file has it. [`definition`](Self::definition) has a template rendered.
-    pub fn written(&self) -> &Definition {
-        self.template.as_ref().map_or(&self.definition, |template| &template.written)
-    }
-
-    /// The definition as the first harness of `audience` gets it, or why its template fails there.
-    pub fn read_by(&self, audience: HarnessSet) -> Result<&Definition, &Diagnostic> {
-        let variant_for = |harness| self.variants().find(|(readers, _)| readers.contains(harness));
-        audience.iter().find_map(variant_for).map_or(Ok(&self.definition), |(_, got)| got.as_ref())
-    }
-
-    /// Like [`read_by`](Self::read_by), for a module. If the template fails, returns the module in
-    /// [`definition`](Self::definition).
-    pub fn module_read_by(&self, audience: HarnessSet) -> Option<&Module> {
-        match self.read_by(audience) {
-            Ok(Definition::Module(module)) => Some(module),
-            _ => self.module(),
-        }
-    }
-
-    /// Whether its template gives some harnesses of `audience` another result than the rest.
-    pub fn differs_within(&self, audience: HarnessSet) -> bool {
-        self.variants().filter(|(readers, _)| readers.overlaps(audience)).nth(1).is_some()
-    }
-
-    /// The modules that its template includes, directly or not.
-    pub fn includes(&self) -> impl Iterator<Item = &ModuleId> {
-        self.template.iter().flat_map(|template| &template.includes)
-    }
-
-    fn variants(&self) -> impl Iterator<Item = &(HarnessSet, Result<Definition, Diagnostic>)> {
-        self.template.iter().flat_map(|template| &template.variants)
-    }
-}
-
 /// Replaces each template in `entries` with its rendered definition, and returns the problems.
-pub(crate) fn render_all(
-    entries: &mut IndexMap<DefinitionId, Entry>,
-    settings: &Settings<'_>,
-) -> Vec<Diagnostic> {
+pub(crate) fn render_all(entries: &mut Entries, settings: &Settings<'_>) -> Vec<Diagnostic> {
     let is_template = |index: &usize| readers_of(&entries[*index].definition).is_some();
     let indexes: Vec<_> = (0..entries.len()).filter(is_template).collect();
     let (mut problems, mut found_vars) = (Vec::new(), BTreeSet::new());
@@ -131,8 +81,8 @@ impl Settings<'_> {
     /// template's own pack, then those of other packs.
     fn vars_for(&self, layer: &Layer) -> Object {
         let (own, others): (Vec<_>, Vec<_>) =
-            self.defaults.iter().copied().partition(|(pack, _)| *pack == layer);
-        let defaults = others.into_iter().chain(own).map(|(_, defaults)| defaults);
+            self.defaults.iter().partition(|(pack, _)| pack == layer);
+        let defaults = others.into_iter().chain(own).map(|(_, defaults)| *defaults);
         defaults.chain([&self.config.vars]).flat_map(Object::clone).collect()
     }
 }
@@ -141,14 +91,20 @@ fn render(
     engine: &mut Engine,
     entry: &Entry,
     vars: &TemplateValue,
-    entries: &IndexMap<DefinitionId, Entry>,
+    entries: &Entries,
     found_vars: &mut BTreeSet<String>,
 ) -> Template {
     let written = entry.definition.clone();
-    let (readers, keys) = (readers_of(&written).unwrap_or_default(), Value::of(&written));
+    let (readers, keys) = (readers_of(&written).unwrap_or_default(), written.to_value());
     let mut template = Template { written, variants: Vec::new(), includes: IndexSet::new() };
     for harness in readers.iter() {
-        let (result, lookups) = render_for(harness, engine, entry, keys.clone(), vars, entries);
+        let (mut keys, context) = (keys.clone(), engine.log.context(vars, harness));
+        let outcome = engine.render(&mut keys, &context);
+        let lookups = std::mem::take(&mut *engine.log.lock());
+        let result = match outcome {
+            Ok(()) => read_again(&keys, entry),
+            Err(failure) => Err(failure::diagnose(&failure, entry, &lookups, entries)),
+        };
         template.includes.extend(lookups.includes.iter().flat_map(|(_, name)| name.parse()));
         found_vars.extend(lookups.found);
         if !lookups.harness {
@@ -161,24 +117,6 @@ fn render(
         }
     }
     template
-}
-
-fn render_for(
-    harness: Harness,
-    engine: &mut Engine,
-    entry: &Entry,
-    mut keys: Value,
-    vars: &TemplateValue,
-    entries: &IndexMap<DefinitionId, Entry>,
-) -> (Result<Definition, Diagnostic>, Lookups) {
-    let context = engine.log.context(vars, harness);
-    let outcome = engine.render(&mut keys, &context);
-    let lookups = std::mem::take(&mut *engine.log.lock());
-    let result = match outcome {
-        Ok(()) => read_again(&keys, entry),
-        Err(failure) => Err(failure::diagnose(&failure, entry, &lookups, entries)),
-    };
-    (result, lookups)
 }
 
 /// Reads the rendered `keys` of `entry` as a definition.
@@ -206,7 +144,7 @@ impl Template {
     fn problems(
         &self,
         entry: &Entry,
-        entries: &IndexMap<DefinitionId, Entry>,
+        entries: &Entries,
         settings: &Settings<'_>,
     ) -> Vec<Diagnostic> {
         let included = || self.includes.iter().map(|id| DefinitionId::from(id.clone()));
@@ -263,7 +201,7 @@ fn unused_vars(
     let is_used = |name: &str| {
         found.contains(&format!("vars.{name}"))
             || templates.iter().any(|(_, template)| {
-                Value::of(&template.written).to_string().contains(&format!("vars.{name}"))
+                template.written.to_value().to_string().contains(&format!("vars.{name}"))
             })
     };
     let unused =
@@ -271,12 +209,10 @@ fn unused_vars(
     let warnings = unused.map(|name| {
         let defaults = settings.defaults.iter().flat_map(|(_, defaults)| defaults.keys());
         let help = "Remove it, or give the definition that should use it `template: true`.";
-        Diagnostic::warning(
-            Code::UnusedVar,
-            format!("no template uses `vars.{}`", name.escape_debug()),
-        )
-        .at(settings.config_origin.locate_key(&format!("vars/{name}")))
-        .help(taskflow_schema::did_you_mean(name, defaults, help))
+        let message = format!("no template uses `vars.{}`", name.escape_debug());
+        Diagnostic::warning(Code::UnusedVar, message)
+            .at(settings.config_origin.locate_key(&format!("vars/{name}")))
+            .help(taskflow_schema::did_you_mean(name, defaults, help))
     });
     warnings.collect()
 }

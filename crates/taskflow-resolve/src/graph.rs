@@ -1,12 +1,23 @@
-//! The cycles of a directed graph, each as a path that a person can follow.
+//! Directed graphs and their cycles, each as a path that a person can follow.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
+/// Callers keep what nodes and edges stand for, by index, so petgraph is compiled for one type.
+pub(crate) type Graph = DiGraph<(), ()>;
+
+/// A graph of `nodes` nodes. Each edge's index is its place in `edges`.
+pub(crate) fn graph(nodes: usize, edges: &mut dyn Iterator<Item = (usize, usize)>) -> Graph {
+    let mut graph = Graph::with_capacity(nodes, 0);
+    (0..nodes).for_each(|_| _ = graph.add_node(()));
+    graph.extend_with_edges(edges.map(|(from, to)| (NodeIndex::new(from), NodeIndex::new(to))));
+    graph
+}
+
 /// One shortest cycle for each strongly connected component, with its earliest node at both ends.
-pub(crate) fn cycles<N, E>(graph: &DiGraph<N, E>) -> Vec<Vec<NodeIndex>> {
+pub(crate) fn cycles(graph: &Graph) -> Vec<Vec<NodeIndex>> {
     // Unlike Tarjan's, petgraph's Kosaraju does not recurse.
     let components = kosaraju_scc(graph)
         .into_iter()
@@ -16,7 +27,7 @@ pub(crate) fn cycles<N, E>(graph: &DiGraph<N, E>) -> Vec<Vec<NodeIndex>> {
     cycles
 }
 
-fn shortest<N, E>(graph: &DiGraph<N, E>, component: &[NodeIndex]) -> Option<Vec<NodeIndex>> {
+fn shortest(graph: &Graph, component: &[NodeIndex]) -> Option<Vec<NodeIndex>> {
     let (start, inside) = (*component.iter().min()?, component.iter().collect::<HashSet<_>>());
     let mut came_from = HashMap::new();
     let mut queue = VecDeque::from([start]);
