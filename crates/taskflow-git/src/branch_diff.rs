@@ -45,8 +45,7 @@ impl Repository {
             let options =
                 ["--no-ext-diff", "--no-textconv", "--no-color", "-U99999999", &fork, tip, "--"];
             let args = [&["-c", "core.quotePath=false", "diff-tree", "-pM"][..], &options, &PATHS];
-            let output = Git::new(self.top(), &args.concat()).output()?;
-            Ok::<_, GitError>(String::from_utf8_lossy(&output).into_owned())
+            Git::new(self.top(), &args.concat()).text()
         };
         let text = self.commits_of(branch).first().map(diff).transpose()?;
         Ok(Some(BranchDiff { branch: branch.to_owned(), base, text }))

@@ -62,10 +62,14 @@ impl Git {
         stdout_of(self.0.output()?)
     }
 
+    /// What git prints, as text.
+    pub(crate) fn text(self) -> Result<String, GitError> {
+        Ok(String::from_utf8_lossy(&self.output()?).into_owned())
+    }
+
     /// The first line that git prints.
     pub(crate) fn line(self) -> Result<String, GitError> {
-        let output = self.output()?;
-        Ok(String::from_utf8_lossy(&output).lines().next().unwrap_or_default().to_owned())
+        Ok(self.text()?.lines().next().unwrap_or_default().to_owned())
     }
 
     /// What git prints when it is given `input`.

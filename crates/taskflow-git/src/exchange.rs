@@ -55,11 +55,8 @@ impl Repository {
                 let quiet =
                     ["--quiet", "--no-write-fetch-head", "--no-auto-maintenance", "--refmap="];
                 let only_this_ref = ["--no-tags", "--no-recurse-submodules", "--no-filter"];
-                Git::new(
-                    folder,
-                    &[&["fetch"][..], &quiet, &only_this_ref, &["--", remote, SYNC_REF]].concat(),
-                )
-                .output()?;
+                let fetch = [&["fetch"][..], &quiet, &only_this_ref, &["--", remote, SYNC_REF]];
+                Git::new(folder, &fetch.concat()).output()?;
                 update_local_ref(folder, tip);
             }
             let listed = objects::list(folder, tip)?;
@@ -120,8 +117,7 @@ impl Exchange<'_> {
 }
 
 fn remote_tip(folder: &Utf8Path, remote: &str) -> Result<Option<String>, GitError> {
-    let refs = Git::new(folder, &["ls-remote", "--", remote, SYNC_REF]).output()?;
-    let refs = String::from_utf8_lossy(&refs);
+    let refs = Git::new(folder, &["ls-remote", "--", remote, SYNC_REF]).text()?;
     let mut refs = refs.lines().filter_map(|line| line.split_once('\t'));
     Ok(refs.find(|(_, name)| *name == SYNC_REF).map(|(commit, _)| commit.to_owned()))
 }

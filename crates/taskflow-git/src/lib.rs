@@ -13,8 +13,6 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-#![doc(hidden)]
-
 mod branch_diff;
 mod command;
 mod content;

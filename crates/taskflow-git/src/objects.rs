@@ -24,8 +24,7 @@ pub(crate) enum Mode {
 /// Every file and link of `commit`, by path. Submodules are left out.
 pub(crate) fn list(repository: &Utf8Path, commit: &str) -> Result<Vec<(String, Blob)>, GitError> {
     let args = ["ls-tree", "-r", "-z", "--long", "--full-tree", "--end-of-options", commit];
-    let listing = Git::new(repository, &args).output()?;
-    let listing = String::from_utf8_lossy(&listing);
+    let listing = Git::new(repository, &args).text()?;
     let blobs = listing.split('\0').filter_map(|line| {
         let (facts, path) = line.split_once('\t')?;
         let [mode, "blob", id, size] = facts.split_whitespace().collect::<Vec<_>>()[..] else {

@@ -109,17 +109,11 @@ impl Repository {
     /// repository.
     pub fn author(&self) -> Author {
         let args = ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"];
-        let head = Git::new(self.top(), &args).output().unwrap_or_default();
-        let head = String::from_utf8_lossy(&head);
+        let head = Git::new(self.top(), &args).text().unwrap_or_default();
         let mut head = head.lines();
-        Author {
-            user: self.user(),
-            commit: head.next().map(str::to_owned),
-            branch: head
-                .next()
-                .and_then(|name| name.strip_prefix("refs/heads/"))
-                .map(str::to_owned),
-        }
+        let commit = head.next().map(str::to_owned);
+        let branch = head.next().and_then(|name| name.strip_prefix("refs/heads/"));
+        Author { user: self.user(), branch: branch.map(str::to_owned), commit }
     }
 }
 

@@ -49,12 +49,8 @@ impl Snapshot {
         let clone = Scratch::new()?;
         // The user's settings may give a new clone's remote another name.
         let path = clone.path.as_str();
-        Git::new(
-            folder,
-            &["clone", "--quiet", "--no-checkout", "--origin=origin", "--", url, path],
-        )
-        .stdin(clone.stdin_of_writer()?)
-        .output()?;
+        let args = ["clone", "--quiet", "--no-checkout", "--origin=origin", "--", url, path];
+        Git::new(folder, &args).stdin(clone.stdin_of_writer()?).output()?;
 
         let commit = commit_of(&clone.path, rev.unwrap_or("HEAD"))?;
         let blobs = BTreeMap::from_iter(objects::list(&clone.path, &commit)?);

@@ -59,8 +59,8 @@ impl Worktree {
     }
 
     fn files(&self, args: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
-        let listing = Git::new(&self.folder, &[&["ls-files", "-z"], args].concat()).output()?;
-        Ok(String::from_utf8_lossy(&listing).split('\0').flat_map(str::parse).collect())
+        let listing = Git::new(&self.folder, &[&["ls-files", "-z"], args].concat()).text()?;
+        Ok(listing.split('\0').flat_map(str::parse).collect())
     }
 
     /// The `paths` that git does not track and would ignore. They need not exist.

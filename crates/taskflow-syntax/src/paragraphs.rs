@@ -4,7 +4,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::line_end;
+use crate::lines::line_end;
 
 /// A file's text, with the line end that new lines get.
 #[derive(Debug)]
@@ -17,6 +17,7 @@ pub struct Paragraphs {
 pub type Replacement = (Range<usize>, Option<String>);
 
 impl Paragraphs {
+    /// Starts from `text`.
     pub fn new(text: &str) -> Self {
         Self { text: text.to_owned(), newline: line_end(text) }
     }
@@ -51,7 +52,7 @@ impl Paragraphs {
     }
 
     /// Adds `lines` at the top, before a blank line.
-    pub fn prepend(&mut self, lines: &str) {
+    pub(crate) fn prepend(&mut self, lines: &str) {
         let blank_line = if self.text.is_empty() { "" } else { self.newline };
         self.text.insert_str(0, &[lines, self.newline, blank_line].concat());
     }

@@ -7,9 +7,11 @@ use taskflow_schema::{Code, Diagnostic, Object, Source, Value};
 use toml_edit::{Item, Table};
 use toml_parser::lexer::TokenKind;
 
+use crate::lines::line_end;
 use crate::paragraphs::{Paragraphs, whole_lines};
-use crate::{line_end, toml_text};
+use crate::toml_text;
 
+/// A TOML file that has been parsed.
 #[derive(Debug)]
 pub struct Tables {
     source: Source,
@@ -19,17 +21,22 @@ pub struct Tables {
 /// One member of a table, as it was found.
 #[derive(Debug)]
 pub struct Member {
+    /// Its key.
     pub name: String,
+    /// Its value.
     pub value: Value,
     /// TOML lines that define the member, and can be put back later to restore it.
     pub raw: String,
+    /// Whether those lines hold a comment.
     pub has_comment: bool,
 }
 
 /// What is to become of the member `name` of the table at `at`.
 #[derive(Debug)]
 pub struct MemberEdit<'a> {
+    /// The keys that lead to the table.
     pub at: &'a [String],
+    /// The key of the member.
     pub name: &'a str,
     /// `None` removes it.
     pub value: Option<&'a Value>,
@@ -55,6 +62,7 @@ fn has_comment(text: &str) -> bool {
 }
 
 impl Tables {
+    /// Parses `source`.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let document = toml_edit::Document::parse(source.text().to_owned()).map_err(|error| {
             Diagnostic::error(Code::Syntax, format!("this is not valid TOML: {}", error.message()))
@@ -102,6 +110,7 @@ impl Tables {
         runs
     }
 
+    /// The members of the table at `at`, or none if there is no such table.
     pub fn members(&self, at: &[String]) -> Result<Vec<Member>, Diagnostic> {
         let Some(parent) = self.parent(at)? else { return Ok(Vec::new()) };
         let newline = line_end(self.source.text());

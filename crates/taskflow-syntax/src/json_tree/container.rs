@@ -7,31 +7,40 @@ use std::fmt::{self, Write};
 
 use taskflow_schema::Value;
 
-use crate::{LINE_BREAKS, indentation, reindent};
+use crate::lines::{LINE_BREAKS, indentation, reindent};
 
+/// A value, with the text that spells it.
 #[derive(Debug, Clone)]
 pub enum Node {
     /// A scalar, or a value that has just been written.
     Leaf {
+        /// Its text.
         raw: String,
+        /// What the text means.
         value: Value,
     },
+    /// An object or a list.
     Container(Container),
 }
 
+/// An object or a list.
 #[derive(Debug, Clone)]
 pub struct Container {
+    /// `{` or `[`.
     pub bracket: char,
+    /// Its members or items, in order.
     pub items: Vec<Item>,
     /// Spaces and comments before the closing bracket.
     pub(super) tail: String,
 }
 
+/// A member of an object, or an item of a list.
 #[derive(Debug, Clone)]
 pub struct Item {
     /// Spaces and comments since the opening bracket or the last comma.
     pub(super) lead: String,
     pub(super) key: Option<Key>,
+    /// Its value.
     pub node: Node,
     /// The comma with anything between it and the value, or nothing.
     pub(super) comma: String,
@@ -74,6 +83,7 @@ impl Layout {
 }
 
 impl Node {
+    /// What it means.
     pub fn value(&self) -> Value {
         match self {
             Self::Leaf { value, .. } => value.clone(),
@@ -90,16 +100,19 @@ impl Node {
         }
     }
 
+    /// The object or list, if it is one that was parsed.
     pub fn container(&self) -> Option<&Container> {
         if let Self::Container(container) = self { Some(container) } else { None }
     }
 
+    /// Like [`container`](Self::container), to change it.
     pub fn container_mut(&mut self) -> Option<&mut Container> {
         if let Self::Container(container) = self { Some(container) } else { None }
     }
 }
 
 impl Item {
+    /// Its key, unless it is in a list.
     pub fn key(&self) -> Option<&str> {
         self.key.as_ref().map(|key| key.name.as_str())
     }
@@ -133,10 +146,12 @@ impl Container {
         Self { bracket, items: Vec::new(), tail: String::new() }
     }
 
+    /// The member called `key`.
     pub fn member(&self, key: &str) -> Option<&Item> {
         self.items.iter().find(|item| item.key() == Some(key))
     }
 
+    /// The member called `key`, to change it.
     pub fn member_mut(&mut self, key: &str) -> Option<&mut Item> {
         self.items.iter_mut().find(|item| item.key() == Some(key))
     }
@@ -146,11 +161,13 @@ impl Container {
         self.items.is_empty() && self.tail.trim().is_empty()
     }
 
+    /// Whether it holds a comment, at any depth.
     pub fn has_comments(&self) -> bool {
         self.tail.contains('/')
             || self.items.iter().any(|item| item.lead.contains('/') || item.has_comments())
     }
 
+    /// Whether a comma follows its last item, or that of a container in it.
     pub fn has_trailing_comma(&self) -> bool {
         let mut inner = self.items.iter().filter_map(|item| item.node.container());
         self.items.last().is_some_and(|last| !last.comma.is_empty())

@@ -11,7 +11,10 @@ use taskflow_schema::{Code, Diagnostic, Source, Value};
 pub(crate) use container::skip_trivia;
 pub use container::{Container, Item, Layout, Node};
 
-use crate::{KeyPath, line_end};
+use crate::lines::line_end;
+
+/// The keys that lead from a file's root to an object, a list or a table.
+pub type KeyPath = Vec<String>;
 
 /// A JSON object, with or without comments, that can be edited in place. `Display` prints it.
 ///
@@ -91,6 +94,7 @@ impl JsonEditor {
         }
     }
 
+    /// The root object, unless the file is blank.
     pub fn root(&self) -> Option<&Container> {
         self.root.as_ref()
     }
@@ -123,6 +127,7 @@ impl JsonEditor {
         Ok(Some(container))
     }
 
+    /// The container at `at`, if it exists, to change it.
     pub fn find_mut(&mut self, at: &[String]) -> Option<&mut Container> {
         at.iter().try_fold(self.root.as_mut()?, |container, key| {
             container.member_mut(key)?.node.container_mut()

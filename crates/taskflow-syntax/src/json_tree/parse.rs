@@ -1,10 +1,9 @@
 //! Cuts valid JSON into the pieces of a tree, with the spaces and comments between them.
 
-use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 use taskflow_schema::{Code, Diagnostic, Source, Value};
 
 use super::container::{Container, Item, Key, Node, skip_trivia};
+use crate::outline::{self, Outline};
 
 /// The text before the root object, the object, and the text after it.
 pub(super) fn parse(source: &Source) -> Result<(&str, Option<Container>, &str), Diagnostic> {
@@ -15,10 +14,9 @@ pub(super) fn parse(source: &Source) -> Result<(&str, Option<Container>, &str), 
     // `json()` refuses all that a harness would refuse, and limits the depth of the recursion
     // below.
     let value = source.json()?;
-    let syntax = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
-    match syntax.ok().and_then(|parsed| parsed.value) {
-        Some(root @ ast::Value::Object(_)) => {
-            Ok((&text[..root.start()], Some(container(text, &root, value)), &text[root.end()..]))
+    match outline::json::of(text).map(|root| (node(text, &root, value), root.range)) {
+        Some((Node::Container(root), range)) if root.bracket == '{' => {
+            Ok((&text[..range.start], Some(root), &text[range.end..]))
         }
         _ => Err(Diagnostic::error(Code::InvalidValue, "the file must hold one JSON object")
             .at(source.position(0))
@@ -26,58 +24,25 @@ pub(super) fn parse(source: &Source) -> Result<(&str, Option<Container>, &str), 
     }
 }
 
-fn node(text: &str, syntax: &ast::Value<'_>, value: Value) -> Node {
-    match syntax {
-        ast::Value::Object(_) | ast::Value::Array(_) => {
-            Node::Container(container(text, syntax, value))
-        }
-        _ => Node::Leaf { raw: text[syntax.start()..syntax.end()].to_owned(), value },
-    }
-}
-
-fn container(text: &str, syntax: &ast::Value<'_>, value: Value) -> Container {
-    let (bracket, children): (_, Vec<_>) = match (syntax, value) {
-        (ast::Value::Object(object), Value::Object(members)) => {
-            let pairs = object.properties.iter().zip(members);
-            (
-                '{',
-                pairs
-                    .map(|(member, (name, value))| {
-                        (member.start(), Some(name), &member.value, value)
-                    })
-                    .collect(),
-            )
-        }
-        (ast::Value::Array(array), Value::Array(items)) => (
-            '[',
-            array
-                .elements
-                .iter()
-                .zip(items)
-                .map(|(item, value)| (item.start(), None, item, value))
-                .collect(),
-        ),
-        _ => unreachable!("two parses of one text have one shape"),
+fn node(text: &str, outline: &Outline, value: Value) -> Node {
+    let (bracket, values) = match value {
+        Value::Object(members) => ('{', members.into_values().collect()),
+        Value::Array(items) => ('[', items),
+        value => return Node::Leaf { raw: text[outline.range.clone()].to_owned(), value },
     };
-
-    let mut at = syntax.start() + 1;
-    let mut items = Vec::with_capacity(children.len());
-    for (start, name, child, value) in children {
-        let trivia = trivia_length(&text[child.end()..]);
-        let comma =
-            text[child.end() + trivia..].starts_with(',').then(|| &text[child.end()..][..=trivia]);
+    let mut at = outline.range.start + 1;
+    let mut items = Vec::with_capacity(values.len());
+    for (entry, value) in outline.entries().iter().zip(values) {
+        let (head, after) = (&text[entry.start..entry.after_mark], &text[entry.value.range.end..]);
+        let after_comma = skip_trivia(after).and_then(|rest| rest.strip_prefix(','));
+        let comma = after_comma.map_or("", |rest| &after[..after.len() - rest.len()]);
         items.push(Item {
-            lead: text[at..start].to_owned(),
-            key: name.map(|name| Key { name, raw: text[start..child.start()].to_owned() }),
-            node: node(text, child, value),
-            comma: comma.unwrap_or_default().to_owned(),
+            lead: text[at..entry.start].to_owned(),
+            key: entry.key.clone().map(|(name, _)| Key { name, raw: head.to_owned() }),
+            node: node(text, &entry.value, value),
+            comma: comma.to_owned(),
         });
-        at = child.end() + comma.map_or(0, str::len);
+        at = entry.value.range.end + comma.len();
     }
-    Container { bracket, items, tail: text[at..syntax.end() - 1].to_owned() }
-}
-
-/// The length of the spaces and comments that `text` starts with.
-fn trivia_length(text: &str) -> usize {
-    text.len() - skip_trivia(text).map_or(0, str::len)
+    Node::Container(Container { bracket, items, tail: text[at..outline.range.end - 1].to_owned() })
 }

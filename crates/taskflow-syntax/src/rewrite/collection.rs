@@ -6,11 +6,10 @@
 
 use taskflow_schema::Value;
 
-use super::is_same;
-use super::matching::{continued_items, continued_members};
-use super::outline::{Entry, Form, Node, end_of_line, indent_at, line_before};
+use super::matching::{continued_items, continued_members, is_same};
 use super::spelling::{self, Dialect, Lines};
-use crate::{LINE_BREAKS, line_end};
+use crate::lines::{LINE_BREAKS, end_of_line, indent_at, line_before, line_end};
+use crate::outline::{Entry, Form, Outline};
 
 pub(super) struct Writer<'a> {
     text: &'a str,
@@ -41,14 +40,14 @@ struct Margins<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(text: &'a str, dialect: Dialect, root: &Node) -> Self {
+    pub(super) fn new(text: &'a str, dialect: Dialect, root: &Outline) -> Self {
         let first = root.entries().first().map(|entry| indent_at(text, entry.start));
         let unit = first.filter(|unit| dialect == Dialect::Json && !unit.is_empty());
         Self { text, dialect, newline: line_end(text), unit: unit.unwrap_or("  ") }
     }
 
     /// Returns the whole text, with the value of `root` changed from `old` to `new`.
-    pub(super) fn root(&self, root: &Node, old: &Value, new: &Value) -> String {
+    pub(super) fn root(&self, root: &Outline, old: &Value, new: &Value) -> String {
         let mut written = match match_entries(root, old, new) {
             Some(entries) => self.collection(root, &entries),
             None => self.dialect.bracketed(new, Some(self.lines("")), true),
@@ -63,7 +62,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The text of the entry of `list` at `index`, with its comments and without its indentation.
-    pub(super) fn item_alone(&self, list: &Node, index: usize) -> Option<String> {
+    pub(super) fn item_alone(&self, list: &Outline, index: usize) -> Option<String> {
         let entry = list.entries().get(index)?;
         let Margins { lead, remark, .. } = self.margins(list).1[index];
         let text = [lead, &self.text[entry.value.range.clone()], remark].concat();
@@ -84,7 +83,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes the list or object `node` with `wanted` as its entries.
-    fn collection(&self, node: &Node, wanted: &[NewEntry<'_>]) -> String {
+    fn collection(&self, node: &Outline, wanted: &[NewEntry<'_>]) -> String {
         let (entries, is_block) = (node.entries(), matches!(node.form, Form::Block(_)));
         let (opening, margins, closing) = self.margins(node);
         let indent = match entries.last() {
@@ -243,7 +242,7 @@ impl<'a> Writer<'a> {
 
     /// Splits the text around the entries of `node` into the opening bracket with the rest of its
     /// line, each entry's margins, and the text after the last entry.
-    fn margins(&self, node: &Node) -> (&'a str, Vec<Margins<'a>>, &'a str) {
+    fn margins(&self, node: &Outline) -> (&'a str, Vec<Margins<'a>>, &'a str) {
         let (entries, text) = (node.entries(), &self.text[..node.range.end]);
         let is_block = matches!(node.form, Form::Block(_));
         let remark_end = |at: usize, next: Option<&Entry>| {
@@ -320,7 +319,7 @@ fn is_spaces(text: &str) -> bool {
 
 /// Pairs the entries of `new` with those of `old`, whose outline is `node`. Returns `None` unless
 /// both are lists or both are objects.
-fn match_entries<'v>(node: &Node, old: &'v Value, new: &'v Value) -> Option<Vec<NewEntry<'v>>> {
+fn match_entries<'v>(node: &Outline, old: &'v Value, new: &'v Value) -> Option<Vec<NewEntry<'v>>> {
     if matches!(node.form, Form::Leaf) {
         return None;
     }

@@ -4,10 +4,13 @@ use std::collections::{HashMap, VecDeque};
 
 use taskflow_schema::{Object, Value};
 
-use super::is_same;
-
 /// How many old items an altered one is compared with, so that the work stays linear.
 const CANDIDATES: usize = 64;
+
+/// Whether two values are equal, however their numbers are spelt.
+pub fn is_same(one: &Value, other: &Value) -> bool {
+    one == other || one.canonical() == other.canonical()
+}
 
 /// For each item of `new`, the index of the item of `old` that it is a kept, moved or altered
 /// version of, if any.

@@ -4,20 +4,18 @@
 //! text, so comments, order, quoting and line ends stay wherever the two agree.
 
 mod collection;
-mod json_outline;
 mod matching;
-mod outline;
 mod prose;
 mod spelling;
-mod yaml_outline;
 
 use taskflow_schema::{Code, Diagnostic, Markdown, Object, Source, Value};
 
 use self::collection::Writer;
-pub use self::matching::continued_items;
+pub use self::matching::{continued_items, is_same};
 use self::prose::with_line_ends_of;
 use self::spelling::Dialect;
-use crate::line_end;
+use crate::lines::line_end;
+use crate::outline;
 
 /// The JSON of `source`, changed to mean `new`.
 ///
@@ -31,7 +29,7 @@ use crate::line_end;
 /// ```
 pub fn json(source: &Source, new: &Value) -> Result<String, Diagnostic> {
     let (text, old) = (source.text(), source.json()?);
-    let root = json_outline::of(text).ok_or_else(|| unwritable(source))?;
+    let root = outline::json::of(text).ok_or_else(|| unwritable(source))?;
     let written = Writer::new(text, Dialect::Json, &root).root(&root, &old, new);
     let read_back = Source::new(source.file(), written.as_str()).json();
     if read_back.is_ok_and(|value| is_same(&value, new)) {
@@ -44,7 +42,7 @@ pub fn json(source: &Source, new: &Value) -> Result<String, Diagnostic> {
 /// The text of the item at `index` of the JSON list in `source`, with the comments above it, as a
 /// file of its own.
 pub fn json_item(source: &Source, index: usize) -> Option<String> {
-    let list = json_outline::of(source.text())?;
+    let list = outline::json::of(source.text())?;
     Writer::new(source.text(), Dialect::Json, &list).item_alone(&list, index)
 }
 
@@ -82,15 +80,10 @@ fn frontmatter(source: &Source, mut head: String, keys: &Object) -> Result<Strin
         if is_same(&old, &new) {
             return Ok(head);
         }
-        let Some(root) = yaml_outline::of(&head) else { break };
+        let Some(root) = outline::yaml::of(&head) else { break };
         head = Writer::new(&head, Dialect::Yaml, &root).root(&root, &old, &new);
     }
     Err(unwritable(source))
-}
-
-/// Whether two values are equal, however their numbers are spelt.
-pub fn is_same(one: &Value, other: &Value) -> bool {
-    one == other || one.canonical() == other.canonical()
 }
 
 fn unwritable(source: &Source) -> Diagnostic {

@@ -2,7 +2,7 @@
 
 use taskflow_schema::{Value, without_fence, yaml_scalar};
 
-use crate::reindent;
+use crate::lines::reindent;
 
 /// A new list or object stays on one line up to this length.
 const SHORT_LINE: usize = 80;

@@ -3,16 +3,16 @@
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 
-use super::outline::{Entry, Form, Node};
+use super::{Entry, Form, Outline};
 
 /// The outline of `text`. The caller must have parsed `text` as a value first, which limits its
 /// depth.
-pub(super) fn of(text: &str) -> Option<Node> {
+pub(crate) fn of(text: &str) -> Option<Outline> {
     let parsed = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
     Some(node(&parsed.ok()?.value?))
 }
 
-fn node(syntax: &ast::Value<'_>) -> Node {
+fn node(syntax: &ast::Value<'_>) -> Outline {
     let entry = |start, key, value: &ast::Value<'_>| Entry {
         start,
         key,
@@ -32,5 +32,5 @@ fn node(syntax: &ast::Value<'_>) -> Node {
         ),
         _ => Form::Leaf,
     };
-    Node { range: syntax.start()..syntax.end(), form }
+    Outline { range: syntax.start()..syntax.end(), form }
 }

@@ -10,7 +10,8 @@ use std::vec::IntoIter;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 use taskflow_schema::Markdown;
 
-use super::outline::{Entry, Form, Node, end_of_line};
+use super::{Entry, Form, Outline};
+use crate::lines::end_of_line;
 
 enum Token {
     Scalar(String, ScalarStyle),
@@ -27,7 +28,7 @@ struct Reader<'a> {
 /// The outline of `head`, which is frontmatter with its fences. The caller must have parsed it as a
 /// value first, which limits its depth. If it has no keys, the root is an empty block before the
 /// closing fence.
-pub(super) fn of(head: &str) -> Option<Node> {
+pub(crate) fn of(head: &str) -> Option<Outline> {
     let (yaml, _) = Markdown::split(head)?;
     let start = head.find('\n')? + 1;
     let mut tokens = Vec::new();
@@ -46,16 +47,16 @@ pub(super) fn of(head: &str) -> Option<Node> {
     }
     if !matches!(tokens.first(), Some((Token::Open { .. }, _))) {
         let end = start + yaml.len();
-        return Some(Node { range: end..end, form: Form::Block(Vec::new()) });
+        return Some(Outline { range: end..end, form: Form::Block(Vec::new()) });
     }
     Reader { text: head, tokens: tokens.into_iter().peekable() }.node(start, false)
 }
 
 impl Reader<'_> {
     /// The next value, which lies after `from`.
-    fn node(&mut self, from: usize, in_brackets: bool) -> Option<Node> {
+    fn node(&mut self, from: usize, in_brackets: bool) -> Option<Outline> {
         let (token, range) = self.tokens.next()?;
-        let leaf = |range| Some(Node { range, form: Form::Leaf });
+        let leaf = |range| Some(Outline { range, form: Form::Leaf });
         match token {
             Token::Scalar(_, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }) => {
                 let header = self.next_content(from);
@@ -75,7 +76,7 @@ impl Reader<'_> {
         opening: Range<usize>,
         is_mapping: bool,
         in_brackets: bool,
-    ) -> Option<Node> {
+    ) -> Option<Outline> {
         let is_bracketed = matches!(self.text.get(opening.clone()), Some("[" | "{"));
         let mut at = if is_bracketed { opening.end } else { from };
         let mut entries = Vec::new();
@@ -93,7 +94,7 @@ impl Reader<'_> {
             entries.push(entry);
         };
         if is_bracketed {
-            return Some(Node {
+            return Some(Outline {
                 range: opening.start..closing.start + 1,
                 form: Form::Bracketed(entries),
             });
@@ -102,8 +103,10 @@ impl Reader<'_> {
         Some(match in_brackets {
             // A mapping such as the one in `[key: value]` has no brackets of its own, so it cannot
             // be added to.
-            true => Node { range: start..at, form: Form::Leaf },
-            false => Node { range: start..end_of_line(self.text, at), form: Form::Block(entries) },
+            true => Outline { range: start..at, form: Form::Leaf },
+            false => {
+                Outline { range: start..end_of_line(self.text, at), form: Form::Block(entries) }
+            }
         })
     }
 
