@@ -1,7 +1,7 @@
 //! The modules that become files or entries of their own, and not prompt text.
 
 use indexmap::IndexMap;
-use taskflow_resolve::{Part, Registry, Selection};
+use taskflow_resolve::{Registry, Selection};
 use taskflow_schema::{HarnessSet, KindRef, Module, ModuleId};
 
 /// An include, MCP server, hook, skill, subagent or set of permissions that is to be installed.
@@ -23,20 +23,12 @@ pub fn artifacts<'r>(
     let mut found: IndexMap<&ModuleId, Artifact<'r>> = IndexMap::new();
     for audience in enabled.iter().map(HarnessSet::from) {
         let agents = selection.agents.keys().filter_map(|id| registry.agent(id));
-        let mut parts = Vec::new();
-        for agent in agents.filter(|agent| agent.command.target.overlaps(audience)) {
-            let own = registry
-                .parts(agent, audience)
-                .into_iter()
-                .chain(registry.expand(&agent.subagents, audience));
-            parts.extend(own.filter_map(artifact));
-        }
-        parts
-            .extend(registry.expand(&selection.modules, audience).into_iter().filter_map(artifact));
-
-        let inner = parts.iter().flat_map(|module| registry.subagent_parts(module, audience));
-        let inner: Vec<_> = inner.filter_map(artifact).collect();
-        for module in parts.into_iter().chain(inner) {
+        let agents = agents.filter(|agent| agent.command.target.overlaps(audience));
+        let mut outer: Vec<_> = agents.flat_map(|it| registry.modules_of(it, audience)).collect();
+        outer.extend(registry.modules_in(&selection.modules, audience));
+        let inner = outer.iter().flat_map(|module| registry.subagent_parts(module, audience));
+        let modules = outer.iter().copied().chain(inner.filter_map(|part| part.module));
+        for module in modules.filter(|module| is_artifact(module)) {
             let artifact = found.entry(&module.id).or_insert(Artifact { module, reach: audience });
             artifact.reach = artifact.reach | audience;
         }
@@ -44,13 +36,13 @@ pub fn artifacts<'r>(
     found.into_values().collect()
 }
 
-fn artifact(part: Part<'_>) -> Option<&Module> {
+fn is_artifact(module: &Module) -> bool {
     use KindRef::{
         Bundle, Handover, Hook, Include, McpServer, Permissions, Section, Skill, Subagent,
         Transition,
     };
-    part.module.filter(|module| match module.kind.exhaustive() {
+    match module.kind.exhaustive() {
         Include(_) | McpServer(_) | Hook(_) | Skill(_) | Subagent(_) | Permissions(_) => true,
         Section(_) | Bundle(_) | Transition(_) | Handover(_) => false,
-    })
+    }
 }

@@ -28,10 +28,8 @@ pub(crate) fn subagents(
         let module = part.module?;
         let ModuleKind::Subagent(subagent) = &module.kind else { return None };
         let purpose = one_line(module.description.as_ref().unwrap_or(&module.title));
-        Some((
-            format!("`{prefix}{}`: {purpose}", subagent.name),
-            Provenance::listed(module.id.clone()),
-        ))
+        let line = format!("`{prefix}{}`: {purpose}", subagent.name);
+        Some((line, Provenance::listed(module.id.clone())))
     });
     let lead = "## Subagents\n\nDelegate to these by name. They do not see this conversation, so \
                 brief them fully.";
@@ -144,10 +142,7 @@ fn merge<'a>(
     }
     let lines = merged.into_iter().map(|(mut line, (flows, source))| {
         if flows.len() < routes.len() {
-            line.insert_str(
-                0,
-                &format!("in the flow {}, ", quoted_list(flows.iter().flatten(), "or")),
-            );
+            line = format!("in the flow {}, {line}", quoted_list(flows.iter().flatten(), "or"));
         }
         line[..1].make_ascii_uppercase();
         (line, source)

@@ -62,11 +62,8 @@ impl Registry {
     pub fn details(&self, entry: &Entry, selection: &Selection, harnesses: HarnessSet) -> Details {
         let summary = summary(entry, &self.installed(selection, harnesses), &self.users());
         let written = entry.written().to_value();
-        Details {
-            summary,
-            revision: revision(&written, &entry.origin),
-            definition: written.masked(),
-        }
+        let revision = revision(&written, &entry.origin);
+        Details { summary, revision, definition: written.masked() }
     }
 
     /// Every definition that is part of what `selection` installs for `harnesses`.
@@ -75,16 +72,12 @@ impl Registry {
         selection: &Selection,
         harnesses: HarnessSet,
     ) -> IndexSet<DefinitionId> {
-        let mut parts = self.expand(&selection.modules, harnesses);
-        for agent in selection.agents.keys().filter_map(|id| self.agent(id)) {
-            parts.extend(self.parts(agent, harnesses));
-            parts.extend(self.expand(&agent.subagents, harnesses));
-        }
-        let outer = parts.iter().filter_map(|part| part.module);
-        let inner: Vec<_> =
-            outer.flat_map(|module| self.subagent_parts(module, harnesses)).collect();
-        let modules =
-            parts.iter().chain(&inner).filter_map(|part| Some(part.module?.id.clone().into()));
+        let mut outer = self.modules_in(&selection.modules, harnesses);
+        let agents = selection.agents.keys().filter_map(|id| self.agent(id));
+        outer.extend(agents.flat_map(|agent| self.modules_of(agent, harnesses)));
+        let inner = outer.iter().flat_map(|module| self.subagent_parts(module, harnesses));
+        let modules = outer.iter().copied().chain(inner.filter_map(|part| part.module));
+        let modules = modules.map(|module| module.id.clone().into());
         let agents = selection.agents.keys().cloned().map(Into::into);
         let flows = selection.flows.iter().cloned().map(Into::into);
         let mut installed: IndexSet<_> = modules.chain(agents).chain(flows).collect();
@@ -110,8 +103,8 @@ impl Registry {
             }
             if entry.module().is_none() {
                 let listed = used.iter().filter_map(|used| self.entry(used)?.module());
-                let members = self.expand(listed.map(|module| &module.id), HarnessSet::ALL);
-                used.extend(members.iter().filter_map(|part| Some(part.module?.id.clone().into())));
+                let members = self.modules_in(listed.map(|module| &module.id), HarnessSet::ALL);
+                used.extend(members.iter().map(|module| module.id.clone().into()));
             }
             let templates = used.iter().filter_map(|used| self.entry(used));
             let templates =

@@ -3,8 +3,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    Agent, AgentId, Code, Definition, DefinitionId, Diagnostic, HandoverMode, HarnessSet, ModuleId,
-    Origin, quoted_list,
+    Agent, AgentId, Code, Definition, DefinitionId, Diagnostic, HandoverMode, HarnessSet, Module,
+    ModuleId, Origin, quoted_list,
 };
 
 use crate::{Declaration, Entry, Next, Reason, Registry, Route};
@@ -68,18 +68,14 @@ fn effective_modules(
     id: &DefinitionId,
     audience: HarnessSet,
 ) -> IndexSet<ModuleId> {
-    let ids = |parts: Vec<crate::Part<'_>>| -> IndexSet<_> {
-        parts.iter().filter_map(|part| Some(part.module?.id.clone())).collect()
-    };
-    let of_agent = |agent: &Agent| {
-        &ids(registry.parts(agent, audience)) | &ids(registry.expand(&agent.subagents, audience))
-    };
+    let ids = |modules: Vec<&Module>| IndexSet::from_iter(modules.iter().map(|it| it.id.clone()));
+    let of_agent = |agent: &Agent| ids(registry.modules_of(agent, audience));
     match registry.entry(id).map(|entry| &entry.definition) {
         None => IndexSet::new(),
-        Some(Definition::Module(module)) => ids(registry.expand([&module.id], audience)),
+        Some(Definition::Module(module)) => ids(registry.modules_in([&module.id], audience)),
         Some(Definition::Agent(agent)) => of_agent(agent),
         Some(Definition::Flow(flow)) => {
-            let mut modules = ids(registry.expand(&flow.install, audience));
+            let mut modules = ids(registry.modules_in(&flow.install, audience));
             for (agent, route) in registry.routes[&flow.id].agents() {
                 let Some(agent) = registry.agent(agent) else { continue };
                 // A flow leaves out the moves and handovers whose status it lacks, which drops

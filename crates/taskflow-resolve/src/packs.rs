@@ -82,11 +82,10 @@ impl Registry {
                     let message =
                         format!("`skip` lists `{name}`, which the pack `{pack}` does not install");
                     let list = Subcommand::Pack.with("list");
-                    warnings.push(
-                        Diagnostic::warning(Code::UnusedSkip, message)
-                            .at(origin.locate(&format!("packs/{pack}/skip/{index}")))
-                            .help(hint!["Remove it, or write it as ", list, " shows it."]),
-                    );
+                    let warning = Diagnostic::warning(Code::UnusedSkip, message)
+                        .at(origin.locate(&format!("packs/{pack}/skip/{index}")))
+                        .help(hint!["Remove it, or write it as ", list, " shows it."]);
+                    warnings.push(warning);
                 }
             }
         }
@@ -95,7 +94,7 @@ impl Registry {
 
     fn contains_locked(&self, id: &DefinitionId) -> bool {
         let Some(entry) = self.entry(id) else { return false };
-        let members = self.expand(entry.module().map(|module| &module.id), HarnessSet::ALL);
-        entry.locked || members.iter().flat_map(|part| part.module).any(|it| self.is_locked(&it.id))
+        let members = self.modules_in(entry.module().map(|module| &module.id), HarnessSet::ALL);
+        entry.locked || members.iter().any(|member| self.is_locked(&member.id))
     }
 }

@@ -56,6 +56,12 @@ impl Registry {
         parts
     }
 
+    /// The modules that are installed with `agent`: its parts, and then its subagents.
+    pub fn modules_of(&self, agent: &Agent, audience: HarnessSet) -> Vec<&Module> {
+        let parts = [self.parts(agent, audience), self.expand(&agent.subagents, audience)];
+        parts.iter().flatten().filter_map(|part| part.module).collect()
+    }
+
     /// The parts that follow the `content` of `subagent`. Other kinds of module have none.
     pub fn subagent_parts(&self, subagent: &Module, audience: HarnessSet) -> Vec<Part<'_>> {
         let ModuleKind::Subagent(Subagent { modules, .. }) = &subagent.kind else {
@@ -82,9 +88,13 @@ impl Registry {
         }
     }
 
-    /// The modules among the parts of `modules`, for any harness.
-    pub(crate) fn modules_in(&self, modules: &[ModuleId]) -> Vec<&Module> {
-        self.expand(modules, HarnessSet::ALL).iter().filter_map(|part| part.module).collect()
+    /// The modules that [`expand`](Self::expand) gives.
+    pub fn modules_in<'a>(
+        &self,
+        modules: impl IntoIterator<Item = &'a ModuleId>,
+        audience: HarnessSet,
+    ) -> Vec<&Module> {
+        self.expand(modules, audience).iter().filter_map(|part| part.module).collect()
     }
 
     /// Expands `modules` depth first. Of several occurrences of an id, the first wins.

@@ -113,7 +113,7 @@ impl References<'_> {
     fn extend_key(&mut self, id: &AgentId, modules: &[ModuleId], pointer: &str) {
         let registry = self.registry;
         if *id == AgentId::every() {
-            for module in registry.modules_in(modules) {
+            for module in registry.modules_in(modules, HarnessSet::ALL) {
                 if let ModuleKind::Transition(Transition { agent, .. }) = &module.kind {
                     let message = format!(
                         "`extend` gives every agent the transition `{}`, which belongs to `{agent}`",
@@ -154,7 +154,7 @@ impl References<'_> {
     /// Checks that `modules`, which a subagent gets, hold only text.
     fn require_text(&mut self, modules: &[ModuleId], pointer: &str) {
         use ModuleKind::{Bundle, Include, Section};
-        for Module { id, kind, .. } in self.registry.modules_in(modules) {
+        for Module { id, kind, .. } in self.registry.modules_in(modules, HarnessSet::ALL) {
             if !matches!(kind, Section(_) | Include(_) | Bundle(_)) {
                 let message =
                     format!("a subagent holds only text, and `{id}` is a {}", kind.name());
@@ -174,12 +174,13 @@ impl References<'_> {
             }
         }
         // A transition that `extend` gives to every agent is reported once, at the config.
-        let for_all = registry.extend.get("*").map_or(&[][..], Vec::as_slice);
+        let for_all =
+            || registry.modules_in(registry.extend.get("*").into_iter().flatten(), HarnessSet::ALL);
         for module in registry.parts(agent, HarnessSet::ALL).iter().filter_map(|part| part.module) {
             if let ModuleKind::Transition(transition) = &module.kind
                 && transition.agent != agent.id
                 && registry.agent(&transition.agent).is_some()
-                && registry.modules_in(for_all).iter().all(|given| given.id != module.id)
+                && for_all().iter().all(|given| given.id != module.id)
             {
                 let message = format!(
                     "`{}` has the transition `{}`, which belongs to `{}`",

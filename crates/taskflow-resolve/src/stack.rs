@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use taskflow_schema::{
     Code, Definition, DefinitionId, DefinitionKind, Definitions, Diagnostic, Item,
-    LOCKED_MODULE_IDS, ModuleKind, Origin, PackManifest, Reference, Threads, did_you_mean,
+    LOCKED_MODULE_IDS, ModuleKind, Origin, PackManifest, Reference, Threads, did_you_mean, slug,
 };
 
 use crate::entry::Entries;
@@ -63,15 +63,11 @@ impl Stack {
             let built_in = self.entries.keys().take_while(|other| !other.is_custom());
             let candidates =
                 built_in.filter(|other| other.kind() == kind).map(DefinitionId::as_str);
-            let own = format!(
-                "Ids of your own start with `custom:`, as in `custom:{}`.",
-                taskflow_schema::slug(name)
-            );
+            let own =
+                format!("Ids of your own start with `custom:`, as in `custom:{}`.", slug(name));
             let message = format!("there is no built-in {kind} `{name}` to override");
-            return Some(
-                Diagnostic::error(Code::ReservedId, message)
-                    .help(did_you_mean(name, candidates, own)),
-            );
+            let help = did_you_mean(name, candidates, own);
+            return Some(Diagnostic::error(Code::ReservedId, message).help(help));
         };
         if earlier.layer.rank() == entry.layer.rank() {
             let other =

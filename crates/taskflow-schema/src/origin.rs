@@ -25,18 +25,18 @@ impl Origin {
 
     /// The place of the value at `pointer` (such as `modules/2`), or of its nearest parent.
     pub fn locate(&self, pointer: &str) -> Option<Location> {
-        self.find(pointer, |offsets| offsets.value)
+        self.source.as_ref().map(|source| source.location(self.offsets(source, pointer).value))
     }
 
     /// The place of the key at `pointer`.
     pub fn locate_key(&self, pointer: &str) -> Option<Location> {
-        self.find(pointer, |offsets| offsets.key)
+        self.source.as_ref().map(|source| source.location(self.offsets(source, pointer).key))
     }
 
     /// The place of `text` in the value at `pointer`, or else of that value.
     pub(crate) fn locate_text(&self, pointer: &str, text: &str) -> Option<Location> {
         let source = self.source.as_ref()?;
-        let start = self.offset(source, pointer, |offsets| offsets.value);
+        let start = self.offsets(source, pointer).value;
         let inside = source.text().get(start..).and_then(|rest| rest.find(text));
         Some(source.location(start + inside.unwrap_or(0)))
     }
@@ -74,12 +74,7 @@ impl Origin {
         Self { source: self.source.clone(), index: Some(index) }
     }
 
-    fn find(&self, pointer: &str, pick: fn(&Offsets) -> usize) -> Option<Location> {
-        let source = self.source.as_ref()?;
-        Some(source.location(self.offset(source, pointer, pick)))
-    }
-
-    fn offset(&self, source: &Source, pointer: &str, pick: fn(&Offsets) -> usize) -> usize {
+    fn offsets(&self, source: &Source, pointer: &str) -> Offsets {
         let offsets = source.offsets(syntax::offsets);
         let full = match self.index {
             Some(index) => format!("/{index}/{pointer}"),
@@ -87,6 +82,6 @@ impl Origin {
         };
         let mut pointers =
             std::iter::successors(Some(full.as_str()), |at| at.rsplit_once('/').map(|(up, _)| up));
-        pointers.find_map(|at| offsets.get(at)).map_or(0, pick)
+        pointers.find_map(|at| offsets.get(at)).copied().unwrap_or_default()
     }
 }

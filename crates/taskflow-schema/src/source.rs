@@ -15,6 +15,7 @@ const EXCERPT_REACH: usize = 100;
 #[derive(Clone)]
 pub struct Source(Arc<Text>);
 
+#[derive(Default)]
 struct Text {
     file: String,
     text: String,
@@ -26,7 +27,7 @@ struct Text {
 }
 
 /// Where a value, and the key before it, start in a file.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Offsets {
     pub(crate) key: usize,
     pub(crate) value: usize,
@@ -35,14 +36,7 @@ pub(crate) struct Offsets {
 impl Source {
     /// The text of `file`, which is the name that messages give.
     pub fn new(file: impl Into<String>, text: impl Into<String>) -> Self {
-        Self(Arc::new(Text {
-            file: file.into(),
-            text: text.into(),
-            line_starts: OnceLock::new(),
-            chars_before_chunk: OnceLock::new(),
-            secrets: OnceLock::new(),
-            offsets: OnceLock::new(),
-        }))
+        Self(Arc::new(Text { file: file.into(), text: text.into(), ..Text::default() }))
     }
 
     /// Decodes UTF-8, or UTF-16 with a byte order mark, and drops the mark.
@@ -51,15 +45,10 @@ impl Source {
         let source = Self::new(file, text);
         let fault =
             if malformed { source.text().find('\u{fffd}') } else { source.text().find('\0') };
-        match fault {
-            None => Ok(source),
-            Some(offset) => {
-                let message = "the file is not UTF-8 text, nor UTF-16 with a byte order mark";
-                Err(Diagnostic::error(Code::BadEncoding, message)
-                    .at(source.position(offset))
-                    .help("Save it as UTF-8."))
-            }
-        }
+        let Some(offset) = fault else { return Ok(source) };
+        let message = "the file is not UTF-8 text, nor UTF-16 with a byte order mark";
+        let error = Diagnostic::error(Code::BadEncoding, message).help("Save it as UTF-8.");
+        Err(error.at(source.position(offset)))
     }
 
     /// The file's name.

@@ -103,15 +103,11 @@ pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> 
         let earlier = route.handovers[..index].iter().find(clashes)?;
         let [first, second] = [earlier, later].map(|next| arrow(agent, &next.to, next.on.as_ref()));
         let (message, help) = if earlier.to == later.to {
-            (
-                format!("{second} is both `{}` and `{}`", earlier.mode, later.mode),
-                "Keep one mode. Until you do, the handover is gated.",
-            )
+            let message = format!("{second} is both `{}` and `{}`", earlier.mode, later.mode);
+            (message, "Keep one mode. Until you do, the handover is gated.")
         } else {
-            (
-                format!("the agent cannot choose between {first} and {second}"),
-                "Give each a `when` of its own, or a status of its own.",
-            )
+            let message = format!("the agent cannot choose between {first} and {second}");
+            (message, "Give each a `when` of its own, or a status of its own.")
         };
         let warning = Diagnostic::warning(Code::AmbiguousHandover, message)
             .at(registry.locate(&later.declared))

@@ -20,21 +20,16 @@ impl Registry {
     /// The warnings of every flow that is installed or the project's own, and of the installed
     /// agents that are in no flow.
     pub fn analyze(&self, installed: &Selection) -> Vec<Diagnostic> {
-        let is_own = |routes: &Routes| {
-            self.entry(&routes.flow().clone().into())
-                .is_some_and(|entry| entry.layer == Layer::Project)
-        };
-        let flows = self
-            .all_routes()
-            .filter(|routes| installed.flows.contains(routes.flow()) || is_own(routes));
+        let flows = self.all_routes().filter(|routes| {
+            let entry = self.entry(&routes.flow().clone().into());
+            installed.flows.contains(routes.flow())
+                || entry.is_some_and(|it| it.layer == Layer::Project)
+        });
         let mut warnings: Vec<_> =
             flows.flat_map(|routes| self.analyze_flow(routes, installed)).collect();
 
-        let alone = installed
-            .agents
-            .iter()
-            .filter(|(_, flows)| flows.is_empty())
-            .filter_map(|(id, _)| self.agent(id));
+        let alone = installed.agents.iter().filter(|(_, flows)| flows.is_empty());
+        let alone = alone.filter_map(|(id, _)| self.agent(id));
         let routes: Vec<_> = alone.map(|agent| (&agent.id, self.own_route(agent))).collect();
         for (agent, route) in &routes {
             let missing =

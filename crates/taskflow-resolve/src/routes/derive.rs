@@ -98,12 +98,10 @@ fn table(registry: &Registry, flow: &Flow) -> Routes {
         [] => flow.agents.iter().take(1).cloned().collect(),
         _ => flow.entry_agents.clone(),
     };
+    let statuses = statuses(registry, flow).iter();
     let mut routes = Routes {
         flow: flow.id.clone(),
-        statuses: statuses(registry, flow)
-            .iter()
-            .map(|status| (status.id.clone(), status.clone()))
-            .collect(),
+        statuses: statuses.map(|status| (status.id.clone(), status.clone())).collect(),
         states: flow.states.iter().map(|state| (state.id.clone(), state.clone())).collect(),
         entry_agents,
         agents: flow.agents.iter().map(|agent| (agent.clone(), Route::default())).collect(),
@@ -199,22 +197,16 @@ fn add_edge_moves(routes: &mut Routes) {
         let from_any =
             routes.entry_agents.contains(&link.from) || arriving.clone().any(Option::is_none);
         let mut from: Vec<_> = arriving.flatten().cloned().collect();
-        let mut add = |from| {
-            moves.push(Move {
-                from,
-                to: on.clone(),
-                needs: Evidence::default(),
-                declared: link.declared.clone(),
-            })
-        };
+        let (to, declared) = (on.clone(), link.declared.clone());
+        let from_anywhere = Move { from: Vec::new(), to, needs: Evidence::default(), declared };
         if from_any {
-            add(Vec::new());
+            moves.push(from_anywhere.clone());
             // An empty `from` excludes terminal statuses, so an edge that reopens a task needs a
             // second move.
             from.retain(|status| routes.statuses[status].terminal);
         }
         if !from.is_empty() {
-            add(from);
+            moves.push(Move { from, ..from_anywhere });
         }
     }
 }

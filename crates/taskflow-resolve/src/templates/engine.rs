@@ -169,11 +169,14 @@ fn has_syntax(text: &str) -> bool {
     ["{{", "{%", "{#"].iter().any(|opening| text.contains(opening))
 }
 
+/// Renders the text that stands at a pointer.
+type RenderText<'a> = dyn FnMut(&str, &str) -> Result<String, Box<Failure>> + 'a;
+
 /// Replaces each text below `value`, which stands at `pointer`, with what `render` makes of it.
 fn each_text(
     value: &mut Value,
     pointer: &str,
-    render: &mut dyn FnMut(&str, &str) -> Result<String, Box<Failure>>,
+    render: &mut RenderText<'_>,
 ) -> Result<(), Box<Failure>> {
     match value {
         Value::String(text) => *text = render(pointer.trim_start_matches('/'), text)?,

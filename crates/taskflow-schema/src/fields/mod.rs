@@ -14,7 +14,8 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visit
 
 use self::error::Error;
 use crate::{
-    Code, Diagnostic, Diagnostics, Object, Origin, Value, did_you_mean, near_miss, quoted_list,
+    Code, Diagnostic, Diagnostics, Location, Object, Origin, Value, did_you_mean, near_miss,
+    quoted_list,
 };
 
 /// The most nested errors to look for. Each one costs another pass over the whole value.
@@ -103,14 +104,14 @@ impl<'a> Fields<'a> {
             unknown_keys.extend(
                 result.as_ref().err().and_then(|error| self.find_misspelling(error.missing?)),
             );
-            self.problems.extend(unknown_keys.iter().map(|key| key.diagnostic(self.origin)));
+            self.problems.extend(unknown_keys.iter().map(|(problem, _)| problem.clone()));
             let Err(error) = result else { return !failed };
 
             let pointer = error.pointer.clone().unwrap_or_default();
             let explained = error.missing.is_some_and(|key| {
                 (failed && pointer.is_empty() && self.taken.contains(key))
                     || self.skipped.contains(&format!("{pointer}/{key}"))
-                    || unknown_keys.iter().any(|unknown| unknown.meant == Some(key))
+                    || unknown_keys.iter().any(|(_, meant)| *meant == Some(key))
             });
             if !explained {
                 self.problems.insert(error.diagnostic(self.origin));
@@ -129,7 +130,7 @@ impl<'a> Fields<'a> {
         let mut keys = self.value.as_object().filter(|_| self.partial)?.keys();
         let key = keys.find(|key| *key != missing && near_miss(key, [missing]).is_some())?;
         let help = did_you_mean(key, [missing], "");
-        Some(UnknownKey { pointer: key.clone(), key: key.clone(), meant: Some(missing), help })
+        Some((unknown_key(key, self.origin.locate_key(key), help), Some(missing)))
     }
 
     /// Hides the value at `pointer`, or else its top-level key, from the next pass. Returns false
@@ -146,20 +147,12 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// A key that the struct does not have.
-struct UnknownKey {
-    pointer: String,
-    key: String,
-    meant: Option<&'static str>,
-    help: String,
-}
+/// The error for a key that a struct does not have, and the key that was probably meant.
+type UnknownKey = (Diagnostic, Option<&'static str>);
 
-impl UnknownKey {
-    fn diagnostic(&self, origin: &Origin) -> Diagnostic {
-        Diagnostic::error(Code::UnknownKey, format!("unknown key `{}`", self.key.escape_debug()))
-            .at(origin.locate_key(&self.pointer))
-            .help(&self.help)
-    }
+fn unknown_key(key: &str, location: Option<Location>, help: String) -> Diagnostic {
+    let message = format!("unknown key `{}`", key.escape_debug());
+    Diagnostic::error(Code::UnknownKey, message).at(location).help(help)
 }
 
 /// The path from the root to a value, as a linked list that starts at the innermost step.
@@ -237,12 +230,10 @@ impl<'a> Reader<'a> {
                 "Use {}, or start the key with `x-` to have it ignored.",
                 quoted_list(keys(), "or")
             );
-            self.unknown_keys.borrow_mut().push(UnknownKey {
-                pointer: Place { parent: self.place, step: Step::Key(key) }.to_string(),
-                key: key.to_owned(),
-                meant: near_miss(key, known.iter().copied()),
-                help: did_you_mean(key, keys(), otherwise),
-            });
+            let pointer = Place { parent: self.place, step: Step::Key(key) }.to_string();
+            let help = did_you_mean(key, keys(), otherwise);
+            let problem = unknown_key(key, self.fields.origin.locate_key(&pointer), help);
+            self.unknown_keys.borrow_mut().push((problem, near_miss(key, known.iter().copied())));
         }
         admitted
     }

@@ -84,9 +84,8 @@ impl Definitions {
                 let id = value.get("id").and_then(Value::as_str);
                 let module_kind = value.get("kind").and_then(Value::as_str);
                 self.note_broken(kind, id, module_kind.is_some_and(ModuleKind::is_routeless));
-                self.invalid.extend(
-                    id.and_then(|id| DefinitionId::new(kind, id).ok()).map(|id| (id, origin)),
-                );
+                let id = id.and_then(|id| DefinitionId::new(kind, id).ok());
+                self.invalid.extend(id.map(|id| (id, origin)));
             }
         }
         self.problems.extend(problems);

@@ -30,12 +30,10 @@ impl Markdown {
             Value::Object(members) => members,
             Value::Null => Object::new(),
             _ => {
-                return Err(Diagnostic::error(
-                    Code::Syntax,
-                    "the frontmatter is not a list of keys",
-                )
-                .at(source.location(range.start))
-                .help("Write `key: value` lines, or use `***` if this is a horizontal rule."));
+                let message = "the frontmatter is not a list of keys";
+                let help = "Write `key: value` lines, or use `***` if this is a horizontal rule.";
+                let error = Diagnostic::error(Code::Syntax, message).help(help);
+                return Err(error.at(source.location(range.start)));
             }
         };
         Ok(Self { frontmatter, body: with_lf(&text[body..]).into_owned() })

@@ -16,6 +16,9 @@ enum Position {
     SecretName,
 }
 
+/// Gives the text to put in the place of a string.
+type Change<'a> = dyn FnMut(&str, Position) -> String + 'a;
+
 impl Value {
     /// A copy with `***` for each literal token. Values under `env` or `headers`, or after a flag
     /// such as `--token`, are masked too, unless they are only a variable such as `${TOKEN}`.
@@ -58,11 +61,7 @@ impl Value {
     }
 
     /// A copy with each string replaced by `change(string, position)`.
-    fn map_strings(
-        &self,
-        position: Position,
-        change: &mut dyn FnMut(&str, Position) -> String,
-    ) -> Self {
+    fn map_strings(&self, position: Position, change: &mut Change<'_>) -> Self {
         match self {
             Self::Object(members) => {
                 let members = members.iter().map(|(key, inner)| {
@@ -125,12 +124,7 @@ impl Source {
     }
 }
 
-fn assignment(
-    name: &str,
-    value: &str,
-    position: Position,
-    change: &mut dyn FnMut(&str, Position) -> String,
-) -> Value {
+fn assignment(name: &str, value: &str, position: Position, change: &mut Change<'_>) -> Value {
     format!("{}={}", change(name, position), change(value, Position::SecretName)).into()
 }
 

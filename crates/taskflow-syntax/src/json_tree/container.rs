@@ -90,13 +90,10 @@ impl Node {
             Self::Container(list) if list.bracket == '[' => {
                 list.items.iter().map(|item| item.node.value()).collect()
             }
-            Self::Container(object) => Value::Object(
-                object
-                    .items
-                    .iter()
-                    .filter_map(|item| Some((item.key()?.to_owned(), item.node.value())))
-                    .collect(),
-            ),
+            Self::Container(object) => {
+                let member = |item: &Item| Some((item.key()?.to_owned(), item.node.value()));
+                Value::Object(object.items.iter().filter_map(member).collect())
+            }
         }
     }
 
@@ -314,14 +311,11 @@ fn separator_start(trivia: &str) -> usize {
 fn close_gap(mut before: String, after: &str) -> String {
     let cut = separator_start(&before);
     let line_goes_on = !after.trim_start_matches([' ', '\t']).starts_with(LINE_BREAKS);
-    if !(line_goes_on && ends_in_line_comment(&before[..cut])) {
+    let ends_in_line_comment = skip_trivia(&before[..cut]).is_none();
+    if !(line_goes_on && ends_in_line_comment) {
         before.truncate(cut);
     }
     before + after
-}
-
-fn ends_in_line_comment(trivia: &str) -> bool {
-    skip_trivia(trivia).is_none()
 }
 
 /// What follows the spaces and comments that `text` starts with, unless it ends inside a comment.

@@ -114,13 +114,11 @@ impl JsonEditor {
                 Some(Node::Container(inner)) if inner.bracket == expected => container = inner,
                 Some(_) => {
                     let kind = if expected == '{' { "an object" } else { "a list" };
-                    return Err(Diagnostic::error(
-                        Code::InvalidValue,
-                        format!("`{}` must be {kind}", at[..=depth].join(".")),
-                    )
-                    .at(self.source.origin().locate(&at[..=depth].join("/")))
-                    .help(format!("Make it {kind}, or remove it."))
-                    .without_excerpt());
+                    let message = format!("`{}` must be {kind}", at[..=depth].join("."));
+                    return Err(Diagnostic::error(Code::InvalidValue, message)
+                        .at(self.source.origin().locate(&at[..=depth].join("/")))
+                        .help(format!("Make it {kind}, or remove it."))
+                        .without_excerpt());
                 }
             }
         }
