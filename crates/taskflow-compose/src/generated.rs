@@ -15,7 +15,7 @@ pub(crate) struct Generated {
 }
 
 /// An agent's route in each of its flows, or its own route.
-type Routes<'a> = [(Option<&'a FlowId>, &'a Route)];
+type RoutesByFlow<'a> = [(Option<&'a FlowId>, &'a Route)];
 
 pub(crate) fn subagents(
     registry: &Registry,
@@ -28,17 +28,15 @@ pub(crate) fn subagents(
         let module = part.module?;
         let ModuleKind::Subagent(subagent) = &module.kind else { return None };
         let purpose = one_line(module.description.as_ref().unwrap_or(&module.title));
-        Some((
-            format!("`{prefix}{}`: {purpose}", subagent.name),
-            Provenance::listed(module.id.clone()),
-        ))
+        let line = format!("`{prefix}{}`: {purpose}", subagent.name);
+        Some((line, Provenance::listed(module.id.clone())))
     });
     let lead = "## Subagents\n\nDelegate to these by name. They do not see this conversation, so \
                 brief them fully.";
     section(BlockKind::Subagents, lead, lines.collect())
 }
 
-pub(crate) fn advance(agent: &Agent, routes: &Routes<'_>) -> Option<Generated> {
+pub(crate) fn advance(agent: &Agent, routes: &RoutesByFlow<'_>) -> Option<Generated> {
     let line = |step: &Move| {
         let from = match step.from[..] {
             [] => "any status that is not terminal".to_owned(),
@@ -77,7 +75,7 @@ fn evidence(needs: &Evidence) -> String {
 
 pub(crate) fn handover(
     registry: &Registry,
-    routes: &Routes<'_>,
+    routes: &RoutesByFlow<'_>,
     options: &Options<'_>,
 ) -> Option<Generated> {
     let line = |flow: Option<&FlowId>, next: &Next| {
@@ -130,7 +128,7 @@ pub(crate) fn handover(
 /// The lines of all `routes`, without duplicates. A line that applies in only some of the flows
 /// names those flows.
 fn merge<'a>(
-    routes: &Routes<'a>,
+    routes: &RoutesByFlow<'a>,
     lines_of: impl Fn(Option<&FlowId>, &'a Route) -> Vec<(String, &'a Declaration)>,
 ) -> Vec<(String, Provenance)> {
     let mut merged: IndexMap<String, (Vec<Option<&FlowId>>, Provenance)> = IndexMap::new();
@@ -144,10 +142,7 @@ fn merge<'a>(
     }
     let lines = merged.into_iter().map(|(mut line, (flows, source))| {
         if flows.len() < routes.len() {
-            line.insert_str(
-                0,
-                &format!("in the flow {}, ", quoted_list(flows.iter().flatten(), "or")),
-            );
+            line = format!("in the flow {}, {line}", quoted_list(flows.iter().flatten(), "or"));
         }
         line[..1].make_ascii_uppercase();
         (line, source)

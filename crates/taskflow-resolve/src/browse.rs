@@ -61,12 +61,9 @@ impl Registry {
     /// The details of the definition in `entry`.
     pub fn details(&self, entry: &Entry, selection: &Selection, harnesses: HarnessSet) -> Details {
         let summary = summary(entry, &self.installed(selection, harnesses), &self.users());
-        let written = Value::of(entry.written());
-        Details {
-            summary,
-            revision: revision(&written, &entry.origin),
-            definition: written.masked(),
-        }
+        let written = entry.written().to_value();
+        let revision = revision(&written, &entry.origin);
+        Details { summary, revision, definition: written.masked() }
     }
 
     /// Every definition that is part of what `selection` installs for `harnesses`.
@@ -75,16 +72,12 @@ impl Registry {
         selection: &Selection,
         harnesses: HarnessSet,
     ) -> IndexSet<DefinitionId> {
-        let mut parts = self.expand(&selection.modules, harnesses);
-        for agent in selection.agents.keys().filter_map(|id| self.agent(id)) {
-            parts.extend(self.parts(agent, harnesses));
-            parts.extend(self.expand(&agent.subagents, harnesses));
-        }
-        let outer = parts.iter().filter_map(|part| part.module);
-        let inner: Vec<_> =
-            outer.flat_map(|module| self.subagent_parts(module, harnesses)).collect();
-        let modules =
-            parts.iter().chain(&inner).filter_map(|part| Some(part.module?.id.clone().into()));
+        let mut outer = self.modules_in(&selection.modules, harnesses);
+        let agents = selection.agents.keys().filter_map(|id| self.agent(id));
+        outer.extend(agents.flat_map(|agent| self.modules_of(agent, harnesses)));
+        let inner = outer.iter().flat_map(|module| self.subagent_parts(module, harnesses));
+        let modules = outer.iter().copied().chain(inner.filter_map(|part| part.module));
+        let modules = modules.map(|module| module.id.clone().into());
         let agents = selection.agents.keys().cloned().map(Into::into);
         let flows = selection.flows.iter().cloned().map(Into::into);
         let mut installed: IndexSet<_> = modules.chain(agents).chain(flows).collect();
@@ -93,6 +86,36 @@ impl Registry {
         let included: Vec<_> = templates.flat_map(Entry::includes).cloned().collect();
         installed.extend(included.into_iter().map(DefinitionId::from));
         installed
+    }
+
+    /// Maps each definition that is in use to its users: the definitions that list, include or
+    /// inherit it or are extended with it, and the agents and flows that get it through a bundle.
+    pub fn users(&self) -> IndexMap<DefinitionId, IndexSet<DefinitionId>> {
+        let mut users: IndexMap<_, IndexSet<_>> = IndexMap::new();
+        for (id, entry) in &self.entries {
+            let mut used: Vec<_> = entry.listed().map(|(_, used)| used).collect();
+            if let Some(agent) = entry.agent() {
+                let inherited = self.baseline.iter().filter(|_| agent.inherits_baseline());
+                let added = self.added_to(agent);
+                used.extend(inherited.chain(added).map(|module| module.clone().into()));
+            } else if let Some(module) = entry.module() {
+                used.extend(self.added_to_subagent(module).iter().map(|id| id.clone().into()));
+            }
+            if entry.module().is_none() {
+                let listed = used.iter().filter_map(|used| self.entry(used)?.module());
+                let members = self.modules_in(listed.map(|module| &module.id), HarnessSet::ALL);
+                used.extend(members.iter().map(|module| module.id.clone().into()));
+            }
+            let templates = used.iter().filter_map(|used| self.entry(used));
+            let templates =
+                templates.filter(|used| entry.module().is_none() && used.module().is_some());
+            let included = templates.chain([entry]).flat_map(Entry::includes);
+            let included: Vec<_> = included.map(|module| module.clone().into()).collect();
+            for used in used.into_iter().chain(included) {
+                users.entry(used).or_default().insert(id.clone());
+            }
+        }
+        users
     }
 }
 
@@ -117,8 +140,8 @@ fn summary(
         title: secrets::mask(entry.definition.title()),
         description: entry.definition.description().map(secrets::mask),
         source: entry.layer.clone(),
-        overrides: entry.replaces.as_ref().map(|replaced| replaced.layer.clone()),
-        file: entry.origin.file().filter(|_| entry.layer != Layer::BuiltIn).map(str::to_owned),
+        overrides: entry.overridden_layer().cloned(),
+        file: entry.file().map(str::to_owned),
         locked: entry.locked,
         installed: installed.contains(&id),
         used_by: users.get(&id).into_iter().flatten().cloned().collect(),

@@ -20,21 +20,16 @@ impl Registry {
     /// The warnings of every flow that is installed or the project's own, and of the installed
     /// agents that are in no flow.
     pub fn analyze(&self, installed: &Selection) -> Vec<Diagnostic> {
-        let is_own = |routes: &Routes| {
-            self.entry(&routes.flow().clone().into())
-                .is_some_and(|entry| entry.layer == Layer::Project)
-        };
-        let flows = self
-            .all_routes()
-            .filter(|routes| installed.flows.contains(routes.flow()) || is_own(routes));
+        let flows = self.all_routes().filter(|routes| {
+            let entry = self.entry(&routes.flow().clone().into());
+            installed.flows.contains(routes.flow())
+                || entry.is_some_and(|it| it.layer == Layer::Project)
+        });
         let mut warnings: Vec<_> =
             flows.flat_map(|routes| self.analyze_flow(routes, installed)).collect();
 
-        let alone = installed
-            .agents
-            .iter()
-            .filter(|(_, flows)| flows.is_empty())
-            .filter_map(|(id, _)| self.agent(id));
+        let alone = installed.agents.iter().filter(|(_, flows)| flows.is_empty());
+        let alone = alone.filter_map(|(id, _)| self.agent(id));
         let routes: Vec<_> = alone.map(|agent| (&agent.id, self.own_route(agent))).collect();
         for (agent, route) in &routes {
             let missing =
@@ -54,7 +49,7 @@ impl Registry {
 
     /// Like [`analyze_flow`](Self::analyze_flow), with the part of the flow behind each warning.
     pub fn findings(&self, routes: &Routes, installed: &Selection) -> Vec<Finding> {
-        let flow = Analysis { registry: self, routes, walk: Walk::new(routes) };
+        let flow = Walk::new(self, routes);
         let (mut findings, unreachable) = flow.unreachable_agents();
         let dead_ends = flow.dead_ends();
         for (agent, route) in routes.agents().filter(|(agent, _)| !unreachable.contains(agent)) {
@@ -74,7 +69,7 @@ impl Registry {
             findings.extend(flow.undeclared_handovers(agent, route, &faulty));
         }
         findings.extend(flow.auto_cycles());
-        let undefined = self.undefined_checks(routes).into_iter();
+        let undefined = self.demands.undefined_checks(routes, &flow.origin).into_iter();
         findings.extend(undefined.map(|warning| Finding::along(warning, [])));
 
         // A missing or unreachable agent causes dead ends, which need no warning of their own.
@@ -92,16 +87,4 @@ impl Registry {
 
 fn warning_of(finding: Finding) -> Diagnostic {
     finding.warning
-}
-
-struct Analysis<'a> {
-    registry: &'a Registry,
-    routes: &'a Routes,
-    walk: Walk,
-}
-
-impl Analysis<'_> {
-    fn locate(&self, pointer: &str) -> Option<taskflow_schema::Location> {
-        self.registry.origin(self.routes.flow().clone()).locate(pointer)
-    }
 }

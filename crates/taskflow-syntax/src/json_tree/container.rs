@@ -7,31 +7,40 @@ use std::fmt::{self, Write};
 
 use taskflow_schema::Value;
 
-use crate::{LINE_BREAKS, indentation, reindent};
+use crate::lines::{LINE_BREAKS, indentation, reindent};
 
+/// A value, with the text that spells it.
 #[derive(Debug, Clone)]
 pub enum Node {
     /// A scalar, or a value that has just been written.
     Leaf {
+        /// Its text.
         raw: String,
+        /// What the text means.
         value: Value,
     },
+    /// An object or a list.
     Container(Container),
 }
 
+/// An object or a list.
 #[derive(Debug, Clone)]
 pub struct Container {
+    /// `{` or `[`.
     pub bracket: char,
+    /// Its members or items, in order.
     pub items: Vec<Item>,
     /// Spaces and comments before the closing bracket.
     pub(super) tail: String,
 }
 
+/// A member of an object, or an item of a list.
 #[derive(Debug, Clone)]
 pub struct Item {
     /// Spaces and comments since the opening bracket or the last comma.
     pub(super) lead: String,
     pub(super) key: Option<Key>,
+    /// Its value.
     pub node: Node,
     /// The comma with anything between it and the value, or nothing.
     pub(super) comma: String,
@@ -74,32 +83,33 @@ impl Layout {
 }
 
 impl Node {
+    /// What it means.
     pub fn value(&self) -> Value {
         match self {
             Self::Leaf { value, .. } => value.clone(),
             Self::Container(list) if list.bracket == '[' => {
                 list.items.iter().map(|item| item.node.value()).collect()
             }
-            Self::Container(object) => Value::Object(
-                object
-                    .items
-                    .iter()
-                    .filter_map(|item| Some((item.key()?.to_owned(), item.node.value())))
-                    .collect(),
-            ),
+            Self::Container(object) => {
+                let member = |item: &Item| Some((item.key()?.to_owned(), item.node.value()));
+                Value::Object(object.items.iter().filter_map(member).collect())
+            }
         }
     }
 
+    /// The object or list, if it is one that was parsed.
     pub fn container(&self) -> Option<&Container> {
         if let Self::Container(container) = self { Some(container) } else { None }
     }
 
+    /// Like [`container`](Self::container), to change it.
     pub fn container_mut(&mut self) -> Option<&mut Container> {
         if let Self::Container(container) = self { Some(container) } else { None }
     }
 }
 
 impl Item {
+    /// Its key, unless it is in a list.
     pub fn key(&self) -> Option<&str> {
         self.key.as_ref().map(|key| key.name.as_str())
     }
@@ -133,10 +143,12 @@ impl Container {
         Self { bracket, items: Vec::new(), tail: String::new() }
     }
 
+    /// The member called `key`.
     pub fn member(&self, key: &str) -> Option<&Item> {
         self.items.iter().find(|item| item.key() == Some(key))
     }
 
+    /// The member called `key`, to change it.
     pub fn member_mut(&mut self, key: &str) -> Option<&mut Item> {
         self.items.iter_mut().find(|item| item.key() == Some(key))
     }
@@ -146,11 +158,13 @@ impl Container {
         self.items.is_empty() && self.tail.trim().is_empty()
     }
 
+    /// Whether it holds a comment, at any depth.
     pub fn has_comments(&self) -> bool {
         self.tail.contains('/')
             || self.items.iter().any(|item| item.lead.contains('/') || item.has_comments())
     }
 
+    /// Whether a comma follows its last item, or that of a container in it.
     pub fn has_trailing_comma(&self) -> bool {
         let mut inner = self.items.iter().filter_map(|item| item.node.container());
         self.items.last().is_some_and(|last| !last.comma.is_empty())
@@ -297,14 +311,11 @@ fn separator_start(trivia: &str) -> usize {
 fn close_gap(mut before: String, after: &str) -> String {
     let cut = separator_start(&before);
     let line_goes_on = !after.trim_start_matches([' ', '\t']).starts_with(LINE_BREAKS);
-    if !(line_goes_on && ends_in_line_comment(&before[..cut])) {
+    let ends_in_line_comment = skip_trivia(&before[..cut]).is_none();
+    if !(line_goes_on && ends_in_line_comment) {
         before.truncate(cut);
     }
     before + after
-}
-
-fn ends_in_line_comment(trivia: &str) -> bool {
-    skip_trivia(trivia).is_none()
 }
 
 /// What follows the spaces and comments that `text` starts with, unless it ends inside a comment.
