@@ -36,9 +36,9 @@ impl RemoteFile {
         self.blob.mode != Mode::Link && self.blob.size <= limit
     }
 
-    /// Whether it is as long as `bytes`.
-    pub fn has_length_of(&self, bytes: &[u8]) -> bool {
-        self.blob.size == bytes.len() as u64
+    /// Whether it is `length` bytes long.
+    pub fn has_length(&self, length: usize) -> bool {
+        self.blob.size == length as u64
     }
 }
 

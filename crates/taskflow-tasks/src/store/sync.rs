@@ -129,9 +129,7 @@ fn read_remote(
         match place.and_then(|(task, name)| Some(((task, EventFile::id_in(name).ok()?), name))) {
             // A known event of the same length is not read. One of another length is, so that a
             // damaged copy is sent again.
-            Some((key, _))
-                if known.get(&key).is_some_and(|own| file.has_length_of(&vec![0; own.length])) =>
-            {
+            Some((key, _)) if known.get(&key).is_some_and(|own| file.has_length(own.length)) => {
                 events.held.insert(key);
             }
             Some((key, name)) => wanted.push((file, key, name)),
