@@ -6,13 +6,15 @@ use indexmap::IndexMap;
 use taskflow_fs::File;
 use taskflow_install::{OriginalHook, Originals};
 use taskflow_schema::{
-    Code, Definition, Diagnostic, HarnessSet, Hook, Module, ModuleKind, ProjectPath, Script,
-    SourceFile,
+    Code, Definition, Diagnostic, Harness, HarnessSet, Hook, Module, ModuleKind, ProjectPath,
+    SKILL_FILE, SKILL_SIDECAR, Script, SourceFile, Subcommand, Value, hint,
 };
 
 use crate::layout::{Dialect, Layout};
-use crate::skill_files;
 use crate::{Imported, LeftAlone, Obstacle};
+
+/// An original's file, and its entry if it is only a part of that file.
+pub(crate) type Place = (ProjectPath, Option<String>);
 
 #[derive(Debug)]
 pub(crate) struct Candidate {
@@ -23,8 +25,7 @@ pub(crate) struct Candidate {
     pub(crate) source_harnesses: HarnessSet,
     /// Whether the original has something that only its own harness understands.
     pub(crate) is_harness_specific: bool,
-    /// The original's file, and its entry if it is only a part of that file.
-    pub(crate) from: (ProjectPath, Option<String>),
+    pub(crate) from: Place,
     /// The existing files that the definition may take over.
     pub(crate) originals: Vec<ProjectPath>,
     /// The originals to remove if the definition installs at another path. Each group is a main
@@ -49,23 +50,15 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     pub(crate) fn left_alone(&self, obstacle: Obstacle, reason: impl Into<String>) -> LeftAlone {
-        LeftAlone {
-            path: self.from.0.clone(),
-            entry: self.from.1.clone(),
-            obstacle,
-            reason: reason.into(),
-        }
+        LeftAlone::new(self.from.clone(), obstacle, reason.into())
     }
 
     pub(crate) fn listed_again(&self) -> Diagnostic {
         let id = self.definition.id();
         let message = format!("`{id}` was imported before, and goes back on the `install` list");
-        Diagnostic::warning(Code::ListedAgain, message)
-            .help(format!(
-                "Run `taskflow uninstall {id}` if taskflow should not manage `{}`.",
-                self.from.0
-            ))
-            .about(id)
+        let unless = format!(" if taskflow should not manage `{}`.", self.from.0);
+        let help = hint!["Run ", Subcommand::Uninstall.with(id.to_string()), unless];
+        Diagnostic::warning(Code::ListedAgain, message).help(help).about(id)
     }
 
     /// Names the original, for messages.
@@ -109,15 +102,11 @@ impl Candidate {
     }
 
     pub(crate) fn warn_of_limited_target(&mut self, reason: &str, help: &str) {
-        let source_harnesses: Vec<_> =
-            self.source_harnesses.iter().map(|harness| harness.title()).collect();
-        let message = format!(
-            "{} is imported for {} alone: {reason}",
-            self.subject(),
-            source_harnesses.join(", ")
-        );
+        let titles: Vec<_> = self.source_harnesses.iter().map(Harness::title).collect();
+        let message =
+            format!("{} is imported for {} alone: {reason}", self.subject(), titles.join(", "));
         self.warnings.retain(|warning| warning.code != Code::LostInImport);
-        self.warnings.push(Diagnostic::warning(Code::KeptToHarness, message).help(help));
+        self.warn(Code::KeptToHarness, message, help);
     }
 
     /// Returns the files to add under `.taskflow/`: the definition, then its supporting files.
@@ -153,6 +142,10 @@ impl Candidate {
         let script = self.hook().and_then(|hook| hook.script.as_ref());
         let (id, from) = (self.definition.id(), self.from.0.clone());
         Some(Imported { id, file, from, script: script.map(Script::path) })
+    }
+
+    pub(crate) fn warn(&mut self, code: Code, message: String, help: &str) {
+        self.warnings.push(Diagnostic::warning(code, message).help(help));
     }
 }
 
@@ -201,4 +194,30 @@ pub(crate) fn originals(candidates: &[Candidate]) -> Originals {
         originals.moved.extend(candidate.movable.iter().flatten().map(|old| (id(), old.clone())));
     }
     originals
+}
+
+/// Returns a skill as the files of a folder called `folder`. A sidecar file holds the keys that do
+/// not follow from that name.
+pub fn skill_files(module: &Module, folder: &str) -> Vec<(String, File)> {
+    let ModuleKind::Skill(skill) = &module.kind else { return Vec::new() };
+    let default_id = format!("custom:{}", taskflow_schema::slug(folder));
+    let defaults = Value::object([
+        ("id", default_id.into()),
+        ("title", folder.into()),
+        ("name", folder.into()),
+        ("kind", "skill".into()),
+    ]);
+    let mut keys = Value::of(module).into_object();
+    keys.retain(|key, value| key != "content" && defaults.get(key) != Some(value));
+
+    let mut files = vec![(format!("{folder}/{SKILL_FILE}"), File::new(skill.content.as_bytes()))];
+    if !keys.is_empty() {
+        let sidecar = format!("{:#}\n", Value::Object(keys)).into_bytes();
+        files.push((format!("{folder}/{SKILL_SIDECAR}"), File::new(sidecar)));
+    }
+    for file in &skill.files {
+        let content = File::new(file.bytes.clone()).with_executable(file.executable);
+        files.push((format!("{folder}/{}", file.path), content));
+    }
+    files
 }

@@ -3,60 +3,13 @@
 use std::collections::HashMap;
 
 use taskflow_schema::{
-    Code, CommandForm, Definition, HarnessSet, Hook, KindRef, ModuleKind, Script, SkillFile, Value,
+    Code, Definition, HarnessSet, KindRef, ModuleKind, Object, Script, SkillFile, Value,
 };
 
 use crate::candidate::{Candidate, target_mut};
+use crate::identity::{Namespace, identity};
 use crate::layout::Dialect;
-use crate::{LeftAlone, Obstacle, servers};
-
-/// The kinds of definition that a harness names separately. A command and a rule may share a name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Namespace {
-    Command,
-    Rule,
-    Skill,
-    Subagent,
-    Server,
-    Hook,
-    Permissions,
-}
-
-/// Returns the namespace and the name by which a harness knows `definition`.
-pub(crate) fn identity(definition: &Definition) -> Option<(Namespace, String)> {
-    match definition {
-        Definition::Agent(agent) => {
-            let namespace = match agent.command.form {
-                CommandForm::Rule => Namespace::Rule,
-                CommandForm::Skill => Namespace::Skill,
-                _ => Namespace::Command,
-            };
-            Some((namespace, agent.command_name().ok()?.to_string()))
-        }
-        Definition::Module(module) => match module.kind.exhaustive() {
-            KindRef::Skill(skill) => Some((Namespace::Skill, skill.name.to_string())),
-            KindRef::Subagent(subagent) => Some((Namespace::Subagent, subagent.name.to_string())),
-            KindRef::McpServer(server) => Some((Namespace::Server, server.name.clone())),
-            KindRef::Hook(hook) => {
-                let matcher = hook.matcher.as_deref().filter(|matcher| !Hook::matches_all(matcher));
-                let runs = Hook::RUN_KEYS.map(|key| hook.extra.get(key));
-                Some((
-                    Namespace::Hook,
-                    Value::of(&(&hook.event, matcher, &hook.command, runs)).to_string(),
-                ))
-            }
-            KindRef::Permissions(rules) => {
-                Some((Namespace::Permissions, Value::of(rules).to_string()))
-            }
-            KindRef::Section(_)
-            | KindRef::Include(_)
-            | KindRef::Bundle(_)
-            | KindRef::Transition(_)
-            | KindRef::Handover(_) => None,
-        },
-        Definition::Flow(_) => None,
-    }
-}
+use crate::{LeftAlone, Obstacle};
 
 /// Whether `definition` has the same content as `candidate`, apart from id, title and target. It
 /// may have additional keys under `for` for other harnesses.
@@ -104,7 +57,7 @@ fn normalized_kind(kind: KindRef<'_>, for_others: bool) -> Option<(ModuleKind, V
     let plain = match kind {
         KindRef::McpServer(server) => {
             let mut server = server.clone();
-            server.config = servers::without_defaults(&server.config);
+            server.config = without_defaults(&server.config);
             ModuleKind::McpServer(server)
         }
         KindRef::Skill(skill) => {
@@ -141,11 +94,8 @@ pub(crate) fn merge(candidates: &mut Vec<Candidate>, left: &mut Vec<LeftAlone>) 
             continue;
         };
         let (namespace, group) = (key.0, by_name.entry(key).or_default());
-        let earlier = group.iter().copied().filter(|_| !later.has_own_id).take(MAX_COMPARED);
-        match earlier
-            .filter_map(|at| Some((at, relation(namespace, &candidates[at], &later)?)))
-            .next()
-        {
+        let mut earlier = group.iter().copied().filter(|_| !later.has_own_id).take(MAX_COMPARED);
+        match earlier.find_map(|at| Some((at, relation(namespace, &candidates[at], &later)?))) {
             Some((at, Relation::Same)) => absorb(&mut candidates[at], later),
             Some((_, Relation::Repeats(reason))) => {
                 left.push(later.left_alone(Obstacle::Duplicate, reason));
@@ -222,12 +172,8 @@ fn absorb(first: &mut Candidate, mut later: Candidate) {
     // Most warnings say what Claude Code would lack. They do not apply if `first` is Claude Code's
     // own original, or does not reach other harnesses.
     let keeps_warnings = first.home.dialect != Dialect::Common && !first.is_harness_specific;
-    first.warnings.extend(
-        later
-            .warnings
-            .into_iter()
-            .filter(|warning| keeps_warnings || warning.code == Code::DroppedComment),
-    );
+    later.warnings.retain(|warning| keeps_warnings || warning.code == Code::DroppedComment);
+    first.warnings.extend(later.warnings);
 }
 
 /// Limits to their own harnesses the hooks that run the same program at the same event. One is a
@@ -248,13 +194,24 @@ fn keep_ported_hooks_apart(candidates: &mut [Candidate]) {
 
 /// Keeps each candidate of `group` to its own harnesses, unless all came from the same.
 fn keep_apart(candidates: &mut [Candidate], group: &[usize]) {
-    if group
-        .windows(2)
-        .any(|pair| candidates[pair[0]].source_harnesses != candidates[pair[1]].source_harnesses)
-    {
-        for at in group {
-            candidates[*at]
-                .limit_to_source_because("another harness has a different version of it");
-        }
+    let sources = |at: usize| candidates[at].source_harnesses;
+    if group.windows(2).any(|pair| sources(pair[0]) != sources(pair[1])) {
+        let reason = "another harness has a different version of it";
+        group.iter().for_each(|at| _ = candidates[*at].limit_to_source_because(reason));
     }
+}
+
+/// Returns `config` without the keys that only spell out a default, so that two harnesses' entries
+/// can be compared.
+fn without_defaults(config: &Object) -> Object {
+    let implied: &[&str] =
+        if config.contains_key("url") { &["http", "streamable-http"] } else { &["stdio"] };
+    let mut config = config.clone();
+    config.retain(|key, value| match value {
+        Value::String(transport) if key == "type" => !implied.contains(&transport.as_str()),
+        Value::Array(items) if key == "args" => !items.is_empty(),
+        Value::Object(members) if key == "env" || key == "headers" => !members.is_empty(),
+        other => *other != Value::Null,
+    });
+    config
 }

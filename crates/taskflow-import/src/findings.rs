@@ -3,9 +3,10 @@
 use taskflow_fs::Root;
 use taskflow_install::{Originals, Wanted};
 use taskflow_resolve::Registry;
-use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, HarnessSet, SourceFile};
+use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, HarnessSet, ProjectPath, SourceFile};
 
 use crate::candidate::{self, Candidate};
+use crate::harnesses::layouts;
 use crate::layout::Layout;
 use crate::scan::Scan;
 use crate::settle::{Trial, leave_ignored, settle};
@@ -52,7 +53,7 @@ impl Findings {
         let mut scan = Scan::new(root, progress)?;
         scan.insight_flow(registry);
         scan.instructions();
-        Layout::all().for_each(|layout| scan.harness(layout));
+        layouts().for_each(|layout| scan.harness(layout));
         scan.restrictions(registry);
         let (mut candidates, mut left) = scan.finish();
         progress(ImportProgress::Checking { definitions: candidates.len() });
@@ -111,9 +112,19 @@ fn harnesses_of(candidates: &[Candidate], enabled: HarnessSet) -> HarnessSet {
     own | unread.map(|home| home.harness).collect()
 }
 
-impl ImportProgress {
-    /// The step before `files` files are written, which is the caller's work.
-    pub fn writing(files: usize) -> Self {
-        Self::Writing { files }
+impl Scan<'_> {
+    fn harness(&mut self, home: &'static Layout) {
+        let folder = ProjectPath::literal(home.folder);
+        self.prompts(home, &folder);
+        self.inline_prompts(home);
+        self.single_rule(home);
+        self.skills(home, &folder);
+        self.hooks(home);
+        self.servers(home);
+        self.switches(home);
+        self.permissions(home);
+        self.own_rules(home);
+        self.unread_settings(home);
+        self.leftovers(home, &folder);
     }
 }

@@ -1,15 +1,16 @@
 //! Hooks: one definition for each handler.
 
 use taskflow_install::OriginalHook;
-use taskflow_schema::{DefinitionKind, Hook, Object, ProjectPath, Value, slug};
+use taskflow_schema::{Hook, Object, ProjectPath, Value, slug};
 
 use crate::Obstacle;
+use crate::keys::take;
 use crate::layout::{HookFile, Layout};
 use crate::leftovers::has_content;
-use crate::scan::{Original, Scan};
-use crate::scripts::named_script;
+use crate::scan::{HOOKS, Original, Scan};
+use crate::scripts::{HOLDS_A_SECRET, named_script};
 use crate::translate::hooks::Found;
-use crate::translate::{Refusal, Translated, Translation};
+use crate::translate::translation::{Translated, Translation, invalid};
 
 impl Scan<'_> {
     pub(crate) fn hooks(&mut self, home: &'static Layout) {
@@ -26,30 +27,24 @@ impl Scan<'_> {
         }
 
         if let Some(personal) = layout.personal.map(ProjectPath::literal)
-            && self
-                .shared_file(&personal)
-                .shift_remove("hooks")
-                .is_some_and(|hooks| has_content(&hooks) || !self.is_managed(&personal))
+            && let Some(hooks) = self.setting(&personal, "hooks")
+            && (has_content(&hooks) || !self.is_managed(&personal))
         {
-            self.leave_entry(
-                &personal,
-                Some("hooks"),
-                Obstacle::Local,
-                "these hooks belong to one person, so they are not imported",
-            );
+            let reason = "these hooks belong to one person, so they are not imported";
+            self.leave_entry(&personal, "hooks", Obstacle::Local, reason);
         }
     }
 
     fn hook_file(&mut self, home: &'static Layout, layout: &HookFile, path: ProjectPath) {
         let mut file = self.shared_file(&path);
-        let hooks = file.shift_remove("hooks").unwrap_or_default();
+        let hooks = take(&mut file, "hooks");
         if layout.is_folder && file.get("disableAllHooks") == Some(&true.into()) {
             return self.leave(&path, Obstacle::Unrelated, "its hooks are switched off");
         }
         for (event, groups) in self.object(&path, Some("hooks"), hooks) {
             let entry = format!("hooks.{event}");
             let Some(groups) = groups.as_array() else {
-                self.leave_entry(&path, Some(&entry), Obstacle::Unreadable, "it is not a list");
+                self.leave_entry(&path, &entry, Obstacle::Unreadable, "it is not a list");
                 continue;
             };
             for group in groups {
@@ -59,12 +54,8 @@ impl Scan<'_> {
                     group.get("hooks").and_then(Value::as_array)
                 };
                 let Some(handlers) = handlers else {
-                    self.leave_entry(
-                        &path,
-                        Some(&entry),
-                        Obstacle::Unreadable,
-                        "one of its groups has no list of `hooks`",
-                    );
+                    let reason = "one of its groups has no list of `hooks`";
+                    self.leave_entry(&path, &entry, Obstacle::Unreadable, reason);
                     continue;
                 };
                 for handler in handlers {
@@ -82,15 +73,11 @@ impl Scan<'_> {
         group: &Value,
         mut handler: Object,
     ) {
-        let matcher = group
-            .get("matcher")
-            .filter(|matcher| !matcher.as_str().is_some_and(Hook::matches_all))
-            .cloned()
-            .unwrap_or_default();
-        let entry = format!(
-            "hooks.{event}{}",
-            matcher.as_str().map(|matcher| format!("[{matcher}]")).unwrap_or_default()
-        );
+        let matcher = group.get("matcher").filter(|it| !it.as_str().is_some_and(Hook::matches_all));
+        let matcher = matcher.cloned().unwrap_or_default();
+        let in_brackets =
+            matcher.as_str().map(|matcher| format!("[{matcher}]")).unwrap_or_default();
+        let from = (path.clone(), Some(format!("hooks.{event}{in_brackets}")));
         let as_found = OriginalHook {
             path: path.clone(),
             event: event.to_owned(),
@@ -99,12 +86,7 @@ impl Scan<'_> {
             handler: handler.clone().into(),
         };
         if as_found.handler.holds_secret() {
-            return self.leave_entry(
-                path,
-                Some(&entry),
-                Obstacle::Secret,
-                "it holds what looks like a literal secret",
-            );
+            return self.leave_at(&from, Obstacle::Secret, HOLDS_A_SECRET);
         }
         if !layout.is_grouped {
             handler.shift_remove("matcher");
@@ -113,12 +95,7 @@ impl Scan<'_> {
             Some(words) => (words.read)(handler),
             None => as_written(handler, layout.is_grouped),
         };
-        let mut hook = match translated {
-            Ok(hook) => hook,
-            Err(Refusal(obstacle, reason)) => {
-                return self.leave_entry(path, Some(&entry), obstacle, reason);
-            }
-        };
+        let Some(mut hook) = self.unless_refused(&from, translated) else { return };
 
         let extra = hook.keys.get("extra");
         let args = extra.and_then(|extra| extra.get("args")?.as_array());
@@ -128,10 +105,9 @@ impl Scan<'_> {
         let script = named.as_ref().and_then(|script| Some((script.clone(), self.script(script)?)));
         let what = named.as_ref().and_then(|script| script.as_path().file_stem()).map(slug);
         let stem = what.unwrap_or_else(|| {
-            slug(&format!("{} {}", split_camel_case(event), matcher.as_str().unwrap_or_default()))
-                .chars()
-                .take(60)
-                .collect()
+            let words =
+                format!("{} {}", split_camel_case(event), matcher.as_str().unwrap_or_default());
+            slug(&words).chars().take(60).collect()
         });
         if let Some(words) = layout.words {
             let found = Found {
@@ -149,16 +125,8 @@ impl Scan<'_> {
             ("matcher", matcher),
             ("script", script.as_ref().map(|(_, keys)| keys.clone()).into()),
         ];
-        let original = Original {
-            home,
-            path: path.clone(),
-            entry: Some(entry),
-            folder: "modules/hooks",
-            stem,
-            keys: Value::object(keys),
-        };
-        if let Some(candidate) = self.propose_translated(DefinitionKind::Module, original, Ok(hook))
-        {
+        let original = Original { home, from, shelf: HOOKS, stem, keys: Value::object(keys) };
+        if let Some(candidate) = self.propose_translated(original, Ok(hook)) {
             candidate.hooks.push(as_found);
             candidate.originals.extend(script.map(|(path, _)| path));
         }
@@ -167,11 +135,10 @@ impl Scan<'_> {
 
 /// Converts a handler of Claude Code's or Cursor's, which already has the keys of a definition.
 fn as_written(mut handler: Object, is_grouped: bool) -> Translated {
-    let command = handler.shift_remove("command").unwrap_or_default();
-    let timeout = handler.shift_remove("timeout").unwrap_or_default().canonical();
+    let command = take(&mut handler, "command");
+    let timeout = take(&mut handler, "timeout").canonical();
     if !matches!(timeout, Value::Null | Value::Integer(1..)) {
-        let reason = "its `timeout` is not a whole number of seconds above zero";
-        return Err(Refusal(Obstacle::Invalid, reason.to_owned()));
+        return Err(invalid("its `timeout` is not a whole number of seconds above zero"));
     }
     if is_grouped {
         handler.retain(|key, value| key != "type" || value.as_str() != Some("command"));

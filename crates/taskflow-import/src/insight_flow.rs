@@ -6,8 +6,9 @@ use taskflow_resolve::Registry;
 use taskflow_schema::{DefinitionId, DefinitionKind, Object, ProjectPath, Value};
 
 use crate::Obstacle;
-use crate::layout::{INSIGHT_FLOW, Layout};
-use crate::scan::{Original, Scan};
+use crate::harnesses::CLAUDE;
+use crate::layout::INSIGHT_FLOW;
+use crate::scan::{Original, Scan, Shelf};
 
 const FOLDERS: [(&str, DefinitionKind); 3] = [
     ("modules", DefinitionKind::Module),
@@ -50,15 +51,11 @@ impl Scan<'_> {
                 let is_emptied = !dropped.is_empty()
                     && keys.get("kind").and_then(Value::as_str) == Some("bundle")
                     && keys.get("modules").and_then(Value::as_array).is_some_and(<[_]>::is_empty);
-                emptied.extend(
-                    keys.get("id")
-                        .and_then(Value::as_str)
-                        .filter(|_| is_emptied)
-                        .map(str::to_owned),
-                );
+                let id = keys.get("id").and_then(Value::as_str);
+                emptied.extend(id.filter(|_| is_emptied).map(str::to_owned));
                 for id in dropped {
                     let reason = "this reference was dropped: taskflow has no such definition";
-                    self.leave_entry(path, Some(&id), Obstacle::Unshipped, reason);
+                    self.leave_entry(path, &id, Obstacle::Unshipped, reason);
                 }
             }
             if emptied.len() == before {
@@ -84,15 +81,11 @@ impl Scan<'_> {
                 command.insert("name".to_owned(), format!("task-{name}").into());
             }
         }
-        let original = Original {
-            home: Layout::OF_INSIGHT_FLOW,
-            path: path.clone(),
-            entry: None,
-            folder: kind.folder(),
-            stem: bare.replace('/', "-"),
-            keys: keys.into(),
-        };
-        if let Some(candidate) = self.propose(kind, original) {
+        // insight-flow installs for Claude Code.
+        let (home, from) = (&CLAUDE, (path.clone(), None));
+        let (shelf, stem) = (Shelf(kind, kind.folder()), bare.replace('/', "-"));
+        let original = Original { home, from, shelf, stem, keys: keys.into() };
+        if let Some(candidate) = self.propose(original) {
             // A module is installed with the agents and flows that list it.
             candidate.goes_on_install_list = kind != DefinitionKind::Module;
         }

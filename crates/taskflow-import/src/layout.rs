@@ -1,13 +1,10 @@
 //! Where each harness keeps the files that can be imported, and how it spells them.
 
-use taskflow_fs::Root;
-use taskflow_schema::{Harness, HarnessSet, Object, PerHarness, Value};
+use taskflow_schema::{Harness, HarnessSet, Object, Value};
 
-use crate::duplicates::Namespace;
-use crate::switches::{Off, Switch};
+use crate::identity::Namespace;
 use crate::translate::hooks::HookDialect;
-use crate::translate::restrictions::Restriction;
-use crate::translate::{Translated, codex, copilot, gemini, opencode};
+use crate::translate::translation::Translated;
 
 /// The folder of insight-flow, which is no harness and has definitions of its own.
 pub(crate) const INSIGHT_FLOW: &str = "insightFlow";
@@ -23,6 +20,9 @@ pub(crate) const INSTRUCTIONS: [(&str, bool); 7] = [
     ("GEMINI.md", false),
     (".github/copilot-instructions.md", false),
 ];
+
+/// The folder that every harness but Claude Code reads.
+pub(crate) const SHARED_FOLDER: &str = ".agents";
 
 /// One harness's files.
 #[derive(Debug)]
@@ -45,7 +45,8 @@ pub(crate) struct Layout {
     pub(crate) restrictions: &'static [RestrictionList],
     /// The files and folders of permissions that no definition is made from.
     pub(crate) own_rules: &'static [&'static str],
-    pub(crate) switches: &'static [Switch],
+    /// A file of settings, and the switches in it.
+    pub(crate) switches: (&'static str, &'static [Switch]),
     pub(crate) unread: &'static [Settings],
     pub(crate) dialect: Dialect,
 }
@@ -67,6 +68,12 @@ pub(crate) struct PromptFolder {
     pub(crate) name: &'static str,
     pub(crate) extension: &'static str,
     pub(crate) kind: PromptKind,
+}
+
+impl PromptFolder {
+    pub(crate) const fn new(name: &'static str, extension: &'static str, kind: PromptKind) -> Self {
+        Self { name, extension, kind }
+    }
 }
 
 /// An object in a JSON file, with one member for each prompt.
@@ -154,97 +161,7 @@ pub(crate) struct Settings {
     pub(crate) keys: &'static [&'static str],
 }
 
-const CLAUDE_SETTINGS: &str = ".claude/settings.json";
-
-const CLAUDE: Layout = Layout {
-    prompts: &[
-        PromptFolder {
-            name: "commands",
-            extension: ".md",
-            kind: PromptKind::Command { becomes_skill: false },
-        },
-        PromptFolder {
-            name: "rules",
-            extension: ".md",
-            kind: PromptKind::Rule(RuleKeys { globs: "paths", is_opt_in: false }),
-        },
-        PromptFolder {
-            name: "agents",
-            extension: ".md",
-            kind: PromptKind::Subagent(SubagentKeys { background: "background", needs_name: true }),
-        },
-    ],
-    skills: &["skills"],
-    hooks: Some(HookFile {
-        personal: Some(".claude/settings.local.json"),
-        ..HookFile::grouped(CLAUDE_SETTINGS)
-    }),
-    servers: &[ServerFile { path: ".mcp.json", key: "mcpServers", translate: None }],
-    permissions: Some(CLAUDE_SETTINGS),
-    switches: &[
-        Switch {
-            path: CLAUDE_SETTINGS,
-            entry: "disabledMcpjsonServers",
-            namespace: Namespace::Server,
-            off: Off::Listed,
-        },
-        Switch {
-            path: CLAUDE_SETTINGS,
-            entry: "disableAllHooks",
-            namespace: Namespace::Hook,
-            off: Off::AllIf(true),
-        },
-    ],
-    ..Layout::empty(Harness::Claude, ".claude", Dialect::Common)
-};
-
-const CURSOR: Layout = Layout {
-    prompts: &[
-        PromptFolder {
-            name: "commands",
-            extension: ".md",
-            kind: PromptKind::Command { becomes_skill: true },
-        },
-        PromptFolder {
-            name: "rules",
-            extension: ".mdc",
-            kind: PromptKind::Rule(RuleKeys { globs: "globs", is_opt_in: true }),
-        },
-        PromptFolder {
-            name: "agents",
-            extension: ".md",
-            kind: PromptKind::Subagent(SubagentKeys {
-                background: "is_background",
-                needs_name: false,
-            }),
-        },
-    ],
-    skills: &["skills"],
-    single_rule: Some(".cursorrules"),
-    hooks: Some(HookFile { is_grouped: false, ..HookFile::grouped(".cursor/hooks.json") }),
-    servers: &[ServerFile { path: ".cursor/mcp.json", key: "mcpServers", translate: None }],
-    own_rules: &[".cursor/cli.json", ".cursorignore"],
-    ..Layout::empty(Harness::Cursor, ".cursor", Dialect::Own)
-};
-
-/// The skills folder that every harness but Claude Code reads. A layout needs one harness, so this
-/// one is listed under Codex.
-const SHARED: Layout =
-    Layout { skills: &["skills"], ..Layout::empty(Harness::Codex, ".agents", Dialect::Translated) };
-
-const LAYOUTS: PerHarness<&[&Layout]> = PerHarness {
-    claude: &[&CLAUDE],
-    cursor: &[&CURSOR],
-    codex: &[&SHARED, &codex::LAYOUT],
-    gemini: &[&gemini::LAYOUT],
-    copilot: &[&copilot::LAYOUT],
-    opencode: &[&opencode::LAYOUT],
-};
-
 impl Layout {
-    /// The layout for insight-flow's definitions, since insight-flow installs for Claude Code.
-    pub(crate) const OF_INSIGHT_FLOW: &Self = &CLAUDE;
-
     pub(crate) const fn empty(harness: Harness, folder: &'static str, dialect: Dialect) -> Self {
         Self {
             harness,
@@ -259,20 +176,14 @@ impl Layout {
             permissions: None,
             restrictions: &[],
             own_rules: &[],
-            switches: &[],
+            switches: ("", &[]),
             unread: &[],
             dialect,
         }
     }
 
-    /// Returns all layouts in reading order. Of two originals with one name, the earlier has
-    /// priority.
-    pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
-        HarnessSet::ALL.iter().flat_map(|harness| LAYOUTS.of(harness)).copied()
-    }
-
     pub(crate) fn is_shared(&self) -> bool {
-        self.folder == SHARED.folder
+        self.folder == SHARED_FOLDER
     }
 
     /// The harnesses for which taskflow would write these files.
@@ -288,21 +199,46 @@ impl Layout {
             || self.files().any(|path| path.split_once('/') == Some((self.folder, name)))
     }
 
-    fn files(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &'static str> {
         let hooks = self.hooks.iter().flat_map(|file| [file.path].into_iter().chain(file.personal));
         let servers = self.servers.iter().map(|file| file.path);
         hooks.chain(servers).chain(self.single_rule).chain(self.own_rules.iter().copied())
     }
 }
 
-/// Whether `root` itself has a file or folder that an import would read.
-pub fn has_set_up(root: &Root) -> bool {
-    let exists = |path: &str| root.path().join(path).exists();
-    let is_there = |layout: &Layout| {
-        let mut folders = layout.prompts.iter().map(|folder| &folder.name).chain(layout.skills);
-        (layout.only_names.is_none() && exists(layout.folder))
-            || layout.files().any(exists)
-            || folders.any(|name| exists(&format!("{}/{name}", layout.folder)))
-    };
-    exists(INSIGHT_FLOW) || Layout::all().any(is_there)
+/// A setting that switches off originals of one namespace, such as MCP servers.
+#[derive(Debug)]
+pub(crate) struct Switch {
+    /// The setting's keys from the top of the file, joined by `.`.
+    pub(crate) entry: &'static str,
+    pub(crate) namespace: Namespace,
+    pub(crate) off: Off,
+}
+
+impl Switch {
+    pub(crate) const fn new(entry: &'static str, namespace: Namespace, off: Off) -> Self {
+        Self { entry, namespace, off }
+    }
+}
+
+/// Which originals a setting switches off.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Off {
+    /// The originals that the setting lists.
+    Listed,
+    /// The originals that the setting does not list, unless its list is empty.
+    Unlisted,
+    /// The originals for which the setting has `"NAME": {"enabled": false}`.
+    NotEnabled,
+    /// All originals, if the setting has this value.
+    AllIf(bool),
+}
+
+/// One `ask` or `deny` of a harness's.
+pub(crate) struct Restriction {
+    pub(crate) list: &'static str,
+    /// The restriction as its harness spells it, for messages.
+    pub(crate) written: String,
+    /// Claude Code's rules that are at least as strict. Empty if no rule fits.
+    pub(crate) rules: Vec<String>,
 }

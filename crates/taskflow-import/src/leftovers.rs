@@ -32,16 +32,11 @@ impl Scan<'_> {
                     && !home.reads(name)
                     && !files.contains(&path))
             {
-                for (_, file) in self
-                    .walk(base, name)
-                    .into_iter()
-                    .filter(|(_, file)| !files.contains(&file.path))
-                {
-                    self.leave(
-                        &file.path,
-                        Obstacle::Unrelated,
-                        "no imported hook's command names it directly",
-                    );
+                let reason = "no imported hook's command names it directly";
+                for (_, file) in self.walk(base, name) {
+                    if !files.contains(&file.path) {
+                        self.leave(&file.path, Obstacle::Unrelated, reason);
+                    }
                 }
             } else if !home.reads(name) && !files.contains(&path) {
                 self.leave(&path, Obstacle::Unrelated, "taskflow has no kind of definition for it");
@@ -56,7 +51,7 @@ impl Scan<'_> {
             for key in keys.iter().filter(|key| file.get(**key).is_some_and(has_content)) {
                 let reason =
                     format!("this setting stays yours, and only {} reads it", home.harness.title());
-                self.leave_entry(&path, Some(key), Obstacle::Unrelated, reason);
+                self.leave_entry(&path, key, Obstacle::Unrelated, reason);
             }
         }
     }

@@ -14,8 +14,11 @@
 mod candidate;
 mod duplicates;
 mod findings;
+mod harnesses;
 mod hooks;
+mod identity;
 mod insight_flow;
+mod keys;
 mod layout;
 mod leftovers;
 mod moves;
@@ -31,12 +34,8 @@ mod skills;
 mod switches;
 mod translate;
 
+pub use candidate::skill_files;
+pub use findings::{Conversion, Findings};
+pub use harnesses::has_set_up;
 pub use report::{ImportProgress, Imported, LeftAlone, Obstacle};
-
-// The hidden exports serve taskflow's other crates, and may change in any version.
-pub use {
-    findings::{Conversion, Findings},
-    layout::has_set_up,
-    settle::Trial,
-    skills::skill_files,
-};
+pub use settle::Trial;

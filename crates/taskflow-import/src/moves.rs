@@ -7,10 +7,10 @@ use std::collections::{HashMap, HashSet};
 
 use taskflow_fs::Reader;
 use taskflow_install::{Action, Plan, Wanted};
-use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, SKILL_FILE, SourceFile};
+use taskflow_schema::{Code, DefinitionId, ProjectPath, SKILL_FILE, SourceFile};
 
 use crate::candidate::Candidate;
-use crate::layout::Layout;
+use crate::harnesses::layouts;
 use crate::{LeftAlone, Obstacle};
 
 /// Keeps as `movable` only the originals that the first install is to remove, and lists those that
@@ -49,8 +49,8 @@ pub(crate) fn decide<'a>(
             let Some(path) = group.first() else { continue };
             let is_skill = path.file_name() == SKILL_FILE;
             let whole = path.parent().filter(|_| is_skill).unwrap_or(path.clone());
-            let mut leave = |obstacle, reason: String| {
-                left.push(LeftAlone { path: path.clone(), entry: None, obstacle, reason });
+            let mut leave = |obstacle, reason| {
+                left.push(LeftAlone::new((path.clone(), None), obstacle, reason))
             };
             let Some(new) = created.get(&id) else {
                 leave(Obstacle::Duplicate, format!("it is a copy of what `{id}` installs"));
@@ -75,7 +75,7 @@ pub(crate) fn decide<'a>(
             }
             let message = format!("`taskflow install` will replace `{path}` with `{new}`");
             let help = "A backup is kept. Update anything that refers to the old path.";
-            candidate.warnings.push(Diagnostic::warning(Code::Moved, message).help(help));
+            candidate.warn(Code::Moved, message, help);
             candidate.movable.push(group);
         }
     }
@@ -89,7 +89,7 @@ fn named_paths<'a>(
     let mut named = HashMap::new();
     for source in sources {
         let Ok(text) = str::from_utf8(&source.bytes) else { continue };
-        for (at, _) in Layout::all().flat_map(|layout| text.match_indices(layout.folder)) {
+        for (at, _) in layouts().flat_map(|layout| text.match_indices(layout.folder)) {
             let mut words = text[at..].split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c));
             let path = words.next().unwrap_or_default().trim_end_matches(['.', '/']);
             let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);

@@ -6,17 +6,14 @@ use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{Definition, DefinitionId, SourceFile, slug};
 
 use crate::candidate::Candidate;
-use crate::duplicates::{Namespace, covers, identity};
+use crate::duplicates::covers;
+use crate::identity::{Namespace, identity};
 use crate::layout::Dialect;
 
 pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present: &[SourceFile]) {
     let mut ids: HashSet<_> = registry.entries().map(|entry| entry.definition.id()).collect();
-    ids.extend(
-        candidates
-            .iter()
-            .filter(|candidate| candidate.has_own_id)
-            .map(|candidate| candidate.definition.id()),
-    );
+    let named = candidates.iter().filter(|candidate| candidate.has_own_id);
+    ids.extend(named.map(|candidate| candidate.definition.id()));
     let names = present.iter().flat_map(|file| {
         file.path.folders().chain(file.path.as_str().rsplit_once('.').map(|(stem, _)| stem))
     });
@@ -72,11 +69,8 @@ pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present:
             .chain(numbered);
         let free = stems.find_map(|stem| {
             let place = format!(".taskflow/{}/{stem}", candidate.folder).to_lowercase();
-            let id = DefinitionId::new(
-                candidate.definition.id().kind(),
-                &format!("custom:{}", slug(&stem)),
-            )
-            .ok()?;
+            let kind = candidate.definition.id().kind();
+            let id = DefinitionId::new(kind, &format!("custom:{}", slug(&stem))).ok()?;
             let is_free = !places.contains(&place) && (candidate.has_own_id || !ids.contains(&id));
             is_free.then_some((stem, place, id))
         });

@@ -3,18 +3,18 @@
 use taskflow_schema::{DefinitionKind, Definitions, Object, Origin, ProjectPath, Value};
 
 use crate::Obstacle;
+use crate::keys::take;
 use crate::layout::Layout;
-use crate::scan::{Original, Scan};
+use crate::scan::{Original, PERMISSIONS, Scan};
 
 impl Scan<'_> {
     pub(crate) fn permissions(&mut self, home: &'static Layout) {
         let Some(path) = home.permissions.map(ProjectPath::literal) else { return };
-        let all = self.shared_file(&path).shift_remove("permissions").unwrap_or_default();
-        let mut all = self.object(&path, Some("permissions"), all);
+        let mut all = self.members(&path, "permissions");
         for (stem, lists) in [("restrictions", &["ask", "deny"][..]), ("allowed", &["allow"])] {
             let mut keys = Object::new();
             for list in lists {
-                let rules = self.rules(&path, list, all.shift_remove(*list).unwrap_or_default());
+                let rules = self.rules(&path, list, take(&mut all, list));
                 keys.extend((!rules.is_empty()).then(|| ((*list).to_owned(), Value::Array(rules))));
             }
             if keys.is_empty() {
@@ -22,28 +22,17 @@ impl Scan<'_> {
             }
             let is_grant = keys.contains_key("allow");
             keys.insert("kind".to_owned(), "permissions".into());
-            let original = Original {
-                home,
-                path: path.clone(),
-                entry: Some("permissions".to_owned()),
-                folder: "modules/permissions",
-                stem: stem.to_owned(),
-                keys: keys.into(),
-            };
+            let (from, stem) = ((path.clone(), Some("permissions".to_owned())), stem.to_owned());
+            let original = Original { home, from, shelf: PERMISSIONS, stem, keys: keys.into() };
             // `allow` rules stay with their harness, because the user never granted them to the
             // others.
-            if let Some(new) = self.propose(DefinitionKind::Module, original).filter(|_| is_grant) {
+            if let Some(new) = self.propose(original).filter(|_| is_grant) {
                 new.limit_to_source();
             }
         }
         for key in all.keys() {
             let reason = "it is a setting, not a list of rules";
-            self.leave_entry(
-                &path,
-                Some(&format!("permissions.{key}")),
-                Obstacle::Unrelated,
-                reason,
-            );
+            self.leave_entry(&path, &format!("permissions.{key}"), Obstacle::Unrelated, reason);
         }
     }
 
@@ -51,7 +40,7 @@ impl Scan<'_> {
     fn rules(&mut self, path: &ProjectPath, list: &str, rules: Value) -> Vec<Value> {
         let entry = format!("permissions.{list}");
         if !matches!(rules, Value::Null | Value::Array(_)) {
-            self.leave_entry(path, Some(&entry), Obstacle::Unreadable, "it is not a list");
+            self.leave_entry(path, &entry, Obstacle::Unreadable, "it is not a list");
         }
         let mut seen = std::collections::HashSet::new();
         let mut taken = Vec::new();
@@ -67,7 +56,7 @@ impl Scan<'_> {
                 taken.extend(seen.insert(rule.as_str()).then(|| rule.clone()));
                 continue;
             };
-            self.leave_entry(path, Some(&entry), obstacle, reason);
+            self.leave_entry(path, &entry, obstacle, reason);
         }
         taken
     }

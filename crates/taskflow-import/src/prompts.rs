@@ -3,17 +3,15 @@
 use std::collections::HashSet;
 
 use taskflow_schema::{
-    Code, DefinitionKind, Diagnostic, LenientMarkdown, LenientReading, Object, ProjectPath,
-    SKILL_FILE, Value, limits,
+    Code, Diagnostic, LenientMarkdown, LenientReading, Object, ProjectPath, SKILL_FILE, Value,
+    limits,
 };
+use taskflow_syntax::toml_tables::read_toml;
 
 use crate::Obstacle;
+use crate::keys::{DISABLE_MODEL_INVOCATION, command_keys, globs_of, rule_keys, take, take_text};
 use crate::layout::{Dialect, Layout, PromptFolder, PromptKind, RuleKeys, SubagentKeys};
-use crate::scan::{Original, Scan};
-use crate::translate::DISABLE_MODEL_INVOCATION;
-
-/// How much of its first line Claude Code shows for a command without a description.
-const SHOWN_CHARS: usize = 100;
+use crate::scan::{COMMANDS, Original, RULES, SUBAGENTS, Scan};
 
 /// The keys of a definition and the stem of its file, or why the original cannot be imported.
 type Converted = Result<(Value, String), &'static str>;
@@ -43,7 +41,7 @@ impl Scan<'_> {
                         self.prompt(home, kind, path, name, LenientMarkdown::read(&source));
                         continue;
                     }
-                    match taskflow_install::read_toml(&source) {
+                    match read_toml(&source) {
                         Ok((keys, has_comment)) => {
                             let (body, reading) = (String::new(), LenientReading::Same);
                             let file = LenientMarkdown { keys, body, reading, has_comment };
@@ -62,11 +60,8 @@ impl Scan<'_> {
 
     pub(crate) fn single_rule(&mut self, home: &'static Layout) {
         let Some(path) = home.single_rule.map(ProjectPath::literal) else { return };
-        if self
-            .reader
-            .resolve(&path)
-            .is_ok_and(|real| self.is_managed(real.path()) || real.is_folder())
-        {
+        let real = self.reader.resolve(&path);
+        if real.is_ok_and(|real| self.is_managed(real.path()) || real.is_folder()) {
             return;
         }
         let body = match self.reader.read_text(&path, limits::DEFINITION_BYTES) {
@@ -75,12 +70,8 @@ impl Scan<'_> {
             Err(problem) => return self.leave_malformed(&path, &problem),
         };
         let name = path.as_str().trim_start_matches('.').to_owned();
-        let file = LenientMarkdown {
-            keys: Object::new(),
-            body,
-            reading: LenientReading::Same,
-            has_comment: false,
-        };
+        let (keys, reading) = (Object::new(), LenientReading::Same);
+        let file = LenientMarkdown { keys, body, reading, has_comment: false };
         let always = PromptKind::Rule(RuleKeys { globs: "globs", is_opt_in: false });
         self.prompt(home, always, path, &name, file);
     }
@@ -97,7 +88,7 @@ impl Scan<'_> {
         let has_foreign_scope =
             matches!(form, PromptKind::Rule(dialect) if has_ignored_scope(dialect, &file.keys));
         let is_readme = path.file_name().eq_ignore_ascii_case("README.md");
-        let (kind, place, converted) = match form {
+        let (shelf, converted) = match form {
             _ if is_readme && !file.keys.contains_key("description") => {
                 return self.leave(&path, Obstacle::Unrelated, "it is a README, not a prompt");
             }
@@ -111,18 +102,12 @@ impl Scan<'_> {
                     self.translated_prompt(home, form, (path, None), name, (file.keys, file.body));
                 return new.into_iter().for_each(|new| new.warnings.extend(warning.clone()));
             }
-            PromptKind::Subagent(dialect) => {
-                (DefinitionKind::Module, "modules/subagents", subagent(dialect, name, file))
-            }
+            PromptKind::Subagent(dialect) => (SUBAGENTS, subagent(dialect, name, file)),
             _ if file.body.trim().is_empty() => {
                 return self.leave(&path, Obstacle::Invalid, "it has no text");
             }
-            PromptKind::Rule(dialect) => {
-                (DefinitionKind::Agent, "agents/rules", rule(dialect, name, file))
-            }
-            PromptKind::Command { becomes_skill } => {
-                (DefinitionKind::Agent, "agents", command(becomes_skill, name, file))
-            }
+            PromptKind::Rule(dialect) => (RULES, rule(dialect, name, file)),
+            PromptKind::Command { becomes_skill } => (COMMANDS, command(becomes_skill, name, file)),
         };
         let (keys, stem) = match converted {
             Ok(converted) => converted,
@@ -132,9 +117,8 @@ impl Scan<'_> {
         // would list that skill beside the command.
         let would_leak =
             matches!(form, PromptKind::Command { .. }) && self.skills_folders_are_one();
-        let original =
-            Original { home, path: path.clone(), entry: None, folder: place, stem, keys };
-        let Some(candidate) = self.propose(kind, original) else { return };
+        let original = Original { home, from: (path.clone(), None), shelf, stem, keys };
+        let Some(candidate) = self.propose(original) else { return };
         if would_leak || has_foreign_scope {
             candidate.limit_to_source();
         }
@@ -146,16 +130,14 @@ impl Scan<'_> {
             );
             let help = "Elsewhere it would always apply. To share it, set `command.globs` and \
                         remove `command.target`.";
-            candidate.warnings.push(Diagnostic::warning(Code::IgnoredScope, message).help(help));
+            candidate.warn(Code::IgnoredScope, message, help);
         }
         if reading == LenientReading::Rejoined {
             let message = format!(
                 "the description in `{path}` spills onto lines that Claude Code took for keys"
             );
             let help = "They are part of the description now. Shorten it if that is too much.";
-            candidate
-                .warnings
-                .push(Diagnostic::warning(Code::SpilledDescription, message).help(help));
+            candidate.warn(Code::SpilledDescription, message, help);
         }
         candidate.warnings.extend(has_comment.then(|| dropped_comment(&path)));
         if reading == LenientReading::Repaired && home.dialect == Dialect::Common {
@@ -174,12 +156,8 @@ impl Scan<'_> {
     }
 
     fn skills_folders_are_one(&self) -> bool {
-        let [claude, shared] = [".claude/skills", ".agents/skills"].map(|folder| {
-            self.reader
-                .resolve(&ProjectPath::literal(folder))
-                .ok()
-                .map(|found| found.path().clone())
-        });
+        let real = |folder| self.real(&ProjectPath::literal(folder));
+        let [claude, shared] = [".claude/skills", ".agents/skills"].map(real);
         claude.is_some() && claude == shared
     }
 }
@@ -200,11 +178,8 @@ fn has_ignored_scope(dialect: RuleKeys, keys: &Object) -> bool {
     !dialect.is_opt_in && is_limited && !has(dialect.globs)
 }
 
-fn command(
-    becomes_skill: bool,
-    name: &str,
-    LenientMarkdown { mut keys, body, .. }: LenientMarkdown,
-) -> Converted {
+fn command(becomes_skill: bool, name: &str, file: LenientMarkdown) -> Converted {
+    let LenientMarkdown { mut keys, body, .. } = file;
     if becomes_skill {
         // Only a person can start such a command, but a model may load any skill that lacks this key.
         keys.insert(DISABLE_MODEL_INVOCATION.to_owned(), true.into());
@@ -213,74 +188,33 @@ fn command(
     Ok((command_keys(name, description, body, keys), name.replace('/', "-")))
 }
 
-/// Returns the keys of a command's definition. `extra` holds Claude Code's other frontmatter keys.
-pub(crate) fn command_keys(
-    name: &str,
-    description: Option<String>,
-    body: String,
-    extra: Object,
-) -> Value {
-    let first_line =
-        body.lines().map(|line| line.trim_start_matches('#').trim()).find(|line| !line.is_empty());
-    let shown = first_line.map(|line| match line.chars().nth(SHOWN_CHARS) {
-        Some(_) => line.chars().take(SHOWN_CHARS - 3).chain("...".chars()).collect(),
-        None => line.to_owned(),
-    });
-    let description = description.or(shown);
-    let command = Value::object([("name", name.replace('/', ":").into()), ("extra", extra.into())]);
-    let agent = [
-        ("description", description.into()),
-        ("baseline", false.into()),
-        ("command", command),
-        ("body", body.into()),
-    ];
-    Value::object(agent)
-}
-
-fn rule(
-    dialect: RuleKeys,
-    name: &str,
-    LenientMarkdown { mut keys, body, .. }: LenientMarkdown,
-) -> Converted {
-    let globs = globs_of(keys.shift_remove(dialect.globs).unwrap_or_default())?;
+fn rule(dialect: RuleKeys, name: &str, file: LenientMarkdown) -> Converted {
+    let LenientMarkdown { mut keys, body, .. } = file;
+    let globs = globs_of(take(&mut keys, dialect.globs))?;
     let description = keys.get("description").and_then(Value::as_str).map(str::to_owned);
     if dialect.is_opt_in {
         keys.shift_remove("description");
         // Without this key Cursor applies a rule only on request, and taskflow's default is always.
-        let always = keys
-            .shift_remove("alwaysApply")
-            .filter(|value| *value != Value::Null)
-            .map_or(false.into(), as_flag);
-        keys.extend(
-            (always != globs.is_empty().into()).then(|| ("alwaysApply".to_owned(), always)),
-        );
+        let always = match take(&mut keys, "alwaysApply") {
+            Value::Null => false.into(),
+            value => as_flag(value),
+        };
+        if always != globs.is_empty().into() {
+            keys.insert("alwaysApply".to_owned(), always);
+        }
     }
-    let command = [
-        ("as", "rule".into()),
-        ("name", name.replace('/', ":").into()),
-        ("globs", Value::Array(globs)),
-        ("extra", keys.into()),
-    ];
-    let agent = [
-        ("description", description.into()),
-        ("command", Value::object(command)),
-        ("body", body.into()),
-    ];
-    Ok((Value::object(agent), name.replace('/', "-")))
+    Ok((rule_keys(name, description, globs, body, keys), name.replace('/', "-")))
 }
 
-fn subagent(
-    dialect: SubagentKeys,
-    file_name: &str,
-    LenientMarkdown { mut keys, body, .. }: LenientMarkdown,
-) -> Converted {
+fn subagent(dialect: SubagentKeys, file_name: &str, file: LenientMarkdown) -> Converted {
+    let LenientMarkdown { mut keys, body, .. } = file;
     let stem = file_name.rsplit('/').next().unwrap_or(file_name);
     let (name, description) = (take_text(&mut keys, "name"), take_text(&mut keys, "description"));
     if dialect.needs_name && (name.is_none() || description.is_none()) {
         return Err("it has no `name` or no `description`, so its harness does not load it");
     }
     let name = name.unwrap_or(stem.to_owned());
-    let mut take = |key: &str| keys.shift_remove(key).unwrap_or_default();
+    let mut take = |key| take(&mut keys, key);
     // Each harness has its own key for running in the background, and ignores the other's. Read
     // only this harness's key, so that an ignored one does not take effect.
     let background = as_flag(take(dialect.background));
@@ -302,36 +236,4 @@ fn subagent(
 /// Reads a quoted `"true"` or `"false"` as the flag that it is.
 fn as_flag(value: Value) -> Value {
     value.as_str().and_then(|text| text.parse::<bool>().ok()).map_or(value, Value::from)
-}
-
-/// Removes `key` and returns its text, unless that is blank or `null`. A value of another type
-/// stays in `keys`.
-pub(crate) fn take_text(keys: &mut Object, key: &str) -> Option<String> {
-    let text = match keys.get(key)? {
-        Value::String(text) => Some(text.clone()).filter(|text| !text.trim().is_empty()),
-        Value::Null => None,
-        _ => return None,
-    };
-    keys.shift_remove(key);
-    text
-}
-
-/// The globs in `value`, which is a list or one text with commas.
-pub(crate) fn globs_of(value: Value) -> Result<Vec<Value>, &'static str> {
-    match value {
-        Value::String(text) => Ok(split_globs(&text)),
-        Value::Null => Ok(Vec::new()),
-        Value::Array(items) => Ok(items),
-        _ => Err("its globs are neither text nor a list"),
-    }
-}
-
-/// Splits `text` at its commas, except those inside braces, as in `*.{ts,tsx}`.
-fn split_globs(text: &str) -> Vec<Value> {
-    let mut depth = 0_i32;
-    let globs = text.split(|c| {
-        depth += i32::from(c == '{') - i32::from(c == '}');
-        c == ',' && depth <= 0
-    });
-    globs.map(str::trim).filter(|glob| !glob.is_empty()).map(Value::from).collect()
 }

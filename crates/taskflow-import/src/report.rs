@@ -31,6 +31,16 @@ pub struct LeftAlone {
     pub reason: String,
 }
 
+impl LeftAlone {
+    pub(crate) fn new(
+        (path, entry): (ProjectPath, Option<String>),
+        obstacle: Obstacle,
+        reason: String,
+    ) -> Self {
+        Self { path, entry, obstacle, reason }
+    }
+}
+
 /// Why something was [left alone](LeftAlone).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -78,4 +88,11 @@ pub enum ImportProgress {
         /// How many there are.
         files: usize,
     },
+}
+
+impl ImportProgress {
+    /// The step before `files` files are written, which is the caller's work.
+    pub fn writing(files: usize) -> Self {
+        Self::Writing { files }
+    }
 }

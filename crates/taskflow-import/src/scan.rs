@@ -4,12 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use taskflow_fs::{File, FsError, Listed, Reader, Root};
 use taskflow_schema::{
-    DefinitionKind, Definitions, Diagnostic, Diagnostics, Object, Origin, ProjectPath, Source,
-    Value, limits,
+    Code, DefinitionKind, Definitions, Diagnostic, Diagnostics, Harness, Object, Origin,
+    ProjectPath, Source, Value, limits,
 };
 
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, Place};
+use crate::keys::take;
 use crate::layout::{Dialect, Layout};
+use crate::translate::opencode;
+use crate::translate::translation::{Refusal, Translated, Translation};
 use crate::{ImportProgress, LeftAlone, Obstacle};
 
 pub(crate) struct Scan<'a> {
@@ -25,12 +28,23 @@ pub(crate) struct Scan<'a> {
     files_read: usize,
 }
 
+/// The kind of a new definition, and its folder under `.taskflow/`.
+#[derive(Clone, Copy)]
+pub(crate) struct Shelf(pub(crate) DefinitionKind, pub(crate) &'static str);
+
+pub(crate) const COMMANDS: Shelf = Shelf(DefinitionKind::Agent, "agents");
+pub(crate) const RULES: Shelf = Shelf(DefinitionKind::Agent, "agents/rules");
+pub(crate) const SUBAGENTS: Shelf = Shelf(DefinitionKind::Module, "modules/subagents");
+pub(crate) const SKILLS: Shelf = Shelf(DefinitionKind::Module, "modules/skills");
+pub(crate) const HOOKS: Shelf = Shelf(DefinitionKind::Module, "modules/hooks");
+pub(crate) const SERVERS: Shelf = Shelf(DefinitionKind::Module, "modules/mcp");
+pub(crate) const PERMISSIONS: Shelf = Shelf(DefinitionKind::Module, "modules/permissions");
+
 /// An original that has been read, with the keys of its definition.
 pub(crate) struct Original {
     pub(crate) home: &'static Layout,
-    pub(crate) path: ProjectPath,
-    pub(crate) entry: Option<String>,
-    pub(crate) folder: &'static str,
+    pub(crate) from: Place,
+    pub(crate) shelf: Shelf,
     pub(crate) stem: String,
     pub(crate) keys: Value,
 }
@@ -41,35 +55,11 @@ impl<'a> Scan<'a> {
         progress: &'a mut dyn FnMut(ImportProgress),
     ) -> Result<Self, Diagnostics> {
         let reader = root.reader();
-        let managed = taskflow_install::managed_paths(root)?
-            .into_iter()
-            .flat_map(|path| reader.resolve(&path));
+        let paths = taskflow_install::managed_paths(root)?;
+        let managed = paths.iter().flat_map(|path| reader.resolve(path));
         let managed = managed.map(|resolved| resolved.path().clone()).collect();
-        Ok(Self {
-            root,
-            reader,
-            managed,
-            candidates: Vec::new(),
-            left: Vec::new(),
-            shared_files: HashMap::new(),
-            progress,
-            files_read: 0,
-        })
-    }
-
-    pub(crate) fn harness(&mut self, home: &'static Layout) {
-        let folder = ProjectPath::literal(home.folder);
-        self.prompts(home, &folder);
-        self.inline_prompts(home);
-        self.single_rule(home);
-        self.skills(home, &folder);
-        self.hooks(home);
-        self.servers(home);
-        self.switches(home);
-        self.permissions(home);
-        self.own_rules(home);
-        self.unread_settings(home);
-        self.leftovers(home, &folder);
+        let (candidates, left, shared_files) = Default::default();
+        Ok(Self { root, reader, managed, candidates, left, shared_files, progress, files_read: 0 })
     }
 
     pub(crate) fn finish(mut self) -> (Vec<Candidate>, Vec<LeftAlone>) {
@@ -78,22 +68,30 @@ impl<'a> Scan<'a> {
     }
 
     pub(crate) fn leave(&mut self, path: &ProjectPath, obstacle: Obstacle, reason: impl ToString) {
-        self.leave_entry(path, None, obstacle, reason);
+        self.leave_at(&(path.clone(), None), obstacle, reason);
     }
 
     pub(crate) fn leave_entry(
         &mut self,
         path: &ProjectPath,
-        entry: Option<&str>,
+        entry: &str,
         obstacle: Obstacle,
         reason: impl ToString,
     ) {
-        self.left.push(LeftAlone {
-            path: path.clone(),
-            entry: entry.map(str::to_owned),
-            obstacle,
-            reason: reason.to_string(),
-        });
+        self.leave_at(&(path.clone(), Some(entry.to_owned())), obstacle, reason);
+    }
+
+    pub(crate) fn leave_at(&mut self, place: &Place, obstacle: Obstacle, reason: impl ToString) {
+        self.left.push(LeftAlone::new(place.clone(), obstacle, reason.to_string()));
+    }
+
+    /// Returns what `result` holds, or leaves the original at `place` alone for its refusal.
+    pub(crate) fn unless_refused<T>(
+        &mut self,
+        place: &Place,
+        result: Result<T, Refusal>,
+    ) -> Option<T> {
+        result.map_err(|Refusal(obstacle, reason)| self.leave_at(place, obstacle, reason)).ok()
     }
 
     /// Reports `path` as unreadable. The reason omits the path, because the report shows it
@@ -135,7 +133,7 @@ impl<'a> Scan<'a> {
     fn leave_aliases(&mut self) {
         let real_path = |candidate: &Candidate| {
             let (path, None) = &candidate.from else { return None };
-            Some(self.reader.resolve(path).ok().filter(|_| !candidate.has_own_id)?.path().clone())
+            self.real(path).filter(|_| !candidate.has_own_id)
         };
         let real_paths: Vec<_> = self.candidates.iter().map(real_path).collect();
         let mut leaders = HashMap::new();
@@ -164,6 +162,11 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// Where `path` leads, whether or not a file is there.
+    pub(crate) fn real(&self, path: &ProjectPath) -> Option<ProjectPath> {
+        Some(self.reader.resolve(path).ok()?.path().clone())
+    }
+
     pub(crate) fn is_managed(&self, real: &ProjectPath) -> bool {
         self.managed.contains(real)
     }
@@ -187,14 +190,12 @@ impl<'a> Scan<'a> {
     }
 
     pub(crate) fn leave_malformed(&mut self, path: &ProjectPath, problem: &Diagnostic) {
-        let place = problem
-            .location
-            .as_ref()
-            .map(|place| format!(" (line {}, column {})", place.line, place.column));
+        let place = problem.location.as_ref();
+        let place = place.map(|place| format!(" (line {}, column {})", place.line, place.column));
         self.leave(
             path,
             Obstacle::Unreadable,
-            format!("{}{}", problem.message, place.unwrap_or_default()),
+            problem.message.clone() + &place.unwrap_or_default(),
         );
     }
 
@@ -220,6 +221,12 @@ impl<'a> Scan<'a> {
         entry.split('.').try_fold(&file, |value, key| value.get(key)).cloned()
     }
 
+    /// Returns the members of the object at `key` in the shared file at `path`.
+    pub(crate) fn members(&mut self, path: &ProjectPath, key: &str) -> Object {
+        let value = take(&mut self.shared_file(path), key);
+        self.object(path, Some(key), value)
+    }
+
     /// Returns the members of `value`, and reports it if it is neither an object nor absent.
     pub(crate) fn object(
         &mut self,
@@ -228,18 +235,15 @@ impl<'a> Scan<'a> {
         value: Value,
     ) -> Object {
         if !matches!(value, Value::Object(_) | Value::Null) {
-            self.leave_entry(path, entry, Obstacle::Unreadable, "it is not an object with keys");
+            let place = (path.clone(), entry.map(str::to_owned));
+            self.leave_at(&place, Obstacle::Unreadable, "it is not an object with keys");
         }
         value.into_object()
     }
 
     /// Adds a candidate, if the keys make a valid definition. Its id is chosen later.
-    pub(crate) fn propose(
-        &mut self,
-        kind: DefinitionKind,
-        original: Original,
-    ) -> Option<&mut Candidate> {
-        let Original { home, path, entry, folder, stem, keys } = original;
+    pub(crate) fn propose(&mut self, original: Original) -> Option<&mut Candidate> {
+        let Original { home, from, shelf: Shelf(kind, folder), stem, keys } = original;
         let mut keys = keys.into_object();
         let has_own_id = keys.contains_key("id");
         keys.entry("id".to_owned()).or_insert("custom:unnamed".into());
@@ -250,15 +254,15 @@ impl<'a> Scan<'a> {
         let Some((definition, _)) = read.found.pop() else {
             let reasons: Vec<_> =
                 read.problems.into_iter().map(|problem| problem.message).collect();
-            self.leave_entry(&path, entry.as_deref(), Obstacle::Invalid, reasons.join("; "));
+            self.leave_at(&from, Obstacle::Invalid, reasons.join("; "));
             return None;
         };
-        let originals = vec![path.clone()];
-        let whole_file = (entry.is_none() && !has_own_id).then(|| originals.clone());
+        let originals = vec![from.0.clone()];
+        let whole_file = (from.1.is_none() && !has_own_id).then(|| originals.clone());
         let mut candidate = Candidate {
             definition,
             home,
-            from: (path, entry),
+            from,
             originals,
             source_harnesses: home.readers(),
             is_harness_specific: false,
@@ -278,4 +282,64 @@ impl<'a> Scan<'a> {
         self.candidates.push(candidate);
         self.candidates.last_mut()
     }
+
+    /// Adds a candidate whose keys are those of `original` and of its translation.
+    pub(crate) fn propose_translated(
+        &mut self,
+        mut original: Original,
+        translated: Translated,
+    ) -> Option<&mut Candidate> {
+        let (harness, from) = (original.home.harness, original.from.clone());
+        let Translation { keys, own, limited_because, losses, stays_because, is_for_claude } =
+            self.unless_refused(&from, translated.and_then(without_secret))?;
+        let mut all = original.keys.into_object();
+        all.extend(keys);
+        if !own.is_empty() {
+            let own = Value::object([(harness.as_str(), own.into())]);
+            match all.get_mut("command") {
+                Some(Value::Object(command)) => command.insert("for".to_owned(), own),
+                _ => all.insert("for".to_owned(), own),
+            };
+        }
+        original.keys = all.into();
+        self.propose(original)?;
+        if let Some(reason) = &stays_because {
+            self.leave_at(&from, Obstacle::NotAdopted, reason);
+        }
+
+        let candidate = self.candidates.last_mut()?;
+        let (subject, title) = (candidate.subject(), harness.title());
+        if stays_because.is_some() {
+            candidate.originals.clear();
+        }
+        if is_for_claude {
+            candidate.source_harnesses = Harness::Claude.into();
+            candidate.limit_to_source();
+        }
+        if let Some(reason) = limited_because {
+            candidate.is_harness_specific = true;
+            candidate.limit_to_source_because(&reason);
+        } else if !losses.is_empty() {
+            let message =
+                format!("{subject} is different in other harnesses: {}", losses.join("; "));
+            let help = format!(
+                "It stays the same in {title}. Read its definition before you use it elsewhere."
+            );
+            candidate.warn(Code::LostInImport, message, &help);
+        }
+        Some(candidate)
+    }
+}
+
+/// Refuses a translation with a literal secret. The keys under `for` are checked too, because they
+/// may hold whole servers, with their variables and headers.
+fn without_secret(translation: Translation) -> Translated {
+    let own = Value::from(translation.own.clone()).map_text(&mut opencode::with_variables);
+    let config = translation.keys.get("config");
+    if own.holds_secret() || config.is_some_and(Value::holds_secret) {
+        let reason = "it holds what looks like a literal secret; take that from an environment \
+                      variable, and import again";
+        return Err(Refusal(Obstacle::Secret, reason.to_owned()));
+    }
+    Ok(translation)
 }

@@ -36,24 +36,21 @@ const OWNED_BY_OTHER_TOOLS: [&str; 11] = [
     "mvnw",
 ];
 
+pub(crate) const HOLDS_A_SECRET: &str = "it holds what looks like a literal secret";
+
 impl Scan<'_> {
     /// The `script` keys for the file at `path`, if it is a script of the project's own.
     pub(crate) fn script(&mut self, path: &ProjectPath) -> Option<Value> {
         let real = self.reader.resolve(path).ok().filter(|real| !real.is_folder())?;
-        if self.is_managed(real.path())
-            || real
-                .path()
-                .as_str()
-                .split('/')
-                .any(|segment| OWNED_BY_OTHER_TOOLS.contains(&segment))
-        {
+        let mut names = real.path().as_str().split('/');
+        if self.is_managed(real.path()) || names.any(|name| OWNED_BY_OTHER_TOOLS.contains(&name)) {
             return None;
         }
         let (obstacle, reason) = match self.reader.read_text(path, limits::DEFINITION_BYTES) {
             Ok(None) => return None,
             Err(problem) => (Obstacle::Unreadable, problem.message),
             Ok(Some((_, source))) if secrets::find_token(source.text()).is_some() => {
-                (Obstacle::Secret, "it holds what looks like a literal secret".to_owned())
+                (Obstacle::Secret, HOLDS_A_SECRET.to_owned())
             }
             Ok(Some((_, source))) => match (path.file_name().parse::<Name>(), path.parent()) {
                 (Err(error), _) => (Obstacle::Invalid, error.to_string()),

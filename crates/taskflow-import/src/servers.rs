@@ -1,10 +1,11 @@
 //! MCP servers.
 
-use taskflow_schema::{DefinitionKind, Object, ProjectPath, Value, slug};
+use taskflow_schema::{ProjectPath, Value, slug};
 
 use crate::Obstacle;
 use crate::layout::{Layout, ServerFile};
-use crate::scan::{Original, Scan};
+use crate::scan::{Original, SERVERS, Scan};
+use crate::scripts::HOLDS_A_SECRET;
 
 impl Scan<'_> {
     pub(crate) fn servers(&mut self, home: &'static Layout) {
@@ -20,61 +21,30 @@ impl Scan<'_> {
         for (key, _) in
             file.iter().filter(|(_, value)| is_all_servers && value.as_object().is_some())
         {
-            self.leave_entry(
-                &path,
-                Some(key),
-                Obstacle::Unrelated,
-                format!("it is not under `{list}`"),
-            );
+            self.leave_entry(&path, key, Obstacle::Unrelated, format!("it is not under `{list}`"));
         }
         for (name, config) in self.object(&path, Some(list), servers) {
-            let entry = format!("{list}.{name}");
+            let from = (path.clone(), Some(format!("{list}.{name}")));
             if layout.translate.is_none() && config.holds_secret() {
-                self.leave_entry(
-                    &path,
-                    Some(&entry),
-                    Obstacle::Secret,
-                    "it holds what looks like a literal secret; write `${NAME}` in its place, and \
-                     import again",
-                );
+                let reason =
+                    format!("{HOLDS_A_SECRET}; write `${{NAME}}` in its place, and import again");
+                self.leave_at(&from, Obstacle::Secret, reason);
                 continue;
             }
-            let stem = slug(&name);
+
             let keys = Value::object([
                 ("kind", "mcp-server".into()),
                 ("title", name.as_str().into()),
                 ("name", name.as_str().into()),
                 ("config", config.clone()),
             ]);
-            let original = Original {
-                home,
-                path: path.clone(),
-                entry: Some(entry),
-                folder: "modules/mcp",
-                stem,
-                keys,
+            let original = Original { home, from, shelf: SERVERS, stem: slug(&name), keys };
+            match layout.translate {
+                Some(translate) => {
+                    self.propose_translated(original, translate(config.into_object()))
+                }
+                None => self.propose(original),
             };
-            let Some(translate) = layout.translate else {
-                self.propose(DefinitionKind::Module, original);
-                continue;
-            };
-            let translated = translate(config.into_object());
-            self.propose_translated(DefinitionKind::Module, original, translated);
         }
     }
-}
-
-/// Returns `config` without the keys that only spell out a default, so that two harnesses' entries
-/// can be compared.
-pub(crate) fn without_defaults(config: &Object) -> Object {
-    let implied: &[&str] =
-        if config.contains_key("url") { &["http", "streamable-http"] } else { &["stdio"] };
-    let mut config = config.clone();
-    config.retain(|key, value| match value {
-        Value::String(transport) if key == "type" => !implied.contains(&transport.as_str()),
-        Value::Array(items) if key == "args" => !items.is_empty(),
-        Value::Object(members) if key == "env" || key == "headers" => !members.is_empty(),
-        other => *other != Value::Null,
-    });
-    config
 }

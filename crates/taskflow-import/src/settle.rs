@@ -1,11 +1,14 @@
 //! Tries the candidates as a project, and drops each one that would make it invalid or overwrite
 //! something, so that `install` needs no `--force` afterward.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexMap;
 use taskflow_fs::Root;
 use taskflow_install::{InstallError, Plan, Policy, Wanted};
-use taskflow_schema::{Code, DefinitionId, Diagnostic, Diagnostics, Item, ProjectPath, SourceFile};
+use taskflow_schema::{
+    Code, DefinitionId, Diagnostic, Diagnostics, Item, ProjectPath, SourceFile, Subcommand, hint,
+};
 
 use crate::candidate::{self, Candidate};
 use crate::{LeftAlone, Obstacle};
@@ -28,7 +31,7 @@ pub trait Trial {
 }
 
 /// Why each failing candidate fails, by the candidate's index.
-type Faults = BTreeMap<usize, String>;
+type Faults = IndexMap<usize, String>;
 
 /// Drops each candidate that has a file which git would ignore, and gives a warning for it. The
 /// config would otherwise name a definition that no clone has.
@@ -179,8 +182,11 @@ fn review_conflicts(plan: &Plan, candidates: &mut [Candidate]) -> Faults {
             faults.insert(index, format!("installing it would overwrite `{subject}`"));
         } else if conflict.entry.is_some() {
             let message = format!("`taskflow install` will spell `{subject}` differently");
-            let help =
-                "Run `taskflow check` to see the difference. `install` keeps a copy of the file.";
+            let help = hint![
+                "Run ",
+                Subcommand::Check,
+                " to see the difference. `install` keeps a copy of the file."
+            ];
             let warning = Diagnostic::warning(Code::Respelled, message).help(help);
             if !candidate.warnings.contains(&warning) {
                 candidate.warnings.push(warning);

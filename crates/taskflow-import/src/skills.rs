@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use taskflow_fs::{File, Listed, is_litter};
+use taskflow_fs::{Listed, is_litter};
 use taskflow_schema::{
-    Definition, DefinitionKind, Module, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR,
-    SkillFile, Value, limits,
+    Definition, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, SkillFile, Value, limits,
 };
 
 use crate::Obstacle;
+use crate::keys::DISABLE_MODEL_INVOCATION;
 use crate::layout::{Dialect, Layout};
-use crate::scan::{Original, Scan};
-use crate::translate::DISABLE_MODEL_INVOCATION;
+use crate::scan::{Original, SKILLS, Scan};
 
 impl Scan<'_> {
     pub(crate) fn skills(&mut self, home: &'static Layout, base: &ProjectPath) {
@@ -71,24 +70,16 @@ impl Scan<'_> {
     ) {
         listed.retain(|(inner, _)| {
             let names = inner.folders().chain([inner.as_str()]);
-            let local = names
-                .filter_map(|name| folder.join(name).ok())
-                .filter(|path| is_litter(path.file_name()))
-                .min();
-            local
-                .inspect(|path| {
-                    self.leave(
-                        path,
-                        Obstacle::Local,
-                        "it belongs to this machine, not to the skill",
-                    )
-                })
-                .is_none()
+            let paths = names.filter_map(|name| folder.join(name).ok());
+            let Some(local) = paths.filter(|path| is_litter(path.file_name())).min() else {
+                return true;
+            };
+            self.leave(&local, Obstacle::Local, "it belongs to this machine, not to the skill");
+            false
         });
         let Some(main) = listed.iter().position(|(path, _)| *path == SKILL_FILE) else {
-            let is_ours = folder.join(SKILL_FILE).is_ok_and(|path| {
-                self.reader.resolve(&path).is_ok_and(|found| self.is_managed(found.path()))
-            });
+            let main = folder.join(SKILL_FILE).ok().and_then(|path| self.real(&path));
+            let is_ours = main.is_some_and(|path| self.is_managed(&path));
             let reason = if is_ours {
                 "taskflow manages its skill, whose definition does not have this file"
             } else {
@@ -102,27 +93,17 @@ impl Scan<'_> {
         let path = main.path.clone();
         let Some(source) = self.read_text(main) else { return };
 
-        let real_folder =
-            self.reader.resolve(folder).map_or(folder.clone(), |found| found.path().clone());
+        let real_folder = self.real(folder).unwrap_or(folder.clone());
         let (mut files, mut originals) = (Vec::new(), Vec::new());
         for (inner, file) in listed {
             let original = file.path.clone();
-            if file
-                .found
-                .as_ref()
-                .is_ok_and(|found| found.path().below(&real_folder).as_ref() != Some(&inner))
-            {
-                self.leave(
-                    &original,
-                    Obstacle::Unrelated,
-                    "it is a link, and a skill's links are not imported",
-                );
+            let real = file.found.as_ref().map(|found| found.path().below(&real_folder));
+            if real.is_ok_and(|real| real.as_ref() != Some(&inner)) {
+                let reason = "it is a link, and a skill's links are not imported";
+                self.leave(&original, Obstacle::Unrelated, reason);
             } else if inner == SKILL_SIDECAR {
-                self.leave(
-                    &original,
-                    Obstacle::Invalid,
-                    "taskflow reserves this file name for a skill's settings",
-                );
+                let reason = "taskflow reserves this file name for a skill's settings";
+                self.leave(&original, Obstacle::Invalid, reason);
             } else if let Some(file) = self.read(file, limits::SUPPORTING_FILE_BYTES) {
                 let mut supporting = SkillFile::new(inner, file.shared_bytes());
                 supporting.executable = file.is_executable();
@@ -141,15 +122,9 @@ impl Scan<'_> {
             ("name", name.into()),
             ("content", content.into()),
         ]);
-        let original = Original {
-            home,
-            path,
-            entry: None,
-            folder: "modules/skills",
-            stem: name.to_owned(),
-            keys,
-        };
-        if let Some(candidate) = self.propose(DefinitionKind::Module, original)
+        let original =
+            Original { home, from: (path, None), shelf: SKILLS, stem: name.to_owned(), keys };
+        if let Some(candidate) = self.propose(original)
             && let Definition::Module(module) = &mut candidate.definition
             && let ModuleKind::Skill(skill) = &mut module.kind
         {
@@ -179,35 +154,4 @@ fn for_people_only(text: &str) -> String {
         }
         _ => text.to_owned(),
     }
-}
-
-/// Returns a skill as the files of a folder called `folder`. A sidecar file holds the keys that do
-/// not follow from that name.
-pub fn skill_files(module: &Module, folder: &str) -> Vec<(String, File)> {
-    let ModuleKind::Skill(skill) = &module.kind else { return Vec::new() };
-    let default_id = format!("custom:{}", taskflow_schema::slug(folder));
-    let defaults = Value::object([
-        ("id", default_id.into()),
-        ("title", folder.into()),
-        ("name", folder.into()),
-        ("kind", "skill".into()),
-    ]);
-    let mut keys = Value::of(module).into_object();
-    keys.retain(|key, value| key != "content" && defaults.get(key) != Some(value));
-
-    let mut files = vec![(format!("{folder}/{SKILL_FILE}"), File::new(skill.content.as_bytes()))];
-    if !keys.is_empty() {
-        files.push((
-            format!("{folder}/{SKILL_SIDECAR}"),
-            File::new(format!("{:#}\n", Value::Object(keys)).into_bytes()),
-        ));
-    }
-    let supporting = skill.files.iter().map(|file| {
-        (
-            format!("{folder}/{}", file.path),
-            File::new(file.bytes.clone()).with_executable(file.executable),
-        )
-    });
-    files.extend(supporting);
-    files
 }

@@ -3,32 +3,9 @@
 use taskflow_schema::{Definition, Module, ModuleKind, ProjectPath, Value};
 
 use crate::candidate::Candidate;
-use crate::duplicates::{Namespace, identity};
-use crate::layout::Layout;
+use crate::identity::{Namespace, identity};
+use crate::layout::{Layout, Off, Switch};
 use crate::scan::Scan;
-
-/// A setting that switches off originals of one namespace, such as MCP servers.
-#[derive(Debug)]
-pub(crate) struct Switch {
-    pub(crate) path: &'static str,
-    /// The setting's keys from the top of the file, joined by `.`.
-    pub(crate) entry: &'static str,
-    pub(crate) namespace: Namespace,
-    pub(crate) off: Off,
-}
-
-/// Which originals a setting switches off.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Off {
-    /// The originals that the setting lists.
-    Listed,
-    /// The originals that the setting does not list, unless its list is empty.
-    Unlisted,
-    /// The originals for which the setting has `"NAME": {"enabled": false}`.
-    NotEnabled,
-    /// All originals, if the setting has this value.
-    AllIf(bool),
-}
 
 impl Off {
     fn covers(self, setting: &Value, name: &str) -> bool {
@@ -47,17 +24,16 @@ impl Off {
 impl Scan<'_> {
     /// Limits to `home`'s harness each of its candidates that its settings switch off.
     pub(crate) fn switches(&mut self, home: &Layout) {
-        for Switch { path, entry, namespace, off } in home.switches {
+        let (path, switches) = home.switches;
+        for Switch { entry, namespace, off } in switches {
             let Some(setting) = self.setting(&ProjectPath::literal(path), entry) else {
                 continue;
             };
             let own = self.candidates.iter_mut().filter(|new| new.home.folder == home.folder);
             for candidate in own {
                 if name_of(candidate, *namespace).is_some_and(|name| off.covers(&setting, &name)) {
-                    limit_switched_off(
-                        candidate,
-                        &format!("`{entry}` in `{path}` switches it off"),
-                    );
+                    let reason = format!("`{entry}` in `{path}` switches it off");
+                    limit_switched_off(candidate, &reason);
                 }
             }
         }

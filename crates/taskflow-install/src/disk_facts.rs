@@ -3,9 +3,9 @@
 use taskflow_fs::Root;
 use taskflow_schema::{Harness, HarnessSet, Level, ProjectPath, Value};
 
-use crate::harness::{claude, opencode};
 use crate::instruction_files::InstructionFiles;
 use crate::manifest::{Holder, Stored};
+use crate::paths::{CLAUDE_MCP, OPENCODE_JSONC};
 
 /// Facts about the project's files, read once so that no adapter sees the disk. The default is an
 /// empty project.
@@ -27,15 +27,20 @@ impl DiskFacts {
         let exists =
             |path| reader.resolve(&ProjectPath::literal(path)).is_ok_and(|file| file.exists());
         Self {
-            has_opencode_jsonc: exists(opencode::CONFIG_WITH_COMMENTS),
+            has_opencode_jsonc: exists(OPENCODE_JSONC),
             // Checked only for Copilot, which alone depends on it, because it reads both manifests.
             has_mcp_json: harnesses.contains(Harness::Copilot)
-                && exists(claude::MCP)
+                && exists(CLAUDE_MCP)
                 && ![Level::Team, Level::Personal]
                     .into_iter()
-                    .any(|level| is_only_taskflows(root, claude::MCP, level)),
+                    .any(|level| is_only_taskflows(root, CLAUDE_MCP, level)),
             instructions: InstructionFiles::read(&reader, None),
         }
+    }
+
+    /// The config file of OpenCode's that the project has, or else `opencode.json`.
+    pub(crate) fn opencode_config(self) -> &'static str {
+        if self.has_opencode_jsonc { OPENCODE_JSONC } else { "opencode.json" }
     }
 }
 

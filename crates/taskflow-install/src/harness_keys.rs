@@ -1,13 +1,13 @@
 //! A definition's `for`: keys in one harness's own format, which override what taskflow would
 //! write.
 
-use taskflow_schema::{Code, Command, Harness, HarnessKeys, Hook, Object, Value};
+use taskflow_schema::{Code, Command, Harness, HarnessKeys, McpServer, Object};
+use taskflow_syntax::toml_text;
 
 use crate::harness::Home;
 use crate::harness::dialect::merge;
 use crate::output::Output;
-use crate::shared::Shape;
-use crate::toml_text;
+use crate::shared::{Shape, Slot};
 
 impl Output<'_> {
     /// Returns `object`, overridden by the `keys` for the harness that is being written.
@@ -18,25 +18,10 @@ impl Output<'_> {
         object
     }
 
-    /// Adds `hook`'s handler with the harness's own keys, of which `matcher` may be one.
-    pub(crate) fn handler(
-        &mut self,
-        hook: &Hook,
-        (file, shape): (&str, Shape),
-        event: &str,
-        matcher: Option<&str>,
-        handler: Value,
-    ) {
-        let mut handler = handler.into_object();
-        if let Some(matcher) = matcher {
-            handler.entry("matcher".to_owned()).or_insert(matcher.into());
-        }
-        let mut handler = self.merged(handler, &hook.harness_keys);
-        let matcher = match shape {
-            Shape::GroupedHook => handler.shift_remove("matcher"),
-            _ => handler.get("matcher").cloned(),
-        };
-        self.hook(file, shape, event, matcher.as_ref().and_then(Value::as_str), handler.into());
+    /// Adds the `config` of `server` to the JSON object `list` in `file`, with the harness's own keys.
+    pub(crate) fn server(&mut self, file: &str, list: &str, server: &McpServer, config: Object) {
+        let config = self.merged(config, &server.harness_keys);
+        self.entry(file, Slot::new(Shape::Member, &[list], &server.name), config.into());
     }
 
     /// Whether TOML can hold `object`. If not, reports an error at `pointer`.

@@ -6,8 +6,11 @@ use taskflow_fs::Reader;
 use taskflow_schema::{Harness, HarnessSet, ProjectPath};
 
 use crate::harness::dialect::text::imports;
-use crate::harness::{AGENTS_FILE, claude, codex, gemini};
+use crate::paths::{AGENTS_FILE, AGENTS_OVERRIDE, CLAUDE_MD, GEMINI_MD, NESTED_CLAUDE_MD};
 use crate::shared::bytes_outside_blocks;
+
+/// How far Claude Code follows an instructions file's `@` imports.
+const IMPORT_HOPS: usize = 4;
 
 /// The instructions files of one folder.
 #[derive(Debug, Clone, Copy)]
@@ -41,8 +44,8 @@ impl InstructionFiles {
     /// absent.
     pub(crate) fn read(reader: &Reader<'_>, folder: Option<&ProjectPath>) -> Self {
         let files = Files { reader, folder };
-        let (agents_md, gemini_md) = (files.real(AGENTS_FILE), files.real(gemini::INSTRUCTIONS));
-        let claude_md = files.real(claude::INSTRUCTIONS);
+        let (agents_md, gemini_md) = (files.real(AGENTS_FILE), files.real(GEMINI_MD));
+        let claude_md = files.real(CLAUDE_MD);
         let loaded = [
             (Harness::Claude, files.loaded_by_claude()),
             (Harness::Cursor, [&agents_md, &claude_md].into_iter().flatten().cloned().collect()),
@@ -54,8 +57,8 @@ impl InstructionFiles {
         };
         let own_text = agents_md.as_ref().and_then(|path| files.text(path));
         Self {
-            has_agents_override: files.existing(codex::AGENTS_OVERRIDE).is_some(),
-            has_claude_md: files.existing(claude::INSTRUCTIONS).is_some(),
+            has_agents_override: files.existing(AGENTS_OVERRIDE).is_some(),
+            has_claude_md: files.existing(CLAUDE_MD).is_some(),
             claude_md_is_agents_md: claude_md.is_some() && claude_md == agents_md,
             own_agents_md_bytes: own_text.map_or(0, |text| bytes_outside_blocks(&text)),
             agents_md_readers: readers(&agents_md),
@@ -109,7 +112,7 @@ impl Files<'_> {
     fn loaded_by_claude(&self) -> HashSet<ProjectPath> {
         let folders: Vec<_> = with_those_above(self.folder).map(Some).chain([None]).collect();
         let levels = || folders.iter().map(|folder| Files { folder: folder.as_ref(), ..*self });
-        let own = [claude::INSTRUCTIONS, claude::NESTED_INSTRUCTIONS];
+        let own = [CLAUDE_MD, NESTED_CLAUDE_MD];
         let mut found: Vec<_> =
             levels().flat_map(|level| own.map(|name| level.existing(name))).flatten().collect();
         if found.is_empty() {
@@ -119,7 +122,7 @@ impl Files<'_> {
         found.extend(own.iter().filter_map(|name| self.real(name)));
 
         let mut loaded: HashSet<_> = found.iter().cloned().collect();
-        for _ in 0..claude::IMPORT_HOPS {
+        for _ in 0..IMPORT_HOPS {
             found = found.iter().flat_map(|file| self.imported_by(file)).collect();
             found.retain(|file| loaded.insert(file.clone()));
         }

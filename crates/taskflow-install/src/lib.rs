@@ -24,6 +24,7 @@
 //! ```
 
 mod content;
+mod diff;
 mod digest;
 mod disk_facts;
 mod harness;
@@ -34,6 +35,7 @@ mod instruction_files;
 mod manifest;
 mod output;
 mod owned;
+mod paths;
 mod permissions;
 mod placement;
 mod plan;
@@ -42,26 +44,17 @@ mod render;
 mod shared;
 mod site;
 mod variables;
+mod want;
 mod wanted;
 
-use disk_facts::DiskFacts;
+pub use diff::unified_diff;
+pub use digest::Digest;
+pub use harness::{Client, spelling};
 pub use inputs::ProjectInput;
-pub use manifest::managed_files;
-pub use placement::UserFolders;
-pub use plan::{Action, Change, InstallError, Plan, Policy};
-use taskflow_syntax::toml_text;
-pub use wanted::Wanted;
-
-// What is hidden serves taskflow's other crates, and may change in any release.
-pub use harness::Client;
-pub use {
-    digest::Digest,
-    harness::spelling,
-    manifest::MANIFEST_PATH,
-    owned::{PersonalFiles, managed_paths, recorded_paths, unmanaged_json},
-    placement::{GitView, Personal, Placement, UserLevel},
-    plan::{Authorship, OriginalHook, Originals, unified_diff},
-    site::Site,
-    taskflow_syntax::{JsonEditor, toml_tables::read_toml},
-    wanted::WantedPart,
-};
+pub use manifest::{MANIFEST_PATH, managed_files};
+pub use owned::{PersonalFiles, managed_paths, recorded_paths, unmanaged_json};
+pub use placement::{GitView, Personal, Placement, UserFolders, UserLevel};
+pub use plan::{Action, Authorship, Change, InstallError, OriginalHook, Originals, Plan, Policy};
+pub use site::Site;
+pub use taskflow_syntax::JsonEditor;
+pub use wanted::{Wanted, WantedPart};

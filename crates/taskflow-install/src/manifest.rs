@@ -8,7 +8,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use taskflow_fs::{File, LOCAL_FOLDER, Reader};
-use taskflow_schema::{Code, DefinitionId, Diagnostic, Diagnostics, Level, ProjectPath, Source};
+use taskflow_schema::{
+    Code, DefinitionId, Diagnostic, Diagnostics, Level, ProjectPath, Source, Subcommand, hint,
+};
 
 use crate::digest::Digest;
 use crate::shared::{KeyPath, Slot};
@@ -58,6 +60,20 @@ pub(crate) struct Record {
     /// How many of those stood after it.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) behind: usize,
+}
+
+impl Record {
+    /// The first record of the file at `path`, or of its `entry`.
+    pub(crate) fn new(
+        path: &ProjectPath,
+        entry: Option<Slot>,
+        owner: Option<DefinitionId>,
+        origin: Ownership,
+        sha256: Digest,
+    ) -> Self {
+        let (path, entry, executable) = (path.clone(), entry.map(Box::new), false);
+        Self { path, entry, owner, origin, sha256, executable, backup: None, peers: 0, behind: 0 }
+    }
 }
 
 /// How something came to be taskflow's.
@@ -126,8 +142,9 @@ impl Format {
 
 /// The files that taskflow has written or shares, as far as the team's manifest can be read.
 pub fn managed_files(reader: &Reader<'_>) -> BTreeSet<ProjectPath> {
-    let stored = Stored::read(reader, MANIFEST_PATH).into_iter();
-    stored.flat_map(|stored| stored.manifest.owns).map(|record| record.path).collect()
+    let (mut files, stored) = (BTreeSet::new(), Stored::read(reader, MANIFEST_PATH));
+    files.extend(stored.unwrap_or_default().manifest.owns.into_iter().map(|record| record.path));
+    files
 }
 
 impl Stored {
@@ -154,20 +171,19 @@ fn read_with_care(source: &Source) -> Result<Format, Diagnostic> {
 }
 
 fn recovery(path: &str, error: Diagnostic) -> Diagnostic {
-    match error.code {
-        Code::NewerFormat => error,
-        _ if path.starts_with(LOCAL_FOLDER) => {
-            error.help("Delete this file, and run `taskflow install`.")
-        }
-        Code::MergeConflict => error.help(
-            "Keep both sides: delete only the `<<<<<<<`, `=======` and `>>>>>>>` lines. Then run \
-             `taskflow install`, which tidies the manifest and needs no `--force`.",
+    let (before, after) = match error.code {
+        Code::NewerFormat => return error,
+        _ if path.starts_with(LOCAL_FOLDER) => ("Delete this file, and run ", "."),
+        Code::MergeConflict => (
+            "Keep both sides: delete only the `<<<<<<<`, `=======` and `>>>>>>>` lines. Then run ",
+            ", which tidies the manifest and needs no `--force`.",
         ),
-        _ => error.help(
-            "Restore the manifest from git. Or delete it and run `taskflow install`, which adopts \
-             every file that is current.",
+        _ => (
+            "Restore the manifest from git. Or delete it and run ",
+            ", which adopts every file that is current.",
         ),
-    }
+    };
+    error.help(hint![before, Subcommand::Install, after])
 }
 
 impl Manifest {
@@ -192,14 +208,17 @@ fn write_lines<'a, T: Serialize + 'a>(
     items: impl IntoIterator<Item = &'a T>,
     key: impl Fn(&T) -> &str,
 ) {
-    let group_of = |item| Digest::exact(key(item).as_bytes()).first_byte() % GROUPS;
-    let mut lines: Vec<_> = items.into_iter().map(|item| (group_of(item), item)).collect();
-    lines.sort_by_key(|(group, item)| (*group, key(item)));
+    let items = Vec::from_iter(items);
+    let group_of = |key: &str| Digest::exact(key.as_bytes()).first_byte() % GROUPS;
+    // Only keys and positions are sorted, so that both kinds of item share one sorting function.
+    let keys = items.iter().map(|item| key(item)).enumerate();
+    let mut lines: Vec<_> = keys.map(|(at, key)| (group_of(key), key, at)).collect();
+    lines.sort_unstable();
     let mut lines = lines.into_iter().peekable();
     for group in 0..GROUPS {
-        while let Some((_, item)) = lines.next_if(|(of, _)| *of == group) {
+        while let Some((.., at)) = lines.next_if(|(of, ..)| *of == group) {
             text.extend(b"\n    ");
-            serde_json::to_writer(&mut *text, item)
+            serde_json::to_writer(&mut *text, items[at])
                 .expect("records are plain data, and a Vec takes any write");
             text.extend(lines.peek().map(|_| b','));
         }

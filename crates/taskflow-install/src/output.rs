@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use taskflow_schema::{
-    Code, DefinitionId, Diagnostic, Harness, HarnessSet, McpServer, Object, Origin, Subagent, Value,
+    Code, DefinitionId, Diagnostic, Harness, HarnessSet, Hint, Markdown, McpServer, Object, Origin,
+    Subagent, Value,
 };
 
 use crate::content::Content;
 use crate::inputs::Inputs;
 use crate::shared::{Shape, Slot};
 use crate::variables::{Piece, pieces};
-use crate::wanted::{Want, Wanted};
+use crate::want::Want;
+use crate::wanted::Wanted;
 
 pub(crate) struct Output<'a> {
     pub(crate) wanted: &'a mut Wanted,
@@ -101,42 +103,23 @@ impl Output<'_> {
     pub(crate) fn loss(&mut self, pointer: &str, loss: &str, remedy: &str) {
         let harness = self.harness.map_or("a harness", Harness::title);
         let help = format!("{remedy}, or use `target` to leave out {harness}.");
-        self.warn(
-            Code::NotExpressible,
-            pointer,
-            &format!("loses something in {harness}: {loss}"),
-            &help,
-        );
+        let problem = format!("loses something in {harness}: {loss}");
+        self.warn(Code::NotExpressible, pointer, &problem, help);
     }
 
-    /// Like [`Self::loss`], but silent for a built-in. Users cannot fix a built-in's loss, so the
-    /// manual lists it.
-    pub(crate) fn loss_unless_shipped(&mut self, pointer: &str, loss: &str, remedy: &str) {
-        if !self.is_shipped {
-            self.loss(pointer, loss, remedy);
-        }
-    }
-
-    pub(crate) fn warn(&mut self, code: Code, pointer: &str, problem: &str, help: &str) {
-        self.report(|message| Diagnostic::warning(code, message), pointer, problem, help);
+    pub(crate) fn warn(&mut self, code: Code, pointer: &str, problem: &str, help: impl Into<Hint>) {
+        self.report(Diagnostic::warning(code, problem).help(help), pointer);
     }
 
     pub(crate) fn error(&mut self, code: Code, pointer: &str, problem: &str, help: &str) {
-        self.report(|message| Diagnostic::error(code, message), pointer, problem, help);
+        self.report(Diagnostic::error(code, problem).help(help), pointer);
     }
 
-    fn report(
-        &mut self,
-        new: impl FnOnce(String) -> Diagnostic,
-        pointer: &str,
-        problem: &str,
-        help: &str,
-    ) {
+    /// Adds `problem`, whose message lacks its subject, as one of the definition's.
+    fn report(&mut self, mut problem: Diagnostic, pointer: &str) {
         let Some(owner) = &self.owner else { return };
-        let message = format!("{} `{}` {problem}", owner.kind(), owner.as_str());
-        self.wanted
-            .problems
-            .push(new(message).about(owner.clone()).at(self.origin.locate(pointer)).help(help));
+        problem.message = format!("{} `{}` {}", owner.kind(), owner.as_str(), problem.message);
+        self.wanted.problems.push(problem.about(owner.clone()).at(self.origin.locate(pointer)));
     }
 
     /// Returns the server's `config`. Inputs that have a value in the project's config are filled
@@ -144,7 +127,7 @@ impl Output<'_> {
     pub(crate) fn server_config(
         &mut self,
         server: &McpServer,
-        mut spell: impl FnMut(Piece<'_>, &mut Self) -> String,
+        spell: &dyn Fn(Piece<'_>, &mut Self) -> String,
     ) -> Object {
         let inputs = self.inputs;
         let mut rewrite = |text: &str| {
@@ -159,30 +142,25 @@ impl Output<'_> {
             });
             spelt.collect()
         };
-        server
-            .config
-            .iter()
-            .map(|(key, value)| (key.clone(), value.map_text(&mut rewrite)))
-            .collect()
+        Value::from(server.config.clone()).map_text(&mut rewrite).into_object()
     }
 
     fn add(&mut self, path: &str, slot: Option<Slot>, content: Content, executable: bool) {
-        let (owner, origin) = (self.owner.clone(), self.origin.clone());
+        let (owner, origin, read_by) = (self.owner.clone(), self.origin.clone(), self.audience);
         match path.parse() {
-            Ok(path) => self.wanted.add(Want {
-                path,
-                slot,
-                content,
-                executable,
-                owner,
-                origin,
-                read_by: self.audience,
-            }),
-            Err(error) => self.wanted.problems.push(
-                Diagnostic::error(Code::InvalidValue, error.to_string())
-                    .at(origin.locate("name"))
-                    .help("Choose a shorter name."),
-            ),
+            Ok(path) => {
+                self.wanted.add(Want { path, slot, content, executable, owner, origin, read_by })
+            }
+            Err(error) => {
+                let problem = Diagnostic::error(Code::InvalidValue, error.to_string());
+                self.wanted
+                    .problems
+                    .push(problem.at(origin.locate("name")).help("Choose a shorter name."));
+            }
         }
+    }
+
+    pub(crate) fn markdown(&mut self, path: &str, frontmatter: Object, body: String) {
+        self.file(path, Markdown { frontmatter, body }.to_string());
     }
 }

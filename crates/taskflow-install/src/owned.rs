@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexSet;
 use taskflow_fs::Root;
 use taskflow_schema::{Diagnostics, Level, ProjectPath, Source, Value};
+use taskflow_syntax::toml_tables::read_toml;
 
 use crate::manifest::{Holder, MANIFEST_PATH, Manifest, Record, Stored};
 use crate::placement::is_always_personal;
-use crate::read_toml;
 use crate::shared::{Document, Edit, Format, KeyPath, Slot};
 
 /// Returns the content of the shared JSON or TOML file at `path`, without the team's and the
@@ -40,7 +41,7 @@ pub(crate) fn json_without(
 /// The edits that take the entries of `owns` out of the file at `path`.
 fn removals(owns: &[Record], path: &ProjectPath) -> Vec<(Slot, Edit)> {
     let here = owns.iter().filter(|record| record.path == *path);
-    let slots: BTreeSet<_> = here.filter_map(|record| record.entry.as_deref()).collect();
+    let slots: IndexSet<_> = here.filter_map(|record| record.entry.as_deref()).collect();
     slots.into_iter().map(|slot| (slot.clone(), Edit::Remove)).collect()
 }
 
@@ -73,7 +74,8 @@ impl<'a> PersonalFiles<'a> {
         let Ok(Some(file)) = self.root.reader().read(path) else { return false };
         let removals = removals(&self.manifest.owns, path);
         let Some((slot, _)) = removals.first() else { return true };
-        let mut containers = self.made_in(path, Holder::Container).cloned().collect();
+        let mut containers = BTreeSet::new();
+        containers.extend(self.made_in(path, Holder::Container).cloned());
         let rest = Document::parse(path, file.bytes(), slot.shape.format())
             .and_then(|document| document.edited(&removals, &mut containers));
         let is_filler = |c: char| c.is_whitespace() || "\u{feff}{}".contains(c);

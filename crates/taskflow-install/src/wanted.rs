@@ -3,16 +3,17 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use taskflow_compose::IncludedFiles;
 use taskflow_resolve::Registry;
 use taskflow_schema::portable_names::{folded, windows_refuses};
 use taskflow_schema::{
-    Code, Config, DefinitionId, Diagnostic, Diagnostics, HarnessSet, Origin, ProjectPath,
+    Code, DefinitionId, Diagnostic, Diagnostics, HarnessSet, Origin, ProjectPath,
 };
 
 use crate::content::Content;
+use crate::disk_facts::DiskFacts;
 use crate::shared::{Shape, Slot};
-use crate::{Change, DiskFacts, Placement, ProjectInput, Site};
+use crate::want::Want;
+use crate::{Change, Placement, ProjectInput};
 
 /// What a project's disk should hold. It depends on nothing but its arguments.
 #[derive(Debug, Clone)]
@@ -30,20 +31,6 @@ pub struct Wanted {
     pub(crate) problems: Vec<Diagnostic>,
 }
 
-/// One whole file, or one entry in a shared file.
-#[derive(Debug, Clone)]
-pub(crate) struct Want {
-    pub(crate) path: ProjectPath,
-    pub(crate) slot: Option<Slot>,
-    pub(crate) content: Content,
-    pub(crate) executable: bool,
-    /// `None` for what a setting in the config asks for.
-    pub(crate) owner: Option<DefinitionId>,
-    pub(crate) origin: Origin,
-    /// The harnesses that it is written for.
-    pub(crate) read_by: HarnessSet,
-}
-
 /// A wanted file, or one wanted entry in a shared file.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -57,27 +44,6 @@ pub struct WantedPart<'a> {
 }
 
 impl Wanted {
-    /// The union of the config's items, for its harnesses.
-    pub fn new(
-        registry: &Registry,
-        config: &Config,
-        included: &IncludedFiles,
-    ) -> Result<Self, Diagnostics> {
-        Self::on_disk(registry, config, included, &Site::default())
-    }
-
-    /// Like [`new`](Self::new), for the place that `site` describes.
-    pub fn on_disk(
-        registry: &Registry,
-        config: &Config,
-        included: &IncludedFiles,
-        site: &Site,
-    ) -> Result<Self, Diagnostics> {
-        let mut wanted = crate::render::project(registry, config, included, site, None);
-        site.placement.settle(&mut wanted);
-        wanted.finish()
-    }
-
     /// Each file that would be installed whole, with its bytes, in path order.
     ///
     /// Entries in files that are shared with the user show in a [`Plan`](crate::Plan).
@@ -100,7 +66,8 @@ impl Wanted {
 
     /// What an install would do differently if `later` were wanted instead, in path order.
     pub fn changes_to(&self, later: &Self) -> Vec<Change> {
-        let places: BTreeSet<_> = self.wants.keys().chain(later.wants.keys()).collect();
+        let mut places = BTreeSet::new();
+        places.extend(self.wants.keys().chain(later.wants.keys()));
         let changes = places.into_iter().filter_map(|place| {
             let [before, after] = [self, later].map(|wanted| wanted.wants.get(place));
             let [old, new] = [before, after].map(|want| want.map(|want| want.content.clone()));
@@ -141,10 +108,6 @@ impl Wanted {
         self.wants.values()
     }
 
-    pub(crate) fn take_all(&mut self) -> Vec<Want> {
-        std::mem::take(&mut self.wants).into_values().collect()
-    }
-
     pub(crate) fn at<'a>(&'a self, path: &ProjectPath) -> impl Iterator<Item = &'a Want> {
         let wants = self.wants.range((path.clone(), None)..).map(|(_, want)| want);
         wants.take_while(move |want| want.path == *path)
@@ -170,6 +133,17 @@ impl Wanted {
                 self.problems.push(place.get().collision(&want, "they differ"))
             }
         }
+    }
+
+    /// Moves what the adapters have written to where the placement has it.
+    pub(crate) fn place(&mut self) {
+        let mut take = || std::mem::take(&mut self.wants).into_values().collect();
+        let placed = match &self.placement {
+            Placement::Team => return,
+            Placement::Personal(personal) => personal.place(take(), &mut self.problems),
+            Placement::Global(user) => user.place(take(), &mut self.problems),
+        };
+        placed.into_iter().for_each(|want| self.add(want));
     }
 
     pub(crate) fn finish(mut self) -> Result<Self, Diagnostics> {
@@ -227,35 +201,5 @@ impl Wanted {
             }
         }
         clashes
-    }
-}
-
-impl Want {
-    /// Who wants it, for messages.
-    pub(crate) fn describe(&self) -> String {
-        self.owner
-            .as_ref()
-            .map_or("the config".to_owned(), |id| format!("{} `{}`", id.kind(), id.as_str()))
-    }
-
-    /// A warning that its definition has `problem`, at the key that `pointer` names.
-    pub(crate) fn warning(&self, code: Code, pointer: &str, problem: &str) -> Diagnostic {
-        let warning = Diagnostic::warning(code, format!("{} {problem}", self.describe()));
-        self.owner.iter().cloned().fold(warning.at(self.origin.locate(pointer)), Diagnostic::about)
-    }
-
-    pub(crate) fn collision(&self, other: &Self, cause: &str) -> Diagnostic {
-        // An entry is named without its file, so that each harness does not repeat the error.
-        let what = self.slot.as_ref().map_or_else(|| self.path.to_string(), ToString::to_string);
-        let elsewhere =
-            self.origin.file().map(|file| format!(" (in `{file}`)")).unwrap_or_default();
-        let message = format!(
-            "{}{elsewhere} and {} both want `{what}`, and {cause}",
-            self.describe(),
-            other.describe()
-        );
-        Diagnostic::error(Code::Collision, message)
-            .at(other.origin.locate("name"))
-            .help("Give one of them another name, or make them the same.")
     }
 }

@@ -3,22 +3,20 @@
 use taskflow_schema::{Harness, Object, Value};
 
 use super::hooks::{self, HookDialect};
-use super::{
-    Translated, Translation, invalid, is_default_folder, refuse_literal_variables, take,
-    take_names, take_required,
+use super::translation::{
+    Translated, Translation, invalid, is_default_folder, refuse_literal_variables, take_names,
+    take_required,
 };
-use crate::duplicates::Namespace;
-use crate::layout::{Dialect, HookFile, Layout, PromptFolder, PromptKind, ServerFile, Settings};
-use crate::switches::{Off, Switch};
+use crate::identity::Namespace;
+use crate::keys::take;
+use crate::layout::{
+    Dialect, HookFile, Layout, Off, PromptFolder, PromptKind, ServerFile, Settings, Switch,
+};
 
 const CONFIG: &str = ".codex/config.toml";
 
 pub(crate) const LAYOUT: Layout = Layout {
-    prompts: &[PromptFolder {
-        name: "agents",
-        extension: ".toml",
-        kind: PromptKind::OwnSubagent(subagent),
-    }],
+    prompts: &[PromptFolder::new("agents", ".toml", PromptKind::OwnSubagent(subagent))],
     skills: &["skills"],
     hooks: Some(HookFile { words: Some(&HOOKS), ..HookFile::grouped(".codex/hooks.json") }),
     servers: &[ServerFile { path: CONFIG, key: "mcp_servers", translate: Some(server) }],
@@ -36,20 +34,13 @@ pub(crate) const LAYOUT: Layout = Layout {
             "permissions",
         ],
     }],
-    switches: &[
-        Switch {
-            path: CONFIG,
-            entry: "features.hooks",
-            namespace: Namespace::Hook,
-            off: Off::AllIf(false),
-        },
-        Switch {
-            path: CONFIG,
-            entry: "features.codex_hooks",
-            namespace: Namespace::Hook,
-            off: Off::AllIf(false),
-        },
-    ],
+    switches: (
+        CONFIG,
+        &[
+            Switch::new("features.hooks", Namespace::Hook, Off::AllIf(false)),
+            Switch::new("features.codex_hooks", Namespace::Hook, Off::AllIf(false)),
+        ],
+    ),
     own_rules: &[".codex/rules"],
     ..Layout::empty(Harness::Codex, ".codex", Dialect::Translated)
 };

@@ -6,27 +6,19 @@ use taskflow_schema::{Harness, Object, Value, quoted_list, slug};
 
 use super::hooks::{self, HookDialect};
 use super::tools::ToolList;
-use super::{
+use super::translation::{
     Refusal, Translated, Translation, add_missing_transport, invalid, is_default_folder, respell,
-    take, take_common_server_keys, take_names, take_required, with_braces,
+    take_common_server_keys, take_names, take_required, with_braces,
 };
 use crate::Obstacle;
+use crate::keys::{DISABLE_MODEL_INVOCATION, globs_of, rule_keys, take, take_text};
 use crate::layout::{Dialect, HookFile, Layout, PromptFolder, PromptKind, ServerFile};
-use crate::prompts::{globs_of, take_text};
 
 pub(crate) const LAYOUT: Layout = Layout {
     prompts: &[
-        PromptFolder {
-            name: "prompts",
-            extension: ".prompt.md",
-            kind: PromptKind::OwnCommand(prompt),
-        },
-        PromptFolder {
-            name: "instructions",
-            extension: ".instructions.md",
-            kind: PromptKind::OwnRule(rule),
-        },
-        PromptFolder { name: "agents", extension: ".md", kind: PromptKind::OwnSubagent(subagent) },
+        PromptFolder::new("prompts", ".prompt.md", PromptKind::OwnCommand(prompt)),
+        PromptFolder::new("instructions", ".instructions.md", PromptKind::OwnRule(rule)),
+        PromptFolder::new("agents", ".md", PromptKind::OwnSubagent(subagent)),
     ],
     skills: &["skills"],
     hooks: Some(HookFile {
@@ -109,7 +101,7 @@ fn is_built_in(set: &str) -> bool {
 /// Claude Code.
 fn prompt(file_name: &str, mut keys: Object, body: String) -> Translated {
     let name = take_text(&mut keys, "name").filter(|name| *name == slug(name));
-    let misread = spelling::claude_syntax(&body).map(|syntax| {
+    let misread = spelling::claude_only_syntax(&body).map(|syntax| {
         format!("{syntax} in its prompt is plain text, and Claude Code would act on it")
     });
     let (body, inputs) = with_arguments(&body);
@@ -192,16 +184,8 @@ fn rule(name: &str, mut keys: Object, body: String) -> Translated {
              again",
         ));
     }
-    let command = [
-        ("as", "rule".into()),
-        ("name", name.replace('/', ":").into()),
-        ("globs", globs.into_iter().collect()),
-    ];
-    let mut rule = Translation::new(Value::object([
-        ("description", take_text(&mut keys, "description").into()),
-        ("command", Value::object(command)),
-        ("body", body.into()),
-    ]));
+    let description = take_text(&mut keys, "description");
+    let mut rule = Translation::new(rule_keys(name, description, globs, body, Object::new()));
     rule.own.extend(keys.shift_remove_entry("name"));
     rule.keep(keys, |key, _| key != "excludeAgent");
     Ok(rule)
@@ -218,7 +202,7 @@ fn subagent(file_name: &str, mut keys: Object, body: String) -> Translated {
     }
     subagent.keep(keys, |key, value| match key {
         "infer" => *value == true.into(),
-        super::DISABLE_MODEL_INVOCATION => *value == false.into(),
+        DISABLE_MODEL_INVOCATION => *value == false.into(),
         _ => ["model", "handoffs", "argument-hint", "target", "user-invocable", "metadata"]
             .contains(&key),
     });

@@ -4,28 +4,24 @@ use taskflow_install::spelling;
 use taskflow_schema::{Harness, Object, Value};
 
 use super::hooks::{self, HookDialect};
-use super::restrictions::Restriction;
 use super::tools::ToolList;
-use super::{
-    Translated, Translation, add_missing_transport, invalid, is_default_folder, respell, take,
+use super::translation::{
+    Translated, Translation, add_missing_transport, invalid, is_default_folder, respell,
     take_common_server_keys, take_names, take_required, with_braces,
 };
-use crate::duplicates::Namespace;
+use crate::identity::Namespace;
+use crate::keys::take;
 use crate::layout::{
-    Dialect, HookFile, Layout, PromptFolder, PromptKind, RestrictionList, ServerFile, Settings,
+    Dialect, HookFile, Layout, Off, PromptFolder, PromptKind, Restriction, RestrictionList,
+    ServerFile, Settings, Switch,
 };
-use crate::switches::{Off, Switch};
 
 const SETTINGS: &str = ".gemini/settings.json";
 
 pub(crate) const LAYOUT: Layout = Layout {
     prompts: &[
-        PromptFolder {
-            name: "commands",
-            extension: ".toml",
-            kind: PromptKind::OwnCommand(command),
-        },
-        PromptFolder { name: "agents", extension: ".md", kind: PromptKind::OwnSubagent(subagent) },
+        PromptFolder::new("commands", ".toml", PromptKind::OwnCommand(command)),
+        PromptFolder::new("agents", ".md", PromptKind::OwnSubagent(subagent)),
     ],
     skills: &["skills"],
     hooks: Some(HookFile { words: Some(&HOOKS), ..HookFile::grouped(SETTINGS) }),
@@ -34,56 +30,19 @@ pub(crate) const LAYOUT: Layout = Layout {
         RestrictionList { path: SETTINGS, entry: "tools.exclude", read: excluded },
         RestrictionList { path: SETTINGS, entry: "excludeTools", read: excluded },
     ],
-    switches: &[
-        Switch {
-            path: SETTINGS,
-            entry: "mcp.excluded",
-            namespace: Namespace::Server,
-            off: Off::Listed,
-        },
-        Switch {
-            path: SETTINGS,
-            entry: "mcp.allowed",
-            namespace: Namespace::Server,
-            off: Off::Unlisted,
-        },
-        Switch {
-            path: SETTINGS,
-            entry: "hooksConfig.disabled",
-            namespace: Namespace::Hook,
-            off: Off::Listed,
-        },
-        Switch {
-            path: SETTINGS,
-            entry: "hooksConfig.enabled",
-            namespace: Namespace::Hook,
-            off: Off::AllIf(false),
-        },
-        Switch {
-            path: SETTINGS,
-            entry: "hooks.disabled",
-            namespace: Namespace::Hook,
-            off: Off::Listed,
-        },
-        Switch {
-            path: SETTINGS,
-            entry: "skills.disabled",
-            namespace: Namespace::Skill,
-            off: Off::Listed,
-        },
-        Switch {
-            path: SETTINGS,
-            entry: "skills.enabled",
-            namespace: Namespace::Skill,
-            off: Off::AllIf(false),
-        },
-        Switch {
-            path: SETTINGS,
-            entry: "agents.overrides",
-            namespace: Namespace::Subagent,
-            off: Off::NotEnabled,
-        },
-    ],
+    switches: (
+        SETTINGS,
+        &[
+            Switch::new("mcp.excluded", Namespace::Server, Off::Listed),
+            Switch::new("mcp.allowed", Namespace::Server, Off::Unlisted),
+            Switch::new("hooksConfig.disabled", Namespace::Hook, Off::Listed),
+            Switch::new("hooksConfig.enabled", Namespace::Hook, Off::AllIf(false)),
+            Switch::new("hooks.disabled", Namespace::Hook, Off::Listed),
+            Switch::new("skills.disabled", Namespace::Skill, Off::Listed),
+            Switch::new("skills.enabled", Namespace::Skill, Off::AllIf(false)),
+            Switch::new("agents.overrides", Namespace::Subagent, Off::NotEnabled),
+        ],
+    ),
     own_rules: &[".gemini/policies", ".geminiignore"],
     unread: &[Settings {
         path: SETTINGS,
@@ -169,10 +128,7 @@ fn subagent(_: &str, mut keys: Object, body: String) -> Translated {
     if let Some(tools) = take_names(&mut keys, "tools")? {
         TOOLS.limit(tools, &mut subagent);
     }
-    if let Some(turns) = keys.shift_remove("max_turns") {
-        subagent.set("extra", Value::object([("maxTurns", turns.clone())]));
-        subagent.own.insert("max_turns".to_owned(), turns);
-    }
+    subagent.limit_turns(&mut keys, "max_turns");
     subagent.keep(keys, |key, _| {
         ["model", "temperature", "timeout_mins", "display_name"].contains(&key)
     });

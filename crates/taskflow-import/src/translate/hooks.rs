@@ -6,16 +6,12 @@
 
 use indexmap::IndexSet;
 use taskflow_install::spelling;
+use taskflow_install::spelling::{Names, TOOL_EVENTS};
 use taskflow_schema::{Harness, Object, Value};
 
 use super::tools::reversible_rows;
-use super::{Translated, Translation, invalid, take};
-
-type Names = &'static [(&'static str, &'static str)];
-
-/// The events whose matcher names tools.
-const TOOL_EVENTS: [&str; 4] =
-    ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
+use super::translation::{Translated, Translation, invalid, is_default_folder};
+use crate::keys::take;
 
 /// The other events whose matchers have the same words in every harness.
 const COMMON_MATCHERS: [&str; 3] = ["SessionStart", "PreCompact", "PostCompact"];
@@ -82,23 +78,21 @@ impl HookDialect {
         }
 
         let option = hook.own.iter().find(|(key, value)| !is_harmless(key, value));
-        if event.is_none() {
-            hook.limit_to_source_because(format!(
-                "Claude Code has no event like `{}`",
-                found.event
-            ));
+        let option = option.map(|(key, _)| key.as_str());
+        let limit = if event.is_none() {
+            Some(format!("Claude Code has no event like `{}`", found.event))
         } else if let Some(Err(pattern)) = &matcher {
-            hook.limit_to_source_because(format!(
-                "Claude Code has no equivalent of the matcher `{pattern}`"
-            ));
-        } else if let Some(key) = option.map(|(key, _)| key.clone()) {
-            hook.limit_to_source_because(format!("other harnesses would ignore `{key}`"));
-        } else if found.is_sequential {
-            hook.limit_to_source_because("other harnesses would ignore `sequential`");
-        } else if let Some(word) = self.specific_word(&command, found.script) {
-            hook.limit_to_source_because(format!(
-                "`{word}` shows that it depends on that harness's input or output format"
-            ));
+            Some(format!("Claude Code has no equivalent of the matcher `{pattern}`"))
+        } else if let Some(key) = option.or(found.is_sequential.then_some("sequential")) {
+            Some(format!("other harnesses would ignore `{key}`"))
+        } else {
+            let word = self.specific_word(&command, found.script);
+            word.map(|word| {
+                format!("`{word}` shows that it depends on that harness's input or output format")
+            })
+        };
+        if let Some(reason) = limit {
+            hook.limit_to_source_because(reason);
         } else {
             hook.set("command", command);
             hook.losses.push(self.difference.to_owned());
@@ -148,7 +142,7 @@ impl HookDialect {
 fn is_harmless(key: &str, value: &Value) -> bool {
     LABELS.contains(&key)
         || ["timeout", "powershell", "commandWindows"].contains(&key)
-        || super::is_default_folder(key, value)
+        || is_default_folder(key, value)
 }
 
 /// Replaces `variable` with `CLAUDE_PROJECT_DIR`, and quotes it where it had no quotes. Gemini CLI

@@ -3,14 +3,16 @@
 use taskflow_install::spelling;
 use taskflow_schema::{Harness, Object, Value};
 
-use super::restrictions::Restriction;
-use super::{
+use super::tools;
+use super::translation::{
     Refusal, Translated, Translation, invalid, refuse_literal_variables, remote_transport, respell,
-    take, take_required, tools,
+    take_required,
 };
 use crate::Obstacle;
+use crate::keys::take;
 use crate::layout::{
-    Dialect, InlinePrompts, Layout, PromptFolder, PromptKind, RestrictionList, ServerFile, Settings,
+    Dialect, InlinePrompts, Layout, PromptFolder, PromptKind, Restriction, RestrictionList,
+    ServerFile, Settings,
 };
 
 const CONFIG: &str = "opencode.json";
@@ -22,10 +24,10 @@ const SUBAGENT: PromptKind = PromptKind::OwnSubagent(subagent);
 
 pub(crate) const LAYOUT: Layout = Layout {
     prompts: &[
-        PromptFolder { name: "commands", extension: ".md", kind: COMMAND },
-        PromptFolder { name: "command", extension: ".md", kind: COMMAND },
-        PromptFolder { name: "agents", extension: ".md", kind: SUBAGENT },
-        PromptFolder { name: "agent", extension: ".md", kind: SUBAGENT },
+        PromptFolder::new("commands", ".md", COMMAND),
+        PromptFolder::new("command", ".md", COMMAND),
+        PromptFolder::new("agents", ".md", SUBAGENT),
+        PromptFolder::new("agent", ".md", SUBAGENT),
     ],
     inline_prompts: &[
         InlinePrompts { path: CONFIG, key: "command", body: "template", kind: COMMAND },
@@ -68,7 +70,7 @@ const PREFERENCES: [&str; 7] =
 const EDITING: [&str; 3] = ["write", "patch", "multiedit"];
 
 /// Replaces each `{env:NAME}` with `${NAME}`.
-pub(super) fn with_variables(text: &str) -> String {
+pub(crate) fn with_variables(text: &str) -> String {
     respell(text, "{env:", |name| Some(format!("${{{name}}}")))
 }
 
@@ -106,16 +108,11 @@ fn command(name: &str, mut keys: Object, prompt: String) -> Translated {
 
 /// Replaces `$1` with Claude Code's `$ARGUMENTS[0]`, and so on.
 fn zero_based(prompt: &str) -> String {
-    let mut stretches = prompt.split('$');
-    let mut body = stretches.next().unwrap_or_default().to_owned();
-    for stretch in stretches {
+    spelling::respell_after(prompt, "$", &mut |stretch| {
         let rest = stretch.trim_start_matches(|c: char| c.is_ascii_digit());
-        match stretch[..stretch.len() - rest.len()].parse::<u32>() {
-            Ok(number @ 1..) => body += &format!("$ARGUMENTS[{}]{rest}", number - 1),
-            _ => body.extend(["$", stretch]),
-        }
-    }
-    body
+        let number: u32 = stretch[..stretch.len() - rest.len()].parse().ok()?;
+        Some(format!("$ARGUMENTS[{}]{rest}", number.checked_sub(1)?))
+    })
 }
 
 fn subagent(name: &str, mut keys: Object, body: String) -> Translated {
@@ -131,12 +128,8 @@ fn subagent(name: &str, mut keys: Object, body: String) -> Translated {
         subagent.own.insert("mode".to_owned(), mode);
     }
     limit_tools(take(&mut keys, "tools"), take(&mut keys, "permission"), &mut subagent);
-    for key in ["steps", "maxSteps"] {
-        if let Some(steps) = keys.shift_remove(key) {
-            subagent.set("extra", Value::object([("maxTurns", steps.clone())]));
-            subagent.own.insert(key.to_owned(), steps);
-        }
-    }
+    subagent.limit_turns(&mut keys, "steps");
+    subagent.limit_turns(&mut keys, "maxSteps");
     subagent.keep(keys, |key, _| PREFERENCES.contains(&key));
     Ok(subagent)
 }

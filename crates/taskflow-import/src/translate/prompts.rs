@@ -1,13 +1,14 @@
 //! The commands, rules and subagents of a harness whose words are translated.
 
-use taskflow_schema::{DefinitionKind, Object, ProjectPath, Value};
+use taskflow_schema::{Object, ProjectPath, Value};
 
-use super::{Refusal, Translation, invalid, opencode};
+use super::opencode;
+use super::translation::{Refusal, Translation, invalid};
 use crate::Obstacle;
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, Place};
+use crate::keys::take_text;
 use crate::layout::{InlinePrompts, Layout, PromptKind};
-use crate::prompts::take_text;
-use crate::scan::{Original, Scan};
+use crate::scan::{COMMANDS, Original, RULES, SUBAGENTS, Scan};
 
 impl Scan<'_> {
     /// Adds the candidate for the keys and text that stand at `path`, or in its `entry`.
@@ -15,16 +16,14 @@ impl Scan<'_> {
         &mut self,
         home: &'static Layout,
         form: PromptKind,
-        (path, entry): (ProjectPath, Option<String>),
+        from: Place,
         name: &str,
         (keys, body): (Object, String),
     ) -> Option<&mut Candidate> {
-        let (kind, folder, translate) = match form {
-            PromptKind::OwnCommand(translate) => (DefinitionKind::Agent, "agents", translate),
-            PromptKind::OwnRule(translate) => (DefinitionKind::Agent, "agents/rules", translate),
-            PromptKind::OwnSubagent(translate) => {
-                (DefinitionKind::Module, "modules/subagents", translate)
-            }
+        let (shelf, translate) = match form {
+            PromptKind::OwnCommand(translate) => (COMMANDS, translate),
+            PromptKind::OwnRule(translate) => (RULES, translate),
+            PromptKind::OwnSubagent(translate) => (SUBAGENTS, translate),
             PromptKind::Command { .. } | PromptKind::Rule(_) | PromptKind::Subagent(_) => {
                 return None;
             }
@@ -32,34 +31,23 @@ impl Scan<'_> {
         let translated = translate(name, keys, body).and_then(with_text);
         let own_name = translated.as_ref().ok().and_then(|new| new.keys.get("name")?.as_str());
         let stem = own_name.unwrap_or(name).replace('/', "-");
-        let original = Original { home, path, entry, folder, stem, keys: Value::Null };
-        self.propose_translated(kind, original, translated)
+        let original = Original { home, from, shelf, stem, keys: Value::Null };
+        self.propose_translated(original, translated)
     }
 
     pub(crate) fn inline_prompts(&mut self, home: &'static Layout) {
         for &InlinePrompts { path, key: list, body, kind } in home.inline_prompts {
             let path = ProjectPath::literal(path);
-            let members = self.shared_file(&path).shift_remove(list).unwrap_or_default();
-            for (name, value) in self.object(&path, Some(list), members) {
-                let entry = format!("{list}.{name}");
-                if let Err(Refusal(obstacle, reason)) =
-                    opencode::refuse_substitutions(&value, &["{file:", "{env:"])
-                {
-                    self.leave_entry(&path, Some(&entry), obstacle, reason);
+            for (name, value) in self.members(&path, list) {
+                let place = (path.clone(), Some(format!("{list}.{name}")));
+                let plain = opencode::refuse_substitutions(&value, &["{file:", "{env:"]);
+                let Some(()) = self.unless_refused(&place, plain) else { continue };
+                let Value::Object(mut keys) = value else {
+                    self.leave_at(&place, Obstacle::Unreadable, "it is not an object with keys");
                     continue;
-                }
-                if value.as_object().is_none() {
-                    self.leave_entry(
-                        &path,
-                        Some(&entry),
-                        Obstacle::Unreadable,
-                        "it is not an object with keys",
-                    );
-                    continue;
-                }
-                let mut keys = value.into_object();
+                };
                 let text = take_text(&mut keys, body).unwrap_or_default().trim_end().to_owned();
-                let place = (path.clone(), Some(entry));
+
                 if let Some(new) = self.translated_prompt(home, kind, place, &name, (keys, text)) {
                     new.originals.clear();
                     let reason = "its definition installs as a file, which takes precedence; \

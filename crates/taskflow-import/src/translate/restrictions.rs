@@ -6,22 +6,14 @@ use std::collections::HashSet;
 
 use taskflow_resolve::{Layer, Registry};
 use taskflow_schema::{
-    Definition, DefinitionKind, Harness, Module, ModuleKind, PermissionRule, ProjectPath, Value,
+    Definition, Harness, Module, ModuleKind, PermissionRule, ProjectPath, Value,
 };
 
-use super::Translation;
+use super::translation::Translation;
 use crate::Obstacle;
-use crate::layout::{Layout, RestrictionList};
-use crate::scan::{Original, Scan};
-
-/// One `ask` or `deny` of a harness's.
-pub(crate) struct Restriction {
-    pub(super) list: &'static str,
-    /// The restriction as its harness spells it, for messages.
-    pub(super) written: String,
-    /// Claude Code's rules that are at least as strict. Empty if no rule fits.
-    pub(super) rules: Vec<String>,
-}
+use crate::harnesses::layouts;
+use crate::layout::{Layout, Restriction, RestrictionList};
+use crate::scan::{Original, PERMISSIONS, Scan};
 
 impl Scan<'_> {
     /// Proposes the restrictions that no definition for Claude Code has yet.
@@ -31,7 +23,7 @@ impl Scan<'_> {
         let proposed = self.candidates.iter().map(|candidate| &candidate.definition);
         let mut known: HashSet<_> =
             definitions.chain(proposed).flat_map(rules_for_claude).collect();
-        for home in Layout::all() {
+        for home in layouts() {
             for list in home.restrictions {
                 self.restriction_list(home, list, &mut known);
             }
@@ -52,7 +44,7 @@ impl Scan<'_> {
                 rules.iter().map(|rule| rule.parse()).collect();
             if Value::from(written.as_str()).holds_secret() {
                 let reason = format!("restriction {number} holds what looks like a literal secret");
-                self.leave_entry(&path, Some(entry), Obstacle::Secret, reason);
+                self.leave_entry(&path, entry, Obstacle::Secret, reason);
             } else if let Some(rules) = rules.ok().filter(|rules| !rules.is_empty()) {
                 let new = rules.into_iter().filter(|rule| known.insert((list, rule.clone())));
                 if list == "ask" { &mut ask } else { &mut deny }.extend(new);
@@ -61,7 +53,7 @@ impl Scan<'_> {
                     "Claude Code has no rule for its `{list}` of `{written}`, so that applies \
                      only in {title}"
                 );
-                self.leave_entry(&path, Some(entry), Obstacle::Unrelated, reason);
+                self.leave_entry(&path, entry, Obstacle::Unrelated, reason);
             }
         }
         if ask.is_empty() && deny.is_empty() {
@@ -73,15 +65,10 @@ impl Scan<'_> {
         copy.is_for_claude = true;
         copy.stays_because =
             Some(format!("{title} keeps it, and its definition is for Claude Code"));
-        let original = Original {
-            home,
-            path,
-            entry: Some(entry.to_owned()),
-            folder: "modules/permissions",
-            stem: format!("{}-restrictions", home.harness),
-            keys: Value::Null,
-        };
-        self.propose_translated(DefinitionKind::Module, original, Ok(copy));
+        let (from, stem) =
+            ((path, Some(entry.to_owned())), format!("{}-restrictions", home.harness));
+        let original = Original { home, from, shelf: PERMISSIONS, stem, keys: Value::Null };
+        self.propose_translated(original, Ok(copy));
     }
 }
 

@@ -1,11 +1,11 @@
 //! A harness's names of tools, read backwards from the tables by which they are installed.
 
-use std::collections::BTreeSet;
-
+use indexmap::IndexSet;
 use taskflow_install::spelling;
+use taskflow_install::spelling::Names;
 use taskflow_schema::Harness;
 
-use super::Translation;
+use super::translation::Translation;
 
 /// Names that Claude Code once had, or that stand for more than the harness's tool.
 const NOT_GRANTED: [&str; 4] = ["MultiEdit", "NotebookEdit", "LS", "Task"];
@@ -22,13 +22,8 @@ pub(super) struct ToolList {
 impl ToolList {
     /// Returns Claude Code's names for the `listed` tools, skipping those that it lacks.
     pub(super) fn in_claude(&self, listed: &[String]) -> Vec<String> {
-        let mut tools = Vec::new();
-        for tool in listed.iter().flat_map(|name| self.equivalents(name)) {
-            if !tools.contains(&tool) {
-                tools.push(tool);
-            }
-        }
-        tools
+        let tools: IndexSet<_> = listed.iter().flat_map(|name| self.equivalents(name)).collect();
+        Vec::from_iter(tools)
     }
 
     /// Limits a subagent to `listed`. The list is also kept under `for`, unless installing the
@@ -38,13 +33,13 @@ impl ToolList {
             return;
         }
         let tools = self.in_claude(&listed);
-        let installed: BTreeSet<_> =
+        let installed: IndexSet<_> =
             tools.iter().flat_map(|tool| spelling::names_of_tool(self.harness, tool)).collect();
         let is_lost = |name: &&String| {
             self.equivalents(name).is_empty() && !installed.contains((self.usual_name)(name))
         };
         let lost: Vec<_> = listed.iter().filter(is_lost).cloned().collect();
-        if tools.is_empty() || installed != listed.iter().cloned().collect() {
+        if tools.is_empty() || installed != listed.iter().cloned().collect::<IndexSet<_>>() {
             subagent.own.insert("tools".to_owned(), listed.into_iter().collect());
         }
         subagent.grant(tools, &lost);
@@ -71,7 +66,7 @@ pub(super) fn built_in(harness: Harness) -> impl Iterator<Item = (&'static str, 
 
 /// The rows of a table of tools that can be read backwards.
 pub(super) fn reversible_rows(
-    table: &'static [(&'static str, &'static str)],
+    table: Names,
 ) -> impl Iterator<Item = &'static (&'static str, &'static str)> {
     table.iter().filter(|(ours, _)| !NOT_GRANTED.contains(ours))
 }

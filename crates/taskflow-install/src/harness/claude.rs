@@ -4,23 +4,13 @@ use taskflow_schema::{
     Code, Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Subagent, Value,
 };
 
+use super::adapter::{Adapter, Delegate, Home, Prompt};
 use super::dialect::object;
 use super::dialect::tools::{is_readonly, may_edit};
-use super::{Adapter, Client, Delegate, Home, Prompt};
 use crate::output::Output;
-use crate::shared::{LenientSyntax, Shape, Slot};
+use crate::paths::{CLAUDE_AGENTS, CLAUDE_COMMANDS, CLAUDE_MCP, CLAUDE_RULES, CLAUDE_SKILLS};
+use crate::shared::LenientSyntax;
 use crate::variables::{Piece, braced};
-
-pub(crate) const INSTRUCTIONS: &str = "CLAUDE.md";
-pub(crate) const NESTED_INSTRUCTIONS: &str = ".claude/CLAUDE.md";
-/// How far Claude Code follows an instructions file's `@` imports.
-pub(crate) const IMPORT_HOPS: usize = 4;
-pub(crate) const COMMANDS: &str = ".claude/commands";
-pub(crate) const SKILLS: &str = ".claude/skills";
-pub(crate) const RULES: &str = ".claude/rules";
-pub(crate) const AGENTS: &str = ".claude/agents";
-pub(crate) const MCP: &str = ".mcp.json";
-pub(crate) const SETTINGS: &str = ".claude/settings.json";
 
 const RESERVED_SERVERS: [&str; 3] = ["workspace", "claude-in-chrome", "computer-use"];
 
@@ -30,14 +20,9 @@ pub(super) const MODEL_ALIASES: [&str; 4] = ["sonnet", "opus", "haiku", "fable"]
 pub(super) struct Claude;
 
 impl Adapter for Claude {
-    fn client(&self) -> Client {
-        let trust = "Start it in the project's top folder. Trust the folder, and approve each MCP server in `/mcp`.";
-        Client { program: "claude", trust }
-    }
-
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
         if command.form == CommandForm::Skill {
-            Home::Skill(SKILLS)
+            Home::Skill(CLAUDE_SKILLS)
         } else {
             Home::Own(Harness::Claude)
         }
@@ -45,25 +30,27 @@ impl Adapter for Claude {
 
     fn command(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let frontmatter = prompt
-            .merged(object([("description", prompt.description.into())], &prompt.command.extra));
-        out.file(
-            &format!("{COMMANDS}/{}.md", prompt.name.nested()),
-            Markdown { frontmatter, body: prompt.body }.to_string(),
+            .merged(object(&[("description", prompt.description.into())], &prompt.command.extra));
+        out.markdown(
+            &format!("{CLAUDE_COMMANDS}/{}.md", prompt.name.nested()),
+            frontmatter,
+            prompt.body,
         );
     }
 
     fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let globs = &prompt.command.globs;
         let paths = (!globs.is_empty()).then(|| Value::from_iter(globs.clone()));
-        let frontmatter = prompt.merged(object([("paths", paths.into())], &prompt.command.extra));
-        out.file(
-            &format!("{RULES}/{}.md", prompt.name.nested()),
-            Markdown { frontmatter, body: prompt.body }.to_string(),
+        let frontmatter = prompt.merged(object(&[("paths", paths.into())], &prompt.command.extra));
+        out.markdown(
+            &format!("{CLAUDE_RULES}/{}.md", prompt.name.nested()),
+            frontmatter,
+            prompt.body,
         );
     }
 
     fn skills_folder(&self, _: HarnessSet) -> &'static str {
-        SKILLS
+        CLAUDE_SKILLS
     }
 
     fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>) {
@@ -79,7 +66,7 @@ impl Adapter for Claude {
                 "List at least one, such as `Read`",
             );
         }
-        out.file(&subagent_path(AGENTS, subagent), subagent_file(delegate, out));
+        out.file(&subagent_path(CLAUDE_AGENTS, subagent), subagent_file(delegate, out));
     }
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
@@ -96,7 +83,7 @@ impl Adapter for Claude {
                 "Add `\"type\": \"http\"` or `\"type\": \"sse\"`.",
             );
         }
-        let config = out.server_config(server, |piece, _| match piece {
+        let config = out.server_config(server, &|piece, _| match piece {
             Piece::Input { name, default } => braced(name.as_str(), default),
             Piece::ProjectFolder("${workspaceFolder}") => "${CLAUDE_PROJECT_DIR:-.}".to_owned(),
             Piece::ProjectFolder(spelling) | Piece::OfHarness(spelling) | Piece::Text(spelling) => {
@@ -114,8 +101,7 @@ impl Adapter for Claude {
                 "If they suit both, move them to `config`.",
             );
         }
-        let config = out.merged(config, &server.harness_keys);
-        out.entry(MCP, Slot::new(Shape::Member, &["mcpServers"], &server.name), config.into());
+        out.server(CLAUDE_MCP, "mcpServers", server, config);
     }
 
     fn rejected_syntax(&self) -> &'static [LenientSyntax] {
@@ -149,9 +135,6 @@ pub(super) fn subagent_file(
         ("background", subagent.background.into()),
         ("model", subagent.model.clone().into()),
     ];
-    Markdown {
-        frontmatter: out.merged(object(members, &subagent.extra), &subagent.harness_keys),
-        body,
-    }
-    .to_string()
+    let frontmatter = out.merged(object(&members, &subagent.extra), &subagent.harness_keys);
+    Markdown { frontmatter, body }.to_string()
 }

@@ -2,19 +2,17 @@
 
 use indexmap::IndexSet;
 use taskflow_schema::{Command, CommandForm, Harness, HarnessSet, McpServer, Object, Value};
+use taskflow_syntax::toml_text;
 
+use super::adapter::{Adapter, Delegate, Home};
 use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::servers::{self, Transport};
-use super::dialect::tools;
-use super::dialect::{object, shell_word};
-use super::{AGENTS_FILE, Adapter, Client, Delegate, Home, SHARED_SKILLS};
+use super::dialect::{object, shell_word, tools};
 use crate::output::Output;
+use crate::paths::{AGENTS_FILE, SHARED_SKILLS};
 use crate::shared::{LenientSyntax, Shape, Slot};
-use crate::toml_text;
 use crate::variables::{Piece, braced, pieces};
 
-/// Codex reads this file in place of `AGENTS.md`.
-pub(crate) const AGENTS_OVERRIDE: &str = "AGENTS.override.md";
 pub(crate) const CONFIG: &str = ".codex/config.toml";
 pub(crate) const MAX_INSTRUCTION_BYTES: usize = 32 * 1024;
 
@@ -30,6 +28,10 @@ const SERVER_KEYS: &[&str] = &[
 pub(crate) const HOOKS: HookFacts = HookFacts {
     harness: Harness::Codex,
     file: ".codex/hooks.json",
+    folder: None,
+    shape: Shape::GroupedHook,
+    command_keys: ("command", Some("commandWindows")),
+    timeout: ("timeout", 1),
     events: &[
         ("SessionStart", "SessionStart"),
         ("SessionEnd", "SessionEnd"),
@@ -56,11 +58,6 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
 pub(super) struct Codex;
 
 impl Adapter for Codex {
-    fn client(&self) -> Client {
-        let trust = "Trust the project. Approve each hook in `/hooks`, and again after it changes.";
-        Client { program: "codex", trust }
-    }
-
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule => Home::Block(AGENTS_FILE),
@@ -73,20 +70,18 @@ impl Adapter for Codex {
         out.file_unless_wanted(&format!("{folder}/agents/openai.yaml"), policy);
     }
 
-    fn subagent(
-        &self,
-        Delegate { subagent, description, body }: Delegate<'_>,
-        out: &mut Output<'_>,
-    ) {
+    fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>) {
+        let Delegate { subagent, description, body } = delegate;
         tools::warn_of_extra_limits(subagent, out);
         let keys = [
             ("readonly", tools::is_readonly(subagent)),
             ("tools", tools::limit(subagent).is_some()),
         ];
-        if let Some((key, _)) = keys.into_iter().find(|(_, restricts)| *restricts) {
+        // Users cannot fix a built-in's loss, so the manual lists it instead.
+        if let Some((key, _)) = keys.into_iter().find(|(_, limits)| *limits && !out.is_shipped) {
             let loss = format!("`{key}` is not enforced, so it can do all that its parent can");
             let remedy = "Start Codex with `--sandbox read-only` where that matters";
-            out.loss_unless_shipped(key, &loss, remedy);
+            out.loss(key, &loss, remedy);
         }
         // Codex documents `sandbox_mode`, but gives a subagent its parent's sandbox all the same.
         let is_sandboxed = tools::is_readonly(subagent) || !tools::may_edit(subagent);
@@ -97,7 +92,7 @@ impl Adapter for Codex {
             ("sandbox_mode", is_sandboxed.then_some("read-only").into()),
             ("developer_instructions", body.into()),
         ];
-        let members = out.merged(object(members, &Object::new()), &subagent.harness_keys);
+        let members = out.merged(object(&members, &Object::new()), &subagent.harness_keys);
         out.toml_file(&format!(".codex/agents/{}.toml", subagent.name), &members, "for/codex");
     }
 
@@ -159,7 +154,7 @@ fn stdio(config: &mut Object, out: &mut Output<'_>) -> Object {
         ("env", servers::from_pairs(literal)),
         ("env_vars", (!passed.is_empty()).then(|| Value::from_iter(passed)).into()),
     ];
-    object(members, &Object::new())
+    object(&members, &Object::new())
 }
 
 fn http(config: &mut Object, out: &mut Output<'_>) -> Option<Object> {
@@ -199,7 +194,7 @@ fn http(config: &mut Object, out: &mut Output<'_>) -> Option<Object> {
         ("http_headers", servers::from_pairs(literal)),
         ("env_http_headers", servers::from_pairs(from_environment)),
     ];
-    Some(object(members, &Object::new()))
+    Some(object(&members, &Object::new()))
 }
 
 fn variables(text: &str) -> impl Iterator<Item = String> {

@@ -1,19 +1,19 @@
 //! GitHub Copilot, which reads Claude Code's commands, skills and hooks as well as its own.
 
-use taskflow_schema::{
-    Code, Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
-};
+use taskflow_schema::{Code, Command, CommandForm, Harness, HarnessSet, McpServer, Object, Value};
 
+use super::adapter::{Adapter, Delegate, Home, Prompt, writes_agents_file};
 use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::text::comma_separated;
 use super::dialect::tools::Tools;
-use super::{
-    AGENTS_FILE, Adapter, Client, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
-};
 use crate::output::Output;
-use crate::shared::{Shape, Slot};
+use crate::paths::{
+    AGENTS_FILE, CLAUDE_COMMANDS, CLAUDE_MCP, CLAUDE_SKILLS, COPILOT_HOOKS, COPILOT_MCP,
+    SHARED_SKILLS,
+};
+use crate::shared::Shape;
 
 pub(super) const GRANTED_TOOLS: Tools = Tools {
     built_in: &[
@@ -35,14 +35,16 @@ pub(super) const GRANTED_TOOLS: Tools = Tools {
     of_server: |server, tool| Some(format!("{server}/{}", tool.unwrap_or("*"))),
 };
 
-pub(crate) const MCP: &str = ".github/mcp.json";
-
 const SERVER_KEYS: &[&str] = &["cwd", "timeout", "tools"];
 const MAX_SUBAGENT_CHARS: usize = 30_000;
 
 pub(crate) const HOOKS: HookFacts = HookFacts {
     harness: Harness::Copilot,
-    file: ".github/hooks/taskflow.json",
+    file: COPILOT_HOOKS,
+    folder: Some(".github/hooks"),
+    shape: Shape::FlatHook,
+    command_keys: ("bash", Some("powershell")),
+    timeout: ("timeoutSec", 1),
     // When an event has Claude Code's spelling, Copilot sends most of Claude Code's payload too.
     events: &[
         ("SessionStart", "SessionStart"),
@@ -94,11 +96,6 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
 pub(super) struct Copilot;
 
 impl Adapter for Copilot {
-    fn client(&self) -> Client {
-        let trust = "Trust the folder, or hooks and MCP servers stay off.";
-        Client { program: "copilot", trust }
-    }
-
     fn home(&self, command: &Command, reach: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule if writes_agents_file(command, reach) => Home::Block(AGENTS_FILE),
@@ -114,16 +111,13 @@ impl Adapter for Copilot {
         let applies_to = if globs.is_empty() { "**".to_owned() } else { comma_separated(globs) };
         let description = prompt.is_described.then_some(prompt.description);
         let members = [("description", description.into()), ("applyTo", applies_to.into())];
-        let frontmatter = prompt.merged(object(members, &Object::new()));
+        let frontmatter = prompt.merged(object(&members, &Object::new()));
         let path = format!(".github/instructions/{}.instructions.md", prompt.name.nested());
-        out.file(&path, Markdown { frontmatter, body: prompt.body }.to_string());
+        out.markdown(&path, frontmatter, prompt.body);
     }
 
-    fn subagent(
-        &self,
-        Delegate { subagent, description, body }: Delegate<'_>,
-        out: &mut Output<'_>,
-    ) {
+    fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>) {
+        let Delegate { subagent, description, body } = delegate;
         if body.chars().nth(MAX_SUBAGENT_CHARS).is_some() {
             let loss =
                 format!("a prompt may have {MAX_SUBAGENT_CHARS} characters, and it has more");
@@ -135,9 +129,8 @@ impl Adapter for Copilot {
             ("tools", GRANTED_TOOLS.granted(subagent, out).map(Value::from_iter).into()),
             ("model", out.own_model(subagent).into()),
         ];
-        let frontmatter = out.merged(object(members, &Object::new()), &subagent.harness_keys);
-        let markdown = Markdown { frontmatter, body };
-        out.file(&format!(".github/agents/{}.agent.md", subagent.name), markdown.to_string());
+        let frontmatter = out.merged(object(&members, &Object::new()), &subagent.harness_keys);
+        out.markdown(&format!(".github/agents/{}.agent.md", subagent.name), frontmatter, body);
     }
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
@@ -145,7 +138,6 @@ impl Adapter for Copilot {
         let mut config = servers::config(server, SERVER_KEYS, out, servers::in_braces);
         config.shift_insert(0, "type".to_owned(), transport.as_str().into());
         config.entry("tools".to_owned()).or_insert_with(|| Value::from_iter(["*"]));
-        let slot = Slot::new(Shape::Member, &["mcpServers"], &server.name);
         // Copilot ignores `.github/mcp.json` when the project has a `.mcp.json`.
         let is_hidden = out.wanted.disk.has_mcp_json && !out.reaches(Harness::Claude);
         if is_hidden && out.wanted.harnesses.contains(Harness::Claude) {
@@ -158,11 +150,10 @@ impl Adapter for Copilot {
             let loss = "its command line takes the server from Claude Code's `.mcp.json`, without these keys";
             out.loss("for/copilot", loss, "If they suit both, move them to `config`");
         }
-        let config = out.merged(config, &server.harness_keys);
-        out.entry(if is_hidden { claude::MCP } else { MCP }, slot, config.into());
+        out.server(if is_hidden { CLAUDE_MCP } else { COPILOT_MCP }, "mcpServers", server, config);
     }
 
     fn also_reads(&self) -> &'static [&'static str] {
-        &[claude::COMMANDS, claude::SKILLS]
+        &[CLAUDE_COMMANDS, CLAUDE_SKILLS]
     }
 }

@@ -6,21 +6,24 @@ use taskflow_schema::{
     Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
 };
 
-use super::dialect;
+use super::adapter::{Adapter, Delegate, Home, Prompt, writes_agents_file};
+use super::claude;
 use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::servers::{self, Transport};
 use super::dialect::text::comma_separated;
-use super::dialect::tools;
-use super::{
-    AGENTS_FILE, Adapter, Client, Delegate, Home, Prompt, SHARED_SKILLS, claude, writes_agents_file,
-};
+use super::dialect::{self, tools};
 use crate::output::Output;
-use crate::shared::{Shape, Slot};
+use crate::paths::{AGENTS_FILE, CLAUDE_SKILLS, SHARED_SKILLS};
+use crate::shared::Shape;
 use crate::variables::Piece;
 
 pub(crate) const HOOKS: HookFacts = HookFacts {
     harness: Harness::Cursor,
     file: ".cursor/hooks.json",
+    folder: None,
+    shape: Shape::FlatHook,
+    command_keys: ("command", None),
+    timeout: ("timeout", 1),
     events: &[
         ("SessionStart", "sessionStart"),
         ("SessionEnd", "sessionEnd"),
@@ -66,16 +69,11 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
 pub(super) struct Cursor;
 
 impl Adapter for Cursor {
-    fn client(&self) -> Client {
-        let trust = "Trust the workspace, and enable each MCP server in its settings.";
-        Client { program: "cursor-agent", trust }
-    }
-
     fn home(&self, command: &Command, reach: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule if writes_agents_file(command, reach) => Home::Block(AGENTS_FILE),
             CommandForm::Rule => Home::Own(Harness::Cursor),
-            CommandForm::Skill if reach.contains(Harness::Claude) => Home::Skill(claude::SKILLS),
+            CommandForm::Skill if reach.contains(Harness::Claude) => Home::Skill(CLAUDE_SKILLS),
             _ => Home::Skill(SHARED_SKILLS),
         }
     }
@@ -86,11 +84,9 @@ impl Adapter for Cursor {
         let description = prompt.is_described.then_some(prompt.description);
         let none = Object::new();
         let own_keys = if out.reaches(Harness::Claude) { &none } else { extra };
-        let frontmatter = dialect::object(
-            [("description", description.into()), ("alwaysApply", globs.is_empty().into())],
-            own_keys,
-        );
-        let mut frontmatter = prompt.merged(frontmatter);
+        let members =
+            [("description", description.into()), ("alwaysApply", globs.is_empty().into())];
+        let mut frontmatter = prompt.merged(dialect::object(&members, own_keys));
         let globs = match prompt.keys.get("globs") {
             Some(own) => frontmatter.shift_remove("globs").map(|_| own_globs(own)),
             None => (!globs.is_empty()).then(|| comma_separated(globs)),
@@ -106,7 +102,7 @@ impl Adapter for Cursor {
 
     fn skills_folder(&self, reach: HarnessSet) -> &'static str {
         match reach {
-            _ if reach.contains(Harness::Claude) => claude::SKILLS,
+            _ if reach.contains(Harness::Claude) => CLAUDE_SKILLS,
             _ if reach == Harness::Cursor.into() => ".cursor/skills",
             _ => SHARED_SKILLS,
         }
@@ -139,7 +135,7 @@ impl Adapter for Cursor {
         if Transport::of(server, Transport::ALL, out).is_none() {
             return;
         }
-        let mut config = out.server_config(server, |piece, out| match piece {
+        let mut config = out.server_config(server, &|piece, out| match piece {
             Piece::Input { name, default } => {
                 servers::drop_default(name.as_str(), default, out);
                 format!("${{env:{name}}}")
@@ -151,13 +147,11 @@ impl Adapter for Cursor {
             let auth = as_auth(oauth, out);
             config.entry("auth".to_owned()).or_insert(auth);
         }
-        let slot = Slot::new(Shape::Member, &["mcpServers"], &server.name);
-        let config = out.merged(config, &server.harness_keys);
-        out.entry(".cursor/mcp.json", slot, config.into());
+        out.server(".cursor/mcp.json", "mcpServers", server, config);
     }
 
     fn also_reads(&self) -> &'static [&'static str] {
-        &[claude::SKILLS]
+        &[CLAUDE_SKILLS]
     }
 }
 

@@ -1,36 +1,39 @@
 //! Gemini CLI, which refuses a subagent with any key or tool that it does not know.
 
-use taskflow_schema::{
-    Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
-};
+use taskflow_schema::{Command, CommandForm, Harness, HarnessSet, McpServer, Object, Value};
+use taskflow_syntax::toml_text;
 
+use super::adapter::{Adapter, Delegate, Home, Prompt};
 use super::dialect::hooks::{HookFacts, StartsIn};
-use super::dialect::object;
 use super::dialect::servers::{self, Transport};
-use super::dialect::text::{claude_only_syntax, imports, shell_commands};
+use super::dialect::text::{claude_only_syntax, imports, respell_after, shell_commands};
 use super::dialect::tools::Tools;
-use super::{Adapter, Client, Delegate, Home, Prompt, SHARED_SKILLS};
+use super::dialect::{Names, object};
 use crate::output::Output;
-use crate::shared::{LenientSyntax, Shape, Slot};
-use crate::toml_text;
+use crate::paths::{GEMINI_MD, SHARED_SKILLS};
+use crate::shared::{LenientSyntax, Shape};
 
-pub(crate) const INSTRUCTIONS: &str = "GEMINI.md";
 pub(crate) const SETTINGS: &str = ".gemini/settings.json";
 
+const TOOL_NAMES: Names = &[
+    ("Bash", "run_shell_command"),
+    ("Read", "read_file|read_many_files"),
+    ("Write", "write_file"),
+    ("Edit", "replace"),
+    ("MultiEdit", "replace"),
+    ("Glob", "glob|list_directory"),
+    ("LS", "list_directory"),
+    ("Grep", "grep_search"),
+    ("WebFetch", "web_fetch"),
+    ("WebSearch", "google_web_search"),
+    ("Skill", "activate_skill"),
+    ("Agent", "invoke_agent"),
+    ("Task", "invoke_agent"),
+];
+
 pub(crate) const TOOLS: Tools = Tools {
-    built_in: &[
-        ("Bash", "run_shell_command"),
-        ("Read", "read_file|read_many_files"),
-        ("Write", "write_file"),
-        ("Edit", "replace"),
-        ("MultiEdit", "replace"),
-        ("Glob", "glob|list_directory"),
-        ("LS", "list_directory"),
-        ("Grep", "grep_search"),
-        ("WebFetch", "web_fetch"),
-        ("WebSearch", "google_web_search"),
-        ("Skill", "activate_skill"),
-    ],
+    // A subagent cannot start another, so it cannot be granted the last two.
+    built_in: TOOL_NAMES.split_at(TOOL_NAMES.len() - 2).0,
     of_server: |server, tool| Some(format!("mcp_{server}_{}", tool.unwrap_or("*"))),
 };
 
@@ -39,6 +42,10 @@ const SERVER_KEYS: &[&str] = &["cwd", "timeout", "trust", "includeTools", "exclu
 pub(crate) const HOOKS: HookFacts = HookFacts {
     harness: Harness::Gemini,
     file: SETTINGS,
+    folder: None,
+    shape: Shape::GroupedHook,
+    command_keys: ("command", None),
+    timeout: ("timeout", 1000),
     events: &[
         ("SessionStart", "SessionStart"),
         ("SessionEnd", "SessionEnd"),
@@ -49,21 +56,7 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
         ("PreCompact", "PreCompress"),
         ("Notification", "Notification"),
     ],
-    tools: &[
-        ("Bash", "run_shell_command"),
-        ("Read", "read_file|read_many_files"),
-        ("Write", "write_file"),
-        ("Edit", "replace"),
-        ("MultiEdit", "replace"),
-        ("Glob", "glob|list_directory"),
-        ("LS", "list_directory"),
-        ("Grep", "grep_search"),
-        ("WebFetch", "web_fetch"),
-        ("WebSearch", "google_web_search"),
-        ("Agent", "invoke_agent"),
-        ("Task", "invoke_agent"),
-        ("Skill", "activate_skill"),
-    ],
+    tools: TOOL_NAMES,
     server_tool: |server, tool| Some(format!("mcp_{server}_{tool}")),
     never_occurs: &[
         ("SessionStart", "compact"),
@@ -80,14 +73,9 @@ pub(crate) const HOOKS: HookFacts = HookFacts {
 pub(super) struct Gemini;
 
 impl Adapter for Gemini {
-    fn client(&self) -> Client {
-        let trust = "Trust the folder, and approve each new subagent when it asks.";
-        Client { program: "gemini", trust }
-    }
-
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
         match command.form {
-            CommandForm::Rule => Home::Block(INSTRUCTIONS),
+            CommandForm::Rule => Home::Block(GEMINI_MD),
             CommandForm::Skill => Home::Skill(SHARED_SKILLS),
             _ => Home::Own(Harness::Gemini),
         }
@@ -114,7 +102,11 @@ impl Adapter for Gemini {
             ("prompt", body.replace("$ARGUMENTS", "{{args}}").into()),
         ];
         let path = format!(".gemini/commands/{}.toml", prompt.name.nested());
-        out.toml_file(&path, &prompt.merged(object(members, &Object::new())), "command/for/gemini");
+        out.toml_file(
+            &path,
+            &prompt.merged(object(&members, &Object::new())),
+            "command/for/gemini",
+        );
     }
 
     fn block_text(&self, body: String, out: &Output<'_>) -> String {
@@ -125,11 +117,8 @@ impl Adapter for Gemini {
         out.skill_stays_invocable();
     }
 
-    fn subagent(
-        &self,
-        Delegate { subagent, description, body }: Delegate<'_>,
-        out: &mut Output<'_>,
-    ) {
+    fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>) {
+        let Delegate { subagent, description, body } = delegate;
         let name = subagent.name.as_str();
         if !toml_text::is_bare(name) || name.contains(char::is_uppercase) {
             let remedy = "Use only lower-case letters, digits, `-` and `_`";
@@ -157,9 +146,8 @@ impl Adapter for Gemini {
             ("tools", tools.map(Value::from_iter).into()),
             ("model", out.own_model(subagent).into()),
         ];
-        let frontmatter = out.merged(object(members, &Object::new()), &subagent.harness_keys);
-        let markdown = Markdown { frontmatter, body: without_inputs(&body) };
-        out.file(&format!(".gemini/agents/{name}.md"), markdown.to_string());
+        let frontmatter = out.merged(object(&members, &Object::new()), &subagent.harness_keys);
+        out.markdown(&format!(".gemini/agents/{name}.md"), frontmatter, without_inputs(&body));
     }
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
@@ -169,8 +157,7 @@ impl Adapter for Gemini {
             Transport::Stdio => config.shift_remove("type"),
             remote => config.insert("type".to_owned(), remote.as_str().into()),
         };
-        let config = out.merged(config, &server.harness_keys);
-        out.entry(SETTINGS, Slot::new(Shape::Member, &["mcpServers"], &server.name), config.into());
+        out.server(SETTINGS, "mcpServers", server, config);
     }
 
     fn rejected_syntax(&self) -> &'static [LenientSyntax] {
@@ -181,14 +168,10 @@ impl Adapter for Gemini {
 /// Escapes each `${word}` in a subagent's prompt with Markdown's backslash. Gemini CLI takes it for
 /// an input, and stops the subagent if the input is unknown.
 pub(super) fn without_inputs(body: &str) -> String {
-    let mut stretches = body.split("${");
-    let mut text = stretches.next().unwrap_or_default().to_owned();
-    for stretch in stretches {
+    respell_after(body, "${", &mut |stretch| {
         let after = stretch.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-        let is_input = after.starts_with('}') && after.len() < stretch.len();
-        text.extend([if is_input { r"$\{" } else { "${" }, stretch]);
-    }
-    text
+        (after.starts_with('}') && after.len() < stretch.len()).then(|| [r"$\{", stretch].concat())
+    })
 }
 
 /// Rewrites the shell commands and file references in `body` in Gemini CLI's syntax. Only `@./path`

@@ -1,17 +1,15 @@
 //! OpenCode, which has no hooks, and sends a subagent's unknown keys to the model's API.
 
 use indexmap::IndexSet;
-use taskflow_schema::{
-    Command, CommandForm, Harness, HarnessSet, Markdown, McpServer, Object, Value,
-};
+use taskflow_schema::{Command, CommandForm, Harness, HarnessSet, McpServer, Object, Value};
 
+use super::adapter::{Adapter, Delegate, Home, Prompt};
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
+use super::dialect::text::respell_after;
 use super::dialect::tools::Tools;
-use super::{AGENTS_FILE, Adapter, Client, Delegate, Home, Prompt, SHARED_SKILLS, claude};
-use crate::DiskFacts;
 use crate::output::Output;
-use crate::shared::{Shape, Slot};
+use crate::paths::{AGENTS_FILE, CLAUDE_SKILLS, SHARED_SKILLS};
 
 pub(crate) const TOOLS: Tools = Tools {
     built_in: &[
@@ -39,18 +37,11 @@ pub(crate) const TOOLS: Tools = Tools {
 /// The pattern that matches every MCP tool. OpenCode names them `SERVER_TOOL`.
 pub(crate) const SERVER_TOOLS: &str = "*_*";
 
-pub(crate) const CONFIG_WITH_COMMENTS: &str = "opencode.jsonc";
-
 const SERVER_KEYS: &[&str] = &["enabled", "timeout"];
 
 pub(super) struct OpenCode;
 
 impl Adapter for OpenCode {
-    fn client(&self) -> Client {
-        let trust = "It needs no approval of the project.";
-        Client { program: "opencode", trust }
-    }
-
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
         match command.form {
             CommandForm::Rule => Home::Block(AGENTS_FILE),
@@ -61,7 +52,7 @@ impl Adapter for OpenCode {
 
     fn command(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let frontmatter =
-            prompt.merged(object([("description", prompt.description.into())], &Object::new()));
+            prompt.merged(object(&[("description", prompt.description.into())], &Object::new()));
         let mut body = prompt.body;
         // A prompt that targets OpenCode alone is already in OpenCode's syntax.
         if !out.targets_one_harness() {
@@ -73,18 +64,15 @@ impl Adapter for OpenCode {
             body = one_based(&body);
         }
         let path = format!(".opencode/commands/{}.md", prompt.name.flat());
-        out.file(&path, Markdown { frontmatter, body }.to_string());
+        out.markdown(&path, frontmatter, body);
     }
 
     fn keep_skill_from_model(&self, _: &str, out: &mut Output<'_>) {
         out.skill_stays_invocable();
     }
 
-    fn subagent(
-        &self,
-        Delegate { subagent, description, body }: Delegate<'_>,
-        out: &mut Output<'_>,
-    ) {
+    fn subagent(&self, delegate: Delegate<'_>, out: &mut Output<'_>) {
+        let Delegate { subagent, description, body } = delegate;
         let permission = TOOLS.granted(subagent, out).map(|granted| denials(&granted, out));
         let members = [
             ("description", description.into()),
@@ -92,9 +80,8 @@ impl Adapter for OpenCode {
             ("model", out.own_model(subagent).into()),
             ("permission", permission.into()),
         ];
-        let frontmatter = out.merged(object(members, &Object::new()), &subagent.harness_keys);
-        let markdown = Markdown { frontmatter, body };
-        out.file(&format!(".opencode/agents/{}.md", subagent.name), markdown.to_string());
+        let frontmatter = out.merged(object(&members, &Object::new()), &subagent.harness_keys);
+        out.markdown(&format!(".opencode/agents/{}.md", subagent.name), frontmatter, body);
     }
 
     fn mcp_server(&self, server: &McpServer, out: &mut Output<'_>) {
@@ -116,13 +103,11 @@ impl Adapter for OpenCode {
             ],
         };
         config.retain(|key, _| SERVER_KEYS.contains(&key.as_str()));
-        let slot = Slot::new(Shape::Member, &["mcp"], &server.name);
-        let config = out.merged(object(members, &config), &server.harness_keys);
-        out.entry(config_file(out.wanted.disk), slot, config.into());
+        out.server(out.wanted.disk.opencode_config(), "mcp", server, object(&members, &config));
     }
 
     fn also_reads(&self) -> &'static [&'static str] {
-        &[claude::SKILLS]
+        &[CLAUDE_SKILLS]
     }
 }
 
@@ -133,18 +118,10 @@ pub(super) fn has_numbers(body: &str) -> bool {
 
 /// Replaces Claude Code's `$ARGUMENTS[0]` with `$1`, and so on.
 pub(super) fn one_based(body: &str) -> String {
-    let mut stretches = body.split("$ARGUMENTS[");
-    let mut text = stretches.next().unwrap_or_default().to_owned();
-    for stretch in stretches {
-        match stretch
-            .split_once(']')
-            .and_then(|(index, rest)| Some((index.parse::<u32>().ok()?, rest)))
-        {
-            Some((index, rest)) => text += &format!("${}{rest}", u64::from(index) + 1),
-            None => text.extend(["$ARGUMENTS[", stretch]),
-        }
-    }
-    text
+    respell_after(body, "$ARGUMENTS[", &mut |stretch| {
+        let (index, rest) = stretch.split_once(']')?;
+        Some(format!("${}{rest}", u64::from(index.parse::<u32>().ok()?) + 1))
+    })
 }
 
 /// Puts a space between `!` and a backtick, except at the start of a word, where Claude Code runs a
@@ -163,11 +140,6 @@ pub(super) fn without_stray_commands(body: &str) -> String {
         }
     }
     text
-}
-
-/// The config file that the project has, or else `opencode.json`.
-pub(crate) fn config_file(disk: DiskFacts) -> &'static str {
-    if disk.has_opencode_jsonc { CONFIG_WITH_COMMENTS } else { "opencode.json" }
 }
 
 /// OpenCode's own tools that are not `granted`.

@@ -2,11 +2,14 @@
 
 use taskflow_schema::{Harness, PerHarness};
 
-use super::dialect::text::claude_only_syntax;
 use super::dialect::tools::Tools;
 use super::{copilot, gemini, opencode};
 use crate::hooks::native;
 use crate::variables::{Piece, pieces};
+
+pub use super::dialect::Names;
+pub use super::dialect::hooks::TOOL_EVENTS;
+pub use super::dialect::text::{claude_only_syntax, respell_after};
 
 fn table(harness: Harness) -> Option<&'static Tools> {
     let tables = PerHarness {
@@ -22,7 +25,7 @@ fn table(harness: Harness) -> Option<&'static Tools> {
 
 /// Claude Code's name of each tool that a subagent can be granted in `harness`, and that harness's
 /// names for it, joined by `|`.
-pub fn tools(harness: Harness) -> &'static [(&'static str, &'static str)] {
+pub fn tools(harness: Harness) -> Names {
     table(harness).map_or(&[], |tools| tools.built_in)
 }
 
@@ -32,12 +35,12 @@ pub fn names_of_tool(harness: Harness, tool: &str) -> Vec<String> {
 }
 
 /// Claude Code's name of each event of `harness`'s hooks, and that harness's own.
-pub fn hook_events(harness: Harness) -> &'static [(&'static str, &'static str)] {
+pub fn hook_events(harness: Harness) -> Names {
     native::facts(harness).map_or(&[], |facts| facts.events)
 }
 
 /// Claude Code's name of each tool that `harness`'s hooks can match, and that harness's matcher.
-pub fn hook_tools(harness: Harness) -> &'static [(&'static str, &'static str)] {
+pub fn hook_tools(harness: Harness) -> Names {
     native::facts(harness).map_or(&[], |facts| facts.tools)
 }
 
@@ -64,11 +67,6 @@ pub fn has_gemini_input(body: &str) -> bool {
 pub fn opencode_prompt(body: &str) -> Option<String> {
     (!opencode::has_numbers(body))
         .then(|| opencode::one_based(&opencode::without_stray_commands(body)))
-}
-
-/// The first syntax in `body`, other than `$ARGUMENTS`, that Claude Code would fill in or run.
-pub fn claude_syntax(body: &str) -> Option<String> {
-    claude_only_syntax(body)
 }
 
 /// Whether `text` would be read as having a variable, in a server's definition.

@@ -1,9 +1,9 @@
 //! The installed script that runs a hook of Claude Code's in another harness.
 
-use taskflow_schema::{Harness, HarnessSet, Hook};
+use taskflow_schema::{HarnessSet, Hook};
 
 use crate::Placement;
-use crate::harness::dialect::hooks::StartsIn;
+use crate::harness::dialect::hooks::{HookFacts, StartsIn};
 use crate::harness::dialect::shell_word;
 use crate::output::Output;
 
@@ -37,7 +37,7 @@ pub(super) fn wrap(
     hook: &Hook,
     matcher: Option<&str>,
     command: &str,
-    (harness, starts_in): (Harness, StartsIn),
+    &HookFacts { harness, starts_in, .. }: &HookFacts,
     out: &mut Output<'_>,
 ) -> String {
     let in_project = |path: &str| match starts_in {
@@ -47,13 +47,10 @@ pub(super) fn wrap(
         }
     };
     let path = match out.wanted.placement.clone() {
-        Placement::Team => {
-            out.file(PATH, SCRIPT.to_owned());
-            in_project(PATH)
-        }
-        Placement::Personal(_) => {
-            out.file(PERSONAL_PATH, SCRIPT.to_owned());
-            in_project(PERSONAL_PATH)
+        placement @ (Placement::Team | Placement::Personal(_)) => {
+            let path = if matches!(placement, Placement::Team) { PATH } else { PERSONAL_PATH };
+            out.file(path, SCRIPT.to_owned());
+            in_project(path)
         }
         Placement::Global(user) => {
             let mut out = Output { audience: HarnessSet::NONE, ..out.for_harness(harness) };

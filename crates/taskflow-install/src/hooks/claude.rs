@@ -3,9 +3,9 @@
 use taskflow_schema::{Code, Harness, HarnessSet, Hook, did_you_mean};
 
 use super::command::command_of;
-use crate::harness::claude::SETTINGS;
 use crate::harness::dialect::object;
 use crate::output::Output;
+use crate::paths::CLAUDE_SETTINGS;
 use crate::shared::{Shape, mark_as_skipped};
 
 const EVENTS: [&str; 33] = [
@@ -53,24 +53,20 @@ pub(super) fn register(hook: &Hook, skipped_by: HarnessSet, out: &mut Output<'_>
             EVENTS,
             "Check it against Claude Code's list of hook events.",
         );
-        out.warn(
-            Code::UnknownEvent,
-            "event",
-            &format!("has the unknown event `{}`", hook.event),
-            &help,
-        );
+        let problem = format!("has the unknown event `{}`", hook.event);
+        out.warn(Code::UnknownEvent, "event", &problem, help);
     }
     let members = [
         ("type", "command".into()),
         ("command", command_of(hook).into()),
         ("timeout", hook.timeout.into()),
     ];
-    let mut handler = out.merged(object(members, &hook.extra), &hook.harness_keys);
+    let mut handler = out.merged(object(&members, &hook.extra), &hook.harness_keys);
     let own_matcher = hook.harness_keys.get(Harness::Claude).and_then(|keys| keys.get("matcher"));
     let matcher = own_matcher.map_or(hook.matcher.as_deref(), |matcher| {
         handler.shift_remove("matcher");
         matcher.as_str()
     });
     mark_as_skipped(&mut handler, skipped_by);
-    out.hook(SETTINGS, Shape::GroupedHook, &hook.event, matcher, handler.into());
+    out.hook(CLAUDE_SETTINGS, Shape::GroupedHook, &hook.event, matcher, handler.into());
 }

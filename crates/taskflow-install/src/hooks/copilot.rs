@@ -1,31 +1,12 @@
 //! Hooks for GitHub Copilot. Its command line runs Claude Code's as well as its own, and its cloud
 //! agent only its own.
 
-use taskflow_schema::{Code, Harness, Hook, Value};
+use taskflow_schema::{Code, Harness, Hook, Subcommand, Value, hint};
 
-use super::Scope;
 use super::command::{handler_type, has_args};
-use super::translation::{Translated, is_about_a_tool};
+use super::translation::{Scope, is_about_a_tool};
 use crate::harness::copilot::HOOKS;
 use crate::output::Output;
-use crate::shared::Shape;
-
-pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
-    let Some(Translated { event, matcher, command, timeout, .. }) =
-        HOOKS.translate(hook, scope, out)
-    else {
-        return false;
-    };
-    let handler = Value::object([
-        ("type", "command".into()),
-        ("matcher", matcher.clone().into()),
-        ("bash", command.into()),
-        ("powershell", hook.windows.clone().into()),
-        ("timeoutSec", timeout.into()),
-    ]);
-    out.handler(hook, (HOOKS.file, Shape::FlatHook), event, matcher.as_deref(), handler);
-    true
-}
 
 /// Whether Copilot must skip the hook in Claude Code's settings, even if it has no entry of its
 /// own. Also warns of a hook whose type or URL makes Copilot reject that whole file.
@@ -49,8 +30,11 @@ pub(super) fn must_skip(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool
             "{refused}, so GitHub Copilot rejects every hook in `.claude/settings.json`: your own, \
              and those of `enforceGates`"
         ),
-        "Write it as a `command`. Or run `taskflow import`, since Copilot gets the hooks of \
-         definitions from a file of its own.",
+        hint![
+            "Write it as a `command`. Or run ",
+            Subcommand::Import,
+            ", since Copilot gets the hooks of definitions from a file of its own."
+        ],
     );
     false
 }

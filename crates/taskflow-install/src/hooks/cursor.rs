@@ -1,14 +1,12 @@
 //! Hooks for Cursor, which runs most of Claude Code's as well as its own.
 
-use taskflow_schema::{Harness, HarnessSet, Hook, Value};
+use taskflow_schema::{Harness, HarnessSet, Hook, Object};
 
-use super::Scope;
 use super::command::{command_of, handler_type, has_args, shell_line};
-use super::translation::{Translated, warn_of_options};
+use super::translation::{Scope, Translated, warn_of_options};
 use crate::harness::cursor::HOOKS;
 use crate::harness::dialect::object;
 use crate::output::Output;
-use crate::shared::Shape;
 
 /// Cursor has these events, but does not take them from Claude Code's settings.
 const NOT_IMPORTED: [&str; 2] = ["PostToolUseFailure", "SubagentStart"];
@@ -31,14 +29,7 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
             ("matcher", hook.matcher.clone().into()),
             ("timeout", hook.timeout.into()),
         ];
-        let handler = object(members, &hook.extra).into();
-        out.handler(
-            hook,
-            (HOOKS.file, Shape::FlatHook),
-            &hook.event,
-            hook.matcher.as_deref(),
-            handler,
-        );
+        HOOKS.add(hook, &hook.event, object(&members, &hook.extra), out);
     } else if handler_type(hook) == "prompt" {
         prompt(hook, is_imported, out);
     } else if is_imported && has_args(hook) && HOOKS.has_event(hook) {
@@ -58,12 +49,9 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
     } else if let Some(Translated { event, matcher, command, timeout, .. }) =
         HOOKS.translate(hook, scope, out)
     {
-        let handler = Value::object([
-            ("command", command.into()),
-            ("matcher", matcher.clone().into()),
-            ("timeout", timeout.into()),
-        ]);
-        out.handler(hook, (HOOKS.file, Shape::FlatHook), event, matcher.as_deref(), handler);
+        let members =
+            [("command", command.into()), ("matcher", matcher.into()), ("timeout", timeout.into())];
+        HOOKS.add(hook, event, object(&members, &Object::new()), out);
         return is_imported;
     }
     false
@@ -74,11 +62,11 @@ fn prompt(hook: &Hook, is_imported: bool, out: &mut Output<'_>) {
     let Some(event) = HOOKS.event(hook, out) else { return };
     warn_of_options(hook, out);
     let Some(matcher) = HOOKS.matcher(hook, out).filter(|_| !is_imported) else { return };
-    let handler = Value::object([
+    let members = [
         ("type", "prompt".into()),
         ("prompt", hook.extra.get("prompt").cloned().unwrap_or_default()),
-        ("matcher", matcher.clone().into()),
+        ("matcher", matcher.into()),
         ("timeout", hook.timeout.into()),
-    ]);
-    out.handler(hook, (HOOKS.file, Shape::FlatHook), event, matcher.as_deref(), handler);
+    ];
+    HOOKS.add(hook, event, object(&members, &Object::new()), out);
 }

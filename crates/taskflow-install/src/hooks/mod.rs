@@ -6,7 +6,6 @@
 
 mod adapter;
 mod claude;
-mod codex;
 mod command;
 mod copilot;
 mod cursor;
@@ -17,17 +16,11 @@ mod translation;
 
 use taskflow_schema::{Harness, HarnessSet, Hook, PerHarness};
 
-pub(crate) use self::settings::{is_gate_command, settings};
+use crate::harness;
 use crate::output::Output;
 
-/// Which harnesses a hook concerns, beyond those that get it.
-#[derive(Clone, Copy)]
-pub(crate) struct Scope {
-    /// The definition's `target`.
-    pub(crate) target: HarnessSet,
-    /// The config's `harnesses`.
-    pub(crate) enabled: HarnessSet,
-}
+pub(crate) use self::settings::{is_gate_command, settings};
+pub(crate) use self::translation::Scope;
 
 /// Writes `hook` for every harness that `out` reaches.
 pub(crate) fn install(hook: &Hook, scope: Scope, out: &mut Output<'_>) {
@@ -42,9 +35,9 @@ pub(crate) fn install(hook: &Hook, scope: Scope, out: &mut Output<'_>) {
         let register = PerHarness::<fn(&Hook, Scope, &mut Output<'_>) -> bool> {
             claude: |_, _, _| false,
             cursor: cursor::register,
-            codex: codex::register,
+            codex: |hook, scope, out| harness::codex::HOOKS.register(hook, scope, out),
             gemini: gemini::register,
-            copilot: copilot::register,
+            copilot: |hook, scope, out| harness::copilot::HOOKS.register(hook, scope, out),
             opencode: |_, _, out| {
                 out.loss(
                     "event",

@@ -1,6 +1,6 @@
 //! A hook whose `for` names a harness's own `event`. That harness runs the command as it stands.
 
-use taskflow_schema::{Code, Harness, Hook, Name, Object, PerHarness, Value};
+use taskflow_schema::{Code, Harness, Hook, Name, Object, Value};
 
 use super::command::command_of;
 use crate::harness::dialect::hooks::HookFacts;
@@ -9,51 +9,11 @@ use crate::harness::{codex, copilot, gemini};
 use crate::output::Output;
 use crate::shared::Shape;
 
-/// How a harness spells a handler.
-struct Spelling {
-    facts: &'static HookFacts,
-    shape: Shape,
-    command: &'static str,
-    windows: Option<&'static str>,
-    /// The timeout's key, and how many of its units make one second.
-    timeout: (&'static str, u64),
-    /// The folder, if the harness reads hooks from each file in it.
-    folder: Option<&'static str>,
-}
-
-const SPELLINGS: PerHarness<Option<Spelling>> = PerHarness {
-    claude: None,
-    cursor: None,
-    codex: Some(Spelling {
-        facts: &codex::HOOKS,
-        shape: Shape::GroupedHook,
-        command: "command",
-        windows: Some("commandWindows"),
-        timeout: ("timeout", 1),
-        folder: None,
-    }),
-    gemini: Some(Spelling {
-        facts: &gemini::HOOKS,
-        shape: Shape::GroupedHook,
-        command: "command",
-        windows: None,
-        timeout: ("timeout", 1000),
-        folder: None,
-    }),
-    copilot: Some(Spelling {
-        facts: &copilot::HOOKS,
-        shape: Shape::FlatHook,
-        command: "bash",
-        windows: Some("powershell"),
-        timeout: ("timeoutSec", 1),
-        folder: Some(".github/hooks"),
-    }),
-    opencode: None,
-};
-
 /// The facts about `harness`'s hooks, if it can run one as it stands.
 pub(crate) fn facts(harness: Harness) -> Option<&'static HookFacts> {
-    SPELLINGS.of(harness).map(|spelling| spelling.facts)
+    [&codex::HOOKS, &gemini::HOOKS, &copilot::HOOKS]
+        .into_iter()
+        .find(|facts| facts.harness == harness)
 }
 
 /// Writes the entry for `harness` if the hook's `for` gives it an `event`. Returns whether it does.
@@ -75,41 +35,35 @@ fn write(
     mut own: Object,
     out: &mut Output<'_>,
 ) -> Result<(), (&'static str, &'static str)> {
-    let spelling = SPELLINGS
-        .of(harness)
+    let facts = facts(harness)
         .ok_or(("event", "Remove it: only Codex, Gemini CLI and Copilot take one here."))?;
     let is_word = |event: &&str| !event.is_empty() && event.chars().all(char::is_alphanumeric);
     let event = event.as_str().filter(is_word);
     let event = event.ok_or(("event", "Give the harness's own name of an event."))?;
     let path = match own.shift_remove("file") {
-        None => spelling.facts.file.to_owned(),
+        None => facts.file.to_owned(),
         Some(file) => {
             let name = file.as_str().filter(|name| name.ends_with(".json"));
-            let place = spelling.folder.zip(name.and_then(|name| name.parse::<Name>().ok()));
+            let place = facts.folder.zip(name.and_then(|name| name.parse::<Name>().ok()));
             let help = "Only Copilot takes one: the name of a `.json` file in `.github/hooks/`.";
             let (folder, name) = place.ok_or(("file", help))?;
             format!("{folder}/{name}")
         }
     };
 
-    let (timeout, per_second) = spelling.timeout;
     let command = command_of(hook).map(|line| match harness == Harness::Gemini {
         // Gemini CLI replaces the form without braces with a quoted path, even inside quotes.
         true => line.replace(r#""$CLAUDE_PROJECT_DIR"#, r#""${CLAUDE_PROJECT_DIR}"#),
         false => line,
     });
-    let members = [
-        ("type", "command".into()),
-        (spelling.command, command.into()),
-        (timeout, hook.timeout.map(|seconds| u64::from(seconds) * per_second).into()),
-    ];
-    let windows = spelling.windows.map(|key| (key, hook.windows.clone().into()));
-    let mut handler = object(members.into_iter().chain(windows), &Object::new());
+    let [command, windows, timeout] = facts.members(hook, command, hook.timeout);
+    let mut handler =
+        object(&[("type", "command".into()), command, timeout, windows], &Object::new());
     merge(&mut handler, &own);
-    if spelling.shape == Shape::GroupedHook {
+    if facts.shape == Shape::GroupedHook {
         handler.shift_remove("matcher");
     }
     let matcher = own.get("matcher").and_then(Value::as_str);
-    out.hook(&path, spelling.shape, event, matcher, handler.into());
+    out.hook(&path, facts.shape, event, matcher, handler.into());
     Ok(())
 }

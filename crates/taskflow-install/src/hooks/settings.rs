@@ -2,8 +2,8 @@
 
 use taskflow_schema::{Config, Harness, HarnessSet, Hook, Value};
 
-use crate::harness::claude;
 use crate::output::Output;
+use crate::paths::CLAUDE_SETTINGS;
 use crate::shared::{Shape, Slot};
 
 /// The subcommands that `preapprove` allows. `verify` is left out because it runs commands, and
@@ -23,7 +23,7 @@ pub(crate) fn settings(config: &Config, out: &mut Output<'_>) {
         .map(|shell| PREAPPROVED.map(|command| format!("{shell}(taskflow {command}:*)")));
     for rule in rules.into_iter().flatten().filter(|_| config.preapprove) {
         out.entry(
-            claude::SETTINGS,
+            CLAUDE_SETTINGS,
             Slot::new(Shape::Element, &["permissions", "allow"], &rule),
             rule.into(),
         );

@@ -1,23 +1,29 @@
 //! The translation of a hook, by the facts in a harness's table.
 
 use indexmap::IndexSet;
-use taskflow_schema::{Hook, Value};
+use taskflow_schema::{HarnessSet, Hook, Object, Value};
 
-use super::Scope;
 use super::adapter;
 use super::command::shell_line;
-use crate::harness::dialect::hooks::{HookFacts, StartsIn};
-use crate::harness::dialect::translate;
+use crate::harness::dialect::hooks::{HookFacts, StartsIn, TOOL_EVENTS};
+use crate::harness::dialect::{object, translate};
 use crate::output::Output;
-
-const TOOL_EVENTS: [&str; 4] =
-    ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
+use crate::shared::Shape;
 
 /// Claude Code ignores a matcher on these, so no other harness may obey one.
 const UNMATCHED_EVENTS: [&str; 2] = ["UserPromptSubmit", "Stop"];
 
 /// Sets `CLAUDE_PROJECT_DIR` as Claude Code would, from any folder of the project.
 const FIND_PROJECT: &str = r#"export CLAUDE_PROJECT_DIR="$(until [ -d .taskflow ] || [ "$PWD" = / ]; do cd ..; done; pwd)""#;
+
+/// Which harnesses a hook concerns, beyond those that get it.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    /// The definition's `target`.
+    pub(crate) target: HarnessSet,
+    /// The config's `harnesses`.
+    pub(crate) enabled: HarnessSet,
+}
 
 /// A hook in another harness's words.
 pub(super) struct Translated {
@@ -59,16 +65,68 @@ impl HookFacts {
             };
             return Some(Translated { event, matcher, command, timeout, is_native });
         }
-        let place = (self.harness, self.starts_in);
+
         Some(Translated {
             event,
             // The harness matches only tools. The adapter checks other matchers, because harnesses
             // name those values differently or ignore them.
             matcher: matcher.filter(|_| is_about_a_tool(hook)),
-            command: adapter::wrap(hook, claude_matcher(hook), &line, place, out),
+            command: adapter::wrap(hook, claude_matcher(hook), &line, self, out),
             timeout: timeout.or(claude_timeout(hook).filter(|_| self.has_short_timeout)),
             is_native,
         })
+    }
+
+    /// Writes the entry of `hook`, or warns why it cannot run there. Returns whether it wrote one.
+    pub(super) fn register(&self, hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool {
+        self.translate(hook, scope, out)
+            .map(|translated| self.write(hook, &translated, out))
+            .is_some()
+    }
+
+    pub(super) fn write(&self, hook: &Hook, translated: &Translated, out: &mut Output<'_>) {
+        let Translated { event, matcher, command, timeout, .. } = translated;
+        let [command, windows, timeout] = self.members(hook, Some(command.clone()), *timeout);
+        let members = [
+            ("type", "command".into()),
+            ("matcher", matcher.clone().into()),
+            command,
+            windows,
+            timeout,
+        ];
+        self.add(hook, event, object(&members, &Object::new()), out);
+    }
+
+    /// A handler's members for its command, its command on Windows and its timeout. One that the
+    /// harness or the hook lacks is `null`.
+    pub(super) fn members(
+        &self,
+        hook: &Hook,
+        command: Option<String>,
+        seconds: Option<u32>,
+    ) -> [(&'static str, Value); 3] {
+        let ((key, on_windows), (timeout, per_second)) = (self.command_keys, self.timeout);
+        [
+            (key, command.into()),
+            (on_windows.unwrap_or_default(), on_windows.and(hook.windows.clone()).into()),
+            (timeout, seconds.map(|seconds| u64::from(seconds) * per_second).into()),
+        ]
+    }
+
+    /// Adds `handler` with the harness's own keys under `for`, of which `matcher` may be one.
+    pub(super) fn add(&self, hook: &Hook, event: &str, handler: Object, out: &mut Output<'_>) {
+        let mut handler = out.merged(handler, &hook.harness_keys);
+        let matcher = match self.shape {
+            Shape::GroupedHook => handler.shift_remove("matcher"),
+            _ => handler.get("matcher").cloned(),
+        };
+        out.hook(
+            self.file,
+            self.shape,
+            event,
+            matcher.as_ref().and_then(Value::as_str),
+            handler.into(),
+        );
     }
 
     pub(super) fn has_event(&self, hook: &Hook) -> bool {

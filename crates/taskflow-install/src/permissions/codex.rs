@@ -6,7 +6,7 @@ use taskflow_schema::{Code, Harness, Object, Value};
 
 use super::patterns::{Base, CommandPattern, PathPattern};
 use super::rule::{Effect, Rule, Uses};
-use super::{Gap, NOT_ENFORCED, RuleSet};
+use super::rule_set::{Gap, NOT_ENFORCED, RuleSet};
 use crate::harness::codex::CONFIG;
 use crate::harness::dialect::merge;
 use crate::output::Output;
@@ -35,26 +35,24 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     let mut denials = Object::new();
     for set in sets {
         let mut lines = String::new();
-        set.enforce_each(out, |rule, out| {
-            match (&rule.uses, rule.read_restricted_files(), rule.effect) {
-                (Uses::Commands(commands), ..) => {
-                    lines += &prefix_rule(commands, rule).ok_or(NOT_ENFORCED)?;
-                    Err(PLAIN_COMMANDS_ONLY)
-                }
-                (_, Some(files), Effect::Deny) => {
-                    merge(&mut denials, &denial(files));
-                    profile_owner.map(drop).ok_or(NEEDS_A_PROFILE)
-                }
-                (Uses::All, _, Effect::Deny) if rule.text.tool() == "WebSearch" => {
-                    out.entry(
-                        CONFIG,
-                        Slot::new(Shape::Table, &[], "web_search"),
-                        "disabled".into(),
-                    );
-                    Ok(())
-                }
-                _ => Err(NOT_ENFORCED),
+        set.enforce_each(out, &mut |rule, out| match (
+            &rule.uses,
+            rule.read_restricted_files(),
+            rule.effect,
+        ) {
+            (Uses::Commands(commands), ..) => {
+                lines += &prefix_rule(commands, rule).ok_or(NOT_ENFORCED)?;
+                Err(PLAIN_COMMANDS_ONLY)
             }
+            (_, Some(files), Effect::Deny) => {
+                merge(&mut denials, &denial(files));
+                profile_owner.map(drop).ok_or(NEEDS_A_PROFILE)
+            }
+            (Uses::All, _, Effect::Deny) if rule.text.tool() == "WebSearch" => {
+                out.entry(CONFIG, Slot::new(Shape::Table, &[], "web_search"), "disabled".into());
+                Ok(())
+            }
+            _ => Err(NOT_ENFORCED),
         });
         if !lines.is_empty() {
             out.file(&format!(".codex/rules/{}.rules", set.file_stem()), lines);

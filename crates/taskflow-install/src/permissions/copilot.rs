@@ -6,14 +6,14 @@ use taskflow_schema::Value;
 
 use super::patterns::host_regex;
 use super::rule::{Rule, Uses};
-use super::{Gap, NOT_ENFORCED, RuleSet, SEARCH_NOT_BLOCKED};
+use super::rule_set::{Gap, NOT_ENFORCED, RuleSet, SEARCH_NOT_BLOCKED};
 use crate::harness::copilot::HOOKS;
 use crate::harness::dialect::shell_word;
 use crate::output::Output;
 use crate::shared::Shape;
 
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
-    sets.iter().for_each(|set| set.enforce_each(out, enforce));
+    sets.iter().for_each(|set| set.enforce_each(out, &mut enforce));
 }
 
 fn enforce(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {

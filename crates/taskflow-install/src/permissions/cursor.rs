@@ -4,9 +4,10 @@
 
 use taskflow_schema::Value;
 
+use super::ignore_file;
 use super::patterns::PathPattern;
 use super::rule::{Effect, Rule, Uses};
-use super::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet, ignore_file};
+use super::rule_set::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet};
 use crate::harness::cursor::HOOKS;
 use crate::output::Output;
 use crate::shared::Shape;
@@ -19,7 +20,7 @@ const COMMANDS_NOT_BLOCKED: Gap = Gap {
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     for set in sets {
         ignore_file::write(set, ".cursorignore", out);
-        set.enforce_each(out, enforce);
+        set.enforce_each(out, &mut enforce);
     }
 }
 

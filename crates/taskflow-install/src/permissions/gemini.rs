@@ -1,14 +1,15 @@
 //! Permissions in Gemini CLI: a policy file for each module, and `.geminiignore`.
 
 use taskflow_schema::Value;
+use taskflow_syntax::toml_text;
 
+use super::ignore_file;
 use super::patterns::{CommandPattern, in_json, may_overlap, wildcard_regex, wrapped};
 use super::rule::{Effect, Rule, Uses};
-use super::{Gap, NOT_ENFORCED, RuleSet, SEARCH_NOT_BLOCKED, ignore_file};
+use super::rule_set::{Gap, NOT_ENFORCED, RuleSet, SEARCH_NOT_BLOCKED};
 use crate::harness::gemini::{SETTINGS, TOOLS};
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
-use crate::toml_text;
 
 /// Gemini CLI stops reading this folder as soon as `policyPaths` names anything else.
 const USERS_POLICIES: &str = "~/.gemini/policies";
@@ -25,7 +26,7 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     let loose: Vec<_> = restrictions.into_iter().filter(|rule| gap(rule).is_some()).collect();
     for set in sets {
         ignore_file::write(set, ".geminiignore", out);
-        set.enforce_each(out, |rule, _| gap(rule).map_or(Ok(()), Err));
+        set.enforce_each(out, &mut |rule, _| gap(rule).map_or(Ok(()), Err));
         let written = set.rules.iter().filter(|rule| {
             rule.effect != Effect::Allow || !loose.iter().any(|other| would_bypass(rule, other))
         });
@@ -69,13 +70,9 @@ fn would_bypass(allow: &Rule<'_>, loose: &Rule<'_>) -> bool {
 fn policies(rule: &Rule<'_>) -> Vec<String> {
     let printers =
         rule.read_restricted_files().into_iter().flat_map(|files| files.printing_commands());
-    let printers = printers.map(|commands| {
-        policy(
-            rule,
-            vec!["run_shell_command".to_owned()],
-            Some(command_regex(&commands, rule.effect)),
-        )
-    });
+    let shell = || vec!["run_shell_command".to_owned()];
+    let printers =
+        printers.map(|one| policy(rule, shell(), Some(command_regex(&one, rule.effect))));
     tool_policy(rule).into_iter().chain(printers).collect()
 }
 

@@ -1,7 +1,7 @@
 //! The denied paths of a module, as a block in a harness's ignore file.
 
-use super::RuleSet;
 use super::rule::Effect;
+use super::rule_set::RuleSet;
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 

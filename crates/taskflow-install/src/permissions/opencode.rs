@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 
 use taskflow_schema::{Object, Value};
 
+use super::ignore_file;
 use super::patterns::covers;
 use super::rule::{Effect, Rule, Uses};
-use super::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet, ignore_file};
-use crate::harness::opencode::{SERVER_TOOLS, TOOLS, config_file};
+use super::rule_set::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet};
+use crate::harness::opencode::{SERVER_TOOLS, TOOLS};
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
@@ -29,7 +30,7 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     for set in sets {
         // OpenCode searches with ripgrep, which reads this file.
         ignore_file::write(set, ".ignore", out);
-        set.enforce_each(out, |rule, _| {
+        set.enforce_each(out, &mut |rule, _| {
             for (tool, pattern) in patterns(rule).ok_or(NOT_ENFORCED)? {
                 let (_, patterns) = tools.entry(tool).or_insert((set, BTreeMap::new()));
                 // OpenCode would fill in `{env:NAME}` and `{file:path}`.
@@ -45,12 +46,14 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     let denied: Vec<_> = denied.map(|(tool, _)| tool.clone()).collect();
     tools.retain(|tool, _| !denied.iter().any(|wide| wide != tool && covers(wide, tool)));
     for (tool, (owner, patterns)) in tools {
-        let mut rules = Vec::from_iter(patterns);
-        rules.sort_by_key(|(_, effect)| *effect);
-        let rules = rules.into_iter().map(|(pattern, effect)| (pattern, effect.key().into()));
+        // The strictest come last, since the last rule that matches wins.
+        let rules = Effect::ALL
+            .iter()
+            .flat_map(|effect| patterns.iter().filter(move |(_, own)| *own == effect));
+        let rules = rules.map(|(pattern, effect)| (pattern.clone(), effect.key().into()));
         let slot = Slot::new(Shape::Member, &["permission"], &format!("{tool}{KEY_SUFFIX}"));
         owner.attribute(out);
-        let file = config_file(out.wanted.disk);
+        let file = out.wanted.disk.opencode_config();
         out.entry(file, slot, Value::from(rules.collect::<Object>()));
     }
 }

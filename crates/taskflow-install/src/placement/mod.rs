@@ -7,23 +7,14 @@ mod personal;
 mod user_folders;
 mod user_level;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use taskflow_schema::{
-    Code, Command, CommandForm, DefinitionId, Diagnostic, Harness, HarnessSet, Hook, ProjectPath,
-    quoted_list,
-};
+use taskflow_schema::{DefinitionId, HarnessSet, ProjectPath};
 
 pub(crate) use self::personal::is_always_personal;
 pub use self::personal::{GitView, Personal};
 pub use self::user_folders::UserFolders;
 pub use self::user_level::UserLevel;
-use crate::content::Content;
-use crate::harness::{AGENTS_FILE, Home, adapter};
-use crate::shared::{Shape, Slot};
-use crate::wanted::{Want, Wanted};
-
 /// Whose files are wanted.
 #[derive(Debug, Clone, Default)]
 pub enum Placement {
@@ -42,31 +33,6 @@ impl Placement {
         match self {
             Self::Personal(personal) => personal.not_served_by_team(id, reach),
             Self::Team | Self::Global(_) => reach,
-        }
-    }
-
-    /// Where `harness` wants a prompt. Harnesses share `AGENTS.md` only where it can be written.
-    pub(crate) fn home(&self, harness: Harness, command: &Command, reach: HarnessSet) -> Home {
-        let has_own_rules = matches!(harness, Harness::Cursor | Harness::Copilot);
-        let usual = adapter(harness).home(command, reach);
-        match self {
-            _ if command.form != CommandForm::Rule || !has_own_rules => usual,
-            Self::Global(_) => Home::Own(harness),
-            Self::Personal(personal)
-                if usual == Home::Block(AGENTS_FILE) && !personal.may_write_agents_file() =>
-            {
-                let reads_claudes = harness == Harness::Copilot && reach.contains(Harness::Claude);
-                Home::Own(if reads_claudes { Harness::Claude } else { harness })
-            }
-            Self::Team | Self::Personal(_) => usual,
-        }
-    }
-
-    /// Returns `hook`, with a command that finds its script wherever the harness was started.
-    pub(crate) fn hook<'a>(&self, hook: &'a Hook) -> Cow<'a, Hook> {
-        match self {
-            Self::Global(user) => Cow::Owned(user.anchored(hook)),
-            Self::Team | Self::Personal(_) => Cow::Borrowed(hook),
         }
     }
 
@@ -92,28 +58,4 @@ impl Placement {
         let of_harness = self.user_level().and_then(|user| user.folder_of(path));
         of_harness.or(path.folders().last()).unwrap_or(path.as_str())
     }
-
-    /// Moves what the adapters have written to where it belongs.
-    pub(crate) fn settle(&self, wanted: &mut Wanted) {
-        match self {
-            Self::Team => {}
-            Self::Personal(personal) => personal.settle(wanted),
-            Self::Global(user) => user.settle(wanted),
-        }
-    }
-}
-
-/// Says that `want` is not installed for `harnesses`, and why.
-fn left_out(want: &Want, harnesses: HarnessSet, cause: &str) -> Diagnostic {
-    let titles: Vec<_> = harnesses.iter().map(Harness::title).collect();
-    let whom = titles.join(", ");
-    let problem = match (&want.slot, &want.content) {
-        (Some(Slot { shape: Shape::Patterns, .. }), Content::Entry(lines)) => {
-            let paths = quoted_list(lines.as_str().unwrap_or_default().lines(), "and");
-            format!("does not hide {paths} through {whom}'s ignore file")
-        }
-        _ if whom.is_empty() => "is not installed".to_owned(),
-        _ => format!("is not installed for {whom}"),
-    };
-    want.warning(Code::NotPlaced, "id", &format!("{problem}: {cause}"))
 }

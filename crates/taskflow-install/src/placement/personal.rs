@@ -1,33 +1,31 @@
 //! What one person may add to a project without changing a file that is, or may become, the team's.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::panic::AssertUnwindSafe;
 
 use taskflow_fs::Root;
 use taskflow_schema::portable_names::folded;
-use taskflow_schema::{DefinitionId, Harness, HarnessSet, Level, ProjectPath, SKILL_FILE};
+use taskflow_schema::{
+    DefinitionId, Diagnostic, Harness, HarnessSet, Level, ProjectPath, Subcommand, hint,
+};
 
-use super::left_out;
 use crate::content::Content;
-use crate::harness::{AGENTS_FILE, claude, copilot};
-use crate::owned::recorded_paths;
-use crate::shared::Shape;
-use crate::wanted::{Want, Wanted};
+use crate::paths::{
+    AGENTS_FILE, CLAUDE_COMMANDS, CLAUDE_MCP, CLAUDE_MD, CLAUDE_SETTINGS, CLAUDE_SKILLS,
+    COPILOT_HOOKS, COPILOT_MCP, hiding_skill,
+};
+use crate::shared::{Shape, Slot};
+use crate::want::Want;
 
 const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
 
 /// Each file of the team's that has a personal counterpart.
-const MOVES: [(&str, &str); 2] = [
-    (claude::SETTINGS, LOCAL_SETTINGS),
-    (copilot::HOOKS.file, ".github/hooks/taskflow.personal.json"),
-];
+const MOVES: [(&str, &str); 2] =
+    [(CLAUDE_SETTINGS, LOCAL_SETTINGS), (COPILOT_HOOKS, ".github/hooks/taskflow.personal.json")];
 
 /// Each row is a file, a second file that the first one hides, and the harness that then ignores
 /// the second.
-const HIDES: [(&str, &str, Harness); 2] = [
-    (AGENTS_FILE, claude::INSTRUCTIONS, Harness::OpenCode),
-    (claude::MCP, copilot::MCP, Harness::Copilot),
-];
+const HIDES: [(&str, &str, Harness); 2] =
+    [(AGENTS_FILE, CLAUDE_MD, Harness::OpenCode), (CLAUDE_MCP, COPILOT_MCP, Harness::Copilot)];
 
 /// Whether the file at `path` is one person's by its very name.
 pub(crate) fn is_always_personal(path: &ProjectPath) -> bool {
@@ -46,42 +44,23 @@ pub struct GitView {
 /// What personal files must keep clear of. All its paths are real ones, with no link in them.
 #[derive(Debug)]
 pub struct Personal {
-    /// Wrapped so that [`Wanted`], which holds this, stays unwind safe as its public API promises.
-    /// That is sound because the root is only read.
-    root: AssertUnwindSafe<Root>,
-    team: Wanted,
+    pub(crate) root: Root,
+    /// What the team wants of each file and entry.
+    pub(crate) team: BTreeMap<(ProjectPath, Option<Slot>), Content>,
+    pub(crate) team_harnesses: HarnessSet,
     /// The definitions that the team installs.
-    served: HashSet<DefinitionId>,
+    pub(crate) served: HashSet<DefinitionId>,
     /// The folded paths of the files that the team wants, or has yet to remove.
-    teams: HashSet<String>,
+    pub(crate) teams: HashSet<String>,
     /// The folded paths of the files and submodules that git tracks.
-    tracked: HashSet<String>,
+    pub(crate) tracked: HashSet<String>,
     /// `None` outside git, where any file may be shared in some other way.
-    untracked: Option<HashSet<ProjectPath>>,
+    pub(crate) untracked: Option<HashSet<ProjectPath>>,
     /// The files that the personal manifest lists already.
-    own: HashSet<ProjectPath>,
+    pub(crate) own: HashSet<ProjectPath>,
 }
 
 impl Personal {
-    /// Reads what is taken in the project at `root`, in which the team wants `team`.
-    pub fn read(root: &Root, team: Wanted, git: Option<GitView>) -> Self {
-        let reader = root.reader();
-        let real = |path: &ProjectPath| Some(reader.resolve(path).ok()?.path().clone());
-        let recorded = recorded_paths(root, Level::Team).unwrap_or_default();
-        let teams = team.all().map(|want| &want.path).chain(&recorded).filter_map(real);
-        let tracked = git.iter().flat_map(|git| &git.tracked);
-        let own = recorded_paths(root, Level::Personal).unwrap_or_default();
-        Self {
-            served: team.all().filter_map(|want| want.owner.clone()).collect(),
-            teams: teams.map(|path| folded(path.as_str())).collect(),
-            tracked: tracked.map(|path| folded(path.as_str())).collect(),
-            untracked: git.map(|git| git.untracked),
-            own: own.iter().filter_map(real).collect(),
-            root: AssertUnwindSafe(root.clone()),
-            team,
-        }
-    }
-
     /// Whether git tracks the file at the real `path`, so that nothing personal may change it.
     pub(crate) fn is_tracked(&self, path: &ProjectPath) -> bool {
         let mut starts = [path.as_str()].into_iter().chain(path.folders());
@@ -99,16 +78,16 @@ impl Personal {
     }
 
     pub(super) fn not_served_by_team(&self, id: &DefinitionId, reach: HarnessSet) -> HarnessSet {
-        let served = if self.served.contains(id) { self.team.harnesses } else { HarnessSet::NONE };
+        let served = if self.served.contains(id) { self.team_harnesses } else { HarnessSet::NONE };
         reach.iter().filter(|harness| !served.contains(*harness)).collect()
     }
 
-    pub(super) fn may_write_agents_file(&self) -> bool {
+    pub(crate) fn may_write_agents_file(&self) -> bool {
         self.obstacle_to_entries(&ProjectPath::literal(AGENTS_FILE)).is_none()
     }
 
-    pub(super) fn settle(&self, wanted: &mut Wanted) {
-        let mut wants = wanted.take_all();
+    /// Returns the `wants` that may be written, at their personal paths, and warns of the others.
+    pub(crate) fn place(&self, mut wants: Vec<Want>, problems: &mut Vec<Diagnostic>) -> Vec<Want> {
         wants.retain(|want| !self.team_gives(want));
         for want in &mut wants {
             let moved = MOVES.iter().find(|(from, _)| want.path == *from);
@@ -121,9 +100,11 @@ impl Personal {
         for want in wants.iter().filter(|want| want.slot.is_none()) {
             let Some(cause) = self.obstacle_to_file(&want.path) else { continue };
             if blocked.insert(want.owner.clone()) {
-                let help = "The team's file stays as it is. Give yours another name, or remove it \
-                            with `taskflow uninstall --personal`.";
-                wanted.problems.push(left_out(want, HarnessSet::NONE, &cause).help(help));
+                let uninstall = Subcommand::Uninstall.with("").at(Level::Personal);
+                let advice =
+                    "The team's file stays as it is. Give yours another name, or remove it with ";
+                let help = hint![advice, uninstall, "."];
+                problems.push(want.left_out(HarnessSet::NONE, &cause).help(help));
             }
         }
         let (mut obstacles, mut placed, mut lost) = (BTreeMap::new(), Vec::new(), Vec::new());
@@ -138,17 +119,15 @@ impl Personal {
             };
             let help = "Install it for all your projects with `taskflow --global`, give it to the \
                         team, or use `target` to leave out that harness.";
-            wanted.problems.push(left_out(&want, want.read_by, &cause).help(help));
+            problems.push(want.left_out(want.read_by, &cause).help(help));
             lost.push(want);
         }
-        for want in placed.iter().filter(|want| !is_orphaned(want, &lost, &placed)) {
-            wanted.add(want.clone());
-        }
+        placed.iter().filter(|want| !is_orphaned(want, &lost, &placed)).cloned().collect()
     }
 
     fn team_gives(&self, want: &Want) -> bool {
-        let mut teams = self.team.at(&want.path);
-        teams.any(|teams| teams.slot == want.slot && teams.content.agrees_with(&want.content))
+        let teams = self.team.get(&(want.path.clone(), want.slot.clone()));
+        teams.is_some_and(|content| content.agrees_with(&want.content))
     }
 
     /// Returns why a personal install must not write the file at `path`, if it must not.
@@ -207,11 +186,10 @@ fn is_orphaned(file: &Want, lost: &[Want], placed: &[Want]) -> bool {
 
 /// The skill that has the name of the command at `path`, or the reverse.
 fn namesake_in_claude(path: &ProjectPath) -> Option<ProjectPath> {
-    let namesake = match (path.below(claude::COMMANDS), path.below(claude::SKILLS)) {
-        (Some(file), _) => {
-            format!("{}/{}/{SKILL_FILE}", claude::SKILLS, file.as_str().strip_suffix(".md")?)
-        }
-        (_, file) => format!("{}/{}.md", claude::COMMANDS, file?.folders().last()?),
+    let command = || {
+        format!("{CLAUDE_COMMANDS}/{}.md", path.below(CLAUDE_SKILLS)?.folders().last()?)
+            .parse()
+            .ok()
     };
-    namesake.parse().ok()
+    hiding_skill(path).map(|(_, skill)| skill).or_else(command)
 }

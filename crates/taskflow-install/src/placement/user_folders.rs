@@ -58,7 +58,7 @@ impl UserFolders {
     /// The root of the global project, whose folder must exist. It installs into these folders.
     pub fn open(&self) -> Result<Root, InstallError> {
         let project = self.project().map_err(taskflow_schema::Diagnostics::from)?;
-        let places = Place::ALL.map(|place| (place.key(), self.path(place)));
+        let places = Place::ALL.map(|(place, key)| (key, self.path(place)));
         Ok(Root::open(project)?.global(&self.home, &places)?)
     }
 

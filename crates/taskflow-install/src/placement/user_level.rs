@@ -8,15 +8,14 @@ use taskflow_schema::{
     Code, Diagnostic, Harness, HarnessSet, Hook, PerHarness, ProjectPath, Value,
 };
 
-use super::left_out;
-use crate::DiskFacts;
 use crate::content::Content;
+use crate::disk_facts::DiskFacts;
 use crate::harness::dialect::shell_word;
-use crate::harness::{AGENTS_FILE, claude, codex, opencode};
 use crate::instruction_files::InstructionFiles;
+use crate::paths::{AGENTS_FILE, AGENTS_OVERRIDE, CLAUDE_SETTINGS, OPENCODE_JSONC};
 use crate::plugin::rooted;
 use crate::shared::{Shape, Slot, bytes_outside_blocks};
-use crate::wanted::{Want, Wanted};
+use crate::want::Want;
 
 /// A folder or file of the user's that taskflow may install into.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,33 +34,19 @@ pub(super) enum Place {
 }
 
 impl Place {
-    pub(super) const ALL: [Self; 10] = [
-        Self::Claude,
-        Self::ClaudeState,
-        Self::Cursor,
-        Self::Codex,
-        Self::Gemini,
-        Self::GeminiSkills,
-        Self::Copilot,
-        Self::CopilotSkills,
-        Self::OpenCode,
-        Self::SharedSkills,
+    /// Each place, with the key by which a global root knows it.
+    pub(super) const ALL: [(Self, &str); 10] = [
+        (Self::Claude, "claude"),
+        (Self::ClaudeState, "claude-state"),
+        (Self::Cursor, "cursor"),
+        (Self::Codex, "codex"),
+        (Self::Gemini, "gemini"),
+        (Self::GeminiSkills, "gemini-skills"),
+        (Self::Copilot, "copilot"),
+        (Self::CopilotSkills, "copilot-skills"),
+        (Self::OpenCode, "opencode"),
+        (Self::SharedSkills, "shared-skills"),
     ];
-
-    pub(super) fn key(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::ClaudeState => "claude-state",
-            Self::Cursor => "cursor",
-            Self::Codex => "codex",
-            Self::Gemini => "gemini",
-            Self::GeminiSkills => "gemini-skills",
-            Self::Copilot => "copilot",
-            Self::CopilotSkills => "copilot-skills",
-            Self::OpenCode => "opencode",
-            Self::SharedSkills => "shared-skills",
-        }
-    }
 }
 
 /// Each row is a path in a project, then the place and the name of its user-level counterpart.
@@ -129,7 +114,8 @@ pub struct UserLevel {
     /// The global project, which also holds the hooks' scripts.
     project: Utf8PathBuf,
     places: BTreeMap<Place, ProjectPath>,
-    disk: DiskFacts,
+    /// The facts about the user-level files, which stand in for those of a project.
+    pub(crate) disk: DiskFacts,
     /// Whether OpenCode reads Claude Code's instructions, which it does until it has its own.
     opencode_falls_back: bool,
 }
@@ -137,8 +123,10 @@ pub struct UserLevel {
 impl UserLevel {
     /// Reads the user's folders from a global root. Returns `None` for any other root.
     pub fn read(root: &Root) -> Option<Self> {
-        let places = Place::ALL.map(|place| Some((place, root.place(place.key())?.clone())));
-        let places: BTreeMap<_, _> = places.into_iter().collect::<Option<_>>()?;
+        let mut places = BTreeMap::new();
+        for (place, key) in Place::ALL {
+            places.insert(place, root.place(key)?.clone());
+        }
         let reader = root.reader();
         let found = |path: ProjectPath| reader.resolve(&path).ok().filter(|file| file.exists());
         let inside = |place, name| places[&place].join(name).ok().and_then(found);
@@ -147,10 +135,10 @@ impl UserLevel {
             file.map_or(0, |file| bytes_outside_blocks(&String::from_utf8_lossy(file.bytes())))
         };
         let mut instructions = InstructionFiles::default();
-        instructions.has_agents_override = inside(Place::Codex, codex::AGENTS_OVERRIDE).is_some();
+        instructions.has_agents_override = inside(Place::Codex, AGENTS_OVERRIDE).is_some();
         instructions.own_agents_md_bytes = own_bytes(Place::Codex);
         let disk = DiskFacts {
-            has_opencode_jsonc: inside(Place::OpenCode, opencode::CONFIG_WITH_COMMENTS).is_some(),
+            has_opencode_jsonc: inside(Place::OpenCode, OPENCODE_JSONC).is_some(),
             instructions,
             ..DiskFacts::default()
         };
@@ -159,11 +147,6 @@ impl UserLevel {
             && found(ProjectPath::literal(CLAUDES_INSTRUCTIONS))
                 .is_some_and(|claudes| opencodes.is_none_or(|own| own.path() != claudes.path()));
         Some(Self { project: root.path().to_owned(), places, disk, opencode_falls_back })
-    }
-
-    /// Returns the facts about the user-level files, which stand in for those of a project.
-    pub(crate) fn disk(&self) -> DiskFacts {
-        self.disk
     }
 
     /// The absolute path of a file in the global project.
@@ -182,7 +165,7 @@ impl UserLevel {
     }
 
     /// Returns `hook`, with each mention of its script replaced by the script's absolute path.
-    pub(super) fn anchored(&self, hook: &Hook) -> Hook {
+    pub(crate) fn anchored(&self, hook: &Hook) -> Hook {
         let mut hook = hook.clone();
         let Some(script) = hook.script.as_ref().map(taskflow_schema::Script::path) else {
             return hook;
@@ -206,12 +189,14 @@ impl UserLevel {
         hook
     }
 
-    pub(super) fn settle(&self, wanted: &mut Wanted) {
+    /// Returns `wants` at their user-level paths, and warns of those that have none.
+    pub(crate) fn place(&self, wants: Vec<Want>, problems: &mut Vec<Diagnostic>) -> Vec<Want> {
+        let mut unmoved = Vec::new();
         let mut placed: BTreeMap<_, Want> = BTreeMap::new();
-        for want in wanted.take_all() {
+        for want in wants {
             // Scripts and shipped files are for no harness in particular, and stay in the project.
             if want.read_by == HarnessSet::NONE && want.slot.is_none() {
-                wanted.add(want);
+                unmoved.push(want);
                 continue;
             }
             let mut unplaced = HarnessSet::NONE;
@@ -228,14 +213,14 @@ impl UserLevel {
             if unplaced != HarnessSet::NONE || want.read_by == HarnessSet::NONE {
                 let cause = format!("a project's `{}` has no user-level counterpart", want.path);
                 let help = "Install it in each project, or use `target` to leave out that harness.";
-                wanted.problems.push(left_out(&want, unplaced, &cause).help(help));
+                problems.push(want.left_out(unplaced, &cause).help(help));
             }
             if want.path == AGENTS_FILE && want.read_by.contains(Harness::OpenCode) {
-                self.keep_claudes_instructions(&want).into_iter().for_each(|want| wanted.add(want));
+                unmoved.extend(self.keep_claudes_instructions(&want));
             }
-            wanted.problems.extend(settings_relative_path_warning(&want));
+            problems.extend(settings_relative_path_warning(&want));
         }
-        placed.into_values().for_each(|want| wanted.add(want));
+        unmoved.into_iter().chain(placed.into_values()).collect()
     }
 
     fn counterpart(&self, harness: Harness, path: &ProjectPath) -> Option<ProjectPath> {
@@ -245,22 +230,17 @@ impl UserLevel {
         let moves = MOVES.of(if shares_claudes { Harness::Claude } else { harness });
         moves.iter().find_map(|(from, place, name)| {
             let rest = if path == from { None } else { Some(path.below(from)?) };
-            let parts =
-                [self.places[place].as_str(), name, rest.as_ref().map_or("", |rest| rest.as_str())];
-            parts
-                .into_iter()
-                .filter(|part| !part.is_empty())
-                .collect::<Vec<_>>()
-                .join("/")
-                .parse()
-                .ok()
+            let mut parts = vec![self.places[place].as_str(), name];
+            parts.extend(rest.as_ref().map(ProjectPath::as_str));
+            parts.retain(|part| !part.is_empty());
+            parts.join("/").parse().ok()
         })
     }
 
     /// Returns the config entry that keeps OpenCode reading `~/.claude/CLAUDE.md`, which a new
     /// `AGENTS.md` would otherwise hide.
     fn keep_claudes_instructions(&self, rule: &Want) -> Option<Want> {
-        let config = self.places[&Place::OpenCode].join(opencode::config_file(self.disk)).ok()?;
+        let config = self.places[&Place::OpenCode].join(self.disk.opencode_config()).ok()?;
         self.opencode_falls_back.then(|| Want {
             path: config,
             slot: Some(Slot::new(Shape::Element, &["instructions"], CLAUDES_INSTRUCTIONS)),
@@ -274,7 +254,7 @@ impl UserLevel {
 /// Warns of a permission rule whose path starts with a single `/`. Claude Code resolves such a path
 /// from the folder of the settings, which in a global install is not the project.
 fn settings_relative_path_warning(want: &Want) -> Option<Diagnostic> {
-    let slot = want.slot.as_ref().filter(|_| want.path == claude::SETTINGS)?;
+    let slot = want.slot.as_ref().filter(|_| want.path == CLAUDE_SETTINGS)?;
     let (tool, path) = slot.name.split_once("(/")?;
     let is_about_files = ["Read", "Edit", "Write"].contains(&tool) && !path.starts_with('/');
     let problem = format!(

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::ser::SerializeStruct;
-use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Source, Value, secrets};
+use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Source, Value};
 
 use crate::content::Content;
+use crate::diff::unified_diff;
+use crate::manifest::Record;
 
 /// Larger files would take long to compare, and nobody reads the result.
 const MAX_DIFFED_BYTES: usize = 1 << 20;
@@ -122,15 +124,12 @@ impl Change {
         let [old, new] = sides.map(|side| format!("{subject} ({side})"));
         Some(unified_diff(&before, &after, [&old, &new]))
     }
-}
 
-/// A unified diff of two texts under their `labels`, with secrets masked.
-pub fn unified_diff(before: &str, after: &str, labels: [&str; 2]) -> String {
-    let [before, after] = [before, after].map(secrets::mask);
-    similar::TextDiff::from_lines(&before, &after)
-        .unified_diff()
-        .header(labels[0], labels[1])
-        .to_string()
+    /// A change with no diff yet, to what `record` is about.
+    pub(super) fn of_record(action: Action, record: &Record) -> Self {
+        let entry = record.entry.as_ref().map(ToString::to_string);
+        Self { entry, owner: record.owner.clone(), ..Self::new(action, record.path.clone()) }
+    }
 }
 
 impl Content {

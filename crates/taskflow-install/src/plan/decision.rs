@@ -1,18 +1,23 @@
 //! Turns a verdict into its consequences: the change to report, the record to keep, the copy to save.
 
 use taskflow_fs::File;
-use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, SKILL_FILE};
+use taskflow_schema::{
+    Code, DefinitionId, Diagnostic, Hint, Level, ProjectPath, SKILL_FILE, Subcommand, hint,
+};
 
 use super::backups::backup_path;
+use super::context::Context;
+use super::draft::Draft;
 use super::ownership::{States, Verdict, judge};
-use super::planner::{Context, Draft, Managed};
+use super::target::Managed;
 use super::{Action, Change, Policy};
 use crate::Placement;
 use crate::content::Content;
 use crate::digest::Digest;
 use crate::manifest::{Ownership, Record};
 use crate::shared::Slot;
-use crate::wanted::{Want, Wanted};
+use crate::want::Want;
+use crate::wanted::Wanted;
 
 /// One file or entry, as it was found.
 pub(super) struct Observed<'a, 'file> {
@@ -22,6 +27,8 @@ pub(super) struct Observed<'a, 'file> {
     pub(super) file: Option<&'file File>,
     pub(super) managed: &'a Managed<'a>,
     pub(super) found: Option<Content>,
+    /// The hash of what was found.
+    pub(super) digest: Option<Digest>,
     pub(super) annotated: bool,
 }
 
@@ -35,23 +42,13 @@ pub(super) enum Effect<'a> {
 }
 
 impl Context<'_> {
+    /// Decides on one file or entry, and adds the change and the record to `draft`.
     pub(super) fn decide<'a>(
         &self,
         observed: Observed<'a, '_>,
         draft: &mut Draft,
     ) -> Result<Effect<'a>, Diagnostic> {
-        let digest = observed.found.as_ref().map(Content::digest);
-        self.decide_with_digest(observed, digest, draft)
-    }
-
-    /// Like [`decide`](Self::decide), where the hash of what was `found` is already known.
-    pub(super) fn decide_with_digest<'a>(
-        &self,
-        observed: Observed<'a, '_>,
-        found: Option<Digest>,
-        draft: &mut Draft,
-    ) -> Result<Effect<'a>, Diagnostic> {
-        let Managed { records, want } = observed.managed;
+        let (Managed { records, want }, found) = (observed.managed, observed.digest);
         let record = records.best(found);
         let same = |want: &Want| {
             observed.found.as_ref().is_some_and(|found| {
@@ -77,11 +74,9 @@ impl Context<'_> {
                 };
                 match (wanted, found, record) {
                     (Some((want, _)), Some(found), None) if is_original(want) => {
-                        draft.manifest.owns.push(new_record(want, found, Ownership::Imported));
-                        draft.changes.push(Change {
-                            owner: want.owner.clone(),
-                            ..subject(Action::Adopt, &want.path, want.slot.as_ref())
-                        });
+                        let record = new_record(want, found, Ownership::Imported);
+                        draft.changes.push(Change::of_record(Action::Adopt, &record));
+                        draft.manifest.owns.push(record);
                     }
                     _ => draft.manifest.owns.extend(record.cloned()),
                 }
@@ -117,11 +112,8 @@ impl Context<'_> {
             (_, Policy::Force) => (Some(Action::Replace), None),
             _ => (Some(Action::Conflict), None),
         };
-        let mut record = new_record(
-            want,
-            digest,
-            origin.or(old.map(|old| old.origin)).unwrap_or(Ownership::Created),
-        );
+        let origin = origin.or(old.map(|old| old.origin)).unwrap_or(Ownership::Created);
+        let mut record = new_record(want, digest, origin);
         if let Some(old) = old {
             // A killed run has counted a hook's neighbours more recently than the manifest.
             let counted = observed.managed.records.journaled.last().copied().unwrap_or(old);
@@ -132,10 +124,7 @@ impl Context<'_> {
 
         let mut effect = Effect::Nothing;
         if let Some(action) = action {
-            let mut change = Change {
-                owner: want.owner.clone(),
-                ..subject(action, &want.path, want.slot.as_ref())
-            };
+            let mut change = Change::of_record(action, &record);
             if action != Action::Adopt {
                 (change.before, change.after) = (observed.found, Some(want.content.clone()));
             }
@@ -166,10 +155,7 @@ impl Context<'_> {
         record: &Record,
         draft: &mut Draft,
     ) -> Result<Effect<'a>, Diagnostic> {
-        let mut change = Change {
-            owner: record.owner.clone(),
-            ..subject(Action::Release, &record.path, record.entry.as_deref())
-        };
+        let mut change = Change::of_record(Action::Release, record);
         let name = change.subject();
         let saved = record
             .backup
@@ -195,10 +181,8 @@ impl Context<'_> {
             }
             (Verdict::Remove, _) => {
                 if let Some(file) = observed.file.filter(|_| record.origin != Ownership::Created) {
-                    change.backup = Some(backup_path(
-                        observed.path,
-                        draft.backups.save(&self.reader, observed.path, file)?,
-                    ));
+                    let saved = draft.backups.save(&self.reader, observed.path, file)?;
+                    change.backup = Some(backup_path(observed.path, saved));
                 }
                 (change.action, change.before) = (Action::Remove, observed.found);
                 Effect::Remove
@@ -239,58 +223,51 @@ impl Context<'_> {
     }
 }
 
-fn subject(action: Action, path: &ProjectPath, slot: Option<&Slot>) -> Change {
-    Change { entry: slot.map(ToString::to_string), ..Change::new(action, path.clone()) }
-}
-
 fn new_record(want: &Want, sha256: Digest, origin: Ownership) -> Record {
-    Record {
-        path: want.path.clone(),
-        entry: want.slot.clone().map(Box::new),
-        owner: want.owner.clone(),
-        origin,
-        sha256,
-        executable: want.executable,
-        backup: None,
-        peers: 0,
-        behind: 0,
-    }
+    let record = Record::new(&want.path, want.slot.clone(), want.owner.clone(), origin, sha256);
+    Record { executable: want.executable, ..record }
 }
 
 fn conflict(change: &Change, want: &Want, verdict: Verdict, wanted: &Wanted) -> Diagnostic {
     let (name, owner) = (change.subject(), want.describe());
+    let install = Subcommand::Install.with("--force");
     let (command, or_import) = match wanted.placement {
-        _ if wanted.is_plugin => ("export plugin", ""),
-        Placement::Team => ("install", ", or run `taskflow import` to keep yours"),
-        Placement::Personal(_) => ("install --personal", ""),
-        Placement::Global(_) => ("install", ""),
+        _ if wanted.is_plugin => (Subcommand::Export.with("plugin --force"), Hint::default()),
+        Placement::Team => (install, hint![", or run ", Subcommand::Import, " to keep yours"]),
+        Placement::Personal(_) => (install.at(Level::Personal), Hint::default()),
+        Placement::Global(_) => (install, Hint::default()),
     };
-    let force = format!("`taskflow {command} --force` overwrites it and keeps a copy");
+    let force = hint!["; ", command, " overwrites it and keeps a copy."];
     if verdict == Verdict::Foreign {
-        return Diagnostic::error(
-            Code::Conflict,
-            format!("`{name}` exists, is not taskflow's, and differs from what {owner} wants"),
-        )
-        .help(format!("Rename one of the two{or_import}; {force}."));
+        let message =
+            format!("`{name}` exists, is not taskflow's, and differs from what {owner} wants");
+        return Diagnostic::error(Code::Conflict, message).help(hint![
+            "Rename one of the two",
+            or_import,
+            force
+        ]);
     }
+    let eject = |id: &DefinitionId| Subcommand::Eject.with(id.to_string());
     let place = match (want.origin.file(), &want.owner) {
         (Some(file), _)
             if file.starts_with(".taskflow/") && !file.starts_with(".taskflow/packs/") =>
         {
             let is_skill_part = file.ends_with(SKILL_FILE) && want.path.file_name() != SKILL_FILE;
             if want.executable || is_skill_part {
-                format!("in the `{}` that comes with `{file}`", want.path.file_name())
+                format!("in the `{}` that comes with `{file}`", want.path.file_name()).into()
             } else {
-                format!("in `{file}`")
+                format!("in `{file}`").into()
             }
         }
-        (_, Some(id @ DefinitionId::Agent(_))) => format!("with `extend` or `taskflow eject {id}`"),
-        (_, Some(id)) => format!("with `taskflow eject {id}`, unless that is locked,"),
-        (_, None) => "in a definition of your own".to_owned(),
+        (_, Some(id @ DefinitionId::Agent(_))) => hint!["with `extend` or ", eject(id)],
+        (_, Some(id)) => hint!["with ", eject(id), ", unless that is locked,"],
+        (_, None) => "in a definition of your own".into(),
     };
-    Diagnostic::error(
-        Code::Conflict,
-        format!("`{name}` was edited by hand, and comes from {owner}"),
-    )
-    .help(format!("Make the change {place} and undo it here; {force}."))
+    let message = format!("`{name}` was edited by hand, and comes from {owner}");
+    Diagnostic::error(Code::Conflict, message).help(hint![
+        "Make the change ",
+        place,
+        " and undo it here",
+        force
+    ])
 }

@@ -5,8 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet, hash_map};
 use taskflow_fs::File;
 use taskflow_schema::{Code, Diagnostic, ProjectPath, Source};
 
+use super::context::Context;
 use super::decision::{Effect, Observed};
-use super::planner::{Context, Draft, TargetFile, check_size};
+use super::draft::{Draft, check_size};
+use super::target::TargetFile;
 use crate::content::Content;
 use crate::digest::Digest;
 use crate::harness;
@@ -15,6 +17,7 @@ use crate::shared::{
     Document, Edit, Entry, Format, KeyPath, LenientSyntax, Shape, Slot, VERSION_KEY,
     version_unneeded, without_marks,
 };
+use crate::want::Want;
 
 /// The entries of a file that are in the same objects and lists as taskflow's.
 #[derive(Default)]
@@ -29,20 +32,14 @@ struct FoundEntries {
 impl FoundEntries {
     fn new(document: &Document, target: &TargetFile<'_>) -> Result<Self, Diagnostic> {
         let mut found_entries = Self::default();
-        let containers: BTreeSet<_> =
-            target.parts.keys().flatten().map(|slot| (slot.shape, &slot.at)).collect();
-        for (shape, at) in containers {
+        for (shape, at) in containers(target.parts.keys().flatten().copied().collect()) {
             for entry in document.entries(shape, at)? {
                 if target.parts.contains_key(&Some(&entry.slot)) {
                     let ahead = found_entries.peers(&entry.slot);
                     found_entries.ahead.entry(entry.slot.clone()).or_insert(ahead);
                     found_entries.known.entry(entry.slot.clone()).or_insert(entry);
                 } else if entry.slot.is_hook() && entry.alone {
-                    found_entries
-                        .users_hooks
-                        .entry(event_and_matcher(&entry.slot))
-                        .or_default()
-                        .push(entry);
+                    found_entries.add_users_hook(&entry.slot.clone(), entry);
                 }
             }
         }
@@ -62,9 +59,19 @@ impl FoundEntries {
         Some(users_hooks.remove(ahead))
     }
 
+    fn add_users_hook(&mut self, slot: &Slot, hook: Entry) {
+        self.users_hooks.entry(event_and_matcher(slot)).or_default().push(hook);
+    }
+
     fn peers(&self, slot: &Slot) -> usize {
         self.users_hooks.get(&event_and_matcher(slot)).map_or(0, Vec::len)
     }
+}
+
+/// The objects and lists that hold `slots`. Sorted slots give each one once.
+fn containers(mut slots: Vec<&Slot>) -> impl Iterator<Item = (Shape, &KeyPath)> {
+    slots.dedup_by_key(|slot| (slot.shape, &slot.at));
+    slots.into_iter().map(|slot| (slot.shape, &slot.at))
 }
 
 fn event_and_matcher(slot: &Slot) -> (KeyPath, Option<String>) {
@@ -105,15 +112,13 @@ impl Context<'_> {
                 .known
                 .remove(slot)
                 .or_else(|| found_entries.take_edited_hook(slot, recorded?));
-            let observed = Observed {
-                path,
-                file: file.as_ref(),
-                managed,
-                found: entry.as_ref().map(|entry| Content::Entry(entry.value.clone())),
-                annotated: entry.as_ref().is_some_and(|entry| entry.annotated),
-            };
+            let found = entry.as_ref().map(|entry| Content::Entry(entry.value.clone()));
+            let digest = found.as_ref().map(Content::digest);
+            let annotated = entry.as_ref().is_some_and(|entry| entry.annotated);
+            let observed =
+                Observed { path, file: file.as_ref(), managed, found, digest, annotated };
             let edit = match self.decide(observed, draft)? {
-                Effect::Write(crate::wanted::Want { content: Content::Entry(value), .. }) => {
+                Effect::Write(Want { content: Content::Entry(value), .. }) => {
                     Some(Edit::Set(value.clone()))
                 }
                 Effect::Remove => Some(Edit::Remove),
@@ -124,13 +129,8 @@ impl Context<'_> {
                             let entries = Document::parse(path, saved.bytes(), format)?
                                 .entries(slot.shape, &slot.at)?;
                             // Reversed, so that the first of two equal hooks is the one that is kept.
-                            place.insert(
-                                entries
-                                    .into_iter()
-                                    .rev()
-                                    .map(|entry| (entry.slot.clone(), entry))
-                                    .collect(),
-                            )
+                            let entries = entries.into_iter().rev();
+                            place.insert(entries.map(|entry| (entry.slot.clone(), entry)).collect())
                         }
                     };
                     entries.remove(slot).map(Edit::PutBack)
@@ -149,8 +149,7 @@ impl Context<'_> {
                     // A hand-edited hook that taskflow stops managing counts as the user's from now
                     // on.
                     if entry.alone {
-                        let users_hooks = found_entries.users_hooks.entry(event_and_matcher(slot));
-                        users_hooks.or_default().push(entry);
+                        found_entries.add_users_hook(slot, entry);
                     }
                 }
                 (None, _) => {}
@@ -189,14 +188,12 @@ impl Context<'_> {
 
     fn holders(&self, path: &ProjectPath) -> Holders {
         let first = Made { path: path.clone(), kind: Holder::File, at: Vec::new() };
-        let made = || self.made.range(&first..).take_while(|made| made.path == *path);
-        Holders {
-            file: made().any(|made| made.kind == Holder::File),
-            containers: made()
-                .filter(|made| made.kind == Holder::Container)
-                .map(|made| made.at.clone())
-                .collect(),
+        let mut holders = Holders { file: false, containers: BTreeSet::new() };
+        for made in self.made.range(&first..).take_while(|made| made.path == *path) {
+            holders.file |= made.kind == Holder::File;
+            holders.containers.extend((made.kind == Holder::Container).then(|| made.at.clone()));
         }
+        holders
     }
 }
 
@@ -214,8 +211,8 @@ impl Holders {
         if records.is_empty() {
             return;
         }
-        let in_use: BTreeSet<_> =
-            records.iter().filter_map(|record| Some(&record.entry.as_ref()?.at)).collect();
+        let slots = records.iter().filter_map(|record| record.entry.as_deref());
+        let in_use: Vec<_> = containers(slots.collect()).map(|(_, at)| at).collect();
         let is_needed = |at: &KeyPath| {
             at.first().is_some_and(|key| key == VERSION_KEY)
                 || in_use.iter().any(|used| used.starts_with(at))
@@ -243,9 +240,8 @@ fn read_back(
     check_size(path, text.len())?;
     let document =
         Document::parse(path, text.as_bytes(), format).map_err(|error| refusal(&error.message))?;
-    let containers: BTreeSet<_> = edits.iter().map(|(slot, _)| (slot.shape, &slot.at)).collect();
     let mut found = HashSet::new();
-    for (shape, at) in containers {
+    for (shape, at) in containers(edits.iter().map(|(slot, _)| slot).collect()) {
         let entries = document.entries(shape, at).map_err(|error| refusal(&error.message))?;
         found.extend(entries.iter().map(|entry| (at, Digest::of_value(&entry.value))));
     }

@@ -1,14 +1,16 @@
 //! Plans a file that taskflow owns whole.
 
 use taskflow_fs::File;
-use taskflow_schema::{Code, Diagnostic, ProjectPath};
+use taskflow_schema::{Code, Diagnostic, ProjectPath, Subcommand, hint};
 
+use super::context::Context;
 use super::decision::{Effect, Observed};
-use super::planner::{Context, Draft, Managed, check_size};
+use super::draft::{Draft, check_size};
+use super::target::Managed;
 use super::{Action, Change};
 use crate::content::Content;
 use crate::digest::Digest;
-use crate::wanted::Want;
+use crate::want::Want;
 
 impl Context<'_> {
     pub(super) fn plan_file(
@@ -24,11 +26,9 @@ impl Context<'_> {
         }
         let found = file.as_ref().map(|file| Content::File(file.shared_bytes()));
         let changes = draft.changes.len();
-        let effect = self.decide_with_digest(
-            Observed { path, file: file.as_ref(), managed, found, annotated: false },
-            digest,
-            draft,
-        )?;
+        let observed =
+            Observed { path, file: file.as_ref(), managed, found, digest, annotated: false };
+        let effect = self.decide(observed, draft)?;
 
         // A bit that the user added stays; only one that taskflow set is taken away again.
         let was_ours = managed.records.any().is_some_and(|record| record.executable);
@@ -38,10 +38,10 @@ impl Context<'_> {
             (Effect::Write(want), old) => {
                 if let Content::File(bytes) = &want.content {
                     let bytes = script_with_lf(want, bytes).map_or(bytes.clone(), Into::into);
-                    let new = old.as_ref().map_or_else(
-                        || File::new(bytes.clone()),
-                        |old| old.with_bytes(bytes.clone()),
-                    );
+                    let new = match &old {
+                        Some(old) => old.with_bytes(bytes),
+                        None => File::new(bytes),
+                    };
                     draft.files.write(path.clone(), old, new.with_executable(executable));
                 }
             }
@@ -95,11 +95,12 @@ fn script_with_lf(want: &Want, bytes: &[u8]) -> Option<Vec<u8>> {
 fn crlf_warning(want: &Want) -> Diagnostic {
     let message =
         format!("`{}` was found with CRLF line ends, with which a script cannot run", want.path);
-    let help = format!(
-        "`taskflow install` writes it with LF. To keep git from converting it again, add the line \
+    let advice = format!(
+        " writes it with LF. To keep git from converting it again, add the line \
          `{} text eol=lf` to the project's `.gitattributes`.",
         want.path
     );
+    let help = hint![Subcommand::Install, advice];
     let mut warning = Diagnostic::warning(Code::CrlfScript, message).help(help);
     warning.id.clone_from(&want.owner);
     warning

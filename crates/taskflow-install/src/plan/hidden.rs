@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, HashSet};
 
 use taskflow_fs::Root;
 use taskflow_schema::portable_names::folded;
-use taskflow_schema::{Code, Diagnostic, ProjectPath, SKILL_FILE, Value, quoted_list};
+use taskflow_schema::{
+    Code, Diagnostic, ProjectPath, SKILL_FILE, Subcommand, Value, hint, quoted_list,
+};
 
-use super::planner::{Context, TargetFile};
-use crate::harness::{claude, copilot};
+use super::context::Context;
+use super::target::TargetFile;
 use crate::manifest::Record;
-use crate::wanted::Want;
+use crate::paths::{CLAUDE_COMMANDS, CLAUDE_MCP, CLAUDE_SKILLS, COPILOT_MCP, hiding_skill};
+use crate::want::Want;
 
 impl Context<'_> {
     /// Warns where a wanted command or skill shares its name with one of the user's. In Claude Code
@@ -19,7 +22,7 @@ impl Context<'_> {
         targets: &BTreeMap<ProjectPath, TargetFile<'_>>,
     ) -> Vec<Diagnostic> {
         // Listing the two folders once is cheaper than a lookup for every wanted file.
-        let listed = [claude::COMMANDS, claude::SKILLS]
+        let listed = [CLAUDE_COMMANDS, CLAUDE_SKILLS]
             .into_iter()
             .flat_map(|folder| self.reader.list(&ProjectPath::literal(folder)).unwrap_or_default());
         let listed: HashSet<_> = listed.flatten().map(|path| folded(path.as_str())).collect();
@@ -44,10 +47,10 @@ impl Context<'_> {
     /// Warns of the user's servers in `.github/mcp.json`, which Copilot ignores once taskflow
     /// writes a `.mcp.json`.
     pub(super) fn hidden_servers(&self, root: &Root, owns: &[Record]) -> Option<Diagnostic> {
-        let shared = ProjectPath::literal(claude::MCP);
+        let shared = ProjectPath::literal(CLAUDE_MCP);
         let first = self.wanted.at(&shared).next()?;
         let own =
-            crate::owned::json_without(root, &ProjectPath::literal(copilot::MCP), owns).ok()?;
+            crate::owned::json_without(root, &ProjectPath::literal(COPILOT_MCP), owns).ok()?;
         let Value::Object(servers) = own.get("mcpServers")? else { return None };
         let is_wanted = |name: &String| {
             self.wanted.at(&shared).flat_map(|want| &want.slot).any(|slot| slot.name == *name)
@@ -55,10 +58,10 @@ impl Context<'_> {
         let lost: Vec<_> = servers.keys().filter(|name| !is_wanted(name)).collect();
         let problem = format!(
             "is in `{shared}`, beside which GitHub Copilot ignores `{}`, and so your {}",
-            copilot::MCP,
+            COPILOT_MCP,
             quoted_list(&lost, "and"),
         );
-        let help = format!("Run `taskflow import`, or move them into `{shared}`.");
+        let help = hint!["Run ", Subcommand::Import, format!(", or move them into `{shared}`.")];
         (!lost.is_empty())
             .then(|| first.warning(Code::IgnoredByHarness, "name", &problem).help(help))
     }
@@ -67,12 +70,10 @@ impl Context<'_> {
 /// For a wanted command or skill, returns the warning's verb and the path of the skill or command
 /// that would have the same name.
 fn same_name_counterpart(want: &Want) -> Option<(&'static str, ProjectPath)> {
-    if let Some(file) = want.path.below(claude::COMMANDS) {
-        let name = file.as_str().strip_suffix(".md")?;
-        let skill = format!("{}/{name}/{SKILL_FILE}", claude::SKILLS);
-        return Some(("is hidden by your", skill.parse().ok()?));
+    if let Some((_, skill)) = hiding_skill(&want.path) {
+        return Some(("is hidden by your", skill));
     }
-    let file = want.path.below(claude::SKILLS)?;
+    let file = want.path.below(CLAUDE_SKILLS)?;
     let (name, SKILL_FILE) = file.as_str().split_once('/')? else { return None };
-    Some(("hides your", format!("{}/{name}.md", claude::COMMANDS).parse().ok()?))
+    Some(("hides your", format!("{}/{name}.md", CLAUDE_COMMANDS).parse().ok()?))
 }

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use taskflow_fs::Reader;
 use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, Value, quoted_list};
 
-use super::planner::{Draft, TargetFile};
+use super::draft::Draft;
+use super::target::TargetFile;
 use super::{Action, Change};
 use crate::Placement;
 use crate::digest::Digest;
 use crate::manifest::{Ownership, Record};
 use crate::shared::{Shape, Slot};
-use crate::wanted::Want;
+use crate::want::Want;
 
 /// A warning names at most this many originals.
 const MAX_NAMED: usize = 10;
@@ -59,25 +60,10 @@ impl Originals {
         let place = |record: &Record| (record.path.clone(), record.entry.clone());
         let mut recorded: HashSet<_> = draft.manifest.owns.iter().map(place).collect();
         for (owner, path, slot, sha256) in hooks.chain(moved) {
-            let change = Change {
-                entry: slot.as_ref().map(ToString::to_string),
-                owner: Some(owner.clone()),
-                ..Change::new(Action::Adopt, path.clone())
-            };
-            let record = Record {
-                path: path.clone(),
-                entry: slot.map(Box::new),
-                owner: Some(owner.clone()),
-                origin: Ownership::Imported,
-                sha256,
-                executable: false,
-                backup: None,
-                peers: 0,
-                behind: 0,
-            };
+            let record = Record::new(path, slot, Some(owner.clone()), Ownership::Imported, sha256);
             if recorded.insert(place(&record)) {
+                draft.changes.push(Change::of_record(Action::Adopt, &record));
                 draft.manifest.owns.push(record);
-                draft.changes.push(change);
             }
         }
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use taskflow_fs::Root;
 use taskflow_schema::{Code, Diagnostic};
 
-use super::planner::{Context, Draft};
+use super::context::Context;
+use super::draft::Draft;
 use super::{Action, Change};
 use crate::Placement;
 use crate::manifest::{Holder, Manifest, Record};
@@ -29,11 +30,9 @@ impl Context<'_> {
                 let (tracked, own): (Vec<_>, _) = records.partition(|record| {
                     real(record).is_some_and(|path| personal.is_tracked(&path))
                 });
-                draft.changes.extend(tracked.into_iter().map(|record| Change {
-                    entry: record.entry.as_ref().map(ToString::to_string),
-                    owner: record.owner.clone(),
-                    ..Change::new(Action::Release, record.path.clone())
-                }));
+                let released =
+                    tracked.iter().map(|record| Change::of_record(Action::Release, record));
+                draft.changes.extend(released);
                 own
             }
             // A user may have two folders for one harness, and install into each in turn. The
@@ -43,13 +42,11 @@ impl Context<'_> {
                     !root.is_beyond(&record.path) || user.folder_of(&record.path).is_some()
                 });
                 draft.problems.extend(elsewhere_warning(&elsewhere));
-                let files: BTreeSet<_> =
-                    elsewhere.iter().filter_map(|record| real(record)).collect();
+                let mut files = BTreeSet::new();
+                files.extend(elsewhere.iter().filter_map(|record| real(record)));
                 let holders = manifest.made.iter().filter(|made| made.kind != Holder::Folder);
-                draft
-                    .manifest
-                    .made
-                    .extend(holders.filter(|made| files.contains(&made.path)).cloned());
+                let holders = holders.filter(|made| files.contains(&made.path));
+                draft.manifest.made.extend(holders.cloned());
                 draft.manifest.owns.extend(elsewhere.into_iter().cloned());
                 draft.held.extend(files);
                 own

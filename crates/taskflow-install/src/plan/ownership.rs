@@ -65,7 +65,7 @@ pub(super) fn judge(states: States<'_>) -> Verdict {
 }
 
 /// The records of one file or entry. A merge can leave several, and an unfinished run adds its own.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Records<'a> {
     pub(super) committed: Vec<&'a Record>,
     pub(super) journaled: Vec<&'a Record>,

@@ -1,84 +1,117 @@
-//! Lines up manifest, disk and wanted state file by file, and orders the writes.
+//! Makes a plan: decides on each file in turn, and orders the writes.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use taskflow_fs::{File, FsError, Reader, Resolved, Root, Transaction, UNDO_LOG};
+use taskflow_fs::{File, FsError, Lock, Reader, Resolved, Root, Transaction, UNDO_LOG};
 use taskflow_schema::{Code, Diagnostic, Diagnostics, Level, ProjectPath};
 
-use super::backups::Backups;
+use super::context::Context;
+use super::draft::{Draft, MAX_FILE_BYTES};
 use super::originals::{Replacements, kept_warning};
-use super::ownership::Records;
-use super::survey::{Places, Survey};
-use super::{Action, Change, InstallError, Originals, Plan, Policy};
+use super::survey::Survey;
+use super::target::{TargetFile, installable, targets};
+use super::{Action, Change, InstallError, Originals, Policy};
 use crate::content::Content;
 use crate::digest::Digest;
-use crate::manifest::{Holder, Made, Manifest, Record, Stored};
-use crate::shared::Slot;
-use crate::wanted::{Want, Wanted};
+use crate::manifest::{Holder, Made, Manifest, Stored};
+use crate::wanted::Wanted;
 
-/// The size of the largest installed file that is read, and so of the largest that is written.
-const MAX_FILE_BYTES: u64 = taskflow_schema::limits::SUPPORTING_FILE_BYTES;
+/// The file that is at a target now, with its hash if it is wanted or recorded whole.
+type Found = Result<Option<(File, Option<Digest>)>, FsError>;
 
-/// One real file: what is recorded and wanted of it as a whole (`None`), or of each entry.
-pub(super) struct TargetFile<'a> {
-    pub(super) resolved: Resolved,
-    pub(super) parts: BTreeMap<Option<&'a Slot>, Managed<'a>>,
+/// What would bring the disk in line with the definitions. Making one writes nothing.
+#[derive(Debug, Clone)]
+#[must_use = "a plan does nothing until it is applied"]
+pub struct Plan {
+    root: Root,
+    changes: Vec<Change>,
+    warnings: Vec<Diagnostic>,
+    written_by: Option<String>,
+    transaction: Transaction,
+    /// The real paths of the files that taskflow will own, or own an entry in.
+    held: Vec<ProjectPath>,
 }
 
-/// A whole file or one entry: what the manifest records of it, and what is wanted of it.
-#[derive(Default)]
-pub(super) struct Managed<'a> {
-    pub(super) records: Records<'a>,
-    pub(super) want: Option<&'a Want>,
-}
+impl Plan {
+    /// Compares `wanted` with the manifest and the files in `root`.
+    pub fn new(root: &Root, wanted: &Wanted, policy: Policy) -> Result<Self, InstallError> {
+        plan(root, Survey::of(root)?, wanted, policy, None)
+    }
 
-/// The file that is at a target now, with its hash.
-type Found = Result<Option<(File, Digest)>, FsError>;
+    /// Like [`new`](Self::new), but reads the manifest while `render` works out what is wanted.
+    pub fn while_rendering<E: From<InstallError>>(
+        root: &Root,
+        render: impl FnOnce() -> Result<Wanted, E>,
+        policy: Policy,
+    ) -> Result<Self, E> {
+        let (wanted, survey) = root.threads().join(render, || Survey::of(root));
+        let (wanted, survey) = (wanted?, survey.map_err(InstallError::from)?);
+        let plan = plan(root, survey, &wanted, policy, None);
+        root.threads().discard(wanted);
+        Ok(plan?)
+    }
 
-/// What every decision needs to know.
-pub(super) struct Context<'a> {
-    pub(super) reader: Reader<'a>,
-    pub(super) wanted: &'a Wanted,
-    pub(super) policy: Policy,
-    /// Set for the plan of an import, which only records.
-    pub(super) originals: Option<&'a Originals>,
-    /// What the manifest and the journal say that taskflow made.
-    pub(super) made: BTreeSet<Made>,
-    pub(super) replacements: Replacements<'a>,
-}
+    /// A plan that changes only the manifest: it records `originals` as they are.
+    pub fn importing(
+        root: &Root,
+        wanted: &Wanted,
+        originals: &Originals,
+    ) -> Result<Self, InstallError> {
+        plan(root, Survey::of(root)?, wanted, Policy::Refuse, Some(originals))
+    }
 
-/// What the decisions add up to.
-#[derive(Default)]
-pub(super) struct Draft {
-    pub(super) changes: Vec<Change>,
-    pub(super) problems: Vec<Diagnostic>,
-    pub(super) manifest: Manifest,
-    /// The real paths of the files that the new manifest lists.
-    pub(super) held: Vec<ProjectPath>,
-    /// Each file that holds or held a hook of taskflow's, with the text that it will have.
-    pub(super) hook_files: Vec<(ProjectPath, String)>,
-    /// The originals that stay in place though their definitions no longer want them.
-    pub(super) kept_originals: Vec<String>,
-    /// The folders that a removed original may leave empty.
-    pub(super) vacated: BTreeSet<ProjectPath>,
-    // In the order of writing: a hook's script exists before the hook does, and until it does not.
-    pub(super) backups: Backups,
-    pub(super) files: Transaction,
-    pub(super) shared_files: Transaction,
-    pub(super) removals: Transaction,
-}
+    /// Everything that differs, in path order.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
 
-impl Draft {
-    /// A file of hooks that will go on naming `script`, and not just a longer name that starts so.
-    pub(super) fn still_names(&self, script: &ProjectPath) -> Option<&ProjectPath> {
-        let goes_on =
-            |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || "._-/".contains(c));
-        let names = |text: &str| text.split(script.as_str()).skip(1).any(|rest| !goes_on(rest));
-        self.hook_files.iter().find(|(_, text)| names(text)).map(|(path, _)| path)
+    /// The changes that stop the plan from being applied.
+    pub fn conflicts(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.action == Action::Conflict)
+    }
+
+    /// Whether applying it would do nothing.
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    /// What the user should know, though it stops nothing.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The version of taskflow that wrote the manifest, if that is not this version.
+    pub fn written_by_other_version(&self) -> Option<&str> {
+        self.written_by.as_deref().filter(|version| *version != crate::manifest::RELEASE)
+    }
+
+    /// The real paths of the files that hold something of taskflow's once it is applied.
+    pub fn held(&self) -> &[ProjectPath] {
+        &self.held
+    }
+
+    /// Adds a change that the caller found, such as a conflict of its own.
+    pub fn note(&mut self, change: Change) {
+        self.changes.push(change);
+    }
+
+    /// The writes, for a caller that commits them with others of its own.
+    pub fn transaction(&self) -> Result<&Transaction, InstallError> {
+        let conflicts: Vec<_> = self.conflicts().cloned().collect();
+        if conflicts.is_empty() {
+            Ok(&self.transaction)
+        } else {
+            Err(InstallError::Conflicts(conflicts))
+        }
+    }
+
+    /// Makes every change or none. It refuses a conflict, and a file that changed since the plan.
+    pub fn apply(&self) -> Result<(), InstallError> {
+        Ok(Lock::of(&self.root).commit(self.transaction()?)?)
     }
 }
 
-pub(super) fn plan(
+fn plan(
     root: &Root,
     Survey { reader, stored, journal, places }: Survey<'_>,
     wanted: &Wanted,
@@ -93,7 +126,8 @@ pub(super) fn plan(
     let mut draft = Draft { problems: wanted.warnings().to_vec(), ..Draft::default() };
     let [committed, journaled] =
         [&stored, &journal].map(|stored| context.within_reach(root, &stored.manifest, &mut draft));
-    let targets = targets(&context, places, committed, journaled, &mut draft.problems);
+    let targets =
+        targets((&context.reader, wanted), places, committed, journaled, &mut draft.problems);
     context.replacements = Replacements::new(&targets, &wanted.placement);
     let (whole, shared): (Vec<_>, Vec<_>) =
         targets.values().partition(|target| target.parts.contains_key(&None));
@@ -132,96 +166,7 @@ pub(super) fn plan(
     Ok(Plan { root: root.clone(), changes, warnings, written_by, transaction, held })
 }
 
-/// Groups by real path, since links can give one file several names.
-fn targets<'a>(
-    context: &Context<'a>,
-    places: Places,
-    committed: Vec<&'a Record>,
-    journaled: Vec<&'a Record>,
-    problems: &mut Vec<Diagnostic>,
-) -> BTreeMap<ProjectPath, TargetFile<'a>> {
-    let mut places = places.into_iter().peekable();
-    let mut named = Vec::with_capacity(places.len());
-    for (path, slot, managed) in by_name(context.wanted, committed, journaled) {
-        while places.next_if(|(surveyed, _)| surveyed < path).is_some() {}
-        let surveyed = places.next_if(|(surveyed, _)| surveyed == path);
-        match installable(path, surveyed.map_or_else(|| context.reader.resolve(path), |it| it.1)) {
-            Ok(resolved) => named.push((resolved, slot, managed)),
-            Err(error) => problems.push(error),
-        }
-    }
-    named.sort_by(|a, b| a.0.path().cmp(b.0.path()));
-
-    let mut targets: Vec<(ProjectPath, TargetFile<'a>)> = Vec::with_capacity(named.len());
-    for (resolved, slot, managed) in named {
-        let Some((_, target)) = targets.last_mut().filter(|(path, _)| path == resolved.path())
-        else {
-            let parts = BTreeMap::from([(slot, managed)]);
-            targets.push((resolved.path().clone(), TargetFile { resolved, parts }));
-            continue;
-        };
-        let merged = target.parts.entry(slot).or_default();
-        merged.records.committed.extend(managed.records.committed);
-        merged.records.journaled.extend(managed.records.journaled);
-        match (merged.want, managed.want) {
-            // One definition's two spellings of a file: the first, in `.agents/`, suits every harness.
-            (Some(first), Some(second))
-                if first.owner != second.owner && first.content != second.content =>
-            {
-                problems.push(first.collision(second, "a link makes them one file"));
-            }
-            (first, second) => merged.want = first.or(second),
-        }
-    }
-    targets.into_iter().collect()
-}
-
-/// What is recorded and wanted of each file and entry, in path order. The three lists are sorted
-/// already, so merging them is far quicker than filling a map.
-fn by_name<'a>(
-    wanted: &'a Wanted,
-    committed: Vec<&'a Record>,
-    journaled: Vec<&'a Record>,
-) -> impl Iterator<Item = (&'a ProjectPath, Option<&'a Slot>, Managed<'a>)> {
-    let name_of = |record: &&'a Record| (&record.path, record.entry.as_deref());
-    let wanted_name = |want: &&'a Want| (&want.path, want.slot.as_ref());
-    let [mut committed, mut journaled] = [committed, journaled].map(|it| it.into_iter().peekable());
-    let mut wants = wanted.all().peekable();
-    std::iter::from_fn(move || {
-        let heads = [
-            committed.peek().map(name_of),
-            journaled.peek().map(name_of),
-            wants.peek().map(wanted_name),
-        ];
-        let name = heads.into_iter().flatten().min()?;
-        let [committed, journaled] = [&mut committed, &mut journaled].map(|records| {
-            std::iter::from_fn(|| records.next_if(|record| name_of(record) == name)).collect()
-        });
-        let want = wants.next_if(|want| wanted_name(want) == name);
-        Some((name.0, name.1, Managed { records: Records { committed, journaled }, want }))
-    })
-}
-
-/// Where `path` has `resolved` to, unless taskflow must not install there.
-fn installable(
-    path: &ProjectPath,
-    resolved: Result<Resolved, FsError>,
-) -> Result<Resolved, Diagnostic> {
-    let resolved = resolved.map_err(|error| error.diagnostic())?;
-    let top = resolved.path().as_str().split('/').next().unwrap_or_default();
-    if top.eq_ignore_ascii_case(".taskflow") {
-        let message = format!("`{path}` leads into `.taskflow/`, where nothing is installed");
-        return Err(Diagnostic::error(Code::InTheWay, message)
-            .help("Remove the link, or choose another path."));
-    }
-    Ok(resolved)
-}
-
 impl Context<'_> {
-    fn resolve(&self, path: &ProjectPath) -> Result<Resolved, Diagnostic> {
-        installable(path, self.reader.resolve(path))
-    }
-
     fn read_all(&self, targets: &[&TargetFile<'_>]) -> Vec<Found> {
         self.reader.threads().map(targets, |target| self.read(target))
     }
@@ -239,13 +184,13 @@ impl Context<'_> {
             return Ok(None);
         };
         // Most files are as wanted. Sharing those bytes keeps a second copy of each out of memory.
-        let want = target.parts.get(&None).and_then(|managed| managed.want);
-        if let Some(Content::File(wanted)) = want.map(|want| &want.content)
+        let whole = target.parts.get(&None);
+        if let Some(Content::File(wanted)) = whole.and_then(|managed| Some(&managed.want?.content))
             && **wanted == *file.bytes()
         {
             file = file.with_bytes(wanted.clone());
         }
-        let digest = Digest::of_file(file.bytes());
+        let digest = whole.map(|_| Digest::of_file(file.bytes()));
         Ok(Some((file, digest)))
     }
 
@@ -296,7 +241,7 @@ impl Context<'_> {
                 return Err(Diagnostic::error(Code::Collision, message)
                     .help("Uninstall one of the two first."));
             }
-            Some(managed) => self.plan_file(path, managed, found, digest, draft)?,
+            Some(managed) => self.plan_file(path, managed, found, digest.flatten(), draft)?,
             None => self.plan_entries(target, found, draft)?,
         }
         if draft.manifest.owns.len() > records {
@@ -304,11 +249,8 @@ impl Context<'_> {
                 true => Vec::new(),
                 false => self.reader.missing_folders(path).map_err(|error| error.diagnostic())?,
             };
-            draft.manifest.made.extend(missing.into_iter().map(|path| Made {
-                path,
-                kind: Holder::Folder,
-                at: Vec::new(),
-            }));
+            let made = |path| Made { path, kind: Holder::Folder, at: Vec::new() };
+            draft.manifest.made.extend(missing.into_iter().map(made));
             draft.held.push(path.clone());
         }
         Ok(())
@@ -322,7 +264,9 @@ impl Context<'_> {
         for made in self.made.iter().filter(|made| made.kind == Holder::Folder) {
             if needed.contains(made.path.as_str()) {
                 draft.manifest.made.insert(made.clone());
-            } else if self.resolve(&made.path).is_ok_and(|real| *real.path() == made.path) {
+            } else if installable(&made.path, self.reader.resolve(&made.path))
+                .is_ok_and(|real| *real.path() == made.path)
+            {
                 unneeded.insert(made.path.clone());
             }
         }
@@ -366,14 +310,4 @@ fn order(
     }
     transaction.remove(journal_path, journal_file);
     Ok(transaction)
-}
-
-/// Refuses to write a file that the next run would refuse to read.
-pub(super) fn check_size(path: &ProjectPath, bytes: usize) -> Result<(), Diagnostic> {
-    if bytes as u64 <= MAX_FILE_BYTES {
-        return Ok(());
-    }
-    let message = format!("`{path}` would be over the limit of {} MiB", MAX_FILE_BYTES >> 20);
-    Err(Diagnostic::error(Code::Limit, message)
-        .help("Put less text into the definitions behind it."))
 }

@@ -4,12 +4,13 @@
 //! treated with caution.
 
 use taskflow_schema::{LenientMarkdown, LenientReading, Object, Source, Value};
+use taskflow_syntax::toml_tables::read_toml;
 
 use super::{Action, Change};
+use crate::Wanted;
 use crate::content::Content;
-use crate::harness::claude;
 use crate::hooks::is_gate_command;
-use crate::{Wanted, read_toml};
+use crate::paths::CLAUDE_MD;
 
 /// The keys of frontmatter or TOML that say only what a prompt is and when it applies.
 const DESCRIPTIVE_KEYS: [&str; 14] = [
@@ -96,7 +97,7 @@ impl Change {
 /// Whether `entry` is a hook of `enforceGates`, or OpenCode's reference to `CLAUDE.md`.
 fn is_taskflows_own(entry: &Value) -> bool {
     entry.get("command").and_then(Value::as_str).is_some_and(is_gate_command)
-        || entry.as_str() == Some(claude::INSTRUCTIONS)
+        || entry.as_str() == Some(CLAUDE_MD)
 }
 
 fn source_of(content: &Content) -> Option<Source> {

@@ -3,7 +3,7 @@
 use taskflow_schema::{Code, Diagnostic, LenientMarkdown, PackName, Source};
 
 use crate::content::Content;
-use crate::wanted::Want;
+use crate::want::Want;
 
 /// Marketplace names that are Anthropic's. An exported plugin is a marketplace of its own name.
 const RESERVED_NAMES: [&str; 8] = [

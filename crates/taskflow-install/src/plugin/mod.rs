@@ -13,9 +13,13 @@ use taskflow_schema::{
 use self::rooted::Moves;
 use crate::content::Content;
 use crate::digest::Digest;
-use crate::harness::claude;
+use crate::paths::{
+    CLAUDE_AGENTS, CLAUDE_COMMANDS, CLAUDE_MCP, CLAUDE_RULES, CLAUDE_SETTINGS, CLAUDE_SKILLS,
+};
 use crate::shared::Slot;
-use crate::wanted::{Want, Wanted};
+use crate::want::Want;
+use crate::wanted::Wanted;
+use crate::{Site, render};
 
 impl Wanted {
     /// Returns the definitions in the config's `install` list as a plugin called `name`, with its
@@ -29,14 +33,8 @@ impl Wanted {
         let mut plain = config.clone();
         (plain.harnesses, plain.includes) = (Harness::Claude.into(), Includes::Inline);
         (plain.enforce_gates, plain.preapprove) = (false, false);
-        let project = crate::render::project(
-            registry,
-            &plain,
-            included,
-            &Default::default(),
-            Some(name.as_str()),
-        )
-        .finish()?;
+        let (site, plugin) = (Site::default(), Some(name.as_str()));
+        let project = render::project(registry, &plain, included, &site, plugin).finish()?;
 
         let mover = Mover::new(&project, name);
         let mut plugin = Self::empty(registry);
@@ -56,14 +54,13 @@ impl Wanted {
                     plugin.problems.extend(limits::ignored_keys(&moved));
                     plugin.add(moved);
                 }
-                None if want.path.below(claude::RULES).is_some() => plugin.problems.push(
-                    want.warning(
-                        Code::NotExpressible,
-                        "command/as",
-                        "is a rule, which a plugin cannot carry",
-                    )
-                    .help("Share it in a pack, or install it as a skill."),
-                ),
+                None if want.path.below(CLAUDE_RULES).is_some() => {
+                    let problem = "is a rule, which a plugin cannot carry";
+                    let warning = want.warning(Code::NotExpressible, "command/as", problem);
+                    plugin
+                        .problems
+                        .push(warning.help("Share it in a pack, or install it as a skill."));
+                }
                 // An included file needs no copy, because its text is inlined in the prompts.
                 None => {}
             }
@@ -164,7 +161,7 @@ struct Mover {
 impl Mover {
     fn new(project: &Wanted, name: &PackName) -> Self {
         let files = project.all().filter_map(|want| {
-            let place = match want.path.below(claude::SKILLS) {
+            let place = match want.path.below(CLAUDE_SKILLS) {
                 Some(file) => format!("skills/{file}"),
                 None if want.executable => format!(
                     "scripts/{}",
@@ -176,7 +173,7 @@ impl Mover {
         });
         let servers = project
             .all()
-            .filter(|want| want.path == claude::MCP)
+            .filter(|want| want.path == CLAUDE_MCP)
             .filter_map(|want| want.slot.as_ref());
         let tools = servers.map(|Slot { name: server, .. }| {
             // In a tool's name, Claude Code writes `_` for any other character.
@@ -184,7 +181,7 @@ impl Mover {
             (format!("mcp__{server}__"), format!("mcp__plugin_{name}_{server}__"))
         });
         let subagents = project.all().filter_map(|want| {
-            let subagent = limits::keys_in(claude::AGENTS, want)?.get("name")?.as_str()?.to_owned();
+            let subagent = limits::keys_in(CLAUDE_AGENTS, want)?.get("name")?.as_str()?.to_owned();
             Some((subagent.clone(), format!("{name}:{subagent}")))
         });
         Self { files: files.collect(), tools: tools.collect(), subagents: subagents.collect() }
@@ -219,7 +216,7 @@ impl Mover {
             }
             place.clone()
         } else if let (Some(slot), Content::Entry(handler), true) =
-            (&want.slot, &want.content, want.path == claude::SETTINGS)
+            (&want.slot, &want.content, want.path == CLAUDE_SETTINGS)
         {
             let handler = match handler.get("args") {
                 Some(_) => handler.map_text(&mut |text| rooted::word(text, &self.files)),
@@ -248,10 +245,10 @@ impl Mover {
             moved.content = self.with_renamed_tools(&want.content);
             // Subagents are flattened, because a folder would become part of a subagent's name.
             let subagent = || {
-                below(claude::AGENTS)
+                below(CLAUDE_AGENTS)
                     .map(|file| format!("agents/{}", file.as_str().replace('/', "-")))
             };
-            below(claude::COMMANDS).map(|file| format!("commands/{file}")).or_else(subagent)?
+            below(CLAUDE_COMMANDS).map(|file| format!("commands/{file}")).or_else(subagent)?
         } else {
             want.path.to_string()
         };

@@ -1,6 +1,6 @@
 //! Rewrites a hook's command so that it finds its files under the plugin's root.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use taskflow_schema::ProjectPath;
 
@@ -17,7 +17,7 @@ const PROJECT_PREFIXES: [&str; 6] = [
 ];
 
 /// Each file's place in a project, and in the plugin.
-pub(super) type Moves = BTreeMap<ProjectPath, String>;
+pub(super) type Moves = HashMap<ProjectPath, String>;
 
 /// If `word` names a moved file, returns its path under the plugin's root, and otherwise `word`.
 /// The result is not quoted for a shell.

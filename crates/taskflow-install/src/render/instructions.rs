@@ -4,9 +4,10 @@ use taskflow_schema::{Code, Command, Config, Harness, HarnessSet, ProjectPath};
 
 use super::folders::{RuleFolders, file_in};
 use crate::content::Content;
-use crate::harness::{AGENTS_FILE, claude, codex, opencode};
+use crate::harness::codex;
 use crate::instruction_files::{InstructionFiles, with_those_above};
 use crate::output::Output;
+use crate::paths::{AGENTS_FILE, AGENTS_OVERRIDE, CLAUDE_MD};
 use crate::shared::{Shape, Slot};
 
 /// The two marker lines around a block, without its name.
@@ -39,12 +40,12 @@ pub(super) fn after_block(
     }
     let mut out = out.for_harness(Harness::OpenCode);
     if hides_claude_md(at_root) {
-        let slot = Slot::new(Shape::Element, &["instructions"], claude::INSTRUCTIONS);
-        out.entry(opencode::config_file(disk), slot, claude::INSTRUCTIONS.into());
+        let slot = Slot::new(Shape::Element, &["instructions"], CLAUDE_MD);
+        out.entry(disk.opencode_config(), slot, CLAUDE_MD.into());
     }
     // Listed under `instructions`, a folder's own file would apply everywhere.
     if folder.is_some() && hides_claude_md(beside) {
-        let [ours, theirs] = [AGENTS_FILE, claude::INSTRUCTIONS].map(|name| file_in(folder, name));
+        let [ours, theirs] = [AGENTS_FILE, CLAUDE_MD].map(|name| file_in(folder, name));
         let problem = format!("adds `{ours}`, which OpenCode reads in place of `{theirs}`");
         let help = "Move that file's text into a rule with the same `folder`.";
         out.warn(Code::NotExpressible, "command/folder", &problem, help);
@@ -90,8 +91,7 @@ fn warn_if_codex_misses_it(
     let bytes = nested.sum::<usize>() + agents_md_bytes(None, out.wanted.disk.instructions, out);
     let (mut out, file) = (out.for_harness(Harness::Codex), file_in(folder, AGENTS_FILE));
     if beside.has_agents_override {
-        let loss =
-            format!("it reads `{}` in place of `{file}`", file_in(folder, codex::AGENTS_OVERRIDE));
+        let loss = format!("it reads `{}` in place of `{file}`", file_in(folder, AGENTS_OVERRIDE));
         out.loss("command", &loss, &format!("Move that file's text into `{file}` and delete it"));
     } else if bytes > codex::MAX_INSTRUCTION_BYTES {
         let above = folder.map_or("", |_| " and the files above it");

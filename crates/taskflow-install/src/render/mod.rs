@@ -3,40 +3,44 @@
 mod folders;
 mod instructions;
 mod prompts;
+mod renderer;
 mod skills;
 mod templates;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use taskflow_compose::{
-    Artifact, ComposeError, IncludedFiles, Options, Role, artifacts, compose_subagent,
-    project_prompt,
-};
-use taskflow_resolve::{Layer, Registry, Selection};
-use taskflow_schema::{
-    Agent, Code, CommandForm, Config, Definition, DefinitionId, Diagnostic, Harness, HarnessSet,
-    Include, Includes, KindRef, Module, ModuleKind, Origin,
-};
+use taskflow_compose::{Artifact, IncludedFiles, artifacts};
+use taskflow_resolve::{Registry, Selection};
+use taskflow_schema::{Agent, Code, Config, Diagnostic, Diagnostics, Harness, Include, ModuleKind};
+
+use self::renderer::Renderer;
+use crate::instruction_files::with_those_above;
+use crate::paths::hiding_skill;
+use crate::{Site, Wanted, hooks, inputs};
 
 pub(crate) use self::folders::RuleFolders;
-use crate::harness::{self, Delegate, Home, Prompt, adapter};
-use crate::inputs::{self, Inputs};
-use crate::instruction_files::with_those_above;
-use crate::output::Output;
-use crate::{Site, Wanted, hooks};
 
-/// Claude Code looks for an `@` line's file in the folder where it was started.
-const READ_REFERENCES: &str = "\nIf a file that an `@` line above names is not attached, read \
-                               it first. Its path starts at the project's root.\n";
+impl Wanted {
+    /// The union of the config's items, for its harnesses.
+    pub fn new(
+        registry: &Registry,
+        config: &Config,
+        included: &IncludedFiles,
+    ) -> Result<Self, Diagnostics> {
+        Self::on_disk(registry, config, included, &Site::default())
+    }
 
-struct Renderer<'a> {
-    registry: &'a Registry,
-    config: &'a Config,
-    plugin: Option<&'a str>,
-    site: &'a Site,
-    included: IncludedFiles,
-    inputs: Inputs,
-    wanted: Wanted,
+    /// Like [`new`](Self::new), for the place that `site` describes.
+    pub fn on_disk(
+        registry: &Registry,
+        config: &Config,
+        included: &IncludedFiles,
+        site: &Site,
+    ) -> Result<Self, Diagnostics> {
+        let mut wanted = project(registry, config, included, site, None);
+        wanted.place();
+        wanted.finish()
+    }
 }
 
 pub(crate) fn project(
@@ -76,10 +80,13 @@ pub(crate) fn project(
     }
     let mut renderer = Renderer { registry, config, plugin, site, included, inputs, wanted };
     let agents = selection.agents.keys().filter_map(|id| registry.agent(id));
-    let mut agents: Vec<_> = agents.filter(|agent| agent.command.install).collect();
+    let agents: Vec<_> = agents.filter(|agent| agent.command.install).collect();
     // Codex's limit for a folder's rule counts the rules of the folders above it.
-    agents.sort_by_key(|agent| with_those_above(agent.command.folder.as_ref()).count());
-    agents.iter().for_each(|agent| renderer.agent(agent, &selection));
+    let depth = |agent: &&Agent| with_those_above(agent.command.folder.as_ref()).count();
+    for level in 0..=agents.iter().map(depth).max().unwrap_or(0) {
+        let at_level = agents.iter().filter(|agent| depth(agent) == level);
+        at_level.for_each(|agent| renderer.agent(agent, &selection));
+    }
     artifacts.iter().for_each(|artifact| renderer.artifact(artifact));
     config.harnesses.iter().for_each(|harness| renderer.permissions(&artifacts, harness));
     let mut reported: HashSet<_> =
@@ -95,303 +102,10 @@ pub(crate) fn project(
     renderer.wanted
 }
 
-impl<'a> Renderer<'a> {
-    fn output(
-        &mut self,
-        owner: impl Into<DefinitionId>,
-        harness: Option<Harness>,
-        reach: HarnessSet,
-    ) -> Output<'_> {
-        let owner = owner.into();
-        let origin = self.registry.origin(owner.clone());
-        let entry = self.registry.entry(&owner);
-        let target = entry.map(|entry| match &entry.definition {
-            Definition::Module(module) => module.target,
-            Definition::Agent(agent) => agent.command.target,
-            _ => HarnessSet::ALL,
-        });
-        Output {
-            is_targeted: target.is_some_and(|target| !target.contains(Harness::Claude)),
-            is_shipped: entry.is_some_and(|entry| entry.layer == Layer::BuiltIn),
-            wanted: &mut self.wanted,
-            inputs: &self.inputs,
-            owner: Some(owner),
-            origin,
-            harness,
-            audience: harness.into_iter().collect(),
-            reach,
-        }
-    }
-
-    /// The output for what a setting of the config asks for, which no definition owns.
-    fn config_output(&mut self) -> Output<'_> {
-        Output {
-            wanted: &mut self.wanted,
-            inputs: &self.inputs,
-            owner: None,
-            origin: Origin::default(),
-            harness: None,
-            audience: HarnessSet::NONE,
-            reach: self.config.harnesses,
-            is_targeted: false,
-            is_shipped: true,
-        }
-    }
-
-    fn agent(&mut self, agent: &'a Agent, selection: &Selection) {
-        let Ok(name) = agent.command_name() else { return };
-        let reach = agent.command.target & self.config.harnesses;
-        let Site { placement, folders, .. } = self.site;
-        let reach = placement.reach(&agent.id.clone().into(), reach);
-        if let Some(folder) = &agent.command.folder
-            && !placement.is_in_project()
-        {
-            let problem = format!("is not installed, since `{folder}` is a folder of one project");
-            let help = "Install the rule in that project, or take `folder` out.";
-            let mut out = self.output(agent.id.clone(), None, reach);
-            return out.warn(Code::NotPlaced, "command/folder", &problem, help);
-        }
-        if let Some(folder) = &agent.command.folder
-            && folders.files_in(folder).is_none()
-        {
-            let problem = format!("is not installed, since the project has no folder `{folder}`");
-            let help = "Create the folder or correct `folder`, and run `taskflow install`.";
-            let mut out = self.output(agent.id.clone(), None, reach);
-            return out.warn(Code::MissingFolder, "command/folder", &problem, help);
-        }
-        let scoped = folders::scoped_by_globs(&agent.command);
-        for (home, audience) in group(reach, |harness| placement.home(harness, &scoped, reach)) {
-            let Some(agent) = self.agent_for(agent, audience) else { continue };
-            let scoped = folders::scoped_by_globs(&agent.command);
-            let mut options = Options::default().read_by(audience);
-            // An `@` line finds nothing when Claude Code starts in a subfolder.
-            options.inline_shipped = true;
-            options.plugin = self.plugin;
-            if !self.keeps_references(home, agent.command.form) {
-                options = options.inlining(&self.included);
-            }
-            let composed =
-                project_prompt(self.registry, selection, agent, &options).map(|(role, _)| role);
-            let has_references = options.inline.is_none()
-                && composed.as_ref().is_ok_and(|role| {
-                    role.blocks()
-                        .any(|(block, text)| block.include.is_some() && text.starts_with('@'))
-                });
-            let Some(mut body) = self.text_of(composed, audience) else { continue };
-            if has_references {
-                body.push_str(READ_REFERENCES);
-            }
-            let description = agent.description.as_ref().unwrap_or(&agent.title);
-            let mut prompt = Prompt {
-                name: &name,
-                description,
-                is_described: agent.description.is_some(),
-                command: if let Home::Block(_) = home { &agent.command } else { &scoped },
-                keys: Default::default(),
-                body,
-            };
-
-            let config = self.config;
-            let mut out = self.output(agent.id.clone(), audience.iter().next(), reach);
-            out.audience = audience;
-            prompts::warn_of_lost_guards(&agent.command.extra, "command/extra", &mut out);
-            prompt.keys = crate::harness_keys::of_prompt(&agent.command, home, &mut out);
-            match home {
-                Home::Own(harness) if agent.command.form == CommandForm::Rule => {
-                    adapter(harness).rule(prompt, &mut out)
-                }
-                Home::Own(harness) => adapter(harness).command(prompt, &mut out),
-                Home::Skill(folder) => prompts::as_skill(prompt, folder, &mut out),
-                Home::Block(file) => {
-                    prompts::as_block(prompt, file, &mut out);
-                    instructions::after_block(&agent.command, file, config, folders, &mut out);
-                }
-            }
-        }
-    }
-
-    /// Only Claude Code expands `@` lines, and only in commands and skills.
-    fn keeps_references(&self, home: Home, form: CommandForm) -> bool {
-        let folder = match (home, form) {
-            (Home::Own(Harness::Claude), CommandForm::Command) => harness::claude::COMMANDS,
-            (Home::Skill(folder @ harness::claude::SKILLS), _) => folder,
-            _ => return false,
-        };
-        let mut readers = self
-            .config
-            .harnesses
-            .iter()
-            .filter(|harness| adapter(*harness).also_reads().contains(&folder));
-        // A global prompt is used far from the files that it includes.
-        self.wanted.placement.is_in_project()
-            && self.config.includes == Includes::Auto
-            && readers.next().is_none()
-    }
-
-    fn text_of(
-        &mut self,
-        composed: Result<Role, ComposeError>,
-        audience: HarnessSet,
-    ) -> Option<String> {
-        let error = match composed {
-            Ok(role) => {
-                self.check_shared_text(&role, audience);
-                return Some(role.into_text());
-            }
-            Err(ComposeError::Template(problem)) => {
-                self.wanted.problems.push(*problem);
-                return None;
-            }
-            Err(error) => error,
-        };
-        let location = match &error {
-            ComposeError::MissingInclude { module, .. } => {
-                self.registry.origin(module.clone()).locate("ref")
-            }
-            _ => None,
-        };
-        let help = "Create the file, or correct `ref`. Its text is needed where `@` lines are not \
-                    expanded.";
-        let problem = Diagnostic::error(Code::MissingInclude, error.to_string());
-        self.wanted.problems.push(problem.at(location).help(help));
-        None
-    }
-
-    fn artifact(&mut self, &Artifact { module, reach, .. }: &Artifact<'a>) {
-        for (harness, audience) in copies(module, reach) {
-            if let Some(module) = self.module_for(module, audience) {
-                self.copy(module, harness, audience, reach);
-            }
-        }
-    }
-
-    fn permissions(&mut self, artifacts: &[Artifact<'a>], harness: Harness) {
-        let reaching = artifacts.iter().filter(|Artifact { module, reach, .. }| {
-            matches!(module.kind, ModuleKind::Permissions(_)) && reach.contains(harness)
-        });
-        let modules: Vec<_> =
-            reaching.filter_map(|one| self.module_for(one.module, harness.into())).collect();
-        crate::permissions::install(&modules, harness, self.registry, &mut self.config_output());
-    }
-
-    /// Writes the copy of `module` that `audience` reads, in the format of `harness`.
-    fn copy(&mut self, module: &Module, harness: Harness, audience: HarnessSet, reach: HarnessSet) {
-        let id = || module.id.clone();
-        match module.kind.exhaustive() {
-            KindRef::Include(Include { path, content, .. }) => {
-                let Some(text) = content else { return };
-                let newline = if text.ends_with('\n') { "" } else { "\n" };
-                self.output(id(), None, reach).file(path.as_str(), format!("{text}{newline}"));
-            }
-            KindRef::Skill(skill) => {
-                let mut out = Output { audience, ..self.output(id(), None, reach) };
-                prompts::skill_folder(skill, adapter(harness).skills_folder(reach), &mut out);
-            }
-            KindRef::Subagent(subagent) => {
-                let description = module
-                    .description
-                    .as_ref()
-                    .filter(|text| !text.trim().is_empty())
-                    .unwrap_or(&module.title);
-                let options = Options::default().read_by(audience).inlining(&self.included);
-                let composed = compose_subagent(self.registry, module, &options);
-                let Some(body) = self.text_of(composed, audience) else { return };
-                let mut out = Output { audience, ..self.output(id(), Some(harness), reach) };
-                adapter(harness).subagent(Delegate { subagent, description, body }, &mut out);
-            }
-            KindRef::McpServer(server) => {
-                adapter(harness).mcp_server(server, &mut self.output(id(), Some(harness), reach));
-            }
-            KindRef::Hook(hook) => {
-                let scope = hooks::Scope { target: module.target, enabled: self.config.harnesses };
-                let hook = self.wanted.placement.hook(hook);
-                hooks::install(&hook, scope, &mut self.output(id(), None, reach));
-            }
-            KindRef::Permissions(_)
-            | KindRef::Section(_)
-            | KindRef::Bundle(_)
-            | KindRef::Transition(_)
-            | KindRef::Handover(_) => {}
-        }
-    }
-
-    /// Looks at a file that an include refers to, but does not ship.
-    fn check_include(&mut self, module: &Module, reported: &mut HashSet<String>) {
-        let ModuleKind::Include(Include { path, content: None, .. }) = &module.kind else { return };
-        self.wanted.included.insert(path.clone(), self.registry.origin(module.id.clone()));
-        let location = || self.registry.origin(module.id.clone()).locate("ref");
-        let is_include = |id: &DefinitionId| {
-            self.registry
-                .entry(id)
-                .and_then(|entry| entry.module())
-                .is_some_and(|owner| matches!(owner.kind, ModuleKind::Include(_)))
-        };
-        let problem = if !self.wanted.parts(path).filter_map(|part| part.owner).all(is_include) {
-            Diagnostic::error(
-                Code::IncludeOfOutput,
-                format!("module `{}` includes `{path}`, which taskflow writes to", module.id),
-            )
-            .help("Include a file that only people edit, or list the module that holds the text.")
-        } else if !self.included.contains_key(path) {
-            Diagnostic::warning(
-                Code::MissingInclude,
-                format!("module `{}` includes `{path}`, which does not exist", module.id),
-            )
-            .help(
-                "Create the file, or correct `ref`. Claude Code skips a missing file without a \
-                 word.",
-            )
-        } else {
-            return;
-        };
-        if reported.insert(problem.message.clone()) {
-            self.wanted.problems.push(problem.about(module.id.clone()).at(location()));
-        }
-    }
-}
-
-/// Each copy of `module` that `reach` needs: a harness that asks for it, and all that read it.
-fn copies(module: &Module, reach: HarnessSet) -> Vec<(Harness, HarnessSet)> {
-    let for_all = |audience: HarnessSet| Some((audience.iter().next()?, audience));
-    match module.kind.exhaustive() {
-        KindRef::Skill(_) => {
-            let folders = group(reach, |harness| adapter(harness).skills_folder(reach));
-            folders.into_values().filter_map(for_all).collect()
-        }
-        KindRef::Subagent(_) => {
-            // Claude Code and Cursor share one file.
-            let shares = |harness| HarnessSet::BOTH.contains(harness);
-            let audience =
-                |harness| if shares(harness) { reach & HarnessSet::BOTH } else { harness.into() };
-            reach.iter().map(|harness| (harness, audience(harness))).collect()
-        }
-        KindRef::McpServer(_) => reach.iter().map(|harness| (harness, harness.into())).collect(),
-        KindRef::Include(_) | KindRef::Hook(_) => for_all(reach).into_iter().collect(),
-        // They bear on each other, and so are not written one by one.
-        KindRef::Permissions(_) => Vec::new(),
-        KindRef::Section(_)
-        | KindRef::Bundle(_)
-        | KindRef::Transition(_)
-        | KindRef::Handover(_) => Vec::new(),
-    }
-}
-
-/// The places that the harnesses of `reach` choose, each with those that chose it.
-fn group<K: Ord>(reach: HarnessSet, place_of: impl Fn(Harness) -> K) -> BTreeMap<K, HarnessSet> {
-    let mut groups = BTreeMap::new();
-    for harness in reach.iter() {
-        let audience = groups.entry(place_of(harness)).or_insert(HarnessSet::NONE);
-        *audience = *audience | harness.into();
-    }
-    groups
-}
-
 /// In Claude Code a skill hides the command of the same name.
 fn hidden_commands(wanted: &Wanted) -> Vec<Diagnostic> {
     let hidden = wanted.all().filter_map(|command| {
-        let file = command.path.below(harness::claude::COMMANDS)?;
-        let name = file.as_str().strip_suffix(".md")?;
-        let path = format!("{}/{name}/SKILL.md", harness::claude::SKILLS).parse().ok()?;
+        let (name, path) = hiding_skill(&command.path)?;
         let skill = wanted.at(&path).next()?.describe();
         let problem = format!("is hidden in Claude Code by {skill}, which is `/{name}` too");
         let warning = command.warning(Code::IgnoredByHarness, "command/name", &problem);

@@ -1,16 +1,18 @@
 //! Prompts in the forms that several harnesses share: skills, and blocks of an instructions file.
 
 use taskflow_schema::{
-    Code, Command, CommandForm, Harness, Markdown, Object, SKILL_FILE, Skill, Value, quoted_list,
+    Code, Command, CommandForm, Harness, HarnessSet, Object, SKILL_FILE, Skill, Value, quoted_list,
     slug,
 };
 
 use super::folders::file_in;
 use super::skills::{self, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
+use crate::Placement;
 use crate::harness::dialect::merge;
 use crate::harness::dialect::text::claude_only_syntax;
-use crate::harness::{Prompt, SHARED_SKILLS, adapter};
+use crate::harness::{Home, Prompt, adapter};
 use crate::output::Output;
+use crate::paths::{AGENTS_FILE, SHARED_SKILLS};
 use crate::shared::{Shape, Slot, block_value, has_marker};
 
 /// The frontmatter key by which only a person can start a skill.
@@ -18,6 +20,28 @@ const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
 
 /// The frontmatter keys by which Claude Code limits what a command or skill may do.
 const GUARDS: [&str; 2] = ["hooks", "disallowed-tools"];
+
+/// Where `harness` wants a prompt. Harnesses share `AGENTS.md` only where it can be written.
+pub(super) fn home(
+    placement: &Placement,
+    harness: Harness,
+    command: &Command,
+    reach: HarnessSet,
+) -> Home {
+    let has_own_rules = matches!(harness, Harness::Cursor | Harness::Copilot);
+    let usual = adapter(harness).home(command, reach);
+    match placement {
+        _ if command.form != CommandForm::Rule || !has_own_rules => usual,
+        Placement::Global(_) => Home::Own(harness),
+        Placement::Personal(personal)
+            if usual == Home::Block(AGENTS_FILE) && !personal.may_write_agents_file() =>
+        {
+            let reads_claudes = harness == Harness::Copilot && reach.contains(Harness::Claude);
+            Home::Own(if reads_claudes { Harness::Claude } else { harness })
+        }
+        Placement::Team | Placement::Personal(_) => usual,
+    }
+}
 
 pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     let (name, mut body) = (prompt.name.flat(), prompt.body);
@@ -30,12 +54,8 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
         ("description".to_owned(), description.into()),
     ]);
     // Of Claude Code's keys, other harnesses understand only `disable-model-invocation`.
-    let extra = prompt
-        .command
-        .extra
-        .iter()
-        .filter(|(key, _)| !is_shared || *key == DISABLE_MODEL_INVOCATION);
-    frontmatter.extend(extra.map(|(key, value)| (key.clone(), value.clone())));
+    let is_understood = |(key, _): &(String, _)| !is_shared || key == DISABLE_MODEL_INVOCATION;
+    frontmatter.extend(prompt.command.extra.clone().into_iter().filter(is_understood));
     // A command for Cursor alone is one that only a person starts, as Cursor's own commands are.
     if prompt.command.form == CommandForm::Command
         && prompt.command.target == Harness::Cursor.into()
@@ -62,7 +82,7 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     merge(&mut frontmatter, &prompt.keys);
     let is_for_people = is_for_people(&frontmatter);
     let folder = format!("{folder}/{name}");
-    out.file(&format!("{folder}/{SKILL_FILE}"), Markdown { frontmatter, body }.to_string());
+    out.markdown(&format!("{folder}/{SKILL_FILE}"), frontmatter, body);
     if is_shared && is_for_people {
         keep_from_models(&folder, out);
     }

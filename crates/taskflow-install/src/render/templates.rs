@@ -6,7 +6,7 @@ use taskflow_schema::{
     Agent, Code, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Module, quoted_list,
 };
 
-use super::Renderer;
+use super::renderer::Renderer;
 
 impl<'a> Renderer<'a> {
     /// Returns `agent` as rendered for `audience`, or `None` if its template fails.

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use taskflow_schema::{Diagnostic, Value};
 use taskflow_syntax::json_tree::{Container, Item, JsonEditor, Layout, Node};
 
-use super::{Edit, Entry, KeyPath, LenientSyntax, Shape, Slot, Syntax};
+use super::syntax::Syntax;
+use super::{Edit, Entry, KeyPath, LenientSyntax, Shape, Slot};
 
 /// The key that a file of flat hooks must have. taskflow adds it with its first hook and removes it
 /// with its last, as it does a container.
@@ -23,14 +24,9 @@ impl Syntax for JsonEditor {
         let Some(container) = self.find(at, bracket(shape))? else { return Ok(Vec::new()) };
         let entry = |item: &Item, group: Option<&Item>, alone| {
             let value = item.node.value();
+            let matcher = group.and_then(matcher_of);
             Some(Entry {
-                slot: slot_of(
-                    shape,
-                    at,
-                    group.and_then(matcher_of).as_deref(),
-                    item.key(),
-                    &value,
-                )?,
+                slot: slot_of(shape, at, matcher.as_deref(), item.key(), &value)?,
                 value,
                 raw: item.node.to_string(),
                 annotated: group.filter(|_| alone).unwrap_or(item).has_comments(),
@@ -76,7 +72,7 @@ impl Syntax for JsonEditor {
             let (container, layout) = self.open(at, bracket(shape), &mut new)?;
             match shape {
                 Shape::GroupedHook => edit_groups(container, at, &layout, &mut edits),
-                _ => edit_items(container, &layout, &mut edits, |key, value| {
+                _ => edit_items(container, &layout, &mut edits, &|key, value| {
                     slot_of(shape, at, None, key, value)
                 }),
             }
@@ -94,11 +90,8 @@ impl Syntax for JsonEditor {
         let comments =
             self.has_outer_comments() || self.root().is_some_and(Container::has_comments);
         let commas = self.root().is_some_and(Container::has_trailing_comma);
-        comments
-            .then_some(LenientSyntax::Comment)
-            .into_iter()
-            .chain(commas.then_some(LenientSyntax::TrailingComma))
-            .collect()
+        let found = [(comments, LenientSyntax::Comment), (commas, LenientSyntax::TrailingComma)];
+        found.into_iter().filter_map(|(is_there, syntax)| is_there.then_some(syntax)).collect()
     }
 }
 
@@ -167,7 +160,7 @@ fn edit_items(
     container: &mut Container,
     layout: &Layout,
     edits: &mut Edits<'_>,
-    slot_of: impl Fn(Option<&str>, &Value) -> Option<Slot>,
+    slot_of: &dyn Fn(Option<&str>, &Value) -> Option<Slot>,
 ) {
     container.retain(|item| {
         match slot_of(item.key(), &item.node.value()).and_then(|slot| edits.swap_remove(&slot)) {
@@ -196,7 +189,7 @@ fn edit_groups(groups: &mut Container, at: &KeyPath, layout: &Layout, edits: &mu
         else {
             return true;
         };
-        edit_items(handlers, &layout, edits, |key, value| {
+        edit_items(handlers, &layout, edits, &|key, value| {
             slot_of(Shape::GroupedHook, at, matcher.as_deref(), key, value)
         });
         let is_known = |item: &Item| matches!(item.key(), Some("matcher" | "hooks"));
@@ -211,17 +204,13 @@ fn add(container: &mut Container, slot: &Slot, edit: &Edit, layout: &Layout) {
     let (Edit::Set(value) | Edit::PutBack(Entry { value, .. })) = edit else { return };
     match slot.shape {
         Shape::Member => container.append(Some(&slot.name), value, layout),
-        Shape::GroupedHook => container.append(None, &slot.group(value), layout),
+        Shape::GroupedHook => container.append(None, &group_of(slot, value), layout),
         _ => container.append(None, value, layout),
     }
 }
 
-impl Slot {
-    /// A matcher group that holds only `handler`.
-    pub(crate) fn group(&self, handler: &Value) -> Value {
-        Value::object([
-            ("matcher", self.matcher.clone().into()),
-            ("hooks", Value::from_iter([handler.clone()])),
-        ])
-    }
+/// A matcher group that holds only `handler`.
+fn group_of(slot: &Slot, handler: &Value) -> Value {
+    let hooks = Value::from_iter([handler.clone()]);
+    Value::object([("matcher", slot.matcher.clone().into()), ("hooks", hooks)])
 }

@@ -7,7 +7,8 @@ use indexmap::IndexMap;
 use taskflow_schema::{Code, Diagnostic, Source, Value};
 use taskflow_syntax::paragraphs::{Paragraphs, whole_lines};
 
-use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax};
+use super::syntax::Syntax;
+use super::{Edit, Entry, KeyPath, Shape, Slot};
 
 pub(super) struct Blocks {
     source: Source,

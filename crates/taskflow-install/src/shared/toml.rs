@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use taskflow_schema::Diagnostic;
 use taskflow_syntax::toml_tables::{Member, MemberEdit, Tables};
 
-use super::{Edit, Entry, KeyPath, Shape, Slot, Syntax};
+use super::syntax::Syntax;
+use super::{Edit, Entry, KeyPath, Shape, Slot};
 
 impl Syntax for Tables {
     fn entries(&self, shape: Shape, at: &KeyPath) -> Result<Vec<Entry>, Diagnostic> {

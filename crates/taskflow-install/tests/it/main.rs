@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
+mod diffs;
 mod harness_keys;
 mod installed;
 mod permissions;

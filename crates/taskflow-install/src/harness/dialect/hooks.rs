@@ -3,12 +3,24 @@
 use taskflow_schema::Harness;
 
 use super::Names;
+use crate::shared::Shape;
+
+/// Claude Code's events whose matcher names tools.
+pub const TOOL_EVENTS: [&str; 4] =
+    ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
 
 /// The facts about one harness's hooks.
 pub(crate) struct HookFacts {
     pub(crate) harness: Harness,
     /// The file that holds its hooks.
     pub(crate) file: &'static str,
+    /// The folder, if the harness reads hooks from each file in it.
+    pub(crate) folder: Option<&'static str>,
+    pub(crate) shape: Shape,
+    /// A handler's keys for its command, and for its command on Windows.
+    pub(crate) command_keys: (&'static str, Option<&'static str>),
+    /// The timeout's key, and how many of its units make one second.
+    pub(crate) timeout: (&'static str, u64),
     /// Each event that the harness has: Claude Code's name, then the harness's.
     pub(crate) events: Names,
     /// Each tool that the harness has: Claude Code's name, then the harness's matcher.

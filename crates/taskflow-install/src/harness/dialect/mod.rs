@@ -8,18 +8,15 @@ pub(crate) mod tools;
 use taskflow_schema::{Object, Value};
 
 /// Pairs of Claude Code's name and another harness's.
-pub(crate) type Names = &'static [(&'static str, &'static str)];
+pub type Names = &'static [(&'static str, &'static str)];
 
 pub(crate) fn translate(names: Names, name: &str) -> Option<&'static str> {
     names.iter().find(|(ours, _)| *ours == name).map(|(_, theirs)| *theirs)
 }
 
 /// Returns an object of the `members` that are not `null`, followed by `extra`.
-pub(crate) fn object<'a>(
-    members: impl IntoIterator<Item = (&'a str, Value)>,
-    extra: &Object,
-) -> Object {
-    let mut object = Value::object(members).into_object();
+pub(crate) fn object(members: &[(&str, Value)], extra: &Object) -> Object {
+    let mut object = Value::object(members.iter().cloned()).into_object();
     object.extend(extra.clone());
     object
 }

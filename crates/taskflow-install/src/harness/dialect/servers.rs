@@ -12,26 +12,22 @@ const COMMON_KEYS: [&str; 6] = ["type", "command", "args", "env", "url", "header
 const COMMENT_KEYS: [&str; 2] = ["description", "$comment"];
 
 /// The remedy for a variable that a harness cannot expand.
-pub(in crate::harness) const GIVE_VALUE_IN_CONFIG: &str =
+pub(crate) const GIVE_VALUE_IN_CONFIG: &str =
     "Declare the input with `\"secret\": false` and give its value in the config";
 
 /// How an MCP server is reached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::harness) enum Transport {
+pub(crate) enum Transport {
     Stdio,
     Http,
     Sse,
 }
 
 impl Transport {
-    pub(in crate::harness) const ALL: &[Self] = &[Self::Stdio, Self::Http, Self::Sse];
+    pub(crate) const ALL: &[Self] = &[Self::Stdio, Self::Http, Self::Sse];
 
     /// Returns the transport of `server` if it is `supported`. Otherwise warns and returns `None`.
-    pub(in crate::harness) fn of(
-        server: &McpServer,
-        supported: &[Self],
-        out: &mut Output<'_>,
-    ) -> Option<Self> {
+    pub(crate) fn of(server: &McpServer, supported: &[Self], out: &mut Output<'_>) -> Option<Self> {
         let implied = if server.config.contains_key("url") { Self::Http } else { Self::Stdio };
         let name = match server.config.get("type").and_then(Value::as_str) {
             Some("streamable-http") => Self::Http.as_str(),
@@ -45,7 +41,7 @@ impl Transport {
         transport
     }
 
-    pub(in crate::harness) fn as_str(self) -> &'static str {
+    pub(crate) fn as_str(self) -> &'static str {
         match self {
             Self::Stdio => "stdio",
             Self::Http => "http",
@@ -56,13 +52,13 @@ impl Transport {
 
 /// Returns the server's common keys and the harness's `own`, with variables written by `spell`. Any
 /// other key is dropped with a warning, since it may be a restriction.
-pub(in crate::harness) fn config(
+pub(crate) fn config(
     server: &McpServer,
     own: &[&str],
     out: &mut Output<'_>,
     spell: fn(&str, Option<&str>, &mut Output<'_>) -> String,
 ) -> Object {
-    let mut config = out.server_config(server, |piece, out| match piece {
+    let mut config = out.server_config(server, &|piece, out| match piece {
         Piece::Text(text) => text.to_owned(),
         Piece::Input { name, default } => spell(name.as_str(), default, out),
         Piece::ProjectFolder(_) => ".".to_owned(),
@@ -82,36 +78,32 @@ pub(in crate::harness) fn config(
 }
 
 /// Spells a variable as Claude Code does.
-pub(in crate::harness) fn in_braces(
-    name: &str,
-    default: Option<&str>,
-    _: &mut Output<'_>,
-) -> String {
+pub(crate) fn in_braces(name: &str, default: Option<&str>, _: &mut Output<'_>) -> String {
     braced(name, default)
 }
 
 /// Warns that a variable's default is dropped, for a harness that does not support defaults.
-pub(in crate::harness) fn drop_default(name: &str, default: Option<&str>, out: &mut Output<'_>) {
+pub(crate) fn drop_default(name: &str, default: Option<&str>, out: &mut Output<'_>) {
     if default.is_some_and(|default| !default.is_empty()) {
         out.loss("config", &format!("the default of `{name}` is dropped"), GIVE_VALUE_IN_CONFIG);
     }
 }
 
 /// Takes the program and its arguments out of `config`.
-pub(in crate::harness) fn take_command_line(config: &mut Object) -> Vec<String> {
+pub(crate) fn take_command_line(config: &mut Object) -> Vec<String> {
     let [command, args] = ["command", "args"].map(|key| config.shift_remove(key));
     let args = args.iter().filter_map(Value::as_array).flatten();
     command.iter().chain(args).map(text_of).collect()
 }
 
 /// Takes the object at `key` out of `config`, with each of its values as text.
-pub(in crate::harness) fn take_pairs(config: &mut Object, key: &str) -> Vec<(String, String)> {
+pub(crate) fn take_pairs(config: &mut Object, key: &str) -> Vec<(String, String)> {
     let pairs = config.shift_remove(key).unwrap_or_default().into_object();
     pairs.into_iter().map(|(name, value)| (name, text_of(&value))).collect()
 }
 
 /// An object of `pairs`, or `null` if there are none.
-pub(in crate::harness) fn from_pairs(pairs: impl IntoIterator<Item = (String, String)>) -> Value {
+pub(crate) fn from_pairs(pairs: impl IntoIterator<Item = (String, String)>) -> Value {
     let members: Object = pairs.into_iter().map(|(name, text)| (name, text.into())).collect();
     (!members.is_empty()).then_some(members).into()
 }

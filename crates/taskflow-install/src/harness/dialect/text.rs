@@ -39,7 +39,7 @@ fn backtick_runs(text: &str) -> impl Iterator<Item = usize> {
 }
 
 /// The first placeholder in `body` that only Claude Code fills in.
-pub(crate) fn claude_only_syntax(body: &str) -> Option<String> {
+pub fn claude_only_syntax(body: &str) -> Option<String> {
     let numbered = body.match_indices('$').find_map(|(at, _)| {
         let digit = body[at + 1..].chars().next().filter(char::is_ascii_digit)?;
         (!body[..at].ends_with('\\')).then(|| format!("`${digit}`"))
@@ -74,4 +74,19 @@ pub(crate) fn comma_separated(globs: &[String]) -> String {
         }
     }
     Vec::from_iter(done).join(",")
+}
+
+/// Rewrites each `mark` in `text`. `spell` gets what follows it up to the next mark, and returns
+/// what is to stand for both, or `None` to keep them.
+pub fn respell_after(
+    text: &str,
+    mark: &str,
+    spell: &mut dyn FnMut(&str) -> Option<String>,
+) -> String {
+    let mut stretches = text.split(mark);
+    let mut respelled = stretches.next().unwrap_or_default().to_owned();
+    for stretch in stretches {
+        respelled += &spell(stretch).unwrap_or_else(|| [mark, stretch].concat());
+    }
+    respelled
 }

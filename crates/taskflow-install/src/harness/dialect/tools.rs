@@ -27,13 +27,13 @@ impl Tools {
         };
         let (server, tool) = rest.split_once("__").unwrap_or((rest, "*"));
         let tool = Some(tool).filter(|tool| !matches!(*tool, "*" | ".*"));
-        let is_plain = [server].into_iter().chain(tool).all(crate::toml_text::is_bare);
+        let is_plain = [server].into_iter().chain(tool).all(taskflow_syntax::toml_text::is_bare);
         Some(vec![(self.of_server)(server, tool).filter(|_| is_plain)?])
     }
 
     /// Returns the harness's names of the tools that `subagent` may use, or `None` if it may use
     /// all. A tool that cannot be granted exactly is withheld, with a warning.
-    pub(in crate::harness) fn granted(
+    pub(crate) fn granted(
         &self,
         subagent: &Subagent,
         out: &mut Output<'_>,
@@ -59,20 +59,20 @@ impl Tools {
 }
 
 /// Returns the subagent's `tools`, or `None` if it may use all.
-pub(in crate::harness) fn limit(subagent: &Subagent) -> Option<&[String]> {
+pub(crate) fn limit(subagent: &Subagent) -> Option<&[String]> {
     subagent.tools.as_deref().filter(|tools| !tools.iter().any(|tool| tool == "*"))
 }
 
-pub(in crate::harness) fn may_edit(subagent: &Subagent) -> bool {
+pub(crate) fn may_edit(subagent: &Subagent) -> bool {
     limit(subagent).is_none_or(|tools| tools.iter().any(|tool| is_editing(tool)))
 }
 
-pub(in crate::harness) fn is_readonly(subagent: &Subagent) -> bool {
+pub(crate) fn is_readonly(subagent: &Subagent) -> bool {
     subagent.readonly == Some(true)
 }
 
 /// Warns of restrictions that only Claude Code's own keys express.
-pub(in crate::harness) fn warn_of_extra_limits(subagent: &Subagent, out: &mut Output<'_>) {
+pub(crate) fn warn_of_extra_limits(subagent: &Subagent, out: &mut Output<'_>) {
     let plans_only = subagent.extra.get("permissionMode").and_then(Value::as_str) == Some("plan");
     let limits = ["disallowedTools", "hooks"].into_iter();
     let limits = limits.filter(|key| subagent.extra.contains_key(*key));
