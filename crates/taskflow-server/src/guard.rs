@@ -9,7 +9,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use taskflow_project::install::Digest;
-use taskflow_project::schema::Code;
+use taskflow_project::schema::{Code, Subcommand, hint};
 
 use crate::reply::refusal;
 
@@ -41,7 +41,7 @@ impl Guard {
         Ok(Self { port, token: random.map(|byte| format!("{byte:02x}")).concat() })
     }
 
-    /// A browser sends the part after `#` to nobody.
+    /// The token follows the `#`, since a browser sends that part to nobody.
     pub(crate) fn url(&self) -> String {
         format!("http://127.0.0.1:{}/#token={}", self.port, self.token)
     }
@@ -56,7 +56,7 @@ impl Guard {
             && headers.get_all(header::ORIGIN).iter().all(|from| *from == format!("http://{host}"))
     }
 
-    /// It compares digests, so that the time it takes says nothing of the token.
+    /// The comparison is of digests, so that its duration says nothing of the token.
     fn has_token(&self, headers: &HeaderMap) -> bool {
         let given = text(headers, header::AUTHORIZATION).and_then(|it| it.strip_prefix("Bearer "));
         given.is_some_and(|it| {
@@ -71,7 +71,7 @@ impl std::fmt::Debug for Guard {
     }
 }
 
-/// Stands before every request.
+/// Refuses a request that is foreign or too large, and gives every answer its security headers.
 pub(crate) async fn admit(
     State(guard): State<Arc<Guard>>,
     request: Request,
@@ -80,7 +80,7 @@ pub(crate) async fn admit(
     let length =
         text(request.headers(), header::CONTENT_LENGTH).and_then(|it| it.parse::<u64>().ok());
     let mut response = if !guard.is_own(request.headers()) {
-        let help = "Open the address that `taskflow ui` printed.";
+        let help = hint!["Open the address that ", Subcommand::Ui, " printed."];
         refusal(
             StatusCode::FORBIDDEN,
             Code::ForeignRequest,
@@ -93,7 +93,7 @@ pub(crate) async fn admit(
             StatusCode::PAYLOAD_TOO_LARGE,
             Code::Limit,
             &message,
-            "Shorten the text, or split it in two.",
+            "Shorten the text, or split it in two.".into(),
         )
     } else {
         next.run(request).await
@@ -104,7 +104,7 @@ pub(crate) async fn admit(
     response
 }
 
-/// Stands before every request for data.
+/// Refuses a request for data that lacks the token.
 pub(crate) async fn require_token(
     State(guard): State<Arc<Guard>>,
     request: Request,
@@ -113,7 +113,8 @@ pub(crate) async fn require_token(
     if guard.has_token(request.headers()) {
         return next.run(request).await;
     }
-    let help = "Open the address that `taskflow ui` printed. It is new at each start.";
+    let help =
+        hint!["Open the address that ", Subcommand::Ui, " printed. It is new at each start."];
     refusal(
         StatusCode::UNAUTHORIZED,
         Code::NoToken,

@@ -4,9 +4,9 @@ use axum::body::Bytes;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
+use taskflow_page::HiddenIds;
 use taskflow_project::Error;
-use taskflow_project::schema::{Code, Diagnostic};
-use taskflow_view::live::HiddenIds;
+use taskflow_project::schema::{Code, Diagnostic, Hint};
 
 /// Serialised JSON. Clones share it.
 #[derive(Debug, Clone)]
@@ -31,7 +31,7 @@ pub(crate) fn failure(error: &Error, hidden_ids: &HiddenIds) -> Response {
     (status, Json::of(&hidden_ids.shown(error))).into_response()
 }
 
-/// For a request that reaches no library.
-pub(crate) fn refusal(status: StatusCode, code: Code, message: &str, help: &str) -> Response {
+/// The answer to a request that reaches no library.
+pub(crate) fn refusal(status: StatusCode, code: Code, message: &str, help: Hint) -> Response {
     (status, Json::of(&Error::from(Diagnostic::error(code, message).help(help)))).into_response()
 }

@@ -10,13 +10,13 @@ use axum::extract::{DefaultBodyLimit, Query, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::sse::{Event, Sse};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use taskflow_page::{Asset, live_shell};
 use taskflow_project::Error;
-use taskflow_project::schema::{Code, Diagnostic};
-use taskflow_view::live::{Asset, live_shell};
+use taskflow_project::schema::{Code, Diagnostic, Subcommand, hint};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::WatchStream;
 
@@ -24,6 +24,9 @@ use crate::api::{Call, editing, installing, task_actions, task_queries};
 use crate::guard::{self, Guard, MAX_BODY_BYTES};
 use crate::reply::{self, Json};
 use crate::state::Live;
+
+type Command = Arc<dyn Fn(&Call, &[u8]) -> Result<Json, Error> + Send + Sync>;
+type Job = Box<dyn FnOnce(&Call) -> Result<Json, Error> + Send>;
 
 /// The task, definition, file or text that a query is about.
 #[derive(Deserialize)]
@@ -55,11 +58,10 @@ pub(crate) fn router(live: Arc<Live>, guard: Guard, now: fn() -> SystemTime) -> 
         .route("/install", command(installing::install))
         .layer(from_fn_with_state(Arc::clone(&guard), guard::require_token));
 
-    let shell = Router::new().route("/", get(Html(live_shell())));
+    let shell = Router::new().route("/", file("html", live_shell().into()));
     let front_end = Asset::ALL.iter().fold(shell, |router, asset| {
         let kind = if asset.is_script() { "javascript" } else { "css" };
-        let content_type = [(header::CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))];
-        router.route(&format!("/assets/{}", asset.path), get((content_type, asset.text)))
+        router.route(&format!("/assets/{}", asset.path), file(kind, asset.text.into()))
     });
     front_end
         .nest("/api", api)
@@ -76,37 +78,48 @@ async fn events(State(call): State<Call>) -> impl IntoResponse {
     }))
 }
 
+fn file(kind: &str, text: Bytes) -> MethodRouter<Call> {
+    get(([(header::CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))], text))
+}
+
 fn query(answer: fn(&Call, &str) -> Result<Json, Error>) -> MethodRouter<Call> {
     get(async move |State(call), Query(subject): Query<Subject>| {
-        run(call, move |call| answer(call, &subject.of)).await
+        run(call, Box::new(move |call| answer(call, &subject.of))).await
     })
 }
 
+/// Only the parsing is generic, since axum's handler and tokio's task are slow to compile per type.
 fn command<T: DeserializeOwned + 'static>(
     answer: fn(&Call, T) -> Result<Json, Error>,
 ) -> MethodRouter<Call> {
-    let read = |body: &[u8]| {
-        serde_json::from_slice(body).map_err(|error| {
-            Diagnostic::error(Code::Syntax, format!("the server cannot read the request: {error}"))
-                .help("Reload the page.")
-        })
-    };
+    posted(Arc::new(move |call, body| {
+        answer(call, serde_json::from_slice(body).map_err(unreadable)?)
+    }))
+}
+
+fn posted(answer: Command) -> MethodRouter<Call> {
     post(async move |State(call), body: Bytes| {
-        run(call, move |call| answer(call, read(&body)?)).await
+        run(call, Box::new(move |call| answer(call, &body))).await
     })
 }
 
+fn unreadable(error: serde_json::Error) -> Diagnostic {
+    Diagnostic::error(Code::Syntax, format!("the server cannot read the request: {error}"))
+        .help("Reload the page.")
+}
+
 /// The libraries block, so they run beside the one thread that serves.
-async fn run(
-    call: Call,
-    answer: impl FnOnce(&Call) -> Result<Json, Error> + Send + 'static,
-) -> Response {
+async fn run(call: Call, answer: Job) -> Response {
     let work = tokio::task::spawn_blocking(move || match answer(&call) {
         Ok(json) => json.into_response(),
         Err(error) => reply::failure(&error, &call.live.hidden_ids()),
     });
     work.await.unwrap_or_else(|_| {
-        let help = "This is a fault of taskflow's. Please report what `taskflow ui` has printed.";
+        let help = hint![
+            "This is a fault of taskflow's. Please report what ",
+            Subcommand::Ui,
+            " has printed."
+        ];
         reply::refusal(
             StatusCode::INTERNAL_SERVER_ERROR,
             Code::Internal,

@@ -2,34 +2,21 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use serde::Serialize;
+use taskflow_page::{Definitions, HiddenIds, Report, ServerStatus, TaskList};
 use taskflow_project::fs::Root;
 use taskflow_project::install::Digest;
 use taskflow_project::schema::Diagnostic;
 use taskflow_project::{Concern, Error, Workspace};
-use taskflow_view::live::{Definitions, HiddenIds, Report, TaskList};
 use tokio::sync::watch;
 
 use crate::reply::Json;
-
-/// What the page is told whenever it changes. It asks again for each part whose counter has moved.
-#[derive(Debug, Clone, Default, Serialize)]
-pub(crate) struct Status {
-    /// Tells this project's drafts from those of another that had the same port.
-    key: String,
-    definitions: u64,
-    tasks: u64,
-    health: u64,
-    /// Why some changes on the disk may go unseen.
-    warning: Option<Diagnostic>,
-}
 
 #[derive(Debug)]
 pub(crate) struct Live {
     pub(crate) root: Root,
     key: String,
-    status: watch::Sender<Status>,
-    /// Set once the disk is being watched.
+    status: watch::Sender<ServerStatus>,
+    /// Reads wait for this, since a change before the watcher starts would go unseen.
     may_read: OnceLock<()>,
     workspace: Cache<Arc<Workspace>>,
     definitions: Cache<Json>,
@@ -45,7 +32,10 @@ impl Live {
     pub(crate) fn new(root: Root) -> Self {
         let key = Digest::of_file(root.path().as_str().as_bytes()).short();
         Self {
-            status: watch::Sender::new(Status { key: key.clone(), ..Status::default() }),
+            status: watch::Sender::new(ServerStatus {
+                key: key.clone(),
+                ..ServerStatus::default()
+            }),
             root,
             key,
             may_read: OnceLock::new(),
@@ -61,11 +51,11 @@ impl Live {
         &self.key
     }
 
-    pub(crate) fn subscribe(&self) -> watch::Receiver<Status> {
+    pub(crate) fn subscribe(&self) -> watch::Receiver<ServerStatus> {
         self.status.subscribe()
     }
 
-    /// Has all that depends on `concerns` read again when it is next asked for.
+    /// Moves the counters of the parts that depend on `concerns`, so that each is read again.
     pub(crate) fn outdate(&self, concerns: impl IntoIterator<Item = Concern>) {
         self.status.send_if_modified(|status| {
             let mut is_news = false;
@@ -93,7 +83,8 @@ impl Live {
         self.status.send_modify(|status| status.warning = Some(warning));
     }
 
-    /// For reading. A write opens the project afresh, since a change may not have been noticed yet.
+    /// The cached project, for reading only. A write opens it afresh, since the watcher may
+    /// not have seen a change yet.
     pub(crate) fn workspace(&self) -> Result<Arc<Workspace>, Error> {
         self.may_read.wait();
         let counter = self.status.borrow().definitions;
@@ -113,7 +104,7 @@ impl Live {
         })
     }
 
-    /// Those of the last list of tasks, which is where the page has its ids from.
+    /// The hidden ids of the last list of tasks, since the page has its ids from that list.
     pub(crate) fn hidden_ids(&self) -> HiddenIds {
         let last = self.tasks.last().or_else(|| self.tasks().ok());
         last.map(|(_, hidden_ids)| hidden_ids).unwrap_or_default()

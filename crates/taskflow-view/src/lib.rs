@@ -1,5 +1,4 @@
-//! Shows a project: each flow as a [`Diagram`], and everything on one self-contained [`Page`].
-//! The same definitions and tasks give the same bytes.
+//! Draws a flow as a [`Diagram`]. The same definitions give the same bytes.
 //!
 //! ```
 //! use taskflow_resolve::Registry;
@@ -13,20 +12,11 @@
 //! ```
 
 mod diagram;
+mod drawing;
 mod layout;
-mod markup;
 mod notations;
-mod page;
 mod picture;
 mod svg;
 
 pub use diagram::Diagram;
-pub use page::{Card, Page};
-
-/// The parts of the page that a server sends one by one. They may change in any version.
-pub mod live {
-    pub use crate::page::{
-        Asset, Branch, Definitions, Documents, HiddenIds, Preview, Report, TaskList, live_shell,
-        masked,
-    };
-}
+pub use drawing::Drawing;

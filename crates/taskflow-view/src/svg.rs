@@ -3,10 +3,9 @@
 use crate::Diagram;
 use crate::diagram::{Edge, EdgeKind, Node, NodeKind};
 use crate::layout::{Path, Rect, Vector, vector};
-use crate::markup::escape;
 use crate::picture::{LINE_HEIGHT, Line, Picture, size_of};
 
-const STYLE: &str = include_str!("../assets/diagram.css");
+const STYLE: &str = include_str!("diagram.css");
 
 const MARGIN: f64 = 20.0;
 const ARROW_LENGTH: f64 = 10.0;
@@ -132,4 +131,9 @@ fn legend(top_left: Vector) -> impl Iterator<Item = String> {
         let sample = arrow(kind, &[start, start + vector(46.0, 0.0)]);
         format!("{sample}<text class=\"legend\" x=\"{x:.1}\" y=\"{y:.1}\">{meaning}</text>\n")
     })
+}
+
+/// Escapes `text` for an element's content or a quoted attribute.
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

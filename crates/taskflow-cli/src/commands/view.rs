@@ -4,11 +4,10 @@ use std::time::SystemTime;
 
 use anstyle::Style;
 use camino::Utf8PathBuf;
+use taskflow_page::Page;
 use taskflow_project::Error;
-use taskflow_project::fs::Lock;
-use taskflow_project::fs::{File, Root, Transaction};
+use taskflow_project::fs::{File, Lock, Root, Transaction};
 use taskflow_project::schema::{Code, Diagnostic, ProjectPath, Value};
-use taskflow_view::Page;
 
 use crate::context::{Context, io_error};
 use crate::render::paint;

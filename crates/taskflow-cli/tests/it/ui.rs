@@ -164,9 +164,9 @@ fn the_binary_holds_every_file_of_the_page_and_forbids_framing() {
     let shell = server.get("/");
     assert!(shell.head.contains("default-src 'none'") && shell.head.contains("ancestors 'none'"));
     assert!(!shell.body.contains(&server.token));
-    let folder = format!("{}/../taskflow-view/assets", env!("CARGO_MANIFEST_DIR"));
+    let folder = format!("{}/../taskflow-page/assets", env!("CARGO_MANIFEST_DIR"));
     let mut files = crate::sandbox::files_below(folder.as_ref());
-    files.retain(|path, _| !["page.html", "types.js", "diagram.css"].contains(&path.as_str()));
+    files.retain(|path, _| !["page.html", "types.js"].contains(&path.as_str()));
     assert!(files.contains_key("screens/inbox.js"));
     for (path, bytes) in files {
         assert_eq!(server.get(&format!("/assets/{path}")).body.as_bytes(), bytes, "{path}");

@@ -1,9 +1,9 @@
 //! Reads and changes definitions, through the one write path.
 
 use serde::Deserialize;
+use taskflow_page::{Masked, Preview};
 use taskflow_project::schema::{DefinitionKind, Value};
 use taskflow_project::{Concern, Edit, Editor, Error, Patch};
-use taskflow_view::live::{Preview, masked};
 
 use super::Call;
 use crate::reply::Json;
@@ -42,7 +42,7 @@ pub(crate) fn preview(Call { live, .. }: &Call, request: Request) -> Result<Json
 pub(crate) fn edit(Call { live, .. }: &Call, request: Request) -> Result<Json, Error> {
     let edited = Editor::from(live.root.clone()).edit(&edits(request.edits)?);
     live.outdate([Concern::Definitions]);
-    Ok(Json::of(&masked(&edited?)))
+    Ok(Json::of(&Masked::new(&edited?)))
 }
 
 fn edits(steps: Vec<Step>) -> Result<Vec<Edit>, Error> {

@@ -1,9 +1,9 @@
 //! Shows the plan for a choice of items and harnesses, and applies it.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use taskflow_page::Plan;
 use taskflow_project::schema::{Code, Diagnostic, HarnessSet};
 use taskflow_project::{Choice, Concern, Editor, Error, Outcome};
-use taskflow_view::live::Report;
 
 use super::{Call, as_strs};
 use crate::reply::Json;
@@ -19,21 +19,13 @@ pub(crate) struct Request {
     seen: String,
 }
 
-#[derive(Serialize)]
-struct Plan {
-    fingerprint: String,
-    #[serde(flatten)]
-    report: Report,
-}
-
 pub(crate) fn plan(call: &Call, request: Request) -> Result<Json, Error> {
-    let report = request.plan(call)?;
-    Ok(Json::of(&Plan { fingerprint: report.fingerprint(), report }))
+    Ok(Json::of(&request.plan(call)?))
 }
 
 pub(crate) fn install(call: &Call, request: Request) -> Result<Json, Error> {
     // An agent may have added a hook since the plan was drawn.
-    if request.plan(call)?.fingerprint() != request.seen {
+    if request.plan(call)?.fingerprint != request.seen {
         call.live.outdate([Concern::Definitions]);
         let problem =
             Diagnostic::error(Code::StaleRevision, "the plan has changed since you read it");
@@ -45,8 +37,8 @@ pub(crate) fn install(call: &Call, request: Request) -> Result<Json, Error> {
 }
 
 impl Request {
-    fn plan(&self, call: &Call) -> Result<Report, Error> {
-        Report::of_plan(self.run(Editor::from(call.live.root.clone()).dry_run(true)))
+    fn plan(&self, call: &Call) -> Result<Plan, Error> {
+        Plan::of(self.run(Editor::from(call.live.root.clone()).dry_run(true)))
     }
 
     fn run(&self, editor: Editor) -> Result<Outcome, Error> {

@@ -1,12 +1,12 @@
 //! Turns the page's requests into task commands.
 
 use serde::{Deserialize, Serialize};
+use taskflow_page::HiddenIds;
 use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_project::tasks::{
     Advance, Command, NewTask, Set, Start, TaskEdit, TaskError, TaskLists, Tasks, Verb,
 };
 use taskflow_project::{Concern, Error, Workspace};
-use taskflow_view::live::HiddenIds;
 
 use super::{Call, as_strs};
 use crate::reply::Json;

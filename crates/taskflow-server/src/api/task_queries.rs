@@ -1,8 +1,8 @@
 //! What the page reads about tasks, beyond their list.
 
+use taskflow_page::{Branch, Documents};
 use taskflow_project::Error;
 use taskflow_project::tasks::TaskFilter;
-use taskflow_view::live::{Branch, Documents};
 
 use super::Call;
 use crate::reply::Json;

@@ -1,8 +1,7 @@
-//! Diagrams and the page, on flows that are built in code.
+//! Diagrams of flows that are built in code.
 
 #![allow(clippy::unwrap_used)]
 
-mod page;
 mod pictures;
 
 use insta::assert_snapshot;

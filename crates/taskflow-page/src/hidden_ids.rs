@@ -3,14 +3,16 @@
 use serde::Serialize;
 use taskflow_project::install::Digest;
 use taskflow_project::tasks::TaskReport;
-use taskflow_schema::{Value, secrets};
+use taskflow_schema::secrets;
+
+use crate::Masked;
 
 /// Each id that must not be shown, with what is shown in its place.
 #[derive(Debug, Clone, Default)]
 pub struct HiddenIds(Vec<(String, String)>);
 
 impl HiddenIds {
-    pub(super) fn among(reports: &[TaskReport]) -> Self {
+    pub(crate) fn among(reports: &[TaskReport]) -> Self {
         let pairs = reports.iter().filter_map(|report| {
             let id = report.task.id.as_str();
             let start = id.get(..report.secret_in_id?)?;
@@ -31,8 +33,8 @@ impl HiddenIds {
     }
 
     /// `value` without secrets and without these ids, in any of its texts.
-    pub fn shown(&self, value: &impl Serialize) -> Value {
-        Value::of(value).map_text(&mut |text| self.shown_text(text))
+    pub fn shown<T: Serialize>(&self, value: &T) -> Masked<T> {
+        Masked::by(value, &mut |text| self.shown_text(text))
     }
 
     /// `text` without secrets and without these ids.
@@ -40,7 +42,7 @@ impl HiddenIds {
         self.replace_in(secrets::mask(text))
     }
 
-    pub(super) fn replace_in(&self, text: String) -> String {
+    pub(crate) fn replace_in(&self, text: String) -> String {
         self.0.iter().fold(text, |text, (id, stand_in)| text.replace(id, stand_in))
     }
 }

@@ -5,15 +5,15 @@ use serde::Serialize;
 use taskflow_project::{Error, Workspace};
 use taskflow_schema::DocName;
 
-use super::HiddenIds;
+use crate::HiddenIds;
 
 /// Every version of each of a task's documents, oldest first.
 #[derive(Debug, Serialize)]
-pub struct Documents(Vec<Version>);
+pub struct Documents(Vec<DocumentVersion>);
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Version {
+struct DocumentVersion {
     name: DocName,
     time: Option<String>,
     user: Option<String>,
@@ -30,7 +30,7 @@ impl Documents {
             workspace.tasks().documents(hidden_ids.real(id))?.into_iter().map(|stored| {
                 let text = hidden_ids.shown_text(&stored.text);
                 let (html, is_masked) = (html(&text), text != stored.text);
-                Version {
+                DocumentVersion {
                     name: stored.name,
                     time: stored.time,
                     user: stored.user,

@@ -5,14 +5,14 @@ use serde::Serialize;
 use taskflow_compose::{BlockKind, BlockSource, Options, project_prompt};
 use taskflow_schema::{Agent, FlowId, Harness, HarnessSet, ProjectPath};
 
-use super::definitions::Sources;
+use crate::sources::Sources;
 
 /// The text of each block, once however many prompts share it.
-pub(super) type Texts = IndexSet<String>;
+pub(crate) type Texts = IndexSet<String>;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct AgentPrompts {
+pub(crate) struct AgentPrompts {
     #[serde(flatten)]
     first: Prompt,
     /// For the project's other harnesses that get the agent.
@@ -44,7 +44,7 @@ struct Block {
 
 impl Sources<'_> {
     /// The prompts as they are installed, or else as they would be with every flow that has `agent`.
-    pub(super) fn prompts(&self, agent: &Agent, texts: &mut Texts) -> AgentPrompts {
+    pub(crate) fn prompts(&self, agent: &Agent, texts: &mut Texts) -> AgentPrompts {
         let first = self.prompt(agent, agent.first_harness(self.config.harnesses), texts);
         let others = (agent.command.target & self.config.harnesses).iter().skip(1);
         let other_prompts = others.map(|other| self.prompt(agent, Some(other), texts)).collect();

@@ -2,20 +2,31 @@
 
 use serde::Serialize;
 use taskflow_project::{Edit, Error, Workspace};
-use taskflow_schema::{DefinitionId, Value};
+use taskflow_schema::{DefinitionId, Diagnostic};
 
-use super::definitions::Sources;
-use super::flows::FlowPicture;
-use super::masked;
-use super::prompts::{AgentPrompts, Texts};
+use crate::Masked;
+use crate::flows::FlowPicture;
+use crate::prompts::{AgentPrompts, Texts};
+use crate::report::Change;
+use crate::sources::Sources;
 
 /// The diffs and problems of some edits, with one flow's picture or one agent's prompts after them.
 #[derive(Debug, Serialize)]
 pub struct Preview {
-    edited: Value,
+    edited: Masked<Edited>,
     flow: Option<FlowPicture>,
     agent: Option<AgentPrompts>,
     texts: Texts,
+}
+
+#[derive(Debug, Serialize)]
+struct Edited {
+    changes: Vec<Change>,
+    /// What the next install would then do.
+    installs: Vec<Change>,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    hints: Vec<String>,
 }
 
 impl Preview {
@@ -30,7 +41,13 @@ impl Preview {
         let entry = subject.and_then(|id| after.registry().entry(id));
         let routes = entry.and_then(|entry| after.registry().routes(&entry.flow()?.id));
         Ok(Self {
-            edited: masked(&edited),
+            edited: Masked::new(&Edited {
+                changes: Change::all(&edited.changes, usize::MAX),
+                installs: Change::all(&edited.installs, usize::MAX),
+                hints: edited.hints.iter().map(ToString::to_string).collect(),
+                errors: edited.errors,
+                warnings: edited.warnings,
+            }),
             flow: routes.map(|routes| sources.picture(routes)),
             agent: entry.and_then(|entry| Some(sources.prompts(entry.agent()?, &mut texts))),
             texts,

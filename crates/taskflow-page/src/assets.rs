@@ -4,12 +4,10 @@ use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use crate::markup::{escape, script_data};
-
-const TEMPLATE: &str = include_str!("../../assets/page.html");
+const TEMPLATE: &str = include_str!("../assets/page.html");
 
 /// The line of the template by which a page is known again.
-pub(super) const SIGNATURE: &str = "<meta name=\"generator\" content=\"taskflow\">";
+pub(crate) const SIGNATURE: &str = "<meta name=\"generator\" content=\"taskflow\">";
 
 /// What a script cannot hold as it is in a `data:` URL.
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'?').add(b'<');
@@ -29,7 +27,7 @@ pub struct Asset {
 
 macro_rules! assets {
     ($($path:literal)*) => {
-        &[$(Asset { path: $path, text: include_str!(concat!("../../assets/", $path)) },)*]
+        &[$(Asset { path: $path, text: include_str!(concat!("../assets/", $path)) },)*]
     };
 }
 
@@ -112,7 +110,7 @@ pub fn live_shell() -> String {
 }
 
 /// The page with every asset and the JSON `model` in it. An import map stands in for the folders.
-pub(super) fn self_contained(project: &str, model: &str) -> String {
+pub(crate) fn self_contained(project: &str, model: &str) -> String {
     let (scripts, sheets): (Vec<&Asset>, _) =
         Asset::ALL.iter().partition(|asset| asset.is_script());
     let modules = scripts.iter().map(|script| {
@@ -127,13 +125,15 @@ pub(super) fn self_contained(project: &str, model: &str) -> String {
     let head = format!(
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n<style>\n{style}</style>\n"
     );
+    // `</script>` would end the element, and `<!--` would keep it open.
+    let model = model.replace('<', r"\u003c");
     let body = format!(
-        "<script id=\"model\" type=\"application/json\">{}</script>\n\
+        "<script id=\"model\" type=\"application/json\">{model}</script>\n\
          <script type=\"importmap\">{map}</script>\n\
-         <script type=\"module\">import \"main.js\";</script>\n",
-        script_data(model)
+         <script type=\"module\">import \"main.js\";</script>\n"
     );
-    fill(&format!("{} · taskflow", escape(project)), &head, &body)
+    let project = project.replace('&', "&amp;").replace('<', "&lt;");
+    fill(&format!("{project} · taskflow"), &head, &body)
 }
 
 /// One pass, so that users' text is never searched for placeholders.

@@ -1,13 +1,13 @@
 //! The flows, agents and modules, as the page shows them.
 
 use serde::Serialize;
-use taskflow_compose::IncludedFiles;
 use taskflow_project::Workspace;
-use taskflow_resolve::{Entry, Registry, Selection, Summary, revision};
+use taskflow_resolve::{Entry, Summary, revision};
 use taskflow_schema::{CheckName, Config, Harness, HarnessSet, Item, ModuleKind, Value, secrets};
 
-use super::flows::FlowPicture;
-use super::prompts::{AgentPrompts, Texts};
+use crate::flows::FlowPicture;
+use crate::prompts::{AgentPrompts, Texts};
+use crate::sources::Sources;
 
 const MODEL_VERSION: u32 = 1;
 
@@ -16,11 +16,11 @@ const MODEL_VERSION: u32 = 1;
 #[serde(rename_all = "camelCase")]
 pub struct Definitions {
     version: u32,
-    pub(super) project: String,
+    pub(crate) project: String,
     settings: Settings,
-    flows: Vec<Shown<FlowPicture>>,
-    agents: Vec<Shown<AgentPrompts>>,
-    modules: Vec<Shown<ModuleText>>,
+    flows: Vec<Extended<FlowPicture>>,
+    agents: Vec<Extended<AgentPrompts>>,
+    modules: Vec<Extended<ModuleText>>,
     texts: Texts,
 }
 
@@ -42,13 +42,20 @@ struct HarnessChoice {
     enabled: bool,
 }
 
-/// What `show` gives of a definition, and what the page adds for its kind.
+/// What `show` gives of a definition.
 #[derive(Debug, Serialize)]
-struct Shown<T> {
+pub(crate) struct Shown {
     #[serde(flatten)]
     summary: Summary,
     definition: Value,
     revision: String,
+}
+
+/// A definition, with what the page adds for its kind.
+#[derive(Debug, Serialize)]
+struct Extended<T> {
+    #[serde(flatten)]
+    shown: Shown,
     #[serde(flatten)]
     more: T,
 }
@@ -61,23 +68,13 @@ struct ModuleText {
     included_text: Option<String>,
 }
 
-/// What the definitions are shown from.
-pub(super) struct Sources<'a> {
-    pub(super) registry: &'a Registry,
-    pub(super) config: &'a Config,
-    pub(super) included: &'a IncludedFiles,
-    pub(super) selection: Selection,
-    /// Knows which warnings the config accepts.
-    pub(super) workspace: Option<&'a Workspace>,
-}
-
 impl Definitions {
     /// Those of `workspace`.
     pub fn of(workspace: &Workspace) -> Self {
         Self::new(workspace.root().file_name().unwrap_or_default(), &Sources::of(workspace))
     }
 
-    pub(super) fn new(name: &str, sources: &Sources<'_>) -> Self {
+    pub(crate) fn new(name: &str, sources: &Sources<'_>) -> Self {
         let Sources { registry, config, selection, .. } = sources;
         let mut all = Self {
             version: MODEL_VERSION,
@@ -91,15 +88,18 @@ impl Definitions {
         for (entry, summary) in
             registry.entries().zip(registry.summaries(selection, config.harnesses))
         {
+            let written = Value::of(entry.written());
+            let revision = revision(&written, &entry.origin);
+            let shown = Shown { summary, definition: written.masked(), revision };
             if let Some(agent) = entry.agent() {
-                all.agents.push(Shown::new(entry, summary, sources.prompts(agent, &mut all.texts)));
+                all.agents.push(Extended { shown, more: sources.prompts(agent, &mut all.texts) });
             } else if let Some(routes) = entry.flow().and_then(|flow| registry.routes(&flow.id)) {
-                all.flows.push(Shown::new(entry, summary, sources.picture(routes)));
+                all.flows.push(Extended { shown, more: sources.picture(routes) });
             } else {
-                all.modules.push(Shown::new(entry, summary, sources.module_text(entry)));
+                all.modules.push(Extended { shown, more: sources.module_text(entry) });
             }
         }
-        all.flows.sort_by_key(|flow| !flow.summary.installed);
+        all.flows.sort_by_key(|flow| !flow.shown.summary.installed);
         all
     }
 }
@@ -121,33 +121,7 @@ impl Settings {
     }
 }
 
-impl<T> Shown<T> {
-    fn new(entry: &Entry, summary: Summary, more: T) -> Self {
-        let written = Value::of(entry.written());
-        Self {
-            summary,
-            revision: revision(&written, &entry.origin),
-            definition: written.masked(),
-            more,
-        }
-    }
-}
-
-impl<'a> Sources<'a> {
-    pub(super) fn new(
-        registry: &'a Registry,
-        config: &'a Config,
-        included: &'a IncludedFiles,
-    ) -> Self {
-        let selection = registry.select(&registry.items(config)).unwrap_or_default();
-        Self { registry, config, included, selection, workspace: None }
-    }
-
-    pub(super) fn of(workspace: &'a Workspace) -> Self {
-        let plain = Self::new(workspace.registry(), workspace.config(), workspace.included_files());
-        Self { workspace: Some(workspace), ..plain }
-    }
-
+impl Sources<'_> {
     fn module_text(&self, entry: &Entry) -> ModuleText {
         let text = match entry.module().map(|module| &module.kind) {
             Some(ModuleKind::Include(include)) => self.included.get(&include.path),

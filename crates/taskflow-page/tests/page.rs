@@ -1,12 +1,15 @@
 //! The page's file and its model. `cargo xtask page` tests what a browser makes of them.
 
+#![allow(clippy::unwrap_used)]
+
 use serde_json::Value;
 use taskflow_compose::IncludedFiles;
+use taskflow_page::{Card, Page};
 use taskflow_resolve::Registry;
-use taskflow_schema::{Config, DefinitionKind, Definitions};
-use taskflow_view::{Card, Page};
+use taskflow_schema::{Agent, Config, DefinitionKind, Definitions, Flow};
 
-use crate::{HOSTILE, hostile_flow, registry};
+/// Ends a script, a comment and a string, and names a placeholder of the template.
+const HOSTILE: &str = "</script><!-- \"a\" 'b' \\ --> ]]> &amp; `y`\n\u{1b}@@scripts@@";
 
 fn model(html: &str) -> Value {
     let (_, rest) = html.split_once("type=\"application/json\">").unwrap();
@@ -19,8 +22,11 @@ fn card(title: &str) -> Card {
 
 #[test]
 fn users_text_reaches_the_model_whole_and_the_markup_nowhere() {
-    let page =
-        Page::new(HOSTILE, &registry(hostile_flow()), &Config::default(), &IncludedFiles::new());
+    let mut agent = Agent::new("custom:a".parse().unwrap(), HOSTILE, []);
+    agent.body = Some(HOSTILE.to_owned());
+    let flow = Flow::new("custom:f".parse().unwrap(), HOSTILE, [agent.id.clone()]);
+    let registry = Registry::builder().define(agent).define(flow).build().unwrap();
+    let page = Page::new(HOSTILE, &registry, &Config::default(), &IncludedFiles::new());
     let html = page.with_tasks([card(HOSTILE)], &[]).to_html();
     assert_eq!((html.matches("</script>").count(), html.matches("<!--").count()), (3, 0));
 

@@ -1,27 +1,18 @@
-//! A flow's picture and warnings, with the places from which the page draws its canvas.
+//! A diagram's boxes and arrows in whole pixels, for a program that draws them itself.
 
 use serde::Serialize;
-use taskflow_resolve::Routes;
-use taskflow_schema::{ModuleId, StatusId, Value};
+use taskflow_schema::{ModuleId, StatusId};
 
-use super::definitions::Sources;
-use super::masked;
-use crate::Diagram;
-use crate::diagram::{EdgeKind, NodeKind};
+use crate::diagram::{Diagram, EdgeKind, NodeKind};
 use crate::layout::{Rect, Vector};
 use crate::picture::{Line, Picture};
 
+/// A diagram that has been laid out. It serialises as `svg`, `boxes` and `arrows`.
 #[derive(Debug, Serialize)]
-pub(super) struct FlowPicture {
-    /// Its own, or those that it borrows from the default flow.
-    statuses: Value,
-    states: Value,
-    diagram: Diagram,
+pub struct Drawing {
     svg: String,
     boxes: Vec<PlacedBox>,
     arrows: Vec<PlacedArrow>,
-    /// Each with the agents and the path at fault.
-    warnings: Value,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,22 +50,22 @@ struct Frame {
     height: i32,
 }
 
-impl Sources<'_> {
-    pub(super) fn picture(&self, routes: &Routes) -> FlowPicture {
-        let diagram = Diagram::new(self.registry, routes);
-        let picture = Picture::of(&diagram);
-        let svg = diagram.svg_of(&picture);
-        let nodes = diagram.nodes.iter().zip(picture.names).zip(picture.layout.nodes);
+impl Diagram {
+    /// The SVG, with the place and the text of each box and arrow in it.
+    pub fn to_drawing(&self) -> Drawing {
+        let picture = Picture::of(self);
+        let svg = self.svg_of(&picture);
+        let nodes = self.nodes.iter().zip(picture.names).zip(picture.layout.nodes);
         let boxes = nodes.map(|((node, lines), rect)| PlacedBox {
             id: node.id.clone(),
             kind: node.kind,
             lines,
             frame: rect.into(),
         });
-        let edges = diagram.edges.iter().zip(picture.labels).zip(picture.layout.edges);
+        let edges = self.edges.iter().zip(picture.labels).zip(picture.layout.edges);
         let arrows = edges.map(|((edge, lines), path)| PlacedArrow {
-            from: diagram.nodes[edge.from].id.clone(),
-            to: diagram.nodes[edge.to].id.clone(),
+            from: self.nodes[edge.from].id.clone(),
+            to: self.nodes[edge.to].id.clone(),
             on: edge.on.clone(),
             kind: edge.kind,
             module: edge.module.clone(),
@@ -82,17 +73,7 @@ impl Sources<'_> {
             points: path.points.into_iter().map(Pixel::from).collect(),
             frame: path.label.into(),
         });
-        let mut findings = self.registry.findings(routes, &self.selection);
-        findings.retain(|found| self.workspace.is_none_or(|all| !all.accepts(&found.warning)));
-        FlowPicture {
-            statuses: routes.statuses().map(masked).collect(),
-            states: routes.states().map(masked).collect(),
-            boxes: boxes.collect(),
-            arrows: arrows.collect(),
-            warnings: masked(&findings),
-            diagram,
-            svg,
-        }
+        Drawing { svg, boxes: boxes.collect(), arrows: arrows.collect() }
     }
 }
 

@@ -5,7 +5,7 @@ use taskflow_project::install::unified_diff;
 use taskflow_project::{Error, Workspace};
 use taskflow_schema::Source;
 
-use super::HiddenIds;
+use crate::HiddenIds;
 
 /// A browser is slow to draw a longer diff.
 const MAX_DIFF_BYTES: usize = 1 << 20;

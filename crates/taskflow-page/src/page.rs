@@ -1,16 +1,4 @@
-//! The page: one front end, and the data that it draws from. A server sends the data in parts, and
-//! [`Page`] puts all of it into one file.
-
-mod assets;
-mod branch;
-mod definitions;
-mod documents;
-mod flows;
-mod hidden_ids;
-mod preview;
-mod prompts;
-mod report;
-mod tasks;
+//! The page as one file, which holds the front end and all its data.
 
 use std::collections::BTreeMap;
 use std::time::SystemTime;
@@ -18,18 +6,13 @@ use std::time::SystemTime;
 use serde::Serialize;
 use taskflow_compose::IncludedFiles;
 use taskflow_project::schema::Level;
+use taskflow_project::tasks::Stats;
 use taskflow_project::{Error, SupportingFile, Workspace};
 use taskflow_resolve::Registry;
-use taskflow_schema::{AgentId, Config, Diagnostic, FlowId, StatusId, TaskId, Value, secrets};
+use taskflow_schema::{Config, Diagnostic};
 
-pub use self::assets::{Asset, live_shell};
-pub use self::branch::Branch;
-pub use self::definitions::Definitions;
-pub use self::documents::Documents;
-pub use self::hidden_ids::HiddenIds;
-pub use self::preview::Preview;
-pub use self::report::Report;
-pub use self::tasks::TaskList;
+use crate::sources::Sources;
+use crate::{Card, Definitions, Documents, Masked, Report, TaskList, assets};
 
 /// How much text of skills' supporting files one page holds. Later ones are listed by name.
 const MAX_SUPPORTING_BYTES: usize = 4 << 20;
@@ -38,9 +21,9 @@ const MAX_SUPPORTING_BYTES: usize = 4 << 20;
 ///
 /// ```
 /// use taskflow_compose::IncludedFiles;
+/// use taskflow_page::Page;
 /// use taskflow_resolve::Registry;
 /// use taskflow_schema::Config;
-/// use taskflow_view::Page;
 ///
 /// let (registry, config) = (Registry::builder().build()?, Config::default());
 /// let html = Page::new("demo", &registry, &config, &IncludedFiles::new()).to_html();
@@ -63,40 +46,17 @@ struct Model {
     #[serde(flatten)]
     report: Report,
     made_at: Option<String>,
-    stats: Value,
+    stats: Option<Masked<Stats>>,
     /// By task.
     documents: BTreeMap<String, Documents>,
     /// By skill.
     supporting_files: BTreeMap<String, Vec<SupportingFile>>,
 }
 
-/// A task on the board.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Card {
-    /// The task.
-    pub id: TaskId,
-    /// What it is about.
-    pub title: String,
-    /// The flow that it goes through.
-    pub flow: FlowId,
-    /// Where it stands.
-    pub status: StatusId,
-    /// The agents whose turn it is.
-    pub next: Vec<AgentId>,
-}
-
-impl Card {
-    /// A task that is nobody's turn.
-    pub fn new(id: TaskId, title: impl Into<String>, flow: FlowId, status: StatusId) -> Self {
-        Self { id, title: title.into(), flow, status, next: Vec::new() }
-    }
-}
-
 impl Page {
     /// The page of a project called `name`, with an empty board.
     pub fn new(name: &str, registry: &Registry, config: &Config, included: &IncludedFiles) -> Self {
-        let sources = definitions::Sources::new(registry, config, included);
+        let sources = Sources::new(registry, config, included);
         Self { model: Model::of(Definitions::new(name, &sources)) }
     }
 
@@ -118,7 +78,7 @@ impl Page {
         let model = Model {
             report: Report::of(health),
             made_at: jiff::Timestamp::try_from(now).ok().map(|time| format!("{time:.0}")),
-            stats: tasks.hidden_ids().shown(&workspace.tasks().stats(now)?),
+            stats: Some(tasks.hidden_ids().shown(&workspace.tasks().stats(now)?)),
             documents: documents.collect::<Result<_, Error>>()?,
             supporting_files: supporting_files(workspace),
             tasks,
@@ -157,16 +117,11 @@ impl Model {
             tasks: TaskList::default(),
             report: Report::default(),
             made_at: None,
-            stats: Value::Null,
+            stats: None,
             documents: BTreeMap::new(),
             supporting_files: BTreeMap::new(),
         }
     }
-}
-
-/// `value` with `***` for each secret in any of its texts.
-pub fn masked(value: &impl Serialize) -> Value {
-    Value::of(value).map_text(&mut secrets::mask)
 }
 
 fn supporting_files(workspace: &Workspace) -> BTreeMap<String, Vec<SupportingFile>> {

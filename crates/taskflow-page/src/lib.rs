@@ -1,0 +1,29 @@
+//! The page: one front end, and the data that it draws from. A server sends the data in parts, and
+//! [`Page`] puts all of it into one file. The same definitions and tasks give the same bytes.
+
+mod assets;
+mod branch;
+mod definitions;
+mod documents;
+mod flows;
+mod hidden_ids;
+mod masked;
+mod page;
+mod preview;
+mod prompts;
+mod report;
+mod sources;
+mod status;
+mod tasks;
+
+pub use assets::{Asset, live_shell};
+pub use branch::Branch;
+pub use definitions::Definitions;
+pub use documents::Documents;
+pub use hidden_ids::HiddenIds;
+pub use masked::Masked;
+pub use page::Page;
+pub use preview::Preview;
+pub use report::{Plan, Report};
+pub use status::ServerStatus;
+pub use tasks::{Card, TaskList};
