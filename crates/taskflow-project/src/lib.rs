@@ -21,6 +21,7 @@ mod answer;
 mod browse;
 mod check;
 mod config_file;
+pub mod drafts;
 mod editing;
 mod editor;
 mod error;

@@ -20,7 +20,7 @@ use taskflow_project::schema::{Code, Diagnostic, Subcommand, hint};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::WatchStream;
 
-use crate::api::{Call, editing, installing, task_actions, task_queries};
+use crate::api::{Call, drafts, editing, installing, task_actions, task_queries};
 use crate::guard::{self, Guard, MAX_BODY_BYTES};
 use crate::reply::{self, Json};
 use crate::state::Live;
@@ -49,9 +49,13 @@ pub(crate) fn router(live: Arc<Live>, guard: Guard, now: fn() -> SystemTime) -> 
         .route("/next", query(task_queries::next))
         .route("/supporting-files", query(editing::supporting_files))
         .route("/source", query(editing::source))
+        .route("/id", query(drafts::id))
         .route("/task", command(task_actions::act))
         .route("/new-task", command(task_actions::create))
         .route("/sync", command(task_actions::sync))
+        .route("/new-draft", command(drafts::start))
+        .route("/change-flow", command(drafts::change_flow))
+        .route("/merge", command(drafts::merge))
         .route("/preview", command(editing::preview))
         .route("/edit", command(editing::edit))
         .route("/plan", command(installing::plan))

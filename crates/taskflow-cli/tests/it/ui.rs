@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
-const QUERIES: [&str; 11] = [
+const QUERIES: [&str; 12] = [
     "events",
     "definitions",
     "tasks",
@@ -20,8 +20,20 @@ const QUERIES: [&str; 11] = [
     "next",
     "supporting-files?of=module:security",
     "source?of=.taskflow/config.json",
+    "id?of=Name",
 ];
-const COMMANDS: [&str; 7] = ["task", "new-task", "sync", "preview", "edit", "plan", "install"];
+const COMMANDS: [&str; 10] = [
+    "task",
+    "new-task",
+    "sync",
+    "new-draft",
+    "change-flow",
+    "merge",
+    "preview",
+    "edit",
+    "plan",
+    "install",
+];
 
 /// A running `taskflow ui`, which ends when this is dropped.
 struct Served {

@@ -1,21 +1,20 @@
 // The editor of one flow, agent or module: its session, its edits, and its form.
 
-/** @import { DefinitionType, Fields, Shown } from "../types.js" */
+/** @import { DefinitionDraft, DefinitionType, Fields, Shown } from "../types.js" */
 /** @import { Form } from "./kinds.js" */
 /** @import { Editor } from "./toolbar.js" */
 import { isLive } from "../data/snapshot.js";
 import { allDefinitions, askAgain, fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/router.js";
-import { changedKeys, merged, valueAt, withValue } from "../lib/values.js";
+import { patchOf, valueAt, withValue } from "../lib/values.js";
 import { facts } from "../parts/bits.js";
 import { field, readOnly } from "../parts/fields.js";
 import { projectErrors } from "../parts/problems.js";
 import { sessionOf } from "./session.js";
 
 /**
- * @typedef {{definition: Fields, newAgents?: Fields[]}} Draft A flow may bring agents with it.
- * @typedef {Editor<Draft> & {type: DefinitionType, id: string, shown: Shown | undefined, isEditable: boolean}} DefinitionEditor
+ * @typedef {Editor<DefinitionDraft> & {type: DefinitionType, id: string, shown: Shown | undefined, isEditable: boolean}} DefinitionEditor
  */
 
 /** @param {DefinitionType} type @param {string} id @returns {DefinitionEditor | null} */
@@ -28,7 +27,7 @@ export function editorOf(type, id) {
       revision: shown?.revision ?? "",
     };
   };
-  /** @type {import("./session.js").Session<Draft> | null} */
+  /** @type {import("./session.js").Session<DefinitionDraft> | null} */
   const session = sessionOf(name, onDisk());
   if (!session) return null;
   const shown = allDefinitions().get(name);
@@ -57,11 +56,6 @@ export function editorOf(type, id) {
         : { action: "create", type, definition: draft.definition };
       const created = agents.map((definition) => ({ action: "create", type: "agent", definition }));
       return { edits: [...created, own], subject: name };
-    },
-    merged() {
-      const { base, draft, saved } = session;
-      const [old, theirs] = [base, saved].map(({ value }) => value?.definition ?? {});
-      return { ...draft, definition: merged(old, draft.definition, theirs) };
     },
   };
 }
@@ -97,14 +91,6 @@ export function furtherSettings(editor, form) {
   return (
     isWorthShowing && h("details.further", h("summary", "Further settings"), formView(editor, form))
   );
-}
-
-/** A JSON Patch of whole keys. The library finds the bytes that differ within each. @param {Fields} before @param {Fields} after */
-function patchOf(before, after) {
-  return changedKeys(before, after).map((key) => {
-    const op = after[key] === undefined ? "remove" : before[key] === undefined ? "add" : "replace";
-    return { op, path: `/${key}`, value: after[key] };
-  });
 }
 
 /** For comparing two versions by eye. @param {Fields} definition */

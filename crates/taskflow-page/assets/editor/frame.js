@@ -4,11 +4,10 @@
 /** @import { Preview, Shown } from "../types.js" */
 /** @import { DefinitionEditor } from "./definition.js" */
 import { Latest } from "../data/latest.js";
-import { post } from "../data/server.js";
+import { get, post } from "../data/server.js";
 import { isLive } from "../data/snapshot.js";
 import { askAgain, fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
-import { customId } from "../lib/format.js";
 import { go, href } from "../lib/router.js";
 import {
   badge,
@@ -123,7 +122,7 @@ function rename(shown) {
   /** @type {Latest<Preview>} */
   const preview = new Latest();
   const request = (/** @type {string} */ name) => ({
-    edits: [{ action: "rename", id: fullId(shown), revision: shown.revision, to: customId(name) }],
+    edits: [{ action: "rename", id: fullId(shown), revision: shown.revision, to: name }],
   });
   openDialog({
     title: `Rename ${shown.id}`,
@@ -133,9 +132,10 @@ function rename(shown) {
     below: ({ name }) =>
       name ? review(followPreview(preview, request(name))) : { body: null, isReady: false },
     async submit({ name }) {
+      const id = await get("id", name);
       await post("edit", request(name));
       await askAgain("definitions");
-      go(href(`${shown.type}s`, customId(name)));
+      go(href(`${shown.type}s`, id));
       toast("Renamed.");
     },
   });

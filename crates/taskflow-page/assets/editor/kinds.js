@@ -1,8 +1,6 @@
-// The form of each kind of definition, by the path of each key, and what a new one starts with.
+// The form of each kind of definition, by the path of each key.
 
-/** @import { DefinitionType, Fields } from "../types.js" */
 /** @import { Field } from "../parts/fields.js" */
-import { bare } from "../lib/format.js";
 
 /** @typedef {Record<string, Field>} Form */
 
@@ -55,7 +53,7 @@ export const MODES = [
   ["auto", "Auto: goes on at once"],
 ];
 
-/** @type {Record<string, {about: string, form: Form, more?: Form, start: (name: string) => Fields}>} */
+/** @type {Record<string, {about: string, form: Form, more?: Form}>} */
 export const KINDS = {
   section: {
     about: "Text for prompts.",
@@ -71,7 +69,6 @@ export const KINDS = {
       },
       template: TEMPLATE,
     },
-    start: () => ({ continues: false }),
   },
   include: {
     about: "A file that prompts refer to.",
@@ -84,13 +81,11 @@ export const KINDS = {
       },
     },
     more: { template: TEMPLATE },
-    start: (name) => ({ ref: `docs/agents/${name}.md` }),
   },
   skill: {
     about: "Instructions that the model loads when they fit.",
     form: { name: { label: "Name" }, content: { label: "SKILL.md", control: "prose" } },
     more: { template: TEMPLATE },
-    start: (name) => ({ name, content: `---\nname: ${name}\ndescription: When to use it.\n---\n` }),
   },
   subagent: {
     about: "A helper to which an agent can delegate. The model chooses it by its description.",
@@ -109,7 +104,6 @@ export const KINDS = {
       for: FOR,
       template: TEMPLATE,
     },
-    start: (name) => ({ name }),
   },
   hook: {
     about: "A command that runs at an event of the coding agent.",
@@ -127,7 +121,6 @@ export const KINDS = {
       extra: EXTRA,
       for: FOR,
     },
-    start: () => ({ event: "PostToolUse" }),
   },
   "mcp-server": {
     about: "A server that gives agents more tools.",
@@ -140,15 +133,13 @@ export const KINDS = {
       },
     },
     more: { inputs: { label: "Inputs", control: "json" }, for: FOR },
-    start: (name) => ({ name, config: { command: name } }),
   },
   permissions: {
     about: "What agents may do unasked, must ask for, and may not do.",
     form: { allow: rules("Allow"), ask: rules("Ask"), deny: rules("Deny") },
     more: { for: FOR },
-    start: () => ({}),
   },
-  bundle: { about: "Several modules under one id.", form: { modules: MODULES }, start: () => ({}) },
+  bundle: { about: "Several modules under one id.", form: { modules: MODULES } },
   "status-transition": {
     about: "A status that an agent may set, in any flow that has it.",
     form: {
@@ -160,7 +151,6 @@ export const KINDS = {
       },
       sets: { label: "To the status" },
     },
-    start: () => ({}),
   },
   handover: {
     about: "The agent that takes a task next, in any flow that has it.",
@@ -171,7 +161,6 @@ export const KINDS = {
       when: WHEN,
     },
     more: { limit: LIMIT, label: { label: "Caption in diagrams" } },
-    start: () => ({ mode: "gated" }),
   },
 };
 
@@ -209,14 +198,3 @@ export const AGENT_SETTINGS = {
   "command.for": FOR,
   template: TEMPLATE,
 };
-
-/** @param {DefinitionType} type @param {string} kind @param {string} id @returns {Fields} */
-export function starter(type, kind, id) {
-  if (type === "module") return { kind, ...KINDS[kind].start(bare(id)) };
-  if (type === "agent") return { body: "Work on the task $ARGUMENTS." };
-  const statuses = [
-    { id: "open", title: "Open" },
-    { id: "done", title: "Done", terminal: true },
-  ];
-  return { agents: [], statuses, flow: [] };
-}

@@ -29,6 +29,10 @@ export class Session {
   /** @type {Latest<Preview>} */
   preview = new Latest();
   isSaving = false;
+  /** How many of the changes that the server works out are still to come. */
+  pending = 0;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
 
   /** @param {string} name @param {Saved<T>} base @param {T} draft */
   constructor(name, base, draft) {
@@ -67,6 +71,27 @@ export class Session {
     this.#set(draft);
   }
 
+  /**
+   * Has the server work out a new draft, after any that it was asked for earlier.
+   * @param {() => Promise<T>} ask @param {(draft: T) => void} take
+   */
+  revise(ask, take) {
+    const run = async () => {
+      const [draft, revision] = [this.draft, this.saved.revision];
+      const answer = await ask();
+      // The answer lacks whatever was typed or saved meanwhile, so the question is put again.
+      if (draft === this.draft && revision === this.saved.revision) take(answer);
+      else await run();
+    };
+    this.pending++;
+    const done = this.#queue.then(run).finally(() => {
+      this.pending--;
+      redraw();
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
   undo() {
     this.#step(this.#past, this.#future);
   }
@@ -100,7 +125,7 @@ export class Session {
   /** Takes up what the disk has, unless that would lose the draft. @param {Saved<T>} saved */
   follow(saved) {
     this.saved = saved;
-    const isSafe = !this.isDirty || same(this.draft, saved.value);
+    const isSafe = !this.pending && (!this.isDirty || same(this.draft, saved.value));
     if (saved.revision === this.base.revision || !isSafe || saved.value === null) return;
     // A step back would take someone else's change back too.
     if (!same(this.draft, saved.value)) [this.#past, this.#future] = [[], []];

@@ -5,7 +5,7 @@
 import { post } from "../data/server.js";
 import { h } from "../lib/dom.js";
 import { button } from "../parts/bits.js";
-import { openDialog } from "../parts/dialog.js";
+import { attempt, openDialog } from "../parts/dialog.js";
 import { projectErrors } from "../parts/problems.js";
 import { toast } from "../parts/toast.js";
 import { followPreview, review } from "./review.js";
@@ -18,7 +18,6 @@ import { draftNames } from "./session.js";
  * @property {() => Request} request The edits that would save the draft.
  * @property {() => Promise<Saved<T>>} reload Reads what is on the disk again.
  * @property {(value: T) => string} asText
- * @property {() => T} merged The draft's changes on top of what the disk has now.
  * @property {{name: string, href: string} | null} twin The other editor of the same file.
  * @property {boolean} canCreate Whether saving could make the file again, if it is gone.
  */
@@ -114,11 +113,12 @@ function discard(session) {
 
 /** @template T @param {Editor<T>} editor */
 function openReview({ session, request, reload }) {
-  if (!session.isDirty || session.isInConflict) return;
+  if (!(session.isDirty || session.pending) || session.isInConflict) return;
   openDialog({
     title: "Review the changes",
     action: "Save",
     below() {
+      if (session.pending) return { body: null, isReady: false };
       if (!session.isInConflict)
         return review(
           session.isSaving ? session.preview : followPreview(session.preview, request()),
@@ -144,8 +144,20 @@ function openReview({ session, request, reload }) {
   });
 }
 
+/** Puts the draft's changes on top of what the disk has now. @template T @param {Session<T>} session */
+function keepMine(session) {
+  const merged = async () => {
+    const { base, draft, saved } = session;
+    if (saved.value === null) return draft;
+    return post("merge", { base: base.value, mine: draft, theirs: saved.value });
+  };
+  attempt("The versions were not merged", () =>
+    session.revise(merged, (draft) => session.rebase(draft)),
+  );
+}
+
 /** @template T @param {Editor<T>} editor */
-function conflict({ session, asText, merged, canCreate }) {
+function conflict({ session, asText, canCreate }) {
   const theirs = session.saved.value;
   const isStuck = theirs === null && !canCreate;
   const side = (/** @type {string} */ title, /** @type {string} */ text) =>
@@ -173,13 +185,9 @@ function conflict({ session, asText, merged, canCreate }) {
     h(
       "div.row",
       !isStuck &&
-        button(
-          "Keep my changes",
-          () => session.rebase(theirs === null ? session.draft : merged()),
-          {
-            "data-look": "primary",
-          },
-        ),
+        button("Keep my changes", () => keepMine(session), {
+          "data-look": "primary",
+        }),
       theirs !== null && button("Take the disk's version", () => session.rebase(theirs)),
     ),
   );

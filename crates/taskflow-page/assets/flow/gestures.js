@@ -4,7 +4,7 @@
 /** @import { FlowEditor } from "./changes.js" */
 import { afterDrawing, redraw } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
-import { addEdge, moveBox, removeAgent, removeEdge } from "./changes.js";
+import { addEdge, changeFlow, moveBox, removeEdge } from "./changes.js";
 import { centre } from "./scene.js";
 
 const GRID = 10;
@@ -100,8 +100,7 @@ function boxKey(editor, box, event) {
   } else if (event.key.toLowerCase() === "c" && isAgent(box)) {
     chosen.link = { from: id, tip: null };
   } else if (isDelete(event) && isAgent(box)) {
-    removeAgent(editor, id);
-    focusOn(".canvas .box");
+    changeFlow(editor, { action: "remove-agent", id }).then(() => focusOn(".canvas .box"));
   } else {
     return;
   }

@@ -10,7 +10,7 @@ import { valueAt, withValue } from "../lib/values.js";
 import { button, definitionLink, signButton } from "../parts/bits.js";
 import { checkbox, field } from "../parts/fields.js";
 import { picker } from "../parts/picker.js";
-import { addStatus, removeAgent, removeEdge, setEdge, setEntry } from "./changes.js";
+import { changeFlow, removeEdge, setEdge, setEntry } from "./changes.js";
 import { choose, chosen, connect } from "./gestures.js";
 
 /** @param {FlowEditor} editor */
@@ -98,10 +98,7 @@ function agentForm(editor, id) {
   const ends = scene.boxes
     .filter(({ kind }) => kind !== "outside")
     .map((box) => ({ id: box.id, title: box.kind }));
-  const remove = () => {
-    removeAgent(editor, id);
-    close();
-  };
+  const remove = () => changeFlow(editor, { action: "remove-agent", id }).then(close);
   return panel(
     bare(id),
     text,
@@ -151,7 +148,9 @@ function edgeForm(editor, index) {
       options: [["", "None"], ...options],
       hint: `The status that ${bare(edge.from)} sets when its work is done.`,
     }),
-    picker("Or on a new status", [], (name) => addStatus(editor, name, index)),
+    picker("Or on a new status", [], (name) =>
+      changeFlow(editor, { action: "add-status", name, edge: index }),
+    ),
     field(
       {
         label: "Handover",

@@ -7,7 +7,7 @@ import { same, unique } from "../lib/values.js";
 
 /** @typedef {{boxes: Box[], arrows: Arrow[]}} Scene */
 
-/** In pixels, as in `src/picture.rs`. */
+/** In pixels, as in `picture.rs` of `taskflow-view`. */
 export const FONT_SIZES = { name: 14, headline: 12, remark: 11 };
 export const LINE_HEIGHT = 1.35;
 const CHARACTER_WIDTH = 0.61;

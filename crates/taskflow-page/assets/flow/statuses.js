@@ -10,7 +10,7 @@ import { badge, section, signButton, withCode } from "../parts/bits.js";
 import { field } from "../parts/fields.js";
 import { picker } from "../parts/picker.js";
 import { statusLabel } from "../tasks/standing.js";
-import { addStatus, removeStatus, renameStatus, setStatuses } from "./changes.js";
+import { changeFlow, setStatuses } from "./changes.js";
 
 /** @type {Record<string, Field>} */
 const TEXTS = {
@@ -43,7 +43,9 @@ export function statusesView(editor) {
     "Statuses",
     about,
     h("ol.list.statuses", rows),
-    picker("Add a status", [], (name) => addStatus(editor, name)),
+    picker("Add a status", [], (name) =>
+      changeFlow(editor, { action: "add-status", name, edge: null }),
+    ),
   );
 }
 
@@ -78,7 +80,8 @@ function row(editor, status, index) {
     value: id,
     means: (typed) =>
       document.activeElement instanceof HTMLInputElement && document.activeElement.value === typed,
-    onchange: ({ target }) => renameStatus(editor, id, target.value),
+    onchange: ({ target }) =>
+      changeFlow(editor, { action: "rename-status", id, name: target.value }),
   });
   const shift = (/** @type {number} */ by) => setStatuses(editor, moved(statuses, index, by));
   const buttons = [
@@ -86,9 +89,14 @@ function row(editor, status, index) {
     signButton("↓", `Move ${id} down`, () => shift(1), {
       "aria-disabled": index === statuses.length - 1,
     }),
-    signButton("×", `Remove ${id}`, () => statuses.length > 1 && removeStatus(editor, id), {
-      "aria-disabled": statuses.length === 1,
-    }),
+    signButton(
+      "×",
+      `Remove ${id}`,
+      () => statuses.length > 1 && changeFlow(editor, { action: "remove-status", id }),
+      {
+        "aria-disabled": statuses.length === 1,
+      },
+    ),
   ];
   const fields = [
     h("div.field", h("label", h("span", "Id"), name)),

@@ -25,17 +25,6 @@ export function bare(id) {
   return id.replace(/^custom:/, "");
 }
 
-/** A few words as a part of an id. @param {string} words */
-export function slug(words) {
-  const plain = words.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain.replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "");
-}
-
-/** The id of a new definition called `name`. @param {string} name */
-export function customId(name) {
-  return `custom:${slug(bare(name.trim()))}`;
-}
-
 /** @param {string} text */
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,5 +1,7 @@
 // Compares JSON values, and makes changed copies of them.
 
+/** @typedef {Record<string, any>} Fields A definition's keys, as `taskflow show --json` gives them. */
+
 /** Whether two values are equal, whatever the order of their keys. @param {any} a @param {any} b @returns {boolean} */
 export function same(a, b) {
   if (a === b) return true;
@@ -30,9 +32,15 @@ export function moved(list, index, by) {
   return list.toSpliced(index, 1).toSpliced(Math.max(index + by, 0), 0, list[index]);
 }
 
-/** The keys whose values differ. @param {Record<string, unknown>} before @param {Record<string, unknown>} after */
-export function changedKeys(before, after) {
-  return Object.keys({ ...before, ...after }).filter((key) => !same(before[key], after[key]));
+/** A JSON Patch of whole keys. The library finds the bytes that differ within each. @param {Fields} before @param {Fields} after */
+export function patchOf(before, after) {
+  const changed = Object.keys({ ...before, ...after }).filter(
+    (key) => !same(before[key], after[key]),
+  );
+  return changed.map((key) => {
+    const op = after[key] === undefined ? "remove" : before[key] === undefined ? "add" : "replace";
+    return { op, path: `/${key}`, value: after[key] };
+  });
 }
 
 /** @template T @param {T[]} list */
@@ -48,33 +56,4 @@ export function remembering(make) {
     if (!known.has(argument)) known.set(argument, make(argument));
     return /** @type {R} */ (known.get(argument));
   };
-}
-
-/**
- * Both sides' changes of `base`. Where both changed one value, `mine` wins.
- * @param {any} base @param {any} mine @param {any} theirs @returns {any}
- */
-export function merged(base, mine, theirs) {
-  if (same(base, mine)) return theirs;
-  const sides = [base, mine, theirs];
-  if (sides.every((side) => side?.constructor === Object)) {
-    const keys = Object.keys({ ...mine, ...theirs });
-    const members = keys.map((key) => [key, merged(base[key], mine[key], theirs[key])]);
-    return Object.fromEntries(members.filter(([, value]) => value !== undefined));
-  }
-  if (!sides.every(Array.isArray)) return mine;
-  const [old, own, other] = sides.map(byIdentity);
-  return Object.values(merged(old, own, other));
-}
-
-/** The items, each under what it is known by: an id, an edge's ends, or its whole value. @param {any[]} items */
-function byIdentity(items) {
-  /** @type {Record<string, unknown>} */
-  const known = {};
-  for (const item of items) {
-    let key = JSON.stringify([item?.id ?? (item?.from ? [item.from, item.to, item.on] : item)]);
-    while (key in known) key += " again";
-    known[key] = item;
-  }
-  return known;
 }

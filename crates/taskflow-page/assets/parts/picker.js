@@ -1,7 +1,7 @@
 // A box in which to type or choose one id among many.
 
 import { h } from "../lib/dom.js";
-import { bare, slug } from "../lib/format.js";
+import { bare } from "../lib/format.js";
 
 const MAX_SUGGESTIONS = 30;
 
@@ -22,7 +22,7 @@ export function picker(label, choices, pick) {
   const options = fitting
     .slice(0, MAX_SUGGESTIONS)
     .map(({ id, title }) => h("option", { key: id, value: id }, title));
-  const list = `choices-${slug(label)}`;
+  const list = `choices-${label.replace(/\W+/g, "-")}`;
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();

@@ -10,7 +10,7 @@ import { COMMON } from "../editor/kinds.js";
 import { errorsOf } from "../editor/review.js";
 import { previewOf } from "../editor/toolbar.js";
 import { canvas } from "../flow/canvas.js";
-import { addAgent, arrange } from "../flow/changes.js";
+import { arrange, changeFlow } from "../flow/changes.js";
 import { chosen, gestures } from "../flow/gestures.js";
 import { inspector } from "../flow/inspector.js";
 import { sceneOf } from "../flow/scene.js";
@@ -70,7 +70,7 @@ export function flowScreen(id) {
       picker(
         "Add an agent, or name a new one",
         definitions().agents.filter((agent) => !flow.agents.includes(agent.id)),
-        (name) => addAgent(editor, name),
+        (name) => changeFlow(editor, { action: "add-agent", name }),
       ),
       flow.layout &&
         button("Arrange", () => arrange(editor), {
@@ -90,7 +90,11 @@ export function flowScreen(id) {
   const side = [
     section(
       "Analysis",
-      h("div.stack", { role: "status", "aria-busy": preview?.isCurrent === false }, analysis),
+      h(
+        "div.stack",
+        { role: "status", "aria-busy": session.pending > 0 || preview?.isCurrent === false },
+        analysis,
+      ),
     ),
     (editor.isEditable && inspector(editor)) || section("About", about),
   ];

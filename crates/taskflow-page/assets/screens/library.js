@@ -1,14 +1,15 @@
 // The list of flows, of agents or of modules, and the start of a new one.
 
 /** @import { DefinitionType, Fields, Shown } from "../types.js" */
+import { Latest } from "../data/latest.js";
 import { findDefinitions } from "../data/search-index.js";
-import { failure } from "../data/server.js";
+import { failure, get, post } from "../data/server.js";
 import { isLive } from "../data/snapshot.js";
 import { allDefinitions, definitions, fullId } from "../data/store.js";
-import { KINDS, starter } from "../editor/kinds.js";
+import { KINDS } from "../editor/kinds.js";
 import { draftNames, startDraft } from "../editor/session.js";
 import { h } from "../lib/dom.js";
-import { capitalised, count, customId } from "../lib/format.js";
+import { capitalised, count } from "../lib/format.js";
 import { definitionHref, go, param, setQuery } from "../lib/router.js";
 import { badge, button, emptyState, firstOf, heading } from "../parts/bits.js";
 import { openDialog } from "../parts/dialog.js";
@@ -95,6 +96,12 @@ export function libraryScreen(type) {
 /** Asks for a name, and opens a draft under it. @param {DefinitionType} type @param {Fields} [original] What to copy. */
 export function newDefinition(type, original) {
   const asksKind = type === "module" && !original;
+  /** @type {Latest<string>} */
+  const latestId = new Latest();
+  const hintFor = (/** @type {string | undefined} */ title) => {
+    const id = title ? latestId.follow(title, () => get("id", title)) : null;
+    return id?.value && !id.problems.length ? `Its id will be \`${id.value}\`.` : "A few words.";
+  };
   openDialog({
     title: original ? `Copy the ${type}` : `New ${type}`,
     action: "Start the draft",
@@ -103,24 +110,23 @@ export function newDefinition(type, original) {
       title: {
         label: "Name",
         required: true,
-        hint: title ? `Its id will be \`${customId(title)}\`.` : "A few words.",
+        hint: hintFor(title),
       },
       ...(asksKind && {
         kind: { label: "Kind", control: "select", options: KIND_OPTIONS, hint: KINDS[kind].about },
       }),
     }),
-    submit({ title, kind }) {
-      const id = customId(title);
+    async submit({ title, kind }) {
+      const draft = await post("new-draft", {
+        kind: asksKind ? kind : type,
+        name: title,
+        original,
+      });
+      const { id } = draft.definition;
       const name = fullId({ type, id });
-      if (id === "custom:")
-        throw failure(
-          "invalid-value",
-          "no id can be made of this name",
-          "Use some Latin letters or digits. You can change the title afterwards.",
-        );
       if (allDefinitions().has(name) || draftNames().includes(name))
         throw failure("exists", `\`${id}\` exists already`, "Choose another name.");
-      startDraft(name, { definition: { ...(original ?? starter(type, kind, id)), id, title } });
+      startDraft(name, draft);
       go(definitionHref(name));
     },
   });

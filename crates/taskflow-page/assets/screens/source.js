@@ -42,7 +42,6 @@ export function sourceScreen(file) {
     }),
     reload: () => askAgain("source", file).then(onDisk),
     asText: (text) => text,
-    merged: () => session.draft,
     twin: owner ? { name: fullId(owner), href: definitionHref(fullId(owner)) } : null,
     canCreate: false,
   };

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use taskflow_page::{Masked, Preview};
+use taskflow_project::drafts::custom_id;
 use taskflow_project::schema::{DefinitionKind, Value};
 use taskflow_project::{Concern, Edit, Editor, Error, Patch};
 
@@ -52,7 +53,9 @@ fn edits(steps: Vec<Step>) -> Result<Vec<Edit>, Error> {
             Step::Patch { id, revision, patch } => {
                 Edit::patch(id, Patch::new(&patch)?).if_revision(revision)
             }
-            Step::Rename { id, revision, to } => Edit::rename(id, to).if_revision(revision),
+            Step::Rename { id, revision, to } => {
+                Edit::rename(id, custom_id(&to)?).if_revision(revision)
+            }
             Step::Remove { id, revision } => Edit::remove(id).if_revision(revision),
             Step::ReplaceText { file, revision, text } => {
                 Edit::replace_text(file, text).if_revision(revision)

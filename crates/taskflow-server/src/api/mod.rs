@@ -1,5 +1,6 @@
 //! What the page can ask for. Each function calls a library, and holds no rule of its own.
 
+pub(crate) mod drafts;
 pub(crate) mod editing;
 pub(crate) mod installing;
 pub(crate) mod task_actions;

@@ -1,0 +1,52 @@
+//! Applies the library's rules to a draft that the browser holds. Nothing here writes.
+//!
+//! The answers are not masked: they hold what the page sent, where a secret is one just typed.
+
+use serde::Deserialize;
+use taskflow_project::Error;
+use taskflow_project::drafts::{self, DefinitionDraft, FlowChange};
+use taskflow_project::schema::Value;
+
+use super::Call;
+use crate::reply::Json;
+
+#[derive(Deserialize)]
+pub(crate) struct Start {
+    /// A kind of module, `agent` or `flow`.
+    kind: String,
+    name: String,
+    /// The definition to copy.
+    original: Option<Value>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Change {
+    draft: DefinitionDraft,
+    change: FlowChange,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Sides {
+    base: Value,
+    mine: Value,
+    theirs: Value,
+}
+
+pub(crate) fn id(_: &Call, name: &str) -> Result<Json, Error> {
+    Ok(Json::of(&drafts::custom_id(name)?))
+}
+
+pub(crate) fn start(_: &Call, Start { kind, name, original }: Start) -> Result<Json, Error> {
+    Ok(Json::of(&match original {
+        Some(original) => DefinitionDraft::copy(original, &name)?,
+        None => DefinitionDraft::blank(kind.parse()?, &name)?,
+    }))
+}
+
+pub(crate) fn change_flow(call: &Call, Change { draft, change }: Change) -> Result<Json, Error> {
+    Ok(Json::of(&draft.change_flow(&change, call.live.workspace()?.registry())?))
+}
+
+pub(crate) fn merge(_: &Call, Sides { base, mine, theirs }: Sides) -> Result<Json, Error> {
+    Ok(Json::of(&drafts::merge(&base, &mine, &theirs)))
+}
