@@ -41,6 +41,7 @@ pub struct ExplainedBlock {
 
 /// A definition that contributes to a block.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BlockSource {
     /// The definition.
@@ -57,6 +58,7 @@ pub struct BlockSource {
 
 /// A definition, and where to go in order to change it.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Attribution {
     /// The definition.

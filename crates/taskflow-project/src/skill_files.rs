@@ -12,6 +12,7 @@ const MAX_SHOWN_BYTES: u64 = 64 << 10;
 
 /// A file that is installed with a skill.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct SupportingFile {
     /// Its path in the skill's folder.
     pub path: ProjectPath,

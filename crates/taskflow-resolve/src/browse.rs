@@ -9,6 +9,7 @@ use crate::{Entry, Layer, Registry, Selection};
 
 /// One line about a definition.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Summary {

@@ -31,6 +31,7 @@ pub struct Entry {
 
 /// Who supplied a definition. Each layer can override the one before it.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema), schemars(with = "String"))]
 #[non_exhaustive]
 pub enum Layer {
     /// taskflow itself.

@@ -12,6 +12,7 @@ const MAX_SHOWN_BUNDLES: usize = 16;
 
 /// Why something is part of an agent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Reason {

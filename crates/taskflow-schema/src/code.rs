@@ -8,6 +8,7 @@ macro_rules! codes {
     ($($variant:ident = $name:literal,)*) => {
         /// A kind of problem. Its name, such as `unknown-key`, is the same in every version.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema), schemars(with = "String"))]
         #[non_exhaustive]
         pub enum Code {
             $(#[doc = concat!("`", $name, "`")] $variant,)*

@@ -10,6 +10,7 @@ use crate::{AgentId, FlowId, InvalidText, ModuleId};
 
 /// The three kinds of definition. Each has ids of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum DefinitionKind {
     /// A module.
@@ -22,6 +23,7 @@ pub enum DefinitionKind {
 
 /// An id with its kind, written `module:ID`, `agent:ID` or `flow:ID`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema), schemars(with = "String"))]
 pub enum DefinitionId {
     /// A module's id.
     Module(ModuleId),

@@ -8,6 +8,7 @@ use crate::{Code, DefinitionId, Hint};
 
 /// One problem.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Whether the problem is an error, which stops the command.
@@ -27,6 +28,7 @@ pub struct Diagnostic {
 
 /// Whether a problem stops the command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
@@ -38,6 +40,7 @@ pub enum Severity {
 
 /// A place in a file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Location {
     /// The file, from the project's root.

@@ -26,6 +26,7 @@ macro_rules! hint {
 
 /// One or more sentences of advice. It reads, prints and serialises as its text.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema), schemars(with = "String"))]
 pub struct Hint {
     text: String,
     /// Each command, with the place where `text` spells it.

@@ -16,6 +16,7 @@ use crate::tasks::Tasks;
 
 /// Figures over all tasks that have not been removed.
 #[derive(Debug, Clone, Default, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Stats {
@@ -33,6 +34,7 @@ pub struct Stats {
 
 /// The stays at one status.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct StatusTime {
     /// The flow.
@@ -46,6 +48,7 @@ pub struct StatusTime {
 
 /// The waits at one gate: until it was opened, or the task was claimed or moved all the same.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct GateTime {
     /// The flow.
@@ -59,6 +62,7 @@ pub struct GateTime {
 
 /// Some spans of time. One that has not ended counts up to now.
 #[derive(Debug, Clone, Copy, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Durations {
@@ -74,6 +78,7 @@ pub struct Durations {
 
 /// The verdicts of a reviewer, which is any agent that has a choice of statuses to move a task to.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ReviewRounds {
     /// The flow.

@@ -7,6 +7,7 @@ use crate::Scaffold;
 
 /// A definition as an editor holds it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DefinitionDraft {

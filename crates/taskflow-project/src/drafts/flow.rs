@@ -8,6 +8,7 @@ use super::draft::{DefinitionDraft, custom_id};
 
 /// One change of a flow's draft.
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(tag = "action", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum FlowChange {

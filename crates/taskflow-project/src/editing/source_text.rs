@@ -12,6 +12,7 @@ use crate::{Error, Workspace};
 
 /// The text of a definition file or of the config, for a person to edit.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct SourceText {
     /// With LF line ends, and with secrets masked.
     pub text: String,

@@ -7,6 +7,7 @@ use crate::Next;
 
 /// A warning, with what a picture of the flow should mark for it.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct Finding {
     /// The warning.
     #[serde(flatten)]
@@ -19,6 +20,7 @@ pub struct Finding {
 
 /// The edges to mark: those that leave `from` and match `to` and `on`, where these are given.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct PathStep {
     pub(super) from: AgentId,
     pub(super) to: Option<AgentId>,

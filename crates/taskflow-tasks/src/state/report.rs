@@ -44,6 +44,7 @@ pub struct TaskReport {
 
 /// An agent that can take a task next.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct NextAgent {

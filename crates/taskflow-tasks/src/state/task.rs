@@ -13,6 +13,7 @@ const VERSION: u32 = 1;
 
 /// A piece of work on its way through a flow.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Task {
     pub(crate) version: u32,
@@ -55,6 +56,7 @@ pub struct Task {
 
 /// Someone's hold on a task, which keeps others from starting it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Claim {
     /// Whom it is for.
@@ -71,6 +73,7 @@ pub struct Claim {
 
 /// How a check ended.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct CheckResult {
     /// The check.
@@ -83,6 +86,7 @@ pub struct CheckResult {
 
 /// Something that happened to a task.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Event {
     /// What happened.
