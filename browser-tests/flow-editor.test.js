@@ -210,3 +210,19 @@ scenario(
     await person.sees(".taskflow/agents/checker.md:", "main .problems");
   },
 );
+
+scenario("names get the ids that the command line gives", async ({ project, person, visit }) => {
+  project.ok("init --bare");
+  await visit("#flows");
+  await person.click("New flow");
+  await person.fill("Name", "Straße");
+  await person.sees("custom:strasse", "dialog");
+  await person.submit("Start the draft");
+  for (const name of ["Обзор", "Spare", "обзор"]) await person.pick(ADD_AGENT, name);
+  await person.sees("The flow has custom:obzor already.");
+  await person.click("spare, agent…");
+  await person.click("Remove from the flow");
+  await person.seesNo("spare", ".canvas");
+  await person.save(".taskflow/flows/strasse.json");
+  assert.ok(project.has(".taskflow/agents/obzor.md") && !project.has(".taskflow/agents/spare.md"));
+});

@@ -22,7 +22,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         return workspace::run(script(&taskflow, "picture")?.arg("docs/page.png"));
     }
     install_tools()?;
-    for check in ["lint", "types"] {
+    for check in ["lint", "types", "unit"] {
         workspace::run(&mut npm(&["run", check]))?;
     }
     args.browsers.iter().try_for_each(|browser| {

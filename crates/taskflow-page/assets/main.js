@@ -1,6 +1,6 @@
 // Starts the page, and chooses the screen for its address.
 
-/** @import { Screen } from "./types.js" */
+/** @import { Screen } from "./lib/router.js" */
 import { connect, connection } from "./data/connection.js";
 import { prepareSearch } from "./data/search-index.js";
 import { takeToken } from "./data/server.js";

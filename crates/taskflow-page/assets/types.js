@@ -1,175 +1,669 @@
-// The shapes of the data that `src/page/` makes. Only the type checker reads this file.
+// Written by `cargo xtask golden` from the types that `src/wire.rs` lists.
+// Only the type checker reads this file.
 
 /**
- * @typedef {object} Problem
- * @property {"error" | "warning"} severity
- * @property {string} code
- * @property {string} message
- * @property {string | null} [help]
- * @property {{file: string, line: number, column: number} | null} [location]
- * @property {string} [id] The definition that it is about, with its kind.
- * @property {string} [task] The task that it is about.
- *
- * @typedef {{from: string, to: string | null, on: string | null}} PathStep
- * @typedef {Problem & {agents: string[], path: PathStep[]}} Finding
- *
- * @typedef {object} Change
- * @property {string} action
- * @property {string} path
- * @property {string | null} entry
- * @property {string | null} backup
- * @property {Problem | null} conflict
- * @property {string | null} diff
- *
- * @typedef {{problems: Problem[], changes: Change[]}} Report
+ * @typedef {"create"
+ *   | "update"
+ *   | "restore"
+ *   | "adopt"
+ *   | "replace"
+ *   | "remove"
+ *   | "put-back"
+ *   | "release"
+ *   | "conflict"} Action
  */
 
 /**
- * @typedef {Record<string, any>} Fields A definition's keys, as `taskflow show --json` gives them.
- * @typedef {"flow" | "agent" | "module"} DefinitionType
- *
- * @typedef {object} Shown
- * @property {string} id
- * @property {DefinitionType} type
- * @property {string} kind
- * @property {string} title
- * @property {string | null} description
- * @property {string} source
- * @property {string | null} overrides
- * @property {string | null} file
- * @property {boolean} locked
- * @property {boolean} installed
- * @property {string[]} usedBy
- * @property {Fields} definition
- * @property {string} revision
- *
- * @typedef {{definition: string, reason: string, source: string, bundles: string[]}} BlockSource
- * @typedef {{text: number, include: string | null, estimatedTokens: number, sources: BlockSource[]}} Block
- * @typedef {{harness: string | null, command: string | null, blocks: Block[], estimatedTokens: number}} Prompt
- * @typedef {Prompt & {otherPrompts: Prompt[]}} Prompts
- *
- * @typedef {object} Definitions
- * @property {string} project
- * @property {Settings} settings
- * @property {(Shown & Picture)[]} flows
- * @property {(Shown & Prompts)[]} agents
- * @property {(Shown & {includedText?: string})[]} modules
- * @property {string[]} texts
- *
- * @typedef {object} Settings
- * @property {{id: string, title: string, enabled: boolean}[]} harnesses
- * @property {string[]} install
- * @property {string[]} checks
- * @property {boolean} enforceGates
- * @property {boolean} hasTaskRemote
- *
- * @typedef {object} Preview
- * @property {{changes: Change[], installs: Change[], errors: Problem[], warnings: Problem[], hints?: string[]}} edited
- * @property {Picture | null} flow
- * @property {Prompts | null} agent
- * @property {string[]} texts
- */
-
-/**
- * @typedef {{x: number, y: number}} Point
- * @typedef {Point & {width: number, height: number}} Frame
- * @typedef {{style: "name" | "headline" | "remark", text: string}} Line
- * @typedef {{id: string, kind: string, lines: Line[], frame: Frame}} Box
- *
- * @typedef {object} Arrow
- * @property {string} from
- * @property {string} to
- * @property {string | null} on
- * @property {string} kind
- * @property {string | null} module The module that it comes from, if the flow does not have it.
- * @property {Line[]} lines
- * @property {Point[]} points
- * @property {Frame} frame Its label's.
- * @property {number} [edge] Its place among the flow's own edges.
- *
- * @typedef {{checks?: string[], allChecks?: boolean, docs?: string[]}} Evidence
- * @typedef {{id: string, title: string, color?: string, terminal?: boolean, evidence?: Evidence}} Status
- * @typedef {{id: string, title: string, mapsTo: string}} State
- * @typedef {{statuses: Status[], states: State[], boxes: Box[], arrows: Arrow[], warnings: Finding[]}} Picture
- * @typedef {{from: string, to: string, on?: string, handover?: {mode?: string, when?: string, limit?: number}}} Edge
- *
- * @typedef {object} Flow
- * @property {string} id
- * @property {string} title
- * @property {string[]} agents
- * @property {Edge[]} flow
- * @property {string[]} [entryAgents]
- * @property {Status[]} [statuses]
- * @property {State[]} [states]
- * @property {Record<string, Point>} [layout]
- */
-
-/**
- * @typedef {object} TaskEvent
- * @property {string} event
- * @property {string} time
- * @property {string} [agent]
- * @property {string} [from]
- * @property {string} [to]
- * @property {string} [note]
- * @property {string} [name]
- * @property {boolean} [passed]
- * @property {string} [user]
- * @property {string} [branch]
- *
- * @typedef {{agent: string, mode?: string | null, when?: string | null, awaitsGate?: boolean, command?: string | null}} Turn
- * @typedef {{agent: string, to: string, awaitsGate: boolean, needs?: Evidence}} Move
- *
- * @typedef {object} Task
- * @property {string} id
- * @property {string} title
- * @property {string} flow
- * @property {string} status
- * @property {number} priority
- * @property {string[]} labels
- * @property {string[]} after
- * @property {string[]} links
- * @property {string[]} docs
- * @property {string | null} owner
- * @property {{name: string, worktree: string, branch: string | null, since: string, here: boolean} | null} claim
- * @property {{check: string, passed: boolean, time: string}[]} evidence
- * @property {boolean} cancelled
- * @property {boolean} terminal
- * @property {boolean} blocked
- * @property {boolean} waiting
- * @property {boolean} hasHiddenId
- * @property {TaskEvent[]} history
- * @property {string[]} next
- * @property {Turn[]} turns
- * @property {Move[]} moves
- * @property {Problem[]} warnings
- *
- * @typedef {{name: string, time: string | null, user: string | null, text: string, html: string, isMasked: boolean}} DocumentVersion
- * @typedef {{count: number, medianSeconds: number, maxSeconds: number}} Durations
- *
- * @typedef {object} Stats
- * @property {(Durations & {flow: string, status: string})[]} statuses
- * @property {(Durations & {flow: string, agent: string})[]} gates
- * @property {{flow: string, agent: string, tasks: number, rounds: number, most: number}[]} reviewRounds
- * @property {Record<string, number>} finishedByWeek
- */
-
-/**
- * What each query is answered with.
  * @typedef {{
+ *   blocks: Array<Block>,
+ *   command: string | null,
+ *   estimatedTokens: number,
+ *   flows: Array<string>,
+ *   harness: string | null,
+ *   otherPrompts: Array<Prompt>,
+ * }} AgentPrompts
+ */
+
+/**
+ * @typedef {{
+ *   branch: Branch | null,
  *   definitions: Definitions,
- *   tasks: {tasks: Task[], taskWarnings: Problem[]},
+ *   documents: Documents,
  *   health: Report,
+ *   mentions: Array<string>,
+ *   source: SourceText,
  *   stats: Stats | null,
- *   documents: DocumentVersion[],
- *   branch: {branch: string, base: string, diff: string | null, isCut: boolean} | null,
- *   mentions: string[],
- *   "supporting-files": {path: string, text: string | null}[],
- *   source: {text: string, revision: string},
+ *   "supporting-files": Array<SupportingFile>,
+ *   tasks: TaskList,
  * }} Answers
- *
- * @typedef {{key: string, definitions: number, tasks: number, health: number, warning: Problem | null}} ServerStatus
- * @typedef {{title: string, body: import("./lib/dom.js").Child}} Screen
+ */
+
+/**
+ * @typedef {{
+ *   estimatedTokens: number,
+ *   include: string | null,
+ *   kind: BlockKind,
+ *   sources: Array<BlockSource>,
+ *   text: number,
+ * }} Block
+ */
+
+/**
+ * @typedef {"section"
+ *   | "include"
+ *   | "subagents"
+ *   | "advance"
+ *   | "handover"} BlockKind
+ */
+
+/**
+ * @typedef {{
+ *   bundles: Array<string>,
+ *   definition: string,
+ *   file: string | null,
+ *   locked: boolean,
+ *   omittedBundles?: number,
+ *   overrides: string | null,
+ *   reason: Reason,
+ *   source: string,
+ * }} BlockSource
+ */
+
+/**
+ * @typedef {{
+ *   base: string,
+ *   branch: string,
+ *   diff: string | null,
+ *   isCut: boolean,
+ * }} Branch
+ */
+
+/**
+ * @typedef {{
+ *   action: Action,
+ *   backup: string | null,
+ *   conflict: Diagnostic | null,
+ *   diff: string | null,
+ *   entry: string | null,
+ *   owner: string | null,
+ *   path: string,
+ * }} Change
+ */
+
+/**
+ * @typedef {{
+ *   check: string,
+ *   passed: boolean,
+ *   time: string,
+ * }} CheckResult
+ */
+
+/**
+ * @typedef {{
+ *   branch: string | null,
+ *   here: boolean,
+ *   name: string,
+ *   since: string,
+ *   worktree: string,
+ * }} Claim
+ */
+
+/**
+ * @typedef {{
+ *   definition: Value,
+ *   newAgents?: Array<Value>,
+ * }} DefinitionDraft
+ */
+
+/**
+ * @typedef {"module"
+ *   | "agent"
+ *   | "flow"} DefinitionKind
+ */
+
+/**
+ * @typedef {{
+ *   agents: Array<ShownAgentPrompts>,
+ *   flows: Array<ShownFlowPicture>,
+ *   modules: Array<ShownModuleText>,
+ *   project: string,
+ *   settings: Settings,
+ *   texts: Array<string>,
+ *   version: number,
+ * }} Definitions
+ */
+
+/**
+ * @typedef {{
+ *   code: string,
+ *   help: string | null,
+ *   id?: string,
+ *   location: Location | null,
+ *   message: string,
+ *   severity: Severity,
+ * }} Diagnostic
+ */
+
+/**
+ * @typedef {{
+ *   html: string,
+ *   isMasked: boolean,
+ *   name: string,
+ *   text: string,
+ *   time: string | null,
+ *   user: string | null,
+ * }} DocumentVersion
+ */
+
+/**
+ * @typedef {Array<DocumentVersion>} Documents
+ */
+
+/**
+ * @typedef {{
+ *   count: number,
+ *   maxSeconds: number,
+ *   medianSeconds: number,
+ *   totalSeconds: number,
+ * }} Durations
+ */
+
+/**
+ * @typedef {{
+ *   from: string,
+ *   handover?: EdgeHandover,
+ *   on?: string,
+ *   to: string,
+ * }} Edge
+ */
+
+/**
+ * @typedef {{
+ *   limit?: number,
+ *   mode: HandoverMode,
+ *   when?: string,
+ * }} EdgeHandover
+ */
+
+/**
+ * @typedef {"auto" | "gated"
+ *   | "plain"} EdgeKind
+ */
+
+/**
+ * @typedef {{
+ *   changes: Array<Change>,
+ *   errors: Array<Diagnostic>,
+ *   hints: Array<string>,
+ *   installs: Array<Change>,
+ *   warnings: Array<Diagnostic>,
+ * }} Edited
+ */
+
+/**
+ * @typedef {{
+ *   agent?: string,
+ *   branch?: string,
+ *   commit?: string,
+ *   event: EventKind,
+ *   flow?: string,
+ *   from?: string,
+ *   name?: string,
+ *   note?: string,
+ *   passed?: boolean,
+ *   time: string,
+ *   to?: string,
+ *   user?: string,
+ * }} Event
+ */
+
+/**
+ * @typedef {"created"
+ *   | "moved"
+ *   | "set"
+ *   | "gate-opened"
+ *   | "rejected"
+ *   | "edited"
+ *   | "noted"
+ *   | "started"
+ *   | "stopped"
+ *   | "documented"
+ *   | "checked"
+ *   | "cancelled"
+ *   | "reopened"
+ *   | "removed"} EventKind
+ */
+
+/**
+ * @typedef {{
+ *   allChecks?: boolean,
+ *   checks?: Array<string>,
+ *   docs?: Array<string>,
+ * }} Evidence
+ */
+
+/**
+ * @typedef {{
+ *   agents: Array<string>,
+ *   code: string,
+ *   help: string | null,
+ *   id?: string,
+ *   location: Location | null,
+ *   message: string,
+ *   path: Array<PathStep>,
+ *   severity: Severity,
+ * }} Finding
+ */
+
+/**
+ * @typedef {{
+ *   agents: Array<string>,
+ *   description?: string,
+ *   entryAgents?: Array<string>,
+ *   flow: Array<Edge>,
+ *   id: string,
+ *   install?: Array<string>,
+ *   layout?: Record<string, Point>,
+ *   states?: Array<State>,
+ *   statuses?: Array<Status>,
+ *   title: string,
+ * }} Flow
+ */
+
+/**
+ * @typedef {{ action: "add-agent", name: string, }
+ *   | { action: "remove-agent", id: string, }
+ *   | { action: "add-status", edge: number | null, name: string, }
+ *   | { action: "rename-status", id: string, name: string, }
+ *   | { action: "remove-status", id: string, }} FlowChange
+ */
+
+/**
+ * @typedef {{
+ *   arrows: Array<PlacedArrow>,
+ *   boxes: Array<PlacedBox>,
+ *   states: Array<State>,
+ *   statuses: Array<Status>,
+ *   svg: string,
+ *   warnings: Array<Finding>,
+ * }} FlowPicture
+ */
+
+/**
+ * @typedef {{
+ *   height: number,
+ *   width: number,
+ *   x: number,
+ *   y: number,
+ * }} Frame
+ */
+
+/**
+ * @typedef {{
+ *   agent: string,
+ *   count: number,
+ *   flow: string,
+ *   maxSeconds: number,
+ *   medianSeconds: number,
+ *   totalSeconds: number,
+ * }} GateTime
+ */
+
+/**
+ * @typedef {"gated"
+ *   | "auto"} HandoverMode
+ */
+
+/**
+ * @typedef {{
+ *   enabled: boolean,
+ *   id: string,
+ *   title: string,
+ * }} HarnessChoice
+ */
+
+/**
+ * @typedef {string
+ *   | "agent:*" | "module:*" | "flow:*"} Item
+ */
+
+/**
+ * @typedef {{ style: "name", text: string, }
+ *   | { style: "headline", text: string, }
+ *   | { style: "remark", text: string, }} Line
+ */
+
+/**
+ * @typedef {{
+ *   column: number,
+ *   file: string,
+ *   line: number,
+ * }} Location
+ */
+
+/**
+ * @typedef {{
+ *   agent: string,
+ *   awaitsGate: boolean,
+ *   command: string | null,
+ *   mode: HandoverMode | null,
+ *   when: string | null,
+ * }} NextAgent
+ */
+
+/**
+ * @typedef {"entry" | "agent" | "terminal"
+ *   | "outside"} NodeKind
+ */
+
+/**
+ * @typedef {{
+ *   agent: string,
+ *   awaitsGate: boolean,
+ *   needs?: Evidence,
+ *   to: string,
+ * }} OpenMove
+ */
+
+/**
+ * @typedef {{
+ *   from: string,
+ *   on: string | null,
+ *   to: string | null,
+ * }} PathStep
+ */
+
+/**
+ * @typedef {{
+ *   x: number,
+ *   y: number,
+ * }} Pixel
+ */
+
+/**
+ * @typedef {{
+ *   frame: Frame,
+ *   from: string,
+ *   kind: EdgeKind,
+ *   lines: Array<Line>,
+ *   module: string | null,
+ *   on: string | null,
+ *   points: Array<Pixel>,
+ *   to: string,
+ * }} PlacedArrow
+ */
+
+/**
+ * @typedef {{
+ *   frame: Frame,
+ *   id: string,
+ *   kind: NodeKind,
+ *   lines: Array<Line>,
+ * }} PlacedBox
+ */
+
+/**
+ * @typedef {{
+ *   changes: Array<Change>,
+ *   fingerprint: string,
+ *   problems: Array<Diagnostic>,
+ * }} Plan
+ */
+
+/**
+ * @typedef {{
+ *   x: number,
+ *   y: number,
+ * }} Point
+ */
+
+/**
+ * @typedef {{
+ *   agent: AgentPrompts | null,
+ *   edited: Edited,
+ *   flow: FlowPicture | null,
+ *   texts: Array<string>,
+ * }} Preview
+ */
+
+/**
+ * @typedef {{
+ *   blocks: Array<Block>,
+ *   command: string | null,
+ *   estimatedTokens: number,
+ *   flows: Array<string>,
+ *   harness: string | null,
+ * }} Prompt
+ */
+
+/**
+ * @typedef {"listed"
+ *   | "baseline"
+ *   | "extend"
+ *   | "flow-edge"
+ *   | "included"} Reason
+ */
+
+/**
+ * @typedef {{
+ *   changes: Array<Change>,
+ *   problems: Array<Diagnostic>,
+ * }} Report
+ */
+
+/**
+ * @typedef {{
+ *   agent: string,
+ *   flow: string,
+ *   most: number,
+ *   rounds: number,
+ *   tasks: number,
+ * }} ReviewRounds
+ */
+
+/**
+ * @typedef {{
+ *   definitions: number,
+ *   health: number,
+ *   key: string,
+ *   tasks: number,
+ *   warning: Diagnostic | null,
+ * }} ServerStatus
+ */
+
+/**
+ * @typedef {{
+ *   checks: Array<string>,
+ *   enforceGates: boolean,
+ *   harnesses: Array<HarnessChoice>,
+ *   hasTaskRemote: boolean,
+ *   install: Array<Item>,
+ * }} Settings
+ */
+
+/**
+ * @typedef {"error"
+ *   | "warning"} Severity
+ */
+
+/**
+ * @typedef {{
+ *   definition: Value,
+ *   description: string | null,
+ *   file: string | null,
+ *   id: string,
+ *   installed: boolean,
+ *   kind: string,
+ *   locked: boolean,
+ *   overrides: string | null,
+ *   revision: string,
+ *   source: string,
+ *   title: string,
+ *   type: DefinitionKind,
+ *   usedBy: Array<string>,
+ * }} Shown
+ */
+
+/**
+ * @typedef {{
+ *   blocks: Array<Block>,
+ *   command: string | null,
+ *   definition: Value,
+ *   description: string | null,
+ *   estimatedTokens: number,
+ *   file: string | null,
+ *   flows: Array<string>,
+ *   harness: string | null,
+ *   id: string,
+ *   installed: boolean,
+ *   kind: string,
+ *   locked: boolean,
+ *   otherPrompts: Array<Prompt>,
+ *   overrides: string | null,
+ *   revision: string,
+ *   source: string,
+ *   title: string,
+ *   type: DefinitionKind,
+ *   usedBy: Array<string>,
+ * }} ShownAgentPrompts
+ */
+
+/**
+ * @typedef {{
+ *   arrows: Array<PlacedArrow>,
+ *   boxes: Array<PlacedBox>,
+ *   definition: Value,
+ *   description: string | null,
+ *   file: string | null,
+ *   id: string,
+ *   installed: boolean,
+ *   kind: string,
+ *   locked: boolean,
+ *   overrides: string | null,
+ *   revision: string,
+ *   source: string,
+ *   states: Array<State>,
+ *   statuses: Array<Status>,
+ *   svg: string,
+ *   title: string,
+ *   type: DefinitionKind,
+ *   usedBy: Array<string>,
+ *   warnings: Array<Finding>,
+ * }} ShownFlowPicture
+ */
+
+/**
+ * @typedef {{
+ *   definition: Value,
+ *   description: string | null,
+ *   file: string | null,
+ *   id: string,
+ *   includedText?: string,
+ *   installed: boolean,
+ *   kind: string,
+ *   locked: boolean,
+ *   overrides: string | null,
+ *   revision: string,
+ *   source: string,
+ *   title: string,
+ *   type: DefinitionKind,
+ *   usedBy: Array<string>,
+ * }} ShownModuleText
+ */
+
+/**
+ * @typedef {{
+ *   revision: string,
+ *   text: string,
+ * }} SourceText
+ */
+
+/**
+ * @typedef {{
+ *   color?: string,
+ *   id: string,
+ *   mapsTo: string,
+ *   title: string,
+ * }} State
+ */
+
+/**
+ * @typedef {{
+ *   finishedByWeek: Record<string, number>,
+ *   gates: Array<GateTime>,
+ *   reviewRounds: Array<ReviewRounds>,
+ *   statuses: Array<StatusTime>,
+ *   warnings: Array<Diagnostic>,
+ * }} Stats
+ */
+
+/**
+ * @typedef {{
+ *   color?: string,
+ *   evidence?: Evidence,
+ *   id: string,
+ *   terminal?: boolean,
+ *   title: string,
+ * }} Status
+ */
+
+/**
+ * @typedef {{
+ *   count: number,
+ *   flow: string,
+ *   maxSeconds: number,
+ *   medianSeconds: number,
+ *   status: string,
+ *   totalSeconds: number,
+ * }} StatusTime
+ */
+
+/**
+ * @typedef {{
+ *   path: string,
+ *   text: string | null,
+ * }} SupportingFile
+ */
+
+/**
+ * @typedef {{
+ *   after: Array<string>,
+ *   anyoneInTurn: boolean,
+ *   blocked: boolean,
+ *   cancelled: boolean,
+ *   claim: Claim | null,
+ *   docs: Array<string>,
+ *   evidence: Array<CheckResult>,
+ *   flow: string,
+ *   folder: string,
+ *   hasHiddenId: boolean,
+ *   history: Array<Event>,
+ *   id: string,
+ *   labels: Array<string>,
+ *   links: Array<string>,
+ *   moves: Array<OpenMove>,
+ *   next: Array<string>,
+ *   owner: string | null,
+ *   priority: number,
+ *   status: string,
+ *   terminal: boolean,
+ *   title: string,
+ *   turns: Array<NextAgent>,
+ *   version: number,
+ *   waiting: boolean,
+ *   warnings: Array<Diagnostic>,
+ * }} Task
+ */
+
+/**
+ * @typedef {{
+ *   taskWarnings: Array<Diagnostic>,
+ *   tasks: Array<Task>,
+ * }} TaskList
+ */
+
+/**
+ * @typedef {any} Value
  */
 
 export {};

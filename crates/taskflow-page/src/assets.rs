@@ -62,6 +62,7 @@ impl Asset {
         "flow/statuses.js"
         "lib/dom.js"
         "lib/format.js"
+        "lib/matching.js"
         "lib/router.js"
         "lib/values.js"
         "main.js"

@@ -12,6 +12,7 @@ const MAX_DIFF_BYTES: usize = 1 << 20;
 
 /// What a task's branch changes, with secrets masked.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Branch {
     branch: String,

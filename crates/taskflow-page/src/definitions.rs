@@ -13,6 +13,7 @@ const MODEL_VERSION: u32 = 1;
 
 /// Every definition that loads, and the settings that the page needs.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Definitions {
     version: u32,
@@ -26,6 +27,7 @@ pub struct Definitions {
 
 /// The part of the config that holds no secret.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct Settings {
     harnesses: Vec<HarnessChoice>,
@@ -36,6 +38,7 @@ struct Settings {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 struct HarnessChoice {
     id: Harness,
     title: &'static str,
@@ -44,6 +47,7 @@ struct HarnessChoice {
 
 /// What `show` gives of a definition.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub(crate) struct Shown {
     #[serde(flatten)]
     summary: Summary,
@@ -53,6 +57,7 @@ pub(crate) struct Shown {
 
 /// A definition, with what the page adds for its kind.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema), schemars(rename = "Shown{T}"))]
 struct Extended<T> {
     #[serde(flatten)]
     shown: Shown,
@@ -61,6 +66,7 @@ struct Extended<T> {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct ModuleText {
     /// The text of the project's file that an include refers to.

@@ -9,9 +9,11 @@ use crate::HiddenIds;
 
 /// Every version of each of a task's documents, oldest first.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct Documents(Vec<DocumentVersion>);
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct DocumentVersion {
     name: DocName,

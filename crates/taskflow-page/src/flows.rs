@@ -9,10 +9,13 @@ use crate::Masked;
 use crate::sources::Sources;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub(crate) struct FlowPicture {
     /// Its own, or those that it borrows from the default flow.
     statuses: Vec<Masked<Status>>,
     states: Vec<Masked<State>>,
+    /// For programs that read the file. The front end does not use it.
+    #[cfg_attr(feature = "wire-types", schemars(skip))]
     diagram: Diagram,
     #[serde(flatten)]
     drawing: Drawing,

@@ -15,6 +15,8 @@ mod report;
 mod sources;
 mod status;
 mod tasks;
+#[cfg(feature = "wire-types")]
+mod wire;
 
 pub use assets::{Asset, live_shell};
 pub use branch::Branch;
@@ -27,3 +29,5 @@ pub use preview::Preview;
 pub use report::{Plan, Report};
 pub use status::ServerStatus;
 pub use tasks::{Card, TaskList};
+#[cfg(feature = "wire-types")]
+pub use wire::wire_schemas;

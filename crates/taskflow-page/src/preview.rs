@@ -12,6 +12,7 @@ use crate::sources::Sources;
 
 /// The diffs and problems of some edits, with one flow's picture or one agent's prompts after them.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct Preview {
     edited: Masked<Edited>,
     flow: Option<FlowPicture>,
@@ -20,6 +21,7 @@ pub struct Preview {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 struct Edited {
     changes: Vec<Change>,
     /// What the next install would then do.

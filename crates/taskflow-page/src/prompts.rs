@@ -11,6 +11,7 @@ use crate::sources::Sources;
 pub(crate) type Texts = IndexSet<String>;
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct AgentPrompts {
     #[serde(flatten)]
@@ -20,6 +21,7 @@ pub(crate) struct AgentPrompts {
 }
 
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct Prompt {
     harness: Option<Harness>,
@@ -32,6 +34,7 @@ struct Prompt {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct Block {
     kind: BlockKind,

@@ -12,6 +12,7 @@ const MAX_DIFF_BYTES: usize = 2 << 20;
 
 /// Problems and changes, with secrets masked.
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct Report {
     problems: Vec<Masked<Diagnostic>>,
     changes: Vec<Change>,
@@ -19,6 +20,7 @@ pub struct Report {
 
 /// What an install would do, or the conflicts that would stop it.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct Plan {
     /// Two plans have the same one only if they show the same changes.
     pub fingerprint: String,
@@ -27,6 +29,7 @@ pub struct Plan {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub(crate) struct Change {
     action: Action,
     path: ProjectPath,

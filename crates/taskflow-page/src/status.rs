@@ -5,6 +5,7 @@ use taskflow_schema::Diagnostic;
 
 /// A project's counters. The page asks again for each part whose counter has moved.
 #[derive(Debug, Clone, Default, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct ServerStatus {
     /// Tells this project's drafts from those of another that had the same port.
     pub key: String,

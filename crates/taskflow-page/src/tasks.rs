@@ -10,8 +10,10 @@ use crate::{HiddenIds, Masked};
 
 /// Every task with its history, and the warnings about damaged task files.
 #[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct TaskList {
+    #[cfg_attr(feature = "wire-types", schemars(with = "Vec<Task<'static>>"))]
     tasks: Tasks,
     task_warnings: Vec<Masked<Diagnostic>>,
 }
@@ -26,6 +28,7 @@ struct Tasks {
 
 /// As `task show --json` gives it, but `next` has ids as in a [`Card`], and `turns` the rest.
 #[derive(Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 struct Task<'a> {
     #[serde(flatten)]

@@ -2,9 +2,11 @@
 
 #![allow(clippy::unwrap_used)]
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 use taskflow_compose::IncludedFiles;
-use taskflow_page::{Card, Page};
+use taskflow_page::{Asset, Card, Page};
 use taskflow_resolve::Registry;
 use taskflow_schema::{Agent, Config, DefinitionKind, Definitions, Flow};
 
@@ -64,4 +66,10 @@ fn no_secret_reaches_the_page() {
         Page::new("demo", &registry, &config, &included).with_tasks([card(&token)], &[]).to_html();
     assert!(!html.contains("SECRET"));
     assert!(html.contains("Use ***.") && html.contains("${OPEN}"));
+}
+
+#[test]
+fn no_two_assets_share_a_file_name() {
+    let names: BTreeSet<_> = Asset::ALL.iter().map(|it| it.path.rsplit('/').next()).collect();
+    assert_eq!(names.len(), Asset::ALL.len(), "the file's import map knows them by name alone");
 }

@@ -9,6 +9,7 @@ use crate::picture::{Line, Picture};
 
 /// A diagram that has been laid out. It serialises as `svg`, `boxes` and `arrows`.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct Drawing {
     svg: String,
     boxes: Vec<PlacedBox>,
@@ -16,6 +17,7 @@ pub struct Drawing {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 struct PlacedBox {
     id: String,
     kind: NodeKind,
@@ -24,6 +26,7 @@ struct PlacedBox {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 struct PlacedArrow {
     from: String,
     to: String,
@@ -37,12 +40,14 @@ struct PlacedArrow {
 
 /// Whole pixels, as a flow's `layout` is to be written.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 struct Pixel {
     x: i32,
     y: i32,
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 struct Frame {
     #[serde(flatten)]
     top_left: Pixel,

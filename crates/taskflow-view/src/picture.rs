@@ -24,6 +24,7 @@ pub(crate) struct Picture {
 
 /// One line of a box. The sizes must agree with the style sheets.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(tag = "style", content = "text", rename_all = "lowercase")]
 pub(crate) enum Line {
     Name(String),

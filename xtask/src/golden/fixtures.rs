@@ -1,13 +1,17 @@
 //! All that taskflow makes of each fixture.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use camino::Utf8Path;
 use taskflow_project::fs::File;
 use taskflow_project::resolve::Layer;
 use taskflow_project::{Error, Project};
 
-use super::Files;
 use crate::workspace::{self, Scratch, read_tree};
+
+/// Files by their paths.
+pub(crate) type Files = BTreeMap<String, File>;
 
 /// The generated files as they are committed and as they should be, by path from the workspace.
 pub(super) fn generate() -> Result<(Files, Files)> {

@@ -1,11 +1,13 @@
-//! Generated files that are committed: the fixtures' output, the command reference and the picture.
+//! Generated files that are committed: the fixtures' output, the command reference, the picture
+//! and the page's types.
 
 pub(crate) mod fixtures;
 mod reference;
 #[cfg(test)]
 mod released;
+mod wire_types;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 use taskflow_project::fs::File;
@@ -13,16 +15,16 @@ use taskflow_project::install::unified_diff;
 use taskflow_project::resolve::Registry;
 use taskflow_view::Diagram;
 
+use self::fixtures::Files;
 use crate::workspace;
-
-/// Files by their paths.
-pub(crate) type Files = BTreeMap<String, File>;
 
 pub(crate) fn run(check: bool) -> Result<()> {
     let (mut committed, mut fresh) = fixtures::generate()?;
-    for (path, text) in
-        [("docs/commands.md", reference::generate()?), ("docs/default-flow.svg", picture()?)]
-    {
+    for (path, text) in [
+        ("docs/commands.md", reference::generate()?),
+        ("docs/default-flow.svg", picture()?),
+        ("crates/taskflow-page/assets/types.js", wire_types::generate()?),
+    ] {
         let old = fs_err::read(workspace::root().join(path)).ok();
         committed.extend(old.map(|bytes| (path.to_owned(), File::new(bytes))));
         fresh.insert(path.to_owned(), File::new(text.into_bytes()));

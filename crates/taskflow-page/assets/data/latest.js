@@ -1,6 +1,6 @@
 // The answer to a question that keeps changing.
 
-/** @import { Problem } from "../types.js" */
+/** @import { Problem } from "./server.js" */
 import { redraw } from "../lib/dom.js";
 import { problemsOf } from "./server.js";
 

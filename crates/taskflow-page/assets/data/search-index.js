@@ -1,25 +1,17 @@
 // Finds words in the ids, titles and text of tasks and definitions.
 
 /** @import { Definitions, Shown, Task } from "../types.js" */
+/** @import { Entry } from "../lib/matching.js" */
 import { redraw } from "../lib/dom.js";
+import { matches, wordsOf } from "../lib/matching.js";
 import { remembering, unique } from "../lib/values.js";
 import { ask, definitions, tasks } from "./store.js";
-
-/**
- * @template T
- * @typedef {{item: T, name: string, texts: string[], lower: string[]}} Entry
- */
 
 /** Reading every document takes the server a moment, so it waits for a pause in the typing. */
 const PAUSE_MS = 200;
 
 let typed = "";
 let settled = "";
-
-/** @param {string} query */
-export function wordsOf(query) {
-  return query.toLowerCase().split(/\s+/).filter(Boolean);
-}
 
 /** Those that have every word, with the ones that have them in their id or title first. @param {string} query */
 export function findDefinitions(query) {
@@ -40,20 +32,6 @@ export function prepareSearch() {
   taskEntries(tasks());
 }
 
-/** The text around the first word that only the entry's text has. @param {Entry<unknown>} entry @param {string} query */
-export function excerpt({ name, texts, lower }, query) {
-  const word = wordsOf(query).find((one) => !name.includes(one)) ?? "";
-  const index = word ? lower.findIndex((text) => text.includes(word)) : -1;
-  if (index < 0) return null;
-  const [text, start] = [texts[index], lower[index].indexOf(word)];
-  const end = start + word.length;
-  return [
-    text.slice(Math.max(start - 50, 0), start),
-    text.slice(start, end),
-    text.slice(end, end + 90),
-  ];
-}
-
 /** @param {string} query */
 function mentions(query) {
   if (query !== typed) {
@@ -65,16 +43,6 @@ function mentions(query) {
     }, PAUSE_MS);
   }
   return query && query === settled ? ask("mentions", query).value : [];
-}
-
-/** @template T @param {Entry<T>[]} entries @param {string[]} words */
-function matches(entries, words) {
-  const isInText = (/** @type {Entry<T>} */ { name, lower }) =>
-    words.every((word) => name.includes(word) || lower.some((text) => text.includes(word)));
-  const inName = (/** @type {Entry<T>} */ { name }) =>
-    words.filter((word) => name.includes(word)).length;
-  const found = entries.filter(isInText).map((entry) => ({ entry, rank: inName(entry) }));
-  return found.sort((a, b) => b.rank - a.rank).map(({ entry }) => entry);
 }
 
 const definitionEntries = remembering((/** @type {Definitions} */ all) => {

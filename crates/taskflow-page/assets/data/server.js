@@ -1,6 +1,8 @@
 // Requests to the server, with its token.
 
-/** @import { Problem } from "../types.js" */
+/** @import { Diagnostic } from "../types.js" */
+
+/** @typedef {Diagnostic & {task?: string}} Problem With the task that it is about, if any. */
 
 /** Where the tabs of one address share the token, so that a new one reaches those that are open. */
 export const TOKEN_KEY = "taskflow:token";
@@ -16,7 +18,7 @@ export class Failure extends Error {
 
 /** @param {string} code @param {string} message @param {string} help */
 export function failure(code, message, help) {
-  return new Failure([{ severity: "error", code, message, help }]);
+  return new Failure([{ severity: "error", code, message, help, location: null }]);
 }
 
 /** The problems behind something that was thrown. @param {unknown} error */

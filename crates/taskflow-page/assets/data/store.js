@@ -1,6 +1,7 @@
 // What the screens read. Asking for something keeps it up to date.
 
-/** @import { Answers, Definitions, Problem, Shown } from "../types.js" */
+/** @import { Answers, Definitions, Shown } from "../types.js" */
+/** @import { Problem } from "./server.js" */
 import { remembering } from "../lib/values.js";
 import { connection } from "./connection.js";
 import { Latest } from "./latest.js";

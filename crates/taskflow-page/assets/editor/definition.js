@@ -1,6 +1,7 @@
 // The editor of one flow, agent or module: its session, its edits, and its form.
 
-/** @import { DefinitionDraft, DefinitionType, Fields, Shown } from "../types.js" */
+/** @import { DefinitionDraft, DefinitionKind, Shown } from "../types.js" */
+/** @import { Fields } from "../lib/values.js" */
 /** @import { Form } from "./kinds.js" */
 /** @import { Editor } from "./toolbar.js" */
 import { isLive } from "../data/snapshot.js";
@@ -14,10 +15,10 @@ import { projectErrors } from "../parts/problems.js";
 import { sessionOf } from "./session.js";
 
 /**
- * @typedef {Editor<DefinitionDraft> & {type: DefinitionType, id: string, shown: Shown | undefined, isEditable: boolean}} DefinitionEditor
+ * @typedef {Editor<DefinitionDraft> & {type: DefinitionKind, id: string, shown: Shown | undefined, isEditable: boolean}} DefinitionEditor
  */
 
-/** @param {DefinitionType} type @param {string} id @returns {DefinitionEditor | null} */
+/** @param {DefinitionKind} type @param {string} id @returns {DefinitionEditor | null} */
 export function editorOf(type, id) {
   const name = fullId({ type, id });
   const onDisk = () => {

@@ -24,7 +24,7 @@ import { toast } from "../parts/toast.js";
 import { errorsOf, followPreview, review } from "./review.js";
 import { previewOf, toolbar } from "./toolbar.js";
 
-/** @param {DefinitionEditor} editor @param {Child} body @param {Child[]} actions @returns {import("../types.js").Screen} */
+/** @param {DefinitionEditor} editor @param {Child} body @param {Child[]} actions @returns {import("../lib/router.js").Screen} */
 export function frame(editor, body, ...actions) {
   const { id, type, shown, session } = editor;
   const title = session.draft.definition.title || id;
@@ -52,7 +52,7 @@ export function frame(editor, body, ...actions) {
 export function problemsView(editor) {
   const preview = previewOf(editor);
   if (preview) return problemList(errorsOf(preview), false);
-  const isOwn = (/** @type {import("../types.js").Problem} */ { id, location }) =>
+  const isOwn = (/** @type {import("../data/server.js").Problem} */ { id, location }) =>
     id ? id === editor.session.name : location && location.file === editor.shown?.file;
   return problemList(allProblems().filter((problem) => isOwn(problem) && !("path" in problem)));
 }

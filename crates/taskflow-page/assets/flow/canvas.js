@@ -1,7 +1,8 @@
 // Draws a flow's scene as SVG, fitted to its place unless a person zooms.
 
 /** @import { Child, Props } from "../lib/dom.js" */
-/** @import { Arrow, Box, Frame, Line, Point } from "../types.js" */
+/** @import { Frame, Line, PlacedBox, Point } from "../types.js" */
+/** @import { Arrow } from "./scene.js" */
 /** @import { Scene } from "./scene.js" */
 import { h } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
@@ -10,8 +11,8 @@ import { centre, FONT_SIZES, LINE_HEIGHT } from "./scene.js";
 
 /**
  * @typedef {object} Gestures What makes a canvas an editor.
- * @property {(box: Box) => Props} box
- * @property {(box: Box) => Props | null} handle The dot from which an edge is drawn.
+ * @property {(box: PlacedBox) => Props} box
+ * @property {(box: PlacedBox) => Props | null} handle The dot from which an edge is drawn.
  * @property {(arrow: Arrow) => Props} arrow
  * @property {Props} paper
  * @property {Point[] | null} rubberBand The edge that is being drawn.
@@ -21,9 +22,9 @@ import { centre, FONT_SIZES, LINE_HEIGHT } from "./scene.js";
  * @typedef {object} Options
  * @property {string} title
  * @property {Scene} scene
- * @property {(box: Box) => string | false} [markOfBox]
+ * @property {(box: PlacedBox) => string | false} [markOfBox]
  * @property {(arrow: Arrow) => string | false} [markOfArrow]
- * @property {(box: Box) => void} [open] What a click on an agent does, if nothing can be edited.
+ * @property {(box: PlacedBox) => void} [open] What a click on an agent does, if nothing can be edited.
  * @property {Gestures} [gestures]
  * @property {Child} [tools]
  */
@@ -119,7 +120,7 @@ function boundsOf({ boxes, arrows }, needsRoom) {
   return { x, y, width, height };
 }
 
-/** @param {Box} box @param {Options} options */
+/** @param {PlacedBox} box @param {Options} options */
 function boxView(box, { gestures, open, markOfBox }) {
   const { id, kind, frame, lines } = box;
   const mark = markOfBox?.(box);

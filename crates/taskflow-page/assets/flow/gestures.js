@@ -1,6 +1,7 @@
 // What the pointer and the keyboard do on the canvas, and what is chosen there.
 
-/** @import { Arrow, Box, Point } from "../types.js" */
+/** @import { PlacedBox, Point } from "../types.js" */
+/** @import { Arrow } from "./scene.js" */
 /** @import { FlowEditor } from "./changes.js" */
 import { afterDrawing, redraw } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
@@ -76,7 +77,7 @@ const pressable = (/** @type {boolean} */ isChosen) => ({
   "aria-pressed": `${isChosen}`,
 });
 const nameOf = (/** @type {Arrow} */ arrow) => arrow.edge ?? arrow.module;
-const isAgent = (/** @type {Box} */ { kind }) => kind === "agent" || kind === "entry";
+const isAgent = (/** @type {PlacedBox} */ { kind }) => kind === "agent" || kind === "entry";
 const snapped = (/** @type {number} */ value) => Math.round(value / GRID) * GRID;
 
 /** @param {string} selector */
@@ -84,7 +85,7 @@ function focusOn(selector) {
   afterDrawing(() => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus());
 }
 
-/** @param {FlowEditor} editor @param {Box} box @param {KeyboardEvent} event */
+/** @param {FlowEditor} editor @param {PlacedBox} box @param {KeyboardEvent} event */
 function boxKey(editor, box, event) {
   const { id, frame } = box;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -127,7 +128,7 @@ function isDelete({ key }) {
   return key === "Delete" || key === "Backspace";
 }
 
-/** @param {FlowEditor} editor @param {Box} box @param {PointerEvent} event */
+/** @param {FlowEditor} editor @param {PlacedBox} box @param {PointerEvent} event */
 function pressBox(editor, { id, kind, frame }, event) {
   if (event.button !== 0) return;
   if (chosen.link && kind !== "outside") return connect(editor, chosen.link.from, id);
@@ -147,7 +148,7 @@ function pressBox(editor, { id, kind, frame }, event) {
   });
 }
 
-/** A click on the dot starts an edge too, which the next click on a box ends. @param {FlowEditor} editor @param {Box} box @param {PointerEvent} event */
+/** A click on the dot starts an edge too, which the next click on a box ends. @param {FlowEditor} editor @param {PlacedBox} box @param {PointerEvent} event */
 function pressHandle(editor, { id: from }, event) {
   event.stopPropagation();
   chosen.link = { from, tip: null };
@@ -157,7 +158,7 @@ function pressHandle(editor, { id: from }, event) {
   track(event, move, (isDone) => {
     const tip = chosen.link?.tip;
     if (!tip) return;
-    const holdsTip = (/** @type {Box} */ { frame: { x, y, width, height } }) =>
+    const holdsTip = (/** @type {PlacedBox} */ { frame: { x, y, width, height } }) =>
       tip.x >= x && tip.x <= x + width && tip.y >= y && tip.y <= y + height;
     const target = editor.scene.boxes.find(holdsTip);
     chosen.link = null;

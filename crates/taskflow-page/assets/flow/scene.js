@@ -1,11 +1,12 @@
 // The boxes and arrows of a draft. Their places come from the server's picture wherever that still
 // fits, and are plain guesses for what has changed since.
 
-/** @import { Arrow, Box, Edge, Flow, Frame, Line, Picture, Point, Status } from "../types.js" */
+/** @import { Edge, Flow, FlowPicture, Frame, Line, PlacedArrow, PlacedBox, Point, Status } from "../types.js" */
 import { bare } from "../lib/format.js";
 import { same, unique } from "../lib/values.js";
 
-/** @typedef {{boxes: Box[], arrows: Arrow[]}} Scene */
+/** @typedef {PlacedArrow & {edge?: number}} Arrow With its place among the flow's own edges. */
+/** @typedef {{boxes: PlacedBox[], arrows: Arrow[]}} Scene */
 
 /** In pixels, as in `picture.rs` of `taskflow-view`. */
 export const FONT_SIZES = { name: 14, headline: 12, remark: 11 };
@@ -15,7 +16,7 @@ const GAP = 90;
 const BEND = 44;
 
 /**
- * @param {Flow} flow @param {Status[]} statuses @param {Picture | undefined} picture
+ * @param {Flow} flow @param {Status[]} statuses @param {FlowPicture | undefined} picture
  * @param {boolean} isSound Whether the picture follows the draft, so that its texts hold.
  * @param {(Point & {id: string}) | null} drag The box that is being moved.
  * @returns {Scene}
@@ -64,13 +65,14 @@ export function centre({ x, y, width, height }) {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-/** @param {Flow} flow @param {Status[]} statuses @param {Box[]} pictured @param {(Point & {id: string}) | null} drag */
+/** @param {Flow} flow @param {Status[]} statuses @param {PlacedBox[]} pictured @param {(Point & {id: string}) | null} drag */
 function boxesOf(flow, statuses, pictured, drag) {
   const entries = flow.entryAgents ?? flow.agents.slice(0, 1);
   const ends = statuses.filter((status) => status.terminal).map(({ id }) => id);
   const outside = pictured.filter(({ kind }) => kind === "outside").map(({ id }) => id);
   const boxes = unique([...flow.agents, ...ends, ...outside]).map((id) => {
     const agentKind = entries.includes(id) ? "entry" : "agent";
+    /** @type {PlacedBox["kind"]} */
     const kind = flow.agents.includes(id) ? agentKind : ends.includes(id) ? "terminal" : "outside";
     const known = pictured.find((box) => box.id === id);
     /** @type {Line[]} */

@@ -2,6 +2,8 @@
 
 import { afterDrawing, redraw } from "./dom.js";
 
+/** @typedef {{title: string, body: import("./dom.js").Child}} Screen */
+
 /** @typedef {Record<string, string | null | undefined>} Query */
 
 export const route = { screen: "", id: "", query: new URLSearchParams() };

@@ -1,7 +1,7 @@
 // The one dialog that may be open: a form, with the answer to it.
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Problem } from "../types.js" */
+/** @import { Problem } from "../data/server.js" */
 /** @import { Field } from "./fields.js" */
 import { keep, kept } from "../data/kept.js";
 import { problemsOf } from "../data/server.js";

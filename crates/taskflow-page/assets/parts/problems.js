@@ -1,6 +1,6 @@
 // Errors and warnings, each with a link to its place.
 
-/** @import { Problem } from "../types.js" */
+/** @import { Problem } from "../data/server.js" */
 import { connection } from "../data/connection.js";
 import { isLive } from "../data/snapshot.js";
 import { allDefinitions, ask, definitions, fullId, tasks } from "../data/store.js";

@@ -1,6 +1,6 @@
 // One agent: its modules, beside the prompt that they make.
 
-/** @import { Block, BlockSource, Prompts } from "../types.js" */
+/** @import { AgentPrompts, Block, BlockSource } from "../types.js" */
 /** @import { DefinitionEditor } from "../editor/definition.js" */
 import { allDefinitions, definitions } from "../data/store.js";
 import { editorOf, formView, furtherSettings, setDefinition } from "../editor/definition.js";
@@ -91,7 +91,7 @@ function moduleList(editor) {
   );
 }
 
-/** @param {Prompts} prompts @param {string[]} texts */
+/** @param {AgentPrompts} prompts @param {string[]} texts */
 function promptView(prompts, texts) {
   const all = [prompts, ...prompts.otherPrompts];
   const { harness, command, blocks, estimatedTokens } =

@@ -1,6 +1,6 @@
 // One flow on its canvas, with what the analysis says of the draft.
 
-/** @import { Finding, Flow, Picture } from "../types.js" */
+/** @import { Finding, Flow, FlowPicture } from "../types.js" */
 /** @import { FlowEditor } from "../flow/changes.js" */
 import { isLive } from "../data/snapshot.js";
 import { definitions } from "../data/store.js";
@@ -22,7 +22,7 @@ import { picker } from "../parts/picker.js";
 import { missingDefinition, problemItem } from "../parts/problems.js";
 import { newDefinition } from "./library.js";
 
-/** A draft with an error has no picture, so its boxes stay where they last were. @type {WeakMap<object, Picture>} */
+/** A draft with an error has no picture, so its boxes stay where they last were. @type {WeakMap<object, FlowPicture>} */
 const lastPictures = new WeakMap();
 
 /** The message of the one warning to mark. Otherwise all are. */

@@ -1,6 +1,7 @@
 // The list of flows, of agents or of modules, and the start of a new one.
 
-/** @import { DefinitionType, Fields, Shown } from "../types.js" */
+/** @import { DefinitionKind, Shown } from "../types.js" */
+/** @import { Fields } from "../lib/values.js" */
 import { Latest } from "../data/latest.js";
 import { findDefinitions } from "../data/search-index.js";
 import { failure, get, post } from "../data/server.js";
@@ -25,7 +26,7 @@ const ABOUT = {
 /** @type {[string, string][]} */
 const KIND_OPTIONS = Object.keys(KINDS).map((kind) => [kind, kind]);
 
-/** @param {DefinitionType} type */
+/** @param {DefinitionKind} type */
 export function libraryScreen(type) {
   const title = `${capitalised(type)}s`;
   /** @type {Shown[]} */
@@ -55,7 +56,7 @@ export function libraryScreen(type) {
       [fullId(one), `file:${one.file}`].some((name) => drafts.includes(name)),
     ),
   );
-  const isBroken = (/** @type {import("../types.js").Problem} */ { severity, location }) =>
+  const isBroken = (/** @type {import("../data/server.js").Problem} */ { severity, location }) =>
     severity === "error" && location?.file.includes(`/${type}s/`);
   const filter = h("input", {
     type: "search",
@@ -93,7 +94,7 @@ export function libraryScreen(type) {
   return { title, body };
 }
 
-/** Asks for a name, and opens a draft under it. @param {DefinitionType} type @param {Fields} [original] What to copy. */
+/** Asks for a name, and opens a draft under it. @param {DefinitionKind} type @param {Fields} [original] What to copy. */
 export function newDefinition(type, original) {
   const asksKind = type === "module" && !original;
   /** @type {Latest<string>} */

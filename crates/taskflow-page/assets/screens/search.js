@@ -1,11 +1,12 @@
 // One search through tasks and definitions.
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Entry } from "../data/search-index.js" */
-import { excerpt, findDefinitions, findTasks, wordsOf } from "../data/search-index.js";
+/** @import { Entry } from "../lib/matching.js" */
+import { findDefinitions, findTasks } from "../data/search-index.js";
 import { fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { excerpt, wordsOf } from "../lib/matching.js";
 import { definitionHref, href, param } from "../lib/router.js";
 import { badge, emptyState, firstOf, heading, section } from "../parts/bits.js";
 import { statusLabel, statusOf } from "../tasks/standing.js";

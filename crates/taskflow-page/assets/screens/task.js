@@ -1,6 +1,6 @@
 // One task: its documents, changes and history, and all that can be done with it.
 
-/** @import { Move, Task } from "../types.js" */
+/** @import { OpenMove, Task } from "../types.js" */
 import { isLive } from "../data/snapshot.js";
 import { tasks } from "../data/store.js";
 import { canvas } from "../flow/canvas.js";
@@ -135,7 +135,7 @@ function nextStep(task) {
   ];
 }
 
-/** @param {Task} task @param {Move} move */
+/** @param {Task} task @param {OpenMove} move */
 function moveItem(task, move) {
   const { checks = [], docs = [] } = move.needs ?? {};
   const needs = [

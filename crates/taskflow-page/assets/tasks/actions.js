@@ -1,6 +1,6 @@
 // What a person can do with tasks, each as a request or as the dialog that leads to one.
 
-/** @import { Move, Task } from "../types.js" */
+/** @import { OpenMove, Task } from "../types.js" */
 /** @import { Field } from "../parts/fields.js" */
 import { get, post } from "../data/server.js";
 import { askAgain, definitions } from "../data/store.js";
@@ -113,7 +113,7 @@ export function prioritySelect(task) {
   return select(PRIORITIES, `${task.priority}`, set, `Priority of ${task.title}`);
 }
 
-/** @param {Task} task @param {Move} move */
+/** @param {Task} task @param {OpenMove} move */
 export function advance(task, { agent, to }) {
   openDialog({
     title: `Move to ${to}`,

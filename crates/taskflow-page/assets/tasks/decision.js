@@ -1,6 +1,7 @@
 // A person's yes or no at a gate.
 
-/** @import { Problem, Task } from "../types.js" */
+/** @import { Task } from "../types.js" */
+/** @import { Problem } from "../data/server.js" */
 import { keep, kept } from "../data/kept.js";
 import { problemsOf } from "../data/server.js";
 import { isLive } from "../data/snapshot.js";

@@ -1,6 +1,6 @@
 // Where a task stands, in words and badges.
 
-/** @import { Task, TaskEvent } from "../types.js" */
+/** @import { Event, Task } from "../types.js" */
 import { definitions, tasks } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
@@ -82,7 +82,7 @@ export function nextCommands(task, most = 3) {
     .map((turn) => (turn.command ? copyable(turn.command) : h("p.note", `Next: ${turn.agent}`)));
 }
 
-/** An event as a sentence without its time. @param {TaskEvent} event */
+/** An event as a sentence without its time. @param {Event} event */
 export function told({ event, agent = "", from, to, name, passed, user }) {
   const who = user ?? "Someone";
   /** @type {Record<string, string>} */
