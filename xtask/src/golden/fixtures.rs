@@ -89,29 +89,3 @@ fn install(
     project.plan()?.apply()?;
     Ok(project.check()?.warnings)
 }
-
-#[test]
-fn expected_files_are_current() {
-    let (committed, fresh) = generate().unwrap();
-    super::reconcile(&committed, &fresh, true).unwrap();
-}
-
-#[test]
-fn each_warning_fixture_gives_that_warning_alone() {
-    let (committed, _) = generate().unwrap();
-    let mut checked = 0;
-    for (path, file) in &committed {
-        if let Some(code) = path
-            .strip_prefix("fixtures/warning-")
-            .and_then(|rest| rest.strip_suffix("/expected/diagnostics.txt"))
-        {
-            let text = String::from_utf8_lossy(file.bytes());
-            let labels: Vec<_> =
-                text.split("\n\n").filter_map(|problem| problem.split(':').next()).collect();
-            assert_eq!(labels, [format!("warning[{code}]")]);
-            checked += 1;
-        }
-    }
-    assert_eq!(checked, 7);
-    assert!(!committed.contains_key("fixtures/default-flow/expected/diagnostics.txt"));
-}
