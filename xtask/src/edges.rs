@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::workspace::{self, cargo};
 
 /// A crate may also have all that the crates which it names have.
-const ALLOWED: [(&str, &[&str]); 14] = [
+const ALLOWED: [(&str, &[&str]); 16] = [
     ("schema", &[]),
     ("syntax", &["schema"]),
     ("fs", &["schema"]),
@@ -21,10 +21,12 @@ const ALLOWED: [(&str, &[&str]); 14] = [
         "project",
         &["schema", "syntax", "fs", "resolve", "compose", "install", "tasks", "git", "import"],
     ),
-    ("view", &["project"]),
+    ("gate", &["tasks"]),
+    ("view", &["resolve"]),
+    ("page", &["project", "view"]),
     ("mcp", &["project"]),
     ("watch", &["project"]),
-    ("server", &["view", "watch"]),
+    ("server", &["page", "watch"]),
 ];
 
 /// What an embedder of `taskflow-project` must not have to build, by the start of its name.

@@ -54,7 +54,9 @@ pub use inputs::ProjectInput;
 pub use manifest::{MANIFEST_PATH, managed_files};
 pub use owned::{PersonalFiles, managed_paths, recorded_paths, unmanaged_json};
 pub use placement::{GitView, Personal, Placement, UserFolders, UserLevel};
-pub use plan::{Action, Authorship, Change, InstallError, OriginalHook, Originals, Plan, Policy};
+pub use plan::{
+    Action, Authorship, Change, InstallError, OriginalHook, Originals, Plan, Plans, Policy,
+};
 pub use site::Site;
 pub use taskflow_syntax::JsonEditor;
 pub use wanted::{Wanted, WantedPart};

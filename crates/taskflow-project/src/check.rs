@@ -57,8 +57,8 @@ impl Project {
     }
 
     fn compare(&self) -> Result<Check, Error> {
-        let plans = self.plan()?;
-        let (drift, personal) = (plans.changes().to_vec(), plans.personal_warnings());
+        let plans = self.whole_plan(taskflow_install::Policy::Refuse)?;
+        let (drift, personal) = (plans.changes.clone(), plans.personal_warnings());
         let Some(plan) = &plans.own else {
             return Ok(Check { warnings: personal.collect(), drift, installed_by: None });
         };

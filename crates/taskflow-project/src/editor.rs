@@ -166,7 +166,7 @@ impl Editor {
         file: ConfigFile,
         staged: &mut Staged,
     ) -> Result<(), Error> {
-        let plan = project.plan_with(if self.force { Policy::Force } else { Policy::Refuse })?;
+        let plan = project.whole_plan(if self.force { Policy::Force } else { Policy::Refuse })?;
         plan.stage(Some(file), self.dry_run, staged)?;
         if let Some(own) = plan.own.as_ref().filter(|_| !staged.needs_another_pass) {
             staged.outcome.warnings.extend(project.warnings_with(own, &[]));

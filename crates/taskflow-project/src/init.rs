@@ -66,7 +66,10 @@ impl Editor {
                 return Ok(());
             }
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
-            if !project.plan().is_ok_and(|plan| plan.at_own_level().is_none_or(Plan::is_empty)) {
+            if !project
+                .whole_plan(taskflow_install::Policy::Refuse)
+                .is_ok_and(|plan| plan.at_own_level().is_none_or(Plan::is_empty))
+            {
                 let hint = hint![
                     "Nothing was installed. Run ",
                     Subcommand::Install,

@@ -1,5 +1,5 @@
 //! The one entry for embedding taskflow. [`Project`] reads a project, [`Workspace`] reads one that
-//! may have faults, and [`Editor`] changes the config and definitions. Diagrams and the page are in `taskflow-view`.
+//! may have faults, and [`Editor`] changes the config and definitions. Diagrams are in `taskflow-view`.
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
@@ -68,7 +68,6 @@ pub use packs::{
     FetchedPack, NewPack, OutdatedPack, PackCommand, PackError, PackItem, PackOutcome,
     PackRepository, PinnedPack,
 };
-pub use plan::ProjectPlan;
 pub use project::Project;
 pub use scaffold::Scaffold;
 pub use skill_files::SupportingFile;

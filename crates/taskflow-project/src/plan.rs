@@ -1,8 +1,10 @@
 //! The one install path. `install` applies this plan, and a dry run and `check` report it.
 
+use std::sync::Arc;
+
 use taskflow_fs::Root;
-use taskflow_install::{Action, Change, Plan, Policy};
-use taskflow_schema::{Diagnostic, Level};
+use taskflow_install::{Action, Change, InstallError, Plan, Plans, Policy};
+use taskflow_schema::{Diagnostic, Diagnostics, Level};
 
 use crate::config_file::{self, ConfigFile};
 use crate::personal::PersonalPlan;
@@ -12,14 +14,13 @@ use crate::{Error, Project};
 /// All that an install would change, for a project and for the personal definitions in it. Making
 /// one writes nothing.
 #[derive(Debug, Clone)]
-#[must_use = "a plan does nothing until it is applied"]
-pub struct ProjectPlan {
+pub(crate) struct ProjectPlan {
     root: Root,
     /// The team's or the global plan, unless the run is for the personal definitions alone.
     pub(crate) own: Option<Plan>,
     personal: Option<PersonalPlan>,
-    changes: Vec<Change>,
-    warnings: Vec<Diagnostic>,
+    pub(crate) changes: Vec<Change>,
+    pub(crate) warnings: Vec<Diagnostic>,
     /// What to plan again after a first pass. A personal file passes to the team in two, since the
     /// team's plan must find it gone.
     second_pass: Option<Box<(Project, Policy)>>,
@@ -27,12 +28,19 @@ pub struct ProjectPlan {
 
 impl Project {
     /// What would bring the disk, as it is now, in line with the definitions.
-    pub fn plan(&self) -> Result<ProjectPlan, Error> {
+    pub fn plan(&self) -> Result<Plan, Error> {
         self.plan_with(Policy::Refuse)
     }
 
     /// Like [`plan`](Self::plan), with a say in what happens to files that are in the way.
-    pub fn plan_with(&self, policy: Policy) -> Result<ProjectPlan, Error> {
+    pub fn plan_with(&self, policy: Policy) -> Result<Plan, Error> {
+        let whole = self.whole_plan(policy)?;
+        let own = whole.at_own_level().expect("a plan is for at least one level").clone();
+        let (changes, warnings) = (whole.changes.clone(), whole.warnings.clone());
+        Ok(own.standing_for(Arc::new(whole), changes, warnings))
+    }
+
+    pub(crate) fn whole_plan(&self, policy: Policy) -> Result<ProjectPlan, Error> {
         let (mut own, personal) = if self.root.level() == Level::Personal {
             let team = self.team()?;
             (None, Some(self.personal_plan(&team, team.wanted()?, policy)?))
@@ -66,42 +74,23 @@ impl Project {
     }
 }
 
-impl ProjectPlan {
-    /// Everything that differs: first for the personal definitions, then for the project's own.
-    pub fn changes(&self) -> &[Change] {
-        &self.changes
-    }
-
-    /// The changes that stop the plan from being applied.
-    pub fn conflicts(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|change| change.action == Action::Conflict)
-    }
-
-    /// Whether applying it would do nothing.
-    pub fn is_empty(&self) -> bool {
-        self.changes.is_empty()
-    }
-
-    /// What the user should know about the installed files, though it stops nothing.
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
-    }
-
-    /// The version of taskflow that wrote the manifest, if that is not this version.
-    pub fn written_by_other_version(&self) -> Option<&str> {
-        self.at_own_level()?.written_by_other_version()
-    }
-
-    /// Makes every change or none. It refuses a conflict, and a file that changed since the plan.
+impl Plans for ProjectPlan {
     /// Only a file that passes from the personal definitions to the team takes two transactions.
-    pub fn apply(&self) -> Result<(), Error> {
-        if self.is_empty() {
-            return Ok(());
+    fn apply(&self) -> Result<(), InstallError> {
+        let both_passes = || {
+            staging::commit(&self.root, &mut |staged| self.stage(None, false, staged))?;
+            self.second_pass.iter().try_for_each(|next| Ok(next.0.plan_with(next.1)?.apply()?))
+        };
+        match if self.changes.is_empty() { Ok(()) } else { both_passes() } {
+            Ok(()) => Ok(()),
+            Err(Error::Conflicts(changes)) => Err(InstallError::Conflicts(changes)),
+            Err(Error::Fs(error)) => Err(error.into()),
+            Err(other) => Ok(Diagnostics::check(other.diagnostics()).map(drop)?),
         }
-        staging::commit(&self.root, &mut |staged| self.stage(None, false, staged))?;
-        self.second_pass.iter().try_for_each(|next| next.0.plan_with(next.1)?.apply())
     }
+}
 
+impl ProjectPlan {
     /// The part that is for the level of the project's root.
     pub(crate) fn at_own_level(&self) -> Option<&Plan> {
         self.own.as_ref().or(self.personal.as_ref().map(|personal| &personal.plan))
@@ -118,8 +107,9 @@ impl ProjectPlan {
         dry_run: bool,
         staged: &mut Staged,
     ) -> Result<(), Error> {
-        if self.conflicts().next().is_some() {
-            return Err(Error::Conflicts(self.conflicts().cloned().collect()));
+        let conflicts = || self.changes.iter().filter(|change| change.action == Action::Conflict);
+        if conflicts().next().is_some() {
+            return Err(Error::Conflicts(conflicts().cloned().collect()));
         }
         staged.is_resumable = true;
         // Saving a personal config writes that file too.

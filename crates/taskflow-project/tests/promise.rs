@@ -98,7 +98,7 @@ fn plan() -> Outcome {
     let folder = Folder::new()?;
     folder.write(".taskflow/config.json", r#"{"version": 1, "install": ["flow:flow/quick"]}"#)?;
     let project = Project::open(&folder.path)?;
-    let plan = project.plan_with(Policy::default())?;
+    let plan: Plan = project.plan_with(Policy::default())?;
     let own = Plan::new(&Root::open(&folder.path)?, &project.wanted()?, Policy::default())?;
     assert_eq!(plan.changes().len(), own.changes().len());
     assert!(!plan.changes()[0].subject().is_empty() && plan.changes()[0].diff().is_some());

@@ -22,5 +22,5 @@ pub use change::{Action, Change};
 pub use context::Policy;
 pub use error::InstallError;
 pub use originals::{OriginalHook, Originals};
-pub use planner::Plan;
+pub use planner::{Plan, Plans};
 pub use powers::Authorship;

@@ -1,6 +1,8 @@
 //! Makes a plan: decides on each file in turn, and orders the writes.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fmt;
+use std::sync::Arc;
 
 use taskflow_fs::{File, FsError, Lock, Reader, Resolved, Root, Transaction, UNDO_LOG};
 use taskflow_schema::{Code, Diagnostic, Diagnostics, Level, ProjectPath};
@@ -30,6 +32,14 @@ pub struct Plan {
     transaction: Transaction,
     /// The real paths of the files that taskflow will own, or own an entry in.
     held: Vec<ProjectPath>,
+    /// What is applied in the place of `transaction`, if this plan stands for several.
+    whole: Option<Arc<dyn Plans>>,
+}
+
+/// Plans that are applied together, such as a team's and a person's in one checkout.
+pub trait Plans: fmt::Debug + Send + Sync {
+    /// Makes the changes of them all.
+    fn apply(&self) -> Result<(), InstallError>;
 }
 
 impl Plan {
@@ -95,6 +105,16 @@ impl Plan {
         self.changes.push(change);
     }
 
+    /// This plan, standing for `whole`, of which it is a part and which has these `changes`.
+    pub fn standing_for(
+        self,
+        whole: Arc<dyn Plans>,
+        changes: Vec<Change>,
+        warnings: Vec<Diagnostic>,
+    ) -> Self {
+        Self { changes, warnings, whole: Some(whole), ..self }
+    }
+
     /// The writes, for a caller that commits them with others of its own.
     pub fn transaction(&self) -> Result<&Transaction, InstallError> {
         let conflicts: Vec<_> = self.conflicts().cloned().collect();
@@ -107,7 +127,10 @@ impl Plan {
 
     /// Makes every change or none. It refuses a conflict, and a file that changed since the plan.
     pub fn apply(&self) -> Result<(), InstallError> {
-        Ok(Lock::of(&self.root).commit(self.transaction()?)?)
+        match &self.whole {
+            Some(whole) => whole.apply(),
+            None => Ok(Lock::of(&self.root).commit(self.transaction()?)?),
+        }
     }
 }
 
@@ -163,7 +186,7 @@ fn plan(
     } else {
         order(&root.reader(), level, &context.made, draft, stored, journal)?
     };
-    Ok(Plan { root: root.clone(), changes, warnings, written_by, transaction, held })
+    Ok(Plan { whole: None, root: root.clone(), changes, warnings, written_by, transaction, held })
 }
 
 impl Context<'_> {

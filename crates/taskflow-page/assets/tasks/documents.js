@@ -92,7 +92,7 @@ function write(task, from) {
       isReady: true,
     }),
     submit: ({ name, text }) =>
-      act(task, "document", { name, text }, "Stored.").then(() =>
+      act(task, "doc", { name, text }, "Stored.").then(() =>
         setQuery({ doc: null, version: null }),
       ),
   });

@@ -20,6 +20,7 @@ impl Store<'_> {
         Ok(Hash::of(&listing))
     }
 
+    #[allow(clippy::disallowed_methods, reason = "a `Reader` has no name for its root")]
     fn content_without_git(&self) -> Result<Hash, FsError> {
         let (reader, mut listing) = (&self.reader, String::new());
         for entry in self.root.path().read_dir_utf8()? {
