@@ -89,7 +89,7 @@ pub(crate) fn layouts() -> impl Iterator<Item = &'static Layout> {
 
 /// Whether `root` itself has a file or folder that an import would read.
 pub fn has_set_up(root: &Root) -> bool {
-    let exists = |path: &str| root.path().join(path).exists();
+    let exists = |path: &str| root.has(path);
     let is_there = |layout: &Layout| {
         let mut folders = layout.prompts.iter().map(|folder| &folder.name).chain(layout.skills);
         (layout.only_names.is_none() && exists(layout.folder))

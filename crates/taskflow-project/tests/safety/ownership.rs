@@ -1,7 +1,7 @@
 //! Each row of the ownership table, for each sort of thing, origin and level.
 
+use taskflow_project::fs::Level;
 use taskflow_project::install::Action;
-use taskflow_project::schema::Level;
 use taskflow_project::{Error, Project};
 
 use crate::levels::LEVELS;
@@ -177,7 +177,7 @@ fn a_plan_refuses_a_file_that_changed_after_it_was_made() {
         let plan = Project::try_from(scratch.open()).unwrap().plan().unwrap();
         scratch.edit(thing.file, "first", "edited");
         let error = scratch.untouched(|| plan.apply()).unwrap_err();
-        assert!(messages(&error).contains("changed after the plan"));
+        assert!(messages(&error.into()).contains("changed after the plan"));
     });
 }
 
