@@ -1,7 +1,7 @@
 //! Each row of the ownership table, for each sort of thing, origin and level.
 
-use taskflow_project::fs::Level;
 use taskflow_project::install::Action;
+use taskflow_project::schema::Level;
 use taskflow_project::{Error, Project};
 
 use crate::levels::LEVELS;
