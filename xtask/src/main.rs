@@ -43,7 +43,7 @@ enum Task {
     Windows,
     /// Time the `dist` build beside `cp -r` and rulesync
     Bench(bench::Args),
-    /// Rewrite the generated files: each fixture's `expected/`, the command reference and the picture
+    /// Rewrite the generated files: each fixture's `expected/`, the command reference, the picture and the page's types
     Golden {
         /// Fail on a difference, and write nothing
         #[arg(long)]
