@@ -30,11 +30,8 @@ impl Annotations {
     pub(crate) fn drift(&self, change: &Change) -> String {
         let problem = change.conflict.clone().unwrap_or_else(|| {
             let message = format!("`{}` has drifted ({})", change.subject(), change.action);
-            Diagnostic::error(Code::Drift, message).help(hint![
-                "Run ",
-                Subcommand::Install,
-                ", and commit the result."
-            ])
+            let help = hint!["Run ", Subcommand::Install, ", and commit the result."];
+            Diagnostic::error(Code::Drift, message).help(help)
         });
         line(&problem, &format!("{},", self.file(change.path.as_str())))
     }

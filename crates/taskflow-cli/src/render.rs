@@ -104,19 +104,16 @@ pub(crate) fn table<const N: usize>(
     rows: impl IntoIterator<Item = [String; N]>,
 ) -> String {
     let one_line = |cell: String| cell.replace(char::is_control, " ");
-    let rows: Vec<_> = std::iter::once(header.map(str::to_owned))
-        .chain(rows)
-        .map(|row| row.map(one_line))
-        .collect();
+    let rows = std::iter::once(header.map(str::to_owned)).chain(rows);
+    let rows: Vec<_> = rows.map(|row| row.map(one_line)).collect();
     let widths: [usize; N] = std::array::from_fn(|column| {
         rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
     });
     let lines = rows.iter().enumerate().map(|(index, row)| {
-        let line: String = row
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.chars().count()))
-            .collect();
+        let padded = |(cell, width): (&String, usize)| {
+            cell.clone() + &" ".repeat(width + 2 - cell.chars().count())
+        };
+        let line: String = row.iter().zip(widths).map(padded).collect();
         paint(if index == 0 { DIM } else { Style::new() }, line.trim_end()) + "\n"
     });
     lines.collect()

@@ -3,62 +3,44 @@
 use std::io;
 
 use camino::Utf8PathBuf;
-use taskflow_schema::{Code, Diagnostic, ProjectPath, limits};
+use taskflow_schema::limits::SOURCE_FILES;
+use taskflow_schema::{Code, Diagnostic, ProjectPath};
 
 /// The most folders above a path, since each takes a stack frame to resolve.
 pub(crate) const MAX_FOLDERS: usize = 100;
 
 /// A read or a write that failed, or was refused.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum FsError {
     /// The system refused. The cause names the operation and the path.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// A link leads where taskflow never goes.
     #[error("`{path}` is a link that leads outside the project or into `.git`")]
-    #[non_exhaustive]
     Escapes {
         /// The link.
         path: String,
     },
     /// Links lead round in a circle.
     #[error("`{path}` is a link that leads back to itself")]
-    #[non_exhaustive]
     LinkLoop {
         /// The link.
         path: String,
     },
     /// A link leads to nothing.
-    #[error("`{path}` is a link to something that does not exist")]
-    #[non_exhaustive]
-    Dangling {
-        /// The link.
-        path: ProjectPath,
-    },
+    #[error("`{0}` is a link to something that does not exist")]
+    Dangling(ProjectPath),
     /// A folder, pipe or device is where a file should be.
-    #[error("`{path}` is not a regular file")]
-    #[non_exhaustive]
-    NotAFile {
-        /// What was found.
-        path: ProjectPath,
-    },
+    #[error("`{0}` is not a regular file")]
+    NotAFile(ProjectPath),
     /// A file is where a folder should be.
-    #[error("`{path}` is not a folder")]
-    #[non_exhaustive]
-    NotAFolder {
-        /// What was found.
-        path: String,
-    },
+    #[error("`{0}` is not a folder")]
+    NotAFolder(String),
     /// A name is not UTF-8, or has a character that other systems refuse.
-    #[error("`{}` has a name that is not portable", .path.as_str().escape_debug())]
-    BadName {
-        /// The name, as far as it can be shown.
-        path: Utf8PathBuf,
-    },
+    #[error("`{}` has a name that is not portable", .0.as_str().escape_debug())]
+    BadName(Utf8PathBuf),
     /// A file is larger than its limit.
     #[error("`{path}` is over the limit of {} MiB", .limit >> 20)]
-    #[non_exhaustive]
     TooLarge {
         /// The file.
         path: ProjectPath,
@@ -66,28 +48,16 @@ pub enum FsError {
         limit: u64,
     },
     /// A folder holds more than the limit of source files.
-    #[error("`{path}` takes the project over the limit of {} source files", limits::SOURCE_FILES)]
-    TooMany {
-        /// The folder.
-        path: ProjectPath,
-    },
+    #[error("`{0}` takes the project over the limit of {SOURCE_FILES} source files")]
+    TooMany(ProjectPath),
     /// A path has too many folders in it.
-    #[error("`{path}/...` is over the limit of {} nested folders", MAX_FOLDERS)]
-    #[non_exhaustive]
-    TooDeep {
-        /// The part that is within the limit.
-        path: String,
-    },
+    #[error("`{0}/...` is over the limit of {MAX_FOLDERS} nested folders")]
+    TooDeep(String),
     /// A file is no longer as it was when the change was planned. Nothing was written.
-    #[error("`{path}` changed after the plan was made, so nothing was written")]
-    #[non_exhaustive]
-    Changed {
-        /// The file.
-        path: ProjectPath,
-    },
+    #[error("`{0}` changed after the plan was made, so nothing was written")]
+    Changed(ProjectPath),
     /// A write failed, and all earlier ones were undone.
     #[error("could not write `{path}`, so every change was undone: {cause}")]
-    #[non_exhaustive]
     RolledBack {
         /// The file or folder.
         path: ProjectPath,
@@ -96,7 +66,6 @@ pub enum FsError {
     },
     /// A write failed, and so did undoing the earlier ones. Each file is wholly old or wholly new.
     #[error("could not write `{path}`, nor undo the changes before it: {cause}")]
-    #[non_exhaustive]
     Interrupted {
         /// The file or folder.
         path: ProjectPath,
@@ -114,23 +83,19 @@ impl FsError {
                 Code::OutsideProject,
                 "Replace the link with a copy, or point it into the project.",
             ),
-            Self::LinkLoop { .. } | Self::Dangling { .. } => {
+            Self::LinkLoop { .. } | Self::Dangling(_) => {
                 (Code::BrokenLink, "Fix the link, or delete it.")
             }
-            Self::NotAFile { .. } | Self::NotAFolder { .. } => {
-                (Code::InTheWay, "Move it out of the way.")
-            }
-            Self::BadName { .. } => {
+            Self::NotAFile(_) | Self::NotAFolder(_) => (Code::InTheWay, "Move it out of the way."),
+            Self::BadName(_) => {
                 (Code::BadName, "Rename it, in UTF-8 and without `\\` or control characters.")
             }
             Self::TooLarge { .. } => {
                 (Code::Limit, "Split the file, or move it out of taskflow's reach.")
             }
-            Self::TooMany { .. } => {
-                (Code::Limit, "Move what is not a definition out of `.taskflow/`.")
-            }
-            Self::TooDeep { .. } => (Code::Limit, "Use a shorter path."),
-            Self::Changed { .. } => (Code::Changed, "Run the command again."),
+            Self::TooMany(_) => (Code::Limit, "Move what is not a definition out of `.taskflow/`."),
+            Self::TooDeep(_) => (Code::Limit, "Use a shorter path."),
+            Self::Changed(_) => (Code::Changed, "Run the command again."),
             Self::RolledBack { .. } => (Code::Io, "Fix the cause, and run the command again."),
             Self::Interrupted { .. } => {
                 (Code::Io, "Fix the cause, and run the command again: it picks up from here.")

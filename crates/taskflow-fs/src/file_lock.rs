@@ -5,8 +5,6 @@ use std::io;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use camino::Utf8Path;
-
 const LONG_WAIT: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,18 +15,6 @@ pub(crate) enum Access {
     Write,
     /// Alone, and the file is made if it is missing.
     Create,
-}
-
-/// Waits for the lock on the file at `path`.
-pub(crate) fn take(
-    path: &Utf8Path,
-    access: Access,
-    on_long_wait: Option<fn()>,
-) -> io::Result<File> {
-    let is_shared = access == Access::Read;
-    let mut options = fs_err::OpenOptions::new();
-    options.read(is_shared).write(!is_shared).create(access == Access::Create);
-    wait(options.open(path)?.into_file(), access, on_long_wait)
 }
 
 /// Waits for the lock on `file`.

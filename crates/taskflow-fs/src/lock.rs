@@ -113,7 +113,7 @@ impl<'a> Lock<'a> {
                 (Some(transaction), None) => {
                     let lock = self.create_lock()?;
                     match self.run(&transaction) {
-                        Err(FsError::Changed { .. }) => lock,
+                        Err(FsError::Changed(_)) => lock,
                         outcome => return outcome,
                     }
                 }
@@ -124,7 +124,7 @@ impl<'a> Lock<'a> {
 
     /// Waits for the lock on another `file`, with the same notice of a long wait.
     pub fn also_hold(&self, file: std::fs::File) -> io::Result<std::fs::File> {
-        file_lock::wait(file, Access::Write, self.root.options.on_long_wait)
+        file_lock::wait(file, Access::Write, self.root.on_long_wait)
     }
 
     fn run(&self, transaction: &Transaction) -> Result<(), FsError> {
@@ -132,7 +132,7 @@ impl<'a> Lock<'a> {
             // A run that was killed during its first write leaves this, and nothing else to do.
             let staged = self.absolute(LOCAL_FOLDER)?.join(STAGED);
             if staged.is_file() {
-                self.root.options.disk.remove_file(&staged)?;
+                self.root.disk.remove_file(&staged)?;
             }
             return Ok(());
         }
@@ -156,7 +156,11 @@ impl<'a> Lock<'a> {
     }
 
     fn take(&self, access: Access) -> Result<std::fs::File, FsError> {
-        Ok(file_lock::take(&self.absolute(LOCK)?, access, self.root.options.on_long_wait)?)
+        let is_shared = access == Access::Read;
+        let mut options = fs_err::OpenOptions::new();
+        options.read(is_shared).write(!is_shared).create(access == Access::Create);
+        let file = options.open(self.absolute(LOCK)?)?.into_file();
+        Ok(file_lock::wait(file, access, self.root.on_long_wait)?)
     }
 
     fn absolute(&self, path: &'static str) -> Result<Utf8PathBuf, FsError> {

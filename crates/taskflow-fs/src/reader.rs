@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
         let Resolved { path, metadata: Some(metadata) } = resolved else { return Ok(None) };
         // Opening a pipe would wait for ever.
         if !metadata.is_file() {
-            return Err(FsError::NotAFile { path: path.clone() });
+            return Err(FsError::NotAFile(path.clone()));
         }
         if metadata.len() > limit {
             return Err(FsError::TooLarge { path: path.clone(), limit });
@@ -105,10 +105,7 @@ impl<'a> Reader<'a> {
     /// Follows the links in `path`, which need not exist.
     pub fn resolve(&self, path: &ProjectPath) -> Result<Resolved, FsError> {
         let (real, metadata) = self.step(path.as_str())?;
-        Ok(Resolved {
-            path: real.ok_or_else(|| FsError::NotAFile { path: path.clone() })?,
-            metadata,
-        })
+        Ok(Resolved { path: real.ok_or_else(|| FsError::NotAFile(path.clone()))?, metadata })
     }
 
     /// `path` with no link in it, as a transaction needs it.
@@ -144,14 +141,14 @@ impl<'a> Reader<'a> {
     /// Resolves the last segment of `path` in its folder.
     fn step(&self, path: &str) -> Result<(Option<ProjectPath>, Option<Metadata>), FsError> {
         if let Some((end, _)) = path.match_indices('/').nth(MAX_FOLDERS) {
-            return Err(FsError::TooDeep { path: path[..end].to_owned() });
+            return Err(FsError::TooDeep(path[..end].to_owned()));
         }
         let (folder, name) = match path.rsplit_once('/') {
             Some((folder, name)) => (self.folder(folder)?, name),
             None => (Folder { real: None, exists: true }, path),
         };
         let plain = folder.real.as_ref().map_or_else(|| name.parse(), |real| real.join(name));
-        let plain = plain.map_err(|_| FsError::BadName { path: path.into() })?;
+        let plain = plain.map_err(|_| FsError::BadName(path.into()))?;
         let metadata = if folder.exists { look(&self.absolute(&plain))? } else { None };
         if !metadata.as_ref().is_some_and(Metadata::is_symlink) {
             // A path from beyond may lead into the home folder or the project, which name it too.
@@ -175,7 +172,7 @@ impl<'a> Reader<'a> {
         }
         let (real, metadata) = self.step(path)?;
         if metadata.as_ref().is_some_and(|metadata| !metadata.is_dir()) {
-            return Err(FsError::NotAFolder { path: path.to_owned() });
+            return Err(FsError::NotAFolder(path.to_owned()));
         }
         let folder = Folder { real, exists: metadata.is_some() };
         self.known().insert(path.to_owned(), folder.clone());
@@ -213,7 +210,7 @@ fn follow(link: &Utf8Path, shown: &str) -> Result<Utf8PathBuf, FsError> {
                     return Err(FsError::LinkLoop { path: shown.to_owned() });
                 }
                 let target = Utf8PathBuf::try_from(fs_err::read_link(reached.join(name))?);
-                rest = target.map_err(|_| FsError::BadName { path: shown.into() })?.join(rest);
+                rest = target.map_err(|_| FsError::BadName(shown.into()))?.join(rest);
             }
             other => reached.push(other),
         }

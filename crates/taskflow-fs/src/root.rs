@@ -14,12 +14,7 @@ use crate::{Disk, FsError, Reader, RealDisk};
 #[derive(Debug, Clone)]
 pub struct Root {
     bounds: Bounds,
-    pub(crate) options: Options,
-}
-
-/// What the caller has chosen. None of it widens what a path can reach.
-#[derive(Debug, Clone)]
-pub(crate) struct Options {
+    // The caller's choices. None of them widens what a path can reach.
     level: Level,
     threads: Threads,
     pub(crate) disk: Arc<dyn Disk>,
@@ -40,12 +35,11 @@ impl Root {
 
     fn at(folder: Utf8PathBuf) -> Self {
         let (level, threads, disk) = (Level::Team, Threads::ONE, Arc::new(RealDisk));
-        let options = Options { level, threads, disk, on_long_wait: None };
-        Self { bounds: Bounds { folder, home: None }, options }
+        Self { bounds: Bounds { folder, home: None }, level, threads, disk, on_long_wait: None }
     }
 
     fn standing_for(mut self, level: Level, home: Option<Home>) -> Self {
-        (self.options.level, self.bounds.home) = (level, home.map(Arc::new));
+        (self.level, self.bounds.home) = (level, home.map(Arc::new));
         self
     }
 
@@ -71,7 +65,7 @@ impl Root {
         let mut named = Home { path: canonical(home)?, places: Vec::new() };
         for (key, path) in places {
             let path = path.strip_prefix(home).map_or(path.clone(), |rest| named.path.join(rest));
-            let name = named.name(&path).ok_or(FsError::BadName { path })?;
+            let name = named.name(&path).ok_or(FsError::BadName(path))?;
             named.places.push((key, name));
         }
         Ok(self.standing_for(Level::Global, Some(named)))
@@ -79,7 +73,7 @@ impl Root {
 
     /// Whose definitions it stands for.
     pub fn level(&self) -> Level {
-        self.options.level
+        self.level
     }
 
     /// The name of the place that a global root was given under `key`.
@@ -101,7 +95,7 @@ impl Root {
     /// The same folder, changed through `disk`.
     #[must_use]
     pub fn with_disk(mut self, disk: Arc<dyn Disk>) -> Self {
-        self.options.disk = disk;
+        self.disk = disk;
         self
     }
 
@@ -109,7 +103,7 @@ impl Root {
     /// lock has lasted a second.
     #[must_use]
     pub fn on_long_wait(mut self, notice: fn()) -> Self {
-        self.options.on_long_wait = Some(notice);
+        self.on_long_wait = Some(notice);
         self
     }
 
@@ -118,13 +112,13 @@ impl Root {
     /// of threads is started on first need, and lasts as long as the process.
     #[must_use]
     pub fn with_threads(mut self, count: NonZeroUsize) -> Self {
-        self.options.threads = Threads(count);
+        self.threads = Threads(count);
         self
     }
 
     /// The threads that the caller has allowed.
     pub fn threads(&self) -> Threads {
-        self.options.threads
+        self.threads
     }
 
     /// The folder's absolute path, without links.
@@ -134,7 +128,7 @@ impl Root {
 
     /// A fresh look at the folder.
     pub fn reader(&self) -> Reader<'_> {
-        Reader::new(&self.bounds, self.options.threads)
+        Reader::new(&self.bounds, self.threads)
     }
 
     /// Whether anything is at `path`. It reads nothing, so a link counts wherever it leads.

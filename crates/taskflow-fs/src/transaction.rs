@@ -88,7 +88,7 @@ impl Transaction {
         self.verify(&reader)?;
         let mut run = Run {
             reader,
-            disk: &*root.options.disk,
+            disk: &*root.disk,
             staged: local.join(STAGED),
             made: HashSet::new(),
             removed: HashSet::new(),
@@ -115,7 +115,7 @@ impl Transaction {
             let unchanged = matches!(action, Action::RemoveFolder)
                 || reader.read_resolved(&resolved, u64::MAX - 1)? == *before;
             if resolved.path() != path || !unchanged {
-                return Err(FsError::Changed { path: path.clone() });
+                return Err(FsError::Changed(path.clone()));
             }
         }
         Ok(())
@@ -151,16 +151,13 @@ impl<'a> Run<'a> {
             Action::Remove => self.disk.remove_file(&path)?,
             Action::RemoveFolder => {
                 use io::ErrorKind::{DirectoryNotEmpty, NotADirectory, NotFound, ResourceBusy};
+                let is_to_stay = [DirectoryNotEmpty, NotADirectory, NotFound, ResourceBusy];
                 match self.disk.remove_folder(&path) {
                     Ok(()) => {
                         self.removed.insert(step.path.clone());
                         self.done.push(Done::RemovedFolder(path));
                     }
-                    Err(error)
-                        if matches!(
-                            error.kind(),
-                            DirectoryNotEmpty | NotADirectory | NotFound | ResourceBusy
-                        ) => {}
+                    Err(error) if is_to_stay.contains(&error.kind()) => {}
                     Err(error) => return Err(error),
                 }
                 return Ok(());
@@ -200,12 +197,12 @@ impl<'a> Run<'a> {
         file: &File,
         durable: bool,
     ) -> io::Result<()> {
-        let created = match self.disk.create_file(staged, file, durable) {
+        let create = || self.disk.create_file(staged, file, durable);
+        let created = match create() {
             // Only a run that was killed leaves one behind.
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => self
-                .disk
-                .remove_file(staged)
-                .and_then(|()| self.disk.create_file(staged, file, durable)),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                self.disk.remove_file(staged).and_then(|()| create())
+            }
             outcome => outcome,
         };
         created.and_then(|()| self.disk.rename(staged, path)).inspect_err(|_| {

@@ -9,7 +9,6 @@ use crate::{File, FsError, Reader, Resolved};
 
 /// A file that a walk found, or a name that it could not follow.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Listed {
     /// Its path, through any links. For a name that is not portable, its folder's.
     pub path: ProjectPath,
@@ -40,7 +39,7 @@ impl Reader<'_> {
             return Ok(Vec::new());
         }
         if !resolved.is_folder() {
-            return Err(FsError::NotAFolder { path: folder.to_string() });
+            return Err(FsError::NotAFolder(folder.to_string()));
         }
         self.remember_folder(folder, resolved.path());
         let entries =
@@ -48,14 +47,14 @@ impl Reader<'_> {
         let mut names =
             entries.take(limits::SOURCE_FILES + 1).collect::<Result<Vec<_>, FsError>>()?;
         if names.len() > limits::SOURCE_FILES {
-            return Err(FsError::TooMany { path: folder.clone() });
+            return Err(FsError::TooMany(folder.clone()));
         }
         names.sort_unstable();
         let paths =
             names.into_iter().filter(|name| !name.eq_ignore_ascii_case(".git")).map(|name| {
                 let path = name.to_str().and_then(|name| folder.join(name).ok());
-                path.ok_or_else(|| FsError::BadName {
-                    path: folder.as_path().join(&*name.to_string_lossy()),
+                path.ok_or_else(|| {
+                    FsError::BadName(folder.as_path().join(&*name.to_string_lossy()))
                 })
             });
         Ok(paths.collect())
@@ -73,7 +72,7 @@ impl Reader<'_> {
         folder: &ProjectPath,
         names: &[&str],
     ) -> Result<Vec<Listed>, FsError> {
-        let too_many = || FsError::TooMany { path: folder.clone() };
+        let too_many = || FsError::TooMany(folder.clone());
         let resolved = self.resolve(folder)?;
         let top = Pending { path: folder.clone(), chain: vec![resolved.path().clone()], resolved };
         let (mut listed, mut pending, mut folders) = (Vec::new(), vec![top], 1);
@@ -124,7 +123,7 @@ impl Reader<'_> {
             }
         }
         let children = match self.list_resolved(&folder.path, &folder.resolved) {
-            Err(error) if is_top || matches!(error, FsError::TooMany { .. }) => return Err(error),
+            Err(error) if is_top || matches!(error, FsError::TooMany(_)) => return Err(error),
             Err(error) => vec![Err(error)],
             Ok(children) => children,
         };
@@ -133,7 +132,7 @@ impl Reader<'_> {
         Ok(threads.map(children, |child| {
             let path = child.as_ref().unwrap_or(&folder.path).clone();
             let found = match child.and_then(|path| self.resolve(&path)) {
-                Ok(found) if !found.exists() => Err(FsError::Dangling { path: path.clone() }),
+                Ok(found) if !found.exists() => Err(FsError::Dangling(path.clone())),
                 Ok(found) if folder.chain.contains(found.path()) => {
                     Err(FsError::LinkLoop { path: path.to_string() })
                 }
@@ -145,6 +144,6 @@ impl Reader<'_> {
 
     /// The file that a walk found.
     pub fn read_listed(&self, listed: Listed, limit: u64) -> Result<File, FsError> {
-        self.read_resolved(&listed.found?, limit)?.ok_or(FsError::Dangling { path: listed.path })
+        self.read_resolved(&listed.found?, limit)?.ok_or(FsError::Dangling(listed.path))
     }
 }

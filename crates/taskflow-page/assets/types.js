@@ -1,669 +1,130 @@
 // Written by `cargo xtask golden` from the types that `src/wire.rs` lists.
 // Only the type checker reads this file.
 
-/**
- * @typedef {"create"
- *   | "update"
- *   | "restore"
- *   | "adopt"
- *   | "replace"
- *   | "remove"
- *   | "put-back"
- *   | "release"
- *   | "conflict"} Action
- */
-
-/**
- * @typedef {{
- *   blocks: Array<Block>,
- *   command: string | null,
- *   estimatedTokens: number,
- *   flows: Array<string>,
- *   harness: string | null,
- *   otherPrompts: Array<Prompt>,
- * }} AgentPrompts
- */
-
-/**
- * @typedef {{
- *   branch: Branch | null,
- *   definitions: Definitions,
- *   documents: Documents,
- *   health: Report,
- *   mentions: Array<string>,
- *   source: SourceText,
- *   stats: Stats | null,
- *   "supporting-files": Array<SupportingFile>,
- *   tasks: TaskList,
- * }} Answers
- */
-
-/**
- * @typedef {{
- *   estimatedTokens: number,
- *   include: string | null,
- *   kind: BlockKind,
- *   sources: Array<BlockSource>,
- *   text: number,
- * }} Block
- */
-
-/**
- * @typedef {"section"
- *   | "include"
- *   | "subagents"
- *   | "advance"
- *   | "handover"} BlockKind
- */
-
-/**
- * @typedef {{
- *   bundles: Array<string>,
- *   definition: string,
- *   file: string | null,
- *   locked: boolean,
- *   omittedBundles?: number,
- *   overrides: string | null,
- *   reason: Reason,
- *   source: string,
- * }} BlockSource
- */
-
-/**
- * @typedef {{
- *   base: string,
- *   branch: string,
- *   diff: string | null,
- *   isCut: boolean,
- * }} Branch
- */
-
-/**
- * @typedef {{
- *   action: Action,
- *   backup: string | null,
- *   conflict: Diagnostic | null,
- *   diff: string | null,
- *   entry: string | null,
- *   owner: string | null,
- *   path: string,
- * }} Change
- */
-
-/**
- * @typedef {{
- *   check: string,
- *   passed: boolean,
- *   time: string,
- * }} CheckResult
- */
-
-/**
- * @typedef {{
- *   branch: string | null,
- *   here: boolean,
- *   name: string,
- *   since: string,
- *   worktree: string,
- * }} Claim
- */
-
-/**
- * @typedef {{
- *   definition: Value,
- *   newAgents?: Array<Value>,
- * }} DefinitionDraft
- */
-
-/**
- * @typedef {"module"
- *   | "agent"
- *   | "flow"} DefinitionKind
- */
-
-/**
- * @typedef {{
- *   agents: Array<ShownAgentPrompts>,
- *   flows: Array<ShownFlowPicture>,
- *   modules: Array<ShownModuleText>,
- *   project: string,
- *   settings: Settings,
- *   texts: Array<string>,
- *   version: number,
- * }} Definitions
- */
-
-/**
- * @typedef {{
- *   code: string,
- *   help: string | null,
- *   id?: string,
- *   location: Location | null,
- *   message: string,
- *   severity: Severity,
- * }} Diagnostic
- */
-
-/**
- * @typedef {{
- *   html: string,
- *   isMasked: boolean,
- *   name: string,
- *   text: string,
- *   time: string | null,
- *   user: string | null,
- * }} DocumentVersion
- */
-
-/**
- * @typedef {Array<DocumentVersion>} Documents
- */
-
-/**
- * @typedef {{
- *   count: number,
- *   maxSeconds: number,
- *   medianSeconds: number,
- *   totalSeconds: number,
- * }} Durations
- */
-
-/**
- * @typedef {{
- *   from: string,
- *   handover?: EdgeHandover,
- *   on?: string,
- *   to: string,
- * }} Edge
- */
-
-/**
- * @typedef {{
- *   limit?: number,
- *   mode: HandoverMode,
- *   when?: string,
- * }} EdgeHandover
- */
-
-/**
- * @typedef {"auto" | "gated"
- *   | "plain"} EdgeKind
- */
-
-/**
- * @typedef {{
- *   changes: Array<Change>,
- *   errors: Array<Diagnostic>,
- *   hints: Array<string>,
- *   installs: Array<Change>,
- *   warnings: Array<Diagnostic>,
- * }} Edited
- */
-
-/**
- * @typedef {{
- *   agent?: string,
- *   branch?: string,
- *   commit?: string,
- *   event: EventKind,
- *   flow?: string,
- *   from?: string,
- *   name?: string,
- *   note?: string,
- *   passed?: boolean,
- *   time: string,
- *   to?: string,
- *   user?: string,
- * }} Event
- */
-
-/**
- * @typedef {"created"
- *   | "moved"
- *   | "set"
- *   | "gate-opened"
- *   | "rejected"
- *   | "edited"
- *   | "noted"
- *   | "started"
- *   | "stopped"
- *   | "documented"
- *   | "checked"
- *   | "cancelled"
- *   | "reopened"
- *   | "removed"} EventKind
- */
-
-/**
- * @typedef {{
- *   allChecks?: boolean,
- *   checks?: Array<string>,
- *   docs?: Array<string>,
- * }} Evidence
- */
-
-/**
- * @typedef {{
- *   agents: Array<string>,
- *   code: string,
- *   help: string | null,
- *   id?: string,
- *   location: Location | null,
- *   message: string,
- *   path: Array<PathStep>,
- *   severity: Severity,
- * }} Finding
- */
-
-/**
- * @typedef {{
- *   agents: Array<string>,
- *   description?: string,
- *   entryAgents?: Array<string>,
- *   flow: Array<Edge>,
- *   id: string,
- *   install?: Array<string>,
- *   layout?: Record<string, Point>,
- *   states?: Array<State>,
- *   statuses?: Array<Status>,
- *   title: string,
- * }} Flow
- */
-
-/**
- * @typedef {{ action: "add-agent", name: string, }
- *   | { action: "remove-agent", id: string, }
- *   | { action: "add-status", edge: number | null, name: string, }
- *   | { action: "rename-status", id: string, name: string, }
- *   | { action: "remove-status", id: string, }} FlowChange
- */
-
-/**
- * @typedef {{
- *   arrows: Array<PlacedArrow>,
- *   boxes: Array<PlacedBox>,
- *   states: Array<State>,
- *   statuses: Array<Status>,
- *   svg: string,
- *   warnings: Array<Finding>,
- * }} FlowPicture
- */
-
-/**
- * @typedef {{
- *   height: number,
- *   width: number,
- *   x: number,
- *   y: number,
- * }} Frame
- */
-
-/**
- * @typedef {{
- *   agent: string,
- *   count: number,
- *   flow: string,
- *   maxSeconds: number,
- *   medianSeconds: number,
- *   totalSeconds: number,
- * }} GateTime
- */
-
-/**
- * @typedef {"gated"
- *   | "auto"} HandoverMode
- */
-
-/**
- * @typedef {{
- *   enabled: boolean,
- *   id: string,
- *   title: string,
- * }} HarnessChoice
- */
-
-/**
- * @typedef {string
- *   | "agent:*" | "module:*" | "flow:*"} Item
- */
-
-/**
- * @typedef {{ style: "name", text: string, }
- *   | { style: "headline", text: string, }
- *   | { style: "remark", text: string, }} Line
- */
-
-/**
- * @typedef {{
- *   column: number,
- *   file: string,
- *   line: number,
- * }} Location
- */
-
-/**
- * @typedef {{
- *   agent: string,
- *   awaitsGate: boolean,
- *   command: string | null,
- *   mode: HandoverMode | null,
- *   when: string | null,
- * }} NextAgent
- */
-
-/**
- * @typedef {"entry" | "agent" | "terminal"
- *   | "outside"} NodeKind
- */
-
-/**
- * @typedef {{
- *   agent: string,
- *   awaitsGate: boolean,
- *   needs?: Evidence,
- *   to: string,
- * }} OpenMove
- */
-
-/**
- * @typedef {{
- *   from: string,
- *   on: string | null,
- *   to: string | null,
- * }} PathStep
- */
-
-/**
- * @typedef {{
- *   x: number,
- *   y: number,
- * }} Pixel
- */
-
-/**
- * @typedef {{
- *   frame: Frame,
- *   from: string,
- *   kind: EdgeKind,
- *   lines: Array<Line>,
- *   module: string | null,
- *   on: string | null,
- *   points: Array<Pixel>,
- *   to: string,
- * }} PlacedArrow
- */
-
-/**
- * @typedef {{
- *   frame: Frame,
- *   id: string,
- *   kind: NodeKind,
- *   lines: Array<Line>,
- * }} PlacedBox
- */
-
-/**
- * @typedef {{
- *   changes: Array<Change>,
- *   fingerprint: string,
- *   problems: Array<Diagnostic>,
- * }} Plan
- */
-
-/**
- * @typedef {{
- *   x: number,
- *   y: number,
- * }} Point
- */
-
-/**
- * @typedef {{
- *   agent: AgentPrompts | null,
- *   edited: Edited,
- *   flow: FlowPicture | null,
- *   texts: Array<string>,
- * }} Preview
- */
-
-/**
- * @typedef {{
- *   blocks: Array<Block>,
- *   command: string | null,
- *   estimatedTokens: number,
- *   flows: Array<string>,
- *   harness: string | null,
- * }} Prompt
- */
-
-/**
- * @typedef {"listed"
- *   | "baseline"
- *   | "extend"
- *   | "flow-edge"
- *   | "included"} Reason
- */
-
-/**
- * @typedef {{
- *   changes: Array<Change>,
- *   problems: Array<Diagnostic>,
- * }} Report
- */
-
-/**
- * @typedef {{
- *   agent: string,
- *   flow: string,
- *   most: number,
- *   rounds: number,
- *   tasks: number,
- * }} ReviewRounds
- */
-
-/**
- * @typedef {{
- *   definitions: number,
- *   health: number,
- *   key: string,
- *   tasks: number,
- *   warning: Diagnostic | null,
- * }} ServerStatus
- */
-
-/**
- * @typedef {{
- *   checks: Array<string>,
- *   enforceGates: boolean,
- *   harnesses: Array<HarnessChoice>,
- *   hasTaskRemote: boolean,
- *   install: Array<Item>,
- * }} Settings
- */
-
-/**
- * @typedef {"error"
- *   | "warning"} Severity
- */
-
-/**
- * @typedef {{
- *   definition: Value,
- *   description: string | null,
- *   file: string | null,
- *   id: string,
- *   installed: boolean,
- *   kind: string,
- *   locked: boolean,
- *   overrides: string | null,
- *   revision: string,
- *   source: string,
- *   title: string,
- *   type: DefinitionKind,
- *   usedBy: Array<string>,
- * }} Shown
- */
-
-/**
- * @typedef {{
- *   blocks: Array<Block>,
- *   command: string | null,
- *   definition: Value,
- *   description: string | null,
- *   estimatedTokens: number,
- *   file: string | null,
- *   flows: Array<string>,
- *   harness: string | null,
- *   id: string,
- *   installed: boolean,
- *   kind: string,
- *   locked: boolean,
- *   otherPrompts: Array<Prompt>,
- *   overrides: string | null,
- *   revision: string,
- *   source: string,
- *   title: string,
- *   type: DefinitionKind,
- *   usedBy: Array<string>,
- * }} ShownAgentPrompts
- */
-
-/**
- * @typedef {{
- *   arrows: Array<PlacedArrow>,
- *   boxes: Array<PlacedBox>,
- *   definition: Value,
- *   description: string | null,
- *   file: string | null,
- *   id: string,
- *   installed: boolean,
- *   kind: string,
- *   locked: boolean,
- *   overrides: string | null,
- *   revision: string,
- *   source: string,
- *   states: Array<State>,
- *   statuses: Array<Status>,
- *   svg: string,
- *   title: string,
- *   type: DefinitionKind,
- *   usedBy: Array<string>,
- *   warnings: Array<Finding>,
- * }} ShownFlowPicture
- */
-
-/**
- * @typedef {{
- *   definition: Value,
- *   description: string | null,
- *   file: string | null,
- *   id: string,
- *   includedText?: string,
- *   installed: boolean,
- *   kind: string,
- *   locked: boolean,
- *   overrides: string | null,
- *   revision: string,
- *   source: string,
- *   title: string,
- *   type: DefinitionKind,
- *   usedBy: Array<string>,
- * }} ShownModuleText
- */
-
-/**
- * @typedef {{
- *   revision: string,
- *   text: string,
- * }} SourceText
- */
-
-/**
- * @typedef {{
- *   color?: string,
- *   id: string,
- *   mapsTo: string,
- *   title: string,
- * }} State
- */
-
-/**
- * @typedef {{
- *   finishedByWeek: Record<string, number>,
- *   gates: Array<GateTime>,
- *   reviewRounds: Array<ReviewRounds>,
- *   statuses: Array<StatusTime>,
- *   warnings: Array<Diagnostic>,
- * }} Stats
- */
-
-/**
- * @typedef {{
- *   color?: string,
- *   evidence?: Evidence,
- *   id: string,
- *   terminal?: boolean,
- *   title: string,
- * }} Status
- */
-
-/**
- * @typedef {{
- *   count: number,
- *   flow: string,
- *   maxSeconds: number,
- *   medianSeconds: number,
- *   status: string,
- *   totalSeconds: number,
- * }} StatusTime
- */
-
-/**
- * @typedef {{
- *   path: string,
- *   text: string | null,
- * }} SupportingFile
- */
-
-/**
- * @typedef {{
- *   after: Array<string>,
- *   anyoneInTurn: boolean,
- *   blocked: boolean,
- *   cancelled: boolean,
- *   claim: Claim | null,
- *   docs: Array<string>,
- *   evidence: Array<CheckResult>,
- *   flow: string,
- *   folder: string,
- *   hasHiddenId: boolean,
- *   history: Array<Event>,
- *   id: string,
- *   labels: Array<string>,
- *   links: Array<string>,
- *   moves: Array<OpenMove>,
- *   next: Array<string>,
- *   owner: string | null,
- *   priority: number,
- *   status: string,
- *   terminal: boolean,
- *   title: string,
- *   turns: Array<NextAgent>,
- *   version: number,
- *   waiting: boolean,
- *   warnings: Array<Diagnostic>,
- * }} Task
- */
-
-/**
- * @typedef {{
- *   taskWarnings: Array<Diagnostic>,
- *   tasks: Array<Task>,
- * }} TaskList
- */
-
-/**
- * @typedef {any} Value
- */
+/** @typedef {"create" | "update" | "restore" | "adopt" | "replace" | "remove" | "put-back" |
+ *   "release" | "conflict"} Action */
+/** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
+ *   flows: Array<string>, harness: string | null, otherPrompts: Array<Prompt> }} AgentPrompts */
+/** @typedef {{ branch: Branch | null, definitions: Definitions, documents: Documents,
+ *   health: Report, mentions: Array<string>, source: SourceText, stats: Stats | null,
+ *   "supporting-files": Array<SupportingFile>, tasks: TaskList }} Answers */
+/** @typedef {{ estimatedTokens: number, include: string | null, kind: BlockKind,
+ *   sources: Array<BlockSource>, text: number }} Block */
+/** @typedef {"section" | "include" | "subagents" | "advance" | "handover"} BlockKind */
+/** @typedef {{ bundles: Array<string>, definition: string, file: string | null, locked: boolean,
+ *   omittedBundles?: number, overrides: string | null, reason: Reason,
+ *   source: string }} BlockSource */
+/** @typedef {{ base: string, branch: string, diff: string | null, isCut: boolean }} Branch */
+/** @typedef {{ action: Action, backup: string | null, conflict: Diagnostic | null,
+ *   diff: string | null, entry: string | null, owner: string | null, path: string }} Change */
+/** @typedef {{ check: string, passed: boolean, time: string }} CheckResult */
+/** @typedef {{ branch: string | null, here: boolean, name: string, since: string,
+ *   worktree: string }} Claim */
+/** @typedef {{ definition: any, newAgents?: Array<any> }} DefinitionDraft */
+/** @typedef {"module" | "agent" | "flow"} DefinitionKind */
+/** @typedef {{ agents: Array<ShownAgentPrompts>, flows: Array<ShownFlowPicture>,
+ *   modules: Array<ShownModuleText>, project: string, settings: Settings, texts: Array<string>,
+ *   version: number }} Definitions */
+/** @typedef {{ code: string, help: string | null, id?: string, location: Location | null,
+ *   message: string, severity: Severity }} Diagnostic */
+/** @typedef {{ html: string, isMasked: boolean, name: string, text: string, time: string | null,
+ *   user: string | null }} DocumentVersion */
+/** @typedef {Array<DocumentVersion>} Documents */
+/** @typedef {{ count: number, maxSeconds: number, medianSeconds: number,
+ *   totalSeconds: number }} Durations */
+/** @typedef {{ from: string, handover?: EdgeHandover, on?: string, to: string }} Edge */
+/** @typedef {{ limit?: number, mode: HandoverMode, when?: string }} EdgeHandover */
+/** @typedef {"auto" | "gated" | "plain"} EdgeKind */
+/** @typedef {{ changes: Array<Change>, errors: Array<Diagnostic>, hints: Array<string>,
+ *   installs: Array<Change>, warnings: Array<Diagnostic> }} Edited */
+/** @typedef {{ agent?: string, branch?: string, commit?: string, event: EventKind,
+ *   flow?: string, from?: string, name?: string, note?: string, passed?: boolean, time: string,
+ *   to?: string, user?: string }} Event */
+/** @typedef {"created" | "moved" | "set" | "gate-opened" | "rejected" | "edited" | "noted" |
+ *   "started" | "stopped" | "documented" | "checked" | "cancelled" | "reopened" |
+ *   "removed"} EventKind */
+/** @typedef {{ allChecks?: boolean, checks?: Array<string>, docs?: Array<string> }} Evidence */
+/** @typedef {{ agents: Array<string>, code: string, help: string | null, id?: string,
+ *   location: Location | null, message: string, path: Array<PathStep>,
+ *   severity: Severity }} Finding */
+/** @typedef {{ agents: Array<string>, description?: string, entryAgents?: Array<string>,
+ *   flow: Array<Edge>, id: string, install?: Array<string>, layout?: Record<string, Point>,
+ *   states?: Array<State>, statuses?: Array<Status>, title: string }} Flow */
+/** @typedef {{ action: "add-agent", name: string } | { action: "remove-agent", id: string } |
+ *   { action: "add-status", edge: number | null, name: string } | { action: "rename-status",
+ *   id: string, name: string } | { action: "remove-status", id: string }} FlowChange */
+/** @typedef {{ arrows: Array<PlacedArrow>, boxes: Array<PlacedBox>, states: Array<State>,
+ *   statuses: Array<Status>, svg: string, warnings: Array<Finding> }} FlowPicture */
+/** @typedef {{ height: number, width: number, x: number, y: number }} Frame */
+/** @typedef {{ agent: string, count: number, flow: string, maxSeconds: number,
+ *   medianSeconds: number, totalSeconds: number }} GateTime */
+/** @typedef {"gated" | "auto"} HandoverMode */
+/** @typedef {{ enabled: boolean, id: string, title: string }} HarnessChoice */
+/** @typedef {string | "agent:*" | "module:*" | "flow:*"} Item */
+/** @typedef {{ style: "name", text: string } | { style: "headline", text: string } |
+ *   { style: "remark", text: string }} Line */
+/** @typedef {{ column: number, file: string, line: number }} Location */
+/** @typedef {{ agent: string, awaitsGate: boolean, command: string | null, mode: HandoverMode |
+ *   null, when: string | null }} NextAgent */
+/** @typedef {"entry" | "agent" | "terminal" | "outside"} NodeKind */
+/** @typedef {{ agent: string, awaitsGate: boolean, needs?: Evidence, to: string }} OpenMove */
+/** @typedef {{ from: string, on: string | null, to: string | null }} PathStep */
+/** @typedef {{ x: number, y: number }} Pixel */
+/** @typedef {{ frame: Frame, from: string, kind: EdgeKind, lines: Array<Line>, module: string |
+ *   null, on: string | null, points: Array<Pixel>, to: string }} PlacedArrow */
+/** @typedef {{ frame: Frame, id: string, kind: NodeKind, lines: Array<Line> }} PlacedBox */
+/** @typedef {{ changes: Array<Change>, fingerprint: string, problems: Array<Diagnostic> }} Plan */
+/** @typedef {{ x: number, y: number }} Point */
+/** @typedef {{ agent: AgentPrompts | null, edited: Edited, flow: FlowPicture | null,
+ *   texts: Array<string> }} Preview */
+/** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
+ *   flows: Array<string>, harness: string | null }} Prompt */
+/** @typedef {"listed" | "baseline" | "extend" | "flow-edge" | "included"} Reason */
+/** @typedef {{ changes: Array<Change>, problems: Array<Diagnostic> }} Report */
+/** @typedef {{ agent: string, flow: string, most: number, rounds: number,
+ *   tasks: number }} ReviewRounds */
+/** @typedef {{ definitions: number, health: number, key: string, tasks: number,
+ *   warning: Diagnostic | null }} ServerStatus */
+/** @typedef {{ checks: Array<string>, enforceGates: boolean, harnesses: Array<HarnessChoice>,
+ *   hasTaskRemote: boolean, install: Array<Item> }} Settings */
+/** @typedef {"error" | "warning"} Severity */
+/** @typedef {{ definition: any, description: string | null, file: string | null, id: string,
+ *   installed: boolean, isOnlyAPart: boolean, kind: string, locked: boolean, overrides: string |
+ *   null, revision: string, source: string, title: string, type: DefinitionKind,
+ *   usedBy: Array<string> }} Shown */
+/** @typedef {{ blocks: Array<Block>, command: string | null, definition: any,
+ *   description: string | null, estimatedTokens: number, file: string | null,
+ *   flows: Array<string>, harness: string | null, id: string, installed: boolean,
+ *   isOnlyAPart: boolean, kind: string, locked: boolean, otherPrompts: Array<Prompt>,
+ *   overrides: string | null, revision: string, source: string, title: string,
+ *   type: DefinitionKind, usedBy: Array<string> }} ShownAgentPrompts */
+/** @typedef {{ arrows: Array<PlacedArrow>, boxes: Array<PlacedBox>, definition: any,
+ *   description: string | null, file: string | null, id: string, installed: boolean,
+ *   isOnlyAPart: boolean, kind: string, locked: boolean, overrides: string | null,
+ *   revision: string, source: string, states: Array<State>, statuses: Array<Status>,
+ *   svg: string, title: string, type: DefinitionKind, usedBy: Array<string>,
+ *   warnings: Array<Finding> }} ShownFlowPicture */
+/** @typedef {{ definition: any, description: string | null, file: string | null, id: string,
+ *   includedText?: string, installed: boolean, isOnlyAPart: boolean, kind: string,
+ *   locked: boolean, overrides: string | null, revision: string, source: string, title: string,
+ *   type: DefinitionKind, usedBy: Array<string> }} ShownModuleText */
+/** @typedef {{ revision: string, text: string }} SourceText */
+/** @typedef {{ color?: string, id: string, mapsTo: string, title: string }} State */
+/** @typedef {{ finishedByWeek: Record<string, number>, gates: Array<GateTime>,
+ *   reviewRounds: Array<ReviewRounds>, statuses: Array<StatusTime>,
+ *   warnings: Array<Diagnostic> }} Stats */
+/** @typedef {{ color?: string, evidence?: Evidence, id: string, terminal?: boolean,
+ *   title: string }} Status */
+/** @typedef {{ count: number, flow: string, maxSeconds: number, medianSeconds: number,
+ *   status: string, totalSeconds: number }} StatusTime */
+/** @typedef {{ path: string, text: string | null }} SupportingFile */
+/** @typedef {{ after: Array<string>, anyoneInTurn: boolean, blocked: boolean,
+ *   cancelled: boolean, claim: Claim | null, docs: Array<string>, evidence: Array<CheckResult>,
+ *   flow: string, folder: string, hasHiddenId: boolean, history: Array<Event>, id: string,
+ *   labels: Array<string>, links: Array<string>, moves: Array<OpenMove>, next: Array<string>,
+ *   owner: string | null, priority: number, status: string, terminal: boolean, title: string,
+ *   turns: Array<NextAgent>, version: number, waiting: boolean,
+ *   warnings: Array<Diagnostic> }} Task */
+/** @typedef {{ taskWarnings: Array<Diagnostic>, tasks: Array<Task> }} TaskList */
 
 export {};

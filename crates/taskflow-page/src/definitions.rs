@@ -1,7 +1,7 @@
 //! The flows, agents and modules, as the page shows them.
 
 use serde::Serialize;
-use taskflow_project::Workspace;
+use taskflow_project::{Workspace, installs_nothing};
 use taskflow_resolve::{Entry, Summary, revision};
 use taskflow_schema::{CheckName, Config, Harness, HarnessSet, Item, ModuleKind, Value, secrets};
 
@@ -45,7 +45,7 @@ struct HarnessChoice {
     enabled: bool,
 }
 
-/// What `show` gives of a definition.
+/// What `show` gives of a definition, and whether it can be installed.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub(crate) struct Shown {
@@ -53,6 +53,9 @@ pub(crate) struct Shown {
     summary: Summary,
     definition: Value,
     revision: String,
+    /// Whether it has an effect only as a part of an agent.
+    #[serde(rename = "isOnlyAPart")]
+    is_only_a_part: bool,
 }
 
 /// A definition, with what the page adds for its kind.
@@ -96,7 +99,8 @@ impl Definitions {
         {
             let written = Value::of(entry.written());
             let revision = revision(&written, &entry.origin);
-            let shown = Shown { summary, definition: written.masked(), revision };
+            let is_only_a_part = entry.module().is_some_and(installs_nothing);
+            let shown = Shown { summary, definition: written.masked(), revision, is_only_a_part };
             if let Some(agent) = entry.agent() {
                 all.agents.push(Extended { shown, more: sources.prompts(agent, &mut all.texts) });
             } else if let Some(routes) = entry.flow().and_then(|flow| registry.routes(&flow.id)) {

@@ -32,14 +32,8 @@ impl Documents {
             workspace.tasks().documents(hidden_ids.real(id))?.into_iter().map(|stored| {
                 let text = hidden_ids.shown_text(&stored.text);
                 let (html, is_masked) = (html(&text), text != stored.text);
-                DocumentVersion {
-                    name: stored.name,
-                    time: stored.time,
-                    user: stored.user,
-                    text,
-                    html,
-                    is_masked,
-                }
+                let (name, time, user) = (stored.name, stored.time, stored.user);
+                DocumentVersion { name, time, user, text, html, is_masked }
             });
         Ok(Self(versions.collect()))
     }

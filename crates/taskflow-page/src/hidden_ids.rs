@@ -16,10 +16,8 @@ impl HiddenIds {
         let pairs = reports.iter().filter_map(|report| {
             let id = report.task.id.as_str();
             let start = id.get(..report.secret_in_id?)?;
-            Some((
-                id.to_owned(),
-                format!("{start}hidden-{:.6}", Digest::of_file(id.as_bytes()).short()),
-            ))
+            let digest = Digest::of_file(id.as_bytes()).short();
+            Some((id.to_owned(), format!("{start}hidden-{digest:.6}")))
         });
         let mut pairs: Vec<_> = pairs.collect();
         // One id may be the start of another.

@@ -5,14 +5,13 @@ use std::time::SystemTime;
 
 use serde::Serialize;
 use taskflow_compose::IncludedFiles;
-use taskflow_project::schema::Level;
 use taskflow_project::tasks::Stats;
 use taskflow_project::{Error, SupportingFile, Workspace};
 use taskflow_resolve::Registry;
-use taskflow_schema::{Config, Diagnostic};
+use taskflow_schema::{Config, Level, Location};
 
 use crate::sources::Sources;
-use crate::{Card, Definitions, Documents, Masked, Report, TaskList, assets};
+use crate::{Definitions, Documents, Masked, Report, TaskList, assets};
 
 /// How much text of skills' supporting files one page holds. Later ones are listed by name.
 const MAX_SUPPORTING_BYTES: usize = 4 << 20;
@@ -30,15 +29,9 @@ const MAX_SUPPORTING_BYTES: usize = 4 << 20;
 /// assert!(Page::recognises(&html));
 /// # Ok::<(), taskflow_schema::Diagnostics>(())
 /// ```
-#[derive(Debug)]
-pub struct Page {
-    model: Model,
-}
-
-/// What the element `#model` holds.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Model {
+pub struct Page {
     #[serde(flatten)]
     definitions: Definitions,
     #[serde(flatten)]
@@ -56,8 +49,15 @@ struct Model {
 impl Page {
     /// The page of a project called `name`, with an empty board.
     pub fn new(name: &str, registry: &Registry, config: &Config, included: &IncludedFiles) -> Self {
-        let sources = Sources::new(registry, config, included);
-        Self { model: Model::of(Definitions::new(name, &sources)) }
+        Self {
+            definitions: Definitions::new(name, &Sources::new(registry, config, included)),
+            tasks: TaskList::default(),
+            report: Report::default(),
+            made_at: None,
+            stats: None,
+            documents: BTreeMap::new(),
+            supporting_files: BTreeMap::new(),
+        }
     }
 
     /// The page of all that `workspace` has, which says that it was made at `now`. It also holds
@@ -66,16 +66,12 @@ impl Page {
         let (tasks, mut health) = (TaskList::of(workspace)?, workspace.health());
         // The file is made to be passed on, so it holds nothing of one person's own set-up.
         health.drift.clear();
-        health.problems.retain(|problem| {
-            problem
-                .location
-                .as_ref()
-                .is_none_or(|at| !at.file.starts_with(Level::Personal.folder()))
-        });
+        let is_shared = |at: &Location| !at.file.starts_with(Level::Personal.folder());
+        health.problems.retain(|problem| problem.location.as_deref().is_none_or(is_shared));
         let documents = tasks.with_documents().map(|id| {
             Documents::of(workspace, &id, tasks.hidden_ids()).map(|documents| (id, documents))
         });
-        let model = Model {
+        Ok(Self {
             report: Report::of(health),
             made_at: jiff::Timestamp::try_from(now).ok().map(|time| format!("{time:.0}")),
             stats: Some(tasks.hidden_ids().shown(&workspace.tasks().stats(now)?)),
@@ -83,44 +79,18 @@ impl Page {
             supporting_files: supporting_files(workspace),
             tasks,
             definitions: Definitions::of(workspace),
-        };
-        Ok(Self { model })
-    }
-
-    /// The same page with `cards` on its board, and `warnings` about tasks above it.
-    #[must_use]
-    pub fn with_tasks(
-        mut self,
-        cards: impl IntoIterator<Item = Card>,
-        warnings: &[Diagnostic],
-    ) -> Self {
-        self.model.tasks.add(cards, warnings);
-        self
+        })
     }
 
     /// The whole file. Its script draws everything from one JSON model, in the element `#model`.
     pub fn to_html(&self) -> String {
-        let model = serde_json::to_string(&self.model).expect("the model is plain data");
-        assets::self_contained(&self.model.definitions.project, &model)
+        let model = serde_json::to_string(self).expect("the model is plain data");
+        assets::self_contained(&self.definitions.project, &model)
     }
 
     /// Whether `html` is a page that taskflow wrote, and so may be replaced.
     pub fn recognises(html: &str) -> bool {
         html.lines().take(10).any(|line| line == assets::SIGNATURE)
-    }
-}
-
-impl Model {
-    fn of(definitions: Definitions) -> Self {
-        Self {
-            definitions,
-            tasks: TaskList::default(),
-            report: Report::default(),
-            made_at: None,
-            stats: None,
-            documents: BTreeMap::new(),
-            supporting_files: BTreeMap::new(),
-        }
     }
 }
 

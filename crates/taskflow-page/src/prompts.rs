@@ -70,12 +70,7 @@ impl Sources<'_> {
             estimated_tokens: block.estimated_tokens,
             sources: block.sources,
         });
-        Prompt {
-            harness,
-            command,
-            flows,
-            blocks: blocks.collect(),
-            estimated_tokens: prompt.estimated_tokens,
-        }
+        let (blocks, estimated_tokens) = (blocks.collect(), prompt.estimated_tokens);
+        Prompt { harness, command, flows, blocks, estimated_tokens }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 use taskflow_compose::IncludedFiles;
-use taskflow_page::{Asset, Card, Page};
+use taskflow_page::{Asset, Page};
 use taskflow_resolve::Registry;
 use taskflow_schema::{Agent, Config, DefinitionKind, Definitions, Flow};
 
@@ -18,10 +18,6 @@ fn model(html: &str) -> Value {
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
 
-fn card(title: &str) -> Card {
-    Card::new("t".parse().unwrap(), title, "default".parse().unwrap(), "draft".parse().unwrap())
-}
-
 #[test]
 fn users_text_reaches_the_model_whole_and_the_markup_nowhere() {
     let mut agent = Agent::new("custom:a".parse().unwrap(), HOSTILE, []);
@@ -29,11 +25,11 @@ fn users_text_reaches_the_model_whole_and_the_markup_nowhere() {
     let flow = Flow::new("custom:f".parse().unwrap(), HOSTILE, [agent.id.clone()]);
     let registry = Registry::builder().define(agent).define(flow).build().unwrap();
     let page = Page::new(HOSTILE, &registry, &Config::default(), &IncludedFiles::new());
-    let html = page.with_tasks([card(HOSTILE)], &[]).to_html();
+    let html = page.to_html();
     assert_eq!((html.matches("</script>").count(), html.matches("<!--").count()), (3, 0));
 
     let model = model(&html);
-    assert_eq!(model["tasks"][0]["title"], HOSTILE);
+    assert_eq!(model["project"], HOSTILE);
     let agent = model["agents"].as_array().unwrap().last().unwrap();
     let own_block = agent["blocks"][3]["text"].as_u64().unwrap();
     assert_eq!(model["texts"][own_block as usize], HOSTILE);
@@ -62,8 +58,7 @@ fn no_secret_reaches_the_page() {
     let mut config = Config::default();
     config.inputs.insert("OPEN".parse().unwrap(), "SECRET".to_owned());
 
-    let html =
-        Page::new("demo", &registry, &config, &included).with_tasks([card(&token)], &[]).to_html();
+    let html = Page::new("demo", &registry, &config, &included).to_html();
     assert!(!html.contains("SECRET"));
     assert!(html.contains("Use ***.") && html.contains("${OPEN}"));
 }

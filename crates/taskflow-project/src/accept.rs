@@ -45,10 +45,8 @@ impl Project {
         let entries = self.config.accept.iter().enumerate();
         all.extend(entries.filter(|(index, _)| !used[*index]).map(|(index, entry)| {
             let about = entry.id.as_ref().map(|id| format!(" about `{id}`")).unwrap_or_default();
-            let message = format!(
-                "`accept` lists a `{}` warning{about}, and there is none",
-                entry.code.escape_debug()
-            );
+            let code = entry.code.escape_debug();
+            let message = format!("`accept` lists a `{code}` warning{about}, and there is none");
             Diagnostic::warning(Code::UnusedAccept, message)
                 .at(self.config_origin.locate(&format!("accept/{index}")))
                 .help("Remove the entry, or correct its `code` or `id`.")

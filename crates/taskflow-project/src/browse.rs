@@ -4,8 +4,8 @@ use serde::Serialize;
 use taskflow_compose::{Attribution, Explanation, Options, Role, compose_subagent, project_prompt};
 use taskflow_resolve::{Details, Summary};
 use taskflow_schema::{
-    Code, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Module, ModuleKind,
-    ProjectPath, Subcommand, hint,
+    Code, Definition, DefinitionId, Harness, HarnessSet, Module, ModuleKind, ProjectPath,
+    Subcommand, hint,
 };
 
 use crate::{Error, Project};
@@ -47,10 +47,8 @@ impl Project {
         harness: Harness,
     ) -> Result<Role, Error> {
         let agent = self.registry.find_agent(agent)?;
-        let flow = flow
-            .map(|flow| self.registry.find_routes(flow))
-            .transpose()?
-            .map(|routes| routes.flow().clone());
+        let routes = flow.map(|flow| self.registry.find_routes(flow)).transpose()?;
+        let flow = routes.map(|routes| routes.flow().clone());
         let options = Options::default().in_flows(flow.as_slice()).read_by(harness);
         Ok(taskflow_compose::compose(&self.registry, agent, &options)?)
     }
@@ -59,26 +57,17 @@ impl Project {
     /// block by block.
     pub fn explain(&self, agent: &str) -> Result<Explained, Error> {
         if let Some(subagent) = self.subagent_called(agent) {
-            let harness = (subagent.target & self.config.harnesses)
-                .iter()
-                .chain(subagent.target.iter())
-                .take(1);
+            let enabled = subagent.target & self.config.harnesses;
+            let harness = enabled.iter().chain(subagent.target.iter()).take(1);
             return self.explained(None, Some(&subagent.id.clone().into()), harness.collect());
         }
-        let agent =
-            self.registry.find_agent(agent).map_err(|error| match self.registry.find(agent) {
-                Ok(other) => {
-                    let id = other.definition.id();
-                    Diagnostic::error(Code::UnknownId, format!("`{id}` is not an agent"))
-                        .help(hint![
-                            "Run ",
-                            Subcommand::Show.with(id.to_string()),
-                            ", or name a file that it installs."
-                        ])
-                        .into()
-                }
-                Err(_) => Error::from(error),
-            })?;
+        let agent = self.registry.find_agent(agent).map_err(|error| {
+            let Ok(other) = self.registry.find(agent) else { return error.into() };
+            let id = other.definition.id();
+            let show = Subcommand::Show.with(id.to_string());
+            let help = hint!["Run ", show, ", or name a file that it installs."];
+            Error::invalid(Code::UnknownId, format!("`{id}` is not an agent"), help)
+        })?;
         let harness = agent.first_harness(self.config.harnesses);
         self.explained(None, Some(&agent.id.clone().into()), harness.into_iter().collect())
     }
@@ -90,13 +79,9 @@ impl Project {
             wanted.parts(path).map(|part| self.explained(part.entry, part.owner, part.audience));
         let parts = parts.collect::<Result<Vec<_>, _>>()?;
         if parts.is_empty() {
-            let problem = Diagnostic::error(
-                Code::NotInstalled,
-                format!("taskflow writes no file called `{path}`"),
-            );
-            return Err(problem
-                .help(hint!["Name an agent, or a file that ", Subcommand::Install, " writes."])
-                .into());
+            let message = format!("taskflow writes no file called `{path}`");
+            let help = hint!["Name an agent, or a file that ", Subcommand::Install, " writes."];
+            return Err(Error::invalid(Code::NotInstalled, message, help));
         }
         Ok(parts)
     }

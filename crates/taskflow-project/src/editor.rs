@@ -60,7 +60,7 @@ impl Editor {
 
     /// Adds `items` to the config's `install` list, and brings the installed files up to date.
     pub fn install(&self, items: &[&str]) -> Result<Outcome, Error> {
-        self.transact(|staged| {
+        self.transact(&mut |staged| {
             let mut file = ConfigFile::require(&self.root)?;
             let mut project = Project::load(&self.root, &file)?;
             staged.outcome.warnings.extend(install_list::add(&mut project, &mut file, items)?);
@@ -79,11 +79,9 @@ impl Editor {
     }
 
     /// Sets the harnesses, uninstalls and installs, all in one transaction.
-    pub fn choose(
-        &self,
-        Choice { install, uninstall, harnesses }: &Choice<'_>,
-    ) -> Result<Outcome, Error> {
-        self.transact(|staged| {
+    pub fn choose(&self, choice: &Choice<'_>) -> Result<Outcome, Error> {
+        let Choice { install, uninstall, harnesses } = choice;
+        self.transact(&mut |staged| {
             let (mut file, warnings) =
                 (ConfigFile::require(&self.root)?, &mut staged.outcome.warnings);
             if let Some(harnesses) = harnesses.filter(|new| *new != file.config().harnesses) {
@@ -105,7 +103,7 @@ impl Editor {
     /// Empties the config's `install` list, skips what its packs install, and removes all that
     /// taskflow created outside `.taskflow/`.
     pub fn uninstall_all(&self) -> Result<Outcome, Error> {
-        self.transact(|staged| {
+        self.transact(&mut |staged| {
             let mut file = ConfigFile::require(&self.root)?;
             file.edit(|json| {
                 json.retain(&["install"], |_| false);
@@ -119,14 +117,7 @@ impl Editor {
 
     /// Takes the project's lock, and commits the writes that `stage` makes. `stage` may be called
     /// twice.
-    pub(crate) fn transact(
-        &self,
-        mut stage: impl FnMut(&mut Staged) -> Result<(), Error>,
-    ) -> Result<Outcome, Error> {
-        self.run_passes(&mut stage)
-    }
-
-    fn run_passes(&self, stage: Stage<'_>) -> Result<Outcome, Error> {
+    pub(crate) fn transact(&self, stage: Stage<'_>) -> Result<Outcome, Error> {
         if self.dry_run {
             return Lock::of(&self.root).read(|| {
                 let mut staged = Staged::default();

@@ -63,29 +63,24 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn invalid(code: Code, message: String, help: impl Into<Hint>) -> Self {
+        Diagnostic::error(code, message).help(help).into()
+    }
+
     /// The error as problems, each with a stable code and a next step.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let one = |code, help: Hint| vec![Diagnostic::error(code, self.to_string()).help(help)];
         match self {
-            Self::NotAProject { .. } => one(
-                Code::NotAProject,
-                hint![
-                    "Run ",
-                    Subcommand::Init,
-                    ", or ",
-                    Subcommand::Import,
-                    " to adopt an existing set-up."
-                ],
-            ),
+            Self::NotAProject { .. } => {
+                let import = hint![Subcommand::Import, " to adopt an existing set-up."];
+                one(Code::NotAProject, hint!["Run ", Subcommand::Init, ", or ", import])
+            }
             Self::Invalid(problems) | Self::Refused(problems) => problems.to_vec(),
-            Self::Stale { id, .. } => one(
-                Code::StaleRevision,
-                hint![
-                    "Read it again with ",
-                    Subcommand::Show.with(format!("{id} --json")),
-                    ", and base your change on that."
-                ],
-            ),
+            Self::Stale { id, .. } => {
+                let show = Subcommand::Show.with(format!("{id} --json"));
+                let help = hint!["Read it again with ", show, ", and base your change on that."];
+                one(Code::StaleRevision, help)
+            }
             Self::Lookup(error) => vec![error.diagnostic()],
             Self::Task(error) => error.diagnostics(),
             Self::Compose(ComposeError::Template(error)) => vec![(**error).clone()],

@@ -6,6 +6,7 @@ use taskflow_fs::{FsError, Root};
 use taskflow_install::{MANIFEST_PATH, Plan, Policy, Wanted};
 use taskflow_schema::{Harness, Item, PackName, slug};
 
+use crate::install_list::fully_qualified;
 use crate::tree::FOLDER;
 use crate::{Error, ExportError, Outcome, Project};
 
@@ -52,9 +53,9 @@ impl Project {
     fn export_to(&self, folder: Utf8PathBuf, plugin: &Plugin) -> Result<Export, Error> {
         let Plugin { items, name, force } = plugin;
         let name = name.clone().or_else(|| slug(folder.file_name()?).parse().ok());
-        let name = name.ok_or_else(|| ExportError::Unnamed { folder: folder.clone() })?;
+        let name = name.ok_or_else(|| ExportError::Unnamed(folder.clone()))?;
         if [FOLDER, ".git"].iter().any(|own| folder.starts_with(self.root().join(own))) {
-            return Err(ExportError::Reserved { folder }.into());
+            return Err(ExportError::Reserved(folder).into());
         }
 
         let mut config = self.config.clone();
@@ -63,10 +64,8 @@ impl Project {
         config.install = self.registry.items(&self.config);
         config.packs.clear();
         if !items.is_empty() {
-            config.install = items
-                .iter()
-                .map(|item| crate::install_list::fully_qualified(&self.registry, item))
-                .collect::<Result<Vec<Item>, _>>()?;
+            let items = items.iter().map(|item| fully_qualified(&self.registry, item));
+            config.install = items.collect::<Result<Vec<Item>, _>>()?;
         }
         if config.install.is_empty() {
             return Err(ExportError::Nothing.into());
@@ -74,15 +73,13 @@ impl Project {
         if let Some(conflict) = self.edited_packs().next() {
             return Err(Error::Conflicts(vec![conflict]));
         }
-        let files = self.included.for_install(
-            &self.registry,
-            &self.registry.select(&config.install)?,
-            Harness::Claude.into(),
-        )?;
+        let selection = self.registry.select(&config.install)?;
+        let files =
+            self.included.for_install(&self.registry, &selection, Harness::Claude.into())?;
         let wanted = Wanted::plugin(&self.registry, &config, files, &name)?;
 
         if !is_free(&folder)? {
-            return Err(ExportError::Foreign { folder }.into());
+            return Err(ExportError::Foreign(folder).into());
         }
         let policy = if *force { Policy::Force } else { Policy::Refuse };
         let plan = Plan::new(&Root::create(&folder)?, &wanted, policy)?;

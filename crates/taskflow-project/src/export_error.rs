@@ -5,32 +5,19 @@ use taskflow_schema::{Code, Diagnostic};
 
 /// Why a plugin could not be exported. Nothing was written.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ExportError {
     /// No definition was named, and none is installed.
     #[error("there is nothing to export: nothing is installed")]
     Nothing,
     /// No name was given, and none can be made from the folder's name.
-    #[error("`{folder}` gives the plugin no usable name")]
-    #[non_exhaustive]
-    Unnamed {
-        /// The destination.
-        folder: Utf8PathBuf,
-    },
+    #[error("`{0}` gives the plugin no usable name")]
+    Unnamed(Utf8PathBuf),
     /// The destination holds something that no export made.
-    #[error("`{folder}` is neither an empty folder nor an earlier export")]
-    #[non_exhaustive]
-    Foreign {
-        /// The destination.
-        folder: Utf8PathBuf,
-    },
+    #[error("`{0}` is neither an empty folder nor an earlier export")]
+    Foreign(Utf8PathBuf),
     /// The destination is where the project keeps its definitions or its history.
-    #[error("`{folder}` is inside the project's `.taskflow` or `.git`")]
-    #[non_exhaustive]
-    Reserved {
-        /// The destination.
-        folder: Utf8PathBuf,
-    },
+    #[error("`{0}` is inside the project's `.taskflow` or `.git`")]
+    Reserved(Utf8PathBuf),
 }
 
 impl ExportError {
@@ -40,9 +27,9 @@ impl ExportError {
             Self::Nothing => {
                 (Code::NothingToExport, "Name the flows, agents or modules to export.")
             }
-            Self::Unnamed { .. } => (Code::InvalidValue, "Give it one with `--name`."),
-            Self::Foreign { .. } => (Code::Exists, "Choose a new or empty folder."),
-            Self::Reserved { .. } => (Code::InTheWay, "Choose a folder elsewhere."),
+            Self::Unnamed(_) => (Code::InvalidValue, "Give it one with `--name`."),
+            Self::Foreign(_) => (Code::Exists, "Choose a new or empty folder."),
+            Self::Reserved(_) => (Code::InTheWay, "Choose a folder elsewhere."),
         };
         Diagnostic::error(code, self.to_string()).help(help)
     }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use taskflow_fs::{Listed, Root, is_litter};
 use taskflow_git::Worktree;
-use taskflow_schema::{CONFIG_PATH, Code, Diagnostic, PackPin, ProjectPath, Source};
+use taskflow_schema::{CONFIG_PATH, Code, Diagnostic, PackPin, ProjectPath};
 
 use crate::pack_copy::PackCopy;
-use crate::tree::{FOLDER, Roles};
+use crate::tree::{FOLDER, Roles, start_of};
 
 const SOURCES: [&str; 5] =
     [CONFIG_PATH, ".taskflow/modules", ".taskflow/agents", ".taskflow/flows", ".taskflow/packs"];
@@ -97,8 +97,5 @@ fn warning(files: &[ProjectPath], consequence: &str) -> Option<Diagnostic> {
         count => format!(" (and {count} more beside it)"),
     };
     let message = format!("git ignores `{first}`{more}, {consequence}");
-    Some(
-        Diagnostic::warning(Code::GitIgnored, message)
-            .at(Source::new(first.as_str(), "").position(0)),
-    )
+    Some(Diagnostic::warning(Code::GitIgnored, message).at(start_of(first)))
 }

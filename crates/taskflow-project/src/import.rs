@@ -52,7 +52,7 @@ impl Editor {
         mut progress: &mut dyn FnMut(ImportProgress),
     ) -> Result<Import, Error> {
         let (root, mut import) = (&self.root, Import::default());
-        import.outcome = self.transact(|staged| {
+        import.outcome = self.transact(&mut |staged| {
             let mut file = ConfigFile::read_or_start(root)?;
             let sources = Sources::read(root, file.config())?;
             let existing = Project::assemble(root, &file, sources.clone())?;

@@ -31,10 +31,9 @@ impl Included {
             match read(&reader, &include.path) {
                 Ok(text) => included.files.extend(text.map(|text| (include.path.clone(), text))),
                 Err(error) => {
-                    let error = if error.location.is_some() {
-                        error
-                    } else {
-                        error.at(entry.origin.locate("ref"))
+                    let error = match error.location {
+                        Some(_) => error,
+                        None => error.at(entry.origin.locate("ref")),
                     };
                     included.refused.insert(include.path.clone(), error);
                 }
@@ -67,11 +66,9 @@ impl Included {
 fn read(reader: &Reader<'_>, path: &ProjectPath) -> Result<Option<String>, Diagnostic> {
     let real = reader.resolve(path).map_err(|error| error.diagnostic())?;
     if holds_secrets(path) || holds_secrets(real.path()) {
-        return Err(Diagnostic::error(
-            Code::SecretInclude,
-            format!("`{path}` is a place for secrets, and cannot be included"),
-        )
-        .help("Move the text that agents need into a file of its own."));
+        let message = format!("`{path}` is a place for secrets, and cannot be included");
+        let help = "Move the text that agents need into a file of its own.";
+        return Err(Diagnostic::error(Code::SecretInclude, message).help(help));
     }
     Ok(reader.read_text(path, limits::DEFINITION_BYTES)?.map(|(_, source)| source.text_with_lf()))
 }

@@ -1,6 +1,6 @@
 //! Starts a project.
 
-use taskflow_install::{Change, Plan};
+use taskflow_install::{Change, Plan, Policy};
 use taskflow_schema::{DefinitionId, HarnessSet, Hint, Level, Subcommand, hint};
 
 use crate::config_file::ConfigFile;
@@ -24,7 +24,7 @@ impl Editor {
     /// Writes the config and installs the default flow, or those that `init` names. A config that
     /// installs something keeps its list. A personal or global config gets no default flow.
     pub fn init(&self, init: &Init) -> Result<Outcome, Error> {
-        self.transact(|staged| {
+        self.transact(&mut |staged| {
             let mut file = ConfigFile::read_or_start(&self.root)?;
             let level = self.root.level();
             // A personal config follows the team's harnesses until it names its own.
@@ -54,27 +54,20 @@ impl Editor {
                 self.reconcile(&project, file, staged)?;
                 staged.outcome.hints.extend(match level {
                     Level::Team => first_step(&project, &staged.outcome.changes),
-                    Level::Personal | Level::Global => Some(hint![
-                        format!(
-                            "Your definitions go into `{}`. Start one with ",
-                            self.root.path().join(level.folder())
-                        ),
-                        Subcommand::New.with("skill NAME"),
-                        "."
-                    ]),
+                    Level::Personal | Level::Global => {
+                        let folder = self.root.path().join(level.folder());
+                        let start =
+                            hint!["Start one with ", Subcommand::New.with("skill NAME"), "."];
+                        Some(hint![format!("Your definitions go into `{folder}`. "), start])
+                    }
                 });
                 return Ok(());
             }
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
-            if !project
-                .whole_plan(taskflow_install::Policy::Refuse)
-                .is_ok_and(|plan| plan.at_own_level().is_none_or(Plan::is_empty))
-            {
-                let hint = hint![
-                    "Nothing was installed. Run ",
-                    Subcommand::Install,
-                    " to bring the files in line with the config."
-                ];
+            let plan = project.whole_plan(Policy::Refuse);
+            if !plan.is_ok_and(|plan| plan.at_own_level().is_none_or(Plan::is_empty)) {
+                let purpose = " to bring the files in line with the config.";
+                let hint = hint!["Nothing was installed. Run ", Subcommand::Install, purpose];
                 staged.outcome.hints.push(hint);
             }
             Ok(())
@@ -86,12 +79,8 @@ impl Editor {
 fn first_step(project: &Project, changes: &[Change]) -> Option<Hint> {
     let flows = project.selection().flows;
     if flows.is_empty() {
-        return Some(hint![
-            "The config's `install` list is not empty, so the default flow was not \
-             added. To get it, run ",
-            Subcommand::Install.with(DEFAULT_FLOW),
-            "."
-        ]);
+        let cause = "The config's `install` list is not empty, so the default flow was not added.";
+        return Some(hint![cause, " To get it, run ", Subcommand::Install.with(DEFAULT_FLOW), "."]);
     }
     // The agent that takes new work is the first that can move a new task.
     let mut openers = flows.iter().filter_map(|flow| {
@@ -109,7 +98,6 @@ fn first_step(project: &Project, changes: &[Change]) -> Option<Hint> {
         .filter(|(_, spelling)| *spelling != first)
         .map(|(harness, spelling)| format!(" (`{spelling}` in {})", harness.title()))
         .collect();
-    Some(format!(
-        "Commit these files. Then open your coding agent here, and give `{first}`{others} some work."
-    ).into())
+    let next = format!("open your coding agent here, and give `{first}`{others} some work");
+    Some(format!("Commit these files. Then {next}.").into())
 }

@@ -39,18 +39,17 @@ pub(crate) fn add(
     let modules = names.iter().filter_map(|name| project.registry.find(name).ok()?.module());
     let inert = modules.filter(|module| installs_nothing(module));
     let warnings = inert.map(|module| {
-        Diagnostic::warning(
-            Code::InstallsNothing,
-            format!("the {} `{}` installs nothing by itself", module.kind.name(), module.id),
-        )
-        .help("List it in an agent's `modules`, or add it to an agent with `extend` in the config.")
-        .about(module.id.clone())
+        let (kind, id) = (module.kind.name(), &module.id);
+        let message = format!("the {kind} `{id}` installs nothing by itself");
+        let help =
+            "List it in an agent's `modules`, or add it to an agent with `extend` in the config.";
+        Diagnostic::warning(Code::InstallsNothing, message).help(help).about(id.clone())
     });
     Ok(warnings.collect())
 }
 
 /// Whether `module` has an effect only as a part of an agent.
-fn installs_nothing(module: &Module) -> bool {
+pub fn installs_nothing(module: &Module) -> bool {
     match module.kind.exhaustive() {
         KindRef::Section(_) | KindRef::Transition(_) | KindRef::Handover(_) => true,
         KindRef::Include(_)
@@ -116,9 +115,11 @@ pub(crate) fn remove<'a>(file: &mut ConfigFile, names: &[&'a str]) -> Result<Vec
             (None, []) => unlisted.push(name),
             (None, several) => {
                 let message = format!("`{name}` could mean {}", quoted_list(several, "or"));
-                return Err(Diagnostic::error(Code::AmbiguousId, message)
-                    .help("Write one of these in full.")
-                    .into());
+                return Err(Error::invalid(
+                    Code::AmbiguousId,
+                    message,
+                    "Write one of these in full.",
+                ));
             }
         }
     }
@@ -162,14 +163,10 @@ pub(crate) fn explain_unlisted(project: &Project, name: &str) -> Result<Diagnost
         if let Some(item) = project.registry.items(&project.config).iter().find(installs) {
             let message =
                 format!("`{id}` is installed as part of `{item}`, and cannot be uninstalled alone");
-            return Err(Diagnostic::error(Code::StillWanted, message)
-                .help(format!("Uninstall `{item}`, and install the parts that you want."))
-                .into());
+            let help = format!("Uninstall `{item}`, and install the parts that you want.");
+            return Err(Error::invalid(Code::StillWanted, message, help));
         }
     }
-    Ok(Diagnostic::warning(Code::NotInstalled, format!("`{name}` was not installed")).help(hint![
-        "Run ",
-        Subcommand::List,
-        " to see what is installed."
-    ]))
+    let help = hint!["Run ", Subcommand::List, " to see what is installed."];
+    Ok(Diagnostic::warning(Code::NotInstalled, format!("`{name}` was not installed")).help(help))
 }

@@ -63,6 +63,7 @@ pub use export_error::ExportError;
 pub use health::Health;
 pub use import::Import;
 pub use init::Init;
+pub use install_list::installs_nothing;
 pub use model_limits::for_people;
 pub use packs::{
     FetchedPack, NewPack, OutdatedPack, PackCommand, PackError, PackItem, PackOutcome,

@@ -4,8 +4,8 @@ use taskflow_fs::{FsError, Reader};
 use taskflow_install::Digest;
 use taskflow_resolve::Pack;
 use taskflow_schema::{
-    Code, Diagnostic, Diagnostics, Origin, PackManifest, PackName, ProjectPath, Source, Subcommand,
-    hint,
+    Code, Diagnostic, Diagnostics, Origin, PackManifest, PackName, ProjectPath, Source, SourceFile,
+    Subcommand, hint, limits,
 };
 
 use crate::tree::Tree;
@@ -27,25 +27,18 @@ impl PackCopy {
         Self { tree: Tree::of(folder_of(name), Vec::new()) }
     }
 
-    pub(crate) fn read(
-        reader: &Reader<'_>,
-        name: &PackName,
-        budget: &mut usize,
-    ) -> Result<Self, FsError> {
-        let base = folder_of(name);
-        Ok(Self { tree: Tree::read_listed(reader, reader.walk(&base)?, base, budget)? })
+    pub(crate) fn read(reader: &Reader<'_>, name: &PackName) -> Result<Self, FsError> {
+        let (base, mut budget) = (folder_of(name), limits::SOURCE_FILES);
+        Ok(Self { tree: Tree::read_listed(reader, reader.walk(&base)?, base, &mut budget)? })
     }
 
     /// A hash of each file's name and content. CRLF counts as LF, since git may check out either.
     pub(crate) fn hash(&self) -> String {
-        let names = self
-            .tree
-            .files
-            .iter()
-            .filter_map(|file| Some((file.path.below(&self.tree.base)?, file)));
-        let mut lines: Vec<_> = names
-            .map(|(name, file)| format!("{name} {}\n", Digest::of_file(&file.bytes)))
-            .collect();
+        let Tree { base, files, .. } = &self.tree;
+        let line = |file: &SourceFile| {
+            Some(format!("{} {}\n", file.path.below(base)?, Digest::of_file(&file.bytes)))
+        };
+        let mut lines: Vec<_> = files.iter().filter_map(line).collect();
         lines.sort();
         Digest::of_file(lines.concat().as_bytes()).to_string()
     }
@@ -68,15 +61,13 @@ impl PackCopy {
             Err(problems) => pack.definitions.problems.extend(problems),
         }
         if is_missing {
-            let error = Diagnostic::error(
-                Code::MissingPack,
-                format!("the pack `{}` has no files in `{}`", pack.name, folder_of(&pack.name)),
-            );
-            pack.definitions.problems.push(error.help(hint![
-                "Restore them from git, or run ",
-                Subcommand::Pack.with("update"),
-                "."
-            ]));
+            let (name, folder) = (&pack.name, folder_of(&pack.name));
+            let message = format!("the pack `{name}` has no files in `{folder}`");
+            let help =
+                hint!["Restore them from git, or run ", Subcommand::Pack.with("update"), "."];
+            pack.definitions
+                .problems
+                .push(Diagnostic::error(Code::MissingPack, message).help(help));
         }
         pack
     }

@@ -11,9 +11,10 @@ use taskflow_install::{
     recorded_paths,
 };
 use taskflow_resolve::Layer;
-use taskflow_schema::{Agent, AgentId, Code, DefinitionId, Diagnostic, Level, ProjectPath, Source};
+use taskflow_schema::{Agent, AgentId, Code, DefinitionId, Diagnostic, Level, ProjectPath};
 
 use crate::config_file::{self, ConfigFile, IGNORE_ALL};
+use crate::tree::start_of;
 use crate::{Error, Project};
 
 /// What a run would do for the personal definitions.
@@ -82,15 +83,13 @@ impl Project {
         let is_listed = is_listed.map_err(FsError::from)?;
         let ignores_itself = config_file::ignores_itself(&self.root)?;
         if changes.is_empty() && !(is_listed && ignores_itself) {
-            let entry = Some("what git must ignore".to_owned());
             let mut change = Change::new(Action::Update, ProjectPath::literal(IGNORE_ALL));
-            change.entry = entry;
+            change.entry = Some("what git must ignore".to_owned());
             changes.push(change);
         }
         if is_listed {
-            warnings.extend(
-                held.iter().filter(|path| beside.is_untracked(path)).map(visible_to_git_warning),
-            );
+            let visible = held.iter().filter(|path| beside.is_untracked(path));
+            warnings.extend(visible.map(visible_to_git_warning));
         }
         Ok(PersonalPlan { vacated: vacated.collect(), plan, changes, warnings })
     }
@@ -188,11 +187,8 @@ pub(crate) fn keep_from_git(root: &Root, coming: &[ProjectPath]) -> Result<(), E
 pub(crate) fn exposed_files(root: &Root) -> Result<Vec<Diagnostic>, Error> {
     let seen = Worktree::around(root.path()).and_then(|tree| tree.untracked().ok());
     let seen = seen.unwrap_or_default();
-    Ok(personal_paths(root)?
-        .iter()
-        .filter(|path| seen.contains(*path))
-        .map(visible_to_git_warning)
-        .collect())
+    let paths = personal_paths(root)?;
+    Ok(paths.iter().filter(|path| seen.contains(*path)).map(visible_to_git_warning).collect())
 }
 
 /// The files that the personal manifest lists, with links resolved.
@@ -209,28 +205,23 @@ fn visible_to_git_warning(path: &ProjectPath) -> Diagnostic {
     let message =
         format!("`{path}` is personal, but a `!` rule in a `.gitignore` makes git show it");
     Diagnostic::warning(Code::GitVisible, message)
-        .at(Source::new(path.as_str(), "").position(0))
+        .at(start_of(path))
         .help("Take care not to commit it, or narrow that rule.")
 }
 
 fn hidden_content_warning(path: &ProjectPath, is_for_other_worktree: bool) -> Diagnostic {
     let (cause, remedy) = if is_for_other_worktree {
-        (
-            "another worktree has a personal file there",
-            format!("commit it with `git add --force {path}`"),
-        )
+        let remedy = format!("commit it with `git add --force {path}`");
+        ("another worktree has a personal file there", remedy)
     } else {
         ("it has personal entries", "uninstall those, and commit the file".to_owned())
     };
     let message = format!(
         "`{path}` has content that is not taskflow's, and git ignores the file, since {cause}"
     );
-    Diagnostic::warning(Code::GitIgnored, message).at(Source::new(path.as_str(), "").position(0)).help(
-        format!(
-            "A `git pull` that brings such a file overwrites yours without asking. Move that content \
-             elsewhere, or {remedy}."
-        ),
-    )
+    let danger = "A `git pull` that brings such a file overwrites yours without asking.";
+    let help = format!("{danger} Move that content elsewhere, or {remedy}.");
+    Diagnostic::warning(Code::GitIgnored, message).at(start_of(path)).help(help)
 }
 
 fn git_failure(error: GitError) -> Diagnostic {

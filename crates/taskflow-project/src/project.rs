@@ -56,25 +56,15 @@ impl Project {
 
     fn nearest_in_repository(start: &Root) -> Result<Utf8PathBuf, Error> {
         let root = Self::nearest(start)?;
-        match Worktree::around(start.path()) {
-            Some(inner) if !root.starts_with(inner.top()) => {
-                let message = format!(
-                    "the nearest taskflow project, `{root}`, lies outside the git repository `{}`",
-                    inner.top()
-                );
-                let quoted = shlex::try_quote(root.as_str()).unwrap_or_default();
-                let help = hint![
-                    "Run ",
-                    Subcommand::Init,
-                    format!(
-                        " to start a project in this repository, or add `-C {quoted}` to change \
-                         that one."
-                    )
-                ];
-                Err(Diagnostic::error(Code::NotAProject, message).help(help).into())
-            }
-            _ => Ok(root),
-        }
+        let inner = Worktree::around(start.path()).filter(|inner| !root.starts_with(inner.top()));
+        let Some(top) = inner.as_ref().map(Worktree::top) else { return Ok(root) };
+        let message = format!(
+            "the nearest taskflow project, `{root}`, lies outside the git repository `{top}`"
+        );
+        let quoted = shlex::try_quote(root.as_str()).unwrap_or_default();
+        let otherwise = format!("or add `-C {quoted}` to change that one.");
+        let init = hint![Subcommand::Init, " to start a project in this repository, "];
+        Err(Error::invalid(Code::NotAProject, message, hint!["Run ", init, otherwise]))
     }
 
     /// The project's folder.
@@ -138,14 +128,8 @@ impl Project {
         registry: Registry,
     ) -> Self {
         let included = Included::read(root, &registry);
-        Self {
-            root: root.clone(),
-            config: at_level(root.level(), config, &registry),
-            config_origin,
-            registry,
-            included,
-            edited_packs: Vec::new(),
-        }
+        let (root, config) = (root.clone(), at_level(root.level(), config, &registry));
+        Self { root, config, config_origin, registry, included, edited_packs: Vec::new() }
     }
 }
 

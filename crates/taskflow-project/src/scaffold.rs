@@ -104,7 +104,7 @@ impl Editor {
         let place = inside(&folder, stem)?;
         let path = inside(&folder, format!("{stem}{}", scaffold.suffix))?;
 
-        self.transact(|staged| {
+        self.transact(&mut |staged| {
             let workspace = Workspace::load(&self.root)?;
             staged.outcome.warnings = workspace.fault_warnings();
             let taken = |what: String, help: &str| {

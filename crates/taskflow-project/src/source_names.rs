@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use taskflow_fs::Listed;
 use taskflow_schema::portable_names::{folded, windows_refuses};
-use taskflow_schema::{Code, Diagnostic, ProjectPath, Source};
+use taskflow_schema::{Code, Diagnostic, ProjectPath};
+
+use crate::tree::start_of;
 
 /// One warning for each file or folder that Windows refuses, or that macOS takes for another.
 pub(crate) fn unportable(listed: &[Listed]) -> Vec<Diagnostic> {
@@ -18,10 +20,8 @@ pub(crate) fn unportable(listed: &[Listed]) -> Vec<Diagnostic> {
             }
             let twin = same_when_folded.iter().find(|twin| folder_of(twin) == folder_of(path));
             if let Some(twin) = twin {
-                warnings.push(warning(
-                    file,
-                    format!("`{path}` and `{twin}` are the same name on macOS"),
-                ));
+                let message = format!("`{path}` and `{twin}` are the same name on macOS");
+                warnings.push(warning(file, message));
             } else if path.rsplit('/').next().is_some_and(windows_refuses) {
                 warnings.push(warning(file, format!("Windows cannot check out `{path}`")));
             }
@@ -37,6 +37,6 @@ fn folder_of(path: &str) -> Option<&str> {
 
 fn warning(file: &ProjectPath, message: String) -> Diagnostic {
     Diagnostic::warning(Code::UnportableName, message)
-        .at(Source::new(file.as_str(), "").position(0))
+        .at(start_of(file))
         .help("Rename it. A definition keeps its id if the file states it with `id`.")
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use taskflow_fs::{File, FsError, Listed, Reader};
 use taskflow_schema::{
-    DefinitionKind, Definitions, Diagnostic, ProjectPath, SKILL_FILE, SKILL_SIDECAR, SourceFile,
-    Threads, limits,
+    DefinitionKind, Definitions, Diagnostic, Location, ProjectPath, SKILL_FILE, SKILL_SIDECAR,
+    Source, SourceFile, Threads, limits,
 };
 
 /// The folder that makes a folder a project.
@@ -38,12 +38,8 @@ pub(crate) struct Roles {
 
 impl Roles {
     pub(crate) fn of<'a>(paths: impl Iterator<Item = &'a ProjectPath>) -> Self {
-        Self {
-            skill_folders: paths
-                .filter(|path| is_skill(path))
-                .flat_map(ProjectPath::parent)
-                .collect(),
-        }
+        let skills = paths.filter(|path| is_skill(path));
+        Self { skill_folders: skills.flat_map(ProjectPath::parent).collect() }
     }
 
     /// The folder of the skill that the file at `path` supports.
@@ -106,9 +102,7 @@ impl Tree {
         base: ProjectPath,
         budget: &mut usize,
     ) -> Result<Self, FsError> {
-        *budget = budget
-            .checked_sub(listed.len())
-            .ok_or_else(|| FsError::TooMany { path: base.clone() })?;
+        *budget = budget.checked_sub(listed.len()).ok_or_else(|| FsError::TooMany(base.clone()))?;
 
         let roles = Roles::of(listed.iter().map(|file| &file.path));
         let (threads, files) = (reader.threads(), Vec::with_capacity(listed.len()));
@@ -141,10 +135,9 @@ impl Tree {
         definitions.problems = self.problems;
         for kind in DefinitionKind::ALL {
             let folder = folder(&self.base, kind);
-            let files: Vec<_> = self
-                .files
-                .extract_if(.., |file| file.path.folders().any(|above| folder == above))
-                .collect();
+            let is_inside =
+                |file: &mut SourceFile| file.path.folders().any(|above| folder == above);
+            let files: Vec<_> = self.files.extract_if(.., is_inside).collect();
             definitions.read_folder_on(self.threads, kind, &folder, &files);
         }
         definitions
@@ -155,6 +148,11 @@ pub(crate) fn source_file(path: ProjectPath, file: &File) -> SourceFile {
     let mut source = SourceFile::new(path, file.shared_bytes());
     source.executable = file.is_executable();
     source
+}
+
+/// Where a warning about the whole file at `path` points.
+pub(crate) fn start_of(path: &ProjectPath) -> Location {
+    Source::new(path.as_str(), "").position(0)
 }
 
 pub(crate) fn folder(base: &ProjectPath, kind: DefinitionKind) -> ProjectPath {

@@ -65,11 +65,9 @@ pub(crate) fn recovery(root: &Root) -> Result<Option<(Transaction, Option<Diagno
     let place = reader.resolve(&ProjectPath::literal(UNDO_LOG))?;
     let Some(log) = reader.read_resolved(&place, u64::MAX - 1)? else { return Ok(None) };
     let steps = parse(log.bytes()).ok_or_else(|| {
-        Diagnostic::error(
-            Code::Syntax,
-            format!("`{UNDO_LOG}`, which a killed run left, is damaged"),
-        )
-        .help("Delete it, and look for half-written definitions with `git status .taskflow`.")
+        let message = format!("`{UNDO_LOG}`, which a killed run left, is damaged");
+        Diagnostic::error(Code::Syntax, message)
+            .help("Delete it, and look for half-written definitions with `git status .taskflow`.")
     })?;
     let (folders, steps): (Vec<_>, Vec<_>) =
         steps.into_iter().partition(|step| step.hash_after == FOLDER);
@@ -95,11 +93,7 @@ pub(crate) fn recovery(root: &Root) -> Result<Option<(Transaction, Option<Diagno
         let removed = files.iter().filter(|(_, (found, _))| found.is_none());
         let above =
             removed.flat_map(|(path, _)| std::iter::successors(path.parent(), ProjectPath::parent));
-        above
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .rev()
-            .for_each(|folder| undo.remove_folder(folder));
+        BTreeSet::from_iter(above).into_iter().rev().for_each(|folder| undo.remove_folder(folder));
     } else {
         for (path, (found, restored)) in files {
             match (found, restored) {

@@ -24,7 +24,10 @@ impl Project {
             self.input_warnings(),
             self.ignored_includes(),
             self.flows_without_tasks(),
-            self.reused_ids(),
+            match self.root.level() {
+                Level::Team => renames::reused_ids(&self.root.reader(), &self.registry),
+                _ => Vec::new(),
+            },
             self.hidden_from_git(plan),
             self.hidden_with_personal(plan),
         ];
@@ -33,20 +36,12 @@ impl Project {
         Diagnostics::check(self.unaccepted(all)).unwrap_or_else(|all| all.to_vec())
     }
 
-    fn reused_ids(&self) -> Vec<Diagnostic> {
-        match self.root.level() {
-            Level::Team => renames::reused_ids(&self.root.reader(), &self.registry),
-            _ => Vec::new(),
-        }
-    }
-
     fn input_warnings(&self) -> Vec<Diagnostic> {
         let declared = self.registry.entries().flat_map(|entry| {
-            let Some(ModuleKind::McpServer(server)) = entry.module().map(|module| &module.kind)
-            else {
-                return &[][..];
-            };
-            &server.inputs
+            match entry.module().map(|module| &module.kind) {
+                Some(ModuleKind::McpServer(server)) => &server.inputs[..],
+                _ => &[],
+            }
         });
         let (secret, open): (Vec<_>, Vec<_>) = declared.partition(|input| input.secret);
         let names = |inputs: Vec<&taskflow_schema::Input>| {

@@ -67,13 +67,8 @@ impl Workspace {
         files: impl IntoIterator<Item = (ProjectPath, Option<String>)>,
     ) -> Result<Self, Error> {
         let with_mode = |(path, text): (ProjectPath, Option<String>)| {
-            let is_executable = self
-                .saved
-                .sources
-                .own
-                .files
-                .iter()
-                .any(|file| file.executable && file.path == path);
+            let saved = &self.saved.sources.own.files;
+            let is_executable = saved.iter().any(|file| file.executable && file.path == path);
             (path, text.map(|text| File::new(text.into_bytes()).with_executable(is_executable)))
         };
         self.with_files(files.into_iter().map(with_mode).collect())

@@ -81,20 +81,12 @@ pub(crate) async fn admit(
         text(request.headers(), header::CONTENT_LENGTH).and_then(|it| it.parse::<u64>().ok());
     let mut response = if !guard.is_own(request.headers()) {
         let help = hint!["Open the address that ", Subcommand::Ui, " printed."];
-        refusal(
-            StatusCode::FORBIDDEN,
-            Code::ForeignRequest,
-            "the request is not from the page",
-            help,
-        )
+        let message = "the request is not from the page";
+        refusal(StatusCode::FORBIDDEN, Code::ForeignRequest, message, help)
     } else if length.is_some_and(|length| length > MAX_BODY_BYTES as u64) {
         let message = format!("the request is over the limit of {} MiB", MAX_BODY_BYTES >> 20);
-        refusal(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            Code::Limit,
-            &message,
-            "Shorten the text, or split it in two.".into(),
-        )
+        let help = "Shorten the text, or split it in two.";
+        refusal(StatusCode::PAYLOAD_TOO_LARGE, Code::Limit, &message, help.into())
     } else {
         next.run(request).await
     };
@@ -115,12 +107,8 @@ pub(crate) async fn require_token(
     }
     let help =
         hint!["Open the address that ", Subcommand::Ui, " printed. It is new at each start."];
-    refusal(
-        StatusCode::UNAUTHORIZED,
-        Code::NoToken,
-        "the page does not have this server's token",
-        help,
-    )
+    let message = "the page does not have this server's token";
+    refusal(StatusCode::UNAUTHORIZED, Code::NoToken, message, help)
 }
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {

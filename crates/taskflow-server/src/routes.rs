@@ -22,7 +22,7 @@ use tokio_stream::wrappers::WatchStream;
 
 use crate::api::{Call, drafts, editing, installing, task_actions, task_queries};
 use crate::guard::{self, Guard, MAX_BODY_BYTES};
-use crate::reply::{self, Json};
+use crate::reply::{Json, failure, refusal};
 use crate::state::Live;
 
 type Command = Arc<dyn Fn(&Call, &[u8]) -> Result<Json, Error> + Send + Sync>;
@@ -116,19 +116,11 @@ fn unreadable(error: serde_json::Error) -> Diagnostic {
 async fn run(call: Call, answer: Job) -> Response {
     let work = tokio::task::spawn_blocking(move || match answer(&call) {
         Ok(json) => json.into_response(),
-        Err(error) => reply::failure(&error, &call.live.hidden_ids()),
+        Err(error) => failure(&error, &call.live.hidden_ids()),
     });
     work.await.unwrap_or_else(|_| {
-        let help = hint![
-            "This is a fault of taskflow's. Please report what ",
-            Subcommand::Ui,
-            " has printed."
-        ];
-        reply::refusal(
-            StatusCode::INTERNAL_SERVER_ERROR,
-            Code::Internal,
-            "the request failed",
-            help,
-        )
+        let report = hint!["Please report what ", Subcommand::Ui, " has printed."];
+        let help = hint!["This is a fault of taskflow's. ", report];
+        refusal(StatusCode::INTERNAL_SERVER_ERROR, Code::Internal, "the request failed", help)
     })
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use camino::Utf8Path;
 use taskflow_project::fs::File;
 use taskflow_project::resolve::Layer;
+use taskflow_project::schema::Diagnostic;
 use taskflow_project::{Error, Project};
 
 use crate::workspace::{self, Scratch, read_tree};
@@ -19,12 +20,8 @@ pub(super) fn generate() -> Result<(Files, Files)> {
     for entry in workspace::root().join("fixtures").read_dir_utf8()? {
         let fixture = entry?.into_path();
         if fixture.join("input").is_dir() {
-            let place = |(path, file)| {
-                (
-                    format!("fixtures/{}/expected/{path}", fixture.file_name().unwrap_or_default()),
-                    file,
-                )
-            };
+            let name = fixture.file_name().unwrap_or_default();
+            let place = |(path, file)| (format!("fixtures/{name}/expected/{path}"), file);
             committed.extend(read_tree(&fixture.join("expected"))?.into_iter().map(place));
             fresh.extend(expected(&fixture.join("input"))?.into_iter().map(place));
         }
@@ -73,18 +70,13 @@ fn live_name(path: &str) -> String {
 }
 
 /// Adds the role Markdown of the project's own agents to `files`, installs, and gives the warnings.
-fn install(
-    root: &Utf8Path,
-    files: &mut Files,
-) -> Result<Vec<taskflow_project::schema::Diagnostic>, Error> {
+fn install(root: &Utf8Path, files: &mut Files) -> Result<Vec<Diagnostic>, Error> {
     let project = Project::open(root)?;
     let own = project.registry().entries().filter(|entry| entry.layer == Layer::Project);
     for agent in own.filter_map(|entry| entry.agent()) {
         let role = project.compose(agent.id.as_str())?;
-        files.insert(
-            format!("roles/{}.md", agent.id.bare()),
-            File::new(role.into_text().into_bytes()),
-        );
+        let path = format!("roles/{}.md", agent.id.bare());
+        files.insert(path, File::new(role.into_text().into_bytes()));
     }
     project.plan()?.apply()?;
     Ok(project.check()?.warnings)

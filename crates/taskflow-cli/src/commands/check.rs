@@ -51,13 +51,9 @@ impl Args {
             pack.as_ref().map_or_else(|| Project::open_and_check(&root), PackRepository::check);
         let check = check.inspect_err(|error| {
             if let Some(github) = &github {
-                context.ui.for_people(
-                    &error
-                        .diagnostics()
-                        .iter()
-                        .map(|problem| github.problem(problem))
-                        .collect::<String>(),
-                );
+                let lines: String =
+                    error.diagnostics().iter().map(|it| github.problem(it)).collect();
+                context.ui.for_people(&lines);
             }
         })?;
         let conflicts: Vec<_> =
@@ -74,10 +70,8 @@ impl Args {
             let Some(github) = &github else { return text };
             let warnings = check.warnings.iter().map(|warning| github.problem(warning));
             let drift = check.drift.iter().map(|change| github.drift(change));
-            warnings
-                .chain(drift)
-                .chain([annotations::inert(&anstream::adapter::strip_str(&text).to_string())])
-                .collect()
+            let text = annotations::inert(&anstream::adapter::strip_str(&text).to_string());
+            warnings.chain(drift).chain([text]).collect()
         });
         let passed = check.is_clean() && (check.warnings.is_empty() || !self.strict);
         Ok(if passed { Exit::Done } else { Exit::No })
@@ -114,14 +108,11 @@ impl Args {
         let (drift, warnings) =
             (count(check.drift.len(), "difference"), count(check.warnings.len(), "warning"));
         let verdict = match check.is_clean() {
-            false if conflicts > 0 => hint![
-                format!(
-                    "Drift: {drift}, with {} to resolve before you run ",
-                    count(conflicts, "conflict")
-                ),
-                Subcommand::Install,
-                ".\n"
-            ],
+            false if conflicts > 0 => {
+                let conflicts = count(conflicts, "conflict");
+                let start = format!("Drift: {drift}, with {conflicts} to resolve before you run ");
+                hint![start, Subcommand::Install, ".\n"]
+            }
             false => hint![format!("Drift: {drift}. Run "), Subcommand::Install, ".\n"],
             true if check.warnings.is_empty() => {
                 "Clean: the installed files match the definitions.\n".into()

@@ -28,10 +28,8 @@ impl Args {
         let workspace = context.workspace()?;
         let role = workspace.compose_for(&self.agent, self.flow.as_deref(), self.harness)?;
         let agent = workspace.registry().find_agent(&self.agent)?.id.as_str();
-        context.ui.document(
-            &Value::object([("agent", agent.into()), ("text", role.text().into())]),
-            role.text(),
-        );
+        let answer = Value::object([("agent", agent.into()), ("text", role.text().into())]);
+        context.ui.document(&answer, role.text());
         Ok(Exit::Done)
     }
 }

@@ -61,15 +61,11 @@ fn diffs(edited: &Edited) -> String {
         ("Installed files, after the next install", &edited.installs),
     ];
     let shown = parts.into_iter().filter(|(_, changes)| edited.dry_run && !changes.is_empty());
-    shown
-        .map(|(title, changes)| {
-            format!(
-                "{}\n{}\n",
-                paint(BOLD, title),
-                changes.iter().map(render::diff).collect::<String>()
-            )
-        })
-        .collect()
+    let texts = shown.map(|(title, changes)| {
+        let diffs: String = changes.iter().map(render::diff).collect();
+        format!("{}\n{diffs}\n", paint(BOLD, title))
+    });
+    texts.collect()
 }
 
 pub(super) fn summary(context: &Context, edited: &Edited) -> String {

@@ -39,36 +39,24 @@ impl Args {
         if !self.dry_run && !groups.is_empty() {
             let advice =
                 context.ui.aimed(hint![Subcommand::Factor.with("--dry-run"), " lists them"]);
-            return format!(
-                "Left in several versions: {}. {advice}.\n",
-                count(groups.len(), "paragraph")
-            );
+            let paragraphs = count(groups.len(), "paragraph");
+            return format!("Left in several versions: {paragraphs}. {advice}.\n");
         }
         let heading = paint(BOLD, "Near-copies. Make them the same, and they can be moved too:");
         let version = |version: &Repeat| {
-            format!(
-                "  in {}:\n    {}\n",
-                places(version),
-                plain(&version.text).replace('\n', "\n    ")
-            )
+            let text = plain(&version.text).replace('\n', "\n    ");
+            format!("  in {}:\n    {text}\n", places(version))
         };
-        groups
-            .iter()
-            .map(|group| {
-                format!("{heading}\n{}\n", group.versions.iter().map(version).collect::<String>())
-            })
-            .collect()
+        let versions = groups.iter().map(|group| group.versions.iter().map(version));
+        versions.map(|versions| format!("{heading}\n{}\n", String::from_iter(versions))).collect()
     }
 }
 
 fn repeats(factored: &Factored) -> String {
     let entries = factored.repeats.iter().filter_map(|repeat| {
         let module = paint(BOLD, repeat.module.as_ref()?);
-        Some(format!(
-            "{module}\n  {}\n  in {}\n\n",
-            plain(clipped(&repeat.text, 96)),
-            places(repeat)
-        ))
+        let text = plain(clipped(&repeat.text, 96));
+        Some(format!("{module}\n  {text}\n  in {}\n\n", places(repeat)))
     });
     entries.collect()
 }

@@ -31,10 +31,8 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         // A set-up in this very folder is what is meant, even inside another project.
         let here = Editor::open(context.folder())?.has_set_up_to_import();
-        let root = Project::find_root_to_change(context.folder())
-            .ok()
-            .filter(|_| !here)
-            .unwrap_or(context.folder().to_owned());
+        let above = Project::find_root_to_change(context.folder()).ok().filter(|_| !here);
+        let root = above.unwrap_or(context.folder().to_owned());
 
         let mut line = ProgressLine::start(&context.ui);
         let editor = Editor::from(context.root_at(&root)?).dry_run(self.dry_run);
@@ -100,11 +98,8 @@ fn text(import: &Import) -> String {
         let entry = left.entry.as_ref().map(|entry| format!(" ({entry})")).unwrap_or_default();
         format!("leave    {}{entry}: {}\n", left.path, left.reason)
     });
-    let counts = format!(
-        "{} imported, {} left alone",
-        count(import.imported.len(), "definition"),
-        import.left_alone.len()
-    );
+    let imported = count(import.imported.len(), "definition");
+    let counts = format!("{imported} imported, {} left alone", import.left_alone.len());
     let verdict = match &import.outcome {
         outcome if outcome.dry_run => format!("Dry run, so nothing was written: {counts}.\n"),
         outcome if outcome.changes.is_empty() => "There is nothing new to import.\n".to_owned(),

@@ -47,13 +47,8 @@ impl Args {
                 [only] => only.as_str().to_owned(),
                 [first, rest @ ..] => format!("{} +{}", first.as_str(), rest.len()),
             };
-            [
-                summary.id.clone(),
-                summary.kind.to_owned(),
-                summary.source.to_string(),
-                marks(summary),
-                used_by,
-            ]
+            let (kind, source) = (summary.kind.to_owned(), summary.source.to_string());
+            [summary.id.clone(), kind, source, marks(summary), used_by]
         });
         context.ui.report(&Report { definitions: &definitions }, || {
             render::table(["ID", "KIND", "SOURCE", "STATE", "USED BY"], rows)

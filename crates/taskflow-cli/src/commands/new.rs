@@ -36,11 +36,8 @@ impl Args {
         };
         context.ui.diagnostics(&outcome.warnings);
         context.ui.report(&outcome, || {
-            outcome
-                .changes
-                .iter()
-                .map(|change| format!("Created {folder}{}.\n{next}\n", change.path))
-                .collect()
+            let paths = outcome.changes.iter().map(|change| &change.path);
+            paths.map(|path| format!("Created {folder}{path}.\n{next}\n")).collect()
         });
         Ok(Exit::Done)
     }
@@ -48,15 +45,11 @@ impl Args {
 
 fn next_step(kind: Scaffold, id: &DefinitionId) -> Hint {
     match kind.as_str() {
-        "section" | "include" | "bundle" | "status-transition" | "handover" => hint![
-            format!(
-                "Edit it, list `{}` in an agent's `modules` or under `extend` in the \
-                 config, and run ",
-                id.as_str()
-            ),
-            Subcommand::Install,
-            "."
-        ],
+        "section" | "include" | "bundle" | "status-transition" | "handover" => {
+            let places = "in an agent's `modules` or under `extend` in the config";
+            let list = format!("list `{}` {places}", id.as_str());
+            hint!["Edit it, ", list, ", and run ", Subcommand::Install, "."]
+        }
         _ => hint!["Edit it, and run ", Subcommand::Install.with(id.to_string()), "."],
     }
 }

@@ -162,18 +162,13 @@ fn from_root(context: &Context, url: String) -> Result<String, Error> {
 }
 
 fn text(fetched: &PackOutcome, ui: &Ui) -> String {
-    let next = if fetched.outcome.changes.is_empty() || fetched.outcome.dry_run {
-        String::new()
-    } else {
-        ui.aimed(next_step()) + "\n"
-    };
-    render::outcome(&fetched.outcome)
-        + &fetched
-            .packs
-            .iter()
-            .map(|pack| pack_text(pack, fetched.outcome.dry_run, ui))
-            .collect::<String>()
-        + &next
+    let PackOutcome { outcome, packs, .. } = fetched;
+    let mut text = render::outcome(outcome);
+    text.extend(packs.iter().map(|pack| pack_text(pack, outcome.dry_run, ui)));
+    if !outcome.changes.is_empty() && !outcome.dry_run {
+        text += &(ui.aimed(next_step()) + "\n");
+    }
+    text
 }
 
 fn pack_text(pack: &FetchedPack, dry_run: bool, ui: &Ui) -> String {
@@ -183,19 +178,15 @@ fn pack_text(pack: &FetchedPack, dry_run: bool, ui: &Ui) -> String {
     let revision = revision_text(&pack.commit, pack.version.as_deref());
     let mut text = format!("Pack `{}` {verb} at {revision}{previous}.\n", pack.name);
     if !pack.new_items.is_empty() {
-        text += &paint(
-            BOLD,
-            ui.aimed(hint!["These arrive with it, at the next ", Subcommand::Install, ":\n"]),
-        );
+        let heading = hint!["These arrive with it, at the next ", Subcommand::Install, ":\n"];
+        text += &paint(BOLD, ui.aimed(heading));
     }
     let arriving = pack.items.iter().filter(|item| pack.new_items.contains(&item.id));
     text.extend(arriving.map(|item| format!("  {}\n", item_text(item))));
     text.extend(pack.dropped_items.iter().map(|id| format!("It no longer installs {id}.\n")));
     if !pack.commands.is_empty() {
-        text += &paint(
-            BOLD,
-            "Once installed, these will run or apply on your machine. Read them first:\n",
-        );
+        let heading = "Once installed, these will run or apply on your machine. Read them first:\n";
+        text += &paint(BOLD, heading);
     }
     for command in &pack.commands {
         let state = if command.new { "new" } else { "changed" };

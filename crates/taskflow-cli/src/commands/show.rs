@@ -32,10 +32,8 @@ fn text(Details { summary, definition, .. }: &Details) -> String {
         ("state", super::list::marks(summary)),
         ("used by", users.join(", ")),
     ];
-    let facts = facts
-        .iter()
-        .filter(|(_, value)| !value.is_empty())
-        .map(|(name, value)| format!("{name:>9}: {value}\n"));
+    let facts = facts.iter().filter(|(_, value)| !value.is_empty());
+    let facts: String = facts.map(|(name, value)| format!("{name:>9}: {value}\n")).collect();
 
     let mut frontmatter = definition.clone().into_object();
     let keys = match ["body", "content"].iter().find_map(|key| frontmatter.shift_remove(*key)) {
@@ -43,8 +41,5 @@ fn text(Details { summary, definition, .. }: &Details) -> String {
         _ => format!("{definition:#}"),
     };
     let heading = paint(BOLD, format_args!("{} {}", summary.kind, summary.id));
-    format!(
-        "{heading}\n{}\n",
-        paint(Style::new(), format_args!("{}\n{}", facts.collect::<String>(), keys.trim_end()))
-    )
+    format!("{heading}\n{}\n", paint(Style::new(), format_args!("{facts}\n{}", keys.trim_end())))
 }

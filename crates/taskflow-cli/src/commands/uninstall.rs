@@ -27,11 +27,8 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let editor = context.editor()?.dry_run(self.dry_run);
-        let outcome = if self.all {
-            editor.uninstall_all()
-        } else {
-            editor.uninstall(&super::as_strs(&self.items))
-        };
+        let items = super::as_strs(&self.items);
+        let outcome = if self.all { editor.uninstall_all() } else { editor.uninstall(&items) };
         Ok(context.ui.outcome(&outcome?, &[]))
     }
 }

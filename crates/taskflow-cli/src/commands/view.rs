@@ -48,9 +48,8 @@ fn write_at(path: Utf8PathBuf, html: &str) -> Result<Utf8PathBuf, Error> {
         let old = fs_err::read(&path).map_err(io_error)?;
         if !old.is_empty() && !Page::recognises(&String::from_utf8_lossy(&old)) {
             let message = format!("`{path}` exists, and is not a page that taskflow wrote");
-            return Err(Diagnostic::error(Code::Exists, message)
-                .help("Choose another file.")
-                .into());
+            let problem = Diagnostic::error(Code::Exists, message).help("Choose another file.");
+            return Err(problem.into());
         }
     }
     path.parent().into_iter().try_for_each(fs_err::create_dir_all).map_err(io_error)?;
@@ -62,7 +61,7 @@ fn write_in_project(root: &Root, html: String) -> Result<Utf8PathBuf, Error> {
     let page = File::new(html.into_bytes());
     Lock::of(root).write(|| {
         let reader = root.reader();
-        let path = reader.resolve(&ProjectPath::literal(USUAL_PLACE))?.path().clone();
+        let path = reader.real(&ProjectPath::literal(USUAL_PLACE))?;
         let mut transaction = Transaction::default();
         transaction.write(path.clone(), reader.read(&path)?, page.clone());
         Ok((transaction, root.path().join(USUAL_PLACE)))

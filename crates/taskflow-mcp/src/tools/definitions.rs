@@ -69,25 +69,17 @@ pub(super) const EDIT: Tool = Tool {
     run: edit,
 };
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Kind {
-    Module,
-    Agent,
-    Flow,
-}
-
 fn guide(_: &Context, arguments: &Value) -> Result<Value, Error> {
     #[derive(Deserialize)]
     struct Arguments {
-        schema: Option<Kind>,
+        schema: Option<DefinitionKind>,
     }
 
     let schema = match read::<Arguments>(arguments)?.schema {
         None => return Ok(include_str!("../guide.md").into()),
-        Some(Kind::Module) => SchemaKind::Module,
-        Some(Kind::Agent) => SchemaKind::Agent,
-        Some(Kind::Flow) => SchemaKind::Flow,
+        Some(DefinitionKind::Module) => SchemaKind::Module,
+        Some(DefinitionKind::Agent) => SchemaKind::Agent,
+        Some(DefinitionKind::Flow) => SchemaKind::Flow,
     };
     Ok(json_schema(schema).to_string().into())
 }
@@ -104,12 +96,8 @@ fn list(context: &Context, arguments: &Value) -> Result<Value, Error> {
     let kinds = kinds.iter().chain(taskflow_schema::ModuleKind::NAMES);
     if let Some(kind) = kind.as_ref().filter(|kind| !kinds.clone().any(|known| known == kind)) {
         let help = format!("Use {}.", taskflow_schema::quoted_list(kinds, "or"));
-        return Err(Diagnostic::error(
-            Code::InvalidValue,
-            format!("there is no kind `{}`", kind.escape_debug()),
-        )
-        .help(help)
-        .into());
+        let message = format!("there is no kind `{}`", kind.escape_debug());
+        return Err(Diagnostic::error(Code::InvalidValue, message).help(help).into());
     }
     let search = search.unwrap_or_default().to_lowercase();
     let found = workspace.list().into_iter().filter(|one| {
@@ -151,7 +139,7 @@ fn show(context: &Context, arguments: &Value) -> Result<Value, Error> {
 #[derive(Deserialize)]
 struct Request {
     action: Action,
-    kind: Option<Kind>,
+    kind: Option<DefinitionKind>,
     definition: Option<Value>,
     id: Option<String>,
     patch: Option<Value>,
@@ -185,24 +173,17 @@ fn edit(context: &Context, arguments: &Value) -> Result<Value, Error> {
 
 impl Request {
     fn edit(&self) -> Result<Edit, Error> {
+        let id = |action| required(&self.id, "id", action);
         let edit = match self.action {
             Action::Create => {
-                let kind = match required(&self.kind, "kind", "create")? {
-                    Kind::Module => DefinitionKind::Module,
-                    Kind::Agent => DefinitionKind::Agent,
-                    Kind::Flow => DefinitionKind::Flow,
-                };
+                let kind = *required(&self.kind, "kind", "create")?;
                 Edit::create(kind, required(&self.definition, "definition", "create")?.clone())
             }
-            Action::Patch => Edit::patch(
-                required(&self.id, "id", "patch")?,
-                Patch::new(required(&self.patch, "patch", "patch")?)?,
-            ),
-            Action::Rename => Edit::rename(
-                required(&self.id, "id", "rename")?,
-                required(&self.to, "to", "rename")?,
-            ),
-            Action::Remove => Edit::remove(required(&self.id, "id", "remove")?),
+            Action::Patch => {
+                Edit::patch(id("patch")?, Patch::new(required(&self.patch, "patch", "patch")?)?)
+            }
+            Action::Rename => Edit::rename(id("rename")?, required(&self.to, "to", "rename")?),
+            Action::Remove => Edit::remove(id("remove")?),
         };
         Ok(self.revision.iter().fold(edit, Edit::if_revision))
     }

@@ -23,10 +23,8 @@ export function editorOf(type, id) {
   const name = fullId({ type, id });
   const onDisk = () => {
     const shown = allDefinitions().get(name);
-    return {
-      value: shown ? { definition: shown.definition } : null,
-      revision: shown?.revision ?? "",
-    };
+    const value = shown ? { definition: shown.definition } : null;
+    return { value, revision: shown?.revision ?? "" };
   };
   /** @type {import("./session.js").Session<DefinitionDraft> | null} */
   const session = sessionOf(name, onDisk());
@@ -47,13 +45,9 @@ export function editorOf(type, id) {
       const agents = (draft.newAgents ?? []).filter(
         (agent) => !allDefinitions().has(`agent:${agent.id}`),
       );
-      const own = base.value
-        ? {
-            action: "patch",
-            id: name,
-            revision: base.revision,
-            patch: patchOf(base.value.definition, draft.definition),
-          }
+      const patch = base.value && patchOf(base.value.definition, draft.definition);
+      const own = patch
+        ? { action: "patch", id: name, revision: base.revision, patch }
         : { action: "create", type, definition: draft.definition };
       const created = agents.map((definition) => ({ action: "create", type: "agent", definition }));
       return { edits: [...created, own], subject: name };
@@ -76,22 +70,18 @@ export function formView(editor, form) {
     );
   const set = (/** @type {string} */ path, /** @type {unknown} */ value) =>
     setDefinition(editor, withValue(editor.session.draft.definition, path, value), path);
-  return h(
-    "div.stack",
-    specs.map(([path, spec]) =>
-      field(spec, valueAt(definition, path), (value) => set(path, value)),
-    ),
+  const controls = specs.map(([path, spec]) =>
+    field(spec, valueAt(definition, path), (value) => set(path, value)),
   );
+  return h("div.stack", controls);
 }
 
 /** Keys that few need, folded away. @param {DefinitionEditor} editor @param {Form} form */
 export function furtherSettings(editor, form) {
   const isSet = (/** @type {string} */ path) =>
     valueAt(editor.session.draft.definition, path) !== undefined;
-  const isWorthShowing = editor.isEditable || Object.keys(form).some(isSet);
-  return (
-    isWorthShowing && h("details.further", h("summary", "Further settings"), formView(editor, form))
-  );
+  if (!editor.isEditable && !Object.keys(form).some(isSet)) return null;
+  return h("details.further", h("summary", "Further settings"), formView(editor, form));
 }
 
 /** For comparing two versions by eye. @param {Fields} definition */

@@ -63,11 +63,8 @@ export function usedBy({ shown }) {
   const rows = users.map((user) =>
     h("li", h("small", `${user.split(":")[0]} `), definitionLink(user)),
   );
-  return section(
-    "Used by",
-    rows.length ? h("ul.stack.tight", rows) : h("p.note", "No flow, agent or bundle."),
-    more,
-  );
+  const list = rows.length ? h("ul.stack.tight", rows) : h("p.note", "No flow, agent or bundle.");
+  return section("Used by", list, more);
 }
 
 const packOf = (/** @type {string} */ source) => source.replace("pack:", "the pack ");
@@ -75,26 +72,19 @@ const packOf = (/** @type {string} */ source) => source.replace("pack:", "the pa
 /** @param {Shown} shown */
 function whose({ locked, source, kind }) {
   if (source === "project") return null;
-  if (!locked)
-    return (
-      isLive &&
-      h(
-        "p.note",
-        `It comes from ${source === "builtin" ? "taskflow" : packOf(source)}. Saving a change makes it the project's own copy.`,
-      )
-    );
+  if (!locked) {
+    const origin = source === "builtin" ? "taskflow" : packOf(source);
+    const note = `It comes from ${origin}. Saving a change makes it the project's own copy.`;
+    return isLive && h("p.note", note);
+  }
   const reason =
     source !== "builtin"
       ? `${packOf(source)} locks it, so that it is the same in every project that has it`
       : ["handover", "status-transition"].includes(kind)
         ? "it is a step of the default flow, whose gates must hold"
         : "it is one of the safety rules that every agent gets";
-  return h(
-    "p.banner",
-    withCode(
-      `Locked: ${reason}. To add to an agent, use a module of your own and \`extend\` in the config.`,
-    ),
-  );
+  const help = "To add to an agent, use a module of your own and `extend` in the config.";
+  return h("p.banner", withCode(`Locked: ${reason}. ${help}`));
 }
 
 /** @param {DefinitionEditor} editor @param {Shown} shown */
@@ -104,10 +94,9 @@ function ownActions({ session }, shown) {
     button(label, () =>
       session.isDirty ? toast("Save or discard your changes first.") : action(shown),
     );
-  const isOnlyAPart = ["section", "handover", "status-transition"].includes(shown.kind);
   return [
     !shown.installed &&
-      !isOnlyAPart &&
+      !shown.isOnlyAPart &&
       h("a.button", { href: href("install", "", { add: fullId(shown) }) }, "Install"),
     shown.source === "project" && [
       h("a.button", { href: href("source", shown.file ?? "") }, "Edit as source"),

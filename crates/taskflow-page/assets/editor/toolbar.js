@@ -62,6 +62,9 @@ export function toolbar(editor) {
       : session.isDirty
         ? "Unsaved changes"
         : "Saved";
+  const hasTwinDraft = twin && draftNames().includes(twin.name);
+  const twinLink =
+    hasTwinDraft && h("a", { href: twin.href }, "unsaved changes in its other editor");
   return [
     h(
       "div.toolbar",
@@ -81,14 +84,7 @@ export function toolbar(editor) {
       }),
     ),
     session.isInConflict && conflict(editor),
-    twin &&
-      draftNames().includes(twin.name) &&
-      h(
-        "p.banner",
-        "This file also has ",
-        h("a", { href: twin.href }, "unsaved changes in its other editor"),
-        ".",
-      ),
+    twinLink && h("p.banner", "This file also has ", twinLink, "."),
   ];
 }
 
@@ -123,13 +119,8 @@ function openReview({ session, request, reload }) {
         return review(
           session.isSaving ? session.preview : followPreview(session.preview, request()),
         );
-      return {
-        body: h(
-          "p.banner",
-          "The file has just changed on the disk. Press Cancel to see both versions.",
-        ),
-        isReady: false,
-      };
+      const news = "The file has just changed on the disk. Press Cancel to see both versions.";
+      return { body: h("p.banner", news), isReady: false };
     },
     async submit() {
       session.isSaving = true;
@@ -160,12 +151,11 @@ function keepMine(session) {
 function conflict({ session, asText, canCreate }) {
   const theirs = session.saved.value;
   const isStuck = theirs === null && !canCreate;
-  const side = (/** @type {string} */ title, /** @type {string} */ text) =>
-    h(
-      "div",
-      h("h3", title),
-      h("pre.text.scroll", { tabindex: 0, role: "group", "aria-label": title }, text),
-    );
+  /** @param {string} title @param {string} text */
+  const side = (title, text) => {
+    const props = { tabindex: 0, role: "group", "aria-label": title };
+    return h("div", h("h3", title), h("pre.text.scroll", props, text));
+  };
   return h(
     "section.panel.gate",
     { role: "alert" },
@@ -184,10 +174,7 @@ function conflict({ session, asText, canCreate }) {
     ),
     h(
       "div.row",
-      !isStuck &&
-        button("Keep my changes", () => keepMine(session), {
-          "data-look": "primary",
-        }),
+      !isStuck && button("Keep my changes", () => keepMine(session), { "data-look": "primary" }),
       theirs !== null && button("Take the disk's version", () => session.rebase(theirs)),
     ),
   );

@@ -2,8 +2,7 @@
 
 /** @import { Child, Props } from "../lib/dom.js" */
 /** @import { Frame, Line, PlacedBox, Point } from "../types.js" */
-/** @import { Arrow } from "./scene.js" */
-/** @import { Scene } from "./scene.js" */
+/** @import { Arrow, Scene } from "./scene.js" */
 import { h } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
 import { button, signButton } from "../parts/bits.js";
@@ -88,14 +87,11 @@ export function canvas(options) {
   const legend = Object.entries(LEGEND).map(([kind, meaning]) =>
     h("small.key", { "data-kind": kind }, meaning),
   );
+  const paper = { "data-zoomed": Boolean(zoom), tabindex: zoom && 0, ...gestures?.paper };
   return h(
     "div.stack",
     h("div.row.bottom", tools, zooms),
-    h(
-      "div.canvas",
-      { "data-zoomed": Boolean(zoom), tabindex: zoom && 0, ...gestures?.paper },
-      drawing,
-    ),
+    h("div.canvas", paper, drawing),
     h("div.row", legend),
     gestures && h("p.note", { "aria-live": "polite" }, gestures.hint),
   );
@@ -161,21 +157,13 @@ function labelView(arrow, { gestures, markOfArrow }) {
     ...lines.map((one) => one.text),
     mark && "has a warning",
   ];
-  const props = {
-    "data-kind": kind,
-    "data-mark": mark,
-    role: "img",
-    "aria-label": words.filter(Boolean).join(", "),
-  };
+  const name = words.filter(Boolean).join(", ");
+  const props = { "data-kind": kind, "data-mark": mark, role: "img", "aria-label": name };
   // An edge without words still needs something to take the focus.
   const { x, y } = centre(frame);
   const shape = lines.length ? frame : { x: x - 6, y: y - 6, width: 12, height: 12 };
-  return h(
-    "g.label",
-    { ...props, ...gestures?.arrow(arrow) },
-    h("rect", { ...shape, rx: 6 }),
-    text(lines, frame),
-  );
+  const background = h("rect", { ...shape, rx: 6 });
+  return h("g.label", { ...props, ...gestures?.arrow(arrow) }, background, text(lines, frame));
 }
 
 /** @param {Line[]} lines @param {Frame} frame */
@@ -185,11 +173,8 @@ function text(lines, frame) {
   return lines.map(({ style, text: words }) => {
     const baseline = top + FONT_SIZES[style];
     top += FONT_SIZES[style] * LINE_HEIGHT;
-    return h(
-      "text",
-      { x, y: baseline, "data-style": style, "font-size": FONT_SIZES[style] },
-      `${words} `,
-    );
+    const props = { x, y: baseline, "data-style": style, "font-size": FONT_SIZES[style] };
+    return h("text", props, `${words} `);
   });
 }
 
@@ -212,13 +197,10 @@ function line(points, kind) {
 function curve(points) {
   const at = (/** @type {Point} */ { x, y }) => `${x} ${y}`;
   const corners = points.slice(1, -1).map((corner, index) => {
-    const [enter, leave] = [points[index], points[index + 2]].map((end) =>
-      toward(
-        corner,
-        end,
-        Math.min(CORNER_RADIUS, Math.hypot(end.x - corner.x, end.y - corner.y) / 2),
-      ),
-    );
+    const [enter, leave] = [points[index], points[index + 2]].map((end) => {
+      const length = Math.hypot(end.x - corner.x, end.y - corner.y);
+      return toward(corner, end, Math.min(CORNER_RADIUS, length / 2));
+    });
     return `L${at(enter)}Q${at(corner)} ${at(leave)}`;
   });
   return `M${at(points[0])}${corners.join("")}L${at(points[points.length - 1])}`;

@@ -43,11 +43,8 @@ export function moveBox(editor, id, place, step) {
     own.map(({ id: other, frame: { x, y } }) => [other, { x, y }]),
   );
   const { layout } = editor.flow;
-  setDefinition(
-    editor,
-    { ...editor.flow, layout: { ...layout, ...standing, ...layout, [id]: place } },
-    step,
-  );
+  const places = { ...layout, ...standing, ...layout, [id]: place };
+  setDefinition(editor, { ...editor.flow, layout: places }, step);
 }
 
 /** @param {FlowEditor} editor */

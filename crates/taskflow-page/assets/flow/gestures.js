@@ -136,11 +136,8 @@ function pressBox(editor, { id, kind, frame }, event) {
   if (kind === "outside") return;
   /** @param {Point} at @param {Point} start */
   const move = (at, start) => {
-    chosen.drag = {
-      id,
-      x: snapped(frame.x + at.x - start.x),
-      y: snapped(frame.y + at.y - start.y),
-    };
+    const [x, y] = [frame.x + at.x - start.x, frame.y + at.y - start.y].map(snapped);
+    chosen.drag = { id, x, y };
   };
   track(event, move, (isDone) => {
     if (isDone && chosen.drag) moveBox(editor, id, { x: chosen.drag.x, y: chosen.drag.y });

@@ -13,32 +13,29 @@ import { picker } from "../parts/picker.js";
 import { changeFlow, removeEdge, setEdge, setEntry } from "./changes.js";
 import { choose, chosen, connect } from "./gestures.js";
 
+/** @type {Field} */
+const HANDOVER = {
+  label: "Handover",
+  control: "select",
+  options: [...MODES, ["", "None: only a line in the diagram"]],
+};
+
 /** @param {FlowEditor} editor */
 export function inspector(editor) {
   const { box, arrow } = chosen;
   if (typeof arrow === "number") return arrow < editor.flow.flow.length && edgeForm(editor, arrow);
-  if (arrow)
-    return panel(
-      "An agent's own step",
-      h(
-        "p",
-        "The agent brings it into every flow, through ",
-        definitionLink(`module:${arrow}`),
-        ".",
-      ),
-    );
+  if (arrow) {
+    const link = definitionLink(`module:${arrow}`);
+    const text = h("p", "The agent brings it into every flow, through ", link, ".");
+    return panel("An agent's own step", text);
+  }
   if (box && editor.flow.agents.includes(box)) return agentForm(editor, box);
   const kind = editor.scene.boxes.find(({ id }) => id === box)?.kind;
-  if (kind === "outside")
-    return panel(
-      bare(box ?? ""),
-      h(
-        "p",
-        "An agent of the flow hands over to ",
-        definitionLink(`agent:${box}`),
-        ", which is not in it.",
-      ),
-    );
+  if (kind === "outside") {
+    const link = definitionLink(`agent:${box}`);
+    const text = h("p", "An agent of the flow hands over to ", link, ", which is not in it.");
+    return panel(bare(box ?? ""), text);
+  }
   return (
     kind && panel(box ?? "", h("p", "A status at which a task ends. It is edited under Statuses."))
   );
@@ -48,12 +45,8 @@ export function inspector(editor) {
 function panel(title, ...children) {
   const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && close();
   const top = h("div.row.top", h("h2.grow", title), signButton("×", "Close the form", close));
-  return h(
-    "section.inspector.panel",
-    { key: `${chosen.box} ${chosen.arrow}`, onkeydown },
-    top,
-    children,
-  );
+  const key = `${chosen.box} ${chosen.arrow}`;
+  return h("section.inspector.panel", { key, onkeydown }, top, children);
 }
 
 /** Gives the focus back to the canvas. */
@@ -74,26 +67,15 @@ function agentForm(editor, id) {
   const { session, scene } = editor;
   const newAgents = session.draft.newAgents ?? [];
   const index = newAgents.findIndex((agent) => agent.id === id);
-  const write = (/** @type {string} */ body) =>
-    session.change(
-      {
-        ...session.draft,
-        newAgents: newAgents.with(index, withValue(newAgents[index], "body", body)),
-      },
-      `body ${id}`,
-    );
+  const write = (/** @type {string} */ body) => {
+    const written = newAgents.with(index, withValue(newAgents[index], "body", body));
+    session.change({ ...session.draft, newAgents: written }, `body ${id}`);
+  };
+  const hint = "A new agent, which is saved with the flow.";
   const text =
     index < 0
       ? h("p", "Its prompt: ", definitionLink(`agent:${id}`))
-      : field(
-          {
-            label: "What it does",
-            control: "prose",
-            hint: "A new agent, which is saved with the flow.",
-          },
-          newAgents[index].body,
-          write,
-        );
+      : field({ label: "What it does", control: "prose", hint }, newAgents[index].body, write);
   const isEntry = scene.boxes.some((box) => box.id === id && box.kind === "entry");
   const ends = scene.boxes
     .filter(({ kind }) => kind !== "outside")
@@ -120,23 +102,14 @@ function edgeForm(editor, index) {
   const edge = flow.flow[index];
   /** @param {string} path @param {Field} spec */
   const control = (path, spec) =>
-    field(spec, valueAt(edge, path), (value) =>
-      setEdge(
-        editor,
-        index,
-        withValue(edge, path, value),
-        spec.control === "select" ? "" : `${index} ${path}`,
-      ),
-    );
+    field(spec, valueAt(edge, path), (value) => {
+      const step = spec.control === "select" ? "" : `${index} ${path}`;
+      setEdge(editor, index, withValue(edge, path, value), step);
+    });
   const mode = edge.handover && (edge.handover.mode ?? "gated");
   const setMode = (/** @type {string | undefined} */ wanted) => {
-    const handover =
-      wanted &&
-      withValue(
-        { ...edge.handover, mode: wanted },
-        "limit",
-        wanted === "auto" ? edge.handover?.limit : undefined,
-      );
+    const limit = wanted === "auto" ? edge.handover?.limit : undefined;
+    const handover = wanted && withValue({ ...edge.handover, mode: wanted }, "limit", limit);
     setEdge(editor, index, withValue(edge, "handover", handover));
   };
   /** @type {[string, string][]} */
@@ -151,15 +124,7 @@ function edgeForm(editor, index) {
     picker("Or on a new status", [], (name) =>
       changeFlow(editor, { action: "add-status", name, edge: index }),
     ),
-    field(
-      {
-        label: "Handover",
-        control: "select",
-        options: [...MODES, ["", "None: only a line in the diagram"]],
-      },
-      mode,
-      setMode,
-    ),
+    field(HANDOVER, mode, setMode),
     mode && control("handover.when", WHEN),
     mode === "auto" && control("handover.limit", LIMIT),
   ];

@@ -80,13 +80,8 @@ function boxesOf(flow, statuses, pictured, drag) {
     if (kind !== "agent") lines.push({ style: "remark", text: kind });
     const size = known?.kind === kind ? known.frame : sizeOf(lines, 32, 18);
     const pinned = flow.layout && Object.hasOwn(flow.layout, id) ? flow.layout[id] : undefined;
-    return {
-      id,
-      kind,
-      lines: known?.kind === kind ? known.lines : lines,
-      size,
-      place: pinned ?? known?.frame,
-    };
+    const place = pinned ?? known?.frame;
+    return { id, kind, lines: known?.kind === kind ? known.lines : lines, size, place };
   });
   const placed = boxes.flatMap(({ place, size }) => (place ? [{ ...size, ...place }] : []));
   const x = placed.length ? Math.min(...placed.map((frame) => frame.x)) : 0;
@@ -105,16 +100,8 @@ function guessed({ from, to, on, handover }) {
   const text = [on && `on ${on}`, handover && (on ? `(${kind})` : kind)].filter(Boolean).join(" ");
   /** @type {Line[]} */
   const lines = text ? [{ style: "headline", text }] : [];
-  return {
-    from,
-    to,
-    on: on ?? null,
-    kind,
-    module: null,
-    lines,
-    points: [],
-    frame: { x: 0, y: 0, ...sizeOf(lines, 14, 8) },
-  };
+  const frame = { x: 0, y: 0, ...sizeOf(lines, 14, 8) };
+  return { from, to, on: on ?? null, kind, module: null, lines, points: [], frame };
 }
 
 /** `arrow` on a path whose middle stands `bend` to the side. @param {Arrow} arrow @param {Frame} from @param {Frame} to @param {number} bend */
@@ -133,11 +120,8 @@ function routed(arrow, from, to, bend) {
     : [-BEND, BEND].map((side) => ({ x: middle.x, y: middle.y + side }));
   const points = [exit(from, corners[0]), ...corners, exit(to, corners[corners.length - 1])];
   const { width, height } = arrow.frame;
-  return {
-    ...arrow,
-    points,
-    frame: { x: middle.x - width / 2, y: middle.y - height / 2, width, height },
-  };
+  const frame = { x: middle.x - width / 2, y: middle.y - height / 2, width, height };
+  return { ...arrow, points, frame };
 }
 
 /** Where a line from the centre to `target` leaves the frame. @param {Frame} frame @param {Point} target */

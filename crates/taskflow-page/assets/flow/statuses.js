@@ -39,14 +39,10 @@ export function statusesView(editor) {
   if (!editor.isEditable)
     return section("Statuses", about, h("ol.list", editor.statuses.map(summary)));
   const rows = editor.statuses.map((status, index) => row(editor, status, index));
-  return section(
-    "Statuses",
-    about,
-    h("ol.list.statuses", rows),
-    picker("Add a status", [], (name) =>
-      changeFlow(editor, { action: "add-status", name, edge: null }),
-    ),
+  const add = picker("Add a status", [], (name) =>
+    changeFlow(editor, { action: "add-status", name, edge: null }),
   );
+  return section("Statuses", about, h("ol.list.statuses", rows), add);
 }
 
 /** @param {Status} status */
@@ -57,12 +53,8 @@ function summary(status) {
     ...(allChecks ? ["every check"] : checks.map((name) => `check ${name}`)),
   ];
   const name = h("span.grow", statusLabel(status), " ", h("small.id", status.id));
-  return h(
-    "li",
-    name,
-    needs.map((need) => badge(`needs ${need}`)),
-    status.terminal && badge("A task ends here", "accent"),
-  );
+  const badges = needs.map((need) => badge(`needs ${need}`));
+  return h("li", name, badges, status.terminal && badge("A task ends here", "accent"));
 }
 
 /** @param {FlowEditor} editor @param {Status} status @param {number} index */
@@ -84,19 +76,13 @@ function row(editor, status, index) {
       changeFlow(editor, { action: "rename-status", id, name: target.value }),
   });
   const shift = (/** @type {number} */ by) => setStatuses(editor, moved(statuses, index, by));
+  const remove = () => statuses.length > 1 && changeFlow(editor, { action: "remove-status", id });
   const buttons = [
     signButton("↑", `Move ${id} up`, () => shift(-1), { "aria-disabled": index === 0 }),
     signButton("↓", `Move ${id} down`, () => shift(1), {
       "aria-disabled": index === statuses.length - 1,
     }),
-    signButton(
-      "×",
-      `Remove ${id}`,
-      () => statuses.length > 1 && changeFlow(editor, { action: "remove-status", id }),
-      {
-        "aria-disabled": statuses.length === 1,
-      },
-    ),
+    signButton("×", `Remove ${id}`, remove, { "aria-disabled": statuses.length === 1 }),
   ];
   const fields = [
     h("div.field", h("label", h("span", "Id"), name)),
@@ -104,9 +90,6 @@ function row(editor, status, index) {
     h("div.stack.tight", controls(SWITCHES)),
     h("div.row.end", buttons),
   ];
-  return h(
-    "li",
-    { styles: { "--status": status.color } },
-    h("div", { role: "group", "aria-label": `Status ${id}` }, fields),
-  );
+  const group = h("div", { role: "group", "aria-label": `Status ${id}` }, fields);
+  return h("li", { styles: { "--status": status.color } }, group);
 }

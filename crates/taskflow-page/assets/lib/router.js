@@ -25,14 +25,10 @@ export function definitionHref(fullId) {
   return href(`${fullId.slice(0, colon)}s`, fullId.slice(colon + 1));
 }
 
-/** The present address with `changes` in its query. @param {Query} changes */
-export function hrefWith(changes) {
-  return href(route.screen, route.id, { ...Object.fromEntries(route.query), ...changes });
-}
-
 /** Changes the query, without a new step for the Back button. @param {Query} changes */
 export function setQuery(changes) {
-  history.replaceState(history.state, "", hrefWith(changes));
+  const query = { ...Object.fromEntries(route.query), ...changes };
+  history.replaceState(history.state, "", href(route.screen, route.id, query));
   readAddress();
   redraw();
 }

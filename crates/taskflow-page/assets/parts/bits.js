@@ -17,12 +17,8 @@ export function button(label, onclick, props = {}) {
 
 /** A button with a sign for its text. @param {string} sign @param {string} label @param {() => unknown} onclick @param {Props} [props] */
 export function signButton(sign, label, onclick, props = {}) {
-  return button(sign, onclick, {
-    "aria-label": label,
-    title: label,
-    "data-look": "sign",
-    ...props,
-  });
+  const look = { "aria-label": label, title: label, "data-look": "sign" };
+  return button(sign, onclick, { ...look, ...props });
 }
 
 /** @param {Child} text @param {"gate" | "good" | "bad" | "accent" | "plain"} [tone] */
@@ -32,11 +28,8 @@ export function badge(text, tone = "plain") {
 
 /** A screen's title, what is to be said under it, and its buttons. @param {Child} title @param {Child} about @param {Child[]} actions */
 export function heading(title, about, ...actions) {
-  return h(
-    "div.heading",
-    h("div", h("h1", title), about && h("div.about", about)),
-    h("div.row", actions),
-  );
+  const words = h("div", h("h1", title), about && h("div.about", about));
+  return h("div.heading", words, h("div.row", actions));
 }
 
 /** @param {string} title @param {Child[]} children */
@@ -53,10 +46,8 @@ export function emptyState(title, text, ...actions) {
 export function notFound(what, back) {
   const help = "It may have been renamed or removed, or its file may have an error.";
   const link = h("a.button", { href: back }, "Back to the list");
-  return {
-    title: "Not found",
-    body: [heading("Not found", null), emptyState(`There is no ${what}`, help, link)],
-  };
+  const body = [heading("Not found", null), emptyState(`There is no ${what}`, help, link)];
+  return { title: "Not found", body };
 }
 
 /** `text`, with what stands in backticks as code. @param {string} text */
@@ -71,11 +62,8 @@ export function copyable(command) {
       () => toast("Copied."),
       () => toast("The browser did not allow that. Select the command, and copy it."),
     );
-  return h(
-    "div.copyable",
-    h("code", command),
-    button("Copy", copy, { "aria-label": `Copy ${command}` }),
-  );
+  const copyButton = button("Copy", copy, { "aria-label": `Copy ${command}` });
+  return h("div.copyable", h("code", command), copyButton);
 }
 
 /** How long ago something was. @param {string} time */
@@ -102,10 +90,8 @@ export function tabs(label, links) {
 /** Each name with its value, where it has one. @param {[string, Child][]} pairs */
 export function facts(pairs) {
   const known = pairs.filter(([, value]) => (Array.isArray(value) ? value.length : value));
-  return h(
-    "dl.facts",
-    known.map(([name, value]) => h("div", { key: name }, h("dt", name), h("dd", value))),
-  );
+  const rows = known.map(([name, value]) => h("div", { key: name }, h("dt", name), h("dd", value)));
+  return h("dl.facts", rows);
 }
 
 /**
@@ -116,8 +102,6 @@ export function firstOf(name, items, step) {
   const shown = shownRows.get(name) ?? step;
   const more = () => shownRows.set(name, shown + step * 2);
   const label = `Show more (${(items.length - shown).toLocaleString("en")} left)`;
-  return [
-    items.slice(0, shown),
-    items.length > shown && button(label, more, { "data-look": "more" }),
-  ];
+  const moreButton = items.length > shown && button(label, more, { "data-look": "more" });
+  return [items.slice(0, shown), moreButton];
 }

@@ -12,13 +12,8 @@ const LINE_KINDS = { "+": "added", "-": "removed", "@": "place" };
 export function diffView(name, text) {
   const hunks = text.slice(Math.max(text.search(/^@@/m), 0)).trimEnd();
   const [lines, more] = firstOf(`diff ${name}`, hunks.split("\n"), 400);
-  return [
-    h(
-      "pre.diff",
-      lines.map((line) => h("span", { "data-line": LINE_KINDS[line[0]] }, `${line}\n`)),
-    ),
-    more,
-  ];
+  const rows = lines.map((line) => h("span", { "data-line": LINE_KINDS[line[0]] }, `${line}\n`));
+  return [h("pre.diff", rows), more];
 }
 
 /** Each file with its diff, which is open if there are few. @param {string} name @param {Change[]} changes */

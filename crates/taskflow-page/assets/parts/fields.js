@@ -1,6 +1,6 @@
 // Form controls for JSON values. An empty control stands for a key that is left out.
 
-/** @import { Child } from "../lib/dom.js" */
+/** @import { Child, Props } from "../lib/dom.js" */
 import { h } from "../lib/dom.js";
 import { same } from "../lib/values.js";
 import { withCode } from "./bits.js";
@@ -93,11 +93,9 @@ export function checkbox(label, checked, set) {
 export function select(options, value, set, label) {
   const all = options.some(([id]) => id === value) ? options : [[value, value], ...options];
   const items = all.map(([id, name]) => h("option", { key: id, value: id }, name));
-  return h(
-    "select",
-    { value, "aria-label": label, onchange: ({ target }) => set(target.value) },
-    items,
-  );
+  /** @type {Props} */
+  const props = { value, "aria-label": label, onchange: ({ target }) => set(target.value) };
+  return h("select", props, items);
 }
 
 /** @param {Codec} codec @param {any} value @param {(value: any) => void} set @param {boolean} [required] */

@@ -30,22 +30,14 @@ export function allProblems() {
 
 /** @param {Problem[]} problems */
 export function problemList(problems, hasLinks = true) {
-  return (
-    problems.length > 0 &&
-    h(
-      "ul.problems",
-      problems.map((one) => problemItem(one, hasLinks ? placeOf(one) : plainPlace(one))),
-    )
-  );
+  const items = problems.map((one) => problemItem(one, hasLinks ? placeOf(one) : plainPlace(one)));
+  return items.length > 0 && h("ul.problems", items);
 }
 
 /** The errors of the project's files, if it has any. */
 export function projectErrors() {
-  return problemList(
-    allProblems()
-      .filter(({ severity }) => severity === "error")
-      .slice(0, 10),
-  );
+  const errors = allProblems().filter(({ severity }) => severity === "error");
+  return problemList(errors.slice(0, 10));
 }
 
 /** The screen of a definition that does not exist or does not load. @param {string} what @param {string} back */

@@ -80,19 +80,15 @@ function news() {
 function counter(section) {
   // Asking for the problems starts a whole check, which would hold up the first screen.
   if (!ask("definitions").value || !ask("tasks").value) return null;
-  const problems = section === "Install" ? allProblems() : [];
-  const changes = section === "Install" ? (ask("health").value?.changes.length ?? 0) : 0;
-  const [number, tone, title] =
-    section === "Inbox"
-      ? [waitingTasks().length, "gate", "Tasks that wait for you"]
-      : problems.length
-        ? [
-            problems.length,
-            problems[0].severity === "error" ? "bad" : "gate",
-            count(problems.length, "problem"),
-          ]
-        : [changes, "plain", `${count(changes, "change")} to install`];
-  return number > 0 && h("span.badge", { "data-tone": tone, title }, number);
+  /** @param {number} number @param {string} tone @param {string} title */
+  const mark = (number, tone, title) =>
+    number > 0 && h("span.badge", { "data-tone": tone, title }, number);
+  if (section === "Inbox") return mark(waitingTasks().length, "gate", "Tasks that wait for you");
+  if (section !== "Install") return null;
+  const [problems, changes] = [allProblems(), ask("health").value?.changes.length ?? 0];
+  if (!problems.length) return mark(changes, "plain", `${count(changes, "change")} to install`);
+  const tone = problems[0].severity === "error" ? "bad" : "gate";
+  return mark(problems.length, tone, count(problems.length, "problem"));
 }
 
 function searchBox() {

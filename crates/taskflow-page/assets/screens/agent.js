@@ -36,17 +36,10 @@ export function agentScreen(id) {
         },
       })
     : formView(editor, { description: COMMON.description });
-  const left = h(
-    "div.stack",
-    form,
-    moduleList(editor),
-    furtherSettings(editor, AGENT_SETTINGS),
-    usedBy(editor),
-  );
-  return frame(
-    editor,
-    h("div.halves.wide-right", left, h("div.stack", problemsView(editor), prompt)),
-  );
+  const settings = furtherSettings(editor, AGENT_SETTINGS);
+  const left = h("div.stack", form, moduleList(editor), settings, usedBy(editor));
+  const right = h("div.stack", problemsView(editor), prompt);
+  return frame(editor, h("div.halves.wide-right", left, right));
 }
 
 /** @param {DefinitionEditor} editor */
@@ -75,13 +68,8 @@ function moduleList(editor) {
         signButton("×", `Remove ${name}`, () => set(ids.toSpliced(index, 1))),
     ];
     const label = id === "self" ? "Its own text" : definitionLink(`module:${id}`);
-    return h(
-      "li",
-      { key: id },
-      h("span.grow", label, " ", h("small", module?.kind)),
-      module?.locked && badge("Locked"),
-      buttons,
-    );
+    const words = h("span.grow", label, " ", h("small", module?.kind));
+    return h("li", { key: id }, words, module?.locked && badge("Locked"), buttons);
   });
   const choices = definitions().modules.filter((module) => !ids.includes(module.id));
   return section(
@@ -100,19 +88,14 @@ function promptView(prompts, texts) {
     definitions().settings.harnesses.find((one) => one.id === id)?.title ?? "";
   /** @type {[string, string][]} */
   const options = all.map((one) => [one.harness ?? "", titleOf(one.harness)]);
-  return section(
-    "The prompt",
-    h(
-      "div.row",
-      select(options, harness ?? "", (chosen) => setQuery({ harness: chosen }), "Harness"),
-      command && h("code", command),
-      h("small", `${count(blocks.length, "block")}, about ${count(estimatedTokens, "token")}`),
-    ),
-    h(
-      "ol.blocks",
-      blocks.map((block) => blockView(block, texts)),
-    ),
+  const about = h(
+    "div.row",
+    select(options, harness ?? "", (chosen) => setQuery({ harness: chosen }), "Harness"),
+    command && h("code", command),
+    h("small", `${count(blocks.length, "block")}, about ${count(estimatedTokens, "token")}`),
   );
+  const items = blocks.map((block) => blockView(block, texts));
+  return section("The prompt", about, h("ol.blocks", items));
 }
 
 /** @param {Block} block @param {string[]} texts */
@@ -126,13 +109,8 @@ function blockView({ text, include, estimatedTokens, sources }, texts) {
   // What every agent gets would push this agent's own text out of sight.
   const isShared = sources.every(({ reason }) => reason === "baseline");
   const key = [...distinct.keys(), include].join(" ");
-  return h(
-    "li",
-    foldout(key, title, !isShared, () => [
-      h("div.row", h("small", "From"), authors),
-      h("pre.text", texts[text]),
-    ]),
-  );
+  const content = () => [h("div.row", h("small", "From"), authors), h("pre.text", texts[text])];
+  return h("li", foldout(key, title, !isShared, content));
 }
 
 /** @param {BlockSource} source */

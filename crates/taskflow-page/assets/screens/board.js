@@ -133,14 +133,10 @@ function lane(id, own) {
     ...(flow?.statuses ?? []).map((status) => status.id),
     ...byStatus.keys(),
   ]).map((status) => statusOf({ flow: id, status }));
-  const overview = statuses.map((status) =>
-    h(
-      "li",
-      { "data-empty": !byStatus.has(status.id) },
-      statusLabel(status),
-      byStatus.get(status.id)?.length ?? 0,
-    ),
-  );
+  const overview = statuses.map((status) => {
+    const number = byStatus.get(status.id)?.length ?? 0;
+    return h("li", { "data-empty": !number }, statusLabel(status), number);
+  });
   const columns = statuses
     .filter((status) => byStatus.has(status.id))
     .map((status) => column(id, status, byStatus.get(status.id) ?? []));
@@ -157,15 +153,8 @@ function lane(id, own) {
 function column(flow, status, own) {
   const [shown, more] = firstOf(`column ${flow} ${status.id}`, own, CARDS_AT_FIRST);
   const aliases = flowOf({ flow })?.states.filter((state) => state.mapsTo === status.id) ?? [];
-  const title = h(
-    "h3",
-    statusLabel(status),
-    h(
-      "small",
-      aliases.map((state) => `${state.title} · `),
-      own.length,
-    ),
-  );
+  const names = aliases.map((state) => `${state.title} · `);
+  const title = h("h3", statusLabel(status), h("small", names, own.length));
   return h("div.column", { key: status.id }, title, h("ul", shown.map(card)), more);
 }
 

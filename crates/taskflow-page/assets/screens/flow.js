@@ -87,15 +87,9 @@ export function flowScreen(id) {
   const analysis = flow.agents.length
     ? [problemsView(editor), isSound && findingsView(findings, Boolean(latest))]
     : h("p.note", "Add the first agent. A task starts with it.");
+  const isBusy = session.pending > 0 || preview?.isCurrent === false;
   const side = [
-    section(
-      "Analysis",
-      h(
-        "div.stack",
-        { role: "status", "aria-busy": session.pending > 0 || preview?.isCurrent === false },
-        analysis,
-      ),
-    ),
+    section("Analysis", h("div.stack", { role: "status", "aria-busy": isBusy }, analysis)),
     (editor.isEditable && inspector(editor)) || section("About", about),
   ];
   const body = [h("div.split", drawing, h("div.side.sticky", side)), statusesView(editor)];
@@ -104,11 +98,8 @@ export function flowScreen(id) {
 
 /** @param {Finding[]} findings @param {boolean} isKnown */
 function findingsView(findings, isKnown) {
-  if (!findings.length)
-    return (
-      isKnown &&
-      h("p.sound", "Sound: every task can reach its end, and no loop runs without a person.")
-    );
+  const verdict = "Sound: every task can reach its end, and no loop runs without a person.";
+  if (!findings.length) return isKnown && h("p.sound", verdict);
   const items = findings.map((finding) => {
     const isOnly = finding.message === singledOut;
     const toggle = () => {

@@ -41,13 +41,11 @@ export function installScreen() {
 function settings() {
   const { harnesses, install } = definitions().settings;
   const titles = harnesses.filter((one) => one.enabled).map((one) => one.title);
-  return section(
-    "What the config installs",
-    facts([
-      ["Harnesses", titles.join(", ")],
-      ["Definitions", install.join(", ") || "None"],
-    ]),
-  );
+  const chosen = facts([
+    ["Harnesses", titles.join(", ")],
+    ["Definitions", install.join(", ") || "None"],
+  ]);
+  return section("What the config installs", chosen);
 }
 
 function choices() {
@@ -68,28 +66,15 @@ function choices() {
   const rest = [...agents, ...modules]
     .filter((one) => !one.installed)
     .map((one) => ({ id: fullId(one), title: one.title }));
+  const about = h("p.note", "The coding agents that your team uses.");
+  const flowItems = flows.map((flow) => item(fullId(flow), flow.title, flow.installed));
+  const otherItems = shown.map((name) => item(name, name, settings.install.includes(name)));
+  const add = (/** @type {string} */ id) => setQuery({ add: toggled(listed("add"), id, true) });
+  const another = picker("Install another", rest, add);
   return [
-    section(
-      "Harnesses",
-      h("p.note", "The coding agents that your team uses."),
-      h("div.stack.tight", harnesses),
-    ),
-    section(
-      "Flows",
-      h(
-        "div.stack.tight",
-        flows.map((flow) => item(fullId(flow), flow.title, flow.installed)),
-      ),
-    ),
-    section(
-      "Agents and modules",
-      h(
-        "div.stack.tight",
-        shown.map((name) => item(name, name, settings.install.includes(name))),
-      ),
-      more,
-      picker("Install another", rest, (id) => setQuery({ add: toggled(listed("add"), id, true) })),
-    ),
+    section("Harnesses", about, h("div.stack.tight", harnesses)),
+    section("Flows", h("div.stack.tight", flowItems)),
+    section("Agents and modules", h("div.stack.tight", otherItems), more, another),
   ];
 }
 
@@ -123,18 +108,13 @@ function planView() {
     ({ message }) => !known.has(message),
   );
   if (problems.length) {
-    return section(
-      "Plan",
-      h("p", "Nothing can be installed while there is an error."),
-      problemList(unlisted),
-    );
+    const cause = h("p", "Nothing can be installed while there is an error.");
+    return section("Plan", cause, problemList(unlisted));
   }
   if (!value) return section("Plan", h("p.note", "Working it out…"));
   if (!value.changes.length) {
-    return section(
-      "Plan",
-      emptyState("Everything is installed", "The installed files match the definitions."),
-    );
+    const about = "The installed files match the definitions.";
+    return section("Plan", emptyState("Everything is installed", about));
   }
   const conflicts = value.changes.filter((change) => change.conflict).length;
   const isReady = isCurrent && !conflicts && !isApplying;
@@ -157,16 +137,11 @@ function planView() {
     choice.force,
     (isOn) => setQuery({ force: isOn ? "yes" : "" }),
   );
+  const look = { "data-look": "primary", "aria-disabled": !isReady };
+  const applyButton = button("Apply", () => isReady && apply(), look);
   return section(
     "Plan",
-    h(
-      "div.row",
-      h("p.grow", summary),
-      button("Apply", () => isReady && apply(), {
-        "data-look": "primary",
-        "aria-disabled": !isReady,
-      }),
-    ),
+    h("div.row", h("p.grow", summary), applyButton),
     (conflicts > 0 || choice.force) && force,
     problemList(unlisted),
     changeList("plan", value.changes),

@@ -42,20 +42,11 @@ export function libraryScreen(type) {
   const drafts = draftNames();
   const unsaved = drafts
     .filter((name) => name.startsWith(`${type}:`) && !allDefinitions().has(name))
-    .map((name) =>
-      h(
-        "li",
-        { key: name },
-        h("a.grow", { href: definitionHref(name) }, name.slice(type.length + 1)),
-        badge("Not saved yet", "gate"),
-      ),
-    );
-  const rows = shown.map((one) =>
-    row(
-      one,
-      [fullId(one), `file:${one.file}`].some((name) => drafts.includes(name)),
-    ),
-  );
+    .map((name) => {
+      const link = h("a.grow", { href: definitionHref(name) }, name.slice(type.length + 1));
+      return h("li", { key: name }, link, badge("Not saved yet", "gate"));
+    });
+  const rows = shown.map((one) => row(one, drafts));
   const isBroken = (/** @type {import("../data/server.js").Problem} */ { severity, location }) =>
     severity === "error" && location?.file.includes(`/${type}s/`);
   const filter = h("input", {
@@ -73,19 +64,13 @@ export function libraryScreen(type) {
       (kind) => setQuery({ kind }),
       "Filter by kind",
     );
+  const add =
+    isLive && button(`New ${type}`, () => newDefinition(type), { "data-look": "primary" });
+  const total = h("small", { role: "status" }, count(fitting.length, type));
   const body = [
-    heading(
-      title,
-      ABOUT[type],
-      isLive && button(`New ${type}`, () => newDefinition(type), { "data-look": "primary" }),
-    ),
+    heading(title, ABOUT[type], add),
     problemList(allProblems().filter(isBroken).slice(0, 10)),
-    h(
-      "div.row.filters",
-      filter,
-      kinds,
-      h("small", { role: "status" }, count(fitting.length, type)),
-    ),
+    h("div.row.filters", filter, kinds, total),
     rows.length + unsaved.length
       ? h("ul.list", unsaved, rows)
       : emptyState(`No ${type} fits`, "Try fewer words, or another kind."),
@@ -108,11 +93,7 @@ export function newDefinition(type, original) {
     action: "Start the draft",
     values: { kind: "section" },
     fields: ({ title, kind }) => ({
-      title: {
-        label: "Name",
-        required: true,
-        hint: hintFor(title),
-      },
+      title: { label: "Name", required: true, hint: hintFor(title) },
       ...(asksKind && {
         kind: { label: "Kind", control: "select", options: KIND_OPTIONS, hint: KINDS[kind].about },
       }),
@@ -133,8 +114,9 @@ export function newDefinition(type, original) {
   });
 }
 
-/** @param {Shown & {warnings?: unknown[]}} shown @param {boolean} hasDraft */
-function row(shown, hasDraft) {
+/** @param {Shown & {warnings?: unknown[]}} shown @param {string[]} drafts */
+function row(shown, drafts) {
+  const hasDraft = drafts.includes(fullId(shown)) || drafts.includes(`file:${shown.file}`);
   const link = h("a", { href: definitionHref(fullId(shown)) }, shown.title);
   const marks = [
     hasDraft && badge("Unsaved changes", "gate"),
@@ -145,10 +127,6 @@ function row(shown, hasDraft) {
     badge(shown.source, shown.source === "project" ? "accent" : "plain"),
   ];
   const about = shown.description && h("p.note", shown.description);
-  return h(
-    "li",
-    { key: shown.id },
-    h("div.grow", link, " ", h("small.id", shown.id), about),
-    h("div.row", marks),
-  );
+  const words = h("div.grow", link, " ", h("small.id", shown.id), about);
+  return h("li", { key: shown.id }, words, h("div.row", marks));
 }

@@ -25,21 +25,11 @@ export function moduleScreen(id) {
     included !== undefined && section("The file's text", h("pre.text", included)),
     kind === "skill" && editor.shown && supportingFiles(id),
   ];
-  const members =
-    Array.isArray(modules) &&
-    section(
-      "It holds",
-      h(
-        "ul.stack.tight",
-        modules.map((one) => h("li", definitionLink(`module:${one}`))),
-      ),
-    );
-  const side = [
-    problemsView(editor),
-    section("Its kind", h("p", KINDS[kind].about)),
-    members,
-    usedBy(editor),
-  ];
+  const links =
+    Array.isArray(modules) && modules.map((one) => h("li", definitionLink(`module:${one}`)));
+  const members = links && section("It holds", h("ul.stack.tight", links));
+  const about = section("Its kind", h("p", KINDS[kind].about));
+  const side = [problemsView(editor), about, members, usedBy(editor)];
   return frame(editor, h("div.split", h("div.stack", main), h("div.side", side)));
 }
 

@@ -14,10 +14,8 @@ import { statusLabel, statusOf } from "../tasks/standing.js";
 export function searchScreen() {
   const query = param("q");
   if (!wordsOf(query).length) {
-    return {
-      title: "Search",
-      body: heading("Search", "Type a word from an id, a title, a prompt, a note or a document."),
-    };
+    const about = "Type a word from an id, a title, a prompt, a note or a document.";
+    return { title: "Search", body: heading("Search", about) };
   }
   const [tasks, definitions] = [findTasks(query), findDefinitions(query)];
   const total = tasks.length + definitions.length;
@@ -43,17 +41,9 @@ function results(title, entries, linkAndMark) {
     const [link, mark] = linkAndMark(entry.item);
     const around = excerpt(entry, param("q"));
     const text = around && h("p.note", `…${around[0]}`, h("mark", around[1]), `${around[2]}…`);
-    return h(
-      "li",
-      h(
-        "div.grow",
-        h("a", { href: link }, entry.item.title),
-        " ",
-        h("small.id", entry.item.id),
-        text,
-      ),
-      mark,
-    );
+    const { id, title: name } = entry.item;
+    const words = h("div.grow", h("a", { href: link }, name), " ", h("small.id", id), text);
+    return h("li", words, mark);
   });
   return entries.length > 0 && section(title, h("ul.list", rows), more);
 }

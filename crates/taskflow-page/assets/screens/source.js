@@ -24,11 +24,8 @@ export function sourceScreen(file) {
   const owner = allDefinitions()
     .values()
     .find((one) => one.file === file);
-  const top = heading(
-    file,
-    null,
-    owner && h("a.button", { href: definitionHref(fullId(owner)) }, "Edit in the form"),
-  );
+  const twin = owner ? { name: fullId(owner), href: definitionHref(fullId(owner)) } : null;
+  const top = heading(file, null, twin && h("a.button", { href: twin.href }, "Edit in the form"));
   const session = value || problems.length ? sessionOf(`file:${file}`, onDisk()) : null;
   if (!session) return { title: file, body: [top, problemList(problems, false)] };
 
@@ -42,7 +39,7 @@ export function sourceScreen(file) {
     }),
     reload: () => askAgain("source", file).then(onDisk),
     asText: (text) => text,
-    twin: owner ? { name: fullId(owner), href: definitionHref(fullId(owner)) } : null,
+    twin,
     canCreate: false,
   };
   const preview = previewOf(editor);

@@ -52,33 +52,15 @@ export function statsScreen() {
   ];
   const nothing =
     stats !== undefined && emptyState("No figures yet", "They come from the histories of tasks.");
-  return {
-    title: "Statistics",
-    body: [
-      boardHeading("stats"),
-      problemList(problems),
-      tables?.some(Boolean) ? h("div.halves", tables) : nothing,
-    ],
-  };
+  const figures = tables?.some(Boolean) ? h("div.halves", tables) : nothing;
+  return { title: "Statistics", body: [boardHeading("stats"), problemList(problems), figures] };
 }
 
 /** @param {string} title @param {string[]} columns @param {Child[][]} rows */
 function table(title, columns, rows) {
-  const head = h(
-    "thead",
-    h(
-      "tr",
-      columns.map((name) => h("th", name)),
-    ),
-  );
-  const body = h(
-    "tbody",
-    rows.map((cells) =>
-      h(
-        "tr",
-        cells.map((cell) => h("td", cell)),
-      ),
-    ),
-  );
-  return rows.length > 0 && section(title, h("table", head, body));
+  const head = columns.map((name) => h("th", name));
+  const cell = (/** @type {Child} */ content) => h("td", content);
+  const body = rows.map((cells) => h("tr", cells.map(cell)));
+  const whole = h("table", h("thead", h("tr", head)), h("tbody", body));
+  return rows.length > 0 && section(title, whole);
 }

@@ -9,7 +9,6 @@ use crate::Scaffold;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct DefinitionDraft {
     /// Its keys, as `taskflow show --json` gives them.
     pub definition: Value,
@@ -36,12 +35,8 @@ impl DefinitionDraft {
             "flow" => {
                 let done = [status("done", "Done"), vec![("terminal", true.into())]].concat();
                 let statuses = [status("open", "Open"), done].map(Value::object);
-                let empty = || Value::Array(Vec::new());
-                vec![
-                    ("agents", empty()),
-                    ("statuses", Value::from_iter(statuses)),
-                    ("flow", empty()),
-                ]
+                let (statuses, empty) = (Value::from_iter(statuses), Value::Array(Vec::new()));
+                vec![("agents", empty.clone()), ("statuses", statuses), ("flow", empty)]
             }
             "section" => vec![kind, ("continues", false.into())],
             "include" => vec![kind, ("ref", format!("docs/agents/{stem}.md").into())],

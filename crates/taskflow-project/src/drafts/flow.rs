@@ -10,7 +10,6 @@ use super::draft::{DefinitionDraft, custom_id};
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(tag = "action", rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum FlowChange {
     /// Adds an agent. One that the project lacks is created with the flow.
     AddAgent {
@@ -170,11 +169,11 @@ impl Keys {
     }
 
     fn objects(&mut self, key: &str) -> impl Iterator<Item = &mut Object> {
-        let items =
-            if let Some(Value::Array(all)) = self.0.get_mut(key) { &mut all[..] } else { &mut [] };
-        items
-            .iter_mut()
-            .filter_map(|it| if let Value::Object(keys) = it { Some(keys) } else { None })
+        let items = match self.0.get_mut(key) {
+            Some(Value::Array(all)) => &mut all[..],
+            _ => &mut [],
+        };
+        items.iter_mut().filter_map(|it| if let Value::Object(it) = it { Some(it) } else { None })
     }
 
     fn retain(&mut self, key: &str, keeps: &dyn Fn(&Value) -> bool) {

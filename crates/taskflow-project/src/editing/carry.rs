@@ -17,12 +17,10 @@ pub(super) fn carry(written: &Value, old: &Value, new: &Value) -> Value {
         (Value::Array(written), Value::Array(old), Value::Array(new))
             if written.len() == old.len() && old.iter().any(|item| item.as_object().is_some()) =>
         {
-            let items = continued_items(old, new).into_iter().zip(new);
-            items
-                .map(|(from, new)| {
-                    from.map_or_else(|| new.clone(), |at| carry(&written[at], &old[at], new))
-                })
-                .collect()
+            let item = |(from, new): (Option<usize>, &Value)| {
+                from.map_or_else(|| new.clone(), |at| carry(&written[at], &old[at], new))
+            };
+            continued_items(old, new).into_iter().zip(new).map(item).collect()
         }
         (Value::String(_), Value::Array(old), Value::Array(new)) => {
             as_one_text(old, new).unwrap_or_else(|| Value::Array(new.clone()))

@@ -21,33 +21,23 @@ impl Draft<'_> {
         let mut stages = patch.apply(&found.shown)?;
         let patched = stages.pop().expect("the result is a stage");
         if patched.get("id") != found.shown.get("id") {
-            let help = hint![
-                "Run ",
-                Subcommand::Rename.with(format!("{} NEW", found.id)),
-                ", which changes every reference too."
-            ];
-            return Err(Diagnostic::error(
-                Code::InvalidPatch,
-                "a patch cannot change a definition's `id`",
-            )
-            .help(help)
-            .into());
+            let rename = Subcommand::Rename.with(format!("{} NEW", found.id));
+            let help = hint!["Run ", rename, ", which changes every reference too."];
+            let message = "a patch cannot change a definition's `id`".to_owned();
+            return Err(Error::invalid(Code::InvalidPatch, message, help));
         }
         self.touched.insert(found.id.clone());
         if patched == found.shown {
             return Ok(());
         }
-        let stored =
-            match found.built_in_or_pack_entry() {
-                Some(entry) => {
-                    self.hints.push(format!(
-                    "`{}` is now the project's own copy, and no longer follows its original.",
-                    found.id
-                ).into());
-                    self.eject(entry, entry.written())?
-                }
-                None => self.own(&found.id, &found.origin)?,
-            };
+        let stored = match found.built_in_or_pack_entry() {
+            Some(entry) => {
+                let news = "is now the project's own copy, and no longer follows its original";
+                self.hints.push(format!("`{}` {news}.", found.id).into());
+                self.eject(entry, entry.written())?
+            }
+            None => self.own(&found.id, &found.origin)?,
+        };
         self.change(&stored, &found.shown, &stages, &patched)
     }
 
@@ -71,13 +61,8 @@ impl Draft<'_> {
         self.touched.insert(id);
         // The new file has only the keys that loading keeps. Add the others, such as `x-` keys.
         let mut whole = Value::of(&definition).into_object();
-        whole.extend(
-            fields
-                .clone()
-                .into_object()
-                .into_iter()
-                .filter(|(key, _)| key.starts_with("x-") || key == "$schema"),
-        );
+        let given = fields.clone().into_object().into_iter();
+        whole.extend(given.filter(|(key, _)| key.starts_with("x-") || key == "$schema"));
         self.rewrite_as(&stored, &whole.into())
     }
 
@@ -85,19 +70,16 @@ impl Draft<'_> {
     pub(super) fn stem_for_new_id(&mut self, id: &DefinitionId) -> Result<String, Error> {
         let stem = id.as_str().strip_prefix("custom:").filter(|stem| !is_reserved_stem(stem));
         let stem = stem.ok_or_else(|| {
-            Diagnostic::error(
-                Code::InvalidValue,
-                format!("`{}` cannot be the id of a new definition", id.as_str()),
-            )
-            .help("Use `custom:` and a few words, such as `custom:house-style`.")
+            let message = format!("`{}` cannot be the id of a new definition", id.as_str());
+            let help = "Use `custom:` and a few words, such as `custom:house-style`.";
+            Error::invalid(Code::InvalidValue, message, help)
         })?;
         let registry = self.after()?.registry();
         if registry.entry(id).is_some()
             || matches!(registry.require_whole(id), Err(LookupError::Broken { .. }) if self.find(&id.to_string()).is_ok())
         {
-            return Err(Diagnostic::error(Code::Exists, format!("`{id}` exists already"))
-                .help("Choose another id, or change that one.")
-                .into());
+            let help = "Choose another id, or change that one.";
+            return Err(Error::invalid(Code::Exists, format!("`{id}` exists already"), help));
         }
         if self.personal()?.is_some_and(|personal| personal.registry().entry(id).is_some()) {
             let message = format!("`{id}` exists already, among your personal definitions");
@@ -175,9 +157,8 @@ impl Draft<'_> {
             (Ok(_), _) => {
                 let message =
                     format!("the file format of `{}` cannot express this change", stored.path);
-                Err(Diagnostic::error(Code::CannotEdit, message)
-                    .help("Create a new definition of the kind that you need.")
-                    .into())
+                let help = "Create a new definition of the kind that you need.";
+                Err(Error::invalid(Code::CannotEdit, message, help))
             }
         }
     }

@@ -38,19 +38,15 @@ impl DefinitionFile {
     }
 
     pub(super) fn at(kind: DefinitionKind, file: ProjectPath, index: Option<usize>) -> Self {
-        let is_skill = [SKILL_FILE, SKILL_SIDECAR]
-            .iter()
-            .any(|name| file.file_name().eq_ignore_ascii_case(name));
+        let is_named = |name| file.file_name().eq_ignore_ascii_case(name);
+        let is_skill = is_named(SKILL_FILE) || is_named(SKILL_SIDECAR);
         let is_markdown =
             file.as_path().extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
         match (file.parent().filter(|_| is_skill && kind == DefinitionKind::Module), index) {
             (Some(folder), _) => Self { kind, path: folder, form: Form::Skill },
             (_, Some(index)) => Self { kind, path: file, form: Form::Item(index) },
-            _ => Self {
-                kind,
-                path: file,
-                form: if is_markdown { Form::Markdown } else { Form::Json },
-            },
+            _ if is_markdown => Self { kind, path: file, form: Form::Markdown },
+            _ => Self { kind, path: file, form: Form::Json },
         }
     }
 
@@ -72,20 +68,13 @@ impl DefinitionFile {
             }
             Form::Markdown => markdown_fields(self.kind, self.stem(), &text(draft, &self.path)?)?,
             Form::Skill => {
-                let sidecar = draft.text(&inside(&self.path, SKILL_SIDECAR)?)?;
-                let mut keys = sidecar
-                    .map(|source| source.json())
-                    .transpose()?
-                    .unwrap_or_default()
-                    .into_object();
+                let mut keys = self.sidecar(draft)?.unwrap_or_default().into_object();
                 for (key, value) in self.skill_defaults() {
                     keys.entry(key.to_owned()).or_insert(value);
                 }
                 keys.insert("kind".to_owned(), "skill".into());
-                keys.insert(
-                    "content".to_owned(),
-                    text(draft, &self.skill_file(draft)?)?.text().into(),
-                );
+                let content = text(draft, &self.skill_file(draft)?)?;
+                keys.insert("content".to_owned(), content.text().into());
                 keys.into()
             }
         };
@@ -144,10 +133,8 @@ impl DefinitionFile {
         keys.retain(|key, value| {
             Some(key.as_str()) != below && must_be_written(key, value, &old_keys, &defaults)
         });
-        draft.set_text(
-            &self.path,
-            &rewrite::markdown(&source, &Markdown { frontmatter: keys, body })?,
-        )
+        let markdown = Markdown { frontmatter: keys, body };
+        draft.set_text(&self.path, &rewrite::markdown(&source, &markdown)?)
     }
 
     fn write_skill(&self, draft: &mut Draft<'_>, mut keys: Object) -> Result<(), Error> {
@@ -155,7 +142,7 @@ impl DefinitionFile {
             draft.set_text(&self.skill_file(draft)?, &content)?;
         }
         let sidecar = inside(&self.path, SKILL_SIDECAR)?;
-        let old = draft.text(&sidecar)?.map(|source| source.json()).transpose()?;
+        let old = self.sidecar(draft)?;
         let old_keys = old.clone().unwrap_or_default().into_object();
         keys.retain(|key, value| must_be_written(key, value, &old_keys, &self.skill_defaults()));
         match old {
@@ -163,6 +150,11 @@ impl DefinitionFile {
             None if keys.is_empty() => Ok(()),
             None => draft.set_text(&sidecar, &format!("{:#}\n", Value::from(keys))),
         }
+    }
+
+    fn sidecar(&self, draft: &Draft<'_>) -> Result<Option<Value>, Error> {
+        let source = draft.text(&inside(&self.path, SKILL_SIDECAR)?)?;
+        Ok(source.map(|source| source.json()).transpose()?)
     }
 
     fn skill_defaults(&self) -> Vec<(&'static str, Value)> {
@@ -218,14 +210,8 @@ impl Draft<'_> {
 }
 
 /// Whether a key must be written in the file: it is there already, or its value is not the default.
-fn must_be_written(
-    key: &str,
-    value: &Value,
-    old_keys: &Object,
-    defaults: &[(&str, Value)],
-) -> bool {
-    old_keys.contains_key(key)
-        || defaults.iter().all(|(name, default)| (*name, default) != (key, value))
+fn must_be_written(key: &str, value: &Value, old: &Object, defaults: &[(&str, Value)]) -> bool {
+    old.contains_key(key) || defaults.iter().all(|(name, default)| (*name, default) != (key, value))
 }
 
 pub(super) fn write_json(

@@ -123,13 +123,8 @@ impl<'w> Draft<'w> {
         let mut paths: BTreeSet<_> = listed.into_iter().map(|file| file.path).collect();
         let drafted = self.files.range(folder.clone()..).map(|(path, file)| (path, &file.after));
         let drafted = drafted.take_while(|(path, _)| path.as_str().starts_with(folder.as_str()));
-        for (path, file) in self
-            .before
-            .unsaved
-            .iter()
-            .chain(drafted)
-            .filter(|(path, _)| path.below(folder).is_some())
-        {
+        let overlay = self.before.unsaved.iter().chain(drafted);
+        for (path, file) in overlay.filter(|(path, _)| path.below(folder).is_some()) {
             match file {
                 Some(_) => paths.insert(path.clone()),
                 None => paths.remove(path),
@@ -140,8 +135,8 @@ impl<'w> Draft<'w> {
 
     /// The drafted versions of the config and the definitions of `level`.
     pub(super) fn drafted_below(&self, level: Level) -> Unsaved {
-        let folders = DefinitionKind::ALL
-            .map(|kind| tree::folder(&ProjectPath::literal(level.folder()), kind));
+        let base = ProjectPath::literal(level.folder());
+        let folders = DefinitionKind::ALL.map(|kind| tree::folder(&base, kind));
         let is_read = |path: &ProjectPath| {
             *path == level.config() || folders.iter().any(|folder| path.below(folder).is_some())
         };
@@ -187,9 +182,8 @@ impl<'w> Draft<'w> {
         if unlinked.as_ref() != Some(reader.resolve(path)?.path()) {
             let message =
                 format!("`{path}` is a symbolic link, which taskflow does not move or delete");
-            return Err(Diagnostic::error(Code::CannotEdit, message)
-                .help("Replace it with the file itself, and try again.")
-                .into());
+            let help = "Replace it with the file itself, and try again.";
+            return Err(Error::invalid(Code::CannotEdit, message, help));
         }
         let file = self.read(path)?;
         self.set(path, None)?;

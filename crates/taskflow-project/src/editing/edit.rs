@@ -67,10 +67,8 @@ impl Edit {
     /// Replaces the text of a definition file, or of the config, with an edited copy of its
     /// [`Workspace::source_text`].
     pub fn replace_text(file: impl Into<String>, text: impl Into<String>) -> Self {
-        Self {
-            action: Action::ReplaceText { file: file.into(), text: text.into() },
-            revision: None,
-        }
+        let action = Action::ReplaceText { file: file.into(), text: text.into() };
+        Self { action, revision: None }
     }
 
     /// Makes the edit fail with [`Error::Stale`] unless the definition is at `revision` before the
@@ -112,13 +110,11 @@ impl Editor {
     /// them. Nothing is installed.
     pub fn edit(&self, edits: &[Edit]) -> Result<Edited, Error> {
         let mut edited = Edited::default();
-        let outcome = self.transact(|staged| {
+        let outcome = self.transact(&mut |staged| {
             let workspace = Workspace::load(&self.root)?;
             if self.is_for_model {
-                model_limits::check_subjects(
-                    &workspace,
-                    &Vec::from_iter(edits.iter().filter_map(Edit::subject)),
-                )?;
+                let subjects = Vec::from_iter(edits.iter().filter_map(Edit::subject));
+                model_limits::check_subjects(&workspace, &subjects)?;
             }
             edited = self.stage(Draft::of(&workspace, edits)?, staged)?;
             Ok(())

@@ -16,7 +16,7 @@ use crate::{Editor, Error, Outcome, Workspace};
 impl Editor {
     /// Copies a built-in or pack definition, comments and all. The copy overrides it from then on.
     pub fn eject(&self, name: &str) -> Result<Outcome, Error> {
-        self.transact(|staged| {
+        self.transact(&mut |staged| {
             let workspace = Workspace::load(&self.root)?;
             staged.outcome.warnings = workspace.fault_warnings();
             let mut draft = Draft::new(&workspace);
@@ -40,15 +40,13 @@ impl Draft<'_> {
         let (kind, name) = (id.kind(), id.as_str());
         if entry.locked {
             let message = format!("{kind} `{name}` is locked, and cannot be ejected");
-            return Err(Diagnostic::error(Code::Locked, message)
-                .help("Add to it with a module of your own and `extend`.")
-                .into());
+            let help = "Add to it with a module of your own and `extend`.";
+            return Err(Error::invalid(Code::Locked, message, help));
         }
         if self.root().level() == Level::Personal {
             let message = format!("{kind} `{name}` is not one of your personal definitions");
-            return Err(Diagnostic::error(Code::Usage, message)
-                .help("Leave out `--personal` to change it for the whole team.")
-                .into());
+            let help = "Leave out `--personal` to change it for the whole team.";
+            return Err(Error::invalid(Code::Usage, message, help));
         }
         let (folder, stem) = (self.folder(kind), stem(entry));
         let (source, index) = entry.origin.stored().expect("every entry comes from a file");
@@ -57,11 +55,8 @@ impl Draft<'_> {
 
         let copy = match &original {
             Some(skill) if skill.form == Form::Skill => {
-                let copy = DefinitionFile::at(
-                    kind,
-                    inside(&folder, format!("{stem}/{SKILL_FILE}"))?,
-                    None,
-                );
+                let main = inside(&folder, format!("{stem}/{SKILL_FILE}"))?;
+                let copy = DefinitionFile::at(kind, main, None);
                 if !self.files_below(&copy.path)?.is_empty() {
                     return Err(exists(&copy.path).into());
                 }
@@ -109,12 +104,10 @@ impl Draft<'_> {
     fn eject_named(&mut self, name: &str) -> Result<(), Error> {
         let found = self.find(name)?;
         let Some(entry) = found.built_in_or_pack_entry() else {
-            let message =
-                format!("{} `{}` is the project's own already", found.id.kind(), found.id.as_str());
-            return Err(Diagnostic::error(Code::Exists, message)
-                .at(found.origin.locate("id"))
-                .help("Edit this file.")
-                .into());
+            let (kind, name) = (found.id.kind(), found.id.as_str());
+            let message = format!("{kind} `{name}` is the project's own already");
+            let problem = Diagnostic::error(Code::Exists, message).at(found.origin.locate("id"));
+            return Err(problem.help("Edit this file.").into());
         };
         let whole = with_own_text(self.before.registry(), entry);
         self.eject(entry, whole.as_ref().unwrap_or(entry.written())).map(drop)

@@ -20,12 +20,8 @@ pub(super) struct Found {
 
 impl Found {
     fn of(entry: &Entry) -> Self {
-        Self {
-            id: entry.definition.id(),
-            origin: entry.origin.clone(),
-            shown: Value::of(entry.written()),
-            entry: Some(entry.clone()),
-        }
+        let (id, origin) = (entry.definition.id(), entry.origin.clone());
+        Self { id, origin, shown: Value::of(entry.written()), entry: Some(entry.clone()) }
     }
 
     pub(super) fn revision(&self) -> String {

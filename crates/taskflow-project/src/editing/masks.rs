@@ -100,11 +100,9 @@ impl Masks {
             given.iter().flat_map(|value| value.texts()).chain(before.masked().texts()).collect();
         let shown = patched.masked().texts();
         if self.hidden.iter().any(|(real, _)| shown.contains(real) && !known.contains(real)) {
-            return Err(Diagnostic::error(
-                Code::MaskedValue,
-                "the patch would put a secret where it is no longer masked",
-            )
-            .help("Remove the value too, or make this change in the file by hand."));
+            let message = "the patch would put a secret where it is no longer masked";
+            let help = "Remove the value too, or make this change in the file by hand.";
+            return Err(Diagnostic::error(Code::MaskedValue, message).help(help));
         }
         Ok(())
     }
@@ -118,10 +116,7 @@ fn restore_lines(real: &str, shown: &str, new: &str) -> String {
     let mut lines: HashMap<&str, Option<&str>> = HashMap::new();
     for (shown, real) in shown.split('\n').zip(real.split('\n')) {
         // Two secrets that are shown alike cannot be told apart.
-        lines
-            .entry(shown)
-            .and_modify(|known| *known = known.filter(|known| *known == real))
-            .or_insert(Some(real));
+        lines.entry(shown).or_insert(Some(real)).take_if(|known| *known != real);
     }
     let is_whole_mask = shown == MASK;
     let restored = new

@@ -6,9 +6,7 @@ use taskflow_fs::File;
 use taskflow_import::skill_files;
 use taskflow_install::Digest;
 use taskflow_resolve::Entry;
-use taskflow_schema::{
-    Code, Definition, Diagnostic, Module, ModuleKind, ProjectPath, Subcommand, hint,
-};
+use taskflow_schema::{Code, Definition, Module, ModuleKind, ProjectPath, Subcommand, hint};
 
 use super::eject::{stem, with_own_text};
 use crate::tree::FOLDER;
@@ -21,16 +19,10 @@ impl Project {
         let entry = self.registry.find(name)?;
         let Some(supplied) = entry.replaces.as_deref() else {
             let id = entry.definition.id();
-            return Err(Diagnostic::error(
-                Code::NotAnOverride,
-                format!("`{id}` overrides nothing"),
-            )
-            .help(hint![
-                "Run ",
-                Subcommand::Eject.with(id.to_string()),
-                " to get a copy of a built-in to edit."
-            ])
-            .into());
+            let eject = Subcommand::Eject.with(id.to_string());
+            let help = hint!["Run ", eject, " to get a copy of a built-in to edit."];
+            let message = format!("`{id}` overrides nothing");
+            return Err(Error::invalid(Code::NotAnOverride, message, help));
         };
         // Both definitions are serialised again, so that layout and comments do not show in the
         // diff.
@@ -50,11 +42,8 @@ impl Project {
         };
         if is_one_file {
             // The copy may have gone from JSON to Markdown, or back.
-            compare(
-                old.values().next(),
-                new.values().next(),
-                entry.origin.file().unwrap_or("project"),
-            );
+            let label = entry.origin.file().unwrap_or("project");
+            compare(old.values().next(), new.values().next(), label);
         } else {
             paths.into_iter().for_each(|path| compare(old.get(path), new.get(path), path.as_str()));
         }

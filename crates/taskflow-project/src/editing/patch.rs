@@ -143,12 +143,8 @@ impl Operation {
             Verb::Add(value) => {
                 let is_member =
                     path.parent().get(root).is_ok_and(|parent| parent.as_object().is_some());
-                let value = with_secrets_restored(
-                    root,
-                    Some(path).filter(|path| is_member || path.0.is_empty()),
-                    value,
-                    masks,
-                )?;
+                let replaced = Some(path).filter(|path| is_member || path.0.is_empty());
+                let value = with_secrets_restored(root, replaced, value, masks)?;
                 path.add(root, value)
             }
             Verb::Remove => path.remove(root).map(drop),
@@ -169,26 +165,18 @@ impl Operation {
                 // Copies of copies would double the value with each operation.
                 *copied_bytes += value.to_string().len() as u64;
                 if *copied_bytes > limits::DEFINITION_BYTES {
-                    return Err(Diagnostic::error(
-                        Code::Limit,
-                        "more is copied than a definition may hold",
-                    )
-                    .help("Copy less."));
+                    let message = "more is copied than a definition may hold";
+                    return Err(Diagnostic::error(Code::Limit, message).help("Copy less."));
                 }
                 path.add(root, value)
             }
-            Verb::Test(value) => match is_same(path.get(&root.masked())?, value) {
-                true => Ok(()),
-                false => Err(Diagnostic::error(
-                    Code::PatchFailed,
-                    format!("`{path}` has another value than `test` expects"),
-                )
-                .help(hint![
-                    "Read the definition again with ",
-                    Subcommand::Show.with("--json"),
-                    "."
-                ])),
-            },
+            Verb::Test(value) if is_same(path.get(&root.masked())?, value) => Ok(()),
+            Verb::Test(_) => {
+                let message = format!("`{path}` has another value than `test` expects");
+                let show = Subcommand::Show.with("--json");
+                let help = hint!["Read the definition again with ", show, "."];
+                Err(Diagnostic::error(Code::PatchFailed, message).help(help))
+            }
         }
     }
 }
@@ -219,12 +207,8 @@ impl Pointer {
             return Err(malformed(format!("`{}` is not a path", text.escape_debug()))
                 .help("Put `/` before each key or index, as in `/modules/0`. In a key, write `~1` for `/` and `~0` for `~`."));
         }
-        Ok(Self(
-            text.split('/')
-                .skip(1)
-                .map(|step| step.replace("~1", "/").replace("~0", "~"))
-                .collect(),
-        ))
+        let steps = text.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));
+        Ok(Self(steps.collect()))
     }
 
     fn parent(&self) -> Self {
@@ -279,11 +263,8 @@ impl Pointer {
             _ => None,
         };
         removed.ok_or_else(|| {
-            malformed("the whole definition cannot be removed".to_owned()).help(hint![
-                "Use ",
-                Subcommand::Remove,
-                "."
-            ])
+            let help = hint!["Use ", Subcommand::Remove, "."];
+            malformed("the whole definition cannot be removed".to_owned()).help(help)
         })
     }
 

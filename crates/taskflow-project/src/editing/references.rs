@@ -40,10 +40,8 @@ impl Draft<'_> {
                 }
             }
             for (user, origin) in definitions.invalid {
-                if probe.in_definition(
-                    user.kind(),
-                    &mut DefinitionFile::of(user.kind(), &origin).fields(self)?,
-                ) {
+                let mut fields = DefinitionFile::of(user.kind(), &origin).fields(self)?;
+                if probe.in_definition(user.kind(), &mut fields) {
                     mentions.definitions.push((user, origin));
                 }
             }
@@ -64,17 +62,12 @@ fn refuse_unreadable(
     definitions: &Definitions,
     files: &[taskflow_schema::SourceFile],
 ) -> Result<(), Diagnostic> {
-    let origins = definitions
-        .found
-        .iter()
-        .map(|(_, origin)| origin)
-        .chain(definitions.invalid.iter().map(|(_, origin)| origin));
+    let found = definitions.found.iter().map(|(_, origin)| origin);
+    let origins = found.chain(definitions.invalid.iter().map(|(_, origin)| origin));
     let read: std::collections::HashSet<_> = origins.filter_map(Origin::file).collect();
     let errors = definitions.problems.iter().filter(|problem| problem.is_error());
-    for place in errors
-        .filter_map(|error| error.location.as_deref())
-        .filter(|place| !read.contains(place.file.as_str()))
-    {
+    let places = errors.filter_map(|error| error.location.as_deref());
+    for place in places.filter(|place| !read.contains(place.file.as_str())) {
         let file = files.iter().find(|file| file.path == place.file.as_str());
         if file.is_some_and(|file| String::from_utf8_lossy(&file.bytes).contains(id.as_str())) {
             let message =
@@ -137,10 +130,8 @@ impl Renaming<'_> {
             }
             DefinitionId::Flow(_) => {}
         }
-        ["install", "extend", "accept", "packs"]
-            .into_iter()
-            .filter(|key| config.get(key) != before.get(key))
-            .collect()
+        let keys = ["install", "extend", "accept", "packs"];
+        keys.into_iter().filter(|key| config.get(key) != before.get(key)).collect()
     }
 
     /// Renames `text` if it is exactly the old id.

@@ -2,6 +2,7 @@
 
 use taskflow_fs::LOCAL_FOLDER;
 use taskflow_install::Digest;
+use taskflow_resolve::Layer;
 use taskflow_schema::{
     Code, DefinitionId, Diagnostic, Diagnostics, Level, ProjectPath, Subcommand, Value, hint,
     quoted_list,
@@ -24,21 +25,17 @@ impl Draft<'_> {
             None => self.require_unused(&found.id)?,
         }
         if let Some((_, script)) = stored.script(&mut stored.fields(self)?) {
-            self.hints.push(
-                format!("Its script `{script}` is left. Delete it if nothing else runs it.").into(),
-            );
+            let hint = format!("Its script `{script}` is left. Delete it if nothing else runs it.");
+            self.hints.push(hint.into());
         }
 
-        let (mut files, mut bytes) = (vec![stored.path.clone()], Vec::new());
+        let (mut files, mut digests) = (vec![stored.path.clone()], String::new());
         if stored.form == Form::Skill {
             files = self.files_below(&stored.path)?.into_iter().collect();
         }
         for path in &files {
-            bytes.extend(
-                self.read(path)?
-                    .iter()
-                    .flat_map(|file| Digest::of_file(file.bytes()).to_string().into_bytes()),
-            );
+            let digest = self.read(path)?.map(|file| Digest::of_file(file.bytes()));
+            digests.extend(digest.map(|digest| digest.to_string()));
         }
         let others = match stored.form {
             Form::Item(index) => {
@@ -54,10 +51,8 @@ impl Draft<'_> {
             write_json(self, &stored.path, &Value::Array(others))?;
         }
 
-        let copies = inside(
-            &ProjectPath::literal(LOCAL_FOLDER),
-            format!("backups/{}", Digest::of_file(&bytes).short()),
-        )?;
+        let copies = format!("backups/{}", Digest::of_file(digests.as_bytes()).short());
+        let copies = inside(&ProjectPath::literal(LOCAL_FOLDER), copies)?;
         let folder = stored.path.parent().expect("a definition lies in a folder");
         for (path, name) in files.iter().filter_map(|path| Some((path, path.below(&folder)?))) {
             self.back_up(path, inside(&copies, name)?);
@@ -74,9 +69,7 @@ impl Draft<'_> {
         let registry = self.after()?.registry();
         let all_users = registry.users();
         users.extend(all_users.get(id).into_iter().flatten().filter(|user| {
-            registry
-                .entry(user)
-                .is_some_and(|entry| entry.layer != taskflow_resolve::Layer::Project)
+            registry.entry(user).is_some_and(|entry| entry.layer != Layer::Project)
         }));
 
         let in_use = |by: String| {
@@ -96,24 +89,17 @@ impl Draft<'_> {
                     "install" => hint!["Run ", uninstall, " first."],
                     _ => "Remove it from that key first.".into(),
                 };
-                problems.push(
-                    in_use(format!("`{key}` in `{path}`"))
-                        .at(source.origin().locate_key(key))
-                        .help(help),
-                );
+                let place = source.origin().locate_key(key);
+                problems.push(in_use(format!("`{key}` in `{path}`")).at(place).help(help));
             }
         }
         if let DefinitionId::Flow(flow) = id {
             let tasks = self.before.tasks().open_by_flow()?.remove(flow).unwrap_or_default();
             if !tasks.is_empty() {
-                let help = hint![
-                    "Finish or cancel them, or move them with ",
-                    Subcommand::Task.with("set ID STATUS --flow FLOW"),
-                    "."
-                ];
-                problems.push(
-                    in_use(format!("the open tasks {}", quoted_list(&tasks, "and"))).help(help),
-                );
+                let set = Subcommand::Task.with("set ID STATUS --flow FLOW");
+                let help = hint!["Finish or cancel them, or move them with ", set, "."];
+                let tasks = quoted_list(&tasks, "and");
+                problems.push(in_use(format!("the open tasks {tasks}")).help(help));
             }
         }
         Diagnostics::check(problems).map(drop).map_err(Error::Refused)

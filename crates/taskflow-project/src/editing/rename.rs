@@ -2,7 +2,8 @@
 
 use taskflow_fs::File;
 use taskflow_schema::{
-    Code, DefinitionId, DefinitionKind, Diagnostic, Level, Subcommand, Value, hint, slug,
+    Code, DefinitionId, DefinitionKind, Diagnostic, Level, ProjectPath, Subcommand, Value, hint,
+    slug,
 };
 use taskflow_syntax::rewrite;
 use taskflow_tasks::renames;
@@ -22,9 +23,8 @@ impl Draft<'_> {
             let message = format!(
                 "`{old}` overrides the definition that has this id, so it cannot be renamed"
             );
-            return Err(Diagnostic::error(Code::NotOwn, message)
-                .help("Create a definition with the new id, and list that one in its place.")
-                .into());
+            let help = "Create a definition with the new id, and list that one in its place.";
+            return Err(Error::invalid(Code::NotOwn, message, help));
         }
         let new = new_id(old.kind(), to)?;
         self.forget_rename(&new, old)?;
@@ -39,11 +39,8 @@ impl Draft<'_> {
             configs.push((path, rewrite::json(&source, &config)?));
         }
         configs.iter().try_for_each(|(path, text)| self.set_text(path, text))?;
-        let users: Vec<_> = mentions
-            .definitions
-            .iter()
-            .map(|(id, origin)| DefinitionFile::of(id.kind(), origin))
-            .collect();
+        let file_of = |(id, origin): &(DefinitionId, _)| DefinitionFile::of(id.kind(), origin);
+        let users: Vec<_> = mentions.definitions.iter().map(file_of).collect();
         self.change_each(&users, |index, fields| {
             _ = renaming.in_definition(users[index].kind, fields)
         })?;
@@ -93,10 +90,9 @@ impl Draft<'_> {
         let moves = match stored.form {
             Form::Skill if !self.files_below(&path)?.is_empty() => return Err(exists(&path).into()),
             Form::Skill => {
+                let moved = |file: &ProjectPath| path.join(file.below(&stored.path)?).ok();
                 let files = self.files_below(&stored.path)?.into_iter();
-                files
-                    .filter_map(|file| Some((path.join(file.below(&stored.path)?).ok()?, file)))
-                    .collect()
+                files.filter_map(|file| Some((moved(&file)?, file))).collect()
             }
             _ => vec![(path.clone(), stored.path.clone())],
         };
@@ -137,10 +133,9 @@ impl Draft<'_> {
         let Some((new, record)) = self.successor(id)?.zip(renames::path_of(id)) else {
             return Ok(());
         };
-        let message = format!(
-            "`{id}` was renamed to `{}`, and older tasks still use the old id",
-            new.as_str()
-        );
+        let new = new.as_str();
+        let message =
+            format!("`{id}` was renamed to `{new}`, and older tasks still use the old id");
         let help =
             format!("Choose another id, or delete `{record}` once those tasks are finished.");
         Err(Diagnostic::error(Code::Exists, message).help(help).into())
@@ -150,27 +145,21 @@ impl Draft<'_> {
 /// The id that `to` names, with or without the kind and `custom:`.
 fn new_id(kind: DefinitionKind, to: &str) -> Result<DefinitionId, Diagnostic> {
     let bare = to.strip_prefix(&format!("{kind}:")).unwrap_or(to);
-    DefinitionId::new(kind, &format!("custom:{}", bare.strip_prefix("custom:").unwrap_or(bare)))
-        .map_err(|_| {
-            Diagnostic::error(
-                Code::InvalidValue,
-                format!("`{}` cannot be the id of a {kind}", to.escape_debug()),
-            )
+    let id = format!("custom:{}", bare.strip_prefix("custom:").unwrap_or(bare));
+    DefinitionId::new(kind, &id).map_err(|_| {
+        let message = format!("`{}` cannot be the id of a {kind}", to.escape_debug());
+        Diagnostic::error(Code::InvalidValue, message)
             .help("Use lower-case letters, digits and hyphens, such as `house-style`.")
-        })
+    })
 }
 
 /// Refuses a definition that is not in the project's own files. `done` is the message's verb, such
 /// as "renamed".
 pub(super) fn require_own(found: &Found, done: &str) -> Result<(), Diagnostic> {
     let Some(entry) = found.built_in_or_pack_entry() else { return Ok(()) };
-    let message = format!(
-        "`{}` cannot be {done}: it comes from `{}`, and is not your own",
-        found.id, entry.layer
-    );
-    Err(Diagnostic::error(Code::NotOwn, message).help(hint![
-        "To stop using it, run ",
-        Subcommand::Uninstall,
-        ", or take it out of the definitions that list it."
-    ]))
+    let (id, layer) = (&found.id, &entry.layer);
+    let message = format!("`{id}` cannot be {done}: it comes from `{layer}`, and is not your own");
+    let otherwise = ", or take it out of the definitions that list it.";
+    let help = hint!["To stop using it, run ", Subcommand::Uninstall, otherwise];
+    Err(Diagnostic::error(Code::NotOwn, message).help(help))
 }

@@ -66,9 +66,8 @@ impl Draft<'_> {
         let mut old_errors: HashMap<_, usize> = HashMap::new();
         for error in before.problems.iter().filter(|problem| problem.is_error()) {
             let renamed = |message: String, (old, new): &(_, _)| with_new_id(&message, old, new);
-            *old_errors
-                .entry((error.code, self.renamed.iter().fold(error.message.clone(), renamed)))
-                .or_default() += 1;
+            let message = self.renamed.iter().fold(error.message.clone(), renamed);
+            *old_errors.entry((error.code, message)).or_default() += 1;
         }
         let mut is_added = |problem: &Diagnostic| {
             let may_have_been_hidden =
@@ -88,12 +87,10 @@ impl Draft<'_> {
             // errors in text that was there all along. Those become warnings.
             let load_problems = self.after()?.own_files()?.1.into_definitions().problems;
             warnings.extend(errors.extract_if(.., |error| {
+                let place = error.location.as_deref();
                 error.code != Code::Collision
                     && !load_problems.contains(error)
-                    && error
-                        .location
-                        .as_deref()
-                        .is_some_and(|place| self.value_existed_before(place))
+                    && place.is_some_and(|place| self.value_existed_before(place))
             }));
         }
 

@@ -40,9 +40,8 @@ impl Draft<'_> {
         if seen.is_some_and(|seen| seen != revision(&old)) {
             let message = format!("`{path}` has changed since you read it");
             let help = "Read it again, and base your change on that.";
-            return Err(Error::Refused(
-                Diagnostic::error(Code::StaleRevision, message).help(help).into(),
-            ));
+            let problem = Diagnostic::error(Code::StaleRevision, message).help(help);
+            return Err(Error::Refused(problem.into()));
         }
         let new = with_secrets(&old, new)?;
         self.set_text(&path, &rewrite::prose(old.text(), &new))

@@ -28,23 +28,24 @@ pub(super) fn replace(
     let mut emptied = BTreeSet::new();
     for (path, source) in files {
         if reader.resolve(path)?.path() != path {
-            return Err(PackError::Linked { path: path.clone() }.into());
+            return Err(PackError::Linked(path.clone()).into());
         }
         let before = reader.read(path)?;
         let after = source.map(|source| {
-            let bytes = source.bytes.clone();
-            let file = match &before {
-                Some(before) => before.with_bytes(bytes),
-                None => File::new(bytes),
-            };
-            file.with_executable(source.executable)
+            let old = before.clone().unwrap_or(File::new([]));
+            old.with_bytes(source.bytes.clone()).with_executable(source.executable)
         });
         if before == after {
             continue;
         }
         let mut change = Change::new(Action::Create, path.clone());
         if let Some((before, hash)) = before.as_ref().zip(edited.as_deref()) {
-            change.backup = Some(back_up(reader, path, before, hash, staged)?);
+            let name = path.below(FOLDER).unwrap_or(path.clone());
+            let copy = format!("{LOCAL_FOLDER}/backups/{hash:.16}/{name}");
+            let copy = copy.parse().expect("every segment is valid");
+            let real = reader.real(&copy)?;
+            staged.transaction.write_durably(real, reader.read(&copy)?, before.clone());
+            change.backup = Some(copy);
         }
         match (before, after) {
             (None, None) => continue,
@@ -64,19 +65,4 @@ pub(super) fn replace(
     }
     emptied.into_iter().rev().for_each(|folder| staged.transaction.remove_folder(folder));
     Ok(())
-}
-
-fn back_up(
-    reader: &Reader<'_>,
-    path: &ProjectPath,
-    file: &File,
-    hash: &str,
-    staged: &mut Staged,
-) -> Result<ProjectPath, Error> {
-    let name = path.below(FOLDER).unwrap_or(path.clone());
-    let copy = format!("{LOCAL_FOLDER}/backups/{hash:.16}/{name}");
-    let copy = copy.parse().expect("every segment is valid");
-    let real = reader.real(&copy)?;
-    staged.transaction.write_durably(real, reader.read(&copy)?, file.clone());
-    Ok(copy)
 }

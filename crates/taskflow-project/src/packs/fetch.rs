@@ -28,12 +28,8 @@ pub(super) struct Checkout {
 
 pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<Checkout, Error> {
     let snapshot = snapshot(project, url, rev)?;
-    Ok(Checkout {
-        url: url.to_owned(),
-        rev: rev.map(str::to_owned),
-        commit: snapshot.commit().to_owned(),
-        content: read(&snapshot, url)?,
-    })
+    let (commit, content) = (snapshot.commit().to_owned(), read(&snapshot, url)?);
+    Ok(Checkout { url: url.to_owned(), rev: rev.map(str::to_owned), commit, content })
 }
 
 pub(super) fn snapshot(
@@ -43,10 +39,10 @@ pub(super) fn snapshot(
 ) -> Result<Snapshot, Error> {
     let is_bad = |word: &&str| word.is_empty() || word.starts_with('-');
     if let Some(word) = [Some(url), rev].into_iter().flatten().find(is_bad) {
-        return Err(PackError::BadArgument { argument: word.to_owned() }.into());
+        return Err(PackError::BadArgument(word.to_owned()).into());
     }
     if secrets::url_holds_secret(url) {
-        return Err(PackError::Credential { url: without_credential(url) }.into());
+        return Err(PackError::Credential(without_credential(url)).into());
     }
     Snapshot::fetch(project, url, rev).map_err(|error| failure(url, error))
 }
@@ -69,7 +65,7 @@ pub(super) fn read(snapshot: &Snapshot, url: &str) -> Result<PackCopy, Error> {
         .map_err(|error| failure(url, error))?;
     let base = ProjectPath::literal(UNNAMED);
     if files.len() > limits::SOURCE_FILES {
-        return Err(FsError::TooMany { path: base }.into());
+        return Err(FsError::TooMany(base).into());
     }
 
     let roles = Roles::of(files.iter().map(|file| &file.path));
@@ -88,7 +84,7 @@ pub(super) fn read(snapshot: &Snapshot, url: &str) -> Result<PackCopy, Error> {
     });
     Diagnostics::check(oversized)?;
     if files.iter().all(|file| file.path.parent().is_none()) {
-        return Err(PackError::NotAPack { url: url.to_owned() }.into());
+        return Err(PackError::NotAPack(url.to_owned()).into());
     }
 
     let contents = snapshot.read(&files).map_err(|error| failure(url, error))?;
@@ -106,7 +102,7 @@ fn failure(url: &str, error: GitError) -> Error {
     match error {
         GitError::UnknownRevision(rev) => PackError::UnknownRevision { url, rev }.into(),
         GitError::BadLink(path) => PackError::BadLink { url, path }.into(),
-        GitError::BadName(path) => FsError::BadName { path: path.into() }.into(),
+        GitError::BadName(path) => FsError::BadName(path.into()).into(),
         GitError::Io(_) | GitError::Failed(_) => {
             PackError::Fetch { url, cause: error.to_string() }.into()
         }

@@ -12,7 +12,7 @@ pub(crate) mod skips;
 use serde::Serialize;
 
 use taskflow_resolve::Layer;
-use taskflow_schema::{DefinitionId, PackName, PackPin, Value, limits, slug};
+use taskflow_schema::{DefinitionId, PackName, PackPin, Value, slug};
 
 pub use self::error::PackError;
 pub use self::listing::{OutdatedPack, PackItem, PinnedPack};
@@ -94,13 +94,10 @@ impl Editor {
     pub fn add_pack(&self, new: &NewPack) -> Result<PackOutcome, Error> {
         ConfigFile::require(&self.root)?;
         let checkout = fetch::fetch(self.root.path(), &new.url, new.rev.as_deref())?;
-        let from_url = || {
-            slug(new.url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next()?)
-                .parse()
-                .ok()
-        };
+        let repository = new.url.trim_end_matches('/').trim_end_matches(".git");
+        let from_url = || slug(repository.rsplit(['/', ':']).next()?).parse().ok();
         let name = new.name.clone().or_else(|| checkout.suggested_name()).or_else(from_url);
-        let name = name.ok_or_else(|| PackError::Unnamed { url: new.url.clone() })?;
+        let name = name.ok_or_else(|| PackError::Unnamed(new.url.clone()))?;
         self.store_packs(&[(name, checkout)], true)
     }
 
@@ -123,16 +120,14 @@ impl Editor {
 
     /// Removes a pack's copy, its pin, and the `install` entries for what only this pack defines.
     pub fn remove_pack(&self, name: &str) -> Result<Outcome, Error> {
-        self.transact(|staged| {
+        self.transact(&mut |staged| {
             let mut file = ConfigFile::require(&self.root)?;
             let (name, pin) = find(&file, name).map(|(name, pin)| (name.clone(), pin.clone()))?;
             let mut sources = Sources::read(&self.root, file.config())?;
             let before = Project::assemble(&self.root, &file, sources.clone()).ok();
             let is_its_own = |item: &Value| {
-                let entry = before
-                    .as_ref()
-                    .zip(item.as_str())
-                    .and_then(|(project, item)| project.registry.find(item).ok());
+                let entry =
+                    item.as_str().and_then(|item| before.as_ref()?.registry.find(item).ok());
                 entry.is_some_and(|entry| {
                     entry.layer == Layer::Pack(name.clone()) && entry.replaces.is_none()
                 })
@@ -140,10 +135,9 @@ impl Editor {
             let is_last = file.config().packs.len() == 1;
             file.edit(|json| {
                 json.retain(&["install"], |item| !is_its_own(item));
-                if is_last {
-                    json.remove(&[], "packs")
-                } else {
-                    json.remove(&["packs"], name.as_str())
+                match is_last {
+                    true => json.remove(&[], "packs"),
+                    false => json.remove(&["packs"], name.as_str()),
                 }
                 Ok(())
             })?;
@@ -162,7 +156,7 @@ impl Editor {
         adding: bool,
     ) -> Result<PackOutcome, Error> {
         let mut packs = Vec::new();
-        let outcome = self.transact(|staged| {
+        let outcome = self.transact(&mut |staged| {
             packs.clear();
             let (reader, mut reviews) = (self.root.reader(), Vec::new());
             let mut file = ConfigFile::require(&self.root)?;
@@ -176,12 +170,12 @@ impl Editor {
                 let mut pin = checkout.pin();
                 pin.skip = old_pin.iter().flat_map(|old| old.skip.clone()).collect();
                 if adding && old_pin.as_ref().is_some_and(|old| *old != pin) {
-                    return Err(PackError::Exists { name: name.clone() }.into());
+                    return Err(PackError::Exists(name.clone()).into());
                 }
                 file.edit(|json| json.set(&["packs"], name.as_str(), &Value::of(&pin)))?;
                 // The pack's folder is read even if the config has no pin for it, so that its files
                 // are backed up.
-                let old = PackCopy::read(&reader, name, &mut { limits::SOURCE_FILES })?;
+                let old = PackCopy::read(&reader, name)?;
                 copy::replace(&reader, &old, old_pin.as_ref(), &new, staged)?;
                 // Only a copy that matches its pin is known to have been reviewed.
                 let is_pinned = old_pin.as_ref().is_some_and(|pin| pin.hash == old.hash());

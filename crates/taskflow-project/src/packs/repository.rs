@@ -106,7 +106,7 @@ impl PackRepository {
             definitions.read_folder(kind, &tree.base, &tree.files);
         }
         if definitions.found.is_empty() && definitions.problems.is_empty() {
-            return Err(PackError::NotAPack { url: self.root.path().to_string() }.into());
+            return Err(PackError::NotAPack(self.root.path().to_string()).into());
         }
 
         let mut pack = Pack::new("pack".parse().expect("this is a valid name"), definitions);

@@ -43,10 +43,8 @@ impl Review {
             let found = pack.tree.clone().into_definitions().found;
             found.into_iter().map(|(definition, _)| (definition.id(), definition))
         };
-        Self {
-            before: old.into_iter().flat_map(definitions).collect(),
-            after: definitions(new).collect(),
-        }
+        let before = old.into_iter().flat_map(definitions).collect();
+        Self { before, after: definitions(new).collect() }
     }
 
     /// What the pack `name` runs in the registry `now`, and did not in the `earlier` one.
@@ -84,16 +82,10 @@ impl Review {
             let entry = registry.entry(id).filter(|entry| entry.layer == Layer::Project)?;
             let message =
                 format!("the pack `{name}` brings a new `{id}`, which this project overrides");
-            let help = hint![
-                "Yours stays in force. Compare the two with ",
-                Subcommand::Eject.with(format!("{id} --diff")),
-                "."
-            ];
-            Some(
-                Diagnostic::warning(Code::Overridden, message)
-                    .at(entry.origin.locate(""))
-                    .help(help),
-            )
+            let compare = Subcommand::Eject.with(format!("{id} --diff"));
+            let help = hint!["Yours stays in force. Compare the two with ", compare, "."];
+            let place = entry.origin.locate("");
+            Some(Diagnostic::warning(Code::Overridden, message).at(place).help(help))
         });
         warnings.collect()
     }
@@ -168,11 +160,8 @@ fn describe_permissions(permissions: &Permissions) -> String {
     let lists = permissions.lists().into_iter();
     let lines =
         lists.flat_map(|(key, rules)| rules.iter().map(move |rule| format!("\n{key} {rule}")));
-    format!(
-        "with these rules:{}{}",
-        lines.collect::<String>(),
-        describe_keys(&permissions.harness_keys)
-    )
+    let keys = describe_keys(&permissions.harness_keys);
+    format!("with these rules:{}{keys}", lines.collect::<String>())
 }
 
 fn describe_hook(hook: &Hook) -> String {
@@ -194,11 +183,9 @@ fn describe_server(server: &McpServer) -> String {
         one => vec![one],
     });
     let is_one_word = |text: &&str| !text.is_empty() && !text.contains(char::is_whitespace);
-    let mut words: Vec<_> = words
-        .map(|word| {
-            word.as_str().filter(is_one_word).map_or_else(|| word.to_string(), str::to_owned)
-        })
-        .collect();
+    let shown =
+        |word: Value| word.as_str().filter(is_one_word).map_or(word.to_string(), str::to_owned);
+    let mut words: Vec<_> = words.map(shown).collect();
     words.extend((!rest.is_empty()).then(|| Value::from(rest).to_string()));
     format!("as `{}`: {}{}", server.name, words.join(" "), describe_keys(&server.harness_keys))
 }

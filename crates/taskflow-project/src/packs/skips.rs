@@ -29,11 +29,8 @@ pub(crate) fn add_named<'a>(
             if arrival.is_locked {
                 let pack = &arrival.pack;
                 let message = format!("the pack `{pack}` installs and locks `{id}`");
-                let help = hint![
-                    "Ask the pack's authors to unlock it, or run ",
-                    Subcommand::Pack.with(format!("remove {pack}")),
-                    "."
-                ];
+                let remove = Subcommand::Pack.with(format!("remove {pack}"));
+                let help = hint!["Ask the pack's authors to unlock it, or run ", remove, "."];
                 return Err(Diagnostic::error(Code::Locked, message).help(help).into());
             }
             add(file, arrival)?;

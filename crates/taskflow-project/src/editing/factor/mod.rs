@@ -12,10 +12,11 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use taskflow_fs::File;
 use taskflow_schema::{
-    Code, Definition, DefinitionId, DefinitionKind, Diagnostic, Diagnostics, Module, ModuleId,
-    Section, secrets, slug,
+    Code, Definition, DefinitionId, DefinitionKind, Diagnostics, Module, ModuleId, Section,
+    secrets, slug,
 };
 
+use self::paragraphs::Occurrence;
 use self::prompts::Prompt;
 use super::Edited;
 use super::definition_file::DefinitionFile;
@@ -67,7 +68,7 @@ impl Editor {
     /// into one module. Every installed file keeps its bytes, and nothing is installed.
     pub fn factor(&self) -> Result<Factored, Error> {
         let mut factored = Factored::default();
-        self.transact(|staged| {
+        self.transact(&mut |staged| {
             let workspace = Workspace::load(&self.root)?;
             // A project with errors cannot be rendered, so nothing could prove that the installed
             // files stay the same.
@@ -78,26 +79,19 @@ impl Editor {
                 let mut draft = Draft::new(&workspace);
                 let (repeats, changed) = draft.factor(&prompts)?;
                 let after = draft.after()?.registry();
-                let altered = changed
-                    .into_iter()
-                    .map(|index| &prompts[index])
-                    .filter(|prompt| !prompt.means_the_same_in(after));
+                let changed = changed.into_iter().map(|index| &prompts[index]);
+                let altered = changed.filter(|prompt| !prompt.means_the_same_in(after));
                 let altered: HashSet<_> = altered.map(|prompt| prompt.id.clone()).collect();
                 if altered.is_empty() {
                     break (draft, repeats);
                 }
-                skipped.extend(
-                    prompts
-                        .extract_if(.., |prompt| altered.contains(&prompt.id))
-                        .map(|prompt| prompt.not_factored_warning()),
-                );
+                let altered = prompts.extract_if(.., |prompt| altered.contains(&prompt.id));
+                skipped.extend(altered.map(|prompt| prompt.not_factored_warning()));
             };
             let mut edited = self.stage(draft, staged)?;
             if let Some(change) = edited.installs.first() {
                 let message = format!("moving the paragraphs would change `{}`", change.subject());
-                return Err(Diagnostic::error(Code::CannotEdit, message)
-                    .help("Move them by hand.")
-                    .into());
+                return Err(Error::invalid(Code::CannotEdit, message, "Move them by hand."));
             }
             edited.warnings.extend(skipped);
             factored = Factored { repeats, near_copies, edited };
@@ -124,14 +118,10 @@ impl Draft<'_> {
                 Some((_, module)) => module.clone(),
                 None => self.add_section(text, &mut stems)?,
             };
-            for place in places
-                .iter()
-                .filter(|place| holder.is_none_or(|(prompt, _)| prompt != place.prompt))
-            {
-                includes
-                    .entry(place.prompt)
-                    .or_default()
-                    .push((place.range.clone(), module.clone()));
+            for Occurrence { prompt, range } in &places {
+                if holder.is_none_or(|(holder, _)| holder != *prompt) {
+                    includes.entry(*prompt).or_default().push((range.clone(), module.clone()));
+                }
             }
             let found_in: IndexSet<_> =
                 places.iter().map(|place| prompts[place.prompt].id.clone()).collect();
@@ -162,18 +152,13 @@ impl Draft<'_> {
         stems: &mut HashMap<String, usize>,
     ) -> Result<ModuleId, Error> {
         let words = slug(text.lines().next().unwrap_or_default());
-        let words: Vec<_> = words
-            .split('-')
-            .filter(|word| (1..20).contains(&word.len()))
-            .take(NAMING_WORDS)
-            .collect();
+        let words = words.split('-').filter(|word| (1..20).contains(&word.len()));
+        let words: Vec<_> = words.take(NAMING_WORDS).collect();
         let name = if words.is_empty() { "text".to_owned() } else { words.join("-") };
         // A name made of a secret would show it wherever ids are listed.
         let name = if secrets::mask(text) == text { name } else { "text".to_owned() };
-        let (folder, count) = (
-            inside(&self.folder(DefinitionKind::Module), "shared")?,
-            stems.entry(name.clone()).or_default(),
-        );
+        let folder = inside(&self.folder(DefinitionKind::Module), "shared")?;
+        let count = stems.entry(name.clone()).or_default();
         loop {
             *count += 1;
             let stem = if *count == 1 { name.clone() } else { format!("{name}-{count}") };
@@ -183,13 +168,10 @@ impl Draft<'_> {
             let path = inside(&folder, file.name)?;
             // The id must be unused by every kind, since the config may name a definition without
             // its kind.
-            let is_taken = DefinitionKind::ALL
-                .into_iter()
-                .flat_map(|kind| DefinitionId::new(kind, id.as_str()))
-                .chain(
-                    DefinitionKind::ALL.into_iter().flat_map(|kind| DefinitionId::new(kind, &stem)),
-                )
-                .any(|other| self.before.registry().entry(&other).is_some());
+            let is_taken = DefinitionKind::ALL.into_iter().any(|kind| {
+                let ids = [id.as_str(), &stem].map(|name| DefinitionId::new(kind, name));
+                ids.iter().flatten().any(|other| self.before.registry().entry(other).is_some())
+            });
             if !is_taken && !is_reserved_stem(&stem) && self.read(&path)?.is_none() {
                 self.set(&path, Some(File::new(file.text.into_bytes())))?;
                 return Ok(id);
@@ -215,8 +197,6 @@ fn near_copies(prompts: &[Prompt<'_>]) -> Vec<NearCopies> {
         text: secrets::mask(texts[index]),
         found_in: found_in[index].iter().copied().cloned().collect(),
     };
-    near::groups(&texts)
-        .into_iter()
-        .map(|group| NearCopies { versions: group.into_iter().map(version).collect() })
-        .collect()
+    let versions = |group: Vec<usize>| group.into_iter().map(version).collect();
+    near::groups(&texts).into_iter().map(|group| NearCopies { versions: versions(group) }).collect()
 }

@@ -26,11 +26,8 @@ pub(super) struct Prompt<'r> {
 
 impl<'r> Prompt<'r> {
     pub(super) fn all(registry: &'r Registry) -> Vec<Self> {
-        registry
-            .entries()
-            .filter(|entry| entry.layer == Layer::Project)
-            .filter_map(Self::of)
-            .collect()
+        let own = registry.entries().filter(|entry| entry.layer == Layer::Project);
+        own.filter_map(Self::of).collect()
     }
 
     fn of(entry: &'r Entry) -> Option<Self> {
