@@ -28,6 +28,6 @@ pub use page::Page;
 pub use preview::Preview;
 pub use report::{Plan, Report};
 pub use status::ServerStatus;
-pub use tasks::{Card, TaskList};
+pub use tasks::TaskList;
 #[cfg(feature = "wire-types")]
 pub use wire::wire_schemas;

@@ -1,10 +1,9 @@
 //! The tasks, as the page shows them.
 
-use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 use taskflow_project::tasks::{self, NextAgent, OpenMove, TaskReport};
 use taskflow_project::{Error, Workspace};
-use taskflow_schema::{AgentId, Diagnostic, FlowId, StatusId, TaskId};
+use taskflow_schema::{AgentId, Diagnostic};
 
 use crate::{HiddenIds, Masked};
 
@@ -21,12 +20,10 @@ pub struct TaskList {
 #[derive(Debug, Default)]
 struct Tasks {
     reports: Vec<TaskReport>,
-    /// Those that an embedder gave, of which nothing more is known.
-    cards: Vec<Card>,
     hidden_ids: HiddenIds,
 }
 
-/// As `task show --json` gives it, but `next` has ids as in a [`Card`], and `turns` the rest.
+/// As `task show --json` gives it, but `next` has only ids, and `turns` the rest.
 #[derive(Serialize)]
 #[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
@@ -45,47 +42,19 @@ struct Task<'a> {
     has_hidden_id: bool,
 }
 
-/// A task on the board.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Card {
-    /// The task.
-    pub id: TaskId,
-    /// What it is about.
-    pub title: String,
-    /// The flow that it goes through.
-    pub flow: FlowId,
-    /// Where it stands.
-    pub status: StatusId,
-    /// The agents whose turn it is.
-    pub next: Vec<AgentId>,
-}
-
-impl Card {
-    /// A task that is nobody's turn.
-    pub fn new(id: TaskId, title: impl Into<String>, flow: FlowId, status: StatusId) -> Self {
-        Self { id, title: title.into(), flow, status, next: Vec::new() }
-    }
-}
-
 impl TaskList {
     /// Those of `workspace`.
     pub fn of(workspace: &Workspace) -> Result<Self, Error> {
         let board = workspace.tasks().list()?;
         let hidden_ids = HiddenIds::among(&board.tasks);
         let task_warnings = board.warnings.iter().map(|it| hidden_ids.shown(it)).collect();
-        let tasks = Tasks { reports: board.tasks, cards: Vec::new(), hidden_ids };
+        let tasks = Tasks { reports: board.tasks, hidden_ids };
         Ok(Self { tasks, task_warnings })
     }
 
     /// The ids among them that the page knows by stand-ins.
     pub fn hidden_ids(&self) -> &HiddenIds {
         &self.tasks.hidden_ids
-    }
-
-    pub(crate) fn add(&mut self, cards: impl IntoIterator<Item = Card>, warnings: &[Diagnostic]) {
-        self.tasks.cards.extend(cards);
-        self.task_warnings.extend(warnings.iter().map(|it| self.tasks.hidden_ids.shown(it)));
     }
 
     /// The ids, as they are shown, of those that have documents.
@@ -118,11 +87,7 @@ impl<'a> Task<'a> {
 /// Masks one task at a time, so that a long list is never held twice.
 impl Serialize for Tasks {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(None)?;
-        for report in &self.reports {
-            list.serialize_element(&self.hidden_ids.shown(&Task::of(report)))?;
-        }
-        self.cards.iter().try_for_each(|card| list.serialize_element(&Masked::new(card)))?;
-        list.end()
+        let shown = |report| self.hidden_ids.shown(&Task::of(report));
+        serializer.collect_seq(self.reports.iter().map(shown))
     }
 }

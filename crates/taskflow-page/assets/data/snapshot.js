@@ -11,17 +11,6 @@ export const isLive = !model;
 /** When the file was made, if it says. @type {string | null} */
 export const madeAt = model?.madeAt ?? null;
 
-/** A program that embeds taskflow may give no more of a task than its place on the board. */
-const UNKNOWN = {
-  priority: 2,
-  ...{ labels: [], after: [], links: [], docs: [], evidence: [], history: [] },
-  ...{ moves: [], warnings: [] },
-};
-for (const [index, task] of model?.tasks.entries() ?? []) {
-  const turns = task.next.map((/** @type {string} */ agent) => ({ agent }));
-  model.tasks[index] = { ...UNKNOWN, turns, ...task };
-}
-
 /** @type {{[Name in keyof Answers]?: (of: string) => Answers[Name]}} */
 export const SNAPSHOT = {
   definitions: () => model,
