@@ -6,7 +6,6 @@ use taskflow_schema::{HarnessSet, KindRef, Module, ModuleId};
 
 /// An include, MCP server, hook, skill, subagent or set of permissions that is to be installed.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Artifact<'r> {
     /// The module.
     pub module: &'r Module,

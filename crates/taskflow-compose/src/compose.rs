@@ -149,11 +149,8 @@ fn write_part(
     let Some(module) = part.module else { return Ok(()) };
     // The part is rendered already. This call only returns the error if its template failed.
     rendered(registry, module.template.then(|| module.id.clone()), options)?;
-    let source = || Provenance {
-        definition: module.id.clone().into(),
-        reason: part.reason,
-        trail: part.trail.clone(),
-    };
+    let (id, reason) = (&module.id, part.reason);
+    let source = || Provenance { definition: id.clone().into(), reason, trail: part.trail.clone() };
     match module.kind.exhaustive() {
         KindRef::Section(Section { heading, body, continues, .. }) => {
             writer.section(heading.as_deref(), body.as_deref(), *continues, source());
@@ -163,10 +160,8 @@ fn write_part(
                 writer.inlined(path, text, source());
             }
             (_, Some(files)) => {
-                let missing = || ComposeError::MissingInclude {
-                    module: module.id.clone(),
-                    path: path.clone(),
-                };
+                let missing =
+                    || ComposeError::MissingInclude { module: id.clone(), path: path.clone() };
                 writer.inlined(path, files.get(path).ok_or_else(missing)?, source());
             }
             (_, None) => writer.reference(path, source()),

@@ -121,10 +121,8 @@ fn included_text<'a>(
 /// The definition behind `from`, and then each module that its template includes.
 fn sources(registry: &Registry, from: &Provenance) -> Vec<BlockSource> {
     let includes = registry.entry(&from.definition).into_iter().flat_map(Entry::includes);
-    let included = includes.map(|module| Provenance {
-        reason: Reason::Included,
-        ..Provenance::listed(module.clone())
-    });
+    let included = includes.map(|module| Provenance::listed(module.clone()));
+    let included = included.map(|from| Provenance { reason: Reason::Included, ..from });
     let sources = std::iter::once(from.clone()).chain(included).filter_map(|from| {
         let author = Attribution::of(registry, &from.definition)?;
         let (bundles, omitted) = from.trail.abridged();

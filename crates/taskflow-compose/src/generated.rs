@@ -2,10 +2,12 @@
 
 use indexmap::IndexMap;
 use taskflow_resolve::{Declaration, Move, Next, Registry, Route};
-use taskflow_schema::{Agent, Evidence, FlowId, HandoverMode, ModuleKind, quoted_list};
+use taskflow_schema::{
+    Agent, CommandForm, Evidence, FlowId, HandoverMode, Harness, ModuleKind, PerHarness,
+    quoted_list,
+};
 
 use crate::Options;
-use crate::invocation::invocation;
 use crate::role::{BlockKind, Provenance};
 
 pub(crate) struct Generated {
@@ -61,15 +63,11 @@ pub(crate) fn advance(agent: &Agent, routes: &RoutesByFlow<'_>) -> Option<Genera
 fn evidence(needs: &Evidence) -> String {
     let checks =
         needs.checks.iter().map(|check| format!("`taskflow verify TASK {check}` has passed"));
-    let docs = needs
-        .docs
-        .iter()
-        .map(|doc| format!("you have run `taskflow task doc TASK {doc} --set FILE`"));
-    let conditions: Vec<_> = checks.chain(docs).collect();
-    if conditions.is_empty() {
-        String::new()
-    } else {
-        format!(", once {}", conditions.join(", and "))
+    let stored = |doc| format!("you have run `taskflow task doc TASK {doc} --set FILE`");
+    let conditions: Vec<_> = checks.chain(needs.docs.iter().map(stored)).collect();
+    match conditions[..] {
+        [] => String::new(),
+        _ => format!(", once {}", conditions.join(", and ")),
     }
 }
 
@@ -85,15 +83,9 @@ pub(crate) fn handover(
         let flow = flow.filter(has_next);
         let on =
             next.on.as_ref().map_or("on any status".to_owned(), |status| format!("on `{status}`"));
-        let when = next
-            .when
-            .as_ref()
-            .map(|reason| format!(" — when {}", one_line(reason)))
-            .unwrap_or_default();
-        let command = registry
-            .agent(&next.to)
-            .map(|agent| invocation(agent, flow, next.mode, options))
-            .unwrap_or_default();
+        let when: String = next.when.iter().map(|it| format!(" — when {}", one_line(it))).collect();
+        let command = registry.agent(&next.to).map(|it| invocation(it, flow, next.mode, options));
+        let command = command.unwrap_or_default();
         let action = match next.mode {
             HandoverMode::Auto => {
                 format!("invoke {command} now. That grants no permission or consent")
@@ -106,23 +98,15 @@ pub(crate) fn handover(
                  until a person runs `taskflow approve TASK`."
             )
         });
-        format!(
-            "{on} ({}), hand over to `{}`{when}: {action}.{}",
-            next.mode,
-            next.to,
-            limit.unwrap_or_default()
-        )
+        let limit = limit.unwrap_or_default();
+        format!("{on} ({}), hand over to `{}`{when}: {action}.{limit}", next.mode, next.to)
     };
     let lines = merge(routes, |flow, route| {
         route.handovers.iter().map(|next| (line(flow, next), &next.declared)).collect()
     });
-    let lead = match lines.len() {
-        1 => "## Handover",
-        _ => {
-            "## Handover\n\nPick the one that matches your outcome. If none does, stop and report."
-        }
-    };
-    section(BlockKind::Handover, lead, lines)
+    let pick =
+        "## Handover\n\nPick the one that matches your outcome. If none does, stop and report.";
+    section(BlockKind::Handover, if lines.len() == 1 { "## Handover" } else { pick }, lines)
 }
 
 /// The lines of all `routes`, without duplicates. A line that applies in only some of the flows
@@ -152,15 +136,72 @@ fn merge<'a>(
 
 fn section(kind: BlockKind, lead: &str, lines: Vec<(String, Provenance)>) -> Option<Generated> {
     let (lines, sources): (Vec<_>, Vec<_>) = lines.into_iter().unzip();
-    (!lines.is_empty()).then(|| Generated {
-        kind,
-        text: format!("{lead}\n\n- {}", lines.join("\n- ")),
-        sources,
-    })
+    let text = || format!("{lead}\n\n- {}", lines.join("\n- "));
+    (!lines.is_empty()).then(|| Generated { kind, text: text(), sources })
 }
 
 /// Joins `text` into one line. A line break in a user's text would end the list item, or start a
 /// heading.
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The words for invoking `agent` on a task, for every harness of the audience.
+fn invocation(
+    agent: &Agent,
+    flow: Option<&FlowId>,
+    mode: HandoverMode,
+    options: &Options<'_>,
+) -> String {
+    let mut spellings: IndexMap<String, Vec<&str>> = IndexMap::new();
+    for harness in options.audience.iter() {
+        let words = invocation_in(agent, flow, harness, mode, options.plugin);
+        spellings.entry(words).or_default().push(harness.title());
+    }
+    let mut spellings = spellings.into_iter();
+    let first = spellings.next().map(|(words, _)| words).unwrap_or_default();
+    let others = spellings.map(|(words, titles)| format!("in {}, {words}", titles.join(" or ")));
+    let others: Vec<_> = others.collect();
+    if others.is_empty() { first } else { format!("{first} ({})", others.join("; ")) }
+}
+
+fn invocation_in(
+    agent: &Agent,
+    flow: Option<&FlowId>,
+    harness: Harness,
+    mode: HandoverMode,
+    plugin: Option<&str>,
+) -> String {
+    let flow = flow.map(|flow| format!(" --flow {flow}")).unwrap_or_default();
+    let printed =
+        format!("the prompt that `taskflow compose {}{flow} --harness {harness}` prints", agent.id);
+    let Some(mut command) = agent.invocation(harness) else {
+        let is_skill = agent.command.form == CommandForm::Skill && agent.command.install;
+        return match agent.command_name() {
+            Ok(name) if is_skill && agent.command.target.contains(harness) => {
+                format!("the skill `{}` for `TASK`", name.flat())
+            }
+            _ => format!("{printed}, for `TASK`"),
+        };
+    };
+    if let Some(plugin) = plugin {
+        command.insert_str(1, &format!("{plugin}:"));
+    }
+    // In Gemini CLI and OpenCode only a person can type a command, so the model is told to read the
+    // command's file.
+    let file = agent.command_name().ok().and_then(|name| {
+        let files = PerHarness {
+            claude: None,
+            cursor: None,
+            codex: None,
+            gemini: Some(format!(".gemini/commands/{}.toml", name.nested())),
+            copilot: None,
+            opencode: Some(format!(".opencode/commands/{}.md", name.flat())),
+        };
+        files.of(harness)
+    });
+    match file.filter(|_| mode == HandoverMode::Auto) {
+        Some(file) => format!("`{command} TASK` (read `{file}` and follow its prompt)"),
+        None => format!("`{command} TASK`"),
+    }
 }

@@ -25,7 +25,6 @@ mod artifacts;
 mod compose;
 mod explain;
 mod generated;
-mod invocation;
 mod options;
 mod role;
 

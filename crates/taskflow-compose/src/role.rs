@@ -81,12 +81,8 @@ impl Provenance {
 }
 
 impl From<&Declaration> for Provenance {
-    fn from(declared: &Declaration) -> Self {
-        Self {
-            definition: declared.definition.clone(),
-            reason: declared.reason,
-            trail: declared.trail.clone(),
-        }
+    fn from(Declaration { definition, reason, trail, .. }: &Declaration) -> Self {
+        Self { definition: definition.clone(), reason: *reason, trail: trail.clone() }
     }
 }
 

@@ -50,7 +50,8 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     pub(crate) fn left_alone(&self, obstacle: Obstacle, reason: impl Into<String>) -> LeftAlone {
-        LeftAlone::new(self.from.clone(), obstacle, reason.into())
+        let (path, entry) = self.from.clone();
+        LeftAlone { path, entry, obstacle, reason: reason.into() }
     }
 
     pub(crate) fn listed_again(&self) -> Diagnostic {
@@ -70,15 +71,14 @@ impl Candidate {
     }
 
     pub(crate) fn hook(&self) -> Option<&Hook> {
-        let Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) = &self.definition
-        else {
-            return None;
-        };
-        Some(hook)
+        match &self.definition {
+            Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) => Some(hook),
+            _ => None,
+        }
     }
 
     pub(crate) fn has_limited_target(&self) -> bool {
-        target(&self.definition) != HarnessSet::ALL
+        self.definition.target() != HarnessSet::ALL
     }
 
     /// Sets `target` to the harnesses that had the original, and returns whether that changed it. A
@@ -130,9 +130,7 @@ impl Candidate {
         }
         let placed = files.into_iter().filter_map(|(name, file)| {
             let path = format!(".taskflow/{}/{name}", self.folder).parse().ok()?;
-            let mut source = SourceFile::new(path, file.shared_bytes());
-            source.executable = file.is_executable();
-            Some(source)
+            Some(SourceFile { path, bytes: file.shared_bytes(), executable: file.is_executable() })
         });
         placed.collect()
     }
@@ -152,21 +150,10 @@ impl Candidate {
 /// Returns the path of a script's source, relative to its hook's folder. Hooks that share a script
 /// share this file.
 fn script_file(installed: &ProjectPath) -> String {
-    match installed.below(Script::DEFAULT_FOLDER) {
-        Some(name) => format!("scripts/{name}"),
-        None => format!(
-            "scripts/project/{}",
-            installed.as_str().trim_start_matches('.').replace("/.", "/")
-        ),
+    if let Some(name) = installed.below(Script::DEFAULT_FOLDER) {
+        return format!("scripts/{name}");
     }
-}
-
-fn target(definition: &Definition) -> HarnessSet {
-    match definition {
-        Definition::Module(module) => module.target,
-        Definition::Agent(agent) => agent.command.target,
-        Definition::Flow(_) => HarnessSet::ALL,
-    }
+    format!("scripts/project/{}", installed.as_str().trim_start_matches('.').replace("/.", "/"))
 }
 
 pub(crate) fn target_mut(definition: &mut Definition) -> Option<&mut HarnessSet> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use taskflow_schema::{
-    Code, Definition, HarnessSet, KindRef, ModuleKind, Object, Script, SkillFile, Value,
+    Code, Definition, HarnessSet, KindRef, ModuleKind, Object, Script, SourceFile, Value,
 };
 
 use crate::candidate::{Candidate, target_mut};
@@ -40,7 +40,7 @@ fn normalized(mut plain: Definition, for_others: bool) -> impl PartialEq {
             .unwrap_or_else(|| (module.kind.clone(), Vec::new()));
     }
     let mut keys =
-        Value::of(&plain).map_text(&mut |text| text.replace("${env:", "${")).into_object();
+        plain.to_value().map_text(&mut |text| text.replace("${env:", "${")).into_object();
     keys.retain(|key, _| key != "id" && key != "title");
     for text in ["body", "content"].into_iter().filter(|_| for_others) {
         if let Some(Value::String(text)) = keys.get_mut(text) {
@@ -52,7 +52,7 @@ fn normalized(mut plain: Definition, for_others: bool) -> impl PartialEq {
 
 /// Returns `kind` without the details in which two copies may differ, and a skill's files. Returns
 /// `None` if every detail counts.
-fn normalized_kind(kind: KindRef<'_>, for_others: bool) -> Option<(ModuleKind, Vec<SkillFile>)> {
+fn normalized_kind(kind: KindRef<'_>, for_others: bool) -> Option<(ModuleKind, Vec<SourceFile>)> {
     let mut files = Vec::new();
     let plain = match kind {
         KindRef::McpServer(server) => {

@@ -12,19 +12,17 @@ use crate::translate::{codex, copilot, gemini, opencode};
 
 const CLAUDE_SETTINGS: &str = ".claude/settings.json";
 
+const CLAUDE_RULE: RuleKeys = RuleKeys { globs: "paths", is_opt_in: false };
+const CURSOR_RULE: RuleKeys = RuleKeys { globs: "globs", is_opt_in: true };
+const CLAUDE_SUBAGENT: SubagentKeys = SubagentKeys { background: "background", needs_name: true };
+const CURSOR_SUBAGENT: SubagentKeys =
+    SubagentKeys { background: "is_background", needs_name: false };
+
 pub(crate) const CLAUDE: Layout = Layout {
     prompts: &[
         PromptFolder::new("commands", ".md", PromptKind::Command { becomes_skill: false }),
-        PromptFolder::new(
-            "rules",
-            ".md",
-            PromptKind::Rule(RuleKeys { globs: "paths", is_opt_in: false }),
-        ),
-        PromptFolder::new(
-            "agents",
-            ".md",
-            PromptKind::Subagent(SubagentKeys { background: "background", needs_name: true }),
-        ),
+        PromptFolder::new("rules", ".md", PromptKind::Rule(CLAUDE_RULE)),
+        PromptFolder::new("agents", ".md", PromptKind::Subagent(CLAUDE_SUBAGENT)),
     ],
     skills: &["skills"],
     hooks: Some(HookFile {
@@ -46,16 +44,8 @@ pub(crate) const CLAUDE: Layout = Layout {
 const CURSOR: Layout = Layout {
     prompts: &[
         PromptFolder::new("commands", ".md", PromptKind::Command { becomes_skill: true }),
-        PromptFolder::new(
-            "rules",
-            ".mdc",
-            PromptKind::Rule(RuleKeys { globs: "globs", is_opt_in: true }),
-        ),
-        PromptFolder::new(
-            "agents",
-            ".md",
-            PromptKind::Subagent(SubagentKeys { background: "is_background", needs_name: false }),
-        ),
+        PromptFolder::new("rules", ".mdc", PromptKind::Rule(CURSOR_RULE)),
+        PromptFolder::new("agents", ".md", PromptKind::Subagent(CURSOR_SUBAGENT)),
     ],
     skills: &["skills"],
     single_rule: Some(".cursorrules"),

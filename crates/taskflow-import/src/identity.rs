@@ -32,14 +32,10 @@ pub(crate) fn identity(definition: &Definition) -> Option<(Namespace, String)> {
             KindRef::Hook(hook) => {
                 let matcher = hook.matcher.as_deref().filter(|matcher| !Hook::matches_all(matcher));
                 let runs = Hook::RUN_KEYS.map(|key| hook.extra.get(key));
-                Some((
-                    Namespace::Hook,
-                    Value::of(&(&hook.event, matcher, &hook.command, runs)).to_string(),
-                ))
+                let name = Value::of(&(&hook.event, matcher, &hook.command, runs));
+                Some((Namespace::Hook, name.to_string()))
             }
-            KindRef::Permissions(rules) => {
-                Some((Namespace::Permissions, Value::of(rules).to_string()))
-            }
+            KindRef::Permissions(it) => Some((Namespace::Permissions, Value::of(it).to_string())),
             KindRef::Section(_)
             | KindRef::Include(_)
             | KindRef::Bundle(_)

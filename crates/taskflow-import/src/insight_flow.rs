@@ -35,9 +35,7 @@ impl Scan<'_> {
                         continue;
                     }
                 };
-                found.extend(
-                    values.into_iter().map(|value| (kind, path.clone(), value.into_object())),
-                );
+                found.extend(values.into_iter().map(|it| (kind, path.clone(), it.into_object())));
             }
         }
 
@@ -101,10 +99,8 @@ fn drop_unshipped(
 ) -> Vec<String> {
     let mut dropped = Vec::new();
     let lists = ["modules", "subagents", "install"].map(|key| (key, DefinitionKind::Module));
-    for (key, kind) in lists
-        .into_iter()
-        .chain([("agents", DefinitionKind::Agent), ("entryAgents", DefinitionKind::Agent)])
-    {
+    let agents = ["agents", "entryAgents"].map(|key| (key, DefinitionKind::Agent));
+    for (key, kind) in lists.into_iter().chain(agents) {
         let Some(Value::Array(ids)) = keys.get_mut(key) else { continue };
         let is_unshipped = |id: &str| {
             if id.starts_with("custom:") {

@@ -1,6 +1,6 @@
 //! Takes keys out of an original, and makes the keys of a prompt's definition.
 
-use taskflow_schema::{Object, Value};
+use taskflow_schema::{Object, Value, split_globs};
 
 /// The key by which only a person can start a command.
 pub(crate) const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
@@ -28,13 +28,8 @@ pub(crate) fn take_text(keys: &mut Object, key: &str) -> Option<String> {
 pub(crate) fn globs_of(value: Value) -> Result<Vec<Value>, &'static str> {
     match value {
         Value::String(text) => {
-            // A comma inside braces, as in `*.{ts,tsx}`, is part of its glob.
-            let mut depth = 0_i32;
-            let globs = text.split(|c| {
-                depth += i32::from(c == '{') - i32::from(c == '}');
-                c == ',' && depth <= 0
-            });
-            Ok(globs.map(str::trim).filter(|glob| !glob.is_empty()).map(Value::from).collect())
+            let globs = split_globs(&text).map(str::trim);
+            Ok(globs.filter(|glob| !glob.is_empty()).map(Value::from).collect())
         }
         Value::Null => Ok(Vec::new()),
         Value::Array(items) => Ok(items),
@@ -55,15 +50,13 @@ pub(crate) fn command_keys(
         Some(_) => line.chars().take(SHOWN_CHARS - 3).chain("...".chars()).collect(),
         None => line.to_owned(),
     });
-    let description = description.or(shown);
     let command = Value::object([("name", name.replace('/', ":").into()), ("extra", extra.into())]);
-    let agent = [
-        ("description", description.into()),
+    Value::object([
+        ("description", description.or(shown).into()),
         ("baseline", false.into()),
         ("command", command),
         ("body", body.into()),
-    ];
-    Value::object(agent)
+    ])
 }
 
 /// Returns the keys of a rule's definition.

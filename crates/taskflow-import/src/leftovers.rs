@@ -12,13 +12,9 @@ impl Scan<'_> {
     /// Reports the files in a harness's folder that are not imported, managed or reported already.
     pub(crate) fn leftovers(&mut self, home: &Layout, base: &ProjectPath) {
         let taken = self.candidates.iter().flat_map(|candidate| &candidate.originals);
-        let seen: Vec<_> = taken
-            .chain(self.left.iter().map(|left| &left.path))
-            .chain(&self.managed)
-            .chain(self.shared_files.keys())
-            .filter(|path| path.below(base).is_some())
-            .cloned()
-            .collect();
+        let left = self.left.iter().map(|left| &left.path);
+        let seen = taken.chain(left).chain(&self.managed).chain(self.shared_files.keys());
+        let seen: Vec<_> = seen.filter(|path| path.below(base).is_some()).cloned().collect();
         let with_seen: HashSet<_> =
             seen.iter().flat_map(|path| path.folders().chain([path.as_str()])).collect();
         let files: HashSet<_> = seen.iter().collect();

@@ -50,7 +50,7 @@ pub(crate) fn decide<'a>(
             let is_skill = path.file_name() == SKILL_FILE;
             let whole = path.parent().filter(|_| is_skill).unwrap_or(path.clone());
             let mut leave = |obstacle, reason| {
-                left.push(LeftAlone::new((path.clone(), None), obstacle, reason))
+                left.push(LeftAlone { path: path.clone(), entry: None, obstacle, reason })
             };
             let Some(new) = created.get(&id) else {
                 leave(Obstacle::Duplicate, format!("it is a copy of what `{id}` installs"));
@@ -61,9 +61,8 @@ pub(crate) fn decide<'a>(
             } else if let Some(file) = named.get(whole.as_str()) {
                 Some(format!("`{file}` names it"))
             } else {
-                with_leftovers
-                    .contains(whole.as_str())
-                    .then(|| "it has files that were left alone".to_owned())
+                let has_leftovers = with_leftovers.contains(whole.as_str());
+                has_leftovers.then(|| "it has files that were left alone".to_owned())
             };
             if let Some(hindrance) = hindrance {
                 let reason = format!(

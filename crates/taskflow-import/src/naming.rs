@@ -34,22 +34,16 @@ pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present:
             false => candidate.originals.is_empty() || covers(other, candidate),
         };
         let key = identity(&candidate.definition);
-        let own = registry
-            .entry(&candidate.definition.id())
-            .filter(|entry| candidate.has_own_id && entry.layer == Layer::Project);
-        let earlier = own
-            .map(|entry| &entry.definition)
-            .or_else(|| key.as_ref().and(known.get(&key))?.iter().find(is_this).copied());
+        let own = registry.entry(&candidate.definition.id()).filter(|_| candidate.has_own_id);
+        let own = own.filter(|entry| entry.layer == Layer::Project).map(|entry| &entry.definition);
+        let earlier =
+            own.or_else(|| key.as_ref().and(known.get(&key))?.iter().find(is_this).copied());
         if let Some(earlier) = earlier {
             (candidate.definition, candidate.exists) = (earlier.clone(), true);
             continue;
         }
 
-        let base = if slug(&candidate.stem).is_empty() {
-            "unnamed".to_owned()
-        } else {
-            candidate.stem.clone()
-        };
+        let base = if slug(&candidate.stem).is_empty() { "unnamed" } else { &candidate.stem };
         let word = match key.map(|(namespace, _)| namespace) {
             _ if candidate.home.dialect != Dialect::Common => Some(candidate.home.harness.as_str()),
             Some(Namespace::Hook | Namespace::Permissions) | None => None,
@@ -59,14 +53,13 @@ pub(crate) fn assign(candidates: &mut [Candidate], registry: &Registry, present:
             Some(Namespace::Subagent) => Some("subagent"),
             Some(Namespace::Server) => Some("mcp-server"),
         };
-        let number = numbers.entry((candidate.folder, slug(&base))).or_insert(1);
+        let number = numbers.entry((candidate.folder, slug(base))).or_insert(1);
         let numbered = std::iter::repeat_with(|| {
             *number += 1;
             format!("{base}-{number}")
         });
-        let mut stems = std::iter::once(base.clone())
-            .chain(word.map(|word| format!("{base}-{word}")))
-            .chain(numbered);
+        let worded = word.map(|word| format!("{base}-{word}"));
+        let mut stems = std::iter::once(base.to_owned()).chain(worded).chain(numbered);
         let free = stems.find_map(|stem| {
             let place = format!(".taskflow/{}/{stem}", candidate.folder).to_lowercase();
             let kind = candidate.definition.id().kind();

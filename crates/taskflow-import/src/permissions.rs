@@ -46,10 +46,8 @@ impl Scan<'_> {
         let mut taken = Vec::new();
         for (index, rule) in rules.as_array().unwrap_or_default().iter().enumerate() {
             let (obstacle, reason) = if rule.holds_secret() {
-                (
-                    Obstacle::Secret,
-                    format!("rule {} holds what looks like a literal secret", index + 1),
-                )
+                let number = index + 1;
+                (Obstacle::Secret, format!("rule {number} holds what looks like a literal secret"))
             } else if let Some(rule_error) = rule_error(list, rule) {
                 (Obstacle::Invalid, rule_error)
             } else {

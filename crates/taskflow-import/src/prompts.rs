@@ -9,9 +9,14 @@ use taskflow_schema::{
 use taskflow_syntax::toml_tables::read_toml;
 
 use crate::Obstacle;
+use crate::candidate::{Candidate, Place};
 use crate::keys::{DISABLE_MODEL_INVOCATION, command_keys, globs_of, rule_keys, take, take_text};
-use crate::layout::{Dialect, Layout, PromptFolder, PromptKind, RuleKeys, SubagentKeys};
+use crate::layout::{
+    Dialect, InlinePrompts, Layout, PromptFolder, PromptKind, RuleKeys, SubagentKeys,
+};
 use crate::scan::{COMMANDS, Original, RULES, SUBAGENTS, Scan};
+use crate::translate::opencode;
+use crate::translate::translation::{Refusal, Translation, invalid};
 
 /// The keys of a definition and the stem of its file, or why the original cannot be imported.
 type Converted = Result<(Value, String), &'static str>;
@@ -236,4 +241,60 @@ fn subagent(dialect: SubagentKeys, file_name: &str, file: LenientMarkdown) -> Co
 /// Reads a quoted `"true"` or `"false"` as the flag that it is.
 fn as_flag(value: Value) -> Value {
     value.as_str().and_then(|text| text.parse::<bool>().ok()).map_or(value, Value::from)
+}
+
+impl Scan<'_> {
+    /// Adds the candidate for the keys and text that stand at `path`, or in its `entry`.
+    fn translated_prompt(
+        &mut self,
+        home: &'static Layout,
+        form: PromptKind,
+        from: Place,
+        name: &str,
+        (keys, body): (Object, String),
+    ) -> Option<&mut Candidate> {
+        let (shelf, translate) = match form {
+            PromptKind::OwnCommand(translate) => (COMMANDS, translate),
+            PromptKind::OwnRule(translate) => (RULES, translate),
+            PromptKind::OwnSubagent(translate) => (SUBAGENTS, translate),
+            PromptKind::Command { .. } | PromptKind::Rule(_) | PromptKind::Subagent(_) => {
+                return None;
+            }
+        };
+        let translated = translate(name, keys, body).and_then(with_text);
+        let own_name = translated.as_ref().ok().and_then(|new| new.keys.get("name")?.as_str());
+        let stem = own_name.unwrap_or(name).replace('/', "-");
+        let original = Original { home, from, shelf, stem, keys: Value::Null };
+        self.propose_translated(original, translated)
+    }
+
+    pub(crate) fn inline_prompts(&mut self, home: &'static Layout) {
+        for &InlinePrompts { path, key: list, body, kind } in home.inline_prompts {
+            let path = ProjectPath::literal(path);
+            for (name, value) in self.members(&path, list) {
+                let place = (path.clone(), Some(format!("{list}.{name}")));
+                let plain = opencode::refuse_substitutions(&value, &["{file:", "{env:"]);
+                let Some(()) = self.unless_refused(&place, plain) else { continue };
+                let Value::Object(mut keys) = value else {
+                    self.leave_at(&place, Obstacle::Unreadable, "it is not an object with keys");
+                    continue;
+                };
+                let text = take_text(&mut keys, body).unwrap_or_default().trim_end().to_owned();
+
+                if let Some(new) = self.translated_prompt(home, kind, place, &name, (keys, text)) {
+                    new.originals.clear();
+                    let reason = "its definition installs as a file, which takes precedence; \
+                                  delete this entry after `taskflow install`";
+                    let left = new.left_alone(Obstacle::NotAdopted, reason);
+                    self.left.push(left);
+                }
+            }
+        }
+    }
+}
+
+fn with_text(prompt: Translation) -> Result<Translation, Refusal> {
+    let text = prompt.keys.get("body").or(prompt.keys.get("content")).and_then(Value::as_str);
+    let has_text = text.is_some_and(|text| !text.trim().is_empty());
+    if has_text { Ok(prompt) } else { Err(invalid("it has no text")) }
 }

@@ -31,16 +31,6 @@ pub struct LeftAlone {
     pub reason: String,
 }
 
-impl LeftAlone {
-    pub(crate) fn new(
-        (path, entry): (ProjectPath, Option<String>),
-        obstacle: Obstacle,
-        reason: String,
-    ) -> Self {
-        Self { path, entry, obstacle, reason }
-    }
-}
-
 /// Why something was [left alone](LeftAlone).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]

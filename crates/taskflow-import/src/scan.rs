@@ -56,8 +56,7 @@ impl<'a> Scan<'a> {
     ) -> Result<Self, Diagnostics> {
         let reader = root.reader();
         let paths = taskflow_install::managed_paths(root)?;
-        let managed = paths.iter().flat_map(|path| reader.resolve(path));
-        let managed = managed.map(|resolved| resolved.path().clone()).collect();
+        let managed = paths.iter().flat_map(|path| reader.real(path)).collect();
         let (candidates, left, shared_files) = Default::default();
         Ok(Self { root, reader, managed, candidates, left, shared_files, progress, files_read: 0 })
     }
@@ -82,7 +81,8 @@ impl<'a> Scan<'a> {
     }
 
     pub(crate) fn leave_at(&mut self, place: &Place, obstacle: Obstacle, reason: impl ToString) {
-        self.left.push(LeftAlone::new(place.clone(), obstacle, reason.to_string()));
+        let (path, entry) = place.clone();
+        self.left.push(LeftAlone { path, entry, obstacle, reason: reason.to_string() });
     }
 
     /// Returns what `result` holds, or leaves the original at `place` alone for its refusal.
@@ -116,16 +116,12 @@ impl<'a> Scan<'a> {
     /// Returns the unmanaged files below `parent/name`, each with its path relative to that folder.
     pub(crate) fn walk(&mut self, parent: &ProjectPath, name: &str) -> Vec<(ProjectPath, Listed)> {
         let Ok(folder) = parent.join(name) else { return Vec::new() };
-        let listed = self.reader.walk(&folder).unwrap_or_else(|error| {
-            self.leave_unreadable(&folder, &error);
-            Vec::new()
-        });
-        let unmanaged = listed
-            .into_iter()
-            .filter(|file| !file.found.as_ref().is_ok_and(|found| self.is_managed(found.path())));
-        unmanaged
-            .map(|file| (file.path.below(&folder).unwrap_or(file.path.clone()), file))
-            .collect()
+        let listed =
+            self.reader.walk(&folder).map_err(|error| self.leave_unreadable(&folder, &error));
+        let is_managed =
+            |file: &Listed| file.found.as_ref().is_ok_and(|it| self.is_managed(it.path()));
+        let unmanaged = listed.into_iter().flatten().filter(|file| !is_managed(file));
+        unmanaged.map(|it| (it.path.below(&folder).unwrap_or(it.path.clone()), it)).collect()
     }
 
     /// Keeps one candidate for each file that links give several names, and reports the others. Two
@@ -164,7 +160,7 @@ impl<'a> Scan<'a> {
 
     /// Where `path` leads, whether or not a file is there.
     pub(crate) fn real(&self, path: &ProjectPath) -> Option<ProjectPath> {
-        Some(self.reader.resolve(path).ok()?.path().clone())
+        self.reader.real(path).ok()
     }
 
     pub(crate) fn is_managed(&self, real: &ProjectPath) -> bool {
@@ -175,28 +171,22 @@ impl<'a> Scan<'a> {
         self.files_read += 1;
         (self.progress)(ImportProgress::Reading { files: self.files_read });
         let path = listed.path.clone();
-        self.reader
-            .read_listed(listed, limit)
-            .map_err(|error| self.leave_unreadable(&path, &error))
-            .ok()
+        let file = self.reader.read_listed(listed, limit);
+        file.map_err(|error| self.leave_unreadable(&path, &error)).ok()
     }
 
     pub(crate) fn read_text(&mut self, listed: Listed) -> Option<Source> {
         let path = listed.path.clone();
         let file = self.read(listed, limits::DEFINITION_BYTES)?;
-        Source::decode(path.as_str(), file.bytes())
-            .map_err(|error| self.leave(&path, Obstacle::Unreadable, error.message))
-            .ok()
+        let source = Source::decode(path.as_str(), file.bytes());
+        source.map_err(|error| self.leave(&path, Obstacle::Unreadable, error.message)).ok()
     }
 
     pub(crate) fn leave_malformed(&mut self, path: &ProjectPath, problem: &Diagnostic) {
         let place = problem.location.as_ref();
         let place = place.map(|place| format!(" (line {}, column {})", place.line, place.column));
-        self.leave(
-            path,
-            Obstacle::Unreadable,
-            problem.message.clone() + &place.unwrap_or_default(),
-        );
+        let reason = problem.message.clone() + &place.unwrap_or_default();
+        self.leave(path, Obstacle::Unreadable, reason);
     }
 
     /// Returns the content of a shared JSON or TOML file, without taskflow's own entries.

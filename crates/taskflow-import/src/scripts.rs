@@ -78,11 +78,10 @@ pub(crate) fn named_script(
     folder: Option<&str>,
 ) -> Option<ProjectPath> {
     let words = match args {
-        Some(args) => [command]
-            .into_iter()
-            .chain(args.iter().filter_map(Value::as_str))
-            .map(Into::into)
-            .collect(),
+        Some(args) => {
+            let args = args.iter().filter_map(Value::as_str);
+            [command].into_iter().chain(args).map(Into::into).collect()
+        }
         None => shlex::split(command)?,
     };
     let is_runner = |word: &str| {
@@ -90,20 +89,13 @@ pub(crate) fn named_script(
         RUNNERS.contains(&program) || word.starts_with('-')
     };
     let word = words.iter().find(|word| !is_runner(word))?.trim_end_matches(';');
-    match PROJECT_PREFIXES.iter().find_map(|prefix| word.strip_prefix(prefix)) {
-        Some(relative) => relative.parse().ok(),
-        None if word.starts_with("./")
-            || (word.contains('/') && !word.contains(['$', '~', ' ', '*'])) =>
-        {
-            let from_top = format!("{}/{word}", folder.unwrap_or("."));
-            let names: Vec<_> =
-                from_top.split('/').filter(|name| !matches!(*name, "." | "")).collect();
-            names
-                .join("/")
-                .parse()
-                .ok()
-                .filter(|_| !word.starts_with('/') && !from_top.starts_with('/'))
-        }
-        None => None,
+    if let Some(relative) = PROJECT_PREFIXES.iter().find_map(|prefix| word.strip_prefix(prefix)) {
+        return relative.parse().ok();
     }
+    let is_path =
+        word.starts_with("./") || (word.contains('/') && !word.contains(['$', '~', ' ', '*']));
+    let from_top = format!("{}/{word}", folder.unwrap_or("."));
+    let is_relative = !word.starts_with('/') && !from_top.starts_with('/');
+    let names: Vec<_> = from_top.split('/').filter(|name| !matches!(*name, "." | "")).collect();
+    names.join("/").parse().ok().filter(|_| is_path && is_relative)
 }

@@ -182,11 +182,8 @@ fn review_conflicts(plan: &Plan, candidates: &mut [Candidate]) -> Faults {
             faults.insert(index, format!("installing it would overwrite `{subject}`"));
         } else if conflict.entry.is_some() {
             let message = format!("`taskflow install` will spell `{subject}` differently");
-            let help = hint![
-                "Run ",
-                Subcommand::Check,
-                " to see the difference. `install` keeps a copy of the file."
-            ];
+            let purpose = " to see the difference. `install` keeps a copy of the file.";
+            let help = hint!["Run ", Subcommand::Check, purpose];
             let warning = Diagnostic::warning(Code::Respelled, message).help(help);
             if !candidate.warnings.contains(&warning) {
                 candidate.warnings.push(warning);
@@ -203,8 +200,6 @@ fn index_by_id(candidates: &[Candidate]) -> HashMap<DefinitionId, usize> {
 /// Maps each new source file to the index of its candidate.
 fn index_by_file(candidates: &[Candidate]) -> HashMap<String, usize> {
     let new = candidates.iter().enumerate().filter(|(_, candidate)| !candidate.exists);
-    new.flat_map(|(index, candidate)| {
-        candidate.files().into_iter().map(move |file| (file.path.to_string(), index))
-    })
-    .collect()
+    let files = new.flat_map(|(at, new)| new.files().into_iter().map(move |file| (file, at)));
+    files.map(|(file, at)| (file.path.to_string(), at)).collect()
 }

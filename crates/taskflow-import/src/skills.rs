@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use taskflow_fs::{Listed, is_litter};
 use taskflow_schema::{
-    Definition, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, SkillFile, Value, limits,
+    Definition, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, SourceFile, Value, limits,
 };
 
 use crate::Obstacle;
@@ -32,27 +32,19 @@ impl Scan<'_> {
     ) {
         let mains = files.iter().map(|(_, listed)| &listed.path).chain(&self.managed);
         let mains = mains.filter(|path| path.file_name() == SKILL_FILE);
-        let skills: HashSet<_> = mains
-            .filter_map(|path| path.parent()?.below(top))
-            .filter(|folder| !folder.as_str().split('/').any(is_litter))
-            .map(|folder| folder.to_string())
-            .collect();
+        let skills = mains.filter_map(|path| path.parent()?.below(top));
+        let skills: HashSet<_> =
+            skills.filter(|it| !it.as_str().split('/').any(is_litter)).collect();
         let mut folders: IndexMap<String, Vec<_>> = IndexMap::new();
         for (relative, listed) in files {
             let skill = relative.folders().filter(|folder| skills.contains(*folder)).last();
-            match skill.or(relative.folders().last()) {
-                Some(name) => folders
-                    .entry(name.to_owned())
-                    .or_default()
-                    .extend(relative.below(name).map(|inner| (inner, listed))),
-                None => match listed.found {
-                    Ok(_) => self.leave(
-                        &listed.path,
-                        Obstacle::Unrelated,
-                        "it is not in a skill's folder",
-                    ),
-                    Err(error) => self.leave_unreadable(&listed.path, &error),
-                },
+            if let Some(name) = skill.or(relative.folders().last()) {
+                let member = relative.below(name).map(|inner| (inner, listed));
+                folders.entry(name.to_owned()).or_default().extend(member);
+            } else if let Err(error) = &listed.found {
+                self.leave_unreadable(&listed.path, error);
+            } else {
+                self.leave(&listed.path, Obstacle::Unrelated, "it is not in a skill's folder");
             }
         }
         for (name, files) in folders {
@@ -85,9 +77,8 @@ impl Scan<'_> {
             } else {
                 "its folder has no `SKILL.md`"
             };
-            return listed
-                .iter()
-                .for_each(|(_, file)| self.leave(&file.path, Obstacle::Unrelated, reason));
+            listed.iter().for_each(|(_, file)| self.leave(&file.path, Obstacle::Unrelated, reason));
+            return;
         };
         let (_, main) = listed.remove(main);
         let path = main.path.clone();
@@ -105,9 +96,8 @@ impl Scan<'_> {
                 let reason = "taskflow reserves this file name for a skill's settings";
                 self.leave(&original, Obstacle::Invalid, reason);
             } else if let Some(file) = self.read(file, limits::SUPPORTING_FILE_BYTES) {
-                let mut supporting = SkillFile::new(inner, file.shared_bytes());
-                supporting.executable = file.is_executable();
-                files.push(supporting);
+                let (bytes, executable) = (file.shared_bytes(), file.is_executable());
+                files.push(SourceFile { path: inner, bytes, executable });
                 originals.push(original);
             }
         }
@@ -138,7 +128,7 @@ impl Scan<'_> {
 }
 
 /// Whether `file` is how Codex is told that only a person may start the skill.
-fn hides_from_codex(file: &SkillFile) -> bool {
+fn hides_from_codex(file: &SourceFile) -> bool {
     file.path == "agents/openai.yaml"
         && String::from_utf8_lossy(&file.bytes).lines().any(|line| {
             let words: String = line.split('#').take(1).flat_map(str::split_whitespace).collect();

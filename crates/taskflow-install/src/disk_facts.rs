@@ -24,16 +24,14 @@ impl DiskFacts {
     /// Reads the facts. An unreadable file counts as absent; the plan reports it if it is needed.
     pub(crate) fn read(root: &Root, harnesses: HarnessSet) -> Self {
         let reader = root.reader();
-        let exists =
-            |path| reader.resolve(&ProjectPath::literal(path)).is_ok_and(|file| file.exists());
+        let exists = |path| reader.resolve(&ProjectPath::literal(path)).is_ok_and(|it| it.exists());
         Self {
             has_opencode_jsonc: exists(OPENCODE_JSONC),
             // Checked only for Copilot, which alone depends on it, because it reads both manifests.
             has_mcp_json: harnesses.contains(Harness::Copilot)
                 && exists(CLAUDE_MCP)
-                && ![Level::Team, Level::Personal]
-                    .into_iter()
-                    .any(|level| is_only_taskflows(root, CLAUDE_MCP, level)),
+                && !is_only_taskflows(root, CLAUDE_MCP, Level::Team)
+                && !is_only_taskflows(root, CLAUDE_MCP, Level::Personal),
             instructions: InstructionFiles::read(&reader, None),
         }
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use taskflow_compose::Artifact;
 use taskflow_schema::{Config, ModuleId, ModuleKind, Value, VariableName};
 
-use crate::variables::{Piece, pieces};
+use crate::variables::inputs_in;
 
 /// A variable that some wanted MCP server needs.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -35,7 +35,8 @@ pub(crate) fn collect(artifacts: &[Artifact<'_>], config: &Config) -> Inputs {
     let mut inputs = Inputs::new();
     for module in artifacts.iter().map(|artifact| artifact.module) {
         let ModuleKind::McpServer(server) = &module.kind else { continue };
-        for (name, has_default) in used_in(&server.config.clone().into()) {
+        let texts = Value::from(server.config.clone()).texts();
+        for (name, has_default) in texts.iter().flat_map(|text| inputs_in(text)) {
             let declared = server.inputs.iter().find(|input| input.name == name);
             let input = inputs.entry(name.clone()).or_insert(ProjectInput {
                 name,
@@ -59,20 +60,4 @@ pub(crate) fn collect(artifacts: &[Artifact<'_>], config: &Config) -> Inputs {
         input.value = config.inputs.get(&input.name).cloned();
     }
     inputs
-}
-
-/// Each use of an input in `value`, and whether it has a default.
-fn used_in(value: &Value) -> Vec<(VariableName, bool)> {
-    match value {
-        Value::String(text) => {
-            let inputs = pieces(text).into_iter().filter_map(|piece| match piece {
-                Piece::Input { name, default } => Some((name, default.is_some())),
-                _ => None,
-            });
-            inputs.collect()
-        }
-        Value::Array(items) => items.iter().flat_map(used_in).collect(),
-        Value::Object(members) => members.values().flat_map(used_in).collect(),
-        _ => Vec::new(),
-    }
 }

@@ -81,7 +81,7 @@ struct Files<'a> {
 impl Files<'_> {
     /// Where `relative` leads from the folder, whether or not a file is there.
     fn real(&self, relative: &str) -> Option<ProjectPath> {
-        Some(self.reader.resolve(&self.path(relative)?).ok()?.path().clone())
+        self.reader.real(&self.path(relative)?).ok()
     }
 
     fn existing(&self, relative: &str) -> Option<ProjectPath> {

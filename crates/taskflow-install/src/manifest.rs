@@ -153,10 +153,8 @@ impl Stored {
             return Ok(Self::default());
         };
         // The parser that fixes merges and places errors is slow, and our own bytes need neither.
-        let untouched = serde_json::from_str(source.text())
-            .ok()
-            .map(Format::into_parts)
-            .filter(|(_, manifest)| manifest.to_file().bytes() == file.bytes());
+        let quickly = serde_json::from_str(source.text()).ok().map(Format::into_parts);
+        let untouched = quickly.filter(|(_, manifest)| manifest.to_file().bytes() == file.bytes());
         let (release, manifest) = match untouched {
             Some(parts) => parts,
             None => read_with_care(&source).map_err(|error| recovery(path, error))?.into_parts(),

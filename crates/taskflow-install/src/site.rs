@@ -41,7 +41,7 @@ impl Personal {
     /// Reads what is taken in the project at `root`, in which the team wants `team`.
     pub fn read(root: &Root, team: Wanted, git: Option<GitView>) -> Self {
         let reader = root.reader();
-        let real = |path: &ProjectPath| Some(reader.resolve(path).ok()?.path().clone());
+        let real = |path: &ProjectPath| reader.real(path).ok();
         let recorded = recorded_paths(root, Level::Team).unwrap_or_default();
         let teams = team.all().map(|want| &want.path).chain(&recorded).filter_map(real);
         let tracked = git.iter().flat_map(|git| &git.tracked);

@@ -33,8 +33,8 @@ pub(crate) fn pieces(text: &str) -> Vec<Piece<'_>> {
     while let Some(close) = text[searched..].find('}').map(|at| searched + at) {
         let open = text[searched..close].rfind("${").map(|at| searched + at);
         searched = close + 1;
-        if let Some((open, piece)) =
-            open.and_then(|open| Some((open, variable(&text[open..=close])?)))
+        if let Some(open) = open
+            && let Some(piece) = variable(&text[open..=close])
         {
             pieces.extend((taken < open).then(|| Piece::Text(&text[taken..open])));
             pieces.push(piece);
@@ -60,4 +60,12 @@ fn variable(spelling: &str) -> Option<Piece<'_>> {
 /// `${VAR}` or `${VAR:-default}`.
 pub(crate) fn braced(name: &str, default: Option<&str>) -> String {
     default.map_or_else(|| format!("${{{name}}}"), |default| format!("${{{name}:-{default}}}"))
+}
+
+/// Each use of an input in `text`, and whether it has a default.
+pub(crate) fn inputs_in(text: &str) -> impl Iterator<Item = (VariableName, bool)> {
+    pieces(text).into_iter().filter_map(|piece| match piece {
+        Piece::Input { name, default } => Some((name, default.is_some())),
+        _ => None,
+    })
 }

@@ -24,9 +24,7 @@ pub(crate) struct Want {
 impl Want {
     /// Who wants it, for messages.
     pub(crate) fn describe(&self) -> String {
-        self.owner
-            .as_ref()
-            .map_or("the config".to_owned(), |id| format!("{} `{}`", id.kind(), id.as_str()))
+        self.owner.as_ref().map_or("the config".to_owned(), DefinitionId::subject)
     }
 
     /// A warning that its definition has `problem`, at the key that `pointer` names.
@@ -40,11 +38,8 @@ impl Want {
         let what = self.slot.as_ref().map_or_else(|| self.path.to_string(), ToString::to_string);
         let elsewhere =
             self.origin.file().map(|file| format!(" (in `{file}`)")).unwrap_or_default();
-        let message = format!(
-            "{}{elsewhere} and {} both want `{what}`, and {cause}",
-            self.describe(),
-            other.describe()
-        );
+        let [first, second] = [self, other].map(Self::describe);
+        let message = format!("{first}{elsewhere} and {second} both want `{what}`, and {cause}");
         Diagnostic::error(Code::Collision, message)
             .at(other.origin.locate("name"))
             .help("Give one of them another name, or make them the same.")

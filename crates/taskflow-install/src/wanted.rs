@@ -9,7 +9,6 @@ use taskflow_schema::{
     Code, DefinitionId, Diagnostic, Diagnostics, HarnessSet, Origin, ProjectPath,
 };
 
-use crate::content::Content;
 use crate::disk_facts::DiskFacts;
 use crate::shared::{Shape, Slot};
 use crate::want::Want;
@@ -33,7 +32,6 @@ pub struct Wanted {
 
 /// A wanted file, or one wanted entry in a shared file.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct WantedPart<'a> {
     /// The entry, in a file that is shared with the user.
     pub entry: Option<String>,
@@ -44,16 +42,6 @@ pub struct WantedPart<'a> {
 }
 
 impl Wanted {
-    /// Each file that would be installed whole, with its bytes, in path order.
-    ///
-    /// Entries in files that are shared with the user show in a [`Plan`](crate::Plan).
-    pub fn files(&self) -> impl Iterator<Item = (&ProjectPath, &[u8])> {
-        self.all().filter_map(|want| match &want.content {
-            Content::File(bytes) => Some((&want.path, &bytes[..])),
-            Content::Entry(_) => None,
-        })
-    }
-
     /// What a harness cannot express, and other things that the user should know.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.problems
@@ -120,9 +108,7 @@ impl Wanted {
     /// Adds `want`, unless another definition has the same place for something else.
     pub(crate) fn add(&mut self, want: Want) {
         match self.wants.entry((want.path.clone(), want.slot.clone())) {
-            Entry::Vacant(place) => {
-                place.insert(want);
-            }
+            Entry::Vacant(place) => _ = place.insert(want),
             Entry::Occupied(mut place) if place.get().content.agrees_with(&want.content) => {
                 // The order of the items must not decide who owns it.
                 if want.owner < place.get().owner {
@@ -147,10 +133,7 @@ impl Wanted {
     }
 
     pub(crate) fn finish(mut self) -> Result<Self, Diagnostics> {
-        let clashes = self.clashes();
-        self.problems.extend(clashes);
-        let unportable = self.unportable_names();
-        self.problems.extend(unportable);
+        self.problems.extend([self.clashes(), self.unportable_names()].concat());
         self.problems = Diagnostics::check(self.problems)?;
         Ok(self)
     }
@@ -190,9 +173,8 @@ impl Wanted {
                     };
                     clashes.push(first.collision(want, cause));
                 } else if was_folder != is_folder {
-                    clashes.push(
-                        first.collision(want, "one needs a file where the other needs a folder"),
-                    );
+                    let cause = "one needs a file where the other needs a folder";
+                    clashes.push(first.collision(want, cause));
                 } else if std::ptr::eq(first, want) {
                     continue;
                 }

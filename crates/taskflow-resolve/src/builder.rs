@@ -27,7 +27,6 @@ pub struct RegistryBuilder {
 
 /// Definitions that are shared between projects.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Pack {
     /// What the project calls it.
     pub name: PackName,

@@ -55,6 +55,10 @@ pub(crate) struct Template {
     pub(crate) includes: IndexSet<ModuleId>,
 }
 
+/// The help for an override of something that is locked.
+pub(crate) const EXTEND_INSTEAD: &str =
+    "Give your definition an id of its own, and add it to an agent with `extend`.";
+
 /// A key of a definition, and an index in the list that it holds.
 pub(crate) type ListPlace = (&'static str, usize);
 
@@ -149,11 +153,11 @@ impl Entry {
                 | KindRef::Handover(_) => Vec::new(),
             },
             Definition::Agent(agent) => {
-                let modules =
-                    agent.modules.iter().enumerate().filter_map(|(index, part)| match part {
-                        AgentPart::Module(id) => Some((("modules", index), id.clone().into())),
-                        _ => None,
-                    });
+                let parts = agent.modules.iter().enumerate();
+                let modules = parts.filter_map(|(index, part)| match part {
+                    AgentPart::Module(id) => Some((("modules", index), id.clone().into())),
+                    _ => None,
+                });
                 modules.chain(each("subagents", &agent.subagents)).collect()
             }
             Definition::Flow(flow) => {

@@ -24,10 +24,9 @@ impl Registry {
         let files: HashSet<_> =
             errors.filter_map(|error| Some(&*error.location.as_ref()?.file)).collect();
         let users = self.users();
-        let invalid = self
-            .entries
-            .iter()
-            .filter(|(_, entry)| entry.origin.file().is_some_and(|file| files.contains(file)));
+        let has_error =
+            |entry: &Entry| entry.origin.file().is_some_and(|file| files.contains(file));
+        let invalid = self.entries.iter().filter(|(_, entry)| has_error(entry));
         let undefined = users.keys().filter(|id| !self.entries.contains_key(*id));
         let causes: IndexSet<_> =
             unread.ids.iter().chain(invalid.map(|(id, _)| id)).chain(undefined).collect();
@@ -46,11 +45,9 @@ impl Registry {
             }
             affected
         };
-        let may_route = |id: &DefinitionId| match self.entries.get(id) {
+        let may_route = |id: &DefinitionId| match self.entries.get(id).and_then(Entry::module) {
             _ if unread.ids.contains(id) => !unread.routeless.contains(id),
-            entry => entry
-                .and_then(Entry::module)
-                .is_none_or(|module| !ModuleKind::is_routeless(module.kind.name())),
+            module => module.is_none_or(|module| !ModuleKind::is_routeless(module.kind.name())),
         };
         // A module in a flow's `install` list does not affect the flow's moves and handovers.
         let shapes_routes = |id: &DefinitionId, user: &DefinitionId| {

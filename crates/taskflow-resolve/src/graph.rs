@@ -19,10 +19,9 @@ pub(crate) fn graph(nodes: usize, edges: &mut dyn Iterator<Item = (usize, usize)
 /// One shortest cycle for each strongly connected component, with its earliest node at both ends.
 pub(crate) fn cycles(graph: &Graph) -> Vec<Vec<NodeIndex>> {
     // Unlike Tarjan's, petgraph's Kosaraju does not recurse.
-    let components = kosaraju_scc(graph)
-        .into_iter()
-        .filter(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
-    let mut cycles: Vec<_> = components.filter_map(|nodes| shortest(graph, &nodes)).collect();
+    let mut components = kosaraju_scc(graph);
+    components.retain(|nodes| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]));
+    let mut cycles: Vec<_> = components.iter().filter_map(|nodes| shortest(graph, nodes)).collect();
     cycles.sort();
     cycles
 }

@@ -53,8 +53,8 @@ fn dropped_locks(entry: &Entry, before: &Registry, after: &Registry) -> Option<D
     if lost.is_empty() {
         return None;
     }
-    let (kind, name, lost) = (id.kind(), id.as_str(), quoted_list(&lost, "and"));
-    let message = format!("the override of {kind} `{name}` drops the locked {lost}");
+    let (kind, lost) = (id.kind(), quoted_list(&lost, "and"));
+    let message = format!("the override of {} drops the locked {lost}", id.subject());
     let help = format!(
         "Keep every locked module, for every harness, or give the {kind} an id of your own."
     );
@@ -109,9 +109,8 @@ fn bypassed_gates(
     };
     let mut problems = Vec::new();
     for gate in with(HandoverMode::Gated, true) {
-        for bypass in
-            with(HandoverMode::Auto, false).filter(|it| it.to == gate.to && it.overlaps(gate))
-        {
+        let bypasses = |next: &&Next| next.to == gate.to && next.overlaps(gate);
+        for bypass in with(HandoverMode::Auto, false).filter(bypasses) {
             let location = match bypass.declared.reason {
                 Reason::Extend if registry.extend.contains_key(agent) => {
                     config.locate(&format!("extend/{agent}"))

@@ -30,7 +30,7 @@ impl Part<'_> {
 impl Registry {
     /// The parts of `agent` in prompt order, less those that target none of `audience`.
     pub fn parts(&self, agent: &Agent, audience: HarnessSet) -> Vec<Part<'_>> {
-        let mut expansion = Expansion::new(self, audience);
+        let mut expansion = self.expansion(audience);
         let body = || Part { module: None, reason: Reason::Listed, trail: Trail::default() };
         let mut body = agent.body.is_some().then(body);
         let mut parts = Vec::new();
@@ -67,7 +67,7 @@ impl Registry {
         let ModuleKind::Subagent(Subagent { modules, .. }) = &subagent.kind else {
             return Vec::new();
         };
-        let mut expansion = Expansion::new(self, audience);
+        let mut expansion = self.expansion(audience);
         let mut parts = expansion.parts(modules, Reason::Listed);
         parts.extend(expansion.parts(self.added_to_subagent(subagent), Reason::Extend));
         parts
@@ -103,7 +103,11 @@ impl Registry {
         modules: impl IntoIterator<Item = &'a ModuleId>,
         audience: HarnessSet,
     ) -> Vec<Part<'_>> {
-        Expansion::new(self, audience).parts(modules, Reason::Listed)
+        self.expansion(audience).parts(modules, Reason::Listed)
+    }
+
+    fn expansion(&self, audience: HarnessSet) -> Expansion<'_> {
+        Expansion { registry: self, audience, seen: HashSet::new() }
     }
 }
 
@@ -111,17 +115,13 @@ impl Registry {
 /// wins, across all calls.
 struct Expansion<'r> {
     registry: &'r Registry,
+    /// A module that targets none of these is left out, with its members.
     audience: HarnessSet,
     /// The indexes of the entries that have occurred.
     seen: HashSet<usize>,
 }
 
 impl<'r> Expansion<'r> {
-    /// An expansion that leaves out each module, with its members, that targets none of `audience`.
-    fn new(registry: &'r Registry, audience: HarnessSet) -> Self {
-        Self { registry, audience, seen: HashSet::new() }
-    }
-
     fn parts<'a>(
         &mut self,
         roots: impl IntoIterator<Item = &'a ModuleId>,

@@ -24,11 +24,9 @@ impl Registry {
         for item in items {
             match item {
                 Item::All(kind) => {
-                    let own = self
-                        .entries
-                        .iter()
-                        .filter(|(id, entry)| id.kind() == *kind && entry.layer == Layer::Project);
-                    own.for_each(|(_, entry)| selection.add(&entry.definition));
+                    let own = self.entries.iter().filter(|(_, it)| it.layer == Layer::Project);
+                    let of_kind = own.filter(|(id, _)| id.kind() == *kind);
+                    of_kind.for_each(|(_, entry)| selection.add(&entry.definition));
                 }
                 one => match self.find(&one.to_string()) {
                     Ok(entry) => selection.add(&entry.definition),
@@ -67,12 +65,8 @@ impl Registry {
 impl Selection {
     fn add(&mut self, definition: &Definition) {
         match definition {
-            Definition::Module(module) => {
-                self.modules.insert(module.id.clone());
-            }
-            Definition::Agent(agent) => {
-                self.agents.entry(agent.id.clone()).or_default();
-            }
+            Definition::Module(module) => _ = self.modules.insert(module.id.clone()),
+            Definition::Agent(agent) => _ = self.agents.entry(agent.id.clone()).or_default(),
             Definition::Flow(flow) if self.flows.insert(flow.id.clone()) => {
                 for agent in &flow.agents {
                     let flows = self.agents.entry(agent.clone()).or_default();

@@ -6,7 +6,7 @@ use taskflow_schema::{
     LOCKED_MODULE_IDS, ModuleKind, Origin, PackManifest, Reference, Threads, did_you_mean, slug,
 };
 
-use crate::entry::Entries;
+use crate::entry::{EXTEND_INSTEAD, Entries};
 use crate::faults::Unread;
 use crate::{Entry, Layer, LookupError, lookup};
 
@@ -33,14 +33,8 @@ impl Stack {
             self.problems.extend(problems);
             let id = definition.id();
             let locked = *layer == Layer::BuiltIn && is_locked_when_shipped(&definition);
-            let entry = Entry {
-                definition,
-                origin,
-                layer: layer.clone(),
-                locked,
-                replaces: None,
-                template: None,
-            };
+            let layer = layer.clone();
+            let entry = Entry { definition, origin, layer, locked, replaces: None, template: None };
             if let Some(refusal) = self.refusal(&id, &entry) {
                 self.problems.push(refusal.at(entry.origin.locate("id")));
                 self.unread.ids.insert(id);
@@ -85,9 +79,7 @@ impl Stack {
                 _ => String::new(),
             };
             let message = format!("{kind} `{name}` is locked{by}, and cannot be overridden");
-            Diagnostic::error(Code::Locked, message).help(
-                "Give your definition an id of its own, and add it to an agent with `extend`.",
-            )
+            Diagnostic::error(Code::Locked, message).help(EXTEND_INSTEAD)
         })
     }
 
@@ -105,10 +97,10 @@ impl Stack {
         let mut pending = Vec::new();
         for (index, reference) in manifest.locked.iter().enumerate() {
             let ids = lookup::candidates(reference.as_str(), None);
+            let ids =
+                ids.filter(|id| self.entries.contains_key(id) || self.unread.ids.contains(id));
             let before = pending.len();
-            pending.extend(
-                ids.filter(|id| self.entries.contains_key(id) || self.unread.ids.contains(id)),
-            );
+            pending.extend(ids);
             if pending.len() == before {
                 let own = self.ids_in_layer(layer).map(DefinitionId::as_str);
                 let help = did_you_mean(reference.as_str(), own, DEFINE_IT);

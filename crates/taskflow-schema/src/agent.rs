@@ -6,6 +6,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::checked::serde_as_string;
+#[cfg(feature = "json-schema")]
+use crate::field_shapes::{each_required, one_or_many_schema};
 use crate::field_shapes::{is_default, is_true, one_or_many, yes};
 use crate::{
     AgentId, CommandName, Harness, HarnessKeys, HarnessSet, InvalidText, ModuleId, Object,
@@ -17,7 +19,7 @@ use crate::{
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[cfg_attr(
     feature = "json-schema",
-    schemars(extend("anyOf" = crate::field_shapes::each_required(["modules", "body"])))
+    schemars(extend("anyOf" = each_required(["modules", "body"])))
 )]
 #[non_exhaustive]
 pub struct Agent {
@@ -80,14 +82,11 @@ impl Agent {
     /// What a person types in `harness` to start it, if it has a command there.
     pub fn invocation(&self, harness: Harness) -> Option<String> {
         let command = &self.command;
-        let name = self
-            .command_name()
-            .ok()
-            .filter(|_| command.install && command.target.contains(harness))?;
+        let is_installed = command.install && command.target.contains(harness);
+        let name = self.command_name().ok().filter(|_| is_installed)?;
         match (harness, command.form) {
-            (_, CommandForm::Rule) | (Harness::Gemini | Harness::OpenCode, CommandForm::Skill) => {
-                None
-            }
+            (_, CommandForm::Rule) => None,
+            (Harness::Gemini | Harness::OpenCode, CommandForm::Skill) => None,
             (Harness::Claude | Harness::Gemini, CommandForm::Command) => Some(format!("/{name}")),
             (Harness::Codex, _) => Some(format!("${}", name.flat())),
             _ => Some(format!("/{}", name.flat())),
@@ -158,10 +157,7 @@ pub struct Command {
     pub folder: Option<ProjectPath>,
     /// For a rule: the files that it applies to, such as `src/**/*.rs`. Default: all files.
     #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "Vec::is_empty")]
-    #[cfg_attr(
-        feature = "json-schema",
-        schemars(schema_with = "crate::field_shapes::one_or_many_schema::<String>")
-    )]
+    #[cfg_attr(feature = "json-schema", schemars(schema_with = "one_or_many_schema::<String>"))]
     pub globs: Vec<String>,
     /// The harnesses to install the prompt for. Default: all.
     #[serde(default, skip_serializing_if = "HarnessSet::is_all")]

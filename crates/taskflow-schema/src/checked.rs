@@ -13,11 +13,6 @@ impl InvalidText {
     pub(crate) fn new(text: &str, what: &'static str, rule: &'static str) -> Self {
         Self { text: text.to_owned(), what, rule }
     }
-
-    /// The refused text.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
 }
 
 /// Declares a cheaply cloned string type whose values all pass `check`.
@@ -42,11 +37,8 @@ macro_rules! checked_string {
             type Err = $crate::InvalidText;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
-                if $check(text) {
-                    Ok(Self(text.into()))
-                } else {
-                    Err($crate::InvalidText::new(text, $what, $rule))
-                }
+                let invalid = || $crate::InvalidText::new(text, $what, $rule);
+                $check(text).then(|| Self(text.into())).ok_or_else(invalid)
             }
         }
 
@@ -116,4 +108,15 @@ macro_rules! serde_as_string {
     };
 }
 
-pub(crate) use {checked_string, serde_as_string};
+/// Implements `From` for an enum, from each type that one of its variants can hold.
+macro_rules! from_variants {
+    ($enum:ident: $($type:ty => $variant:ident),*) => {$(
+        impl From<$type> for $enum {
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+pub(crate) use {checked_string, from_variants, serde_as_string};

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::checked::serde_as_string;
+use crate::checked::{from_variants, serde_as_string};
 use crate::{AgentId, FlowId, InvalidText, ModuleId};
 
 /// The three kinds of definition. Each has ids of its own.
@@ -96,6 +96,11 @@ impl DefinitionId {
         }
     }
 
+    /// How a message names the definition, as in "agent `custom:writer`".
+    pub fn subject(&self) -> String {
+        format!("{} `{}`", self.kind(), self.as_str())
+    }
+
     /// Whether this is a user's own id, not a built-in one.
     pub fn is_custom(&self) -> bool {
         self.as_str().starts_with(crate::id::CUSTOM_PREFIX)
@@ -121,14 +126,4 @@ impl fmt::Display for DefinitionId {
 
 serde_as_string!(DefinitionId);
 
-macro_rules! conversions {
-    ($($id:ident => $kind:ident),*) => {$(
-        impl From<$id> for DefinitionId {
-            fn from(id: $id) -> Self {
-                Self::$kind(id)
-            }
-        }
-    )*};
-}
-
-conversions!(ModuleId => Module, AgentId => Agent, FlowId => Flow);
+from_variants!(DefinitionId: ModuleId => Module, AgentId => Agent, FlowId => Flow);

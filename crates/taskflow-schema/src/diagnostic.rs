@@ -57,14 +57,8 @@ pub struct Location {
 impl Diagnostic {
     /// An error with no place yet.
     pub fn error(code: Code, message: impl Into<String>) -> Self {
-        Self {
-            severity: Severity::Error,
-            code,
-            message: message.into(),
-            location: None,
-            help: None,
-            id: None,
-        }
+        let message = message.into();
+        Self { severity: Severity::Error, code, message, location: None, help: None, id: None }
     }
 
     /// A warning with no place yet.
@@ -130,15 +124,13 @@ impl fmt::Display for Diagnostic {
                 write!(f, "\n   | {text}\n   | {:caret$}^", "")?;
             }
         }
-        match &self.help {
-            Some(help) => write!(f, "\n   = help: {help}"),
-            None => Ok(()),
-        }
+        self.help.iter().try_for_each(|help| write!(f, "\n   = help: {help}"))
     }
 }
 
 /// Every problem of one run, among them at least one error.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))]
 pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
@@ -176,12 +168,4 @@ impl IntoIterator for Diagnostics {
     }
 }
 
-impl fmt::Display for Diagnostics {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))
-    }
-}
-
 impl std::error::Error for Diagnostic {}
-
-impl std::error::Error for Diagnostics {}

@@ -1,13 +1,14 @@
-//! The programs that run agents, and sets of them.
+//! The programs that run agents, sets of them, and settings for single ones.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::InvalidText;
 use crate::checked::serde_as_string;
 use crate::field_shapes::one_or_many;
+use crate::{InvalidText, Object};
 
 /// A program that runs agents.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -183,5 +184,34 @@ impl<'de> Deserialize<'de> for HarnessSet {
             set = set | if name == "both" { Self::BOTH } else { one()?.into() };
         }
         Ok(set)
+    }
+}
+
+/// Settings for single harnesses, each with that harness's own keys.
+///
+/// They are merged over what taskflow would write: objects key by key, and `null` removes a key.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct HarnessKeys(BTreeMap<Harness, Object>);
+
+impl HarnessKeys {
+    /// Whether no harness has a key.
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+
+    /// The keys for `harness`, if it has any.
+    pub fn get(&self, harness: Harness) -> Option<&Object> {
+        self.0.get(&harness).filter(|keys| !keys.is_empty())
+    }
+
+    /// The keys for `harness`, to change. They start empty if it has none yet.
+    pub fn entry(&mut self, harness: Harness) -> &mut Object {
+        self.0.entry(harness).or_default()
+    }
+
+    /// Each harness that has keys, in a fixed order.
+    pub fn iter(&self) -> impl Iterator<Item = (Harness, &Object)> {
+        self.0.iter().filter(|(_, keys)| !keys.is_empty()).map(|(harness, keys)| (*harness, keys))
     }
 }

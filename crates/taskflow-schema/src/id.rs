@@ -7,8 +7,8 @@ pub const LOCKED_MODULE_IDS: [&str; 3] = ["security", "enforcement", "protocol"]
 
 pub(crate) const CUSTOM_PREFIX: &str = "custom:";
 
-macro_rules! definition_id {
-    ($(#[$doc:meta])* $name:ident, $what:literal) => {
+macro_rules! definition_ids {
+    ($($(#[$doc:meta])* $name:ident: $what:literal,)*) => {$(
         checked_string! {
             $(#[$doc])* $name,
             what: $what,
@@ -28,11 +28,11 @@ macro_rules! definition_id {
                 self.0.strip_prefix(CUSTOM_PREFIX).unwrap_or(&self.0)
             }
         }
-    };
+    )*};
 }
 
-macro_rules! slug_id {
-    ($(#[$doc:meta])* $name:ident, $what:literal) => {
+macro_rules! slug_ids {
+    ($($(#[$doc:meta])* $name:ident: $what:literal,)*) => {$(
         checked_string! {
             $(#[$doc])* $name,
             what: $what,
@@ -40,17 +40,18 @@ macro_rules! slug_id {
             check: |text: &str| is_slug(text) && text.len() <= 100,
             pattern: "^[a-z0-9][a-z0-9-]{0,99}$",
         }
-    };
+    )*};
 }
 
-definition_id!(
+definition_ids! {
     /// The id of a module: `custom:SLUG`, or slugs joined by `/` for a built-in one.
-    ModuleId, "module id"
-);
-definition_id!(
+    ModuleId: "module id",
     /// The id of an agent, shaped like a [`ModuleId`].
-    AgentId, "agent id"
-);
+    AgentId: "agent id",
+    /// The id of a flow, shaped like a [`ModuleId`].
+    FlowId: "flow id",
+}
+
 impl AgentId {
     /// The key `*` of [`Config::extend`](crate::Config::extend). No agent has this id.
     pub fn every() -> Self {
@@ -58,30 +59,18 @@ impl AgentId {
     }
 }
 
-definition_id!(
-    /// The id of a flow, shaped like a [`ModuleId`].
-    FlowId, "flow id"
-);
-slug_id!(
+slug_ids! {
     /// The id of a status in a flow.
-    StatusId, "status"
-);
-slug_id!(
+    StatusId: "status",
     /// The id of a task, which is also the name of its folder.
-    TaskId, "task id"
-);
-slug_id!(
+    TaskId: "task id",
     /// The name of a check in the config, such as `test`.
-    CheckName, "check name"
-);
-slug_id!(
+    CheckName: "check name",
     /// The name of a task's document, such as `spec`.
-    DocName, "document name"
-);
-slug_id!(
+    DocName: "document name",
     /// The name of a pack, which is also the name of its folder.
-    PackName, "pack name"
-);
+    PackName: "pack name",
+}
 
 /// Lower-case ASCII words joined by hyphens, transliterated from any script.
 ///

@@ -26,7 +26,6 @@ const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 /// A format that has a schema.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum SchemaKind {
     /// A `.json` file under `modules/`.
     Module,

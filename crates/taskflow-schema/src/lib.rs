@@ -25,7 +25,6 @@ mod field_shapes;
 mod fields;
 mod flow;
 mod harness;
-mod harness_keys;
 mod hint;
 mod id;
 #[cfg(feature = "json-schema")]
@@ -45,7 +44,6 @@ mod suggest;
 mod syntax;
 mod threads;
 mod value;
-mod write;
 
 pub use agent::{Agent, AgentPart, Command, CommandForm};
 pub use checked::InvalidText;
@@ -53,13 +51,12 @@ pub use code::Code;
 pub use config::{
     Accepted, Config, FORMAT_VERSION, Includes, Item, PackManifest, PackPin, Reference,
 };
-pub use definition::Definition;
+pub use definition::{Definition, DefinitionFile};
 pub use definition_id::{DefinitionId, DefinitionKind};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
 pub use evidence::Evidence;
 pub use flow::{Edge, EdgeHandover, Flow, Point, State, Status};
-pub use harness::{Harness, HarnessSet, PerHarness};
-pub use harness_keys::HarnessKeys;
+pub use harness::{Harness, HarnessKeys, HarnessSet, PerHarness};
 pub use hint::{Hint, Subcommand, Suggestion};
 pub use id::{
     AgentId, CheckName, DocName, FlowId, LOCKED_MODULE_IDS, ModuleId, PackName, StatusId, TaskId,
@@ -68,19 +65,19 @@ pub use id::{
 pub use level::{CONFIG_PATH, Level};
 pub use load::Definitions;
 pub use load::markdown::{Implied, markdown_fields};
-pub use load::tree::{SKILL_FILE, SKILL_SIDECAR, SourceFile};
+pub use load::tree::{SKILL_FILE, SKILL_SIDECAR};
 pub use module::{
     Bundle, Handover, HandoverMode, Hook, Include, Input, KindRef, McpServer, Module, ModuleKind,
-    PermissionRule, Permissions, Script, Section, Skill, SkillFile, Subagent, Transition,
+    PermissionRule, Permissions, Script, Section, Skill, Subagent, Transition,
 };
 pub use name::{CommandName, Name, VariableName};
 pub use origin::Origin;
 pub use path::ProjectPath;
-pub use source::{Source, with_lf};
+pub use rules::split_globs;
+pub use source::{Source, SourceFile, with_lf};
 pub use suggest::{did_you_mean, near_miss, quoted_list};
 pub use syntax::frontmatter::Markdown;
 pub use syntax::lenient::{LenientMarkdown, LenientReading};
 pub use syntax::yaml::{without_fence, yaml_scalar};
 pub use threads::Threads;
 pub use value::{Object, Value};
-pub use write::DefinitionFile;

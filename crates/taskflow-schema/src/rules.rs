@@ -123,8 +123,7 @@ impl Rules<'_> {
         if server.name.trim().is_empty() || server.name.contains(char::is_control) {
             self.refuse("name", "has no usable server name", "Use letters, digits, `-` and `_`.");
         }
-        let config = Value::Object(server.config.clone());
-        self.warn_of_token("config", Some(&config.to_string()));
+        self.warn_of_token("config", Some(&Value::from(server.config.clone()).to_string()));
     }
 
     fn hook(&mut self, hook: &Hook) {
@@ -161,11 +160,8 @@ impl Rules<'_> {
         for (harness, keys) in permissions.harness_keys.iter() {
             if harness != Harness::Codex || !keys.contains_key("extends") {
                 let help = r#"Permissions take only a Codex profile: `"codex": {"extends": ":workspace"}`."#;
-                self.refuse(
-                    &format!("for/{harness}"),
-                    "has settings under `for` that no harness would read",
-                    help,
-                );
+                let problem = "has settings under `for` that no harness would read";
+                self.refuse(&format!("for/{harness}"), problem, help);
             }
         }
         for (key, rules) in permissions.lists() {
@@ -188,7 +184,7 @@ impl Rules<'_> {
                 let problem = format!("has keys for {}, which it does not target", harness.title());
                 self.refuse(&pointer, &problem, "Remove them, or add the harness to `target`.");
             }
-            self.warn_of_token(&pointer, Some(&Value::Object(keys.clone()).to_string()));
+            self.warn_of_token(&pointer, Some(&Value::from(keys.clone()).to_string()));
         }
     }
 
@@ -237,13 +233,14 @@ impl Rules<'_> {
             if glob.split(['/', '{', ',', '}']).any(|name| name == "..") {
                 let help = "Write it without `..`, or remove `folder`.";
                 self.refuse("command/globs", "has a glob that leaves its `folder`", help);
-            } else if has_comma_outside_braces(glob) {
+            } else if split_globs(glob).nth(1).is_some() {
                 // Harnesses split a glob at such a comma, so the second half would apply in every
                 // folder.
                 let help = "Write them as a list.";
                 self.refuse("command/globs", "has several globs in one string", help);
             } else if glob.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')) {
-                let message = format!("{} has a glob that means `{folder}/{glob}`", self.subject());
+                let rule = self.definition.id().subject();
+                let message = format!("{rule} has a glob that means `{folder}/{glob}`");
                 let help = "Globs start in the rule's `folder`, so leave that out of them.";
                 self.warn(Code::RepeatedFolder, self.origin.locate("command/globs"), message, help);
             }
@@ -277,8 +274,8 @@ impl Rules<'_> {
     fn unique<'a>(&mut self, pointer: &str, names: impl Iterator<Item = &'a str>) {
         let mut seen = HashSet::new();
         for (index, name) in names.enumerate().filter(|(_, name)| !seen.insert(*name)) {
-            let help = "Keep one.";
-            self.refuse(&format!("{pointer}/{index}"), &format!("lists `{name}` twice"), help);
+            let problem = format!("lists `{name}` twice");
+            self.refuse(&format!("{pointer}/{index}"), &problem, "Keep one.");
         }
     }
 
@@ -296,7 +293,8 @@ impl Rules<'_> {
         let Some(token) = text.and_then(|text| Some(&text[secrets::find_token(text)?])) else {
             return;
         };
-        let message = format!("{} holds what looks like a literal token", self.subject());
+        let message =
+            format!("{} holds what looks like a literal token", self.definition.id().subject());
         let help =
             "Take it out. In an MCP config or a hook, `${NAME}` reads it from the environment.";
         self.warn(Code::LiteralSecret, self.origin.locate_text(pointer, token), message, help);
@@ -307,22 +305,17 @@ impl Rules<'_> {
         self.problems.push(warning.at(at).help(help));
     }
 
-    fn subject(&self) -> String {
-        let id = self.definition.id();
-        format!("{} `{}`", id.kind(), id.as_str())
-    }
-
     fn refuse(&mut self, pointer: &str, problem: &str, help: &str) {
-        let message = format!("{} {problem}", self.subject());
-        let location = self.origin.locate(pointer);
-        self.problems
-            .push(Diagnostic::error(Code::InvalidDefinition, message).at(location).help(help));
+        let message = format!("{} {problem}", self.definition.id().subject());
+        let error = Diagnostic::error(Code::InvalidDefinition, message);
+        self.problems.push(error.at(self.origin.locate(pointer)).help(help));
     }
 }
 
-fn has_comma_outside_braces(glob: &str) -> bool {
+/// Splits `text` at its commas. A comma inside braces, as in `*.{ts,tsx}`, is part of its glob.
+pub fn split_globs(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
-    glob.chars().any(|c| {
+    text.split(move |c| {
         depth += i32::from(c == '{') - i32::from(c == '}');
         c == ',' && depth <= 0
     })

@@ -213,10 +213,8 @@ fn is_placeholder(secret: &str) -> bool {
 
 /// Whether `before` ends with something like `api_key=`, as in a URL's query or a flag.
 fn is_assigned_secret(before: &str) -> bool {
-    let name = before
-        .strip_suffix('=')
-        .and_then(|rest| rest.rsplit(|c: char| !c.is_alphanumeric()).next());
-    name.is_some_and(is_secret_name)
+    let Some(rest) = before.strip_suffix('=') else { return false };
+    rest.rsplit(|c: char| !c.is_alphanumeric()).next().is_some_and(is_secret_name)
 }
 
 fn scoped_values(text: &str) -> Vec<Range<usize>> {

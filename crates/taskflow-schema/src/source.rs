@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::{Code, Diagnostic, Location, secrets};
+use crate::{Code, Diagnostic, Location, ProjectPath, secrets};
 
 /// How many bytes of a long line are quoted on each side of the caret.
 const EXCERPT_REACH: usize = 100;
@@ -131,5 +131,23 @@ pub fn with_lf(text: &str) -> Cow<'_, str> {
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Source").field(&self.file()).finish()
+    }
+}
+
+/// A file that has been read into memory.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Its path from the project's root, or from the folder of the skill that holds it.
+    pub path: ProjectPath,
+    /// Its content.
+    pub bytes: Arc<[u8]>,
+    /// Whether it can be run.
+    pub executable: bool,
+}
+
+impl SourceFile {
+    /// A file that is not executable.
+    pub fn new(path: ProjectPath, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self { path, bytes: bytes.into(), executable: false }
     }
 }

@@ -46,10 +46,6 @@ pub fn quoted_list<T: std::fmt::Display>(
 
 fn join(quoted: &mut dyn Iterator<Item = String>, conjunction: &str) -> String {
     let quoted: Vec<_> = quoted.collect();
-    match quoted.split_last() {
-        Some((last, rest)) if !rest.is_empty() => {
-            format!("{} {conjunction} {last}", rest.join(", "))
-        }
-        _ => quoted.concat(),
-    }
+    let [rest @ .., last] = &quoted[..] else { return String::new() };
+    if rest.is_empty() { last.clone() } else { format!("{} {conjunction} {last}", rest.join(", ")) }
 }

@@ -94,12 +94,8 @@ impl Diagram {
         builder.plain_edges();
 
         let title = registry.flow(routes.flow()).map(|flow| one_line(&flow.title));
-        Self {
-            flow: routes.flow().clone(),
-            title: title.unwrap_or_default(),
-            nodes: builder.nodes.into_values().collect(),
-            edges: builder.edges,
-        }
+        let (nodes, edges) = (builder.nodes.into_values().collect(), builder.edges);
+        Self { flow: routes.flow().clone(), title: title.unwrap_or_default(), nodes, edges }
     }
 }
 

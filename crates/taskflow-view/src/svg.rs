@@ -55,11 +55,8 @@ fn text(lines: &[Line], centre: Vector) -> String {
     let lines = lines.iter().map(Line::parts).map(|(class, font, text)| {
         let baseline = top + font;
         top += font * LINE_HEIGHT;
-        format!(
-            "<text class=\"{class}\" x=\"{:.1}\" y=\"{baseline:.1}\">{}</text>",
-            centre.x,
-            escape(text)
-        )
+        let (x, text) = (centre.x, escape(text));
+        format!("<text class=\"{class}\" x=\"{x:.1}\" y=\"{baseline:.1}\">{text}</text>")
     });
     lines.collect()
 }

@@ -72,10 +72,8 @@ const TOOLS: ToolList = ToolList {
     harness: Harness::Copilot,
     usual_name: |name| {
         let lower = name.to_lowercase();
-        let tool = lower
-            .split_once('/')
-            .filter(|(set, _)| is_built_in(set))
-            .map_or(&*lower, |(_, tool)| tool);
+        let in_set = lower.split_once('/').filter(|(set, _)| is_built_in(set));
+        let tool = in_set.map_or(&*lower, |(_, tool)| tool);
         let known = ALIASES.iter().find(|(usual, others)| *usual == tool || others.contains(&tool));
         known.map_or(name, |(usual, _)| usual)
     },
@@ -114,12 +112,8 @@ fn prompt(file_name: &str, mut keys: Object, body: String) -> Translated {
 
     let mut unsupported: Vec<_> =
         keys.keys().filter(|key| *key != "description").cloned().collect();
-    unsupported.extend(
-        EDITOR_SYNTAX
-            .into_iter()
-            .filter(|token| body.contains(token))
-            .map(|token| format!("{token}…")),
-    );
+    let tokens = EDITOR_SYNTAX.into_iter().filter(|token| body.contains(token));
+    unsupported.extend(tokens.map(|token| format!("{token}…")));
     unsupported.extend((inputs.len() > 1).then(|| "${input:…}".to_owned()));
 
     let denied = denied_tools(&mut keys)?.map(|tools| tools.join(", "));
@@ -150,9 +144,8 @@ fn with_arguments(body: &str) -> (String, IndexSet<String>) {
     let numbered = respell(body, "${input:", |input| {
         Some(format!("$ARGUMENTS[{}]", inputs.insert_full(name(input)).0))
     });
-    let body =
-        if inputs.len() == 1 { numbered.replace("$ARGUMENTS[0]", "$ARGUMENTS") } else { numbered };
-    (body, inputs)
+    let is_single = inputs.len() == 1;
+    (if is_single { numbered.replace("$ARGUMENTS[0]", "$ARGUMENTS") } else { numbered }, inputs)
 }
 
 /// Returns the tools to deny a prompt that has a `tools` list, or runs in a non-default agent.
@@ -170,10 +163,8 @@ fn denied_tools(keys: &mut Object) -> Result<Option<Vec<&'static str>>, Refusal>
         }
         (None, None) => return Ok(None),
     };
-    let denied = DENIED_UNLESS_LISTED
-        .into_iter()
-        .filter(|tool| !granted.iter().any(|granted| granted == tool));
-    Ok(Some(denied.chain(["mcp__*"]).collect()))
+    let is_denied = |tool: &&str| !granted.iter().any(|granted| granted == tool);
+    Ok(Some(DENIED_UNLESS_LISTED.into_iter().filter(is_denied).chain(["mcp__*"]).collect()))
 }
 
 fn rule(name: &str, mut keys: Object, body: String) -> Translated {
@@ -245,9 +236,8 @@ fn vscode_server(mut entry: Object) -> Translated {
     }
     if !asked.is_empty() {
         let names = quoted_list(asked, "and");
-        server
-            .losses
-            .push(format!("they do not ask for input values, so set {names} in the environment"));
+        let loss = format!("they do not ask for input values, so set {names} in the environment");
+        server.losses.push(loss);
     }
     server.stays_because =
         Some("it has a definition now, but taskflow does not write VS Code's own file".to_owned());

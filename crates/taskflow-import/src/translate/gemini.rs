@@ -79,10 +79,13 @@ const HOOKS: HookDialect = HookDialect {
     difference: hooks::USUAL_DIFFERENCE,
 };
 
+/// Settings of a subagent that limit nothing.
+const PREFERENCES: [&str; 4] = ["model", "temperature", "timeout_mins", "display_name"];
+
 /// Reads a list of excluded tools. Each is a tool's name, or the shell tool with a command's start.
 fn excluded(tools: &Value) -> Vec<Restriction> {
     let restriction = |tool: &Value| {
-        let written = tool.as_str().map_or_else(|| tool.to_string(), str::to_owned);
+        let written = tool.to_text();
         let call = written.strip_suffix(')').and_then(|call| call.split_once('('));
         let rules = match call {
             Some(("run_shell_command" | "ShellTool", start)) => vec![format!("Bash({start} *)")],
@@ -129,9 +132,7 @@ fn subagent(_: &str, mut keys: Object, body: String) -> Translated {
         TOOLS.limit(tools, &mut subagent);
     }
     subagent.limit_turns(&mut keys, "max_turns");
-    subagent.keep(keys, |key, _| {
-        ["model", "temperature", "timeout_mins", "display_name"].contains(&key)
-    });
+    subagent.keep(keys, |key, _| PREFERENCES.contains(&key));
     Ok(subagent)
 }
 

@@ -8,7 +8,6 @@ pub(crate) mod copilot;
 pub(crate) mod gemini;
 pub(crate) mod hooks;
 pub(crate) mod opencode;
-mod prompts;
 pub(crate) mod restrictions;
 mod tools;
 pub(crate) mod translation;

@@ -15,8 +15,8 @@ use crate::layout::{
     ServerFile, Settings,
 };
 
-const CONFIG: &str = "opencode.json";
-const CONFIG_WITH_COMMENTS: &str = "opencode.jsonc";
+const JSON: &str = "opencode.json";
+const JSONC: &str = "opencode.jsonc";
 const UNREAD: &[&str] = &["permission", "tools", "instructions", "plugin", "mode", "skills"];
 
 const COMMAND: PromptKind = PromptKind::OwnCommand(command);
@@ -30,31 +30,23 @@ pub(crate) const LAYOUT: Layout = Layout {
         PromptFolder::new("agent", ".md", SUBAGENT),
     ],
     inline_prompts: &[
-        InlinePrompts { path: CONFIG, key: "command", body: "template", kind: COMMAND },
-        InlinePrompts { path: CONFIG, key: "agent", body: "prompt", kind: SUBAGENT },
-        InlinePrompts {
-            path: CONFIG_WITH_COMMENTS,
-            key: "command",
-            body: "template",
-            kind: COMMAND,
-        },
-        InlinePrompts { path: CONFIG_WITH_COMMENTS, key: "agent", body: "prompt", kind: SUBAGENT },
+        InlinePrompts { path: JSON, key: "command", body: "template", kind: COMMAND },
+        InlinePrompts { path: JSON, key: "agent", body: "prompt", kind: SUBAGENT },
+        InlinePrompts { path: JSONC, key: "command", body: "template", kind: COMMAND },
+        InlinePrompts { path: JSONC, key: "agent", body: "prompt", kind: SUBAGENT },
     ],
     skills: &["skills", "skill"],
     servers: &[
-        ServerFile { path: CONFIG, key: "mcp", translate: Some(server) },
-        ServerFile { path: CONFIG_WITH_COMMENTS, key: "mcp", translate: Some(server) },
+        ServerFile { path: JSON, key: "mcp", translate: Some(server) },
+        ServerFile { path: JSONC, key: "mcp", translate: Some(server) },
     ],
     restrictions: &[
-        RestrictionList { path: CONFIG, entry: "permission", read: restrictions },
-        RestrictionList { path: CONFIG_WITH_COMMENTS, entry: "permission", read: restrictions },
-        RestrictionList { path: CONFIG, entry: "tools", read: tools_switched_off },
-        RestrictionList { path: CONFIG_WITH_COMMENTS, entry: "tools", read: tools_switched_off },
+        RestrictionList { path: JSON, entry: "permission", read: restrictions },
+        RestrictionList { path: JSONC, entry: "permission", read: restrictions },
+        RestrictionList { path: JSON, entry: "tools", read: tools_switched_off },
+        RestrictionList { path: JSONC, entry: "tools", read: tools_switched_off },
     ],
-    unread: &[
-        Settings { path: CONFIG, keys: UNREAD },
-        Settings { path: CONFIG_WITH_COMMENTS, keys: UNREAD },
-    ],
+    unread: &[Settings { path: JSON, keys: UNREAD }, Settings { path: JSONC, keys: UNREAD }],
     ..Layout::empty(Harness::OpenCode, ".opencode", Dialect::Translated)
 };
 
@@ -160,11 +152,8 @@ fn limit_tools(switches: Value, permission: Value, subagent: &mut Translation) {
         };
         let others =
             rules.iter().filter(|(name, _)| theirs == "edit" && EDITING.contains(&name.as_str()));
-        match last_rule(theirs)
-            .into_iter()
-            .chain(others.map(|(_, value)| *value))
-            .find(|value| !is_allowed(value))
-        {
+        let mut effects = last_rule(theirs).into_iter().chain(others.map(|(_, value)| *value));
+        match effects.find(|value| !is_allowed(value)) {
             None => granted.push(ours.to_owned()),
             Some(value) if *value == false.into() || value.as_str() == Some("deny") => {}
             Some(_) => unsure.push(ours.to_owned()),
@@ -189,9 +178,8 @@ fn limit_tools(switches: Value, permission: Value, subagent: &mut Translation) {
         denials.iter().any(|name| permission.get(name).is_some_and(|own| own != all))
     });
     if let Some(name) = unknown.map(|(name, _)| name.as_str()).or(is_order_lost.then_some("*")) {
-        return subagent.limit_to_source_because(format!(
-            "other harnesses would ignore its rule for `{name}`"
-        ));
+        let reason = format!("other harnesses would ignore its rule for `{name}`");
+        return subagent.limit_to_source_because(reason);
     }
     unsure.push("mcp__*".to_owned());
     subagent.grant(granted, &unsure);
@@ -215,10 +203,8 @@ fn restrictions(permission: &Value) -> Vec<Restriction> {
     for (tool, effects) in by_pattern(permission) {
         let effects = by_pattern(&effects);
         for (at, (pattern, effect)) in effects.iter().enumerate() {
-            let Some(list) = ["ask", "deny"].into_iter().find(|list| effect.as_str() == Some(list))
-            else {
-                continue;
-            };
+            let list = ["ask", "deny"].into_iter().find(|list| effect.as_str() == Some(list));
+            let Some(list) = list else { continue };
             // In Claude Code the strictest match wins, so a `*` rule would override its own
             // exceptions. Such a rule is not translated.
             let is_excepted = |later: &Value| later != effect && later.as_str() != Some("deny");
@@ -289,11 +275,8 @@ fn server(mut entry: Object) -> Translated {
         }
         Some("remote") => {
             let url = take(&mut entry, "url");
-            Value::object([
-                ("type", remote_transport(&url)),
-                ("url", url),
-                ("headers", take(&mut entry, "headers")),
-            ])
+            let headers = take(&mut entry, "headers");
+            Value::object([("type", remote_transport(&url)), ("url", url), ("headers", headers)])
         }
         _ => return Err(invalid("its `type` is neither `local` nor `remote`")),
     };

@@ -78,10 +78,8 @@ impl Translation {
         let limits: Vec<_> =
             rest.iter().filter(|(key, value)| !harmless(key, value)).map(|(key, _)| key).collect();
         if !limits.is_empty() {
-            self.limit_to_source_because(format!(
-                "other harnesses would ignore {}",
-                quoted_list(limits, "and")
-            ));
+            let limits = quoted_list(limits, "and");
+            self.limit_to_source_because(format!("other harnesses would ignore {limits}"));
         } else if !rest.is_empty() {
             self.losses.push(format!("it lacks {}", quoted_list(rest.keys(), "or")));
         }
@@ -153,14 +151,7 @@ pub(super) fn refuse_literal_variables(
     keys: &[&str],
     harness: Harness,
 ) -> Result<(), Refusal> {
-    let has_variable = |value: &Value| {
-        let mut is_found = false;
-        _ = value.map_text(&mut |text| {
-            is_found |= spelling::has_variable(text);
-            String::new()
-        });
-        is_found
-    };
+    let has_variable = |value: &Value| value.texts().iter().any(|it| spelling::has_variable(it));
     keys.iter().find(|key| entry.get(**key).is_some_and(has_variable)).map_or(Ok(()), |key| {
         Err(invalid(format!(
             "{} takes the `${{…}}` in its `{key}` as text, and a definition would fill it in; \
@@ -186,9 +177,8 @@ pub(super) fn add_missing_transport(entry: &mut Object) {
 
 /// Removes and returns the server keys that Claude Code has too.
 pub(super) fn take_common_server_keys(entry: &mut Object) -> Value {
-    Value::object(
-        ["type", "command", "args", "env", "url", "headers"].map(|key| (key, take(entry, key))),
-    )
+    let keys = ["type", "command", "args", "env", "url", "headers"];
+    Value::object(keys.map(|key| (key, take(entry, key))))
 }
 
 /// Whether a server's `cwd` is where Claude Code starts it too.

@@ -21,32 +21,20 @@ pub(super) struct Claude;
 
 impl Adapter for Claude {
     fn home(&self, command: &Command, _: HarnessSet) -> Home {
-        if command.form == CommandForm::Skill {
-            Home::Skill(CLAUDE_SKILLS)
-        } else {
-            Home::Own(Harness::Claude)
+        match command.form {
+            CommandForm::Skill => Home::Skill(CLAUDE_SKILLS),
+            _ => Home::Own(Harness::Claude),
         }
     }
 
     fn command(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
-        let frontmatter = prompt
-            .merged(object(&[("description", prompt.description.into())], &prompt.command.extra));
-        out.markdown(
-            &format!("{CLAUDE_COMMANDS}/{}.md", prompt.name.nested()),
-            frontmatter,
-            prompt.body,
-        );
+        write_prompt(CLAUDE_COMMANDS, ("description", prompt.description.into()), prompt, out);
     }
 
     fn rule(&self, prompt: Prompt<'_>, out: &mut Output<'_>) {
         let globs = &prompt.command.globs;
         let paths = (!globs.is_empty()).then(|| Value::from_iter(globs.clone()));
-        let frontmatter = prompt.merged(object(&[("paths", paths.into())], &prompt.command.extra));
-        out.markdown(
-            &format!("{CLAUDE_RULES}/{}.md", prompt.name.nested()),
-            frontmatter,
-            prompt.body,
-        );
+        write_prompt(CLAUDE_RULES, ("paths", paths.into()), prompt, out);
     }
 
     fn skills_folder(&self, _: HarnessSet) -> &'static str {
@@ -60,11 +48,8 @@ impl Adapter for Claude {
             out.loss("readonly", "`readonly` is ignored, so it can still change files", remedy);
         }
         if subagent.tools.as_ref().is_some_and(Vec::is_empty) {
-            out.loss(
-                "tools",
-                "an empty `tools` means every tool",
-                "List at least one, such as `Read`",
-            );
+            let remedy = "List at least one, such as `Read`";
+            out.loss("tools", "an empty `tools` means every tool", remedy);
         }
         out.file(&subagent_path(CLAUDE_AGENTS, subagent), subagent_file(delegate, out));
     }
@@ -76,12 +61,8 @@ impl Adapter for Claude {
         }
         if server.config.contains_key("url") && !server.config.contains_key("type") {
             let problem = "has a `url` but no `type`, so Claude Code will not connect to it";
-            out.warn(
-                Code::IgnoredByHarness,
-                "config/url",
-                problem,
-                "Add `\"type\": \"http\"` or `\"type\": \"sse\"`.",
-            );
+            let help = r#"Add `"type": "http"` or `"type": "sse"`."#;
+            out.warn(Code::IgnoredByHarness, "config/url", problem, help);
         }
         let config = out.server_config(server, &|piece, _| match piece {
             Piece::Input { name, default } => braced(name.as_str(), default),
@@ -94,12 +75,8 @@ impl Adapter for Claude {
         if is_copilots_too && server.harness_keys.get(Harness::Claude).is_some() {
             let problem =
                 "gives its keys for Claude Code to GitHub Copilot too, which reads `.mcp.json`";
-            out.warn(
-                Code::NotExpressible,
-                "for/claude",
-                problem,
-                "If they suit both, move them to `config`.",
-            );
+            let help = "If they suit both, move them to `config`.";
+            out.warn(Code::NotExpressible, "for/claude", problem, help);
         }
         out.server(CLAUDE_MCP, "mcpServers", server, config);
     }
@@ -107,6 +84,12 @@ impl Adapter for Claude {
     fn rejected_syntax(&self) -> &'static [LenientSyntax] {
         &[LenientSyntax::Comment, LenientSyntax::TrailingComma]
     }
+}
+
+/// Writes `prompt` into `folder`, with `first` before the other keys of its frontmatter.
+fn write_prompt(folder: &str, first: (&str, Value), prompt: Prompt<'_>, out: &mut Output<'_>) {
+    let frontmatter = prompt.merged(object(&[first], &prompt.command.extra));
+    out.markdown(&format!("{folder}/{}.md", prompt.name.nested()), frontmatter, prompt.body);
 }
 
 pub(super) fn subagent_path(folder: &str, subagent: &Subagent) -> String {

@@ -11,7 +11,7 @@ use super::dialect::{object, shell_word, tools};
 use crate::output::Output;
 use crate::paths::{AGENTS_FILE, SHARED_SKILLS};
 use crate::shared::{LenientSyntax, Shape, Slot};
-use crate::variables::{Piece, braced, pieces};
+use crate::variables::{Piece, braced, inputs_in, pieces};
 
 pub(crate) const CONFIG: &str = ".codex/config.toml";
 pub(crate) const MAX_INSTRUCTION_BYTES: usize = 32 * 1024;
@@ -134,7 +134,8 @@ fn stdio(config: &mut Object, out: &mut Output<'_>) -> Object {
     let (mut expanded, literal): (Vec<_>, Vec<_>) =
         servers::take_pairs(config, "env").into_iter().partition(|(_, text)| has_variable(text));
     let texts = expanded.iter().map(|(_, text)| text).chain(&words);
-    let passed: IndexSet<_> = texts.flat_map(|text| variables(text)).collect();
+    let passed: IndexSet<_> =
+        texts.flat_map(|text| inputs_in(text)).map(|(name, _)| name.to_string()).collect();
 
     expanded.retain(|(name, text)| *text != braced(name, None));
     if !expanded.is_empty() || words.iter().any(|word| has_variable(word)) {
@@ -148,23 +149,20 @@ fn stdio(config: &mut Object, out: &mut Output<'_>) -> Object {
         words = vec!["sh".to_owned(), "-c".to_owned(), format!("{exports}exec {}", line.join(" "))];
     }
     let mut words = words.into_iter();
-    let members = [
+    Value::object([
         ("command", words.next().into()),
         ("args", (words.len() > 0).then(|| Value::from_iter(words)).into()),
         ("env", servers::from_pairs(literal)),
         ("env_vars", (!passed.is_empty()).then(|| Value::from_iter(passed)).into()),
-    ];
-    object(&members, &Object::new())
+    ])
+    .into_object()
 }
 
 fn http(config: &mut Object, out: &mut Output<'_>) -> Option<Object> {
     let url = config.shift_remove("url")?;
     if url.as_str().is_some_and(has_variable) {
-        out.loss(
-            "config/url",
-            "a URL cannot hold a variable, so the server is left out",
-            servers::GIVE_VALUE_IN_CONFIG,
-        );
+        let loss = "a URL cannot hold a variable, so the server is left out";
+        out.loss("config/url", loss, servers::GIVE_VALUE_IN_CONFIG);
         return None;
     }
     let (mut bearer, mut literal, mut from_environment) = (None, Vec::new(), Vec::new());
@@ -181,11 +179,11 @@ fn http(config: &mut Object, out: &mut Output<'_>) -> Option<Object> {
                 servers::drop_default(name.as_str(), *default, out);
                 bearer = Some(name.to_string());
             }
-            _ => out.loss(
-                "config/headers",
-                &format!("the header `{header}` mixes text and a variable, so it is dropped"),
-                "Put its whole value in one variable",
-            ),
+            _ => {
+                let loss =
+                    format!("the header `{header}` mixes text and a variable, so it is dropped");
+                out.loss("config/headers", &loss, "Put its whole value in one variable");
+            }
         }
     }
     let members = [
@@ -197,15 +195,8 @@ fn http(config: &mut Object, out: &mut Output<'_>) -> Option<Object> {
     Some(object(&members, &Object::new()))
 }
 
-fn variables(text: &str) -> impl Iterator<Item = String> {
-    pieces(text).into_iter().filter_map(|piece| match piece {
-        Piece::Input { name, .. } => Some(name.to_string()),
-        _ => None,
-    })
-}
-
 fn has_variable(text: &str) -> bool {
-    variables(text).next().is_some()
+    inputs_in(text).next().is_some()
 }
 
 /// Quotes `text` as one shell word in which only its variables are expanded.

@@ -113,11 +113,8 @@ impl Adapter for Cursor {
         if !tools::is_readonly(subagent) {
             tools::warn_of_extra_limits(subagent, out);
             if !tools::may_edit(subagent) {
-                out.loss(
-                    "tools",
-                    "`tools` is ignored, so it can change files",
-                    "Add `readonly: true`",
-                );
+                let loss = "`tools` is ignored, so it can change files";
+                out.loss("tools", loss, "Add `readonly: true`");
             }
         }
         // Cursor reads Claude Code's file, but prefers its own. It gets its own when Claude Code

@@ -102,11 +102,8 @@ impl Adapter for Gemini {
             ("prompt", body.replace("$ARGUMENTS", "{{args}}").into()),
         ];
         let path = format!(".gemini/commands/{}.toml", prompt.name.nested());
-        out.toml_file(
-            &path,
-            &prompt.merged(object(&members, &Object::new())),
-            "command/for/gemini",
-        );
+        let members = prompt.merged(object(&members, &Object::new()));
+        out.toml_file(&path, &members, "command/for/gemini");
     }
 
     fn block_text(&self, body: String, out: &Output<'_>) -> String {

@@ -35,20 +35,16 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     let mut denials = Object::new();
     for set in sets {
         let mut lines = String::new();
-        set.enforce_each(out, &mut |rule, out| match (
-            &rule.uses,
-            rule.read_restricted_files(),
-            rule.effect,
-        ) {
-            (Uses::Commands(commands), ..) => {
+        set.enforce_each(out, &mut |rule, out| match (&rule.uses, rule.effect) {
+            (Uses::Commands(commands), _) => {
                 lines += &prefix_rule(commands, rule).ok_or(NOT_ENFORCED)?;
                 Err(PLAIN_COMMANDS_ONLY)
             }
-            (_, Some(files), Effect::Deny) => {
+            (_, Effect::Deny) if let Some(files) = rule.read_restricted_files() => {
                 merge(&mut denials, &denial(files));
                 profile_owner.map(drop).ok_or(NEEDS_A_PROFILE)
             }
-            (Uses::All, _, Effect::Deny) if rule.text.tool() == "WebSearch" => {
+            (Uses::All, Effect::Deny) if rule.text.tool() == "WebSearch" => {
                 out.entry(CONFIG, Slot::new(Shape::Table, &[], "web_search"), "disabled".into());
                 Ok(())
             }

@@ -4,7 +4,6 @@
 
 use taskflow_schema::Value;
 
-use super::ignore_file;
 use super::patterns::PathPattern;
 use super::rule::{Effect, Rule, Uses};
 use super::rule_set::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet};
@@ -19,7 +18,7 @@ const COMMANDS_NOT_BLOCKED: Gap = Gap {
 
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     for set in sets {
-        ignore_file::write(set, ".cursorignore", out);
+        set.ignore_in(".cursorignore", out);
         set.enforce_each(out, &mut enforce);
     }
 }

@@ -3,7 +3,6 @@
 use taskflow_schema::Value;
 use taskflow_syntax::toml_text;
 
-use super::ignore_file;
 use super::patterns::{CommandPattern, in_json, may_overlap, wildcard_regex, wrapped};
 use super::rule::{Effect, Rule, Uses};
 use super::rule_set::{Gap, NOT_ENFORCED, RuleSet, SEARCH_NOT_BLOCKED};
@@ -22,10 +21,10 @@ const READERS: [&str; 12] =
     ["awk", "cat", "cut", "diff", "grep", "head", "less", "rg", "sed", "sort", "tail", "uniq"];
 
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
-    let restrictions: Vec<_> = sets.iter().flat_map(RuleSet::restrictions).collect();
-    let loose: Vec<_> = restrictions.into_iter().filter(|rule| gap(rule).is_some()).collect();
+    let restrictions = sets.iter().flat_map(RuleSet::restrictions);
+    let loose: Vec<_> = restrictions.filter(|rule| gap(rule).is_some()).collect();
     for set in sets {
-        ignore_file::write(set, ".geminiignore", out);
+        set.ignore_in(".geminiignore", out);
         set.enforce_each(out, &mut |rule, _| gap(rule).map_or(Ok(()), Err));
         let written = set.rules.iter().filter(|rule| {
             rule.effect != Effect::Allow || !loose.iter().any(|other| would_bypass(rule, other))
@@ -45,10 +44,10 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
 }
 
 fn gap(rule: &Rule<'_>) -> Option<Gap> {
-    match tool_policy(rule) {
-        None => Some(NOT_ENFORCED),
-        Some(_) => rule.read_restricted_files().map(|_| SEARCH_NOT_BLOCKED),
+    if tool_policy(rule).is_none() {
+        return Some(NOT_ENFORCED);
     }
+    rule.read_restricted_files().map(|_| SEARCH_NOT_BLOCKED)
 }
 
 /// Whether `allow` would skip the confirmation for a call that `loose`, a restriction which Gemini

@@ -7,7 +7,6 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
-mod ignore_file;
 mod opencode;
 mod opencode_order;
 mod patterns;

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 
 use taskflow_schema::{Object, Value};
 
-use super::ignore_file;
 use super::patterns::covers;
 use super::rule::{Effect, Rule, Uses};
 use super::rule_set::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet};
@@ -29,7 +28,7 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     let mut tools: BTreeMap<String, (&RuleSet<'_>, BTreeMap<String, Effect>)> = BTreeMap::new();
     for set in sets {
         // OpenCode searches with ripgrep, which reads this file.
-        ignore_file::write(set, ".ignore", out);
+        set.ignore_in(".ignore", out);
         set.enforce_each(out, &mut |rule, _| {
             for (tool, pattern) in patterns(rule).ok_or(NOT_ENFORCED)? {
                 let (_, patterns) = tools.entry(tool).or_insert((set, BTreeMap::new()));
@@ -47,10 +46,9 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     tools.retain(|tool, _| !denied.iter().any(|wide| wide != tool && covers(wide, tool)));
     for (tool, (owner, patterns)) in tools {
         // The strictest come last, since the last rule that matches wins.
-        let rules = Effect::ALL
-            .iter()
-            .flat_map(|effect| patterns.iter().filter(move |(_, own)| *own == effect));
-        let rules = rules.map(|(pattern, effect)| (pattern.clone(), effect.key().into()));
+        let mut rules = Vec::from_iter(patterns);
+        rules.sort_by_key(|(_, effect)| *effect);
+        let rules = rules.into_iter().map(|(pattern, effect)| (pattern, effect.key().into()));
         let slot = Slot::new(Shape::Member, &["permission"], &format!("{tool}{KEY_SUFFIX}"));
         owner.attribute(out);
         let file = out.wanted.disk.opencode_config();

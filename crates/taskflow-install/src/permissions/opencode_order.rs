@@ -70,11 +70,8 @@ pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec
 }
 
 fn outranked(strict: &OrderedRule, loose: &OrderedRule) -> Diagnostic {
-    let message = format!(
-        "in OpenCode the last rule wins, so {} would outrank {}",
-        loose.name(),
-        strict.name()
-    );
+    let [later, earlier] = [loose, strict].map(OrderedRule::name);
+    let message = format!("in OpenCode the last rule wins, so {later} would outrank {earlier}");
     if strict.is_ours {
         let help = format!("Move `{}` to the end of `permission`.", strict.key);
         Diagnostic::warning(Code::OutrankedRule, message).help(help)

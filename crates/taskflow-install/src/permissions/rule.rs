@@ -80,11 +80,9 @@ impl<'a> Rule<'a> {
 
     /// The shell commands that the rule is about: those it names, or that print its files.
     pub(super) fn commands(&self) -> Vec<CommandPattern> {
-        match &self.uses {
-            Uses::Commands(commands) => vec![commands.clone()],
-            _ => {
-                self.read_restricted_files().map(PathPattern::printing_commands).unwrap_or_default()
-            }
+        match (&self.uses, self.read_restricted_files()) {
+            (Uses::Commands(commands), _) => vec![commands.clone()],
+            (_, files) => files.map(PathPattern::printing_commands).unwrap_or_default(),
         }
     }
 }

@@ -5,6 +5,7 @@ use taskflow_schema::{ModuleId, Origin, Permissions, quoted_list};
 
 use super::rule::{Effect, Rule};
 use crate::output::Output;
+use crate::shared::{Shape, Slot};
 
 /// One module of permissions.
 pub(super) struct RuleSet<'a> {
@@ -50,6 +51,18 @@ impl<'a> RuleSet<'a> {
 
     pub(super) fn restrictions(&self) -> impl Iterator<Item = &Rule<'a>> {
         self.rules.iter().filter(|rule| rule.effect != Effect::Allow)
+    }
+
+    /// Writes the paths that the module denies as a block in the ignore file `file`.
+    pub(super) fn ignore_in(&self, file: &str, out: &mut Output<'_>) {
+        let denials = self.rules.iter().filter(|rule| rule.effect == Effect::Deny);
+        let lines: Vec<_> =
+            denials.filter_map(|rule| rule.read_restricted_files()?.ignore_line()).collect();
+        if !lines.is_empty() {
+            self.attribute(out);
+            let slot = Slot::new(Shape::Patterns, &[], self.id.as_str());
+            out.entry(file, slot, lines.join("\n").into());
+        }
     }
 
     /// Calls `enforce` for each `deny` and `ask`, and warns once of each gap that it returns.

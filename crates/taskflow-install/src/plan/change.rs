@@ -100,9 +100,8 @@ impl Change {
 
     /// The file, with the entry in brackets if there is one.
     pub fn subject(&self) -> String {
-        self.entry
-            .as_ref()
-            .map_or_else(|| self.path.to_string(), |entry| format!("{} ({entry})", self.path))
+        let Some(entry) = &self.entry else { return self.path.to_string() };
+        format!("{} ({entry})", self.path)
     }
 
     /// A unified diff from the disk to the definitions, with secrets masked, if any content changes.

@@ -6,8 +6,7 @@ use taskflow_schema::{
 };
 
 use super::backups::backup_path;
-use super::context::Context;
-use super::draft::Draft;
+use super::context::{Context, Draft};
 use super::ownership::{States, Verdict, judge};
 use super::target::Managed;
 use super::{Action, Change, Policy};
@@ -67,10 +66,8 @@ impl Context<'_> {
 
         match (self.originals, want.zip(wanted), record) {
             (Some(originals), wanted, _) => {
-                let is_original = |want: &Want| {
-                    want.owner
-                        .clone()
-                        .is_some_and(|id| originals.files.contains(&(id, want.path.clone())))
+                let is_original = |Want { owner, path, .. }: &Want| {
+                    owner.clone().is_some_and(|id| originals.files.contains(&(id, path.clone())))
                 };
                 match (wanted, found, record) {
                     (Some((want, _)), Some(found), None) if is_original(want) => {
@@ -157,9 +154,8 @@ impl Context<'_> {
     ) -> Result<Effect<'a>, Diagnostic> {
         let mut change = Change::of_record(Action::Release, record);
         let name = change.subject();
-        let saved = record
-            .backup
-            .and_then(|digest| draft.backups.load(&self.reader, observed.path, digest));
+        let load = |digest| draft.backups.load(&self.reader, observed.path, digest);
+        let saved = record.backup.and_then(load);
         if record.origin.was_users()
             && record.entry.is_none()
             && self.wanted.placement.is_in_project()
@@ -195,10 +191,8 @@ impl Context<'_> {
                 let message = format!(
                     "`{name}` is left in place: this checkout has no copy of what it displaced"
                 );
-                draft.problems.push(
-                    Diagnostic::warning(Code::NoBackup, message)
-                        .help("Restore the original from git, or delete this one."),
-                );
+                let help = "Restore the original from git, or delete this one.";
+                draft.problems.push(Diagnostic::warning(Code::NoBackup, message).help(help));
                 Effect::Nothing
             }
             (Verdict::LeaveEdited, saved) if saved.as_ref() != observed.file => {
@@ -241,11 +235,8 @@ fn conflict(change: &Change, want: &Want, verdict: Verdict, wanted: &Wanted) -> 
     if verdict == Verdict::Foreign {
         let message =
             format!("`{name}` exists, is not taskflow's, and differs from what {owner} wants");
-        return Diagnostic::error(Code::Conflict, message).help(hint![
-            "Rename one of the two",
-            or_import,
-            force
-        ]);
+        let help = hint!["Rename one of the two", or_import, force];
+        return Diagnostic::error(Code::Conflict, message).help(help);
     }
     let eject = |id: &DefinitionId| Subcommand::Eject.with(id.to_string());
     let place = match (want.origin.file(), &want.owner) {
@@ -264,10 +255,6 @@ fn conflict(change: &Change, want: &Want, verdict: Verdict, wanted: &Wanted) -> 
         (_, None) => "in a definition of your own".into(),
     };
     let message = format!("`{name}` was edited by hand, and comes from {owner}");
-    Diagnostic::error(Code::Conflict, message).help(hint![
-        "Make the change ",
-        place,
-        " and undo it here",
-        force
-    ])
+    let help = hint!["Make the change ", place, " and undo it here", force];
+    Diagnostic::error(Code::Conflict, message).help(help)
 }

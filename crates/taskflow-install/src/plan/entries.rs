@@ -5,9 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet, hash_map};
 use taskflow_fs::File;
 use taskflow_schema::{Code, Diagnostic, ProjectPath, Source};
 
-use super::context::Context;
+use super::context::{Context, Draft, check_size};
 use super::decision::{Effect, Observed};
-use super::draft::{Draft, check_size};
 use super::target::TargetFile;
 use crate::content::Content;
 use crate::digest::Digest;
@@ -50,10 +49,8 @@ impl FoundEntries {
     /// user seems to have more hooks than `record` counted, the one at the recorded position is
     /// taskflow's. Removes that hook from the user's, and returns it.
     fn take_edited_hook(&mut self, slot: &Slot, record: &Record) -> Option<Entry> {
-        let users_hooks = self
-            .users_hooks
-            .get_mut(&event_and_matcher(slot))
-            .filter(|users_hooks| users_hooks.len() > record.peers)?;
+        let users_hooks = self.users_hooks.get_mut(&event_and_matcher(slot));
+        let users_hooks = users_hooks.filter(|hooks| hooks.len() > record.peers)?;
         let ahead = record.peers.saturating_sub(record.behind);
         self.ahead.insert(slot.clone(), ahead);
         Some(users_hooks.remove(ahead))
@@ -104,14 +101,11 @@ impl Context<'_> {
         let mut edits = Vec::new();
         // The entries of each backup, so that a backup is parsed once however many are put back.
         let mut saved_entries: HashMap<_, HashMap<Slot, Entry>> = HashMap::new();
-        for (slot, managed) in
-            target.parts.iter().filter_map(|(slot, managed)| Some(((*slot)?, managed)))
-        {
+        for (slot, managed) in &target.parts {
+            let Some(slot) = *slot else { continue };
             let recorded = managed.records.committed.first();
-            let entry = found_entries
-                .known
-                .remove(slot)
-                .or_else(|| found_entries.take_edited_hook(slot, recorded?));
+            let entry = found_entries.known.remove(slot);
+            let entry = entry.or_else(|| found_entries.take_edited_hook(slot, recorded?));
             let found = entry.as_ref().map(|entry| Content::Entry(entry.value.clone()));
             let digest = found.as_ref().map(Content::digest);
             let annotated = entry.as_ref().is_some_and(|entry| entry.annotated);
@@ -295,9 +289,6 @@ fn ignored_by_harness(document: &Document, target: &TargetFile<'_>) -> Option<Di
         };
     let path = target.resolved.path();
     let message = format!("{} will ignore all of `{path}`, because it has {what}", harness.title());
-    Some(
-        Diagnostic::warning(Code::IgnoredByHarness, message)
-            .at(Source::new(path.as_str(), "").position(0))
-            .help(help),
-    )
+    let place = Source::new(path.as_str(), "").position(0);
+    Some(Diagnostic::warning(Code::IgnoredByHarness, message).at(place).help(help))
 }

@@ -3,9 +3,8 @@
 use taskflow_fs::File;
 use taskflow_schema::{Code, Diagnostic, ProjectPath, Subcommand, hint};
 
-use super::context::Context;
+use super::context::{Context, Draft, check_size};
 use super::decision::{Effect, Observed};
-use super::draft::{Draft, check_size};
 use super::target::Managed;
 use super::{Action, Change};
 use crate::content::Content;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use taskflow_fs::Root;
+use taskflow_fs::{Resolved, Root};
 use taskflow_schema::portable_names::folded;
 use taskflow_schema::{
     Code, Diagnostic, ProjectPath, SKILL_FILE, Subcommand, Value, hint, quoted_list,
@@ -28,12 +28,10 @@ impl Context<'_> {
         let listed: HashSet<_> = listed.flatten().map(|path| folded(path.as_str())).collect();
         let is_users = |path: &ProjectPath| {
             let mut starts = [path.as_str()].into_iter().chain(path.folders());
+            let is_unmanaged = |file: Resolved| file.exists() && !targets.contains_key(file.path());
             starts.any(|start| listed.contains(&folded(start)))
                 && !targets.contains_key(path)
-                && self
-                    .reader
-                    .resolve(path)
-                    .is_ok_and(|file| file.exists() && !targets.contains_key(file.path()))
+                && self.reader.resolve(path).is_ok_and(is_unmanaged)
         };
         let hidden = self.wanted.all().filter_map(|want| {
             let (problem, twin) = same_name_counterpart(want)?;
@@ -57,8 +55,7 @@ impl Context<'_> {
         };
         let lost: Vec<_> = servers.keys().filter(|name| !is_wanted(name)).collect();
         let problem = format!(
-            "is in `{shared}`, beside which GitHub Copilot ignores `{}`, and so your {}",
-            COPILOT_MCP,
+            "is in `{shared}`, beside which GitHub Copilot ignores `{COPILOT_MCP}`, and so your {}",
             quoted_list(&lost, "and"),
         );
         let help = hint!["Run ", Subcommand::Import, format!(", or move them into `{shared}`.")];

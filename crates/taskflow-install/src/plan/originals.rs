@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use taskflow_fs::Reader;
 use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, Value, quoted_list};
 
-use super::draft::Draft;
+use super::context::Draft;
 use super::target::TargetFile;
 use super::{Action, Change};
 use crate::Placement;

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use taskflow_fs::Root;
 use taskflow_schema::{Code, Diagnostic};
 
-use super::context::Context;
-use super::draft::Draft;
+use super::context::{Context, Draft};
 use super::{Action, Change};
 use crate::Placement;
 use crate::manifest::{Holder, Manifest, Record};
@@ -20,7 +19,7 @@ impl Context<'_> {
         manifest: &'m Manifest,
         draft: &mut Draft,
     ) -> Vec<&'m Record> {
-        let real = |record: &Record| Some(self.reader.resolve(&record.path).ok()?.path().clone());
+        let real = |record: &Record| self.reader.real(&record.path).ok();
         let records = manifest.owns.iter();
         match &self.wanted.placement {
             Placement::Team => records.collect(),

@@ -7,12 +7,10 @@ use std::sync::Arc;
 use taskflow_fs::{File, FsError, Lock, Reader, Resolved, Root, Transaction, UNDO_LOG};
 use taskflow_schema::{Code, Diagnostic, Diagnostics, Level, ProjectPath};
 
-use super::context::Context;
-use super::draft::{Draft, MAX_FILE_BYTES};
+use super::context::{Context, Draft, MAX_FILE_BYTES};
 use super::originals::{Replacements, kept_warning};
-use super::survey::Survey;
-use super::target::{TargetFile, installable, targets};
-use super::{Action, Change, InstallError, Originals, Policy};
+use super::target::{Survey, TargetFile, installable, targets};
+use super::{Action, Change, Originals, Policy};
 use crate::content::Content;
 use crate::digest::Digest;
 use crate::manifest::{Holder, Made, Manifest, Stored};
@@ -241,11 +239,8 @@ impl Context<'_> {
             );
             let help =
                 "Include a file that only people edit, or list the module that holds the text.";
-            Some(
-                Diagnostic::error(Code::IncludeOfOutput, message)
-                    .at(origin.locate("ref"))
-                    .help(help),
-            )
+            let error = Diagnostic::error(Code::IncludeOfOutput, message);
+            Some(error.at(origin.locate("ref")).help(help))
         })
     }
 
@@ -307,7 +302,7 @@ fn order(
     stored: Stored,
     journal: Stored,
 ) -> Result<Transaction, FsError> {
-    let real = |path| Ok::<_, FsError>(reader.resolve(&ProjectPath::literal(path))?.path().clone());
+    let real = |path| reader.real(&ProjectPath::literal(path));
     let (manifest_path, journal_path) = (real(level.manifest())?, real(level.journal())?);
     let manifest_file = draft.manifest.to_file();
     let journal_file = if journal.file.is_some() {
@@ -324,13 +319,27 @@ fn order(
     }
     match stored.file {
         same if draft.manifest == stored.manifest => transaction.expect(manifest_path, same),
-        Some(old) => transaction.write(
-            manifest_path,
-            Some(old.clone()),
-            old.with_bytes(manifest_file.shared_bytes()),
-        ),
+        Some(old) => {
+            let new = old.with_bytes(manifest_file.shared_bytes());
+            transaction.write(manifest_path, Some(old), new);
+        }
         None => transaction.write(manifest_path, None, manifest_file),
     }
     transaction.remove(journal_path, journal_file);
     Ok(transaction)
+}
+
+/// Why a plan could not be made or applied.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum InstallError {
+    /// The manifest or a shared file is malformed, or something is where it cannot be.
+    #[error(transparent)]
+    Invalid(#[from] Diagnostics),
+    /// The plan would overwrite something of the user's. Nothing was written.
+    #[error("{} of the user's files or entries would be overwritten", .0.len())]
+    Conflicts(Vec<Change>),
+    /// The disk failed, or changed under the plan.
+    #[error(transparent)]
+    Fs(#[from] FsError),
 }

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use taskflow_fs::{FsError, Reader, Resolved};
-use taskflow_schema::{Code, Diagnostic, ProjectPath};
+use taskflow_fs::{FsError, Reader, Resolved, Root};
+use taskflow_schema::{Code, Diagnostic, Diagnostics, ProjectPath};
 
 use super::ownership::Records;
-use super::survey::Places;
-use crate::manifest::Record;
+use crate::manifest::{Record, Stored};
 use crate::shared::Slot;
 use crate::want::Want;
 use crate::wanted::Wanted;
@@ -114,4 +113,28 @@ pub(super) fn installable(
             .help("Remove the link, or choose another path."));
     }
     Ok(resolved)
+}
+
+/// Paths in order, each with where it leads.
+pub(super) type Places = Vec<(ProjectPath, Result<Resolved, FsError>)>;
+
+/// The manifest, the journal, and where each file that the manifest lists really is. None of it
+/// depends on what is wanted, so it can be read beside rendering.
+pub(super) struct Survey<'a> {
+    pub(super) reader: Reader<'a>,
+    pub(super) stored: Stored,
+    pub(super) journal: Stored,
+    pub(super) places: Places,
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn of(root: &'a Root) -> Result<Self, Diagnostics> {
+        let reader = root.reader();
+        let stored = Stored::read(&reader, root.level().manifest())?;
+        let journal = Stored::read(&reader, root.level().journal())?;
+        let mut paths: Vec<_> = stored.manifest.owns.iter().map(|record| &record.path).collect();
+        paths.dedup();
+        let places = root.threads().map(paths, |path| (path.clone(), reader.resolve(path)));
+        Ok(Self { reader, stored, journal, places })
+    }
 }

@@ -49,10 +49,8 @@ pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     if is_shared {
         skills::cut(&mut description, "description", MAX_DESCRIPTION_CHARS, "description", out);
     }
-    let mut frontmatter = Object::from([
-        ("name".to_owned(), name.as_str().into()),
-        ("description".to_owned(), description.into()),
-    ]);
+    let usual = [("name", name.as_str().into()), ("description", description.into())];
+    let mut frontmatter = Value::object(usual).into_object();
     // Of Claude Code's keys, other harnesses understand only `disable-model-invocation`.
     let is_understood = |(key, _): &(String, _)| !is_shared || key == DISABLE_MODEL_INVOCATION;
     frontmatter.extend(prompt.command.extra.clone().into_iter().filter(is_understood));
@@ -113,10 +111,8 @@ pub(super) fn skill_folder(skill: &Skill, folder: &str, out: &mut Output<'_>) {
     let is_shared = folder == SHARED_SKILLS;
     let folder = format!("{folder}/{}", skill.name);
     let read = is_shared.then(|| skills::read(skill));
-    let text = read
-        .as_ref()
-        .map_or_else(|| skill.content.clone(), |read| skills::portable(skill, read, out));
-    out.file(&format!("{folder}/{SKILL_FILE}"), text);
+    let portable = read.as_ref().map(|read| skills::portable(skill, read, out));
+    out.file(&format!("{folder}/{SKILL_FILE}"), portable.unwrap_or_else(|| skill.content.clone()));
     for file in &skill.files {
         out.bytes(&format!("{folder}/{}", file.path), file.bytes.clone(), file.executable);
     }
@@ -131,8 +127,7 @@ pub(super) fn skill_folder(skill: &Skill, folder: &str, out: &mut Output<'_>) {
 }
 
 pub(super) fn warn_of_lost_guards(frontmatter: &Object, pointer: &str, out: &mut Output<'_>) {
-    let others = out.audience.iter().filter(|harness| *harness != Harness::Claude);
-    for harness in others {
+    for harness in out.audience.iter().filter(|harness| *harness != Harness::Claude) {
         for key in GUARDS.into_iter().filter(|key| frontmatter.contains_key(*key)) {
             let loss = format!("`{key}` in its frontmatter restricts nothing there");
             out.for_harness(harness).loss(pointer, &loss, "Put the guard in a hook module");
@@ -141,10 +136,8 @@ pub(super) fn warn_of_lost_guards(frontmatter: &Object, pointer: &str, out: &mut
 }
 
 fn is_for_people(frontmatter: &Object) -> bool {
-    frontmatter.get(DISABLE_MODEL_INVOCATION).is_some_and(|value| {
-        let is_yes = |text: &str| ["true", "yes", "on", "1"].contains(&&*text.to_lowercase());
-        is_yes(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-    })
+    let value = frontmatter.get(DISABLE_MODEL_INVOCATION).map(Value::to_text);
+    value.is_some_and(|text| ["true", "yes", "on", "1"].contains(&&*text.to_lowercase()))
 }
 
 /// Warns of syntax that only Claude Code fills in. In a shared skill it stays plain text.

@@ -7,8 +7,8 @@ use taskflow_compose::{
 };
 use taskflow_resolve::{Layer, Registry, Selection};
 use taskflow_schema::{
-    Agent, Code, CommandForm, Config, Definition, DefinitionId, Diagnostic, Harness, HarnessSet,
-    Include, Includes, KindRef, Module, ModuleKind, Origin, Subcommand, hint,
+    Agent, Code, CommandForm, Config, DefinitionId, Diagnostic, Harness, HarnessSet, Include,
+    Includes, KindRef, Module, ModuleKind, Origin, Subcommand, hint,
 };
 
 use super::{folders, instructions, prompts};
@@ -41,24 +41,11 @@ impl<'a> Renderer<'a> {
     ) -> Output<'_> {
         let origin = self.registry.origin(owner.clone());
         let entry = self.registry.entry(&owner);
-        let target = entry.map(|entry| match &entry.definition {
-            Definition::Module(module) => module.target,
-            Definition::Agent(agent) => agent.command.target,
-            _ => HarnessSet::ALL,
-        });
-        let is_targeted = target.is_some_and(|target| !target.contains(Harness::Claude));
+        let is_targeted = entry.is_some_and(|it| !it.definition.target().contains(Harness::Claude));
         let is_shipped = entry.is_some_and(|entry| entry.layer == Layer::BuiltIn);
         let (owner, audience) = (Some(owner), harness.into_iter().collect());
-        Output {
-            owner,
-            origin,
-            harness,
-            audience,
-            reach,
-            is_targeted,
-            is_shipped,
-            ..self.config_output()
-        }
+        let rest = self.config_output();
+        Output { owner, origin, harness, audience, reach, is_targeted, is_shipped, ..rest }
     }
 
     /// The output for what a setting of the config asks for, which no definition owns.
@@ -169,27 +156,25 @@ impl<'a> Renderer<'a> {
         composed: Result<Role, ComposeError>,
         audience: HarnessSet,
     ) -> Option<String> {
-        let error = match composed {
+        let problem = match composed {
             Ok(role) => {
                 self.check_shared_text(&role, audience);
                 return Some(role.into_text());
             }
-            Err(ComposeError::Template(problem)) => {
-                self.wanted.problems.push(*problem);
-                return None;
+            Err(ComposeError::Template(problem)) => *problem,
+            Err(error) => {
+                let location = match &error {
+                    ComposeError::MissingInclude { module, .. } => {
+                        self.registry.origin(module.clone()).locate("ref")
+                    }
+                    _ => None,
+                };
+                let help = "Create the file, or correct `ref`. Its text is needed where `@` lines \
+                            are not expanded.";
+                Diagnostic::error(Code::MissingInclude, error.to_string()).at(location).help(help)
             }
-            Err(error) => error,
         };
-        let location = match &error {
-            ComposeError::MissingInclude { module, .. } => {
-                self.registry.origin(module.clone()).locate("ref")
-            }
-            _ => None,
-        };
-        let help = "Create the file, or correct `ref`. Its text is needed where `@` lines are not \
-                    expanded.";
-        let problem = Diagnostic::error(Code::MissingInclude, error.to_string());
-        self.wanted.problems.push(problem.at(location).help(help));
+        self.wanted.problems.push(problem);
         None
     }
 
@@ -239,11 +224,8 @@ impl<'a> Renderer<'a> {
             KindRef::Hook(hook) => {
                 let scope = hooks::Scope { target: module.target, enabled: self.config.harnesses };
                 let anchored = self.site.placement.user_level().map(|user| user.anchored(hook));
-                hooks::install(
-                    anchored.as_ref().unwrap_or(hook),
-                    scope,
-                    &mut self.output(id(), None, reach),
-                );
+                let hook = anchored.as_ref().unwrap_or(hook);
+                hooks::install(hook, scope, &mut self.output(id(), None, reach));
             }
             KindRef::Permissions(_)
             | KindRef::Section(_)
@@ -259,10 +241,8 @@ impl<'a> Renderer<'a> {
         self.wanted.included.insert(path.clone(), self.registry.origin(module.id.clone()));
         let location = || self.registry.origin(module.id.clone()).locate("ref");
         let is_include = |id: &DefinitionId| {
-            self.registry
-                .entry(id)
-                .and_then(|entry| entry.module())
-                .is_some_and(|owner| matches!(owner.kind, ModuleKind::Include(_)))
+            let owner = self.registry.entry(id).and_then(|entry| entry.module());
+            owner.is_some_and(|owner| matches!(owner.kind, ModuleKind::Include(_)))
         };
         let includes = format!("module `{}` includes `{path}`", module.id);
         let problem = if !self.wanted.parts(path).filter_map(|part| part.owner).all(is_include) {

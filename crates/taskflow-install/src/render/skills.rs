@@ -33,12 +33,8 @@ pub(super) fn portable(skill: &Skill, read: &LenientMarkdown, out: &mut Output<'
     if ["name", "description"].iter().any(|key| keys.get(*key).and_then(Value::as_str).is_none()) {
         let problem = "has no `name` and `description` in its frontmatter, so only Claude Code is \
                        sure to load it";
-        out.warn(
-            Code::IgnoredByHarness,
-            "content",
-            problem,
-            "Add both to its `SKILL.md`, as text.",
-        );
+        let help = "Add both to its `SKILL.md`, as text.";
+        out.warn(Code::IgnoredByHarness, "content", problem, help);
         return skill.content.clone();
     }
     let name = keys.get("name").and_then(Value::as_str).unwrap_or_default();

@@ -18,10 +18,10 @@ impl<'a> Renderer<'a> {
         if !agent.template {
             return Some(agent);
         }
-        let Definition::Agent(rendered) = self.rendered(&agent.id.clone().into(), audience)? else {
-            return None;
-        };
-        Some(rendered)
+        match self.rendered(&agent.id.clone().into(), audience)? {
+            Definition::Agent(rendered) => Some(rendered),
+            _ => None,
+        }
     }
 
     /// Returns `module` as rendered for `audience`, or `None` if its template fails.
@@ -33,11 +33,10 @@ impl<'a> Renderer<'a> {
         if !module.template {
             return Some(module);
         }
-        let Definition::Module(rendered) = self.rendered(&module.id.clone().into(), audience)?
-        else {
-            return None;
-        };
-        Some(rendered)
+        match self.rendered(&module.id.clone().into(), audience)? {
+            Definition::Module(rendered) => Some(rendered),
+            _ => None,
+        }
     }
 
     /// Warns of each template in the prompt whose text differs between the harnesses of `audience`.
@@ -63,9 +62,8 @@ impl<'a> Renderer<'a> {
         };
         let id = entry.definition.id();
         let message = format!(
-            "{} `{}` depends on `harness`, but {} share one copy of it, which is the one for `{first}`",
-            id.kind(),
-            id.as_str(),
+            "{} depends on `harness`, but {} share one copy of it, which is the one for `{first}`",
+            id.subject(),
             quoted_list(audience.iter().map(Harness::as_str), "and"),
         );
         let help = "Give these harnesses the same text. For a hook, write one for each `target`.";

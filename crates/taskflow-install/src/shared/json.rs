@@ -40,9 +40,8 @@ impl Syntax for JsonEditor {
             let list =
                 group.node.container().and_then(|group| group.member("hooks")?.node.container());
             let handlers = list.map_or(&[][..], |list| &list.items);
-            handlers
-                .iter()
-                .filter_map(move |handler| entry(handler, Some(group), handlers.len() == 1))
+            let alone = handlers.len() == 1;
+            handlers.iter().filter_map(move |handler| entry(handler, Some(group), alone))
         });
         Ok(handlers.collect())
     }
@@ -121,12 +120,8 @@ pub(crate) fn version_unneeded() -> KeyPath {
 }
 
 fn has_no_hooks(hooks: &Item) -> bool {
-    hooks
-        .node
-        .value()
-        .into_object()
-        .values()
-        .all(|list| list.as_array().is_some_and(<[_]>::is_empty))
+    let lists = hooks.node.value().into_object();
+    lists.values().all(|list| list.as_array().is_some_and(<[_]>::is_empty))
 }
 
 fn bracket(shape: Shape) -> char {
@@ -180,15 +175,11 @@ fn edit_items(
 fn edit_groups(groups: &mut Container, at: &KeyPath, layout: &Layout, edits: &mut Edits<'_>) {
     groups.retain(|group| {
         let (matcher, layout) = (matcher_of(group), layout.inside(group));
-        let Some(member) = group.node.container_mut().and_then(|group| group.member_mut("hooks"))
-        else {
-            return true;
-        };
+        let member = group.node.container_mut().and_then(|group| group.member_mut("hooks"));
+        let Some(member) = member else { return true };
         let layout = layout.inside(member);
-        let Some(handlers) = member.node.container_mut().filter(|list| !list.items.is_empty())
-        else {
-            return true;
-        };
+        let handlers = member.node.container_mut().filter(|list| !list.items.is_empty());
+        let Some(handlers) = handlers else { return true };
         edit_items(handlers, &layout, edits, &|key, value| {
             slot_of(Shape::GroupedHook, at, matcher.as_deref(), key, value)
         });

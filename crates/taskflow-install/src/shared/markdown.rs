@@ -120,12 +120,8 @@ impl Syntax for Blocks {
 /// Returns a block's text without the differences that an editor or formatter may cause: CRLF line
 /// ends and outer blank lines.
 pub(crate) fn block_value(body: &str) -> Value {
-    body.lines()
-        .map(|line| line.trim_end_matches('\r'))
-        .collect::<Vec<_>>()
-        .join("\n")
-        .trim_matches('\n')
-        .into()
+    let lines: Vec<_> = body.lines().map(|line| line.trim_end_matches('\r')).collect();
+    lines.join("\n").trim_matches('\n').into()
 }
 
 /// Returns the size of the user's own text in a Markdown file. If a block is broken, all of the
@@ -158,14 +154,10 @@ impl Style {
     }
 
     fn lost_marker(&self, source: &Source, offset: usize, side: &str, name: &str) -> Diagnostic {
-        Diagnostic::error(
-            Code::BrokenBlock,
-            format!("the block `{name}` has lost its `{side}` marker"),
-        )
-        .at(source.position(offset))
-        .help(format!(
-            "Put the line `{}` back, or delete the whole block and install again.",
-            self.marker_line(side, name)
-        ))
+        let message = format!("the block `{name}` has lost its `{side}` marker");
+        let line = self.marker_line(side, name);
+        let help =
+            format!("Put the line `{line}` back, or delete the whole block and install again.");
+        Diagnostic::error(Code::BrokenBlock, message).at(source.position(offset)).help(help)
     }
 }

@@ -13,6 +13,7 @@ use taskflow_schema::{Code, Diagnostic, ProjectPath, Source};
 use taskflow_syntax::JsonEditor;
 use taskflow_syntax::toml_tables::Tables;
 
+use self::markdown::{Blocks, IN_IGNORE_FILE, IN_MARKDOWN};
 use self::syntax::Syntax;
 pub(crate) use json::{VERSION_KEY, version_unneeded};
 pub(crate) use markdown::{block_value, bytes_outside_blocks, has_marker};
@@ -36,22 +37,18 @@ impl Document {
     ) -> Result<Self, Diagnostic> {
         let text = std::str::from_utf8(bytes).map_err(|error| {
             let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-            Diagnostic::error(
-                Code::BadEncoding,
-                format!("`{path}` is not UTF-8, which its harness needs"),
-            )
-            .at(Source::new(path.as_str(), &*valid).position(valid.len()))
-            .help("Save it as UTF-8.")
+            let message = format!("`{path}` is not UTF-8, which its harness needs");
+            Diagnostic::error(Code::BadEncoding, message)
+                .at(Source::new(path.as_str(), &*valid).position(valid.len()))
+                .help("Save it as UTF-8.")
         })?;
         let bom = if text.starts_with(BOM) { BOM } else { "" };
         let source = Source::new(path.as_str(), &text[bom.len()..]);
         let syntax: Box<dyn Syntax> = match format {
             Format::Json => Box::new(JsonEditor::parse(&source)?),
             Format::Toml => Box::new(Tables::parse(&source)?),
-            Format::Markdown => Box::new(markdown::Blocks::parse(&source, &markdown::IN_MARKDOWN)?),
-            Format::Ignore => {
-                Box::new(markdown::Blocks::parse(&source, &markdown::IN_IGNORE_FILE)?)
-            }
+            Format::Markdown => Box::new(Blocks::parse(&source, &IN_MARKDOWN)?),
+            Format::Ignore => Box::new(Blocks::parse(&source, &IN_IGNORE_FILE)?),
         };
         Ok(Self { bom, syntax })
     }

@@ -23,12 +23,11 @@ impl Walk<'_> {
         let moves = &self.routes.route(agent)?.moves;
         let in_turn_at =
             self.turns.iter().filter(|(other, _)| other == agent).map(|(_, status)| status);
-        let mut left_in: IndexSet<&StatusId> = match moves[..] {
-            [] => in_turn_at.collect(),
-            _ => in_turn_at
-                .flat_map(|status| self.routes.moves_from(agent, status))
-                .map(|step| &step.to)
-                .collect(),
+        let moved_to = |status| self.routes.moves_from(agent, status).map(|step| &step.to);
+        let mut left_in: IndexSet<&StatusId> = if moves.is_empty() {
+            in_turn_at.collect()
+        } else {
+            in_turn_at.flat_map(moved_to).collect()
         };
         if left_in.is_empty() || !walk_is_complete {
             left_in.extend(moves.iter().map(|step| &step.to));
@@ -36,11 +35,8 @@ impl Walk<'_> {
         if left_in.is_empty() || left_in.contains(on) {
             return None;
         }
-        let message = format!(
-            "{} never happens: `{agent}` only leaves a task in {}",
-            arrow(agent, &next.to, Some(on)),
-            quoted_list(left_in, "or")
-        );
+        let (edge, left_in) = (arrow(agent, &next.to, Some(on)), quoted_list(left_in, "or"));
+        let message = format!("{edge} never happens: `{agent}` only leaves a task in {left_in}");
         let help = format!(
             "Change its `on`, or give `{agent}` a move to `{on}` from a status that reaches it."
         );
@@ -79,10 +75,8 @@ impl Walk<'_> {
 }
 
 pub(super) fn missing_agent(registry: &Registry, agent: &AgentId, next: &Next) -> Diagnostic {
-    let message = format!(
-        "{} leads to an agent that is not installed",
-        arrow(agent, &next.to, next.on.as_ref())
-    );
+    let edge = arrow(agent, &next.to, next.on.as_ref());
+    let message = format!("{edge} leads to an agent that is not installed");
     let (to, install) = (next.to.as_str(), Subcommand::Install.with(format!("agent:{}", next.to)));
     let help = hint!["Add `", to, "` to the flow, run ", install, ", or remove the handover."];
     Diagnostic::warning(Code::MissingAgent, message).at(registry.locate(&next.declared)).help(help)
@@ -93,12 +87,10 @@ pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> 
     let mut reported = HashSet::new();
     let warnings = route.handovers.iter().enumerate().filter_map(|(index, later)| {
         let clashes = |earlier: &&Next| {
-            earlier.overlaps(later)
-                && if earlier.to == later.to {
-                    earlier.mode != later.mode
-                } else {
-                    earlier.when == later.when
-                }
+            let is_same_agent = earlier.to == later.to;
+            let clashes =
+                if is_same_agent { earlier.mode != later.mode } else { earlier.when == later.when };
+            clashes && earlier.overlaps(later)
         };
         let earlier = route.handovers[..index].iter().find(clashes)?;
         let [first, second] = [earlier, later].map(|next| arrow(agent, &next.to, next.on.as_ref()));
@@ -109,13 +101,11 @@ pub(super) fn ambiguous(registry: &Registry, agent: &AgentId, route: &Route) -> 
             let message = format!("the agent cannot choose between {first} and {second}");
             (message, "Give each a `when` of its own, or a status of its own.")
         };
-        let warning = Diagnostic::warning(Code::AmbiguousHandover, message)
-            .at(registry.locate(&later.declared))
-            .help(help);
+        let warning = Diagnostic::warning(Code::AmbiguousHandover, message).help(help);
+        let location = registry.locate(&later.declared);
         let path = [earlier, later].map(|next| PathStep::handover(agent, next));
-        reported
-            .insert(later.on.as_ref().or(earlier.on.as_ref()))
-            .then(|| Finding::along(warning, path))
+        let status = later.on.as_ref().or(earlier.on.as_ref());
+        reported.insert(status).then(|| Finding::along(warning.at(location), path))
     });
     warnings.collect()
 }

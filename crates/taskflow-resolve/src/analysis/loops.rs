@@ -65,23 +65,15 @@ fn report(registry: &Registry, agents: &[&AgentId], arrows: &[Arrow<'_>]) -> Vec
             Some(status) => format!(" -({status})-> {}", next.to),
             None => format!(" -> {}", next.to),
         });
-        let message = format!(
-            "agents can hand over in a loop with no gate: {}{}",
-            agents[cycle[0].index()],
-            steps.collect::<String>()
-        );
+        let (first, steps) = (agents[cycle[0].index()], steps.collect::<String>());
+        let message = format!("agents can hand over in a loop with no gate: {first}{steps}");
         // Point at a handover that the user wrote, and so can change.
-        let own = handovers
-            .iter()
-            .rfind(|next| next.declared.definition.is_custom())
-            .or(handovers.last())?;
+        let own = handovers.iter().rfind(|next| next.declared.definition.is_custom());
         let warning = Diagnostic::warning(Code::AutoCycle, message)
-            .at(registry.locate(&own.declared))
+            .at(registry.locate(&own.or(handovers.last())?.declared))
             .help("Make one of these handovers `gated`, or in a flow give it a `limit`.");
-        let path = cycle
-            .iter()
-            .zip(&handovers)
-            .map(|(from, next)| PathStep::handover(agents[from.index()], next));
+        let steps = cycle.iter().zip(&handovers);
+        let path = steps.map(|(from, next)| PathStep::handover(agents[from.index()], next));
         Some(Finding::along(warning, path))
     });
     warnings.collect()

@@ -19,19 +19,17 @@ impl<'a> Walk<'a> {
         let node = |agent: &AgentId| agents.get_index_of(agent);
         let links =
             self.routes.links().iter().filter_map(|link| Some((&link.from, link.to_agent()?)));
-        let handovers = self
-            .routes
-            .agents()
-            .flat_map(|(agent, route)| route.handovers.iter().map(move |next| (agent, &next.to)));
+        let handovers = self.routes.agents().flat_map(|(agent, route)| {
+            route.handovers.iter().map(|next| &next.to).map(move |to| (agent, to))
+        });
         let mut edges = links.chain(handovers).filter_map(|(from, to)| node(from).zip(node(to)));
         let graph = graph(agents.len(), &mut edges);
 
         let mut search = Dfs::empty(&graph);
         let mut reach_from = |start: NodeIndex| {
             search.move_to(start);
-            std::iter::from_fn(|| search.next(&graph))
-                .map(|found| agents[found.index()])
-                .collect::<Vec<_>>()
+            let reached = std::iter::from_fn(|| search.next(&graph));
+            Vec::from_iter(reached.map(|found| agents[found.index()]))
         };
         let entries = self.routes.entry_agents();
         entries.iter().filter_map(node).for_each(|entry| _ = reach_from(NodeIndex::new(entry)));
@@ -63,18 +61,14 @@ impl<'a> Walk<'a> {
     pub(super) fn dead_ends(&self) -> Vec<Finding> {
         let graph = &self.graph;
         let mut search = Dfs::empty(Reversed(graph));
-        search.stack.extend(
-            graph.node_indices().filter(|node| self.routes.is_terminal(self.status_at(*node))),
-        );
+        let is_terminal = |node: &NodeIndex| self.routes.is_terminal(self.status_at(*node));
+        search.stack.extend(graph.node_indices().filter(is_terminal));
         let can_finish: HashSet<_> = std::iter::from_fn(|| search.next(Reversed(graph))).collect();
 
         let traps = kosaraju_scc(graph).into_iter().filter(|component| {
             let inside: HashSet<_> = component.iter().collect();
-            !can_finish.contains(&component[0])
-                && component
-                    .iter()
-                    .flat_map(|node| graph.neighbors(*node))
-                    .all(|next| inside.contains(&next))
+            let mut exits = component.iter().flat_map(|node| graph.neighbors(*node));
+            !can_finish.contains(&component[0]) && exits.all(|next| inside.contains(&next))
         });
         let mut entrances: Vec<_> =
             traps.filter_map(|component| component.into_iter().min()).collect();

@@ -90,20 +90,15 @@ fn agents_in_turn(routes: &Routes, here: &Situation) -> Vec<(AgentId, bool)> {
     let Some(mover) = &here.mover else { return standing.map(|agent| (agent, true)).collect() };
     let handed = routes.turns_after(mover, &here.status);
     if !handed.is_empty() {
-        return handed
-            .into_iter()
-            .map(|turn| (turn.agent, true))
-            .chain(standing.map(|agent| (agent, false)))
-            .collect();
+        let handed = handed.into_iter().map(|turn| (turn.agent, true));
+        return handed.chain(standing.map(|agent| (agent, false))).collect();
     }
 
     // No handover applies, so it is every agent's turn. An entry agent can restart any task, so it
     // counts as a way forward only if an edge or a move's `from` leads to it from here.
     let is_way_forward = |agent: &AgentId| {
-        let mut edges = routes
-            .links()
-            .iter()
-            .filter(|link| link.from == *mover && link.to_agent() == Some(agent));
+        let leaving = routes.links().iter().filter(|link| link.from == *mover);
+        let mut edges = leaving.filter(|link| link.to_agent() == Some(agent));
         !routes.entry_agents().contains(agent)
             || routes.moves_from(agent, &here.status).any(|step| !step.from.is_empty())
             || edges.any(|link| link.on.as_ref().is_none_or(|on| *on == here.status))

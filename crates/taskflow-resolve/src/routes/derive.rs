@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
     Agent, AgentId, DefinitionId, Evidence, Flow, HarnessSet, ModuleId, ModuleKind, Status,
-    StatusId,
+    StatusId, Transition,
 };
 
 use super::evidence::ConfigEvidence;
@@ -50,11 +50,12 @@ impl Registry {
             let declared =
                 Declaration { definition, reason: part.reason, trail: part.trail, edge: None };
             match &module.kind {
-                ModuleKind::Transition(transition) => {
+                ModuleKind::Transition(Transition { from, sets, .. }) => {
+                    let needs = self.demands.for_status(None, sets);
                     route.moves.push(Move {
-                        from: transition.from.clone(),
-                        to: transition.sets.clone(),
-                        needs: self.demands.for_status(None, &transition.sets),
+                        from: from.clone(),
+                        to: sets.clone(),
+                        needs,
                         declared,
                     });
                 }
@@ -112,10 +113,8 @@ fn table(registry: &Registry, flow: &Flow) -> Routes {
     }
     add_links(&mut routes, flow);
     add_edge_moves(&mut routes);
-    let demanded: HashMap<_, _> = routes
-        .statuses()
-        .map(|status| (status.id.clone(), registry.demands.for_status(Some(&routes), &status.id)))
-        .collect();
+    let demand = |id: &StatusId| (id.clone(), registry.demands.for_status(Some(&routes), id));
+    let demanded: HashMap<_, _> = routes.statuses.keys().map(demand).collect();
     for step in routes.agents.values_mut().flat_map(|route| &mut route.moves) {
         step.needs = demanded.get(&step.to).cloned().unwrap_or_default();
     }

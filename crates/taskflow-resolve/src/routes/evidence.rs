@@ -25,16 +25,14 @@ impl ConfigEvidence {
     /// names.
     pub(super) fn for_status(&self, routes: Option<&Routes>, status: &StatusId) -> Evidence {
         let in_flow = |name: &StatusId| routes?.status(name);
-        let configured = self
-            .by_status
-            .iter()
-            .filter(|(name, _)| in_flow(name).map_or(*name, |named| &named.id) == status);
+        let means_status =
+            |name: &StatusId| in_flow(name).map_or(name, |named| &named.id) == status;
+        let configured = self.by_status.iter().filter(|(name, _)| means_status(name));
         let own = in_flow(status).map(|status| &status.evidence);
         let (mut checks, mut docs) = (IndexSet::new(), IndexSet::new());
         for demand in own.into_iter().chain(configured.map(|(_, demand)| demand)) {
-            checks.extend(
-                demand.checks.iter().chain(self.checks.iter().filter(|_| demand.all_checks)),
-            );
+            checks.extend(&demand.checks);
+            checks.extend(self.checks.iter().filter(|_| demand.all_checks));
             docs.extend(&demand.docs);
         }
         let mut evidence = Evidence::default();
@@ -67,11 +65,9 @@ impl ConfigEvidence {
             if flows.values().all(|routes| routes.status(status).is_none()) {
                 let known = flows.values().flat_map(Routes::statuses).map(|status| &status.id);
                 let message = format!("`evidence` names `{status}`, a status that no flow has");
-                problems.push(
-                    Diagnostic::warning(Code::UnknownStatus, message)
-                        .at(config.locate_key(&format!("evidence/{status}")))
-                        .help(did_you_mean(status.as_str(), known, "Remove the entry.")),
-                );
+                let help = did_you_mean(status.as_str(), known, "Remove the entry.");
+                let warning = Diagnostic::warning(Code::UnknownStatus, message).help(help);
+                problems.push(warning.at(config.locate_key(&format!("evidence/{status}"))));
             }
             problems.extend(self.undefined(evidence).map(|(index, check)| {
                 let message = format!("`evidence` names the check `{check}`, which is not defined");

@@ -27,21 +27,16 @@ impl Log {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `values` as a template's `vars`.
-    pub(super) fn vars(&self, values: &Object) -> TemplateValue {
-        self.object("vars", values)
-    }
-
     /// All that a template sees.
     pub(super) fn context(&self, vars: &TemplateValue, harness: Harness) -> TemplateValue {
         TemplateValue::from_object(Context { vars: vars.clone(), harness, log: self.clone() })
     }
 
-    fn object(&self, path: &str, values: &Object) -> TemplateValue {
-        let members = values
-            .iter()
-            .filter(|(_, value)| **value != Value::Null)
-            .map(|(key, value)| (key.clone(), self.convert(&format!("{path}.{key}"), value)));
+    /// `values` as the object that a template finds at `path`, such as `vars`.
+    pub(super) fn object(&self, path: &str, values: &Object) -> TemplateValue {
+        let given = values.iter().filter(|(_, value)| **value != Value::Null);
+        let members =
+            given.map(|(key, value)| (key.clone(), self.convert(&format!("{path}.{key}"), value)));
         let (path, members, log) = (path.to_owned(), members.collect(), self.clone());
         TemplateValue::from_object(Variables { path, members, log })
     }

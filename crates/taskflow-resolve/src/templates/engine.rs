@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Value as TemplateValue;
@@ -12,7 +14,6 @@ use taskflow_schema::{
     limits,
 };
 
-use super::contained::run_with_limits;
 use super::context::Log;
 use crate::entry::{Entries, Entry};
 
@@ -46,9 +47,9 @@ impl Engine {
     /// An engine whose templates can include the text modules among `entries`.
     pub(super) fn new(entries: &Entries) -> Self {
         let modules = entries.values().filter_map(Entry::module);
-        let texts: HashMap<_, _> = modules
-            .filter_map(|module| Some((module.id.to_string(), as_template(module)?)))
-            .collect();
+        let texts =
+            modules.filter_map(|module| Some((module.id.to_string(), as_template(module)?)));
+        let texts: HashMap<_, _> = texts.collect();
         let (mut environment, log) = (Environment::new(), Log::default());
         environment.set_loader(move |name| Ok(texts.get(name).cloned()));
         let includes = log.clone();
@@ -196,4 +197,25 @@ fn each_text(
         Value::Null | Value::Bool(_) | Value::Integer(_) | Value::Float(_) => {}
     }
     Ok(())
+}
+
+/// The render thread's stack size. Nested lists are printed and dropped recursively, and each unit
+/// of fuel can add a level. Only the part of the stack that is used takes memory.
+const STACK_BYTES: usize = 512 << 20;
+
+/// How long a render may take. A list that holds another list twice, nested sixty deep, is cheap to
+/// build but takes for ever to walk. Any other template runs out of fuel much sooner.
+const TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Runs `render` on a thread of its own, and gives up after [`TIMEOUT`], since fuel does not count
+/// the work of walking nested lists. A thread cannot be stopped, so one that times out runs on.
+fn run_with_limits<T: Send + 'static>(
+    render: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || sender.send(render()).is_ok())
+        .map_err(|error| Error::new(ErrorKind::InvalidOperation, format!("no thread: {error}")))?;
+    receiver.recv_timeout(TIMEOUT).unwrap_or_else(|_| Err(ErrorKind::OutOfFuel.into()))
 }

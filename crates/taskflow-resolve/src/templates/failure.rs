@@ -35,12 +35,11 @@ pub(super) fn diagnose(
     let line = text[line_start..].lines().next().unwrap_or_default();
     let (code, problem, help) = describe(error, line, owner, lookups, entries);
 
-    let id = entry.definition.id();
     let within = match error.line() {
         Some(line) if pointer.starts_with("script") => format!(", in line {line} of its script"),
         _ => String::new(),
     };
-    let message = format!("{} `{}` {problem}{within}", id.kind(), id.as_str());
+    let message = format!("{} {problem}{within}", entry.definition.id().subject());
     let offset = line_start + line.find(['{']).unwrap_or(0);
     Diagnostic::error(code, message).at(locate(entry, pointer, &text, offset)).help(help)
 }

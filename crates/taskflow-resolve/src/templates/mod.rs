@@ -4,7 +4,6 @@
 //! A template is rendered key by key after its file has been parsed, and the result is read as a
 //! definition again. So a value can never change the structure around it.
 
-mod contained;
 mod context;
 mod engine;
 mod failure;
@@ -20,7 +19,7 @@ use taskflow_schema::{
 };
 
 use self::engine::Engine;
-use crate::entry::{Entries, Entry, Layer, Template};
+use crate::entry::{EXTEND_INSTEAD, Entries, Entry, Layer, Template};
 
 /// What templates are rendered with.
 pub(crate) struct Settings<'a> {
@@ -46,7 +45,7 @@ pub(crate) fn render_all(entries: &mut Entries, settings: &Settings<'_>) -> Vec<
             let entry = &entries[index];
             let vars = vars_by_layer
                 .entry(entry.layer.to_string())
-                .or_insert_with(|| engine.log.vars(&settings.vars_for(&entry.layer)));
+                .or_insert_with(|| engine.log.object("vars", &settings.vars_for(&entry.layer)));
             let mut template = render(&mut engine, entry, vars, entries, &mut found_vars);
             if settings.leaves_vars_open {
                 template.variants.retain(|(_, result)| !lacks_a_var(result));
@@ -172,9 +171,9 @@ impl Template {
         problems.extend(overrides.map(|module| {
             let [id, locked] = [module, entry].map(|entry| entry.definition.id());
             let message = format!("`{id}` cannot be overridden: the locked `{locked}` includes it");
-            Diagnostic::error(Code::Locked, message).at(module.origin.locate("id")).help(
-                "Give your definition an id of its own, and add it to an agent with `extend`.",
-            )
+            Diagnostic::error(Code::Locked, message)
+                .at(module.origin.locate("id"))
+                .help(EXTEND_INSTEAD)
         }));
         problems
     }
@@ -199,10 +198,10 @@ fn unused_vars(
     // A variable that was not looked up may be in a branch that was not taken, so search the text
     // too.
     let is_used = |name: &str| {
-        found.contains(&format!("vars.{name}"))
-            || templates.iter().any(|(_, template)| {
-                template.written.to_value().to_string().contains(&format!("vars.{name}"))
-            })
+        let path = format!("vars.{name}");
+        let mentions =
+            |template: &Template| template.written.to_value().to_string().contains(&path);
+        found.contains(&path) || templates.iter().any(|(_, template)| mentions(template))
     };
     let unused =
         settings.config.vars.keys().filter(|name| settings.unread.is_empty() && !is_used(name));

@@ -98,9 +98,7 @@ impl de::Error for Error {
     }
 
     fn missing_field(key: &'static str) -> Self {
-        Self {
-            missing: Some(key),
-            ..Self::new(format!("`{key}` is missing"), format!("Add `{key}`."))
-        }
+        let error = Self::new(format!("`{key}` is missing"), format!("Add `{key}`."));
+        Self { missing: Some(key), ..error }
     }
 }

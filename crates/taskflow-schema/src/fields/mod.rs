@@ -37,22 +37,21 @@ impl Origin {
         newest: u32,
     ) -> Result<T, Diagnostics> {
         let known = i128::from(newest);
-        let (code, message, help) = match value.get("version") {
-            Some(&Value::Integer(version)) if version > known => (
-                Code::NewerFormat,
-                format!(
+        let error = match value.get("version") {
+            Some(&Value::Integer(version)) if version > known => {
+                let message = format!(
                     "the file has format version {version}, and this taskflow reads up to {known}"
-                ),
-                "Upgrade taskflow.".to_owned(),
-            ),
-            Some(&Value::Integer(version)) if version < 1 => (
-                Code::InvalidValue,
-                format!("there is no format version {version}"),
-                format!("Write `\"version\": {known}`."),
-            ),
+                );
+                Diagnostic::error(Code::NewerFormat, message).help("Upgrade taskflow.")
+            }
+            Some(&Value::Integer(version)) if version < 1 => {
+                let message = format!("there is no format version {version}");
+                Diagnostic::error(Code::InvalidValue, message)
+                    .help(format!("Write `\"version\": {known}`."))
+            }
             _ => return self.read(value),
         };
-        Err(Diagnostic::error(code, message).at(self.locate("version")).help(help).into())
+        Err(error.at(self.locate("version")).into())
     }
 }
 
@@ -101,9 +100,8 @@ impl<'a> Fields<'a> {
             let (value, fields) = (self.value, &*self);
             let result = pass(Reader { value, place: None, fields, unknown_keys: &unknown_keys });
             let mut unknown_keys = unknown_keys.into_inner();
-            unknown_keys.extend(
-                result.as_ref().err().and_then(|error| self.find_misspelling(error.missing?)),
-            );
+            let missing = result.as_ref().err().and_then(|error| error.missing);
+            unknown_keys.extend(missing.and_then(|key| self.find_misspelling(key)));
             self.problems.extend(unknown_keys.iter().map(|(problem, _)| problem.clone()));
             let Err(error) = result else { return !failed };
 
@@ -226,10 +224,8 @@ impl<'a> Reader<'a> {
             let mut taken: Vec<_> = taken.filter(|other| top && !known.contains(other)).collect();
             taken.sort_unstable();
             let keys = || known.iter().copied().chain(taken.iter().copied());
-            let otherwise = format!(
-                "Use {}, or start the key with `x-` to have it ignored.",
-                quoted_list(keys(), "or")
-            );
+            let all = quoted_list(keys(), "or");
+            let otherwise = format!("Use {all}, or start the key with `x-` to have it ignored.");
             let pointer = Place { parent: self.place, step: Step::Key(key) }.to_string();
             let help = did_you_mean(key, keys(), otherwise);
             let problem = unknown_key(key, self.fields.origin.locate_key(&pointer), help);
@@ -260,10 +256,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if matches!(self.value, Value::Null) {
-            visitor.visit_none()
-        } else {
-            visitor.visit_some(self)
+        match self.value {
+            Value::Null => visitor.visit_none(),
+            _ => visitor.visit_some(self),
         }
     }
 
@@ -332,9 +327,8 @@ impl<'de> de::MapAccess<'de> for Members<'_> {
         self.current = self.members.find(|(key, _)| !self.reader.skips(Step::Key(key)));
         let Some((key, _)) = self.current else { return Ok(None) };
         let place = Place { parent: self.reader.place, step: Step::Key(key) };
-        seed.deserialize(key.as_str().into_deserializer())
-            .map(Some)
-            .map_err(|error: Error| error.at(&place))
+        let key = seed.deserialize(key.as_str().into_deserializer());
+        key.map(Some).map_err(|error: Error| error.at(&place))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {

@@ -30,11 +30,6 @@ pub struct Definitions {
 }
 
 impl Definitions {
-    /// Adds a definition that was built in code.
-    pub fn push(&mut self, definition: impl Into<Definition>) {
-        self.found.push((definition.into(), Origin::default()));
-    }
-
     fn append(&mut self, other: Self) {
         let Self { found, broken, routeless, invalid, problems } = other;
         self.found.extend(found);
@@ -71,9 +66,7 @@ impl Definitions {
         let mut fields = Fields::new(value, &origin);
         fields.read_part::<SourceKey>(&["source"]);
         let definition = match kind {
-            DefinitionKind::Module => {
-                self.read_module(&mut fields, &origin).map(Definition::Module)
-            }
+            DefinitionKind::Module => self.read_module(&mut fields, &origin).map(Definition::from),
             DefinitionKind::Agent => fields.read().map(Definition::Agent),
             DefinitionKind::Flow => fields.read().map(Definition::Flow),
         };

@@ -1,13 +1,12 @@
 //! A folder of definitions: which of its files are definitions, skills, scripts or none of these.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 
 use super::{Definitions, decode, extension, whole_file_error};
 use crate::id::default_id;
 use crate::{
-    Code, Definition, DefinitionKind, Diagnostic, Hook, Module, ModuleKind, Object, Origin,
-    ProjectPath, SkillFile, Threads, Value,
+    Code, Definition, DefinitionKind, Diagnostic, Module, ModuleKind, Object, Origin, ProjectPath,
+    SourceFile, Threads, Value,
 };
 
 /// The file that makes a folder a skill.
@@ -15,25 +14,6 @@ pub const SKILL_FILE: &str = "SKILL.md";
 
 /// The optional file in a skill's folder that holds its module keys (`id`, `title`, `target`).
 pub const SKILL_SIDECAR: &str = ".taskflow.json";
-
-/// A file that has been read into memory.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SourceFile {
-    /// Its path from the project's root.
-    pub path: ProjectPath,
-    /// Its content.
-    pub bytes: Arc<[u8]>,
-    /// Whether it can be run.
-    pub executable: bool,
-}
-
-impl SourceFile {
-    /// A file that is not executable.
-    pub fn new(path: ProjectPath, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { path, bytes: bytes.into(), executable: false }
-    }
-}
 
 impl Definitions {
     /// Adds what `files`, which are all that lies below `folder`, define.
@@ -109,11 +89,8 @@ impl Definitions {
         match extension(file.path.as_path()).as_str() {
             _ if is_skill(kind, file) => {
                 let help = "Move it into a folder that is named after the skill.";
-                self.problems.push(problem(
-                    Code::InvalidDefinition,
-                    "this skill has no folder",
-                    help,
-                ));
+                let message = "this skill has no folder";
+                self.problems.push(problem(Code::InvalidDefinition, message, help));
             }
             _ if file.path.file_name().eq_ignore_ascii_case("README.md") => {}
             "json" | "md" => self.read_file(kind, file.path.as_str(), &file.bytes),
@@ -143,22 +120,13 @@ impl Definitions {
             if path == SKILL_SIDECAR {
                 let sidecar = decode(member.path.as_str(), &member.bytes)?;
                 let Value::Object(keys) = sidecar.json()? else {
-                    let (file, help) =
-                        (sidecar.file(), "Write keys and values between `{` and `}`.");
-                    return Err(whole_file_error(
-                        Code::InvalidValue,
-                        file,
-                        "expected an object",
-                        help,
-                    ));
+                    let (file, message) = (sidecar.file(), "expected an object");
+                    let help = "Write keys and values between `{` and `}`.";
+                    return Err(whole_file_error(Code::InvalidValue, file, message, help));
                 };
                 (fields, origin) = (keys, sidecar.origin());
             } else {
-                files.push(SkillFile {
-                    path,
-                    bytes: member.bytes.clone(),
-                    executable: member.executable,
-                });
+                files.push(SourceFile { path, ..SourceFile::clone(member) });
             }
         }
         for (key, value) in [("id", default_id(name).as_str()), ("title", name), ("name", name)] {
@@ -181,10 +149,8 @@ impl Definitions {
     fn attach_scripts(&mut self, first: usize, files: &[SourceFile]) {
         let by_path: HashMap<_, _> = files.iter().map(|file| (file.path.as_str(), file)).collect();
         for (definition, origin) in &mut self.found[first..] {
-            if let Definition::Module(Module {
-                kind: ModuleKind::Hook(Hook { script: Some(script), .. }),
-                ..
-            }) = definition
+            if let Definition::Module(Module { kind: ModuleKind::Hook(hook), .. }) = definition
+                && let Some(script) = &mut hook.script
                 && script.content.is_none()
                 && let Some(file) = script.file.take()
             {

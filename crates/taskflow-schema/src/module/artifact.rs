@@ -1,11 +1,11 @@
 //! The kinds of module that become files or entries of their own.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use crate::field_shapes::{comma_list, yes};
-use crate::{HarnessKeys, ModuleId, Name, Object, ProjectPath, VariableName};
+#[cfg(feature = "json-schema")]
+use crate::field_shapes::{each_required, one_or_many_schema};
+use crate::{HarnessKeys, ModuleId, Name, Object, ProjectPath, SourceFile, VariableName};
 
 /// An MCP server.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -121,7 +121,7 @@ impl Hook {
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[cfg_attr(
     feature = "json-schema",
-    schemars(extend("oneOf" = crate::field_shapes::each_required(["content", "file"])))
+    schemars(extend("oneOf" = each_required(["content", "file"])))
 )]
 #[non_exhaustive]
 pub struct Script {
@@ -164,34 +164,16 @@ pub struct Skill {
     pub name: Name,
     /// The whole text of `SKILL.md`, with its frontmatter.
     pub content: String,
-    /// The skill's supporting files. Only a skill that is defined as a folder has any.
+    /// The skill's supporting files, by their paths inside its folder. Only a skill that is defined
+    /// as a folder has any.
     #[serde(skip)]
-    pub files: Vec<SkillFile>,
+    pub files: Vec<SourceFile>,
 }
 
 impl Skill {
     /// A skill that is only its `SKILL.md`.
     pub fn new(name: Name, content: impl Into<String>) -> Self {
         Self { name, content: content.into(), files: Vec::new() }
-    }
-}
-
-/// A supporting file of a skill.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SkillFile {
-    /// The file's path inside the skill's folder.
-    pub path: ProjectPath,
-    /// Its content.
-    pub bytes: Arc<[u8]>,
-    /// Whether it can be run.
-    pub executable: bool,
-}
-
-impl SkillFile {
-    /// A file that is not executable.
-    pub fn new(path: ProjectPath, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { path, bytes: bytes.into(), executable: false }
     }
 }
 
@@ -207,10 +189,7 @@ pub struct Subagent {
     /// The only tools that the subagent may use, by Claude Code's names: a list, or one string with
     /// commas.
     #[serde(default, deserialize_with = "comma_list", skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(
-        feature = "json-schema",
-        schemars(schema_with = "crate::field_shapes::one_or_many_schema::<String>")
-    )]
+    #[cfg_attr(feature = "json-schema", schemars(schema_with = "one_or_many_schema::<String>"))]
     pub tools: Option<Vec<String>>,
     /// The model, by Claude Code's name or alias.
     #[serde(skip_serializing_if = "Option::is_none")]

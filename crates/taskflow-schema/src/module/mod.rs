@@ -7,7 +7,7 @@ mod text;
 
 use serde::{Deserialize, Serialize};
 
-pub use artifact::{Hook, Input, McpServer, Script, Skill, SkillFile, Subagent};
+pub use artifact::{Hook, Input, McpServer, Script, Skill, Subagent};
 pub use permissions::{PermissionRule, Permissions};
 pub use routing::{Handover, HandoverMode, Transition};
 pub use text::{Include, Section};
@@ -94,11 +94,7 @@ macro_rules! module_kinds {
             }
         }
 
-        $(impl From<$kind> for ModuleKind {
-            fn from(kind: $kind) -> Self {
-                Self::$kind(kind)
-            }
-        })*
+        crate::checked::from_variants!(ModuleKind: $($kind => $kind),*);
     };
 }
 

@@ -59,10 +59,9 @@ pub(crate) fn offsets(text: &str) -> HashMap<String, Offsets> {
                 (format!("{pointer}/{}", member.name.as_str()), member.start(), &member.value)
             })),
             ast::Value::Array(array) => {
-                let elements = array.elements.iter().enumerate();
-                pending.extend(
-                    elements.map(|(at, item)| (format!("{pointer}/{at}"), item.start(), item)),
-                );
+                for (at, item) in array.elements.iter().enumerate() {
+                    pending.push((format!("{pointer}/{at}"), item.start(), item));
+                }
             }
             _ => {}
         }
@@ -98,9 +97,8 @@ fn explain(source: &Source, error: &ParseError) -> Diagnostic {
             .help("Keep the lines that are right, and delete git's marker lines.");
     }
     let message = format!("invalid JSON: {}", lower_first(&error.kind().to_string()));
-    Diagnostic::error(Code::Syntax, message)
-        .at(source.location(offset))
-        .help("Correct the JSON here.")
+    let error = Diagnostic::error(Code::Syntax, message);
+    error.at(source.location(offset)).help("Correct the JSON here.")
 }
 
 fn convert(

@@ -34,12 +34,9 @@ pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagn
                 | Error::AliasReplayStackDepthExceeded { .. }
         );
         if is_replay || error.budget_breach().is_some() {
-            return Diagnostic::error(
-                Code::Limit,
-                "the frontmatter expands to more than can be read",
-            )
-            .at(source.location(offset))
-            .help("Use fewer values, and fewer aliases (`*name`) that repeat other aliases.");
+            let message = "the frontmatter expands to more than can be read";
+            let help = "Use fewer values, and fewer aliases (`*name`) that repeat other aliases.";
+            return Diagnostic::error(Code::Limit, message).at(source.location(offset)).help(help);
         }
         match &*error {
             Error::DuplicateMappingKey { key: Some(key), .. } => {
@@ -51,12 +48,10 @@ pub(crate) fn parse(source: &Source, range: Range<usize>) -> Result<Value, Diagn
         // The parser counts lines from the fence, so its own position would mislead.
         let rendered = error.to_string();
         let cause = rendered.split_once(" at line ").map_or(&*rendered, |(cause, _)| cause);
-        Diagnostic::error(Code::Syntax, format!("invalid YAML: {}", lower_first(cause)))
-            .at(source.location(offset))
-            .help(
-                "Indent with spaces. Put a value in double quotes if it holds `: ` or starts with \
-                 `[`, `*` or `#`.",
-            )
+        let message = format!("invalid YAML: {}", lower_first(cause));
+        let help = "Indent with spaces. Put a value in double quotes if it holds `: ` or starts \
+                    with `[`, `*` or `#`.";
+        Diagnostic::error(Code::Syntax, message).at(source.location(offset)).help(help)
     })
 }
 
@@ -86,10 +81,8 @@ pub(crate) fn offsets(text: &str, range: Range<usize>) -> HashMap<String, Offset
     while let Some((parent, Outline(children))) = pending.pop() {
         for (name, key, child) in children {
             let pointer = format!("{parent}/{name}");
-            offsets.insert(
-                pointer.clone(),
-                Offsets { key: start(key), value: start(child.referenced) },
-            );
+            let (key, value) = (start(key), start(child.referenced));
+            offsets.insert(pointer.clone(), Offsets { key, value });
             pending.push((pointer, child.value));
         }
     }

@@ -65,10 +65,9 @@ impl Value {
         match self {
             Self::Object(members) => {
                 let members = members.iter().map(|(key, inner)| {
+                    let is_scope = SECRET_KEYS.contains(&key.as_str());
                     let position = match inner {
-                        Self::Object(_) if SECRET_KEYS.contains(&key.as_str()) => {
-                            Position::UnderSecretKey
-                        }
+                        Self::Object(_) if is_scope => Position::UnderSecretKey,
                         Self::String(_) if is_secret_name(key) => Position::SecretName,
                         _ => position,
                     };

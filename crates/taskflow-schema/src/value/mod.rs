@@ -9,6 +9,8 @@ mod serde_impls;
 
 use indexmap::IndexMap;
 
+use crate::checked::from_variants;
+
 /// The members of an object, in the author's order. Equality ignores the order.
 pub type Object = IndexMap<String, Value>;
 
@@ -35,7 +37,12 @@ pub enum Value {
 impl Value {
     /// An object of `members`, less those that are `null`.
     pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
-        let present = members.into_iter().filter(|(_, value)| *value != Self::Null);
+        Self::without_nulls(&mut members.into_iter())
+    }
+
+    /// This is apart from `object` so that it is compiled once, and not for each caller's array.
+    fn without_nulls(members: &mut dyn Iterator<Item = (&str, Value)>) -> Self {
+        let present = members.filter(|(_, value)| *value != Self::Null);
         Self::Object(present.map(|(key, value)| (key.to_owned(), value)).collect())
     }
 
@@ -54,6 +61,11 @@ impl Value {
     /// The text, if this is text.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::String(text) = self { Some(text) } else { None }
+    }
+
+    /// The text if this is text, and otherwise the value as JSON.
+    pub fn to_text(&self) -> String {
+        self.as_str().map_or_else(|| self.to_string(), str::to_owned)
     }
 
     /// The items, if this is a list.
@@ -103,17 +115,8 @@ impl Value {
     }
 }
 
-macro_rules! conversions {
-    ($($type:ty => $variant:ident),*) => {$(
-        impl From<$type> for Value {
-            fn from(value: $type) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )*};
-}
-
-conversions!(bool => Bool, u32 => Integer, u64 => Integer, &str => String, String => String, Object => Object);
+from_variants!(Value: bool => Bool, u32 => Integer, u64 => Integer);
+from_variants!(Value: &str => String, String => String, Object => Object);
 
 impl<T: Into<Value>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {

@@ -51,9 +51,7 @@ fn write(value: &Value, depth: Option<usize>, f: &mut fmt::Formatter<'_>) -> fmt
         Value::Integer(integer) => write!(f, "{integer}"),
         Value::Float(float) => write!(f, "{float:?}"),
         Value::String(text) => f.write_str(&quote(text)),
-        Value::Array(items) => {
-            write_all(['[', ']'], items.iter().map(|item| (None, item)), depth, f)
-        }
+        Value::Array(items) => write_all(['[', ']'], items.iter().map(|it| (None, it)), depth, f),
         Value::Object(members) => {
             write_all(['{', '}'], members.iter().map(|(key, item)| (Some(key), item)), depth, f)
         }

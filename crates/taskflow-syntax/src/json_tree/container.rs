@@ -167,8 +167,11 @@ impl Container {
     /// Whether a comma follows its last item, or that of a container in it.
     pub fn has_trailing_comma(&self) -> bool {
         let mut inner = self.items.iter().filter_map(|item| item.node.container());
+        self.ends_in_comma() || inner.any(Self::has_trailing_comma)
+    }
+
+    fn ends_in_comma(&self) -> bool {
         self.items.last().is_some_and(|last| !last.comma.is_empty())
-            || inner.any(Self::has_trailing_comma)
     }
 
     /// Adds an item at the end, in the style of the others. `key` is `None` in a list.
@@ -203,21 +206,14 @@ impl Container {
             lead.push(' ');
         }
 
-        let trailing_comma = self.items.last_mut().is_some_and(|last| {
-            let had_one = !last.comma.is_empty();
-            if !had_one {
-                last.comma.push(',');
-            }
-            had_one
-        });
+        let comma = if self.ends_in_comma() { "," } else { "" }.to_owned();
+        if let Some(last) = self.items.last_mut().filter(|last| last.comma.is_empty()) {
+            last.comma.push(',');
+        }
         let inner = Layout { unit: layout.unit.clone().filter(|_| own_line), indent, ..*layout };
-        self.items.push(Item {
-            lead,
-            key: key
-                .map(|name| Key { name: name.to_owned(), raw: format!("{}: ", Value::from(name)) }),
-            node: node(&inner),
-            comma: if trailing_comma { "," } else { "" }.to_owned(),
-        });
+        let key =
+            key.map(|name| Key { name: name.to_owned(), raw: format!("{}: ", Value::from(name)) });
+        self.items.push(Item { lead, key, node: node(&inner), comma });
     }
 
     /// Inserts each of the sorted `texts` before the first item that sorts after it. Nothing goes
@@ -257,18 +253,15 @@ impl Container {
 
     /// Removes the items that fail `keep`, and leaves the comments that stood before them.
     pub fn retain(&mut self, mut keep: impl FnMut(&mut Item) -> bool) {
-        let trailing_comma = self.items.last().is_some_and(|last| !last.comma.is_empty());
+        let trailing_comma = self.ends_in_comma();
         let mut removed_lead: Option<String> = None;
         for mut item in std::mem::take(&mut self.items) {
             let kept = keep(&mut item);
             if let Some(removed) = removed_lead.take() {
                 let on_one_line =
                     [&removed, &item.lead].iter().all(|lead| lead.chars().all(|c| c == ' '));
-                item.lead = if self.items.is_empty() && on_one_line {
-                    removed
-                } else {
-                    close_gap(removed, &item.lead)
-                };
+                let takes_its_place = self.items.is_empty() && on_one_line;
+                item.lead = if takes_its_place { removed } else { close_gap(removed, &item.lead) };
             }
             if kept {
                 self.items.push(item);

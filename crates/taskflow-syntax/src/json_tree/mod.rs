@@ -43,13 +43,8 @@ impl JsonEditor {
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let (before, root, after) = parse::parse(source).map_err(Diagnostic::without_excerpt)?;
         let layout = Layout::of(root.as_ref(), line_end(source.text()));
-        Ok(Self {
-            source: source.clone(),
-            before: before.to_owned(),
-            root,
-            after: after.to_owned(),
-            layout,
-        })
+        let (before, after) = (before.to_owned(), after.to_owned());
+        Ok(Self { source: source.clone(), before, root, after, layout })
     }
 
     /// Sets the member `key` of the object at `at`, which is made if need be.

@@ -94,20 +94,16 @@ impl Reader<'_> {
             entries.push(entry);
         };
         if is_bracketed {
-            return Some(Outline {
-                range: opening.start..closing.start + 1,
-                form: Form::Bracketed(entries),
-            });
+            let range = opening.start..closing.start + 1;
+            return Some(Outline { range, form: Form::Bracketed(entries) });
         }
         let start = entries.first()?.start;
-        Some(match in_brackets {
-            // A mapping such as the one in `[key: value]` has no brackets of its own, so it cannot
-            // be added to.
-            true => Outline { range: start..at, form: Form::Leaf },
-            false => {
-                Outline { range: start..end_of_line(self.text, at), form: Form::Block(entries) }
-            }
-        })
+        // A mapping such as the one in `[key: value]` has no brackets of its own, so it cannot be
+        // added to.
+        if in_brackets {
+            return Some(Outline { range: start..at, form: Form::Leaf });
+        }
+        Some(Outline { range: start..end_of_line(self.text, at), form: Form::Block(entries) })
     }
 
     fn member(&mut self, in_brackets: bool) -> Option<Entry> {
@@ -126,12 +122,8 @@ impl Reader<'_> {
         }
         let dash = self.next_content(from);
         self.text[dash..].starts_with('-').then_some(())?;
-        Some(Entry {
-            start: dash,
-            key: None,
-            after_mark: dash + 1,
-            value: self.node(dash + 1, false)?,
-        })
+        let value = self.node(dash + 1, false)?;
+        Some(Entry { start: dash, key: None, after_mark: dash + 1, value })
     }
 
     /// The first byte from `at` on that is no space, comment, anchor or tag.

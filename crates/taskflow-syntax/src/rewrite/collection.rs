@@ -96,6 +96,7 @@ impl<'a> Writer<'a> {
             || margins.last().map_or(closing, |last| last.lead).contains(LINE_BREAKS)
             || (entries.is_empty() && self.dialect == Dialect::Json);
         let separator = if is_multiline { line_break.as_str() } else { " " };
+        let lines = is_multiline.then(|| self.lines(&indent));
         let first_lead = margins.first().map(|first| first.lead).filter(|lead| is_spaces(lead));
         let has_last_comma = margins.last().is_some_and(|last| !last.comma.is_empty());
 
@@ -132,12 +133,7 @@ impl<'a> Writer<'a> {
             self.trivia(&mut out, lead);
             out.push(&match old {
                 Some((_, old, value)) => self.entry(old, value, entry, is_block),
-                None => self.new_entry(
-                    entry,
-                    entries,
-                    is_block,
-                    is_multiline.then(|| self.lines(&indent)),
-                ),
+                None => self.new_entry(entry, entries, is_block, lines),
             });
             let Margins { comma, remark, .. } = own.map(|(_, own)| own).unwrap_or_default();
             out.push(comma.strip_suffix(',').unwrap_or_default());
@@ -197,10 +193,7 @@ impl<'a> Writer<'a> {
             // The new value takes the first line, and the comments of the block stay below it.
             (Form::Block(_), _) => {
                 let comments = [gap, &self.collection(node, &[])].concat();
-                let comments = match comments.split_once('#') {
-                    Some(_) => comments.trim_end(),
-                    None => "",
-                };
+                let comments = if comments.contains('#') { comments.trim_end() } else { "" };
                 return format!("{head} {}{comments}", self.dialect.inline(new, false));
             }
             (_, Some(entries)) => self.collection(node, &entries),
@@ -261,11 +254,8 @@ impl<'a> Writer<'a> {
             let comma_end = if has_comma { after_trivia + 1 } else { end };
             let lead = &text[at..entry.start];
             at = remark_end(comma_end, entries.get(index + 1));
-            margins.push(Margins {
-                lead,
-                comma: &text[end..comma_end],
-                remark: &text[comma_end..at],
-            });
+            let (comma, remark) = (&text[end..comma_end], &text[comma_end..at]);
+            margins.push(Margins { lead, comma, remark });
         }
         (opening, margins, &text[at..])
     }
@@ -327,13 +317,8 @@ fn match_entries<'v>(node: &Outline, old: &'v Value, new: &'v Value) -> Option<V
     let keys = node.entries().iter().map(|entry| entry.key.as_ref().map(|(name, _)| name));
     match (old, new) {
         (Value::Array(old), Value::Array(new)) if old.len() == keys.len() => {
-            let items = continued_items(old, new).into_iter().zip(new);
-            let item = |(from, value): (Option<usize>, _)| NewEntry {
-                key: None,
-                value,
-                old: from.map(|at| (at, &old[at])),
-            };
-            Some(items.map(item).collect())
+            let olds = continued_items(old, new).into_iter().map(|at| Some((at?, &old[at?])));
+            Some(olds.zip(new).map(|(old, value)| NewEntry { key: None, value, old }).collect())
         }
         (Value::Object(old), Value::Object(new)) if keys.eq(old.keys().map(Some)) => {
             let member = |(key, from): (&'v str, Option<usize>)| NewEntry {

@@ -5,17 +5,18 @@
 
 mod collection;
 mod matching;
-mod prose;
 mod spelling;
 
+use similar::DiffTag;
+use similar::algorithms::{Capture, Compact, Replace, patience};
 use taskflow_schema::{Code, Diagnostic, Markdown, Object, Source, Value};
 
 use self::collection::Writer;
-pub use self::matching::{continued_items, is_same};
-use self::prose::with_line_ends_of;
 use self::spelling::Dialect;
 use crate::lines::line_end;
 use crate::outline;
+
+pub use self::matching::{continued_items, is_same};
 
 /// The JSON of `source`, changed to mean `new`.
 ///
@@ -32,11 +33,8 @@ pub fn json(source: &Source, new: &Value) -> Result<String, Diagnostic> {
     let root = outline::json::of(text).ok_or_else(|| unwritable(source))?;
     let written = Writer::new(text, Dialect::Json, &root).root(&root, &old, new);
     let read_back = Source::new(source.file(), written.as_str()).json();
-    if read_back.is_ok_and(|value| is_same(&value, new)) {
-        Ok(written)
-    } else {
-        Err(unwritable(source))
-    }
+    let is_right = read_back.is_ok_and(|value| is_same(&value, new));
+    if is_right { Ok(written) } else { Err(unwritable(source)) }
 }
 
 /// The text of the item at `index` of the JSON list in `source`, with the comments above it, as a
@@ -93,4 +91,26 @@ fn unwritable(source: &Source) -> Diagnostic {
             "Edit the file by hand, or first replace its YAML anchors (`&name`) and tags (`!tag`) \
              with plain values.",
         )
+}
+
+/// Converts the LF line ends of `new`. An unchanged line gets the end that it has in `old`, and any
+/// other line gets `newline`.
+fn with_line_ends_of(old: &str, new: &str, newline: &str) -> String {
+    let is_uniform = |end: &str| old.matches('\n').count() == old.matches(end).count();
+    if is_uniform(newline) && (newline == "\r\n" || !old.contains("\r\n")) {
+        return new.replace('\n', newline);
+    }
+    let with_lf = old.replace("\r\n", "\n");
+    let [raw, before, after] =
+        [old, &with_lf, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    // `similar::capture_diff_slices` does the same, but compiles all six of its algorithms.
+    let mut runs = Compact::new(Replace::new(Capture::new()), &before[..], &after[..]);
+    let Ok(()) =
+        patience::diff(&mut runs, &before[..], 0..before.len(), &after[..], 0..after.len());
+    let runs = runs.into_inner().into_inner().into_ops().into_iter();
+    let runs = runs.map(|run| match run.tag() {
+        DiffTag::Equal => raw[run.old_range()].concat(),
+        _ => after[run.new_range()].concat().replace('\n', newline),
+    });
+    runs.collect()
 }

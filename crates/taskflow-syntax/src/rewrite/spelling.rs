@@ -124,10 +124,9 @@ pub(super) fn after_colon(value: &Value, lines: Lines<'_>) -> String {
     let indent = [lines.indent, lines.unit].concat();
     let row = |text: String| [lines.newline, &indent, &text].concat();
     match value {
-        Value::Array(items) if !items.is_empty() => items
-            .iter()
-            .map(|item| row(format!("- {}", Dialect::Yaml.inline(item, false))))
-            .collect(),
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().map(|it| row(format!("- {}", Dialect::Yaml.inline(it, false)))).collect()
+        }
         Value::Object(members) if !members.is_empty() => {
             let inner = Lines { indent: &indent, ..lines };
             let member = |(key, value): (&String, _)| {

@@ -3,10 +3,8 @@
 mod geometry;
 mod layered;
 mod pinned;
-mod places;
 
-pub(crate) use geometry::{Rect, Vector, vector};
-pub(crate) use places::{Layout, Path, Sizes};
+pub(crate) use geometry::{Layout, Path, Rect, Sizes, Vector, vector};
 
 use crate::Diagram;
 
@@ -14,9 +12,7 @@ impl Layout {
     pub(crate) fn new(diagram: &Diagram, sizes: &Sizes) -> Self {
         match &diagram.nodes[..] {
             [] => Self::default(),
-            nodes if nodes.iter().any(|node| node.pinned.is_some()) => {
-                pinned::layout(diagram, sizes)
-            }
+            nodes if nodes.iter().any(|it| it.pinned.is_some()) => pinned::layout(diagram, sizes),
             _ => layered::layout(diagram, sizes),
         }
     }

@@ -40,11 +40,8 @@ fn place_nodes(diagram: &Diagram, sizes: &Sizes) -> Vec<Rect> {
         free.x += size.x + ROW_GAP;
         Rect { centre, size }
     };
-    placed
-        .iter()
-        .zip(&sizes.nodes)
-        .map(|(rect, &size)| rect.unwrap_or_else(|| next_free(size)))
-        .collect()
+    let nodes = placed.iter().zip(&sizes.nodes);
+    nodes.map(|(rect, &size)| rect.unwrap_or_else(|| next_free(size))).collect()
 }
 
 /// A path whose middle stands `bend` to the side of the straight line.
@@ -55,10 +52,8 @@ fn path(from: Rect, to: Rect, bend: f64, size: Vector) -> Path {
     // A loop needs two sides.
     let spread = along * if distance < 1.0 { BEND_STEP } else { distance / 10.0 };
     let [before, after] = [centre - spread, centre + spread];
-    Path {
-        points: vec![from.exit(before), before, after, to.exit(after)],
-        label: Rect { centre, size },
-    }
+    let points = vec![from.exit(before), before, after, to.exit(after)];
+    Path { points, label: Rect { centre, size } }
 }
 
 impl Layout {

@@ -93,22 +93,18 @@ pub(crate) fn drop_default(name: &str, default: Option<&str>, out: &mut Output<'
 pub(crate) fn take_command_line(config: &mut Object) -> Vec<String> {
     let [command, args] = ["command", "args"].map(|key| config.shift_remove(key));
     let args = args.iter().filter_map(Value::as_array).flatten();
-    command.iter().chain(args).map(text_of).collect()
+    command.iter().chain(args).map(Value::to_text).collect()
 }
 
-/// Takes the object at `key` out of `config`, with each of its values as text.
+/// Takes the object at `key` out of `config`, with each of its values as text. People write
+/// `"PORT": 8080`, but a strict harness takes only strings.
 pub(crate) fn take_pairs(config: &mut Object, key: &str) -> Vec<(String, String)> {
     let pairs = config.shift_remove(key).unwrap_or_default().into_object();
-    pairs.into_iter().map(|(name, value)| (name, text_of(&value))).collect()
+    pairs.into_iter().map(|(name, value)| (name, value.to_text())).collect()
 }
 
 /// An object of `pairs`, or `null` if there are none.
 pub(crate) fn from_pairs(pairs: impl IntoIterator<Item = (String, String)>) -> Value {
     let members: Object = pairs.into_iter().map(|(name, text)| (name, text.into())).collect();
     (!members.is_empty()).then_some(members).into()
-}
-
-/// Returns `value` as text. People write `"PORT": 8080`, but a strict harness takes only strings.
-fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -45,14 +45,12 @@ impl Tools {
         };
         let mut granted = IndexSet::new();
         for tool in listed.iter().filter(|tool| !(is_readonly(subagent) && is_editing(tool))) {
-            match self.names(tool) {
-                Some(names) => granted.extend(names),
-                None => out.loss(
-                    "tools",
-                    &format!("no tool is exactly `{tool}`, so the subagent does not get it"),
-                    "List only common tools, without arguments",
-                ),
-            }
+            let Some(names) = self.names(tool) else {
+                let loss = format!("no tool is exactly `{tool}`, so the subagent does not get it");
+                out.loss("tools", &loss, "List only common tools, without arguments");
+                continue;
+            };
+            granted.extend(names);
         }
         Some(granted)
     }
@@ -77,11 +75,8 @@ pub(crate) fn warn_of_extra_limits(subagent: &Subagent, out: &mut Output<'_>) {
     let limits = ["disallowedTools", "hooks"].into_iter();
     let limits = limits.filter(|key| subagent.extra.contains_key(*key));
     for key in limits.chain(plans_only.then_some("permissionMode")) {
-        out.loss(
-            &format!("extra/{key}"),
-            &format!("`{key}` restricts nothing there"),
-            "Express the limit with `tools` and `readonly`",
-        );
+        let loss = format!("`{key}` restricts nothing there");
+        out.loss(&format!("extra/{key}"), &loss, "Express the limit with `tools` and `readonly`");
     }
 }
 

@@ -27,10 +27,8 @@ fn finishing_times(diagram: &Diagram) -> Vec<usize> {
     let entries = (0..count).filter(|&node| diagram.nodes[node].kind == NodeKind::Entry);
     let (mut seen, mut finished, mut time) = (vec![false; count], vec![0; count], 0);
     for start in entries.chain(0..count) {
-        if std::mem::replace(&mut seen[start], true) {
-            continue;
-        }
-        let mut path = vec![start];
+        let mut path = Vec::from_iter((!seen[start]).then_some(start));
+        seen[start] = true;
         while let Some(&node) = path.last() {
             match unexplored[node].pop() {
                 Some(next) if seen[next] => {}
