@@ -40,6 +40,8 @@ fn backtick_runs(text: &str) -> impl Iterator<Item = usize> {
 
 /// The first placeholder in `body` that only Claude Code fills in.
 pub fn claude_only_syntax(body: &str) -> Option<String> {
+    // Each form has one of these signs, and one quick scan spares most prompts the seven below.
+    memchr::memchr2(b'$', b'!', body.as_bytes())?;
     let numbered = body.match_indices('$').find_map(|(at, _)| {
         let digit = body[at + 1..].chars().next().filter(char::is_ascii_digit)?;
         (!body[..at].ends_with('\\')).then(|| format!("`${digit}`"))
