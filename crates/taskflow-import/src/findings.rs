@@ -55,7 +55,8 @@ impl Findings {
         scan.instructions();
         layouts().for_each(|layout| scan.harness(layout));
         scan.restrictions(registry);
-        let (mut candidates, mut left) = scan.finish();
+        scan.leave_aliases();
+        let Scan { mut candidates, mut left, .. } = scan;
         progress(ImportProgress::Checking { definitions: candidates.len() });
         let harnesses = harnesses_of(&candidates, enabled);
         duplicates::merge(&mut candidates, &mut left);

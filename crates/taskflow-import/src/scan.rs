@@ -61,11 +61,6 @@ impl<'a> Scan<'a> {
         Ok(Self { root, reader, managed, candidates, left, shared_files, progress, files_read: 0 })
     }
 
-    pub(crate) fn finish(mut self) -> (Vec<Candidate>, Vec<LeftAlone>) {
-        self.leave_aliases();
-        (self.candidates, self.left)
-    }
-
     pub(crate) fn leave(&mut self, path: &ProjectPath, obstacle: Obstacle, reason: impl ToString) {
         self.leave_at(&(path.clone(), None), obstacle, reason);
     }
@@ -126,7 +121,7 @@ impl<'a> Scan<'a> {
 
     /// Keeps one candidate for each file that links give several names, and reports the others. Two
     /// definitions of one file would collide at the first edit.
-    fn leave_aliases(&mut self) {
+    pub(crate) fn leave_aliases(&mut self) {
         let real_path = |candidate: &Candidate| {
             let (path, None) = &candidate.from else { return None };
             self.real(path).filter(|_| !candidate.has_own_id)

@@ -138,7 +138,7 @@ impl Tree {
             let is_inside =
                 |file: &mut SourceFile| file.path.folders().any(|above| folder == above);
             let files: Vec<_> = self.files.extract_if(.., is_inside).collect();
-            definitions.read_folder_on(self.threads, kind, &folder, &files);
+            definitions.read_folder(self.threads, kind, &folder, &files);
         }
         definitions
     }

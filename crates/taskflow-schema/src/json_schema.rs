@@ -18,7 +18,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     Agent, Config, Flow, Harness, HarnessKeys, HarnessSet, Item, Module, ModuleKind, PackManifest,
-    PermissionRule, Reference,
+    PermissionRule, Reference, Value as AnyValue,
 };
 
 /// The draft that editors support best.
@@ -157,5 +157,5 @@ schemas! {
         let all = json!({ "enum": ["agent:*", "module:*", "flow:*"] });
         schemars::json_schema!({ "anyOf": [generator.subschema_for::<Reference>(), all] })
     };
-    crate::Value = |_| true.into();
+    AnyValue = |_| true.into();
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::start_package;
+use super::contents::start_package;
 use crate::help::{self, Help};
 use crate::smoke;
 use crate::workspace::{self, Binary, Scratch, VERSION, write_text};

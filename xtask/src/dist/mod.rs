@@ -1,12 +1,13 @@
 //! Packs the binary for people who have no Rust, and tries what it has packed. It publishes nothing.
 
 mod archive;
+mod contents;
 mod npm;
 
 use anyhow::Result;
 use camino::Utf8Path;
 
-use crate::workspace::{self, Binary, IN_EVERY_PACKAGE};
+use crate::workspace::{self, Binary};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,13 +31,4 @@ pub(crate) fn pack(taskflow: &Binary, other_platforms: &[String], out: &Utf8Path
     fs_err::create_dir_all(out)?;
     archive::try_out(&archive::pack(taskflow, out)?)?;
     npm::try_out(&npm::pack(taskflow, other_platforms, out)?)
-}
-
-/// Makes `folder`, with the licences and the README in it.
-fn start_package(folder: &Utf8Path) -> Result<()> {
-    fs_err::create_dir_all(folder)?;
-    for name in IN_EVERY_PACKAGE {
-        fs_err::copy(workspace::root().join(name), folder.join(name))?;
-    }
-    Ok(())
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::{Map, Value, json};
 
-use super::start_package;
+use super::contents::start_package;
 use crate::smoke;
 use crate::workspace::{self, Binary, Scratch, VERSION, write_text};
 

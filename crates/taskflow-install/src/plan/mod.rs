@@ -6,6 +6,7 @@ mod change;
 mod context;
 mod decision;
 mod entries;
+mod error;
 mod files;
 mod hidden;
 mod originals;
@@ -17,6 +18,7 @@ mod target;
 
 pub use change::{Action, Change};
 pub use context::Policy;
+pub use error::InstallError;
 pub use originals::{OriginalHook, Originals};
-pub use planner::{InstallError, Plan, Plans};
+pub use planner::{Plan, Plans};
 pub use powers::Authorship;

@@ -5,9 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use taskflow_fs::Reader;
 use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, Value, quoted_list};
 
-use super::context::Draft;
 use super::target::TargetFile;
-use super::{Action, Change};
 use crate::Placement;
 use crate::digest::Digest;
 use crate::manifest::{Ownership, Record};
@@ -44,9 +42,10 @@ pub struct OriginalHook {
 }
 
 impl Originals {
-    /// Records the originals whose definitions install something else: a hook with another command,
-    /// or a file in another place. Without a record the original would stay, and be in use too.
-    pub(super) fn record_replaced(&self, reader: &Reader<'_>, draft: &mut Draft) {
+    /// The records that `owns` lacks, of the originals whose definitions install something else: a
+    /// hook with another command, or a file in another place. Without a record the original would
+    /// stay, and be in use too.
+    pub(super) fn replaced(&self, reader: &Reader<'_>, owns: &[Record]) -> Vec<Record> {
         let hooks = self.hooks.iter().map(|(owner, hook)| {
             let shape = if hook.is_grouped { Shape::GroupedHook } else { Shape::FlatHook };
             let at = vec!["hooks".to_owned(), hook.event.clone()];
@@ -58,14 +57,11 @@ impl Originals {
         });
 
         let place = |record: &Record| (record.path.clone(), record.entry.clone());
-        let mut recorded: HashSet<_> = draft.manifest.owns.iter().map(place).collect();
-        for (owner, path, slot, sha256) in hooks.chain(moved) {
-            let record = Record::new(path, slot, Some(owner.clone()), Ownership::Imported, sha256);
-            if recorded.insert(place(&record)) {
-                draft.changes.push(Change::of_record(Action::Adopt, &record));
-                draft.manifest.owns.push(record);
-            }
-        }
+        let mut recorded: HashSet<_> = owns.iter().map(place).collect();
+        let records = hooks.chain(moved).map(|(owner, path, slot, sha256)| {
+            Record::new(path, slot, Some(owner.clone()), Ownership::Imported, sha256)
+        });
+        records.filter(|record| recorded.insert(place(record))).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use taskflow_schema::{Code, Diagnostic, Diagnostics, Level, ProjectPath};
 use super::context::{Context, Draft, MAX_FILE_BYTES};
 use super::originals::{Replacements, kept_warning};
 use super::target::{Survey, TargetFile, installable, targets};
-use super::{Action, Change, Originals, Policy};
+use super::{Action, Change, InstallError, Originals, Policy};
 use crate::content::Content;
 use crate::digest::Digest;
 use crate::manifest::{Holder, Made, Manifest, Stored};
@@ -163,7 +163,9 @@ fn plan(
     let ((), found) = root.threads().join(plan_shared_files, || context.read_all(&whole));
     context.plan_targets(&whole, found, &mut draft);
     if let Some(originals) = originals {
-        originals.record_replaced(&context.reader, &mut draft);
+        let records = originals.replaced(&context.reader, &draft.manifest.owns);
+        draft.changes.extend(records.iter().map(|record| Change::of_record(Action::Adopt, record)));
+        draft.manifest.owns.extend(records);
     }
     draft.problems.extend(kept_warning(&draft.kept_originals));
     draft.changes.sort_by(|a, b| a.path.cmp(&b.path));
@@ -327,19 +329,4 @@ fn order(
     }
     transaction.remove(journal_path, journal_file);
     Ok(transaction)
-}
-
-/// Why a plan could not be made or applied.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum InstallError {
-    /// The manifest or a shared file is malformed, or something is where it cannot be.
-    #[error(transparent)]
-    Invalid(#[from] Diagnostics),
-    /// The plan would overwrite something of the user's. Nothing was written.
-    #[error("{} of the user's files or entries would be overwritten", .0.len())]
-    Conflicts(Vec<Change>),
-    /// The disk failed, or changed under the plan.
-    #[error(transparent)]
-    Fs(#[from] FsError),
 }

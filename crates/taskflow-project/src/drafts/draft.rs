@@ -63,22 +63,3 @@ impl DefinitionDraft {
         Ok(Self { definition: keys.into(), new_agents: Vec::new() })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_gives_the_id_that_the_command_line_gives() {
-        for (name, id) in [
-            ("Straße", Some("custom:strasse")),
-            ("Обзор", Some("custom:obzor")),
-            (" custom:House style ", Some("custom:house-style")),
-            ("?!", None),
-            ("README", None),
-        ] {
-            let draft = DefinitionDraft::blank(Scaffold::ALL[0], name).ok();
-            assert_eq!(draft.as_ref().and_then(|it| it.definition.get("id")?.as_str()), id);
-        }
-    }
-}

@@ -60,7 +60,7 @@ impl Draft<'_> {
         self.add(&inside(&self.folder(kind), name)?, File::new(text.into_bytes()))?;
         self.touched.insert(id);
         // The new file has only the keys that loading keeps. Add the others, such as `x-` keys.
-        let mut whole = Value::of(&definition).into_object();
+        let mut whole = definition.to_value().into_object();
         let given = fields.clone().into_object().into_iter();
         whole.extend(given.filter(|(key, _)| key.starts_with("x-") || key == "$schema"));
         self.rewrite_as(&stored, &whole.into())
@@ -106,7 +106,7 @@ impl Draft<'_> {
         stored: &DefinitionFile,
         wanted: &Value,
     ) -> Result<(), Error> {
-        let present = Value::of(&read(stored.kind, &stored.fields(self)?)?);
+        let present = read(stored.kind, &stored.fields(self)?)?.to_value();
         self.change(stored, &present, &[], wanted)
     }
 
@@ -123,7 +123,7 @@ impl Draft<'_> {
         // A missing key means JSON's default. Markdown's default may differ, so the key is filled
         // in.
         let mut new = new.clone().into_object();
-        for (key, value) in wanted.iter().flat_map(|wanted| Value::of(wanted).into_object()) {
+        for (key, value) in wanted.iter().flat_map(|wanted| wanted.to_value().into_object()) {
             new.entry(key).or_insert(value);
         }
         let mut new = Value::from(new);

@@ -3,9 +3,7 @@
 use taskflow_fs::File;
 use taskflow_install::Change;
 use taskflow_resolve::{Entry, Layer, Registry};
-use taskflow_schema::{
-    AgentPart, Code, Definition, Diagnostic, Level, ModuleKind, SKILL_FILE, Value,
-};
+use taskflow_schema::{AgentPart, Code, Definition, Diagnostic, Level, ModuleKind, SKILL_FILE};
 use taskflow_syntax::rewrite;
 
 use super::definition_file::{DefinitionFile, Form};
@@ -96,7 +94,7 @@ impl Draft<'_> {
                 }
             }
         }
-        self.rewrite_as(&copy, &Value::of(meant))?;
+        self.rewrite_as(&copy, &meant.to_value())?;
         Ok(copy)
     }
 

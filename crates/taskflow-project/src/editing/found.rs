@@ -21,7 +21,7 @@ pub(super) struct Found {
 impl Found {
     fn of(entry: &Entry) -> Self {
         let (id, origin) = (entry.definition.id(), entry.origin.clone());
-        Self { id, origin, shown: Value::of(entry.written()), entry: Some(entry.clone()) }
+        Self { id, origin, shown: entry.written().to_value(), entry: Some(entry.clone()) }
     }
 
     pub(super) fn revision(&self) -> String {
@@ -57,7 +57,7 @@ impl Draft<'_> {
         let causes = workspace.with_causes(error.into());
         let own = workspace.own_files()?.1.into_definitions();
         if let Some((definition, origin)) = own.found.into_iter().find(|(one, _)| one.id() == id) {
-            return Ok(Found { id, origin, shown: Value::of(&definition), entry: None });
+            return Ok(Found { id, origin, shown: definition.to_value(), entry: None });
         }
         let (_, origin) = own.invalid.into_iter().find(|(one, _)| *one == id).ok_or(causes)?;
         let shown = DefinitionFile::of(id.kind(), &origin).fields(self)?;

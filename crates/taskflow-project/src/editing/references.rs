@@ -35,7 +35,7 @@ impl Draft<'_> {
             let definitions = tree.into_definitions();
             refuse_unreadable(id, &definitions, &files)?;
             for (definition, origin) in definitions.found {
-                if probe.in_definition(definition.id().kind(), &mut Value::of(&definition)) {
+                if probe.in_definition(definition.id().kind(), &mut definition.to_value()) {
                     mentions.definitions.push((definition.id(), origin));
                 }
             }

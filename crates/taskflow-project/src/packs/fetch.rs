@@ -20,16 +20,16 @@ const NOTICES: [&str; 4] = ["LICENSE", "LICENCE", "NOTICE", "COPYING"];
 
 /// A pack at one commit, in memory.
 pub(super) struct Checkout {
-    url: String,
-    rev: Option<String>,
-    commit: String,
+    pub(super) pin: PackPin,
     content: PackCopy,
 }
 
 pub(super) fn fetch(project: &Utf8Path, url: &str, rev: Option<&str>) -> Result<Checkout, Error> {
     let snapshot = snapshot(project, url, rev)?;
-    let (commit, content) = (snapshot.commit().to_owned(), read(&snapshot, url)?);
-    Ok(Checkout { url: url.to_owned(), rev: rev.map(str::to_owned), commit, content })
+    let content = read(&snapshot, url)?;
+    let mut pin = PackPin::new(url.to_owned(), snapshot.commit().to_owned(), content.hash());
+    pin.rev = rev.map(str::to_owned);
+    Ok(Checkout { pin, content })
 }
 
 pub(super) fn snapshot(
@@ -124,11 +124,5 @@ impl Checkout {
         });
         copy.tree.files = moved.collect();
         copy
-    }
-
-    pub(super) fn pin(&self) -> PackPin {
-        let mut pin = PackPin::new(self.url.clone(), self.commit.clone(), self.content.hash());
-        pin.rev = self.rev.clone();
-        pin
     }
 }

@@ -167,7 +167,7 @@ impl Editor {
             for (name, checkout) in fetched {
                 let old_pin = file.config().packs.get(name).cloned();
                 let new = checkout.pack_copy(name);
-                let mut pin = checkout.pin();
+                let mut pin = checkout.pin.clone();
                 pin.skip = old_pin.iter().flat_map(|old| old.skip.clone()).collect();
                 if adding && old_pin.as_ref().is_some_and(|old| *old != pin) {
                     return Err(PackError::Exists(name.clone()).into());

@@ -8,7 +8,7 @@ use taskflow_install::Wanted;
 use taskflow_resolve::{Entry, Layer, Pack, Registry};
 use taskflow_schema::{
     Code, Config, DefinitionKind, Definitions, Diagnostic, Diagnostics, HarnessSet, Item, Origin,
-    PackManifest, ProjectPath, limits,
+    PackManifest, ProjectPath, Threads, limits,
 };
 
 use super::PackError;
@@ -103,7 +103,7 @@ impl PackRepository {
             listed.retain(|file| !ignored.contains(&file.path));
             let tree = Tree::read_listed(&reader, listed, folder, &mut budget)?;
             definitions.problems.extend(tree.problems);
-            definitions.read_folder(kind, &tree.base, &tree.files);
+            definitions.read_folder(Threads::ONE, kind, &tree.base, &tree.files);
         }
         if definitions.found.is_empty() && definitions.problems.is_empty() {
             return Err(PackError::NotAPack(self.root.path().to_string()).into());

@@ -1,6 +1,7 @@
 //! The promises of `docs/editing.md`, tested through the library on a real disk.
 
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
+mod drafts;
 mod handwritten;
 mod patches;
 mod random_patches;

@@ -16,18 +16,8 @@ pub const SKILL_FILE: &str = "SKILL.md";
 pub const SKILL_SIDECAR: &str = ".taskflow.json";
 
 impl Definitions {
-    /// Adds what `files`, which are all that lies below `folder`, define.
+    /// Adds what `files`, which are all that lies below `folder`, define. It parses on `threads`.
     pub fn read_folder(
-        &mut self,
-        kind: DefinitionKind,
-        folder: &ProjectPath,
-        files: &[SourceFile],
-    ) {
-        self.read_folder_on(Threads::ONE, kind, folder, files);
-    }
-
-    /// Like [`read_folder`](Self::read_folder), but parses the files on `threads`.
-    pub fn read_folder_on(
         &mut self,
         threads: Threads,
         kind: DefinitionKind,

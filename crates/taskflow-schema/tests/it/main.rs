@@ -13,7 +13,7 @@ mod secrets;
 
 use proptest::test_runner::{Config, RngSeed};
 use taskflow_schema::{
-    Definition, DefinitionKind, Definitions, Diagnostic, ProjectPath, SourceFile,
+    Definition, DefinitionKind, Definitions, Diagnostic, ProjectPath, SourceFile, Threads,
 };
 
 /// Reads `files` as the `modules/`, `agents/` and `flows/` folders of a project.
@@ -24,7 +24,7 @@ fn load(files: &[(&str, impl AsRef<[u8]>)]) -> Definitions {
         let inside: Vec<_> = inside
             .map(|(path, bytes)| SourceFile::new(path.parse().unwrap(), bytes.as_ref()))
             .collect();
-        definitions.read_folder(kind, &ProjectPath::literal(kind.folder()), &inside);
+        definitions.read_folder(Threads::ONE, kind, &ProjectPath::literal(kind.folder()), &inside);
     }
     definitions
 }

@@ -1,9 +1,6 @@
 //! A scripted model API on loopback, which saves each request that it gets.
 
-mod anthropic;
-mod chat;
-mod gemini;
-mod responses;
+mod dialect;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -12,43 +9,16 @@ use std::thread;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+pub(super) use dialect::{Dialect, Reply};
 
 /// Each jail has a network of its own, so the port is always free.
 pub(super) const URL: &str = "http://127.0.0.1:8765";
 pub(super) const KEY: &str = "fake-key-for-tests";
-const DONE: &str = "Done.";
 
 /// The words in a subagent's prompt by which the model knows that it is that subagent.
 pub(super) const SUBAGENT_MARK: &str = "You are the scripted subagent.";
-
-/// The API that a client speaks.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) enum Dialect {
-    Anthropic,
-    Responses,
-    Chat,
-    Gemini,
-}
-
-/// The tool that the model calls in one turn. With no reply left, it says that it is done.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Reply {
-    tool: String,
-    input: Value,
-    by_subagent: bool,
-}
-
-impl Reply {
-    pub(super) fn call(tool: &str, input: Value) -> Self {
-        Self { tool: tool.to_owned(), input, by_subagent: false }
-    }
-
-    pub(super) fn by_subagent(self) -> Self {
-        Self { by_subagent: true, ..self }
-    }
-}
 
 struct Model {
     dialect: Dialect,
@@ -104,12 +74,7 @@ fn read_request(stream: &TcpStream) -> Result<(String, Vec<u8>)> {
 
 impl Model {
     fn answer(&mut self, path: &str, body: &[u8]) -> Result<Option<String>> {
-        let (endpoint, events): (_, fn(Option<&Reply>, &str) -> String) = match self.dialect {
-            Dialect::Anthropic => (anthropic::ENDPOINT, anthropic::events),
-            Dialect::Responses => (responses::ENDPOINT, responses::events),
-            Dialect::Chat => (chat::ENDPOINT, chat::events),
-            Dialect::Gemini => (gemini::ENDPOINT, gemini::events),
-        };
+        let (endpoint, events) = self.dialect.api();
         if !path.ends_with(endpoint) {
             return Ok(None);
         }
@@ -132,13 +97,4 @@ fn is_told_of_subagent(mut request: Value) -> bool {
         messages.retain(|message| message["role"] != "assistant");
     }
     request.to_string().contains(SUBAGENT_MARK)
-}
-
-/// Server-sent events, each named after its `type` if it has one.
-fn event_stream(events: impl IntoIterator<Item = Value>) -> String {
-    let event = |data: Value| match data["type"].as_str() {
-        Some(name) => format!("event: {name}\ndata: {data}\n\n"),
-        None => format!("data: {data}\n\n"),
-    };
-    events.into_iter().map(event).collect()
 }
