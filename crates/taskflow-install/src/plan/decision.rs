@@ -228,7 +228,9 @@ fn conflict(change: &Change, want: &Want, verdict: Verdict, wanted: &Wanted) -> 
     let (command, or_import) = match wanted.placement {
         _ if wanted.is_plugin => (Subcommand::Export.with("plugin --force"), Hint::default()),
         Placement::Team => (install, hint![", or run ", Subcommand::Import, " to keep yours"]),
-        Placement::Personal(_) => (install.at(Level::Personal), Hint::default()),
+        Placement::Personal(_) => {
+            (Subcommand::Install.with("--personal --force").at(Level::Team), Hint::default())
+        }
         Placement::Global(_) => (install, Hint::default()),
     };
     let force = hint!["; ", command, " overwrites it and keeps a copy."];
