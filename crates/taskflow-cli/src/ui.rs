@@ -10,11 +10,17 @@ use taskflow_project::{Advice, Answer, Error, Failure, Outcome, WithWarnings};
 
 use crate::render;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
     Done = 0,
     No = 1,
     Broken = 2,
+}
+
+impl Exit {
+    pub(crate) fn of(error: &Error) -> Self {
+        if error.is_refusal() { Self::No } else { Self::Broken }
+    }
 }
 
 impl From<Exit> for ExitCode {
@@ -120,7 +126,7 @@ impl Ui {
 
     pub(crate) fn failure(&self, error: &Error) -> Exit {
         self.fail_with(error);
-        if error.is_refusal() { Exit::No } else { Exit::Broken }
+        Exit::of(error)
     }
 
     /// Reports what the argument parser has to say, which may be help that was asked for.

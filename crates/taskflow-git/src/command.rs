@@ -57,6 +57,12 @@ impl Git {
         self
     }
 
+    /// Keeps a partial clone from fetching the objects that it lacks.
+    pub(crate) fn offline(mut self) -> Self {
+        self.0.env("GIT_NO_LAZY_FETCH", "1");
+        self
+    }
+
     /// What git prints.
     pub(crate) fn output(mut self) -> Result<Vec<u8>, GitError> {
         stdout_of(self.0.output()?)

@@ -42,21 +42,23 @@ impl Repository {
         let changed = entries(&changed).filter(|path| !path.ends_with(b"/\0") && is_counted(path));
         // Git lists new files first. The order is reversed, so that a file that has become a folder
         // is removed before the files in that folder are added.
-        let changed = changed.rev();
+        // A marked file that git also ignores is no longer listed, and so is added by name.
+        let changed = changed.rev().chain(entries(&marked).filter(|path| is_counted(path)));
         git(&["update-index", "--info-only", "--add", "--remove", "--replace", "-z", "--stdin"])
             .output_for(&changed.collect::<Vec<_>>().concat())?;
 
         let mut content = Vec::new();
         for entry in entries(&git(&["ls-files", "-z", "--stage"]).output()?) {
             let path = entry.splitn(2, |byte| *byte == b'\t').last().unwrap_or_default();
-            if is_counted(path) {
-                content.extend(entry);
-            }
-            if entry.starts_with(SUBMODULE) {
+            let inner = entry.starts_with(SUBMODULE).then(|| {
                 let top = self.top().join(String::from_utf8_lossy(path).trim_end_matches('\0'));
-                if let Some(inner) = Self::around(&top).filter(|inner| inner.top() == top) {
-                    content.extend(inner.content(is_left_out)?);
-                }
+                Self::around(&top).filter(|inner| inner.top() == top)
+            });
+            match inner.flatten() {
+                // The files of a submodule count in the place of its commit.
+                Some(inner) => content.extend([path, &inner.content(is_left_out)?, path].concat()),
+                None if is_counted(path) => content.extend(entry),
+                None => {}
             }
         }
         Ok(content)

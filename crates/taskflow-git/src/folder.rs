@@ -40,6 +40,16 @@ impl Folder {
         }
     }
 
+    /// When the file at `path` was last written, if there is one.
+    pub fn modified(&self, path: &ProjectPath) -> Option<std::time::SystemTime> {
+        self.0.join(path.as_str()).metadata().and_then(|file| file.modified()).ok()
+    }
+
+    /// Whether it exists.
+    pub fn exists(&self) -> bool {
+        self.0.is_dir()
+    }
+
     /// Writes a whole file or none. The caller holds the clone's lock.
     pub fn write(&self, path: &ProjectPath, bytes: &[u8]) -> io::Result<()> {
         let (staged, path) = (self.0.join(STAGED), self.0.join(path.as_str()));

@@ -13,6 +13,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod base;
 mod branch_diff;
 mod command;
 mod content;
@@ -20,16 +21,19 @@ mod exchange;
 mod exclude;
 mod folder;
 mod objects;
+mod past;
 mod repository;
 mod scratch;
 mod snapshot;
 mod worktree;
 
+pub use base::BaseFiles;
 pub use branch_diff::BranchDiff;
 pub use command::GitError;
 pub use exchange::{Exchange, RemoteFile, SYNC_REF};
 pub use exclude::Exclude;
 pub use folder::Folder;
+pub use past::TreeReader;
 pub use repository::{Author, Repository};
 pub use snapshot::{Snapshot, SnapshotFile};
 pub use worktree::Worktree;

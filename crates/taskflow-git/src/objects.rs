@@ -24,7 +24,12 @@ pub(crate) enum Mode {
 /// Every file and link of `commit`, by path. Submodules are left out.
 pub(crate) fn list(repository: &Utf8Path, commit: &str) -> Result<Vec<(String, Blob)>, GitError> {
     let args = ["ls-tree", "-r", "-z", "--long", "--full-tree", "--end-of-options", commit];
-    let listing = Git::new(repository, &args).text()?;
+    listed(Git::new(repository, &args))
+}
+
+/// The files and links that a run of `ls-tree -r -z --long` lists.
+pub(crate) fn listed(ls_tree: Git) -> Result<Vec<(String, Blob)>, GitError> {
+    let listing = ls_tree.text()?;
     let blobs = listing.split('\0').filter_map(|line| {
         let (facts, path) = line.split_once('\t')?;
         let [mode, "blob", id, size] = facts.split_whitespace().collect::<Vec<_>>()[..] else {

@@ -3,12 +3,14 @@
 //! The SDK's own transport skips a malformed line without an answer. This one answers it, and
 //! hands over tool calls one at a time, so that they take effect in the order in which they came.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use rmcp::RoleServer;
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientRequest, ErrorCode, GetExtensions, RequestId, ServerJsonRpcMessage,
+    ClientJsonRpcMessage, ClientRequest, ErrorCode, GetExtensions, ProtocolVersion, RequestId,
+    ServerJsonRpcMessage, ServerResult,
 };
 use rmcp::transport::Transport;
 use serde::Serialize;
@@ -30,9 +32,18 @@ pub(crate) struct LineTransport {
     line: Vec<u8>,
     /// Whether the line is over the limit, so that the rest of it is dropped.
     is_too_long: bool,
-    /// The tool call that has not been answered yet.
+    /// Whether the protocol's version is the one that has batches.
+    takes_batches: bool,
+    batch: Option<Batch>,
+    /// The request that has not been answered yet: a tool call, or any within a batch.
     pending: Option<RequestId>,
     answered: Arc<Notify>,
+}
+
+/// Messages that came on one line, and whose answers go on one line.
+struct Batch {
+    unread: VecDeque<Vec<u8>>,
+    answers: Vec<serde_json::Value>,
 }
 
 impl LineTransport {
@@ -41,9 +52,34 @@ impl LineTransport {
             input: BufReader::new(tokio::io::stdin()),
             line: Vec::new(),
             is_too_long: false,
+            takes_batches: false,
+            batch: None,
             pending: None,
             answered: Arc::default(),
         }
+    }
+
+    /// The next message of the present batch, or else the next line.
+    async fn next_message(&mut self) -> Option<Result<Vec<u8>, Malformed>> {
+        loop {
+            if let Some(message) = self.batch.as_mut().and_then(|batch| batch.unread.pop_front()) {
+                return Some(Ok(message));
+            }
+            if let Some(batch) = self.batch.take().filter(|batch| !batch.answers.is_empty()) {
+                write_line(&batch.answers).ok()?;
+            }
+            let line = self.next_line().await?;
+            self.batch = line.as_deref().ok().filter(|_| self.takes_batches).and_then(Batch::on);
+            if self.batch.is_none() {
+                return Some(line);
+            }
+        }
+    }
+
+    fn answer(&mut self, answer: &impl Serialize) -> io::Result<()> {
+        let Some(batch) = &mut self.batch else { return write_line(answer) };
+        batch.answers.push(serde_json::to_value(answer)?);
+        Ok(())
     }
 
     /// The next line, or `None` once stdin is closed.
@@ -66,6 +102,17 @@ impl LineTransport {
     }
 }
 
+impl Batch {
+    fn on(line: &[u8]) -> Option<Self> {
+        let source =
+            Source::decode("", line).ok().filter(|it| it.text().trim_start().starts_with('['))?;
+        let messages = source.json().ok()?;
+        let messages = messages.as_array().filter(|messages| !messages.is_empty())?;
+        let unread = messages.iter().map(|message| message.to_string().into_bytes()).collect();
+        Some(Self { unread, answers: Vec::new() })
+    }
+}
+
 impl Transport<RoleServer> for LineTransport {
     type Error = io::Error;
 
@@ -78,10 +125,15 @@ impl Transport<RoleServer> for LineTransport {
             ServerJsonRpcMessage::Error(error) => error.id.as_ref(),
             _ => None,
         };
+        if let ServerJsonRpcMessage::Response(response) = &message
+            && let ServerResult::InitializeResult(agreed) = &response.result
+        {
+            self.takes_batches = agreed.protocol_version == ProtocolVersion::V_2025_03_26;
+        }
         if self.pending.take_if(|pending| Some(&*pending) == id).is_some() {
             self.answered.notify_one();
         }
-        std::future::ready(write_line(&message))
+        std::future::ready(self.answer(&message))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
@@ -89,11 +141,12 @@ impl Transport<RoleServer> for LineTransport {
             self.answered.notified().await;
         }
         loop {
-            match self.next_line().await?.and_then(|line| parse(&line)) {
+            match self.next_message().await?.and_then(|line| parse(&line)) {
                 Ok(None) => {}
                 Ok(Some(message)) => {
                     if let ClientJsonRpcMessage::Request(request) = &message
-                        && matches!(request.request, ClientRequest::CallToolRequest(_))
+                        && (self.batch.is_some()
+                            || matches!(request.request, ClientRequest::CallToolRequest(_)))
                     {
                         self.pending = Some(request.id.clone());
                     }
@@ -101,7 +154,7 @@ impl Transport<RoleServer> for LineTransport {
                 }
                 Err(Malformed { code, cause, id }) => {
                     let error = json!({"code": code, "message": cause});
-                    write_line(&json!({"jsonrpc": "2.0", "id": id, "error": error})).ok()?;
+                    self.answer(&json!({"jsonrpc": "2.0", "id": id, "error": error})).ok()?;
                 }
             }
         }

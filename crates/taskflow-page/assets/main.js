@@ -5,7 +5,7 @@ import { connect, connection } from "./data/connection.js";
 import { prepareSearch } from "./data/search-index.js";
 import { takeToken } from "./data/server.js";
 import { isLive } from "./data/snapshot.js";
-import { ask, forgetDetails } from "./data/store.js";
+import { ask, forgetDetails, refreshEvidence } from "./data/store.js";
 import { editorKey, leaveEditor } from "./editor/toolbar.js";
 import { h, redraw, start } from "./lib/dom.js";
 import { href, route, startRouter } from "./lib/router.js";
@@ -67,10 +67,12 @@ if (isLive) {
   addEventListener("hashchange", takeToken);
   connect();
   setInterval(redraw, CLOCK_MS);
+  addEventListener("focus", refreshEvidence);
 }
 startRouter(() => {
   forgetDetails();
   closeDialog();
+  if (isLive && route.screen === "tasks") refreshEvidence();
 });
 addEventListener("keydown", searchKey);
 addEventListener("keydown", editorKey);

@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{Alignment, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use serde::Serialize;
+use taskflow_project::install::unified_diff;
 use taskflow_project::{Error, Workspace};
 use taskflow_schema::DocName;
 
@@ -23,17 +24,25 @@ struct DocumentVersion {
     html: String,
     /// Whether `text` lacks a secret, and so must not be stored again.
     is_masked: bool,
+    /// A diff from the approved version, if this one keeps a gate closed.
+    since_approval: Option<String>,
 }
 
 impl Documents {
     /// Those of the task that the page knows as `id`.
     pub fn of(workspace: &Workspace, id: &str, hidden_ids: &HiddenIds) -> Result<Self, Error> {
+        let changes = workspace.tasks().changed_since_approval(hidden_ids.real(id))?;
         let versions =
             workspace.tasks().documents(hidden_ids.real(id))?.into_iter().map(|stored| {
                 let text = hidden_ids.shown_text(&stored.text);
                 let (html, is_masked) = (html(&text), text != stored.text);
+                let change =
+                    changes.iter().find(|it| it.name == stored.name && it.present == stored.text);
+                let approved = change.map(|it| hidden_ids.shown_text(&it.approved));
+                let since_approval =
+                    approved.map(|old| unified_diff(&old, &text, ["approved", "now"]));
                 let (name, time, user) = (stored.name, stored.time, stored.user);
-                DocumentVersion { name, time, user, text, html, is_masked }
+                DocumentVersion { name, time, user, text, html, is_masked, since_approval }
             });
         Ok(Self(versions.collect()))
     }

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use taskflow_project::tasks::{self, NextAgent, OpenMove, TaskReport};
 use taskflow_project::{Error, Workspace};
-use taskflow_schema::{AgentId, Diagnostic};
+use taskflow_schema::{AgentId, Diagnostic, DocName};
 
 use crate::{HiddenIds, Masked};
 
@@ -37,6 +37,7 @@ struct Task<'a> {
     anyone_in_turn: bool,
     next: Vec<&'a AgentId>,
     moves: &'a [OpenMove],
+    covers: &'a [DocName],
     warnings: &'a [Diagnostic],
     turns: &'a [NextAgent],
     has_hidden_id: bool,
@@ -50,6 +51,11 @@ impl TaskList {
         let task_warnings = board.warnings.iter().map(|it| hidden_ids.shown(it)).collect();
         let tasks = Tasks { reports: board.tasks, hidden_ids };
         Ok(Self { tasks, task_warnings })
+    }
+
+    /// Whether it has results of checks, which any edit of a file can make stale.
+    pub fn has_evidence(&self) -> bool {
+        self.tasks.reports.iter().any(|report| !report.task.evidence.is_empty())
     }
 
     /// The ids among them that the page knows by stand-ins.
@@ -77,6 +83,7 @@ impl<'a> Task<'a> {
             anyone_in_turn: report.anyone_in_turn,
             next: report.next.iter().map(|next| &next.agent).collect(),
             moves: &report.moves,
+            covers: &report.covers,
             warnings: &report.warnings,
             turns: &report.next,
             has_hidden_id: report.secret_in_id.is_some(),

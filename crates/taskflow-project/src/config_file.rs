@@ -14,12 +14,11 @@ pub(crate) const IGNORE_ALL: &str = ".taskflow/personal/.gitignore";
 
 /// The path and text of a `.gitattributes` that makes git keep both sides' lines when two branches
 /// add lines at the same place.
-const ATTRIBUTES: (&str, &str) =
-    (".taskflow/.gitattributes", "managed.json merge=union\nconfig.json merge=union\n");
+const ATTRIBUTES: (&str, &str) = (".taskflow/.gitattributes", "managed.json merge=union\n");
 
-/// The `.gitattributes` that version 0.1.0 wrote, which is upgraded. Any other text is the user's,
-/// and stays.
-const OLD_ATTRIBUTES: &[u8] = b"managed.json merge=union";
+/// The lines that version 0.1.1 wrote there. With the second, two changes to one line of the config
+/// merged into invalid JSON, so it is taken out. Any other text is the user's, and stays.
+const OLD_ATTRIBUTES: [&str; 2] = ["managed.json merge=union", "config.json merge=union"];
 
 #[derive(Debug, Clone)]
 pub(crate) struct ConfigFile {
@@ -135,11 +134,12 @@ impl ConfigFile {
         let text = self.source.text();
         if self.level == Level::Personal {
             ignore_itself(root, transaction)?;
-        } else if self.edited {
+        } else {
             let attributes = reader.real(&ProjectPath::literal(ATTRIBUTES.0))?;
             let old = reader.read(&attributes)?;
-            if old.as_ref().map_or(self.is_new(), |old| old.bytes().trim_ascii() == OLD_ATTRIBUTES)
-            {
+            let is_old =
+                |old: &File| String::from_utf8_lossy(old.bytes()).lines().eq(OLD_ATTRIBUTES);
+            if old.as_ref().map_or(self.edited && self.is_new(), is_old) {
                 transaction.write(attributes, old, File::new(ATTRIBUTES.1.as_bytes()));
             }
         }
@@ -185,8 +185,8 @@ pub(crate) fn ignore_itself(root: &Root, transaction: &mut Transaction) -> Resul
     Ok(())
 }
 
-/// The text of `source`, with the missing commas between `install` entries added. A union merge
-/// leaves one out when two branches each add the list's first entry.
+/// The text of `source`, with the missing commas between `install` entries added. Under the git
+/// attributes of version 0.1.1, a merge of two branches' first entries left one out.
 fn with_commas_between_items(source: &Source) -> String {
     let is_item = |line: &str| {
         let quoted = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));

@@ -18,6 +18,7 @@
 
 mod accept;
 mod answer;
+mod base_rules;
 mod browse;
 mod check;
 mod config_file;

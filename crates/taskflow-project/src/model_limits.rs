@@ -1,4 +1,4 @@
-//! What a model may not do for itself: loosen a gate, or install something that runs or permits.
+//! What a model may not do for itself: change a flow's rules, or install something that runs or permits.
 
 use indexmap::IndexSet;
 use taskflow_install::{Action, Authorship, Change};
@@ -34,7 +34,7 @@ pub(crate) fn check_subjects(workspace: &Workspace, subjects: &[&str]) -> Result
     Err(for_people("changing the config", help))
 }
 
-/// Refuses a draft that loosens a flow that is installed or has open tasks, or that changes what
+/// Refuses a draft that changes the rules of a flow that is installed or has open tasks, or that changes what
 /// the config accepts or takes from packs. Tasks follow a flow as soon as it is saved.
 pub(crate) fn check_draft(draft: &mut Draft<'_>) -> Result<(), Error> {
     let (before, renamed) = (draft.before, draft.renamed.clone());
@@ -57,19 +57,15 @@ pub(crate) fn check_draft(draft: &mut Draft<'_>) -> Result<(), Error> {
             before.registry().routes(&flow),
             after.registry().routes(new_id(flow.clone().into()).as_str()),
         );
-        let cause = match routes {
-            (Some(old), Some(new)) => old.loosened_by(new, &new_agent),
-            (None, None) => None,
-            _ => Some(
-                "its gates cannot be compared, since it has an error or no longer exists"
-                    .to_owned(),
-            ),
+        let is_same = match routes {
+            (Some(old), Some(new)) => old.has_rules_of(new, &new_agent),
+            (old, new) => old.is_none() && new.is_none(),
         };
-        causes.extend(
-            cause.map(|cause| {
-                format!("this may loosen the flow `{flow}`, which is in use: {cause}")
-            }),
-        );
+        causes.extend((!is_same).then(|| {
+            format!(
+                "this would change the routes or the evidence of the flow `{flow}`, which is in use"
+            )
+        }));
     }
     refuse(
         causes,

@@ -99,7 +99,7 @@ impl Project {
 
     /// The project's tasks.
     pub fn tasks(&self) -> Tasks<'_> {
-        Tasks::new(&self.root, &self.registry, &self.config)
+        Tasks::new(&self.root, &self.registry, &self.config).also_bound_by(crate::base_rules::newer)
     }
 
     pub(crate) fn load(root: &Root, file: &ConfigFile) -> Result<Self, Error> {

@@ -212,6 +212,20 @@ impl References<'_> {
         for agent in flow.layout.keys().filter(|name| routes.status(name).is_none()) {
             self.require_flow_agent(routes, agent.as_str(), &format!("layout/{agent}"));
         }
+        for (index, status) in flow.statuses.iter().enumerate() {
+            let (Some(back), at) = (&status.reject_to, format!("statuses/{index}/rejectTo")) else {
+                continue;
+            };
+            match routes.status(back) {
+                None => self.unknown_status(routes, back, &at),
+                Some(back) if back.id == status.id => {
+                    let message = format!("`rejectTo` leads from `{}` to itself", status.id);
+                    let help = "Name the status at which the work is mended, or remove the key.";
+                    self.refuse(Code::InvalidFlow, &at, message, help);
+                }
+                Some(_) => {}
+            }
+        }
         for (index, state) in flow.states.iter().enumerate() {
             let at = |key: &str| format!("states/{index}/{key}");
             if routes.statuses().any(|status| status.id == state.id) {

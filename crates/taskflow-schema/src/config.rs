@@ -46,9 +46,9 @@ pub struct Config {
     /// When a prompt holds the text of an included file instead of an `@path` line.
     #[serde(default)]
     pub includes: Includes,
-    /// Whether to enforce turns and gates. If not, an agent that moves a task out of turn only gets
-    /// a warning.
-    #[serde(default)]
+    /// Whether turns and gates bind. With `false`, a move out of turn or through a closed gate
+    /// only gets a warning.
+    #[serde(default = "gates_bind")]
     pub enforce_gates: bool,
     /// Whether Claude Code may run `taskflow advance` and the everyday `taskflow task` commands
     /// without asking for permission.
@@ -104,6 +104,10 @@ impl Config {
     }
 }
 
+fn gates_bind() -> bool {
+    true
+}
+
 impl Default for Config {
     fn default() -> Self {
         Self {
@@ -113,7 +117,7 @@ impl Default for Config {
             extend: IndexMap::new(),
             inputs: IndexMap::new(),
             includes: Includes::Auto,
-            enforce_gates: false,
+            enforce_gates: true,
             preapprove: false,
             requires: None,
             packs: IndexMap::new(),

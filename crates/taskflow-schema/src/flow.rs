@@ -127,6 +127,10 @@ pub struct Status {
     /// The checks and documents that a task needs before it can move to this status.
     #[serde(default, skip_serializing_if = "Evidence::is_empty")]
     pub evidence: Evidence,
+    /// The status to which a person's rejection sends a task from here. Default: the task returns
+    /// to the status and the agent that it came from.
+    #[serde(rename = "rejectTo", skip_serializing_if = "Option::is_none")]
+    pub reject_to: Option<StatusId>,
 }
 
 impl Status {
@@ -138,6 +142,7 @@ impl Status {
             color: None,
             terminal: false,
             evidence: Evidence::default(),
+            reject_to: None,
         }
     }
 }

@@ -40,7 +40,7 @@ pub(crate) fn router(live: Arc<Live>, guard: Guard, now: fn() -> SystemTime) -> 
     let api = Router::new()
         .route("/events", get(events))
         .route("/definitions", query(|call, _| call.live.definitions()))
-        .route("/tasks", query(|call, _| Ok(call.live.tasks()?.0)))
+        .route("/tasks", query(|call, _| Ok(call.live.tasks()?.json)))
         .route("/health", query(|call, _| call.live.health()))
         .route("/stats", query(task_queries::stats))
         .route("/documents", query(task_queries::documents))

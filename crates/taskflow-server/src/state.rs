@@ -20,8 +20,16 @@ pub(crate) struct Live {
     may_read: OnceLock<()>,
     workspace: Cache<Arc<Workspace>>,
     definitions: Cache<Json>,
-    tasks: Cache<(Json, HiddenIds)>,
+    tasks: Cache<ShownTasks>,
     health: Cache<Json>,
+}
+
+/// The list of tasks, as it was last sent.
+#[derive(Debug, Clone)]
+pub(crate) struct ShownTasks {
+    pub(crate) json: Json,
+    hidden_ids: HiddenIds,
+    has_evidence: bool,
 }
 
 /// A value, with the counter at which it was made.
@@ -96,18 +104,23 @@ impl Live {
         self.definitions.at(counter, || Ok(Json::of(&Definitions::of(&*self.workspace()?))))
     }
 
-    pub(crate) fn tasks(&self) -> Result<(Json, HiddenIds), Error> {
+    pub(crate) fn tasks(&self) -> Result<ShownTasks, Error> {
+        // No counter moves when an edit to the code makes the result of a check stale.
+        if self.tasks.last().is_some_and(|last| last.has_evidence) {
+            self.tasks.clear();
+        }
         let counter = self.status.borrow().tasks;
         self.tasks.at(counter, || {
             let list = TaskList::of(&*self.workspace()?)?;
-            Ok((Json::of(&list), list.hidden_ids().clone()))
+            let (hidden_ids, has_evidence) = (list.hidden_ids().clone(), list.has_evidence());
+            Ok(ShownTasks { json: Json::of(&list), hidden_ids, has_evidence })
         })
     }
 
     /// The hidden ids of the last list of tasks, since the page has its ids from that list.
     pub(crate) fn hidden_ids(&self) -> HiddenIds {
         let last = self.tasks.last().or_else(|| self.tasks().ok());
-        last.map(|(_, hidden_ids)| hidden_ids).unwrap_or_default()
+        last.map(|last| last.hidden_ids).unwrap_or_default()
     }
 
     pub(crate) fn health(&self) -> Result<Json, Error> {
@@ -130,6 +143,10 @@ impl<T: Clone> Cache<T> {
             Some((_, value)) => Ok(value.clone()),
             None => Ok(slot.insert((counter, make()?)).1.clone()),
         }
+    }
+
+    fn clear(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
     }
 
     fn last(&self) -> Option<T> {

@@ -8,7 +8,7 @@ use taskflow_schema::{Code, Diagnostic, FlowId, Subcommand, TaskId, hint, near_m
 
 use crate::error::TaskError;
 use crate::state::{History, TaskReport};
-use crate::store::Store;
+use crate::store::{Staleness, Store};
 use crate::tasks::Tasks;
 
 /// Every task that can be read, and a warning for each file that cannot.
@@ -52,7 +52,8 @@ impl Tasks<'_> {
         let (store, registry) = (self.store(), self.rules.registry);
         let flow = filter.flow.map(|name| registry.find_routes(name)).transpose()?;
         let (mut tasks, mut statuses_in_use) = (Vec::new(), Vec::new());
-        let warnings = store.each_task(self.rules, &mut |report, history| {
+        let mut staleness = Staleness::new(&store, self.rules.config);
+        let warnings = store.each_task(self.rules, &mut |mut report, history| {
             let task = &report.task;
             let routes = registry.routes(&task.flow);
             let is_at = |name: &&str| {
@@ -66,6 +67,9 @@ impl Tasks<'_> {
                 && (filter.statuses.is_empty() || filter.statuses.iter().any(is_at))
                 && filter.passes(&store, &report, history)
             {
+                if self.compares_content {
+                    staleness.mark(&mut report.task, history);
+                }
                 tasks.push(report);
             }
         })?;
@@ -105,7 +109,10 @@ impl Tasks<'_> {
     /// The tasks that are neither finished nor cancelled, for each flow that has any.
     pub fn open_by_flow(&self) -> Result<BTreeMap<FlowId, Vec<TaskId>>, TaskError> {
         let mut open: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for report in self.list_matching(&TaskFilter { open: true, ..TaskFilter::default() })?.tasks
+        for report in self
+            .ignoring_checks()
+            .list_matching(&TaskFilter { open: true, ..TaskFilter::default() })?
+            .tasks
         {
             open.entry(report.task.flow).or_default().push(report.task.id);
         }

@@ -183,7 +183,7 @@ impl Refusal {
                 let edit = Task.with("edit ID --no-after OTHER");
                 (Code::TaskCycle, hint!["Remove one of these dependencies first, with ", edit, "."])
             }
-            RefusalKind::Diverged => (Code::Diverged, hint!["Settle it first with ", set, "."]),
+            RefusalKind::Diverged => (Code::Diverged, hint!["A person settles it with ", set, "."]),
             RefusalKind::Incomplete => (
                 Code::IncompleteTask,
                 hint!["Run ", Task.with("sync"), ". Or a person can run ", set, "."],

@@ -1,9 +1,9 @@
 //! Reads from the disk and from git what a command's decision needs, and no more.
 
-use taskflow_schema::Diagnostic;
+use taskflow_schema::{Diagnostic, FlowId};
 
 use crate::command::Command;
-use crate::decide::{Case, Facts, document_name};
+use crate::decide::{BaseRules, Case, Facts, document_name};
 use crate::error::TaskError;
 use crate::request::TaskLists;
 use crate::state::Rules;
@@ -12,6 +12,7 @@ use crate::store::{Found, Store};
 pub(crate) fn gather(
     store: &Store<'_>,
     rules: Rules<'_>,
+    base: &dyn Fn(&FlowId) -> Option<BaseRules>,
     found: Option<&Found>,
     command: &Command<'_>,
     warnings: &mut Vec<Diagnostic>,
@@ -40,12 +41,15 @@ pub(crate) fn gather(
             facts.loose.extend(store.loose(found, &mut Vec::new()));
         }
         (Command::Advance { advance, .. }, Some(found @ Found { id, history, .. })) => {
+            facts.base = base(&history.last_change().record.flow);
             let needs_content = Case { id, history, rules, facts: &facts }.needs_content(advance);
             facts.content = needs_content.then(|| store.content()).transpose()?;
             facts.claim = store.claim(history);
-            facts.loose = store.loose(found, warnings);
+            facts.loose = store.to_store(found, warnings);
         }
-        (Command::Set { .. }, Some(found)) => facts.loose = store.loose(found, warnings),
+        (Command::Set { .. } | Command::Approve { .. }, Some(found)) => {
+            facts.loose = store.to_store(found, warnings)
+        }
         _ => {}
     }
     Ok(facts)

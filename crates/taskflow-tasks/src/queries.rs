@@ -9,10 +9,10 @@ use taskflow_schema::{Code, Diagnostic, DocName, hint, near_miss};
 
 use crate::decide::document_name;
 use crate::error::TaskError;
-use crate::event::{Payload, to_the_second};
+use crate::event::{Payload, Recorded, to_the_second};
 use crate::next::{NextTask, most_urgent};
 use crate::state::TaskReport;
-use crate::store::{Gathered, Synced};
+use crate::store::{Found, Gathered, Staleness, Synced};
 use crate::tasks::Tasks;
 
 /// One version of a document, with where it came from.
@@ -29,17 +29,55 @@ pub struct DocumentVersion {
     pub user: Option<String>,
 }
 
+/// A document as it was approved, and as it is now.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct DocumentChange {
+    /// The document.
+    pub name: DocName,
+    /// The approved text. It is empty if this clone lacks that version.
+    pub approved: String,
+    /// The newest text.
+    pub present: String,
+}
+
 impl Tasks<'_> {
     /// The task with this id.
     pub fn show(&self, id: &str) -> Result<TaskReport, TaskError> {
         let store = self.store();
-        Ok(store.report(self.rules, &store.find(id)?))
+        let found = store.find(id)?;
+        let mut report = store.report(self.rules, &found);
+        Staleness::new(&store, self.rules.config).mark(&mut report.task, &found.history);
+        Ok(report)
     }
 
     /// The most urgent, then oldest, task that `agent`, or any agent, can take now: one that is
     /// open, unclaimed, unblocked and behind no closed gate.
     pub fn next(&self, agent: Option<&str>) -> Result<NextTask, TaskError> {
-        most_urgent(&self.store(), self.rules, agent)
+        let next = most_urgent(&self.store(), self.rules, agent)?;
+        if next.report.task.evidence.is_empty() {
+            return Ok(next);
+        }
+        Ok(NextTask { report: self.show(next.report.task.id.as_str())?, ..next })
+    }
+
+    /// The documents that have changed since a person approved them, and so keep a gate closed.
+    pub fn changed_since_approval(&self, id: &str) -> Result<Vec<DocumentChange>, TaskError> {
+        let store = self.store();
+        let Found { history, contents, .. } = &store.find(id)?;
+        let outdated = self.rules.standing(history).ok().and_then(|standing| standing.outdated);
+        let text = |event: Option<&Recorded>| {
+            event.map_or(Ok(String::new()), |it| store.text(contents, it))
+        };
+        let changes =
+            outdated.into_iter().flat_map(|opening| history.superseded(opening)).map(|it| {
+                Ok(DocumentChange {
+                    name: it.name.clone(),
+                    approved: text(it.approved)?,
+                    present: text(it.newest)?,
+                })
+            });
+        changes.collect()
     }
 
     /// The newest version of the document `name`, from whichever worktree stored it.
@@ -47,8 +85,7 @@ impl Tasks<'_> {
         let (store, name) = (self.store(), document_name(name)?);
         let found = store.find(id)?;
         let loose = store.loose(&found, &mut Vec::new()).into_iter().find(|(it, _)| *it == name);
-        let stored = found.history.documents().rfind(|(_, document)| document.name == name);
-        if let (None, Some((event, _))) = (&loose, stored) {
+        if let (None, Some(event)) = (&loose, found.history.newest_version(&name)) {
             return Ok(store.text(&found.contents, event)?);
         }
         let loose = loose.or_else(|| store.loose_elsewhere(&found, &name).pop());
@@ -108,8 +145,9 @@ impl Tasks<'_> {
     /// Copies into this working tree each event of a task that was written elsewhere, so that one
     /// commit can carry its whole record.
     pub fn gather(&self, id: &str, now: SystemTime) -> Result<Gathered, TaskError> {
+        self.store_under_lock().catch_up();
         Lock::of(self.root).write_deciding_inside(|| {
-            let store = self.store();
+            let store = self.store_under_lock();
             Ok(store.gathering(&store.find(id)?, now)?)
         })
     }

@@ -97,28 +97,39 @@ impl Renames {
         former.cloned().collect()
     }
 
-    /// Gives `record` the ids under which `registry` knows its flow and its agent.
-    pub(crate) fn follow(&self, record: &mut Record, registry: &Registry) {
-        for id in ids_of(record) {
-            let former = record.formerly.iter().filter(|former| former.kind() == id.kind());
+    /// Gives `record` the ids under which `registry` knows its flow and its agents.
+    fn follow(&self, record: &mut Record, registry: &Registry) {
+        let (own, formerly) = (ids_of(record), &record.formerly);
+        let known = |id: DefinitionId| {
+            // `formerly` is about the flow and the acting agent alone.
+            let former = formerly.iter().filter(|it| it.kind() == id.kind() && own.contains(&id));
             let mut aliases = [&id].into_iter().chain(former).flat_map(|id| self.later_ids(id));
-            match aliases.find(|id| is_known(id, registry)).cloned() {
-                Some(DefinitionId::Flow(flow)) => record.flow = flow,
-                Some(DefinitionId::Agent(known)) => {
-                    let named = record.payload.agents_mut().into_iter();
-                    named.filter(|agent| **agent == id.as_str()).for_each(|it| *it = known.clone());
-                }
-                _ => {}
+            aliases.find(|id| is_known(id, registry)).cloned()
+        };
+        if let Some(DefinitionId::Flow(flow)) = known(record.flow.clone().into()) {
+            record.flow = flow;
+        }
+        for agent in record.payload.agents_mut() {
+            if let Some(DefinitionId::Agent(known)) = known(agent.clone().into()) {
+                *agent = known;
             }
         }
     }
 }
 
-/// Whether `record` names a flow or an agent that `registry` lacks.
-pub(crate) fn has_unknown_id(record: &Record, registry: &Registry) -> bool {
-    let agent = record.payload.agent().filter(|agent| agent.is_custom());
-    registry.routes(&record.flow).is_none()
-        || agent.is_some_and(|agent| registry.agent(agent).is_none())
+/// Follows renames in `record`, if it names a flow or an agent that `registry` lacks. Only then
+/// is `renames` called.
+pub(crate) fn update<'a>(
+    record: &mut Record,
+    registry: &Registry,
+    renames: impl FnOnce() -> &'a Renames,
+) {
+    let agents = record.payload.agents_mut();
+    let lacks_agent =
+        agents.iter().any(|agent| agent.is_custom() && registry.agent(agent).is_none());
+    if lacks_agent || registry.routes(&record.flow).is_none() {
+        renames().follow(record, registry);
+    }
 }
 
 fn is_known(id: &DefinitionId, registry: &Registry) -> bool {

@@ -67,8 +67,8 @@ impl Tasks<'_> {
         self.apply(&Command::Doc { id, name, text }, now)
     }
 
-    /// Makes one of an agent's moves, once the evidence for the new status is there. With
-    /// `enforceGates`, a move out of turn or through a closed gate is refused. It runs no check.
+    /// Makes one of an agent's moves, once the evidence for the new status is there. A
+    /// move out of turn or through a closed gate is refused. It runs no check.
     pub fn advance(
         &self,
         id: &str,

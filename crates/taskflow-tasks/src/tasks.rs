@@ -6,13 +6,14 @@ use std::time::SystemTime;
 use taskflow_fs::{Lock, Root};
 use taskflow_git::Repository;
 use taskflow_resolve::Registry;
-use taskflow_schema::{Code, Config, Diagnostic};
+use taskflow_schema::{Code, Config, Diagnostic, FlowId};
 
 use crate::command::{Actor, Command};
-use crate::decide::{Case, Stamp, decide};
+use crate::decide::{BaseRules, Case, Stamp, decide};
 use crate::error::TaskError;
+use crate::event::ActorKind;
 use crate::state::{Rules, TaskReport};
-use crate::store::{Contents, Found, Store};
+use crate::store::{Contents, Found, Staleness, Store};
 use crate::{facts, next};
 
 /// The tasks of a project: those in its `.taskflow/tasks/`, and those that the other worktrees of
@@ -24,18 +25,42 @@ pub struct Tasks<'a> {
     pub(crate) actor: Actor,
     /// How many events the caller has seen in the history of the task that it changes.
     seen_events: Option<usize>,
+    base_rules: fn(&Root, &FlowId) -> Option<BaseRules>,
+    /// Whether reports compare the results of checks with the files.
+    pub(crate) compares_content: bool,
 }
 
 impl<'a> Tasks<'a> {
     /// The tasks in `root`, which move by the flows in `registry`. The caller counts as a person.
     pub fn new(root: &'a Root, registry: &'a Registry, config: &'a Config) -> Self {
-        Self { root, rules: Rules { registry, config }, actor: Actor::Person, seen_events: None }
+        Self {
+            root,
+            rules: Rules { registry, config },
+            actor: Actor::Person,
+            seen_events: None,
+            base_rules: |_, _| None,
+            compares_content: true,
+        }
     }
 
     /// The same tasks, for another kind of caller.
     #[must_use]
     pub fn acting_as(self, actor: Actor) -> Self {
         Self { actor, ..self }
+    }
+
+    /// Holds each move to the rules that `base_rules` gives for its flow as well, so that a branch
+    /// cannot skip a gate or a check that is newer than it. `Project::tasks` does this.
+    #[must_use]
+    pub fn also_bound_by(self, base_rules: fn(&Root, &FlowId) -> Option<BaseRules>) -> Self {
+        Self { base_rules, ..self }
+    }
+
+    /// Spares [`list`](Self::list) a look at the working trees, for a caller that shows no result of
+    /// a check. Every result then counts as stale.
+    #[must_use]
+    pub fn ignoring_checks(self) -> Self {
+        Self { compares_content: false, ..self }
     }
 
     /// Refuses to change a task whose history no longer has `events` entries, so that a person
@@ -53,11 +78,13 @@ impl<'a> Tasks<'a> {
         let author = LazyCell::new(|| {
             outside.repository.as_ref().map(Repository::author).unwrap_or_default()
         });
-        let _clone_lock = outside.lock_clone();
-        let (found, files, report) = Lock::of(self.root).write_deciding_inside(|| {
-            let (store, mut warnings) = (self.store(), Vec::new());
+        let clone_lock = outside.lock_clone();
+        let (found, files, mut report) = Lock::of(self.root).write_deciding_inside(|| {
+            let (store, mut warnings) = (self.store_under_lock(), Vec::new());
             let found = self.subject(&store, command)?;
-            let facts = facts::gather(&store, rules, found.as_ref(), command, &mut warnings)?;
+            let base = |flow: &FlowId| (self.base_rules)(self.root, flow);
+            let facts =
+                facts::gather(&store, rules, &base, found.as_ref(), command, &mut warnings)?;
             let case = found.as_ref().map(|Found { id, history, .. }| Case {
                 id,
                 history,
@@ -80,13 +107,18 @@ impl<'a> Tasks<'a> {
                 history => {
                     let stamp = Stamp {
                         time: format!("{:.9}", jiff::Timestamp::try_from(now).unwrap_or_default()),
+                        actor: if self.actor == Actor::Person {
+                            ActorKind::Person
+                        } else {
+                            ActorKind::Agent
+                        },
                         user: author.user.clone(),
                         branch: author.branch.clone(),
                         commit: author.commit.clone(),
                         checkout: store.checkout(),
                         former_ids: &|record| store.renames().former_ids(record),
                     };
-                    decision.append_to(history, &folder, &stamp, rules)?
+                    decision.append_to(history, &folder, &stamp, rules, &facts)?
                 }
             };
             let found = Found { id: history.key.id_among(&contents), history, contents };
@@ -94,12 +126,28 @@ impl<'a> Tasks<'a> {
             report.warnings.extend(warnings.into_iter().chain(decision.warnings));
             Ok((store.writing(&folder, &files)?, (found, files, report)))
         })?;
-        self.store().share_all(&found.history.key.task, &found.contents, &files);
+        let store = self.store_under_lock();
+        store.share_all(&found.history.key.task, &found.contents, &files);
+        if !files.is_empty() {
+            store.note_checkout();
+        }
+        drop(clone_lock);
+        Staleness::new(&store, rules.config).mark(&mut report.task, &found.history);
         Ok(report)
     }
 
     /// Opens a new store, which reads the events afresh.
     pub(crate) fn store(&self) -> Store<'a> {
+        let mut store = self.store_under_lock();
+        if store.catch_up() {
+            store = self.store_under_lock();
+            store.catch_up();
+        }
+        store
+    }
+
+    /// Like [`store`](Self::store), without the part that takes the clone's lock.
+    pub(crate) fn store_under_lock(&self) -> Store<'a> {
         Store::open(self.root, self.rules.registry)
     }
 

@@ -8,7 +8,9 @@ use crate::ui::Exit;
 
 /// Send a task that waits for a person back, with a note
 ///
-/// The task returns to its previous status and agent, and that agent sees your note.
+/// The task goes to the status that its flow names under `rejectTo`, or else back to its previous
+/// status and agent. The agent that gets it sees your note. This also takes back an approval that no
+/// move has used yet.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The task's id

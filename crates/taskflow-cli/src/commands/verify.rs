@@ -13,6 +13,9 @@ use crate::context::Context;
 use crate::render::{BOLD, paint};
 use crate::ui::Exit;
 
+/// How much of a check's output `--json` keeps. It keeps the end, where test runners sum up.
+const MAX_OUTPUT_BYTES: usize = 1 << 20;
+
 /// Run your tests for a task, and record the results
 ///
 /// It runs the commands under `checks` in the config. A flow can demand that they have passed on
@@ -39,7 +42,7 @@ struct Report {
 struct Run {
     check: CheckName,
     passed: bool,
-    /// Both of its streams. Without `--json` they have gone to ours.
+    /// The end of both of its streams. Without `--json` they have gone to ours.
     output: String,
 }
 
@@ -88,9 +91,14 @@ fn run_shell(line: &str, folder: &Utf8Path, captured: Option<&mut String>) -> io
     let mut child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
     // The command holds our end of the pipe, which would keep it from ending.
     drop(command);
-    let mut bytes = Vec::new();
-    reader.read_to_end(&mut bytes)?;
-    *captured = String::from_utf8_lossy(&bytes).into_owned();
+    let (mut bytes, mut dropped) = (Vec::new(), 0);
+    while (&mut reader).take(MAX_OUTPUT_BYTES as u64).read_to_end(&mut bytes)? > 0 {
+        dropped += bytes.drain(..bytes.len().saturating_sub(MAX_OUTPUT_BYTES)).len();
+    }
+    if dropped > 0 {
+        *captured = format!("[The first {dropped} bytes are left out.]\n");
+    }
+    *captured += &String::from_utf8_lossy(&bytes);
     Ok(child.wait()?.success())
 }
 

@@ -126,7 +126,7 @@ fn the_list_is_filtered() {
 
 #[test]
 fn a_claim_holds_in_every_worktree_until_a_gate() {
-    let main = project("");
+    let main = project(r#", "enforceGates": false"#);
     main.ok("task new a");
     main.ok("advance a --agent taskmaster");
     main.commit();
@@ -163,20 +163,19 @@ fn a_rejection_returns_the_task_to_the_agent_that_asked() {
     let project = project(r#", "enforceGates": true"#);
     project.ok("task new a");
     assert_eq!(project.refusal("reject a --note No", 1), "no-gate");
-    project.ok("task set a implemented");
-    project.ok("advance a --agent task-git");
+    project.ok("advance a --agent taskmaster");
     assert_eq!(project.refusal("reject a --note ' '", 2), "invalid-value");
 
-    let rejected = project.json("reject a --note 'Squash these first'");
-    assert_eq!(rejected["status"], "implemented");
-    assert_eq!(rejected["next"][0]["command"], "/task-git a");
+    let rejected = project.json("reject a --note 'Say what it costs'");
+    assert_eq!(rejected["status"], "draft");
+    assert_eq!(rejected["next"][0]["command"], "/taskmaster a");
     assert!(
         project
             .ok("task show a")
-            .ends_with("said:\n      Squash these first\nNext:\n  /task-git a\n")
+            .ends_with("said:\n      Say what it costs\nNext:\n  /taskmaster a\n")
     );
-    project.ok("advance a --agent task-git");
-    assert_eq!(project.refusal("advance a --agent task-review --to approved", 1), "gate-closed");
+    project.ok("advance a --agent taskmaster");
+    assert_eq!(project.refusal("advance a --agent task-implement", 1), "gate-closed");
 }
 
 #[test]

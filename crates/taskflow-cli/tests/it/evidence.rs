@@ -160,10 +160,11 @@ fn misspelt_evidence_is_never_taken_for_none() {
 
 /// An autopilot task that has just been implemented.
 fn in_review() -> Sandbox {
-    let project = Sandbox::with_config(r#""install": ["flow/autopilot"]"#);
+    let project = Sandbox::with_config(r#""install": ["flow/autopilot"], "enforceGates": false"#);
     project.ok("task new a");
     project.store_doc("a", "spec", "Do it.\n");
     project.ok("advance a --agent autopilot/spec");
+    project.ok("approve a");
     project.ok("advance a --agent autopilot/implement");
     project
 }
@@ -200,7 +201,9 @@ fn a_limit_binds_without_enforced_gates_until_a_person_acts() {
         }
         let stopped = ask_for_fixes(&project);
         assert_eq!(json!([stopped["next"][0]["mode"], stopped["waiting"]]), json!(["gated", true]));
-        for line in ["advance a --agent autopilot/fix", "task start a"] {
+        for line in
+            ["advance a --agent autopilot/fix", "advance a --agent autopilot/spec", "task start a"]
+        {
             assert_eq!(project.refusal(line, 1), "gate-closed");
         }
         project.ok("approve a");

@@ -170,3 +170,48 @@ fn what_is_for_people_is_answered_with_their_command() {
     }
     assert_eq!((project.read(".taskflow/config.json"), project.json("task show fix")), before);
 }
+
+#[test]
+fn a_long_backlog_comes_in_pages_with_the_most_urgent_first() {
+    let project = Sandbox::with_config(r#""install": ["flow:default"]"#);
+    (0..51).for_each(|number| drop(project.ok(&format!("task new t{number}"))));
+    project.ok("task new urgent --priority 0");
+    let first = ok(&project, "tasks", json!({}));
+    assert_eq!((&first["total"], &first["tasks"][0]["id"]), (&json!(52), &json!("urgent")));
+    assert_eq!(first["tasks"].as_array().unwrap().len(), 50);
+    let rest = ok(&project, "tasks", json!({"offset": first["nextOffset"]}));
+    assert_eq!((rest["tasks"].as_array().unwrap().len(), &rest["nextOffset"]), (2, &Value::Null));
+}
+
+#[test]
+fn only_edit_is_marked_as_destructive() {
+    let list = r#"{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}"#;
+    let listing = &answers(&Sandbox::empty(), &format!("{HELLO}{list}"))[1]["result"]["tools"];
+    for tool in
+        listing.as_array().unwrap().iter().filter(|it| it["annotations"]["readOnlyHint"] == false)
+    {
+        assert_eq!(tool["annotations"]["destructiveHint"], tool["name"] == "edit", "{tool}");
+    }
+}
+
+#[test]
+fn a_batch_gets_one_line_of_answers_in_the_protocol_that_has_batches() {
+    let project = Sandbox::with_config(r#""install": ["flow:default"]"#);
+    let call = |id, name, arguments| json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": name, "arguments": arguments}});
+    let quiet = json!({"jsonrpc": "2.0", "method": "notifications/roots/list_changed"});
+    let batch = json!([
+        call(1, "task", json!({"action": "new", "title": "t"})),
+        quiet,
+        7,
+        {"jsonrpc": "2.0", "id": 2, "method": "ping"},
+        call(3, "tasks", json!({"id": "t"})),
+    ]);
+    let input =
+        format!("{}{}\n{batch}\n[]\n", HELLO.replace("2025-06-18", "2025-03-26"), json!([quiet]));
+    let run = Run::of(&mut project.command("mcp"), &input);
+    let lines: Vec<Value> = run.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    let ids: Vec<_> = lines[1].as_array().unwrap().iter().map(|answer| &answer["id"]).collect();
+    assert_eq!(json!(ids), json!([1, null, 2, 3]));
+    assert_eq!(lines[1][3]["result"]["isError"], false);
+    assert_eq!((lines.len(), &lines[2]["error"]["code"]), (3, &json!(-32600)));
+}

@@ -45,6 +45,7 @@ fn autopilot_stops_for_a_person_after_three_rounds_of_fixes() {
     project.ok("task new x --flow flow/autopilot");
     project.ok("task doc x spec --set text.md");
     project.ok("advance x --agent autopilot/spec");
+    project.ok("approve x");
     project.ok("advance x --agent autopilot/implement");
     let ask_for_fixes = || {
         project.ok("task doc x review --set text.md");

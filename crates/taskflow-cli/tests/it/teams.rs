@@ -37,7 +37,7 @@ fn merge_two_branches(sandbox: &Sandbox) -> Run {
     for (branch, agent) in [("other", "new-a"), ("main", "new-b")] {
         sandbox.git_ok(&format!("checkout {branch}"));
         add_agent(sandbox, agent);
-        sandbox.ok(&format!("install {agent}"));
+        sandbox.ok("install");
         sandbox.commit();
     }
     sandbox.git("merge other -m Merge")
@@ -107,23 +107,29 @@ fn two_branches_that_each_add_a_definition_merge() {
 }
 
 #[test]
-fn two_branches_that_each_add_to_a_short_list_merge() {
-    for init in ["init", "init --bare"] {
-        let sandbox = Sandbox::empty();
-        sandbox.git_ok("init -b main");
-        sandbox.ok(init);
+fn two_changes_to_one_line_of_the_config_conflict_also_after_an_upgrade() {
+    let sandbox = Sandbox::repository();
+    sandbox.ok("init");
+    let attributes = "managed.json merge=union\r\nconfig.json merge=union\r\n";
+    sandbox.write(".taskflow/.gitattributes", attributes);
+    sandbox.ok("install");
+    sandbox.commit();
+    let config = sandbox.read(".taskflow/config.json");
+    sandbox.git_ok("branch other");
+    for (branch, flow) in [("other", "flow/quick"), ("main", "flow/autopilot")] {
+        sandbox.git_ok(&format!("checkout {branch}"));
+        sandbox.write(".taskflow/config.json", &config.replace("default", flow));
         sandbox.commit();
-        assert_eq!(merge_two_branches(&sandbox).code, 0, "{init}");
-        sandbox.ok("install");
-        assert!(sandbox.path(".claude/commands/new-a.md").exists());
-        assert!(sandbox.path(".claude/commands/new-b.md").exists());
     }
+    assert!(
+        sandbox.git("merge other -m Merge").stdout.contains("conflict in .taskflow/config.json")
+    );
 }
 
 #[test]
 fn the_manifest_merges_without_the_union_driver() {
     let sandbox = repository();
-    sandbox.write(".taskflow/.gitattributes", "config.json merge=union\n");
+    sandbox.write(".taskflow/.gitattributes", "");
     sandbox.commit();
     assert_eq!(merge_two_branches(&sandbox).code, 0);
     assert_owns_everything(&sandbox);

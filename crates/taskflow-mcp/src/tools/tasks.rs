@@ -15,9 +15,12 @@ use super::tool::{Context, Tool, read, required, with_project_errors};
 
 const ACTOR: Actor = Actor::McpAgent;
 
+/// How many tasks one answer lists, so that a long backlog does not fill a model's context.
+const PAGE_SIZE: usize = 50;
+
 pub(super) const READ: Tool = Tool {
     name: "tasks",
-    description: "Read tasks. With `id`, that task: its history, open moves and documents. With `id` and `doc`, that document. With `next`, the most urgent free task. Otherwise the open tasks.",
+    description: "Read tasks. With `id`, that task: its history, open moves and documents. With `id` and `doc`, that document. With `next`, the most urgent free task. Otherwise the open tasks, most urgent first, 50 at a time.",
     is_read_only: true,
     arguments: || {
         json!({
@@ -30,6 +33,7 @@ pub(super) const READ: Tool = Tool {
             "label": {"type": "string"},
             "search": {"type": "string"},
             "all": {"type": "boolean", "description": "List finished tasks too"},
+            "offset": {"type": "integer", "description": "How many tasks to skip"},
         })
     },
     required: &[],
@@ -75,6 +79,8 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
         search: Option<String>,
         #[serde(default)]
         all: bool,
+        #[serde(default)]
+        offset: usize,
     }
 
     let (asked, workspace): (Arguments, _) = (read(arguments)?, context.workspace()?);
@@ -93,14 +99,27 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
     filter.statuses.extend(asked.status.as_deref());
     filter.labels.extend(asked.label.as_deref());
     (filter.flow, filter.search) = (asked.flow.as_deref(), asked.search.as_deref());
-    let board = tasks.list_matching(&filter)?;
+    let mut board = tasks.ignoring_checks().list_matching(&filter)?;
     let warnings = [workspace.fault_warnings(), board.warnings].concat();
-    Ok(Value::of(&Rows { tasks: board.tasks.iter().map(Row::of).collect(), warnings }))
+    board.tasks.sort_by_cached_key(|report| {
+        let opened = report.task.history.first().map(|event| event.time.clone());
+        (!report.is_open(), report.task.priority, opened)
+    });
+    let page = board.tasks.iter().skip(asked.offset).take(PAGE_SIZE);
+    let (total, next) = (board.tasks.len(), asked.offset.saturating_add(PAGE_SIZE));
+    let next_offset = (next < total).then_some(next);
+    Ok(Value::of(&Rows { tasks: page.map(Row::of).collect(), total, next_offset, warnings }))
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Rows<'a> {
     tasks: Vec<Row<'a>>,
+    /// How many tasks match, on all pages.
+    total: usize,
+    /// The `offset` of the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
     warnings: Vec<Diagnostic>,
 }
 

@@ -36,6 +36,9 @@ impl Tool {
         let schema: serde_json::Map<_, _> =
             schema.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
         let hints = ToolAnnotations::new().read_only(self.is_read_only).open_world(false);
+        // Only `edit` can delete something of the user's. Unless it is told so, Codex asks about each
+        // call of the other tools too, and without a terminal cancels it.
+        let hints = if self.is_read_only { hints } else { hints.destructive(self.name == "edit") };
         rmcp::model::Tool::new(self.name, self.description, schema).annotate(hints)
     }
 }

@@ -45,6 +45,12 @@ export function askAgain(name, of = "") {
   return slot(name, of).reload(version(COUNTERS[name]), () => get(name, of));
 }
 
+/** The server does not watch the code, so it cannot tell when a check's result has gone stale. */
+export function refreshEvidence() {
+  const hasResults = connection.state === "open" && tasks().some((task) => task.evidence.length);
+  if (hasResults) askAgain("tasks");
+}
+
 /** Drops the answers about single tasks and files, which only the last screen needed. */
 export function forgetDetails() {
   for (const key of answers.keys()) if (!key.endsWith(" ")) answers.delete(key);

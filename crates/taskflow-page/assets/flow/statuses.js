@@ -16,6 +16,7 @@ import { changeFlow, setStatuses } from "./changes.js";
 const TEXTS = {
   title: { label: "Title" },
   color: { label: "Colour" },
+  rejectTo: { label: "A rejection leads to the status" },
   "evidence.docs": { label: "Needs the documents", control: "list" },
   "evidence.checks": { label: "Needs the checks", control: "list" },
 };

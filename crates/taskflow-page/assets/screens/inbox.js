@@ -19,6 +19,7 @@ import {
 import { allProblems, problemList } from "../parts/problems.js";
 import { newTask } from "../tasks/actions.js";
 import { decision, gateSentence } from "../tasks/decision.js";
+import { changesSinceApproval } from "../tasks/documents.js";
 import { notifyButton } from "../tasks/notifications.js";
 import {
   byUrgency,
@@ -85,6 +86,7 @@ function item(task) {
     h("p.note", move && `${told(move)}. `, gateSentence(task)),
     move?.note && h("p.remark", move.note),
     problemList(task.warnings, false),
+    changesSinceApproval(task),
     decision(task),
   );
 }

@@ -33,7 +33,7 @@ import {
 } from "../tasks/actions.js";
 import { branchView } from "../tasks/branch.js";
 import { decision, gateSentence } from "../tasks/decision.js";
-import { documentsView } from "../tasks/documents.js";
+import { changesSinceApproval, documentsView } from "../tasks/documents.js";
 import { historyView } from "../tasks/history.js";
 import {
   flowOf,
@@ -83,6 +83,7 @@ export function taskScreen(id) {
         h("p", gate),
         latest &&
           h("p.note", { role: "status" }, `Last change: ${told(latest)}, `, age(latest.time), "."),
+        changesSinceApproval(task),
         decision(task),
       ),
     h(
@@ -162,10 +163,12 @@ function details(task) {
     /^https?:\/\//i.test(url)
       ? h("a.block", { href: url, rel: "noreferrer", target: "_blank" }, url)
       : h("span.block", url);
-  const evidence = task.evidence.map(({ check, passed, time }) =>
+  const evidence = task.evidence.map(({ check, passed, stale, time }) =>
     h(
       "span.block",
-      badge(`${check} ${passed ? "passed" : "failed"}`, passed ? "good" : "bad"),
+      stale
+        ? badge(`${check} ${passed ? "passed" : "failed"} (stale)`)
+        : badge(`${check} ${passed ? "passed" : "failed"}`, passed ? "good" : "bad"),
       " ",
       h("small", age(time)),
     ),

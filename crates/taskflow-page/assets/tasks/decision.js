@@ -74,5 +74,6 @@ export function gateSentence(task) {
   const ways = closedGates(task).map(
     ({ agent, when }) => bare(agent) + (when ? ` (when ${when})` : ""),
   );
-  return ways.length > 0 && `Approving lets ${ways.join(" or ")} take over.`;
+  const covers = task.covers.length ? ` It covers ${task.covers.join(", ")} as it is now.` : "";
+  return ways.length > 0 && `Approving lets ${ways.join(" or ")} take over.${covers}`;
 }

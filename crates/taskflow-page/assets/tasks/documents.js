@@ -8,6 +8,7 @@ import { dateOf } from "../lib/format.js";
 import { param, setQuery } from "../lib/router.js";
 import { button, emptyState } from "../parts/bits.js";
 import { openDialog } from "../parts/dialog.js";
+import { diffView } from "../parts/diff.js";
 import { select } from "../parts/fields.js";
 import { problemList } from "../parts/problems.js";
 import { act } from "./actions.js";
@@ -15,6 +16,16 @@ import { act } from "./actions.js";
 /** The one that was stored last, which is the one that a gate is usually about. @param {Task} task */
 export function newestDocument(task) {
   return task.history.findLast(({ event }) => event === "documented")?.name ?? task.docs[0];
+}
+
+/** How each document differs from the version that a person approved. @param {Task} task */
+export function changesSinceApproval(task) {
+  if (!task.warnings.some(({ code }) => code === "stale-approval")) return null;
+  const versions = ask("documents", task.id).value ?? [];
+  return task.docs.map((name) => {
+    const diff = versions.findLast((version) => version.name === name)?.sinceApproval;
+    return diff && [h("p.note", `Changes to ${name}:`), diffView(`${task.id} ${name}`, diff)];
+  });
 }
 
 /** @param {Task} task */

@@ -83,21 +83,23 @@ export function nextCommands(task, most = 3) {
 }
 
 /** An event as a sentence without its time. @param {Event} event */
-export function told({ event, agent = "", from, to, name, passed, user }) {
-  const who = user ?? "Someone";
+export function told({ event, agent = "", from, to, name, passed, stale, user, ...more }) {
+  const who = more.actor === "agent" ? `${user ? `${user}'s` : "An"} agent` : (user ?? "Someone");
+  const gate = more.unapproved ? ", through a gate that nobody approved" : "";
+  const covered = more.covers?.length ? `, covering ${more.covers.join(", ")}` : "";
   /** @type {Record<string, string>} */
   const sentences = {
     created: `${who} opened it`,
-    moved: `${bare(agent)} moved it from ${from} to ${to}`,
+    moved: `${bare(agent)} moved it from ${from} to ${to}${gate}`,
     set: `${who} set it to ${to}`,
-    "gate-opened": `${who} opened the gate for ${bare(agent)}`,
+    "gate-opened": `${who} opened the gate for ${bare(agent)}${covered}`,
     rejected: `${who} sent it back to ${to}`,
     edited: `${who} edited it`,
     noted: `${who} added a note`,
     started: `${name ?? who} claimed it`,
     stopped: `${who} gave it back`,
     documented: `${who} stored the document ${name}`,
-    checked: `The check ${name} ${passed ? "passed" : "failed"}`,
+    checked: `The check ${name} ${passed ? "passed" : "failed"}${stale ? " (stale)" : ""}`,
     cancelled: `${who} cancelled it`,
     reopened: `${who} reopened it`,
   };

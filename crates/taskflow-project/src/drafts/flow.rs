@@ -62,8 +62,10 @@ impl DefinitionDraft {
                 flow.remove_box(id);
                 flow.retain("statuses", &|status| !has(status, "id", id));
                 flow.retain("states", &|alias| !has(alias, "mapsTo", id));
-                for edge in flow.objects("flow") {
-                    edge.retain(|key, value| key != "on" || value.as_str() != Some(id));
+                for (list, naming) in [("flow", "on"), ("statuses", "rejectTo")] {
+                    for item in flow.objects(list) {
+                        item.retain(|key, value| key != naming || value.as_str() != Some(id));
+                    }
                 }
             }
         }
@@ -131,9 +133,13 @@ impl Keys {
             return Err(problem.help("Choose an id that no other status has."));
         }
         self.set("statuses", statuses);
-        for (list, key) in
-            [("statuses", "id"), ("flow", "to"), ("flow", "on"), ("states", "mapsTo")]
-        {
+        for (list, key) in [
+            ("statuses", "id"),
+            ("statuses", "rejectTo"),
+            ("flow", "to"),
+            ("flow", "on"),
+            ("states", "mapsTo"),
+        ] {
             let values = self.objects(list).filter_map(|item| item.get_mut(key));
             values.filter(|it| it.as_str() == Some(old)).for_each(|it| *it = new.as_str().into());
         }

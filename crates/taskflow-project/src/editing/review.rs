@@ -128,7 +128,7 @@ impl Draft<'_> {
             for status in old.statuses().filter(|status| new.status(&status.id).is_none()) {
                 let mut filter = TaskFilter::default();
                 (filter.flow, filter.statuses) = (Some(flow.id.as_str()), vec![status.id.as_str()]);
-                let tasks = before.tasks().list_matching(&filter)?.tasks;
+                let tasks = before.tasks().ignoring_checks().list_matching(&filter)?.tasks;
                 if let Some(first) = tasks.first() {
                     let problem = format!(
                         "The flow will have no status `{}`, at which {} of its tasks stand. They \

@@ -46,7 +46,7 @@ fn unset(id: &str, path: &str) -> Edit {
 }
 
 #[test]
-fn a_flow_in_use_cannot_be_loosened() {
+fn the_rules_of_a_flow_in_use_cannot_be_changed() {
     let (installed, draft, with_task) = (project(r#""docs""#), project(""), project(""));
     let mut task = NewTask::new("A page");
     task.flow = Some("docs");
@@ -57,7 +57,12 @@ fn a_flow_in_use_cannot_be_loosened() {
         unset("docs", "/flow/0"),
         set("docs", "/flow/1/handover/limit", "4"),
         unset("docs", "/flow/1/handover/limit"),
+        set("docs", "/flow/1/handover", r#"{"mode": "gated"}"#),
+        unset("docs", "/flow/1"),
         unset("docs", "/statuses/3/evidence"),
+        set("docs", "/statuses/1/evidence", r#"{"docs": ["draft"]}"#),
+        set("docs", "/statuses/1/rejectTo", r#""done""#),
+        set("docs", "/entryAgents/-", r#""custom:critic""#),
         set("docs", "/statuses/1/terminal", "true"),
         set("writer", "/modules/-", r#""custom:skips""#),
         patch("docs", r#"[{"op": "move", "from": "/statuses/2", "path": "/statuses/0"}]"#),
@@ -140,44 +145,13 @@ fn a_gate_that_no_move_leads_to_any_more_still_holds_its_tasks() {
 }
 
 #[test]
-fn a_loop_beside_one_with_a_limit_needs_a_gate_or_a_limit_too() {
-    let scratch = project(r#""flow/autopilot""#);
-    let with_loop = |mode| {
-        let edges = [
-            ["autopilot/review", "again", mode, "custom:x"],
-            ["custom:x", "redone", "auto", "autopilot/review"],
-        ];
-        scratch.editor().for_model().edit(&with_agent_x(
-            "flow/autopilot",
-            &["again", "redone"],
-            &edges,
-        ))
-    };
-    assert_eq!(code(with_loop("auto")), "for-people");
-    with_loop("gated").unwrap();
-}
-
-#[test]
-fn a_gated_step_can_be_added_after_the_end() {
-    let mut edits =
-        with_agent_x("docs", &["published"], &[["custom:critic", "done", "gated", "custom:x"]]);
-    edits.extend([
-        set("docs", "/statuses/3/terminal", "false"),
-        set("docs", "/statuses/4/terminal", "true"),
-        set("docs", "/flow/-", r#"{"from": "custom:x", "to": "published"}"#),
-    ]);
-    project(r#""docs""#).editor().for_model().edit(&edits).unwrap();
-}
-
-#[test]
-fn a_flow_in_use_can_be_reworded_renamed_and_tightened() {
+fn a_flow_in_use_can_be_reworded_and_renamed() {
     let scratch = project(r#""docs""#);
     for edit in [
         set("docs", "/title", r#""Manual""#),
+        set("docs", "/statuses/1/title", r#""Written""#),
+        set("docs", "/flow/0/handover/when", r#""it is whole""#),
         set("writer", "/body", r#""Write well.""#),
-        set("docs", "/flow/1/handover/limit", "2"),
-        set("docs", "/flow/1/handover", r#"{"mode": "gated"}"#),
-        set("docs", "/statuses/1/evidence", r#"{"docs": ["draft"]}"#),
         Edit::rename("critic", "judge"),
         Edit::rename("docs", "manual"),
     ] {

@@ -3,9 +3,9 @@
 //! They are computed once. Prompts, `taskflow advance`, the gate hook, the analysis and the
 //! diagrams all read the same [`Routes`], so they cannot disagree.
 
+mod comparison;
 mod derive;
 pub(crate) mod evidence;
-mod loosening;
 mod turns;
 
 use std::num::NonZeroU32;

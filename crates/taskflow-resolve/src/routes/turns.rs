@@ -19,7 +19,21 @@ impl Routes {
         self.pass_on(self.handed_by(mover, status), status)
     }
 
-    /// The turn of `mover`, once a person has rejected its move.
+    /// The turns that any agent's move to `status` may give. Where they differ, a gate wins.
+    pub fn turns_at(&self, status: &StatusId) -> Vec<Turn> {
+        let movers =
+            self.agents().filter(|(_, route)| route.moves.iter().any(|it| it.to == *status));
+        let mut turns: IndexMap<AgentId, Turn> = IndexMap::new();
+        for turn in movers.flat_map(|(mover, _)| self.turns_after(mover, status)) {
+            let kept = turns.entry(turn.agent.clone()).or_insert(turn.clone());
+            if turn.mode == HandoverMode::Gated {
+                *kept = turn;
+            }
+        }
+        turns.into_values().collect()
+    }
+
+    /// The turn of `mover`, once a person has sent the task back to it.
     pub fn turn_back_to(&self, mover: &AgentId) -> Vec<Turn> {
         let turn = Turn::auto(mover, Some(mover));
         self.route(mover).map(|_| turn).into_iter().collect()

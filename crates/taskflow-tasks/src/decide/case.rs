@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use taskflow_schema::{AgentId, Code, Diagnostic, DocName, TaskId};
+use taskflow_resolve::Registry;
+use taskflow_schema::{AgentId, Code, Config, Diagnostic, DocName, TaskId};
 
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Hash, TaskKey};
@@ -35,12 +36,31 @@ pub(crate) struct Facts {
     pub(crate) content: Option<Hash>,
     /// The Markdown files in the task's folder whose text no event has yet, oldest first.
     pub(crate) loose: Vec<(DocName, String)>,
+    /// The rules of the default branch, if that has changed its definitions since this one left it.
+    pub(crate) base: Option<BaseRules>,
     /// The tasks that the command adds to `after`.
     pub(crate) added_after: Vec<TaskKey>,
     /// The tasks that the task comes after now, by their ids.
     pub(crate) after: BTreeMap<TaskId, TaskKey>,
     /// What each task that can be reached from `added_after` comes after.
     pub(crate) order: BTreeMap<TaskKey, Vec<TaskKey>>,
+}
+
+/// The flows and the config of the default branch.
+#[derive(Debug, Clone)]
+pub struct BaseRules {
+    /// The branch's name.
+    pub branch: String,
+    /// Its definitions.
+    pub registry: Registry,
+    /// Its config.
+    pub config: Config,
+}
+
+impl BaseRules {
+    pub(crate) fn rules(&self) -> Rules<'_> {
+        Rules { registry: &self.registry, config: &self.config }
+    }
 }
 
 impl<'a> Case<'a> {
@@ -51,6 +71,19 @@ impl<'a> Case<'a> {
             return Err(Refusal::new(RefusalKind::Cancelled, self.id, message).into());
         }
         Ok(self.rules.standing(self.history)?)
+    }
+
+    /// Like [`standing`](Self::standing), for an agent that is to work on the task. That must wait
+    /// while a person has to settle where the task stands.
+    pub(crate) fn settled_standing(self) -> Result<Standing<'a>, TaskError> {
+        let (standing, id) = (self.standing()?, self.id);
+        if standing.needs_settling() {
+            let message = format!(
+                "task `{id}` was moved in two places at once: stop, and ask a person where it stands"
+            );
+            return Err(Refusal::new(RefusalKind::Diverged, id, message).into());
+        }
+        Ok(standing)
     }
 
     /// The agent that `name` fits. One in the task's own flow wins over a built-in of that name.

@@ -11,7 +11,7 @@ use crate::request::Start;
 use crate::state::Claim;
 
 pub(super) fn start(task: Case<'_>, start: &Start<'_>) -> Result<Decision, TaskError> {
-    let (standing, Case { id, facts, .. }) = (task.standing()?, task);
+    let (standing, Case { id, facts, .. }) = (task.settled_standing()?, task);
     if let Some(claim) = facts.claim.as_ref().filter(|_| !start.force) {
         return Err(claimed(id, claim));
     }

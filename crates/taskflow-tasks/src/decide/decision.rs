@@ -1,9 +1,13 @@
 //! What a decision gives, and how its events join a history.
 
+use std::collections::BTreeSet;
+
+use taskflow_resolve::Turn;
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{Code, DefinitionId, Diagnostic, FlowId, StatusId, TaskId, hint, limits};
 
-use crate::event::{EventFile, Hash, MAX_FILE_BYTES, Payload, Record, Recorded};
+use super::case::{BaseRules, Facts};
+use crate::event::{ActorKind, EventFile, Hash, MAX_FILE_BYTES, Move, Payload, Record, Recorded};
 use crate::state::{History, Rules};
 
 /// The events that one command adds to one task, and what its caller should know.
@@ -27,6 +31,7 @@ pub(super) struct NewEvent {
 /// When and where events are written, and by whom.
 pub(crate) struct Stamp<'a> {
     pub(crate) time: String,
+    pub(crate) actor: ActorKind,
     pub(crate) user: Option<String>,
     pub(crate) branch: Option<String>,
     pub(crate) commit: Option<String>,
@@ -64,6 +69,7 @@ impl Decision {
         folder: &TaskId,
         stamp: &Stamp<'_>,
         rules: Rules<'_>,
+        facts: &Facts,
     ) -> Result<(History, Vec<EventFile>), Diagnostic> {
         let mut files = Vec::new();
         for event in &self.events {
@@ -75,6 +81,11 @@ impl Decision {
             };
             let mut record = event.record(history.as_ref(), folder, stamp);
             let (mut after, mut file) = with(&record);
+            if let Payload::Moved(step) = &mut record.payload {
+                let base = facts.base.as_ref().map(BaseRules::rules);
+                note_gates(step, &after, [rules].into_iter().chain(base));
+                (after, file) = with(&record);
+            }
             if event.payload.sets_status()
                 && after.claim().is_some()
                 && rules.should_end_claim(&after)
@@ -97,6 +108,18 @@ impl Decision {
     }
 }
 
+/// Notes in `step` the gates that it leads to under any of `rules`. `after` ends with that move.
+fn note_gates<'a>(step: &mut Move, after: &'a History, rules: impl Iterator<Item = Rules<'a>>) {
+    let (mut gates, mut free) = (BTreeSet::new(), BTreeSet::new());
+    for standing in rules.flat_map(|rules| rules.standing(after)) {
+        for Turn { agent, .. } in &standing.handed {
+            if standing.awaits_gate(agent) { &mut gates } else { &mut free }.insert(agent.clone());
+        }
+    }
+    step.free = free.difference(&gates).filter(|_| !gates.is_empty()).cloned().collect();
+    step.gates = gates.into_iter().collect();
+}
+
 impl NewEvent {
     /// Its record, which follows every event in `history`.
     fn record(&self, history: Option<&History>, folder: &TaskId, stamp: &Stamp<'_>) -> Record {
@@ -104,16 +127,22 @@ impl NewEvent {
         let present = present.map(|record| (record.flow.clone(), record.status.clone()));
         let place = self.place.clone().or(present);
         let (flow, status) = place.expect("a task's first event gives it a status");
+        // An approval names versions by their hashes, which are known only once they are events.
+        let mut payload = self.payload.clone();
+        if let (Payload::GateOpened(opening), Some(history)) = (&mut payload, history) {
+            opening.covers = history.to_approve();
+        }
         let tips: Vec<_> = history.into_iter().flat_map(History::tips).collect();
         let mut record = Record {
             ends_claim: self.payload == Payload::Cancelled,
             note: self.note.clone(),
             time: stamp.time.clone(),
+            actor: Some(stamp.actor),
             user: stamp.user.clone(),
             branch: stamp.branch.clone(),
             commit: stamp.commit.clone(),
             checkout: Some(stamp.checkout),
-            ..Record::new(folder.clone(), flow, status, self.payload.clone()).following(&tips)
+            ..Record::new(folder.clone(), flow, status, payload).following(&tips)
         };
         record.formerly = (stamp.former_ids)(&record);
         record

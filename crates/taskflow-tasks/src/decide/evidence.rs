@@ -30,14 +30,15 @@ pub(super) fn require(task: Case<'_>, step: &Move) -> Result<(), TaskError> {
     let (mut faults, mut missing) = (Vec::new(), Vec::new());
     for name in &step.needs.checks {
         let command = Hash::of(defined_check(rules.config, name.as_str())?.1.as_bytes());
-        let runs = history.events.iter().rev().filter_map(|event| event.payload().check());
-        let mut runs = runs.filter(|run| run.name == *name && run.command == command).peekable();
-        let has_run = runs.peek().is_some();
-        let fault = match runs.find(|run| Some(run.content) == facts.content && !run.disturbed) {
-            Some(run) if run.passed => continue,
-            Some(_) => "failed",
-            None if has_run => "has not been run since files changed",
-            None => "has not been run",
+        let is_it = |run: &CheckRun| run.name == *name && run.command == command;
+        let latest = history.latest_runs(&|run| is_it(run) && Some(run.content) == facts.content);
+        let fault = match &latest[..] {
+            [] if history.latest_runs(&is_it).is_empty() => "has not been run",
+            runs if runs.iter().any(|run| !run.passed) => "failed",
+            runs if runs.is_empty() || runs.iter().any(|run| run.disturbed) => {
+                "has not been run since files changed"
+            }
+            _ => continue,
         };
         faults.push(format!("the check `{name}` {fault}"));
         missing.push(Verify.with(format!("{id} {name}")));

@@ -1,11 +1,14 @@
-//! A person's yes or no at a gate.
+//! Gates: a person's yes or no, and what a closed one stops.
 
-use taskflow_schema::{HandoverMode, quoted_list};
+use std::collections::BTreeMap;
+
+use taskflow_schema::{AgentId, Code, Diagnostic, HandoverMode, StatusId, quoted_list};
 
 use super::case::{Case, required};
 use super::decision::{Decision, NewEvent};
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Opening, Payload, Rejection};
+use crate::state::Standing;
 
 /// Opens the gate of `agent`, or the only one that is waiting. An open gate stays as it is.
 pub(super) fn approve(
@@ -32,8 +35,11 @@ pub(super) fn approve(
     let waiting: Vec<_> = candidates.iter().filter(|agent| standing.awaits_gate(agent)).collect();
     match waiting[..] {
         [&only] => {
-            let opened = Payload::GateOpened(Opening { agent: only.clone() });
-            Ok(NewEvent::new(opened, Some(how)).into())
+            // The person reads the files in the task's folder as its documents, so those count too.
+            let mut decision = Decision::storing_loose(task.facts);
+            let opening = Opening { agent: only.clone(), covers: BTreeMap::new() };
+            decision.events.push(NewEvent::new(Payload::GateOpened(opening), Some(how)));
+            Ok(decision)
         }
         [] if candidates.iter().any(|agent| standing.is_gate_open(agent)) => {
             Ok(Decision::default())
@@ -54,17 +60,84 @@ pub(super) fn approve(
     }
 }
 
-/// Rejects the move that led to a gate. The task returns to its previous status and to the agent
-/// that made the move, which sees `note`.
+/// Refuses a move of `agent` to `status` that would pass a closed gate, where that gate binds.
+/// Otherwise it adds a warning. Returns whether the move passes one.
+pub(super) fn require_open(
+    Case { id, history, rules, facts }: Case<'_>,
+    standing: &Standing<'_>,
+    agent: &AgentId,
+    status: &StatusId,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<bool, TaskError> {
+    let gate = standing.gate_before(agent, status);
+    // The move would store such a file, and so change what was approved.
+    let is_covered = |name| standing.opened.iter().any(|opening| opening.covers.contains_key(name));
+    let edited = facts.loose.iter().map(|(name, _)| name).find(|name| is_covered(*name));
+    let (problem, remedy) = match (gate, edited) {
+        (Some(gate), _) => {
+            let behind = if standing.awaits_gate(agent) { agent } else { &gate.agent };
+            let changed = standing.outdated.map(|opening| history.superseded(opening));
+            let cause = match (changed, gate.limit) {
+                (Some(changed), _) => {
+                    let names = quoted_list(changed.iter().map(|document| document.name), "and");
+                    format!(" again, as {names} changed after the approval")
+                }
+                (None, Some(limit)) => {
+                    format!(", as its handover has reached its limit of {limit}")
+                }
+                (None, None) => String::new(),
+            };
+            let typing = rules.command(behind, id).map(|command| format!("type `{command}` or "));
+            let approve = format!("run `taskflow approve {id} --agent {behind}`");
+            let remedy = match history.is_diverged() {
+                true => format!("settle the task's two moves with `taskflow task set {id} STATUS`"),
+                false => typing.unwrap_or_default() + &approve,
+            };
+            (
+                format!("the gate to `{behind}` is closed{cause}"),
+                format!("stop, and ask a person to {remedy}"),
+            )
+        }
+        (None, Some(name)) => (
+            format!("`{name}.md` in the task's folder is not the text that was approved"),
+            format!(
+                "delete that file, or store it with `taskflow task doc {id} {name} --set FILE` and \
+                 ask a person to run `taskflow approve {id}` again"
+            ),
+        ),
+        (None, None) => return Ok(false),
+    };
+    if gate.map_or(rules.config.enforce_gates, |gate| standing.binds(gate)) {
+        return Err(standing.refuse(RefusalKind::GateClosed, id, format!("{problem}: {remedy}")));
+    }
+    let help = "The move was made, since the config has `\"enforceGates\": false`. The history says \
+                that nobody approved it.";
+    warnings.push(Diagnostic::warning(Code::GateClosed, problem).help(help));
+    Ok(true)
+}
+
+/// Sends the task back: to the `rejectTo` of its status, or else to the status and the agent of the
+/// move that led to its gate. That also takes back an approval which no move has used yet.
 pub(super) fn reject(task: Case<'_>, note: &str) -> Result<Decision, TaskError> {
     let note = required("a rejection needs a note", "Say what the agent is to change.", note)?;
     let (standing, id) = (task.standing()?, task.id);
+    let Standing { routes, status, .. } = standing;
+    let way_back = routes.status(status).and_then(|it| routes.status(it.reject_to.as_ref()?));
     let has_gate = standing.handed.iter().any(|turn| turn.mode == HandoverMode::Gated);
-    let (Payload::Moved(asked), true) = (task.history.last_change().payload(), has_gate) else {
-        let message = format!("task `{id}` is at no gate, so there is no move to reject");
-        return Err(standing.refuse(RefusalKind::NoGate, id, message));
+    let (back, agents) = match (way_back, task.history.last_change().payload()) {
+        (Some(back), _) => {
+            (&back.id, routes.turns_at(&back.id).into_iter().map(|it| it.agent).collect())
+        }
+        (None, Payload::Moved(asked)) if has_gate => (&asked.from, vec![asked.agent.clone()]),
+        (None, _) => {
+            let message = format!("task `{id}` is at no gate, so there is no move to reject");
+            return Err(standing.refuse(RefusalKind::NoGate, id, message));
+        }
     };
-    let rejection = Rejection { agent: Some(asked.agent.clone()), from: standing.status.clone() };
-    let rejected = NewEvent::new(Payload::Rejected(rejection), Some(note));
-    Ok(rejected.leading_to(standing.routes.flow(), &asked.from).into())
+    let mut agents = agents.into_iter();
+    let rejection =
+        Rejection { agent: agents.next(), others: agents.collect(), from: status.clone() };
+    Ok(NewEvent::new(Payload::Rejected(rejection), Some(note))
+        .leading_to(routes.flow(), back)
+        .into())
 }

@@ -4,19 +4,26 @@ use taskflow_schema::{AgentId, Code, Diagnostic, StatusId, TaskId, did_you_mean,
 
 use super::case::Case;
 use super::decision::{Decision, NewEvent};
-use super::evidence;
+use super::{evidence, gates};
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Move, Payload, Setting};
 use crate::request::{Advance, Set};
 use crate::state::Standing;
 
 pub(super) fn advance(task: Case<'_>, request: &Advance<'_>) -> Result<Decision, TaskError> {
-    let standing = task.standing()?;
-    let agent = task.agent(&standing, request.agent)?;
-    let step = chosen_move(&standing, task.id, &agent, request.to)?;
     let mut warnings = Vec::new();
-    require_turn(task, &standing, &agent, &mut warnings)?;
-    evidence::require(task, step)?;
+    let (standing, step, mut moved) = allowed(task, request, &mut warnings)?;
+    // A branch that is older than a gate or a check must not skip it, since its moves count on
+    // every branch.
+    if let Some(base) = &task.facts.base {
+        let same = Advance::by(moved.agent.as_str()).to(step.to.as_str());
+        let mut more = Vec::new();
+        let (.., on_base) = allowed(Case { rules: base.rules(), ..task }, &same, &mut more)
+            .map_err(|error| on_base(error, task.id, &base.branch))?;
+        if on_base.unapproved && !moved.unapproved {
+            (moved.unapproved, warnings) = (true, more);
+        }
+    }
     warnings.extend(evidence::no_checks_warning(task.rules.config, &standing, &step.to));
     if let Some(claim) = task.facts.claim.as_ref().filter(|claim| !claim.here) {
         let message = format!("task `{}` is claimed by {claim}", task.id);
@@ -26,10 +33,40 @@ pub(super) fn advance(task: Case<'_>, request: &Advance<'_>) -> Result<Decision,
 
     let mut decision = Decision::storing_loose(task.facts);
     decision.warnings.splice(..0, warnings);
-    let moved = Payload::Moved(Move { agent, from: standing.status.clone() });
-    let moved = NewEvent::new(moved, request.note).leading_to(standing.routes.flow(), &step.to);
-    decision.events.push(moved);
+    let moved = NewEvent::new(Payload::Moved(moved), request.note);
+    decision.events.push(moved.leading_to(standing.routes.flow(), &step.to));
     Ok(decision)
+}
+
+/// The move that `request` means, if the task's rules allow it now.
+fn allowed<'a>(
+    task: Case<'a>,
+    request: &Advance<'_>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(Standing<'a>, &'a taskflow_resolve::Move, Move), TaskError> {
+    let standing = task.settled_standing()?;
+    let agent = task.agent(&standing, request.agent)?;
+    let step = chosen_move(&standing, task.id, &agent, request.to)?;
+    require_turn(task, &standing, &agent, warnings)?;
+    let unapproved = gates::require_open(task, &standing, &agent, &step.to, warnings)?;
+    evidence::require(task, step)?;
+    let moved = Move { unapproved, ..Move::new(agent, standing.status.clone()) };
+    Ok((standing, step, moved))
+}
+
+/// `error`, which the rules of the default `branch` gave, as a refusal that says so.
+fn on_base(error: TaskError, id: &TaskId, branch: &str) -> TaskError {
+    let mut refusal = match error {
+        TaskError::Refused(refusal) => *refusal,
+        other => {
+            Refusal::new(RefusalKind::NoSuchMove, id, other.diagnostics().swap_remove(0).message)
+        }
+    };
+    refusal.message = format!(
+        "`{branch}` has newer rules than this branch, so merge `{branch}` first. By those rules, {}",
+        refusal.message
+    );
+    refusal.into()
 }
 
 impl Case<'_> {
@@ -39,7 +76,7 @@ impl Case<'_> {
         let step = self.standing().and_then(|standing| {
             chosen_move(&standing, self.id, &self.agent(&standing, request.agent)?, request.to)
         });
-        step.is_ok_and(|step| !step.needs.checks.is_empty())
+        self.facts.base.is_some() || step.is_ok_and(|step| !step.needs.checks.is_empty())
     }
 }
 
@@ -74,8 +111,7 @@ pub(super) fn set(task: Case<'_>, request: &Set<'_>) -> Result<Decision, TaskErr
     Ok(decision)
 }
 
-/// Refuses a move that is out of turn or behind a closed gate, where those are enforced.
-/// Otherwise a move out of turn adds a warning.
+/// Refuses a move that is out of turn, where turns are enforced. Otherwise it adds a warning.
 fn require_turn(
     task: Case<'_>,
     standing: &Standing<'_>,
@@ -95,25 +131,10 @@ fn require_turn(
         if standing.enforces_turns() {
             return Err(standing.refuse(RefusalKind::OutOfTurn, id, message));
         }
-        let help = "The move was made. `enforceGates` in the config would refuse it.";
+        let help = "The move was made, since the config has `\"enforceGates\": false`.";
         warnings.push(Diagnostic::warning(Code::OutOfTurn, message).help(help));
     }
-    let Some(gate) = standing.enforced_gate(agent) else { return Ok(()) };
-    let cause =
-        gate.limit.map(|limit| format!(", as its handover has reached its limit of {limit}"));
-    // Only the hooks of `enforceGates` see that a person has typed a command.
-    let typing = rules.command(agent, id).filter(|_| rules.config.enforce_gates);
-    let opening = if standing.history.is_diverged() {
-        format!("settle the task's two moves with `taskflow task set {id} STATUS`")
-    } else {
-        let typing = typing.map(|command| format!("type `{command}` or ")).unwrap_or_default();
-        format!("{typing}run `taskflow approve {id} --agent {agent}`")
-    };
-    let message = format!(
-        "the gate to `{agent}` is closed{}: stop, and ask a person to {opening}",
-        cause.unwrap_or_default()
-    );
-    Err(standing.refuse(RefusalKind::GateClosed, id, message))
+    Ok(())
 }
 
 /// The move of `agent` to the status `asked`, or its only move if no status was asked for.

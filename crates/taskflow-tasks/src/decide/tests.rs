@@ -6,7 +6,7 @@ use taskflow_schema::{Config, DefinitionKind, Definitions, Origin};
 use super::{Case, Facts, Stamp, decide};
 use crate::command::{Command, FinishedCheck};
 use crate::error::TaskError;
-use crate::event::{CheckRun, Hash};
+use crate::event::{ActorKind, CheckRun, Hash};
 use crate::request::{Advance, NewTask, Set, Start};
 use crate::state::{Claim, History, Rules};
 
@@ -23,7 +23,7 @@ const FLOW: &str = r#"{
     {"from": "custom:writer", "to": "custom:checker", "on": "written", "handover": {"mode": "auto"}},
     {"from": "custom:checker", "to": "custom:writer", "on": "rework",
      "handover": {"mode": "auto", "limit": 1}},
-    {"from": "custom:checker", "to": "custom:shipper", "on": "checked", "handover": {}},
+    {"from": "custom:checker", "to": "custom:shipper", "on": "checked", "handover": {"mode": "gated"}},
     {"from": "custom:shipper", "to": "shipped"}
   ]
 }"#;
@@ -32,10 +32,20 @@ const AT_THE_GATE: &str = "writer; checker checked";
 
 /// One task, as one clone has it.
 struct World {
+    flow: String,
     registry: Registry,
     config: Config,
     history: Option<History>,
     facts: Facts,
+}
+
+fn registry(flow: &str, config: &Config) -> Registry {
+    let mut definitions = Definitions::default();
+    definitions.read_file(DefinitionKind::Flow, "f.json", flow.as_bytes());
+    for agent in ["writer.md", "checker.md", "shipper.md", "other.md"] {
+        definitions.read_file(DefinitionKind::Agent, agent, b"Work.\n");
+    }
+    Registry::builder().project(definitions).config(config, Origin::default()).build().unwrap()
 }
 
 impl World {
@@ -43,14 +53,14 @@ impl World {
         let mut config = Config::default();
         config.enforce_gates = enforces_gates;
         config.checks.insert("test".parse().unwrap(), "true".to_owned());
-        let mut definitions = Definitions::default();
-        definitions.read_file(DefinitionKind::Flow, "f.json", FLOW.as_bytes());
-        for agent in ["writer.md", "checker.md", "shipper.md"] {
-            definitions.read_file(DefinitionKind::Agent, agent, b"Work.\n");
-        }
-        let builder = Registry::builder().project(definitions).config(&config, Origin::default());
         let facts = Facts { content: Some(Hash::of(b"")), ..Facts::default() };
-        Self { registry: builder.build().unwrap(), config, history: None, facts }
+        Self {
+            flow: FLOW.to_owned(),
+            registry: registry(FLOW, &config),
+            config,
+            history: None,
+            facts,
+        }
     }
 
     /// Takes one step. Gives the codes of its warnings.
@@ -71,6 +81,12 @@ impl World {
             }
             ["loose", name] => {
                 self.facts.loose.push((name.parse().unwrap(), "Text.".to_owned()));
+                return Ok(Vec::new());
+            }
+            // In the text to replace, `_` stands for a space.
+            ["flow", old, new] => {
+                self.flow = self.flow.replace(&old.replace('_', " "), new);
+                self.registry = registry(&self.flow, &self.config);
                 return Ok(Vec::new());
             }
             ["blocked"] => {
@@ -114,13 +130,14 @@ impl World {
         let decision = decide(command, case, rules, facts)?;
         let stamp = Stamp {
             time: String::new(),
+            actor: ActorKind::Person,
             user: None,
             branch: None,
             commit: None,
             checkout,
             former_ids: &|_| Vec::new(),
         };
-        self.history = Some(decision.append_to(self.history.clone(), id, &stamp, rules)?.0);
+        self.history = Some(decision.append_to(self.history.clone(), id, &stamp, rules, facts)?.0);
         Ok(decision.warnings.iter().map(|warning| warning.code.to_string()).collect())
     }
 }
@@ -129,10 +146,8 @@ impl World {
 /// its refusal, or else the task's status, whether it is claimed, and the codes of the warnings.
 #[track_caller]
 fn check(enforces_gates: bool, start: &str, rows: &[(&str, &str)]) {
-    let mut world = World::new(enforces_gates);
-    let facts = world.facts.clone();
     for (steps, expected) in rows {
-        (world.history, world.facts) = (None, facts.clone());
+        let mut world = World::new(enforces_gates);
         let mut all: Vec<_> = ["new", start, steps].iter().flat_map(|it| it.split("; ")).collect();
         let last = all.pop().unwrap();
         for step in all.into_iter().filter(|step| !step.is_empty()) {
@@ -192,7 +207,75 @@ fn gates() {
         ],
     );
     check(true, "writer", &[("approve", "no-gate"), ("reject", "no-gate")]);
-    check(false, &format!("{AT_THE_GATE}; {proven}"), &[("shipper", "shipped")]);
+    check(false, &format!("{AT_THE_GATE}; {proven}"), &[("shipper", "shipped gate-closed")]);
+}
+
+#[test]
+fn an_approval_covers_the_documents_since_the_move_before() {
+    check(
+        true,
+        "doc old a; writer; doc spec a; checker checked; check; doc notes a; approve",
+        &[
+            ("shipper", "shipped"),
+            ("doc spec b; shipper", "gate-closed"),
+            ("doc notes b; shipper", "gate-closed"),
+            ("loose spec; shipper", "gate-closed"),
+            ("doc spec b; start", "gate-closed"),
+            ("doc spec b; approve; shipper", "shipped"),
+            ("doc spec a; shipper", "shipped"),
+            ("doc spec b; doc spec a; shipper", "shipped"),
+            ("doc old b; doc new a; shipper", "shipped"),
+            ("reject; checker checked; shipper", "gate-closed"),
+            ("reject; checker checked; doc notes a; approve; doc spec b; shipper", "gate-closed"),
+        ],
+    );
+}
+
+#[test]
+fn no_edit_of_the_flow_opens_a_gate_that_a_move_led_to() {
+    let no_handover = r#"flow "checked",_"handover":_{"mode":_"gated"} "checked""#;
+    check(
+        true,
+        &format!("{AT_THE_GATE}; check; doc notes a"),
+        &[
+            ("flow gated auto; shipper", "gate-closed"),
+            ("flow gated auto; approve; shipper", "shipped"),
+            ("flow gated auto; reject", "written"),
+            (&format!("{no_handover}; shipper"), "gate-closed"),
+            (&format!("{no_handover}; flow :shipper :other; other"), "gate-closed"),
+            ("flow :checker :other; shipper", "gate-closed"),
+            ("flow gated auto; flow :shipper :other; other", "gate-closed"),
+            ("flow gated auto; flow :shipper :other; approve; other", "shipped"),
+            ("flow gated auto; writer; checker checked; doc notes a; shipper", "shipped"),
+        ],
+    );
+}
+
+#[test]
+fn an_entry_agent_may_take_a_waiting_task_back_but_not_on() {
+    let shortcut = r#"flow "flow":_[ "flow":[{"from":"custom:writer","to":"shipped"},"#;
+    check(
+        true,
+        &format!("{shortcut}; writer written; checker checked; check; doc notes a"),
+        &[
+            ("writer written", "written"),
+            ("writer shipped", "gate-closed"),
+            ("approve; writer shipped", "shipped"),
+        ],
+    );
+}
+
+#[test]
+fn a_rejection_follows_reject_to() {
+    let way_back = |title| format!(r#"flow "{title}" "{title}","rejectTo":"rework""#);
+    let rows = [
+        ("reject", "rework"),
+        ("approve; reject; writer", "written"),
+        ("reject; start", "rework held"),
+        ("reject; shipper", "no-such-move"),
+    ];
+    check(true, &format!("{}; {AT_THE_GATE}", way_back("C")), &rows);
+    check(true, &format!("{}; writer", way_back("W")), &[("start; reject", "rework")]);
 }
 
 #[test]
@@ -237,7 +320,7 @@ fn claims() {
 fn evidence() {
     check(
         true,
-        &format!("doc notes early; {AT_THE_GATE}; approve"),
+        &format!("doc notes early; writer; checker checked; approve"),
         &[
             ("check; shipper", "missing-evidence"),
             ("doc notes a; shipper", "missing-evidence"),
@@ -246,6 +329,7 @@ fn evidence() {
             ("doc notes a; check fail; shipper", "missing-evidence"),
             ("doc notes a; check fail; check; shipper", "shipped"),
             ("doc notes a; check; check fail; shipper", "missing-evidence"),
+            ("doc notes a; check; check fail disturbed; shipper", "missing-evidence"),
             ("doc notes a; check other-command; shipper", "missing-evidence"),
             ("doc notes a; check disturbed; shipper", "missing-evidence"),
             ("check disturbed", "checked changed-during-check"),

@@ -72,7 +72,7 @@ impl EventFile {
                 && stem.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
         };
         stem.filter(is_plain)
-            .and_then(|stem| stem.rsplit('-').next()?.parse().ok())
+            .and_then(|stem| stem[stem.bytes().rposition(|byte| byte == b'-')? + 1..].parse().ok())
             .ok_or(Damage::Name)
     }
 
@@ -111,6 +111,15 @@ impl EventFile {
         Ok(document.unwrap_or((whole, "")))
     }
 
+    /// This file, if it is an event of `task`. One in a newer format is accepted too, so that
+    /// readers can report that they cannot read it.
+    pub(crate) fn accepted_for(self, task: &TaskId) -> Result<Self, Damage> {
+        match self.event(task) {
+            Ok(_) | Err(Damage::Newer(_)) => Ok(self),
+            Err(damage) => Err(damage),
+        }
+    }
+
     /// The event in this file, which lies in the folder of `task`.
     pub(crate) fn event(&self, task: &TaskId) -> Result<Recorded, Damage> {
         #[derive(Deserialize)]
@@ -120,7 +129,8 @@ impl EventFile {
 
         let (json, text) = self.parts()?;
         let record = serde_json::from_str::<Record>(json).ok();
-        let Some(mut record) = record.filter(|record| record.version == VERSION) else {
+        let Some(mut record) = record.filter(|record| (1..=VERSION).contains(&record.version))
+        else {
             return Err(match serde_json::from_str(json) {
                 Ok(Versioned { version }) if version > VERSION => Damage::Newer(version),
                 _ => Damage::Format,

@@ -29,7 +29,9 @@ impl FromStr for Hash {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let bits = u128::from_str_radix(text, 16).ok().filter(|_| text.len() == Self::DIGITS);
+        let digits = Some(text.bytes()).filter(|digits| digits.len() == Self::DIGITS);
+        let push = |bits, digit| Some(bits << 4 | u128::from(char::from(digit).to_digit(16)?));
+        let bits = digits.and_then(|mut digits| digits.try_fold(0_u128, push));
         bits.map(Self).ok_or("expected 20 hexadecimal digits")
     }
 }
@@ -42,6 +44,6 @@ impl Serialize for Hash {
 
 impl<'de> Deserialize<'de> for Hash {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+        <&str>::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }

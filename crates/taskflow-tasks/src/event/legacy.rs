@@ -99,8 +99,12 @@ impl Legacy {
             let changes_flow = entry.flow.is_some();
             let payload = match (entry.event, entry.agent, entry.from) {
                 (EventKind::Created, ..) => Payload::Created(titled()),
-                (EventKind::Moved, Some(agent), Some(from)) => Payload::Moved(Move { agent, from }),
-                (EventKind::GateOpened, Some(agent), _) => Payload::GateOpened(Opening { agent }),
+                (EventKind::Moved, Some(agent), Some(from)) => {
+                    Payload::Moved(Move::new(agent, from))
+                }
+                (EventKind::GateOpened, Some(agent), _) => {
+                    Payload::GateOpened(Opening { agent, covers: Default::default() })
+                }
                 (EventKind::Moved | EventKind::Set, _, from) => {
                     Payload::Set(Setting { from, changes_flow })
                 }

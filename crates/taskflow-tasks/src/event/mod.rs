@@ -11,7 +11,7 @@ mod record;
 
 pub(crate) use file::{Damage, EventFile, MAX_FILE_BYTES, with_lf};
 pub(crate) use hash::Hash;
-pub use payload::EventKind;
+pub use payload::{ActorKind, EventKind};
 pub(crate) use payload::{
     CheckRun, Claiming, Description, Document, Lists, Move, Opening, Payload, Rejection, Setting,
     TaskKey,

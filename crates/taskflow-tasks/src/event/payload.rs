@@ -1,5 +1,6 @@
 //! What each kind of event says.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -42,6 +43,19 @@ pub enum EventKind {
     Reopened,
     /// A person removed it for good.
     Removed,
+}
+
+/// Who caused an event.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ActorKind {
+    /// A person, or a script of theirs.
+    Person,
+    /// A model, through its shell or the MCP server. A kind that a later taskflow adds counts as this.
+    #[serde(other)]
+    Agent,
 }
 
 /// What happened. Its keys stand beside those that every event has.
@@ -111,6 +125,15 @@ pub(crate) struct TaskKey {
 pub(crate) struct Move {
     pub(crate) agent: AgentId,
     pub(crate) from: StatusId,
+    /// The agents behind the gates that it led to. No later version of the flow opens those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) gates: Vec<AgentId>,
+    /// Where there are gates, the agents that it handed the task to without one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) free: Vec<AgentId>,
+    /// Whether it passed a closed gate, as `"enforceGates": false` allows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) unapproved: bool,
 }
 
 /// A status that a person has set.
@@ -127,14 +150,19 @@ pub(crate) struct Setting {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Opening {
     pub(crate) agent: AgentId,
+    /// The event of each document's version that the person approved.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) covers: BTreeMap<DocName, Hash>,
 }
 
 /// A person's no at a gate.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rejection {
-    /// The agent whose move led to the gate.
+    /// The agent that the task goes back to, and any others whose turn it also is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) agent: Option<AgentId>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) others: Vec<AgentId>,
     pub(crate) from: StatusId,
 }
 
@@ -228,11 +256,20 @@ impl Payload {
         })
     }
 
+    /// The oldest version of the format whose readers get the task's turns and gates right.
+    pub(super) fn version(&self) -> u32 {
+        match self {
+            Self::GateOpened(opening) if !opening.covers.is_empty() => 2,
+            Self::Rejected(rejection) if !rejection.others.is_empty() => 2,
+            _ => 1,
+        }
+    }
+
     pub(crate) fn sets_status(&self) -> bool {
         matches!(self, Self::Created(_) | Self::Moved(_) | Self::Set(_) | Self::Rejected(_))
     }
 
-    /// The agent that moved the task, whose gate was opened, or whose move was rejected.
+    /// The agent that moved the task, whose gate was opened, or that it was sent back to.
     pub(crate) fn agent(&self) -> Option<&AgentId> {
         match self {
             Self::Moved(Move { agent, .. }) | Self::GateOpened(Opening { agent, .. }) => {
@@ -243,13 +280,16 @@ impl Payload {
         }
     }
 
-    /// The agents that it names, for a reader that knows them by other ids.
+    /// Every agent that it names, for a reader that knows them by other ids.
     pub(crate) fn agents_mut(&mut self) -> Vec<&mut AgentId> {
         match self {
-            Self::Moved(Move { agent, .. }) | Self::GateOpened(Opening { agent, .. }) => {
-                vec![agent]
+            Self::Moved(Move { agent, gates, free, .. }) => {
+                [agent].into_iter().chain(gates).chain(free).collect()
             }
-            Self::Rejected(rejection) => rejection.agent.iter_mut().collect(),
+            Self::GateOpened(opening) => vec![&mut opening.agent],
+            Self::Rejected(Rejection { agent, others, .. }) => {
+                agent.iter_mut().chain(others).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -264,6 +304,12 @@ impl Payload {
 
     pub(crate) fn check(&self) -> Option<&CheckRun> {
         if let Self::Checked { check } = self { Some(check) } else { None }
+    }
+}
+
+impl Move {
+    pub(crate) fn new(agent: AgentId, from: StatusId) -> Self {
+        Self { agent, from, gates: Vec::new(), free: Vec::new(), unapproved: false }
     }
 }
 

@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 use taskflow_schema::{DefinitionId, FlowId, StatusId, TaskId};
 
 use super::hash::Hash;
-use super::payload::Payload;
+use super::payload::{ActorKind, Payload};
 
-/// The version of this format.
-pub(crate) const VERSION: u32 = 1;
+/// The newest version of this format.
+pub(crate) const VERSION: u32 = 2;
 
-/// What an event's file says.
+/// What an event's file says. The keys that differ from task to task are spread among the others,
+/// to break up the text that all events have in common: see `EventFile::of`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Record {
@@ -18,32 +19,32 @@ pub(crate) struct Record {
     pub(crate) event: String,
     /// The task's folder.
     pub(crate) task: TaskId,
-    /// The hash of the task's first event, which tells two tasks in one folder apart. `None` in the
-    /// first event itself.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) root: Option<Hash>,
-    /// The latest events that its writer knew.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) follows: Vec<Hash>,
     /// One more than the depth of any event that it follows, so that it sorts after those.
     pub(crate) depth: u32,
     /// The task's flow and status after this event, for a reader that lacks the earlier events.
     pub(crate) flow: FlowId,
     pub(crate) status: StatusId,
+    /// The hash of the task's first event, which tells two tasks in one folder apart. `None` in the
+    /// first event itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) root: Option<Hash>,
     /// Read in a second pass, since its keys depend on `event`.
     #[serde(flatten, skip_deserializing)]
     pub(crate) payload: Payload,
+    /// The latest events that its writer knew.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) follows: Vec<Hash>,
     /// Readers may have other versions of the flow, so the event itself says that a claim ends.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) ends_claim: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) note: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) actor: Option<ActorKind>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) user: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) branch: Option<String>,
-    /// The key is placed here to break up the text that all events have in common: see
-    /// `EventFile::of`.
     pub(crate) time: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) commit: Option<String>,
@@ -67,7 +68,7 @@ impl Record {
     /// An event that follows no other, and says nothing of who wrote it or when.
     pub(crate) fn new(task: TaskId, flow: FlowId, status: StatusId, payload: Payload) -> Self {
         Self {
-            version: VERSION,
+            version: payload.version(),
             event: payload.kind().map(|kind| kind.to_string()).unwrap_or_default(),
             task,
             root: None,
@@ -78,6 +79,7 @@ impl Record {
             payload,
             ends_claim: false,
             note: None,
+            actor: None,
             user: None,
             branch: None,
             time: String::new(),

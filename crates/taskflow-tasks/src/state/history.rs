@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use taskflow_schema::{DocName, secrets, slug};
 
-use crate::event::{Description, Document, Hash, Lists, Payload, Recorded, TaskKey};
+use crate::event::{CheckRun, Description, Document, Hash, Lists, Payload, Recorded, TaskKey};
 
 /// The events of one task, in order, and how they follow each other.
 #[derive(Debug, Clone)]
@@ -31,6 +31,11 @@ pub(crate) fn histories(events: Vec<Recorded>) -> Vec<History> {
         by_root.entry(event.root()).or_default().push(event);
     }
     by_root.into_values().map(History::new).collect()
+}
+
+/// Whether only a person could have given the task its status in this way.
+fn is_by_a_person(event: &Recorded) -> bool {
+    matches!(event.payload(), Payload::Set(_) | Payload::Rejected(_))
 }
 
 impl History {
@@ -71,6 +76,8 @@ impl History {
         history.last_changes = history.latest(|index, event| {
             index == 0 || event.payload().sets_status() || hidden_changes.contains(&index)
         });
+        // A person's act outranks an agent's move that was made apart from it.
+        history.last_changes.sort_by_key(|index| is_by_a_person(&history.events[*index]));
         history
     }
 
@@ -108,6 +115,29 @@ impl History {
     /// Whether two changes of status were made independently, and no later change follows both.
     pub(crate) fn is_diverged(&self) -> bool {
         self.last_changes.len() > 1
+    }
+
+    /// Whether a person's act and another change of status were made apart.
+    pub(crate) fn is_contested(&self) -> bool {
+        self.is_diverged() && is_by_a_person(self.last_change())
+    }
+
+    /// For each event, whether the writer of the one at `index` knew it.
+    pub(super) fn known_to(&self, index: usize) -> Vec<bool> {
+        let mut is_known = vec![false; self.events.len()];
+        is_known[index] = true;
+        for later in (0..=index).rev() {
+            if is_known[later] {
+                self.parents[later].iter().for_each(|parent| is_known[*parent] = true);
+            }
+        }
+        is_known
+    }
+
+    /// The latest runs of checks that `counts` accepts: one, unless several were made apart.
+    pub(crate) fn latest_runs(&self, counts: &dyn Fn(&CheckRun) -> bool) -> Vec<&CheckRun> {
+        let latest = self.latest(|_, event| event.payload().check().is_some_and(counts));
+        latest.into_iter().filter_map(|index| self.events[index].payload().check()).collect()
     }
 
     /// The documents that have two independently stored versions, and no later one.

@@ -1,9 +1,11 @@
 //! What follows from a task's events and its flow. Nothing here touches a disk or a clock.
 
+mod approvals;
 mod history;
 mod report;
 mod standing;
 mod task;
+mod turns;
 
 pub(crate) use history::{History, histories};
 pub use report::{NextAgent, TaskReport};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use taskflow_resolve::{LinkEnd, Routes};
-use taskflow_schema::Subcommand::Task as TaskCommand;
+use taskflow_schema::Subcommand::{Approve, Task as TaskCommand};
 use taskflow_schema::{
     AgentId, Code, Diagnostic, DocName, HandoverMode, StatusId, TaskId, hint, quoted_list,
 };
@@ -27,7 +27,7 @@ pub struct TaskReport {
     pub terminal: bool,
     /// Whether a task that it comes after is still open, or is not known in this clone.
     pub blocked: bool,
-    /// Whether it is open and unclaimed, and cannot go on until a person acts.
+    /// Whether it is open, and cannot go on until a person acts.
     pub waiting: bool,
     /// Whether it has been handed to nobody, so that any agent is in turn.
     pub anyone_in_turn: bool,
@@ -35,6 +35,9 @@ pub struct TaskReport {
     pub next: Vec<NextAgent>,
     /// The moves of the agents that are in turn.
     pub moves: Vec<OpenMove>,
+    /// The documents that an approval would cover now. Empty unless it waits at a gate.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub covers: Vec<DocName>,
     /// Warnings about the task, and about the request that returned this report.
     pub warnings: Vec<Diagnostic>,
     /// The offset from which its id spells a secret, if it does.
@@ -102,10 +105,12 @@ impl Rules<'_> {
             anyone_in_turn: false,
             next: Vec::new(),
             moves: Vec::new(),
+            covers: Vec::new(),
             warnings: history_warnings(&task.id, history),
             secret_in_id: history.secret_in_id(),
             task,
         };
+        let mut is_stuck = false;
         match self.standing(history) {
             Ok(standing) => {
                 report.terminal = standing.routes.is_terminal(standing.status);
@@ -113,6 +118,12 @@ impl Rules<'_> {
                     report.anyone_in_turn = standing.anyone_in_turn;
                     report.next = self.next_agents(&standing, &report.task.id);
                     report.moves = standing.open_moves();
+                    if report.next.iter().any(|next| next.awaits_gate) {
+                        report.covers = history.to_approve().into_keys().collect();
+                    }
+                    report.warnings.extend(standing.stale_approval(&report.task.id));
+                    is_stuck = standing.needs_settling()
+                        || standing.outdated.is_some() && standing.is_behind_gate();
                 }
             }
             Err(_) if report.task.cancelled => {}
@@ -120,7 +131,10 @@ impl Rules<'_> {
         }
         let needs_a_person =
             history.is_diverged() || report.next.iter().all(|next| next.awaits_gate);
-        report.waiting = needs_a_person && report.is_open() && report.task.claim.is_none();
+        // Nobody who holds a claim expects a gate to close or a person to step in, so those wait
+        // with or without one.
+        let is_unattended = needs_a_person && report.task.claim.is_none();
+        report.waiting = (is_unattended || is_stuck) && report.is_open();
         report
     }
 
@@ -141,6 +155,17 @@ impl Rules<'_> {
                     if handed.iter().all(|known| known.agent != handover.to) {
                         let mode = turn.map_or(handover.mode, |turn| turn.mode);
                         handed.push(next(&handover.to, Some(mode), handover.when.clone()));
+                    }
+                }
+                // The flow may no longer have the mover, or a gate that the move recorded.
+                let is_gone = routes.route(&step.agent).is_none();
+                for turn in standing
+                    .handed
+                    .iter()
+                    .filter(|it| is_gone || it.from.as_ref() == Some(&step.agent))
+                {
+                    if handed.iter().all(|known| known.agent != turn.agent) {
+                        handed.push(next(&turn.agent, Some(turn.mode), None));
                     }
                 }
             }
@@ -187,6 +212,19 @@ fn usual_agents_at<'a>(
     ways.filter(move |(on, _)| on.as_ref() == Some(status)).map(|(_, agent)| agent)
 }
 
+impl Standing<'_> {
+    fn stale_approval(&self, id: &TaskId) -> Option<Diagnostic> {
+        let changed = self.history.superseded(self.outdated?);
+        let names = quoted_list(changed.iter().map(|document| document.name), "and");
+        let message =
+            format!("task `{id}` was approved before {names} changed, so its gate is closed again");
+        let (show, approve) = (TaskCommand.with(format!("show {id}")), Approve.with(id.as_str()));
+        let help =
+            hint!["Ask a person to read the change with ", show, ", and to run ", approve, "."];
+        Some(Diagnostic::warning(Code::StaleApproval, message).help(help))
+    }
+}
+
 fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
     let (mut warnings, gather) = (Vec::new(), || TaskCommand.with(format!("gather {id}")));
     if history.is_diverged() {
@@ -197,11 +235,8 @@ fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
             quoted_list(history.last_changes.iter().map(status), "and"),
             history.last_change().record.status,
         );
-        let help = hint![
-            "A person settles it with ",
-            TaskCommand.with(format!("set {id} STATUS")),
-            ". The next move does too."
-        ];
+        let help =
+            hint!["A person settles it with ", TaskCommand.with(format!("set {id} STATUS")), "."];
         warnings.push(Diagnostic::warning(Code::Diverged, message).help(help));
     }
     warnings.extend(history.diverged_docs().into_iter().map(|name| {

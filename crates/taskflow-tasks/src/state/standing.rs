@@ -7,8 +7,9 @@ use taskflow_schema::{
 };
 
 use super::history::History;
+use super::turns;
 use crate::error::OpenMove;
-use crate::event::Payload;
+use crate::event::{Opening, Payload, Recorded};
 
 /// The flows and the config by which tasks move.
 #[derive(Debug, Clone, Copy)]
@@ -29,28 +30,27 @@ pub(crate) struct Standing<'a> {
     entry_turns: Vec<Turn>,
     /// Whether the task has been handed to nobody, so that any agent is in turn.
     pub(crate) anyone_in_turn: bool,
-    /// The agents whose gates a person has opened since the last move.
-    opened: Vec<&'a AgentId>,
+    /// The approvals since the last move that still hold.
+    pub(crate) opened: Vec<&'a Opening>,
+    /// The last approval that no longer holds, because a document has changed since.
+    pub(crate) outdated: Option<&'a Opening>,
 }
 
 impl<'a> Standing<'a> {
     fn new(history: &'a History, routes: &'a Routes, enforces_gates: bool) -> Self {
         let change = history.last_change();
         let status = &change.record.status;
-        let mut handed = match (change.payload(), change.payload().agent()) {
-            (Payload::Moved(_), Some(mover)) => routes.turns_after(mover, status),
-            (Payload::Rejected(_), Some(mover)) => routes.turn_back_to(mover),
-            _ => Vec::new(),
-        };
-        for turn in &mut handed {
-            if turn.limit.is_some_and(|limit| times_taken(turn, history, routes) >= limit.get()) {
-                turn.mode = HandoverMode::Gated;
-            }
-        }
+        let handed = turns::handed(history, routes);
         // In a diverged task no gate counts as open, because the person may have approved the other
         // of the two moves.
-        let opened = history.since_last_change().filter(|_| !history.is_diverged());
-        let opened = opened.filter(|event| matches!(event.payload(), Payload::GateOpened(_)));
+        let later = history.since_last_change().filter(|_| !history.is_diverged());
+        let openings = later.filter_map(|event| match event.payload() {
+            Payload::GateOpened(opening) => Some(opening),
+            _ => None,
+        });
+        let (opened, mut outdated): (Vec<_>, Vec<_>) =
+            openings.partition(|opening| history.superseded(opening).is_empty());
+        outdated.retain(|old| opened.iter().all(|opening| opening.agent != old.agent));
         Self {
             history,
             routes,
@@ -59,7 +59,8 @@ impl<'a> Standing<'a> {
             anyone_in_turn: handed.is_empty() && !matches!(change.payload(), Payload::Created(_)),
             handed,
             entry_turns: routes.standing_turns(status),
-            opened: opened.filter_map(|event| event.payload().agent()).collect(),
+            opened,
+            outdated: outdated.pop(),
         }
     }
 
@@ -75,7 +76,7 @@ impl<'a> Standing<'a> {
     }
 
     pub(crate) fn is_gate_open(&self, agent: &AgentId) -> bool {
-        self.opened.contains(&agent)
+        self.opened.iter().any(|opening| opening.agent == *agent)
     }
 
     /// The closed gate of `agent`, or of an agent that passes it the turn by `auto`.
@@ -106,7 +107,52 @@ impl<'a> Standing<'a> {
 
     /// The closed gate of `agent`, if it refuses a move: under `enforceGates`, or at a `limit`.
     pub(crate) fn enforced_gate(&self, agent: &AgentId) -> Option<&Turn> {
-        self.closed_gate(agent).filter(|turn| self.enforces_gates || turn.limit.is_some())
+        self.closed_gate(agent).filter(|turn| self.binds(turn))
+    }
+
+    pub(crate) fn binds(&self, gate: &Turn) -> bool {
+        self.enforces_gates || gate.limit.is_some()
+    }
+
+    /// The closed gate that a move of `agent` to `status` would pass: its own, or the one at which
+    /// the task waits for another agent. An entry agent may still take the task back from there,
+    /// except at a `limit`, since that would start the same loop again.
+    pub(crate) fn gate_before(&self, agent: &AgentId, status: &StatusId) -> Option<&Turn> {
+        if self.awaits_gate(agent) || self.handed.iter().any(|turn| turn.agent == *agent) {
+            return self.closed_gate(agent);
+        }
+        let mut closed = self.handed.iter().filter_map(|turn| self.closed_gate(&turn.agent));
+        let is_held = self.is_behind_gate() && !self.leads_back(agent, status);
+        closed.clone().find(|gate| gate.limit.is_some()).or(closed.next().filter(|_| is_held))
+    }
+
+    /// Whether the task had `status` before it first came to its present one, or else would wait at
+    /// a gate again, no further on in its flow.
+    fn leads_back(&self, agent: &AgentId, status: &StatusId) -> bool {
+        let had = self.history.events.iter().map(|event| &event.record.status);
+        let place = |id: &StatusId| self.routes.statuses().position(|known| known.id == *id);
+        let asks_again = || {
+            let mut turns = self.routes.turns_after(agent, status);
+            turns.retain(|turn| turn.from.as_ref() == Some(agent));
+            !turns.is_empty() && turns.iter().all(|turn| turn.mode == HandoverMode::Gated)
+        };
+        !self.routes.is_terminal(status)
+            && (had.take_while(|had| *had != self.status).any(|had| had == status)
+                || place(status) <= place(self.status) && asks_again())
+    }
+
+    /// Whether only a person can settle the task's two changes of status: one is a person's act, or
+    /// led to a gate which the next move would drop.
+    pub(crate) fn needs_settling(&self) -> bool {
+        let mut changes =
+            self.history.last_changes.iter().map(|index| &self.history.events[*index]);
+        let has_gate = |event: &Recorded| {
+            let Payload::Moved(step) = event.payload() else { return false };
+            let turns = self.routes.turns_after(&step.agent, &event.record.status);
+            !step.gates.is_empty() || turns.iter().any(|turn| turn.mode == HandoverMode::Gated)
+        };
+        self.history.is_contested()
+            || self.enforces_gates && self.history.is_diverged() && changes.any(has_gate)
     }
 
     /// Whether a move out of turn is refused: under `enforceGates`, and also at a handover's
@@ -141,7 +187,7 @@ impl<'a> Standing<'a> {
                 let open = OpenMove {
                     agent: agent.clone(),
                     to: step.to.clone(),
-                    awaits_gate: self.enforced_gate(agent).is_some(),
+                    awaits_gate: self.gate_before(agent, &step.to).is_some_and(|it| self.binds(it)),
                     needs: step.needs.clone(),
                 };
                 moves.extend((!moves.contains(&open)).then_some(open));
@@ -149,35 +195,6 @@ impl<'a> Standing<'a> {
         }
         moves
     }
-}
-
-/// How often the handover of `turn` has been taken since a person last acted, not counting the last
-/// move.
-fn times_taken(turn: &Turn, history: &History, routes: &Routes) -> u32 {
-    use Payload::{GateOpened, Moved, Rejected, Reopened, Set};
-
-    let mut next_mover = history.last_change().payload().agent();
-    let mut times = 0;
-    for event in history.events[..history.last_change_index()].iter().rev() {
-        match event.payload() {
-            GateOpened(_) | Set(_) | Rejected(_) | Reopened => break,
-            Moved(step) => {
-                let mover = &step.agent;
-                let turns = routes.turns_after(mover, &event.record.status);
-                let is_this =
-                    |other: &Turn| (&other.from, &other.agent) == (&turn.from, &turn.agent);
-                // Only one of several handovers on a status is taken, and the next agent to move
-                // shows which.
-                let chose_another = turns.iter().any(|other| {
-                    Some(&other.agent) == next_mover && other.from == turn.from && !is_this(other)
-                });
-                times += u32::from(turns.iter().any(is_this) && !chose_another);
-                next_mover = Some(mover);
-            }
-            _ => {}
-        }
-    }
-    times
 }
 
 impl<'a> Rules<'a> {

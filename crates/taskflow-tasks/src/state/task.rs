@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use taskflow_schema::{AgentId, CheckName, DocName, FlowId, StatusId, TaskId};
 
 use super::history::History;
-use crate::event::{EventKind, Payload, Recorded, to_the_second};
+use crate::event::{ActorKind, CheckRun, EventKind, Hash, Payload, Recorded, to_the_second};
 
 /// The version of the JSON of a task.
 const VERSION: u32 = 1;
@@ -80,6 +80,9 @@ pub struct CheckResult {
     pub check: CheckName,
     /// Whether it passed, on content that did not change while it ran.
     pub passed: bool,
+    /// Whether the files or the check's command have changed since, so that it says nothing of them.
+    #[serde(default)]
+    pub stale: bool,
     /// When, in RFC 3339 and UTC.
     pub time: String,
 }
@@ -94,7 +97,7 @@ pub struct Event {
     pub kind: EventKind,
     /// When, in RFC 3339 and UTC.
     pub time: String,
-    /// The agent that moved the task, whose gate was opened, or whose move was rejected.
+    /// The agent that moved the task, whose gate was opened, or that it was sent back to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent: Option<AgentId>,
     /// The status before.
@@ -115,6 +118,18 @@ pub struct Event {
     /// Whether the check passed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub passed: Option<bool>,
+    /// Whether the check's result no longer counts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stale: Option<bool>,
+    /// The documents that an approval covers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covers: Vec<DocName>,
+    /// Whether the move passed a gate that nobody had opened.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unapproved: bool,
+    /// Whether a person or an agent caused it. Events from before version 0.2 do not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actor: Option<ActorKind>,
     /// Git's `user.name` where it happened.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub user: Option<String>,
@@ -147,6 +162,7 @@ impl Task {
                 evidence.push(CheckResult {
                     check: run.name.clone(),
                     passed: run.passed && !run.disturbed,
+                    stale: true,
                     time: to_the_second(&event.record.time),
                 });
             }
@@ -169,6 +185,27 @@ impl Task {
             history: history.events.iter().filter_map(Event::of).collect(),
         }
     }
+
+    /// Every result starts as stale. This clears the latest of each check that `is_current`, given
+    /// the worktree in which it ran.
+    pub(crate) fn mark_current(
+        &mut self,
+        history: &History,
+        is_current: &mut dyn FnMut(Option<Hash>, &CheckRun) -> bool,
+    ) {
+        let mut later: Vec<&CheckRun> = Vec::new();
+        for (event, shown) in history.known().rev().zip(self.history.iter_mut().rev()) {
+            let Some(run) = event.payload().check() else { continue };
+            let mut repeats = later.iter().filter(|other| other.name == run.name).peekable();
+            let is_last = repeats.peek().is_none();
+            let is_stale = repeats.any(|other| other.content == run.content)
+                || !is_current(event.record.checkout, run);
+            shown.stale = Some(is_stale);
+            let results = self.evidence.iter_mut().filter(|it| is_last && it.check == run.name);
+            results.for_each(|result| result.stale = is_stale);
+            later.push(run);
+        }
+    }
 }
 
 impl Event {
@@ -184,12 +221,19 @@ impl Event {
             note: record.note.clone(),
             name: None,
             passed: None,
+            stale: None,
+            covers: Vec::new(),
+            unapproved: false,
+            actor: record.actor,
             user: record.user.clone(),
             branch: record.branch.clone(),
             commit: record.commit.clone(),
         };
         match payload {
-            Payload::Moved(step) => event.from = Some(step.from.clone()),
+            Payload::Moved(step) => {
+                (event.from, event.unapproved) = (Some(step.from.clone()), step.unapproved)
+            }
+            Payload::GateOpened(opening) => event.covers = opening.covers.keys().cloned().collect(),
             Payload::Rejected(rejection) => event.from = Some(rejection.from.clone()),
             Payload::Set(setting) => {
                 event.from = setting.from.clone();
@@ -199,7 +243,7 @@ impl Event {
             Payload::Documented(document) => event.name = Some(document.name.to_string()),
             Payload::Checked { check } => {
                 event.name = Some(check.name.to_string());
-                event.passed = Some(check.passed && !check.disturbed);
+                (event.passed, event.stale) = (Some(check.passed && !check.disturbed), Some(true));
             }
             _ => {}
         }

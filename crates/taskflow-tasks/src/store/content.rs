@@ -1,6 +1,8 @@
 //! A hash of the working tree's content, which a check's result is about.
 
+use camino::Utf8Path;
 use taskflow_fs::{FsError, LOCAL_FOLDER};
+use taskflow_git::Repository;
 use taskflow_schema::{Code, Diagnostic, ProjectPath, limits};
 
 use super::places::{Store, TASKS};
@@ -10,7 +12,13 @@ use crate::event::Hash;
 impl Store<'_> {
     /// A hash of the working tree's content, without task files and the files that git ignores.
     pub(crate) fn content(&self) -> Result<Hash, TaskError> {
-        let Some(repository) = &self.repository else {
+        self.content_at(self.top())
+    }
+
+    /// The same for the worktree of this clone whose top is `top`.
+    pub(super) fn content_at(&self, top: &Utf8Path) -> Result<Hash, TaskError> {
+        let Some(repository) = self.repository.as_ref().and_then(|_| Repository::around(top))
+        else {
             return Ok(self.content_without_git()?);
         };
         let listing = repository.content(is_task_file).map_err(|error| {

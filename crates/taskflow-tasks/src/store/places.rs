@@ -11,7 +11,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_fs::{FsError, Lock, Reader, Root};
 use taskflow_git::{Folder, Repository};
 use taskflow_resolve::Registry;
-use taskflow_schema::{Code, Diagnostic, ProjectPath, Source, Subcommand, TaskId, hint};
+use taskflow_schema::{
+    CONFIG_PATH, Code, Diagnostic, ProjectPath, Source, Subcommand, TaskId, hint,
+};
 
 use super::contents::{Contents, KnownFile};
 use crate::event::legacy::{self, Legacy};
@@ -20,6 +22,16 @@ use crate::renames::{self, Renames};
 use crate::state::histories;
 
 pub(super) const TASKS: &str = ".taskflow/tasks";
+/// In a shared folder, the file that lists the other places that its project has had.
+pub(super) const MOVED: &str = ".moved";
+
+/// Where events from git's objects are kept if the shared folder is read-only.
+const KEPT: &str = ".taskflow/local/events";
+
+/// A folder with an empty file for each hash that this worktree's path has had. It moves with the
+/// worktree, which so keeps its claims.
+const CHECKOUTS: &str = ".taskflow/local/checkouts";
+
 const EVENTS: &str = "events";
 const FOLDERS_AT_ONCE: usize = 256;
 
@@ -32,6 +44,14 @@ pub(crate) struct Store<'a> {
     pub(crate) reader: Reader<'a>,
     pub(crate) repository: Option<Repository>,
     pub(crate) shared: Option<Folder>,
+    /// Further folders like the shared one, which are only read.
+    pub(super) kept: Vec<Folder>,
+    /// Where else in the repository the project lies on other branches, since it was moved.
+    pub(super) other_prefixes: BTreeSet<Utf8PathBuf>,
+    /// Why tasks may be missing.
+    pub(super) warnings: Vec<Diagnostic>,
+    /// The top of each worktree, by the hashes of its earlier paths.
+    moved_worktrees: OnceLock<BTreeMap<Hash, Utf8PathBuf>>,
     /// The other worktrees: each one's top, and the project's folder in it.
     pub(crate) others: Vec<(Utf8PathBuf, Folder)>,
     user: OnceLock<Option<String>>,
@@ -56,7 +76,19 @@ impl<'a> Store<'a> {
     fn of_clone(root: &'a Root) -> Self {
         let mut store = Self::of_this_tree(root);
         if let Some(repository) = Repository::around(root.path()) {
-            store.shared = Some(repository.shared_folder(&project_key(&repository)));
+            let shared = repository.shared_folder(&project_key(repository.prefix()));
+            store.kept.extend(store.kept_here().filter(Folder::exists));
+            let noted = [&shared].into_iter().chain(&store.kept).flat_map(other_prefixes);
+            // A place that holds a project again is another project's.
+            let config = ProjectPath::literal(CONFIG_PATH);
+            let is_vacant = |prefix: &Utf8PathBuf| {
+                Folder::new(repository.top().join(prefix)).modified(&config).is_none()
+            };
+            store.other_prefixes = noted.filter(is_vacant).collect();
+            let folders =
+                store.other_prefixes.iter().map(|it| repository.shared_folder(&project_key(it)));
+            store.kept.extend(folders);
+            store.shared = Some(shared);
             let with_project =
                 |top: Utf8PathBuf| (top.clone(), Folder::new(top.join(repository.prefix())));
             store.others = repository.other_worktrees().into_iter().map(with_project).collect();
@@ -73,6 +105,10 @@ impl<'a> Store<'a> {
             reader,
             repository: None,
             shared: None,
+            kept: Vec::new(),
+            other_prefixes: BTreeSet::new(),
+            warnings: Vec::new(),
+            moved_worktrees: OnceLock::new(),
             others: Vec::new(),
             user,
             registry: None,
@@ -108,7 +144,34 @@ impl<'a> Store<'a> {
     /// The top of the worktree of this clone that `checkout` stands for.
     pub(crate) fn worktree(&self, checkout: Hash) -> Option<&Utf8Path> {
         let others = self.others.iter().map(|(top, _)| top.as_path());
-        [self.top()].into_iter().chain(others).find(|top| checkout_of(top) == checkout)
+        [self.top()].into_iter().chain(others).find(|top| checkout_of(top) == checkout).or_else(
+            || {
+                let moved = self.moved_worktrees.get_or_init(|| {
+                    let here = (self.top().to_owned(), Folder::new(self.root.path().to_owned()));
+                    let worktrees = self.others.iter().chain([&here]);
+                    let hashes = worktrees.flat_map(|(top, project)| {
+                        let names = project.names(CHECKOUTS).into_iter();
+                        names.filter_map(|name| Some((name.parse().ok()?, top.clone())))
+                    });
+                    hashes.collect()
+                });
+                moved.get(&checkout).map(Utf8PathBuf::as_path)
+            },
+        )
+    }
+
+    /// Notes this worktree's path, so that its events are still its own after it has been moved.
+    pub(crate) fn note_checkout(&self) {
+        let name = self.checkout().to_string().parse().expect("a hash is a path segment");
+        let folder = local_folder(self.root, CHECKOUTS);
+        if let Some(folder) = folder.filter(|folder| folder.modified(&name).is_none()) {
+            // Without the note, only a moved worktree needs `--force` to give a claim back.
+            let _ = folder.write(&name, b"");
+        }
+    }
+
+    pub(super) fn kept_here(&self) -> Option<Folder> {
+        local_folder(self.root, KEPT)
     }
 
     /// The name of each task folder anywhere, and an error for each one here that is no task id.
@@ -128,9 +191,10 @@ impl<'a> Store<'a> {
                 ),
             }
         }
-        let shared = self.shared.iter().flat_map(|folder| folder.names(""));
+        let shared = self.shared.iter().chain(&self.kept).flat_map(|folder| folder.names(""));
         let others = self.others.iter().flat_map(|(_, project)| project.names(TASKS));
         ids.extend(shared.chain(others).flat_map(|name| name.parse()));
+        misnamed.extend_from_slice(&self.warnings);
         Ok((ids, misnamed))
     }
 
@@ -150,7 +214,7 @@ impl<'a> Store<'a> {
         let mut contents = Contents::default();
         let (mut events, mut copies, mut ids) = (Vec::new(), Vec::new(), BTreeMap::new());
         for place in self.places() {
-            let is_shared = matches!(place, Place::Shared(_));
+            let is_shared = matches!((place, &self.shared), (Place::Shared(it), Some(own)) if it.path() == own.path());
             let folder = place.folder(task);
             let inner = folder.join(EVENTS).expect("the name is a path segment");
             let (has_legacy, names) = self.survey(place, &folder, &inner, &mut contents);
@@ -201,10 +265,8 @@ impl<'a> Store<'a> {
         }
         events.extend(Legacy::events(copies, task));
         for Recorded { record, .. } in &mut events {
-            if let Some(registry) =
-                self.registry.filter(|known| renames::has_unknown_id(record, known))
-            {
-                self.renames().follow(record, registry);
+            if let Some(registry) = self.registry {
+                renames::update(record, registry, || self.renames());
             }
         }
         contents.histories = histories(events);
@@ -232,7 +294,10 @@ impl<'a> Store<'a> {
 
     fn places(&self) -> impl Iterator<Item = Place<'_>> {
         let others = self.others.iter().map(|(_, project)| Place::Other(project));
-        [Place::Here].into_iter().chain(self.shared.iter().map(Place::Shared)).chain(others)
+        [Place::Here]
+            .into_iter()
+            .chain(self.shared.iter().chain(&self.kept).map(Place::Shared))
+            .chain(others)
     }
 
     /// Whether `folder` may have a `task.json`, and the names in its folder `events`.
@@ -318,7 +383,9 @@ pub fn event_folders(root: &Root) -> Vec<Utf8PathBuf> {
     let store = Store::of_clone(root);
     let others = store.others.iter().map(|(_, project)| project.path());
     let trees = [root.path()].into_iter().chain(others).map(|project| project.join(TASKS));
-    trees.chain(store.shared.iter().map(|folder| folder.path().to_owned())).collect()
+    trees
+        .chain(store.shared.iter().chain(&store.kept).map(|folder| folder.path().to_owned()))
+        .collect()
 }
 
 pub(super) fn folder_of(task: &TaskId) -> ProjectPath {
@@ -337,11 +404,23 @@ pub(super) fn split_event_path(path: &str) -> Option<(TaskId, &str)> {
 }
 
 /// What keeps apart the tasks of two projects in one repository, here and on a remote.
-pub(super) fn project_key(repository: &Repository) -> String {
-    match repository.prefix().iter().collect::<Vec<_>>().join("/") {
+pub(super) fn project_key(prefix: &Utf8Path) -> String {
+    match prefix.iter().collect::<Vec<_>>().join("/") {
         prefix if prefix.is_empty() => "top".to_owned(),
         prefix => format!("{:.40}-{}", taskflow_schema::slug(&prefix), Hash::of(prefix.as_bytes())),
     }
+}
+
+/// The other places in the repository that the project of a shared `folder` has had.
+pub(super) fn other_prefixes(folder: &Folder) -> BTreeSet<Utf8PathBuf> {
+    let bytes = folder.read(&ProjectPath::literal(MOVED), MAX_FILE_BYTES).ok().flatten();
+    bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+}
+
+/// A folder of `project` for this checkout alone, unless a link leads out of the project on the way.
+pub(super) fn local_folder(project: &Root, path: &'static str) -> Option<Folder> {
+    let found = project.reader().resolve(&ProjectPath::literal(path)).ok()?;
+    Some(Folder::new(project.path().join(found.path().as_str())))
 }
 
 fn checkout_of(top: &Utf8Path) -> Hash {

@@ -3,11 +3,10 @@
 use std::io;
 
 use taskflow_fs::Root;
-use taskflow_git::Folder;
 use taskflow_schema::{ProjectPath, TaskId};
 
 use super::contents::Contents;
-use super::places::{Store, event_path};
+use super::places::{Store, event_path, local_folder};
 use crate::event::EventFile;
 
 /// A folder with an empty marker file for each task whose events this worktree could not copy to
@@ -38,11 +37,14 @@ impl Store<'_> {
         let shared = self.share_missing(task, contents);
         if shared.and_then(|()| new.iter().try_for_each(|file| self.share(task, file))).is_err() {
             // The events are safe in the working tree, and `task sync` finds them there too.
-            let _ = markers_of(self.root).map(|markers| markers.write(&marker(task), b""));
+            let _ =
+                local_folder(self.root, MARKERS).map(|markers| markers.write(&marker(task), b""));
             return;
         }
         let others = self.others.iter().flat_map(|(_, project)| Root::open(project.path()));
-        for markers in others.chain([self.root.clone()]).filter_map(|root| markers_of(&root)) {
+        for markers in
+            others.chain([self.root.clone()]).filter_map(|root| local_folder(&root, MARKERS))
+        {
             let names = markers.names("");
             let tasks = names.iter().filter_map(|name| name.strip_suffix(MARKER_ENDING));
             for task in tasks.flat_map(str::parse) {
@@ -52,12 +54,6 @@ impl Store<'_> {
             }
         }
     }
-}
-
-/// A project's folder of markers, unless a link leads out of the project on the way there.
-fn markers_of(project: &Root) -> Option<Folder> {
-    let found = project.reader().resolve(&ProjectPath::literal(MARKERS)).ok()?;
-    Some(Folder::new(project.path().join(found.path().as_str())))
 }
 
 fn marker(task: &TaskId) -> ProjectPath {

@@ -58,7 +58,7 @@ impl Store<'_> {
             )
         };
 
-        let (key, mut files) = (places::project_key(repository), Files::new());
+        let (key, mut files) = (places::project_key(repository.prefix()), Files::new());
         let clone_lock = self.lock_clone();
         for task in self.folders()?.0 {
             let contents = self.read(&task);
@@ -71,8 +71,12 @@ impl Store<'_> {
         drop(clone_lock);
         for _ in 0..MAX_ATTEMPTS {
             let exchange = repository.exchange_with(remote).map_err(|error| failure(&error))?;
-            let RemoteEvents { held, new, refused } =
+            let RemoteEvents { held, mut new, refused } =
                 read_remote(&exchange, &key, &files).map_err(|error| failure(&error))?;
+            for former in self.other_prefixes.iter().map(|prefix| places::project_key(prefix)) {
+                let events = read_remote(&exchange, &former, &files);
+                new.extend(events.map_err(|error| failure(&error))?.new);
+            }
             if !new.is_empty() {
                 let _clone_lock = self.lock_clone();
                 new.iter()
@@ -150,17 +154,12 @@ fn read_remote(
     Ok(events)
 }
 
-/// Returns `file` if it is an event of `task`. An event in a newer format is accepted too, so that
-/// readers can report that they cannot read it.
+/// Returns `file` if it is an event of `task`, or a copy of a `task.json`.
 fn accepted(file: EventFile, task: &TaskId) -> Result<EventFile, Damage> {
-    let read = if Legacy::is_copy(&file) {
-        Legacy::read_copy(&file).map(drop)
+    if Legacy::is_copy(&file) {
+        Legacy::read_copy(&file).map(|_| file)
     } else {
-        file.event(task).map(drop)
-    };
-    match read {
-        Ok(()) | Err(Damage::Newer(_)) => Ok(file),
-        Err(damage) => Err(damage),
+        file.accepted_for(task)
     }
 }
 

@@ -54,8 +54,9 @@ type Situation = (&'static str, Option<&'static str>);
 fn explore(registry: &Registry) -> BTreeMap<Situation, BTreeSet<Situation>> {
     let folder = tempfile::tempdir().unwrap();
     let root = Root::open(camino::Utf8Path::from_path(folder.path()).unwrap()).unwrap();
-    let (config, now, flows) =
+    let (mut config, now, flows) =
         (Config::default(), SystemTime::UNIX_EPOCH, ["custom:f".parse().unwrap()]);
+    config.enforce_gates = false;
     let tasks = Tasks::new(&root, registry, &config);
     let mut new = NewTask::new("t");
     new.flow = Some("f");
@@ -108,7 +109,7 @@ fn explore(registry: &Registry) -> BTreeMap<Situation, BTreeSet<Situation>> {
                 .map(|next| next.agent.as_str())
                 .collect();
             assert_eq!(due, AGENTS.into_iter().filter(|other| handed(agent, to, other)).collect());
-            if report.warnings.is_empty() {
+            if report.warnings.iter().all(|warning| warning.code == "gate-closed") {
                 pending.push(((to, Some(agent)), save()));
                 if mover.is_none_or(|mover| handed(mover, status, agent)) {
                     onward.insert((to, Some(agent)));

@@ -2,8 +2,8 @@
 
 use std::time::SystemTime;
 
-use taskflow_project::Error;
 use taskflow_project::tasks::{Command, EventKind, TaskReport, Verb};
+use taskflow_project::{Error, Workspace};
 
 use super::text;
 use crate::context::Context;
@@ -11,11 +11,7 @@ use crate::render::plain;
 use crate::ui::Exit;
 
 pub(crate) fn apply(context: &Context, command: &Command<'_>) -> Result<Exit, Error> {
-    let report = context.workspace()?.tasks().apply(command, SystemTime::now())?;
-    let verb = command.verb();
-    if verb != Verb::Remove {
-        context.ui.diagnostics(&report.warnings);
-    }
+    let (report, verb) = (applied(context, &context.workspace()?, command)?, command.verb());
     context.ui.report(&report, || answer(verb, &report));
     if verb == Verb::New {
         context.ui.aside(&text::next_steps(&report));
@@ -23,7 +19,20 @@ pub(crate) fn apply(context: &Context, command: &Command<'_>) -> Result<Exit, Er
     Ok(Exit::Done)
 }
 
-fn answer(verb: Verb, report @ TaskReport { task, .. }: &TaskReport) -> String {
+/// Carries out `command`, and prints only its warnings.
+pub(crate) fn applied(
+    context: &Context,
+    workspace: &Workspace,
+    command: &Command<'_>,
+) -> Result<TaskReport, Error> {
+    let report = workspace.tasks().apply(command, SystemTime::now())?;
+    if command.verb() != Verb::Remove {
+        context.ui.diagnostics(&report.warnings);
+    }
+    Ok(report)
+}
+
+pub(crate) fn answer(verb: Verb, report @ TaskReport { task, .. }: &TaskReport) -> String {
     let line = |happened: &str| format!("{}: {}\n", task.id, plain(happened));
     let last_event = || task.history.last().map(text::describe).unwrap_or_default();
     let happened = match verb {

@@ -44,7 +44,10 @@ impl Args {
         (filter.statuses, filter.labels) = (as_strs(&self.status), as_strs(&self.label));
         (filter.flow, filter.owner) = (self.flow.as_deref(), self.owner.as_deref());
         filter.search = self.search.as_deref();
-        let board = context.workspace()?.tasks().list_matching(&filter)?;
+        let workspace = context.workspace()?;
+        let tasks = workspace.tasks();
+        let board = if context.ui.is_json() { tasks } else { tasks.ignoring_checks() }
+            .list_matching(&filter)?;
         context.ui.diagnostics(&board.warnings);
         let of_tasks = board.tasks.iter().flat_map(|report| &report.warnings);
         context.ui.diagnostics(&of_tasks.cloned().collect::<Vec<_>>());

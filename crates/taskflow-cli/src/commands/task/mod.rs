@@ -12,7 +12,8 @@ use std::time::SystemTime;
 use taskflow_project::Error;
 use taskflow_project::tasks::{Command, Set, Start};
 
-pub(super) use self::apply::apply;
+pub(super) use self::apply::{answer, applied, apply};
+pub(super) use self::text::changes_since_approval;
 use crate::context::Context;
 use crate::render::{count, plain};
 use crate::ui::Exit;
@@ -162,9 +163,15 @@ fn claim(name: Option<&str>, force: bool) -> Start<'_> {
 }
 
 fn show(context: &Context, id: &str) -> Result<Exit, Error> {
-    let report = context.workspace()?.tasks().show(id)?;
+    let workspace = context.workspace()?;
+    let report = workspace.tasks().show(id)?;
+    let changes = if report.covers.is_empty() {
+        Vec::new()
+    } else {
+        workspace.tasks().changed_since_approval(id)?
+    };
     context.ui.diagnostics(&report.warnings);
-    context.ui.report(&report, || text::whole(&report));
+    context.ui.report(&report, || text::whole(&report, &changes));
     Ok(Exit::Done)
 }
 

@@ -1,9 +1,12 @@
 //! One task, as text for people and models.
 
-use taskflow_project::schema::HandoverMode;
-use taskflow_project::tasks::{Event, EventKind, NextAgent, Task, TaskReport};
+use taskflow_project::install::unified_diff;
+use taskflow_project::schema::{HandoverMode, quoted_list};
+use taskflow_project::tasks::{
+    ActorKind, DocumentChange, Event, EventKind, NextAgent, Task, TaskReport,
+};
 
-use crate::render::{BOLD, DIM, clipped, paint, plain};
+use crate::render::{BOLD, DIM, clipped, coloured_diff, paint, plain};
 
 /// How much of a title or other one-line fact is printed. `--json` has all of it.
 const MAX_FACT_CHARS: usize = 500;
@@ -19,10 +22,11 @@ pub(super) fn facts(report @ TaskReport { task, .. }: &TaskReport) -> String {
     }
     let results = task.evidence.iter().map(|result| {
         format!(
-            "{} {} at {}",
+            "{} {} at {}{}",
             result.check,
-            if result.passed { "passed" } else { "failed" },
-            result.time
+            verdict(result.passed),
+            result.time,
+            staleness(result.stale)
         )
     });
     let reading = format!(" (read one with `taskflow task doc {} NAME`)", task.id);
@@ -45,13 +49,14 @@ pub(super) fn facts(report @ TaskReport { task, .. }: &TaskReport) -> String {
     format!("{}\n{}", heading(report), lines.collect::<String>())
 }
 
-/// The facts, the history and the next steps.
-pub(super) fn whole(report: &TaskReport) -> String {
+/// The facts, the history, the `changes` since an approval, and the next steps.
+pub(super) fn whole(report: &TaskReport, changes: &[DocumentChange]) -> String {
     let history = report.task.history.iter().map(|event| {
         let note =
             event.note.as_ref().map(|note| format!(" ({})", indented(note))).unwrap_or_default();
+        let agent = (event.actor == Some(ActorKind::Agent)).then(|| "(agent)".to_owned());
         let place =
-            [event.user.clone(), event.branch.as_ref().map(|branch| format!("on {branch}"))];
+            [event.user.clone(), agent, event.branch.as_ref().map(|branch| format!("on {branch}"))];
         let place =
             clipped(&place.into_iter().flatten().collect::<Vec<_>>().join(" "), MAX_FACT_CHARS);
         let place = if place.is_empty() { place } else { paint(DIM, format_args!("  [{place}]")) };
@@ -59,7 +64,8 @@ pub(super) fn whole(report: &TaskReport) -> String {
             + &place
             + "\n"
     });
-    format!("{}\n{}\n{}", facts(report), history.collect::<String>(), next_steps(report))
+    let (history, changes) = (history.collect::<String>(), changes_since_approval(changes));
+    format!("{}\n{history}\n{changes}{}", facts(report), next_steps(report))
 }
 
 /// A note of several lines must not pass for further events, or for taskflow's own words.
@@ -76,17 +82,47 @@ pub(super) fn describe(event: &Event) -> String {
         EventKind::Created => format!("created at {to}"),
         EventKind::Moved | EventKind::Set => {
             let flow = event.flow.as_ref().map(|flow| format!(" in the flow {flow}"));
-            format!("{from} -> {to}{}, by {agent}", flow.unwrap_or_default())
+            let gate = if event.unapproved { ", through a gate that nobody approved" } else { "" };
+            format!("{from} -> {to}{}, by {agent}{gate}", flow.unwrap_or_default())
         }
-        EventKind::GateOpened => format!("gate opened for {agent}"),
+        EventKind::GateOpened if event.covers.is_empty() => format!("gate opened for {agent}"),
+        EventKind::GateOpened => {
+            format!("gate opened for {agent}, covering {}", quoted_list(&event.covers, "and"))
+        }
+        EventKind::Rejected if event.agent.is_none() => {
+            format!("{from} -> {to}, sent back by a person")
+        }
         EventKind::Rejected => format!("{from} -> {to}, sent back to {agent} by a person"),
         EventKind::Started => format!("claimed by {name}"),
         EventKind::Stopped => "claim given back".to_owned(),
         EventKind::Documented => format!("document {name} stored"),
-        EventKind::Checked if event.passed == Some(true) => format!("check {name} passed"),
-        EventKind::Checked => format!("check {name} failed"),
+        EventKind::Checked => {
+            let is_true = |fact| fact == Some(true);
+            format!(
+                "check {name} {}{}",
+                verdict(is_true(event.passed)),
+                staleness(is_true(event.stale))
+            )
+        }
         other => other.to_string(),
     }
+}
+
+fn verdict(passed: bool) -> &'static str {
+    if passed { "passed" } else { "failed" }
+}
+
+fn staleness(is_stale: bool) -> &'static str {
+    if is_stale { " (stale: it no longer counts)" } else { "" }
+}
+
+/// How each of a task's documents differs from the version that a person approved.
+pub(crate) fn changes_since_approval(changes: &[DocumentChange]) -> String {
+    let diffs = changes.iter().map(|DocumentChange { name, approved, present, .. }| {
+        let labels = [format!("{name}, as approved"), format!("{name}, now")];
+        coloured_diff(&unified_diff(approved, present, [&labels[0], &labels[1]])) + "\n"
+    });
+    diffs.collect()
 }
 
 pub(super) fn next_steps(report: &TaskReport) -> String {

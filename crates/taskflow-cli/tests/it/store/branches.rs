@@ -89,7 +89,7 @@ fn moves_made_apart_diverge_until_one_follows_both() {
             "ready: created moved moved gate-opened gate-opened [diverged]"
         );
         assert_eq!(ours.json("task show a"), theirs.json("task show a"));
-        assert_eq!(ours.refusal("advance a --agent task-implement", 1), "gate-closed");
+        assert_eq!(ours.refusal("advance a --agent task-implement", 1), "diverged");
         assert_eq!(ours.refusal("approve a", 1), "diverged");
         ours.ok("task note a 'A remark settles nothing'");
         assert!(ours.story("a").ends_with("[diverged]"));

@@ -1,8 +1,10 @@
 //! The store of task events, under the real git.
 
+mod approvals;
 mod branches;
 mod damage;
 mod released;
+mod seen;
 mod sync;
 
 use serde_json::Value;

@@ -94,6 +94,9 @@ fn its_ejected_agents_and_flow_take_a_task_to_the_end() {
         ("task-human-review", "approved"),
         ("task-git", "merged"),
     ] {
+        if project.json("task show fix-login")["waiting"] == true {
+            project.ok("approve fix-login");
+        }
         let moved = project.run(&format!("advance fix-login --agent {agent} --to {to}"));
         assert!(moved.code == 0 && moved.stderr.is_empty(), "{moved}");
     }

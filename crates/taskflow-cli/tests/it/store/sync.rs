@@ -190,7 +190,7 @@ fn a_name_in_the_sync_ref_cannot_lead_outside_its_task() {
     assert_eq!((run.code, run.stderr.matches("[damaged-event]").count()), (0, bad.len()), "{run}");
     assert!(run.stderr.contains("\\u{1b}[2J\\n"), "{run}");
     assert_eq!(reader.git_ok("status --porcelain --ignored"), "");
-    let kept = reader.git_ok("--work-tree=.git/taskflow ls-files --others");
+    let kept = reader.git_ok("--work-tree=.git/taskflow ls-files --others --exclude=.progress");
     assert_eq!(kept, format!("{}\n", good.1));
     reader.ok("task note a Remark");
     assert_eq!([reader.sync(), author.sync()], [[0, 1], [1, 0]]);
