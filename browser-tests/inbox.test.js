@@ -119,3 +119,38 @@ scenario("a double click approves one task", async ({ project, person, visit }) 
   await person.find("Approve");
   assert.ok(project.task("older").waiting);
 });
+
+scenario(
+  "a spec that changes after its approval comes back to the inbox, with the change",
+  async ({ project, person, visit }) => {
+    project.ok("init");
+    project.ok("task new t");
+    project.ok("task doc t spec --set -", { input: "Keep it.\n" });
+    project.ok("advance t --agent taskmaster");
+    await visit();
+    await person.sees("It covers spec");
+    await person.click("Approve");
+    await person.sees("Nothing waits for you");
+
+    project.ok("task doc t spec --set -", { input: "Drop it.\n" });
+    await person.sees("+Drop it.", ".inbox .diff");
+    assert.equal(project.run("advance t --agent task-implement").status, 1);
+  },
+);
+
+scenario(
+  "a passed check shows as stale once the code changes",
+  async ({ project, person, visit }) => {
+    project.write(".taskflow/config.json", { version: 1, checks: { test: "true" } });
+    project.ok("task new t");
+    project.ok("verify t test");
+    await visit();
+    await person.go("#tasks/t");
+    await person.sees("test passed");
+    await person.seesNo("stale");
+
+    project.write("code", "broken");
+    await person.page.evaluate(() => window.dispatchEvent(new Event("focus")));
+    await person.sees("test passed (stale)");
+  },
+);
