@@ -18,3 +18,31 @@ pub use places::event_folders;
 pub(crate) use staleness::Staleness;
 pub use sync::Synced;
 pub use writing::Gathered;
+
+#[cfg(test)]
+mod tests {
+    use std::time::UNIX_EPOCH;
+
+    use taskflow_fs::Root;
+    use taskflow_resolve::Registry;
+    use taskflow_schema::Config;
+
+    use crate::{NewTask, Tasks};
+
+    #[test]
+    fn large_documents_stay_on_the_disk_until_they_are_asked_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = Root::open(camino::Utf8Path::from_path(folder.path()).unwrap()).unwrap();
+        let (registry, config) = (Registry::builder().build().unwrap(), Config::default());
+        let tasks = Tasks::new(&root, &registry, &config);
+        tasks.create(&NewTask::new("t"), UNIX_EPOCH).unwrap();
+        let versions = ["a", "b", "c"].map(|letter| letter.repeat(100_000));
+        for text in &versions {
+            tasks.store_doc("t", "spec", text, UNIX_EPOCH).unwrap();
+        }
+        let files = tasks.store().find("t").unwrap().contents.files;
+        let kept = files.values().flat_map(|file| &file.bytes).map(Vec::len);
+        assert!(files.len() == 4 && kept.sum::<usize>() < 1000);
+        assert_eq!(tasks.doc("t", "spec").unwrap(), versions[2]);
+    }
+}
