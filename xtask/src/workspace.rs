@@ -46,6 +46,11 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
     Ok(stdout.into_owned())
 }
 
+/// Empties the environment of `command` but for the `PATH`, since xtask may run in an agent's shell.
+pub(crate) fn as_a_person(command: &mut Command) -> &mut Command {
+    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+}
+
 /// Keeps this machine's git settings, such as its user's name, from `command` and what it starts.
 pub(crate) fn without_git_config(command: &mut Command) -> &mut Command {
     command
@@ -87,7 +92,7 @@ impl Binary {
 
     pub(crate) fn command(&self, folder: &Utf8Path, args: &[&str]) -> Command {
         let mut command = Command::new(&self.path);
-        command.args(args).current_dir(folder);
+        as_a_person(&mut command).args(args).current_dir(folder);
         command
     }
 

@@ -1,9 +1,12 @@
 //! The command line's grammar. Each command's own arguments are in its file under `commands/`.
 
+use std::ffi::OsString;
+
 use camino::Utf8PathBuf;
 use clap::{CommandFactory, Parser};
 use taskflow_project::Error;
 use taskflow_project::schema::{Code, Diagnostic, Level};
+use taskflow_project::tasks::Verb;
 
 use crate::commands::Command;
 
@@ -55,17 +58,32 @@ Exit codes:
   2  Bad usage, an invalid definition or file, or an I/O error";
 
 impl Cli {
-    pub(crate) fn from_arguments() -> Result<Self, clap::Error> {
+    pub(crate) fn from_arguments(arguments: &[OsString]) -> Result<Self, clap::Error> {
         // A hook runs this before each of a model's shell commands, and building the parser would
         // take longer than answering.
-        if std::env::args_os().skip(1).eq(["gate"]) {
+        if arguments.iter().skip(1).eq(["gate"]) {
             let command = Command::gate();
             return Ok(Self { folder: None, personal: false, global: false, json: false, command });
         }
         // Only a run that ends in help needs the groups and the examples.
-        Self::try_parse().map_err(|error| {
-            crate::help::complete(Self::command()).try_get_matches().err().unwrap_or(error)
+        Self::try_parse_from(arguments).map_err(|error| {
+            crate::help::complete(Self::command())
+                .try_get_matches_from(arguments)
+                .err()
+                .unwrap_or(error)
         })
+    }
+
+    /// What the command line with `arguments` would do, if it is valid and for people.
+    pub(crate) fn for_people(arguments: &[String]) -> Option<&'static str> {
+        let words = ["taskflow"].into_iter().chain(arguments.iter().map(String::as_str));
+        let matches = Self::command().try_get_matches_from(words).ok()?;
+        let (first, below) = matches.subcommand()?;
+        let (name, own) = below.subcommand().unwrap_or((first, below));
+        // `remove` is no task command, though `task remove` is.
+        let verb =
+            Verb::named(name).filter(|it| it.command_line("").subcommand.as_str() == first)?;
+        verb.for_people(matches!(own.try_get_one("force"), Ok(Some(true))))
     }
 
     pub(crate) fn level(&self) -> Level {

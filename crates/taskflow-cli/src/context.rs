@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::fs::{FsError, Root};
 use taskflow_project::install::UserFolders;
 use taskflow_project::schema::{Code, Diagnostic, Hint, Level, Source, Subcommand, hint, limits};
+use taskflow_project::tasks::Actor;
 use taskflow_project::{Editor, Error, Project, Workspace};
 
 use crate::ui::Ui;
@@ -15,6 +16,9 @@ pub(crate) struct Context {
     pub(crate) ui: Ui,
     pub(crate) folder: Option<Utf8PathBuf>,
     pub(crate) level: Level,
+    pub(crate) actor: Actor,
+    /// What the command line with these arguments would do, if that is for people.
+    pub(crate) for_people: fn(&[String]) -> Option<&'static str>,
 }
 
 impl Context {
@@ -92,7 +96,7 @@ impl Context {
 
     /// The project with whatever loads. Its faults go with the command's answer, as warnings.
     pub(crate) fn workspace(&self) -> Result<Workspace, Error> {
-        let workspace = Workspace::try_from(self.root()?)?;
+        let workspace = Workspace::try_from(self.root()?)?.acting_as(self.actor);
         self.ui.warn_with_answer(workspace.fault_warnings());
         Ok(workspace)
     }

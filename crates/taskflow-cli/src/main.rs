@@ -5,6 +5,7 @@
 
 mod annotations;
 mod args;
+mod caller;
 mod commands;
 mod context;
 mod help;
@@ -14,21 +15,34 @@ mod ui;
 
 use std::process::ExitCode;
 
+use taskflow_gate::Permit;
+
 use crate::args::Cli;
 use crate::context::Context;
 use crate::ui::Ui;
 
 fn main() -> ExitCode {
-    let cli = match Cli::from_arguments() {
+    let mut arguments = std::env::args_os().collect();
+    let permit = Permit::take_from(&mut arguments);
+    let cli = match Cli::from_arguments(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
-            return Ui::new(std::env::args_os().any(|arg| arg == "--json")).usage(&error).into();
+            return Ui::new(arguments.iter().any(|arg| arg == "--json")).usage(&error).into();
         }
     };
     let level = cli.level();
     let allowed = cli.check_level();
-    let context = Context { ui: Ui::new(cli.json).at(level), folder: cli.folder, level };
+    let context = Context {
+        ui: Ui::new(cli.json).at(level),
+        actor: caller::actor(permit, cli.folder.as_deref()),
+        folder: cli.folder,
+        level,
+        for_people: Cli::for_people,
+    };
     let exit = allowed.and_then(|()| cli.command.run(&context));
-    let exit = exit.unwrap_or_else(|error| context.ui.failure(&error));
+    let exit = exit.unwrap_or_else(|mut error| {
+        caller::advise(&mut error, context.folder.as_deref());
+        context.ui.failure(&error)
+    });
     context.ui.finish(exit).into()
 }

@@ -1,6 +1,22 @@
-//! What `taskflow gate` reads from a harness's hook, and what it answers.
+//! How harnesses keep taskflow's gates: who is calling, what `taskflow gate` reads from a hook, and
+//! what it answers.
+//!
+//! The task engine refuses a closed gate, and an agent's `approve`, without any hook. Hooks add the
+//! ways in which a person says yes without leaving the chat. This stops a model that rushes on, and
+//! not one that forges.
 
-mod claude;
-mod reserved;
+mod answer;
+mod environment;
+mod event;
+mod hook;
+mod notes;
+mod plain;
+mod questions;
+mod sessions;
 
-pub use claude::{Ask, HookEvent};
+pub use answer::Answer;
+pub use environment::Environment;
+pub use event::HookEvent;
+pub use hook::{Hook, Host};
+pub use notes::Notes;
+pub use questions::Permit;

@@ -1,6 +1,6 @@
 //! Hooks: one definition for each handler.
 
-use taskflow_install::OriginalHook;
+use taskflow_install::{OriginalHook, runs_gate};
 use taskflow_schema::{Hook, Object, ProjectPath, Value, slug};
 
 use crate::Obstacle;
@@ -58,7 +58,8 @@ impl Scan<'_> {
                     self.leave_entry(&path, &entry, Obstacle::Unreadable, reason);
                     continue;
                 };
-                for handler in handlers {
+                // A flow brings the hooks of its gates, even where no manifest says that it did.
+                for handler in handlers.iter().filter(|handler| !runs_gate(handler)) {
                     self.hook((home, layout), &path, &event, group, handler.clone().into_object());
                 }
             }

@@ -50,6 +50,7 @@ mod wanted;
 pub use diff::unified_diff;
 pub use digest::Digest;
 pub use harness::{Client, spelling};
+pub use hooks::gate::runs_gate;
 pub use inputs::ProjectInput;
 pub use manifest::{MANIFEST_PATH, managed_files};
 pub use owned::{PersonalFiles, managed_paths, recorded_paths, unmanaged_json};

@@ -8,7 +8,7 @@ use taskflow_compose::{IncludedFiles, Role};
 use taskflow_fs::{File, Lock, Root};
 use taskflow_resolve::{Details, Registry, Routes, Summary};
 use taskflow_schema::{Code, Config, Diagnostic, Harness, ProjectPath};
-use taskflow_tasks::Tasks;
+use taskflow_tasks::{Actor, Tasks};
 
 use crate::config_file::ConfigFile;
 use crate::sources::Sources;
@@ -42,6 +42,7 @@ pub struct Workspace {
     /// The disk as it was read, and the unsaved text that lies over it.
     saved: Arc<Saved>,
     pub(crate) unsaved: Unsaved,
+    actor: Actor,
 }
 
 #[derive(Debug, Clone)]
@@ -57,6 +58,12 @@ impl Workspace {
     /// Reads the project whose `.taskflow/` is in `root`. Only a bad config or disk stops this.
     pub fn open(root: impl AsRef<Utf8Path>) -> Result<Self, Error> {
         Root::open(root)?.try_into()
+    }
+
+    /// The same workspace, whose [`tasks`](Self::tasks) are for another caller than a person.
+    #[must_use]
+    pub fn acting_as(self, actor: Actor) -> Self {
+        Self { actor, ..self }
     }
 
     /// The same workspace as it would be if each of `files` had this text, or for `None` were gone.
@@ -84,6 +91,7 @@ impl Workspace {
         let mut unsaved = self.unsaved.clone();
         unsaved.extend(files);
         Self::assemble(&self.project.root, Arc::clone(&self.saved), unsaved)
+            .map(|changed| changed.acting_as(self.actor))
     }
 
     /// The whole project, read afresh, with the unsaved text. Any fault in it is an error.
@@ -131,7 +139,7 @@ impl Workspace {
 
     /// The project's tasks. Those of a flow that was left out can be listed, but not moved.
     pub fn tasks(&self) -> Tasks<'_> {
-        self.project.tasks()
+        self.project.tasks().acting_as(self.actor)
     }
 
     /// Like [`Project::list`].
@@ -212,7 +220,7 @@ impl Workspace {
         let (registry, mut problems) = builder.build_with_faults();
         let project = Project::of(root, config, config_origin, registry);
         project.drop_accepted(&mut problems);
-        Ok(Self { project, problems, saved, unsaved })
+        Ok(Self { project, problems, saved, unsaved, actor: Actor::Person })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Everything that can be done to a task, and who may do it.
 
-use taskflow_schema::{Code, Diagnostic, Subcommand, Suggestion, hint};
+use taskflow_schema::{Code, Diagnostic, Hint, Subcommand, Suggestion, hint};
 
 use crate::error::TaskError;
 use crate::event::CheckRun;
@@ -13,6 +13,9 @@ pub enum Actor {
     /// A person, or a script of theirs.
     #[default]
     Person,
+    /// A shell that a harness started for its model. It may do all but what is
+    /// [for people](Verb::for_people).
+    Agent,
     /// A model that calls a tool of the MCP server. Its harness never sees what such a call starts,
     /// so it may neither run a check nor use the network.
     McpAgent,
@@ -161,7 +164,7 @@ impl Actor {
         match (self, verb) {
             (Self::Person, _) => None,
             (Self::McpAgent, Verb::Verify) => Some("running a check"),
-            (Self::McpAgent, _) => verb.for_people(is_forced),
+            (Self::Agent | Self::McpAgent, _) => verb.for_people(is_forced),
         }
     }
 
@@ -175,19 +178,51 @@ impl Actor {
             Verb::Start | Verb::Stop => " --force",
             _ => "",
         };
-        Err(self.refusal(what, verb.command_line(&format!("{id}{rest}"))))
+        let other_ways = match verb {
+            Verb::Approve => hint![
+                " They can also approve in the page (",
+                Subcommand::Ui,
+                "), or type the next agent's command in the chat."
+            ],
+            Verb::Reject => hint![" They can also do that in the page (", Subcommand::Ui, ")."],
+            _ => Hint::default(),
+        };
+        Err(self.refusal(what, verb.command_line(&format!("{id}{rest}")), other_ways))
     }
 
-    pub(crate) fn may_sync(self) -> Result<(), TaskError> {
+    /// Refuses to serve the page to an agent, which could approve with the token in its address.
+    pub fn may_serve_page(self) -> Result<(), TaskError> {
+        let what = "opening the page, in which gates are opened,";
         match self {
-            Self::McpAgent => Err(self.refusal("using the network", Subcommand::Task.with("sync"))),
             Self::Person => Ok(()),
+            _ => Err(self.refusal(what, Subcommand::Ui.with(""), Hint::default())),
         }
     }
 
-    fn refusal(self, what: &str, command: Suggestion) -> TaskError {
-        let message = format!("{what} is reserved for people, so this server refuses it");
-        let help = hint!["Ask a person to run ", command, "."];
+    pub(crate) fn may_sync(self) -> Result<(), TaskError> {
+        let sync = Subcommand::Task.with("sync");
+        match self {
+            Self::McpAgent => Err(self.refusal("using the network", sync, Hint::default())),
+            Self::Person | Self::Agent => Ok(()),
+        }
+    }
+
+    fn refusal(self, what: &str, command: Suggestion, other_ways: Hint) -> TaskError {
+        let (cause, help) = match self {
+            Self::McpAgent => {
+                ("so this server refuses it", hint!["Ask a person to run ", command, "."])
+            }
+            Self::Person | Self::Agent => (
+                "and this is an agent's shell",
+                hint![
+                    "Stop, and ask a person to run ",
+                    command,
+                    " in a terminal of their own.",
+                    other_ways
+                ],
+            ),
+        };
+        let message = format!("{what} is reserved for people, {cause}");
         TaskError::ForPeople(Diagnostic::error(Code::ForPeople, message).help(help))
     }
 }

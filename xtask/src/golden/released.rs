@@ -122,7 +122,13 @@ fn version_0_1_1_keeps_its_pack_and_both_manifests() {
     let project = Project::open(&scratch.path).unwrap();
     assert!(project.compose("writer").unwrap().text().contains("The product is called Shop."));
     for change in project.check().unwrap().drift {
-        assert!(matches!(change.action, Action::Update | Action::Create), "{change:#?}");
+        // The gates' hooks are replaced. They take `.codex/hooks.json` from a personal hook, whose
+        // adapter goes too.
+        let is_hook = change.entry.as_ref().is_some_and(|entry| entry.starts_with("hooks."))
+            || change.path == ".agents/hooks/taskflow.personal.sh";
+        let is_upkeep = matches!(change.action, Action::Update | Action::Create)
+            || (is_hook && change.action == Action::Remove);
+        assert!(is_upkeep, "{change:#?}");
     }
 
     let installed = || {

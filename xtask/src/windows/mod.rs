@@ -77,6 +77,7 @@ pub(crate) fn run() -> Result<()> {
 impl Wine {
     fn command(&self, folder: &Utf8Path, line: &str) -> Command {
         let mut command = Command::new("wine");
+        workspace::as_a_person(&mut command);
         command.arg(&self.executable).args(shlex::split(line).unwrap_or_default());
         command.env("WINEPREFIX", &self.prefix).env("WINEDEBUG", "-all").env("LC_ALL", "C.UTF-8");
         // Wine would otherwise offer to download its .NET and HTML engines.

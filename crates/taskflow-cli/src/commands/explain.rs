@@ -87,9 +87,10 @@ fn text(
 
 fn how_to_change(owner: Option<&Attribution>) -> Hint {
     match owner {
-        None => {
-            format!("To change it, edit `enforceGates` or `preapprove` in {CONFIG_PATH}.").into()
-        }
+        None => format!(
+            "To change it, edit the flows under `install`, or `preapprove`, in {CONFIG_PATH}."
+        )
+        .into(),
         Some(Attribution { source: Layer::Project | Layer::Team, file: Some(file), .. }) => {
             format!("To change it, edit {file}.").into()
         }

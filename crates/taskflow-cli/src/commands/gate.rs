@@ -1,46 +1,77 @@
 //! `taskflow gate`.
 
+use std::cell::OnceCell;
+use std::io::{self, Read};
 use std::time::SystemTime;
 
-use taskflow_gate::{Ask, HookEvent};
+use camino::Utf8PathBuf;
+use taskflow_gate::{Answer, Hook, HookEvent, Host, Notes};
+use taskflow_project::tasks::Tasks;
 use taskflow_project::{Error, Project, Workspace};
 
-use crate::context::{Context, io_error};
+use crate::caller;
+use crate::context::Context;
 use crate::ui::Exit;
 
-/// Have Claude Code ask you before a model passes a gate
+/// Open a gate when you type its command, and ask you before a model decides for you
 ///
-/// The hooks that `enforceGates` in the config installs run this. It reads a hook's event on stdin.
+/// The hooks that come with a flow run this. It reads a hook's event on stdin, and ignores input
+/// that it does not know.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
 
 impl Args {
+    /// It never fails, because a harness takes a failed hook for a veto.
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let input = std::io::read_to_string(std::io::stdin()).map_err(io_error)?;
-        let ask = match HookEvent::parse(&input)? {
-            Some(event) => decide(context, &event)
-                .or_else(|error| event.ask_regardless().map(Some).ok_or(error))?,
-            None => None,
-        };
-        let text = ask.as_ref().map(|ask| serde_json::json!(ask).to_string() + "\n");
-        context.ui.document(&ask, &text.unwrap_or_default());
+        let answer =
+            read_event().and_then(|event| answer(context, &event).or(event.no_objection()));
+        let text = answer.as_ref().map(|answer| serde_json::json!(answer).to_string() + "\n");
+        context.ui.document(&answer, &text.unwrap_or_default());
         Ok(Exit::Done)
     }
 }
 
+fn read_event() -> Option<HookEvent> {
+    let (mut stdin, mut input) = (io::stdin().lock(), Vec::new());
+    stdin.by_ref().take(HookEvent::MAX_BYTES).read_to_end(&mut input).ok()?;
+    // A harness may report a hook that leaves its input unread.
+    io::copy(&mut stdin, &mut io::sink()).ok()?;
+    HookEvent::parse(&input)
+}
+
 /// The agent may be in a worktree with tasks of its own, or may have left the project altogether.
-fn decide(context: &Context, event: &HookEvent) -> Result<Option<Ask>, Error> {
-    let started_in = std::env::var("CLAUDE_PROJECT_DIR").ok();
-    let hints = [event.folder(), started_in.as_deref()]
-        .into_iter()
-        .flatten()
-        .filter(|_| context.folder.is_none());
-    let root = hints.map(Project::find_root).find_map(Result::ok);
-    let root = root.map_or_else(|| context.root(), |folder| context.root_at(&folder))?;
-    let workspace = Workspace::try_from(root)?;
-    let tasks = workspace.gated_tasks()?;
-    if !workspace.config().enforce_gates {
-        return Ok(None);
+fn answer(context: &Context, event: &HookEvent) -> Option<Answer> {
+    let environment = caller::environment();
+    let started_in = environment.project_folder();
+    let hints = [event.folder(), started_in.as_deref()].into_iter().flatten();
+    let mut folders = hints.filter(|_| context.folder.is_none()).chain([context.folder().as_str()]);
+    let root = folders.find_map(|folder| Project::find_root(folder).ok())?;
+
+    let hook = Hook { event, environment, notes: &Notes::of(&root), now: SystemTime::now() };
+    hook.run(&Unloaded { context, root, workspace: OnceCell::new() }).unwrap_or_else(|error| {
+        context.ui.diagnostics(&error.diagnostics());
+        event.unchecked()
+    })
+}
+
+/// A project that is read only if the event concerns its tasks.
+struct Unloaded<'a> {
+    context: &'a Context,
+    root: Utf8PathBuf,
+    workspace: OnceCell<Workspace>,
+}
+
+impl Host for Unloaded<'_> {
+    type Error = Error;
+
+    fn for_people(&self, arguments: &[String]) -> Option<&'static str> {
+        (self.context.for_people)(arguments)
     }
-    Ok(event.decide(tasks, SystemTime::now())?)
+
+    fn tasks(&self) -> Result<(Tasks<'_>, bool), Error> {
+        let loaded = Workspace::try_from(self.context.root_at(&self.root)?)?;
+        let workspace = self.workspace.get_or_init(|| loaded);
+        let is_enforced = workspace.config().enforce_gates;
+        Ok((if is_enforced { workspace.gated_tasks()? } else { workspace.tasks() }, is_enforced))
+    }
 }

@@ -24,6 +24,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         use taskflow_project::schema::Value;
 
+        context.actor.may_serve_page()?;
         let server = taskflow_server::Server::bind(context.root_to_change()?.path(), self.port)?;
         let url = server.url();
         context.ui.report(&Value::object([("url", url.as_str().into())]), || format!("{url}\n"));

@@ -289,28 +289,6 @@ fn stats_count_stays_gates_rounds_and_weeks() {
 }
 
 #[test]
-fn the_gate_asks_before_each_command_that_is_for_people() {
-    let project = project(r#", "enforceGates": true"#);
-    let asks = |line: &str| {
-        let event = json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": line}});
-        !Run::of(&mut project.command("gate"), &event.to_string()).stdout.is_empty()
-    };
-    for line in [
-        "reject a",
-        "task remove a",
-        "task cancel a",
-        "ui --no-open",
-        "-C 'a b' task reopen a",
-        "task start a --force",
-    ] {
-        assert!(asks(&format!("taskflow {line}")), "{line}");
-    }
-    for line in ["taskflow task start a", "taskflow pack remove a", "git push --force"] {
-        assert!(!asks(line), "{line}");
-    }
-}
-
-#[test]
 fn after_a_person_sets_a_status_the_task_goes_to_the_agent_for_it() {
     let project = project("");
     project.ok("task new a");

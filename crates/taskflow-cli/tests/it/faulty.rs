@@ -76,10 +76,11 @@ fn a_fault_that_could_change_a_route_stops_that_flow_alone() {
         for line in ["advance page --agent writer", "task new other --flow docs"] {
             assert_eq!(codes(&sandbox.json(line)["errors"]), ["broken-definition"], "{file}");
         }
-        // The hook turns a failure into a question, so no gate of that flow opens.
+        // The person is asked, so no agent of that flow starts unchecked.
         let call = r#"{"hook_event_name": "PreToolUse", "tool_name": "Skill",
                        "tool_input": {"skill": "writer", "args": "page"}}"#;
-        assert_eq!(Run::of(&mut sandbox.command("gate"), call).code, 2, "{file}");
+        let run = Run::of(&mut sandbox.command("gate"), call);
+        assert!(run.code == 0 && run.stdout.contains("was not checked"), "{file}: {run}");
     }
 }
 

@@ -52,7 +52,6 @@ fn a_task_walks_the_whole_lifecycle_by_the_commands_in_the_prompts() {
     ];
     for enforce in [false, true] {
         let project = project(enforce);
-        assert_eq!(project.path(".claude/settings.json").exists(), enforce);
         for (agent, status, gated) in steps {
             let command = printed_command(&project, agent, status);
             if enforce && gated {
@@ -116,32 +115,6 @@ fn the_gate_asks_unless_the_task_was_handed_over_freely() {
         assert_eq!(gate(&project, &opening), None);
         assert_eq!(gate(&project, &skill("PreToolUse", "task-review", "fix-it")), None);
         project.ok("advance fix-it --agent task-review --to approved");
-    }
-}
-
-#[test]
-fn the_gate_finds_peoples_commands_in_a_shell_line_without_a_project() {
-    for (command, asks) in [
-        ("taskflow approve x", true),
-        ("cd a && /bin/taskflow --json -C 'my dir' task set x done", true),
-        ("taskflow -C new approve x", true),
-        ("sh -c \"task'flow' approve x\"", true),
-        ("echo {} | taskflow gate", true),
-        ("taskflow advance x --agent a --note \"$(taskflow approve x)\"", true),
-        ("taskflow -C 'my new dir' approve x", true),
-        ("taskflow -C 'a; b' task set x done", true),
-        ("taskflow task --json set x done", true),
-        ("taskflow task -C . set x done", true),
-        ("Taskflow.EXE approve x", true),
-        ("taskflow task show x; git commit -m approve", false),
-        ("taskflow -C app task list", false),
-        ("grep -r taskflow docs/ --include gate", false),
-        ("taskflow advance x --agent a --note 'please approve'", false),
-        ("taskflow task new 'set up CI'", false),
-        ("ls; gh pr review --approve", false),
-    ] {
-        let event = json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}});
-        assert_eq!(gate(&Sandbox::empty(), &event).is_some(), asks, "{command}");
     }
 }
 

@@ -18,6 +18,9 @@ mod examples;
 mod extend;
 mod faulty;
 mod folders;
+#[cfg(unix)]
+mod gate;
+mod gate_hooks;
 mod git;
 #[cfg(unix)]
 mod global;

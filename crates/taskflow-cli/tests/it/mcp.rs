@@ -90,14 +90,16 @@ fn an_error_is_that_of_the_command_line() {
 
 #[test]
 fn the_example_of_the_guide_is_a_sound_flow_that_takes_a_task_to_its_end() {
-    let project = Sandbox::with_config(r#""enforceGates": true"#);
+    let project = Sandbox::with_config(
+        r#""harnesses": ["claude", "cursor", "codex", "gemini", "copilot", "opencode"]"#,
+    );
     let guide = ok(&project, "guide", json!({}));
     let example = guide.as_str().unwrap().split("```").nth(1).unwrap().trim_start_matches("json");
     assert_eq!(ok(&project, "edit", example.parse().unwrap())["warnings"], json!([]));
     ok(&project, "install", json!({"items": ["docs"]}));
     project.write(
         ".taskflow/config.json",
-        &project.read(".taskflow/config.json").replace("true", "false"),
+        &project.read(".taskflow/config.json").replace(r#""cursor","#, ""),
     );
     assert_eq!(ok(&project, "check", json!({}))["clean"], false);
     project.ok("install");

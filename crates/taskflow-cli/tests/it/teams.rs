@@ -88,11 +88,11 @@ fn a_clone_has_working_scripts_with_either_line_end() {
 #[test]
 fn settings_rewritten_in_another_key_order_are_clean() {
     let sandbox = repository();
-    let installed: serde_json::Value = sandbox.read(".claude/settings.json").parse().unwrap();
-    let command = &installed["hooks"]["PreToolUse"][0]["hooks"][0]["command"];
-    let reordered = r#"{"model": "a", "hooks": {"PreToolUse": [{"hooks": [{"timeout": 5, "command":
-        COMMAND, "type": "command"}], "matcher": "Edit"}]}}"#;
-    sandbox.write(".claude/settings.json", &reordered.replace("COMMAND", &command.to_string()));
+    let installed = sandbox.read(".claude/settings.json");
+    // Printing sorts the keys of every object.
+    let hooks = installed.parse::<serde_json::Value>().unwrap()["hooks"].to_string();
+    assert!(hooks.contains(r#""timeout":5,"type":"command"}],"matcher":"Edit""#), "{hooks}");
+    sandbox.write(".claude/settings.json", &format!(r#"{{"model": "a", "hooks": {hooks}}}"#));
     sandbox.ok("check");
     sandbox.ok("uninstall --all");
     assert_eq!(sandbox.read(".claude/settings.json"), r#"{"model": "a"}"#);

@@ -27,8 +27,8 @@ pub(super) fn must_skip(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool
         Code::NotExpressible,
         "extra/type",
         &format!(
-            "{refused}, so GitHub Copilot rejects every hook in `.claude/settings.json`: your own, \
-             and those of `enforceGates`"
+            "{refused}, so GitHub Copilot rejects every hook in `.claude/settings.json`, even \
+             your own"
         ),
         hint![
             "Write it as a `command`. Or run ",

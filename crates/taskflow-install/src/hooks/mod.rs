@@ -9,9 +9,9 @@ mod claude;
 mod command;
 mod copilot;
 mod cursor;
+pub(crate) mod gate;
 mod gemini;
 pub(crate) mod native;
-mod settings;
 mod translation;
 
 use taskflow_schema::{Harness, HarnessSet, Hook, PerHarness};
@@ -19,7 +19,6 @@ use taskflow_schema::{Harness, HarnessSet, Hook, PerHarness};
 use crate::harness;
 use crate::output::Output;
 
-pub(crate) use self::settings::{is_gate_command, settings};
 pub(crate) use self::translation::Scope;
 
 /// Writes `hook` for every harness that `out` reaches.

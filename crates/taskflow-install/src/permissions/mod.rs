@@ -10,12 +10,14 @@ mod gemini;
 mod opencode;
 mod opencode_order;
 mod patterns;
+mod preapprove;
 mod rule;
 mod rule_set;
 
 use taskflow_resolve::Registry;
 use taskflow_schema::{Harness, Module, ModuleKind, PerHarness};
 
+pub(crate) use self::preapprove::preapprove;
 use self::rule::Rule;
 use self::rule_set::RuleSet;
 use crate::output::Output;

@@ -97,6 +97,7 @@ const MOVES: PerHarness<Moves> = PerHarness {
         ("AGENTS.md", Place::OpenCode, "AGENTS.md"),
         (".opencode/commands", Place::OpenCode, "commands"),
         (".opencode/agents", Place::OpenCode, "agents"),
+        (".opencode/plugins", Place::OpenCode, "plugins"),
         ("opencode.json", Place::OpenCode, "opencode.json"),
         ("opencode.jsonc", Place::OpenCode, "opencode.jsonc"),
         (".agents/skills", Place::SharedSkills, ""),

@@ -3,13 +3,13 @@
 //! Anything not known to be text counts as the second kind, so a key that a harness adds later is
 //! treated with caution.
 
-use taskflow_schema::{LenientMarkdown, LenientReading, Object, Source, Value};
+use taskflow_schema::{LenientMarkdown, LenientReading, Object, Source};
 use taskflow_syntax::toml_tables::read_toml;
 
 use super::{Action, Change};
 use crate::Wanted;
 use crate::content::Content;
-use crate::hooks::is_gate_command;
+use crate::hooks::gate;
 use crate::paths::CLAUDE_MD;
 
 /// The keys of frontmatter or TOML that say only what a prompt is and when it applies.
@@ -59,8 +59,10 @@ impl Change {
         let after = self.after.as_ref();
         match (self.action, after) {
             (Action::Adopt | Action::Release, _) => return true,
+            (_, Some(content)) if self.owner.is_none() && gate::is_own(content) => return true,
+            // OpenCode's reference to `CLAUDE.md` only adds text.
             (_, Some(Content::Entry(value))) if !is_prose => {
-                return self.owner.is_none() && is_taskflows_own(value);
+                return self.owner.is_none() && value.as_str() == Some(CLAUDE_MD);
             }
             _ if self.entry.is_some() => return is_prose,
             _ if wanted.at(&self.path).any(|want| want.executable) => return false,
@@ -92,12 +94,6 @@ impl Change {
                 && other.path.parent() == self.path.parent()
         })
     }
-}
-
-/// Whether `entry` is a hook of `enforceGates`, or OpenCode's reference to `CLAUDE.md`.
-fn is_taskflows_own(entry: &Value) -> bool {
-    entry.get("command").and_then(Value::as_str).is_some_and(is_gate_command)
-        || entry.as_str() == Some(CLAUDE_MD)
 }
 
 fn source_of(content: &Content) -> Option<Source> {

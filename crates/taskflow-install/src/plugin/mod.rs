@@ -32,7 +32,7 @@ impl Wanted {
     ) -> Result<Self, Diagnostics> {
         let mut plain = config.clone();
         (plain.harnesses, plain.includes) = (Harness::Claude.into(), Includes::Inline);
-        (plain.enforce_gates, plain.preapprove) = (false, false);
+        plain.preapprove = false;
         let (site, plugin) = (Site::default(), Some(name.as_str()));
         let project = render::project(registry, &plain, included, &site, plugin).finish()?;
 
@@ -65,14 +65,16 @@ impl Wanted {
                 None => {}
             }
         }
-        if config.enforce_gates {
+        let has_flow =
+            registry.select(&registry.items(config)).is_ok_and(|all| !all.flows.is_empty());
+        if has_flow && config.enforce_gates {
             let warning = Diagnostic::warning(
                 Code::NotExpressible,
-                "the hooks of `enforceGates` are not part of a plugin",
+                "the hooks by which a typed command opens a gate are not part of a plugin",
             );
-            plugin.problems.push(
-                warning.help("Install the flow in each project where its gates must be enforced."),
-            );
+            plugin.problems.push(warning.help(
+                "Open gates in a terminal or in the page, or install the flow in each project.",
+            ));
         }
         plugin.describe(name, config);
         plugin.finish()

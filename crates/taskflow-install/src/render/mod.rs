@@ -16,7 +16,7 @@ use taskflow_schema::{Agent, Code, Config, Diagnostic, Diagnostics, Harness, Inc
 use self::renderer::Renderer;
 use crate::instruction_files::with_those_above;
 use crate::paths::hiding_skill;
-use crate::{Site, Wanted, hooks, inputs};
+use crate::{Site, Wanted, hooks, inputs, permissions};
 
 pub(crate) use self::folders::RuleFolders;
 
@@ -94,7 +94,11 @@ pub(crate) fn project(
     artifacts.iter().for_each(|artifact| renderer.check_include(artifact.module, &mut reported));
 
     if !selection.flows.is_empty() {
-        hooks::settings(config, &mut renderer.config_output());
+        // A plugin's commands have other names, and its hooks would run beside a project's.
+        if plugin.is_none() {
+            hooks::gate::install(&mut renderer.config_output());
+        }
+        permissions::preapprove(config, &mut renderer.config_output());
     }
     let hidden = hidden_commands(&renderer.wanted);
     renderer.wanted.problems.extend(hidden);
