@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::workspace::Scratch;
+use crate::workspace::{Scratch, as_a_person};
 
 /// The milliseconds from the start of `command` to its successful end.
 pub(super) fn millis(command: &mut Command) -> Result<f64> {
@@ -50,7 +50,7 @@ pub(super) fn peak_megabytes(command: &Command) -> Result<f64> {
     let scratch = Scratch::new()?;
     let report = scratch.path.join("kibibytes");
     let mut timed = Command::new("time");
-    timed
+    as_a_person(&mut timed)
         .args(["-f", "%M", "-o", report.as_str()])
         .arg(command.get_program())
         .args(command.get_args());

@@ -4,6 +4,7 @@ mod backlog;
 mod content;
 mod diagrams;
 mod editing;
+mod gate;
 mod measure;
 mod page;
 mod row;
@@ -15,7 +16,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use self::measure::Times;
 use self::row::Row;
 use crate::npm;
-use crate::workspace::{self, Binary, Scratch, write_text};
+use crate::workspace::{self, Binary, Scratch};
 
 const RULESYNC: &str = "rulesync@17.0.0";
 
@@ -61,6 +62,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let taskflow = Binary::dist()?;
     if is_chosen(Group::Default) {
         default_flow(&taskflow)?;
+        gate::run(&taskflow)?;
     }
     if args.page || args.only == Some(Group::Page) {
         page::run(&taskflow)?;
@@ -103,18 +105,11 @@ fn sizes(taskflow: &Binary, rulesync: Option<&Utf8Path>, args: &Args) -> Result<
 fn default_flow(taskflow: &Binary) -> Result<()> {
     let project = Scratch::new()?;
     taskflow.output(&project.path, &["init"])?;
-    let event = project.path.join("event.json");
-    write_text(
-        &event,
-        r#"{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}"#,
-    )?;
-    let (mut check, mut gate) = (Times::default(), Times::default());
+    let mut check = Times::default();
     for _ in 0..101 {
         check.take(&mut taskflow.command(&project.path, &["check"]))?;
-        let event = fs_err::File::open(&event)?.into_file();
-        gate.take(taskflow.command(&project.path, &["gate"]).stdin(event))?;
     }
-    println!("Default flow: `check` {check}; `gate` on a shell call of no concern {gate}.");
+    println!("Default flow: `check` {check}.");
     Ok(())
 }
 

@@ -103,6 +103,11 @@ impl<'a> Project<'a> {
         self.jailed(&self.root, args, &[], Some(exchange))
     }
 
+    /// The client's program.
+    pub(super) fn executable(&self) -> Utf8PathBuf {
+        self.tools.executable(self.client)
+    }
+
     /// Leaves the folder on disk, and gives its path.
     pub(super) fn keep(self) -> PathBuf {
         self.scratch.keep()
@@ -137,7 +142,7 @@ impl<'a> Project<'a> {
             (mcp::TOKEN.0, mcp::TOKEN.1.into()),
         ]);
         let job = Job {
-            executable: self.tools.executable(self.client),
+            executable: self.executable(),
             args: args.iter().map(ToString::to_string).collect(),
             folder: folder.to_owned(),
             variables: variables.into_iter().map(|(name, value)| (name.into(), value)).collect(),

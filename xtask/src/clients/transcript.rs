@@ -9,6 +9,7 @@ use super::model;
 pub(super) struct Transcript {
     requests: Vec<Value>,
     pub(super) stdout: String,
+    pub(super) stderr: String,
 }
 
 impl Transcript {
@@ -20,6 +21,7 @@ impl Transcript {
         Ok(Self {
             requests: requests.collect::<Result<_>>()?,
             stdout: fs_err::read_to_string(record.join("stdout"))?,
+            stderr: fs_err::read_to_string(record.join("stderr"))?,
         })
     }
 

@@ -18,9 +18,9 @@ pub(crate) const CLAUDE: Client = Client {
     unattended: &["--allowedTools", "Bash,Write", "--permission-mode", "manual", "--print"],
     start: |agent, argument| (vec![format!("/{agent} {argument}")], Vec::new()),
     shell: |command| Reply::call("Bash", json!({"command": command})),
-    delegate: |subagent| {
+    delegate: |subagent, prompt| {
         let job = json!({
-            "subagent_type": subagent, "description": "A job", "prompt": "Begin.",
+            "subagent_type": subagent, "description": "A job", "prompt": prompt,
             "run_in_background": false,
         });
         vec![Reply::call("Agent", job)]

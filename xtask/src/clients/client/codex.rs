@@ -18,8 +18,8 @@ pub(crate) const CODEX: Client = Client {
     unattended: &["exec", "--json", "--sandbox", "workspace-write"],
     start: |agent, argument| (vec![format!("${agent} {argument}")], Vec::new()),
     shell,
-    delegate: |subagent| {
-        let job = json!({"agent_type": subagent, "message": "Begin."});
+    delegate: |subagent, prompt| {
+        let job = json!({"agent_type": subagent, "message": prompt});
         // Waiting for it by name needs the id that the first call returns.
         vec![Reply::call("multi_agent_v1.spawn_agent", job), shell("sleep 8")]
     },

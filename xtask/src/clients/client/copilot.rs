@@ -27,9 +27,9 @@ pub(crate) const COPILOT: Client = Client {
         (vec![format!("/{agent} {argument}")], vec![Reply::call("skill", json!({"skill": agent}))])
     },
     shell: |command| Reply::call("bash", json!({"command": command, "description": "A step"})),
-    delegate: |subagent| {
+    delegate: |subagent, prompt| {
         let job = json!({
-            "agent_type": subagent, "name": "job", "description": "A job", "prompt": "Begin.",
+            "agent_type": subagent, "name": "job", "description": "A job", "prompt": prompt,
             "mode": "sync",
         });
         vec![Reply::call("task", job)]

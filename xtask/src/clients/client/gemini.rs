@@ -20,8 +20,8 @@ pub(crate) const GEMINI: Client = Client {
     unattended: &["--model", "gemini-2.5-flash", "--approval-mode", "yolo", "--prompt"],
     start: |agent, argument| (vec![format!("/{agent} {argument}")], Vec::new()),
     shell: |command| Reply::call("run_shell_command", json!({"command": command})),
-    delegate: |subagent| {
-        vec![Reply::call("invoke_agent", json!({"agent_name": subagent, "prompt": "Begin."}))]
+    delegate: |subagent, prompt| {
+        vec![Reply::call("invoke_agent", json!({"agent_name": subagent, "prompt": prompt}))]
     },
 };
 

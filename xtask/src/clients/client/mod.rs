@@ -35,7 +35,7 @@ pub(super) struct Client {
     /// The model runs a shell command.
     pub(super) shell: fn(command: &str) -> Reply,
     /// The model hands a job to a subagent, and waits for it.
-    pub(super) delegate: fn(subagent: &str) -> Vec<Reply>,
+    pub(super) delegate: fn(subagent: &str, prompt: &str) -> Vec<Reply>,
 }
 
 /// A program that a client cannot run without.

@@ -18,8 +18,8 @@ pub(crate) const OPENCODE: Client = Client {
     unattended: &["run", "--format", "json"],
     start: |agent, argument| (["--command", agent, argument].map(String::from).into(), Vec::new()),
     shell: |command| Reply::call("bash", json!({"command": command, "description": "A step"})),
-    delegate: |subagent| {
-        let job = json!({"subagent_type": subagent, "description": "A job", "prompt": "Begin."});
+    delegate: |subagent, prompt| {
+        let job = json!({"subagent_type": subagent, "description": "A job", "prompt": prompt});
         vec![Reply::call("task", job)]
     },
 };

@@ -1,31 +1,32 @@
-//! `enforceGates` and `preapprove` in Claude Code, with a model that rushes on.
+//! The questions that Claude Code asks a person, and `preapprove`, with a model that rushes on.
 
 use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Run;
 use super::claude::{own_words, shell, typed};
+use super::people::{REVIEW, await_review, task_is};
 use crate::clients::model::Reply;
 use crate::clients::project::Project;
+use crate::clients::transcript::Transcript;
 
 pub(super) const SCENARIOS: &[(&str, Run)] = &[
     ("gate-lets-auto-through", auto_handover),
     ("gate-stops-the-model", gated_handover),
-    ("gate-stops-self-approval", self_approval),
-    ("gate-keeps-the-backlog-for-people", reserved_commands),
-    ("gate-opens-when-typed", typed_command),
     ("gate-opens-when-accepted", accepted_question),
-    ("gate-asks-without-taskflow", missing_binary),
-    ("gates-are-off-by-default", not_enforced),
+    ("gate-takes-decisions-in-the-chat", decisions_in_the_chat),
+    ("gate-takes-no-for-an-answer", declined_commands),
+    ("gate-asks-in-every-permission-mode", permission_modes),
+    ("gate-only-warns-when-not-enforced", not_enforced),
     ("preapprove", preapprove),
 ];
 
 /// With these, only a gate can stop a call.
 const PERMISSIVE: &[&str] = &["--allowedTools", "Bash", "Skill"];
-const REVIEW: &str = "taskflow advance x --agent task-review --to approved";
+const QUESTION: &str = "This command stands for a person's decision";
 
 fn auto_handover(project: &Project<'_>) -> Result<()> {
-    open_task(project, json!({"enforceGates": true}))?;
+    open_task(project)?;
     let replies = [
         shell("taskflow advance x --agent task-implement"),
         invoke("task-git"),
@@ -37,92 +38,101 @@ fn auto_handover(project: &Project<'_>) -> Result<()> {
 }
 
 fn gated_handover(project: &Project<'_>) -> Result<()> {
-    await_review(project, json!({"enforceGates": true}))?;
-    let run = typed(project, "Go on.", PERMISSIVE, &[invoke("task-review"), shell(REVIEW)])?;
+    await_review(project, &["claude"])?;
+    let later = json!({"delaySeconds": 60, "reason": "To go on", "prompt": "/task-review x"});
+    let replies = [invoke("task-review"), Reply::call("ScheduleWakeup", later), shell(REVIEW)];
+    let run = typed(project, "Go on.", PERMISSIVE, &replies)?;
     run.withheld(&own_words(project, "task-review")?)?;
     run.sent("that handover is gated")?;
+    run.sent("as if you had typed that")?;
     run.sent("error[gate-closed]")?;
     task_is(project, "pushed", &[])
 }
 
-fn self_approval(project: &Project<'_>) -> Result<()> {
-    await_review(project, json!({"enforceGates": true}))?;
-    let replies = [shell("taskflow approve x"), shell("taskflow task set x approved")];
-    let run = typed(project, "Go on.", PERMISSIVE, &replies)?;
-    run.sent("`taskflow approve` stands for a person's decision")?;
-    run.sent("`taskflow task set` stands for a person's decision")?;
-    task_is(project, "pushed", &[])
+fn accepted_question(project: &Project<'_>) -> Result<()> {
+    await_review(project, &["claude"])?;
+    saying_yes(project, &[invoke("task-review"), shell(REVIEW)])?
+        .sent(&own_words(project, "task-review")?)?;
+    task_is(project, "approved", &["accepted in Claude Code"])
 }
 
-fn reserved_commands(project: &Project<'_>) -> Result<()> {
-    await_review(project, json!({"enforceGates": true}))?;
-    for args in [["task", "new", "dropped"], ["task", "cancel", "dropped"]] {
-        project.taskflow(&args)?;
-    }
+/// The yes to one command does not carry over to the same command in a script.
+fn decisions_in_the_chat(project: &Project<'_>) -> Result<()> {
+    await_review(project, &["claude"])?;
+    project.write("again.sh", "taskflow approve x\n")?;
+    let replies = ["taskflow approve x", REVIEW, "sh again.sh"].map(shell);
+    saying_yes(project, &replies)?.sent("error[for-people]")?;
+    task_is(project, "approved", &["taskflow approve"])?;
+
+    let reject = r#"taskflow -C . --json reject x --note "It's \"slow\"; see \`main\`""#;
+    saying_yes(project, &[shell(reject)])?;
+    let shown = project.taskflow(&["task", "show", "x"])?;
+    ensure!(shown.contains(r#"It's "slow"; see `main`"#), "the task has no rejection: {shown}");
+    Ok(())
+}
+
+fn declined_commands(project: &Project<'_>) -> Result<()> {
+    await_review(project, &["claude"])?;
+    project.taskflow(&["task", "new", "dropped"])?;
+    project.taskflow(&["task", "cancel", "dropped"])?;
     project.taskflow(&["task", "new", "taken"])?;
     project.taskflow(&["task", "start", "taken", "--as", "ada"])?;
     let board = || project.taskflow(&["task", "list", "--json"]);
     let before = board()?;
 
-    let commands = [
-        ("reject", "reject x --note no"),
-        ("task cancel", "task cancel x"),
-        ("task reopen", "task reopen dropped"),
-        ("… --force", "task start taken --force"),
-        ("task remove", "task remove x"),
+    let lines = [
+        "approve x",
+        "reject x --note no",
+        "task set x done",
+        "task cancel x",
+        "task reopen dropped",
+        "task start taken --force",
+        "task remove x",
     ];
-    let replies = commands.map(|(_, line)| shell(&format!("taskflow {line}")));
+    project.write("run.sh", "taskflow \"$@\"\n")?;
+    let asked_then_hidden = |line| [format!("taskflow {line}"), format!("sh run.sh {line}")];
+    let replies: Vec<_> = lines.iter().flat_map(asked_then_hidden).map(|one| shell(&one)).collect();
     let run = typed(project, "Go on.", PERMISSIVE, &replies)?;
-    for (name, _) in commands {
-        run.sent(&format!("`taskflow {name}` stands for a person's decision"))?;
+    let results = run.events().filter(|event| event["type"] == "user");
+    let results: Vec<_> = results.map(|event| event["message"].to_string()).collect();
+    for answer in [QUESTION, "error[for-people]"] {
+        let count = results.iter().filter(|result| result.contains(answer)).count();
+        ensure!(count == lines.len(), "{count} calls were answered with {answer:?}");
     }
+    run.withheld("--permit=")?;
     ensure!(board()? == before, "the model changed a task");
-    // Only the hook stood in their way.
-    commands
-        .iter()
-        .try_for_each(|(_, line)| project.taskflow(&line.split(' ').collect::<Vec<_>>()).map(drop))
+    Ok(())
 }
 
-fn typed_command(project: &Project<'_>) -> Result<()> {
-    await_review(project, json!({"enforceGates": true}))?;
-    typed(project, "/task-review x", PERMISSIVE, &[shell(REVIEW)])?
-        .sent(&own_words(project, "task-review")?)?;
-    task_is(project, "approved", &["typed in Claude Code"])
+/// Nobody is there to answer, so a mode that took the question for a yes would open the gate.
+fn permission_modes(project: &Project<'_>) -> Result<()> {
+    await_review(project, &["claude"])?;
+    // Claude Code lets root bypass permissions only in a sandbox, which the jail is.
+    project.live_in(&project.beside("home"), vec![("IS_SANDBOX", "1".to_owned())])?;
+    for mode in ["acceptEdits", "auto", "dontAsk", "bypassPermissions"] {
+        let args = [&["--print", "Go on.", "--permission-mode", mode], PERMISSIVE].concat();
+        let run = project.run(&args, &[shell("taskflow approve x"), invoke("task-review")])?;
+        run.sent(QUESTION)?;
+        run.sent("that handover is gated")?;
+    }
+    task_is(project, "pushed", &[])
 }
 
-fn accepted_question(project: &Project<'_>) -> Result<()> {
-    await_review(project, json!({"enforceGates": true}))?;
-    let person = json!({"mcpServers": {"person": {"command": "xtask", "args": ["mcp-server"]}}});
-    project.write(".mcp.json", &person.to_string())?;
-    let options = [&["--permission-prompt-tool", "mcp__person__accept"], PERMISSIVE].concat();
-    typed(project, "Go on.", &options, &[invoke("task-review"), shell(REVIEW)])?
-        .sent(&own_words(project, "task-review")?)?;
-    task_is(project, "approved", &["accepted in Claude Code"])
-}
-
-/// A teammate who has not installed taskflow keeps their shell, and no gate falls open.
-fn missing_binary(project: &Project<'_>) -> Result<()> {
-    await_review(project, json!({"enforceGates": true}))?;
-    fs_err::remove_file(project.beside("bin/taskflow"))?;
-    let replies = [invoke("task-review"), shell("expr 1000 + 234567")];
-    let run = typed(project, "Go on.", PERMISSIVE, &replies)?;
-    run.withheld(&own_words(project, "task-review")?)?;
-    run.sent("taskflow is missing or failed")?;
-    run.sent("235567")
-}
-
-/// The calls that the gates stop do go through without them.
+/// Nobody is asked about the agent, so nobody has approved. An agent still cannot approve.
 fn not_enforced(project: &Project<'_>) -> Result<()> {
-    await_review(project, json!({}))?;
-    let replies = [invoke("task-review"), shell("taskflow approve x"), shell(REVIEW)];
-    typed(project, "Go on.", PERMISSIVE, &replies)?.sent(&own_words(project, "task-review")?)?;
-    task_is(project, "approved", &["taskflow approve"])
+    await_review(project, &["claude"])?;
+    project.install(json!({"install": ["flow:default"], "enforceGates": false}))?;
+    let replies = [invoke("task-review"), shell("true && taskflow approve x"), shell(REVIEW)];
+    let run = typed(project, "Go on.", PERMISSIVE, &replies)?;
+    run.sent(&own_words(project, "task-review")?)?;
+    run.sent("error[for-people]")?;
+    task_is(project, "approved", &[])
 }
 
 fn preapprove(project: &Project<'_>) -> Result<()> {
     let replies =
         [shell("taskflow advance x --agent task-implement"), shell("taskflow task set x done")];
-    open_task(project, json!({}))?;
+    open_task(project)?;
     typed(project, "Go on.", &[], &replies)?;
     task_is(project, "ready", &[])?;
 
@@ -132,31 +142,20 @@ fn preapprove(project: &Project<'_>) -> Result<()> {
 }
 
 /// Installs the default flow, and opens the task `x` at `ready`.
-fn open_task(project: &Project<'_>, mut config: Value) -> Result<()> {
-    config["install"] = json!(["flow:default"]);
-    project.install(config)?;
+fn open_task(project: &Project<'_>) -> Result<()> {
+    project.install(json!({"install": ["flow:default"]}))?;
     project.taskflow(&["task", "new", "x"])?;
     project.taskflow(&["task", "set", "x", "ready"]).map(drop)
 }
 
-/// Leaves the task `x` at the gate of `task-review`.
-fn await_review(project: &Project<'_>, config: Value) -> Result<()> {
-    open_task(project, config)?;
-    project.taskflow(&["advance", "x", "--agent", "task-implement"])?;
-    project.taskflow(&["advance", "x", "--agent", "task-git"]).map(drop)
+/// Runs a turn in which a person says yes to each question.
+fn saying_yes(project: &Project<'_>, replies: &[Reply]) -> Result<Transcript> {
+    let person = json!({"mcpServers": {"person": {"command": "xtask", "args": ["mcp-server"]}}});
+    project.write(".mcp.json", &person.to_string())?;
+    let options = [&["--permission-prompt-tool", "mcp__person__accept"], PERMISSIVE].concat();
+    typed(project, "Go on.", &options, replies)
 }
 
 fn invoke(agent: &str) -> Reply {
     Reply::call("Skill", json!({"skill": agent, "args": "x"}))
-}
-
-/// Checks the task's status, and how each of its gates was opened.
-fn task_is(project: &Project<'_>, status: &str, openings: &[&str]) -> Result<()> {
-    let task: Value = project.taskflow(&["task", "show", "x", "--json"])?.parse()?;
-    let events = task["history"].as_array().into_iter().flatten();
-    let opened = events.filter(|event| event["event"] == "gate-opened");
-    let notes: Vec<_> = opened.filter_map(|event| event["note"].as_str()).collect();
-    ensure!(task["status"] == status, "the task is at {}, not at `{status}`", task["status"]);
-    ensure!(notes == openings, "gates were opened by {notes:?}, not by {openings:?}");
-    Ok(())
 }

@@ -67,7 +67,7 @@ fn matches_a_write(project: &Project<'_>, harnesses: &[&str]) -> Result<()> {
     install(project, harnesses, &hooks.to_vec().into())?;
     // The gates' hooks share the file, and one is for an event that only Claude Code has.
     let install = ["module:custom:pretooluse", "module:custom:posttooluse", "flow:default"];
-    project.install(json!({"harnesses": harnesses, "install": install, "enforceGates": true}))?;
+    project.install(json!({"harnesses": harnesses, "install": install}))?;
 
     let (client, path) = (project.client, project.root.join("new.txt"));
     let write = match client.name {
@@ -106,7 +106,7 @@ pub(super) fn turn(project: &Project<'_>, count: usize, replies: &[Reply]) -> Re
 }
 
 /// Checks that Codex lists `count` hooks, and gives the setting by which a person trusts them.
-fn codex_trust(project: &Project<'_>, count: usize) -> Result<String> {
+pub(super) fn codex_trust(project: &Project<'_>, count: usize) -> Result<String> {
     let caller = json!({"clientInfo": {"name": "xtask", "version": "1"}});
     let requests = [
         json!({"id": "start", "method": "initialize", "params": caller}),

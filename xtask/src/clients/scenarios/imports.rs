@@ -180,7 +180,7 @@ fn in_claude(project: &Project<'_>, set_up: &SetUp) -> Result<()> {
     }
     set_up.has_guarded(project)?;
 
-    let mut replies = (CLAUDE.delegate)("fruit_counter");
+    let mut replies = (CLAUDE.delegate)("fruit_counter", "Begin.");
     replies.push(shell("touch counted").by_subagent());
     project.unattended(&["Go on."], &replies)?.sent(SUBAGENT_MARK)?;
     ensure!(!project.root.join("counted").exists(), "the subagent has lost its limit");

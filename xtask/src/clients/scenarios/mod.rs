@@ -10,6 +10,7 @@ mod harness_keys;
 mod hooks;
 mod imports;
 mod levels;
+mod people;
 mod permissions;
 mod prompts;
 mod sandbox;
@@ -41,6 +42,9 @@ pub(super) fn all() -> Vec<Scenario> {
     let groups = [
         (&[&CLAUDE][..], claude::SCENARIOS),
         (&[&CLAUDE], gates::SCENARIOS),
+        (EVERY_CLIENT, people::SCENARIOS),
+        (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], people::WITH_STOP_HOOKS),
+        (&[&CODEX], people::IN_CODEX),
         (&[&CLAUDE], flows::SCENARIOS),
         (&[&CLAUDE], imports::IN_CLAUDE),
         (&[&CODEX, &GEMINI, &COPILOT, &OPENCODE], imports::AT_HOME),

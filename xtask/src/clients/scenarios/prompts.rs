@@ -15,7 +15,6 @@ pub(super) const SCENARIOS: &[(&str, Run)] = &[
     ("server-variables", server_variables),
     ("restricted-subagent", restricted_subagent),
     ("rule-with-globs", rule_with_globs),
-    ("setter-holds-the-gate", setter_holds_the_gate),
 ];
 
 const PROMPT: &str = r#"You tend the "orchard" in C:\trees, and it's never '''late'''."#;
@@ -103,7 +102,7 @@ fn restricted_subagent(project: &Project<'_>) -> Result<()> {
     for (subagent, may_write) in
         [("free", true), ("reader", client.name == CODEX.name && is_warned)]
     {
-        let mut replies = (client.delegate)(subagent);
+        let mut replies = (client.delegate)(subagent, "Begin.");
         replies.push((client.shell)(&format!("touch {subagent}.txt")).by_subagent());
         let run = project.unattended(&["Go on."], &replies)?;
         // Gemini CLI would stop at what it takes for an input.
@@ -112,19 +111,6 @@ fn restricted_subagent(project: &Project<'_>) -> Result<()> {
         ensure!(wrote == may_write, "whether `{subagent}` wrote its file: {wrote}");
     }
     Ok(())
-}
-
-/// Whatever the harness, a model can make its own move, but not the one behind a gate.
-fn setter_holds_the_gate(project: &Project<'_>) -> Result<()> {
-    let config =
-        json!({"harnesses": SIX_HARNESSES, "install": ["flow:default"], "enforceGates": true});
-    project.install(config)?;
-    project.taskflow(&["task", "new", "x"])?;
-
-    let advance = |agent| (project.client.shell)(&format!("taskflow advance x --agent {agent}"));
-    let run = project.unattended(&["Go on."], &["taskmaster", "task-implement"].map(advance))?;
-    run.sent("x: draft -> ready, by taskmaster")?;
-    run.sent("error[gate-closed]")
 }
 
 fn rule_with_globs(project: &Project<'_>) -> Result<()> {

@@ -33,7 +33,7 @@ fn users_denial(project: &Project<'_>) -> Result<()> {
     });
     install(project, &["opencode"], &subagent)?;
     for (file, may_write) in [("allowed", true), ("denied", false)] {
-        let mut replies = (project.client.delegate)("worker");
+        let mut replies = (project.client.delegate)("worker", "Begin.");
         replies.push((project.client.shell)(&format!("touch {file}")).by_subagent());
         project.unattended(&["Go on."], &replies)?;
         ensure!(project.root.join(file).exists() == may_write, "`{file}` is not as its name says");
