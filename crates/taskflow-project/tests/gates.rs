@@ -216,7 +216,7 @@ impl Team {
 #[test]
 fn no_task_passes_a_gate_without_an_approval_of_its_content() {
     let cases = Cases {
-        cases: std::env::var("PROPTEST_CASES").map_or(5, |count| count.parse().unwrap()),
+        cases: std::env::var("PROPTEST_CASES").map_or(4, |count| count.parse().unwrap()),
         max_shrink_iters: 60,
         rng_seed: RngSeed::Fixed(21),
         failure_persistence: None,

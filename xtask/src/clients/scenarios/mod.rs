@@ -2,6 +2,7 @@
 
 mod authoring;
 mod claude;
+mod common;
 mod flows;
 mod folders;
 mod gates;
@@ -21,16 +22,10 @@ mod warnings;
 
 use std::fmt;
 
-use anyhow::Result;
-use serde_json::{Value, json};
-
+use self::common::{Run, SIX_HARNESSES, install};
 use super::client::{CLAUDE, CODEX, COPILOT, Client, GEMINI, OPENCODE};
-use super::project::Project;
-
-type Run = fn(&Project<'_>) -> Result<()>;
 
 const EVERY_CLIENT: &[&Client] = &[&CLAUDE, &CODEX, &GEMINI, &OPENCODE, &COPILOT];
-const SIX_HARNESSES: &[&str] = &["claude", "cursor", "codex", "gemini", "copilot", "opencode"];
 
 pub(super) struct Scenario {
     pub(super) client: &'static Client,
@@ -88,12 +83,4 @@ impl fmt::Display for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.client.name, self.name)
     }
-}
-
-/// Defines `modules` and installs them for `harnesses`, with the project's agents.
-fn install(project: &Project<'_>, harnesses: &[&str], modules: &Value) -> Result<()> {
-    project.write(".taskflow/modules/all.json", &format!("{modules:#}\n"))?;
-    project.install(json!({"harnesses": harnesses}))?;
-    project.taskflow(&["install", "module:*"])?;
-    project.taskflow(&["check"]).map(drop)
 }
