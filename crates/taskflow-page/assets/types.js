@@ -3,6 +3,7 @@
 
 /** @typedef {"create" | "update" | "restore" | "adopt" | "replace" | "remove" | "put-back" |
  *   "release" | "conflict"} Action */
+/** @typedef {"person" | "agent"} ActorKind */
 /** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
  *   flows: Array<string>, harness: string | null, otherPrompts: Array<Prompt> }} AgentPrompts */
 /** @typedef {{ branch: Branch | null, definitions: Definitions, documents: Documents,
@@ -17,7 +18,7 @@
 /** @typedef {{ base: string, branch: string, diff: string | null, isCut: boolean }} Branch */
 /** @typedef {{ action: Action, backup: string | null, conflict: Diagnostic | null,
  *   diff: string | null, entry: string | null, owner: string | null, path: string }} Change */
-/** @typedef {{ check: string, passed: boolean, time: string }} CheckResult */
+/** @typedef {{ check: string, passed: boolean, stale: boolean, time: string }} CheckResult */
 /** @typedef {{ branch: string | null, here: boolean, name: string, since: string,
  *   worktree: string }} Claim */
 /** @typedef {{ definition: any, newAgents?: Array<any> }} DefinitionDraft */
@@ -27,8 +28,8 @@
  *   version: number }} Definitions */
 /** @typedef {{ code: string, help: string | null, id?: string, location: Location | null,
  *   message: string, severity: Severity }} Diagnostic */
-/** @typedef {{ html: string, isMasked: boolean, name: string, text: string, time: string | null,
- *   user: string | null }} DocumentVersion */
+/** @typedef {{ html: string, isMasked: boolean, name: string, sinceApproval: string | null,
+ *   text: string, time: string | null, user: string | null }} DocumentVersion */
 /** @typedef {Array<DocumentVersion>} Documents */
 /** @typedef {{ count: number, maxSeconds: number, medianSeconds: number,
  *   totalSeconds: number }} Durations */
@@ -37,9 +38,10 @@
 /** @typedef {"auto" | "gated" | "plain"} EdgeKind */
 /** @typedef {{ changes: Array<Change>, errors: Array<Diagnostic>, hints: Array<string>,
  *   installs: Array<Change>, warnings: Array<Diagnostic> }} Edited */
-/** @typedef {{ agent?: string, branch?: string, commit?: string, event: EventKind,
- *   flow?: string, from?: string, name?: string, note?: string, passed?: boolean, time: string,
- *   to?: string, user?: string }} Event */
+/** @typedef {{ actor?: ActorKind, agent?: string, branch?: string, commit?: string,
+ *   covers?: Array<string>, event: EventKind, flow?: string, from?: string, name?: string,
+ *   note?: string, passed?: boolean, stale?: boolean, time: string, to?: string,
+ *   unapproved?: boolean, user?: string }} Event */
 /** @typedef {"created" | "moved" | "set" | "gate-opened" | "rejected" | "edited" | "noted" |
  *   "started" | "stopped" | "documented" | "checked" | "cancelled" | "reopened" |
  *   "removed"} EventKind */
@@ -113,18 +115,18 @@
 /** @typedef {{ finishedByWeek: Record<string, number>, gates: Array<GateTime>,
  *   reviewRounds: Array<ReviewRounds>, statuses: Array<StatusTime>,
  *   warnings: Array<Diagnostic> }} Stats */
-/** @typedef {{ color?: string, evidence?: Evidence, id: string, terminal?: boolean,
- *   title: string }} Status */
+/** @typedef {{ color?: string, evidence?: Evidence, id: string, rejectTo?: string,
+ *   terminal?: boolean, title: string }} Status */
 /** @typedef {{ count: number, flow: string, maxSeconds: number, medianSeconds: number,
  *   status: string, totalSeconds: number }} StatusTime */
 /** @typedef {{ path: string, text: string | null }} SupportingFile */
 /** @typedef {{ after: Array<string>, anyoneInTurn: boolean, blocked: boolean,
- *   cancelled: boolean, claim: Claim | null, docs: Array<string>, evidence: Array<CheckResult>,
- *   flow: string, folder: string, hasHiddenId: boolean, history: Array<Event>, id: string,
- *   labels: Array<string>, links: Array<string>, moves: Array<OpenMove>, next: Array<string>,
- *   owner: string | null, priority: number, status: string, terminal: boolean, title: string,
- *   turns: Array<NextAgent>, version: number, waiting: boolean,
- *   warnings: Array<Diagnostic> }} Task */
+ *   cancelled: boolean, claim: Claim | null, covers: Array<string>, docs: Array<string>,
+ *   evidence: Array<CheckResult>, flow: string, folder: string, hasHiddenId: boolean,
+ *   history: Array<Event>, id: string, labels: Array<string>, links: Array<string>,
+ *   moves: Array<OpenMove>, next: Array<string>, owner: string | null, priority: number,
+ *   status: string, terminal: boolean, title: string, turns: Array<NextAgent>, version: number,
+ *   waiting: boolean, warnings: Array<Diagnostic> }} Task */
 /** @typedef {{ taskWarnings: Array<Diagnostic>, tasks: Array<Task> }} TaskList */
 
 export {};
