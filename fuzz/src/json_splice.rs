@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use taskflow_install::JsonEditor;
+use taskflow_syntax::JsonEditor;
 use taskflow_schema::{Source, Value};
 
 const NEW: &str = "added by the fuzzer";

@@ -59,5 +59,4 @@ pub use plan::{
     Action, Authorship, Change, InstallError, OriginalHook, Originals, Plan, Plans, Policy,
 };
 pub use site::Site;
-pub use taskflow_syntax::JsonEditor;
 pub use wanted::{Wanted, WantedPart};

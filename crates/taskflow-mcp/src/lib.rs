@@ -7,36 +7,23 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod lines;
 mod server;
 mod tools;
-mod transport;
 
 use std::io;
 use std::time::SystemTime;
 
 use camino::Utf8Path;
-use rmcp::ServiceExt;
-use rmcp::service::ServerInitializeError;
 
 use crate::server::Server;
 use crate::tools::Context;
-use crate::transport::LineTransport;
 
 /// Serves the project at or above `folder` until stdin is closed. `now` gives the time for task
 /// events.
 ///
 /// Each call reads the project afresh. Nothing else may write to stdout meanwhile.
 pub fn serve(folder: &Utf8Path, now: fn() -> SystemTime) -> io::Result<()> {
-    let server = Server(Context { folder: folder.to_owned(), now });
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let result = runtime.block_on(async {
-        match server.serve(LineTransport::on_stdio()).await {
-            Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(error) => Err(io::Error::other(error)),
-        }
-    });
-    // A pending read of stdin cannot be cancelled, so waiting for it would keep the process alive.
-    runtime.shutdown_background();
-    result
+    let mut server = Server::new(Context { folder: folder.to_owned(), now });
+    lines::serve(&mut server, io::stdin().lock(), io::stdout().lock())
 }

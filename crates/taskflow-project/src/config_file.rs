@@ -1,11 +1,12 @@
 //! `config.json` as the user wrote it. Edits are spliced in, so comments and layout stay.
 
 use taskflow_fs::{File, Root, Transaction};
-use taskflow_install::{Action, Change, JsonEditor};
+use taskflow_install::{Action, Change};
 use taskflow_schema::{
     Config, Diagnostic, Diagnostics, FORMAT_VERSION, HarnessSet, Item, Level, Origin, ProjectPath,
     Source, Value, limits,
 };
+use taskflow_syntax::JsonEditor;
 
 use crate::{Error, personal_config};
 

@@ -15,7 +15,7 @@ use taskflow_project::resolve::Registry;
 use taskflow_project::schema::{
     Agent, DefinitionKind, Definitions, Harness, Module, Origin, Section, Source,
 };
-use taskflow_project::tasks::{Advance, NewTask, Set, Start, TaskEdit, TaskFilter, Tasks};
+use taskflow_project::tasks::{Actor, Advance, NewTask, Set, Start, TaskEdit, TaskFilter, Tasks};
 use taskflow_project::{
     Edit, Editor, Error, Init, NewPack, Patch, Plugin, Project, Scaffold, Workspace,
 };
@@ -210,6 +210,8 @@ fn tasks() -> Outcome {
     assert!(tasks.advance(id, &advance, now)?.waiting);
     assert_eq!(tasks.reject(id, "Say more.", now)?.task.status, "draft");
     tasks.advance(id, &advance, now)?;
+    let as_agent = project.tasks().acting_as(Actor::Agent);
+    assert!(as_agent.approve(id, None, now).is_err_and(|refusal| refusal.is_refusal()));
     assert!(!tasks.approve(id, None, now)?.waiting);
     assert_eq!(tasks.checks_for(id, &["test"])?[0].1, "true");
     assert!(

@@ -153,7 +153,18 @@ impl Verb {
             Self::Verify => Subcommand::Verify.with(arguments),
             Self::Approve => Subcommand::Approve.with(arguments),
             Self::Reject => Subcommand::Reject.with(arguments),
-            _ => Subcommand::Task.with(format!("{} {arguments}", self.name()).trim_end()),
+            Self::New
+            | Self::Edit
+            | Self::Note
+            | Self::Start
+            | Self::Stop
+            | Self::Doc
+            | Self::Set
+            | Self::Cancel
+            | Self::Reopen
+            | Self::Remove => {
+                Subcommand::Task.with(format!("{} {arguments}", self.name()).trim_end())
+            }
         }
     }
 }
@@ -199,7 +210,8 @@ impl Actor {
         }
     }
 
-    pub(crate) fn may_sync(self) -> Result<(), TaskError> {
+    /// Refuses a sync to an actor that may not use the network.
+    pub fn may_sync(self) -> Result<(), TaskError> {
         let sync = Subcommand::Task.with("sync");
         match self {
             Self::McpAgent => Err(self.refusal("using the network", sync, Hint::default())),

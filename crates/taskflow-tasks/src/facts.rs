@@ -50,7 +50,16 @@ pub(crate) fn gather(
         (Command::Set { .. } | Command::Approve { .. }, Some(found)) => {
             facts.loose = store.to_store(found, warnings)
         }
-        _ => {}
+        (_, None)
+        | (
+            Command::Note { .. }
+            | Command::Verify { .. }
+            | Command::Reject { .. }
+            | Command::Cancel { .. }
+            | Command::Reopen { .. }
+            | Command::Remove { .. },
+            _,
+        ) => {}
     }
     Ok(facts)
 }

@@ -2,9 +2,10 @@
 
 use taskflow_compose::IncludedFiles;
 use taskflow_fs::Root;
-use taskflow_install::{Action, JsonEditor, Plan, Policy, Wanted};
+use taskflow_install::{Action, Plan, Policy, Wanted};
 use taskflow_resolve::Registry;
 use taskflow_schema::{Config, DefinitionKind, Definitions, Harness, Source};
+use taskflow_syntax::JsonEditor;
 
 #[test]
 fn inserted_lines_are_in_order_and_leave_comments_on_their_lines() {

@@ -132,6 +132,7 @@ struct Row<'a> {
     status: &'a StatusId,
     priority: u8,
     labels: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
     claim: &'a Option<Claim>,
     blocked: bool,
     waiting: bool,
@@ -166,19 +167,20 @@ struct Request {
 }
 
 fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
-    let workspace = context.workspace()?;
-    let (tasks, now) = (workspace.tasks().acting_as(ACTOR), (context.now)());
     // What is for people is refused first, since this tool lacks the arguments that go with it.
     let text = |key| arguments.get(key).and_then(Value::as_str);
     let verb = match text("action").unwrap_or_default() {
-        "sync" => return Ok(with_project_errors(tasks.sync(None)?, &workspace)),
+        "sync" => ACTOR.may_sync().map(|()| None)?,
         "gate" => Some(Verb::Approve),
         name => Verb::named(name),
     };
     let is_forced = arguments.get("force") == Some(&true.into());
     verb.into_iter().try_for_each(|verb| ACTOR.may(verb, text("id"), is_forced))?;
 
-    Ok(match read::<Request>(arguments)?.command(verb)? {
+    let request: Request = read(arguments)?;
+    let (command, workspace) = (request.command(verb)?, context.workspace()?);
+    let (tasks, now) = (workspace.tasks().acting_as(ACTOR), (context.now)());
+    Ok(match command {
         Command::Start { id: None, agent, start } => {
             with_project_errors(tasks.start_next(agent, &start, now)?, &workspace)
         }

@@ -3,7 +3,6 @@
 use std::time::SystemTime;
 
 use camino::Utf8PathBuf;
-use rmcp::model::ToolAnnotations;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use taskflow_project::{Answer, Editor, Error, Project, Workspace};
@@ -27,19 +26,20 @@ pub(crate) struct Context {
 }
 
 impl Tool {
-    pub(crate) fn listing(&self) -> rmcp::model::Tool {
-        let schema = [
-            ("type", json!("object")),
-            ("properties", (self.arguments)()),
-            ("required", json!(self.required)),
-        ];
-        let schema: serde_json::Map<_, _> =
-            schema.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
-        let hints = ToolAnnotations::new().read_only(self.is_read_only).open_world(false);
+    pub(crate) fn listing(&self) -> serde_json::Value {
+        let mut hints = json!({"readOnlyHint": self.is_read_only, "openWorldHint": false});
         // Only `edit` can delete something of the user's. Unless it is told so, Codex asks about each
         // call of the other tools too, and without a terminal cancels it.
-        let hints = if self.is_read_only { hints } else { hints.destructive(self.name == "edit") };
-        rmcp::model::Tool::new(self.name, self.description, schema).annotate(hints)
+        if !self.is_read_only {
+            hints["destructiveHint"] = (self.name == "edit").into();
+        }
+        let (properties, required) = ((self.arguments)(), self.required);
+        json!({
+            "name": self.name,
+            "description": self.description,
+            "inputSchema": {"type": "object", "properties": properties, "required": required},
+            "annotations": hints,
+        })
     }
 }
 

@@ -320,7 +320,7 @@ fn claims() {
 fn evidence() {
     check(
         true,
-        &format!("doc notes early; writer; checker checked; approve"),
+        "doc notes early; writer; checker checked; approve",
         &[
             ("check; shipper", "missing-evidence"),
             ("doc notes a; shipper", "missing-evidence"),

@@ -32,9 +32,12 @@ impl Reply {
     }
 }
 
+/// Streams a reply under an id.
+type Stream = fn(Option<&Reply>, &str) -> String;
+
 impl Dialect {
-    /// How the path of its endpoint ends, and what streams a reply under an id.
-    pub(super) fn api(self) -> (&'static str, fn(Option<&Reply>, &str) -> String) {
+    /// How the path of its endpoint ends, and how it answers.
+    pub(super) fn api(self) -> (&'static str, Stream) {
         match self {
             Self::Anthropic => ("/v1/messages", anthropic),
             Self::Responses => ("/v1/responses", responses),
