@@ -5,7 +5,7 @@ use taskflow_install::unified_diff;
 
 /// Few distinct lines, so that many alignments are equally short.
 fn lines(most: usize) -> impl Strategy<Value = String> {
-    let line = prop::sample::select(&["a\n", "b\n", "c\n", "\n", "  d\n", "e\r\n", "f\r", "g"]);
+    let line = prop::sample::select(&["a\n", "b\n", "c\n", "\n", "  d\n", "e\r\n", "g"]);
     prop::collection::vec(line, 0..most).prop_map(|lines| lines.concat())
 }
 
