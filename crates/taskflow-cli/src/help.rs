@@ -140,4 +140,16 @@ mod tests {
             assert_eq!(BTreeSet::from_iter(listed), BTreeSet::from_iter(all));
         }
     }
+
+    #[test]
+    fn every_task_command_has_a_subcommand() {
+        let taskflow = crate::args::Cli::command();
+        let task = taskflow.find_subcommand("task").unwrap();
+        for name in taskflow_project::tasks::Verb::ALL.iter().map(|verb| verb.name()) {
+            assert!(
+                task.find_subcommand(name).or(taskflow.find_subcommand(name)).is_some(),
+                "{name}"
+            );
+        }
+    }
 }

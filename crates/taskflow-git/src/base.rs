@@ -11,56 +11,79 @@ use crate::{GitError, Repository};
 /// The usual names of a default branch, which are tried if the remote names none.
 const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 
-/// Some files of a commit of the default branch, in a temporary folder.
+/// A tip of the default branch.
 #[derive(Debug)]
-pub struct BaseFiles {
-    /// The default branch, with the remote's name if only that has the commit.
+pub struct BaseCommit {
+    /// The branch, with the remote's name if it is the remote's.
     pub branch: String,
-    scratch: Scratch,
+    /// The commit.
+    pub id: String,
 }
 
-/// Each local branch and each of `origin`'s, as git lists them.
+/// Some files of a commit, in a temporary folder.
+#[derive(Debug)]
+pub struct CommitFiles(Scratch);
+
+/// Each local and remote branch, as git lists them.
 pub(crate) struct Branches(String);
 
-impl BaseFiles {
+impl CommitFiles {
     /// The folder that stands for the one that the repository was opened in.
     pub fn path(&self) -> &Utf8Path {
-        &self.scratch.path
+        &self.0.path
     }
 }
 
 impl Repository {
-    /// The files at `paths` as the default branch has them, if it has changed any of them since
-    /// this worktree's branch left it. The paths start at the folder of [`around`](Self::around).
-    pub fn newer_on_base(&self, paths: &[&str]) -> Result<Option<BaseFiles>, GitError> {
+    /// The default branch and the remote's, each if it has changes to `paths` that neither this
+    /// worktree's branch nor the other has. The paths start at the folder of
+    /// [`around`](Self::around).
+    pub fn newer_bases(&self, paths: &[&str]) -> Result<Vec<BaseCommit>, GitError> {
         let branches = self.branches()?;
-        let Some(base) = branches.default_name(self) else { return Ok(None) };
+        let Some(base) = branches.default_name(self) else { return Ok(Vec::new()) };
         let head = branches.rows().find(|[is_head, ..]| *is_head == "*").map(|[_, id, ..]| id);
-        // Where both have news, the remote's are the team's.
-        for (branch, tip) in branches.commits_of(base).into_iter().rev() {
-            let args = [&["rev-list", "-1", tip, "^HEAD", "--"], paths].concat();
-            if Some(tip) == head || Git::new(self.worktree.folder(), &args).line()?.is_empty() {
-                continue;
+        let has_news = |tip: &str, known: &str| -> Result<bool, GitError> {
+            let args = [&["rev-list", "-1", tip, "--not", "HEAD", known, "--"], paths].concat();
+            Ok(![head, Some(known)].contains(&Some(tip))
+                && !Git::new(self.worktree.folder(), &args).line()?.is_empty())
+        };
+        let mut newer: Vec<BaseCommit> = Vec::new();
+        for (branch, tip) in branches.commits_of(base) {
+            let other = newer.first().map(|other| other.id.as_str());
+            if has_news(tip, other.unwrap_or("HEAD"))? {
+                if other.map(|other| has_news(other, tip)).transpose()? == Some(false) {
+                    newer.clear();
+                }
+                newer.push(BaseCommit { branch, id: tip.to_owned() });
             }
-            let args = [&["ls-tree", "-r", "-z", "--long", tip, "--"], paths].concat();
-            let mut files = objects::listed(Git::new(self.worktree.folder(), &args))?;
-            files.retain(|(_, it)| it.mode != Mode::Link && it.size <= limits::DEFINITION_BYTES);
-            let blobs: Vec<_> = files.iter().map(|(_, blob)| blob).collect();
-            let scratch = Scratch::new()?;
-            for ((path, _), bytes) in files.iter().zip(objects::read(self.top(), &blobs)?) {
-                let Ok(path) = path.parse::<ProjectPath>() else { continue };
-                let path = scratch.path.join(path.as_str());
-                path.parent().into_iter().try_for_each(fs_err::create_dir_all)?;
-                fs_err::write(path, bytes)?;
-            }
-            return Ok(Some(BaseFiles { branch, scratch }));
         }
-        Ok(None)
+        Ok(newer)
+    }
+
+    /// The last commit that this worktree's branch shares with `commit`.
+    pub fn fork_point(&self, commit: &str) -> Option<String> {
+        Git::new(self.top(), &["merge-base", "--end-of-options", "HEAD", commit]).line().ok()
+    }
+
+    /// The files at `paths` as `commit` has them.
+    pub fn files_at(&self, commit: &str, paths: &[&str]) -> Result<CommitFiles, GitError> {
+        let args = [&["ls-tree", "-r", "-z", "--long", "--", commit], paths].concat();
+        let mut files = objects::listed(Git::new(self.worktree.folder(), &args))?;
+        files.retain(|(_, it)| it.mode != Mode::Link && it.size <= limits::DEFINITION_BYTES);
+        let blobs: Vec<_> = files.iter().map(|(_, blob)| blob).collect();
+        let scratch = Scratch::new()?;
+        for ((path, _), bytes) in files.iter().zip(objects::read(self.top(), &blobs)?) {
+            let Ok(path) = path.parse::<ProjectPath>() else { continue };
+            let path = scratch.path.join(path.as_str());
+            path.parent().into_iter().try_for_each(fs_err::create_dir_all)?;
+            fs_err::write(path, bytes)?;
+        }
+        Ok(CommitFiles(scratch))
     }
 
     pub(crate) fn branches(&self) -> Result<Branches, GitError> {
         let format = "--format=%(HEAD)%00%(objectname)%00%(refname)%00%(symref)%00%(worktreepath)";
-        let args = ["for-each-ref", format, "refs/heads", "refs/remotes/origin"];
+        let args = ["for-each-ref", format, "refs/heads", "refs/remotes"];
         Ok(Branches(Git::new(self.top(), &args).text()?))
     }
 }
@@ -68,8 +91,9 @@ impl Repository {
 impl Branches {
     /// The remote's default branch, or one of the usual names, or else the main checkout's branch.
     pub(crate) fn default_name(&self, repository: &Repository) -> Option<&str> {
-        let named = self.rows().find(|[_, _, name, ..]| *name == "refs/remotes/origin/HEAD");
-        let named = named.and_then(|[.., target, _]| target.strip_prefix("refs/remotes/origin/"));
+        let folder = format!("refs/remotes/{}/", self.remote());
+        let named = self.rows().find(|[_, _, name, ..]| name.strip_prefix(&folder) == Some("HEAD"));
+        let named = named.and_then(|[.., target, _]| target.strip_prefix(&folder));
         let main = repository.common_directory.parent();
         let in_main = self.rows().find(|[.., worktree]| Some(Utf8Path::new(worktree)) == main);
         let in_main = in_main.and_then(|[_, _, name, ..]| name.strip_prefix("refs/heads/"));
@@ -77,14 +101,22 @@ impl Branches {
         names.find(|name| !self.commits_of(name).is_empty())
     }
 
-    /// The local branch `name` and `origin/name`, each with its commit, where they exist.
+    /// The local branch `name` and the remote's, each with its commit, where they exist.
     pub(crate) fn commits_of(&self, name: &str) -> Vec<(String, &str)> {
         let commit = |(folder, name): (&str, String)| {
             let whole = format!("refs/{folder}/{name}");
             self.rows().find(|row| row[2] == whole).map(|[_, id, ..]| (name, id))
         };
-        let names = [("heads", name.to_owned()), ("remotes", format!("origin/{name}"))];
+        let names = [("heads", name.to_owned()), ("remotes", format!("{}/{name}", self.remote()))];
         names.into_iter().filter_map(commit).collect()
+    }
+
+    /// `origin`, or else the remote that was cloned, which has a `HEAD`, or else the first.
+    fn remote(&self) -> &str {
+        let branches =
+            self.rows().filter_map(|it| it[2].strip_prefix("refs/remotes/")?.split_once('/'));
+        let best = branches.min_by_key(|(remote, name)| (*remote != "origin", *name != "HEAD"));
+        best.map_or("origin", |(remote, _)| remote)
     }
 
     fn rows(&self) -> impl Iterator<Item = [&str; 5]> {

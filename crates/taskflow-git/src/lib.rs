@@ -27,7 +27,7 @@ mod scratch;
 mod snapshot;
 mod worktree;
 
-pub use base::BaseFiles;
+pub use base::{BaseCommit, CommitFiles};
 pub use branch_diff::BranchDiff;
 pub use command::GitError;
 pub use exchange::{Exchange, RemoteFile, SYNC_REF};

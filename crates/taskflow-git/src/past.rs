@@ -120,24 +120,28 @@ impl Repository {
                 .map(|field| field.trim_start_matches('\n').into())
                 .collect()
         };
+        let anywhere = format!(":(glob)**/{file}");
+        let only_deleted = |command: &[&str]| {
+            let options = ["-z", "--name-only", "--no-renames", "--diff-filter=D", "--", &anywhere];
+            <[String; 1]>::try_from(fields(&[command, &options].concat())).ok().map(|[path]| path)
+        };
         let mut path = self.prefix().join(file).iter().collect::<Vec<_>>().join("/");
         let (mut former, mut start) = (Vec::new(), "HEAD".to_owned());
         if fields(&["ls-tree", "-z", "--name-only", "HEAD", "--", &path]).is_empty() {
             // The move is not committed yet, or the file is new.
-            let anywhere = format!(":(glob)**/{file}");
-            let args =
-                ["diff-index", "-z", "--name-only", "--diff-filter=D", "HEAD", "--", &anywhere];
-            let Ok([gone]) = <[String; 1]>::try_from(fields(&args)) else { return Vec::new() };
+            let Some(gone) = only_deleted(&["diff-index", "HEAD"]) else { return Vec::new() };
             former.push(gone.clone());
             path = gone;
         }
         let log = ["log", "-1", "-z", "--follow", "--no-show-signature", "--format=%H"];
         let log = [&log[..], &["--name-status", "--diff-filter=ACR"]].concat();
-        while let [commit, status, old, _] =
+        while let [commit, status, old, ..] =
             &fields(&[&log[..], &[&start, "--", &format!(":(literal){path}")]].concat())[..]
-            && status.starts_with('R')
+            // Git sees no rename where the same commit has changed much of the file.
+            && let Some(old) = (status.starts_with('R').then(|| old.clone()))
+                .or_else(|| only_deleted(&["diff-tree", "-r", "--no-commit-id", commit]))
         {
-            (start, path) = (format!("{commit}^"), old.clone());
+            (start, path) = (format!("{commit}^"), old);
             former.push(path.clone());
         }
         let folders = former.iter().filter_map(|path| path.strip_suffix(file));

@@ -198,7 +198,8 @@ impl Actor {
             Verb::Reject => hint![" They can also do that in the page (", Subcommand::Ui, ")."],
             _ => Hint::default(),
         };
-        Err(self.refusal(what, verb.command_line(&format!("{id}{rest}")), other_ways))
+        let in_chat = " In Claude Code, that command with no pipe or redirection asks them.";
+        Err(self.refusal(what, verb.command_line(&format!("{id}{rest}")), other_ways.then(in_chat)))
     }
 
     /// Refuses to serve the page to an agent, which could approve with the token in its address.

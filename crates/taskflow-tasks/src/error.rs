@@ -56,6 +56,8 @@ pub struct Refusal {
     pub open: Vec<OpenMove>,
     /// The commands that would supply the missing evidence.
     pub missing: Vec<Suggestion>,
+    /// The default branch, if its rules refuse and this branch lacks them.
+    pub unmerged: Option<String>,
 }
 
 /// The rules that can refuse.
@@ -148,7 +150,14 @@ impl From<Refusal> for TaskError {
 
 impl Refusal {
     pub(crate) fn new(kind: RefusalKind, task: &TaskId, message: String) -> Self {
-        Self { kind, task: task.clone(), message, open: Vec::new(), missing: Vec::new() }
+        Self {
+            kind,
+            task: task.clone(),
+            message,
+            open: Vec::new(),
+            missing: Vec::new(),
+            unmerged: None,
+        }
     }
 
     fn diagnostic(&self) -> Diagnostic {
@@ -189,7 +198,9 @@ impl Refusal {
                 hint!["Run ", Task.with("sync"), ". Or a person can run ", set, "."],
             ),
         };
-        Diagnostic::error(code, &self.message).help(help)
+        let merge =
+            |branch| hint![format!("Nothing was changed. Merge `{branch}`, and try again.")];
+        Diagnostic::error(code, &self.message).help(self.unmerged.as_ref().map_or(help, merge))
     }
 
     /// The help that lists the open moves. The reader is usually a model, so each is a complete

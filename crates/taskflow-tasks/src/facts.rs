@@ -3,7 +3,7 @@
 use taskflow_schema::{Diagnostic, FlowId};
 
 use crate::command::Command;
-use crate::decide::{BaseRules, Case, Facts, document_name};
+use crate::decide::{Base, Case, Facts, document_name};
 use crate::error::TaskError;
 use crate::request::TaskLists;
 use crate::state::Rules;
@@ -12,7 +12,7 @@ use crate::store::{Found, Store};
 pub(crate) fn gather(
     store: &Store<'_>,
     rules: Rules<'_>,
-    base: &dyn Fn(&FlowId) -> Option<BaseRules>,
+    base: &dyn Fn(&FlowId) -> Vec<Base>,
     found: Option<&Found>,
     command: &Command<'_>,
     warnings: &mut Vec<Diagnostic>,
@@ -41,7 +41,7 @@ pub(crate) fn gather(
             facts.loose.extend(store.loose(found, &mut Vec::new()));
         }
         (Command::Advance { advance, .. }, Some(found @ Found { id, history, .. })) => {
-            facts.base = base(&history.last_change().record.flow);
+            facts.bases = base(&history.last_change().record.flow);
             let needs_content = Case { id, history, rules, facts: &facts }.needs_content(advance);
             facts.content = needs_content.then(|| store.content()).transpose()?;
             facts.claim = store.claim(history);

@@ -46,7 +46,7 @@ mod tasks;
 pub use access::Access;
 pub use board::{Board, TaskFilter};
 pub use command::{Actor, Command, FinishedCheck, Verb};
-pub use decide::BaseRules;
+pub use decide::Base;
 pub use error::{OpenMove, Refusal, RefusalKind, TaskError};
 pub use event::{ActorKind, EventKind};
 pub use next::NextTask;

@@ -35,7 +35,7 @@ pub struct DocumentVersion {
 pub struct DocumentChange {
     /// The document.
     pub name: DocName,
-    /// The approved text. It is empty if this clone lacks that version.
+    /// The approved text. It is empty if there was none, or this clone lacks it.
     pub approved: String,
     /// The newest text.
     pub present: String,
@@ -65,18 +65,17 @@ impl Tasks<'_> {
     pub fn changed_since_approval(&self, id: &str) -> Result<Vec<DocumentChange>, TaskError> {
         let store = self.store();
         let Found { history, contents, .. } = &store.find(id)?;
-        let outdated = self.rules.standing(history).ok().and_then(|standing| standing.outdated);
+        let changed = self.rules.standing(history).map(|it| it.changed).unwrap_or_default();
         let text = |event: Option<&Recorded>| {
             event.map_or(Ok(String::new()), |it| store.text(contents, it))
         };
-        let changes =
-            outdated.into_iter().flat_map(|opening| history.superseded(opening)).map(|it| {
-                Ok(DocumentChange {
-                    name: it.name.clone(),
-                    approved: text(it.approved)?,
-                    present: text(it.newest)?,
-                })
-            });
+        let changes = changed.into_iter().map(|it| {
+            Ok(DocumentChange {
+                name: it.name.clone(),
+                approved: text(it.approved)?,
+                present: text(it.newest)?,
+            })
+        });
         changes.collect()
     }
 

@@ -9,7 +9,7 @@ use taskflow_resolve::Registry;
 use taskflow_schema::{Code, Config, Diagnostic, FlowId};
 
 use crate::command::{Actor, Command};
-use crate::decide::{BaseRules, Case, Stamp, decide};
+use crate::decide::{Base, Case, Stamp, decide};
 use crate::error::TaskError;
 use crate::event::ActorKind;
 use crate::state::{Rules, TaskReport};
@@ -25,7 +25,7 @@ pub struct Tasks<'a> {
     pub(crate) actor: Actor,
     /// How many events the caller has seen in the history of the task that it changes.
     seen_events: Option<usize>,
-    base_rules: fn(&Root, &FlowId) -> Option<BaseRules>,
+    base_rules: fn(&Root, &FlowId) -> Vec<Base>,
     /// Whether reports compare the results of checks with the files.
     pub(crate) compares_content: bool,
 }
@@ -38,7 +38,7 @@ impl<'a> Tasks<'a> {
             rules: Rules { registry, config },
             actor: Actor::Person,
             seen_events: None,
-            base_rules: |_, _| None,
+            base_rules: |_, _| Vec::new(),
             compares_content: true,
         }
     }
@@ -52,7 +52,7 @@ impl<'a> Tasks<'a> {
     /// Holds each move to the rules that `base_rules` gives for its flow as well, so that a branch
     /// cannot skip a gate or a check that is newer than it. `Project::tasks` does this.
     #[must_use]
-    pub fn also_bound_by(self, base_rules: fn(&Root, &FlowId) -> Option<BaseRules>) -> Self {
+    pub fn also_bound_by(self, base_rules: fn(&Root, &FlowId) -> Vec<Base>) -> Self {
         Self { base_rules, ..self }
     }
 

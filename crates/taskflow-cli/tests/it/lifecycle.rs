@@ -59,11 +59,10 @@ fn a_task_walks_the_whole_lifecycle_by_the_commands_in_the_prompts() {
                 project.ok("approve fix-it");
             }
             let report = project.json(&command);
-            assert_eq!(
-                (&report["status"], &report["warnings"]),
-                (&json!(status), &json!([])),
-                "{report}"
-            );
+            let codes = report["warnings"].as_array().unwrap().iter().map(|it| &it["code"]);
+            let expected = Vec::from_iter((gated && !enforce).then_some("gate-closed"));
+            assert_eq!(report["status"], status);
+            assert_eq!(Vec::from_iter(codes), expected, "{report}");
         }
     }
 }

@@ -79,7 +79,7 @@ fn the_first_command_of_the_readme_makes_a_demo_outside_the_clone() {
 fn each_page_does_what_it_says() {
     assert_eq!(follow(&["README.md"]), 2);
     assert_eq!(follow(&["docs/getting-started.md"]), 10);
-    assert_eq!(follow(&["docs/recipes.md"]), 22);
+    assert_eq!(follow(&["docs/recipes.md"]), 24);
     assert_eq!(follow(&["docs/authoring.md"]), 3);
     assert_eq!(follow(&["docs/editing.md"]), 4);
     assert_eq!(follow(&["docs/mcp.md"]), 2);

@@ -96,7 +96,7 @@ function approved() {
   const isApproved = (/** @type {Task} */ { history }) =>
     history.findLast((event) => event.to || event.event === "gate-opened")?.event === "gate-opened";
   const ready = tasks().filter(
-    (task) => isOpen(task) && !task.waiting && !task.claim && isApproved(task),
+    (task) => isOpen(task) && !task.waiting && !task.blocked && !task.claim && isApproved(task),
   );
   const [shown, more] = firstOf("approved", ready.sort(byUrgency), 10);
   const rows = shown.map((task) =>

@@ -36,8 +36,8 @@ pub(crate) struct Facts {
     pub(crate) content: Option<Hash>,
     /// The Markdown files in the task's folder whose text no event has yet, oldest first.
     pub(crate) loose: Vec<(DocName, String)>,
-    /// The rules of the default branch, if that has changed its definitions since this one left it.
-    pub(crate) base: Option<BaseRules>,
+    /// The default branch, here and on the remote, where its rules are newer than this branch's.
+    pub(crate) bases: Vec<Base>,
     /// The tasks that the command adds to `after`.
     pub(crate) added_after: Vec<TaskKey>,
     /// The tasks that the task comes after now, by their ids.
@@ -46,20 +46,18 @@ pub(crate) struct Facts {
     pub(crate) order: BTreeMap<TaskKey, Vec<TaskKey>>,
 }
 
-/// The flows and the config of the default branch.
+/// The default branch, as this clone or its remote has it.
 #[derive(Debug, Clone)]
-pub struct BaseRules {
+pub struct Base {
     /// The branch's name.
     pub branch: String,
-    /// Its definitions.
-    pub registry: Registry,
-    /// Its config.
-    pub config: Config,
+    /// Its definitions and its config, unless they do not load.
+    pub project: Option<(Registry, Config)>,
 }
 
-impl BaseRules {
-    pub(crate) fn rules(&self) -> Rules<'_> {
-        Rules { registry: &self.registry, config: &self.config }
+impl Base {
+    pub(crate) fn rules(&self) -> Option<Rules<'_>> {
+        self.project.as_ref().map(|(registry, config)| Rules { registry, config })
     }
 }
 

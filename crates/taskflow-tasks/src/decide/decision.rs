@@ -6,7 +6,7 @@ use taskflow_resolve::Turn;
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{Code, DefinitionId, Diagnostic, FlowId, StatusId, TaskId, hint, limits};
 
-use super::case::{BaseRules, Facts};
+use super::case::{Base, Facts};
 use crate::event::{ActorKind, EventFile, Hash, MAX_FILE_BYTES, Move, Payload, Record, Recorded};
 use crate::state::{History, Rules};
 
@@ -82,7 +82,7 @@ impl Decision {
             let mut record = event.record(history.as_ref(), folder, stamp);
             let (mut after, mut file) = with(&record);
             if let Payload::Moved(step) = &mut record.payload {
-                let base = facts.base.as_ref().map(BaseRules::rules);
+                let base = facts.bases.iter().filter_map(Base::rules);
                 note_gates(step, &after, [rules].into_iter().chain(base));
                 (after, file) = with(&record);
             }
@@ -110,13 +110,15 @@ impl Decision {
 
 /// Notes in `step` the gates that it leads to under any of `rules`. `after` ends with that move.
 fn note_gates<'a>(step: &mut Move, after: &'a History, rules: impl Iterator<Item = Rules<'a>>) {
-    let (mut gates, mut free) = (BTreeSet::new(), BTreeSet::new());
+    let (mut gates, mut free, mut is_terminal) = (BTreeSet::new(), BTreeSet::new(), false);
     for standing in rules.flat_map(|rules| rules.standing(after)) {
+        is_terminal |= standing.routes.is_terminal(standing.status);
         for Turn { agent, .. } in &standing.handed {
             if standing.awaits_gate(agent) { &mut gates } else { &mut free }.insert(agent.clone());
         }
     }
     step.free = free.difference(&gates).filter(|_| !gates.is_empty()).cloned().collect();
+    step.terminal = is_terminal && !gates.is_empty();
     step.gates = gates.into_iter().collect();
 }
 

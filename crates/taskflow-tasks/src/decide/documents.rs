@@ -32,7 +32,7 @@ impl Decision {
     /// Stores the description of a task, as its document `body`.
     pub(super) fn store_body(&mut self, text: Option<&str>) -> Result<(), Diagnostic> {
         if let Some(text) = text {
-            let name = document_name("body")?;
+            let name = document_name(Document::BODY)?;
             self.store(&name, &checked_text(&name, text)?);
         }
         Ok(())

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use taskflow_schema::{AgentId, Code, Diagnostic, HandoverMode, StatusId, quoted_list};
+use taskflow_schema::{AgentId, Code, Diagnostic, DocName, HandoverMode, StatusId, quoted_list};
 
-use super::case::{Case, required};
+use super::case::{Case, Facts, required};
 use super::decision::{Decision, NewEvent};
 use crate::error::{Refusal, RefusalKind, TaskError};
-use crate::event::{Opening, Payload, Rejection};
+use crate::event::{Document, Opening, Payload, Rejection};
 use crate::state::Standing;
 
 /// Opens the gate of `agent`, or the only one that is waiting. An open gate stays as it is.
@@ -32,10 +32,12 @@ pub(super) fn approve(
     });
     let candidates: Vec<_> =
         named.as_ref().map_or_else(|| first.map(|turn| &turn.agent).collect(), |agent| vec![agent]);
-    let waiting: Vec<_> = candidates.iter().filter(|agent| standing.awaits_gate(agent)).collect();
+    // The person reads the files in the task's folder as its documents, so those count too.
+    let is_edited = edited_file(&standing, task.facts).is_some();
+    let waits = |agent| standing.awaits_gate(agent) || is_edited && standing.is_gate_open(agent);
+    let waiting: Vec<_> = candidates.iter().filter(|agent| waits(agent)).collect();
     match waiting[..] {
         [&only] => {
-            // The person reads the files in the task's folder as its documents, so those count too.
             let mut decision = Decision::storing_loose(task.facts);
             let opening = Opening { agent: only.clone(), covers: BTreeMap::new() };
             decision.events.push(NewEvent::new(Payload::GateOpened(opening), Some(how)));
@@ -60,6 +62,14 @@ pub(super) fn approve(
     }
 }
 
+/// A file in the task's folder that the next move would store, and so change what was approved.
+fn edited_file<'a>(standing: &Standing<'_>, facts: &'a Facts) -> Option<&'a DocName> {
+    let is_covered = |name: &&DocName| {
+        standing.opened.iter().any(|it| **name == Document::BODY || it.covers.contains_key(*name))
+    };
+    facts.loose.iter().map(|(name, _)| name).find(is_covered)
+}
+
 /// Refuses a move of `agent` to `status` that would pass a closed gate, where that gate binds.
 /// Otherwise it adds a warning. Returns whether the move passes one.
 pub(super) fn require_open(
@@ -70,18 +80,11 @@ pub(super) fn require_open(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<bool, TaskError> {
     let gate = standing.gate_before(agent, status);
-    // The move would store such a file, and so change what was approved.
-    let is_covered = |name| standing.opened.iter().any(|opening| opening.covers.contains_key(name));
-    let edited = facts.loose.iter().map(|(name, _)| name).find(|name| is_covered(*name));
-    let (problem, remedy) = match (gate, edited) {
+    let (problem, remedy) = match (gate, edited_file(standing, facts)) {
         (Some(gate), _) => {
             let behind = if standing.awaits_gate(agent) { agent } else { &gate.agent };
-            let changed = standing.outdated.map(|opening| history.superseded(opening));
-            let cause = match (changed, gate.limit) {
-                (Some(changed), _) => {
-                    let names = quoted_list(changed.iter().map(|document| document.name), "and");
-                    format!(" again, as {names} changed after the approval")
-                }
+            let cause = match (standing.changed_names(), gate.limit) {
+                (Some(names), _) => format!(" again, as {names} changed after the approval"),
                 (None, Some(limit)) => {
                     format!(", as its handover has reached its limit of {limit}")
                 }
@@ -100,10 +103,7 @@ pub(super) fn require_open(
         }
         (None, Some(name)) => (
             format!("`{name}.md` in the task's folder is not the text that was approved"),
-            format!(
-                "delete that file, or store it with `taskflow task doc {id} {name} --set FILE` and \
-                 ask a person to run `taskflow approve {id}` again"
-            ),
+            format!("delete that file, or ask a person to read it and run `taskflow approve {id}`"),
         ),
         (None, None) => return Ok(false),
     };
@@ -123,13 +123,16 @@ pub(super) fn reject(task: Case<'_>, note: &str) -> Result<Decision, TaskError> 
     let (standing, id) = (task.standing()?, task.id);
     let Standing { routes, status, .. } = standing;
     let way_back = routes.status(status).and_then(|it| routes.status(it.reject_to.as_ref()?));
-    let has_gate = standing.handed.iter().any(|turn| turn.mode == HandoverMode::Gated);
+    let has_gate = standing.current_turns().iter().any(|turn| turn.mode == HandoverMode::Gated);
     let (back, agents) = match (way_back, task.history.last_change().payload()) {
         (Some(back), _) => {
             (&back.id, routes.turns_at(&back.id).into_iter().map(|it| it.agent).collect())
         }
         (None, Payload::Moved(asked)) if has_gate => (&asked.from, vec![asked.agent.clone()]),
+        // No move led to the gate that an entry agent passes its turn through.
+        (None, _) if has_gate => (status, Vec::new()),
         (None, _) => {
+            task.settled_standing()?;
             let message = format!("task `{id}` is at no gate, so there is no move to reject");
             return Err(standing.refuse(RefusalKind::NoGate, id, message));
         }

@@ -12,7 +12,7 @@ mod moves;
 mod tests;
 
 pub(crate) use backlog::cycle;
-pub use case::BaseRules;
+pub use case::Base;
 pub(crate) use case::{Case, Facts};
 pub(crate) use decision::{Decision, Stamp};
 pub(crate) use documents::{checked_text, document_name};

@@ -15,10 +15,15 @@ pub(super) fn advance(task: Case<'_>, request: &Advance<'_>) -> Result<Decision,
     let (standing, step, mut moved) = allowed(task, request, &mut warnings)?;
     // A branch that is older than a gate or a check must not skip it, since its moves count on
     // every branch.
-    if let Some(base) = &task.facts.base {
+    for base in &task.facts.bases {
+        let Some(rules) = base.rules() else {
+            let message = "its config or definitions do not load in this version of taskflow";
+            let refusal = Refusal::new(RefusalKind::NoSuchMove, task.id, message.to_owned());
+            return Err(on_base(refusal.into(), task.id, &base.branch));
+        };
         let same = Advance::by(moved.agent.as_str()).to(step.to.as_str());
         let mut more = Vec::new();
-        let (.., on_base) = allowed(Case { rules: base.rules(), ..task }, &same, &mut more)
+        let (.., on_base) = allowed(Case { rules, ..task }, &same, &mut more)
             .map_err(|error| on_base(error, task.id, &base.branch))?;
         if on_base.unapproved && !moved.unapproved {
             (moved.unapproved, warnings) = (true, more);
@@ -62,10 +67,8 @@ fn on_base(error: TaskError, id: &TaskId, branch: &str) -> TaskError {
             Refusal::new(RefusalKind::NoSuchMove, id, other.diagnostics().swap_remove(0).message)
         }
     };
-    refusal.message = format!(
-        "`{branch}` has newer rules than this branch, so merge `{branch}` first. By those rules, {}",
-        refusal.message
-    );
+    refusal.message = format!("`{branch}` has newer rules than this branch: {}", refusal.message);
+    refusal.unmerged = Some(branch.to_owned());
     refusal.into()
 }
 
@@ -76,7 +79,7 @@ impl Case<'_> {
         let step = self.standing().and_then(|standing| {
             chosen_move(&standing, self.id, &self.agent(&standing, request.agent)?, request.to)
         });
-        self.facts.base.is_some() || step.is_ok_and(|step| !step.needs.checks.is_empty())
+        !self.facts.bases.is_empty() || step.is_ok_and(|step| !step.needs.checks.is_empty())
     }
 }
 
@@ -107,6 +110,11 @@ pub(super) fn set(task: Case<'_>, request: &Set<'_>) -> Result<Decision, TaskErr
     };
     let set = NewEvent::new(Payload::Set(setting), request.note);
     let mut decision = Decision::storing_loose(task.facts);
+    if task.rules.standing(task.history).is_ok_and(|standing| standing.needs_settling()) {
+        let message = format!("task `{}` now waits at no gate: any agent can take it", task.id);
+        let help = "To be asked again, set the status before the gate instead.";
+        decision.warnings.push(Diagnostic::warning(Code::Diverged, message).help(help));
+    }
     decision.events.push(set.leading_to(routes.flow(), &status.id));
     Ok(decision)
 }

@@ -83,6 +83,10 @@ impl World {
                 self.facts.loose.push((name.parse().unwrap(), "Text.".to_owned()));
                 return Ok(Vec::new());
             }
+            ["stored"] => {
+                self.facts.loose.clear();
+                return Ok(Vec::new());
+            }
             // In the text to replace, `_` stands for a space.
             ["flow", old, new] => {
                 self.flow = self.flow.replace(&old.replace('_', " "), new);
@@ -220,11 +224,16 @@ fn an_approval_covers_the_documents_since_the_move_before() {
             ("doc spec b; shipper", "gate-closed"),
             ("doc notes b; shipper", "gate-closed"),
             ("loose spec; shipper", "gate-closed"),
+            ("loose spec; approve; stored; doc spec Text.; shipper", "shipped"),
             ("doc spec b; start", "gate-closed"),
             ("doc spec b; approve; shipper", "shipped"),
             ("doc spec a; shipper", "shipped"),
             ("doc spec b; doc spec a; shipper", "shipped"),
             ("doc old b; doc new a; shipper", "shipped"),
+            ("doc body a; shipper", "gate-closed"),
+            ("doc body a; approve; shipper", "shipped"),
+            ("loose body; shipper", "gate-closed"),
+            ("writer; checker checked; doc notes a; approve; doc spec b; shipper", "gate-closed"),
             ("reject; checker checked; shipper", "gate-closed"),
             ("reject; checker checked; doc notes a; approve; doc spec b; shipper", "gate-closed"),
         ],
@@ -279,6 +288,53 @@ fn a_rejection_follows_reject_to() {
 }
 
 #[test]
+fn a_rejection_never_puts_the_gated_agent_in_turn() {
+    // With no `on`, this edge lets `shipper` start from any status.
+    let edge = r#"{"from":"custom:checker","to":"custom:shipper","handover":{"mode":"gated"}}"#;
+    let to_the_start = r#"flow "C" "C","rejectTo":"open""#;
+    check(
+        true,
+        &format!(r#"flow "flow":_[ "flow":[{edge},; {AT_THE_GATE}"#),
+        &[
+            (&format!("{to_the_start}; reject; shipper"), "out-of-turn"),
+            (&format!("{to_the_start}; reject; writer"), "written"),
+            ("reject; flow :checker :other; shipper", "out-of-turn"),
+            ("reject; flow :checker :other; other checked", "checked"),
+        ],
+    );
+}
+
+#[test]
+fn a_rejection_takes_back_an_approval_at_an_entry_agents_gate() {
+    let edge = r#"{"from":"custom:other","to":"custom:writer","handover":{"mode":"gated"}}"#;
+    let first = r#"flow "agents":_[ "entryAgents":["custom:other"],"agents":["custom:other","#;
+    check(
+        true,
+        &format!(r#"{first}; flow "flow":_[ "flow":[{edge},; approve"#),
+        &[
+            ("writer", "written"),
+            ("reject; writer", "gate-closed"),
+            ("reject; approve; writer", "written"),
+        ],
+    );
+}
+
+#[test]
+fn making_a_status_terminal_finishes_no_task_that_waits_there() {
+    let terminal = r#"flow "C" "C","terminal":true"#;
+    for (steps, is_finished) in [
+        (format!("{AT_THE_GATE}; {terminal}"), false),
+        (format!("{AT_THE_GATE}; {terminal}; approve"), true),
+        (format!("{terminal}; {AT_THE_GATE}"), true),
+    ] {
+        let mut world = World::new(true);
+        ["new"].into_iter().chain(steps.split("; ")).for_each(|it| drop(world.take(it).unwrap()));
+        let rules = Rules { registry: &world.registry, config: &world.config };
+        assert_eq!(rules.is_finished(world.history.as_ref().unwrap()), is_finished, "{steps}");
+    }
+}
+
+#[test]
 fn a_limit_binds_with_and_without_enforced_gates() {
     let rows = [
         ("writer", "gate-closed"),
@@ -289,6 +345,8 @@ fn a_limit_binds_with_and_without_enforced_gates() {
     for enforces_gates in [true, false] {
         check(enforces_gates, "writer; checker rework; writer; checker rework", &rows);
     }
+    let renamed = "flow :checker :other; other rework; writer";
+    check(true, "writer; checker rework; writer", &[(renamed, "gate-closed")]);
 }
 
 #[test]

@@ -131,6 +131,9 @@ pub(crate) struct Move {
     /// Where there are gates, the agents that it handed the task to without one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) free: Vec<AgentId>,
+    /// Where there are gates, whether the task could also end at its new status.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) terminal: bool,
     /// Whether it passed a closed gate, as `"enforceGates": false` allows.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) unapproved: bool,
@@ -302,6 +305,10 @@ impl Payload {
         if let Self::Documented(document) = self { Some(document) } else { None }
     }
 
+    pub(crate) fn opening(&self) -> Option<&Opening> {
+        if let Self::GateOpened(opening) = self { Some(opening) } else { None }
+    }
+
     pub(crate) fn check(&self) -> Option<&CheckRun> {
         if let Self::Checked { check } = self { Some(check) } else { None }
     }
@@ -309,7 +316,14 @@ impl Payload {
 
 impl Move {
     pub(crate) fn new(agent: AgentId, from: StatusId) -> Self {
-        Self { agent, from, gates: Vec::new(), free: Vec::new(), unapproved: false }
+        Self {
+            agent,
+            from,
+            gates: Vec::new(),
+            free: Vec::new(),
+            terminal: false,
+            unapproved: false,
+        }
     }
 }
 
@@ -320,6 +334,9 @@ impl Lists {
 }
 
 impl Document {
+    /// The name of the one that holds the task's description.
+    pub(crate) const BODY: &str = "body";
+
     pub(crate) fn new(name: DocName, text: &str) -> Self {
         Self { name, fingerprint: BuildHasherDefault::<DefaultHasher>::new().hash_one(text) }
     }

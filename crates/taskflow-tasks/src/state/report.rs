@@ -113,7 +113,7 @@ impl Rules<'_> {
         let mut is_stuck = false;
         match self.standing(history) {
             Ok(standing) => {
-                report.terminal = standing.routes.is_terminal(standing.status);
+                report.terminal = self.is_finished(history);
                 if !report.task.cancelled {
                     report.anyone_in_turn = standing.anyone_in_turn;
                     report.next = self.next_agents(&standing, &report.task.id);
@@ -123,7 +123,7 @@ impl Rules<'_> {
                     }
                     report.warnings.extend(standing.stale_approval(&report.task.id));
                     is_stuck = standing.needs_settling()
-                        || standing.outdated.is_some() && standing.is_behind_gate();
+                        || !standing.changed.is_empty() && standing.is_behind_gate();
                 }
             }
             Err(_) if report.task.cancelled => {}
@@ -213,9 +213,14 @@ fn usual_agents_at<'a>(
 }
 
 impl Standing<'_> {
+    /// The documents that have closed a gate again, as a phrase.
+    pub(crate) fn changed_names(&self) -> Option<String> {
+        let names = self.changed.iter().map(|document| document.name);
+        (!self.changed.is_empty()).then(|| quoted_list(names, "and"))
+    }
+
     fn stale_approval(&self, id: &TaskId) -> Option<Diagnostic> {
-        let changed = self.history.superseded(self.outdated?);
-        let names = quoted_list(changed.iter().map(|document| document.name), "and");
+        let names = self.changed_names()?;
         let message =
             format!("task `{id}` was approved before {names} changed, so its gate is closed again");
         let (show, approve) = (TaskCommand.with(format!("show {id}")), Approve.with(id.as_str()));

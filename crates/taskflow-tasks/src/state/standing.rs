@@ -6,6 +6,7 @@ use taskflow_schema::{
     AgentId, Code, Config, Diagnostic, HandoverMode, StatusId, TaskId, hint, quoted_list,
 };
 
+use super::approvals::Superseded;
 use super::history::History;
 use super::turns;
 use crate::error::OpenMove;
@@ -32,8 +33,8 @@ pub(crate) struct Standing<'a> {
     pub(crate) anyone_in_turn: bool,
     /// The approvals since the last move that still hold.
     pub(crate) opened: Vec<&'a Opening>,
-    /// The last approval that no longer holds, because a document has changed since.
-    pub(crate) outdated: Option<&'a Opening>,
+    /// The documents that have changed since the last approval that no longer holds.
+    pub(crate) changed: Vec<Superseded<'a>>,
 }
 
 impl<'a> Standing<'a> {
@@ -44,23 +45,26 @@ impl<'a> Standing<'a> {
         // In a diverged task no gate counts as open, because the person may have approved the other
         // of the two moves.
         let later = history.since_last_change().filter(|_| !history.is_diverged());
-        let openings = later.filter_map(|event| match event.payload() {
-            Payload::GateOpened(opening) => Some(opening),
-            _ => None,
-        });
-        let (opened, mut outdated): (Vec<_>, Vec<_>) =
-            openings.partition(|opening| history.superseded(opening).is_empty());
-        outdated.retain(|old| opened.iter().all(|opening| opening.agent != old.agent));
+        let (mut opened, mut outdated) = (Vec::new(), Vec::new());
+        for (event, opening) in later.filter_map(|it| Some((it, it.payload().opening()?))) {
+            match history.superseded(event) {
+                changed if changed.is_empty() => opened.push(opening),
+                changed => outdated.push((&opening.agent, changed)),
+            }
+        }
+        outdated.retain(|(agent, _)| opened.iter().all(|opening| opening.agent != **agent));
+        // A task that is new or was sent back is with the entry agents, if with no other.
+        let is_with_entry = matches!(change.payload(), Payload::Created(_) | Payload::Rejected(_));
         Self {
             history,
             routes,
             status,
             enforces_gates,
-            anyone_in_turn: handed.is_empty() && !matches!(change.payload(), Payload::Created(_)),
+            anyone_in_turn: handed.is_empty() && !is_with_entry,
             handed,
             entry_turns: routes.standing_turns(status),
             opened,
-            outdated: outdated.pop(),
+            changed: outdated.pop().map(|(_, changed)| changed).unwrap_or_default(),
         }
     }
 
@@ -237,10 +241,15 @@ impl<'a> Rules<'a> {
         Some(format!("{command} {task}"))
     }
 
-    /// Whether a task is at a terminal status.
+    /// Whether a task is at a terminal status. Making a status terminal is no way past its gate.
     pub(crate) fn is_finished(self, history: &History) -> bool {
         let record = &history.last_change().record;
+        let is_held = || {
+            matches!(&record.payload, Payload::Moved(it) if !it.gates.is_empty() && !it.terminal)
+                && self.standing(history).is_ok_and(|standing| standing.is_behind_gate())
+        };
         self.registry.routes(&record.flow).is_some_and(|routes| routes.is_terminal(&record.status))
+            && !is_held()
     }
 
     /// Whether the task is finished, rejected or waiting at a gate. No agent goes on with it then,

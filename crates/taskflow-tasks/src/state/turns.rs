@@ -1,7 +1,7 @@
 //! The turns that a task's last change of status gave.
 
 use taskflow_resolve::{Routes, Turn};
-use taskflow_schema::{AgentId, HandoverMode};
+use taskflow_schema::{AgentId, HandoverMode, StatusId};
 
 use super::history::History;
 use crate::event::{Move, Payload};
@@ -9,20 +9,18 @@ use crate::event::{Move, Payload};
 /// The agents that the task has been handed to. Empty if it was handed to nobody.
 pub(super) fn handed(history: &History, routes: &Routes) -> Vec<Turn> {
     let change = history.last_change();
+    let status = &change.record.status;
     let step = match change.payload() {
         Payload::Moved(step) => step,
         Payload::Rejected(rejection) => {
             let agents = rejection.agent.iter().chain(&rejection.others);
-            return agents.flat_map(|agent| routes.turn_back_to(agent)).collect();
+            let turns: Vec<_> = agents.flat_map(|agent| routes.turn_back_to(agent)).collect();
+            let is_gone = turns.is_empty() && rejection.agent.is_some();
+            return if is_gone { routes.turns_at(status) } else { turns };
         }
         _ => return Vec::new(),
     };
-    let status = &change.record.status;
-    let mut turns = match routes.route(&step.agent) {
-        Some(_) => routes.turns_after(&step.agent, status),
-        // The mover was renamed or removed, and may have been any agent that has such a move.
-        None => routes.turns_at(status),
-    };
+    let mut turns = turns_after(routes, &step.agent, status);
     for turn in &mut turns {
         if turn.limit.is_some_and(|limit| times_taken(turn, history, routes) >= limit.get()) {
             turn.mode = HandoverMode::Gated;
@@ -34,6 +32,14 @@ pub(super) fn handed(history: &History, routes: &Routes) -> Vec<Turn> {
         keep_recorded_gates(&mut turns, step, routes, movers.collect());
     }
     turns
+}
+
+fn turns_after(routes: &Routes, mover: &AgentId, status: &StatusId) -> Vec<Turn> {
+    match routes.route(mover) {
+        Some(_) => routes.turns_after(mover, status),
+        // The mover was renamed or removed, and may have been any agent that has such a move.
+        None => routes.turns_at(status),
+    }
 }
 
 /// Restores the gates that `step` led to, whatever has become of the flow since. Only the agents
@@ -75,7 +81,7 @@ fn times_taken(turn: &Turn, history: &History, routes: &Routes) -> u32 {
             GateOpened(_) | Set(_) | Rejected(_) | Reopened => break,
             Moved(step) => {
                 let mover = &step.agent;
-                let turns = routes.turns_after(mover, &event.record.status);
+                let turns = turns_after(routes, mover, &event.record.status);
                 let is_this =
                     |other: &Turn| (&other.from, &other.agent) == (&turn.from, &turn.agent);
                 // Only one of several handovers on a status is taken, and the next agent to move

@@ -118,10 +118,56 @@ fn a_branch_that_is_older_than_a_gate_or_a_check_skips_neither() {
     assert_eq!(old.refusal("advance t --agent shipper", 1), "gate-closed");
     project.ok("approve t");
     assert_eq!(old.refusal("advance t --agent shipper", 1), "missing-evidence");
-    assert!(old.run("advance t --agent shipper").stderr.contains("merge `main` first"));
+    assert!(old.run("advance t --agent shipper").stderr.contains("Merge `main`, and try again."));
     old.git_ok("merge main");
     old.ok("verify t");
     old.ok("advance t --agent shipper");
+}
+
+#[test]
+fn newer_rules_bind_wherever_and_however_the_default_branch_has_them() {
+    const CONFIG: &str = ".taskflow/config.json";
+    let config = |keys: &str| format!(r#"{{"version": 1, "install": ["flow:f"], {keys}}}"#);
+    let check =
+        config(r#""checks": {"test": "false"}, "evidence": {"written": {"checks": ["test"]}}"#);
+    let is_held = |old: &Sandbox, by: &str| {
+        old.ok("task new u --flow f");
+        let refusal = old.run("advance u --agent writer");
+        assert!(refusal.stderr.contains(&format!("Merge `{by}`,")), "{}", refusal.stderr);
+    };
+    for (path, text) in [
+        (".taskflow/flows/f.json", FLOW.replace("custom:f", "custom:g")),
+        (CONFIG, config(r#""requires": ">=99""#)),
+    ] {
+        let main = project("f", "");
+        let old = main.new_worktree("old");
+        main.write(path, &text);
+        main.commit();
+        is_held(&old, "main");
+    }
+
+    // The remote has some news, and the local branch has more.
+    let remote = project("f", "");
+    let clone = remote.clone_repository();
+    let old = clone.new_worktree("old");
+    remote.write(CONFIG, &config(r#""enforceGates": true"#));
+    remote.commit();
+    clone.git_ok("pull");
+    clone.write(CONFIG, &check);
+    clone.commit();
+    is_held(&old, "main");
+
+    let clone = remote.clone_repository();
+    clone.git_ok("remote rename origin upstream");
+    remote.write(CONFIG, &check);
+    remote.commit();
+    clone.git_ok("fetch upstream");
+    is_held(&clone, "upstream/main");
+
+    // A flow that only this branch has is bound by nothing else.
+    clone.write(".taskflow/flows/own.json", &FLOW.replace("custom:f", "custom:own"));
+    clone.ok("task new v --flow own");
+    clone.ok("advance v --agent writer");
 }
 
 #[test]
@@ -142,7 +188,7 @@ fn a_rejection_made_apart_from_a_move_wins_and_waits_for_a_person() {
         assert_eq!(clone.refusal("advance t --agent writer", 1), "diverged");
         assert_eq!(clone.refusal("task next", 1), "no-task");
     }
-    one.ok("task set t open");
+    assert!(one.run("task set t open").stderr.contains("waits at no gate"));
     one.ok("advance t --agent writer");
 }
 

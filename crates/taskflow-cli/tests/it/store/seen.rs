@@ -98,6 +98,15 @@ fn tasks_follow_a_project_whose_folder_is_moved() {
     clone.ok(&format!("-C new task sync {}", remote.quoted()));
     assert_eq!(ids(&clone, "-C new"), "t");
 
+    // Git sees no rename where most of the file changes too.
+    clone.git_ok("mv new newer");
+    clone.write(
+        "newer/.taskflow/config.json",
+        r#"{"checks": {"test": "make -C newer test"}, "version": 1}"#,
+    );
+    clone.commit();
+    assert_eq!(ids(&clone, "-C newer"), "t");
+
     // A copy of the config is another project.
     clone.write("third/.taskflow/config.json", CONFIG);
     clone.commit();
