@@ -82,7 +82,8 @@ impl Repository {
     }
 
     pub(crate) fn branches(&self) -> Result<Branches, GitError> {
-        let format = "--format=%(HEAD)%00%(objectname)%00%(refname)%00%(symref)%00%(worktreepath)";
+        let format = "--format=%(HEAD)%00%(objectname)%00%(refname)%00%(upstream:remotename)%00\
+                      %(symref)%00%(worktreepath)";
         let args = ["for-each-ref", format, "refs/heads", "refs/remotes"];
         Ok(Branches(Git::new(self.top(), &args).text()?))
     }
@@ -111,15 +112,16 @@ impl Branches {
         names.into_iter().filter_map(commit).collect()
     }
 
-    /// `origin`, or else the remote that was cloned, which has a `HEAD`, or else the first.
+    /// `origin`, or else the remote that a local branch follows. Any other may be another project's.
     fn remote(&self) -> &str {
-        let branches =
-            self.rows().filter_map(|it| it[2].strip_prefix("refs/remotes/")?.split_once('/'));
-        let best = branches.min_by_key(|(remote, name)| (*remote != "origin", *name != "HEAD"));
-        best.map_or("origin", |(remote, _)| remote)
+        let has_origin = self.rows().any(|row| row[2].starts_with("refs/remotes/origin/"));
+        let following = self.rows().filter(|row| !has_origin && !["", "."].contains(&row[3]));
+        let is_usual =
+            |name: &str| USUAL_DEFAULTS.contains(&name.trim_start_matches("refs/heads/"));
+        following.min_by_key(|row| !is_usual(row[2])).map_or("origin", |row| row[3])
     }
 
-    fn rows(&self) -> impl Iterator<Item = [&str; 5]> {
+    fn rows(&self) -> impl Iterator<Item = [&str; 6]> {
         self.0.lines().filter_map(|line| line.split('\0').collect::<Vec<_>>().try_into().ok())
     }
 }

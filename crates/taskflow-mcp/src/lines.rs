@@ -74,12 +74,16 @@ fn answer_line(methods: &mut impl Methods, line: &[u8]) -> Option<serde_json::Va
         Ok(source) => source,
         Err(error) => return Some(not_json(error.message)),
     };
-    match serde_json::from_str(source.text()) {
-        Ok(Value::Array(batch)) if methods.takes_batches() && !batch.is_empty() => {
+    // The second parse refuses a key that is given twice.
+    match serde_json::from_str::<Value>(source.text()).map(|message| (source.json(), message)) {
+        Ok((Err(error), message)) => {
+            Some(reply(message.get("id"), Err(Failure::new(INVALID_PARAMS, error.message))))
+        }
+        Ok((_, Value::Array(batch))) if methods.takes_batches() && !batch.is_empty() => {
             let answers: Vec<_> = batch.iter().filter_map(|it| answer(methods, it)).collect();
             (!answers.is_empty()).then(|| answers.into())
         }
-        Ok(message) => answer(methods, &message),
+        Ok((_, message)) => answer(methods, &message),
         Err(error) => Some(not_json(error.to_string())),
     }
 }
@@ -88,7 +92,9 @@ fn answer_line(methods: &mut impl Methods, line: &[u8]) -> Option<serde_json::Va
 fn answer(methods: &mut impl Methods, message: &Value) -> Option<serde_json::Value> {
     let text = |key| message.get(key).and_then(Value::as_str);
     let has = |key| message.get(key).is_some();
-    let id = message.get("id").filter(|id| matches!(id, Value::String(_) | Value::Integer(_)));
+    let id = message
+        .get("id")
+        .filter(|id| matches!(id, Value::String(_) | Value::Integer(_) | Value::Float(_)));
     let outcome = match (text("jsonrpc"), text("method")) {
         (Some("2.0"), Some(method)) if id.is_some() => {
             methods.call(method, message.get("params").unwrap_or(&Value::Null))

@@ -38,7 +38,7 @@ impl Methods for Server {
         let asked = params.get("protocolVersion").and_then(Value::as_str);
         let mut result = match (method, asked) {
             ("initialize", Some(asked)) => return Ok(self.initialize(asked)),
-            ("ping", _) if !is_stateless => json!({}),
+            ("ping", _) => json!({}),
             ("server/discover", _) if named.is_some() => json!({
                 "supportedVersions": VERSIONS,
                 "capabilities": {"tools": {}},

@@ -1,10 +1,11 @@
 //! The flows and checks of the default branch, where they are newer than this branch's.
 
+use camino::Utf8Path;
 use taskflow_fs::Root;
 use taskflow_git::{BaseCommit, Repository};
-use taskflow_resolve::Registry;
+use taskflow_resolve::{Registry, Routes};
 use taskflow_schema::{CONFIG_PATH, Config, FlowId};
-use taskflow_tasks::Base;
+use taskflow_tasks::{Base, renames};
 
 use crate::config_file::ConfigFile;
 use crate::sources::Sources;
@@ -19,23 +20,27 @@ const PATHS: [&str; 5] =
 pub(crate) fn newer(root: &Root, flow: &FlowId) -> Vec<Base> {
     let Some(repository) = Repository::around(root.path()) else { return Vec::new() };
     let bases = repository.newer_bases(&PATHS).unwrap_or_default().into_iter();
-    let has_flow = |(registry, _): &(Registry, Config)| registry.routes(flow).is_some();
     let with_flow = bases.filter_map(|BaseCommit { branch, id }| {
         let files = repository.files_at(&id, &PATHS).ok()?;
-        let base = Root::open(files.path()).ok().filter(|base| base.has(CONFIG_PATH))?;
-        let project = load(&base);
-        // A flow that the base lacks is either new on this branch, or was renamed or removed there.
-        let had_flow = || {
+        let project = load(files.path());
+        // A flow that the base lacks is new on this branch, unless one of the two has renamed or
+        // removed it since they parted.
+        let was_shared = || {
             let files = repository.files_at(&repository.fork_point(&id)?, &PATHS).ok()?;
-            load(&Root::open(files.path()).ok()?).filter(has_flow)
+            let is_renamed = |old: &FlowId| {
+                renames::path_of(&old.clone().into()).is_some_and(|note| root.has(note.as_str()))
+            };
+            let (registry, _) = load(files.path())?;
+            Some(registry.all_routes().map(Routes::flow).any(|old| old == flow || is_renamed(old)))
         };
-        let counts = project.as_ref().is_none_or(has_flow) || had_flow().is_some();
-        counts.then_some(Base { branch, project })
+        let has_flow = project.as_ref().is_some_and(|(it, _)| it.routes(flow).is_some());
+        (has_flow || was_shared() == Some(true)).then_some(Base { branch, project })
     });
     with_flow.collect()
 }
 
-fn load(root: &Root) -> Option<(Registry, Config)> {
+fn load(folder: &Utf8Path) -> Option<(Registry, Config)> {
+    let root = &Root::open(folder).ok()?;
     let file = ConfigFile::require(root).ok()?;
     let config = file.config().clone();
     let sources = Sources::read_with(root, &config, Skills::DefinitionOnly).ok()?;

@@ -52,6 +52,11 @@ fn each_malformed_message_gets_a_protocol_error_and_the_server_goes_on() {
         (r#"{"jsonrpc": "2.0", "id": "a"}"#, -32600, "a".into()),
         (r#"{"jsonrpc": "2.0", "id": 6, "method": "nothing"}"#, -32601, 6.into()),
         (
+            r#"{"jsonrpc": "2.0", "id": 5, "method": "ping", "params": {"a": 1, "a": 2}}"#,
+            -32602,
+            5.into(),
+        ),
+        (
             r#"{"jsonrpc": "2.0", "id": 7, "method": "tools/call", "params": {"name": "approve"}}"#,
             -32602,
             7.into(),

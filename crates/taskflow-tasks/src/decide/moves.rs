@@ -17,7 +17,7 @@ pub(super) fn advance(task: Case<'_>, request: &Advance<'_>) -> Result<Decision,
     // every branch.
     for base in &task.facts.bases {
         let Some(rules) = base.rules() else {
-            let message = "its config or definitions do not load in this version of taskflow";
+            let message = "its project has moved, or does not load in this version of taskflow";
             let refusal = Refusal::new(RefusalKind::NoSuchMove, task.id, message.to_owned());
             return Err(on_base(refusal.into(), task.id, &base.branch));
         };

@@ -31,10 +31,15 @@ impl History {
         let is_older = previous.map(|index| self.known_to(index)).unwrap_or_default();
         let events = self.events.iter().enumerate();
         let recent = events.filter(|(index, _)| is_older.get(*index) != Some(&true));
-        let names = recent.filter_map(|(_, event)| Some(&event.payload().document()?.name));
-        let at_this_status = self.events.iter().filter(|event| event.record.status == *status);
-        let asked_before = at_this_status.filter_map(|event| event.payload().opening());
-        let names = names.chain(asked_before.flat_map(|it| it.covers.keys())).chain(self.body());
+        let mut names: Vec<_> =
+            recent.filter_map(|(_, event)| Some(&event.payload().document()?.name)).collect();
+        // With nothing new, the person is asked about what they approved at this status before.
+        if names.is_empty() {
+            let here = self.events.iter().filter(|event| event.record.status == *status);
+            let approvals = here.filter_map(|event| event.payload().opening());
+            names.extend(approvals.flat_map(|opening| opening.covers.keys()));
+        }
+        let names = names.into_iter().chain(self.body());
         names.filter_map(|name| Some((name.clone(), self.newest_version(name)?.id))).collect()
     }
 

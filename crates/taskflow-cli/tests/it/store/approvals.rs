@@ -146,6 +146,25 @@ fn newer_rules_bind_wherever_and_however_the_default_branch_has_them() {
         is_held(&old, "main");
     }
 
+    let main = project("f", "");
+    let (old, renamed) = (main.new_worktree("old"), main.new_worktree("renamed"));
+    main.write(CONFIG, &check);
+    main.commit();
+    renamed.ok("rename flow:f g");
+    assert!(renamed.run("advance t --agent writer").stderr.contains("Merge `main`,"));
+    main.write("app/README.md", "");
+    main.git_ok("mv .taskflow app");
+    main.commit();
+    is_held(&old, "main");
+
+    // A remote that no branch follows may be another project's.
+    let alone = project("f", "");
+    let other = alone.clone_repository();
+    other.write(CONFIG, &check);
+    other.commit();
+    alone.git_ok(&format!("remote add --fetch other {}", other.quoted()));
+    alone.ok("advance t --agent writer");
+
     // The remote has some news, and the local branch has more.
     let remote = project("f", "");
     let clone = remote.clone_repository();
