@@ -30,6 +30,8 @@ enum Step {
     Move(usize),
     Spec(u8),
     Approve,
+    /// The spec changes between an approval and the move, which single steps seldom bring about.
+    Swap,
     Reject,
     Set(usize),
     Sync,
@@ -49,6 +51,7 @@ fn step() -> impl Strategy<Value = Step> {
         2 => (0..3_usize).prop_map(Step::Move),
         4 => (0..3_u8).prop_map(Step::Spec),
         6 => Just(Step::Approve),
+        2 => Just(Step::Swap),
         1 => Just(Step::Reject),
         1 => (0..2_usize).prop_map(Step::Set),
         4 => Just(Step::Sync),
@@ -143,6 +146,10 @@ impl Team {
             Step::Onward => place,
             Step::Move(role) => role,
             Step::Spec(text) => return drop(agent.store_doc(id, "spec", &text.to_string(), now)),
+            Step::Swap => {
+                let steps = [Step::Spec(0), Step::Approve, Step::Spec(1), Step::Onward];
+                return steps.into_iter().for_each(|step| self.take(tree, step));
+            }
             Step::Reject => return drop(person.reject(id, "No.", now)),
             Step::Set(status) => return drop(person.set(id, &Set::to(STATUSES[status]), now)),
             Step::Sync => return drop(person.sync(Some("../remote")).unwrap()),
