@@ -109,6 +109,18 @@ scenario(
   },
 );
 
+scenario("an answer that comes just after a click on a link does not undo it", async (given) => {
+  twoWaiting(given.project);
+  await given.visit();
+  await given.person.go("#install");
+  await given.person.page.evaluate(async () => {
+    const { setQuery } = await import("/assets/lib/router.js");
+    document.querySelector('nav a[href="#inbox"]').click();
+    setQuery({ add: "" });
+  });
+  await given.person.sees("urgent", ".inbox");
+});
+
 scenario("a double click approves one task", async ({ project, person, visit }) => {
   twoWaiting(project);
   await visit();

@@ -27,6 +27,8 @@ export function definitionHref(fullId) {
 
 /** Changes the query, without a new step for the Back button. @param {Query} changes */
 export function setQuery(changes) {
+  // An answer may come between a click on a link and its `hashchange`, and must not undo the click.
+  if (history.state?.entry !== entry) return;
   const query = { ...Object.fromEntries(route.query), ...changes };
   history.replaceState(history.state, "", href(route.screen, route.id, query));
   readAddress();
