@@ -25,6 +25,10 @@ pub(crate) struct Cli {
     #[arg(long, global = true, display_order = LAST)]
     pub(crate) global: bool,
 
+    /// Reach no remote; what is recorded goes out with a later sync
+    #[arg(long, global = true, display_order = LAST)]
+    pub(crate) offline: bool,
+
     /// Print one JSON value on stdout, for failures too
     #[arg(long, global = true, display_order = LAST)]
     pub(crate) json: bool,
@@ -63,7 +67,14 @@ impl Cli {
         // take longer than answering.
         if arguments.iter().skip(1).eq(["gate"]) {
             let command = Command::gate();
-            return Ok(Self { folder: None, personal: false, global: false, json: false, command });
+            return Ok(Self {
+                folder: None,
+                personal: false,
+                global: false,
+                offline: false,
+                json: false,
+                command,
+            });
         }
         // Only a run that ends in help needs the groups and the examples.
         Self::try_parse_from(arguments).map_err(|error| {
@@ -98,8 +109,8 @@ impl Cli {
     pub(crate) fn check_level(&self) -> Result<(), Error> {
         use Command::{
             Advance, Approve, Check, Completions, Compose, Edit, Eject, Explain, Factor, Gate,
-            Graph, Init, Inputs, Install, List, New, Pack, Reject, Remove, Rename, Schema, Show,
-            Task, Uninstall, Verify,
+            Graph, Init, Inputs, Install, Land, List, New, Pack, Reject, Remove, Rename, Schema,
+            Show, Task, Uninstall, Verify,
         };
         let flag = if self.global { "--global" } else { "--personal" };
         let reason = match self.command {
@@ -112,7 +123,7 @@ impl Cli {
                 return Ok(());
             }
             Eject(_) | Pack(_) if self.global => return Ok(()),
-            Task(_) | Advance(_) | Verify(_) | Approve(_) | Reject(_) | Gate(_) => {
+            Task(_) | Advance(_) | Verify(_) | Approve(_) | Reject(_) | Land(_) | Gate(_) => {
                 "tasks belong to a project and its whole team"
             }
             _ => "it works only on a project's own definitions",

@@ -31,10 +31,13 @@ pub(crate) fn advise(error: &mut Error, folder: Option<&Utf8Path>) {
             if notes(folder).is_some_and(|notes| environment().can_ask(&notes)) =>
         {
             let help = problem.help.take().unwrap_or_default();
-            let is_page = help.commands().next().is_some_and(|it| it.subcommand == Subcommand::Ui);
+            let is_never_asked = help
+                .commands()
+                .next()
+                .is_some_and(|it| [Subcommand::Ui, Subcommand::Land].contains(&it.subcommand));
             let plainly = " If they have told you to run it, run it alone, with no variable, `cd` or \
                            pipe: Claude Code then asks them.";
-            problem.help = Some(if is_page { help } else { help.then(plainly) });
+            problem.help = Some(if is_never_asked { help } else { help.then(plainly) });
         }
         _ => {}
     }

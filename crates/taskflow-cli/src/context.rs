@@ -17,6 +17,7 @@ pub(crate) struct Context {
     pub(crate) folder: Option<Utf8PathBuf>,
     pub(crate) level: Level,
     pub(crate) actor: Actor,
+    pub(crate) is_offline: bool,
     /// What the command line with these arguments would do, if that is for people.
     pub(crate) for_people: fn(&[String]) -> Option<&'static str>,
 }
@@ -96,7 +97,8 @@ impl Context {
 
     /// The project with whatever loads. Its faults go with the command's answer, as warnings.
     pub(crate) fn workspace(&self) -> Result<Workspace, Error> {
-        let workspace = Workspace::try_from(self.root()?)?.acting_as(self.actor);
+        let workspace =
+            Workspace::try_from(self.root()?)?.acting_as(self.actor).offline(self.is_offline);
         self.ui.warn_with_answer(workspace.fault_warnings());
         Ok(workspace)
     }

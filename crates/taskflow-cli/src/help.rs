@@ -11,7 +11,7 @@ const GROUPS: [Group; 7] = [
     ("Set up", &["init", "import", "install", "uninstall", "check", "doctor", "inputs"]),
     ("Look around", &["ui", "list", "show", "explain", "compose", "graph", "view"]),
     ("Change definitions", &["new", "edit", "rename", "remove", "eject", "factor"]),
-    ("Work on tasks", &["task", "advance", "verify", "approve", "reject"]),
+    ("Work on tasks", &["task", "advance", "verify", "approve", "reject", "land"]),
     ("Share", &["pack", "export"]),
     ("For your editor and shell", &["schema", "completions"]),
     ("Started by a harness", &["gate", "mcp"]),
@@ -19,9 +19,9 @@ const GROUPS: [Group; 7] = [
 
 const TASK_GROUPS: [Group; 4] = [
     ("Plan", &["new", "edit", "list", "show", "stats"]),
-    ("Work", &["next", "start", "stop", "note", "doc"]),
+    ("Work", &["next", "start", "stop", "note", "doc", "diff"]),
     ("Share with other clones", &["gather", "sync"]),
-    ("Decide, as a person", &["set", "cancel", "reopen", "remove"]),
+    ("Decide, as a person", &["set", "cancel", "reopen", "remove", "purge"]),
 ];
 
 /// Each command with its examples, all of which a test runs.
@@ -55,10 +55,12 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ("task show", &["task show fix-login"]),
     ("task stats", &["task stats"]),
     ("task next", &["task next --start --json"]),
-    ("task start", &["task start fix-login --as agent-1"]),
+    ("task start", &["task start fix-login --as agent-1", "task start fix-login --branch"]),
     ("task stop", &["task stop add-export --force"]),
     ("task note", &[r#"task note fix-login "It fails only with two tabs open""#]),
     ("task doc", &["task doc fix-login spec --set spec.md", "task doc fix-login spec"]),
+    ("task diff", &["task diff add-cache", "task diff add-cache --since-decision"]),
+    ("task purge", &["task purge add-search spec"]),
     ("task gather", &["task gather fix-login"]),
     ("task sync", &["task sync origin"]),
     ("task set", &[r#"task set fix-login merged --note "Fixed by hand""#]),
@@ -69,6 +71,7 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ("verify", &["verify fix-login test"]),
     ("approve", &["approve add-search"]),
     ("reject", &[r#"reject add-search --note "Say what happens with no results""#]),
+    ("land", &["land --all"]),
     ("pack add", &["pack add ../team-rules --rev main"]),
     ("pack update", &["pack update security"]),
     ("pack list", &["pack list"]),

@@ -11,6 +11,7 @@ mod context;
 mod help;
 mod programs;
 mod render;
+mod shell;
 mod ui;
 
 use std::process::ExitCode;
@@ -37,6 +38,7 @@ fn main() -> ExitCode {
         actor: caller::actor(permit, cli.folder.as_deref()),
         folder: cli.folder,
         level,
+        is_offline: cli.offline,
         for_people: Cli::for_people,
     };
     let exit = allowed.and_then(|()| cli.command.run(&context));

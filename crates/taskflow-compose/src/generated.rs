@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use taskflow_resolve::{Declaration, Move, Next, Registry, Route};
 use taskflow_schema::{
-    Agent, CommandForm, Evidence, FlowId, HandoverMode, Harness, ModuleKind, PerHarness,
-    quoted_list,
+    Agent, BranchStage, CommandForm, Evidence, FlowId, HandoverMode, Harness, ModuleKind,
+    PerHarness, quoted_list,
 };
 
 use crate::Options;
@@ -44,6 +44,16 @@ pub(crate) fn advance(agent: &Agent, routes: &RoutesByFlow<'_>) -> Option<Genera
             [] => "any status that is not terminal".to_owned(),
             _ => quoted_list(&step.from, "or"),
         };
+        if step.needs.needs_landing() {
+            // `land` runs the checks itself, and says if it needs an approval.
+            let mut documents = Evidence::default();
+            documents.docs.clone_from(&step.needs.docs);
+            let needs = evidence(&documents);
+            return format!(
+                "from {from}: `taskflow land TASK`, which makes the move to `{}`{needs}",
+                step.to
+            );
+        }
         let needs = evidence(&step.needs);
         format!("from {from}: `taskflow advance TASK --agent {} --to {}`{needs}", agent.id, step.to)
     };
@@ -64,7 +74,15 @@ fn evidence(needs: &Evidence) -> String {
     let checks =
         needs.checks.iter().map(|check| format!("`taskflow verify TASK {check}` has passed"));
     let stored = |doc| format!("you have run `taskflow task doc TASK {doc} --set FILE`");
-    let conditions: Vec<_> = checks.chain(needs.docs.iter().map(stored)).collect();
+    let branch = needs.branch.map(|stage| match stage {
+        BranchStage::Committed => {
+            "the work is committed on the branch that `taskflow task start TASK --branch` gives"
+        }
+        _ => "the branch that `taskflow task start TASK --branch` gives is committed and pushed",
+    });
+    let approval = needs.approval.then_some("a person has run `taskflow approve TASK`");
+    let of_code = branch.into_iter().chain(approval).map(str::to_owned);
+    let conditions: Vec<_> = checks.chain(needs.docs.iter().map(stored)).chain(of_code).collect();
     match conditions[..] {
         [] => String::new(),
         _ => format!(", once {}", conditions.join(", and ")),

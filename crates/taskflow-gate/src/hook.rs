@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use serde_json::Value;
 use taskflow_schema::Harness;
-use taskflow_tasks::{Access, Command, TaskError, Tasks, Verb};
+use taskflow_tasks::{Access, Command, Consent, TaskError, Tasks, Verb};
 
 use crate::answer::Answer;
 use crate::environment::Environment;
@@ -107,7 +107,12 @@ impl Hook<'_> {
             return Ok(());
         };
         let how = &format!("{how} in {}", self.event.harness.title());
-        let approve = Command::Approve { id: &call.task, agent: Some(agent.as_str()), how };
+        let approve = Command::Approve {
+            id: &call.task,
+            agent: Some(agent.as_str()),
+            how,
+            consent: Consent::Gate,
+        };
         match tasks.apply(&approve, self.now) {
             Err(error) if !error.is_refusal() => Err(error.into()),
             _ => Ok(()),

@@ -1,7 +1,8 @@
 //! Starting `git`, and what can go wrong with it.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use camino::Utf8Path;
 use taskflow_schema::{ProjectPath, secrets};
@@ -20,6 +21,12 @@ pub enum GitError {
     /// Git failed. This is its error output on one line, with secrets masked.
     #[error("{0}")]
     Failed(String),
+    /// The remote gave no answer within this many seconds.
+    #[error("it gave no answer within {0} seconds")]
+    TimedOut(u64),
+    /// Git is too old for branches and landing. This is its version.
+    #[error("this needs git 2.39 or later, and `git` is {0}")]
+    TooOld(String),
     /// The repository has no such branch, tag or commit.
     #[error("there is no revision `{}`", .0.escape_debug())]
     UnknownRevision(String),
@@ -31,8 +38,15 @@ pub enum GitError {
     BadName(String),
 }
 
+impl GitError {
+    /// Whether a ref could not be updated because another process had locked it.
+    pub fn is_about_a_lock(&self) -> bool {
+        matches!(self, Self::Failed(text) if text.contains("cannot lock ref"))
+    }
+}
+
 /// One run of `git`.
-pub(crate) struct Git(Command);
+pub(crate) struct Git(pub(crate) Command);
 
 impl Git {
     /// Prepares a run in `folder`. In `args`, a user's text must come after `--` or
@@ -48,6 +62,11 @@ impl Git {
 
     pub(crate) fn stdin(mut self, stdin: impl Into<Stdio>) -> Self {
         self.0.stdin(stdin);
+        self
+    }
+
+    pub(crate) fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.0.env(name, value);
         self
     }
 
@@ -78,6 +97,19 @@ impl Git {
         Ok(self.text()?.lines().next().unwrap_or_default().to_owned())
     }
 
+    /// What git prints, as text, for a command that exits 1 to say no.
+    pub(crate) fn answer(mut self) -> Result<Option<String>, GitError> {
+        match self.0.output()? {
+            output if output.status.code() == Some(1) => Ok(None),
+            output => Ok(Some(String::from_utf8_lossy(&stdout_of(output)?).into_owned())),
+        }
+    }
+
+    /// What git prints, as text, when it is given `input`.
+    pub(crate) fn text_for(self, input: &str) -> Result<String, GitError> {
+        Ok(String::from_utf8_lossy(&self.output_for(input.as_bytes())?).into_owned())
+    }
+
     /// What git prints when it is given `input`.
     pub(crate) fn output_for(mut self, input: &[u8]) -> Result<Vec<u8>, GitError> {
         let mut child = self.0.stdin(Stdio::piped()).spawn()?;
@@ -92,12 +124,18 @@ impl Git {
     }
 }
 
-fn stdout_of(output: std::process::Output) -> Result<Vec<u8>, GitError> {
+pub(crate) fn stdout_of(output: Output) -> Result<Vec<u8>, GitError> {
     if output.status.success() {
         return Ok(output.stdout);
     }
     let stderr = String::from_utf8_lossy(&output.stderr);
-    let lines = stderr.lines().take_while(|line| !line.trim().is_empty());
-    let lines: Vec<_> = lines.map(|line| line.trim().trim_start_matches("fatal: ")).collect();
-    Err(GitError::Failed(secrets::mask(&lines.join("; "))))
+    let mut message = String::new();
+    for line in stderr.lines().map(str::trim).filter(|it| !it.starts_with("hint:")) {
+        let line = line.trim_start_matches("fatal: ").trim_start_matches("error: ");
+        if !message.is_empty() && !line.is_empty() {
+            message += if message.ends_with([':', '.']) { " " } else { "; " };
+        }
+        message += line;
+    }
+    Err(GitError::Failed(secrets::mask(message.trim_end_matches('.'))))
 }

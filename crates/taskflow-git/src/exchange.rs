@@ -1,25 +1,21 @@
-//! Exchanges files between clones through one git ref. Files are only ever added to that ref.
+//! Exchanges files between clones through one git ref.
 
 use std::io::Write;
 
-use camino::Utf8Path;
 use taskflow_schema::ProjectPath;
 
-use crate::command::Git;
 use crate::objects::{self, Blob, Mode};
-use crate::{GitError, Repository};
+use crate::{CommitId, GitError, Listing, Remote};
 
 /// The name of the ref, both locally and on the remote. It is not a branch, and is never checked
 /// out.
 pub const SYNC_REF: &str = "refs/taskflow/tasks";
 
 /// What a remote had under [`SYNC_REF`] when it was asked.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Exchange<'a> {
-    folder: &'a Utf8Path,
-    remote: &'a str,
-    tip: Option<String>,
-    files: Vec<RemoteFile>,
+    remote: Remote<'a>,
+    tip: Option<CommitId>,
 }
 
 /// A file that the remote has. Its path is untrusted, and may be anything.
@@ -28,6 +24,22 @@ pub struct RemoteFile {
     /// Its path in the ref's tree.
     pub path: String,
     blob: Blob,
+}
+
+/// What one push changes on the remote.
+#[derive(Debug, Clone, Default)]
+pub struct Outgoing {
+    /// The files to add.
+    pub added: Vec<(ProjectPath, Vec<u8>)>,
+    /// The files to take away. The ref then starts a new history, so that no commit has them.
+    pub purged: Vec<ProjectPath>,
+}
+
+impl Outgoing {
+    /// Whether there is nothing to push.
+    pub fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.purged.is_empty()
+    }
 }
 
 impl RemoteFile {
@@ -42,88 +54,100 @@ impl RemoteFile {
     }
 }
 
-impl Repository {
-    /// Fetches [`SYNC_REF`] from `remote`, a name or a URL. No branch, index or working file
-    /// changes.
-    pub fn exchange_with<'a>(&'a self, remote: &'a str) -> Result<Exchange<'a>, GitError> {
-        let folder = self.top();
-        let tip = remote_tip(folder, remote)?;
-        let mut files = Vec::new();
-        if let Some(tip) = &tip {
-            let known = Git::new(folder, &["rev-parse", "--verify", "--quiet", SYNC_REF]).line();
-            if known.ok().as_ref() != Some(tip) {
-                let quiet =
-                    ["--quiet", "--no-write-fetch-head", "--no-auto-maintenance", "--refmap="];
-                let only_this_ref = ["--no-tags", "--no-recurse-submodules", "--no-filter"];
-                let fetch = [&["fetch"][..], &quiet, &only_this_ref, &["--", remote, SYNC_REF]];
-                Git::new(folder, &fetch.concat()).output()?;
-                update_local_ref(folder, tip);
-            }
-            let listed = objects::list(folder, tip)?;
-            files.extend(listed.into_iter().map(|(path, blob)| RemoteFile { path, blob }));
-        }
-        Ok(Exchange { folder, remote, tip, files })
+impl Listing {
+    /// The commit of [`SYNC_REF`].
+    pub fn tasks(&self) -> Option<&CommitId> {
+        self.refs.get(SYNC_REF)
     }
 }
 
-impl Exchange<'_> {
-    /// The remote's files.
-    pub fn files(&self) -> &[RemoteFile] {
-        &self.files
+impl<'a> Remote<'a> {
+    /// Fetches [`SYNC_REF`], if `listing` has news of it. No branch, index or working file changes.
+    pub fn exchange(self, listing: &Listing) -> Result<Exchange<'a>, GitError> {
+        let mut tip = listing.tasks().cloned();
+        if tip.is_some() && self.repository.commit_named(SYNC_REF)? != tip {
+            self.fetch(&["--no-filter"], &[format!("+{SYNC_REF}:{SYNC_REF}")])?;
+            tip = self.repository.commit_named(SYNC_REF)?;
+        }
+        Ok(Exchange { remote: self, tip })
+    }
+}
+
+impl<'a> Exchange<'a> {
+    /// The name or address of the remote.
+    pub fn remote_name(&self) -> &'a str {
+        self.remote.name
+    }
+
+    /// The remote's commit, unless it has no tasks yet.
+    pub fn tip(&self) -> Option<&CommitId> {
+        self.tip.as_ref()
+    }
+
+    /// The paths that differ from the commit `since`, unless git cannot tell.
+    pub fn changed_since(&self, since: &CommitId) -> Option<Vec<String>> {
+        match self.tip()? {
+            tip if tip == since => Some(Vec::new()),
+            tip => self.remote.repository.changed_paths(since, tip).ok(),
+        }
+    }
+
+    /// The remote's files in `folders`.
+    pub fn files(&self, folders: &[String]) -> Result<Vec<RemoteFile>, GitError> {
+        let Some(tip) = self.tip().filter(|_| !folders.is_empty()) else { return Ok(Vec::new()) };
+        let args = ["ls-tree", "-r", "-z", "--long", "--full-tree", tip.as_str(), "--"];
+        let args: Vec<_> = args.into_iter().chain(folders.iter().map(String::as_str)).collect();
+        let listed = objects::listed(self.remote.repository.git(&args))?;
+        Ok(listed.into_iter().map(|(path, blob)| RemoteFile { path, blob }).collect())
     }
 
     /// The content of each of `files`, in their order.
     pub fn read(&self, files: &[&RemoteFile]) -> Result<Vec<Vec<u8>>, GitError> {
-        objects::read(self.folder, &files.iter().map(|file| &file.blob).collect::<Vec<_>>())
+        let blobs: Vec<_> = files.iter().map(|file| &file.blob).collect();
+        objects::read(self.remote.repository.top(), &blobs)
     }
 
-    /// Pushes a commit that adds `files`. Returns `false`, and adds nothing, if another clone
-    /// pushed first.
-    pub fn send(&self, files: &[(ProjectPath, &[u8])]) -> Result<bool, GitError> {
-        let commit = self.commit(files)?;
-        let refspec = format!("{commit}:{SYNC_REF}");
-        let only_this_ref = ["--no-follow-tags", "--recurse-submodules=no"];
-        let push =
-            [&["push", "--quiet"][..], &only_this_ref, &["--", self.remote, &refspec]].concat();
-        match Git::new(self.folder, &push).output() {
-            Ok(_) => {
-                update_local_ref(self.folder, &commit);
-                Ok(true)
+    /// Makes the commit that has `outgoing` on top of the remote's. No ref moves.
+    pub fn commit(&self, outgoing: &Outgoing) -> Result<CommitId, GitError> {
+        let (repository, message) = (self.remote.repository, "Add task events\n");
+        let start = match self.tip() {
+            None => String::new(),
+            Some(tip) if outgoing.purged.is_empty() => format!("from {tip}\n"),
+            Some(tip) => {
+                let tree = repository.git(&["rev-parse", &format!("{tip}^{{tree}}")]).line()?;
+                format!("M 040000 {tree} \"\"\n")
             }
-            Err(_) if remote_tip(self.folder, self.remote)? != self.tip => Ok(false),
-            Err(error) => Err(error),
-        }
-    }
-
-    /// Makes a commit that adds `files` on top of the remote's commit, and returns its hash. No ref
-    /// moves.
-    fn commit(&self, files: &[(ProjectPath, &[u8])]) -> Result<String, GitError> {
-        let message = "Add task events\n";
-        let parent = self.tip.as_ref().map(|tip| format!("from {tip}\n")).unwrap_or_default();
+        };
         let mut script = format!(
-            "commit {SYNC_REF}\nmark :1\ncommitter taskflow <> now\ndata {}\n{message}{parent}",
+            "commit {SYNC_REF}\nmark :1\ncommitter taskflow <> now\ndata {}\n{message}{start}",
             message.len()
         )
         .into_bytes();
-        for (path, bytes) in files {
+        outgoing.purged.iter().try_for_each(|path| writeln!(script, "D {path}"))?;
+        for (path, bytes) in &outgoing.added {
             writeln!(script, "M 100644 inline {path}\ndata {}", bytes.len())?;
-            script.extend(*bytes);
+            script.extend(bytes);
         }
         // A `reset` with no commit makes git forget the ref that it would have moved.
         writeln!(script, "\nget-mark :1\nreset {SYNC_REF}")?;
-        let import = Git::new(self.folder, &["fast-import", "--quiet", "--date-format=now"]);
-        Ok(String::from_utf8_lossy(&import.output_for(&script)?).trim().to_owned())
+        let import = repository.git(&["fast-import", "--quiet", "--date-format=now"]);
+        String::from_utf8_lossy(&import.output_for(&script)?).parse()
     }
-}
 
-fn remote_tip(folder: &Utf8Path, remote: &str) -> Result<Option<String>, GitError> {
-    let refs = Git::new(folder, &["ls-remote", "--", remote, SYNC_REF]).text()?;
-    let mut refs = refs.lines().filter_map(|line| line.split_once('\t'));
-    Ok(refs.find(|(_, name)| *name == SYNC_REF).map(|(commit, _)| commit.to_owned()))
-}
+    /// Pushes `commit`, unless another clone has pushed first. The ref carries no code, so no
+    /// `pre-push` hook runs.
+    pub fn send(&mut self, commit: CommitId) -> Result<(), GitError> {
+        let tip = self.tip().map_or("", CommitId::as_str);
+        let options = ["--no-verify", &format!("--force-with-lease={SYNC_REF}:{tip}")];
+        self.remote.push(&options, &[format!("{commit}:{SYNC_REF}")])?;
+        self.note_pushed(commit);
+        Ok(())
+    }
 
-/// Points the local ref at `commit`. A failure is ignored, because the ref only saves the next
-/// fetch some work.
-fn update_local_ref(folder: &Utf8Path, commit: &str) {
-    let _ = Git::new(folder, &["update-ref", SYNC_REF, commit]).output();
+    /// Notes that the remote has `commit` now.
+    pub fn note_pushed(&mut self, commit: CommitId) {
+        // The local ref only saves the next fetch some work.
+        let _ = self.remote.repository.git(&["update-ref", SYNC_REF, commit.as_str()]).output();
+        self.tip = Some(commit);
+    }
 }

@@ -13,27 +13,40 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-mod base;
-mod branch_diff;
+mod branches;
+mod change;
+mod checkouts;
 mod command;
+mod commit;
+mod commit_files;
 mod content;
 mod exchange;
 mod exclude;
 mod folder;
+mod graph;
+mod merging;
 mod objects;
 mod past;
+mod remote;
 mod repository;
 mod scratch;
 mod snapshot;
 mod worktree;
 
-pub use base::{BaseCommit, CommitFiles};
-pub use branch_diff::BranchDiff;
+pub use branches::{Branches, Tip};
+pub use change::{Change, DiffStyle};
+pub use checkouts::Switch;
 pub use command::GitError;
-pub use exchange::{Exchange, RemoteFile, SYNC_REF};
+pub use commit::CommitId;
+pub use commit_files::CommitFiles;
+pub use content::Uncommitted;
+pub use exchange::{Exchange, Outgoing, RemoteFile, SYNC_REF};
 pub use exclude::Exclude;
 pub use folder::Folder;
+pub use graph::Graph;
+pub use merging::{Arrival, Merged, Merger, TreeId};
 pub use past::TreeReader;
+pub use remote::{Listing, Patience, Remote};
 pub use repository::{Author, Repository};
 pub use snapshot::{Snapshot, SnapshotFile};
 pub use worktree::Worktree;

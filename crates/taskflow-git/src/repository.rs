@@ -6,10 +6,13 @@ use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_fs::canonical;
 
 use crate::command::Git;
-use crate::{Folder, Worktree};
+use crate::{Folder, GitError, Worktree};
 
 /// taskflow's own folder in git's common directory.
 const OWN_FOLDER: &str = "taskflow";
+
+/// The first version whose `merge-tree` reads several merges from its input.
+const OLDEST_GIT: [u32; 2] = [2, 39];
 
 /// A clone, as seen from a folder in one of its worktrees.
 #[derive(Debug, Clone)]
@@ -58,9 +61,56 @@ impl Repository {
         self.common_directory.join("worktrees")
     }
 
-    /// The folder of git's branch refs, in which each commit on a branch changes a file.
-    pub fn branch_records(&self) -> Utf8PathBuf {
-        self.common_directory.join("refs/heads")
+    /// The folders in which each commit on a branch, and each fetch of one, changes a file. A clone
+    /// has the first two or the last.
+    pub fn branch_records(&self) -> [Utf8PathBuf; 3] {
+        ["refs/heads", "refs/remotes", "reftable"].map(|name| self.common_directory.join(name))
+    }
+
+    /// The top of the clone's first checkout. For a bare clone, it is that folder.
+    pub fn main_top(&self) -> &Utf8Path {
+        let common = &self.common_directory;
+        match common.parent() {
+            _ if self.git_directory == *common => self.top(),
+            Some(top) if common.ends_with(".git") => top,
+            _ => common,
+        }
+    }
+
+    /// The worktree of this clone whose top is `top`, seen from the same folder as this one.
+    pub fn sibling(&self, top: &Utf8Path) -> Option<Self> {
+        Self::around(&top.join(self.prefix()))
+            .filter(|other| other.top() == top && other.common_directory == self.common_directory)
+    }
+
+    /// Whether the clone lacks the older part of its history.
+    pub fn is_shallow(&self) -> bool {
+        self.common_directory.join("shallow").exists()
+    }
+
+    /// Whether git's folder takes no writes, as in a sandbox.
+    pub fn is_read_only(&self) -> bool {
+        [&self.common_directory, &self.git_directory]
+            .into_iter()
+            .any(|folder| tempfile::tempfile_in(folder).is_err())
+    }
+
+    /// Fails unless git is new enough for branches and landing, and accepts this repository.
+    pub fn require_usable(&self) -> Result<(), GitError> {
+        let line = Git::new(self.top(), &["version"]).line()?;
+        let version = line.trim_start_matches("git version ");
+        let mut numbers = version.split('.').map(|number| number.parse().unwrap_or(0));
+        if [numbers.next(), numbers.next()] < OLDEST_GIT.map(Some) {
+            return Err(GitError::TooOld(version.to_owned()));
+        }
+        Git::new(self.top(), &["rev-parse", "--git-dir"]).output().map(drop)
+    }
+
+    /// Opens the file that a process locks to be the clone's only one at the job `name`.
+    pub fn job_lock_handle(&self, name: &str) -> io::Result<std::fs::File> {
+        let folder = self.common_directory.join(OWN_FOLDER);
+        fs_err::create_dir_all(&folder)?;
+        std::fs::File::options().append(true).create(true).read(true).open(folder.join(name))
     }
 
     /// The top folders of the clone's other worktrees, in path order.
@@ -95,9 +145,7 @@ impl Repository {
         if cfg!(unix) {
             return std::fs::File::open(&self.common_directory);
         }
-        let folder = self.common_directory.join(OWN_FOLDER);
-        fs_err::create_dir_all(&folder)?;
-        std::fs::File::options().append(true).create(true).read(true).open(folder.join("lock"))
+        self.job_lock_handle("lock")
     }
 
     /// Git's `user.name`.

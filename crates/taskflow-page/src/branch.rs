@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 use taskflow_project::install::unified_diff;
+use taskflow_project::tasks::{DiffRange, DiffStyle};
 use taskflow_project::{Error, Workspace};
-use taskflow_schema::Source;
+use taskflow_schema::{BranchName, Diagnostic, Source};
 
-use crate::HiddenIds;
+use crate::{HiddenIds, Masked};
 
 /// A browser is slow to draw a longer diff.
 const MAX_DIFF_BYTES: usize = 1 << 20;
@@ -16,10 +17,10 @@ const MAX_DIFF_BYTES: usize = 1 << 20;
 #[serde(rename_all = "camelCase")]
 pub struct Branch {
     branch: String,
-    base: String,
-    /// `None` if this clone does not have the branch.
-    diff: Option<String>,
+    base: BranchName,
+    diff: String,
     is_cut: bool,
+    warnings: Vec<Masked<Diagnostic>>,
 }
 
 impl Branch {
@@ -29,16 +30,21 @@ impl Branch {
         id: &str,
         hidden_ids: &HiddenIds,
     ) -> Result<Option<Self>, Error> {
-        let Some(found) = workspace.tasks().branch_diff(hidden_ids.real(id))? else {
+        let (tasks, id) = (workspace.tasks().ignoring_checks(), hidden_ids.real(id));
+        if tasks.show(id)?.task.branch.is_none() {
             return Ok(None);
-        };
-        let mut diff = found.text.map(|text| masked_diff(&hidden_ids.replace_in(text)));
-        let is_cut = diff.as_ref().is_some_and(|diff| diff.len() > MAX_DIFF_BYTES);
-        if let Some(diff) = &mut diff {
-            diff.truncate(diff.floor_char_boundary(MAX_DIFF_BYTES));
         }
-        let branch = hidden_ids.shown_text(&found.branch);
-        Ok(Some(Self { branch, base: found.base, diff, is_cut }))
+        let found = tasks.diff(id, DiffRange::Whole, DiffStyle::ForMasking)?;
+        let mut diff = masked_diff(&hidden_ids.replace_in(found.diff));
+        let is_cut = diff.len() > MAX_DIFF_BYTES;
+        diff.truncate(diff.floor_char_boundary(MAX_DIFF_BYTES));
+        Ok(Some(Self {
+            branch: hidden_ids.shown_text(found.branch.as_str()),
+            base: found.base,
+            diff,
+            is_cut,
+            warnings: found.warnings.iter().map(|warning| hidden_ids.shown(warning)).collect(),
+        }))
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use taskflow_install::Change;
 use taskflow_resolve::Details;
 use taskflow_schema::{Diagnostic, Hint, Level, Value};
-use taskflow_tasks::{Board, Gathered, NextTask, Stats, Synced, TaskReport};
+use taskflow_tasks::{Board, Gathered, Landed, NextTask, Stats, Synced, TaskDiff, TaskReport};
 
 use crate::{Check, Edited, Export, Factored, Failure, Import, Outcome, PackOutcome};
 
@@ -114,6 +114,8 @@ answers! {
     PackOutcome => |it| it.outcome.advice(),
     TaskReport => |it| Advice::of(&mut it.warnings),
     NextTask => |it| it.report.advice(),
+    Landed => |it| Advice { errors: &mut it.errors, ..Advice::of(&mut it.warnings) },
+    TaskDiff => |it| Advice::of(&mut it.warnings),
     Board => |it| Advice::of(&mut it.warnings),
     Stats => |it| Advice::of(&mut it.warnings),
     Synced => |it| Advice::of(&mut it.warnings),

@@ -4,7 +4,7 @@ use taskflow_install::{Change, Plan, Policy};
 use taskflow_schema::{DefinitionId, HarnessSet, Hint, Level, Subcommand, hint};
 
 use crate::config_file::ConfigFile;
-use crate::{Editor, Error, Outcome, Project, install_list};
+use crate::{Editor, Error, Outcome, Project, install_list, task_sharing};
 
 const DEFAULT_FLOW: &str = "flow:default";
 
@@ -18,6 +18,10 @@ pub struct Init {
     pub bare: bool,
     /// The flows to install in the place of the default one, or beside what is installed already.
     pub flows: Vec<String>,
+    /// The git remote through which clones are to share their tasks.
+    pub sync: Option<String>,
+    /// Whether tasks are committed with the code. By default git ignores those of a new project.
+    pub commit_tasks: bool,
 }
 
 impl Editor {
@@ -34,6 +38,13 @@ impl Editor {
             {
                 file.set_harnesses(harnesses)?;
             }
+            let sharing = task_sharing::set_up(
+                &self.root,
+                init.sync.as_deref(),
+                init.commit_tasks,
+                &mut file,
+                staged,
+            )?;
             let mut project = Project::load(&self.root, &file)?;
             let flows = init.flows.iter().map(|name| {
                 let flow = project.registry.find_routes(name)?.flow().clone();
@@ -61,6 +72,7 @@ impl Editor {
                         Some(hint![format!("Your definitions go into `{folder}`. "), start])
                     }
                 });
+                staged.outcome.hints.extend(sharing);
                 return Ok(());
             }
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
@@ -70,6 +82,7 @@ impl Editor {
                 let hint = hint!["Nothing was installed. Run ", Subcommand::Install, purpose];
                 staged.outcome.hints.push(hint);
             }
+            staged.outcome.hints.extend(sharing);
             Ok(())
         })
     }

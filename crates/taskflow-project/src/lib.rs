@@ -18,7 +18,6 @@
 
 mod accept;
 mod answer;
-mod base_rules;
 mod browse;
 mod check;
 mod config_file;
@@ -47,6 +46,7 @@ mod skill_files;
 mod source_names;
 mod sources;
 mod staging;
+mod task_sharing;
 mod tree;
 mod undo_log;
 mod warnings;

@@ -4,8 +4,18 @@ use taskflow_schema::{CONFIG_PATH, Code, Config, Diagnostic, Diagnostics, Source
 
 /// The keys that a personal config cannot set, because they apply to the whole team or to its
 /// tracked files.
-const TEAM_ONLY_KEYS: [&str; 6] =
-    ["packs", "enforceGates", "preapprove", "checks", "evidence", "taskRemote"];
+const TEAM_ONLY_KEYS: [&str; 10] = [
+    "packs",
+    "enforceGates",
+    "preapprove",
+    "checks",
+    "evidence",
+    "taskRemote",
+    "base",
+    "land",
+    "worktrees",
+    "setup",
+];
 
 /// The keys that a personal config does not inherit, because they are about what the team installs.
 const NOT_INHERITED: [&str; 4] = ["install", "accept", "enforceGates", "preapprove"];

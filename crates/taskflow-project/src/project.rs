@@ -15,6 +15,7 @@ use crate::Error;
 use crate::config_file::ConfigFile;
 use crate::included::Included;
 use crate::sources::Sources;
+use crate::tree::Skills;
 
 /// A project's config and definitions, checked. Open it again to see later edits to them.
 #[derive(Debug, Clone)]
@@ -99,7 +100,7 @@ impl Project {
 
     /// The project's tasks.
     pub fn tasks(&self) -> Tasks<'_> {
-        Tasks::new(&self.root, &self.registry, &self.config).also_bound_by(crate::base_rules::newer)
+        Tasks::new(&self.root, &self.registry, &self.config).bound_by_base(rules_in)
     }
 
     pub(crate) fn load(root: &Root, file: &ConfigFile) -> Result<Self, Error> {
@@ -139,6 +140,16 @@ impl TryFrom<Root> for Project {
     fn try_from(root: Root) -> Result<Self, Error> {
         Lock::of(&root).read(|| Self::load(&root, &ConfigFile::require(&root)?))
     }
+}
+
+/// The definitions that load in `folder`, with their config.
+fn rules_in(folder: &Utf8Path) -> Option<(Registry, Config)> {
+    let root = &Root::open(folder).ok()?;
+    let file = ConfigFile::require(root).ok()?;
+    let config = file.config().clone();
+    let sources = Sources::read_with(root, &config, Skills::DefinitionOnly).ok()?;
+    let (registry, _) = sources.into_builder().config(&config, file.origin()).build_with_faults();
+    Some((registry, config))
 }
 
 /// `config` as it applies at `level`. At the personal level, all that packs install is skipped.

@@ -42,7 +42,7 @@ impl Watched {
         folders.extend(events.map(|folder| (folder, Concern::Tasks)));
         if let Some(git) = Repository::around(top) {
             folders.insert(git.worktree_records(), Concern::Worktrees);
-            folders.insert(git.branch_records(), Concern::Tasks);
+            folders.extend(git.branch_records().map(|folder| (folder, Concern::Tasks)));
         }
         let installed = taskflow_install::managed_files(&root.reader());
         for path in installed.iter().map(|path| path.as_str()).chain([Level::Team.manifest()]) {

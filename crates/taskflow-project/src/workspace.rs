@@ -43,6 +43,7 @@ pub struct Workspace {
     saved: Arc<Saved>,
     pub(crate) unsaved: Unsaved,
     actor: Actor,
+    is_offline: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -64,6 +65,12 @@ impl Workspace {
     #[must_use]
     pub fn acting_as(self, actor: Actor) -> Self {
         Self { actor, ..self }
+    }
+
+    /// The same workspace, whose [`tasks`](Self::tasks) stay off the network if `is_offline`.
+    #[must_use]
+    pub fn offline(self, is_offline: bool) -> Self {
+        Self { is_offline, ..self }
     }
 
     /// The same workspace as it would be if each of `files` had this text, or for `None` were gone.
@@ -91,7 +98,7 @@ impl Workspace {
         let mut unsaved = self.unsaved.clone();
         unsaved.extend(files);
         Self::assemble(&self.project.root, Arc::clone(&self.saved), unsaved)
-            .map(|changed| changed.acting_as(self.actor))
+            .map(|changed| changed.acting_as(self.actor).offline(self.is_offline))
     }
 
     /// The whole project, read afresh, with the unsaved text. Any fault in it is an error.
@@ -139,7 +146,7 @@ impl Workspace {
 
     /// The project's tasks. Those of a flow that was left out can be listed, but not moved.
     pub fn tasks(&self) -> Tasks<'_> {
-        self.project.tasks().acting_as(self.actor)
+        self.project.tasks().acting_as(self.actor).offline(self.is_offline)
     }
 
     /// Like [`Project::list`].
@@ -220,7 +227,7 @@ impl Workspace {
         let (registry, mut problems) = builder.build_with_faults();
         let project = Project::of(root, config, config_origin, registry);
         project.drop_accepted(&mut problems);
-        Ok(Self { project, problems, saved, unsaved, actor: Actor::Person })
+        Ok(Self { project, problems, saved, unsaved, actor: Actor::Person, is_offline: false })
     }
 }
 

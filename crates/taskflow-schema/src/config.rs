@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::checked::{checked_string, serde_as_string};
 use crate::id::CUSTOM_PREFIX;
 use crate::{
-    AgentId, CheckName, Code, DefinitionKind, Diagnostic, Diagnostics, Evidence, HarnessSet,
-    InvalidText, ModuleId, Object, Origin, PackName, Source, StatusId, Value, VariableName,
+    AgentId, BranchName, CheckName, Code, DefinitionKind, Diagnostic, Diagnostics, Evidence,
+    HarnessSet, InvalidText, LandMode, ModuleId, Object, Origin, PackName, Source, StatusId, Value,
+    VariableName,
 };
 
 /// The newest version of the config and definition formats that this taskflow can read.
@@ -67,13 +68,29 @@ pub struct Config {
     /// such as `npm test`.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub checks: IndexMap<CheckName, String>,
-    /// For each status, the checks and documents that a task needs before it can move there.
-    /// Applies to every flow.
+    /// For each status, what a task needs before it can move there. Applies
+    /// to every flow.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub evidence: IndexMap<StatusId, Evidence>,
-    /// The default git remote for `taskflow task sync`.
+    /// The git remote through which clones share their tasks. Each command that takes work or hands
+    /// it on syncs with it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task_remote: Option<String>,
+    /// The branch that tasks start from and land in. Default: the remote's default branch, or else
+    /// the clone's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<BranchName>,
+    /// How `taskflow land` brings work into the base branch. Default: `pull-request` with a remote,
+    /// and `merge` with none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub land: Option<LandMode>,
+    /// The folder for the worktrees that taskflow makes, from the top of the main checkout.
+    /// Default: `NAME.worktrees`, beside that checkout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worktrees: Option<String>,
+    /// A shell command that makes a new worktree ready for the checks, such as `npm ci`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub setup: Option<String>,
     /// Values for templates, which read them as `vars.NAME`.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub vars: Object,
@@ -125,6 +142,10 @@ impl Default for Config {
             checks: IndexMap::new(),
             evidence: IndexMap::new(),
             task_remote: None,
+            base: None,
+            land: None,
+            worktrees: None,
+            setup: None,
             vars: Object::new(),
         }
     }

@@ -81,6 +81,7 @@ subcommands! {
     Import = "import",
     Init = "init",
     Install = "install",
+    Land = "land",
     List = "list",
     New = "new",
     Pack = "pack",

@@ -14,6 +14,7 @@
 //! ```
 
 mod agent;
+mod branch;
 mod checked;
 mod code;
 mod config;
@@ -46,6 +47,7 @@ mod threads;
 mod value;
 
 pub use agent::{Agent, AgentPart, Command, CommandForm};
+pub use branch::{BranchName, LandMode};
 pub use checked::InvalidText;
 pub use code::Code;
 pub use config::{
@@ -54,7 +56,7 @@ pub use config::{
 pub use definition::{Definition, DefinitionFile};
 pub use definition_id::{DefinitionId, DefinitionKind};
 pub use diagnostic::{Diagnostic, Diagnostics, Location, Severity};
-pub use evidence::Evidence;
+pub use evidence::{BranchStage, Evidence};
 pub use flow::{Edge, EdgeHandover, Flow, Point, State, Status};
 pub use harness::{Harness, HarnessKeys, HarnessSet, PerHarness};
 pub use hint::{Hint, Subcommand, Suggestion};

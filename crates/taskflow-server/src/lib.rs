@@ -14,6 +14,7 @@ mod guard;
 mod reply;
 mod routes;
 mod state;
+mod syncing;
 mod watch;
 
 use std::io;
@@ -66,6 +67,14 @@ impl Server {
         Ok(Self { listener, guard: guard.map_err(FsError::from)?, live, follower })
     }
 
+    /// With `true`, the server never reaches a remote. By default it syncs as the commands do, and
+    /// also every half minute.
+    #[must_use]
+    pub fn offline(self, is_offline: bool) -> Self {
+        self.live.set_offline(is_offline);
+        self
+    }
+
     /// The page's address. Whoever on this machine knows it can change the project.
     pub fn url(&self) -> String {
         self.guard.url()
@@ -75,6 +84,8 @@ impl Server {
     pub fn run(self, now: fn() -> SystemTime) -> io::Result<()> {
         let Self { listener, guard, live, follower } = self;
         std::thread::spawn(move || follower.run());
+        let synced = Arc::clone(&live);
+        std::thread::spawn(move || syncing::keep_in_step(&synced, now));
         listener.set_nonblocking(true)?;
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         runtime.enable_all().max_blocking_threads(WORKERS).build()?.block_on(async {

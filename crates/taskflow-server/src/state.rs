@@ -1,11 +1,12 @@
 //! The project as it was last read, and counters that say when that is out of date.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use taskflow_page::{Definitions, HiddenIds, Report, ServerStatus, TaskList};
 use taskflow_project::fs::Root;
 use taskflow_project::install::Digest;
-use taskflow_project::schema::Diagnostic;
+use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_project::{Concern, Error, Workspace};
 use tokio::sync::watch;
 
@@ -15,6 +16,7 @@ use crate::reply::Json;
 pub(crate) struct Live {
     pub(crate) root: Root,
     key: String,
+    is_offline: AtomicBool,
     status: watch::Sender<ServerStatus>,
     /// Reads wait for this, since a change before the watcher starts would go unseen.
     may_read: OnceLock<()>,
@@ -46,6 +48,7 @@ impl Live {
             }),
             root,
             key,
+            is_offline: AtomicBool::new(false),
             may_read: OnceLock::new(),
             workspace: Cache::empty(),
             definitions: Cache::empty(),
@@ -57,6 +60,14 @@ impl Live {
     /// Hexadecimal digits that stand for the project's folder.
     pub(crate) fn key(&self) -> &str {
         &self.key
+    }
+
+    pub(crate) fn is_offline(&self) -> bool {
+        self.is_offline.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn set_offline(&self, is_offline: bool) {
+        self.is_offline.store(is_offline, Ordering::Relaxed);
     }
 
     pub(crate) fn subscribe(&self) -> watch::Receiver<ServerStatus> {
@@ -89,6 +100,14 @@ impl Live {
 
     pub(crate) fn warn(&self, warning: Diagnostic) {
         self.status.send_modify(|status| status.warning = Some(warning));
+    }
+
+    /// Shows `warning` about a remote until the next call. One about the watcher is not replaced.
+    pub(crate) fn warn_of_remote(&self, warning: Option<Diagnostic>) {
+        self.status.send_if_modified(|status| {
+            let is_free = status.warning.as_ref().is_none_or(|it| it.code != Code::Unwatched);
+            is_free && std::mem::replace(&mut status.warning, warning.clone()) != warning
+        });
     }
 
     /// The cached project, for reading only. A write opens it afresh, since the watcher may

@@ -8,7 +8,7 @@ use taskflow_schema::{Code, Diagnostic, FlowId, Subcommand, TaskId, hint, near_m
 
 use crate::error::TaskError;
 use crate::state::{History, TaskReport};
-use crate::store::{Staleness, Store};
+use crate::store::Store;
 use crate::tasks::Tasks;
 
 /// Every task that can be read, and a warning for each file that cannot.
@@ -52,7 +52,6 @@ impl Tasks<'_> {
         let (store, registry) = (self.store(), self.rules.registry);
         let flow = filter.flow.map(|name| registry.find_routes(name)).transpose()?;
         let (mut tasks, mut statuses_in_use) = (Vec::new(), Vec::new());
-        let mut staleness = Staleness::new(&store, self.rules.config);
         let warnings = store.each_task(self.rules, &mut |mut report, history| {
             let task = &report.task;
             let routes = registry.routes(&task.flow);
@@ -68,7 +67,7 @@ impl Tasks<'_> {
                 && filter.passes(&store, &report, history)
             {
                 if self.compares_content {
-                    staleness.mark(&mut report.task, history);
+                    store.mark_current(&mut report, history);
                 }
                 tasks.push(report);
             }

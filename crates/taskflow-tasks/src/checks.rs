@@ -3,14 +3,17 @@
 use std::io;
 use std::time::SystemTime;
 
+use camino::Utf8PathBuf;
 use taskflow_fs::FsError;
-use taskflow_schema::CheckName;
+use taskflow_schema::Subcommand::Task;
+use taskflow_schema::{CheckName, Code, hint};
 
 use crate::command::{Command, FinishedCheck, Verb};
 use crate::decide::defined_check;
 use crate::error::TaskError;
 use crate::event::{CheckRun, Hash};
 use crate::state::TaskReport;
+use crate::store::{Found, WorkPlace};
 use crate::tasks::Tasks;
 
 impl Tasks<'_> {
@@ -21,7 +24,8 @@ impl Tasks<'_> {
         id: &str,
         names: &[&str],
     ) -> Result<Vec<(CheckName, String)>, TaskError> {
-        let report = self.store().report(self.rules, &self.store().find(id)?);
+        let store = self.store();
+        let report = store.report(self.rules, &store.find(id)?);
         let needed = report.moves.iter().flat_map(|open| &open.needs.checks).map(CheckName::as_str);
         let mut checks = Vec::new();
         for name in names.iter().copied().chain(needed.filter(|_| names.is_empty())) {
@@ -33,7 +37,41 @@ impl Tasks<'_> {
         Ok(checks)
     }
 
-    /// Records the result of a check against the content of the working tree.
+    /// The project's folder in the worktree that has the task's work. If that is another one, checks
+    /// are run through [`at`](Self::at).
+    pub fn folder_of_work(&self, id: &str) -> Result<Utf8PathBuf, TaskError> {
+        let store = self.store();
+        let Found { id, history, .. } = store.find(id)?;
+        let prefix = store.repository.as_ref().map(|repository| repository.prefix());
+        match (store.place_of_work(&history)?, history.branch()) {
+            (Some(WorkPlace::Worktree(top)), _) if top != store.top() => {
+                Ok(top.join(prefix.unwrap_or("".into())).components().collect())
+            }
+            (Some(WorkPlace::Commit(_)), Some(branch)) => {
+                let [apart, here] =
+                    ["worktree", "branch"].map(|it| Task.with(format!("start {id} --{it}")));
+                let name = shlex::try_quote(branch.name.as_str()).unwrap_or_default();
+                Err(TaskError::declined(
+                    Code::BranchMissing,
+                    format!(
+                        "no worktree is on the last commit of `{}`, so the checks of task `{id}` have nowhere to run",
+                        branch.name
+                    ),
+                    hint![
+                        "Run ",
+                        here,
+                        " or ",
+                        apart,
+                        format!(". To claim nothing, run `git switch {name}` and `git pull`.")
+                    ],
+                ))
+            }
+            _ => Ok(self.root.path().to_owned()),
+        }
+    }
+
+    /// Records the result of a check against the content of the working tree. It is refused if the
+    /// task's work lies in [another](Self::folder_of_work).
     ///
     /// `run` is given the check's command, is to run it in the project's root, and says whether it
     /// passed. If the content changes meanwhile, the run proves nothing and counts as failed.
@@ -46,10 +84,18 @@ impl Tasks<'_> {
     ) -> Result<TaskReport, TaskError> {
         self.actor.may(Verb::Verify, Some(id), false)?;
         let (name, command) = defined_check(self.rules.config, check)?;
-        self.store().find(id)?;
-        let content = self.store().content()?;
+        let folder = self.folder_of_work(id)?;
+        if folder != self.root.path() {
+            let message = format!("the work of task `{id}` is in `{folder}`");
+            return Err(TaskError::declined(Code::OtherFolder, message, "Run its checks there."));
+        }
+        let content_now = || {
+            let store = self.store_under_lock();
+            store.content_at(store.top())
+        };
+        let content = content_now()?;
         let passed = run(command).map_err(FsError::from)?;
-        let disturbed = self.store().content()? != content;
+        let disturbed = content_now()? != content;
 
         let (name, command) = (name.clone(), Hash::of(command.as_bytes()));
         let run = FinishedCheck(CheckRun { name, passed, command, content, disturbed });

@@ -1,10 +1,11 @@
 //! Everything that can be done to a task, and who may do it.
 
+use taskflow_git::{Change, CommitId};
 use taskflow_schema::{Code, Diagnostic, Hint, Subcommand, Suggestion, hint};
 
 use crate::error::TaskError;
 use crate::event::CheckRun;
-use crate::request::{Advance, NewTask, Set, Start, TaskEdit};
+use crate::request::{Advance, Consent, NewTask, Place, Set, Start, TaskEdit};
 
 /// Who is calling.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub enum Actor {
     /// [for people](Verb::for_people).
     Agent,
     /// A model that calls a tool of the MCP server. Its harness never sees what such a call starts,
-    /// so it may neither run a check nor use the network.
+    /// so it may run no check, and reach no remote but those of the config and of git's settings.
     McpAgent,
 }
 
@@ -80,8 +81,11 @@ commands! {
     Advance = "advance" { id: &'a str, advance: Advance<'a> }
     /// Records a run of a check, which only [`Tasks::verify`](crate::Tasks::verify) can make.
     Verify = "verify" { id: &'a str, run: &'a FinishedCheck }
-    /// Opens the gate of `agent`, or the only one that is waiting. `how` becomes the event's note.
-    Approve = "approve" { id: &'a str, agent: Option<&'a str>, how: &'a str }
+    /// Opens the gate of `agent`, or the only one that is waiting, and approves the task's commit.
+    /// `how` becomes the event's note.
+    Approve = "approve" { id: &'a str, agent: Option<&'a str>, how: &'a str, consent: Consent<'a> }
+    /// Records a step of a landing, which only [`Tasks::land`](crate::Tasks::land) can take.
+    Land = "land" { id: &'a str, step: &'a LandingStep }
     /// Says no at a gate, and sends the task back with `note`.
     Reject = "reject" { id: &'a str, note: &'a str }
     /// Sets any status.
@@ -92,11 +96,31 @@ commands! {
     Reopen = "reopen" { id: &'a str, note: Option<&'a str> }
     /// Removes a task for good, in every clone that gets the event. Its files stay.
     Remove = "remove" { id: &'a str }
+    /// Deletes the text of the document `name`, in every clone that gets the event.
+    Purge = "purge" { id: &'a str, name: &'a str }
 }
 
 /// A run of a check, with the content that it ran on.
 #[derive(Debug, Clone)]
 pub struct FinishedCheck(pub(crate) CheckRun);
+
+/// What has become of a task's change on its way to the base branch.
+#[derive(Debug, Clone)]
+pub struct LandingStep(pub(crate) Progress);
+
+#[derive(Debug, Clone)]
+pub(crate) enum Progress {
+    /// Nothing yet. It is refused unless the task may land.
+    Asked,
+    /// `land` puts `change` on the base, as the commit `at`.
+    Merged { change: Change, at: CommitId },
+    /// The base has had `change` since the commit `at`.
+    Noticed { change: Change, at: CommitId },
+    /// The branch is pushed. `advice` says where to merge it.
+    Proposed { advice: String },
+    /// `change` could not land, for `cause`. `log` becomes the document `landing`.
+    Failed { change: Change, cause: String, log: String },
+}
 
 impl<'a> Command<'a> {
     /// The task that it names.
@@ -111,12 +135,25 @@ impl<'a> Command<'a> {
             | Self::Advance { id, .. }
             | Self::Verify { id, .. }
             | Self::Approve { id, .. }
+            | Self::Land { id, .. }
+            | Self::Purge { id, .. }
             | Self::Reject { id, .. }
             | Self::Set { id, .. }
             | Self::Cancel { id, .. }
             | Self::Reopen { id, .. }
             | Self::Remove { id } => Some(id),
         }
+    }
+
+    /// Whether it puts a worktree on the task's branch.
+    pub(crate) fn seats(&self) -> bool {
+        matches!(self, Self::Start { start, .. } if start.place != Place::Here)
+    }
+
+    /// Whether it takes something out of what is shared. It is then recorded before anything is
+    /// sent, since what it takes out may never have left this clone.
+    pub(crate) fn erases(&self) -> bool {
+        matches!(self, Self::Remove { .. } | Self::Purge { .. })
     }
 
     /// Whether it overrides someone's claim.
@@ -141,9 +178,21 @@ impl Verb {
             Self::Reject => Some("answering at a gate"),
             Self::Set => Some("setting a status outside the flow"),
             Self::Cancel | Self::Reopen | Self::Remove => Some("ending or reopening a task"),
+            Self::Purge => Some("purging a document"),
             Self::Start | Self::Stop => is_forced.then_some("overriding a claim"),
-            Self::New | Self::Edit | Self::Note | Self::Doc | Self::Advance | Self::Verify => None,
+            Self::New
+            | Self::Edit
+            | Self::Note
+            | Self::Doc
+            | Self::Advance
+            | Self::Verify
+            | Self::Land => None,
         }
+    }
+
+    /// Whether it takes work or hands it on, and so syncs with the config's `taskRemote`.
+    pub(crate) fn syncs(self) -> bool {
+        !matches!(self, Self::Note | Self::Doc | Self::Verify)
     }
 
     /// The command line that does it, up to and with `arguments`.
@@ -151,6 +200,7 @@ impl Verb {
         match self {
             Self::Advance => Subcommand::Advance.with(arguments),
             Self::Verify => Subcommand::Verify.with(arguments),
+            Self::Land => Subcommand::Land.with(arguments),
             Self::Approve => Subcommand::Approve.with(arguments),
             Self::Reject => Subcommand::Reject.with(arguments),
             Self::New
@@ -162,6 +212,7 @@ impl Verb {
             | Self::Set
             | Self::Cancel
             | Self::Reopen
+            | Self::Purge
             | Self::Remove => {
                 Subcommand::Task.with(format!("{} {arguments}", self.name()).trim_end())
             }
@@ -175,6 +226,7 @@ impl Actor {
         match (self, verb) {
             (Self::Person, _) => None,
             (Self::McpAgent, Verb::Verify) => Some("running a check"),
+            (Self::McpAgent, Verb::Land) => Some("landing, which runs the checks,"),
             (Self::Agent | Self::McpAgent, _) => verb.for_people(is_forced),
         }
     }
@@ -186,6 +238,7 @@ impl Actor {
         let rest = match verb {
             Verb::Reject => " --note TEXT",
             Verb::Set => " STATUS",
+            Verb::Purge => " NAME",
             Verb::Start | Verb::Stop => " --force",
             _ => "",
         };
@@ -217,6 +270,15 @@ impl Actor {
         match self {
             Self::McpAgent => Err(self.refusal("using the network", sync, Hint::default())),
             Self::Person | Self::Agent => Ok(()),
+        }
+    }
+
+    /// Refuses to an agent the landing of a task that is finished, which no approval covers.
+    pub(crate) fn may_land_finished(self, id: &str) -> Result<(), TaskError> {
+        let what = "landing a task that is finished";
+        match self {
+            Self::Person => Ok(()),
+            _ => Err(self.refusal(what, Subcommand::Land.with(id), Hint::default())),
         }
     }
 

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 use taskflow_fs::FsError;
+use taskflow_git::GitError;
 use taskflow_resolve::LookupError;
 use taskflow_schema::Subcommand::{Advance, Task};
 use taskflow_schema::{
-    AgentId, Code, Diagnostic, Diagnostics, Evidence, Hint, StatusId, Suggestion, TaskId, hint,
+    AgentId, Code, Diagnostic, Diagnostics, Evidence, Hint, StatusId, TaskId, hint,
 };
 
 /// Why an operation on a task did not happen. Nothing was changed.
@@ -24,6 +25,9 @@ pub enum TaskError {
     /// The flow does not allow it.
     #[error(transparent)]
     Refused(Box<Refusal>),
+    /// The state of a branch, a worktree or a remote does not allow it.
+    #[error(transparent)]
+    Declined(Diagnostic),
     /// The request is reserved for people, and an agent made it.
     #[error(transparent)]
     ForPeople(Diagnostic),
@@ -54,9 +58,9 @@ pub struct Refusal {
     pub message: String,
     /// The moves that can be made, now or once their gates are opened.
     pub open: Vec<OpenMove>,
-    /// The commands that would supply the missing evidence.
-    pub missing: Vec<Suggestion>,
-    /// The default branch, if its rules refuse and this branch lacks them.
+    /// The steps that would supply the missing evidence.
+    pub missing: Vec<Hint>,
+    /// The base branch, if its rules refuse and this branch lacks them.
     pub unmerged: Option<String>,
 }
 
@@ -74,7 +78,7 @@ pub enum RefusalKind {
     GateClosed,
     /// There is no gate to open.
     NoGate,
-    /// The new status demands a check or a document that is not there.
+    /// The new status demands evidence that is not there.
     MissingEvidence,
     /// Someone has claimed the task.
     Claimed,
@@ -119,7 +123,7 @@ impl TaskError {
                 problem(Code::UnknownTask, hint!["Run ", Task.with("list"), " to see the tasks."])
             }
             Self::Refused(refusal) => refusal.diagnostic(),
-            Self::ForPeople(problem) => problem.clone(),
+            Self::Declined(problem) | Self::ForPeople(problem) => problem.clone(),
             Self::Invalid(problems) => return problems.to_vec(),
             Self::Lookup(error) => error.diagnostic(),
             Self::Fs(error) => error.diagnostic(),
@@ -130,15 +134,44 @@ impl TaskError {
         }]
     }
 
+    pub(crate) fn declined(code: Code, message: impl Into<String>, help: impl Into<Hint>) -> Self {
+        Self::Declined(Diagnostic::error(code, message.into()).help(help.into()))
+    }
+
     /// Whether a valid request was refused, as opposed to something being broken.
     pub fn is_refusal(&self) -> bool {
-        matches!(self, Self::Refused(_) | Self::ForPeople(_) | Self::NothingToDo)
+        matches!(
+            self,
+            Self::Refused(_) | Self::Declined(_) | Self::ForPeople(_) | Self::NothingToDo
+        )
     }
 }
 
 impl From<Diagnostic> for TaskError {
     fn from(problem: Diagnostic) -> Self {
         Self::Invalid(problem.into())
+    }
+}
+
+impl From<GitError> for TaskError {
+    fn from(error: GitError) -> Self {
+        match error {
+            GitError::TooOld(_) => Diagnostic::error(Code::OldGit, error.to_string())
+                .help("Install a newer git, and put it first on the PATH."),
+            _ => Diagnostic::error(Code::Git, format!("git failed: {error}"))
+                .help("Mend what git names, check that `git status` works here, and try again."),
+        }
+        .into()
+    }
+}
+
+/// `outcome`, with a refusal set aside for the decision that may or may not need it.
+pub(crate) fn deferred<T>(
+    outcome: Result<T, TaskError>,
+) -> Result<Result<T, Diagnostic>, TaskError> {
+    match outcome {
+        Err(TaskError::Declined(problem)) => Ok(Err(problem)),
+        other => other.map(Ok),
     }
 }
 
@@ -170,7 +203,7 @@ impl Refusal {
             RefusalKind::GateClosed => (Code::GateClosed, self.open_moves()),
             RefusalKind::NoGate => (Code::NoGate, self.open_moves()),
             RefusalKind::MissingEvidence => {
-                let lead = hint!["Nothing was changed. Run these, and advance again:"];
+                let lead = hint!["Nothing was changed. Run these, and try again:"];
                 (Code::MissingEvidence, self.missing.iter().cloned().fold(lead, on_its_own_line))
             }
             RefusalKind::Claimed => (
@@ -214,11 +247,11 @@ impl Refusal {
         self.open.iter().fold(lead.into(), |help, OpenMove { agent, to, awaits_gate, .. }| {
             let wait = if *awaits_gate { "  (once a person has opened its gate)" } else { "" };
             let advance = Advance.with(format!("{} --agent {agent} --to {to}", self.task));
-            on_its_own_line(help, advance).then(wait)
+            on_its_own_line(help, Hint::bare(advance)).then(wait)
         })
     }
 }
 
-fn on_its_own_line(help: Hint, command: Suggestion) -> Hint {
-    hint![help, "\n       ", Hint::bare(command)]
+fn on_its_own_line(help: Hint, step: Hint) -> Hint {
+    hint![help, "\n       ", step]
 }

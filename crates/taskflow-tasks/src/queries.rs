@@ -1,18 +1,18 @@
-//! What can be read about one task, and the two ways of copying events.
+//! What can be read about one task, and the copying of its events.
 
 use std::time::SystemTime;
 
 use taskflow_fs::Lock;
-use taskflow_git::BranchDiff;
+use taskflow_git::Repository;
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{Code, Diagnostic, DocName, hint, near_miss};
 
 use crate::decide::document_name;
 use crate::error::TaskError;
-use crate::event::{Payload, Recorded, to_the_second};
+use crate::event::{Recorded, to_the_second};
 use crate::next::{NextTask, most_urgent};
 use crate::state::TaskReport;
-use crate::store::{Found, Gathered, Staleness, Synced};
+use crate::store::{Found, Gathered};
 use crate::tasks::Tasks;
 
 /// One version of a document, with where it came from.
@@ -47,14 +47,16 @@ impl Tasks<'_> {
         let store = self.store();
         let found = store.find(id)?;
         let mut report = store.report(self.rules, &found);
-        Staleness::new(&store, self.rules.config).mark(&mut report.task, &found.history);
+        if self.compares_content {
+            store.mark_current(&mut report, &found.history);
+        }
         Ok(report)
     }
 
     /// The most urgent, then oldest, task that `agent`, or any agent, can take now: one that is
     /// open, unclaimed, unblocked and behind no closed gate.
     pub fn next(&self, agent: Option<&str>) -> Result<NextTask, TaskError> {
-        let next = most_urgent(&self.store(), self.rules, agent)?;
+        let next = most_urgent(&self.store(), self.rules, agent, false)?;
         if next.report.task.evidence.is_empty() {
             return Ok(next);
         }
@@ -119,26 +121,10 @@ impl Tasks<'_> {
         stored.chain(loose.map(Ok)).collect()
     }
 
-    /// The diff from the default branch to the branch on which the task was last worked, if there
-    /// is one.
-    pub fn branch_diff(&self, id: &str) -> Result<Option<BranchDiff>, TaskError> {
-        use Payload::{Checked, Moved, Started};
-
-        let store = self.store();
-        let found = store.find(id)?;
-        let Some(repository) = &store.repository else { return Ok(None) };
-        // A person may approve or add a note from any branch, so only events of work tell the
-        // task's branch.
-        let work = found
-            .history
-            .known()
-            .filter(|event| matches!(event.payload(), Started(_) | Moved(_) | Checked { .. }));
-        let branches = work.rev().filter_map(|event| event.record.branch.as_deref());
-        repository.branch_diff(branches).map_err(|error| {
-            Diagnostic::error(Code::Git, format!("git gave no diff for task `{id}`: {error}"))
-                .help("Run `git fetch`, and try again.")
-                .into()
-        })
+    /// Why git cannot be used for branches here, such as that it is too old. Outside git, nothing.
+    pub fn git_fault(&self) -> Option<Diagnostic> {
+        let fault = Repository::around(self.root.path())?.require_usable().err()?;
+        TaskError::from(fault).diagnostics().pop()
     }
 
     /// Copies into this working tree each event of a task that was written elsewhere, so that one
@@ -149,12 +135,5 @@ impl Tasks<'_> {
             let store = self.store_under_lock();
             Ok(store.gathering(&store.find(id)?, now)?)
         })
-    }
-
-    /// Takes the events that `remote` has, and gives it those that it lacks. `None` means the
-    /// config's `taskRemote`. No branch, index or working file changes, and nothing is forced.
-    pub fn sync(&self, remote: Option<&str>) -> Result<Synced, TaskError> {
-        self.actor.may_sync()?;
-        self.store().sync(remote.or(self.rules.config.task_remote.as_deref()))
     }
 }

@@ -48,6 +48,8 @@ pub struct TaskEdit<'a> {
     pub remove: TaskLists<'a>,
     /// A new version of the document `body`.
     pub body: Option<&'a str>,
+    /// A branch that exists, to be the task's from now on.
+    pub branch: Option<&'a str>,
 }
 
 impl<'a> NewTask<'a> {
@@ -114,7 +116,7 @@ impl<'a> Set<'a> {
     }
 }
 
-/// A claim to make, for this worktree.
+/// A claim to make.
 #[derive(Debug, Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Start<'a> {
@@ -122,4 +124,33 @@ pub struct Start<'a> {
     pub name: Option<&'a str>,
     /// Whether to take it over from someone else, as a person may.
     pub force: bool,
+    /// Where the task is to be worked on.
+    pub place: Place,
+    /// The branch for a task that has none. `None` lets taskflow choose.
+    pub branch: Option<&'a str>,
+}
+
+/// Where a task that is claimed is worked on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// In this worktree, as it is.
+    #[default]
+    Here,
+    /// In this worktree, which is put on the task's branch.
+    Branch,
+    /// In the worktree that has the task's branch, which is made if there is none.
+    Worktree,
+}
+
+/// What a person's yes is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Consent<'a> {
+    /// Only the gate, as when they type the next agent's command.
+    Gate,
+    /// Also the task's present commit, where its next move asks for that.
+    Whole,
+    /// Like `Whole`, but refused unless the task's commit is still this one.
+    Commit(&'a str),
 }

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use crate::command::Command;
 use crate::error::TaskError;
 use crate::next::NextTask;
-use crate::request::{Advance, NewTask, Set, Start, TaskEdit};
+use crate::request::{Advance, Consent, NewTask, Set, Start, TaskEdit};
 use crate::state::TaskReport;
 use crate::tasks::Tasks;
 
@@ -40,7 +40,7 @@ impl Tasks<'_> {
         self.apply(&Command::Start { id: Some(id), agent: None, start: *start }, now)
     }
 
-    /// Like [`next`](Self::next), and claims the task. Callers in one clone get different tasks.
+    /// Like [`next`](Self::next), and claims the task. No two callers get the same one.
     pub fn start_next(
         &self,
         agent: Option<&str>,
@@ -79,13 +79,15 @@ impl Tasks<'_> {
     }
 
     /// Opens the gate of `agent`, or the only one that is waiting. An open gate stays as it is.
+    /// Where the task's next move asks for it, this also approves its present commit.
     pub fn approve(
         &self,
         id: &str,
         agent: Option<&str>,
         now: SystemTime,
     ) -> Result<TaskReport, TaskError> {
-        self.apply(&Command::Approve { id, agent, how: "taskflow approve" }, now)
+        let (how, consent) = ("taskflow approve", Consent::Whole);
+        self.apply(&Command::Approve { id, agent, how, consent }, now)
     }
 
     /// Says no at a gate. The task goes back, and the agent that gets it sees `note`.
@@ -127,5 +129,10 @@ impl Tasks<'_> {
     /// Removes a task for good, in every clone that gets this event. Returns its last report.
     pub fn remove(&self, id: &str, now: SystemTime) -> Result<TaskReport, TaskError> {
         self.apply(&Command::Remove { id }, now)
+    }
+
+    /// Deletes every version of the document `name`, in every clone that gets this event.
+    pub fn purge(&self, id: &str, name: &str, now: SystemTime) -> Result<TaskReport, TaskError> {
+        self.apply(&Command::Purge { id, name }, now)
     }
 }

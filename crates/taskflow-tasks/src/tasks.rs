@@ -1,20 +1,17 @@
-//! A project's tasks, and the one entry through which any command changes them.
+//! A project's tasks, and who asks for them.
 
-use std::cell::LazyCell;
-use std::time::SystemTime;
-
-use taskflow_fs::{Lock, Root};
-use taskflow_git::Repository;
+use camino::Utf8Path;
+use taskflow_fs::Root;
 use taskflow_resolve::Registry;
-use taskflow_schema::{Code, Config, Diagnostic, FlowId};
+use taskflow_schema::Config;
 
-use crate::command::{Actor, Command};
-use crate::decide::{Base, Case, Stamp, decide};
-use crate::error::TaskError;
-use crate::event::ActorKind;
-use crate::state::{Rules, TaskReport};
-use crate::store::{Contents, Found, Staleness, Store};
-use crate::{facts, next};
+use crate::command::Actor;
+use crate::link::{Link, Purpose};
+use crate::state::Rules;
+use crate::store::Store;
+
+/// Reads the definitions and the config of the project in a folder, if they load.
+pub(crate) type Loader = fn(&Utf8Path) -> Option<(Registry, Config)>;
 
 /// The tasks of a project: those in its `.taskflow/tasks/`, and those that the other worktrees of
 /// its clone have.
@@ -24,10 +21,11 @@ pub struct Tasks<'a> {
     pub(crate) rules: Rules<'a>,
     pub(crate) actor: Actor,
     /// How many events the caller has seen in the history of the task that it changes.
-    seen_events: Option<usize>,
-    base_rules: fn(&Root, &FlowId) -> Vec<Base>,
+    pub(crate) seen_events: Option<usize>,
+    pub(crate) loader: Option<Loader>,
     /// Whether reports compare the results of checks with the files.
     pub(crate) compares_content: bool,
+    is_offline: bool,
 }
 
 impl<'a> Tasks<'a> {
@@ -38,8 +36,9 @@ impl<'a> Tasks<'a> {
             rules: Rules { registry, config },
             actor: Actor::Person,
             seen_events: None,
-            base_rules: |_, _| Vec::new(),
+            loader: None,
             compares_content: true,
+            is_offline: false,
         }
     }
 
@@ -49,14 +48,26 @@ impl<'a> Tasks<'a> {
         Self { actor, ..self }
     }
 
-    /// Holds each move to the rules that `base_rules` gives for its flow as well, so that a branch
-    /// cannot skip a gate or a check that is newer than it. `Project::tasks` does this.
+    /// With `true`, no command uses the network. What it records goes out with a later sync.
     #[must_use]
-    pub fn also_bound_by(self, base_rules: fn(&Root, &FlowId) -> Vec<Base>) -> Self {
-        Self { base_rules, ..self }
+    pub fn offline(self, is_offline: bool) -> Self {
+        Self { is_offline, ..self }
     }
 
-    /// Spares [`list`](Self::list) a look at the working trees, for a caller that shows no result of
+    /// The same tasks under the same rules, as the project's folder in another worktree has them.
+    #[must_use]
+    pub fn at(self, root: &'a Root) -> Self {
+        Self { root, ..self }
+    }
+
+    /// Holds moves and landings to the rules of the base branch too, which `load` reads from a copy
+    /// of its files. `Project::tasks` does this.
+    #[must_use]
+    pub fn bound_by_base(self, load: fn(&Utf8Path) -> Option<(Registry, Config)>) -> Self {
+        Self { loader: Some(load), ..self }
+    }
+
+    /// Spares reports a look at the working trees, for a caller that shows no result of
     /// a check. Every result then counts as stale.
     #[must_use]
     pub fn ignoring_checks(self) -> Self {
@@ -68,72 +79,6 @@ impl<'a> Tasks<'a> {
     #[must_use]
     pub fn having_seen(self, events: Option<usize>) -> Self {
         Self { seen_events: events, ..self }
-    }
-
-    /// Carries out `command`: takes the clone's lock, reads the task and the facts that the command
-    /// needs, decides, and records the events. A refused command changes nothing.
-    pub fn apply(&self, command: &Command<'_>, now: SystemTime) -> Result<TaskReport, TaskError> {
-        self.actor.may(command.verb(), command.task(), command.is_forced())?;
-        let (outside, rules) = (self.store(), self.rules);
-        let author = LazyCell::new(|| {
-            outside.repository.as_ref().map(Repository::author).unwrap_or_default()
-        });
-        let clone_lock = outside.lock_clone();
-        let (found, files, mut report) = Lock::of(self.root).write_deciding_inside(|| {
-            let (store, mut warnings) = (self.store_under_lock(), Vec::new());
-            let found = self.subject(&store, command)?;
-            let base = |flow: &FlowId| (self.base_rules)(self.root, flow);
-            let facts =
-                facts::gather(&store, rules, &base, found.as_ref(), command, &mut warnings)?;
-            let case = found.as_ref().map(|Found { id, history, .. }| Case {
-                id,
-                history,
-                rules,
-                facts: &facts,
-            });
-            let decision = decide(command, case, rules, &facts)?;
-
-            let (folder, history, contents) = match (found, command) {
-                (Some(found), _) => {
-                    (found.history.key.task.clone(), Some(found.history), found.contents)
-                }
-                (None, Command::New { task }) => {
-                    (store.free_id(task.title, task.id.as_ref())?, None, Contents::default())
-                }
-                (None, _) => return Err(TaskError::NothingToDo),
-            };
-            let (history, files) = match history {
-                Some(history) if decision.is_empty() => (history, Vec::new()),
-                history => {
-                    let stamp = Stamp {
-                        time: format!("{:.9}", jiff::Timestamp::try_from(now).unwrap_or_default()),
-                        actor: if self.actor == Actor::Person {
-                            ActorKind::Person
-                        } else {
-                            ActorKind::Agent
-                        },
-                        user: author.user.clone(),
-                        branch: author.branch.clone(),
-                        commit: author.commit.clone(),
-                        checkout: store.checkout(),
-                        former_ids: &|record| store.renames().former_ids(record),
-                    };
-                    decision.append_to(history, &folder, &stamp, rules, &facts)?
-                }
-            };
-            let found = Found { id: history.key.id_among(&contents), history, contents };
-            let mut report = store.report(rules, &found);
-            report.warnings.extend(warnings.into_iter().chain(decision.warnings));
-            Ok((store.writing(&folder, &files)?, (found, files, report)))
-        })?;
-        let store = self.store_under_lock();
-        store.share_all(&found.history.key.task, &found.contents, &files);
-        if !files.is_empty() {
-            store.note_checkout();
-        }
-        drop(clone_lock);
-        Staleness::new(&store, rules.config).mark(&mut report.task, &found.history);
-        Ok(report)
     }
 
     /// Opens a new store, which reads the events afresh.
@@ -148,31 +93,23 @@ impl<'a> Tasks<'a> {
 
     /// Like [`store`](Self::store), without the part that takes the clone's lock.
     pub(crate) fn store_under_lock(&self) -> Store<'a> {
-        Store::open(self.root, self.rules.registry)
+        Store::open(self.root, self.rules)
     }
 
-    /// The task that `command` is about, unless it opens one.
-    fn subject(
+    /// The way to the config's `taskRemote`, and to the remotes of branches.
+    pub(crate) fn link<'s>(&self, store: &'s Store<'s>, purpose: Purpose) -> Link<'s>
+    where
+        'a: 's,
+    {
+        self.link_to(self.rules.config.task_remote.as_deref(), store, purpose)
+    }
+
+    pub(crate) fn link_to<'s>(
         &self,
-        store: &Store<'_>,
-        command: &Command<'_>,
-    ) -> Result<Option<Found>, TaskError> {
-        let found = match (command.task(), command) {
-            (Some(id), _) => store.find(id)?,
-            (None, Command::Start { agent, .. }) => {
-                store.find(next::most_urgent(store, self.rules, *agent)?.report.task.id.as_str())?
-            }
-            (None, _) => return Ok(None),
-        };
-        if self.seen_events.is_some_and(|seen| seen != found.history.known().count()) {
-            let message = format!("task `{}` has changed since you read it", found.id);
-            let help = "Read it again, and then decide.";
-            return Err(Diagnostic::error(Code::StaleRevision, message).help(help).into());
-        }
-        // An event in a newer format may have moved the task, so nothing is written after one.
-        match found.contents.damage.iter().find(|damage| damage.code == Code::NewerFormat) {
-            Some(newer) => Err(newer.clone().into()),
-            None => Ok(Some(found)),
-        }
+        remote: Option<&'s str>,
+        store: &'s Store<'s>,
+        purpose: Purpose,
+    ) -> Link<'s> {
+        Link::new(store, remote, if self.is_offline { Purpose::Offline } else { purpose })
     }
 }

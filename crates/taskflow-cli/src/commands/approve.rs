@@ -2,18 +2,20 @@
 
 use serde::Serialize;
 use taskflow_project::schema::Diagnostic;
-use taskflow_project::tasks::{Command, TaskReport, Verb};
+use taskflow_project::tasks::{Command, Consent, TaskReport, Verb};
 use taskflow_project::{Advice, Answer, Error};
 
-use super::task::{answer, applied, changes_since_approval};
+use super::land;
+use super::task::{answer, applied, approval, changes_since_approval};
 use crate::context::Context;
 use crate::ui::Exit;
 
 /// Let tasks that wait for a person go on
 ///
 /// A task waits at a gate: a handover to the next agent that needs your go-ahead. The approval covers
-/// the task's new documents as they are now, and a later change to one closes the gate again. This
-/// starts no agent. It prints the command to type in your coding agent.
+/// the task's new documents as they are now, and a later change to one closes the gate again. Where the
+/// task's next step is to land, it also covers its present commit, and no later one. This starts no
+/// agent. It prints the command to type in your coding agent.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The ids of the tasks
@@ -23,6 +25,10 @@ pub(crate) struct Args {
     /// The agent that may take over; optional when only one is waiting
     #[arg(long)]
     agent: Option<String>,
+
+    /// Land the tasks too
+    #[arg(long)]
+    land: bool,
 }
 
 /// The answer for several tasks. One that cannot be approved stops no other.
@@ -45,11 +51,13 @@ impl Args {
         let approve = |id: &str| {
             let changes = workspace.tasks().changed_since_approval(id).unwrap_or_default();
             let (agent, how) = (self.agent.as_deref(), "taskflow approve");
-            let report = applied(context, &workspace, &Command::Approve { id, agent, how })?;
-            let text = changes_since_approval(&changes) + &answer(Verb::Approve, &report);
+            let approve = Command::Approve { id, agent, how, consent: Consent::Whole };
+            let report = applied(context, &workspace, &approve)?;
+            let said = if self.land { approval(&report) } else { answer(Verb::Approve, &report) };
+            let text = changes_since_approval(&changes) + &said;
             Ok::<_, Error>((report, text))
         };
-        if let [id] = &self.ids[..] {
+        if let ([id], false) = (&self.ids[..], self.land) {
             let (report, text) = approve(id)?;
             context.ui.report(&report, || text);
             return Ok(Exit::Done);
@@ -66,6 +74,16 @@ impl Args {
                     exit = exit.max(Exit::of(&error));
                 }
             }
+        }
+        if self.land && !all.tasks.is_empty() {
+            context.ui.for_people(&texts);
+            let ids: Vec<_> = all.tasks.iter().map(|report| report.task.id.as_str()).collect();
+            let mut landed = land::land(context, &workspace, Some(&ids))?;
+            landed.errors.splice(..0, all.errors);
+            // People have seen these already.
+            let warnings = all.tasks.iter().flat_map(|report| report.warnings.clone());
+            landed.warnings.splice(..0, warnings.filter(|_| context.ui.is_json()));
+            return Ok(exit.max(land::report(context, &landed)));
         }
         context.ui.report(&all, || texts);
         context.ui.diagnostics(&all.errors);

@@ -31,6 +31,9 @@ struct Report {
     /// The `taskflow` that prompts and hooks would run.
     taskflow: Option<Program>,
     needs_taskflow: bool,
+    /// Why git cannot be used here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    git: Option<Diagnostic>,
     installs_nothing: bool,
     not_installed: Vec<String>,
     unused_text: Vec<String>,
@@ -72,6 +75,7 @@ impl Report {
     fn of(workspace: &Workspace) -> Self {
         let project = workspace.to_project();
         let (health, definitions) = (workspace.health_of(project.as_ref()), workspace.list());
+        let git = workspace.tasks().git_fault();
         let (errors, warnings): (Vec<_>, _) =
             health.problems.into_iter().partition(Diagnostic::is_error);
         let wanted = project.and_then(|project| project.wanted());
@@ -91,6 +95,7 @@ impl Report {
         let full_id = |one: &Summary| format!("{}:{}", one.definition_kind, one.id);
         Self {
             healthy: errors.is_empty()
+                && git.is_none()
                 && health.drift.is_empty()
                 && !installs_nothing
                 && unset_inputs.is_empty()
@@ -104,6 +109,7 @@ impl Report {
                 .map(full_id)
                 .collect(),
             drift: health.drift,
+            git,
             taskflow,
             needs_taskflow,
             unset_inputs,
@@ -114,7 +120,8 @@ impl Report {
 
     fn text(&self) -> String {
         let harnesses: String = self.harnesses.iter().filter_map(HarnessState::text).collect();
-        let project = [self.files(), self.left_out(), self.inputs(), self.own_program()].concat();
+        let project =
+            [self.files(), self.left_out(), self.inputs(), self.own_program(), self.git()].concat();
         let verdict = match self.healthy {
             true => {
                 "Nothing is broken. If an agent still misses something, trust the project as \
@@ -171,6 +178,13 @@ impl Report {
             named(&self.unset_inputs)
         );
         line("fix", &text)
+    }
+
+    fn git(&self) -> String {
+        let text = |fault: &Diagnostic| {
+            format!("{}.\n{}", fault.message, fault.help.as_deref().unwrap_or_default())
+        };
+        self.git.as_ref().map(|fault| line("fix", &text(fault))).unwrap_or_default()
     }
 
     fn own_program(&self) -> String {

@@ -69,7 +69,8 @@ impl Host for Unloaded<'_> {
     }
 
     fn tasks(&self) -> Result<(Tasks<'_>, bool), Error> {
-        let loaded = Workspace::try_from(self.context.root_at(&self.root)?)?;
+        let loaded = Workspace::try_from(self.context.root_at(&self.root)?)?
+            .offline(self.context.is_offline);
         let workspace = self.workspace.get_or_init(|| loaded);
         let is_enforced = workspace.config().enforce_gates;
         Ok((if is_enforced { workspace.gated_tasks()? } else { workspace.tasks() }, is_enforced))

@@ -26,6 +26,14 @@ pub(crate) struct Args {
     #[arg(long)]
     bare: bool,
 
+    /// Share tasks with other clones through this git remote; whoever can read it can read them
+    #[arg(long, value_name = "REMOTE", conflicts_with = "commit_tasks")]
+    sync: Option<String>,
+
+    /// Commit tasks with the code, for a host that accepts only branches
+    #[arg(long)]
+    commit_tasks: bool,
+
     /// Overwrite files that are in the way, keeping a copy of each
     #[arg(long)]
     force: bool,
@@ -35,6 +43,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let mut init = Init::default();
         (init.bare, init.flows) = (self.bare, self.flow);
+        (init.sync, init.commit_tasks) = (self.sync, self.commit_tasks);
         init.harnesses = (!self.harness.is_empty()).then(|| self.harness.into_iter().collect());
         let outcome = Editor::from(context.new_root()?).force(self.force).init(&init)?;
         Ok(context.ui.outcome(&outcome, &outcome.hints))

@@ -39,6 +39,7 @@ mod import;
 mod init;
 mod inputs;
 mod install;
+mod land;
 mod list;
 mod mcp;
 mod new;
@@ -79,6 +80,7 @@ commands! {
     Verify => verify,
     Approve => approve,
     Reject => reject,
+    Land => land,
     Gate => gate,
     Mcp => mcp,
     Import => import,

@@ -26,6 +26,7 @@ impl Args {
 
         context.actor.may_serve_page()?;
         let server = taskflow_server::Server::bind(context.root_to_change()?.path(), self.port)?;
+        let server = server.offline(context.is_offline);
         let url = server.url();
         context.ui.report(&Value::object([("url", url.as_str().into())]), || format!("{url}\n"));
         context.ui.aside("Open this address in a browser. Press Ctrl+C to stop the server.\n");

@@ -1,25 +1,21 @@
 //! `taskflow verify`.
 
-use std::io::{self, Read};
-use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
-use camino::Utf8Path;
 use serde::Serialize;
 use taskflow_project::Error;
+use taskflow_project::fs::Root;
 use taskflow_project::schema::{CheckName, Diagnostic, secrets};
 
 use crate::context::Context;
-use crate::render::{BOLD, paint};
+use crate::render::{BOLD, paint, plain};
+use crate::shell;
 use crate::ui::Exit;
-
-/// How much of a check's output `--json` keeps. It keeps the end, where test runners sum up.
-const MAX_OUTPUT_BYTES: usize = 1 << 20;
 
 /// Run your tests for a task, and record the results
 ///
-/// It runs the commands under `checks` in the config. A flow can demand that they have passed on
-/// the present files before the task moves on. It exits 1 if one fails.
+/// It runs the commands under `checks` in the config, in the worktree that has the task's work. A
+/// flow can demand that they have passed on the present files before the task moves on. It exits 1 if one fails.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The task's id
@@ -56,12 +52,29 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let (workspace, ui) = (context.workspace()?, &context.ui);
         let tasks = workspace.tasks();
-        let (mut runs, mut warnings) = (Vec::new(), Vec::new());
-        for (check, command) in tasks.checks_for(&self.id, &super::as_strs(&self.checks))? {
+        let checks = tasks.checks_for(&self.id, &super::as_strs(&self.checks))?;
+        let folder = if checks.is_empty() {
+            workspace.root().to_owned()
+        } else {
+            tasks.folder_of_work(&self.id)?
+        };
+        if folder != workspace.root() {
+            ui.aside(&plain(format_args!(
+                "The task's work is in {folder}, so its checks run there.\n"
+            )));
+        }
+        let root = Root::open(&folder)?;
+        let (tasks, mut runs, mut warnings) = (tasks.at(&root), Vec::new(), Vec::new());
+        for (check, command) in checks {
             ui.aside(&(paint(BOLD, format_args!("{check}: {}", secrets::mask(&command))) + "\n"));
             let mut output = String::new();
-            let captured = ui.is_json().then_some(&mut output);
-            let run = |command: &str| run_shell(command, workspace.root(), captured);
+            let run = |command: &str| match ui.is_json() {
+                true => shell::capturing(command, &folder, &mut |_| {}).map(|ran| {
+                    output = ran.output;
+                    ran.passed
+                }),
+                false => shell::shown(command, &folder),
+            };
             let report = tasks.verify(&self.id, check.as_str(), run, SystemTime::now())?;
             let passed =
                 report.task.evidence.iter().any(|result| result.check == check && result.passed);
@@ -79,42 +92,6 @@ impl Args {
         ui.report(&report, || text(&report));
         Ok(if report.passed { Exit::Done } else { Exit::No })
     }
-}
-
-/// Says whether `line` succeeded. Its output goes to `captured`, or else to our own streams.
-fn run_shell(line: &str, folder: &Utf8Path, captured: Option<&mut String>) -> io::Result<bool> {
-    let mut command = shell(line);
-    command.current_dir(folder).stdin(Stdio::null());
-    let Some(captured) = captured else { return Ok(command.status()?.success()) };
-
-    let (mut reader, writer) = io::pipe()?;
-    let mut child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
-    // The command holds our end of the pipe, which would keep it from ending.
-    drop(command);
-    let (mut bytes, mut dropped) = (Vec::new(), 0);
-    while (&mut reader).take(MAX_OUTPUT_BYTES as u64).read_to_end(&mut bytes)? > 0 {
-        dropped += bytes.drain(..bytes.len().saturating_sub(MAX_OUTPUT_BYTES)).len();
-    }
-    if dropped > 0 {
-        *captured = format!("[The first {dropped} bytes are left out.]\n");
-    }
-    *captured += &String::from_utf8_lossy(&bytes);
-    Ok(child.wait()?.success())
-}
-
-#[cfg(not(windows))]
-fn shell(line: &str) -> Command {
-    let mut command = Command::new("sh");
-    command.args(["-c", line]);
-    command
-}
-
-/// `cmd` does not read the quoting that `arg` would add. With `/S` it drops only the outer quotes.
-#[cfg(windows)]
-fn shell(line: &str) -> Command {
-    let mut command = Command::new("cmd");
-    std::os::windows::process::CommandExt::raw_arg(&mut command, format!("/S /C \"{line}\""));
-    command
 }
 
 fn text(Report { id, passed, checks, .. }: &Report) -> String {

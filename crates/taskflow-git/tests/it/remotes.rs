@@ -1,6 +1,6 @@
 //! Another repository: a pack's commit, and the ref through which clones exchange files.
 
-use taskflow_git::{GitError, Snapshot};
+use taskflow_git::{Exchange, GitError, Outgoing, Patience, Repository, Snapshot};
 
 use crate::{Checkout, path};
 
@@ -59,14 +59,21 @@ fn the_clone_that_sends_second_must_fetch_again_and_nothing_is_lost() {
     ada.run("init --bare --template= ../remote");
     let remote = ada.top.with_file_name("remote");
     let (ada, bob) = (ada.repository(), bob.repository());
-    let fetch = |clone| taskflow_git::Repository::exchange_with(clone, remote.as_str()).unwrap();
+    let fetch = |clone| {
+        let remote = Repository::remote(clone, remote.as_str(), Patience::Brief);
+        remote.exchange(&remote.list().unwrap()).unwrap()
+    };
+    let send = |mut exchange: Exchange<'_>, name, text: &str| {
+        let added = vec![(path(name), text.into())];
+        exchange.send(exchange.commit(&Outgoing { added, purged: Vec::new() }).unwrap()).is_ok()
+    };
 
     let outdated = fetch(&bob);
-    assert!(fetch(&ada).send(&[(path("a"), b"from Ada")]).unwrap());
-    assert!(!outdated.send(&[(path("b"), b"from Bob")]).unwrap());
-    assert!(fetch(&bob).send(&[(path("b"), b"from Bob")]).unwrap());
+    assert!(send(fetch(&ada), "top/a", "from Ada"));
+    assert!(!send(outdated, "top/b", "from Bob"));
+    assert!(send(fetch(&bob), "top/b", "from Bob"));
 
     let exchange = fetch(&ada);
-    let files: Vec<_> = exchange.files().iter().collect();
-    assert_eq!(exchange.read(&files).unwrap(), [b"from Ada", b"from Bob"]);
+    let files = exchange.files(&["top".to_owned()]).unwrap();
+    assert_eq!(exchange.read(&Vec::from_iter(&files)).unwrap(), [b"from Ada", b"from Bob"]);
 }

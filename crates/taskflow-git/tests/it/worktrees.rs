@@ -19,13 +19,21 @@ fn the_content_changes_only_when_files_that_count_do() {
         ("write tasks/1 new; save", false),
     ] {
         let checkout = Checkout::new();
-        let content = || checkout.repository().content(|path| path.starts_with("tasks/")).unwrap();
+        let content =
+            || checkout.repository().content(|path| path.starts_with("tasks/")).unwrap().0;
         let before = content();
         checkout.run(steps);
         let index = || fs_err::read(checkout.top.join(".git/index")).unwrap();
         let index_before = index();
         assert_eq!(content() != before, changes, "{steps}");
         assert_eq!(index(), index_before, "{steps}");
+
+        let after = content();
+        checkout.run("read-tree --empty; read-tree HEAD; add -A; commit --allow-empty -m All");
+        let repository = checkout.repository();
+        let committed = repository
+            .content_of(&repository.head().unwrap().unwrap(), |path| path.starts_with("tasks/"));
+        assert_eq!(committed.unwrap(), after, "{steps}");
     }
 }
 
@@ -75,18 +83,5 @@ fn worktrees_find_each_other_and_share_one_folder() {
         assert_eq!(repository.author().branch.as_deref(), Some(branch));
         let shared = repository.shared_folder("events").read(&path("a/1"), 3).unwrap();
         assert_eq!(shared.unwrap(), b"one");
-    }
-}
-
-#[test]
-fn a_branch_s_diff_has_its_own_work_and_no_secrets() {
-    let checkout = Checkout::new();
-    checkout.run("switch -c fix; write a.txt WORK; write api/.env SECRET");
-    checkout.run("write .taskflow/tasks/1/event EVENT; save; switch main; write b.txt LATER; save");
-    let diff = checkout.repository().branch_diff(["main", "fix"]).unwrap().unwrap();
-    assert_eq!((diff.branch.as_str(), diff.base.as_str()), ("fix", "main"));
-    for (word, is_shown) in [("WORK", true), ("SECRET", false), ("EVENT", false), ("LATER", false)]
-    {
-        assert_eq!(diff.text.as_ref().unwrap().contains(word), is_shown, "{word}");
     }
 }

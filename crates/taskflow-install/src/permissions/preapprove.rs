@@ -6,10 +6,18 @@ use crate::output::Output;
 use crate::paths::CLAUDE_SETTINGS;
 use crate::shared::{Shape, Slot};
 
-/// The subcommands that `preapprove` allows. `verify` is left out because it runs commands, and
-/// `task start` and `task stop` because they take `--force`.
-const PREAPPROVED: [&str; 7] =
-    ["advance", "task new", "task list", "task show", "task doc", "task note", "task next"];
+/// The subcommands that `preapprove` allows. `verify` and `land` are left out because they run
+/// commands, and `task start` and `task stop` because they take `--force`.
+const PREAPPROVED: [&str; 8] = [
+    "advance",
+    "task new",
+    "task list",
+    "task show",
+    "task diff",
+    "task doc",
+    "task note",
+    "task next",
+];
 
 pub(crate) fn preapprove(config: &Config, out: &mut Output<'_>) {
     if !config.preapprove || !config.harnesses.contains(Harness::Claude) {

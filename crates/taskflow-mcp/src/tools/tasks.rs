@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use taskflow_project::Error;
 use taskflow_project::tasks::{
-    Actor, Advance, Claim, Command, NewTask, Start, Task, TaskEdit, TaskFilter, TaskLists,
+    Actor, Advance, Claim, Command, NewTask, Place, Start, Task, TaskEdit, TaskFilter, TaskLists,
     TaskReport, Verb,
 };
 use taskflow_schema::{
@@ -59,6 +59,7 @@ pub(super) const CHANGE: Tool = Tool {
             "agent": {"type": "string"},
             "to": {"type": "string", "description": "advance: the new status, if several moves apply"},
             "as": {"type": "string", "description": "start: whom the claim is for"},
+            "branch": {"type": "string", "description": "start: switch to the task's branch; a name, or \"\" to let taskflow choose. edit: give it this branch"},
         })
     },
     required: &["action"],
@@ -162,6 +163,7 @@ struct Request {
     doc: Option<String>,
     agent: Option<String>,
     to: Option<String>,
+    branch: Option<String>,
     #[serde(rename = "as")]
     name: Option<String>,
 }
@@ -195,7 +197,7 @@ fn actions() -> Vec<&'static str> {
 
 impl Request {
     fn command(&self, verb: Option<Verb>) -> Result<Command<'_>, Error> {
-        use Verb::{Approve, Cancel, Reject, Remove, Reopen, Set, Verify};
+        use Verb::{Approve, Cancel, Land, Purge, Reject, Remove, Reopen, Set, Verify};
 
         let needed =
             |value, name| required::<String>(value, name, &self.action).map(String::as_str);
@@ -215,12 +217,15 @@ impl Request {
                 let mut edit = TaskEdit::default();
                 (edit.title, edit.priority) = (self.title.as_deref(), self.priority);
                 (edit.body, edit.add) = (self.text.as_deref(), self.lists());
+                edit.branch = self.branch.as_deref();
                 Command::Edit { id: id()?, edit }
             }
             Some(Verb::Note) => Command::Note { id: id()?, text: text()? },
             Some(Verb::Start) => {
                 let mut start = Start::default();
                 start.name = self.name.as_deref();
+                start.place = if self.branch.is_some() { Place::Branch } else { Place::Here };
+                start.branch = self.branch.as_deref().filter(|name| !name.is_empty());
                 Command::Start { id: self.id.as_deref(), agent: self.agent.as_deref(), start }
             }
             Some(Verb::Stop) => Command::Stop { id: id()?, force: false },
@@ -232,7 +237,8 @@ impl Request {
                 (advance.to, advance.note) = (self.to.as_deref(), self.text.as_deref());
                 Command::Advance { id: id()?, advance }
             }
-            None | Some(Verify | Approve | Reject | Set | Cancel | Reopen | Remove) => {
+            None
+            | Some(Verify | Land | Purge | Approve | Reject | Set | Cancel | Reopen | Remove) => {
                 let message = format!("there is no action `{}`", self.action.escape_debug());
                 let any = format!("Use {}.", quoted_list(actions(), "or"));
                 let help = did_you_mean(&self.action, actions(), any);

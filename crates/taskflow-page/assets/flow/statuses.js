@@ -18,11 +18,17 @@ const TEXTS = {
   color: { label: "Colour" },
   rejectTo: { label: "A rejection leads to the status" },
   "evidence.docs": { label: "Needs the documents", control: "list" },
+  "evidence.branch": {
+    label: "Needs its branch to be",
+    control: "select",
+    options: [["", "In any state"], ["committed", "Committed"], ["pushed", "Pushed"], ["landed", "Landed"]],
+  },
   "evidence.checks": { label: "Needs the checks", control: "list" },
 };
 /** @type {Record<string, Field>} */
 const SWITCHES = {
   "evidence.allChecks": { label: "Needs every check", control: "check" },
+  "evidence.approval": { label: "Needs a person's approval of the commit", control: "check" },
   terminal: { label: "A task ends here", control: "check" },
 };
 
@@ -48,10 +54,12 @@ export function statusesView(editor) {
 
 /** @param {Status} status */
 function summary(status) {
-  const { checks = [], allChecks, docs = [] } = status.evidence ?? {};
+  const { checks = [], allChecks, docs = [], branch, approval } = status.evidence ?? {};
   const needs = [
     ...docs.map((name) => `document ${name}`),
     ...(allChecks ? ["every check"] : checks.map((name) => `check ${name}`)),
+    ...(branch ? [`its branch ${branch}`] : []),
+    ...(approval ? ["an approval"] : []),
   ];
   const name = h("span.grow", statusLabel(status), " ", h("small.id", status.id));
   const badges = needs.map((need) => badge(`needs ${need}`));

@@ -1,6 +1,6 @@
 // What waits for a person, most urgent first.
 
-/** @import { Task } from "../types.js" */
+/** @import { Event, Task } from "../types.js" */
 import { isLive } from "../data/snapshot.js";
 import { definitions, tasks } from "../data/store.js";
 import { h } from "../lib/dom.js";
@@ -65,7 +65,7 @@ function item(task) {
   );
   const changes =
     isLive &&
-    task.history.some(({ event }) => event === "started") &&
+    task.branch &&
     h("a", { href: href("tasks", task.id, { tab: "changes" }) }, "See the changes");
   return h(
     "li.panel",
@@ -91,10 +91,15 @@ function item(task) {
   );
 }
 
+/** @param {Event | undefined} event */
+function isYes(event) {
+  return event?.event === "gate-opened" || event?.event === "approved";
+}
+
 /** taskflow starts no agent, so an approved task still needs someone to type its command. */
 function approved() {
   const isApproved = (/** @type {Task} */ { history }) =>
-    history.findLast((event) => event.to || event.event === "gate-opened")?.event === "gate-opened";
+    isYes(history.findLast((event) => event.to || isYes(event)));
   const ready = tasks().filter(
     (task) => isOpen(task) && !task.waiting && !task.blocked && !task.claim && isApproved(task),
   );
@@ -104,7 +109,7 @@ function approved() {
       "li",
       { key: task.id },
       h("a.grow", { href: href("tasks", task.id) }, task.title),
-      nextCommands(task, 1),
+      task.canLand && !task.hasHiddenId ? copyable(`taskflow land ${task.id}`) : nextCommands(task, 1),
     ),
   );
   return ready.length > 0 && section("Approved, and ready to start", h("ul.list", rows), more);

@@ -124,13 +124,14 @@ function nextStep(task) {
         ),
         nextCommands(task),
       ),
-    inTurn.length > 0 &&
+    (inTurn.length > 0 || task.canLand) &&
       section(
         "Moves",
         h(
           "ul.stack.tight",
           inTurn.map((move) => moveItem(task, move)),
         ),
+        task.canLand && !task.hasHiddenId && copyable(`taskflow land ${task.id}`),
         needsChecks && !task.hasHiddenId && copyable(`taskflow verify ${task.id}`),
       ),
   ];
@@ -138,20 +139,23 @@ function nextStep(task) {
 
 /** @param {Task} task @param {OpenMove} move */
 function moveItem(task, move) {
-  const { checks = [], docs = [] } = move.needs ?? {};
+  const { checks = [], docs = [], branch, approval } = move.needs ?? {};
   const needs = [
     ...checks.map((name) => `the check ${name} to pass on the present files`),
     ...docs.map((name) => `the document ${name}`),
+    ...(branch ? [`its branch to be ${branch}`] : []),
+    ...(approval ? ["a person's approval of its commit"] : []),
   ];
   const text = [
     `${bare(move.agent)} → ${move.to}`,
     needs.length > 0 && h("small.block", `Needs ${needs.join(", ")}`),
   ];
+  const isLanding = branch === "landed" && task.branch;
   const label = `Move to ${move.to} as ${bare(move.agent)}`;
   return h(
     "li.row.top",
     h("span.grow", text),
-    isLive && button("Move", () => advance(task, move), { "aria-label": label }),
+    isLive && !isLanding && button("Move", () => advance(task, move), { "aria-label": label }),
   );
 }
 
@@ -187,6 +191,8 @@ function details(task) {
         h("small.block", holder.worktree),
       ],
     ],
+    ["Branch", task.branch && [task.branch, task.commit && ` at ${task.commit.slice(0, 10)}`]],
+    ["Landed as", task.landed?.slice(0, 10)],
     ["Evidence", evidence],
     ["After", task.after.map(taskLink)],
     [

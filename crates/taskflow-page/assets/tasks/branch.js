@@ -1,4 +1,4 @@
-// The diff of the branch on which a task is worked.
+// The diff of a task's branch.
 
 /** @import { Task } from "../types.js" */
 import { ask, askAgain } from "../data/store.js";
@@ -18,17 +18,10 @@ export function branchView(task) {
   if (!value) {
     return emptyState(
       "No branch yet",
-      "Its changes show here once the task has been claimed or moved on a branch other than the default one.",
+      `Its changes show here once \`taskflow task start ${task.id} --branch\` has given it one.`,
     );
   }
-  const { branch, base, diff, isCut } = value;
-  if (diff === null) {
-    return emptyState(
-      `This clone has no branch ${branch}`,
-      "It may have been merged and deleted. If not, run `git fetch`.",
-      refresh,
-    );
-  }
+  const { branch, base, diff, isCut, warnings } = value;
   const files = diff.split(/^diff --git /m).slice(1);
   const [shown, more] = firstOf(`branch ${task.id}`, files, 40);
   const rows = shown.map((text) => {
@@ -46,6 +39,7 @@ export function branchView(task) {
       h("p.grow", about, ". Only commits count. Task files and .env files are left out."),
       refresh,
     ),
+    problemList(warnings, false),
     isCut && h("p.banner", "The diff is too long to show whole. Use git for the rest."),
     h("div.files", rows),
     more,

@@ -23,7 +23,7 @@ let isBusy = false;
 /** @param {Task} task */
 export function decision(task) {
   const gates = closedGates(task);
-  if (!gates.length) return null;
+  if (!gates.length && !task.awaitsApproval) return null;
   if (!isLive) return !task.hasHiddenId && copyable(`taskflow approve ${task.id}`);
 
   const noteName = `decision ${task.id}`;
@@ -33,7 +33,8 @@ export function decision(task) {
     isBusy = true;
     refused.delete(task.id);
     try {
-      await act(task, action, { agent, note: kept(noteName), seen: task.history.length }, done);
+      const shown = { seen: task.history.length, commit: task.commit };
+      await act(task, action, { agent, note: kept(noteName), ...shown }, done);
       keep(noteName, null);
     } catch (error) {
       refused.set(task.id, problemsOf(error));
@@ -50,11 +51,13 @@ export function decision(task) {
     value: kept(noteName) ?? "",
     oninput: ({ target }) => keep(noteName, target.value || null),
   });
-  const approvals = gates.map(({ agent, command }) => {
+  const choices = gates.length ? gates : [{ agent: null, command: null }];
+  const approvals = choices.map(({ agent, command: start }) => {
+    const command = task.awaitsApproval ? `taskflow land ${task.id}` : start;
     const done = command && !task.hasHiddenId ? `Approved. Next: ${command}` : "Approved.";
-    const label = gates.length > 1 ? `Approve ${bare(agent)}` : "Approve";
+    const label = agent && gates.length > 1 ? `Approve ${bare(agent)}` : "Approve";
     return button(label, () => decide("approve", agent, done), {
-      key: agent,
+      key: agent ?? "commit",
       "data-look": "primary",
       "aria-disabled": isBusy,
     });
@@ -69,11 +72,16 @@ export function decision(task) {
   );
 }
 
-/** What an approval allows. @param {Task} task */
+/** What a person's yes allows. @param {Task} task */
 export function gateSentence(task) {
   const ways = closedGates(task).map(
     ({ agent, when }) => bare(agent) + (when ? ` (when ${when})` : ""),
   );
   const covers = task.covers.length ? ` It covers ${task.covers.join(", ")} as it is now.` : "";
-  return ways.length > 0 && `Approving lets ${ways.join(" or ")} take over.${covers}`;
+  const sentences = [
+    ways.length > 0 && `Approving lets ${ways.join(" or ")} take over.${covers}`,
+    task.awaitsApproval && `Your approval is for commit ${task.commit?.slice(0, 10)}, and no later one.`,
+    task.awaitsHost && `Its branch ${task.branch} is pushed. Merge it on the host.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }

@@ -66,6 +66,7 @@ export function statusLabel({ title, color }) {
 export function taskBadges(task, hasGates = true) {
   return [
     hasGates && closedGates(task).map(({ agent }) => badge(`Gate: ${bare(agent)}`, "gate")),
+    task.awaitsHost && isOpen(task) && badge("Awaits a merge on the host", "gate"),
     task.claim && badge(`Claimed by ${task.claim.name}`, "accent"),
     task.blocked && isOpen(task) && badge(`Blocked by ${task.after.join(", ")}`, "bad"),
     task.cancelled && badge("Cancelled"),
@@ -87,13 +88,19 @@ export function told({ event, agent = "", from, to, name, passed, stale, user, .
   const who = more.actor === "agent" ? `${user ? `${user}'s` : "An"} agent` : (user ?? "Someone");
   const gate = more.unapproved ? ", through a gate that nobody approved" : "";
   const covered = more.covers?.length ? `, covering ${more.covers.join(", ")}` : "";
+  const commit = `commit ${more.change?.slice(0, 10)}`;
   /** @type {Record<string, string>} */
   const sentences = {
     created: `${who} opened it`,
     moved: `${bare(agent)} moved it from ${from} to ${to}${gate}`,
     set: `${who} set it to ${to}`,
     "gate-opened": `${who} opened the gate for ${bare(agent)}${covered}`,
-    rejected: `${who} sent it back to ${to}`,
+    rejected: `${more.landing ? "A failed landing" : who} sent it back to ${to}`,
+    branched: `${who} gave it the branch ${name}`,
+    approved: `${who} approved ${commit}`,
+    proposed: `${who} pushed ${commit}, to be merged on the host`,
+    landed: more.noticed ? `${name} got ${commit} some other way` : `${who} landed ${commit} in ${name}`,
+    purged: `${who} purged the document ${name}`,
     edited: `${who} edited it`,
     noted: `${who} added a note`,
     started: `${name ?? who} claimed it`,

@@ -13,7 +13,7 @@ use super::{Declaration, Link, LinkEnd, Move, Next, Route, Routes};
 use crate::bundles::BundleGraph;
 use crate::catalog::DEFAULT_FLOW;
 use crate::entry::{Entries, Entry};
-use crate::{Reason, Registry, Trail};
+use crate::{Layer, Reason, Registry, Trail};
 
 impl Registry {
     /// Derives the graph and the route tables. They tolerate faults, which the checks then report.
@@ -99,10 +99,10 @@ fn table(registry: &Registry, flow: &Flow) -> Routes {
         [] => flow.agents.iter().take(1).cloned().collect(),
         _ => flow.entry_agents.clone(),
     };
-    let statuses = statuses(registry, flow).iter();
+    let statuses = statuses(registry, flow).into_iter();
     let mut routes = Routes {
         flow: flow.id.clone(),
-        statuses: statuses.map(|status| (status.id.clone(), status.clone())).collect(),
+        statuses: statuses.map(|status| (status.id.clone(), status)).collect(),
         states: flow.states.iter().map(|state| (state.id.clone(), state.clone())).collect(),
         entry_agents,
         agents: flow.agents.iter().map(|agent| (agent.clone(), Route::default())).collect(),
@@ -121,13 +121,19 @@ fn table(registry: &Registry, flow: &Flow) -> Routes {
     routes
 }
 
-/// The statuses of `flow`, or those of the default flow if it lists none.
-fn statuses<'a>(registry: &'a Registry, flow: &'a Flow) -> &'a [Status] {
+/// The statuses of `flow`, or those of the default flow if it lists none. The built-in flow lends
+/// them without its evidence, which only its own agents are told how to give.
+fn statuses(registry: &Registry, flow: &Flow) -> Vec<Status> {
     let default = DEFAULT_FLOW.parse().ok().and_then(|id| registry.entry(&DefinitionId::Flow(id)));
-    let default_flows =
-        std::iter::successors(default, |entry| entry.replaces.as_deref()).filter_map(Entry::flow);
-    let mut lists = std::iter::once(flow).chain(default_flows).map(|flow| &flow.statuses[..]);
-    lists.find(|statuses| !statuses.is_empty()).unwrap_or_default()
+    let mut lenders = std::iter::successors(default, |entry| entry.replaces.as_deref())
+        .filter_map(|entry| Some((&entry.layer, &entry.flow()?.statuses)))
+        .filter(|(_, statuses)| flow.statuses.is_empty() && !statuses.is_empty());
+    let Some((layer, lent)) = lenders.next() else { return flow.statuses.clone() };
+    let mut lent = lent.clone();
+    if *layer == Layer::BuiltIn && flow.id != DEFAULT_FLOW {
+        lent.iter_mut().for_each(|status| status.evidence = Evidence::default());
+    }
+    lent
 }
 
 /// Drops the moves and handovers of an agent that do not apply in this flow, and resolves status

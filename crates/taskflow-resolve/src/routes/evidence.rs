@@ -30,12 +30,14 @@ impl ConfigEvidence {
         let configured = self.by_status.iter().filter(|(name, _)| means_status(name));
         let own = in_flow(status).map(|status| &status.evidence);
         let (mut checks, mut docs) = (IndexSet::new(), IndexSet::new());
+        let mut evidence = Evidence::default();
         for demand in own.into_iter().chain(configured.map(|(_, demand)| demand)) {
             checks.extend(&demand.checks);
             checks.extend(self.checks.iter().filter(|_| demand.all_checks));
             docs.extend(&demand.docs);
+            evidence.branch = evidence.branch.max(demand.branch);
+            evidence.approval |= demand.approval;
         }
-        let mut evidence = Evidence::default();
         evidence.checks = checks.into_iter().cloned().collect();
         evidence.docs = docs.into_iter().cloned().collect();
         evidence

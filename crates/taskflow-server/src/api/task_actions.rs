@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use taskflow_page::HiddenIds;
 use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_project::tasks::{
-    Advance, Command, NewTask, Set, Start, TaskEdit, TaskError, TaskLists, Tasks, Verb,
+    Advance, Command, Consent, NewTask, Set, Start, TaskEdit, TaskError, TaskLists, Tasks, Verb,
 };
 use taskflow_project::{Concern, Error, Workspace};
 
@@ -22,6 +22,8 @@ pub(crate) struct Request {
     id: String,
     /// How many events the page has shown, for a decision that depends on them.
     seen: Option<usize>,
+    /// The task's commit that the page has shown.
+    commit: Option<String>,
     note: Option<String>,
     agent: Option<String>,
     /// The new status.
@@ -79,7 +81,7 @@ fn change<T: Serialize>(
     write: impl FnOnce(Tasks<'_>, &HiddenIds) -> Result<T, TaskError>,
 ) -> Result<Json, Error> {
     let (workspace, hidden_ids) = (Workspace::try_from(live.root.clone())?, live.hidden_ids());
-    let answer = write(workspace.tasks(), &hidden_ids);
+    let answer = write(workspace.tasks().offline(live.is_offline()), &hidden_ids);
     live.outdate([Concern::Tasks]);
     Ok(Json::of(&hidden_ids.shown(&answer?)))
 }
@@ -128,7 +130,11 @@ impl Request {
                 (advance.to, advance.note) = (to, note);
                 Command::Advance { id, advance }
             }
-            Some(Verb::Approve) => Command::Approve { id, agent, how },
+            Some(Verb::Approve) => {
+                let consent = self.commit.as_deref().map_or(Consent::Gate, Consent::Commit);
+                Command::Approve { id, agent, how, consent }
+            }
+            Some(Verb::Purge) => Command::Purge { id, name: name.unwrap_or_default() },
             Some(Verb::Reject) => Command::Reject { id, note: note.unwrap_or_default() },
             Some(Verb::Set) => {
                 let mut set = Set::to(to.unwrap_or_default());
@@ -139,7 +145,7 @@ impl Request {
             Some(Verb::Reopen) => Command::Reopen { id, note },
             Some(Verb::Remove) => Command::Remove { id },
             // The page runs no command of the user's.
-            Some(Verb::Verify) | None => {
+            Some(Verb::Verify | Verb::Land) | None => {
                 let message = format!("the page has no action `{}`", self.action.escape_debug());
                 return Err(Diagnostic::error(Code::Syntax, message).help("Reload the page."));
             }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use taskflow_schema::{Code, Diagnostic, Subcommand, hint};
 
 use super::case::{Case, Facts, checked_name, required};
+use super::claims;
 use super::decision::{Decision, NewEvent};
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Description, Lists, Payload, TaskKey};
@@ -45,7 +46,7 @@ pub(super) fn edit(task: Case<'_>, edit: &TaskEdit<'_>) -> Result<Decision, Task
         add,
         remove: present_members(&edit.remove, task)?,
     };
-    let mut decision = Decision::default();
+    let mut decision = claims::seated(task.facts)?;
     decision.store_body(edit.body)?;
     if description != Description::default() {
         decision.events.push(NewEvent::new(Payload::Edited(description.into()), None));

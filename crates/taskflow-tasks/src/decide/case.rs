@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use taskflow_git::{Change, CommitId};
 use taskflow_resolve::Registry;
-use taskflow_schema::{AgentId, Code, Config, Diagnostic, DocName, TaskId};
+use taskflow_schema::{AgentId, BranchName, Code, Config, Diagnostic, DocName, TaskId};
 
+use crate::command::Actor;
 use crate::error::{Refusal, RefusalKind, TaskError};
-use crate::event::{Hash, TaskKey};
-use crate::state::{Claim, History, Rules, Standing};
+use crate::event::{Branching, Hash, TaskKey};
+use crate::state::{Approval, Claim, History, Rules, Standing};
 
 /// The length of the longest label, owner or claimant.
 const MAX_NAME_CHARS: usize = 100;
@@ -25,18 +27,27 @@ pub(crate) struct Case<'a> {
 /// needs are filled in.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Facts {
+    pub(crate) actor: Actor,
     /// The task's claim, as this worktree sees it.
     pub(crate) claim: Option<Claim>,
     /// Whether the task comes after one that is not finished.
     pub(crate) is_blocked: bool,
-    /// Git's user, and the name of this worktree's folder.
+    /// Git's user, and the name of the folder of the worktree that a claim is for.
     pub(crate) user: Option<String>,
     pub(crate) worktree: Option<String>,
-    /// A hash of the working tree's content.
+    /// Whether a claim reaches the remote before it is granted.
+    pub(crate) is_pushed: bool,
+    /// What putting a worktree on the task's branch means for its record, or why that cannot be.
+    pub(crate) seat: Option<Result<Seat, Diagnostic>>,
+    /// A hash of the content of the task's work.
     pub(crate) content: Option<Hash>,
+    pub(crate) work: Work,
+    /// The base branch, and whether work reaches it by a pull request.
+    pub(crate) base: Option<BranchName>,
+    pub(crate) by_host: bool,
     /// The Markdown files in the task's folder whose text no event has yet, oldest first.
     pub(crate) loose: Vec<(DocName, String)>,
-    /// The default branch, here and on the remote, where its rules are newer than this branch's.
+    /// The base branch, here and on the remote, where its rules are newer than this branch's.
     pub(crate) bases: Vec<Base>,
     /// The tasks that the command adds to `after`.
     pub(crate) added_after: Vec<TaskKey>,
@@ -46,13 +57,68 @@ pub(crate) struct Facts {
     pub(crate) order: BTreeMap<TaskKey, Vec<TaskKey>>,
 }
 
-/// The default branch, as this clone or its remote has it.
+/// The worktree and the branch that a command gives a task.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Seat {
+    /// The branch, if it is new to the task.
+    pub(crate) branching: Option<Branching>,
+    /// Whether the task's claim is for that worktree already.
+    pub(crate) has_claim: bool,
+    /// Whether that worktree is yet to be made.
+    pub(crate) is_new: bool,
+}
+
+/// What git says of a task's code.
+#[derive(Debug, Clone, Default)]
+pub(crate) enum Work {
+    #[default]
+    OutsideGit,
+    /// The task has no branch. `offer` is one from its history.
+    Unbranched {
+        offer: Option<BranchName>,
+    },
+    /// Its branch is gone, or has diverged.
+    Unusable(Diagnostic),
+    Branch(Box<BranchWork>),
+}
+
+/// The state of a task's branch. What no move asks about keeps its harmless value.
 #[derive(Debug, Clone)]
-pub struct Base {
+pub(crate) struct BranchWork {
+    pub(crate) name: BranchName,
+    /// `None` if the branch changes nothing.
+    pub(crate) change: Option<Change>,
+    /// The hash of the content of that commit, if it was at hand.
+    pub(crate) content: Option<Hash>,
+    pub(crate) uncommitted: Vec<String>,
+    /// The remote that lacks the commit.
+    pub(crate) unpushed_to: Option<String>,
+    /// The first commit of the base that has the change.
+    pub(crate) landed_at: Option<CommitId>,
+    pub(crate) approval: Approval,
+    /// Whether the work has changed since the task's last move, such as a reviewer's.
+    pub(crate) has_moved_on: bool,
+    /// Whether the change touches `checks` or `setup` in the config.
+    pub(crate) changes_checks: bool,
+}
+
+impl Facts {
+    pub(crate) fn branch(&self) -> Option<&BranchWork> {
+        if let Work::Branch(work) = &self.work { Some(work) } else { None }
+    }
+
+    pub(crate) fn change(&self) -> Option<&Change> {
+        self.branch()?.change.as_ref()
+    }
+}
+
+/// The base branch, as this clone or its remote has it.
+#[derive(Debug, Clone)]
+pub(crate) struct Base {
     /// The branch's name.
-    pub branch: String,
+    pub(crate) branch: String,
     /// Its definitions and its config, unless they do not load.
-    pub project: Option<(Registry, Config)>,
+    pub(crate) project: Option<(Registry, Config)>,
 }
 
 impl Base {

@@ -3,16 +3,23 @@
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{Code, Diagnostic, TaskId, hint};
 
-use super::case::{Case, checked_name};
+use super::case::{Case, Facts, checked_name};
 use super::decision::{Decision, NewEvent};
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Claiming, Payload};
-use crate::request::Start;
+use crate::request::{Place, Start};
 use crate::state::Claim;
 
 pub(super) fn start(task: Case<'_>, start: &Start<'_>) -> Result<Decision, TaskError> {
     let (standing, Case { id, facts, .. }) = (task.settled_standing()?, task);
-    if let Some(claim) = facts.claim.as_ref().filter(|_| !start.force) {
+    let seat = facts.seat.as_ref().and_then(|seat| seat.as_ref().ok());
+    // Whoever has the claim may come back for its branch, also after a run that was cut short.
+    let is_own = |claim: &Claim| {
+        start.place != Place::Here
+            && start.name.is_none_or(|name| name.trim() == claim.name)
+            && (claim.here || seat.is_some_and(|seat| seat.has_claim && seat.is_new))
+    };
+    if let Some(claim) = facts.claim.as_ref().filter(|claim| !start.force && !is_own(claim)) {
         return Err(claimed(id, claim));
     }
     let is_enforced = |agent| standing.enforced_gate(agent).is_some();
@@ -24,16 +31,28 @@ pub(super) fn start(task: Case<'_>, start: &Start<'_>) -> Result<Decision, TaskE
         return Err(standing.refuse(RefusalKind::GateClosed, id, message));
     }
     let name = start.name.map(|name| checked_name("name", name)).transpose()?;
-    let name = name.map(str::to_owned).or(facts.user.clone());
-    let started = Payload::Started(Claiming { name, worktree: facts.worktree.clone() });
-    let mut decision = Decision::from(NewEvent::new(started, None));
+    let held = facts.claim.as_ref().filter(|claim| is_own(claim));
+    let name = name.or(held.map(|claim| claim.name.as_str())).or(facts.user.as_deref());
+    let mut decision = seated(facts)?;
+    if held.is_none() || seat.is_some_and(|seat| !seat.has_claim || seat.branching.is_some()) {
+        let (name, worktree) = (name.map(str::to_owned), facts.worktree.clone());
+        let started = Payload::Started(Claiming { name, worktree, pushed: facts.is_pushed });
+        decision.events.push(NewEvent::new(started, None));
+    }
     if facts.is_blocked {
-        let message = format!("task `{id}` comes after a task that is not finished");
+        let message = format!("task `{id}` comes after a task that has not finished or landed");
         let help =
             hint!["The claim was made. ", Task.with(format!("show {id}")), " names that task."];
         decision.warnings.push(Diagnostic::warning(Code::Blocked, message).help(help));
     }
     Ok(decision)
+}
+
+/// A decision that starts by giving the task its branch, if it gets one.
+pub(super) fn seated(facts: &Facts) -> Result<Decision, TaskError> {
+    let seat = facts.seat.clone().transpose().map_err(TaskError::Declined)?;
+    let branched = seat.and_then(|seat| seat.branching).map(|it| Payload::Branched(it.into()));
+    Ok(branched.map(|payload| NewEvent::new(payload, None).into()).unwrap_or_default())
 }
 
 pub(super) fn stop(task: Case<'_>, force: bool) -> Result<Decision, TaskError> {

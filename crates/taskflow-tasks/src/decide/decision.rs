@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use taskflow_git::Change;
 use taskflow_resolve::Turn;
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{Code, DefinitionId, Diagnostic, FlowId, StatusId, TaskId, hint, limits};
@@ -26,6 +27,8 @@ pub(super) struct NewEvent {
     pub(super) note: Option<String>,
     /// A document's text.
     pub(super) text: Option<String>,
+    /// The change that it is about, if that is not the task's present one.
+    pub(super) change: Option<Change>,
 }
 
 /// When and where events are written, and by whom.
@@ -43,6 +46,10 @@ pub(crate) struct Stamp<'a> {
 impl NewEvent {
     pub(super) fn new(payload: Payload, note: Option<&str>) -> Self {
         Self { payload, note: note.map(str::to_owned), ..Self::default() }
+    }
+
+    pub(super) fn about(self, change: &Change) -> Self {
+        Self { change: Some(change.clone()), ..self }
     }
 
     pub(super) fn leading_to(self, flow: &FlowId, status: &StatusId) -> Self {
@@ -79,7 +86,7 @@ impl Decision {
                 let earlier = history.iter().flat_map(|history| history.events.iter().cloned());
                 (History::new(earlier.chain([event]).collect()), file)
             };
-            let mut record = event.record(history.as_ref(), folder, stamp);
+            let mut record = event.record(history.as_ref(), folder, stamp, facts);
             let (mut after, mut file) = with(&record);
             if let Payload::Moved(step) = &mut record.payload {
                 let base = facts.bases.iter().filter_map(Base::rules);
@@ -88,7 +95,7 @@ impl Decision {
             }
             if event.payload.sets_status()
                 && after.claim().is_some()
-                && rules.should_end_claim(&after)
+                && rules.should_end_claim(&after, facts.by_host)
             {
                 record.ends_claim = true;
                 (after, file) = with(&record);
@@ -124,7 +131,13 @@ fn note_gates<'a>(step: &mut Move, after: &'a History, rules: impl Iterator<Item
 
 impl NewEvent {
     /// Its record, which follows every event in `history`.
-    fn record(&self, history: Option<&History>, folder: &TaskId, stamp: &Stamp<'_>) -> Record {
+    fn record(
+        &self,
+        history: Option<&History>,
+        folder: &TaskId,
+        stamp: &Stamp<'_>,
+        facts: &Facts,
+    ) -> Record {
         let present = history.map(|history| &history.last_change().record);
         let present = present.map(|record| (record.flow.clone(), record.status.clone()));
         let place = self.place.clone().or(present);
@@ -135,8 +148,14 @@ impl NewEvent {
             opening.covers = history.to_approve();
         }
         let tips: Vec<_> = history.into_iter().flat_map(History::tips).collect();
+        let is_about_code =
+            payload.sets_status() || payload.is_decision() || payload == Payload::Proposed;
+        let change = self.change.as_ref().or(facts.change().filter(|_| is_about_code));
+        let is_present = change.is_some() && change == facts.change();
         let mut record = Record {
-            ends_claim: self.payload == Payload::Cancelled,
+            change: change.cloned().map(Box::new),
+            content: facts.branch().and_then(|work| work.content).filter(|_| is_present),
+            ends_claim: matches!(self.payload, Payload::Cancelled | Payload::Proposed),
             note: self.note.clone(),
             time: stamp.time.clone(),
             actor: Some(stamp.actor),

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use taskflow_schema::{Code, Diagnostic, DocName, InvalidText, limits, secrets};
+use taskflow_schema::{Code, Diagnostic, DocName, InvalidText, Subcommand, hint, limits, secrets};
 
-use super::case::Facts;
+use super::case::{Case, Facts};
 use super::decision::{Decision, NewEvent};
 use crate::error::TaskError;
-use crate::event::{Document, Payload, with_lf};
+use crate::event::{Document, Payload, Purging, with_lf};
 
 /// Stores `text` as the document `name`. An unstored file of that document is stored first, or else
 /// the next move would store it as the newer version.
@@ -19,6 +19,23 @@ pub(super) fn store(facts: &Facts, name: &str, text: &str) -> Result<Decision, T
     loose.for_each(|(name, text)| decision.store(name, text));
     decision.store(&name, &text);
     Ok(decision)
+}
+
+/// Names each stored version of the document `name` as one to delete.
+pub(super) fn purge(Case { id, history, .. }: Case<'_>, name: &str) -> Result<Decision, TaskError> {
+    let name = document_name(name)?;
+    let versions = history.documents().filter(|(_, document)| document.name == name);
+    let versions: Vec<_> = versions.map(|(event, _)| event.trace()).collect();
+    if versions.is_empty() {
+        let show = Subcommand::Task.with(format!("show {id}"));
+        return Err(Diagnostic::error(
+            Code::UnknownDoc,
+            format!("task `{id}` has stored no document `{name}`"),
+        )
+        .help(hint!["Run ", show, " to see its documents."])
+        .into());
+    }
+    Ok(NewEvent::new(Payload::Purged(Purging { name, versions }), None).into())
 }
 
 impl Decision {
@@ -38,11 +55,11 @@ impl Decision {
         Ok(())
     }
 
-    fn store(&mut self, name: &DocName, text: &str) {
+    pub(super) fn store(&mut self, name: &DocName, text: &str) {
         if secrets::find_token(text).is_some() {
             let message = format!("the document `{name}` holds what looks like a literal token");
-            let help = "It is stored. If the token is real, revoke it, and purge the document before \
-                        you commit or sync: the manual's page on teams says how.";
+            let purge = Subcommand::Task.with(format!("purge ID {name}"));
+            let help = hint!["It is stored. If the token is real, revoke it, and run ", purge, "."];
             self.warnings.push(Diagnostic::warning(Code::LiteralSecret, message).help(help));
         }
         let payload = Payload::Documented(Document::new(name.clone(), text));

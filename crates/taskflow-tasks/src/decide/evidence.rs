@@ -1,14 +1,21 @@
-//! Proof before a move: checks that have passed on the working tree's content, and documents.
+//! Proof before a move: checks that have passed on the task's work, documents, the state of its
+//! branch, and a person's approval.
 
-use taskflow_resolve::Move;
-use taskflow_schema::Subcommand::{Task, Verify};
-use taskflow_schema::{CONFIG_PATH, CheckName, Code, Config, Diagnostic, StatusId, did_you_mean};
+use taskflow_schema::Subcommand::{Approve, Land, Reject, Task, Verify};
+use taskflow_schema::{
+    BranchName, BranchStage, CONFIG_PATH, CheckName, Code, Config, Diagnostic, Evidence, Hint,
+    StatusId, TaskId, did_you_mean, hint, quoted_list,
+};
 
-use super::case::Case;
+use super::case::{BranchWork, Case, Work};
 use super::decision::{Decision, NewEvent};
+use crate::command::Actor;
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{CheckRun, Hash, Payload};
-use crate::state::Standing;
+use crate::state::{Approval, Standing, needs_approval};
+
+/// How many files a message names.
+const MOST_NAMED: usize = 5;
 
 pub(super) fn record(run: &CheckRun) -> Decision {
     let checked = Payload::Checked { check: run.clone().into() };
@@ -23,12 +30,22 @@ pub(super) fn record(run: &CheckRun) -> Decision {
     decision
 }
 
-/// Refuses `step` unless the evidence that its status needs is there. The files in the task's
-/// folder count as stored documents.
-pub(super) fn require(task: Case<'_>, step: &Move) -> Result<(), TaskError> {
+/// Refuses unless the evidence that is needed to reach `goal`, such as "land", is there. The files
+/// in the task's folder count as stored documents.
+pub(super) fn require(task: Case<'_>, needs: &Evidence, goal: &str) -> Result<(), TaskError> {
     let Case { id, history, rules, facts } = task;
-    let (mut faults, mut missing) = (Vec::new(), Vec::new());
-    for name in &step.needs.checks {
+    let of_branch = match &facts.work {
+        _ if needs.branch.is_none() && !needs.approval => Vec::new(),
+        Work::Unbranched { .. } if needs.needs_landing() && history.rests_landed() => Vec::new(),
+        Work::Unbranched { offer } if facts.actor != Actor::Person => {
+            return Err(no_branch(id, &format!("cannot {goal}"), offer.as_ref()));
+        }
+        Work::OutsideGit | Work::Unbranched { .. } => Vec::new(),
+        Work::Unusable(problem) => return Err(TaskError::Declined(problem.clone())),
+        Work::Branch(work) => branch_faults(task, work, needs),
+    };
+    let (mut faults, mut missing): (Vec<_>, Vec<_>) = of_branch.into_iter().unzip();
+    for name in &needs.checks {
         let command = Hash::of(defined_check(rules.config, name.as_str())?.1.as_bytes());
         let is_it = |run: &CheckRun| run.name == *name && run.command == command;
         let latest = history.latest_runs(&|run| is_it(run) && Some(run.content) == facts.content);
@@ -41,21 +58,92 @@ pub(super) fn require(task: Case<'_>, step: &Move) -> Result<(), TaskError> {
             _ => continue,
         };
         faults.push(format!("the check `{name}` {fault}"));
-        missing.push(Verify.with(format!("{id} {name}")));
+        missing.push(Hint::bare(Verify.with(format!("{id} {name}"))));
     }
-    for name in &step.needs.docs {
+    for name in &needs.docs {
         let stored = history.since_last_change().filter_map(|event| event.payload().document());
         let loose = facts.loose.iter().map(|(name, _)| name);
         if stored.map(|document| &document.name).chain(loose).all(|other| other != name) {
             faults.push(format!("the document `{name}` has not been stored since the last move"));
-            missing.push(Task.with(format!("doc {id} {name} --set FILE")));
+            missing.push(Hint::bare(Task.with(format!("doc {id} {name} --set FILE"))));
         }
     }
     if faults.is_empty() {
         return Ok(());
     }
-    let message = format!("task `{id}` cannot move to `{}` yet: {}", step.to, faults.join("; "));
+    let message = format!("task `{id}` cannot {goal} yet: {}", faults.join("; "));
     Err(Refusal { missing, ..Refusal::new(RefusalKind::MissingEvidence, id, message) }.into())
+}
+
+/// What the task's branch lacks of `needs`, each with the step that supplies it.
+fn branch_faults(task: Case<'_>, work: &BranchWork, needs: &Evidence) -> Vec<(String, Hint)> {
+    let (Case { id, facts, .. }, name, mut faults) = (task, &work.name, Vec::new());
+    let commit = || Hint::from("git add FILES && git commit  (in the task's worktree)");
+    if needs.needs_landing() {
+        if work.landed_at.is_none() {
+            let base = facts.base.as_ref().map_or("the base".to_owned(), |it| format!("`{it}`"));
+            faults.push((format!("{base} lacks its change"), Hint::bare(Land.with(id.as_str()))));
+        }
+    } else if needs.branch.is_some() && !work.uncommitted.is_empty() {
+        faults.push((format!("it has not committed {}", listed(&work.uncommitted)), commit()));
+    } else if work.change.is_none() {
+        faults.push((format!("its branch `{name}` has no change"), commit()));
+    }
+    if let Some(remote) = &work.unpushed_to
+        && needs.branch == Some(BranchStage::Pushed)
+    {
+        let push = shlex::try_join(["git", "push", "-u", remote, name.as_str()]);
+        faults.push((format!("`{remote}` lacks its commit"), push.unwrap_or_default().into()));
+    }
+    if needs_approval(needs, facts.by_host) && work.approval != Approval::Holds {
+        let fault = match work.approval {
+            Approval::Stale => "its code has changed since a person approved it",
+            _ if work.changes_checks => "no person has approved its change to `checks` or `setup`",
+            _ => "no person has approved its commit",
+        };
+        let ask = hint![Hint::bare(Approve.with(id.as_str())), "  (stop, and ask a person to)"];
+        faults.insert(0, (fault.to_owned(), ask));
+    }
+    faults
+}
+
+/// The first few of `paths`, as a phrase.
+pub(crate) fn listed(paths: &[String]) -> String {
+    let shown = paths.iter().take(MOST_NAMED).map(|path| path.escape_debug().to_string());
+    match paths.len().saturating_sub(MOST_NAMED) {
+        0 => quoted_list(shown, "and"),
+        more => format!("`{}` and {more} more", shown.collect::<Vec<_>>().join("`, `")),
+    }
+}
+
+/// The refusal of a task that has no branch, and so `cannot` do something.
+pub(crate) fn no_branch(id: &TaskId, cannot: &str, offer: Option<&BranchName>) -> TaskError {
+    let adopt = |name: &str| {
+        Task.with(format!("edit {id} --branch {}", shlex::try_quote(name).unwrap_or_default()))
+    };
+    let start = Task.with(format!("start {id} --branch"));
+    let help = match offer {
+        Some(name) => {
+            hint![
+                format!("It was worked on `{name}`. If that has its work, run "),
+                adopt(name.as_str()),
+                "."
+            ]
+        }
+        None => hint!["Run ", start, " to make one, or ", adopt("NAME"), " if one has its work."],
+    };
+    TaskError::declined(Code::NoBranch, format!("task `{id}` has no branch, so it {cannot}"), help)
+}
+
+/// What a person must know of a task that changes how work is checked.
+pub(crate) fn changed_checks_warning(id: &TaskId) -> Diagnostic {
+    let message = format!("task `{id}` changes `checks` or `setup` in `{CONFIG_PATH}`");
+    let reject = Reject.with(format!("{id} --note TEXT"));
+    Diagnostic::warning(Code::ChangesChecks, message).help(hint![
+        "Once it is approved, the new commands decide whether it lands. If they prove less, run ",
+        reject,
+        "."
+    ])
 }
 
 /// A warning if `status` needs all of the project's checks, and the project has none.

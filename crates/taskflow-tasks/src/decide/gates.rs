@@ -2,19 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use taskflow_schema::{AgentId, Code, Diagnostic, DocName, HandoverMode, StatusId, quoted_list};
+use taskflow_schema::{
+    AgentId, Code, Diagnostic, DocName, HandoverMode, StatusId, Subcommand, hint, quoted_list,
+};
 
-use super::case::{Case, Facts, required};
+use super::case::{Case, Facts, Work, required};
 use super::decision::{Decision, NewEvent};
+use super::evidence;
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Document, Opening, Payload, Rejection};
-use crate::state::Standing;
+use crate::request::Consent;
+use crate::state::{Approval, Standing};
 
-/// Opens the gate of `agent`, or the only one that is waiting. An open gate stays as it is.
+/// Opens the gate of `agent`, or the only one that is waiting, and approves the task's commit where
+/// its next move asks for that. What is open or approved stays as it is.
 pub(super) fn approve(
     task: Case<'_>,
     agent: Option<&str>,
     how: &str,
+    consent: Consent<'_>,
 ) -> Result<Decision, TaskError> {
     let (standing, id) = (task.standing()?, task.id);
     if task.history.is_diverged() {
@@ -36,13 +42,22 @@ pub(super) fn approve(
     let is_edited = edited_file(&standing, task.facts).is_some();
     let waits = |agent| standing.awaits_gate(agent) || is_edited && standing.is_gate_open(agent);
     let waiting: Vec<_> = candidates.iter().filter(|agent| waits(agent)).collect();
+    let of_commit = approve_commit(task, &standing, how, consent)?;
     match waiting[..] {
         [&only] => {
             let mut decision = Decision::storing_loose(task.facts);
             let opening = Opening { agent: only.clone(), covers: BTreeMap::new() };
             decision.events.push(NewEvent::new(Payload::GateOpened(opening), Some(how)));
+            let of_commit = of_commit.unwrap_or_else(|lack| Decision {
+                warnings: Vec::from_iter(lack.map(covers_no_commit)),
+                ..Decision::default()
+            });
+            decision.events.extend(of_commit.events);
+            decision.warnings.extend(of_commit.warnings);
             Ok(decision)
         }
+        [] if let Ok(decision) = of_commit => Ok(decision),
+        [] if let Err(Some(lack)) = of_commit => Err(TaskError::Declined(lack)),
         [] if candidates.iter().any(|agent| standing.is_gate_open(agent)) => {
             Ok(Decision::default())
         }
@@ -60,6 +75,63 @@ pub(super) fn approve(
             Err(standing.refuse(RefusalKind::Ambiguous, id, message))
         }
     }
+}
+
+/// The approval of the task's commit. Where there is none to give, it is the reason, or `None` if
+/// none is asked for.
+fn approve_commit(
+    task: Case<'_>,
+    standing: &Standing<'_>,
+    how: &str,
+    consent: Consent<'_>,
+) -> Result<Result<Decision, Option<Diagnostic>>, TaskError> {
+    let Case { id, facts, .. } = task;
+    let is_asked =
+        standing.all_moves().any(|(_, it)| it.needs.approval || it.needs.needs_landing());
+    let work = match &facts.work {
+        _ if !is_asked || consent == Consent::Gate => return Ok(Err(None)),
+        Work::OutsideGit | Work::Unbranched { offer: None } => return Ok(Err(None)),
+        Work::Unbranched { offer } => {
+            let refusal = evidence::no_branch(id, "has no commit to approve", offer.as_ref());
+            return Ok(Err(refusal.diagnostics().pop()));
+        }
+        Work::Unusable(problem) => return Err(TaskError::Declined(problem.clone())),
+        Work::Branch(work) => work,
+    };
+    let Some(change) = &work.change else { return Ok(Err(None)) };
+    if matches!(consent, Consent::Commit(seen) if seen != change.commit.as_str()) {
+        let message = format!("task `{id}` has a newer commit than the one that you saw");
+        let help = "Read its change again, and then decide.";
+        return Err(TaskError::declined(Code::StaleRevision, message, help));
+    }
+    let mut decision = Decision::default();
+    if work.approval != Approval::Holds {
+        decision.events.push(NewEvent::new(Payload::Approved, Some(how)));
+    }
+    decision.warnings.extend(work.changes_checks.then(|| evidence::changed_checks_warning(id)));
+    if work.has_moved_on {
+        let message =
+            format!("the approval of task `{id}` includes commits made after its last move");
+        let diff = Subcommand::Task.with(format!("diff {id}"));
+        let help = hint![
+            "No agent has reviewed them. If you have not read them in ",
+            diff,
+            ", reject the task."
+        ];
+        decision.warnings.push(Diagnostic::warning(Code::Changed, message).help(help));
+    }
+    if !work.uncommitted.is_empty() {
+        let files = evidence::listed(&work.uncommitted);
+        let message = format!("the approval of task `{id}` leaves out the uncommitted {files}");
+        let help = "If that is part of the work, have it committed, and approve again.";
+        decision.warnings.push(Diagnostic::warning(Code::Uncommitted, message).help(help));
+    }
+    Ok(Ok(decision))
+}
+
+fn covers_no_commit(mut lack: Diagnostic) -> Diagnostic {
+    lack.help = lack.help.map(|help| help.then(" Then approve again."));
+    lack.into_warning()
 }
 
 /// A file in the task's folder that the next move would store, and so change what was approved.
@@ -121,26 +193,35 @@ pub(super) fn require_open(
 pub(super) fn reject(task: Case<'_>, note: &str) -> Result<Decision, TaskError> {
     let note = required("a rejection needs a note", "Say what the agent is to change.", note)?;
     let (standing, id) = (task.standing()?, task.id);
-    let Standing { routes, status, .. } = standing;
+    match sending_back(&standing, note, false) {
+        Some(event) => Ok(event.into()),
+        None => {
+            task.settled_standing()?;
+            let message = format!("task `{id}` is at no gate, so there is no move to reject");
+            Err(standing.refuse(RefusalKind::NoGate, id, message))
+        }
+    }
+}
+
+/// The event of a rejection or of a failed `landing`, if the task has a way back.
+pub(super) fn sending_back(standing: &Standing<'_>, note: &str, landing: bool) -> Option<NewEvent> {
+    let Standing { routes, status, history, .. } = *standing;
     let way_back = routes.status(status).and_then(|it| routes.status(it.reject_to.as_ref()?));
     let has_gate = standing.current_turns().iter().any(|turn| turn.mode == HandoverMode::Gated);
-    let (back, agents) = match (way_back, task.history.last_change().payload()) {
+    let is_asked = has_gate || standing.is_handed_only_for(&|needs| needs.approval);
+    let (back, agents) = match (way_back, history.last_change().payload()) {
         (Some(back), _) => {
             (&back.id, routes.turns_at(&back.id).into_iter().map(|it| it.agent).collect())
         }
-        (None, Payload::Moved(asked)) if has_gate => (&asked.from, vec![asked.agent.clone()]),
+        (None, Payload::Moved(asked)) if is_asked || landing => {
+            (&asked.from, vec![asked.agent.clone()])
+        }
         // No move led to the gate that an entry agent passes its turn through.
         (None, _) if has_gate => (status, Vec::new()),
-        (None, _) => {
-            task.settled_standing()?;
-            let message = format!("task `{id}` is at no gate, so there is no move to reject");
-            return Err(standing.refuse(RefusalKind::NoGate, id, message));
-        }
+        (None, _) => return None,
     };
     let mut agents = agents.into_iter();
-    let rejection =
-        Rejection { agent: agents.next(), others: agents.collect(), from: status.clone() };
-    Ok(NewEvent::new(Payload::Rejected(rejection), Some(note))
-        .leading_to(routes.flow(), back)
-        .into())
+    let (agent, others, from) = (agents.next(), agents.collect(), status.clone());
+    let rejected = Payload::Rejected(Rejection { agent, others, from, landing });
+    Some(NewEvent::new(rejected, Some(note)).leading_to(routes.flow(), back))
 }

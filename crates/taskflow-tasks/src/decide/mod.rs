@@ -7,16 +7,16 @@ mod decision;
 mod documents;
 mod evidence;
 mod gates;
+mod landing;
 mod moves;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use backlog::cycle;
-pub use case::Base;
-pub(crate) use case::{Case, Facts};
+pub(crate) use case::{Base, BranchWork, Case, Facts, Seat, Work};
 pub(crate) use decision::{Decision, Stamp};
 pub(crate) use documents::{checked_text, document_name};
-pub(crate) use evidence::defined_check;
+pub(crate) use evidence::{changed_checks_warning, defined_check, listed, no_branch};
 
 use crate::command::Command;
 use crate::error::TaskError;
@@ -39,7 +39,11 @@ pub(crate) fn decide(
         Command::Doc { name, text, .. } => documents::store(facts, name, text),
         Command::Advance { advance, .. } => moves::advance(task()?, advance),
         Command::Verify { run, .. } => Ok(evidence::record(&run.0)),
-        Command::Approve { agent, how, .. } => gates::approve(task()?, *agent, how),
+        Command::Approve { agent, how, consent, .. } => {
+            gates::approve(task()?, *agent, how, *consent)
+        }
+        Command::Land { step, .. } => landing::record(task()?, &step.0),
+        Command::Purge { name, .. } => documents::purge(task()?, name),
         Command::Reject { note, .. } => gates::reject(task()?, note),
         Command::Set { set, .. } => moves::set(task()?, set),
         Command::Cancel { note, .. } => Ok(backlog::cancel(task()?, *note)),

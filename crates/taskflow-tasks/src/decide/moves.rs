@@ -1,16 +1,27 @@
 //! Changes of a task's status: by an agent's move, or as a person sets it.
 
-use taskflow_schema::{AgentId, Code, Diagnostic, StatusId, TaskId, did_you_mean, quoted_list};
+use taskflow_schema::{
+    AgentId, Code, Diagnostic, Evidence, StatusId, TaskId, did_you_mean, quoted_list,
+};
 
-use super::case::Case;
+use super::case::{Base, Case};
 use super::decision::{Decision, NewEvent};
-use super::{evidence, gates};
+use super::{evidence, gates, landing};
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Move, Payload, Setting};
 use crate::request::{Advance, Set};
 use crate::state::Standing;
 
 pub(super) fn advance(task: Case<'_>, request: &Advance<'_>) -> Result<Decision, TaskError> {
+    // The sync before this command may have noticed the landing, and made the move.
+    let last = task.history.last_change();
+    if let Payload::Moved(made) = last.payload()
+        && made.lands
+        && [made.agent.as_str(), made.agent.bare()].contains(&request.agent)
+        && request.to.is_none_or(|to| last.record.status == to)
+    {
+        return Ok(Decision::default());
+    }
     let mut warnings = Vec::new();
     let (standing, step, mut moved) = allowed(task, request, &mut warnings)?;
     // A branch that is older than a gate or a check must not skip it, since its moves count on
@@ -38,6 +49,12 @@ pub(super) fn advance(task: Case<'_>, request: &Advance<'_>) -> Result<Decision,
 
     let mut decision = Decision::storing_loose(task.facts);
     decision.warnings.splice(..0, warnings);
+    if let Some(work) = task.facts.branch().filter(|_| step.needs.needs_landing())
+        && let Some((change, at)) = work.change.as_ref().zip(work.landed_at.as_ref())
+    {
+        decision.events.extend(landing::landed(task, change, at, true));
+        moved.lands = true;
+    }
     let moved = NewEvent::new(Payload::Moved(moved), request.note);
     decision.events.push(moved.leading_to(standing.routes.flow(), &step.to));
     Ok(decision)
@@ -54,12 +71,12 @@ fn allowed<'a>(
     let step = chosen_move(&standing, task.id, &agent, request.to)?;
     require_turn(task, &standing, &agent, warnings)?;
     let unapproved = gates::require_open(task, &standing, &agent, &step.to, warnings)?;
-    evidence::require(task, step)?;
+    evidence::require(task, &step.needs, &format!("move to `{}`", step.to))?;
     let moved = Move { unapproved, ..Move::new(agent, standing.status.clone()) };
     Ok((standing, step, moved))
 }
 
-/// `error`, which the rules of the default `branch` gave, as a refusal that says so.
+/// `error`, which the rules of the base `branch` gave, as a refusal that says so.
 fn on_base(error: TaskError, id: &TaskId, branch: &str) -> TaskError {
     let mut refusal = match error {
         TaskError::Refused(refusal) => *refusal,
@@ -72,14 +89,21 @@ fn on_base(error: TaskError, id: &TaskId, branch: &str) -> TaskError {
     refusal.into()
 }
 
-impl Case<'_> {
-    /// Whether the move needs a check, and with that the working tree's content, which is slow to
-    /// read.
-    pub(crate) fn needs_content(self, request: &Advance<'_>) -> bool {
-        let step = self.standing().and_then(|standing| {
-            chosen_move(&standing, self.id, &self.agent(&standing, request.agent)?, request.to)
-        });
-        !self.facts.bases.is_empty() || step.is_ok_and(|step| !step.needs.checks.is_empty())
+impl<'a> Case<'a> {
+    /// What the move needs, under the task's rules and under those of each base. Some of that is
+    /// slow to find out.
+    pub(crate) fn needs_of(self, request: &Advance<'_>) -> Vec<Evidence> {
+        let under = |task: Self, request: &Advance<'_>| {
+            let standing = task.standing().ok()?;
+            let agent = task.agent(&standing, request.agent).ok()?;
+            let step = chosen_move(&standing, task.id, &agent, request.to).ok()?;
+            Some((step.to.clone(), step.needs.clone()))
+        };
+        let Some((to, own)) = under(self, request) else { return Vec::new() };
+        let bases = self.facts.bases.iter().filter_map(Base::rules);
+        let more =
+            bases.filter_map(|rules| under(Case { rules, ..self }, &request.to(to.as_str())));
+        more.map(|(_, needs)| needs).chain([own]).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Case, Facts, Stamp, decide};
 use crate::command::{Command, FinishedCheck};
 use crate::error::TaskError;
 use crate::event::{ActorKind, CheckRun, Hash};
-use crate::request::{Advance, NewTask, Set, Start};
+use crate::request::{Advance, Consent, NewTask, Set, Start};
 use crate::state::{Claim, History, Rules};
 
 /// `writer` and `checker` loop by themselves twice, and `shipper` waits behind a gate.
@@ -98,14 +98,16 @@ impl World {
                 return Ok(Vec::new());
             }
             ["new"] => Command::New { task: NewTask { flow: Some("f"), ..NewTask::new(id) } },
-            ["approve"] => Command::Approve { id, agent: None, how: "" },
-            ["approve", agent] => Command::Approve { id, agent: Some(agent), how: "" },
+            ["approve"] => Command::Approve { id, agent: None, how: "", consent: Consent::Whole },
+            ["approve", agent] => {
+                Command::Approve { id, agent: Some(agent), how: "", consent: Consent::Whole }
+            }
             ["reject"] => Command::Reject { id, note: "No." },
             ["set", status] => Command::Set { id, set: Set::to(status) },
             ["doc", name, text] => Command::Doc { id, name, text },
             ["check", ..] => Command::Verify { id, run: &run },
             ["start", ..] => {
-                Command::Start { id: None, agent: None, start: Start { name: None, force } }
+                Command::Start { id: None, agent: None, start: Start { force, ..Start::default() } }
             }
             ["stop", ..] => Command::Stop { id, force },
             ["cancel"] => Command::Cancel { id, note: None },

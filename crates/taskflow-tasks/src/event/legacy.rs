@@ -5,7 +5,8 @@ use taskflow_schema::{AgentId, Diagnostics, FlowId, Source, StatusId, TaskId, Va
 
 use super::file::{Damage, EventFile, with_lf};
 use super::hash::Hash;
-use super::payload::{Description, EventKind, Move, Opening, Payload, Setting};
+use super::kind::EventKind;
+use super::payload::{Description, Move, Opening, Payload, Setting};
 use super::record::{Record, Recorded};
 
 pub(crate) const FILE: &str = "task.json";

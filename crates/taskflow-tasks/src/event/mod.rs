@@ -5,15 +5,18 @@
 
 mod file;
 mod hash;
+mod kind;
 pub(crate) mod legacy;
 mod payload;
 mod record;
+mod work;
 
 pub(crate) use file::{Damage, EventFile, MAX_FILE_BYTES, with_lf};
 pub(crate) use hash::Hash;
-pub use payload::{ActorKind, EventKind};
+pub use kind::{ActorKind, EventKind};
 pub(crate) use payload::{
-    CheckRun, Claiming, Description, Document, Lists, Move, Opening, Payload, Rejection, Setting,
-    TaskKey,
+    CheckRun, Claiming, Description, Document, Lists, Move, Opening, Payload, Purging, Rejection,
+    Setting, TaskKey,
 };
 pub(crate) use record::{Record, Recorded, to_the_second};
+pub(crate) use work::{Branching, Landing};

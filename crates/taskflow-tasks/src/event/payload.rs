@@ -1,62 +1,14 @@
 //! What each kind of event says.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde::{Deserialize, Serialize};
-use taskflow_schema::{AgentId, CheckName, DocName, StatusId, TaskId};
+use taskflow_schema::{AgentId, CheckName, DocName, FlowId, StatusId, TaskId};
 
 use super::hash::Hash;
-
-/// What can happen to a task.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum EventKind {
-    /// It was opened.
-    Created,
-    /// An agent made one of its moves.
-    Moved,
-    /// A person set its status.
-    Set,
-    /// A person let an agent take it.
-    GateOpened,
-    /// A person said no at a gate, and sent it back.
-    Rejected,
-    /// Its title, priority, owner, labels, links or order changed.
-    Edited,
-    /// Someone made a remark.
-    Noted,
-    /// Someone claimed it.
-    Started,
-    /// The claim was given back.
-    Stopped,
-    /// A version of a document was stored.
-    Documented,
-    /// A check was run.
-    Checked,
-    /// A person cancelled it.
-    Cancelled,
-    /// A person undid its cancellation.
-    Reopened,
-    /// A person removed it for good.
-    Removed,
-}
-
-/// Who caused an event.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum ActorKind {
-    /// A person, or a script of theirs.
-    Person,
-    /// A model, through its shell or the MCP server. A kind that a later taskflow adds counts as this.
-    #[serde(other)]
-    Agent,
-}
+use super::kind::EventKind;
+use super::work::{Branching, Landing};
 
 /// What happened. Its keys stand beside those that every event has.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -78,6 +30,11 @@ pub(crate) enum Payload {
     Cancelled,
     Reopened,
     Removed,
+    Branched(Box<Branching>),
+    Approved,
+    Proposed,
+    Landed(Box<Landing>),
+    Purged(Purging),
     /// A kind that a later taskflow has added. It is kept, and skipped.
     #[default]
     Unknown,
@@ -137,6 +94,9 @@ pub(crate) struct Move {
     /// Whether it passed a closed gate, as `"enforceGates": false` allows.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) unapproved: bool,
+    /// Whether it only records that the task's change has landed, which any clone may notice.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) lands: bool,
 }
 
 /// A status that a person has set.
@@ -167,6 +127,9 @@ pub(crate) struct Rejection {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) others: Vec<AgentId>,
     pub(crate) from: StatusId,
+    /// Whether a failed landing sent the task back, and not a person.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) landing: bool,
 }
 
 /// A claim.
@@ -179,6 +142,9 @@ pub(crate) struct Claiming {
     /// of the user's machine.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) worktree: Option<String>,
+    /// Whether the remote had it before it was granted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) pushed: bool,
 }
 
 /// A version of a document. Its text stays in the event's file until a command needs it.
@@ -189,6 +155,23 @@ pub(crate) struct Document {
     /// Equal for equal texts. It is worked out on reading, and never stored.
     #[serde(skip)]
     pub(crate) fingerprint: u64,
+}
+
+/// The versions of a document that every clone deletes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Purging {
+    pub(crate) name: DocName,
+    pub(crate) versions: Vec<Trace>,
+}
+
+/// What stays of a purged event, so that the history has no gap.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Trace {
+    pub(crate) id: Hash,
+    pub(crate) depth: u32,
+    pub(crate) follows: Vec<Hash>,
+    pub(crate) flow: FlowId,
+    pub(crate) status: StatusId,
 }
 
 /// One run of a check.
@@ -235,6 +218,11 @@ impl Payload {
             EventKind::Cancelled => Self::Cancelled,
             EventKind::Reopened => Self::Reopened,
             EventKind::Removed => Self::Removed,
+            EventKind::Branched => Self::Branched(from_str(json)?),
+            EventKind::Approved => Self::Approved,
+            EventKind::Proposed => Self::Proposed,
+            EventKind::Landed => Self::Landed(from_str(json)?),
+            EventKind::Purged => Self::Purged(from_str(json)?),
         })
     }
 
@@ -255,6 +243,11 @@ impl Payload {
             Self::Cancelled => EventKind::Cancelled,
             Self::Reopened => EventKind::Reopened,
             Self::Removed => EventKind::Removed,
+            Self::Branched(_) => EventKind::Branched,
+            Self::Approved => EventKind::Approved,
+            Self::Proposed => EventKind::Proposed,
+            Self::Landed(_) => EventKind::Landed,
+            Self::Purged(_) => EventKind::Purged,
             Self::Unknown => return None,
         })
     }
@@ -264,12 +257,27 @@ impl Payload {
         match self {
             Self::GateOpened(opening) if !opening.covers.is_empty() => 2,
             Self::Rejected(rejection) if !rejection.others.is_empty() => 2,
+            // An older reader would go on sending the text.
+            Self::Purged(_) => 2,
             _ => 1,
         }
     }
 
     pub(crate) fn sets_status(&self) -> bool {
         matches!(self, Self::Created(_) | Self::Moved(_) | Self::Set(_) | Self::Rejected(_))
+    }
+
+    /// Whether it is a move that records a landing.
+    pub(crate) fn lands(&self) -> bool {
+        matches!(self, Self::Moved(Move { lands: true, .. }))
+    }
+
+    /// Whether it is a person's yes or no.
+    pub(crate) fn is_decision(&self) -> bool {
+        matches!(
+            self,
+            Self::GateOpened(_) | Self::Approved | Self::Rejected(Rejection { landing: false, .. })
+        )
     }
 
     /// The agent that moved the task, whose gate was opened, or that it was sent back to.
@@ -323,6 +331,7 @@ impl Move {
             free: Vec::new(),
             terminal: false,
             unapproved: false,
+            lands: false,
         }
     }
 }
@@ -339,12 +348,5 @@ impl Document {
 
     pub(crate) fn new(name: DocName, text: &str) -> Self {
         Self { name, fingerprint: BuildHasherDefault::<DefaultHasher>::new().hash_one(text) }
-    }
-}
-
-/// The name that JSON has for it, such as `gate-opened`.
-impl fmt::Display for EventKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }

@@ -1,10 +1,12 @@
 //! The keys that every event has.
 
 use serde::{Deserialize, Serialize};
+use taskflow_git::Change;
 use taskflow_schema::{DefinitionId, FlowId, StatusId, TaskId};
 
 use super::hash::Hash;
-use super::payload::{ActorKind, Payload};
+use super::kind::ActorKind;
+use super::payload::{Payload, Trace};
 
 /// The newest version of this format.
 pub(crate) const VERSION: u32 = 2;
@@ -31,6 +33,12 @@ pub(crate) struct Record {
     /// Read in a second pass, since its keys depend on `event`.
     #[serde(flatten, skip_deserializing)]
     pub(crate) payload: Payload,
+    /// The task's change that a move or a decision was about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) change: Option<Box<Change>>,
+    /// The hash of that commit's content, where it was at hand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) content: Option<Hash>,
     /// The latest events that its writer knew.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) follows: Vec<Hash>,
@@ -77,6 +85,8 @@ impl Record {
             flow,
             status,
             payload,
+            change: None,
+            content: None,
             ends_claim: false,
             note: None,
             actor: None,
@@ -104,6 +114,21 @@ impl Record {
 impl Recorded {
     pub(crate) fn payload(&self) -> &Payload {
         &self.record.payload
+    }
+
+    /// All that may stay of it once it has been purged.
+    pub(crate) fn trace(&self) -> Trace {
+        let Record { depth, follows, flow, status, .. } = self.record.clone();
+        Trace { id: self.id, depth, follows, flow, status }
+    }
+
+    /// A stand-in for each event that this one purges.
+    pub(crate) fn purged(&self) -> impl Iterator<Item = Self> {
+        let traces = if let Payload::Purged(it) = self.payload() { &it.versions[..] } else { &[] };
+        traces.iter().cloned().map(|Trace { id, depth, follows, flow, status }| {
+            let record = Record::new(self.record.task.clone(), flow, status, Payload::Unknown);
+            Self { id, record: Record { depth, follows, root: Some(self.root()), ..record } }
+        })
     }
 
     /// The hash of the first event of its task.

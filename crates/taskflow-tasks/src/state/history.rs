@@ -35,7 +35,8 @@ pub(crate) fn histories(events: Vec<Recorded>) -> Vec<History> {
 
 /// Whether only a person could have given the task its status in this way.
 fn is_by_a_person(event: &Recorded) -> bool {
-    matches!(event.payload(), Payload::Set(_) | Payload::Rejected(_))
+    let payload = event.payload();
+    matches!(payload, Payload::Set(_)) || payload.sets_status() && payload.is_decision()
 }
 
 impl History {
@@ -76,9 +77,32 @@ impl History {
         history.last_changes = history.latest(|index, event| {
             index == 0 || event.payload().sets_status() || hidden_changes.contains(&index)
         });
+        history.settle_landings();
         // A person's act outranks an agent's move that was made apart from it.
         history.last_changes.sort_by_key(|index| is_by_a_person(&history.events[*index]));
         history
+    }
+
+    /// A landing is a fact about the code, not a choice. Noticing it twice is no conflict, and it
+    /// outranks an agent's move that was made apart from it.
+    fn settle_landings(&mut self) {
+        if !self.is_diverged() {
+            return;
+        }
+        let lands = |index: &usize| self.events[*index].payload().lands();
+        let mut changes = self.last_changes.clone();
+        for &landing in self.last_changes.iter().filter(|index| lands(index)) {
+            let known = self.known_to(landing);
+            let is_repeat = changes.iter().filter(|other| **other != landing).any(|other| {
+                let known_there = self.known_to(*other);
+                (0..known.len()).any(|index| known_there[index] && !known[index] && lands(&index))
+            });
+            changes.retain(|index| !is_repeat || *index != landing);
+        }
+        if changes.iter().any(lands) {
+            changes.retain(|index| lands(index) || is_by_a_person(&self.events[*index]));
+        }
+        self.last_changes = changes;
     }
 
     /// Among the events that `counts` accepts, the indexes of those that no other accepted event
@@ -170,14 +194,18 @@ impl History {
         })
     }
 
-    /// The event of the current claim. Of two claims that were made independently, the first holds.
+    /// The event of the current claim. Of claims that were made independently, one that was pushed
+    /// holds, or else the first.
     pub(crate) fn claim(&self) -> Option<&Recorded> {
         let latest = self.latest(|_, event| {
             matches!(event.payload(), Payload::Started(_) | Payload::Stopped)
                 || event.record.ends_claim
         });
-        let mut latest = latest.into_iter().map(|index| &self.events[index]);
-        latest.find(|event| matches!(event.payload(), Payload::Started(_)))
+        let claims = latest.into_iter().filter_map(|index| match self.events[index].payload() {
+            Payload::Started(claim) => Some((!claim.pushed, index)),
+            _ => None,
+        });
+        claims.min().map(|(_, index)| &self.events[index])
     }
 
     /// Whether the task is cancelled. Only a reopening that follows a cancellation undoes it.

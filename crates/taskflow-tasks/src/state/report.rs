@@ -1,15 +1,18 @@
 //! A task with all that follows from its flow and from the tasks that it waits for.
 
 use serde::Serialize;
+use taskflow_git::CommitId;
 use taskflow_resolve::{LinkEnd, Routes};
 use taskflow_schema::Subcommand::{Approve, Task as TaskCommand};
 use taskflow_schema::{
-    AgentId, Code, Diagnostic, DocName, HandoverMode, StatusId, TaskId, hint, quoted_list,
+    AgentId, Code, Diagnostic, DocName, Evidence, HandoverMode, Hint, StatusId, TaskId, hint,
+    quoted_list,
 };
 
 use super::history::History;
-use super::standing::{Rules, Standing};
+use super::standing::{Rules, Standing, needs_approval};
 use super::task::{Claim, Task};
+use super::work::Approval;
 use crate::error::OpenMove;
 use crate::event::Payload;
 
@@ -25,10 +28,23 @@ pub struct TaskReport {
     pub folder: String,
     /// Whether it may end at its status.
     pub terminal: bool,
-    /// Whether a task that it comes after is still open, or is not known in this clone.
+    /// Whether a task that it comes after is still open, has a change that has not landed, or is
+    /// not known in this clone.
     pub blocked: bool,
     /// Whether it is open, and cannot go on until a person acts.
     pub waiting: bool,
+    /// Whether a person is yet to approve its present commit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_approval: bool,
+    /// Whether its branch has been pushed, for a person to merge on the host.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_host: bool,
+    /// Whether landing is its next step, and no person has to act first. It may still be `blocked`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub can_land: bool,
+    /// The top of the worktree of this clone that has its branch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
     /// Whether it has been handed to nobody, so that any agent is in turn.
     pub anyone_in_turn: bool,
     /// The agents that it has been handed to, or else those that can move it.
@@ -40,6 +56,9 @@ pub struct TaskReport {
     pub covers: Vec<DocName>,
     /// Warnings about the task, and about the request that returned this report.
     pub warnings: Vec<Diagnostic>,
+    /// What else the caller is to do after the request that returned this report.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<Hint>,
     /// The offset from which its id spells a secret, if it does.
     #[serde(skip)]
     pub secret_in_id: Option<usize>,
@@ -68,6 +87,42 @@ impl TaskReport {
     pub fn is_open(&self) -> bool {
         !self.terminal && !self.task.cancelled
     }
+
+    /// Notes what the task's `branch` waits for. Returns whether only a person can take it on.
+    fn note_branch(&mut self, standing: &Standing<'_>, branch: &BranchView) -> bool {
+        let BranchView { approval, by_host, .. } = *branch;
+        let (is_stale, id) = (approval == Approval::Stale, &self.task.id);
+        let lacks_approval = |needs: &Evidence| match approval {
+            Approval::Missing => needs_approval(needs, by_host),
+            Approval::Stale => needs.approval,
+            Approval::Holds => false,
+        };
+        let start = standing.history.branching().map(|branching| &branching.start);
+        let has_commits = branch.commit.as_ref().is_some_and(|commit| Some(commit) != start);
+        self.awaits_approval = (has_commits || standing.history.last_recorded().is_some())
+            && standing.all_moves().any(|(_, step)| lacks_approval(&step.needs));
+        self.awaits_host = standing.history.proposed().is_some();
+        self.can_land = !self.awaits_approval
+            && !self.awaits_host
+            && self.is_open()
+            && !standing.needs_settling()
+            && (standing.landing_move())
+                .is_some_and(|(agent, step)| standing.gate_before(agent, &step.to).is_none());
+        if is_stale && self.awaits_approval {
+            let message = format!("the code of task `{id}` has changed since a person approved it");
+            let diff = TaskCommand.with(format!("diff {id} --since-decision"));
+            let help = hint![
+                "Ask a person to read ",
+                diff,
+                ", and to run ",
+                Approve.with(id.as_str()),
+                "."
+            ];
+            self.warnings.push(Diagnostic::warning(Code::StaleApproval, message).help(help));
+        }
+        self.awaits_host
+            || self.awaits_approval && (is_stale || standing.is_handed_only_for(&lacks_approval))
+    }
 }
 
 /// A task that another comes after.
@@ -85,28 +140,47 @@ pub(crate) struct Surroundings {
     pub(crate) claim: Option<Claim>,
     /// The documents that lie in the task's folder as plain files.
     pub(crate) loose: Vec<DocName>,
+    pub(crate) branch: Option<BranchView>,
+}
+
+/// What git says of a task's branch that has not landed.
+#[derive(Default)]
+pub(crate) struct BranchView {
+    /// `None` if this clone lacks the branch, or its two copies have diverged.
+    pub(crate) commit: Option<CommitId>,
+    pub(crate) worktree: Option<String>,
+    pub(crate) approval: Approval,
+    /// Whether work lands by a pull request.
+    pub(crate) by_host: bool,
 }
 
 impl Rules<'_> {
     pub(crate) fn report(self, history: &History, surroundings: Surroundings) -> TaskReport {
-        let Surroundings { id, folder, predecessors, claim, loose } = surroundings;
+        let Surroundings { id, folder, predecessors, claim, loose, branch } = surroundings;
         let mut task = Task { claim, ..Task::of(id, history) };
         let blocked = predecessors.iter().any(|other| other.blocks);
         task.after = predecessors.into_iter().map(|other| other.id).collect();
         task.docs.extend(loose);
         task.docs.sort();
         task.docs.dedup();
+        let commit = branch.as_ref().and_then(|branch| branch.commit.as_ref());
+        task.commit = commit.map(CommitId::to_string).or(task.commit);
 
         let mut report = TaskReport {
             folder,
             terminal: false,
             blocked,
             waiting: false,
+            awaits_approval: false,
+            awaits_host: false,
+            can_land: false,
+            worktree: branch.as_ref().and_then(|branch| branch.worktree.clone()),
             anyone_in_turn: false,
             next: Vec::new(),
             moves: Vec::new(),
             covers: Vec::new(),
             warnings: history_warnings(&task.id, history),
+            hints: Vec::new(),
             secret_in_id: history.secret_in_id(),
             task,
         };
@@ -124,6 +198,9 @@ impl Rules<'_> {
                     report.warnings.extend(standing.stale_approval(&report.task.id));
                     is_stuck = standing.needs_settling()
                         || !standing.changed.is_empty() && standing.is_behind_gate();
+                    if let Some(branch) = &branch {
+                        is_stuck |= report.note_branch(&standing, branch);
+                    }
                 }
             }
             Err(_) if report.task.cancelled => {}

@@ -1,16 +1,16 @@
 //! Where a task stands in its flow: whose turn it is, which gates are closed, and which moves are open.
 
-use taskflow_resolve::{Registry, Routes, Turn};
+use taskflow_resolve::{Move, Registry, Routes, Turn};
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{
-    AgentId, Code, Config, Diagnostic, HandoverMode, StatusId, TaskId, hint, quoted_list,
+    AgentId, Code, Config, Diagnostic, Evidence, HandoverMode, StatusId, TaskId, hint, quoted_list,
 };
 
 use super::approvals::Superseded;
 use super::history::History;
 use super::turns;
 use crate::error::OpenMove;
-use crate::event::{Opening, Payload, Recorded};
+use crate::event::{Opening, Payload, Record, Recorded};
 
 /// The flows and the config by which tasks move.
 #[derive(Debug, Clone, Copy)]
@@ -181,6 +181,29 @@ impl<'a> Standing<'a> {
         }
     }
 
+    /// Each move from the task's status, whoever is in turn. Those of agents in turn come first.
+    pub(crate) fn all_moves(&self) -> impl Iterator<Item = (&'a AgentId, &'a Move)> {
+        let (routes, status) = (self.routes, self.status);
+        let mut agents: Vec<_> = routes.agents().map(|(agent, _)| agent).collect();
+        agents.sort_by_key(|agent| !self.is_in_turn(agent));
+        let moves_of = move |agent| routes.moves_from(agent, status).map(move |it| (agent, it));
+        agents.into_iter().flat_map(moves_of)
+    }
+
+    /// The move that landing the task's change makes.
+    pub(crate) fn landing_move(&self) -> Option<(&'a AgentId, &'a Move)> {
+        self.all_moves().find(|(_, step)| step.needs.needs_landing())
+    }
+
+    /// Whether the task was handed on, and only for moves whose needs `fit`.
+    pub(crate) fn is_handed_only_for(&self, fit: &dyn Fn(&Evidence) -> bool) -> bool {
+        let is_handed = |agent: &AgentId| {
+            self.anyone_in_turn || self.handed.iter().any(|turn| turn.agent == *agent)
+        };
+        let mut moves = self.all_moves().filter(|(agent, _)| is_handed(agent)).peekable();
+        moves.peek().is_some() && moves.all(|(_, step)| fit(&step.needs))
+    }
+
     pub(crate) fn open_moves(&self) -> Vec<OpenMove> {
         let agents = self.routes.agents().map(|(agent, _)| agent);
         let mut agents: Vec<_> = agents.filter(|agent| self.is_in_turn(agent)).collect();
@@ -252,11 +275,38 @@ impl<'a> Rules<'a> {
             && !is_held()
     }
 
-    /// Whether the task is finished, rejected or waiting at a gate. No agent goes on with it then,
-    /// so its claim ends.
-    pub(crate) fn should_end_claim(self, history: &History) -> bool {
+    /// Whether a task that comes after this one must still wait: for its end, or for its change to
+    /// land. A person who has set a status that stands for a landing is believed.
+    pub(crate) fn holds_up_others(self, history: &History) -> bool {
+        let Record { flow, status, .. } = &history.last_change().record;
+        let stands_for_landing = || {
+            let routes = self.registry.routes(flow).into_iter().flat_map(Routes::agents);
+            let mut moves = routes.flat_map(|(_, route)| &route.moves);
+            moves.any(|step| step.to == *status && step.needs.needs_landing())
+        };
+        let is_unlanded = || history.branch().and(history.last_recorded()).is_some();
+        !history.is_cancelled()
+            && (!self.is_finished(history) || is_unlanded() && !stands_for_landing())
+    }
+
+    /// Whether the task is finished, rejected, or waiting at a gate or for an approval. No agent
+    /// goes on with it then, so its claim ends.
+    pub(crate) fn should_end_claim(self, history: &History, by_host: bool) -> bool {
+        let lacks_approval = |needs: &Evidence| {
+            needs_approval(needs, by_host)
+                && history.branch().is_some()
+                && history.approved().is_none()
+        };
         self.is_finished(history)
             || matches!(history.last_change().payload(), Payload::Rejected(_))
-            || self.standing(history).is_ok_and(|standing| standing.is_behind_gate())
+            || self.standing(history).is_ok_and(|standing| {
+                standing.is_behind_gate() || standing.is_handed_only_for(&lacks_approval)
+            })
     }
+}
+
+/// Whether `needs` asks for a person's `approve`. Where work lands `by_host`, the merge there is
+/// their yes.
+pub(crate) fn needs_approval(needs: &Evidence, by_host: bool) -> bool {
+    needs.approval && !(by_host && needs.needs_landing())
 }

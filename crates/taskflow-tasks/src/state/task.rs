@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use taskflow_schema::{AgentId, CheckName, DocName, FlowId, StatusId, TaskId};
+use taskflow_schema::{AgentId, BranchName, CheckName, DocName, FlowId, StatusId, TaskId};
 
 use super::history::History;
 use crate::event::{ActorKind, CheckRun, EventKind, Hash, Payload, Recorded, to_the_second};
@@ -47,6 +47,12 @@ pub struct Task {
     /// The last result of each check that was run for it.
     #[serde(default)]
     pub evidence: Vec<CheckResult>,
+    /// The branch that has its work. It stays after a landing, until the task gets a fresh one.
+    pub branch: Option<BranchName>,
+    /// The last commit of that branch, as far as this clone knows, or the one that has landed.
+    pub commit: Option<String>,
+    /// The first commit of the base branch that has its change.
+    pub landed: Option<String>,
     /// Whether a person has cancelled it.
     #[serde(default)]
     pub cancelled: bool,
@@ -112,7 +118,8 @@ pub struct Event {
     /// A remark.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
-    /// The document that was stored, the check that was run, or whom a claim is for.
+    /// The document or the check that it is about, whom a claim is for, the branch that the task
+    /// was given, or the one that it landed in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Whether the check passed.
@@ -127,6 +134,15 @@ pub struct Event {
     /// Whether the move passed a gate that nobody had opened.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unapproved: bool,
+    /// The task's commit that a move or a decision was about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<String>,
+    /// Whether a failed landing sent the task back, and not a person.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub landing: bool,
+    /// Whether the change landed some other way than by `taskflow land`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub noticed: bool,
     /// Whether a person or an agent caused it. Events from before version 0.2 do not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actor: Option<ActorKind>,
@@ -148,8 +164,8 @@ impl Task {
     /// The least urgent priority.
     pub const LOWEST_PRIORITY: u8 = 4;
 
-    /// The task as its events alone describe it. The caller completes `claim`, `after` and `docs`,
-    /// which depend on the clone.
+    /// The task as its events alone describe it. The caller completes `claim`, `after`, `docs` and
+    /// `commit`, which depend on the clone.
     pub(crate) fn of(id: TaskId, history: &History) -> Self {
         let change = &history.last_change().record;
         let newest = || history.descriptions().rev();
@@ -181,6 +197,9 @@ impl Task {
             links: history.members(|lists| &lists.links),
             docs: history.documents().map(|(_, document)| document.name.clone()).collect(),
             evidence,
+            branch: history.branching().map(|branching| branching.name.clone()),
+            commit: history.last_recorded().map(|change| change.commit.to_string()),
+            landed: history.landing().map(|(_, landing)| landing.at.to_string()),
             cancelled: history.is_cancelled(),
             history: history.events.iter().filter_map(Event::of).collect(),
         }
@@ -224,6 +243,9 @@ impl Event {
             stale: None,
             covers: Vec::new(),
             unapproved: false,
+            change: record.change.as_ref().map(|change| change.commit.to_string()),
+            landing: false,
+            noticed: false,
             actor: record.actor,
             user: record.user.clone(),
             branch: record.branch.clone(),
@@ -234,7 +256,14 @@ impl Event {
                 (event.from, event.unapproved) = (Some(step.from.clone()), step.unapproved)
             }
             Payload::GateOpened(opening) => event.covers = opening.covers.keys().cloned().collect(),
-            Payload::Rejected(rejection) => event.from = Some(rejection.from.clone()),
+            Payload::Rejected(rejection) => {
+                (event.from, event.landing) = (Some(rejection.from.clone()), rejection.landing)
+            }
+            Payload::Branched(branching) => event.name = Some(branching.name.to_string()),
+            Payload::Landed(landing) => {
+                (event.name, event.noticed) = (Some(landing.into.to_string()), landing.noticed)
+            }
+            Payload::Purged(purging) => event.name = Some(purging.name.to_string()),
             Payload::Set(setting) => {
                 event.from = setting.from.clone();
                 event.flow = setting.changes_flow.then(|| record.flow.clone());

@@ -7,11 +7,12 @@ use std::io;
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use taskflow_git::{Folder, GitError, Repository, TreeReader, Worktree};
-use taskflow_schema::{CONFIG_PATH, Code, Diagnostic, ProjectPath, limits};
+use taskflow_schema::{CONFIG_PATH, Code, Diagnostic, ProjectPath, TaskId, limits};
 
-use super::places::{
-    MOVED, Store, TASKS, event_path, other_prefixes, project_key, split_event_path,
+use super::paths::{
+    EVENTS, MOVED, TASKS, event_path, other_prefixes, project_key, split_event_path,
 };
+use super::places::Store;
 use crate::event::{EventFile, Hash, MAX_FILE_BYTES};
 
 /// The file that holds a [`Progress`]. It is a cache: without it, the same events are copied again.
@@ -70,7 +71,13 @@ fn copy_events(
     }
     let known = before.unwrap_or_default().trees;
     let trees = repository.trees_of(TASKS)?;
-    let is_whole = repository.read_trees(&trees, &known, MAX_FILE_BYTES, &mut Copier(folder))?;
+    let mut copier = Copier(folder, BTreeSet::new());
+    let is_whole = repository.read_trees(&trees, &known, MAX_FILE_BYTES, &mut copier)?;
+    for task in &copier.1 {
+        if folder.names(&format!("{task}/{EVENTS}")).iter().any(|name| name.contains("-purged-")) {
+            store.erase_purged(task, &store.read(task));
+        }
+    }
     let is_sparse = |tree: Worktree| tree.leaves_out(&ProjectPath::literal(TASKS)).unwrap_or(false);
     let lacks_events = !is_whole && Worktree::around(store.root.path()).is_some_and(is_sparse);
     let progress = Progress { stamp, trees: if is_whole { trees } else { known }, lacks_events };
@@ -92,8 +99,8 @@ fn note_moves(repository: &Repository, folder: &Folder) -> io::Result<()> {
     })
 }
 
-/// Writes the intact events that its folder lacks.
-struct Copier<'a>(&'a Folder);
+/// Writes the intact events that its folder lacks, and notes their tasks.
+struct Copier<'a>(&'a Folder, BTreeSet<TaskId>);
 
 impl TreeReader for Copier<'_> {
     fn wants(&self, path: &str) -> bool {
@@ -106,7 +113,10 @@ impl TreeReader for Copier<'_> {
     fn take(&mut self, path: &str, bytes: Vec<u8>) -> io::Result<()> {
         let Some((task, name)) = split_event_path(path) else { return Ok(()) };
         match EventFile::verified(name, bytes).and_then(|file| file.accepted_for(&task)) {
-            Ok(file) => self.0.write(&event_path(task.as_str(), name), &file.bytes),
+            Ok(file) => {
+                self.1.insert(task.clone());
+                self.0.write(&event_path(task.as_str(), name), &file.bytes)
+            }
             // A worktree that has the damaged file reports it.
             Err(_) => Ok(()),
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use taskflow_schema::{Diagnostic, ProjectPath, TaskId};
 
-use crate::event::{Hash, TaskKey};
+use crate::event::{Document, Hash, TaskKey};
 use crate::state::History;
 
 /// How many digits of the first event's hash end an id, to tell apart tasks that share a folder.
@@ -20,6 +20,8 @@ pub(crate) struct Contents {
     pub(crate) histories: Vec<History>,
     /// The intact files.
     pub(super) files: BTreeMap<Hash, KnownFile>,
+    /// The events that are purged, each with its document if a file of it is still there.
+    pub(super) purged: BTreeMap<Hash, Option<Document>>,
     /// The files in this working tree's folder that may be documents.
     pub(super) loose: Vec<ProjectPath>,
     /// Errors about the files that hold no event.
@@ -73,7 +75,13 @@ impl Contents {
         Self { files: BTreeMap::new(), ..self }
     }
 
-    pub(super) fn into_task(self, key: &TaskKey) -> Option<Found> {
+    /// The same with only the name and the length of each file.
+    pub(super) fn without_bytes(mut self) -> Self {
+        self.files.values_mut().for_each(|file| file.bytes = None);
+        self
+    }
+
+    pub(crate) fn into_task(self, key: &TaskKey) -> Option<Found> {
         let history = self.live().find(|history| history.key == *key)?.clone();
         Some(Found { id: key.id_among(&self), history, contents: self })
     }

@@ -5,7 +5,8 @@ use taskflow_schema::portable_names::windows_refuses;
 use taskflow_schema::{Code, Diagnostic, TaskId, hint, near_miss, quoted_list, secrets, slug};
 
 use super::contents::{ENDING_DIGITS, Found, MAX_STEM};
-use super::places::{Store, folder_of};
+use super::paths::folder_of;
+use super::places::Store;
 use crate::error::TaskError;
 use crate::event::TaskKey;
 

@@ -8,7 +8,8 @@ use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{Code, Diagnostic, DocName, ProjectPath, Source, hint, limits, slug};
 
 use super::contents::Found;
-use super::places::{Store, folder_of, is_markdown};
+use super::paths::{folder_of, is_markdown};
+use super::places::Store;
 use crate::decide::checked_text;
 use crate::event::Document;
 

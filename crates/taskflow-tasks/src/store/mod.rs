@@ -1,22 +1,26 @@
 //! Reads and writes events. It holds no rule about what a task may do.
 
 mod catch_up;
+mod comparing;
 mod content;
 mod contents;
 mod ids;
 mod loose;
+mod paths;
 mod places;
+mod purging;
+mod reading;
 mod sharing;
 mod staleness;
 mod surroundings;
-mod sync;
 mod writing;
 
+pub(crate) use comparing::{Comparison, Scope};
+pub(crate) use content::WorkPlace;
 pub(crate) use contents::{Contents, Found};
+pub(crate) use paths::{TASKS, checkout_of};
 pub(crate) use places::Store;
 pub use places::event_folders;
-pub(crate) use staleness::Staleness;
-pub use sync::Synced;
 pub use writing::Gathered;
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use taskflow_fs::Root;
 use taskflow_schema::{ProjectPath, TaskId};
 
 use super::contents::Contents;
-use super::places::{Store, event_path, local_folder};
+use super::paths::{OUTBOX, SYNCED, event_path, local_folder};
+use super::places::Store;
 use crate::event::EventFile;
 
 /// A folder with an empty marker file for each task whose events this worktree could not copy to
@@ -34,6 +35,9 @@ impl Store<'_> {
         if self.shared.is_none() {
             return;
         }
+        if !new.is_empty() || contents.unshared().next().is_some() {
+            self.mark_unsent(task);
+        }
         let shared = self.share_missing(task, contents);
         if shared.and_then(|()| new.iter().try_for_each(|file| self.share(task, file))).is_err() {
             // The events are safe in the working tree, and `task sync` finds them there too.
@@ -41,6 +45,11 @@ impl Store<'_> {
                 local_folder(self.root, MARKERS).map(|markers| markers.write(&marker(task), b""));
             return;
         }
+        self.share_marked();
+    }
+
+    /// Copies the events that were written where the shared folder was read-only.
+    pub(crate) fn share_marked(&self) {
         let others = self.others.iter().flat_map(|(_, project)| Root::open(project.path()));
         for markers in
             others.chain([self.root.clone()]).filter_map(|root| local_folder(&root, MARKERS))
@@ -48,10 +57,18 @@ impl Store<'_> {
             let names = markers.names("");
             let tasks = names.iter().filter_map(|name| name.strip_suffix(MARKER_ENDING));
             for task in tasks.flat_map(str::parse) {
+                self.mark_unsent(&task);
                 if self.share_missing(&task, &self.read(&task)).is_ok() {
                     let _ = markers.remove(&marker(&task));
                 }
             }
+        }
+    }
+
+    /// Has the next sync compare `task`. The first sync compares all, and needs no mark.
+    fn mark_unsent(&self, task: &TaskId) {
+        if self.shared.iter().any(|it| it.modified(&ProjectPath::literal(SYNCED)).is_some()) {
+            self.set_note(&format!("{OUTBOX}/{task}"), &());
         }
     }
 }

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use taskflow_schema::Subcommand::Task;
-use taskflow_schema::{Code, Diagnostic, hint};
+use taskflow_schema::{Code, Diagnostic, TaskId, hint};
 
 use super::contents::{Contents, Found};
 use super::loose::name_of;
-use super::places::{Store, folder_of};
+use super::paths::folder_of;
+use super::places::Store;
 use crate::decide::cycle;
 use crate::error::TaskError;
 use crate::event::{Payload, TaskKey, to_the_second};
-use crate::state::{Claim, History, Predecessor, Rules, Surroundings, TaskReport};
+use crate::state::{BranchView, Claim, History, Predecessor, Rules, Surroundings, TaskReport};
 
 impl Store<'_> {
     /// The report of one task, with the damage in its folder among its warnings.
@@ -79,6 +80,13 @@ impl Store<'_> {
         })
     }
 
+    /// The tasks that the one of `history` comes after, and must still wait for.
+    pub(crate) fn blockers(&self, rules: Rules<'_>, history: &History) -> Vec<TaskId> {
+        let after = history.after().into_iter();
+        let after = after.filter_map(|key| self.read(&key.task).predecessor(rules, &key));
+        after.filter(|other| other.blocks).map(|other| other.id).collect()
+    }
+
     /// What each of `tasks` comes after, and what those come after, to the end.
     pub(crate) fn order_from(&self, tasks: &[TaskKey]) -> BTreeMap<TaskKey, Vec<TaskKey>> {
         let (mut order, mut pending) = (BTreeMap::new(), tasks.to_vec());
@@ -106,6 +114,10 @@ impl Store<'_> {
             predecessors: history.after().iter().filter_map(predecessor).collect(),
             claim: self.claim(history),
             loose: contents.loose.iter().filter_map(name_of).collect(),
+            branch: history.branch().map(|branch| match self.git() {
+                Ok(Some(git)) => git.branch_view(history, branch),
+                Ok(None) | Err(_) => BranchView::default(),
+            }),
         }
     }
 
@@ -130,8 +142,7 @@ impl Contents {
     /// The task `key` of this folder as one that another comes after, unless it has been removed.
     fn predecessor(&self, rules: Rules<'_>, key: &TaskKey) -> Option<Predecessor> {
         let history = self.histories.iter().find(|history| history.key == *key);
-        let blocks =
-            history.is_none_or(|history| !history.is_cancelled() && !rules.is_finished(history));
+        let blocks = history.is_none_or(|history| rules.holds_up_others(history));
         (!history.is_some_and(History::is_removed))
             .then(|| Predecessor { id: key.id_among(self), blocks })
     }

@@ -7,7 +7,8 @@ use taskflow_fs::{File, FsError, Transaction};
 use taskflow_schema::TaskId;
 
 use super::contents::Found;
-use super::places::{Store, event_path, folder_of};
+use super::paths::{event_path, folder_of};
+use super::places::Store;
 use crate::event::{EventFile, Hash};
 
 /// What was copied into this working tree.

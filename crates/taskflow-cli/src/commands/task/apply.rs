@@ -43,13 +43,37 @@ pub(crate) fn answer(verb: Verb, report @ TaskReport { task, .. }: &TaskReport) 
         Verb::Remove => return line("removed. Its files stay, as the record of that."),
         Verb::Stop => "nobody has it now".to_owned(),
         Verb::Cancel => "cancelled".to_owned(),
-        Verb::Approve => {
-            let opened = task.history.iter().rfind(|event| event.kind == EventKind::GateOpened);
-            opened.map(text::describe).unwrap_or_default()
+        Verb::Purge => {
+            let rest = "Revoke any secret that it held. Commits and git's unreachable objects keep the text \
+                        until you rewrite them and run `git gc --prune=now`.\n";
+            return line(&last_event()) + rest;
         }
-        Verb::Note | Verb::Start | Verb::Advance | Verb::Reject | Verb::Set | Verb::Reopen => {
+        Verb::Approve => return approval(report) + &text::next_steps(report),
+        Verb::Start => {
+            let claimed = task.history.iter().rfind(|event| event.kind == EventKind::Started);
+            let claimed = line(&claimed.map(text::describe).unwrap_or_default());
+            return claimed + &text::place(report) + &text::next_steps(report);
+        }
+        Verb::Note | Verb::Advance | Verb::Land | Verb::Reject | Verb::Set | Verb::Reopen => {
             last_event()
         }
     };
-    line(&happened) + &text::next_steps(report)
+    let hints: String = report.hints.iter().map(|hint| plain(hint) + "\n").collect();
+    line(&happened) + &hints + &text::next_steps(report)
+}
+
+/// What a person has said yes to, at the task's present status.
+pub(crate) fn approval(TaskReport { task, .. }: &TaskReport) -> String {
+    let here = task
+        .history
+        .iter()
+        .rev()
+        .take_while(|it| it.to.as_ref().is_none_or(|to| *to == task.status));
+    let last_of = |kind| {
+        here.clone()
+            .take_while(|it| kind == EventKind::Approved || it.to.is_none())
+            .find(|it| it.kind == kind)
+    };
+    let events = [EventKind::GateOpened, EventKind::Approved].into_iter().filter_map(last_of);
+    events.map(|event| format!("{}: {}\n", task.id, plain(text::describe(event)))).collect()
 }

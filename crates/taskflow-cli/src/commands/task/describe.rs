@@ -25,7 +25,7 @@ pub(super) struct New {
     details: Details,
 }
 
-/// Change a task's title, priority, owner, labels, links or order
+/// Change a task's title, priority, owner, labels, links, order or branch
 #[derive(Debug, clap::Args)]
 #[command(arg_required_else_help = true)]
 pub(super) struct Edit {
@@ -37,6 +37,9 @@ pub(super) struct Edit {
     /// The person who answers for it
     #[arg(long, value_name = "NAME")]
     owner: Option<String>,
+    /// Give it this branch, which must exist
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
     #[command(flatten)]
     details: Details,
     /// Take the owner away
@@ -94,6 +97,7 @@ impl Edit {
         (edit.title, edit.body) = (self.title.as_deref(), body.as_deref());
         edit.priority = priority.or(self.no_priority.then_some(Task::DEFAULT_PRIORITY));
         edit.owner = (self.no_owner || self.owner.is_some()).then_some(self.owner.as_deref());
+        edit.branch = self.branch.as_deref();
         edit.add = lists(label, after, link);
         edit.remove = lists(&self.no_label, &self.no_after, &self.no_link);
         apply(context, &Command::Edit { id: &self.id, edit })

@@ -91,6 +91,13 @@ fn whose_turn(report: &TaskReport) -> String {
     match &report.task.claim {
         _ if report.task.cancelled => "nobody (cancelled)".to_owned(),
         Some(claim) => format!("claimed by {}", clipped(&claim.name, MAX_CELL_CHARS)),
+        None if report.awaits_host => "a merge on the host".to_owned(),
+        None if report.awaits_approval
+            && report.waiting
+            && report.next.iter().all(|it| !it.awaits_gate) =>
+        {
+            "an approval".to_owned()
+        }
         None if report.blocked && !report.terminal => "nobody (blocked)".to_owned(),
         None if report.next.is_empty() => "nobody".to_owned(),
         None => agents.collect::<Vec<_>>().join(", "),

@@ -2,17 +2,19 @@
 
 mod apply;
 mod describe;
+mod diff;
 mod doc;
 mod list;
+mod start;
 mod stats;
 mod text;
 
 use std::time::SystemTime;
 
 use taskflow_project::Error;
-use taskflow_project::tasks::{Command, Set, Start};
+use taskflow_project::tasks::{Command, Set};
 
-pub(super) use self::apply::{answer, applied, apply};
+pub(super) use self::apply::{answer, applied, apply, approval};
 pub(super) use self::text::changes_since_approval;
 use crate::context::Context;
 use crate::render::{count, plain};
@@ -44,29 +46,9 @@ enum Action {
         text: String,
     },
     Doc(doc::Args),
-    /// Name the most urgent task that an agent can start; exits 1 if there is none
-    Next {
-        /// Only a task that this agent can take
-        #[arg(long)]
-        agent: Option<String>,
-        /// Claim it too, so that no other caller gets it
-        #[arg(long)]
-        start: bool,
-        /// Whom the claim is for [default: git's user.name]
-        #[arg(long = "as", value_name = "NAME", requires = "start")]
-        name: Option<String>,
-    },
-    /// Claim a task, so that nobody else starts it; exits 1 if someone has it
-    Start {
-        /// The task's id
-        id: String,
-        /// Whom the claim is for [default: git's user.name]
-        #[arg(long = "as", value_name = "NAME")]
-        name: Option<String>,
-        /// Take over someone else's claim
-        #[arg(long)]
-        force: bool,
-    },
+    Diff(diff::Args),
+    Next(start::Next),
+    Start(start::Start),
     /// Give a claim back, so that someone else can start the task
     Stop {
         /// The task's id
@@ -80,7 +62,7 @@ enum Action {
         /// The task's id
         id: String,
     },
-    /// Exchange tasks with a git remote; changes no branch or working file
+    /// Exchange tasks with a git remote; changes no branch and no code
     Sync {
         /// A remote's name or URL [default: `taskRemote` in the config]
         remote: Option<String>,
@@ -109,6 +91,13 @@ enum Action {
         /// The task's id
         id: String,
     },
+    /// Delete the text of a document, such as one that holds a secret, in every clone
+    Purge {
+        /// The task's id
+        id: String,
+        /// The document
+        name: String,
+    },
 }
 
 #[derive(Debug, clap::Args)]
@@ -131,17 +120,10 @@ impl Args {
             Action::Show { id } => return show(context, id),
             Action::Gather { id } => return gather(context, id),
             Action::Sync { remote } => return sync(context, remote.as_deref()),
-            Action::Next { agent, start, name } => {
-                return next(
-                    context,
-                    agent.as_deref(),
-                    start.then(|| claim(name.as_deref(), false)),
-                );
-            }
+            Action::Diff(args) => return args.run(context),
+            Action::Next(args) => return args.run(context),
+            Action::Start(args) => return args.run(context),
             Action::Note { id, text } => Command::Note { id, text },
-            Action::Start { id, name, force } => {
-                Command::Start { id: Some(id), agent: None, start: claim(name.as_deref(), *force) }
-            }
             Action::Stop { id, force } => Command::Stop { id, force: *force },
             Action::Set { id, status, flow, note } => {
                 let mut set = Set::to(status);
@@ -151,15 +133,10 @@ impl Args {
             Action::Cancel(Remarked { id, note }) => Command::Cancel { id, note: note.as_deref() },
             Action::Reopen(Remarked { id, note }) => Command::Reopen { id, note: note.as_deref() },
             Action::Remove { id } => Command::Remove { id },
+            Action::Purge { id, name } => Command::Purge { id, name },
         };
         apply(context, &command)
     }
-}
-
-fn claim(name: Option<&str>, force: bool) -> Start<'_> {
-    let mut start = Start::default();
-    (start.name, start.force) = (name, force);
-    start
 }
 
 fn show(context: &Context, id: &str) -> Result<Exit, Error> {
@@ -172,22 +149,6 @@ fn show(context: &Context, id: &str) -> Result<Exit, Error> {
     };
     context.ui.diagnostics(&report.warnings);
     context.ui.report(&report, || text::whole(&report, &changes));
-    Ok(Exit::Done)
-}
-
-fn next(context: &Context, agent: Option<&str>, start: Option<Start<'_>>) -> Result<Exit, Error> {
-    let workspace = context.workspace()?;
-    let tasks = workspace.tasks();
-    let next = match start {
-        Some(start) => tasks.start_next(agent, &start, SystemTime::now())?,
-        None => tasks.next(agent)?,
-    };
-    context.ui.diagnostics(&next.report.warnings);
-    context.ui.report(&next, || {
-        let command = next.command.as_deref().unwrap_or(next.agent.as_str());
-        let lead = if start.is_some() { "It is claimed for this worktree. Next:" } else { "Next:" };
-        format!("{}\n{lead}\n  {}\n", text::heading(&next.report), plain(command))
-    });
     Ok(Exit::Done)
 }
 
@@ -205,7 +166,9 @@ fn sync(context: &Context, remote: Option<&str>) -> Result<Exit, Error> {
     context.ui.diagnostics(&synced.warnings);
     context.ui.report(&synced, || {
         let (received, remote) = (count(synced.received, "event"), plain(&synced.remote));
-        format!("In step with {remote}: received {received}, and sent {}.\n", synced.sent)
+        let landed: String =
+            synced.landed.iter().map(|id| format!("{id}: its change has landed\n")).collect();
+        format!("{landed}In step with {remote}: received {received}, and sent {}.\n", synced.sent)
     });
     Ok(Exit::Done)
 }

@@ -36,8 +36,18 @@ pub(super) fn facts(report @ TaskReport { task, .. }: &TaskReport) -> String {
         ("priority", task.priority.to_string()),
         ("owner", task.owner.clone().unwrap_or_default()),
         ("claimed", listed(task.claim.iter().map(|claim| format!("by {claim}")))),
+        (
+            "branch",
+            listed(&task.branch)
+                + &task.commit.as_ref().map(|it| format!(" at {it:.10}")).unwrap_or_default(),
+        ),
+        ("worktree", listed(&report.worktree)),
+        ("landed", listed(task.landed.iter().map(|commit| format!("as {commit:.10}")))),
         ("labels", listed(&task.labels)),
-        ("after", listed(&task.after) + if report.blocked { " (not finished yet)" } else { "" }),
+        (
+            "after",
+            listed(&task.after) + if report.blocked { " (not finished or landed yet)" } else { "" },
+        ),
         ("links", listed(&task.links)),
         ("docs", listed(&task.docs) + if task.docs.is_empty() { "" } else { &reading }),
         ("checks", listed(results)),
@@ -47,6 +57,14 @@ pub(super) fn facts(report @ TaskReport { task, .. }: &TaskReport) -> String {
     let lines = facts
         .map(|(name, value)| format!("{name:>8}: {}\n", plain(clipped(value, MAX_FACT_CHARS))));
     format!("{}\n{}", heading(report), lines.collect::<String>())
+}
+
+/// The line that says where the task's branch is checked out, if it is.
+pub(super) fn place(report: &TaskReport) -> String {
+    let place = report.task.branch.as_ref().zip(report.worktree.as_ref());
+    place
+        .map(|(branch, top)| plain(format_args!("It is on the branch {branch}, in {top}\n")))
+        .unwrap_or_default()
 }
 
 /// The facts, the history, the `changes` since an approval, and the next steps.
@@ -78,6 +96,7 @@ pub(super) fn describe(event: &Event) -> String {
     let [from, to] = [&event.from, &event.to]
         .map(|status| status.as_ref().map_or("?", |status| status.as_str()));
     let name = clipped(event.name.as_deref().unwrap_or("someone"), MAX_FACT_CHARS);
+    let commit = event.change.as_deref().unwrap_or_default();
     match event.kind {
         EventKind::Created => format!("created at {to}"),
         EventKind::Moved | EventKind::Set => {
@@ -89,6 +108,15 @@ pub(super) fn describe(event: &Event) -> String {
         EventKind::GateOpened => {
             format!("gate opened for {agent}, covering {}", quoted_list(&event.covers, "and"))
         }
+        EventKind::Rejected if event.landing => {
+            format!("{from} -> {to}, sent back by a failed landing")
+        }
+        EventKind::Branched => format!("given the branch {name}"),
+        EventKind::Approved => format!("commit {commit:.10} approved"),
+        EventKind::Proposed => format!("commit {commit:.10} pushed, to be merged on the host"),
+        EventKind::Landed if event.noticed => format!("commit {commit:.10} found in {name}"),
+        EventKind::Landed => format!("commit {commit:.10} landed in {name}"),
+        EventKind::Purged => format!("document {name} purged"),
         EventKind::Rejected if event.agent.is_none() => {
             format!("{from} -> {to}, sent back by a person")
         }
@@ -126,9 +154,17 @@ pub(crate) fn changes_since_approval(changes: &[DocumentChange]) -> String {
 }
 
 pub(super) fn next_steps(report: &TaskReport) -> String {
+    let Task { id, branch, commit, landed, .. } = &report.task;
+    let is_unlanded = branch.is_some() && commit.is_some() && landed.is_none();
     let lead = match report.next[..] {
         _ if report.task.cancelled => {
             return format!("A person can take it up again with `taskflow task reopen {}`.\n", report.task.id);
+        }
+        _ if report.awaits_host => {
+            return format!("It waits for a person to merge its branch on the host. `taskflow land {id}` then records that.\n");
+        }
+        [] if report.terminal && is_unlanded => {
+            return format!("The task is finished. A person can land its branch with `taskflow land {id}`.\n");
         }
         [] if report.terminal => return "The task is finished.\n".to_owned(),
         [] => return "No agent can move the task from here. A person can, with `taskflow task set`.\n".to_owned(),
@@ -147,12 +183,26 @@ pub(super) fn next_steps(report: &TaskReport) -> String {
             let when = when.as_ref().map(|reason| format!(", when {reason}")).unwrap_or_default();
             plain(format_args!("  {}{when}{how}\n", command.as_deref().unwrap_or(agent.as_str())))
         });
-    format!("{}{lead}\n{}", rejection(&report.task).unwrap_or_default(), steps.collect::<String>())
+    let landing = match (report.awaits_approval, report.can_land) {
+        (true, _) => format!(
+            "Before it can land, a person must read `taskflow task diff {id}`, and run `taskflow approve {id}`.\n"
+        ),
+        (_, true) => format!("It is ready for `taskflow land {id}`.\n"),
+        _ => String::new(),
+    };
+    let (sent_back, steps) =
+        (rejection(&report.task).unwrap_or_default(), steps.collect::<String>());
+    format!("{sent_back}{lead}\n{steps}{landing}")
 }
 
 /// The note with which a person has sent the task back, for as long as that is the last word.
 fn rejection(task: &Task) -> Option<String> {
     let last_change = task.history.iter().rfind(|event| event.to.is_some())?;
     let note = last_change.note.as_ref().filter(|_| last_change.kind == EventKind::Rejected)?;
-    Some(plain(format_args!("A person sent it back, and said:\n      {}\n", indented(note))))
+    let who = if last_change.landing {
+        "Its landing sent it back"
+    } else {
+        "A person sent it back, and said"
+    };
+    Some(plain(format_args!("{who}:\n      {}\n", indented(note))))
 }

@@ -1,0 +1,20 @@
+//! Keeps the tasks in step with other clones, and with the base branch, while the page is served.
+
+use std::time::{Duration, SystemTime};
+
+use crate::state::Live;
+
+const EVERY: Duration = Duration::from_secs(30);
+
+/// What it records reaches the page through the watcher, like any other command's events.
+pub(crate) fn keep_in_step(live: &Live, now: fn() -> SystemTime) {
+    loop {
+        // The page itself says why a project does not load.
+        if let Ok(workspace) = live.workspace() {
+            let outcome = workspace.tasks().offline(live.is_offline()).refresh(now());
+            let warning = outcome.unwrap_or_else(|error| error.diagnostics().pop());
+            live.warn_of_remote(warning.map(|warning| warning.into_warning()));
+        }
+        std::thread::sleep(EVERY);
+    }
+}

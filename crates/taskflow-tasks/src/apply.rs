@@ -1,0 +1,225 @@
+//! The one entry through which any command changes a task.
+
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use taskflow_fs::Lock;
+use taskflow_git::Worktree;
+use taskflow_schema::Subcommand::{Approve, Task};
+use taskflow_schema::{Code, DocName, Hint, hint};
+
+use crate::command::{Command, Verb};
+use crate::error::TaskError;
+use crate::event::Hash;
+use crate::link::{Link, MAX_ATTEMPTS, Purpose, Sent};
+use crate::next::most_urgent;
+use crate::recording::Decided;
+use crate::request::Place;
+use crate::state::TaskReport;
+use crate::store::{Found, Store};
+use crate::tasks::Tasks;
+
+/// What an approval of a task would be for: the status, the documents and the commit.
+#[derive(PartialEq)]
+struct Question(String, BTreeMap<DocName, Hash>, Option<String>);
+
+impl<'a> Tasks<'a> {
+    /// Carries out `command`: takes the clone's lock, reads the task and the facts that the command
+    /// needs, decides, and records the events. A refused command changes nothing.
+    ///
+    /// With a `taskRemote`, a command that takes work or hands it on decides on the remote's latest
+    /// events, and pushes its own before it records them.
+    pub fn apply(&self, command: &Command<'_>, now: SystemTime) -> Result<TaskReport, TaskError> {
+        let verb = command.verb();
+        self.actor.may(verb, command.task(), command.is_forced())?;
+        let outside = self.store();
+        let purpose = match verb {
+            Verb::Start => Purpose::Claim(now),
+            _ if verb.syncs() => Purpose::Automatic(now),
+            _ => Purpose::Offline,
+        };
+        let mut link = self.link(&outside, purpose);
+        // Between a claim and its checkout, the worktree that it is for may not exist yet.
+        let _seating = command.seats().then(|| outside.lock_job("seating"));
+
+        let (mut store, mut decided) = match outside.repository {
+            Some(_) => self.record_in_step(&outside, &mut link, command, now)?,
+            None => Lock::of(self.root).write_deciding_inside(|| {
+                let store = self.store_under_lock();
+                let subject = self.subject(&store, command)?;
+                let decided = self.decided(&store, &mut link, (command, subject), now)?;
+                Ok::<_, TaskError>((decided.writing(&store)?, (store, decided)))
+            })?,
+        };
+        if let Some(placement) = &decided.placement
+            && let Some(git) = store.git()?
+        {
+            if let Err(error) = placement.carry_out(git) {
+                if !decided.files.is_empty() {
+                    let stop = Command::Stop { id: decided.found.id.as_str(), force: true };
+                    link.forget();
+                    self.record_in_step(&outside, &mut link, &stop, now)?;
+                }
+                return Err(error);
+            }
+            store = self.store_under_lock();
+        }
+        if command.erases() {
+            let (_clone_lock, task) =
+                (outside.lock_clone(), decided.found.history.key.task.clone());
+            let contents = store.read(&task);
+            store.erase_purged(&task, &contents);
+            decided.found = contents.into_task(&decided.found.history.key).unwrap_or(decided.found);
+            link.receive(Some(task.as_str()), false)?;
+            link.flush()?;
+        }
+
+        let mut report = store.report(self.rules, &decided.found);
+        report.warnings.extend(decided.warnings.into_iter().chain(link.warning()));
+        report.hints.extend((verb == Verb::Advance).then(|| self.how_to_commit(&report)).flatten());
+        store.mark_current(&mut report, &decided.found.history);
+        Ok(report)
+    }
+
+    /// Decides and records `command` under the clone's lock. After a lost race it decides again.
+    fn record_in_step(
+        &self,
+        outside: &Store<'_>,
+        link: &mut Link<'_>,
+        command: &Command<'_>,
+        now: SystemTime,
+    ) -> Result<(Store<'a>, Decided), TaskError> {
+        let is_answer = command.verb() == Verb::Approve && link.shares_tasks();
+        let asked = command.task().filter(|_| is_answer).and_then(|id| self.question(outside, id));
+        let _clone_lock = outside.lock_clone();
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            if attempts > MAX_ATTEMPTS {
+                link.give_up();
+            }
+            let outcome = self.catch_up_for(link, command).and_then(|(store, subject)| {
+                if let (Some(asked), Some(found)) = (&asked, &subject) {
+                    self.require_same(asked, &store, found)?;
+                }
+                let decided = self.decided(&store, link, (command, subject), now)?;
+                Ok((store, decided))
+            });
+            let (store, decided) = outcome.inspect_err(|_| {
+                let _ = (!command.erases()).then(|| link.flush());
+            })?;
+            let was_in_step = link.is_in_step();
+            match if command.erases() { Sent::Kept } else { link.send(&[decided.new_events()])? } {
+                Sent::Overtaken => {}
+                // The claim says that it was pushed, so it is made again.
+                Sent::Kept if was_in_step && command.verb() == Verb::Start => {}
+                Sent::Kept | Sent::Done => {
+                    return self.record(&store, &decided).map(|()| (store, decided));
+                }
+            }
+        }
+    }
+
+    /// Brings in what other clones have done, and finds the task that `command` is about.
+    fn catch_up_for(
+        &self,
+        link: &mut Link<'_>,
+        command: &Command<'_>,
+    ) -> Result<(Store<'a>, Option<Found>), TaskError> {
+        let mut store = self.store_under_lock();
+        link.receive(command.task(), false)?;
+        let takes_any = matches!(command, Command::Start { id: None, .. });
+        let fetches = link.is_in_step() || command.seats();
+        let fetch = |store: &mut Store<'a>, link: &mut Link<'_>, found: Option<&Found>| {
+            let branch = found.and_then(|it| it.history.branch()).map(|it| &it.name);
+            if link.fetch(store, &Vec::from_iter(branch))? {
+                *store = self.store_under_lock();
+            }
+            Ok::<_, TaskError>(())
+        };
+        if fetches {
+            let named = command.task().and_then(|id| store.lookup(id).ok()?);
+            fetch(&mut store, link, named.as_ref())?;
+        }
+        // A task that has landed is not to be taken, and frees those that come after it.
+        if link.is_in_step() || takes_any {
+            self.notice_if_base_moved(&store, link)?;
+        }
+        let subject = self.subject(&store, command)?;
+        if takes_any && fetches {
+            fetch(&mut store, link, subject.as_ref())?;
+        }
+        Ok((store, subject))
+    }
+
+    /// The task that `command` is about, unless it opens one.
+    fn subject(
+        &self,
+        store: &Store<'_>,
+        command: &Command<'_>,
+    ) -> Result<Option<Found>, TaskError> {
+        match (command.task(), command) {
+            (Some(id), _) => store.find(id).map(Some),
+            (None, Command::Start { agent, start, .. }) => {
+                let stays_here = start.place == Place::Branch;
+                let next = most_urgent(store, self.rules, *agent, stays_here)?;
+                store.find(next.report.task.id.as_str()).map(Some)
+            }
+            (None, _) => Ok(None),
+        }
+    }
+
+    /// What the task `id` asks of a person in this clone, if anything.
+    fn question(&self, store: &Store<'_>, id: &str) -> Option<Question> {
+        let found = store.lookup(id).ok()??;
+        let report = store.report(self.rules, &found);
+        let is_asking = report.awaits_approval || report.next.iter().any(|next| next.awaits_gate);
+        let commit = report.task.commit.filter(|_| report.awaits_approval);
+        is_asking
+            .then(|| Question(report.task.status.to_string(), found.history.to_approve(), commit))
+    }
+
+    /// A person says yes to what they could read before the sync, and to nothing that it brought.
+    fn require_same(
+        &self,
+        asked: &Question,
+        store: &Store<'_>,
+        found: &Found,
+    ) -> Result<(), TaskError> {
+        let id = &found.id;
+        if self.question(store, id.as_str()).is_none_or(|now| now == *asked) {
+            return Ok(());
+        }
+        let message =
+            format!("task `{id}` has changed in another clone, and that has only now arrived");
+        let [show, diff] = ["show", "diff"].map(|verb| Task.with(format!("{verb} {id}")));
+        let help = hint![
+            "Read it with ",
+            show,
+            " and ",
+            diff,
+            ", and then run ",
+            Approve.with(id.as_str()),
+            " again."
+        ];
+        Err(TaskError::declined(Code::StaleRevision, message, help))
+    }
+
+    /// How other clones learn of a move, in a project that keeps its tasks in its commits.
+    fn how_to_commit(&self, TaskReport { task, folder, .. }: &TaskReport) -> Option<Hint> {
+        let path = format!("{folder}/events/new");
+        let ignored = Worktree::around(self.root.path())?.would_ignore(&[&path]).ok()?;
+        let lead = match task.branch.as_ref().filter(|_| task.landed.is_none()) {
+            _ if !ignored.is_empty() => return None,
+            Some(_) => "Commit the record on the task's branch, and push it: ",
+            None if task.landed.is_some() => "The record goes with your next commit after ",
+            None => "Once the task has a branch, commit the record there: ",
+        };
+        let gather = Task.with(format!("gather {}", task.id));
+        Some(hint![
+            lead,
+            gather,
+            format!(", `git add {folder}`, `git commit -m \"Record {}\" -- {folder}`.", task.id)
+        ])
+    }
+}

@@ -1,0 +1,250 @@
+//! Questions about one task's branch, answered from the refs that this clone has.
+
+use taskflow_git::{Arrival, Branches, Change, CommitId, Repository, Tip};
+use taskflow_schema::Subcommand::Task;
+use taskflow_schema::{BranchName, CONFIG_PATH, Code, Config, LandMode, Source, hint};
+
+use crate::error::TaskError;
+use crate::event::Branching;
+use crate::state::{Approval, BranchView, History};
+
+/// A clone's branches at one moment, with the config that names its base.
+#[derive(Clone, Copy)]
+pub(crate) struct GitView<'a> {
+    pub(crate) repository: &'a Repository,
+    pub(crate) branches: &'a Branches,
+    pub(crate) config: &'a Config,
+}
+
+impl<'a> GitView<'a> {
+    /// The base branch, and its commit that counts.
+    pub(crate) fn base(self) -> Result<(&'a BranchName, &'a CommitId), TaskError> {
+        self.branches.base().zip(self.branches.base_tip()).ok_or_else(|| {
+            let (message, help) = match self.branches.base() {
+                Some(base) => (
+                    format!("this clone has no branch `{base}`, which is the base"),
+                    format!("Run `git fetch`, or correct `base` in `{CONFIG_PATH}`."),
+                ),
+                None => (
+                    "there is no base branch for tasks to start from".to_owned(),
+                    format!(
+                        "Make a first commit, or name the branch as `base` in `{CONFIG_PATH}`."
+                    ),
+                ),
+            };
+            TaskError::declined(Code::NoBase, message, help)
+        })
+    }
+
+    pub(crate) fn mode(self) -> LandMode {
+        let usual = self.branches.remote().map_or(LandMode::Merge, |_| LandMode::PullRequest);
+        self.config.land.unwrap_or(usual)
+    }
+
+    pub(crate) fn by_host(self) -> bool {
+        self.mode() == LandMode::PullRequest
+    }
+
+    /// The task's commit: the newer of the local and the remote copy of `branch`.
+    pub(crate) fn tip(self, history: &History, branch: &Branching) -> Result<CommitId, TaskError> {
+        let (id, name) = (&history.key.task, &branch.name);
+        let tip = match self.repository.tip(self.branches, name)? {
+            Tip::At(tip) => tip,
+            Tip::Missing => return Err(self.missing(history, name)?),
+            Tip::Diverged => return Err(self.diverged(name)),
+        };
+        // A commit that an earlier event names is surely not the newest.
+        let is_outdated = |last: &Change| {
+            last.commit != tip && history.changes().any(|(_, change)| change.commit == tip)
+        };
+        match history.last_recorded().filter(|last| is_outdated(last)) {
+            Some(last) if !self.repository.has(&last.commit)? => Err(TaskError::declined(
+                Code::BranchMissing,
+                format!("this clone lacks {}, the last commit of task `{id}`", last.commit.short()),
+                format!(
+                    "Run `git fetch`. If that does not bring it, push `{name}` where it was made."
+                ),
+            )),
+            _ => Ok(tip),
+        }
+    }
+
+    /// What `commit` of `branch` adds to the base, if anything.
+    pub(crate) fn change(
+        self,
+        branch: &Branching,
+        commit: &CommitId,
+    ) -> Result<Option<Change>, TaskError> {
+        let (_, base) = self.base()?;
+        let fork = self.fork(&branch.name, commit, &[base, &branch.start])?;
+        let is_change = self.repository.differ(&fork, commit)?;
+        Ok(is_change.then(|| Change { commit: commit.clone(), fork, base: base.clone() }))
+    }
+
+    /// Where `commit` of the branch `name` leaves `bases`.
+    pub(crate) fn fork(
+        self,
+        name: &BranchName,
+        commit: &CommitId,
+        bases: &[&CommitId],
+    ) -> Result<CommitId, TaskError> {
+        self.repository.fork_point(commit, bases)?.ok_or_else(|| {
+            match self.repository.is_shallow() {
+                true => shallow(&format!("cannot tell where `{name}` leaves the base")),
+                false => TaskError::declined(
+                    Code::NoBase,
+                    format!("the branch `{name}` has no commit in common with the base"),
+                    format!("Rebase it on the base, or correct `base` in `{CONFIG_PATH}`."),
+                ),
+            }
+        })
+    }
+
+    /// Whether a person has approved `present`, or a change that it only updates from the base.
+    pub(crate) fn approval(
+        self,
+        history: &History,
+        present: Option<&Change>,
+    ) -> Result<Approval, TaskError> {
+        Ok(match (history.approved(), present) {
+            (None, _) => Approval::Missing,
+            (Some(approved), Some(present)) if self.is_same_work(approved, present)? => {
+                Approval::Holds
+            }
+            (Some(_), _) => Approval::Stale,
+        })
+    }
+
+    /// Whether `now` is `before`, apart from task files and a clean merge or rebase.
+    pub(crate) fn is_same_work(self, before: &Change, now: &Change) -> Result<bool, TaskError> {
+        Ok(before.commit == now.commit
+            || self.repository.has(&before.commit)?
+                && self.repository.trial_merger()?.is_clean_update(before, now)?)
+    }
+
+    /// The change to look for in the base: the task's present one, or else the one that its branch
+    /// had before a merge left it with no commit of its own.
+    pub(crate) fn sought(self, history: &History) -> Result<Option<Change>, TaskError> {
+        let Some(branch) = history.branch() else { return Ok(None) };
+        let (repository, recorded) = (self.repository, history.last_recorded());
+        let known = || match recorded {
+            Some(change) if repository.has(&change.commit)? => Ok(Some(change.clone())),
+            _ => Ok(None),
+        };
+        let tip = match repository.tip(self.branches, &branch.name)? {
+            Tip::Diverged => return Ok(None),
+            Tip::Missing => return known(),
+            Tip::At(tip) if recorded.is_some_and(|it| it.commit == tip) => return known(),
+            Tip::At(tip) if recorded.is_none() && tip == branch.start => return Ok(None),
+            Tip::At(tip) => tip,
+        };
+        if self.tip(history, branch).is_err() {
+            return Ok(None);
+        }
+        let base = recorded.map_or(&branch.base, |change| &change.base).clone();
+        if let Some(present) = self.change(branch, &tip)? {
+            return Ok(Some(Change { base, ..present }));
+        }
+        // The base has all its commits. They may be the task's, or the branch has only followed it.
+        let made = self.commits_made_on(branch)?;
+        let last = match (made.first(), known()?) {
+            (_, Some(change)) if repository.is_within(&change.commit, &tip)? => tip,
+            (Some(last), _) if repository.is_within(last, &tip)? => last.clone(),
+            (_, known) => return Ok(known),
+        };
+        let Some(fork) = repository.fork_point(&last, &[&base, &branch.start])? else {
+            return Ok(None);
+        };
+        Ok(repository.differ(&fork, &last)?.then_some(Change { commit: last, fork, base }))
+    }
+
+    /// The commits that this clone has made on `branch`, newest first.
+    pub(crate) fn commits_made_on(self, branch: &Branching) -> Result<Vec<CommitId>, TaskError> {
+        match self.branches.local(&branch.name) {
+            Some(_) => Ok(self.repository.commits_made_on(&branch.name)?),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// Whether the base has `change`.
+    pub(crate) fn arrival(self, change: &Change) -> Result<Arrival, TaskError> {
+        Ok(self.repository.trial_merger()?.arrival(change, self.base()?.1)?)
+    }
+
+    /// The config that `commit` has, unless it has none that can be read.
+    pub(crate) fn config_at(self, commit: &CommitId) -> Result<Option<Config>, TaskError> {
+        let bytes = self.repository.file_at(commit, CONFIG_PATH)?;
+        Ok(bytes.and_then(|bytes| Config::read(&Source::decode(CONFIG_PATH, &bytes).ok()?).ok()))
+    }
+
+    /// Whether `change` touches the commands that decide whether work lands.
+    pub(crate) fn changes_checks(self, change: &Change) -> Result<bool, TaskError> {
+        let config = self.repository.prefix().join(CONFIG_PATH);
+        let paths = self.repository.changed_paths(&change.fork, &change.commit)?;
+        let commands = |commit| {
+            Ok::<_, TaskError>(self.config_at(commit)?.map(|config| (config.checks, config.setup)))
+        };
+        Ok(paths.iter().any(|path| config == *path)
+            && commands(&change.fork)? != commands(&change.commit)?)
+    }
+
+    /// What a task's report says of `branch`. Git is asked only where the refs do not tell.
+    pub(crate) fn branch_view(self, history: &History, branch: &Branching) -> BranchView {
+        let commit = self.tip(history, branch).ok();
+        let known = commit.as_ref().or(history.last_recorded().map(|change| &change.commit));
+        let approval = match (history.approved(), &commit) {
+            (None, _) => Approval::Missing,
+            (Some(approved), _) if Some(&approved.commit) == known => Approval::Holds,
+            (Some(_), None) => Approval::Stale,
+            (Some(_), Some(commit)) => (self.change(branch, commit))
+                .and_then(|present| self.approval(history, present.as_ref()))
+                .unwrap_or(Approval::Stale),
+        };
+        let worktree = self.branches.worktree_of(&branch.name).map(String::from);
+        BranchView { commit, worktree, approval, by_host: self.by_host() }
+    }
+
+    pub(crate) fn diverged(self, name: &BranchName) -> TaskError {
+        let remote = self.branches.push_remote(name).unwrap_or("origin");
+        let command = |words: &[&str]| {
+            let words = ["git"].iter().chain(words).copied().chain([remote, name.as_str()]);
+            shlex::try_join(words).unwrap_or_default()
+        };
+        TaskError::declined(
+            Code::BranchDiverged,
+            format!(
+                "the branch `{name}` here and on `{remote}` each have commits that the other lacks"
+            ),
+            format!(
+                "On that branch, join them with `{}`, and push. If the remote's are not wanted, run `{}`.",
+                command(&["pull", "--rebase"]),
+                command(&["push", "--force-with-lease"])
+            ),
+        )
+    }
+
+    fn missing(self, history: &History, name: &BranchName) -> Result<TaskError, TaskError> {
+        let id = &history.key.task;
+        let help = match history.last_recorded() {
+            Some(last) if self.repository.has(&last.commit)? => {
+                let restore =
+                    shlex::try_join(["git", "branch", name.as_str(), last.commit.short()]);
+                hint![format!("Bring it back with `{}`.", restore.unwrap_or_default())]
+            }
+            Some(_) => hint!["Run `git fetch`. If it was never pushed, push it where it was made."],
+            None => hint![
+                "Run `git fetch` if it was pushed, or else make it with ",
+                Task.with(format!("start {id} --branch")),
+                "."
+            ],
+        };
+        let message = format!("this clone has no branch `{name}`, which is that of task `{id}`");
+        Ok(TaskError::declined(Code::BranchMissing, message, help))
+    }
+}
+
+/// The refusal of a shallow clone, in which git `cannot` do something.
+pub(crate) fn shallow(cannot: &str) -> TaskError {
+    let message = format!("this clone is shallow, so git {cannot}");
+    TaskError::declined(Code::ShallowClone, message, "Run `git fetch --unshallow`, and try again.")
+}

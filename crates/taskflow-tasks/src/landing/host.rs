@@ -1,0 +1,106 @@
+//! Landing by a pull request: the branch is pushed, and a person merges it on the host.
+
+use taskflow_git::Patience;
+use taskflow_schema::{BranchName, CONFIG_PATH, Code, secrets};
+
+use super::answer::LandingOutcome;
+use super::candidates::Candidate;
+use super::run::Run;
+use crate::command::Progress;
+use crate::error::TaskError;
+use crate::git_view::GitView;
+use crate::tasks::Tasks;
+
+impl Run<'_> {
+    pub(super) fn propose(
+        &mut self,
+        tasks: &Tasks<'_>,
+        git: GitView<'_>,
+        task: &Candidate,
+    ) -> Result<(), TaskError> {
+        let (Candidate { id, branch, present, .. }, (base, _)) = (task, git.base()?);
+        let remote = git.branches.push_remote(branch).ok_or_else(|| {
+            let help = format!("Add one, or set `\"land\": \"merge\"` in `{CONFIG_PATH}`.");
+            TaskError::declined(
+                Code::NoRemote,
+                "a pull request needs a remote, and there is none",
+                help,
+            )
+        })?;
+        let there = self.link.listing(remote).and_then(|listing| listing.branch(branch).cloned());
+        self.link.require(remote, Code::Unreachable)?;
+        if there.as_ref() != Some(&present.commit) {
+            self.shell.tell(&format!("Pushing `{branch}` to {remote}."));
+            let push = git.repository.remote(remote, Patience::Endless).push_branch(
+                branch,
+                &present.commit,
+                None,
+            );
+            push.map_err(|error| {
+                let replace =
+                    shlex::try_join(["git", "push", "--force-with-lease", remote, branch.as_str()]);
+                TaskError::declined(
+                    Code::PushRefused,
+                    format!("`{branch}` could not be pushed to `{remote}`: {error}"),
+                    format!(
+                        "Mend what git names, and land again. After a rebase, run `{}` first.",
+                        replace.unwrap_or_default()
+                    ),
+                )
+            })?;
+        }
+        let known = task
+            .links
+            .iter()
+            .rfind(|url| ["/pull", "/merge_requests/"].iter().any(|it| url.contains(it)));
+        let advice = match known
+            .cloned()
+            .or_else(|| new_request(git.branches.url(remote)?, branch, base))
+        {
+            Some(url) => format!("Merge `{branch}` into `{base}` at {url}"),
+            None => format!(
+                "Open a pull request from `{branch}` into `{base}` on the host of `{remote}`, and merge it there."
+            ),
+        };
+        let advice = secrets::mask(&advice);
+        let found = self.record(tasks, id, Progress::Proposed { advice: advice.clone() })?;
+        self.settle(&found, LandingOutcome::Proposed, Some(advice));
+        Ok(())
+    }
+}
+
+/// The page that opens a pull request, on the hosts whose addresses are known.
+fn new_request(url: &str, branch: &BranchName, base: &BranchName) -> Option<String> {
+    let address = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let address = address.rsplit_once('@').map_or(address, |(_, rest)| rest);
+    let (host, path) = address.split_once([':', '/'])?;
+    let path = path.trim_end_matches('/').trim_end_matches(".git");
+    let is_plain = |name: &BranchName| {
+        name.as_str().chars().all(|c| c.is_ascii_alphanumeric() || "/-_.".contains(c))
+    };
+    match host {
+        _ if !is_plain(branch) || !is_plain(base) => None,
+        "github.com" => Some(format!("https://{host}/{path}/pull/new/{branch}")),
+        "gitlab.com" => Some(format!(
+            "https://{host}/{path}/-/merge_requests/new?merge_request%5Bsource_branch%5D={branch}"
+        )),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_known_host_gets_an_address_without_credentials() {
+        let page =
+            |url| super::new_request(url, &"task/a".parse().unwrap(), &"main".parse().unwrap());
+        for url in [
+            "git@github.com:us/it.git",
+            "https://me:word@github.com/us/it",
+            "ssh://git@github.com/us/it.git/",
+        ] {
+            assert_eq!(page(url).unwrap(), "https://github.com/us/it/pull/new/task/a");
+        }
+        assert_eq!(page("/srv/git/it.git"), None);
+    }
+}

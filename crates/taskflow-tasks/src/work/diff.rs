@@ -1,0 +1,107 @@
+//! A task's change as a diff.
+
+use serde::Serialize;
+use taskflow_git::DiffStyle;
+use taskflow_schema::{BranchName, Code, Diagnostic, TaskId};
+
+use super::survey::own_uncommitted;
+use crate::decide::{changed_checks_warning, listed, no_branch};
+use crate::error::TaskError;
+use crate::store::Found;
+use crate::tasks::Tasks;
+
+/// How much of a task's change to show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DiffRange {
+    /// All of it.
+    Whole,
+    /// What came after a person last approved or rejected it.
+    SinceDecision,
+}
+
+/// What a task's branch changes. Task files are left out.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct TaskDiff {
+    /// The task.
+    pub id: TaskId,
+    /// Its branch.
+    pub branch: BranchName,
+    /// The base branch.
+    pub base: BranchName,
+    /// The commit that the diff leads to, unless the branch has no change.
+    pub commit: Option<String>,
+    /// The commit of the decision from which it starts, if it starts at one.
+    pub since: Option<String>,
+    /// The unified diff.
+    pub diff: String,
+    /// What the diff leaves out, or a reader must not miss.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Tasks<'_> {
+    /// The committed change of a task, from any worktree. Once it has landed, it is what landed.
+    pub fn diff(
+        &self,
+        id: &str,
+        range: DiffRange,
+        style: DiffStyle,
+    ) -> Result<TaskDiff, TaskError> {
+        let store = self.store();
+        let Found { id, history, .. } = &store.find(id)?;
+        let (Some(git), Some(branch)) = (store.git()?, history.branching()) else {
+            let is_fit = |name: &BranchName| {
+                store.git().ok().flatten().is_some_and(|git| !git.branches.is_long_lived(name))
+            };
+            return Err(no_branch(
+                id,
+                "has no diff",
+                history.worked_on(false).find(is_fit).as_ref(),
+            ));
+        };
+        let repository = git.repository;
+        repository.require_usable()?;
+        let change = match (history.landing(), history.last_recorded()) {
+            (Some(_), Some(landed)) if repository.has(&landed.commit)? => Some(landed.clone()),
+            _ => git.change(branch, &git.tip(history, branch)?)?,
+        };
+        let mut diff = TaskDiff {
+            id: id.clone(),
+            branch: branch.name.clone(),
+            base: git.base()?.0.clone(),
+            commit: change.as_ref().map(|change| change.commit.to_string()),
+            since: None,
+            diff: String::new(),
+            warnings: Vec::new(),
+        };
+        let worktree =
+            git.branches.worktree_of(&branch.name).and_then(|it| repository.sibling(&it));
+        let files = worktree.map(|it| own_uncommitted(&store, &it, Some(&history.key.task)));
+        if let Some(files) = files.transpose()?.filter(|files| !files.is_empty()) {
+            let message = format!("the diff leaves out the uncommitted {}", listed(&files));
+            let help = "Commit what belongs to the task.";
+            diff.warnings.push(Diagnostic::warning(Code::Uncommitted, message).help(help));
+        }
+        let Some(change) = change else { return Ok(diff) };
+        diff.warnings.extend(git.changes_checks(&change)?.then(|| changed_checks_warning(id)));
+        diff.diff = match history.last_decided().filter(|_| range == DiffRange::SinceDecision) {
+            Some(decided) if repository.has(&decided.commit)? => {
+                diff.since = Some(decided.commit.to_string());
+                repository.trial_merger()?.diff_since(decided, &change, style)?
+            }
+            decided => {
+                diff.warnings.extend(decided.map(|decided| {
+                    let message = format!(
+                        "this clone lacks {}, which a person last decided on",
+                        decided.commit.short()
+                    );
+                    Diagnostic::warning(Code::BranchMissing, message)
+                        .help("Read the whole change, which is shown.")
+                }));
+                repository.diff(&change, style)?
+            }
+        };
+        Ok(diff)
+    }
+}

@@ -1,0 +1,13 @@
+//! What git says of a task's code, and the worktrees in which that is worked on.
+
+mod base_rules;
+mod diff;
+mod seating;
+mod survey;
+mod worktrees;
+
+pub(crate) use base_rules::{newer_bases, rules_at};
+pub use diff::{DiffRange, TaskDiff};
+pub(crate) use seating::{Placement, adopt, place};
+pub(crate) use survey::{Asked, survey};
+pub(crate) use worktrees::{Notes, folder_of_worktrees, sandboxed};
