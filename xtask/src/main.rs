@@ -16,6 +16,7 @@ mod npm;
 mod package;
 mod page;
 mod smoke;
+mod team;
 mod windows;
 mod workspace;
 
@@ -35,6 +36,8 @@ enum Task {
     ClientsRole(clients::Role),
     /// Lint and type-check the page, and test it in real browsers; needs npm
     Page(page::Args),
+    /// Play a seeded day of a team with the built binary, and check its record against git
+    Team(team::Args),
     /// Build the binary from the crates' packages and from a clone, pack it as `dist` does, and try each
     Package,
     /// Build the release archive and the npm packages, and try them; needs npm
@@ -56,6 +59,7 @@ fn main() -> anyhow::Result<()> {
         Task::Ci => ci::run(),
         Task::Circles => circles::run(),
         Task::Page(args) => page::run(&args),
+        Task::Team(args) => team::run(&args),
         Task::Package => package::run(),
         Task::Dist(args) => dist::run(&args),
         Task::Windows => windows::run(),

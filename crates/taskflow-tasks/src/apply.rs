@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use taskflow_fs::Lock;
 use taskflow_git::Worktree;
 use taskflow_schema::Subcommand::{Approve, Task};
-use taskflow_schema::{Code, DocName, Hint, hint};
+use taskflow_schema::{Code, Diagnostic, DocName, Hint, TaskId, hint};
 
 use crate::command::{Command, Verb};
 use crate::error::TaskError;
@@ -46,7 +46,7 @@ impl<'a> Tasks<'a> {
             Some(_) => self.record_in_step(&outside, &mut link, command, now)?,
             None => Lock::of(self.root).write_deciding_inside(|| {
                 let store = self.store_under_lock();
-                let subject = self.subject(&store, command)?;
+                let subject = self.subject(&store, command, &|_| true)?;
                 let decided = self.decided(&store, &mut link, (command, subject), now)?;
                 Ok::<_, TaskError>((decided.writing(&store)?, (store, decided)))
             })?,
@@ -92,25 +92,17 @@ impl<'a> Tasks<'a> {
         let is_answer = command.verb() == Verb::Approve && link.shares_tasks();
         let asked = command.task().filter(|_| is_answer).and_then(|id| self.question(outside, id));
         let _clone_lock = outside.lock_clone();
-        let mut attempts = 0;
+        let mut lost_races = 0;
         loop {
-            attempts += 1;
-            if attempts > MAX_ATTEMPTS {
-                link.give_up();
-            }
-            let outcome = self.catch_up_for(link, command).and_then(|(store, subject)| {
-                if let (Some(asked), Some(found)) = (&asked, &subject) {
-                    self.require_same(asked, &store, found)?;
-                }
-                let decided = self.decided(&store, link, (command, subject), now)?;
-                Ok((store, decided))
-            });
-            let (store, decided) = outcome.inspect_err(|_| {
-                let _ = (!command.erases()).then(|| link.flush());
-            })?;
+            let (store, decided) =
+                self.decide_afresh(link, command, asked.as_ref(), now).inspect_err(|_| {
+                    // The command is refused, and what the clone had to send before still goes.
+                    let _ = (!command.erases()).then(|| link.flush());
+                })?;
             let was_in_step = link.is_in_step();
             match if command.erases() { Sent::Kept } else { link.send(&[decided.new_events()])? } {
-                Sent::Overtaken => {}
+                Sent::Overtaken if lost_races == MAX_ATTEMPTS => link.give_up(),
+                Sent::Overtaken => lost_races += 1,
                 // The claim says that it was pushed, so it is made again.
                 Sent::Kept if was_in_step && command.verb() == Verb::Start => {}
                 Sent::Kept | Sent::Done => {
@@ -120,36 +112,62 @@ impl<'a> Tasks<'a> {
         }
     }
 
-    /// Brings in what other clones have done, and finds the task that `command` is about.
-    fn catch_up_for(
+    /// Brings in what other clones have done, and decides `command` on that.
+    fn decide_afresh(
         &self,
         link: &mut Link<'_>,
         command: &Command<'_>,
-    ) -> Result<(Store<'a>, Option<Found>), TaskError> {
+        asked: Option<&Question>,
+        now: SystemTime,
+    ) -> Result<(Store<'a>, Decided), TaskError> {
         let mut store = self.store_under_lock();
         link.receive(command.task(), false)?;
         let takes_any = matches!(command, Command::Start { id: None, .. });
         let fetches = link.is_in_step() || command.seats();
-        let fetch = |store: &mut Store<'a>, link: &mut Link<'_>, found: Option<&Found>| {
-            let branch = found.and_then(|it| it.history.branch()).map(|it| &it.name);
-            if link.fetch(store, &Vec::from_iter(branch))? {
-                *store = self.store_under_lock();
-            }
-            Ok::<_, TaskError>(())
-        };
         if fetches {
             let named = command.task().and_then(|id| store.lookup(id).ok()?);
-            fetch(&mut store, link, named.as_ref())?;
+            fetch_branch(&mut store, link, named.as_ref())?;
         }
         // A task that has landed is not to be taken, and frees those that come after it.
         if link.is_in_step() || takes_any {
             self.notice_if_base_moved(&store, link)?;
         }
-        let subject = self.subject(&store, command)?;
-        if takes_any && fetches {
-            fetch(&mut store, link, subject.as_ref())?;
+        // One task whose branch cannot be used here must not keep a runner from all the others.
+        let mut passed_over: Vec<(TaskId, Diagnostic)> = Vec::new();
+        loop {
+            let fit = |report: &TaskReport| passed_over.iter().all(|(id, _)| *id != report.task.id);
+            let subject = self.subject(&store, command, &fit).map_err(|error| {
+                match (error, passed_over.first()) {
+                    (TaskError::NothingToDo, Some((_, first))) => {
+                        TaskError::Declined(first.clone())
+                    }
+                    (error, _) => error,
+                }
+            })?;
+            if takes_any && fetches {
+                fetch_branch(&mut store, link, subject.as_ref())?;
+            }
+            asked
+                .zip(subject.as_ref())
+                .into_iter()
+                .try_for_each(|(asked, found)| self.require_same(asked, &store, found))?;
+            let id = subject.as_ref().map(|found| found.id.clone());
+            match (self.decided(&store, link, (command, subject), now), id) {
+                (Err(TaskError::Declined(problem)), Some(id))
+                    if takes_any
+                        && matches!(problem.code, Code::BranchDiverged | Code::BranchMissing) =>
+                {
+                    passed_over.push((id, problem));
+                }
+                (decided, _) => {
+                    let mut decided = decided?;
+                    decided
+                        .warnings
+                        .extend(passed_over.into_iter().map(|(_, it)| it.into_warning()));
+                    return Ok((store, decided));
+                }
+            }
         }
-        Ok((store, subject))
     }
 
     /// The task that `command` is about, unless it opens one.
@@ -157,12 +175,17 @@ impl<'a> Tasks<'a> {
         &self,
         store: &Store<'_>,
         command: &Command<'_>,
+        fit: &dyn Fn(&TaskReport) -> bool,
     ) -> Result<Option<Found>, TaskError> {
         match (command.task(), command) {
             (Some(id), _) => store.find(id).map(Some),
             (None, Command::Start { agent, start, .. }) => {
-                let stays_here = start.place == Place::Branch;
-                let next = most_urgent(store, self.rules, *agent, stays_here)?;
+                let is_out_of_reach = |report: &TaskReport| {
+                    start.place == Place::Branch
+                        && report.worktree.as_ref().is_some_and(|top| top != store.top())
+                };
+                let next =
+                    most_urgent(store, self.rules, *agent, &|it| fit(it) && !is_out_of_reach(it))?;
                 store.find(next.report.task.id.as_str()).map(Some)
             }
             (None, _) => Ok(None),
@@ -222,4 +245,17 @@ impl<'a> Tasks<'a> {
             format!(", `git add {folder}`, `git commit -m \"Record {}\" -- {folder}`.", task.id)
         ])
     }
+}
+
+/// Fetches the base and the branch of `task`, and opens `store` anew if that has changed anything.
+fn fetch_branch(
+    store: &mut Store<'_>,
+    link: &mut Link<'_>,
+    task: Option<&Found>,
+) -> Result<(), TaskError> {
+    let branch = task.and_then(|found| found.history.branch()).map(|branch| &branch.name);
+    if link.fetch(store, &Vec::from_iter(branch))? {
+        *store = store.afresh();
+    }
+    Ok(())
 }

@@ -20,23 +20,22 @@ pub struct NextTask {
     pub command: Option<String>,
 }
 
-/// The most urgent, then oldest, task that `agent`, or any agent, can take now. One who
-/// `stays_here` cannot take a task whose branch another worktree has.
+/// The most urgent, then oldest, task that `agent`, or any agent, can take now, among those
+/// that `fit`.
 pub(crate) fn most_urgent(
     store: &Store<'_>,
     rules: Rules<'_>,
     agent: Option<&str>,
-    stays_here: bool,
+    fit: &dyn Fn(&TaskReport) -> bool,
 ) -> Result<NextTask, TaskError> {
     let (agent, mut first) = (rules.agent_named(agent)?, None);
     store.each_task(rules, &mut |report, history| {
         let task = &report.task;
-        let is_elsewhere = report.worktree.as_ref().is_some_and(|top| top != store.top());
         let is_free = report.is_open()
             && !report.blocked
             && !report.waiting
             && task.claim.is_none()
-            && !(stays_here && is_elsewhere);
+            && fit(&report);
         let rank = (task.priority, history.events[0].record.time.clone(), task.id.clone());
         if is_free
             && first.as_ref().is_none_or(|(best, _)| rank < *best)

@@ -23,7 +23,7 @@ fn world() -> Sandbox {
     ] {
         world.write(&format!("shop/{path}"), text);
     }
-    for line in ["init --bare remote", "init shop", "-C shop remote add origin ../remote"] {
+    for line in ["init --bare remote", "init -b main shop", "-C shop remote add origin ../remote"] {
         world.git_ok(line);
     }
     for line in [
@@ -36,12 +36,23 @@ fn world() -> Sandbox {
         "task start add-export",
         "task new 'Old idea'",
         "task cancel old-idea",
+        "task doc add-search spec --set spec.md",
+        "git add .",
+        "git commit -m Start",
+        "git push origin main",
+        "task new 'Add cache'",
+        "task start add-cache --worktree",
     ] {
+        if let Some(line) = line.strip_prefix("git ") {
+            world.git_ok(&format!("-C shop {line}"));
+            continue;
+        }
         let run = Run::of(world.command(line).current_dir(world.path("shop")), "");
         assert_eq!(run.code, 0, "{line}\n{run}");
     }
     fs_err::create_dir(world.path("bin")).unwrap();
     symlink(env!("CARGO_BIN_EXE_taskflow"), world.path("bin/taskflow")).unwrap();
+    symlink(which::which("git").unwrap(), world.path("bin/git")).unwrap();
     world
 }
 

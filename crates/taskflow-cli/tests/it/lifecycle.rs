@@ -60,6 +60,7 @@ fn a_task_walks_the_whole_lifecycle_by_the_commands_in_the_prompts() {
             }
             let report = project.json(&command);
             let codes = report["warnings"].as_array().unwrap().iter().map(|it| &it["code"]);
+            let codes = codes.filter(|code| *code != "no-checks");
             let expected = Vec::from_iter((gated && !enforce).then_some("gate-closed"));
             assert_eq!(report["status"], status);
             assert_eq!(Vec::from_iter(codes), expected, "{report}");

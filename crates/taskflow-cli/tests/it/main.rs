@@ -31,6 +31,8 @@ mod hook_adapter;
 #[cfg(unix)]
 mod hook_entries;
 mod install;
+#[cfg(unix)]
+mod landing;
 mod lifecycle;
 mod manual;
 #[cfg(feature = "mcp")]

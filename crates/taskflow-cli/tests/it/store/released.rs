@@ -115,7 +115,7 @@ fn a_script_sees_the_status_and_keys_that_it_saw_before() {
     const KEYS_OF_A_MOVE: [&str; 6] = ["event", "time", "agent", "from", "to", "note"];
 
     let project = Sandbox::repository();
-    project.ok("init");
+    project.ok("init --commit-tasks");
     assert_eq!(project.ok("task new 'Fix login'"), "fix-login\n");
     let moved = project.json("advance fix-login --agent taskmaster --note Done");
     project.commit();

@@ -87,28 +87,20 @@ fn after_a_sync_what_came_by_a_pull_outlasts_a_switch() {
 #[cfg(unix)]
 #[test]
 fn a_sync_that_loses_a_race_tries_again_and_forces_nothing() {
-    use std::os::unix::fs::PermissionsExt;
-
     let (remote, [ours, theirs]) = published(&project());
     // In the first round the two race to create the ref, and in the second to move it.
     for round in ["1", "2"] {
         ours.ok(&format!("task new ours{round}"));
         theirs.ok(&format!("task new theirs{round}"));
         let binary = shlex::try_quote(env!("CARGO_BIN_EXE_taskflow")).unwrap();
-        let script =
-            format!("#!/bin/sh\nrm \"$0\"\n{binary} -C {} task sync origin\n", theirs.quoted());
-        ours.write("pre-push", &script);
-        // A copy made by another process is not held open by one of the tests' threads.
-        let mut copy = std::process::Command::new("cp");
-        assert!(
-            copy.args(["pre-push", ".git/hooks"])
-                .current_dir(ours.root())
-                .status()
-                .unwrap()
-                .success()
-        );
-        fs_err::set_permissions(ours.path(".git/hooks/pre-push"), PermissionsExt::from_mode(0o755))
-            .unwrap();
+        // The other clone gets in while the remote is about to take our push.
+        let sync = format!("{binary} -C {} task sync origin >&2", theirs.quoted());
+        let once =
+            format!("git config --unset remote.origin.receivepack; {sync}; git-receive-pack");
+        ours.git_ok(&format!(
+            "config remote.origin.receivepack {}",
+            shlex::try_quote(&once).unwrap()
+        ));
         assert_eq!([ours.sync(), theirs.sync()], [[1, 1], [1, 0]]);
     }
     assert_eq!(remote.git_ok(&format!("rev-list --count {REF}")), "4\n");
@@ -190,7 +182,7 @@ fn a_name_in_the_sync_ref_cannot_lead_outside_its_task() {
     assert_eq!((run.code, run.stderr.matches("[damaged-event]").count()), (0, bad.len()), "{run}");
     assert!(run.stderr.contains("\\u{1b}[2J\\n"), "{run}");
     assert_eq!(reader.git_ok("status --porcelain --ignored"), "");
-    let kept = reader.git_ok("--work-tree=.git/taskflow ls-files --others --exclude=.progress");
+    let kept = reader.git_ok("--work-tree=.git/taskflow ls-files --others --exclude=.*");
     assert_eq!(kept, format!("{}\n", good.1));
     reader.ok("task note a Remark");
     assert_eq!([reader.sync(), author.sync()], [[0, 1], [1, 0]]);
