@@ -166,3 +166,34 @@ scenario(
     await person.sees("test passed (stale)");
   },
 );
+
+scenario(
+  "an approval is for the commit that the page shows",
+  async ({ project, person, visit }) => {
+    project.ok("init --flow autopilot");
+    project.git(["add", "-A"]);
+    project.git(["commit", "-m", "Start"]);
+    project.ok("task new t");
+    project.ok("task start t --branch");
+    const commit = (text) => {
+      project.write("code", text);
+      project.git(["add", "code"]);
+      project.git(["commit", "-m", text]);
+      return project.task("t").commit.slice(0, 10);
+    };
+    const first = commit("one");
+    project.ok("task set t approved");
+    await visit();
+    await person.sees(`Your approval is for commit ${first}`);
+    await person.click("Approve");
+    await person.sees("taskflow land t", "main section");
+
+    const second = commit("two");
+    await person.sees(`Your approval is for commit ${second}`, ".inbox");
+    assert.equal(project.run("land t").status, 1);
+    await person.click("Approve");
+    await person.seesNo("Your approval is for");
+    project.ok("land t");
+    assert.equal(project.task("t").status, "merged");
+  },
+);

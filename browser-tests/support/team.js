@@ -105,7 +105,7 @@ export function setUpTeam(project) {
   specify("export");
   project.ok("approve export");
   const cwd = project.worktree("export-orders");
-  project.ok("task start export --as agent-1", { cwd });
+  project.ok("task start export --as agent-1 --branch", { cwd });
   project.write(
     `${cwd}/src/export.rs`,
     'pub fn header() -> String {\n    "id,total,placed_at".to_owned()\n}\n',

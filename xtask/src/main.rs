@@ -44,7 +44,7 @@ enum Task {
     Dist(dist::Args),
     /// Build for Windows, and run that under Wine; needs MinGW and Wine
     Windows,
-    /// Time the `dist` build beside `cp -r` and rulesync
+    /// Time the `dist` build beside `cp -r`, rulesync and mergetrain
     Bench(bench::Args),
     /// Rewrite the generated files: each fixture's `expected/`, the command reference, the picture and the page's types
     Golden {

@@ -32,6 +32,8 @@ struct Ref {
     /// The ref that this one stands for, as `origin/HEAD` does.
     target: String,
     worktree: Utf8PathBuf,
+    /// Whether that worktree is in the middle of rebasing it.
+    is_rebasing: bool,
 }
 
 /// Where a branch stands, given its local copy and the remote's.
@@ -62,20 +64,44 @@ impl Repository {
                 return None;
             };
             let (commit, is_current) = (id.parse().ok()?, head == "*");
-            let found =
-                Ref { commit, is_current, target: target.into(), worktree: worktree.into() };
+            let found = Ref {
+                commit,
+                is_current,
+                target: target.into(),
+                worktree: worktree.into(),
+                is_rebasing: false,
+            };
             Some((name.to_owned(), found))
         });
         let settings = settings.split('\0').filter_map(|entry| entry.split_once('\n'));
-        let branches = Branches {
+        let mut branches = Branches {
             refs: refs.collect(),
             settings: settings.map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
             base: None,
             is_base_guessed: false,
             remote: None,
         };
+        for (name, top) in self.rebases() {
+            branches.refs.entry(name).and_modify(|it| (it.worktree, it.is_rebasing) = (top, true));
+        }
         let (base, is_base_guessed, remote) = branches.find_base(base, self.main_top());
         Ok(Branches { base, is_base_guessed, remote, ..branches })
+    }
+
+    /// Each ref that a worktree is rebasing, with its top. Git lists such a worktree as detached.
+    fn rebases(&self) -> Vec<(String, Utf8PathBuf)> {
+        let linked = self.worktree_records().read_dir_utf8().into_iter().flatten().flatten();
+        let linked = linked.map(|entry| entry.into_path());
+        let rebases = linked.chain([self.common_directory.clone()]).filter_map(|folder| {
+            let read = |path: &str| std::fs::read_to_string(folder.join(path)).ok();
+            let name = read("rebase-merge/head-name").or_else(|| read("rebase-apply/head-name"))?;
+            let top = match read("gitdir") {
+                Some(entry) => folder.join(entry.trim_end()).parent()?.to_owned(),
+                None => self.main_top().to_owned(),
+            };
+            Some((name.trim_end().to_owned(), top))
+        });
+        rebases.collect()
     }
 
     /// Notes a base that would be forgotten once the main checkout is on a task's branch.
@@ -167,6 +193,11 @@ impl Branches {
     pub fn worktree_of(&self, name: &BranchName) -> Option<Utf8PathBuf> {
         let top = &self.refs.get(&local_ref(name))?.worktree;
         taskflow_fs::canonical(top).ok().filter(|_| top.join(".git").exists())
+    }
+
+    /// Whether a worktree is in the middle of rebasing `name`.
+    pub fn is_rebasing(&self, name: &BranchName) -> bool {
+        self.refs.get(&local_ref(name)).is_some_and(|it| it.is_rebasing)
     }
 
     /// The remote that `git push` sends `name` to.

@@ -1,14 +1,17 @@
 //! The only code that changes a branch, an index or a working file. Outside the worktree that is
 //! kept for landing, it never discards any.
 
+use std::io;
+
 use camino::Utf8Path;
 use taskflow_schema::BranchName;
 
 use crate::branches::local_ref;
+use crate::command::Git;
 use crate::{Branches, CommitId, GitError, Repository};
 
-/// Hooks and a sparse checkout are for the worktrees that people use.
-const UNATTENDED: [&str; 4] = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false"];
+/// A sparse checkout is for the worktrees that people use.
+const WHOLE: [&str; 2] = ["-c", "core.sparseCheckout=false"];
 
 /// A branch to check out.
 #[derive(Debug, Clone)]
@@ -30,7 +33,7 @@ impl Repository {
                 Some(_) => &["--no-guess", name][..],
                 None => &["--no-track", "--create", name, commit],
             };
-            self.git(&[&switch[..], target].concat()).output()?;
+            Git::with_hooks(self.top(), &[&switch[..], target].concat()).output()?;
         }
         self.catch_up(branches, to)
     }
@@ -49,7 +52,11 @@ impl Repository {
             Some(_) => &[top.as_str(), name][..],
             None => &["--no-track", "-b", name, top.as_str(), commit],
         };
-        self.git(&[&["worktree", "add", "--quiet", "--force"][..], target].concat()).output()?;
+        Git::with_hooks(
+            self.top(),
+            &[&["worktree", "add", "--quiet", "--force"][..], target].concat(),
+        )
+        .output()?;
         self.sibling(top).map_or(Ok(()), |added| added.catch_up(branches, to))
     }
 
@@ -60,7 +67,8 @@ impl Repository {
         name: &BranchName,
         commit: &CommitId,
     ) -> Result<(), GitError> {
-        match branches.worktree_of(name).and_then(|top| self.sibling(&top)) {
+        let top = branches.worktree_of(name).filter(|_| !branches.is_rebasing(name));
+        match top.and_then(|top| self.sibling(&top)) {
             Some(worktree) => worktree.merge_forward(commit),
             None => {
                 let quiet = ["fetch", "--quiet", "--no-write-fetch-head", "--no-auto-maintenance"];
@@ -75,7 +83,7 @@ impl Repository {
     pub fn reset_kept_worktree(&self, top: &Utf8Path, commit: &CommitId) -> Result<Self, GitError> {
         let reset = |kept: Self| {
             let _ = std::fs::remove_file(kept.git_directory.join("index.lock"));
-            let git = |args: &[&str]| kept.git(&[&UNATTENDED[..], args].concat()).output();
+            let git = |args: &[&str]| kept.git(&[&WHOLE[..], args].concat()).output();
             git(&["checkout", "--quiet", "--force", "--detach", commit.as_str()])?;
             git(&["clean", "--quiet", "-ffd"])?;
             Ok::<_, GitError>(kept)
@@ -88,7 +96,7 @@ impl Repository {
         }
         self.make_folder_for(top)?;
         let add = ["worktree", "add", "--quiet", "-ff", "--detach", top.as_str(), commit.as_str()];
-        self.git(&[&UNATTENDED[..], &add].concat()).output()?;
+        self.git(&[&WHOLE[..], &add].concat()).output()?;
         self.sibling(top)
             .ok_or_else(|| GitError::Failed(format!("git made no worktree at `{top}`")))
     }
@@ -125,6 +133,32 @@ impl Repository {
         Ok(entries)
     }
 
+    /// Whether nothing is lost with the ignored `entry`: it is marked as a cache, or the worktree at
+    /// `twin` has the same bytes.
+    pub fn is_expendable(&self, entry: &str, twin: &Utf8Path) -> bool {
+        let (here, there) = (self.top().join(entry), twin.join(entry));
+        match here.symlink_metadata() {
+            Ok(found) if found.is_dir() => {
+                let is_inner_expendable = |inner: io::Result<camino::Utf8DirEntry>| {
+                    let path = inner
+                        .map(|it| format!("{}/{}", entry.trim_end_matches('/'), it.file_name()));
+                    path.is_ok_and(|path| self.is_expendable(&path, twin))
+                };
+                here.join("CACHEDIR.TAG").is_file()
+                    || here.read_dir_utf8().is_ok_and(|mut all| all.all(is_inner_expendable))
+            }
+            Ok(found) if found.is_symlink() => {
+                here.read_link().is_ok_and(|it| there.read_link().ok() == Some(it))
+            }
+            Ok(found)
+                if found.is_file() && there.metadata().is_ok_and(|it| it.len() == found.len()) =>
+            {
+                std::fs::read(here).is_ok_and(|it| std::fs::read(there).ok() == Some(it))
+            }
+            _ => false,
+        }
+    }
+
     /// Deletes the worktree at `top`, whatever is in it. Its branch stays.
     pub fn remove_worktree(&self, top: &Utf8Path) -> Result<(), GitError> {
         self.git(&["worktree", "remove", "--force", top.as_str()]).output().map(drop)
@@ -139,11 +173,13 @@ impl Repository {
 
     fn merge_forward(&self, commit: &CommitId) -> Result<(), GitError> {
         let merge = ["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore"];
-        self.git(&[&merge[..], &["--no-squash", commit.as_str()]].concat()).output().map(drop)
+        Git::with_hooks(self.top(), &[&merge[..], &["--no-squash", commit.as_str()]].concat())
+            .output()
+            .map(drop)
     }
 
     /// A folder of worktrees that lies in a checkout must not show in its `git status`.
-    fn make_folder_for(&self, top: &Utf8Path) -> std::io::Result<()> {
+    fn make_folder_for(&self, top: &Utf8Path) -> io::Result<()> {
         let Some(folder) = top.parent().filter(|folder| !folder.exists()) else { return Ok(()) };
         fs_err::create_dir_all(folder)?;
         if folder.starts_with(self.main_top()) {

@@ -21,9 +21,9 @@ pub enum GitError {
     /// Git failed. This is its error output on one line, with secrets masked.
     #[error("{0}")]
     Failed(String),
-    /// The remote gave no answer within this many seconds.
-    #[error("it gave no answer within {0} seconds")]
-    TimedOut(u64),
+    /// The remote gave no answer in time.
+    #[error("it took too long to answer")]
+    TimedOut,
     /// Git is too old for branches and landing. This is its version.
     #[error("this needs git 2.39 or later, and `git` is {0}")]
     TooOld(String),
@@ -51,7 +51,14 @@ pub(crate) struct Git(pub(crate) Command);
 impl Git {
     /// Prepares a run in `folder`. In `args`, a user's text must come after `--` or
     /// `--end-of-options`.
+    ///
+    /// No hook runs, since one may run taskflow, which may wait for a lock that the caller holds.
     pub(crate) fn new(folder: &Utf8Path, args: &[&str]) -> Self {
+        Self::with_hooks(folder, &[&["-c", "core.hooksPath=/dev/null"], args].concat())
+    }
+
+    /// Like [`new`](Self::new), for a checkout or a push, at which users expect their hooks to run.
+    pub(crate) fn with_hooks(folder: &Utf8Path, args: &[&str]) -> Self {
         let mut command = Command::new("git");
         // A URL must not name a program to run.
         command.args(["-c", "protocol.ext.allow=never"]).args(args).current_dir(folder);

@@ -23,6 +23,11 @@ impl Uncommitted {
         self.entries.iter().map(|entry| (path_in(&entry[3..]), entry[0] == b'?'))
     }
 
+    /// The paths that git does not track.
+    pub fn untracked(&self) -> Vec<String> {
+        self.files().filter(|(_, is_new)| *is_new).map(|(path, _)| path.into_owned()).collect()
+    }
+
     /// Whether the working tree's content is that of its commit.
     pub fn is_surely_empty(&self) -> bool {
         self.entries.is_empty() && !self.has_marked

@@ -5,7 +5,7 @@ use std::io::Write;
 use taskflow_schema::ProjectPath;
 
 use crate::objects::{self, Blob, Mode};
-use crate::{CommitId, GitError, Listing, Remote};
+use crate::{CommitId, GitError, Listing, Patience, Remote};
 
 /// The name of the ref, both locally and on the remote. It is not a branch, and is never checked
 /// out.
@@ -136,10 +136,10 @@ impl<'a> Exchange<'a> {
 
     /// Pushes `commit`, unless another clone has pushed first. The ref carries no code, so no
     /// `pre-push` hook runs.
-    pub fn send(&mut self, commit: CommitId) -> Result<(), GitError> {
+    pub fn send(&mut self, commit: CommitId, patience: Patience) -> Result<(), GitError> {
         let tip = self.tip().map_or("", CommitId::as_str);
         let options = ["--no-verify", &format!("--force-with-lease={SYNC_REF}:{tip}")];
-        self.remote.push(&options, &[format!("{commit}:{SYNC_REF}")])?;
+        Remote { patience, ..self.remote }.push(&options, &[format!("{commit}:{SYNC_REF}")])?;
         self.note_pushed(commit);
         Ok(())
     }

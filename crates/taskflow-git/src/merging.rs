@@ -70,11 +70,33 @@ impl Merger<'_> {
 
         let merges = self.merge_onto_each(change, &since)?;
         let is_gone = merges.last().is_some_and(|it| it.conflicts.is_none() && !it.adds_nothing);
-        Ok(match since.into_iter().zip(&merges).find(|(_, merged)| merged.adds_nothing) {
+        let first = match merges.iter().position(|merged| merged.adds_nothing) {
+            None if !is_gone => {
+                self.edited_merge(change, &since)?.filter(|at| merges[*at].conflicts.is_some())
+            }
+            first => first,
+        };
+        Ok(match first.map(|at| since.swap_remove(at)) {
             None => Arrival::Absent,
-            Some((commit, _)) if is_gone => Arrival::Reverted(commit),
-            Some((commit, _)) => Arrival::At(commit),
+            Some(commit) if is_gone => Arrival::Reverted(commit),
+            Some(commit) => Arrival::At(commit),
         })
+    }
+
+    /// The index of the commit among the base's `since` that merged `change`, unless it took nothing
+    /// from it. Its lines may have been edited there, to settle a conflict or after a review.
+    fn edited_merge(&self, change: &Change, since: &[CommitId]) -> Result<Option<usize>, GitError> {
+        let Some(tip) = since.last() else { return Ok(None) };
+        let later = self
+            .git(&["rev-list", "--ancestry-path", &format!("{}..{tip}", change.commit)])
+            .text()?;
+        let Some(at) = since.iter().position(|commit| later.contains(commit.as_str())) else {
+            return Ok(None);
+        };
+        let before = self.repository.commit_named(&format!("{}^", since[at]))?;
+        let took_any =
+            before.map(|before| self.repository.differ(&before, &since[at])).transpose()?;
+        Ok(took_any.filter(|took_any| *took_any).map(|_| at))
     }
 
     /// For each of `commits`, whether `tip` may have its change. One run of git rules most out.

@@ -11,8 +11,12 @@ use crate::branches::{local_ref, tracking_ref};
 use crate::command::{Git, stdout_of};
 use crate::{Branches, CommitId, GitError, Repository};
 
-/// How long a remote may take to answer, where a command could also do without it.
-const BRIEF: Duration = Duration::from_secs(8);
+/// How long a remote may take to list its refs.
+const TO_LIST: Duration = Duration::from_secs(8);
+
+/// How long a transfer may take that the user has asked for. Other commands may wait for it.
+const LONG: Duration = Duration::from_secs(120);
+
 const POLL: Duration = Duration::from_millis(1);
 
 /// Gemini CLI sets these to nothing for its model's shell. Git then cannot reach a remote by SSH or
@@ -27,13 +31,14 @@ pub struct Remote<'a> {
     pub(crate) patience: Patience,
 }
 
-/// How long a transfer may take. A remote that does not even list its refs is given up either way.
+/// How long one run of git may take with a remote.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Patience {
-    /// A few seconds.
-    Brief,
-    /// As long as it needs.
-    Endless,
+    /// This long, for a command that could do without the remote. No program is started to ask for
+    /// a password either.
+    Brief(Duration),
+    /// Minutes, though only seconds to list its refs.
+    Long,
 }
 
 /// The refs that a remote had when it was asked.
@@ -62,7 +67,7 @@ impl Remote<'_> {
     pub fn list(self) -> Result<Listing, GitError> {
         let args =
             ["ls-remote", "--symref", "--", self.name, "HEAD", "refs/heads/*", "refs/taskflow/*"];
-        let output = Self { patience: Patience::Brief, ..self }.run(&args)?;
+        let output = self.run(self.repository.git(&args), Some(self.limit().min(TO_LIST)))?;
         let mut listing = Listing::default();
         for (value, name) in output.lines().filter_map(|line| line.split_once('\t')) {
             match value.strip_prefix("ref: refs/heads/") {
@@ -102,7 +107,7 @@ impl Remote<'_> {
     }
 
     /// Moves the remote's branch `name` forward to `commit`, and the ref of its tasks to `tasks`:
-    /// both or neither. The user's `pre-push` hook runs.
+    /// both or neither. The user's `pre-push` hook runs, for as long as it needs.
     pub fn push_branch(
         self,
         name: &BranchName,
@@ -111,7 +116,8 @@ impl Remote<'_> {
     ) -> Result<(), GitError> {
         let mut refspecs = vec![format!("{commit}:{}", local_ref(name))];
         refspecs.extend(tasks.map(|tasks| format!("{tasks}:{}", crate::SYNC_REF)));
-        self.push(&Vec::from_iter(tasks.map(|_| "--atomic")), &refspecs)?;
+        let args = self.push_args(&Vec::from_iter(tasks.map(|_| "--atomic")), &refspecs);
+        self.run(Git::with_hooks(self.repository.top(), &args), None)?;
         // Git does this too, but not in a clone of a single branch.
         let tracking = tracking_ref(self.name, name);
         let _ = self.repository.git(&["update-ref", &tracking, commit.as_str()]).output();
@@ -126,30 +132,43 @@ impl Remote<'_> {
         let only_these = ["--refmap=", "--no-tags", "--no-prune", "--no-recurse-submodules"];
         let refspecs: Vec<_> = refspecs.iter().map(String::as_str).collect();
         let args = [&quiet[..], &only_these, options, &["--", self.name], &refspecs].concat();
-        match self.run(&args) {
+        let fetch = || self.run(self.repository.git(&args), Some(self.limit()));
+        match fetch() {
             // Another fetch in this clone may have held a ref's lock.
-            Err(GitError::Failed(_)) => self.run(&args).map(drop),
+            Err(GitError::Failed(_)) => fetch().map(drop),
             outcome => outcome.map(drop),
         }
     }
 
     pub(crate) fn push(self, options: &[&str], refspecs: &[String]) -> Result<(), GitError> {
-        let only_these = ["push", "--quiet", "--no-follow-tags", "--recurse-submodules=no"];
-        let refspecs: Vec<_> = refspecs.iter().map(String::as_str).collect();
-        self.run(&[&only_these[..], options, &["--", self.name], &refspecs].concat()).map(drop)
+        self.run(self.repository.git(&self.push_args(options, refspecs)), Some(self.limit()))
+            .map(drop)
     }
 
-    fn run(self, args: &[&str]) -> Result<String, GitError> {
-        let mut git = without_prompts(self.repository.git(args));
+    fn push_args<'s>(&'s self, options: &[&'s str], refspecs: &'s [String]) -> Vec<&'s str> {
+        let only_these = ["push", "--quiet", "--no-follow-tags", "--recurse-submodules=no"];
+        let refspecs: Vec<_> = refspecs.iter().map(String::as_str).collect();
+        [&only_these[..], options, &["--", self.name], &refspecs].concat()
+    }
+
+    fn limit(self) -> Duration {
+        if let Patience::Brief(limit) = self.patience { limit } else { LONG }
+    }
+
+    fn run(self, git: Git, limit: Option<Duration>) -> Result<String, GitError> {
+        let mut git = without_prompts(git);
+        if self.patience != Patience::Long {
+            git = git.env("GIT_ASKPASS", "");
+        }
         // A pipe would stay open for as long as an SSH connection that outlives git.
         let mut streams = [tempfile::tempfile()?, tempfile::tempfile()?];
         git.0.stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?);
-        let status = match self.patience {
-            Patience::Endless => git.0.status()?,
-            Patience::Brief => {
+        let status = match limit {
+            None => git.0.status()?,
+            Some(limit) => {
                 #[cfg(unix)]
                 std::os::unix::process::CommandExt::process_group(&mut git.0, 0);
-                wait_briefly(git.0.spawn()?)?
+                wait_at_most(git.0.spawn()?, limit)?
             }
         };
         let mut output = Output { status, stdout: Vec::new(), stderr: Vec::new() };
@@ -161,8 +180,8 @@ impl Remote<'_> {
     }
 }
 
-fn wait_briefly(mut child: Child) -> Result<std::process::ExitStatus, GitError> {
-    let deadline = Instant::now() + BRIEF;
+fn wait_at_most(mut child: Child, limit: Duration) -> Result<std::process::ExitStatus, GitError> {
+    let deadline = Instant::now() + limit;
     while Instant::now() < deadline {
         match child.try_wait()? {
             Some(status) => return Ok(status),
@@ -178,7 +197,7 @@ fn wait_briefly(mut child: Child) -> Result<std::process::ExitStatus, GitError> 
     }
     child.kill()?;
     child.wait()?;
-    Err(GitError::TimedOut(BRIEF.as_secs()))
+    Err(GitError::TimedOut)
 }
 
 #[allow(clippy::disallowed_methods, reason = "these variables are git's, and only passed on to it")]

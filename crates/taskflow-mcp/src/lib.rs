@@ -3,7 +3,7 @@
 //! people, such as approving at a gate.
 //!
 //! ```no_run
-//! taskflow_mcp::serve(".".as_ref(), || std::time::UNIX_EPOCH)?;
+//! taskflow_mcp::serve(".".as_ref(), false, || std::time::UNIX_EPOCH)?;
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
@@ -20,10 +20,10 @@ use crate::server::Server;
 use crate::tools::Context;
 
 /// Serves the project at or above `folder` until stdin is closed. `now` gives the time for task
-/// events.
+/// events. With `is_offline`, no task command syncs.
 ///
 /// Each call reads the project afresh. Nothing else may write to stdout meanwhile.
-pub fn serve(folder: &Utf8Path, now: fn() -> SystemTime) -> io::Result<()> {
-    let mut server = Server::new(Context { folder: folder.to_owned(), now });
+pub fn serve(folder: &Utf8Path, is_offline: bool, now: fn() -> SystemTime) -> io::Result<()> {
+    let mut server = Server::new(Context { folder: folder.to_owned(), is_offline, now });
     lines::serve(&mut server, io::stdin().lock(), io::stdout().lock())
 }

@@ -15,7 +15,9 @@
 /** @typedef {{ bundles: Array<string>, definition: string, file: string | null, locked: boolean,
  *   omittedBundles?: number, overrides: string | null, reason: Reason,
  *   source: string }} BlockSource */
-/** @typedef {{ base: string, branch: string, diff: string | null, isCut: boolean }} Branch */
+/** @typedef {{ base: string, branch: string, diff: string, isCut: boolean,
+ *   warnings: Array<Diagnostic> }} Branch */
+/** @typedef {"committed" | "pushed" | "landed"} BranchStage */
 /** @typedef {{ action: Action, backup: string | null, conflict: Diagnostic | null,
  *   diff: string | null, entry: string | null, owner: string | null, path: string }} Change */
 /** @typedef {{ check: string, passed: boolean, stale: boolean, time: string }} CheckResult */
@@ -38,14 +40,15 @@
 /** @typedef {"auto" | "gated" | "plain"} EdgeKind */
 /** @typedef {{ changes: Array<Change>, errors: Array<Diagnostic>, hints: Array<string>,
  *   installs: Array<Change>, warnings: Array<Diagnostic> }} Edited */
-/** @typedef {{ actor?: ActorKind, agent?: string, branch?: string, commit?: string,
- *   covers?: Array<string>, event: EventKind, flow?: string, from?: string, name?: string,
- *   note?: string, passed?: boolean, stale?: boolean, time: string, to?: string,
- *   unapproved?: boolean, user?: string }} Event */
+/** @typedef {{ actor?: ActorKind, agent?: string, branch?: string, change?: string,
+ *   commit?: string, covers?: Array<string>, event: EventKind, flow?: string, from?: string,
+ *   landing?: boolean, name?: string, note?: string, noticed?: boolean, passed?: boolean,
+ *   stale?: boolean, time: string, to?: string, unapproved?: boolean, user?: string }} Event */
 /** @typedef {"created" | "moved" | "set" | "gate-opened" | "rejected" | "edited" | "noted" |
- *   "started" | "stopped" | "documented" | "checked" | "cancelled" | "reopened" |
- *   "removed"} EventKind */
-/** @typedef {{ allChecks?: boolean, checks?: Array<string>, docs?: Array<string> }} Evidence */
+ *   "started" | "stopped" | "documented" | "checked" | "cancelled" | "reopened" | "removed" |
+ *   "branched" | "approved" | "proposed" | "landed" | "purged"} EventKind */
+/** @typedef {{ allChecks?: boolean, approval?: boolean, branch?: BranchStage,
+ *   checks?: Array<string>, docs?: Array<string> }} Evidence */
 /** @typedef {{ agents: Array<string>, code: string, help: string | null, id?: string,
  *   location: Location | null, message: string, path: Array<PathStep>,
  *   severity: Severity }} Finding */
@@ -120,13 +123,15 @@
 /** @typedef {{ count: number, flow: string, maxSeconds: number, medianSeconds: number,
  *   status: string, totalSeconds: number }} StatusTime */
 /** @typedef {{ path: string, text: string | null }} SupportingFile */
-/** @typedef {{ after: Array<string>, anyoneInTurn: boolean, blocked: boolean,
- *   cancelled: boolean, claim: Claim | null, covers: Array<string>, docs: Array<string>,
- *   evidence: Array<CheckResult>, flow: string, folder: string, hasHiddenId: boolean,
- *   history: Array<Event>, id: string, labels: Array<string>, links: Array<string>,
- *   moves: Array<OpenMove>, next: Array<string>, owner: string | null, priority: number,
- *   status: string, terminal: boolean, title: string, turns: Array<NextAgent>, version: number,
- *   waiting: boolean, warnings: Array<Diagnostic> }} Task */
+/** @typedef {{ after: Array<string>, anyoneInTurn: boolean, awaitsApproval: boolean,
+ *   awaitsHost: boolean, blocked: boolean, branch: string | null, canLand: boolean,
+ *   cancelled: boolean, claim: Claim | null, commit: string | null, covers: Array<string>,
+ *   docs: Array<string>, evidence: Array<CheckResult>, flow: string, folder: string,
+ *   hasHiddenId: boolean, history: Array<Event>, id: string, labels: Array<string>,
+ *   landed: string | null, links: Array<string>, moves: Array<OpenMove>, next: Array<string>,
+ *   owner: string | null, priority: number, status: string, terminal: boolean, title: string,
+ *   turns: Array<NextAgent>, version: number, waiting: boolean,
+ *   warnings: Array<Diagnostic> }} Task */
 /** @typedef {{ taskWarnings: Array<Diagnostic>, tasks: Array<Task> }} TaskList */
 
 export {};

@@ -1,8 +1,9 @@
 //! What `init` sets up for tasks: private to the clone, synced through a remote, or committed.
 
 use taskflow_fs::{File, Root};
+use taskflow_git::Repository;
 use taskflow_install::{Action, Change};
-use taskflow_schema::{Code, Hint, Level, ProjectPath, Subcommand, hint, secrets};
+use taskflow_schema::{Code, Diagnostic, Hint, Level, ProjectPath, Subcommand, hint, secrets};
 
 use crate::Error;
 use crate::config_file::ConfigFile;
@@ -38,6 +39,15 @@ pub(crate) fn set_up(
                 message,
                 hint!["Use the name of a git remote, such as `origin`."],
             ));
+        }
+        let branches = Repository::around(root.path()).and_then(|it| it.branches(None).ok());
+        if !remote.contains([':', '/', '.']) && branches.is_none_or(|it| it.url(remote).is_none()) {
+            let warning =
+                Diagnostic::warning(Code::NoRemote, format!("this clone has no remote `{remote}`"));
+            staged.outcome.warnings.push(
+                warning
+                    .help(format!("Add it with `git remote add {remote} URL`, or name another.")),
+            );
         }
         file.edit(|json| json.set(&[], "taskRemote", &remote.into()))?;
     }

@@ -1,5 +1,7 @@
 //! What a task needs before it can move to a status.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::field_shapes::is_default;
@@ -41,6 +43,13 @@ pub enum BranchStage {
     Pushed,
     /// The base branch has the change, by a merge, a squash or a rebase.
     Landed,
+}
+
+/// The name that JSON has for it.
+impl fmt::Display for BranchStage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl Evidence {

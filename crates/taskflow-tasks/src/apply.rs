@@ -1,27 +1,23 @@
 //! The one entry through which any command changes a task.
 
-use std::collections::BTreeMap;
 use std::time::SystemTime;
 
 use taskflow_fs::Lock;
-use taskflow_git::Worktree;
-use taskflow_schema::Subcommand::{Approve, Task};
-use taskflow_schema::{Code, Diagnostic, DocName, Hint, TaskId, hint};
+use taskflow_git::{Repository, Worktree};
+use taskflow_schema::Subcommand::Task;
+use taskflow_schema::{Code, Diagnostic, Hint, TaskId, hint};
 
 use crate::command::{Command, Verb};
 use crate::error::TaskError;
-use crate::event::Hash;
 use crate::link::{Link, MAX_ATTEMPTS, Purpose, Sent};
 use crate::next::most_urgent;
+use crate::reading::Reading;
 use crate::recording::Decided;
 use crate::request::Place;
 use crate::state::TaskReport;
 use crate::store::{Found, Store};
 use crate::tasks::Tasks;
-
-/// What an approval of a task would be for: the status, the documents and the commit.
-#[derive(PartialEq)]
-struct Question(String, BTreeMap<DocName, Hash>, Option<String>);
+use crate::work::{sandboxed, start_command};
 
 impl<'a> Tasks<'a> {
     /// Carries out `command`: takes the clone's lock, reads the task and the facts that the command
@@ -34,7 +30,7 @@ impl<'a> Tasks<'a> {
         self.actor.may(verb, command.task(), command.is_forced())?;
         let outside = self.store();
         let purpose = match verb {
-            Verb::Start => Purpose::Claim(now),
+            Verb::Start | Verb::Purge => Purpose::Urgent(now),
             _ if verb.syncs() => Purpose::Automatic(now),
             _ => Purpose::Offline,
         };
@@ -67,9 +63,10 @@ impl<'a> Tasks<'a> {
         if command.erases() {
             let (_clone_lock, task) =
                 (outside.lock_clone(), decided.found.history.key.task.clone());
-            let contents = store.read(&task);
-            store.erase_purged(&task, &contents);
-            decided.found = contents.into_task(&decided.found.history.key).unwrap_or(decided.found);
+            store.erase_purged(&task, &store.read(&task));
+            store = store.afresh();
+            let erased = store.read(&task).into_task(&decided.found.history.key);
+            decided.found = erased.unwrap_or(decided.found);
             link.receive(Some(task.as_str()), false)?;
             link.flush()?;
         }
@@ -77,6 +74,7 @@ impl<'a> Tasks<'a> {
         let mut report = store.report(self.rules, &decided.found);
         report.warnings.extend(decided.warnings.into_iter().chain(link.warning()));
         report.hints.extend((verb == Verb::Advance).then(|| self.how_to_commit(&report)).flatten());
+        report.hints.extend(link.reminder());
         store.mark_current(&mut report, &decided.found.history);
         Ok(report)
     }
@@ -89,17 +87,32 @@ impl<'a> Tasks<'a> {
         command: &Command<'_>,
         now: SystemTime,
     ) -> Result<(Store<'a>, Decided), TaskError> {
-        let is_answer = command.verb() == Verb::Approve && link.shares_tasks();
-        let asked = command.task().filter(|_| is_answer).and_then(|id| self.question(outside, id));
+        let is_answer =
+            command.verb() == Verb::Approve && link.shares_tasks() && self.read.is_none();
+        let just_read = command.task().filter(|_| is_answer).and_then(|id| self.reading(id));
+        let read = self.read.or(just_read.as_ref());
         let _clone_lock = outside.lock_clone();
         let mut lost_races = 0;
         loop {
             let (store, decided) =
-                self.decide_afresh(link, command, asked.as_ref(), now).inspect_err(|_| {
+                self.decide_afresh(link, command, read, now).inspect_err(|_| {
                     // The command is refused, and what the clone had to send before still goes.
                     let _ = (!command.erases()).then(|| link.flush());
                 })?;
             let was_in_step = link.is_in_step();
+            if let Command::Start { start, .. } = command
+                && link.shares_tasks()
+                && !decided.files.is_empty()
+            {
+                if store.repository.as_ref().is_some_and(Repository::is_read_only) {
+                    return Err(sandboxed(start_command(
+                        &decided.found.id,
+                        start.branch,
+                        start.place,
+                    )));
+                }
+                store.note_own_claim(&decided.found.history);
+            }
             match if command.erases() { Sent::Kept } else { link.send(&[decided.new_events()])? } {
                 Sent::Overtaken if lost_races == MAX_ATTEMPTS => link.give_up(),
                 Sent::Overtaken => lost_races += 1,
@@ -117,7 +130,7 @@ impl<'a> Tasks<'a> {
         &self,
         link: &mut Link<'_>,
         command: &Command<'_>,
-        asked: Option<&Question>,
+        read: Option<&Reading>,
         now: SystemTime,
     ) -> Result<(Store<'a>, Decided), TaskError> {
         let mut store = self.store_under_lock();
@@ -147,10 +160,9 @@ impl<'a> Tasks<'a> {
             if takes_any && fetches {
                 fetch_branch(&mut store, link, subject.as_ref())?;
             }
-            asked
-                .zip(subject.as_ref())
-                .into_iter()
-                .try_for_each(|(asked, found)| self.require_same(asked, &store, found))?;
+            if let Some((read, found)) = read.zip(subject.as_ref()) {
+                read.require_current(&Reading::of(&store, self.rules, found), &found.id)?;
+            }
             let id = subject.as_ref().map(|found| found.id.clone());
             match (self.decided(&store, link, (command, subject), now), id) {
                 (Err(TaskError::Declined(problem)), Some(id))
@@ -190,42 +202,6 @@ impl<'a> Tasks<'a> {
             }
             (None, _) => Ok(None),
         }
-    }
-
-    /// What the task `id` asks of a person in this clone, if anything.
-    fn question(&self, store: &Store<'_>, id: &str) -> Option<Question> {
-        let found = store.lookup(id).ok()??;
-        let report = store.report(self.rules, &found);
-        let is_asking = report.awaits_approval || report.next.iter().any(|next| next.awaits_gate);
-        let commit = report.task.commit.filter(|_| report.awaits_approval);
-        is_asking
-            .then(|| Question(report.task.status.to_string(), found.history.to_approve(), commit))
-    }
-
-    /// A person says yes to what they could read before the sync, and to nothing that it brought.
-    fn require_same(
-        &self,
-        asked: &Question,
-        store: &Store<'_>,
-        found: &Found,
-    ) -> Result<(), TaskError> {
-        let id = &found.id;
-        if self.question(store, id.as_str()).is_none_or(|now| now == *asked) {
-            return Ok(());
-        }
-        let message =
-            format!("task `{id}` has changed in another clone, and that has only now arrived");
-        let [show, diff] = ["show", "diff"].map(|verb| Task.with(format!("{verb} {id}")));
-        let help = hint![
-            "Read it with ",
-            show,
-            " and ",
-            diff,
-            ", and then run ",
-            Approve.with(id.as_str()),
-            " again."
-        ];
-        Err(TaskError::declined(Code::StaleRevision, message, help))
     }
 
     /// How other clones learn of a move, in a project that keeps its tasks in its commits.

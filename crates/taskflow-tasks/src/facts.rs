@@ -87,7 +87,9 @@ pub(crate) fn gather(
             let standing = rules.standing(history).ok();
             let moves = standing.iter().flat_map(|standing| standing.all_moves());
             let needs: Vec<_> = moves.map(|(_, step)| step.needs.clone()).collect();
-            let approval = *consent != Consent::Gate && Asked::by(&needs).approval;
+            let is_asked = Asked::by(&needs).approval
+                || history.branch().is_some() && rules.is_finished(history);
+            let approval = *consent != Consent::Gate && is_asked;
             Some(Asked { approval, uncommitted: approval, ..Asked::default() })
         }
         Command::Set { .. } => {
@@ -141,7 +143,7 @@ fn seat(
     Ok(match deferred(work::place(store, git, found, start))? {
         Err(problem) => (Some(Err(problem)), None),
         Ok(placement) => {
-            let claimed = found.history.claim().and_then(|claim| claim.record.checkout);
+            let claimed = store.claimed_checkout(&found.history);
             let seat = Seat {
                 branching: placement.branching.clone(),
                 has_claim: claimed.is_some_and(|it| {

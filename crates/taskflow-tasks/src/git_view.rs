@@ -2,7 +2,7 @@
 
 use taskflow_git::{Arrival, Branches, Change, CommitId, Repository, Tip};
 use taskflow_schema::Subcommand::Task;
-use taskflow_schema::{BranchName, CONFIG_PATH, Code, Config, LandMode, Source, hint};
+use taskflow_schema::{BranchName, CONFIG_PATH, Code, Config, Diagnostic, LandMode, Source, hint};
 
 use crate::error::TaskError;
 use crate::event::Branching;
@@ -72,13 +72,62 @@ impl<'a> GitView<'a> {
     /// What `commit` of `branch` adds to the base, if anything.
     pub(crate) fn change(
         self,
+        history: &History,
         branch: &Branching,
         commit: &CommitId,
     ) -> Result<Option<Change>, TaskError> {
         let (_, base) = self.base()?;
         let fork = self.fork(&branch.name, commit, &[base, &branch.start])?;
-        let is_change = self.repository.differ(&fork, commit)?;
-        Ok(is_change.then(|| Change { commit: commit.clone(), fork, base: base.clone() }))
+        if !self.repository.differ(&fork, commit)? {
+            return Ok(None);
+        }
+        let change = Change { commit: commit.clone(), fork, base: base.clone() };
+        history
+            .last_recorded()
+            .into_iter()
+            .try_for_each(|it| self.require_unreverted(branch, it, &change))?;
+        Ok(Some(change))
+    }
+
+    /// Refuses a branch that still has its `earlier` change, which the base has merged and lost.
+    /// Git would leave that out of the next merge, and of the diff.
+    fn require_unreverted(
+        self,
+        branch: &Branching,
+        earlier: &Change,
+        now: &Change,
+    ) -> Result<(), TaskError> {
+        if earlier.fork == now.fork || !self.repository.is_within(&earlier.commit, &now.fork)? {
+            return Ok(());
+        }
+        let merger = self.repository.trial_merger()?;
+        let on_base = merger.merge(earlier, &now.base)?;
+        if on_base.adds_nothing
+            || on_base.conflicts.is_some()
+            || !merger.merge(earlier, &now.fork)?.adds_nothing
+        {
+            return Ok(());
+        }
+        let (base, name) = (self.base_ref()?, &branch.name);
+        Err(TaskError::declined(
+            Code::Reverted,
+            format!(
+                "`{base}` has merged `{name}` before and lost that change, which a new merge would leave out"
+            ),
+            format!(
+                "Run `git merge {base}` on the branch, and make the change again, as by reverting the revert."
+            ),
+        ))
+    }
+
+    /// What to call the base in a command of git.
+    pub(crate) fn base_ref(self) -> Result<String, TaskError> {
+        let (base, _) = self.base()?;
+        Ok(self
+            .branches
+            .remote_base()
+            .and(self.branches.remote())
+            .map_or(base.to_string(), |remote| format!("{remote}/{base}")))
     }
 
     /// Where `commit` of the branch `name` leaves `bases`.
@@ -106,10 +155,10 @@ impl<'a> GitView<'a> {
         history: &History,
         present: Option<&Change>,
     ) -> Result<Approval, TaskError> {
-        Ok(match (history.approved(), present) {
+        Ok(match (history.last_approval(), present) {
             (None, _) => Approval::Missing,
-            (Some(approved), Some(present)) if self.is_same_work(approved, present)? => {
-                Approval::Holds
+            (Some((_, approved)), Some(present)) if self.is_same_work(approved, present)? => {
+                history.approved().map_or(Approval::Missing, |_| Approval::Holds)
             }
             (Some(_), _) => Approval::Stale,
         })
@@ -142,7 +191,7 @@ impl<'a> GitView<'a> {
             return Ok(None);
         }
         let base = recorded.map_or(&branch.base, |change| &change.base).clone();
-        if let Some(present) = self.change(branch, &tip)? {
+        if let Some(present) = self.change(history, branch, &tip)? {
             return Ok(Some(Change { base, ..present }));
         }
         // The base has all its commits. They may be the task's, or the branch has only followed it.
@@ -192,16 +241,45 @@ impl<'a> GitView<'a> {
     pub(crate) fn branch_view(self, history: &History, branch: &Branching) -> BranchView {
         let commit = self.tip(history, branch).ok();
         let known = commit.as_ref().or(history.last_recorded().map(|change| &change.commit));
-        let approval = match (history.approved(), &commit) {
-            (None, _) => Approval::Missing,
-            (Some(approved), _) if Some(&approved.commit) == known => Approval::Holds,
-            (Some(_), None) => Approval::Stale,
-            (Some(_), Some(commit)) => (self.change(branch, commit))
-                .and_then(|present| self.approval(history, present.as_ref()))
-                .unwrap_or(Approval::Stale),
+        let approval = match (history.last_approval(), &commit) {
+            (None, _) => Ok(Approval::Missing),
+            (Some((_, approved)), _) if Some(&approved.commit) == known => {
+                self.approval(history, Some(approved))
+            }
+            (Some(_), None) => Ok(Approval::Stale),
+            (Some(_), Some(commit)) => (self.change(history, branch, commit))
+                .and_then(|present| self.approval(history, present.as_ref())),
         };
+        let approval = approval.unwrap_or(Approval::Stale);
         let worktree = self.branches.worktree_of(&branch.name).map(String::from);
         BranchView { commit, worktree, approval, by_host: self.by_host() }
+    }
+
+    /// A warning if the branch of a task that has landed has gained work that the base lacks.
+    pub(crate) fn late_commits(self, history: &History) -> Result<Option<Diagnostic>, TaskError> {
+        let Some((branch, landed)) = history.branching().zip(history.last_recorded()) else {
+            return Ok(None);
+        };
+        let (Tip::At(tip), (base, base_tip)) =
+            (self.repository.tip(self.branches, &branch.name)?, self.base()?)
+        else {
+            return Ok(None);
+        };
+        if tip == landed.commit || !self.repository.is_within(&landed.commit, &tip)? {
+            return Ok(None);
+        }
+        let fork = self.fork(&branch.name, &tip, &[base_tip, &landed.commit])?;
+        let rest = Change { commit: tip, fork, base: base_tip.clone() };
+        let is_late = !self.repository.trial_merger()?.merge(&rest, base_tip)?.adds_nothing;
+        Ok(is_late.then(|| {
+            let message = format!(
+                "`{}` has commits after those that landed, which `{base}` lacks",
+                branch.name
+            );
+            Diagnostic::warning(Code::UnownedCommits, message).help(
+                "If they are wanted, take them to a new task's branch with `git cherry-pick`.",
+            )
+        }))
     }
 
     pub(crate) fn diverged(self, name: &BranchName) -> TaskError {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 use taskflow_git::{CommitId, Exchange, GitError, Listing, Outgoing, Patience, Remote};
-use taskflow_schema::{BranchName, Code, Diagnostic, Subcommand, TaskId, hint, secrets};
+use taskflow_schema::{BranchName, Code, Diagnostic, Hint, Subcommand, TaskId, hint, secrets};
 
 use crate::error::TaskError;
 use crate::event::{EventFile, Hash};
@@ -15,8 +15,11 @@ use crate::store::{Comparison, Scope, Store};
 /// How long a remote that has failed is left alone.
 const PAUSE: Duration = Duration::from_secs(60);
 
+/// How long a command that can do without a remote waits for it in all, unless it loses races.
+const BUDGET: Duration = Duration::from_secs(8);
+
 /// A failure that took no longer than this is cheap to repeat.
-const QUICK: Duration = Duration::from_secs(1);
+const QUICK: Duration = Duration::from_secs(4);
 
 /// How often a push is tried. Each failed try means that another clone's push succeeded, so this
 /// many clones can sync at once.
@@ -34,8 +37,8 @@ pub(crate) enum Purpose {
     /// It can do without, and leaves a remote alone for a while after a failure.
     Automatic(SystemTime),
     /// The same, but it tries again at once where that is cheap, since two clones must not get one
-    /// task.
-    Claim(SystemTime),
+    /// task, nor a secret stay on the remote.
+    Urgent(SystemTime),
     /// The user has asked for it.
     Asked,
 }
@@ -56,6 +59,8 @@ pub(crate) struct Link<'a> {
     purpose: Purpose,
     task_remote: Option<&'a str>,
     listings: BTreeMap<String, Listing>,
+    /// How long each remote has been waited for.
+    waited: BTreeMap<String, Duration>,
     /// Why each remote is not used, or `None` for one that is left alone in silence.
     failures: BTreeMap<String, Option<String>>,
     /// The remote's tasks as they were last received, and what they lack.
@@ -85,6 +90,7 @@ impl<'a> Link<'a> {
             purpose: if is_online { purpose } else { Purpose::Offline },
             task_remote: task_remote.filter(|name| is_online && !name.is_empty()),
             listings: BTreeMap::new(),
+            waited: BTreeMap::new(),
             failures: BTreeMap::new(),
             exchange: None,
             received: 0,
@@ -162,8 +168,8 @@ impl<'a> Link<'a> {
         // A push must build on what lies where it goes, which need not be where fetches come from.
         let pushed_to = git.branches.push_url(name);
         for remote in [name].into_iter().chain(pushed_to) {
-            let patience = self.patience();
             let Some(listing) = self.listing(remote).cloned() else { return Ok(()) };
+            let patience = self.patience(remote);
             let fetch = |_: Remote<'_>| git.repository.remote(remote, patience).exchange(&listing);
             let Some(exchange) = self.attempt(remote, fetch) else { return Ok(()) };
             let scope = match is_whole || pushed_to.is_some() {
@@ -190,28 +196,31 @@ impl<'a> Link<'a> {
     pub(crate) fn send(&mut self, new: &[(&TaskId, &[EventFile])]) -> Result<Sent, TaskError> {
         let Some(outgoing) = self.outgoing(new) else { return Ok(Sent::Kept) };
         let (mut exchange, comparison) = self.exchange.take().expect("there is something outgoing");
-        let (remote, started) = (exchange.remote_name(), Instant::now());
+        let remote = exchange.remote_name();
         let commit = (!outgoing.is_empty()).then(|| exchange.commit(&outgoing)).transpose()?;
-        for retries in 0.. {
-            let Err(error) = commit.iter().try_for_each(|commit| exchange.send(commit.clone()))
-            else {
-                break;
-            };
+        for (commit, retries) in commit.iter().cycle().zip(0..) {
+            let started = Instant::now();
+            let sent = exchange.send(commit.clone(), self.patience(remote));
+            *self.waited.entry(remote.to_owned()).or_default() += started.elapsed();
+            let Err(error) = sent else { break };
             self.forget();
             let listing =
                 if matches!(error, GitError::Failed(_)) { self.listing(remote) } else { None };
-            match listing.map(Listing::tasks) {
-                Some(tip) if tip == commit.as_ref() => {
-                    commit.iter().for_each(|it| exchange.note_pushed(it.clone()))
+            match listing.map(|listing| listing.tasks().cloned()) {
+                Some(Some(tip)) if tip == *commit => {
+                    exchange.note_pushed(tip);
+                    break;
                 }
-                Some(tip) if tip != exchange.tip() => return Ok(Sent::Overtaken),
-                Some(_) if retries < RETRIES_IN_PLACE && started.elapsed() < 3 * QUICK => continue,
+                Some(tip) if tip.as_ref() != exchange.tip() => {
+                    self.waited.remove(remote);
+                    return Ok(Sent::Overtaken);
+                }
+                Some(_) if retries < RETRIES_IN_PLACE && started.elapsed() < QUICK / 4 => {}
                 _ => {
-                    self.fail(remote, &error, started);
+                    self.fail(remote, &error);
                     return Ok(Sent::Kept);
                 }
             }
-            break;
         }
         self.settle(exchange, comparison, &outgoing);
         Ok(Sent::Done)
@@ -273,6 +282,19 @@ impl<'a> Link<'a> {
         Err(Diagnostic::error(code, message).help(help).into())
     }
 
+    /// What to do if events were not sent, and no warning says so.
+    pub(crate) fn reminder(&self) -> Option<Hint> {
+        let is_unsent = self.shares_tasks() && !self.is_in_step() && self.warning().is_none();
+        let sync = Subcommand::Task.with("sync");
+        is_unsent.then(|| {
+            hint![
+                "The remote failed a moment ago, so other clones do not have this yet. ",
+                sync,
+                " sends it."
+            ]
+        })
+    }
+
     /// One warning, if the command had to do without a remote.
     pub(crate) fn warning(&self) -> Option<Diagnostic> {
         let (remote, cause) =
@@ -306,8 +328,13 @@ impl<'a> Link<'a> {
         self.exchange = Some((exchange, comparison));
     }
 
-    fn patience(&self) -> Patience {
-        if self.purpose == Purpose::Asked { Patience::Endless } else { Patience::Brief }
+    fn patience(&self, remote: &str) -> Patience {
+        match self.purpose {
+            Purpose::Asked => Patience::Long,
+            _ => Patience::Brief(
+                BUDGET.saturating_sub(self.waited.get(remote).copied().unwrap_or_default()),
+            ),
+        }
     }
 
     fn attempt<T>(
@@ -318,7 +345,7 @@ impl<'a> Link<'a> {
         let repository =
             self.store.repository.as_ref().filter(|_| self.purpose != Purpose::Offline)?;
         if !self.failures.contains_key(name) && self.is_paused(name) {
-            let cause = (matches!(self.purpose, Purpose::Claim(_)))
+            let cause = (matches!(self.purpose, Purpose::Urgent(_)))
                 .then(|| "it failed a moment ago".to_owned());
             self.failures.insert(name.to_owned(), cause);
         }
@@ -326,13 +353,14 @@ impl<'a> Link<'a> {
             return None;
         }
         let started = Instant::now();
-        let outcome = talk(repository.remote(name, self.patience()));
+        let outcome = talk(repository.remote(name, self.patience(name)));
+        *self.waited.entry(name.to_owned()).or_default() += started.elapsed();
         match &outcome {
             Ok(_) if !matches!(self.purpose, Purpose::Automatic(_)) => {
                 self.store.forget_note(&pause_name(name))
             }
             Ok(_) => {}
-            Err(error) => self.fail(name, error, started),
+            Err(error) => self.fail(name, error),
         }
         outcome.ok()
     }
@@ -342,21 +370,23 @@ impl<'a> Link<'a> {
             return false;
         };
         match self.purpose {
-            Purpose::Claim(_) if was_quick => false,
-            Purpose::Automatic(now) | Purpose::Claim(now) => {
+            Purpose::Urgent(_) if was_quick => false,
+            Purpose::Automatic(now) | Purpose::Urgent(now) => {
                 now.duration_since(since).unwrap_or_else(|ahead| ahead.duration()) < PAUSE
             }
             Purpose::Offline | Purpose::Asked => false,
         }
     }
 
-    fn fail(&mut self, remote: &str, error: &GitError, started: Instant) {
+    fn fail(&mut self, remote: &str, error: &GitError) {
         self.failures.entry(remote.to_owned()).or_insert(Some(error.to_string()));
-        let (Purpose::Automatic(since) | Purpose::Claim(since)) = self.purpose else { return };
-        self.store
-            .set_note(&pause_name(remote), &Pause { since, was_quick: started.elapsed() < QUICK });
-        // The command has used up its time, whichever other remotes it meant to ask.
-        if matches!(error, GitError::TimedOut(_)) {
+        let (Purpose::Automatic(since) | Purpose::Urgent(since)) = self.purpose else { return };
+        self.store.set_note(
+            &pause_name(remote),
+            &Pause { since, was_quick: self.waited.get(remote).is_none_or(|it| *it < QUICK) },
+        );
+        // The command has used up its time, and goes on only with a remote that has answered.
+        if matches!(error, GitError::TimedOut) && !self.is_in_step() {
             self.purpose = Purpose::Offline;
         }
     }

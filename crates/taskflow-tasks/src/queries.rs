@@ -50,6 +50,11 @@ impl Tasks<'_> {
         if self.compares_content {
             store.mark_current(&mut report, &found.history);
         }
+        if found.history.landing().is_some()
+            && let Ok(Some(git)) = store.git()
+        {
+            report.warnings.extend(git.late_commits(&found.history).ok().flatten());
+        }
         Ok(report)
     }
 

@@ -7,6 +7,7 @@ use taskflow_schema::Config;
 
 use crate::command::Actor;
 use crate::link::{Link, Purpose};
+use crate::reading::Reading;
 use crate::state::Rules;
 use crate::store::Store;
 
@@ -22,6 +23,7 @@ pub struct Tasks<'a> {
     pub(crate) actor: Actor,
     /// How many events the caller has seen in the history of the task that it changes.
     pub(crate) seen_events: Option<usize>,
+    pub(crate) read: Option<&'a Reading>,
     pub(crate) loader: Option<Loader>,
     /// Whether reports compare the results of checks with the files.
     pub(crate) compares_content: bool,
@@ -36,6 +38,7 @@ impl<'a> Tasks<'a> {
             rules: Rules { registry, config },
             actor: Actor::Person,
             seen_events: None,
+            read: None,
             loader: None,
             compares_content: true,
             is_offline: false,
@@ -79,6 +82,19 @@ impl<'a> Tasks<'a> {
     #[must_use]
     pub fn having_seen(self, events: Option<usize>) -> Self {
         Self { seen_events: events, ..self }
+    }
+
+    /// The task `id` as this clone has it now, if it has it.
+    pub fn reading(&self, id: &str) -> Option<Reading> {
+        let store = self.store();
+        Some(Reading::of(&store, self.rules, &store.lookup(id).ok()??))
+    }
+
+    /// Holds an approval to `reading`, and not to the moment of its own call. That is for one of
+    /// several approvals, whose first sync brings news of them all.
+    #[must_use]
+    pub fn having_read(self, reading: Option<&'a Reading>) -> Self {
+        Self { read: reading, ..self }
     }
 
     /// Opens a new store, which reads the events afresh.

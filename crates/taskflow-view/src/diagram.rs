@@ -234,6 +234,8 @@ impl Edge {
             self.limit.map(|limit| format!("limit {limit}, then gated")),
             needed("check", &self.needs.checks),
             needed("document", &self.needs.docs),
+            self.needs.branch.map(|stage| format!("needs the branch {stage}")),
+            self.needs.approval.then(|| "needs approval".to_owned()),
             self.label.clone(),
             self.when.as_ref().map(|when| format!("when {when}")),
         ];

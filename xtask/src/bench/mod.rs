@@ -1,10 +1,11 @@
-//! Times the `dist` build beside `cp -r` and rulesync, and prints the tables of the manual.
+//! Times the `dist` build beside `cp -r`, rulesync and mergetrain, and prints the tables of the manual.
 
 mod backlog;
 mod content;
 mod diagrams;
 mod editing;
 mod gate;
+mod landing;
 mod measure;
 mod page;
 mod row;
@@ -37,6 +38,9 @@ pub(crate) struct Args {
     /// Time the live page too; needs Linux, npm and Chromium
     #[arg(long)]
     page: bool,
+    /// Time this binary, and build none
+    #[arg(long, value_name = "FILE")]
+    binary: Option<Utf8PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -47,6 +51,8 @@ enum Group {
     Diagrams,
     /// The preview of an edit, and `factor`
     Editing,
+    /// `land` beside mergetrain, and a branch of 50,000 files; needs Python and `script`
+    Landing,
     /// The live page, with 1,000 tasks and N=1,000
     Page,
     /// Task commands with many tasks, and beside large skill files
@@ -59,7 +65,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let is_chosen = |group| args.only.is_none_or(|only| only == group);
     let needs_rulesync = is_chosen(Group::Sizes) && args.rulesync_up_to > 0;
     let rulesync = needs_rulesync.then(install_rulesync).transpose()?;
-    let taskflow = Binary::dist()?;
+    let taskflow = args.binary.as_deref().map_or_else(Binary::dist, |path| Ok(Binary::at(path)))?;
     if is_chosen(Group::Default) {
         default_flow(&taskflow)?;
         gate::run(&taskflow)?;
@@ -76,6 +82,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if is_chosen(Group::Tasks) {
         backlog::run(&taskflow)?;
         tasks::run(&taskflow)?;
+    }
+    if is_chosen(Group::Landing) {
+        landing::run(&taskflow)?;
     }
     if is_chosen(Group::Sizes) {
         sizes(&taskflow, rulesync.as_deref(), args)?;

@@ -16,8 +16,9 @@ const INTRODUCTION: &str = include_str!("reference.md");
 const LINE_WIDTH: usize = 96;
 const MAX_TEXT_CHARS: usize = 44;
 
-/// These run in order in one project. Each is the example of the command that it starts with.
-const EXAMPLES: [&str; 37] = [
+/// These run in order in one project. The first that starts with a command is its example, and
+/// the task `add-a-cache` is there for `task diff` and `land`.
+const EXAMPLES: [&str; 42] = [
     "init",
     "new mcp-server tracker",
     "install tracker",
@@ -45,6 +46,11 @@ const EXAMPLES: [&str; 37] = [
     "task set fix-the-login merged",
     "task show fix-the-login",
     "task list",
+    "task new 'Add a cache' --flow quick",
+    "task start add-a-cache --branch",
+    "task set add-a-cache committed",
+    "task diff add-a-cache",
+    "land add-a-cache",
     "import",
     "rename greet hello",
     "factor",
@@ -61,13 +67,27 @@ const EXAMPLES: [&str; 37] = [
 const NAMED: [(&str, &str); 2] = [("severity", "DIAGNOSTIC"), ("action", "CHANGE")];
 
 /// Keys whose text differs from run to run. So does any number of seconds.
-const VARYING: [&str; 4] = ["time", "since", "commit", "previousCommit"];
+const VARYING: [&str; 6] = ["time", "since", "commit", "previousCommit", "change", "landed"];
 
 pub(super) fn generate() -> Result<String> {
     let (taskflow, scratch) = (Binary::debug()?, Scratch::new()?);
     let project = prepare(&scratch.path)?;
     let mut examples = HashMap::new();
     for line in EXAMPLES {
+        let git = |script: &str| {
+            let script =
+                script.replace("git ", "git -c user.name=Ada -c user.email=ada@example.com ");
+            workspace::output(workspace::without_git_config(
+                Command::new("sh").args(["-ec", &script]).current_dir(&project),
+            ))
+        };
+        match line {
+            "task start add-a-cache --branch" => git("git add -A; git commit -m Start")?,
+            "task set add-a-cache committed" => {
+                git("echo 1 > cache; git add cache; git commit -m Cache")?
+            }
+            _ => String::new(),
+        };
         let words = shlex::split(line).context("an example has unbalanced quotes")?;
         let mut command = taskflow.command(&project, &["--json"]);
         let json = workspace::output(workspace::without_git_config(&mut command).args(words))?;
@@ -86,6 +106,7 @@ pub(super) fn generate() -> Result<String> {
             page += &format!("\n`taskflow --json {line}`:\n\n```text\n{json}\n```\n");
         }
     }
+    examples.retain(|line, _| !line.contains("add-a-cache") && !line.contains("Add a cache"));
     ensure!(examples.is_empty(), "no command has the examples {:?}", examples.keys());
     Ok(page)
 }
@@ -104,7 +125,9 @@ fn prepare(folder: &Utf8Path) -> Result<camino::Utf8PathBuf> {
     write_text(&pack.join("modules/lint.json"), hook)?;
     write_text(&pack.join("pack.json"), r#"{"version": "1.0.0", "install": ["lint"]}"#)?;
     workspace::commit_all(&pack)?;
-    workspace::output(Command::new("git").args(["init", "--quiet"]).current_dir(&project))?;
+    workspace::output(
+        Command::new("git").args(["init", "--quiet", "-b", "main"]).current_dir(&project),
+    )?;
     workspace::output(
         Command::new("git").args(["init", "--quiet", "--bare", "remote"]).current_dir(folder),
     )?;

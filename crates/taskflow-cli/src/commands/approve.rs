@@ -1,5 +1,7 @@
 //! `taskflow approve`.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use taskflow_project::schema::Diagnostic;
 use taskflow_project::tasks::{Command, Consent, TaskReport, Verb};
@@ -48,11 +50,16 @@ impl Answer for Approved {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let workspace = context.workspace()?;
+        let is_synced_between = self.ids.len() > 1 && workspace.config().task_remote.is_some();
+        let readings = self.ids.iter().filter(|_| is_synced_between);
+        let readings: BTreeMap<_, _> =
+            readings.filter_map(|id| Some((id.as_str(), workspace.tasks().reading(id)?))).collect();
         let approve = |id: &str| {
             let changes = workspace.tasks().changed_since_approval(id).unwrap_or_default();
             let (agent, how) = (self.agent.as_deref(), "taskflow approve");
             let approve = Command::Approve { id, agent, how, consent: Consent::Whole };
-            let report = applied(context, &workspace, &approve)?;
+            let report =
+                applied(context, workspace.tasks().having_read(readings.get(id)), &approve)?;
             let said = if self.land { approval(&report) } else { answer(Verb::Approve, &report) };
             let text = changes_since_approval(&changes) + &said;
             Ok::<_, Error>((report, text))

@@ -18,7 +18,7 @@ impl Args {
         let root = taskflow_project::Project::find_root(context.folder()).ok();
         let allowed = root.map(|root| context.root_at(&root)).transpose();
         let served = allowed.and_then(|_| {
-            taskflow_mcp::serve(context.folder(), std::time::SystemTime::now)
+            taskflow_mcp::serve(context.folder(), context.is_offline, std::time::SystemTime::now)
                 .map_err(crate::context::io_error)
         });
         // Even with `--json`, stdout is for the protocol alone.

@@ -3,7 +3,7 @@
 use anstyle::Style;
 use serde_json::json;
 use taskflow_project::fs::canonical;
-use taskflow_project::schema::{Hint, PackName, Subcommand, Value, hint};
+use taskflow_project::schema::{Code, Diagnostic, Hint, PackName, Subcommand, Value, hint};
 use taskflow_project::{Error, FetchedPack, NewPack, PackItem, PackOutcome, PinnedPack};
 
 use crate::context::Context;
@@ -63,6 +63,11 @@ fn no_packs() -> Hint {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        if context.is_offline && !matches!(self.action, Action::List | Action::Remove { .. }) {
+            let problem =
+                Diagnostic::error(Code::Usage, "this command fetches from a pack's repository");
+            return Err(problem.help("Run it without `--offline`.").into());
+        }
         let editor = || Ok::<_, Error>(context.editor()?.dry_run(self.dry_run));
         let fetched = match self.action {
             Action::List => return list(context),

@@ -16,6 +16,10 @@ fn project(enforce: bool) -> Sandbox {
 /// The command that the agent's installed prompt gives for `status`, as arguments.
 fn printed_command(project: &Sandbox, agent: &str, status: &str) -> String {
     let prompt = project.read(&format!(".claude/commands/{agent}.md"));
+    // Outside git there is nothing to land.
+    if prompt.contains(&format!("`taskflow land TASK`, which makes the move to `{status}`")) {
+        return format!("advance fix-it --agent {agent} --to {status}");
+    }
     let command = prompt.split('`').find(|span| {
         span.starts_with("taskflow advance") && span.ends_with(&format!("--to {status}"))
     });

@@ -62,10 +62,13 @@ pub(crate) fn merged_tasks_are_on_the_base(world: &World, clone: usize) {
 
 /// Between any two claims that were made while the remote was up, the first must have ended.
 pub(crate) fn no_task_had_two_claims(world: &World) {
-    let listing = world.git_ok(&world.remote, "grep --no-color . refs/taskflow/tasks -- '*.json'");
+    let listing = world.git_ok(&world.remote, "grep --null --max-count 1 . refs/taskflow/tasks");
     let mut tasks: BTreeMap<String, BTreeMap<&str, Value>> = BTreeMap::new();
-    for (path, json) in listing.lines().filter_map(|line| line.split_once(".json:")) {
-        let (event, hash): (Value, _) = (json.parse().unwrap(), path.rsplit('-').next().unwrap());
+    for (path, line) in listing.lines().filter_map(|line| line.split_once('\0')) {
+        // A document has its event in a comment on its first line.
+        let event: Value =
+            line.trim_start_matches("<!-- ").trim_end_matches(" -->").parse().unwrap();
+        let hash = path.rsplit(['-', '.']).nth(1).unwrap();
         tasks.entry(event["task"].to_string()).or_default().insert(hash, event);
     }
     let mut claims_seen = 0;
@@ -84,7 +87,9 @@ pub(crate) fn no_task_had_two_claims(world: &World) {
             };
             let is_fine =
                 held["name"] == taken["name"] || past(events, second).iter().any(ends_first);
-            assert!(is_fine, "{task} was claimed by {} and by {}", held["name"], taken["name"]);
+            let story =
+                || events.iter().map(|(hash, it)| format!("{hash} {it}\n")).collect::<String>();
+            assert!(is_fine, "{task} was claimed in {first} and in {second}:\n{}", story());
         }
     }
     assert!(claims_seen > 0, "the remote has no claim, so the day shows nothing");

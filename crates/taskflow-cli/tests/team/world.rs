@@ -160,6 +160,9 @@ impl World {
         answer.rewind().and_then(|()| answer.read_to_string(&mut text)).unwrap();
         let answer: Value =
             text.parse().unwrap_or_else(|_| panic!("`{line}` exits {code}: {text}"));
+        let mut warnings = answer["warnings"].as_array().into_iter().flatten();
+        let failure = warnings.find(|it| it["code"] == "unreachable" && self.is_up());
+        assert!(failure.is_none(), "`{line}` gave up a remote that was up: {failure:#?}");
         for error in answer["errors"].as_array().into_iter().flatten() {
             self.count(&format!("refusals for `{}`", error["code"].as_str().unwrap()));
             let is_expected = code == 1 || !self.is_up() || error["code"] == "unknown-task";

@@ -30,6 +30,8 @@ fn a_change_has_landed_by_a_merge_a_squash_or_a_rebase_and_in_no_other_way() {
             "landed",
         ),
         ("merge --squash fix; write .taskflow/tasks/t/e e; save", "landed"),
+        ("write b.txt b; save; merge --no-commit fix; write a.txt EDITED; save", "landed"),
+        ("write a.txt OTHER; save; merge --no-edit -s ours fix", "absent"),
         ("cherry-pick fix~", "absent"),
         ("write b.txt b; save; merge --no-edit -s ours fix", "absent"),
         ("write a.txt OTHER; write one.txt 1; save", "absent"),

@@ -60,12 +60,14 @@ fn the_clone_that_sends_second_must_fetch_again_and_nothing_is_lost() {
     let remote = ada.top.with_file_name("remote");
     let (ada, bob) = (ada.repository(), bob.repository());
     let fetch = |clone| {
-        let remote = Repository::remote(clone, remote.as_str(), Patience::Brief);
+        let remote = Repository::remote(clone, remote.as_str(), Patience::Long);
         remote.exchange(&remote.list().unwrap()).unwrap()
     };
     let send = |mut exchange: Exchange<'_>, name, text: &str| {
         let added = vec![(path(name), text.into())];
-        exchange.send(exchange.commit(&Outgoing { added, purged: Vec::new() }).unwrap()).is_ok()
+        exchange
+            .send(exchange.commit(&Outgoing { added, purged: Vec::new() }).unwrap(), Patience::Long)
+            .is_ok()
     };
 
     let outdated = fetch(&bob);

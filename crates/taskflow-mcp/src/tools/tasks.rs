@@ -181,7 +181,8 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
 
     let request: Request = read(arguments)?;
     let (command, workspace) = (request.command(verb)?, context.workspace()?);
-    let (tasks, now) = (workspace.tasks().acting_as(ACTOR), (context.now)());
+    let (tasks, now) =
+        (workspace.tasks().acting_as(ACTOR).offline(context.is_offline), (context.now)());
     Ok(match command {
         Command::Start { id: None, agent, start } => {
             with_project_errors(tasks.start_next(agent, &start, now)?, &workspace)

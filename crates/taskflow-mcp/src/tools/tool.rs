@@ -22,6 +22,7 @@ pub(crate) struct Tool {
 /// What every call is given.
 pub(crate) struct Context {
     pub(crate) folder: Utf8PathBuf,
+    pub(crate) is_offline: bool,
     pub(crate) now: fn() -> SystemTime,
 }
 

@@ -21,7 +21,12 @@ const TEXTS = {
   "evidence.branch": {
     label: "Needs its branch to be",
     control: "select",
-    options: [["", "In any state"], ["committed", "Committed"], ["pushed", "Pushed"], ["landed", "Landed"]],
+    options: [
+      ["", "In any state"],
+      ["committed", "Committed"],
+      ["pushed", "Pushed"],
+      ["landed", "Landed"],
+    ],
   },
   "evidence.checks": { label: "Needs the checks", control: "list" },
 };

@@ -109,7 +109,9 @@ function approved() {
       "li",
       { key: task.id },
       h("a.grow", { href: href("tasks", task.id) }, task.title),
-      task.canLand && !task.hasHiddenId ? copyable(`taskflow land ${task.id}`) : nextCommands(task, 1),
+      task.canLand && !task.hasHiddenId
+        ? copyable(`taskflow land ${task.id}`)
+        : nextCommands(task, 1),
     ),
   );
   return ready.length > 0 && section("Approved, and ready to start", h("ul.list", rows), more);

@@ -80,7 +80,8 @@ export function gateSentence(task) {
   const covers = task.covers.length ? ` It covers ${task.covers.join(", ")} as it is now.` : "";
   const sentences = [
     ways.length > 0 && `Approving lets ${ways.join(" or ")} take over.${covers}`,
-    task.awaitsApproval && `Your approval is for commit ${task.commit?.slice(0, 10)}, and no later one.`,
+    task.awaitsApproval &&
+      `Your approval is for commit ${task.commit?.slice(0, 10)}, and no later one.`,
     task.awaitsHost && `Its branch ${task.branch} is pushed. Merge it on the host.`,
   ];
   return sentences.filter(Boolean).join(" ");

@@ -99,7 +99,9 @@ export function told({ event, agent = "", from, to, name, passed, stale, user, .
     branched: `${who} gave it the branch ${name}`,
     approved: `${who} approved ${commit}`,
     proposed: `${who} pushed ${commit}, to be merged on the host`,
-    landed: more.noticed ? `${name} got ${commit} some other way` : `${who} landed ${commit} in ${name}`,
+    landed: more.noticed
+      ? `${name} got ${commit} some other way`
+      : `${who} landed ${commit} in ${name}`,
     purged: `${who} purged the document ${name}`,
     edited: `${who} edited it`,
     noted: `${who} added a note`,

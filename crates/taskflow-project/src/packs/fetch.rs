@@ -103,7 +103,7 @@ fn failure(url: &str, error: GitError) -> Error {
         GitError::UnknownRevision(rev) => PackError::UnknownRevision { url, rev }.into(),
         GitError::BadLink(path) => PackError::BadLink { url, path }.into(),
         GitError::BadName(path) => FsError::BadName(path.into()).into(),
-        GitError::Io(_) | GitError::Failed(_) | GitError::TimedOut(_) | GitError::TooOld(_) => {
+        GitError::Io(_) | GitError::Failed(_) | GitError::TimedOut | GitError::TooOld(_) => {
             PackError::Fetch { url, cause: error.to_string() }.into()
         }
     }

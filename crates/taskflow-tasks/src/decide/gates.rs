@@ -12,7 +12,7 @@ use super::evidence;
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Document, Opening, Payload, Rejection};
 use crate::request::Consent;
-use crate::state::{Approval, Standing};
+use crate::state::Standing;
 
 /// Opens the gate of `agent`, or the only one that is waiting, and approves the task's commit where
 /// its next move asks for that. What is open or approved stays as it is.
@@ -87,7 +87,9 @@ fn approve_commit(
 ) -> Result<Result<Decision, Option<Diagnostic>>, TaskError> {
     let Case { id, facts, .. } = task;
     let is_asked =
-        standing.all_moves().any(|(_, it)| it.needs.approval || it.needs.needs_landing());
+        standing.all_moves().any(|(_, it)| it.needs.approval || it.needs.needs_landing())
+            || task.rules.is_finished(task.history)
+                && facts.branch().is_some_and(|it| it.changes_checks);
     let work = match &facts.work {
         _ if !is_asked || consent == Consent::Gate => return Ok(Err(None)),
         Work::OutsideGit | Work::Unbranched { offer: None } => return Ok(Err(None)),
@@ -105,7 +107,8 @@ fn approve_commit(
         return Err(TaskError::declined(Code::StaleRevision, message, help));
     }
     let mut decision = Decision::default();
-    if work.approval != Approval::Holds {
+    // What lands is the approved commit, so a person must be able to approve its rebase too.
+    if task.history.approved().is_none_or(|approved| approved.commit != change.commit) {
         decision.events.push(NewEvent::new(Payload::Approved, Some(how)));
     }
     decision.warnings.extend(work.changes_checks.then(|| evidence::changed_checks_warning(id)));

@@ -32,7 +32,8 @@ pub(super) fn record(task: Case<'_>, progress: &Progress) -> Result<Decision, Ta
         Progress::Merged { change, at } => {
             // For a task that is finished, a person's `land` is their yes.
             let approval = NewEvent::new(Payload::Approved, Some("taskflow land")).about(change);
-            decision.events.extend(step.is_none().then_some(approval));
+            let is_approved = task.history.approved().is_some_and(|it| it.commit == change.commit);
+            decision.events.extend((step.is_none() && !is_approved).then_some(approval));
             decision.events.extend(landed(task, change, at, false));
             decision.events.extend(step.map(|step| step.about(change)));
         }
@@ -95,8 +96,8 @@ fn require_ready(
     };
     let mut needs = found.map_or_else(Evidence::default, |(_, step)| step.needs.clone());
     needs.approval = needs_approval(&needs, facts.by_host)
-        || needs.approval && work.approval == Approval::Stale
-        || work.changes_checks && found.is_some();
+        || work.approval == Approval::Stale && found.is_some()
+        || work.changes_checks && work.approval != Approval::Holds;
     // Where the host merges, the checks must have passed on what is pushed. Otherwise they are run
     // on the merge.
     needs.branch = (facts.by_host || work.change.is_none()).then_some(BranchStage::Committed);
@@ -104,7 +105,6 @@ fn require_ready(
     let Some((agent, step)) = found else {
         facts.actor.may_land_finished(id.as_str())?;
         evidence::require(task, &needs, "land")?;
-        decision.warnings.extend(work.changes_checks.then(|| evidence::changed_checks_warning(id)));
         return Ok(None);
     };
     evidence::require(task, &needs, "land")?;

@@ -1,11 +1,11 @@
 //! Which of the pending tasks may land now, and in which order.
 
 use taskflow_git::{Arrival, Change};
-use taskflow_schema::Subcommand::{Land, Reject};
+use taskflow_schema::Subcommand::{Land, Reject, Task};
 use taskflow_schema::{BranchName, Code, Diagnostic, TaskId, hint, quoted_list};
 
 use super::answer::LandingOutcome;
-use super::ownership::Ownership;
+use super::ownership::{Holdings, Ownership};
 use super::run::Run;
 use crate::command::{Command, LandingStep, Progress};
 use crate::decide::{Case, decide, listed};
@@ -21,38 +21,48 @@ pub(super) struct Candidate {
     pub(super) id: TaskId,
     pub(super) title: String,
     pub(super) branch: BranchName,
-    /// What was approved, and what the branch has now.
+    /// What goes to the base, or to the host.
     pub(super) change: Change,
-    pub(super) present: Change,
+    /// Whether that has been pushed for the host before.
+    pub(super) is_proposed: bool,
     pub(super) links: Vec<String>,
-    /// The tasks that it comes after, and those whose commits its branch holds.
+    /// The tasks that it comes after, and that have not landed.
     after: Vec<TaskId>,
-    holds: Vec<TaskId>,
+    pub(super) holdings: Holdings<TaskId>,
 }
 
 impl Candidate {
-    pub(super) fn waits_only_for(&self, landing: &[&TaskId]) -> bool {
-        self.after.iter().chain(&self.holds).all(|other| landing.contains(&other))
+    /// Whether it may land once the tasks `before` have.
+    pub(super) fn may_follow(&self, before: &[&Self]) -> bool {
+        let comes_along =
+            |commit| before.iter().any(|other| other.holdings.commits.contains(commit));
+        self.after.iter().all(|id| before.iter().any(|other| other.id == *id))
+            && self.holdings.foreign.iter().flat_map(|(_, commits)| commits).all(comes_along)
     }
 
     /// Why it cannot land, if nothing more is going to.
-    pub(super) fn held_back(&self) -> TaskError {
-        let Self { id, after, holds, .. } = self;
-        let others = if after.is_empty() { holds } else { after };
-        let names = quoted_list(others, "and");
-        let first = Land.with(others.iter().map(TaskId::as_str).collect::<Vec<_>>().join(" "));
-        match after.is_empty() {
-            false => TaskError::declined(
+    pub(super) fn held_back(&self, base: &str) -> TaskError {
+        let Self { id, after, holdings, .. } = self;
+        if !after.is_empty() {
+            let message = format!(
+                "task `{id}` comes after {}, which must land first",
+                quoted_list(after, "and")
+            );
+            let first = Land.with(after.iter().map(TaskId::as_str).collect::<Vec<_>>().join(" "));
+            return TaskError::declined(
                 Code::Blocked,
-                format!("task `{id}` comes after {names}, which must land first"),
+                message,
                 hint!["Finish that work, and run ", first, "."],
-            ),
-            true => TaskError::declined(
-                Code::BranchTaken,
-                format!("the branch of task `{id}` holds commits of {names} that have not landed"),
-                hint!["Land those first, with ", first, ", or rebase the branch without them."],
-            ),
+            );
         }
+        let owners = quoted_list(holdings.foreign.iter().map(|(owner, _)| owner), "and");
+        TaskError::declined(
+            Code::BranchTaken,
+            format!("the branch of task `{id}` holds commits of {owners} that have not landed"),
+            format!(
+                "If those are to land as they are, land them first. If not, drop them with `git rebase -i {base}`, and have the task approved again."
+            ),
+        )
     }
 }
 
@@ -67,13 +77,8 @@ impl Run<'_> {
         let (ownership, mut ready) = (Ownership::of(git, &histories)?, Vec::new());
         for id in self.pending.clone() {
             let found = store.find(id.as_str())?;
-            match self.candidate(tasks, store, &found) {
-                Ok(Some((priority, mut candidate))) => {
-                    let held = ownership.held_by(&found.history, &candidate.change).into_iter();
-                    candidate.holds =
-                        held.map(|it| it.key.id_among(&store.read(&it.key.task))).collect();
-                    ready.push((priority, candidate));
-                }
+            match self.candidate(tasks, store, &ownership, &found) {
+                Ok(Some(candidate)) => ready.push(candidate),
                 Ok(None) => {}
                 Err(error) => self.refuse(&id, &error),
             }
@@ -87,6 +92,7 @@ impl Run<'_> {
         &mut self,
         tasks: &Tasks<'_>,
         store: &Store<'_>,
+        ownership: &Ownership<'_>,
         found: &Found,
     ) -> Result<Option<(u8, Candidate)>, TaskError> {
         let (git, Found { id, history, .. }) = (in_git(store)?, found);
@@ -100,17 +106,18 @@ impl Run<'_> {
         let facts = &facts::gather(tasks, store, &mut self.link, Some(found), &command)?.facts;
         let case = Case { id, history, rules, facts };
         let mut warnings = decide(&command, Some(case), rules, facts)?.warnings;
-        let (Some(work), Some(change), Some(present)) =
-            (facts.branch(), case.change_to_land(), facts.change())
-        else {
-            return Err(TaskError::NothingToDo);
-        };
-        let (base, tip) = git.base()?;
-        if !git.by_host() && !git.repository.is_within(&change.fork, tip)? {
+        let change = if git.by_host() { facts.change() } else { case.change_to_land() };
+        let (work, change) = facts.branch().zip(change).expect("a task that may land has a change");
+        if !git.repository.is_within(&change.fork, git.base()?.1)? {
+            let (base, fork) = (git.base_ref()?, change.fork.short());
             return Err(TaskError::declined(
                 Code::NoBase,
-                format!("task `{id}` builds on commits of `{base}` that the remote lacks"),
-                format!("Push `{base}` first, or rebase the task's branch on the remote's."),
+                format!(
+                    "task `{id}` builds on commits that `{base}` lacks, and that are not the task's"
+                ),
+                format!(
+                    "Bring them into `{base}` first. Or run `git rebase --onto {base} {fork}` on the task's branch, and have it approved again."
+                ),
             ));
         }
         if !work.uncommitted.is_empty() {
@@ -121,6 +128,10 @@ impl Run<'_> {
         }
         warnings.retain(|warning| !self.answer.warnings.contains(warning));
         self.answer.warnings.extend(warnings);
+        let Holdings { commits, foreign, foundations } = ownership.held_by(history, &change.commit);
+        let foreign = foreign
+            .into_iter()
+            .map(|(it, commits)| (it.key.id_among(&store.read(&it.key.task)), commits));
         let task = store.report(rules, found).task;
         Ok(Some((
             task.priority,
@@ -129,10 +140,10 @@ impl Run<'_> {
                 title: task.title,
                 branch: work.name.clone(),
                 change: change.clone(),
-                present: present.clone(),
+                is_proposed: history.proposed().is_some_and(|it| it.commit == change.commit),
                 links: task.links,
                 after: store.blockers(rules, history),
-                holds: Vec::new(),
+                holdings: Holdings { commits, foreign: foreign.collect(), foundations },
             },
         )))
     }
@@ -155,6 +166,11 @@ fn arrived(
         return Ok(None);
     }
     match git.arrival(&change)? {
+        Arrival::Absent if git.repository.is_within(&change.commit, tip)? => Err(unclear(
+            id,
+            &format!("`{base}` has the commits of task `{id}`, and not their change as it was"),
+            "",
+        )),
         Arrival::Absent => Ok(None),
         Arrival::At(at) => Ok(Some(Progress::Noticed { change, at })),
         Arrival::Reverted(at) => Err(TaskError::declined(
@@ -170,4 +186,19 @@ fn arrived(
             ],
         )),
     }
+}
+
+/// The refusal of a task of which only a person can tell whether it has landed.
+pub(super) fn unclear(id: &TaskId, message: &str, first: &str) -> TaskError {
+    let [set, reject] =
+        [Task.with(format!("set {id} STATUS")), Reject.with(format!("{id} --note TEXT"))];
+    let help = hint![
+        first,
+        "If it was merged with edits, a person records that with ",
+        set,
+        ". If it is to be done again, they run ",
+        reject,
+        "."
+    ];
+    TaskError::declined(Code::NotLandable, message, help)
 }

@@ -12,6 +12,10 @@ use crate::facts::in_git;
 use crate::git_view::GitView;
 use crate::tasks::Tasks;
 
+/// After this many races for the remote's tasks, the base is pushed alone. The rival may be the
+/// user's own `pre-push` hook.
+const MAX_OVERTAKEN: usize = 2;
+
 impl Run<'_> {
     /// Lands `cars` on the base as `git` saw it. Returns `false`, with nothing changed, if the base
     /// or one of the tasks has changed since.
@@ -43,8 +47,11 @@ impl Run<'_> {
         }
         let events: Vec<_> = decisions.iter().map(|decided| decided.new_events()).collect();
         let remote = git.branches.remote();
-        let record =
-            remote.map(|remote| self.link.commit_for(remote, &events)).transpose()?.flatten();
+        let record = remote
+            .filter(|_| self.overtaken_records < MAX_OVERTAKEN)
+            .map(|remote| self.link.commit_for(remote, &events))
+            .transpose()?
+            .flatten();
         // The user's hooks run now, and may run taskflow.
         drop(clone_lock);
         let is_delivered = match remote {
@@ -79,7 +86,7 @@ impl Run<'_> {
         self.link.require(remote, Code::Unreachable)?;
         self.shell.tell(&format!("Pushing `{base}` to {remote}."));
         let pushed =
-            git.repository.remote(remote, Patience::Endless).push_branch(base, commit, record);
+            git.repository.remote(remote, Patience::Long).push_branch(base, commit, record);
         let Err(error) = pushed else { return Ok(true) };
         let old_tasks = self.link.task_tip().cloned();
         self.link.forget();
@@ -87,9 +94,16 @@ impl Run<'_> {
             self.link.listing(remote).map(|it| (it.branch(base).cloned(), it.tasks().cloned()));
         self.link.require(remote, Code::Unreachable)?;
         match now.unwrap_or_default() {
-            (Some(tip), _) if tip == *commit => Ok(true),
+            (Some(tip), tasks)
+                if tip == *commit && record.is_none_or(|it| tasks.as_ref() == Some(it)) =>
+            {
+                Ok(true)
+            }
             (tip, _) if tip.as_ref() != Some(old) => Ok(false),
-            (_, tasks) if record.is_some() && tasks != old_tasks => Ok(false),
+            (_, tasks) if record.is_some() && tasks != old_tasks => {
+                self.overtaken_records += 1;
+                Ok(false)
+            }
             // The winner of a race may only have locked a ref so far.
             _ if error.is_about_a_lock() => Ok(false),
             // Some hosts take only branches.

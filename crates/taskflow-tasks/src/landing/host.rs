@@ -4,7 +4,7 @@ use taskflow_git::Patience;
 use taskflow_schema::{BranchName, CONFIG_PATH, Code, secrets};
 
 use super::answer::LandingOutcome;
-use super::candidates::Candidate;
+use super::candidates::{Candidate, unclear};
 use super::run::Run;
 use crate::command::Progress;
 use crate::error::TaskError;
@@ -18,7 +18,7 @@ impl Run<'_> {
         git: GitView<'_>,
         task: &Candidate,
     ) -> Result<(), TaskError> {
-        let (Candidate { id, branch, present, .. }, (base, _)) = (task, git.base()?);
+        let (Candidate { id, branch, change, .. }, (base, _)) = (task, git.base()?);
         let remote = git.branches.push_remote(branch).ok_or_else(|| {
             let help = format!("Add one, or set `\"land\": \"merge\"` in `{CONFIG_PATH}`.");
             TaskError::declined(
@@ -29,11 +29,17 @@ impl Run<'_> {
         })?;
         let there = self.link.listing(remote).and_then(|listing| listing.branch(branch).cloned());
         self.link.require(remote, Code::Unreachable)?;
-        if there.as_ref() != Some(&present.commit) {
+        if there.is_none() && task.is_proposed {
+            let message = format!(
+                "`{branch}` is gone from `{remote}`, and `{base}` lacks its change as it was pushed"
+            );
+            return Err(unclear(id, &message, "If it was deleted by mistake, push it again. "));
+        }
+        if there.as_ref() != Some(&change.commit) {
             self.shell.tell(&format!("Pushing `{branch}` to {remote}."));
-            let push = git.repository.remote(remote, Patience::Endless).push_branch(
+            let push = git.repository.remote(remote, Patience::Long).push_branch(
                 branch,
-                &present.commit,
+                &change.commit,
                 None,
             );
             push.map_err(|error| {

@@ -13,6 +13,7 @@ use crate::link::Link;
 use crate::state::History;
 use crate::store::Store;
 use crate::tasks::Tasks;
+use crate::work::own_uncommitted;
 
 /// The note of the base's commit in which changes were last looked for.
 const LOOKED_AT: &str = ".noticed";
@@ -59,6 +60,9 @@ impl Tasks<'_> {
         let mut landed = Vec::new();
         for ((history, change), _) in sought.into_iter().zip(may_have).filter(|(_, may)| *may) {
             let Ok(Arrival::At(at)) = git.arrival(&change) else { continue };
+            if is_under_way(store, git, history)? {
+                continue;
+            }
             // It landed when its commit was made, but after all that is known of the task.
             let times =
                 history.events.iter().flat_map(|event| event.record.time.parse::<Timestamp>());
@@ -96,4 +100,12 @@ fn own_change(
     }
     let is_own = history.last_recorded().is_some() || !git.commits_made_on(branch)?.is_empty();
     if is_own { git.sought(history) } else { Ok(None) }
+}
+
+/// Whether the task is claimed and has uncommitted work here, so that what has landed is not all.
+fn is_under_way(store: &Store<'_>, git: GitView<'_>, history: &History) -> Result<bool, TaskError> {
+    let top =
+        history.claim().and(history.branch()).and_then(|it| git.branches.worktree_of(&it.name));
+    let Some(worktree) = top.and_then(|top| git.repository.sibling(&top)) else { return Ok(false) };
+    Ok(!own_uncommitted(store, &worktree, Some(&history.key.task))?.is_empty())
 }

@@ -2,59 +2,82 @@
 
 use std::collections::BTreeSet;
 
-use taskflow_git::{Change, CommitId, Graph, Tip};
+use taskflow_git::{CommitId, Graph, Tip};
 
 use crate::error::TaskError;
+use crate::event::Payload;
 use crate::git_view::GitView;
 use crate::state::History;
 
-/// The commits of all the tasks that have not landed.
+/// The commits of all tasks that the base lacks. A squash leaves those of a landed task among them.
 pub(super) struct Ownership<'a> {
     graph: Graph,
     tasks: Vec<Commits<'a>>,
+    /// The last commit of each change that has landed.
+    landed: Vec<&'a CommitId>,
 }
 
 struct Commits<'a> {
     history: &'a History,
-    /// The last commit of its branch, if this clone can tell.
+    /// The last commit of its branch, unless that has landed or this clone cannot tell.
     tip: Option<CommitId>,
+}
+
+/// What one commit's history holds, beyond the base.
+#[derive(Debug, Clone)]
+pub(super) struct Holdings<Owner> {
+    pub(super) commits: BTreeSet<CommitId>,
+    /// Those that are another task's, and have not landed.
+    pub(super) foreign: Vec<(Owner, BTreeSet<CommitId>)>,
+    /// The landed changes that it shares commits with.
+    pub(super) foundations: Vec<CommitId>,
 }
 
 impl<'a> Ownership<'a> {
     pub(super) fn of(git: GitView<'_>, histories: &'a [History]) -> Result<Self, TaskError> {
         let mut tasks = Vec::new();
-        for (history, branch) in histories.iter().filter_map(|it| Some((it, it.branch()?))) {
-            let tip = match git.repository.tip(git.branches, &branch.name)? {
-                Tip::At(tip) => Some(tip),
-                Tip::Diverged => git.branches.local(&branch.name).cloned(),
-                Tip::Missing => None,
-            };
+        for history in histories.iter().filter(|history| history.branching().is_some()) {
+            let tip =
+                match history.branch().map(|it| (git.repository.tip(git.branches, &it.name), it)) {
+                    Some((Ok(Tip::At(tip)), _)) => Some(tip),
+                    Some((_, branch)) => git.branches.local(&branch.name).cloned(),
+                    None => None,
+                };
             tasks.push(Commits { history, tip });
         }
         let graph = git.repository.graph(tasks.iter().flat_map(Commits::tips), git.base()?.1)?;
-        Ok(Self { graph, tasks })
+        let changes = histories.iter().flat_map(History::all_changes);
+        let landed = changes.filter(|(event, _)| matches!(event.payload(), Payload::Landed(_)));
+        Ok(Self { graph, tasks, landed: landed.map(|(_, change)| &change.commit).collect() })
     }
 
-    /// The other tasks whose unlanded commits `change`, of the task of `history`, holds.
-    pub(super) fn held_by(&self, history: &History, change: &Change) -> Vec<&'a History> {
-        let Some(own) = self.tasks.iter().find(|task| task.history.key == history.key) else {
-            return Vec::new();
-        };
-        let held = self.graph.within([&change.commit]);
-        let is_owner = |other: &&Commits<'_>| {
-            let shared = &self.graph.within(other.tips()) & &held;
-            other.history.key != history.key
-                && !shared.is_empty()
-                && other.title_to(&shared) < own.title_to(&shared)
-        };
-        self.tasks.iter().filter(is_owner).map(|other| other.history).collect()
+    /// What `commit`, of the task of `history`, holds.
+    pub(super) fn held_by(&self, history: &History, commit: &CommitId) -> Holdings<&'a History> {
+        let held = self.graph.within([commit]);
+        let foundations =
+            self.landed.iter().filter(|it| !self.graph.within([**it]).is_disjoint(&held));
+        let foundations: Vec<_> = foundations.copied().collect();
+        let unlanded = &held - &self.graph.within(foundations.iter().copied());
+        let own = self.tasks.iter().find(|task| task.history.key == history.key);
+        let foreign =
+            self.tasks.iter().filter(|task| task.history.key != history.key).filter_map(|other| {
+                let shared = &self.graph.within(other.tips()) & &unlanded;
+                let is_theirs =
+                    !shared.is_empty() && other.title_to(&shared) < own?.title_to(&shared);
+                is_theirs.then(|| (other.history, shared.into_iter().cloned().collect()))
+            });
+        Holdings {
+            foreign: foreign.collect(),
+            foundations: foundations.into_iter().cloned().collect(),
+            commits: held.into_iter().cloned().collect(),
+        }
     }
 }
 
 impl Commits<'_> {
     /// Its tip and each commit that its record names, since a rejected one may have been amended.
     fn tips(&self) -> impl Iterator<Item = &CommitId> {
-        self.history.changes().map(|(_, change)| &change.commit).chain(&self.tip)
+        self.history.all_changes().map(|(_, change)| &change.commit).chain(&self.tip)
     }
 
     /// How good the task's title to the `shared` commits is. The lower wins: first whoever handed
@@ -64,7 +87,7 @@ impl Commits<'_> {
         let given = history.branch().map(|branch| &branch.tip);
         let ends_there =
             self.tip.as_ref().is_some_and(|tip| shared.contains(tip) && Some(tip) != given);
-        match history.changes().find(|(_, change)| shared.contains(&change.commit)) {
+        match history.all_changes().find(|(_, change)| shared.contains(&change.commit)) {
             Some((event, _)) => (0, Some(&event.record.time)),
             None => (if ends_there { 1 } else { 2 }, history.branched_at()),
         }

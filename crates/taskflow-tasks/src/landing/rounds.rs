@@ -4,8 +4,8 @@ use std::time::{Instant, SystemTime};
 
 use taskflow_git::Change;
 use taskflow_resolve::Registry;
-use taskflow_schema::Subcommand::{Land, Task};
-use taskflow_schema::{CONFIG_PATH, Code, Config, TaskId, hint, secrets};
+use taskflow_schema::Subcommand::{Advance, Land, Task};
+use taskflow_schema::{CONFIG_PATH, Code, Config, Diagnostic, TaskId, hint, secrets};
 
 use super::answer::{Landed, LandingOutcome};
 use super::candidates::Candidate;
@@ -42,7 +42,16 @@ impl Tasks<'_> {
     ) -> Result<Landed, TaskError> {
         self.actor.may(Verb::Land, ids.and_then(|ids| ids.first().copied()), false)?;
         let outside = self.store();
-        let repository = in_git(&outside)?.repository;
+        let Some(repository) = &outside.repository else {
+            let help =
+                hint!["Outside git there is nothing to land. Make the move with ", Advance, "."];
+            return Err(Diagnostic::error(
+                Code::NoRepository,
+                "the project is not in a git repository",
+            )
+            .help(help)
+            .into());
+        };
         repository.require_usable()?;
         if repository.is_read_only() {
             let ids = ids.map(|ids| shlex::try_join(ids.iter().copied()).unwrap_or_default());
@@ -56,6 +65,7 @@ impl Tasks<'_> {
             answer: Landed::default(),
             pending: Vec::new(),
             verdicts: Default::default(),
+            overtaken_records: 0,
             started: (now, Instant::now()),
         };
         match self.rounds(&mut run, ids) {
@@ -173,15 +183,16 @@ impl Run<'_> {
     fn round(&mut self, tasks: &Tasks<'_>) -> Result<(), TaskError> {
         let (store, settled) = (tasks.store_under_lock(), self.answer.tasks.len());
         let (git, mut waiting) = (in_git(&store)?, self.candidates(tasks, &store)?);
-        if !waiting.iter().any(|task| task.waits_only_for(&[])) {
+        if !waiting.iter().any(|task| task.may_follow(&[])) {
             // A task that was just found to have landed may have been all that they waited for.
             if self.answer.tasks.len() == settled {
-                waiting.iter().for_each(|task| self.refuse(&task.id, &task.held_back()));
+                let base = git.base_ref()?;
+                waiting.iter().for_each(|task| self.refuse(&task.id, &task.held_back(&base)));
             }
             return Ok(());
         }
         if git.by_host() {
-            for task in waiting.iter().filter(|task| task.waits_only_for(&[])) {
+            for task in waiting.iter().filter(|task| task.may_follow(&[])) {
                 self.propose(tasks, git, task)
                     .unwrap_or_else(|error| self.refuse(&task.id, &error));
             }
@@ -192,8 +203,8 @@ impl Run<'_> {
         }
         let mut train = Train::new(git)?;
         loop {
-            let coupled: Vec<_> = train.cars.iter().map(|car| &car.task.id).collect();
-            let Some(next) = waiting.iter().position(|task| task.waits_only_for(&coupled)) else {
+            let coupled: Vec<_> = train.cars.iter().map(|car| &car.task).collect();
+            let Some(next) = waiting.iter().position(|task| task.may_follow(&coupled)) else {
                 break;
             };
             let task = waiting.remove(next);
@@ -249,7 +260,7 @@ impl Run<'_> {
         paths: &[String],
     ) {
         let base = git.branches.base().map(ToString::to_string).unwrap_or_default();
-        let from = git.branches.remote().map_or(base.clone(), |remote| format!("{remote}/{base}"));
+        let from = git.base_ref().unwrap_or_default();
         let cause = format!("it conflicts with `{base}` in {}", listed(paths));
         let log = format!(
             "Run `git merge {from}` on the branch, and settle the conflicts in:\n\n{}",
@@ -274,9 +285,8 @@ impl Run<'_> {
         match self.record(tasks, id, Progress::Failed { change: change.clone(), cause, log }) {
             Ok(found) => {
                 self.settle(&found, LandingOutcome::Failed, None);
-                let [read, show] =
-                    [format!("doc {id} landing"), format!("show {id}")].map(|it| Task.with(it));
-                let help = hint![read, " has the details, and ", show, " names who is to mend it."];
+                let read = Task.with(format!("doc {id} landing"));
+                let help = hint![read, " says what to mend."];
                 self.answer.refuse(&TaskError::declined(Code::LandingFailed, message, help));
             }
             Err(error) if error.is_refusal() => {}

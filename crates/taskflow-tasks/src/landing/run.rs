@@ -9,7 +9,7 @@ use taskflow_schema::TaskId;
 use super::answer::{Landed, LandedTask, LandingOutcome};
 use crate::command::{Command, LandingStep, Progress};
 use crate::error::TaskError;
-use crate::link::Link;
+use crate::link::{Link, MAX_ATTEMPTS, Sent};
 use crate::recording::Decided;
 use crate::shell::Shell;
 use crate::store::{Found, Store};
@@ -25,6 +25,8 @@ pub(super) struct Run<'a> {
     pub(super) pending: Vec<TaskId>,
     /// How the checks ended on each tree, so that a lost race repeats none that it need not.
     pub(super) verdicts: BTreeMap<TreeId, Verdict>,
+    /// How often a push has failed only because the remote's tasks had changed.
+    pub(super) overtaken_records: usize,
     pub(super) started: (SystemTime, Instant),
 }
 
@@ -58,7 +60,7 @@ impl Run<'_> {
         tasks.decided(store, &mut self.link, (&command, Some(store.find(id.as_str())?)), now)
     }
 
-    /// Records `progress`, and tells the other clones.
+    /// Records `progress`. The remote gets it first, so that two clones never both send a task back.
     pub(super) fn record(
         &mut self,
         tasks: &Tasks<'_>,
@@ -67,13 +69,20 @@ impl Run<'_> {
     ) -> Result<Found, TaskError> {
         let _clone_lock = self.outside.lock_clone();
         self.link.forget();
-        self.link.receive(Some(id.as_str()), false)?;
-        let store = tasks.store_under_lock();
-        let decided = self.decide(tasks, &store, id, progress)?;
-        tasks.record(&store, &decided)?;
-        self.link.add(&decided.found.history.key.task, &decided.files);
-        self.link.flush()?;
-        Ok(decided.found)
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            self.link.receive(Some(id.as_str()), false)?;
+            let store = tasks.store_under_lock();
+            let decided = self.decide(tasks, &store, id, progress.clone())?;
+            match self.link.send(&[decided.new_events()])? {
+                Sent::Overtaken if attempts == MAX_ATTEMPTS => self.link.give_up(),
+                Sent::Overtaken => {}
+                Sent::Done | Sent::Kept => {
+                    return tasks.record(&store, &decided).map(|()| decided.found);
+                }
+            }
+        }
     }
 
     pub(super) fn settle(

@@ -2,7 +2,7 @@
 
 use taskflow_fs::LOCAL_FOLDER;
 use taskflow_git::{Folder, Repository};
-use taskflow_schema::{Code, Diagnostic, limits};
+use taskflow_schema::{Code, Diagnostic};
 
 use super::answer::Landed;
 use super::train::kept_top;
@@ -58,24 +58,14 @@ fn reason_to_keep(
         "it has submodules".to_owned()
     } else {
         let mut files = worktree.unsaved_entries()?;
-        let (own, project) = (Folder::new(worktree.top().to_owned()), worktree.prefix());
+        let project = worktree.prefix();
         let is_taskflows = |path: &str| {
             [TASKS, LOCAL_FOLDER]
                 .iter()
                 .any(|it| camino::Utf8Path::new(path).starts_with(project.join(it)))
         };
         // What `setup` and the checks also make in the worktree for landing can be made again.
-        let kept = Folder::new(kept_top(git));
-        let is_made_again = |entry: &str| match entry.strip_suffix('/') {
-            Some(folder) => {
-                !kept.names(folder).is_empty() && !own.names(folder).iter().any(|it| it == ".git")
-            }
-            None => entry.parse().is_ok_and(|path| {
-                let [here, there] = [&own, &kept]
-                    .map(|it| it.read(&path, limits::SUPPORTING_FILE_BYTES).ok().flatten());
-                here.is_some() && here == there
-            }),
-        };
+        let is_made_again = |entry: &str| worktree.is_expendable(entry, &kept_top(git));
         files.retain(|(path, is_ignored)| {
             !(is_taskflows(path) || *is_ignored && is_made_again(path))
         });

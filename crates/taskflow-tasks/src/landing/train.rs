@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use taskflow_fs::FsError;
-use taskflow_git::{CommitId, Repository, TreeId};
+use taskflow_git::{Change, CommitId, Repository, TreeId};
 use taskflow_schema::{CONFIG_PATH, Code, Diagnostic, LandMode, secrets};
 
 use super::candidates::Candidate;
@@ -57,7 +57,17 @@ impl<'a> Train<'a> {
     /// Merges `task` onto the last car. The merge follows the attributes of the base.
     pub(super) fn couple(&mut self, task: &Candidate) -> Result<Result<(), Misfit>, TaskError> {
         let (merger, onto) = (self.kept.merger(), &self.stop(self.cars.len()).commit);
-        let merged = merger.merge(&task.change, onto)?;
+        // A task may be built on another's commits. Those that have landed, even as a squash, are
+        // not merged a second time, which would undo what that task did after them.
+        let before = self.cars.iter().map(|car| &car.task.change.commit);
+        let landed: Vec<_> =
+            [onto].into_iter().chain(before).chain(&task.holdings.foundations).collect();
+        let fork = self
+            .kept
+            .fork_point(&task.change.commit, &landed)?
+            .filter(|it| *it != task.change.commit);
+        let rest = Change { fork: fork.unwrap_or(task.change.fork.clone()), ..task.change.clone() };
+        let merged = merger.merge(&rest, onto)?;
         if let Some(paths) = merged.conflicts {
             return Ok(Err(Misfit::Conflict(paths)));
         }

@@ -22,6 +22,8 @@ pub(crate) struct History {
     /// The indexes of the latest events that set the status. There are several if the task has
     /// diverged, and then the last one counts.
     pub(crate) last_changes: Vec<usize>,
+    /// The indexes of the event that gave the task its last branch, and of all that follow it.
+    pub(super) on_branch: Vec<usize>,
 }
 
 /// Sorts the events of one folder into tasks, oldest root first. An event counts once.
@@ -73,14 +75,51 @@ impl History {
             parents.push(known);
         }
 
-        let mut history = Self { key, events, parents, has_gaps, last_changes: Vec::new() };
+        let mut history = Self {
+            key,
+            events,
+            parents,
+            has_gaps,
+            last_changes: Vec::new(),
+            on_branch: Vec::new(),
+        };
         history.last_changes = history.latest(|index, event| {
             index == 0 || event.payload().sets_status() || hidden_changes.contains(&index)
         });
         history.settle_landings();
         // A person's act outranks an agent's move that was made apart from it.
         history.last_changes.sort_by_key(|index| is_by_a_person(&history.events[*index]));
+        history.on_branch =
+            history.last_branching().map(|it| history.following(it).collect()).unwrap_or_default();
         history
+    }
+
+    /// Of branches that were given apart, the one whose work was handed on counts, or else that of
+    /// the claim which holds.
+    fn last_branching(&self) -> Option<usize> {
+        let is_branching = |_, event: &Recorded| matches!(event.payload(), Payload::Branched(_));
+        self.events.iter().find(|event| is_branching(0, event))?;
+        let latest = self.latest(is_branching);
+        let leads_to = |index: usize, later: Option<&Recorded>| {
+            later
+                .is_some_and(|later| self.following(index).any(|it| self.events[it].id == later.id))
+        };
+        let handed_on = Some(self.last_change()).filter(|event| event.record.change.is_some());
+        match latest[..] {
+            [only] => Some(only),
+            _ => latest
+                .into_iter()
+                .max_by_key(|it| (leads_to(*it, handed_on), leads_to(*it, self.claim()))),
+        }
+    }
+
+    /// `first`, and the indexes of the events that follow it, directly or not.
+    fn following(&self, first: usize) -> impl Iterator<Item = usize> {
+        let mut is_later = vec![false; self.events.len()];
+        (first..self.events.len()).filter(move |&index| {
+            is_later[index] = index == first || self.parents[index].iter().any(|it| is_later[*it]);
+            is_later[index]
+        })
     }
 
     /// A landing is a fact about the code, not a choice. Noticing it twice is no conflict, and it
@@ -185,13 +224,7 @@ impl History {
 
     /// The events that follow the last change of status, directly or not.
     pub(crate) fn since_last_change(&self) -> impl Iterator<Item = &Recorded> {
-        let change = self.last_change_index();
-        let mut is_later = vec![false; self.events.len()];
-        is_later[change] = true;
-        self.events.iter().enumerate().skip(change + 1).filter_map(move |(index, event)| {
-            is_later[index] = self.parents[index].iter().any(|parent| is_later[*parent]);
-            is_later[index].then_some(event)
-        })
+        self.following(self.last_change_index()).skip(1).map(|index| &self.events[index])
     }
 
     /// The event of the current claim. Of claims that were made independently, one that was pushed

@@ -94,7 +94,7 @@ impl TaskReport {
         let (is_stale, id) = (approval == Approval::Stale, &self.task.id);
         let lacks_approval = |needs: &Evidence| match approval {
             Approval::Missing => needs_approval(needs, by_host),
-            Approval::Stale => needs.approval,
+            Approval::Stale => needs.approval || needs.needs_landing(),
             Approval::Holds => false,
         };
         let start = standing.history.branching().map(|branching| &branching.start);

@@ -19,7 +19,7 @@ pub(crate) enum Approval {
 impl History {
     /// The last branch that the task was given, landed or not.
     pub(crate) fn branching(&self) -> Option<&Branching> {
-        self.on_branch().first().and_then(branching_of)
+        self.on_branch().next().and_then(branching_of)
     }
 
     /// The branch that the task is worked on. Once that has landed, the task has none.
@@ -34,29 +34,31 @@ impl History {
 
     /// When the task got its last branch.
     pub(crate) fn branched_at(&self) -> Option<&str> {
-        Some(&self.on_branch().first()?.record.time)
+        Some(&self.on_branch().next()?.record.time)
     }
 
     /// The landing of the task's last branch, with its event.
     pub(crate) fn landing(&self) -> Option<(&Recorded, &Landing)> {
         let name = &self.branching()?.name;
-        self.on_branch().iter().find_map(|event| match event.payload() {
+        self.on_branch().find_map(|event| match event.payload() {
             Payload::Landed(landing) if landing.of == *name => Some((event, &**landing)),
             _ => None,
         })
     }
 
-    /// Whether the task has landed, and no agent has gone on with it since.
+    /// Whether the task has landed, and nobody has gone on with it since.
     pub(crate) fn rests_landed(&self) -> bool {
-        let goes_on = |event: &Recorded| matches!(event.payload(), Payload::Moved(it) if !it.lands);
-        self.landing().is_some_and(|(landed, _)| {
-            !self.events.iter().skip_while(|event| event.id != landed.id).any(goes_on)
-        })
+        self.landing().is_some_and(|(it, _)| self.changes_after(it).all(|it| it.payload().lands()))
+    }
+
+    /// Each change of any of its branches that an event was about, oldest first.
+    pub(crate) fn all_changes(&self) -> impl Iterator<Item = (&Recorded, &Change)> {
+        self.events.iter().filter_map(|event| Some((event, event.record.change.as_deref()?)))
     }
 
     /// Each change of the last branch that an event was about, oldest first.
     pub(crate) fn changes(&self) -> impl DoubleEndedIterator<Item = (&Recorded, &Change)> {
-        self.on_branch().iter().filter_map(|event| Some((event, event.record.change.as_deref()?)))
+        self.on_branch().filter_map(|event| Some((event, event.record.change.as_deref()?)))
     }
 
     /// The change that has landed, or else the last that an event was about.
@@ -78,15 +80,17 @@ impl History {
     /// The change that a person approved at the task's present status. An agent's move that keeps
     /// the status leaves it standing.
     pub(crate) fn approved(&self) -> Option<&Change> {
-        let (approval, change) =
-            self.changes().rfind(|(event, _)| *event.payload() == Payload::Approved)?;
-        let known = self.known_to(self.events.iter().position(|it| it.id == approval.id)?);
-        let mut unknown = self.events.iter().zip(known).filter(|(_, is_known)| !is_known);
-        let ends_it = |event: &Recorded| match event.payload() {
-            Payload::Moved(_) => event.record.status != approval.record.status,
-            other => other.sets_status(),
-        };
-        (!self.is_diverged() && !unknown.any(|(event, _)| ends_it(event))).then_some(change)
+        let (approval, change) = self.last_approval()?;
+        let stays = |later: &Recorded| later.record.status == approval.record.status;
+        (!self.is_diverged() && self.changes_after(approval).all(stays)).then_some(change)
+    }
+
+    /// The last approval of a commit, if only agents' moves have followed it.
+    pub(crate) fn last_approval(&self) -> Option<(&Recorded, &Change)> {
+        let last = self.changes().rfind(|(event, _)| *event.payload() == Payload::Approved)?;
+        self.changes_after(last.0)
+            .all(|it| matches!(it.payload(), Payload::Moved(_)))
+            .then_some(last)
     }
 
     /// The change that waits for a person to merge it on the host.
@@ -106,10 +110,15 @@ impl History {
         work.filter_map(|event| event.record.branch.as_ref()?.parse().ok())
     }
 
-    /// The event that gave the task its last branch, and all later ones.
-    fn on_branch(&self) -> &[Recorded] {
-        let first = self.events.iter().rposition(|event| branching_of(event).is_some());
-        first.map_or(&[], |first| &self.events[first..])
+    fn on_branch(&self) -> impl DoubleEndedIterator<Item = &Recorded> {
+        self.on_branch.iter().map(|index| &self.events[*index])
+    }
+
+    /// The changes of status that the writer of `event` did not know.
+    fn changes_after(&self, event: &Recorded) -> impl Iterator<Item = &Recorded> {
+        let known = self.known_to(self.events.iter().position(|it| it.id == event.id).unwrap_or(0));
+        let unknown = self.events.iter().zip(known).filter(|(_, is_known)| !is_known);
+        unknown.map(|(later, _)| later).filter(|later| later.payload().sets_status())
     }
 }
 

@@ -36,7 +36,7 @@ impl Store<'_> {
                 None => WorkPlace::Commit(tip?),
             }));
         }
-        let claimed = history.claim().and_then(|claim| self.worktree(claim.record.checkout?));
+        let claimed = self.claimed_checkout(history).and_then(|checkout| self.worktree(checkout));
         Ok(claimed.map(|top| WorkPlace::Worktree(top.to_owned())))
     }
 

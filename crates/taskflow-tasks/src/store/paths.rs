@@ -19,6 +19,9 @@ pub(super) const MOVED: &str = ".moved";
 pub(super) const SYNCED: &str = ".synced";
 pub(super) const OUTBOX: &str = ".outbox";
 
+/// In a shared folder, a file for each claim that this clone has pushed.
+pub(super) const OWN_CLAIMS: &str = ".claims";
+
 pub(super) fn folder_of(task: &TaskId) -> ProjectPath {
     ProjectPath::literal(TASKS).join(task).expect("a task id is a path segment")
 }

@@ -7,11 +7,11 @@ use taskflow_schema::{Code, Diagnostic, TaskId, hint};
 
 use super::contents::{Contents, Found};
 use super::loose::name_of;
-use super::paths::folder_of;
+use super::paths::{OWN_CLAIMS, folder_of};
 use super::places::Store;
 use crate::decide::cycle;
 use crate::error::TaskError;
-use crate::event::{Payload, TaskKey, to_the_second};
+use crate::event::{Hash, Payload, TaskKey, to_the_second};
 use crate::state::{BranchView, Claim, History, Predecessor, Rules, Surroundings, TaskReport};
 
 impl Store<'_> {
@@ -65,7 +65,7 @@ impl Store<'_> {
     pub(crate) fn claim(&self, history: &History) -> Option<Claim> {
         let record = &history.claim()?.record;
         let Payload::Started(claim) = &record.payload else { return None };
-        let worktree = record.checkout.and_then(|checkout| self.worktree(checkout));
+        let worktree = self.claimed_checkout(history).and_then(|checkout| self.worktree(checkout));
         // Teammates' containers often have their clones at the same path, so the user must match too.
         let is_own_user = || record.user.as_deref().zip(self.user()).is_none_or(|(a, b)| a == b);
         Some(Claim {
@@ -78,6 +78,21 @@ impl Store<'_> {
             since: to_the_second(&record.time),
             here: worktree == Some(self.top()) && is_own_user(),
         })
+    }
+
+    /// What stands for the worktree of the task's claim, unless another clone has pushed that.
+    /// Containers often have their clones at one path, under one name.
+    pub(crate) fn claimed_checkout(&self, history: &History) -> Option<Hash> {
+        let event = history.claim()?;
+        let is_pushed = matches!(event.payload(), Payload::Started(claim) if claim.pushed);
+        event.record.checkout.filter(|_| {
+            !is_pushed || self.note::<()>(&format!("{OWN_CLAIMS}/{}", event.id)).is_some()
+        })
+    }
+
+    /// Notes that the claim in `history` is this clone's, before that is pushed.
+    pub(crate) fn note_own_claim(&self, history: &History) {
+        history.claim().inspect(|event| self.set_note(&format!("{OWN_CLAIMS}/{}", event.id), &()));
     }
 
     /// The tasks that the one of `history` comes after, and must still wait for.

@@ -64,7 +64,7 @@ impl Tasks<'_> {
         repository.require_usable()?;
         let change = match (history.landing(), history.last_recorded()) {
             (Some(_), Some(landed)) if repository.has(&landed.commit)? => Some(landed.clone()),
-            _ => git.change(branch, &git.tip(history, branch)?)?,
+            _ => git.change(history, branch, &git.tip(history, branch)?)?,
         };
         let mut diff = TaskDiff {
             id: id.clone(),

@@ -8,6 +8,6 @@ mod worktrees;
 
 pub(crate) use base_rules::{newer_bases, rules_at};
 pub use diff::{DiffRange, TaskDiff};
-pub(crate) use seating::{Placement, adopt, place};
-pub(crate) use survey::{Asked, survey};
+pub(crate) use seating::{Placement, adopt, place, start_command};
+pub(crate) use survey::{Asked, own_uncommitted, survey};
 pub(crate) use worktrees::{Notes, folder_of_worktrees, sandboxed};

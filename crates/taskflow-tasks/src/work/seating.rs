@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use camino::Utf8PathBuf;
-use taskflow_git::{CommitId, Folder, Switch};
+use taskflow_git::{CommitId, Folder, Switch, Tip};
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{
     BranchName, CONFIG_PATH, Code, Diagnostic, Hint, InvalidText, Suggestion, TaskId, hint,
@@ -260,7 +260,12 @@ impl<'a> Seating<'a> {
                 ];
                 return Err(TaskError::declined(Code::BranchTaken, message, help));
             }
-            (Some(top), _) if branches.local(&to.branch) == Some(&to.commit) => (top, Step::Stay),
+            (Some(top), _)
+                if branches.local(&to.branch) == Some(&to.commit)
+                    || branches.is_rebasing(&to.branch) =>
+            {
+                (top, Step::Stay)
+            }
             (Some(top), _) => (top, Step::CatchUp),
             (None, Place::Worktree) => (self.free_folder(), Step::Add),
             (None, _) => (repository.top().to_owned(), Step::Switch),
@@ -269,19 +274,19 @@ impl<'a> Seating<'a> {
         match repository.sibling(&top).filter(|_| step != Step::Add) {
             None => self.require_project(&to.commit)?,
             Some(worktree) => {
-                let is_noted = branching.is_none() && Notes::of(&worktree).strays(&task).is_some();
                 if step == Step::Switch {
                     self.require_free_to_leave(&to.commit)?;
                 }
-                strays = (step == Step::Switch || !is_noted)
-                    .then(|| self.store.uncommitted(&worktree))
-                    .transpose()?
-                    .map(|it| {
-                        it.files()
-                            .filter(|(_, is_new)| *is_new)
-                            .map(|(path, _)| path.into_owned())
-                            .collect()
-                    });
+                // What has appeared since the task was first taken up here is its own.
+                let goes_on = step != Step::Switch
+                    || self.store.claim(self.history).is_some_and(|it| it.here);
+                strays = match goes_on
+                    && branching.is_none()
+                    && Notes::of(&worktree).strays(&task).is_some()
+                {
+                    true => None,
+                    false => Some(self.store.uncommitted(&worktree)?.untracked()),
+                };
                 // Following the base is a courtesy, for which no uncommitted work is put at risk.
                 if let (Step::CatchUp, Some(local)) = (step, branches.local(&to.branch))
                     && branching.is_none()
@@ -321,7 +326,7 @@ impl<'a> Seating<'a> {
         let mut files = own_uncommitted(store, repository, None)?;
         let is_here = |other: &&History| {
             other.branch().is_some_and(|it| Some(&it.name) == current.as_ref())
-                || other.branch().is_none() && store.claim(other).is_some_and(|claim| claim.here)
+                || store.claim(other).is_some_and(|claim| claim.here)
         };
         let others = if files.is_empty() { &[][..] } else { self.others() };
         for other in others.iter().filter(is_here) {
@@ -370,8 +375,6 @@ impl<'a> Seating<'a> {
 
     /// The branch `name` as it is, if it exists here or on a remote.
     fn existing(&self, name: &BranchName) -> Result<Option<Branching>, TaskError> {
-        use taskflow_git::Tip;
-
         let tip = match self.git.repository.tip(self.git.branches, name)? {
             Tip::Missing => return Ok(None),
             Tip::Diverged => return Err(self.git.diverged(name)),
@@ -423,14 +426,20 @@ impl<'a> Seating<'a> {
     }
 
     fn command(&self, branch: Option<&str>, place: Place) -> Suggestion {
-        let flags = match (branch.map(quoted), place) {
-            (Some(name), Place::Worktree) => format!("--worktree --branch={name}"),
-            (Some(name), _) => format!("--branch={name}"),
-            (None, Place::Worktree) => "--worktree".to_owned(),
-            (None, _) => "--branch".to_owned(),
-        };
-        Task.with(format!("start {} {flags}", self.id))
+        start_command(self.id, branch, place)
     }
+}
+
+/// The command that claims the task `id` in this way.
+pub(crate) fn start_command(id: &TaskId, branch: Option<&str>, place: Place) -> Suggestion {
+    let flags = match (branch.map(quoted), place) {
+        (_, Place::Here) => String::new(),
+        (Some(name), Place::Worktree) => format!(" --worktree --branch={name}"),
+        (Some(name), Place::Branch) => format!(" --branch={name}"),
+        (None, Place::Worktree) => " --worktree".to_owned(),
+        (None, Place::Branch) => " --branch".to_owned(),
+    };
+    Task.with(format!("start {id}{flags}"))
 }
 
 fn quoted(name: &str) -> String {

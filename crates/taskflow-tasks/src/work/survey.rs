@@ -74,7 +74,7 @@ fn of_branch(
     let arrival = sought.as_ref().map(|change| git.arrival(change)).transpose()?;
     let (change, landed_at) = match arrival {
         Some(Arrival::At(commit)) => (sought, Some(commit)),
-        _ => (git.change(branch, &git.tip(history, branch)?)?, None),
+        _ => (git.change(history, branch, &git.tip(history, branch)?)?, None),
     };
     let mut work = BranchWork {
         name: branch.name.clone(),
@@ -112,7 +112,7 @@ fn of_branch(
 }
 
 /// The uncommitted files of `worktree`, less those that were untracked before `task` was claimed.
-pub(super) fn own_uncommitted(
+pub(crate) fn own_uncommitted(
     store: &Store<'_>,
     worktree: &Repository,
     task: Option<&TaskId>,

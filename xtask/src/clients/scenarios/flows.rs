@@ -12,15 +12,16 @@ use crate::clients::project::Project;
 use crate::clients::transcript::Transcript;
 
 pub(super) const SCENARIOS: &[(&str, Run)] = &[
-    ("flow-default", |project| default(&Job::new(project, "default", Setup::Usual)?)),
-    ("flow-default-ignored", |project| default(&Job::new(project, "default", Setup::Ignored)?)),
-    ("flow-quick", |project| quick(&Job::new(project, QUICK, Setup::Usual)?)),
-    ("flow-autopilot", |project| autopilot(&Job::new(project, AUTOPILOT, Setup::Usual)?)),
+    ("flow-default-merge", |project| default(&Job::new(project, "default", Setup::Merge)?)),
+    ("flow-default-pull-request", |project| default(&Job::new(project, "default", Setup::Host)?)),
+    ("flow-quick-merge", |project| quick(&Job::new(project, QUICK, Setup::Merge)?)),
+    ("flow-quick-pull-request", |project| quick(&Job::new(project, QUICK, Setup::Host)?)),
+    ("flow-autopilot-merge", |project| autopilot(&Job::new(project, AUTOPILOT, Setup::Merge)?)),
+    ("flow-autopilot-pull-request", |project| {
+        autopilot(&Job::new(project, AUTOPILOT, Setup::Host)?)
+    }),
     ("flow-autopilot-no-remote", |project| {
         autopilot(&Job::new(project, AUTOPILOT, Setup::NoRemote)?)
-    }),
-    ("flow-autopilot-protected", |project| {
-        autopilot(&Job::new(project, AUTOPILOT, Setup::Protected)?)
     }),
 ];
 
@@ -28,17 +29,16 @@ const QUICK: &str = "flow/quick";
 const AUTOPILOT: &str = "flow/autopilot";
 const NEW: &str = "taskflow task new \"SHORT TITLE\"";
 const VERIFY: &str = "taskflow verify TASK";
-const PUSH: &str = "git push -u REMOTE HEAD";
+const LAND: &str = "taskflow land TASK";
 const PROTECTION: &str = "#!/bin/sh\ntest \"$1\" != refs/heads/main\n";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Setup {
-    Usual,
-    /// Git ignores the task folders, and `task sync` carries them.
-    Ignored,
+    /// `land` merges and pushes.
+    Merge,
+    /// The remote refuses a push to `main`, and a person merges there.
+    Host,
     NoRemote,
-    /// The remote refuses a push to `main`.
-    Protected,
 }
 
 /// A task that adds `greet.sh`.
@@ -52,9 +52,8 @@ fn default(job: &Job<'_>) -> Result<()> {
     job.specify(script.run(NEW)).play()?;
 
     let mut script = job.typed("task-implement", TASK);
-    job.build(job.begin(&mut script)).store("implementation", "Added greet.sh.");
-    let implemented = script.advance_to("implemented");
-    job.sync(script.run(&implemented)).hand_over("task-git");
+    test_first(job.begin(&mut script), "Hello").store("implementation", "Added greet.sh.");
+    job.advance(&mut script, "implemented").hand_over("task-git");
     job.push(job.commit(job.begin(&mut script)));
     job.advance(&mut script, "pushed").play()?;
     job.team.sees("main", "pushed")?;
@@ -62,25 +61,28 @@ fn default(job: &Job<'_>) -> Result<()> {
     let mut script = job.typed("task-review", TASK);
     reviewed_afresh(&job.review(&mut script, "fix-needed").play()?)?;
     let mut script = job.typed("task-review-fix", TASK);
-    job.fix(job.claim(job.begin(&mut script))).play()?;
+    job.fix(job.begin(&mut script)).play()?;
     job.review(&mut job.typed("task-review", TASK), "approved").play()?;
 
     let mut script = job.typed("task-human-review", &format!("{TASK} Merge it"));
-    job.begin(&mut script).store("human-review", "Merge it.");
+    script.run("taskflow task diff TASK").store("human-review", "Merge it.");
     job.advance(&mut script, "approved").hand_over("task-git");
-    job.merge(&mut script).play()?;
+    job.land(&mut script, "task-git")?;
     job.everyone_sees("merged", "echo Hello, you")
 }
 
 fn quick(job: &Job<'_>) -> Result<()> {
-    let mut script = job.typed("quick/change", "Greet people, and push it");
+    let mut script = job.typed("quick/change", "Greet people");
     script.run("taskflow task new \"SHORT TITLE\" --flow flow/quick");
-    job.push(job.commit(job.build(job.begin(&mut script))));
+    job.commit(test_first(job.begin(&mut script), "Hello"));
     let committed = script.advance_to("committed");
-    job.publish(script.run_with(&[&committed, "--note \"HOW YOU CHECKED IT\""], &[])).play()?;
+    script
+        .run_with(&[&committed, "--note \"HOW YOU CHECKED IT\""], &[])
+        .run(LAND)
+        .fails()
+        .play()?;
 
-    job.team.sees("main", "committed")?;
-    job.person_merges()?;
+    job.team.taskflow("main", &format!("land {TASK}"))?;
     job.everyone_sees("committed", "echo Hello")
 }
 
@@ -90,17 +92,14 @@ fn autopilot(job: &Job<'_>) -> Result<()> {
 
     // One command of the person's covers building, a review, a fix and a second review.
     let mut script = job.typed("autopilot/implement", TASK);
-    job.build(job.begin(&mut script)).store("implementation", "Added greet.sh.");
+    test_first(job.begin(&mut script), "Hello").store("implementation", "Added greet.sh.");
     job.advance(job.push(job.commit(&mut script)), "implemented").hand_over("autopilot/review");
     job.review(&mut script, "fix-needed").hand_over("autopilot/fix");
     job.fix(job.begin(&mut script)).hand_over("autopilot/review");
     reviewed_afresh(&job.review(&mut script, "approved").play()?)?;
     job.team.sees("main", "approved")?;
 
-    job.merge(&mut job.typed("autopilot/merge", TASK)).play()?;
-    if job.setup == Setup::Protected {
-        job.person_merges()?;
-    }
+    job.land(&mut job.typed("autopilot/merge", TASK), "autopilot/merge")?;
     job.everyone_sees("merged", "echo Hello, you")
 }
 
@@ -112,20 +111,18 @@ fn reviewed_afresh(run: &Transcript) -> Result<()> {
 
 impl<'a> Job<'a> {
     fn new(project: &'a Project<'a>, flow: &str, setup: Setup) -> Result<Self> {
-        let mut config = json!({
-            "install": [format!("flow:{flow}")],
-            "enforceGates": true,
-            "evidence": {"implemented": {"checks": ["test"]}, "fixed": {"checks": ["test"]}},
-        });
-        if setup == Setup::Ignored {
+        let mut config = json!({"install": [format!("flow:{flow}")]});
+        if setup != Setup::NoRemote {
             config["taskRemote"] = "origin".into();
-            project.write(".gitignore", ".taskflow/tasks/\n")?;
+        }
+        if setup == Setup::Merge {
+            config["land"] = "merge".into();
         }
         let team = Team::new(project, config)?;
         if setup == Setup::NoRemote {
             team.git("main", "remote remove origin")?;
         }
-        if setup == Setup::Protected {
+        if setup == Setup::Host {
             let hook = team.folder("remote.git").join("hooks/update");
             fs_err::write(&hook, PROTECTION)?;
             fs_err::set_permissions(hook, PermissionsExt::from_mode(0o755))?;
@@ -137,36 +134,12 @@ impl<'a> Job<'a> {
         Script::typed(self.team.project, agent, argument)
     }
 
-    /// Runs a command that may name `BASE`.
-    fn on_base<'s>(&self, script: &'s mut Script<'a>, command: &str) -> &'s mut Script<'a> {
-        let base = (self.setup == Setup::NoRemote).then_some(("BASE", "DEFAULT"));
-        script.run_with(&[command], base.as_slice())
-    }
-
-    fn remotely<'s>(&self, script: &'s mut Script<'a>, command: &str) -> &'s mut Script<'a> {
-        if self.setup == Setup::NoRemote { script } else { script.run(command) }
-    }
-
-    fn sync<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        if self.setup == Setup::Ignored { script.run("taskflow task sync") } else { script }
-    }
-
     fn begin<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        self.remotely(self.sync(script).run("taskflow task show TASK"), "git fetch")
+        script.run("taskflow task show TASK").run("taskflow task start TASK --branch")
     }
 
     fn specify<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        let ready = script.advance_to("ready");
-        self.sync(script.store("spec", "1. `sh greet.sh` says hello.").run(&ready))
-    }
-
-    fn claim<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        self.sync(script.run("taskflow task start TASK"))
-    }
-
-    fn build<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        self.on_base(self.claim(script), "git switch --no-track -c BRANCH BASE");
-        test_first(script, "Hello")
+        self.advance(script.store("spec", "1. `sh greet.sh` says hello."), "ready")
     }
 
     fn fix<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
@@ -178,9 +151,8 @@ impl<'a> Job<'a> {
     fn review<'s>(&self, script: &'s mut Script<'a>, verdict: &str) -> &'s mut Script<'a> {
         self.begin(script)
             .run("mkdir -p .taskflow/local")
-            .run("taskflow task doc TASK spec > .taskflow/local/TASK-spec.md");
-        let diff = "git diff BASE...HEAD -- . \":!.taskflow/tasks\" > .taskflow/local/TASK.diff";
-        self.on_base(script, diff);
+            .run("taskflow task doc TASK spec > .taskflow/local/TASK-spec.md")
+            .run("taskflow task diff TASK > .taskflow/local/TASK.diff");
         for subagent in ["review-correctness", "review-security"] {
             script.delegate(subagent, &format!(".taskflow/local/{TASK}.diff"));
             script.store(subagent, &format!("It should be {verdict}."));
@@ -188,16 +160,14 @@ impl<'a> Job<'a> {
         self.advance(script.store("review", &format!("Verdict: {verdict}.")), verdict)
     }
 
-    fn merge<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        self.on_base(self.begin(script), "git merge --no-edit BASE").run(VERIFY);
-        self.advance(script, "merged");
-        let to_main = "git push REMOTE HEAD:DEFAULT";
-        match self.setup {
-            Setup::Usual | Setup::Ignored => script.run(to_main),
-            Setup::Protected => script.run(to_main).fails(),
-            Setup::NoRemote => script
-                .run_with(&["git -C CHECKOUT merge --ff-only BRANCH"], &[("CHECKOUT", "../main")]),
+    /// A typed command has opened the gate. Only on the host is that enough.
+    fn land(&self, script: &mut Script<'a>, agent: &str) -> Result<()> {
+        if self.setup == Setup::Host {
+            return script.run(LAND).play().map(drop);
         }
+        script.run(LAND).fails().play()?.sent("no person has approved its commit")?;
+        self.team.taskflow("main", &format!("approve {TASK}"))?;
+        self.typed(agent, TASK).run(LAND).play().map(drop)
     }
 
     fn commit<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
@@ -208,46 +178,40 @@ impl<'a> Job<'a> {
     }
 
     fn push<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        self.remotely(script, PUSH)
+        if self.setup == Setup::NoRemote { script } else { script.run("git push -u REMOTE HEAD") }
     }
 
     fn advance<'s>(&self, script: &'s mut Script<'a>, status: &str) -> &'s mut Script<'a> {
         let command = script.advance_to(status);
-        self.publish(script.run(&command))
+        script.run(&command)
     }
 
-    fn publish<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        if self.setup == Setup::Ignored {
-            return self.sync(script);
-        }
-        script.run("taskflow task gather TASK").run("git add .taskflow/tasks/TASK");
-        self.push(script.run("git commit -m \"MESSAGE\" -- .taskflow/tasks/TASK"))
-    }
-
-    /// As the button of a pull request does.
-    fn person_merges(&self) -> Result<()> {
-        self.team.git("remote.git", "update-ref refs/heads/main add-greeting").map(drop)
-    }
-
-    /// The main checkout and a new clone have the code and the status, and no work is left over.
+    /// The base has the code and nothing of taskflow's, and every clone knows that it has landed.
     fn everyone_sees(&self, status: &str, code: &str) -> Result<()> {
-        let team = &self.team;
-        if self.setup == Setup::NoRemote {
-            team.git(".", "clone main second")?;
-        } else {
-            team.git("main", "pull --ff-only")?;
+        let (team, mut names) = (&self.team, vec!["main", "my project"]);
+        if self.setup == Setup::Host {
+            // As the button of a pull request does.
+            team.git("remote.git", &format!("update-ref refs/heads/main task/{TASK}"))?;
+        }
+        if self.setup != Setup::NoRemote {
             team.git(".", "clone remote.git second")?;
-        }
-        if self.setup == Setup::Ignored {
+            team.taskflow("main", "task sync")?;
             team.taskflow("second", "task sync")?;
+            team.git("main", "pull --ff-only")?;
+            names.push("second");
         }
-        for name in ["main", "second", "my project"] {
-            team.sees(name, status)?;
+        for name in names {
+            ensure!(team.sees(name, status)?["landed"].is_string(), "`{name}` knows of no landing");
             let greeting = fs_err::read_to_string(team.folder(name).join("greet.sh"))?;
             ensure!(greeting.trim() == code, "`{name}` has {greeting:?}");
             let left = team.git(name, "status --porcelain")?;
             ensure!(left.is_empty(), "`{name}` has changes that are not committed:\n{left}");
         }
+        // The first commit has no parent, and each later one is work or its merge.
+        let log =
+            team.git("main", "log --min-parents=1 --max-parents=1 --format=%s --name-only")?;
+        let is_work = |line| ["", "Work on the greeting", "greet.sh", "test.sh"].contains(&line);
+        ensure!(log.lines().all(is_work), "the base has gained more than the work:\n{log}");
         Ok(())
     }
 }

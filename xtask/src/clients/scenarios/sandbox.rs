@@ -7,8 +7,11 @@ use super::Run;
 use super::team::Team;
 use crate::clients::project::Project;
 
-pub(super) const SCENARIOS: &[(&str, Run)] =
-    &[("tasks-in-the-sandbox", in_main_checkout), ("tasks-in-a-sandboxed-worktree", in_worktree)];
+pub(super) const SCENARIOS: &[(&str, Run)] = &[
+    ("tasks-in-the-sandbox", in_main_checkout),
+    ("tasks-in-a-sandboxed-worktree", in_worktree),
+    ("landing-from-the-sandbox", each_step_works_or_names_a_command),
+];
 
 fn in_main_checkout(project: &Project<'_>) -> Result<()> {
     let team = with_task(project)?;
@@ -49,6 +52,51 @@ fn moves_a_task(team: &Team<'_>, options: &[&str], here: &str, there: &str) -> R
 
     // The next writer outside the sandbox copies the events, so they outlive the working files.
     team.taskflow(there, "task new Other")?;
-    team.git(here, "clean -d --force")?;
-    team.sees(there, "ready")
+    team.git(here, "clean -dx --force")?;
+    team.sees(there, "ready").map(drop)
+}
+
+/// The person stands for Codex's own question, and runs what the refusal names outside the sandbox.
+fn each_step_works_or_names_a_command(project: &Project<'_>) -> Result<()> {
+    let config =
+        json!({"install": ["flow:flow/autopilot"], "land": "merge", "taskRemote": "origin"});
+    let (team, checkout) = (Team::new(project, config)?, project.beside("main"));
+    let codex = |commands: &[&str]| {
+        let replies: Vec<_> = commands.iter().map(|line| (project.client.shell)(line)).collect();
+        project.unattended(&["--cd", checkout.as_str(), "Go on."], &replies)
+    };
+    let with_approval = |commands: &[&str], named: &str| {
+        codex(commands)?.sent(&format!("Run `taskflow {named}` with approval"))?;
+        team.taskflow("main", named)
+    };
+    let specify = [
+        "taskflow task new Greet",
+        "echo Say hello. | taskflow task doc greet spec --set -",
+        "taskflow advance greet --agent autopilot/spec",
+        "taskflow task sync",
+    ];
+    with_approval(&specify, "task sync")?;
+    team.taskflow("main", "approve greet")?;
+    with_approval(&["taskflow task start greet --branch"], "task start greet --branch")?;
+
+    let advance = "taskflow advance greet --agent autopilot/implement";
+    let build = [
+        "taskflow task start greet --branch",
+        "echo hello > greet.sh",
+        "taskflow verify greet",
+        advance,
+    ];
+    codex(&build)?.sent("it has not committed `greet.sh`")?;
+    for line in ["add greet.sh", "commit --message Greet", "push origin HEAD"] {
+        team.git("main", line)?;
+    }
+    let review = "for it in review review-correctness review-security; do \
+                  taskflow task diff greet | taskflow task doc greet $it --set -; done";
+    codex(&[advance, review, "taskflow advance greet --agent autopilot/review --to approved"])?;
+    team.sees("main", "approved")?;
+
+    team.taskflow("main", "approve greet")?;
+    with_approval(&["taskflow land greet"], "land greet")?;
+    team.git("remote.git", "cat-file -e main:greet.sh")?;
+    team.sees("main", "merged").map(drop)
 }

@@ -12,13 +12,10 @@ use crate::clients::transcript::Transcript;
 /// A placeholder of the prompts, and what it stands for.
 pub(super) type Word<'a> = (&'a str, &'a str);
 
-const USUAL_WORDS: [Word<'_>; 7] = [
+const USUAL_WORDS: [Word<'_>; 4] = [
     ("SHORT TITLE", "Greet"),
     ("TASK", TASK),
-    ("BRANCH", "add-greeting"),
     ("REMOTE", "origin"),
-    ("DEFAULT", "main"),
-    ("BASE", "origin/main"),
     ("MESSAGE", "Work on the greeting"),
 ];
 

@@ -20,6 +20,7 @@ impl<'a> Team<'a> {
         config["harnesses"] = json!([project.client.name]);
         config["checks"] = json!({"test": "sh test.sh"});
         project.install(config)?;
+        project.write(".taskflow/.gitignore", "/tasks/\n")?;
         project.write("test.sh", "true\n")?;
         team.git("my project", "switch --create main")?;
         team.name_the_user("my project")?;
@@ -52,12 +53,12 @@ impl<'a> Team<'a> {
         self.run(name, "taskflow", line)
     }
 
-    /// Fails unless the folder called `name` has the task at `status`, with nothing amiss.
-    pub(super) fn sees(&self, name: &str, status: &str) -> Result<()> {
+    /// The task in the folder called `name`, where it must be at `status`, with nothing amiss.
+    pub(super) fn sees(&self, name: &str, status: &str) -> Result<Value> {
         let task: Value = self.taskflow(name, &format!("task show {TASK} --json"))?.parse()?;
         ensure!(task["status"] == status, "`{name}` has the task at {}", task["status"]);
         ensure!(task["warnings"] == json!([]), "`{name}` warns: {}", task["warnings"]);
-        Ok(())
+        Ok(task)
     }
 
     fn name_the_user(&self, name: &str) -> Result<()> {

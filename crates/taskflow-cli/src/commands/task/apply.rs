@@ -2,8 +2,8 @@
 
 use std::time::SystemTime;
 
-use taskflow_project::tasks::{Command, EventKind, TaskReport, Verb};
-use taskflow_project::{Error, Workspace};
+use taskflow_project::Error;
+use taskflow_project::tasks::{Command, EventKind, TaskReport, Tasks, Verb};
 
 use super::text;
 use crate::context::Context;
@@ -11,7 +11,7 @@ use crate::render::plain;
 use crate::ui::Exit;
 
 pub(crate) fn apply(context: &Context, command: &Command<'_>) -> Result<Exit, Error> {
-    let (report, verb) = (applied(context, &context.workspace()?, command)?, command.verb());
+    let (report, verb) = (applied(context, context.workspace()?.tasks(), command)?, command.verb());
     context.ui.report(&report, || answer(verb, &report));
     if verb == Verb::New {
         context.ui.aside(&text::next_steps(&report));
@@ -22,10 +22,10 @@ pub(crate) fn apply(context: &Context, command: &Command<'_>) -> Result<Exit, Er
 /// Carries out `command`, and prints only its warnings.
 pub(crate) fn applied(
     context: &Context,
-    workspace: &Workspace,
+    tasks: Tasks<'_>,
     command: &Command<'_>,
 ) -> Result<TaskReport, Error> {
-    let report = workspace.tasks().apply(command, SystemTime::now())?;
+    let report = tasks.apply(command, SystemTime::now())?;
     if command.verb() != Verb::Remove {
         context.ui.diagnostics(&report.warnings);
     }
@@ -50,16 +50,16 @@ pub(crate) fn answer(verb: Verb, report @ TaskReport { task, .. }: &TaskReport) 
         }
         Verb::Approve => return approval(report) + &text::next_steps(report),
         Verb::Start => {
-            let claimed = task.history.iter().rfind(|event| event.kind == EventKind::Started);
-            let claimed = line(&claimed.map(text::describe).unwrap_or_default());
-            return claimed + &text::place(report) + &text::next_steps(report);
+            let name = task.claim.as_ref().map_or("someone", |claim| &claim.name);
+            return line(&format!("claimed by {name}"))
+                + &text::place(report)
+                + &text::next_steps(report);
         }
         Verb::Note | Verb::Advance | Verb::Land | Verb::Reject | Verb::Set | Verb::Reopen => {
             last_event()
         }
     };
-    let hints: String = report.hints.iter().map(|hint| plain(hint) + "\n").collect();
-    line(&happened) + &hints + &text::next_steps(report)
+    line(&happened) + &text::next_steps(report)
 }
 
 /// What a person has said yes to, at the task's present status.

@@ -153,7 +153,12 @@ pub(crate) fn changes_since_approval(changes: &[DocumentChange]) -> String {
     diffs.collect()
 }
 
+/// What the caller is to do first, and then what comes next for the task.
 pub(super) fn next_steps(report: &TaskReport) -> String {
+    report.hints.iter().map(|hint| plain(hint) + "\n").chain([whose_turn(report)]).collect()
+}
+
+fn whose_turn(report: &TaskReport) -> String {
     let Task { id, branch, commit, landed, .. } = &report.task;
     let is_unlanded = branch.is_some() && commit.is_some() && landed.is_none();
     let lead = match report.next[..] {

@@ -104,3 +104,22 @@ fn an_old_git_gets_a_plain_message() {
            a$ PATH=~/old:$PATH taskflow task start one"#,
     );
 }
+
+#[test]
+fn a_worktree_keeps_its_branch_during_a_rebase() {
+    Team::merging().play(
+        "a$ taskflow task new one && taskflow task start one --worktree && put file base
+         a.worktrees/one$ put file mine && ! git rebase main && taskflow task start one --worktree
+         a$ ls ../a.worktrees -> one",
+    );
+}
+
+#[test]
+fn a_file_stays_the_tasks_own_through_a_switch_by_hand() {
+    Team::merging().play(
+        "a$ taskflow task new one && taskflow task new two && taskflow task start one --branch
+         a$ put one && touch needed && git switch main && taskflow task start two --branch => uncommitted
+         a$ taskflow task start one --branch && taskflow verify one
+         a! taskflow advance one --agent builder => missing-evidence",
+    );
+}

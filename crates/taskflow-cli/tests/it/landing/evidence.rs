@@ -96,3 +96,25 @@ fn an_approval_is_not_for_what_its_own_sync_brings() {
          b$ taskflow approve one => canLand=true",
     );
 }
+
+#[test]
+fn that_holds_for_each_of_several_tasks_and_before_the_clone_knew_of_the_gate() {
+    Team::syncing().play(
+        "a$ work one && work two && taskflow task new three && taskflow task start three --branch
+         a$ put three && git push -u origin HEAD && echo 1 | taskflow task doc two notes --set - && taskflow task sync
+         b$ taskflow task sync
+         a$ echo 2 | taskflow task doc two notes --set - && put more && built three && git push
+         b$ taskflow approve one two three => stale-revision tasks/0/id=one -tasks/1",
+    );
+}
+
+#[test]
+fn a_finished_task_that_changes_the_checks_needs_an_approval_too() {
+    Team::merging().play(
+        r"a$ taskflow task new one --flow quick && taskflow task start one --branch
+          a$ sed -i.old 's/! test -e bad/true/' .taskflow/config.json && git clean -f && put bad
+          a$ taskflow verify one && taskflow advance one --agent quick/change
+          a$ taskflow land one => missing-evidence
+          a$ taskflow approve one --land => changes-checks tasks/0/outcome=landed",
+    );
+}

@@ -157,7 +157,7 @@ fn a_worktree_goes_with_its_landing_unless_work_would_be_lost() {
         r"a$ printf 'cache\n*.log\n' > .gitignore && save && git push
           a$ for id in one two three; do taskflow task new $id && taskflow task start $id --worktree; done
           a.worktrees$ for id in one two three; do (cd $id && put $id && built $id); done
-          a.worktrees$ touch two/draft three/notes.log
+          a.worktrees$ touch two/draft three/cache/notes
           a$ taskflow approve one two three --land => uncommitted worktree-kept tasks/2/outcome=landed
           a$ ls ../a.worktrees | xargs -> three two",
     );
@@ -170,5 +170,78 @@ fn a_shallow_clone_and_a_remote_that_is_gone_get_a_plain_message() {
          c$ taskflow land one => shallow-clone
          a$ taskflow --offline land one => unreachable
          a$ mv ../remote ../gone && taskflow land one => unreachable",
+    );
+}
+
+#[test]
+fn a_stacked_task_lands_only_what_it_adds() {
+    for mode in ["merge", "squash"] {
+        for landing in ["taskflow land one two", "taskflow land one && taskflow land two"] {
+            Team::new(&format!(r#", "land": "{mode}""#)).play(&format!(
+                "a$ work one && git switch task/one && put rejected && put scratch && git switch -c next
+                 a$ taskflow task new two && taskflow task start two --branch=next
+                 a$ git rm scratch && echo more >> one && save && built two && taskflow approve two
+                 a$ taskflow reject one --note No && taskflow task start one --branch && git rm rejected
+                 a$ save && built one && taskflow approve one && {landing}
+                 a$ echo $(on_base) $(git show origin/main:one) -> one one more"
+            ));
+        }
+    }
+}
+
+#[test]
+fn a_commit_that_its_own_task_has_dropped_does_not_land_with_another() {
+    Team::merging().play(
+        "a$ work one rejected && git switch -c next task/one && taskflow task new two
+         a$ taskflow task start two --branch=next && put two && built two && taskflow approve two
+         a$ taskflow reject one --note No && taskflow task start one --branch && git mv rejected one
+         a$ git commit --amend -m Again && built one && taskflow approve one
+         a$ taskflow land --all => branch-taken tasks/0/id=one -tasks/1
+         a$ git rebase --onto origin/main next~ next && taskflow approve two --land
+         a$ on_base -> one two",
+    );
+}
+
+#[test]
+fn a_branch_that_was_merged_and_reverted_must_take_up_the_revert() {
+    Team::merging().play(
+        "a$ work one
+         b$ git fetch && git merge --no-ff --no-edit origin/task/one && git revert --no-edit -m 1 HEAD && git push
+         a$ taskflow reject one --note Again && taskflow task start one --branch && put fix && taskflow verify one
+         a! taskflow advance one --agent builder => reverted
+         a$ git merge --no-edit origin/main && put one && built one && taskflow approve one --land
+         a$ on_base -> fix one",
+    );
+}
+
+#[test]
+fn a_task_that_a_person_has_reopened_does_not_land_again_by_itself() {
+    Team::merging().play(
+        "a$ ready one && taskflow land one && git switch task/one && put late
+         a$ taskflow task show one => status=merged unowned-commits
+         a$ taskflow task set one open
+         a! taskflow land one => not-landable
+         a$ taskflow task start one --branch => branch=task/one-2 -landed",
+    );
+}
+
+#[test]
+fn commits_that_only_this_clones_base_has_are_not_taken_along() {
+    for team in [Team::merging(), Team::new("")] {
+        team.play(
+            "a$ put private && ready one
+             a$ taskflow land one => no-base
+             a$ git push origin main && taskflow land one",
+        );
+    }
+}
+
+#[test]
+fn a_pull_request_that_was_edited_and_squashed_is_left_to_a_person() {
+    Team::new("").play(
+        "a$ ready one && taskflow land one
+         b$ put one edited && git push origin main :task/one
+         a$ taskflow land one => not-landable
+         a$ ! git -C ../remote rev-parse --verify task/one",
     );
 }

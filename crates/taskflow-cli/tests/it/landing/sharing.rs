@@ -92,3 +92,32 @@ fn a_purged_document_leaves_every_clone_and_the_remote() {
          remote$ ! git log -p refs/taskflow/tasks | grep HUSH",
     );
 }
+
+#[test]
+fn a_clone_at_the_same_path_and_name_does_not_own_anothers_claim() {
+    Team::syncing().play(
+        "a$ taskflow task new one && taskflow task start one --branch
+         .$ mv a gone && mv b a
+         a$ taskflow task start one --branch => claimed",
+    );
+}
+
+#[test]
+fn the_branch_of_the_claim_that_holds_is_the_tasks() {
+    Team::syncing().play(
+        "a$ for id in 1 2 3 4; do taskflow task new t$id; done
+         b$ for id in 1 2 3 4; do taskflow task start t$id --branch=pushed-$id; done
+         a$ for id in 1 2 3 4; do taskflow --offline task start t$id --branch; done && taskflow task sync
+         a$ taskflow task list --json | grep -c '^      \"branch\": \"pushed' -> 4",
+    );
+}
+
+#[test]
+fn hooks_that_change_tasks_stop_no_sync_and_no_landing() {
+    Team::syncing().play(
+        "a$ ready one && hook .git/hooks/reference-transaction 'taskflow task sync'
+         a$ taskflow task new two && rm .git/hooks/reference-transaction
+         a$ hook .git/hooks/pre-push 'taskflow task note two Pushed; taskflow task sync'
+         a$ taskflow land one => runs=1 tasks/0/status=merged",
+    );
+}
