@@ -5,11 +5,7 @@ use std::io::Write;
 use taskflow_schema::ProjectPath;
 
 use crate::objects::{self, Blob, Mode};
-use crate::{CommitId, GitError, Listing, Patience, Remote};
-
-/// The name of the ref, both locally and on the remote. It is not a branch, and is never checked
-/// out.
-pub const SYNC_REF: &str = "refs/taskflow/tasks";
+use crate::{CommitId, GitError, Listing, Patience, Remote, SYNC_REF};
 
 /// What a remote had under [`SYNC_REF`] when it was asked.
 #[derive(Debug, Clone)]

@@ -11,6 +11,10 @@ use crate::branches::{local_ref, tracking_ref};
 use crate::command::{Git, stdout_of};
 use crate::{Branches, CommitId, GitError, Repository};
 
+/// The ref of the tasks, both locally and on the remote. It is not a branch, and is never checked
+/// out.
+pub const SYNC_REF: &str = "refs/taskflow/tasks";
+
 /// How long a remote may take to list its refs.
 const TO_LIST: Duration = Duration::from_secs(8);
 
@@ -115,7 +119,7 @@ impl Remote<'_> {
         tasks: Option<&CommitId>,
     ) -> Result<(), GitError> {
         let mut refspecs = vec![format!("{commit}:{}", local_ref(name))];
-        refspecs.extend(tasks.map(|tasks| format!("{tasks}:{}", crate::SYNC_REF)));
+        refspecs.extend(tasks.map(|tasks| format!("{tasks}:{SYNC_REF}")));
         let args = self.push_args(&Vec::from_iter(tasks.map(|_| "--atomic")), &refspecs);
         self.run(Git::with_hooks(self.repository.top(), &args), None)?;
         // Git does this too, but not in a clone of a single branch.

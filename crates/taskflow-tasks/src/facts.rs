@@ -12,6 +12,8 @@ use crate::store::{Found, Store, checkout_of};
 use crate::tasks::Tasks;
 use crate::work::{self, Asked, Placement};
 
+type Seated = Result<Seat, Diagnostic>;
+
 #[derive(Default)]
 pub(crate) struct Gathered {
     pub(crate) facts: Facts,
@@ -134,7 +136,7 @@ fn seat(
     store: &Store<'_>,
     found: &Found,
     start: &Start<'_>,
-) -> Result<(Option<Result<Seat, Diagnostic>>, Option<Placement>), TaskError> {
+) -> Result<(Option<Seated>, Option<Placement>), TaskError> {
     let git = match start.place {
         Place::Here => return Ok((None, None)),
         Place::Branch if store.repository.is_none() => return Ok((None, None)),

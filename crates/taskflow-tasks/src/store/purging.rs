@@ -27,7 +27,7 @@ impl Store<'_> {
                 project.names(in_project.as_str()).into_iter().flat_map(|it| in_project.join(&it));
             let loose = loose.filter_map(|path| Some((name_of(&path)?, path)));
             let drafts = versions.iter().filter_map(|it| {
-                Some((it.name.clone(), local.join(&format!("{task}-{}.md", it.name)).ok()?))
+                Some((it.name.clone(), local.join(format!("{task}-{}.md", it.name)).ok()?))
             });
             for (name, path) in loose.chain(drafts) {
                 let bytes = project.read(&path, limits::DEFINITION_BYTES).ok().flatten();
