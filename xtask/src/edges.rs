@@ -12,6 +12,7 @@ const ALLOWED: [(&str, &[&str]); 16] = [
     ("syntax", &["schema"]),
     ("fs", &["schema"]),
     ("git", &["fs"]),
+    ("sessions", &["git"]),
     ("resolve", &["schema"]),
     ("compose", &["resolve"]),
     ("install", &["syntax", "fs", "compose"]),

@@ -109,7 +109,7 @@ impl Cli {
     pub(crate) fn check_level(&self) -> Result<(), Error> {
         use Command::{
             Advance, Approve, Check, Completions, Compose, Edit, Eject, Explain, Factor, Gate,
-            Graph, Init, Inputs, Install, Land, List, New, Pack, Reject, Remove, Rename, Schema,
+            Graph, Init, Inputs, Install, Land, List, New, Pack, Reject, Remove, Rename, Schema, Sessions,
             Show, Task, Uninstall, Verify,
         };
         let flag = if self.global { "--global" } else { "--personal" };
@@ -123,7 +123,7 @@ impl Cli {
                 return Ok(());
             }
             Eject(_) | Pack(_) if self.global => return Ok(()),
-            Task(_) | Advance(_) | Verify(_) | Approve(_) | Reject(_) | Land(_) | Gate(_) => {
+            Task(_) | Advance(_) | Verify(_) | Approve(_) | Reject(_) | Land(_) | Gate(_) | Sessions(_) => {
                 "tasks belong to a project and its whole team"
             }
             _ => "it works only on a project's own definitions",

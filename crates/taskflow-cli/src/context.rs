@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::num::NonZeroUsize;
+use std::time::SystemTime;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::fs::{FsError, Root};
@@ -9,6 +10,7 @@ use taskflow_project::install::UserFolders;
 use taskflow_project::schema::{Code, Diagnostic, Hint, Level, Source, Subcommand, hint, limits};
 use taskflow_project::tasks::Actor;
 use taskflow_project::{Editor, Error, Project, Workspace};
+use taskflow_watch::TaskWatcher;
 
 use crate::ui::Ui;
 
@@ -103,24 +105,35 @@ impl Context {
         Ok(workspace)
     }
 
+    pub(crate) fn task_watcher(&self) -> Result<TaskWatcher, Error> {
+        TaskWatcher::new(self.root()?, self.is_offline)
+    }
+
+    pub(crate) fn wait_for_news(&self, watcher: &mut TaskWatcher) -> Result<(), Error> {
+        watcher.wait(SystemTime::now, &|warning| self.ui.diagnostics(std::slice::from_ref(warning)))
+    }
+
     /// The text of `file`, or for `-` of stdin.
     pub(crate) fn read_text(&self, file: &Utf8Path) -> Result<String, Error> {
+        Ok(self.read_source(file, limits::DEFINITION_BYTES)?.text().to_owned())
+    }
+
+    /// The same with its name, for a file of at most `limit` bytes.
+    pub(crate) fn read_source(&self, file: &Utf8Path, limit: u64) -> Result<Source, Error> {
         let input: Box<dyn Read> = match file.as_str() {
             "-" => Box::new(std::io::stdin()),
             _ => Box::new(fs_err::File::open(self.folder().join(file)).map_err(io_error)?),
         };
         let mut bytes = Vec::new();
-        if input.take(limits::DEFINITION_BYTES + 1).read_to_end(&mut bytes).map_err(io_error)?
-            as u64
-            > limits::DEFINITION_BYTES
+        if input.take(limit + 1).read_to_end(&mut bytes).map_err(io_error)? as u64 > limit
         {
             let message =
-                format!("`{file}` is over the limit of {} MiB", limits::DEFINITION_BYTES >> 20);
+                format!("`{file}` is over the limit of {} MiB", limit >> 20);
             return Err(Diagnostic::error(Code::Limit, message)
                 .help("Shorten it, or split it in two.")
                 .into());
         }
-        Ok(Source::decode(file.as_str(), &bytes)?.text().to_owned())
+        Ok(Source::decode(file.as_str(), &bytes)?)
     }
 
     pub(crate) fn editor(&self) -> Result<Editor, Error> {

@@ -97,6 +97,15 @@ impl Ui {
         self.print(self.json.then(|| pretty_json(&value)).as_deref().unwrap_or(text));
     }
 
+    /// Prints `value` as one line of JSON, at once. Returns whether anyone still reads.
+    pub(crate) fn stream(&self, value: &impl Serialize) -> bool {
+        let line = serde_json::to_string(value).expect("reports are plain data");
+        let result = writeln!(io::stdout(), "{}", render::plain(line));
+        let is_read = result.is_ok();
+        self.note_result(result);
+        is_read
+    }
+
     fn print(&self, text: &str) {
         self.note_result(io::stdout().write_all(text.as_bytes()));
     }

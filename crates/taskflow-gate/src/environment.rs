@@ -72,6 +72,17 @@ impl<'a> Environment<'a> {
         self.get("CLAUDE_PROJECT_DIR")
     }
 
+    /// The id of the session whose model's shell this is, where the harness tells it that.
+    pub fn own_session(self) -> Option<String> {
+        let mut sessions = self.harnesses().filter_map(|harness| self.session(harness));
+        sessions.next().filter(|_| sessions.next().is_none())
+    }
+
+    /// The id of the process that has started this hook's shell.
+    pub(crate) fn harness_process(self) -> Option<u32> {
+        self.get("TASKFLOW_HARNESS_PID")?.parse().ok()
+    }
+
     /// The harnesses that this process runs under. There are several if one started another.
     pub(crate) fn harnesses(self) -> impl Iterator<Item = Harness> {
         HarnessSet::ALL.iter().filter(move |&harness| {

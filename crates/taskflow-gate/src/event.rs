@@ -1,10 +1,10 @@
 //! Reads the input of each harness's hooks into one kind of event.
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 use taskflow_schema::Harness;
+use taskflow_sessions::Activity;
 
+use crate::input::Input;
 use crate::plain::Shell;
 
 /// Something that a harness tells its hooks. Reading one needs no project.
@@ -15,6 +15,9 @@ pub struct HookEvent {
     pub(crate) subagent: Option<String>,
     folder: Option<String>,
     pub(crate) moment: Moment,
+    pub(crate) activity: Option<Activity>,
+    /// Whether the model starts with an empty context.
+    pub(crate) is_fresh: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -43,29 +46,6 @@ pub(crate) struct Call {
     pub(crate) task: String,
 }
 
-/// The fields of all harnesses, which agree wherever they share a name.
-#[derive(Deserialize)]
-struct Input {
-    hook_event_name: String,
-    session_id: Option<String>,
-    conversation_id: Option<String>,
-    agent_id: Option<String>,
-    cwd: Option<String>,
-    workspace_roots: Option<Vec<String>>,
-    transcript_path: Option<String>,
-    prompt: Option<String>,
-    command_name: Option<String>,
-    command_args: Option<String>,
-    tool_name: Option<String>,
-    tool_use_id: Option<String>,
-    #[serde(default)]
-    tool_input: Value,
-    cursor_version: Option<IgnoredAny>,
-    prompt_id: Option<IgnoredAny>,
-    turn_id: Option<IgnoredAny>,
-    timestamp: Option<IgnoredAny>,
-}
-
 impl HookEvent {
     /// The size of the largest input that is worth reading.
     pub const MAX_BYTES: u64 = 8 << 20;
@@ -76,13 +56,17 @@ impl HookEvent {
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
         let mut input: Input = serde_json::from_slice(json).ok()?;
         let harness = input.harness();
+        let (activity, is_fresh) = input.activity(harness).unzip();
         let moment = input.moment(harness).unwrap_or(Moment::Other);
+        let session = input.conversation_id.or(input.session_id).or(input.copilots_session_id);
         Some(Self {
             harness,
-            session: input.session_id.or(input.conversation_id).unwrap_or_default(),
+            session: session.unwrap_or_default(),
             subagent: input.agent_id,
             folder: input.cwd.or_else(|| input.workspace_roots?.into_iter().next()),
             moment,
+            activity,
+            is_fresh: is_fresh == Some(true),
         })
     }
 
@@ -93,20 +77,6 @@ impl HookEvent {
 }
 
 impl Input {
-    /// No flag could say this, since Copilot and Cursor also run Claude Code's entries.
-    fn harness(&self) -> Harness {
-        match self.hook_event_name.as_str() {
-            "command.execute.before" => Harness::OpenCode,
-            "BeforeAgent" | "AfterAgent" | "BeforeTool" | "AfterTool" => Harness::Gemini,
-            "beforeSubmitPrompt" => Harness::Cursor,
-            _ if self.cursor_version.is_some() => Harness::Cursor,
-            _ if self.prompt_id.is_some() => Harness::Claude,
-            _ if self.turn_id.is_some() => Harness::Codex,
-            _ if self.timestamp.is_some() => Harness::Copilot,
-            _ => Harness::Claude,
-        }
-    }
-
     fn moment(&mut self, harness: Harness) -> Option<Moment> {
         let text = self.prompt.take().unwrap_or_default();
         let call = match (harness, self.hook_event_name.as_str()) {
@@ -117,7 +87,7 @@ impl Input {
             (Harness::Copilot, "Stop") => {
                 return Some(Moment::TurnEnd { transcript: self.transcript_path.take()? });
             }
-            (Harness::Claude, "UserPromptExpansion") | (Harness::OpenCode, _) => {
+            (Harness::Claude, "UserPromptExpansion") | (Harness::OpenCode, "command.execute.before") => {
                 Call::new(self.command_name.as_deref(), self.command_args.as_deref())
             }
             (Harness::Codex, "UserPromptSubmit") => Call::typed(&text, '$'),
@@ -151,10 +121,6 @@ impl Input {
         let call = Call::new(self.argument("skill"), self.argument("args"))?;
         let is_skill = self.tool_name.as_deref() == Some("Skill");
         is_skill.then(|| (call, self.tool_use_id.clone().unwrap_or_default()))
-    }
-
-    fn argument(&self, key: &str) -> Option<&str> {
-        self.tool_input.get(key)?.as_str()
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::time::SystemTime;
 
+use camino::Utf8Path;
 use serde_json::Value;
 use taskflow_schema::Harness;
+use taskflow_sessions::{Log, Sighting};
 use taskflow_tasks::{Access, Command, Consent, TaskError, Tasks, Verb};
 
 use crate::answer::Answer;
@@ -12,7 +14,7 @@ use crate::event::{Call, HookEvent, Moment};
 use crate::notes::Notes;
 use crate::plain::Shell;
 use crate::questions::Question;
-use crate::sessions::Session;
+use crate::sessions::{Session, wants_brief};
 
 /// What a hook needs from the program that runs it. Each part is slow, and asked for only if the
 /// event concerns it.
@@ -34,8 +36,8 @@ pub struct Hook<'a> {
     pub event: &'a HookEvent,
     /// The hook's variables.
     pub environment: Environment<'a>,
-    /// The notes of the project's clone.
-    pub notes: &'a Notes,
+    /// The project's folder, as an absolute path without links.
+    pub root: &'a Utf8Path,
     /// The time of any event that is recorded.
     pub now: SystemTime,
 }
@@ -56,14 +58,38 @@ impl HookEvent {
 }
 
 impl Hook<'_> {
-    /// Opens the gate of a command that a person has started, or gives the question to ask them.
+    /// Records the event, keeps the gates, and briefs a model that knows nothing yet.
     pub fn run<H: Host>(&self, host: &H) -> Result<Option<Answer>, H::Error> {
+        let event @ &HookEvent { harness, .. } = self.event;
+        if let Some(activity) = &event.activity {
+            let process = self.environment.harness_process();
+            let seen = Sighting { harness, session: &event.session, activity, process };
+            // A hook that only records must never fail a call.
+            let _ = Log::of(self.root).record(seen, self.now);
+        }
+        if event.moment == Moment::Other && !event.is_fresh {
+            return Ok(None);
+        }
+        let notes = &Notes::of(self.root);
+        let answer = self.keep_gates(host, notes)?;
+        if answer.is_some() || !wants_brief(event, notes) {
+            return Ok(answer);
+        }
+        let lead = "As this session began, its worktree had this task.";
+        Ok(match host.tasks()?.0.brief(None) {
+            Ok(it) => Some(Answer::Brief { harness, text: format!("{lead}\n{}", it.brief) }),
+            Err(error) if error.is_refusal() => None,
+            Err(error) => return Err(error.into()),
+        })
+    }
+
+    /// Opens the gate of a command that a person has started, or gives the question to ask them.
+    fn keep_gates<H: Host>(&self, host: &H, notes: &Notes) -> Result<Option<Answer>, H::Error> {
         let event = self.event;
         if event.moment == Moment::Other {
             return Ok(None);
         }
-        let session = Session::seen(event, self.notes);
-        let question = Question::of(event, self.notes);
+        let (session, question) = (Session::seen(event, notes), Question::of(event, notes));
         let has_person = self.environment.is_persons_hook(event.harness);
         let is_root = event.subagent.is_none();
         match &event.moment {

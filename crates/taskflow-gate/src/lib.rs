@@ -3,12 +3,13 @@
 //!
 //! The task engine refuses a closed gate, and an agent's `approve`, without any hook. Hooks add the
 //! ways in which a person says yes without leaving the chat. This stops a model that rushes on, and
-//! not one that forges.
+//! not one that forges. They also record what each session does, and brief its model.
 
 mod answer;
 mod environment;
 mod event;
 mod hook;
+mod input;
 mod notes;
 mod plain;
 mod questions;

@@ -75,6 +75,20 @@ impl<'a> Session<'a> {
     }
 }
 
+/// Whether the answer to `event` is to hold the brief. Gemini CLI puts what a session's start gives
+/// before the first prompt, where it keeps a command from expanding, so there that prompt gets it.
+pub(crate) fn wants_brief(event: &HookEvent, notes: &Notes) -> bool {
+    if event.harness != Harness::Gemini {
+        return event.is_fresh && event.subagent.is_none();
+    }
+    let name = format!("briefed-{}", digest([&event.session]));
+    if event.is_fresh {
+        notes.remove(&name);
+        return false;
+    }
+    !notes.has(&name) && notes.write(&name, "").is_some()
+}
+
 impl Environment<'_> {
     /// What a person must do before a typed command can open a gate, if this is the shell of an
     /// agent whose session no hook has seen.

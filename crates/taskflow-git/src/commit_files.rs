@@ -41,6 +41,11 @@ impl Repository {
         Ok(self.read_at(commit, &[path])?.pop().map(|(_, bytes)| bytes))
     }
 
+    /// The same for a `path` from the top of the repository, whatever the file's size.
+    pub fn blob_at(&self, commit: &CommitId, path: &ProjectPath) -> Option<Vec<u8>> {
+        self.git(&["cat-file", "blob", &format!("{commit}:{path}")]).output().ok()
+    }
+
     /// The files at `paths` as `commit` has them.
     pub fn files_at(&self, commit: &CommitId, paths: &[&str]) -> Result<CommitFiles, GitError> {
         let scratch = Scratch::new()?;

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use taskflow_install::Change;
 use taskflow_resolve::Details;
 use taskflow_schema::{Diagnostic, Hint, Level, Value};
-use taskflow_tasks::{Board, Gathered, Landed, NextTask, Stats, Synced, TaskDiff, TaskReport};
+use taskflow_tasks::{Board, Brief, Gathered, ImportedTasks, Pushed, TaskFiles, Landed, NextTask, Stats, Synced, TaskDiff, TaskReport};
 
 use crate::{Check, Edited, Export, Factored, Failure, Import, Outcome, PackOutcome};
 
@@ -113,6 +113,9 @@ answers! {
     Import => |it| it.outcome.advice(),
     PackOutcome => |it| it.outcome.advice(),
     TaskReport => |it| Advice::of(&mut it.warnings),
+    Brief => |it| it.report.advice(),
+    ImportedTasks => |it| Advice::of(&mut it.warnings),
+    TaskFiles => |it| Advice::of(&mut it.warnings),
     NextTask => |it| it.report.advice(),
     Landed => |it| Advice { errors: &mut it.errors, ..Advice::of(&mut it.warnings) },
     TaskDiff => |it| Advice::of(&mut it.warnings),
@@ -124,6 +127,8 @@ answers! {
 impl Answer for Details {}
 
 impl Answer for Gathered {}
+
+impl Answer for Pushed {}
 
 /// An object that is built in place. It must have no key `warnings`.
 impl Answer for Value {}

@@ -49,10 +49,10 @@ pub struct Config {
     pub includes: Includes,
     /// Whether turns and gates bind. With `false`, a move out of turn or through a closed gate
     /// only gets a warning.
-    #[serde(default = "gates_bind")]
+    #[serde(default = "yes")]
     pub enforce_gates: bool,
-    /// Whether Claude Code may run `taskflow advance` and the everyday `taskflow task` commands
-    /// without asking for permission.
+    /// Whether Claude Code may run the commands of the built-in prompts without asking for
+    /// permission, apart from those that run checks.
     #[serde(default)]
     pub preapprove: bool,
     /// The versions of taskflow that may be used in this project, as a semver range such as `^0.1`.
@@ -91,6 +91,9 @@ pub struct Config {
     /// A shell command that makes a new worktree ready for the checks, such as `npm ci`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setup: Option<String>,
+    /// Whether hooks keep a log of the sessions in each clone, by which an abandoned claim is known.
+    #[serde(default = "yes")]
+    pub sessions: bool,
     /// Values for templates, which read them as `vars.NAME`.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub vars: Object,
@@ -121,7 +124,7 @@ impl Config {
     }
 }
 
-fn gates_bind() -> bool {
+fn yes() -> bool {
     true
 }
 
@@ -146,6 +149,7 @@ impl Default for Config {
             land: None,
             worktrees: None,
             setup: None,
+            sessions: true,
             vars: Object::new(),
         }
     }

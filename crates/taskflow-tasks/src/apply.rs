@@ -9,11 +9,11 @@ use taskflow_schema::{Code, Diagnostic, Hint, TaskId, hint};
 
 use crate::command::{Command, Verb};
 use crate::error::TaskError;
+use crate::event::EventKind;
 use crate::link::{Link, MAX_ATTEMPTS, Purpose, Sent};
 use crate::next::most_urgent;
 use crate::reading::Reading;
 use crate::recording::Decided;
-use crate::request::Place;
 use crate::state::TaskReport;
 use crate::store::{Found, Store};
 use crate::tasks::Tasks;
@@ -44,7 +44,7 @@ impl<'a> Tasks<'a> {
                 let store = self.store_under_lock();
                 let subject = self.subject(&store, command, &|_| true)?;
                 let decided = self.decided(&store, &mut link, (command, subject), now)?;
-                Ok::<_, TaskError>((decided.writing(&store)?, (store, decided)))
+                Ok::<_, TaskError>((Decided::writing_all(std::slice::from_ref(&decided), &store)?, (store, decided)))
             })?,
         };
         if let Some(placement) = &decided.placement
@@ -60,6 +60,7 @@ impl<'a> Tasks<'a> {
             }
             store = self.store_under_lock();
         }
+        store.returning = None;
         if command.erases() {
             let (_clone_lock, task) =
                 (outside.lock_clone(), decided.found.history.key.task.clone());
@@ -76,6 +77,11 @@ impl<'a> Tasks<'a> {
         report.hints.extend((verb == Verb::Advance).then(|| self.how_to_commit(&report)).flatten());
         report.hints.extend(link.reminder());
         store.mark_current(&mut report, &decided.found.history);
+        let claims = report.task.history.iter().filter(|event| event.kind == EventKind::Started);
+        // Before a task's first claim, the files of a worktree are none of its own.
+        if verb == Verb::Start && claims.count() > 1 {
+            store.list_uncommitted(&mut report, &decided.found.history)?;
+        }
         Ok(report)
     }
 
@@ -101,19 +107,18 @@ impl<'a> Tasks<'a> {
                 })?;
             let was_in_step = link.is_in_step();
             if let Command::Start { start, .. } = command
-                && link.shares_tasks()
                 && !decided.files.is_empty()
             {
-                if store.repository.as_ref().is_some_and(Repository::is_read_only) {
+                if link.shares_tasks() && store.repository.as_ref().is_some_and(Repository::is_read_only) {
                     return Err(sandboxed(start_command(
                         &decided.found.id,
                         start.branch,
                         start.place,
                     )));
                 }
-                store.note_own_claim(&decided.found.history);
+                store.note_own_claim(&decided.found.history, start.session);
             }
-            match if command.erases() { Sent::Kept } else { link.send(&[decided.new_events()])? } {
+            match if command.erases() { Sent::Kept } else { link.send(&Vec::from_iter(decided.new_events()))? } {
                 Sent::Overtaken if lost_races == MAX_ATTEMPTS => link.give_up(),
                 Sent::Overtaken => lost_races += 1,
                 // The claim says that it was pushed, so it is made again.
@@ -192,12 +197,8 @@ impl<'a> Tasks<'a> {
         match (command.task(), command) {
             (Some(id), _) => store.find(id).map(Some),
             (None, Command::Start { agent, start, .. }) => {
-                let is_out_of_reach = |report: &TaskReport| {
-                    start.place == Place::Branch
-                        && report.worktree.as_ref().is_some_and(|top| top != store.top())
-                };
-                let next =
-                    most_urgent(store, self.rules, *agent, &|it| fit(it) && !is_out_of_reach(it))?;
+                let fit = |it: &TaskReport| fit(it) && it.is_in_reach(start.place, store.top());
+                let next = most_urgent(store, self.rules, *agent, &fit)?;
                 store.find(next.report.task.id.as_str()).map(Some)
             }
             (None, _) => Ok(None),

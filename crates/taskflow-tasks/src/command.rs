@@ -71,6 +71,14 @@ commands! {
     Edit = "edit" { id: &'a str, edit: TaskEdit<'a> }
     /// Adds a remark to the history.
     Note = "note" { id: &'a str, text: &'a str }
+    /// Asks a person, with `options` to choose from. The task makes no move until it is answered.
+    Ask = "ask" { id: &'a str, text: &'a str, options: &'a [&'a str] }
+    /// Answers the oldest open question, or advises a task that has used up its tries.
+    Answer = "answer" { id: &'a str, text: &'a str }
+    /// Makes a remark on a `line` of the file at `path`.
+    Comment = "comment" { id: &'a str, path: &'a str, line: u32, text: &'a str }
+    /// Answers the comment with this `number`.
+    Resolve = "resolve" { id: &'a str, number: u32, note: &'a str }
     /// Claims a task. Without `id`, it is the most urgent one that `agent`, or any agent, can take.
     Start = "start" { id: Option<&'a str>, agent: Option<&'a str>, start: Start<'a> }
     /// Ends a claim. Ending another worktree's needs `force`.
@@ -130,6 +138,10 @@ impl<'a> Command<'a> {
             Self::Start { id, .. } => id,
             Self::Edit { id, .. }
             | Self::Note { id, .. }
+            | Self::Ask { id, .. }
+            | Self::Answer { id, .. }
+            | Self::Comment { id, .. }
+            | Self::Resolve { id, .. }
             | Self::Stop { id, .. }
             | Self::Doc { id, .. }
             | Self::Advance { id, .. }
@@ -183,6 +195,10 @@ impl Verb {
             Self::New
             | Self::Edit
             | Self::Note
+            | Self::Ask
+            | Self::Answer
+            | Self::Comment
+            | Self::Resolve
             | Self::Doc
             | Self::Advance
             | Self::Verify
@@ -192,7 +208,7 @@ impl Verb {
 
     /// Whether it takes work or hands it on, and so syncs with the config's `taskRemote`.
     pub(crate) fn syncs(self) -> bool {
-        !matches!(self, Self::Note | Self::Doc | Self::Verify)
+        !matches!(self, Self::Note | Self::Doc | Self::Verify | Self::Resolve)
     }
 
     /// The command line that does it, up to and with `arguments`.
@@ -206,6 +222,10 @@ impl Verb {
             Self::New
             | Self::Edit
             | Self::Note
+            | Self::Ask
+            | Self::Answer
+            | Self::Comment
+            | Self::Resolve
             | Self::Start
             | Self::Stop
             | Self::Doc
@@ -264,11 +284,11 @@ impl Actor {
         }
     }
 
-    /// Refuses a sync to an actor that may not use the network.
-    pub fn may_sync(self) -> Result<(), TaskError> {
-        let sync = Subcommand::Task.with("sync");
+    /// Refuses `taskflow task` with these `arguments` to an actor that may not use the network.
+    pub fn may_use_network(self, arguments: &str) -> Result<(), TaskError> {
+        let command = Subcommand::Task.with(arguments);
         match self {
-            Self::McpAgent => Err(self.refusal("using the network", sync, Hint::default())),
+            Self::McpAgent => Err(self.refusal("using the network", command, Hint::default())),
             Self::Person | Self::Agent => Ok(()),
         }
     }

@@ -40,7 +40,7 @@ pub enum TaskError {
     /// The disk failed.
     #[error(transparent)]
     Fs(#[from] FsError),
-    /// Every task is finished, claimed, blocked or behind a closed gate.
+    /// Every task is finished, claimed, blocked or waiting for a person.
     #[error("there is no task to start")]
     NothingToDo,
 }
@@ -223,7 +223,7 @@ impl Refusal {
             }
             RefusalKind::Cycle => {
                 let edit = Task.with("edit ID --no-after OTHER");
-                (Code::TaskCycle, hint!["Remove one of these dependencies first, with ", edit, "."])
+                (Code::TaskCycle, hint!["Remove one of these dependencies first, with ", edit, " or `--no-parent`."])
             }
             RefusalKind::Diverged => (Code::Diverged, hint!["A person settles it with ", set, "."]),
             RefusalKind::Incomplete => (

@@ -1,6 +1,7 @@
 //! Reads from the disk and from git what a command's decision needs, and no more.
 
-use taskflow_schema::{Code, Diagnostic};
+use camino::Utf8PathBuf;
+use taskflow_schema::{Code, Diagnostic, slug};
 
 use crate::command::{Command, Progress};
 use crate::decide::{Case, Facts, Seat, document_name};
@@ -8,7 +9,9 @@ use crate::error::{TaskError, deferred};
 use crate::git_view::GitView;
 use crate::link::Link;
 use crate::request::{Consent, Place, Start, TaskLists};
-use crate::store::{Found, Store, checkout_of};
+use crate::event::{Hash, TaskKey};
+use crate::state::{History, Ties};
+use crate::store::{Found, Relatives, Store, checkout_of};
 use crate::tasks::Tasks;
 use crate::work::{self, Asked, Placement};
 
@@ -20,6 +23,8 @@ pub(crate) struct Gathered {
     pub(crate) warnings: Vec<Diagnostic>,
     /// What is to be done in git once the command is recorded.
     pub(crate) placement: Option<Placement>,
+    /// The top of the worktree that a claim is for, if that may be another than this one.
+    pub(crate) top: Option<Utf8PathBuf>,
 }
 
 pub(crate) fn gather(
@@ -29,42 +34,50 @@ pub(crate) fn gather(
     found: Option<&Found>,
     command: &Command<'_>,
 ) -> Result<Gathered, TaskError> {
-    let keys = |lists: &TaskLists<'_>| -> Result<Vec<_>, TaskError> {
-        lists.after.iter().map(|id| Ok(store.find(id)?.history.key)).collect()
-    };
     let (mut gathered, rules) = (Gathered::default(), tasks.rules);
-    let Gathered { facts, warnings, placement } = &mut gathered;
+    let Gathered { facts, warnings, placement, top } = &mut gathered;
     facts.actor = tasks.actor;
     let Some(found @ Found { id, history, .. }) = found else {
         if let Command::New { task } = command {
-            facts.added_after = keys(&task.lists)?;
+            let id = task.id.clone().or(slug(task.title).parse().ok()).or("task".parse().ok());
+            let key = TaskKey { task: id.expect("the last is an id"), root: Hash::of(b"") };
+            tie(facts, &Relatives::new(store, rules), store, (&key, Ties::default()), &task.lists, task.parent)?;
         }
         return Ok(gathered);
     };
+    let is_blocked = || !Relatives::new(store, rules).of(history).blockers.is_empty();
     // What the decision asks about the task's code, if it is about that at all.
     let asked = match command {
         Command::Edit { edit, .. } => {
-            facts.added_after = keys(&edit.add)?;
-            facts.order = store.order_from(&facts.added_after);
             let after = history.after().into_iter().filter(|_| !edit.remove.after.is_empty());
-            facts.after = after.map(|key| (key.id_among(&store.read(&key.task)), key)).collect();
+            facts.after = after.map(|key| (store.id_of(&key), key)).collect();
+            let mut ties = history.ties();
+            ties.parent.take_if(|_| edit.parent.is_some());
+            ties.after.retain(|key| edit.remove.after.iter().all(|id| facts.after.get(*id) != Some(key)));
+            tie(facts, &Relatives::new(store, rules), store, (&history.key, ties), &edit.add, edit.parent.flatten())?;
             if let Some(name) = edit.branch {
                 let branching = work::adopt(store, in_git(store)?, found, name)?;
                 facts.seat = Some(Ok(Seat { branching, ..Seat::default() }));
             }
             None
         }
-        Command::Start { start, .. } => {
-            facts.claim = store.claim(history);
-            facts.is_blocked = !store.blockers(rules, history).is_empty();
+        Command::Start { id: named, start, .. } => {
+            (facts.claim, facts.is_blocked) = (store.claim(history), is_blocked());
             (facts.user, facts.is_pushed) = (store.user().map(str::to_owned), link.is_in_step());
-            (facts.seat, *placement) = seat(store, found, start)?;
-            let top = placement.as_ref().map_or(store.top(), |placement| &placement.top);
-            facts.worktree = top.file_name().map(str::to_owned);
+            *top = unfinished_work(store, history, start.place)?.filter(|_| named.is_none());
+            if top.is_none() {
+                (facts.seat, *placement) = seat(store, found, start)?;
+                *top = placement.as_ref().map(|placement| placement.top.clone());
+            }
+            facts.worktree = top.as_deref().unwrap_or(store.top()).file_name().map(str::to_owned);
             None
         }
-        Command::Stop { .. } => {
-            facts.claim = store.claim(history);
+        Command::Stop { .. } | Command::Answer { .. } => {
+            (facts.claim, facts.is_blocked) = (store.claim(history), is_blocked());
+            None
+        }
+        Command::Comment { path, line, .. } => {
+            facts.line = Some(work::locate(store, found, path, *line)?);
             None
         }
         Command::Doc { name, .. } => {
@@ -115,6 +128,8 @@ pub(crate) fn gather(
         },
         Command::New { .. }
         | Command::Note { .. }
+        | Command::Ask { .. }
+        | Command::Resolve { .. }
         | Command::Verify { .. }
         | Command::Cancel { .. }
         | Command::Reopen { .. }
@@ -128,6 +143,42 @@ pub(crate) fn gather(
         }
     }
     Ok(gathered)
+}
+
+/// Looks up the tasks that a command adds to the `ties` of the task `key`, and the cycle that they
+/// would make.
+fn tie(
+    facts: &mut Facts,
+    relatives: &Relatives<'_>,
+    store: &Store<'_>,
+    (key, mut ties): (&TaskKey, Ties),
+    added: &TaskLists<'_>,
+    parent: Option<&str>,
+) -> Result<(), TaskError> {
+    let key_of = |id: &str| store.find(id).map(|found| found.history.key);
+    facts.added_after = added.after.iter().map(|id| key_of(id)).collect::<Result<_, _>>()?;
+    facts.parent = parent.map(key_of).transpose()?;
+    if facts.parent.is_some() || !facts.added_after.is_empty() {
+        ties.after.extend_from_slice(&facts.added_after);
+        ties.parent = facts.parent.clone().or(ties.parent);
+        relatives.suppose(key, ties);
+        facts.cycle = relatives.cycle(key);
+    }
+    Ok(())
+}
+
+/// The worktree of the task's earlier claim, if that is where its work goes on although `place`
+/// would not lead there.
+fn unfinished_work(store: &Store<'_>, history: &History, place: Place) -> Result<Option<Utf8PathBuf>, TaskError> {
+    let Some(top) = store.claimed_worktree(history) else { return Ok(None) };
+    let goes_on_there = match (place, store.repository.as_ref().and_then(|it| it.sibling(top))) {
+        (Place::Here, _) => true,
+        (Place::Worktree, Some(worktree)) if history.branch().is_none() => {
+            !work::own_uncommitted(store, &worktree, Some(&history.key.task))?.is_empty()
+        }
+        _ => false,
+    };
+    Ok(goes_on_there.then(|| top.to_owned()))
 }
 
 /// What putting a worktree on the task's branch means for the record, and what it takes in git.

@@ -1,9 +1,11 @@
 //! The choice of the next task to do.
 
+use camino::Utf8Path;
 use serde::Serialize;
 use taskflow_schema::AgentId;
 
 use crate::error::TaskError;
+use crate::request::Place;
 use crate::state::{NextAgent, Rules, TaskReport};
 use crate::store::Store;
 
@@ -20,8 +22,8 @@ pub struct NextTask {
     pub command: Option<String>,
 }
 
-/// The most urgent, then oldest, task that `agent`, or any agent, can take now, among those
-/// that `fit`.
+/// The most urgent task that `agent`, or any agent, can take now, among those that `fit`. Of equally
+/// urgent ones, work that was left goes first, and then the oldest.
 pub(crate) fn most_urgent(
     store: &Store<'_>,
     rules: Rules<'_>,
@@ -34,9 +36,9 @@ pub(crate) fn most_urgent(
         let is_free = report.is_open()
             && !report.blocked
             && !report.waiting
-            && task.claim.is_none()
+            && report.is_unattended()
             && fit(&report);
-        let rank = (task.priority, history.events[0].record.time.clone(), task.id.clone());
+        let rank = (task.priority, task.claim.is_none(), history.events[0].record.time.clone(), task.id.clone());
         if is_free
             && first.as_ref().is_none_or(|(best, _)| rank < *best)
             && let Some(next) = NextTask::of(report, agent)
@@ -45,6 +47,13 @@ pub(crate) fn most_urgent(
         }
     })?;
     first.map(|(_, next)| next).ok_or(TaskError::NothingToDo)
+}
+
+impl TaskReport {
+    /// Whether a caller in the worktree at `top` can have it at `place`.
+    pub(crate) fn is_in_reach(&self, place: Place, top: &Utf8Path) -> bool {
+        place != Place::Branch || self.worktree.as_ref().is_none_or(|own| own == top)
+    }
 }
 
 impl NextTask {

@@ -59,7 +59,7 @@ impl Tasks<'_> {
     }
 
     /// The most urgent, then oldest, task that `agent`, or any agent, can take now: one that is
-    /// open, unclaimed, unblocked and behind no closed gate.
+    /// open and unblocked, waits for no person, and has no claim or an abandoned one.
     pub fn next(&self, agent: Option<&str>) -> Result<NextTask, TaskError> {
         let next = most_urgent(&self.store(), self.rules, agent, &|_| true)?;
         if next.report.task.evidence.is_empty() {

@@ -2,17 +2,19 @@
 
 use std::time::SystemTime;
 
+use camino::Utf8Path;
 use taskflow_fs::{Lock, Transaction};
-use taskflow_git::Repository;
+use taskflow_git::{Author, Repository};
 use taskflow_schema::{Code, Diagnostic, TaskId};
 
 use crate::command::{Actor, Command};
-use crate::decide::{Case, Stamp, decide};
+use crate::decide::{Case, Decision, Facts, Stamp, adoption, decide};
 use crate::error::TaskError;
 use crate::event::{ActorKind, EventFile};
 use crate::facts::{self, Gathered};
 use crate::link::Link;
-use crate::store::{Contents, Found, Store, checkout_of};
+use crate::state::Rules;
+use crate::store::{Contents, Found, FreeIds, Store, checkout_of};
 use crate::tasks::Tasks;
 use crate::work::Placement;
 
@@ -23,15 +25,39 @@ pub(crate) struct Decided {
     pub(crate) files: Vec<EventFile>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) placement: Option<Placement>,
+    /// The task that it has become a part of, which records that too.
+    parent: Option<Box<Decided>>,
 }
 
 impl Decided {
-    pub(crate) fn new_events(&self) -> (&TaskId, &[EventFile]) {
-        (&self.found.history.key.task, &self.files)
+    pub(crate) fn of(found: Found, files: Vec<EventFile>, warnings: Vec<Diagnostic>) -> Self {
+        Self { found, files, warnings, placement: None, parent: None }
     }
 
-    pub(crate) fn writing(&self, store: &Store<'_>) -> Result<Transaction, TaskError> {
-        Ok(store.writing(&self.found.history.key.task, &self.files)?)
+    /// The same, with the events of a further `decision` about its task.
+    pub(crate) fn followed_by(mut self, decision: &Decision, stamp: &Stamp<'_>, rules: Rules<'_>) -> Result<Self, TaskError> {
+        let folder = self.found.history.key.task.clone();
+        let (history, files) = decision.append_to(Some(self.found.history), &folder, stamp, rules, &Facts::default())?;
+        self.found.history = history;
+        self.files.extend(files);
+        Ok(self)
+    }
+
+    pub(crate) fn new_events(&self) -> impl Iterator<Item = (&TaskId, &[EventFile])> {
+        self.with_parent().map(|it| (&it.found.history.key.task, &it.files[..]))
+    }
+
+    pub(crate) fn writing_all(all: &[Self], store: &Store<'_>) -> Result<Transaction, TaskError> {
+        let mut transaction = Transaction::default();
+        for (task, files) in all.iter().flat_map(Self::new_events) {
+            transaction.append(store.writing(task, files)?);
+        }
+        Ok(transaction)
+    }
+
+    /// The parent comes first, since a kill must not leave a subtask that it does not know of.
+    fn with_parent(&self) -> impl Iterator<Item = &Self> {
+        self.parent.as_deref().into_iter().chain([self])
     }
 }
 
@@ -46,7 +72,7 @@ impl Tasks<'_> {
     ) -> Result<Decided, TaskError> {
         found.iter().try_for_each(|found| self.require_known(found))?;
         let rules = self.rules;
-        let Gathered { facts, mut warnings, placement } =
+        let Gathered { facts, mut warnings, placement, top } =
             facts::gather(self, store, link, found.as_ref(), command)?;
         let case = found.as_ref().map(|Found { id, history, .. }| Case {
             id,
@@ -61,41 +87,61 @@ impl Tasks<'_> {
                 (found.history.key.task.clone(), Some(found.history), found.contents)
             }
             (None, Command::New { task }) => {
-                (store.free_id(task.title, task.id.as_ref())?, None, Contents::default())
+                let mut ids = FreeIds::new(store);
+                let id = match &task.id {
+                    Some(id) => ids.reserve(id).map(|()| id.clone())?,
+                    None => ids.like(task.title)?,
+                };
+                (id, None, Contents::default())
             }
             (None, _) => return Err(TaskError::NothingToDo),
         };
-        let (history, files) = match history {
-            Some(history) if decision.is_empty() => (history, Vec::new()),
-            history => {
-                let author = store.repository.as_ref().map(Repository::author).unwrap_or_default();
-                let to = placement.as_ref().map(|placement| &placement.to);
-                let stamp = Stamp {
-                    time: format!("{:.9}", jiff::Timestamp::try_from(now).unwrap_or_default()),
-                    actor: if self.actor == Actor::Person {
-                        ActorKind::Person
-                    } else {
-                        ActorKind::Agent
-                    },
-                    user: author.user,
-                    branch: to.map(|to| to.branch.to_string()).or(author.branch),
-                    commit: to.map(|to| to.commit.to_string()).or(author.commit),
-                    checkout: checkout_of(placement.as_ref().map_or(store.top(), |it| &it.top)),
-                    former_ids: &|record| store.renames().former_ids(record),
-                };
-                decision.append_to(history, &folder, &stamp, rules, &facts)?
+        let history = match history {
+            Some(history) if decision.is_empty() => {
+                let found = Found { id: history.key.id_among(&contents), history, contents };
+                warnings.append(&mut decision.warnings);
+                return Ok(Decided { placement, ..Decided::of(found, Vec::new(), warnings) });
             }
+            history => history,
         };
+        let mut stamp = self.stamp(store, top.as_deref().unwrap_or(store.top()), now);
+        if let Some(Placement { to, .. }) = &placement {
+            (stamp.branch, stamp.commit) = (Some(to.branch.to_string()), Some(to.commit.to_string()));
+        }
+        let (history, files) = decision.append_to(history, &folder, &stamp, rules, &facts)?;
+        let parent = facts.parent.as_ref().and_then(|key| store.read(&key.task).into_task(key));
+        let parent = parent.map(|found| {
+            self.having_seen(None).require_known(&found)?;
+            let adopted = adoption(std::slice::from_ref(&history.key));
+            Decided::of(found, Vec::new(), Vec::new()).followed_by(&adopted, &stamp, rules).map(Box::new)
+        });
         warnings.append(&mut decision.warnings);
+        let parent = parent.transpose()?;
         let found = Found { id: history.key.id_among(&contents), history, contents };
-        Ok(Decided { found, files, warnings, placement })
+        Ok(Decided { found, files, warnings, placement, parent })
+    }
+
+    /// What the events say that are written `now` for the worktree at `top`, which need not exist yet.
+    pub(crate) fn stamp<'s>(&self, store: &'s Store<'s>, top: &Utf8Path, now: SystemTime) -> Stamp<'s> {
+        let author = |clone: &Repository| clone.sibling(top).as_ref().unwrap_or(clone).author();
+        let Author { user, branch, commit } = store.repository.as_ref().map(author).unwrap_or_default();
+        let mut stamp = Stamp {
+            time: String::new(),
+            actor: if self.actor == Actor::Person { ActorKind::Person } else { ActorKind::Agent },
+            user,
+            branch,
+            commit,
+            checkout: checkout_of(top),
+            former_ids: Box::new(|record| store.renames().former_ids(record)),
+        };
+        stamp.set_time(now);
+        stamp
     }
 
     /// Writes the events of `decided`. The caller holds the clone's lock.
     pub(crate) fn record(&self, store: &Store<'_>, decided: &Decided) -> Result<(), TaskError> {
-        Lock::of(self.root).commit(&decided.writing(store)?)?;
-        let Found { history, contents, .. } = &decided.found;
-        store.share_all(&history.key.task, contents, &decided.files);
+        self.record_all(store, std::slice::from_ref(decided))?;
+        let history = &decided.found.history;
         let Some(repository) = store.repository.as_ref().filter(|_| !decided.files.is_empty())
         else {
             return Ok(());
@@ -111,8 +157,17 @@ impl Tasks<'_> {
         Ok(())
     }
 
+    /// Writes the events of `all` in one transaction. The caller holds the clone's lock.
+    pub(crate) fn record_all(&self, store: &Store<'_>, all: &[Decided]) -> Result<(), TaskError> {
+        Lock::of(self.root).commit(&Decided::writing_all(all, store)?)?;
+        for Decided { found, files, .. } in all.iter().flat_map(Decided::with_parent) {
+            store.share_all(&found.history.key.task, &found.contents, files);
+        }
+        Ok(())
+    }
+
     /// Refuses a task whose history is not the one that the caller, or this version, knows.
-    fn require_known(&self, found: &Found) -> Result<(), TaskError> {
+    pub(crate) fn require_known(&self, found: &Found) -> Result<(), TaskError> {
         if self.seen_events.is_some_and(|seen| seen != found.history.known().count()) {
             let message = format!("task `{}` has changed since you read it", found.id);
             let help = "Read it again, and then decide.";

@@ -18,6 +18,10 @@ pub struct NewTask<'a> {
     pub lists: TaskLists<'a>,
     /// A longer description, which is stored as the document `body`.
     pub body: Option<&'a str>,
+    /// The person who is responsible for it.
+    pub owner: Option<&'a str>,
+    /// The id of the task that it is a part of.
+    pub parent: Option<&'a str>,
 }
 
 /// Values for a task's lists.
@@ -48,6 +52,8 @@ pub struct TaskEdit<'a> {
     pub remove: TaskLists<'a>,
     /// A new version of the document `body`.
     pub body: Option<&'a str>,
+    /// The id of a new parent, or `Some(None)` for none.
+    pub parent: Option<Option<&'a str>>,
     /// A branch that exists, to be the task's from now on.
     pub branch: Option<&'a str>,
 }
@@ -62,6 +68,8 @@ impl<'a> NewTask<'a> {
             priority: None,
             lists: TaskLists::default(),
             body: None,
+            owner: None,
+            parent: None,
         }
     }
 }
@@ -128,6 +136,8 @@ pub struct Start<'a> {
     pub place: Place,
     /// The branch for a task that has none. `None` lets taskflow choose.
     pub branch: Option<&'a str>,
+    /// The id of the harness session that makes the claim, if one does.
+    pub session: Option<&'a str>,
 }
 
 /// Where a task that is claimed is worked on.

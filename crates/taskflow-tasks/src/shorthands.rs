@@ -4,7 +4,6 @@ use std::time::SystemTime;
 
 use crate::command::Command;
 use crate::error::TaskError;
-use crate::next::NextTask;
 use crate::request::{Advance, Consent, NewTask, Set, Start, TaskEdit};
 use crate::state::TaskReport;
 use crate::tasks::Tasks;
@@ -30,6 +29,16 @@ impl Tasks<'_> {
         self.apply(&Command::Note { id, text }, now)
     }
 
+    /// Asks a person, with `options` to choose from. The task makes no move until it is answered.
+    pub fn ask(&self, id: &str, text: &str, options: &[&str], now: SystemTime) -> Result<TaskReport, TaskError> {
+        self.apply(&Command::Ask { id, text, options }, now)
+    }
+
+    /// Answers the task's oldest open question.
+    pub fn answer(&self, id: &str, text: &str, now: SystemTime) -> Result<TaskReport, TaskError> {
+        self.apply(&Command::Answer { id, text }, now)
+    }
+
     /// Claims a task. It is refused if the task is claimed already, or waits at an enforced gate.
     pub fn start(
         &self,
@@ -38,17 +47,6 @@ impl Tasks<'_> {
         now: SystemTime,
     ) -> Result<TaskReport, TaskError> {
         self.apply(&Command::Start { id: Some(id), agent: None, start: *start }, now)
-    }
-
-    /// Like [`next`](Self::next), and claims the task. No two callers get the same one.
-    pub fn start_next(
-        &self,
-        agent: Option<&str>,
-        start: &Start<'_>,
-        now: SystemTime,
-    ) -> Result<NextTask, TaskError> {
-        let report = self.apply(&Command::Start { id: None, agent, start: *start }, now)?;
-        NextTask::of(report, self.rules.agent_named(agent)?).ok_or(TaskError::NothingToDo)
     }
 
     /// Ends a task's claim. Ending another worktree's claim needs `force`.

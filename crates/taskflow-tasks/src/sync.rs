@@ -43,7 +43,7 @@ impl<'a> Tasks<'a> {
     /// config's `taskRemote`. It also fetches the base and the tasks' branches, and records what has
     /// landed. No local branch, index or file of code changes.
     pub fn sync(&self, remote: Option<&str>) -> Result<Synced, TaskError> {
-        self.actor.may_sync()?;
+        self.actor.may_use_network("sync")?;
         let name = remote.or(self.rules.config.task_remote.as_deref());
         let name =
             name.filter(|name| !name.is_empty() && !name.starts_with('-')).ok_or_else(|| {

@@ -27,7 +27,9 @@ pub struct Tasks<'a> {
     pub(crate) loader: Option<Loader>,
     /// Whether reports compare the results of checks with the files.
     pub(crate) compares_content: bool,
-    is_offline: bool,
+    pub(crate) is_offline: bool,
+    /// The runner that asks for its next task.
+    pub(crate) returning: Option<&'a str>,
 }
 
 impl<'a> Tasks<'a> {
@@ -42,6 +44,7 @@ impl<'a> Tasks<'a> {
             loader: None,
             compares_content: true,
             is_offline: false,
+            returning: None,
         }
     }
 
@@ -109,7 +112,9 @@ impl<'a> Tasks<'a> {
 
     /// Like [`store`](Self::store), without the part that takes the clone's lock.
     pub(crate) fn store_under_lock(&self) -> Store<'a> {
-        Store::open(self.root, self.rules)
+        let mut store = Store::open(self.root, self.rules);
+        store.returning = self.returning;
+        store
     }
 
     /// The way to the config's `taskRemote`, and to the remotes of branches.

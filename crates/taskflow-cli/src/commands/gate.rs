@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::io::{self, Read};
 use std::time::SystemTime;
 
-use camino::Utf8PathBuf;
-use taskflow_gate::{Answer, Hook, HookEvent, Host, Notes};
+use camino::Utf8Path;
+use taskflow_gate::{Answer, Hook, HookEvent, Host};
 use taskflow_project::tasks::Tasks;
 use taskflow_project::{Error, Project, Workspace};
 
@@ -15,8 +15,8 @@ use crate::ui::Exit;
 
 /// Open a gate when you type its command, and ask you before a model decides for you
 ///
-/// The hooks that come with a flow run this. It reads a hook's event on stdin, and ignores input
-/// that it does not know.
+/// The hooks that come with a flow run this. It also records sessions, and briefs a new one. It reads
+/// a hook's event on stdin, and ignores input that it does not know.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
 
@@ -47,8 +47,8 @@ fn answer(context: &Context, event: &HookEvent) -> Option<Answer> {
     let mut folders = hints.filter(|_| context.folder.is_none()).chain([context.folder().as_str()]);
     let root = folders.find_map(|folder| Project::find_root(folder).ok())?;
 
-    let hook = Hook { event, environment, notes: &Notes::of(&root), now: SystemTime::now() };
-    hook.run(&Unloaded { context, root, workspace: OnceCell::new() }).unwrap_or_else(|error| {
+    let hook = Hook { event, environment, root: &root, now: SystemTime::now() };
+    hook.run(&Unloaded { context, root: &root, workspace: OnceCell::new() }).unwrap_or_else(|error| {
         context.ui.diagnostics(&error.diagnostics());
         event.unchecked()
     })
@@ -57,7 +57,7 @@ fn answer(context: &Context, event: &HookEvent) -> Option<Answer> {
 /// A project that is read only if the event concerns its tasks.
 struct Unloaded<'a> {
     context: &'a Context,
-    root: Utf8PathBuf,
+    root: &'a Utf8Path,
     workspace: OnceCell<Workspace>,
 }
 
@@ -69,7 +69,7 @@ impl Host for Unloaded<'_> {
     }
 
     fn tasks(&self) -> Result<(Tasks<'_>, bool), Error> {
-        let loaded = Workspace::try_from(self.context.root_at(&self.root)?)?
+        let loaded = Workspace::try_from(self.context.root_at(self.root)?)?
             .offline(self.context.is_offline);
         let workspace = self.workspace.get_or_init(|| loaded);
         let is_enforced = workspace.config().enforce_gates;

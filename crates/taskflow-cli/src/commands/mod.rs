@@ -48,6 +48,7 @@ mod reject;
 mod remove;
 mod rename;
 mod schema;
+mod sessions;
 mod show;
 mod task;
 mod ui;
@@ -81,6 +82,7 @@ commands! {
     Approve => approve,
     Reject => reject,
     Land => land,
+    Sessions => sessions,
     Gate => gate,
     Mcp => mcp,
     Import => import,

@@ -13,25 +13,55 @@ use crate::shared::{Shape, mark_as_skipped};
 
 const GATE: &str = "taskflow gate";
 
-/// Says nothing where `taskflow` is missing, since no move can be made there either.
-const FOR_SH: &str = "taskflow gate 2>/dev/null || true";
+/// Says nothing where `taskflow` is missing, since no move can be made there either. The
+/// harness's process shows whether a session that has gone quiet is alive.
+const FOR_SH: &str = "TASKFLOW_HARNESS_PID=$PPID taskflow gate 2>/dev/null || true";
 const FOR_POWERSHELL: &str = "try { taskflow gate } catch {}; exit 0";
 
 const PLUGIN_PATH: &str = ".opencode/plugins/taskflow.js";
 const PLUGIN: &str = include_str!("../../assets/opencode/taskflow.js");
 
-/// Each event that is hooked, with its matcher.
-const EVENTS: PerHarness<&[(&str, Option<&str>)]> = PerHarness {
+/// Each event that is hooked.
+const EVENTS: PerHarness<&[&str]> = PerHarness {
     claude: &[
-        ("UserPromptExpansion", None),
-        ("PreToolUse", Some("Bash|PowerShell|Skill|CronCreate|ScheduleWakeup")),
-        ("PostToolUse", Some("Skill")),
+        "SessionStart",
+        "UserPromptExpansion",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "PermissionRequest",
+        "PostToolUse",
+        "Stop",
+        "SessionEnd",
     ],
-    cursor: &[("beforeSubmitPrompt", None)],
-    codex: &[("UserPromptSubmit", None)],
-    gemini: &[("BeforeAgent", None)],
-    // Only the end of a turn shows whether the next prompt is a forced continuation.
-    copilot: &[("UserPromptSubmit", None), ("Stop", None)],
+    // Before a tool, Cursor takes any answer but a decision for a denial.
+    cursor: &["sessionStart", "beforeSubmitPrompt", "postToolUse", "stop", "sessionEnd"],
+    codex: &[
+        "SessionStart",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "PermissionRequest",
+        "PostToolUse",
+        "Stop",
+        "SessionEnd",
+    ],
+    gemini: &[
+        "SessionStart",
+        "BeforeAgent",
+        "BeforeTool",
+        "Notification",
+        "AfterTool",
+        "AfterAgent",
+        "SessionEnd",
+    ],
+    copilot: &[
+        "SessionStart",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "notification",
+        "PostToolUse",
+        "Stop",
+        "SessionEnd",
+    ],
     opencode: &[],
 };
 
@@ -43,8 +73,8 @@ pub(crate) fn install(out: &mut Output<'_>) {
             out.file(PLUGIN_PATH, PLUGIN.to_owned());
             continue;
         };
-        for (event, matcher) in EVENTS.of(harness) {
-            out.hook(path, shape, event, *matcher, handler.clone());
+        for event in EVENTS.of(harness) {
+            out.hook(path, shape, event, None, handler.clone());
         }
     }
 }

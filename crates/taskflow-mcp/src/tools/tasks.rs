@@ -3,29 +3,34 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use taskflow_project::Error;
+use taskflow_project::tasks::backlog::Backlog;
 use taskflow_project::tasks::{
-    Actor, Advance, Claim, Command, NewTask, Place, Start, Task, TaskEdit, TaskFilter, TaskLists,
+    Actor, Advance, Importing, Claim, Command, NewTask, Place, Start, Task, TaskEdit, TaskFilter, TaskLists,
     TaskReport, Verb,
 };
 use taskflow_schema::{
-    Code, Diagnostic, FlowId, StatusId, TaskId, Value, did_you_mean, quoted_list,
+    Code, Diagnostic, FlowId, Source, StatusId, TaskId, Value, did_you_mean, quoted_list,
 };
 
 use super::tool::{Context, Tool, read, required, with_project_errors};
 
 const ACTOR: Actor = Actor::McpAgent;
 
+const IMPORT: &str = "import";
+
 /// How many tasks one answer lists, so that a long backlog does not fill a model's context.
 const PAGE_SIZE: usize = 50;
 
 pub(super) const READ: Tool = Tool {
     name: "tasks",
-    description: "Read tasks. With `id`, that task: its history, open moves and documents. With `id` and `doc`, that document. With `next`, the most urgent free task. Otherwise the open tasks, most urgent first, 50 at a time.",
+    description: "Read tasks. With `id`, that task: its history, open moves and documents. With `id` and `doc`, that document. With `brief`, the gist of that task, or of this worktree's. With `next`, the most urgent free task. With `sessions`, the agents at work. Otherwise the open tasks, most urgent first, 50 at a time.",
     is_read_only: true,
     arguments: || {
         json!({
             "id": {"type": "string"},
             "doc": {"type": "string"},
+            "brief": {"type": "boolean"},
+            "sessions": {"type": "boolean"},
             "next": {"type": "boolean"},
             "agent": {"type": "string", "description": "next: only a task for this agent"},
             "status": {"type": "string"},
@@ -42,7 +47,7 @@ pub(super) const READ: Tool = Tool {
 
 pub(super) const CHANGE: Tool = Tool {
     name: "task",
-    description: "Work a task. new: open one. edit: change its fields. note: add `text` to its history. start: claim it, or without `id` the most urgent one. stop: give it back. doc: store `text` as the document `doc`. advance: move it as `agent`. Approving is for people.",
+    description: "Work a task. new: open one. edit: change its fields. note: add `text` to its history. start: claim it, or without `id` the most urgent one. stop: give it back. doc: store `text` as the document `doc`. advance: move it as `agent`. ask: ask a person `text`, then stop. answer: record their reply. comment: remark on `line` of `path`. resolve: answer comment `number`. import: open the tasks of the JSON plan `text`. Approving is for people.",
     is_read_only: false,
     arguments: || {
         json!({
@@ -55,6 +60,11 @@ pub(super) const CHANGE: Tool = Tool {
             "labels": {"type": "array", "items": {"type": "string"}, "description": "To add"},
             "links": {"type": "array", "items": {"type": "string"}, "description": "To add"},
             "after": {"type": "array", "items": {"type": "string"}, "description": "Tasks to wait for"},
+            "parent": {"type": "string"},
+            "options": {"type": "array", "items": {"type": "string"}},
+            "path": {"type": "string"},
+            "line": {"type": "integer"},
+            "number": {"type": "integer"},
             "doc": {"type": "string", "description": "Such as spec"},
             "agent": {"type": "string"},
             "to": {"type": "string", "description": "advance: the new status, if several moves apply"},
@@ -73,6 +83,10 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
         doc: Option<String>,
         #[serde(default)]
         next: bool,
+        #[serde(default)]
+        brief: bool,
+        #[serde(default)]
+        sessions: bool,
         agent: Option<String>,
         status: Option<String>,
         flow: Option<String>,
@@ -86,6 +100,13 @@ fn read_tasks(context: &Context, arguments: &Value) -> Result<Value, Error> {
 
     let (asked, workspace): (Arguments, _) = (read(arguments)?, context.workspace()?);
     let tasks = workspace.tasks();
+    if asked.sessions {
+        let sessions = tasks.sessions().into_iter().take(PAGE_SIZE);
+        return Ok(Value::object([("sessions", Value::of(&Vec::from_iter(sessions)))]));
+    }
+    if asked.brief {
+        return Ok(tasks.brief(asked.id.as_deref())?.brief.into());
+    }
     if let Some(doc) = &asked.doc {
         return Ok(tasks.doc(required(&asked.id, "id", "doc")?, doc)?.into());
     }
@@ -160,6 +181,12 @@ struct Request {
     links: Vec<String>,
     #[serde(default)]
     after: Vec<String>,
+    parent: Option<String>,
+    #[serde(default)]
+    options: Vec<String>,
+    path: Option<String>,
+    line: Option<u32>,
+    number: Option<u32>,
     doc: Option<String>,
     agent: Option<String>,
     to: Option<String>,
@@ -172,7 +199,7 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
     // What is for people is refused first, since this tool lacks the arguments that go with it.
     let text = |key| arguments.get(key).and_then(Value::as_str);
     let verb = match text("action").unwrap_or_default() {
-        "sync" => ACTOR.may_sync().map(|()| None)?,
+        "sync" => ACTOR.may_use_network("sync").map(|()| None)?,
         "gate" => Some(Verb::Approve),
         name => Verb::named(name),
     };
@@ -180,10 +207,16 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
     verb.into_iter().try_for_each(|verb| ACTOR.may(verb, text("id"), is_forced))?;
 
     let request: Request = read(arguments)?;
-    let (command, workspace) = (request.command(verb)?, context.workspace()?);
+    let (options, workspace) = (Vec::from_iter(request.options.iter().map(String::as_str)), context.workspace()?);
     let (tasks, now) =
         (workspace.tasks().acting_as(ACTOR).offline(context.is_offline), (context.now)());
-    Ok(match command {
+    if request.action == IMPORT {
+        let backlog = Backlog::of_file(&Source::new("text", required(&request.text, "text", IMPORT)?))?;
+        let mut how = Importing::default();
+        how.flow = request.flow.as_deref();
+        return Ok(with_project_errors(tasks.import(&backlog, how, now)?, &workspace));
+    }
+    Ok(match request.command(verb, &options)? {
         Command::Start { id: None, agent, start } => {
             with_project_errors(tasks.start_next(agent, &start, now)?, &workspace)
         }
@@ -193,11 +226,11 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
 
 fn actions() -> Vec<&'static str> {
     let verbs = Verb::ALL.iter().filter(|verb| ACTOR.must_leave(**verb, false).is_none());
-    verbs.map(|verb| verb.name()).collect()
+    verbs.map(|verb| verb.name()).chain([IMPORT]).collect()
 }
 
 impl Request {
-    fn command(&self, verb: Option<Verb>) -> Result<Command<'_>, Error> {
+    fn command<'a>(&'a self, verb: Option<Verb>, options: &'a [&'a str]) -> Result<Command<'a>, Error> {
         use Verb::{Approve, Cancel, Land, Purge, Reject, Remove, Reopen, Set, Verify};
 
         let needed =
@@ -212,6 +245,7 @@ impl Request {
                 })?;
                 (task.flow, task.priority) = (self.flow.as_deref(), self.priority);
                 (task.body, task.lists) = (self.text.as_deref(), self.lists());
+                task.parent = self.parent.as_deref();
                 Command::New { task }
             }
             Some(Verb::Edit) => {
@@ -219,9 +253,20 @@ impl Request {
                 (edit.title, edit.priority) = (self.title.as_deref(), self.priority);
                 (edit.body, edit.add) = (self.text.as_deref(), self.lists());
                 edit.branch = self.branch.as_deref();
+                edit.parent = self.parent.as_deref().map(|it| Some(it).filter(|it| !it.is_empty()));
                 Command::Edit { id: id()?, edit }
             }
             Some(Verb::Note) => Command::Note { id: id()?, text: text()? },
+            Some(Verb::Ask) => Command::Ask { id: id()?, text: text()?, options },
+            Some(Verb::Answer) => Command::Answer { id: id()?, text: text()? },
+            Some(Verb::Comment) => {
+                let line = *required(&self.line, "line", &self.action)?;
+                Command::Comment { id: id()?, path: needed(&self.path, "path")?, line, text: text()? }
+            }
+            Some(Verb::Resolve) => {
+                let number = *required(&self.number, "number", &self.action)?;
+                Command::Resolve { id: id()?, number, note: text()? }
+            }
             Some(Verb::Start) => {
                 let mut start = Start::default();
                 start.name = self.name.as_deref();

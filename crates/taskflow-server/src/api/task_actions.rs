@@ -40,6 +40,12 @@ pub(crate) struct Request {
     priority: Option<u8>,
     /// An empty one takes the owner away.
     owner: Option<String>,
+    /// An empty one takes the parent away.
+    parent: Option<String>,
+    /// The file and the line of a comment, or its number.
+    path: String,
+    line: u32,
+    number: u32,
     add: Lists,
     remove: Lists,
 }
@@ -100,10 +106,13 @@ impl Request {
         let [agent, to, name, text, title, flow] =
             [&self.agent, &self.to, &self.name, &self.text, &self.title, &self.flow]
                 .map(Option::as_deref);
+        let parent = self.parent.as_deref().map(|it| (!it.is_empty()).then(|| hidden_ids.real(it)));
+        let words = note.unwrap_or_default();
         Ok(match Verb::named(&self.action) {
             Some(Verb::New) => {
                 let mut task = NewTask::new(title.unwrap_or_default());
                 (task.flow, task.priority, task.body) = (flow, self.priority, text);
+                task.parent = parent.flatten();
                 task.lists = self.add.borrowed(hidden_ids);
                 Command::New { task }
             }
@@ -111,11 +120,16 @@ impl Request {
                 let mut edit = TaskEdit::default();
                 (edit.title, edit.priority, edit.body) = (title, self.priority, text);
                 edit.owner = self.owner.as_deref().map(|it| Some(it).filter(|it| !it.is_empty()));
+                edit.parent = parent;
                 [edit.add, edit.remove] =
                     [&self.add, &self.remove].map(|it| it.borrowed(hidden_ids));
                 Command::Edit { id, edit }
             }
-            Some(Verb::Note) => Command::Note { id, text: note.unwrap_or_default() },
+            Some(Verb::Note) => Command::Note { id, text: words },
+            Some(Verb::Ask) => Command::Ask { id, text: words, options: &[] },
+            Some(Verb::Answer) => Command::Answer { id, text: words },
+            Some(Verb::Comment) => Command::Comment { id, path: &self.path, line: self.line, text: words },
+            Some(Verb::Resolve) => Command::Resolve { id, number: self.number, note: words },
             Some(Verb::Start) => {
                 let mut start = Start::default();
                 (start.name, start.force) = (name, self.force);
@@ -135,7 +149,7 @@ impl Request {
                 Command::Approve { id, agent, how, consent }
             }
             Some(Verb::Purge) => Command::Purge { id, name: name.unwrap_or_default() },
-            Some(Verb::Reject) => Command::Reject { id, note: note.unwrap_or_default() },
+            Some(Verb::Reject) => Command::Reject { id, note: words },
             Some(Verb::Set) => {
                 let mut set = Set::to(to.unwrap_or_default());
                 (set.flow, set.note) = (flow, note);

@@ -1,8 +1,6 @@
 //! Creating, editing, cancelling and removing tasks.
 
-use std::collections::{BTreeMap, VecDeque};
-
-use taskflow_schema::{Code, Diagnostic, Subcommand, hint};
+use taskflow_schema::{Code, Diagnostic, Subcommand, TaskId, hint};
 
 use super::case::{Case, Facts, checked_name, required};
 use super::claims;
@@ -10,19 +8,28 @@ use super::decision::{Decision, NewEvent};
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Description, Lists, Payload, TaskKey};
 use crate::request::{NewTask, TaskEdit, TaskLists};
-use crate::state::{Rules, Task};
+use crate::state::{Rules, Task, spelled};
 
-pub(super) fn create(
+/// How many subtasks one event names, which keeps it under the limit of its size.
+const CHILDREN_AT_ONCE: usize = 2000;
+
+/// Opens a task, which may be the row `origin` of an imported backlog.
+pub(crate) fn open(
     Rules { registry, config }: Rules<'_>,
     facts: &Facts,
     new: &NewTask<'_>,
+    origin: Option<&str>,
 ) -> Result<Decision, TaskError> {
     let title = checked_title(new.title)?;
+    require_no_cycle(facts)?;
     let routes = registry.chosen_routes(new.flow, &registry.select(&registry.items(config))?)?;
     let description = Description {
         title: Some(title),
         priority: new.priority.map(checked_priority).transpose()?,
+        owner: new.owner.map(|name| checked_name("owner", name)).transpose()?.map(str::to_owned),
         add: checked_lists(&new.lists, facts)?,
+        parent: facts.parent.clone(),
+        origin: origin.map(str::to_owned),
         ..Description::default()
     };
     let created = NewEvent::new(Payload::Created(description.into()), None);
@@ -33,11 +40,7 @@ pub(super) fn create(
 
 pub(super) fn edit(task: Case<'_>, edit: &TaskEdit<'_>) -> Result<Decision, TaskError> {
     let add = checked_lists(&edit.add, task.facts)?;
-    let order = &task.facts.order;
-    if let Some(path) = add.after.iter().find_map(|other| cycle(&task.history.key, other, order)) {
-        let message = format!("task `{}` would wait for itself: {path}", task.id);
-        return Err(Refusal::new(RefusalKind::Cycle, task.id, message).into());
-    }
+    require_no_cycle(task.facts)?;
     let owner = edit.owner.map(|owner| owner.map_or(Ok(""), |name| checked_name("owner", name)));
     let description = Description {
         title: edit.title.map(checked_title).transpose()?,
@@ -45,6 +48,9 @@ pub(super) fn edit(task: Case<'_>, edit: &TaskEdit<'_>) -> Result<Decision, Task
         owner: owner.transpose()?.map(str::to_owned),
         add,
         remove: present_members(&edit.remove, task)?,
+        parent: task.facts.parent.clone(),
+        detached: edit.parent == Some(None),
+        ..Description::default()
     };
     let mut decision = claims::seated(task.facts)?;
     decision.store_body(edit.body)?;
@@ -78,34 +84,22 @@ pub(super) fn remove() -> Decision {
     NewEvent::new(Payload::Removed, None).into()
 }
 
-/// The cycle `start -> other -> … -> start` as text, if `other` waits for `start`, however
-/// indirectly. `order` says what each task comes after.
-pub(crate) fn cycle(
-    start: &TaskKey,
-    other: &TaskKey,
-    order: &BTreeMap<TaskKey, Vec<TaskKey>>,
-) -> Option<String> {
-    // Each task that was reached, with the one that waits for it.
-    let mut waiter = BTreeMap::from([(other, start)]);
-    let mut pending = VecDeque::from([other]);
-    while let Some(key) = pending.pop_front() {
-        if key == start {
-            let back = std::iter::successors(waiter.get(start).copied(), |key| {
-                waiter.get(key).copied().filter(|_| *key != start)
-            });
-            let mut path: Vec<_> =
-                [start].into_iter().chain(back).map(|key| key.task.as_str()).collect();
-            path.reverse();
-            return Some(path.join(" -> "));
-        }
-        for earlier in order.get(key).into_iter().flatten() {
-            waiter.entry(earlier).or_insert_with(|| {
-                pending.push_back(earlier);
-                key
-            });
-        }
-    }
-    None
+/// What a task records of its new subtasks.
+pub(crate) fn adoption(children: &[TaskKey]) -> Decision {
+    let events = children.chunks(CHILDREN_AT_ONCE).map(|some| {
+        let description = Description { children: some.to_vec(), ..Description::default() };
+        NewEvent::new(Payload::Edited(description.into()), None)
+    });
+    Decision { events: events.collect(), warnings: Vec::new() }
+}
+
+pub(crate) fn waits_for_itself(id: &TaskId, cycle: &[TaskKey]) -> TaskError {
+    let message = format!("task `{id}` would wait for itself: {}", spelled(cycle));
+    Refusal::new(RefusalKind::Cycle, id, message).into()
+}
+
+fn require_no_cycle(facts: &Facts) -> Result<(), TaskError> {
+    facts.cycle.as_ref().map_or(Ok(()), |cycle| Err(waits_for_itself(&cycle[0].task, cycle)))
 }
 
 fn checked_lists(lists: &TaskLists<'_>, facts: &Facts) -> Result<Lists, Diagnostic> {

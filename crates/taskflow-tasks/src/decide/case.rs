@@ -8,7 +8,7 @@ use taskflow_schema::{AgentId, BranchName, Code, Config, Diagnostic, DocName, Ta
 
 use crate::command::Actor;
 use crate::error::{Refusal, RefusalKind, TaskError};
-use crate::event::{Branching, Hash, TaskKey};
+use crate::event::{Branching, Commenting, Hash, TaskKey};
 use crate::state::{Approval, Claim, History, Rules, Standing};
 
 /// The length of the longest label, owner or claimant.
@@ -30,7 +30,7 @@ pub(crate) struct Facts {
     pub(crate) actor: Actor,
     /// The task's claim, as this worktree sees it.
     pub(crate) claim: Option<Claim>,
-    /// Whether the task comes after one that is not finished.
+    /// Whether the task waits for another.
     pub(crate) is_blocked: bool,
     /// Git's user, and the name of the folder of the worktree that a claim is for.
     pub(crate) user: Option<String>,
@@ -53,8 +53,12 @@ pub(crate) struct Facts {
     pub(crate) added_after: Vec<TaskKey>,
     /// The tasks that the task comes after now, by their ids.
     pub(crate) after: BTreeMap<TaskId, TaskKey>,
-    /// What each task that can be reached from `added_after` comes after.
-    pub(crate) order: BTreeMap<TaskKey, Vec<TaskKey>>,
+    /// The task that the command makes its parent.
+    pub(crate) parent: Option<TaskKey>,
+    /// The tasks by way of which it would then wait for itself.
+    pub(crate) cycle: Option<Vec<TaskKey>>,
+    /// The line that a comment is on.
+    pub(crate) line: Option<Commenting>,
 }
 
 /// The worktree and the branch that a command gives a task.

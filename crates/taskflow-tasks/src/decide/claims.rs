@@ -5,8 +5,9 @@ use taskflow_schema::{Code, Diagnostic, TaskId, hint};
 
 use super::case::{Case, Facts, checked_name};
 use super::decision::{Decision, NewEvent};
+use crate::command::Actor;
 use crate::error::{Refusal, RefusalKind, TaskError};
-use crate::event::{Claiming, Payload};
+use crate::event::{Claiming, Payload, Stopping};
 use crate::request::{Place, Start};
 use crate::state::Claim;
 
@@ -19,7 +20,8 @@ pub(super) fn start(task: Case<'_>, start: &Start<'_>) -> Result<Decision, TaskE
             && start.name.is_none_or(|name| name.trim() == claim.name)
             && (claim.here || seat.is_some_and(|seat| seat.has_claim && seat.is_new))
     };
-    if let Some(claim) = facts.claim.as_ref().filter(|claim| !start.force && !is_own(claim)) {
+    let [left, live] = [true, false].map(|is_left| facts.claim.as_ref().filter(|it| it.abandoned == is_left));
+    if let Some(claim) = live.filter(|claim| !start.force && !is_own(claim)) {
         return Err(claimed(id, claim));
     }
     let is_enforced = |agent| standing.enforced_gate(agent).is_some();
@@ -31,16 +33,17 @@ pub(super) fn start(task: Case<'_>, start: &Start<'_>) -> Result<Decision, TaskE
         return Err(standing.refuse(RefusalKind::GateClosed, id, message));
     }
     let name = start.name.map(|name| checked_name("name", name)).transpose()?;
-    let held = facts.claim.as_ref().filter(|claim| is_own(claim));
+    let held = live.filter(|claim| is_own(claim));
     let name = name.or(held.map(|claim| claim.name.as_str())).or(facts.user.as_deref());
     let mut decision = seated(facts)?;
+    decision.events.splice(..0, left.map(|claim| NewEvent::new(Payload::Stopped(claim.ending), None)));
     if held.is_none() || seat.is_some_and(|seat| !seat.has_claim || seat.branching.is_some()) {
         let (name, worktree) = (name.map(str::to_owned), facts.worktree.clone());
         let started = Payload::Started(Claiming { name, worktree, pushed: facts.is_pushed });
         decision.events.push(NewEvent::new(started, None));
     }
     if facts.is_blocked {
-        let message = format!("task `{id}` comes after a task that has not finished or landed");
+        let message = format!("task `{id}` waits for a task that has not finished or landed");
         let help =
             hint!["The claim was made. ", Task.with(format!("show {id}")), " names that task."];
         decision.warnings.push(Diagnostic::warning(Code::Blocked, message).help(help));
@@ -56,11 +59,18 @@ pub(super) fn seated(facts: &Facts) -> Result<Decision, TaskError> {
 }
 
 pub(super) fn stop(task: Case<'_>, force: bool) -> Result<Decision, TaskError> {
-    match &task.facts.claim {
-        Some(claim) if !claim.here && !force => Err(claimed(task.id, claim)),
-        Some(_) => Ok(NewEvent::new(Payload::Stopped, None).into()),
-        None => Ok(Decision::default()),
-    }
+    let Case { id, history, facts, .. } = task;
+    let ending = match &facts.claim {
+        None => return Ok(Decision::default()),
+        Some(claim) if claim.abandoned => claim.ending,
+        Some(claim) if !claim.here && !force => return Err(claimed(id, claim)),
+        // An agent that gives up would otherwise be started on the task again and again.
+        Some(_) => {
+            let has_given_up = facts.actor != Actor::Person && !force && !facts.is_blocked;
+            Stopping { tried: has_given_up && !history.has_got_on(), idle: false }
+        }
+    };
+    Ok(NewEvent::new(Payload::Stopped(ending), None).into())
 }
 
 fn claimed(id: &TaskId, claim: &Claim) -> TaskError {

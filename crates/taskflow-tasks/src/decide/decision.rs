@@ -1,6 +1,7 @@
 //! What a decision gives, and how its events join a history.
 
 use std::collections::BTreeSet;
+use std::time::SystemTime;
 
 use taskflow_git::Change;
 use taskflow_resolve::Turn;
@@ -40,7 +41,15 @@ pub(crate) struct Stamp<'a> {
     pub(crate) commit: Option<String>,
     pub(crate) checkout: Hash,
     /// Gives the ids that the flow and the agents of an event had before a rename.
-    pub(crate) former_ids: &'a dyn Fn(&Record) -> Vec<DefinitionId>,
+    pub(crate) former_ids: Box<FormerIds<'a>>,
+}
+
+type FormerIds<'a> = dyn Fn(&Record) -> Vec<DefinitionId> + 'a;
+
+impl Stamp<'_> {
+    pub(crate) fn set_time(&mut self, time: SystemTime) {
+        self.time = format!("{:.9}", jiff::Timestamp::try_from(time).unwrap_or_default());
+    }
 }
 
 impl NewEvent {

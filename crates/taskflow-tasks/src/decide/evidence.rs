@@ -92,8 +92,8 @@ fn branch_faults(task: Case<'_>, work: &BranchWork, needs: &Evidence) -> Vec<(St
     if let Some(remote) = &work.unpushed_to
         && needs.branch == Some(BranchStage::Pushed)
     {
-        let push = shlex::try_join(["git", "push", "-u", remote, name.as_str()]);
-        faults.push((format!("`{remote}` lacks its commit"), push.unwrap_or_default().into()));
+        let push = Hint::bare(Task.with(format!("push {id}")));
+        faults.push((format!("`{remote}` lacks its commit"), push));
     }
     if needs_approval(needs, facts.by_host) && work.approval != Approval::Holds {
         let fault = match work.approval {

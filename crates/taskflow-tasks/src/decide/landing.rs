@@ -5,7 +5,7 @@ use taskflow_schema::{BranchStage, Code, Evidence, Subcommand, hint};
 
 use super::case::{Case, Work};
 use super::decision::{Decision, NewEvent};
-use super::{documents, evidence, gates};
+use super::{documents, evidence, gates, talk};
 use crate::command::Progress;
 use crate::error::TaskError;
 use crate::event::{Landing, Move, Payload, with_lf};
@@ -19,6 +19,7 @@ pub(super) fn record(task: Case<'_>, progress: &Progress) -> Result<Decision, Ta
         return Ok(noticed(task, change, at));
     }
     let (standing, mut decision) = (task.settled_standing()?, Decision::default());
+    talk::require_answered(task)?;
     let step = require_ready(task, &standing, &mut decision)?;
     if let Progress::Merged { change, .. } | Progress::Failed { change, .. } = progress
         && task.change_to_land().is_none_or(|now| now.commit != change.commit)

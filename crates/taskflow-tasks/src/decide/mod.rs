@@ -9,10 +9,11 @@ mod evidence;
 mod gates;
 mod landing;
 mod moves;
+mod talk;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use backlog::cycle;
+pub(crate) use backlog::{adoption, open, waits_for_itself};
 pub(crate) use case::{Base, BranchWork, Case, Facts, Seat, Work};
 pub(crate) use decision::{Decision, Stamp};
 pub(crate) use documents::{checked_text, document_name};
@@ -31,9 +32,13 @@ pub(crate) fn decide(
 ) -> Result<Decision, TaskError> {
     let task = || task.ok_or(TaskError::NothingToDo);
     match command {
-        Command::New { task } => backlog::create(rules, facts, task),
+        Command::New { task } => backlog::open(rules, facts, task, None),
         Command::Edit { edit, .. } => backlog::edit(task()?, edit),
         Command::Note { text, .. } => backlog::note(text),
+        Command::Ask { text, options, .. } => talk::ask(task()?, text, options),
+        Command::Answer { text, .. } => talk::answer(task()?, text),
+        Command::Comment { text, .. } => talk::comment(task()?, text),
+        Command::Resolve { number, note, .. } => talk::resolve(task()?, *number, note),
         Command::Start { start, .. } => claims::start(task()?, start),
         Command::Stop { force, .. } => claims::stop(task()?, *force),
         Command::Doc { name, text, .. } => documents::store(facts, name, text),

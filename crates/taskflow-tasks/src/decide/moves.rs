@@ -6,7 +6,7 @@ use taskflow_schema::{
 
 use super::case::{Base, Case};
 use super::decision::{Decision, NewEvent};
-use super::{evidence, gates, landing};
+use super::{evidence, gates, landing, talk};
 use crate::error::{Refusal, RefusalKind, TaskError};
 use crate::event::{Move, Payload, Setting};
 use crate::request::{Advance, Set};
@@ -41,7 +41,7 @@ pub(super) fn advance(task: Case<'_>, request: &Advance<'_>) -> Result<Decision,
         }
     }
     warnings.extend(evidence::no_checks_warning(task.rules.config, &standing, &step.to));
-    if let Some(claim) = task.facts.claim.as_ref().filter(|claim| !claim.here) {
+    if let Some(claim) = task.facts.claim.as_ref().filter(|claim| !claim.here && !claim.abandoned) {
         let message = format!("task `{}` is claimed by {claim}", task.id);
         let help = "The move was made. Tell them, so that the work is not done twice.";
         warnings.push(Diagnostic::warning(Code::Claimed, message).help(help));
@@ -70,6 +70,8 @@ fn allowed<'a>(
     let agent = task.agent(&standing, request.agent)?;
     let step = chosen_move(&standing, task.id, &agent, request.to)?;
     require_turn(task, &standing, &agent, warnings)?;
+    talk::require_answered(task)?;
+    talk::require_resolved(task, &standing)?;
     let unapproved = gates::require_open(task, &standing, &agent, &step.to, warnings)?;
     evidence::require(task, &step.needs, &format!("move to `{}`", step.to))?;
     let moved = Move { unapproved, ..Move::new(agent, standing.status.clone()) };

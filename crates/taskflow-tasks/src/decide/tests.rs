@@ -4,9 +4,9 @@ use taskflow_resolve::Registry;
 use taskflow_schema::{Config, DefinitionKind, Definitions, Origin};
 
 use super::{Case, Facts, Stamp, decide};
-use crate::command::{Command, FinishedCheck};
+use crate::command::{Actor, Command, FinishedCheck};
 use crate::error::TaskError;
-use crate::event::{ActorKind, CheckRun, Hash};
+use crate::event::{ActorKind, CheckRun, Commenting, Hash, Stopping};
 use crate::request::{Advance, Consent, NewTask, Set, Start};
 use crate::state::{Claim, History, Rules};
 
@@ -37,6 +37,8 @@ struct World {
     config: Config,
     history: Option<History>,
     facts: Facts,
+    /// How the claim was abandoned, if it was.
+    left: Option<Stopping>,
 }
 
 fn registry(flow: &str, config: &Config) -> Registry {
@@ -59,6 +61,7 @@ impl World {
             registry: registry(FLOW, &config),
             config,
             history: None,
+            left: None,
             facts,
         }
     }
@@ -97,6 +100,21 @@ impl World {
                 self.facts.is_blocked = true;
                 return Ok(Vec::new());
             }
+            ["left", how] => {
+                self.left = Some(Stopping { tried: how == "tried", idle: how == "idle" });
+                return Ok(Vec::new());
+            }
+            ["as", actor] => {
+                self.facts.actor = if actor == "agent" { Actor::Agent } else { Actor::Person };
+                return Ok(Vec::new());
+            }
+            ["ask", text] => Command::Ask { id, text, options: &[] },
+            ["answer"] => Command::Answer { id, text: "Yes." },
+            ["comment"] => {
+                self.facts.line = Some(Commenting { number: 0, path: "a".into(), line: 1, on: None });
+                Command::Comment { id, path: "a", line: 1, text: "Why?" }
+            }
+            ["resolve", number] => Command::Resolve { id, number: number.parse().unwrap(), note: "So." },
             ["new"] => Command::New { task: NewTask { flow: Some("f"), ..NewTask::new(id) } },
             ["approve"] => Command::Approve { id, agent: None, how: "", consent: Consent::Whole },
             ["approve", agent] => {
@@ -129,6 +147,8 @@ impl World {
             branch: None,
             since: String::new(),
             here: event.record.checkout == Some(checkout),
+            abandoned: self.left.is_some(),
+            ending: self.left.unwrap_or_default(),
         });
         let rules = Rules { registry: &self.registry, config: &self.config };
         let (id, facts) = (&"t".parse().unwrap(), &self.facts);
@@ -136,12 +156,12 @@ impl World {
         let decision = decide(command, case, rules, facts)?;
         let stamp = Stamp {
             time: String::new(),
-            actor: ActorKind::Person,
+            actor: if facts.actor == Actor::Person { ActorKind::Person } else { ActorKind::Agent },
             user: None,
             branch: None,
             commit: None,
             checkout,
-            former_ids: &|_| Vec::new(),
+            former_ids: Box::new(|_| Vec::new()),
         };
         self.history = Some(decision.append_to(self.history.clone(), id, &stamp, rules, facts)?.0);
         Ok(decision.warnings.iter().map(|warning| warning.code.to_string()).collect())

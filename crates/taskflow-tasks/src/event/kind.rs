@@ -20,7 +20,7 @@ pub enum EventKind {
     GateOpened,
     /// A person said no at a gate, and sent it back.
     Rejected,
-    /// Its title, priority, owner, labels, links or order changed.
+    /// Its title, priority, owner, labels, links, order, parent or subtasks changed.
     Edited,
     /// Someone made a remark.
     Noted,
@@ -48,6 +48,14 @@ pub enum EventKind {
     Landed,
     /// A person had the text of a document deleted.
     Purged,
+    /// Someone asked a person a question.
+    Asked,
+    /// A question was answered.
+    Answered,
+    /// Someone made a remark on a line.
+    Commented,
+    /// Such a remark was answered.
+    Resolved,
 }
 
 /// Who caused an event.

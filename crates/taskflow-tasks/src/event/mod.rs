@@ -9,6 +9,7 @@ mod kind;
 pub(crate) mod legacy;
 mod payload;
 mod record;
+mod talk;
 mod work;
 
 pub(crate) use file::{Damage, EventFile, MAX_FILE_BYTES, with_lf};
@@ -16,7 +17,8 @@ pub(crate) use hash::Hash;
 pub use kind::{ActorKind, EventKind};
 pub(crate) use payload::{
     CheckRun, Claiming, Description, Document, Lists, Move, Opening, Payload, Purging, Rejection,
-    Setting, TaskKey,
+    Setting, Stopping, TaskKey,
 };
 pub(crate) use record::{Record, Recorded, to_the_second};
+pub(crate) use talk::{Asking, Commenting, Reply};
 pub(crate) use work::{Branching, Landing};

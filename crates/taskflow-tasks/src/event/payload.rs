@@ -8,6 +8,7 @@ use taskflow_schema::{AgentId, CheckName, DocName, FlowId, StatusId, TaskId};
 
 use super::hash::Hash;
 use super::kind::EventKind;
+use super::talk::{Asking, Commenting, Reply};
 use super::work::{Branching, Landing};
 
 /// What happened. Its keys stand beside those that every event has.
@@ -22,7 +23,7 @@ pub(crate) enum Payload {
     Edited(Box<Description>),
     Noted,
     Started(Claiming),
-    Stopped,
+    Stopped(Stopping),
     Documented(Document),
     Checked {
         check: Box<CheckRun>,
@@ -35,6 +36,10 @@ pub(crate) enum Payload {
     Proposed,
     Landed(Box<Landing>),
     Purged(Purging),
+    Asked(Asking),
+    Answered(Reply),
+    Commented(Box<Commenting>),
+    Resolved(Reply),
     /// A kind that a later taskflow has added. It is kept, and skipped.
     #[default]
     Unknown,
@@ -55,6 +60,17 @@ pub(crate) struct Description {
     pub(crate) add: Lists,
     #[serde(skip_serializing_if = "Lists::is_empty")]
     pub(crate) remove: Lists,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) parent: Option<TaskKey>,
+    /// Whether it takes the parent away.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) detached: bool,
+    /// The tasks that have become its subtasks, so that no reader has to search for them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) children: Vec<TaskKey>,
+    /// The row of another tool's backlog that it was imported from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) origin: Option<String>,
 }
 
 /// Members that an event adds to a task's lists, or takes from them.
@@ -147,6 +163,18 @@ pub(crate) struct Claiming {
     pub(crate) pushed: bool,
 }
 
+/// The end of a claim under which the task has not moved.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Stopping {
+    /// Whether an agent has worked under it, so that it counts as a try.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) tried: bool,
+    /// Whether it was abandoned before any tool was called.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) idle: bool,
+}
+
 /// A version of a document. Its text stays in the event's file until a command needs it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Document {
@@ -210,7 +238,7 @@ impl Payload {
             EventKind::Edited => Self::Edited(from_str(json)?),
             EventKind::Noted => Self::Noted,
             EventKind::Started => Self::Started(from_str(json)?),
-            EventKind::Stopped => Self::Stopped,
+            EventKind::Stopped => Self::Stopped(from_str(json)?),
             EventKind::Documented => {
                 Self::Documented(Document::new(from_str::<Document>(json)?.name, text))
             }
@@ -223,6 +251,10 @@ impl Payload {
             EventKind::Proposed => Self::Proposed,
             EventKind::Landed => Self::Landed(from_str(json)?),
             EventKind::Purged => Self::Purged(from_str(json)?),
+            EventKind::Asked => Self::Asked(from_str(json)?),
+            EventKind::Answered => Self::Answered(from_str(json)?),
+            EventKind::Commented => Self::Commented(from_str(json)?),
+            EventKind::Resolved => Self::Resolved(from_str(json)?),
         })
     }
 
@@ -237,7 +269,7 @@ impl Payload {
             Self::Edited(_) => EventKind::Edited,
             Self::Noted => EventKind::Noted,
             Self::Started(_) => EventKind::Started,
-            Self::Stopped => EventKind::Stopped,
+            Self::Stopped(_) => EventKind::Stopped,
             Self::Documented(_) => EventKind::Documented,
             Self::Checked { .. } => EventKind::Checked,
             Self::Cancelled => EventKind::Cancelled,
@@ -248,6 +280,10 @@ impl Payload {
             Self::Proposed => EventKind::Proposed,
             Self::Landed(_) => EventKind::Landed,
             Self::Purged(_) => EventKind::Purged,
+            Self::Asked(_) => EventKind::Asked,
+            Self::Answered(_) => EventKind::Answered,
+            Self::Commented(_) => EventKind::Commented,
+            Self::Resolved(_) => EventKind::Resolved,
             Self::Unknown => return None,
         })
     }
@@ -259,6 +295,8 @@ impl Payload {
             Self::Rejected(rejection) if !rejection.others.is_empty() => 2,
             // An older reader would go on sending the text.
             Self::Purged(_) => 2,
+            // It would move the task past these.
+            Self::Asked(_) | Self::Commented(_) => 2,
             _ => 1,
         }
     }

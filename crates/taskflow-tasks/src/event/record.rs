@@ -1,5 +1,7 @@
 //! The keys that every event has.
 
+use std::time::SystemTime;
+
 use serde::{Deserialize, Serialize};
 use taskflow_git::Change;
 use taskflow_schema::{DefinitionId, FlowId, StatusId, TaskId};
@@ -114,6 +116,10 @@ impl Record {
 impl Recorded {
     pub(crate) fn payload(&self) -> &Payload {
         &self.record.payload
+    }
+
+    pub(crate) fn time(&self) -> Option<SystemTime> {
+        self.record.time.parse::<jiff::Timestamp>().ok()?.try_into().ok()
     }
 
     /// All that may stay of it once it has been purged.

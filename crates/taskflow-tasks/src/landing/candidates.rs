@@ -12,6 +12,7 @@ use crate::decide::{Case, decide, listed};
 use crate::error::{TaskError, deferred};
 use crate::facts::{self, in_git};
 use crate::git_view::GitView;
+use crate::state::TaskReport;
 use crate::store::{Found, Store};
 use crate::tasks::Tasks;
 
@@ -131,8 +132,8 @@ impl Run<'_> {
         let Holdings { commits, foreign, foundations } = ownership.held_by(history, &change.commit);
         let foreign = foreign
             .into_iter()
-            .map(|(it, commits)| (it.key.id_among(&store.read(&it.key.task)), commits));
-        let task = store.report(rules, found).task;
+            .map(|(it, commits)| (store.id_of(&it.key), commits));
+        let TaskReport { task, blockers, .. } = store.report(rules, found);
         Ok(Some((
             task.priority,
             Candidate {
@@ -142,7 +143,7 @@ impl Run<'_> {
                 change: change.clone(),
                 is_proposed: history.proposed().is_some_and(|it| it.commit == change.commit),
                 links: task.links,
-                after: store.blockers(rules, history),
+                after: blockers,
                 holdings: Holdings { commits, foreign: foreign.collect(), foundations },
             },
         )))

@@ -45,7 +45,7 @@ impl Run<'_> {
                 decided => decisions.push(decided?),
             }
         }
-        let events: Vec<_> = decisions.iter().map(|decided| decided.new_events()).collect();
+        let events: Vec<_> = decisions.iter().flat_map(|decided| decided.new_events()).collect();
         let remote = git.branches.remote();
         let record = remote
             .filter(|_| self.overtaken_records < MAX_OVERTAKEN)

@@ -1,6 +1,5 @@
 //! Landing by a pull request: the branch is pushed, and a person merges it on the host.
 
-use taskflow_git::Patience;
 use taskflow_schema::{BranchName, CONFIG_PATH, Code, secrets};
 
 use super::answer::LandingOutcome;
@@ -37,23 +36,7 @@ impl Run<'_> {
         }
         if there.as_ref() != Some(&change.commit) {
             self.shell.tell(&format!("Pushing `{branch}` to {remote}."));
-            let push = git.repository.remote(remote, Patience::Long).push_branch(
-                branch,
-                &change.commit,
-                None,
-            );
-            push.map_err(|error| {
-                let replace =
-                    shlex::try_join(["git", "push", "--force-with-lease", remote, branch.as_str()]);
-                TaskError::declined(
-                    Code::PushRefused,
-                    format!("`{branch}` could not be pushed to `{remote}`: {error}"),
-                    format!(
-                        "Mend what git names, and land again. After a rebase, run `{}` first.",
-                        replace.unwrap_or_default()
-                    ),
-                )
-            })?;
+            git.push(remote, branch, &change.commit)?;
         }
         let known = task
             .links

@@ -2,12 +2,12 @@
 
 use std::time::SystemTime;
 
-use jiff::Timestamp;
 use taskflow_git::{Arrival, Change, CommitId};
 use taskflow_schema::TaskId;
 
 use crate::command::{Command, LandingStep, Progress};
 use crate::error::TaskError;
+use crate::event::Recorded;
 use crate::git_view::GitView;
 use crate::link::Link;
 use crate::state::History;
@@ -64,11 +64,7 @@ impl Tasks<'_> {
                 continue;
             }
             // It landed when its commit was made, but after all that is known of the task.
-            let times =
-                history.events.iter().flat_map(|event| event.record.time.parse::<Timestamp>());
-            let now = times
-                .flat_map(SystemTime::try_from)
-                .fold(git.repository.time_of(&at)?, SystemTime::max);
+            let now = history.events.iter().filter_map(Recorded::time).fold(git.repository.time_of(&at)?, SystemTime::max);
             let Some(found) = store.read(&history.key.task).into_task(&history.key) else {
                 continue;
             };

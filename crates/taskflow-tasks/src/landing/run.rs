@@ -75,7 +75,7 @@ impl Run<'_> {
             self.link.receive(Some(id.as_str()), false)?;
             let store = tasks.store_under_lock();
             let decided = self.decide(tasks, &store, id, progress.clone())?;
-            match self.link.send(&[decided.new_events()])? {
+            match self.link.send(&Vec::from_iter(decided.new_events()))? {
                 Sent::Overtaken if attempts == MAX_ATTEMPTS => self.link.give_up(),
                 Sent::Overtaken => {}
                 Sent::Done | Sent::Kept => {

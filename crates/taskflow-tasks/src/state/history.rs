@@ -231,7 +231,7 @@ impl History {
     /// holds, or else the first.
     pub(crate) fn claim(&self) -> Option<&Recorded> {
         let latest = self.latest(|_, event| {
-            matches!(event.payload(), Payload::Started(_) | Payload::Stopped)
+            matches!(event.payload(), Payload::Started(_) | Payload::Stopped(_))
                 || event.record.ends_claim
         });
         let claims = latest.into_iter().filter_map(|index| match self.events[index].payload() {
@@ -239,6 +239,12 @@ impl History {
             _ => None,
         });
         claims.min().map(|(_, index)| &self.events[index])
+    }
+
+    /// The events that follow the current claim, directly or not.
+    pub(super) fn since_claim(&self) -> impl Iterator<Item = &Recorded> {
+        let claim = self.claim().and_then(|claim| self.events.iter().position(|it| it.id == claim.id));
+        claim.into_iter().flat_map(|it| self.following(it).skip(1)).map(|index| &self.events[index])
     }
 
     /// Whether the task is cancelled. Only a reopening that follows a cancellation undoes it.

@@ -1,16 +1,23 @@
 //! What follows from a task's events and its flow. Nothing here touches a disk or a clock.
 
 mod approvals;
+mod family;
 mod history;
 mod report;
 mod standing;
+mod talk;
 mod task;
+mod tries;
 mod turns;
 mod work;
 
+pub use family::Subtask;
+pub(crate) use family::{Family, Relative, Ties, cycle, spelled};
 pub(crate) use history::{History, histories};
-pub(crate) use report::{BranchView, Predecessor, Surroundings};
-pub use report::{NextAgent, TaskReport};
+pub(crate) use report::{BranchView, Surroundings};
+pub use report::{NextAgent, TaskReport, Wait};
 pub(crate) use standing::{Rules, Standing, needs_approval};
+pub use talk::{Comment, Question};
+pub(crate) use tries::MAX_TRIES;
 pub use task::{CheckResult, Claim, Event, Task};
 pub(crate) use work::Approval;

@@ -9,6 +9,8 @@ use taskflow_schema::{
     quoted_list,
 };
 
+use super::family::{Family, Subtask};
+use super::tries::MAX_TRIES;
 use super::history::History;
 use super::standing::{Rules, Standing, needs_approval};
 use super::task::{Claim, Task};
@@ -28,11 +30,23 @@ pub struct TaskReport {
     pub folder: String,
     /// Whether it may end at its status.
     pub terminal: bool,
-    /// Whether a task that it comes after is still open, has a change that has not landed, or is
-    /// not known in this clone.
+    /// Whether it has any `blockers`.
     pub blocked: bool,
-    /// Whether it is open, and cannot go on until a person acts.
+    /// Its subtasks, and the tasks that it or its parent comes after, as far as they are open, have a
+    /// change that has not landed, or are not known in this clone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blockers: Vec<TaskId>,
+    /// Its parts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<Subtask>,
+    /// Whether it cannot go on until a person acts.
     pub waiting: bool,
+    /// What that person is to do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waits_for: Option<Wait>,
+    /// How often agents have taken it up without a move, since its last move or answer.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub tries: u32,
     /// Whether a person is yet to approve its present commit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub awaits_approval: bool,
@@ -42,9 +56,12 @@ pub struct TaskReport {
     /// Whether landing is its next step, and no person has to act first. It may still be `blocked`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub can_land: bool,
-    /// The top of the worktree of this clone that has its branch.
+    /// The top of the worktree of this clone that has its branch, or else its claim.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worktree: Option<String>,
+    /// The files that it has not committed there. Only a claim and a brief look for them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub uncommitted: Vec<String>,
     /// Whether it has been handed to nobody, so that any agent is in turn.
     pub anyone_in_turn: bool,
     /// The agents that it has been handed to, or else those that can move it.
@@ -62,6 +79,32 @@ pub struct TaskReport {
     /// The offset from which its id spells a secret, if it does.
     #[serde(skip)]
     pub secret_in_id: Option<usize>,
+}
+
+/// What a task needs of a person.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Wait {
+    /// An answer to its question.
+    Answer,
+    /// Advice, since it has used up its tries.
+    Advice,
+    /// The merge of its branch on the host.
+    Merge,
+    /// A yes or a no, at a gate or to its commit.
+    Decision,
+    /// The landing of a finished task that it waits for.
+    Landing,
+    /// A status to go on from, since no agent can take it.
+    Status,
+    /// The permission for a call, in an agent's session. Only a [`Notice`](crate::Notice) has this.
+    Permission,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 /// An agent that can take a task next.
@@ -86,6 +129,11 @@ impl TaskReport {
     /// Whether it is neither at a terminal status nor cancelled.
     pub fn is_open(&self) -> bool {
         !self.terminal && !self.task.cancelled
+    }
+
+    /// Whether nobody works on it.
+    pub(crate) fn is_unattended(&self) -> bool {
+        self.task.claim.as_ref().is_none_or(|claim| claim.abandoned)
     }
 
     /// Notes what the task's `branch` waits for. Returns whether only a person can take it on.
@@ -125,19 +173,13 @@ impl TaskReport {
     }
 }
 
-/// A task that another comes after.
-#[derive(Clone)]
-pub(crate) struct Predecessor {
-    pub(crate) id: TaskId,
-    pub(crate) blocks: bool,
-}
-
 /// What a task's report needs beyond its own events, since it depends on the clone.
 pub(crate) struct Surroundings {
     pub(crate) id: TaskId,
     pub(crate) folder: String,
-    pub(crate) predecessors: Vec<Predecessor>,
+    pub(crate) family: Family,
     pub(crate) claim: Option<Claim>,
+    pub(crate) claimed_worktree: Option<String>,
     /// The documents that lie in the task's folder as plain files.
     pub(crate) loose: Vec<DocName>,
     pub(crate) branch: Option<BranchView>,
@@ -156,10 +198,10 @@ pub(crate) struct BranchView {
 
 impl Rules<'_> {
     pub(crate) fn report(self, history: &History, surroundings: Surroundings) -> TaskReport {
-        let Surroundings { id, folder, predecessors, claim, loose, branch } = surroundings;
-        let mut task = Task { claim, ..Task::of(id, history) };
-        let blocked = predecessors.iter().any(|other| other.blocks);
-        task.after = predecessors.into_iter().map(|other| other.id).collect();
+        let Surroundings { id, folder, family, claim, claimed_worktree, loose, branch } = surroundings;
+        let Family { after, parent, subtasks, blockers } = family;
+        let is_left = claim.as_ref().is_some_and(|claim| claim.ending.tried);
+        let mut task = Task { claim, after, parent, ..Task::of(id, history) };
         task.docs.extend(loose);
         task.docs.sort();
         task.docs.dedup();
@@ -169,12 +211,17 @@ impl Rules<'_> {
         let mut report = TaskReport {
             folder,
             terminal: false,
-            blocked,
+            blocked: !blockers.is_empty(),
+            blockers: blockers.iter().map(|other| other.id.clone()).collect(),
+            subtasks,
             waiting: false,
+            waits_for: None,
+            tries: history.tries() + u32::from(is_left),
+            uncommitted: Vec::new(),
             awaits_approval: false,
             awaits_host: false,
             can_land: false,
-            worktree: branch.as_ref().and_then(|branch| branch.worktree.clone()),
+            worktree: branch.as_ref().and_then(|branch| branch.worktree.clone()).or(claimed_worktree),
             anyone_in_turn: false,
             next: Vec::new(),
             moves: Vec::new(),
@@ -210,8 +257,21 @@ impl Rules<'_> {
             history.is_diverged() || report.next.iter().all(|next| next.awaits_gate);
         // Nobody who holds a claim expects a gate to close or a person to step in, so those wait
         // with or without one.
-        let is_unattended = needs_a_person && report.task.claim.is_none();
-        report.waiting = (is_unattended || is_stuck) && report.is_open();
+        let is_held = is_stuck || needs_a_person && report.is_unattended();
+        let has_gate = report.next.iter().any(|next| next.awaits_gate) && !history.is_diverged();
+        report.waits_for = match is_held {
+            _ if report.task.cancelled => None,
+            _ if report.task.questions.iter().any(|it| it.answer.is_none()) => Some(Wait::Answer),
+            _ if report.terminal => None,
+            true if report.awaits_host => Some(Wait::Merge),
+            true if has_gate || report.awaits_approval => Some(Wait::Decision),
+            true => Some(Wait::Status),
+            false if !report.is_unattended() => None,
+            false if report.tries >= MAX_TRIES => Some(Wait::Advice),
+            false => blockers.iter().any(|it| it.awaits_landing).then_some(Wait::Landing),
+        };
+        report.waiting = report.waits_for.is_some();
+        report.can_land &= report.waits_for != Some(Wait::Answer);
         report
     }
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use taskflow_schema::{AgentId, BranchName, CheckName, DocName, FlowId, StatusId, TaskId};
 
 use super::history::History;
-use crate::event::{ActorKind, CheckRun, EventKind, Hash, Payload, Recorded, to_the_second};
+use super::talk::{Comment, Question};
+use crate::event::{ActorKind, Stopping, CheckRun, EventKind, Hash, Payload, Recorded, to_the_second};
 
 /// The version of the JSON of a task.
 const VERSION: u32 = 1;
@@ -34,6 +35,8 @@ pub struct Task {
     /// The tasks that are to be finished before it.
     #[serde(default)]
     pub after: Vec<TaskId>,
+    /// The task that it is a part of.
+    pub parent: Option<TaskId>,
     /// The person who is responsible for it.
     pub owner: Option<String>,
     /// Who is working on it now.
@@ -53,6 +56,12 @@ pub struct Task {
     pub commit: Option<String>,
     /// The first commit of the base branch that has its change.
     pub landed: Option<String>,
+    /// Its questions for people, oldest first.
+    #[serde(default)]
+    pub questions: Vec<Question>,
+    /// The remarks on its lines, oldest first.
+    #[serde(default)]
+    pub comments: Vec<Comment>,
     /// Whether a person has cancelled it.
     #[serde(default)]
     pub cancelled: bool,
@@ -75,6 +84,12 @@ pub struct Claim {
     pub since: String,
     /// Whether it is for the worktree that is asking.
     pub here: bool,
+    /// Whether nobody works under it any more, so that another agent of its clone may take the task.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub abandoned: bool,
+    /// What its end is to record, if it is abandoned.
+    #[serde(skip)]
+    pub(crate) ending: Stopping,
 }
 
 /// How a check ended.
@@ -119,7 +134,7 @@ pub struct Event {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// The document or the check that it is about, whom a claim is for, the branch that the task
-    /// was given, or the one that it landed in.
+    /// was given, the one that it landed in, or the file and line of a comment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Whether the check passed.
@@ -143,6 +158,9 @@ pub struct Event {
     /// Whether the change landed some other way than by `taskflow land`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub noticed: bool,
+    /// Whether the claim that it ends was a try without a move.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tried: bool,
     /// Whether a person or an agent caused it. Events from before version 0.2 do not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub actor: Option<ActorKind>,
@@ -164,8 +182,8 @@ impl Task {
     /// The least urgent priority.
     pub const LOWEST_PRIORITY: u8 = 4;
 
-    /// The task as its events alone describe it. The caller completes `claim`, `after`, `docs` and
-    /// `commit`, which depend on the clone.
+    /// The task as its events alone describe it. The caller completes what depends on the clone,
+    /// such as `claim` and `after`.
     pub(crate) fn of(id: TaskId, history: &History) -> Self {
         let change = &history.last_change().record;
         let newest = || history.descriptions().rev();
@@ -192,6 +210,7 @@ impl Task {
             priority: priority.unwrap_or(default_priority()).min(Self::LOWEST_PRIORITY),
             labels: history.members(|lists| &lists.labels),
             after: Vec::new(),
+            parent: None,
             owner: owner.filter(|owner| !owner.is_empty()),
             claim: None,
             links: history.members(|lists| &lists.links),
@@ -200,6 +219,8 @@ impl Task {
             branch: history.branching().map(|branching| branching.name.clone()),
             commit: history.last_recorded().map(|change| change.commit.to_string()),
             landed: history.landing().map(|(_, landing)| landing.at.to_string()),
+            questions: history.questions().map(|(_, question)| question).collect(),
+            comments: history.comments().into_iter().map(|(_, comment)| comment).collect(),
             cancelled: history.is_cancelled(),
             history: history.events.iter().filter_map(Event::of).collect(),
         }
@@ -246,6 +267,7 @@ impl Event {
             change: record.change.as_ref().map(|change| change.commit.to_string()),
             landing: false,
             noticed: false,
+            tried: false,
             actor: record.actor,
             user: record.user.clone(),
             branch: record.branch.clone(),
@@ -269,6 +291,8 @@ impl Event {
                 event.flow = setting.changes_flow.then(|| record.flow.clone());
             }
             Payload::Started(claim) => event.name = claim.name.clone(),
+            Payload::Stopped(stopping) => event.tried = stopping.tried,
+            Payload::Commented(it) => event.name = Some(format!("{}:{}", it.path, it.line)),
             Payload::Documented(document) => event.name = Some(document.name.to_string()),
             Payload::Checked { check } => {
                 event.name = Some(check.name.to_string());
@@ -287,7 +311,8 @@ impl fmt::Display for Claim {
         let branch = self.branch.as_ref().map(|branch| format!(" on the branch `{branch}`"));
         let (Self { name, worktree, since, .. }, branch) = (self, branch.unwrap_or_default());
         // An event from another clone may hold any text.
-        let line = format!("{name} in {place} `{worktree}`{branch}, since {since}");
+        let left = if self.abandoned { ", and abandoned" } else { "" };
+        let line = format!("{name} in {place} `{worktree}`{branch}, since {since}{left}");
         f.write_str(&line.replace(char::is_control, " "))
     }
 }

@@ -36,8 +36,7 @@ impl Store<'_> {
                 None => WorkPlace::Commit(tip?),
             }));
         }
-        let claimed = self.claimed_checkout(history).and_then(|checkout| self.worktree(checkout));
-        Ok(claimed.map(|top| WorkPlace::Worktree(top.to_owned())))
+        Ok(self.claimed_worktree(history).map(|top| WorkPlace::Worktree(top.to_owned())))
     }
 
     /// A hash of the content of the task's work, without task files and the files that git ignores.

@@ -1,5 +1,7 @@
 //! Task ids: which task one names, and which one a new task gets.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::portable_names::windows_refuses;
 use taskflow_schema::{Code, Diagnostic, TaskId, hint, near_miss, quoted_list, secrets, slug};
@@ -73,39 +75,56 @@ impl Store<'_> {
         Err(TaskError::Unknown { name: name.to_owned(), suggestion })
     }
 
-    /// The id for a new task: `asked`, or else one made from `title`. A taken `asked` is an error,
-    /// and a taken id from the title gets a number.
-    pub(crate) fn free_id(&self, title: &str, asked: Option<&TaskId>) -> Result<TaskId, TaskError> {
-        if let Some(id) = asked {
-            let refusal = match self.lookup(id.as_str()) {
-                _ if windows_refuses(id.as_str()) => Diagnostic::error(
-                    Code::InvalidValue,
-                    format!("Windows cannot have a folder called `{id}`"),
-                ),
-                Ok(None) => return Ok(id.clone()),
-                Ok(Some(_)) | Err(_) => {
-                    Diagnostic::error(Code::Exists, format!("task `{id}` exists already"))
-                }
-            };
-            return Err(refusal.help("Choose another `--id`.").into());
-        }
+    /// The shortest id that names the task `key`.
+    pub(crate) fn id_of(&self, key: &TaskKey) -> TaskId {
+        key.id_among(&self.read(&key.task))
+    }
+}
 
-        let mut base = slug(&secrets::mask(title));
-        if base.len() > MAX_DERIVED_ID {
-            base.truncate(base[..=MAX_DERIVED_ID].rfind('-').unwrap_or(MAX_DERIVED_ID));
+/// Gives out the ids of new tasks, each once.
+pub(crate) struct FreeIds<'a> {
+    store: &'a Store<'a>,
+    given: BTreeSet<TaskId>,
+    /// The last number that was tried after each stem.
+    numbers: BTreeMap<String, u32>,
+}
+
+impl<'a> FreeIds<'a> {
+    pub(crate) fn new(store: &'a Store<'a>) -> Self {
+        Self { store, given: BTreeSet::new(), numbers: BTreeMap::new() }
+    }
+
+    /// Takes `id`. One that a task has is an error.
+    pub(crate) fn reserve(&mut self, id: &TaskId) -> Result<(), TaskError> {
+        let refusal = match self.store.lookup(id.as_str()) {
+            _ if windows_refuses(id.as_str()) => Diagnostic::error(
+                Code::InvalidValue,
+                format!("Windows cannot have a folder called `{id}`"),
+            ),
+            Ok(None) if self.given.insert(id.clone()) => return Ok(()),
+            Ok(_) | Err(_) => Diagnostic::error(Code::Exists, format!("task `{id}` exists already")),
+        };
+        Err(refusal.help("Choose another id.").into())
+    }
+
+    /// Takes an id that is made from `title`, with a number if need be.
+    pub(crate) fn like(&mut self, title: &str) -> Result<TaskId, TaskError> {
+        let mut stem = slug(&secrets::mask(title));
+        if stem.len() > MAX_DERIVED_ID {
+            stem.truncate(stem[..=MAX_DERIVED_ID].rfind('-').unwrap_or(MAX_DERIVED_ID));
         }
-        let base = if base.is_empty() { "task" } else { &base };
-        let mut number = 1;
+        let stem = if stem.is_empty() { "task" } else { &stem };
+        let number = self.numbers.entry(stem.to_owned()).or_default();
         loop {
-            let id = if number == 1 { base.to_owned() } else { format!("{base}-{number}") };
+            *number += 1;
+            let id = if *number == 1 { stem.to_owned() } else { format!("{stem}-{number}") };
             let id = id.parse().expect("a short slug is a task id");
             // A folder without events may hold the notes of a task that this clone has yet to see.
-            let is_taken = self.reader.resolve(&folder_of(&id))?.exists()
-                || !self.read(&id).histories.is_empty();
-            if !is_taken && !windows_refuses(id.as_str()) {
+            let is_taken = self.store.reader.resolve(&folder_of(&id))?.exists()
+                || !self.store.read(&id).histories.is_empty();
+            if !is_taken && !windows_refuses(id.as_str()) && self.given.insert(id.clone()) {
                 return Ok(id);
             }
-            number += 1;
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Reads and writes events. It holds no rule about what a task may do.
 
 mod catch_up;
+mod claims;
 mod comparing;
 mod content;
 mod contents;
@@ -10,6 +11,7 @@ mod paths;
 mod places;
 mod purging;
 mod reading;
+mod relatives;
 mod sharing;
 mod staleness;
 mod surroundings;
@@ -18,6 +20,8 @@ mod writing;
 pub(crate) use comparing::{Comparison, Scope};
 pub(crate) use content::WorkPlace;
 pub(crate) use contents::{Contents, Found};
+pub(crate) use ids::FreeIds;
+pub(crate) use relatives::Relatives;
 pub(crate) use paths::{TASKS, checkout_of};
 pub(crate) use places::Store;
 pub use places::event_folders;

@@ -19,7 +19,7 @@ pub(super) const MOVED: &str = ".moved";
 pub(super) const SYNCED: &str = ".synced";
 pub(super) const OUTBOX: &str = ".outbox";
 
-/// In a shared folder, a file for each claim that this clone has pushed.
+/// In a shared folder, a file for each claim of this clone, with the session that made it.
 pub(super) const OWN_CLAIMS: &str = ".claims";
 
 pub(super) fn folder_of(task: &TaskId) -> ProjectPath {

@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use taskflow_fs::{Lock, Reader, Root};
 use taskflow_git::{Branches, Folder, Repository, Uncommitted};
 use taskflow_schema::{CONFIG_PATH, Diagnostic, ProjectPath};
+use taskflow_sessions::Session;
 
 use super::paths::{TASKS, checkout_of, local_folder, other_prefixes, project_key};
 use crate::error::TaskError;
@@ -51,6 +52,9 @@ pub(crate) struct Store<'a> {
     /// What has been read of each working tree, by its top.
     pub(super) trees: Mutex<BTreeMap<Utf8PathBuf, (Option<Hash>, Uncommitted)>>,
     renames: OnceLock<Renames>,
+    pub(super) sessions: OnceLock<Vec<Session>>,
+    /// The runner that asks for its next task, and so has left those that it holds.
+    pub(crate) returning: Option<&'a str>,
 }
 
 impl<'a> Store<'a> {
@@ -60,7 +64,7 @@ impl<'a> Store<'a> {
 
     /// A new look at the same project.
     pub(crate) fn afresh(&self) -> Self {
-        Self { rules: self.rules, ..Self::of_clone(self.root) }
+        Self { rules: self.rules, returning: self.returning, ..Self::of_clone(self.root) }
     }
 
     fn of_clone(root: &'a Root) -> Self {
@@ -105,6 +109,8 @@ impl<'a> Store<'a> {
             branches: OnceLock::new(),
             trees: Mutex::default(),
             renames: OnceLock::new(),
+            sessions: OnceLock::new(),
+            returning: None,
         }
     }
 

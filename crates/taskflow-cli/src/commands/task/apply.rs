@@ -51,11 +51,18 @@ pub(crate) fn answer(verb: Verb, report @ TaskReport { task, .. }: &TaskReport) 
         Verb::Approve => return approval(report) + &text::next_steps(report),
         Verb::Start => {
             let name = task.claim.as_ref().map_or("someone", |claim| &claim.name);
-            return line(&format!("claimed by {name}"))
-                + &text::place(report)
-                + &text::next_steps(report);
+            return line(&format!("claimed by {name}")) + &text::hints(report);
         }
-        Verb::Note | Verb::Advance | Verb::Land | Verb::Reject | Verb::Set | Verb::Reopen => {
+        Verb::Ask => "asked".to_owned(),
+        Verb::Comment => {
+            let Some(last) = task.comments.last() else { return String::new() };
+            return line(&format!("comment {} on {}:{}", last.number, last.path, last.line)) + &text::hints(report);
+        }
+        Verb::Resolve => {
+            let open = task.comments.iter().filter(|comment| !comment.resolved).count();
+            return line(&format!("comment answered; {open} still open"));
+        }
+        Verb::Note | Verb::Answer | Verb::Advance | Verb::Land | Verb::Reject | Verb::Set | Verb::Reopen => {
             last_event()
         }
     };

@@ -25,7 +25,7 @@ pub(super) struct New {
     details: Details,
 }
 
-/// Change a task's title, priority, owner, labels, links, order or branch
+/// Change a task's title, priority, owner, labels, links, order, parent or branch
 #[derive(Debug, clap::Args)]
 #[command(arg_required_else_help = true)]
 pub(super) struct Edit {
@@ -48,6 +48,9 @@ pub(super) struct Edit {
     /// Go back to the default priority
     #[arg(long, conflicts_with = "priority")]
     no_priority: bool,
+    /// Make it a task of its own again
+    #[arg(long, conflicts_with = "parent")]
+    no_parent: bool,
     /// Take a label away
     #[arg(long, value_name = "LABEL")]
     no_label: Vec<String>,
@@ -70,6 +73,9 @@ struct Details {
     /// A task that is to be finished first; may be repeated
     #[arg(long, value_name = "ID")]
     after: Vec<String>,
+    /// The task that it is a part of, which then waits for it
+    #[arg(long, value_name = "ID")]
+    parent: Option<String>,
     /// A URL, such as an issue's or a pull request's; may be repeated
     #[arg(long, value_name = "URL")]
     link: Vec<String>,
@@ -80,24 +86,26 @@ struct Details {
 
 impl New {
     pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
-        let Details { priority, label, after, link, body } = &self.details;
+        let Details { priority, label, after, parent, link, body } = &self.details;
         let body = body.as_deref().map(|file| context.read_text(file)).transpose()?;
         let mut new = NewTask::new(&self.title);
         (new.id, new.flow, new.priority) = (self.id.clone(), self.flow.as_deref(), *priority);
         (new.lists, new.body) = (lists(label, after, link), body.as_deref());
+        new.parent = parent.as_deref();
         apply(context, &Command::New { task: new })
     }
 }
 
 impl Edit {
     pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
-        let Details { priority, label, after, link, body } = &self.details;
+        let Details { priority, label, after, parent, link, body } = &self.details;
         let body = body.as_deref().map(|file| context.read_text(file)).transpose()?;
         let mut edit = TaskEdit::default();
         (edit.title, edit.body) = (self.title.as_deref(), body.as_deref());
         edit.priority = priority.or(self.no_priority.then_some(Task::DEFAULT_PRIORITY));
         edit.owner = (self.no_owner || self.owner.is_some()).then_some(self.owner.as_deref());
         edit.branch = self.branch.as_deref();
+        edit.parent = (self.no_parent || parent.is_some()).then_some(parent.as_deref());
         edit.add = lists(label, after, link);
         edit.remove = lists(&self.no_label, &self.no_after, &self.no_link);
         apply(context, &Command::Edit { id: &self.id, edit })

@@ -1,7 +1,9 @@
 //! `taskflow task list`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use taskflow_project::Error;
-use taskflow_project::tasks::{Board, TaskFilter, TaskReport};
+use taskflow_project::tasks::{Board, TaskFilter, TaskReport, Wait};
 
 use crate::commands::as_strs;
 use crate::context::Context;
@@ -10,6 +12,9 @@ use crate::ui::Exit;
 
 /// How much of a title, or of a claim's name, is printed. `--json` has all of it.
 const MAX_CELL_CHARS: usize = 80;
+
+/// How many levels of subtasks are set apart.
+const MAX_INDENT: usize = 8;
 
 /// List the tasks by status, with the agent that comes next
 #[derive(Debug, Default, PartialEq, clap::Args)]
@@ -63,23 +68,35 @@ impl Args {
     }
 }
 
+/// By flow and status, with each task's parts below it.
 fn table(board: &Board) -> String {
-    let columns = board
-        .tasks
-        .chunk_by(|a, b| (&a.task.flow, &a.task.status) == (&b.task.flow, &b.task.status));
-    let rows = columns.flat_map(|column| {
-        column.iter().enumerate().map(|(index, report @ TaskReport { task, .. })| {
-            let heading = |text: &str| if index == 0 { text.to_owned() } else { String::new() };
-            [
-                heading(task.flow.as_str()),
-                heading(task.status.as_str()),
-                task.id.to_string(),
-                task.priority.to_string(),
-                whose_turn(report),
-                clipped(&task.title, MAX_CELL_CHARS),
-            ]
-        })
-    });
+    let by_id: BTreeMap<_, _> = board.tasks.iter().map(|report| (&report.task.id, report)).collect();
+    let mut parts = BTreeMap::<_, Vec<_>>::new();
+    for report in &board.tasks {
+        parts.entry(report.task.parent.as_ref().filter(|id| by_id.contains_key(id))).or_default().push(report);
+    }
+    // Edits in two clones can make tasks each other's parents, and those come last.
+    let tops = parts.get(&None).into_iter().flatten().copied().chain(&board.tasks);
+    let mut pending: Vec<_> = tops.rev().map(|report| (0, report)).collect();
+    let (mut shown, mut rows, mut above) = (BTreeSet::new(), Vec::new(), None);
+    while let Some((depth, report @ TaskReport { task, subtasks, .. })) = pending.pop() {
+        if !shown.insert(&task.id) {
+            continue;
+        }
+        pending.extend(parts.get(&Some(&task.id)).into_iter().flatten().rev().map(|it| (depth + 1, *it)));
+        let is_new = above.replace((&task.flow, &task.status)) != above;
+        let heading = |text: &str| if is_new { text.to_owned() } else { String::new() };
+        let done = subtasks.iter().filter(|it| it.done).count();
+        let progress = if subtasks.is_empty() { String::new() } else { format!(" [{done}/{} done]", subtasks.len()) };
+        rows.push([
+            heading(task.flow.as_str()),
+            heading(task.status.as_str()),
+            "  ".repeat(MAX_INDENT.min(depth)) + task.id.as_str(),
+            task.priority.to_string(),
+            whose_turn(report),
+            clipped(&task.title, MAX_CELL_CHARS) + &progress,
+        ]);
+    }
     render::table(["FLOW", "STATUS", "TASK", "PRIORITY", "NEXT", "TITLE"], rows)
 }
 
@@ -90,6 +107,10 @@ fn whose_turn(report: &TaskReport) -> String {
         .map(|next| format!("{}{}", next.agent, if next.awaits_gate { " (gated)" } else { "" }));
     match &report.task.claim {
         _ if report.task.cancelled => "nobody (cancelled)".to_owned(),
+        _ if report.waits_for == Some(Wait::Answer) => "an answer".to_owned(),
+        _ if report.waits_for == Some(Wait::Advice) => format!("advice, after {} tries", report.tries),
+        _ if report.waits_for == Some(Wait::Landing) => "a landing that it waits for".to_owned(),
+        Some(claim) if claim.abandoned => format!("abandoned by {}", clipped(&claim.name, MAX_CELL_CHARS)),
         Some(claim) => format!("claimed by {}", clipped(&claim.name, MAX_CELL_CHARS)),
         None if report.awaits_host => "a merge on the host".to_owned(),
         None if report.awaits_approval

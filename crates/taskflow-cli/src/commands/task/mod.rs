@@ -4,15 +4,18 @@ mod apply;
 mod describe;
 mod diff;
 mod doc;
+mod import;
 mod list;
 mod start;
 mod stats;
+mod talk;
 mod text;
+mod watch;
 
 use std::time::SystemTime;
 
 use taskflow_project::Error;
-use taskflow_project::tasks::{Command, Set};
+use taskflow_project::tasks::{Command, Pushed, Set};
 
 pub(super) use self::apply::{answer, applied, apply, approval};
 pub(super) use self::text::changes_since_approval;
@@ -30,13 +33,40 @@ pub(crate) struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum Action {
     New(describe::New),
+    Import(import::Args),
     List(list::Args),
+    Watch(watch::Args),
     /// Show a task's status, history and next command
     Show {
         /// The task's id
         id: String,
     },
+    /// Say in under 2 KB all that an agent needs to take a task up; exits 1 if there is none
+    Brief {
+        /// The task's id [default: the task of this worktree]
+        id: Option<String>,
+    },
     Edit(describe::Edit),
+    Ask(talk::Ask),
+    /// Answer a task's question, or advise a task that has used up its tries
+    Answer {
+        /// The task's id
+        id: String,
+        /// The answer. From an agent's shell it is marked as relayed
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    Comment(talk::Comment),
+    /// Answer a comment
+    Resolve {
+        /// The task's id
+        id: String,
+        /// The comment's number
+        number: u32,
+        /// What you changed, or why you did not
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        note: String,
+    },
     /// Add a note to a task's history
     Note {
         /// The task's id
@@ -47,6 +77,16 @@ enum Action {
     },
     Doc(doc::Args),
     Diff(diff::Args),
+    /// Write a task's documents and diff to files that git ignores, and print their paths
+    Files {
+        /// The task's id
+        id: String,
+    },
+    /// Push a task's branch, if there is a remote
+    Push {
+        /// The task's id
+        id: String,
+    },
     Next(start::Next),
     Start(start::Start),
     /// Give a claim back, so that someone else can start the task
@@ -116,6 +156,15 @@ impl Args {
             Action::List(args) => return args.run(context),
             Action::Edit(args) => return args.run(context),
             Action::Doc(args) => return args.run(context),
+            Action::Import(args) => return args.run(context),
+            Action::Watch(args) => return args.run(context),
+            Action::Ask(args) => return args.run(context),
+            Action::Comment(args) => args.command(),
+            Action::Answer { id, text } => Command::Answer { id, text },
+            Action::Resolve { id, number, note } => Command::Resolve { id, number: *number, note },
+            Action::Brief { id } => return brief(context, id.as_deref()),
+            Action::Files { id } => return files(context, id),
+            Action::Push { id } => return push(context, id),
             Action::Stats => return stats::run(context),
             Action::Show { id } => return show(context, id),
             Action::Gather { id } => return gather(context, id),
@@ -149,6 +198,34 @@ fn show(context: &Context, id: &str) -> Result<Exit, Error> {
     };
     context.ui.diagnostics(&report.warnings);
     context.ui.report(&report, || text::whole(&report, &changes));
+    Ok(Exit::Done)
+}
+
+fn brief(context: &Context, id: Option<&str>) -> Result<Exit, Error> {
+    let workspace = context.workspace()?;
+    let tasks = workspace.tasks();
+    let brief = if context.ui.is_json() { tasks } else { tasks.ignoring_checks() }.brief(id)?;
+    context.ui.diagnostics(&brief.report.warnings);
+    context.ui.report(&brief, || plain(&brief.brief));
+    Ok(Exit::Done)
+}
+
+fn files(context: &Context, id: &str) -> Result<Exit, Error> {
+    let written = context.workspace()?.tasks().write_files(id)?;
+    context.ui.diagnostics(&written.warnings);
+    context.ui.report(&written, || written.files.iter().map(|path| plain(path) + "\n").collect());
+    if written.files.is_empty() {
+        context.ui.aside(&format!("Task `{}` has no document and no branch.\n", written.id));
+    }
+    Ok(Exit::Done)
+}
+
+fn push(context: &Context, id: &str) -> Result<Exit, Error> {
+    let pushed @ Pushed { id, branch, commit, remote, .. } = &context.workspace()?.tasks().push(id)?;
+    context.ui.report(pushed, || match remote {
+        Some(remote) => plain(format_args!("{id}: {remote} has {branch} at {commit:.10}\n")),
+        None => format!("{id}: this clone has no remote, so there is nothing to push\n"),
+    });
     Ok(Exit::Done)
 }
 

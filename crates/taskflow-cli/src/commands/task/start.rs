@@ -2,16 +2,17 @@
 
 use std::time::SystemTime;
 
-use taskflow_project::tasks::{Command, Place, Start as Claim, TaskReport, Verb};
+use taskflow_project::tasks::{Brief, Command, NextTask, Place, Start as Claim, TaskError, TaskReport, Tasks, Verb};
 use taskflow_project::{Error, Workspace};
 
 use super::apply::answer;
 use super::text;
+use crate::caller;
 use crate::context::Context;
 use crate::render::plain;
 use crate::ui::Exit;
 
-/// Claim a task, so that nobody else starts it; exits 1 if someone has it
+/// Claim a task, so that nobody else starts it, and print its brief; exits 1 if someone has it
 #[derive(Debug, clap::Args)]
 pub(super) struct Start {
     /// The task's id
@@ -30,9 +31,12 @@ pub(super) struct Next {
     /// Only a task that this agent can take
     #[arg(long)]
     agent: Option<String>,
-    /// Claim it too, so that no other caller gets it
+    /// Claim it too, so that no other caller gets it. With --as, what NAME holds is given back
     #[arg(long)]
     start: bool,
+    /// Wait until there is one
+    #[arg(long)]
+    wait: bool,
     #[command(flatten)]
     options: Options,
 }
@@ -52,44 +56,75 @@ struct Options {
 
 impl Start {
     pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
-        let (workspace, mut start) = (context.workspace()?, self.options.claim());
+        let (workspace, session) = (context.workspace()?, caller::environment().own_session());
+        let mut start = self.options.claim(session.as_deref());
         start.force = self.force;
         let command = Command::Start { id: Some(&self.id), agent: None, start };
         let mut report = workspace.tasks().apply(&command, SystemTime::now())?;
         self.options.finish(context, &workspace, &mut report)?;
-        context.ui.report(&report, || answer(Verb::Start, &report));
+        let brief = Brief::from(report);
+        context.ui.report(&brief, || answer(Verb::Start, &brief.report) + &plain(&brief.brief));
         Ok(Exit::Done)
     }
 }
 
 impl Next {
     pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
-        let (workspace, agent) = (context.workspace()?, self.agent.as_deref());
-        let mut next = match self.start {
-            true => {
-                workspace.tasks().start_next(agent, &self.options.claim(), SystemTime::now())?
-            }
-            false => workspace.tasks().next(agent)?,
+        let (workspace, session) = (context.workspace()?, caller::environment().own_session());
+        let claim = self.options.claim(session.as_deref());
+        let mut next = match self.wait {
+            true => self.wait_for_one(context, &claim)?,
+            false => self.take(workspace.tasks(), &claim)?,
         };
         self.options.finish(context, &workspace, &mut next.report)?;
         context.ui.report(&next, || {
             let command = next.command.as_deref().unwrap_or(next.agent.as_str());
-            let lead = match (self.start, self.options.worktree) {
-                (false, _) => "",
-                (true, false) => "It is claimed for this worktree. ",
-                (true, true) => "It is claimed for that worktree. ",
+            let lead = match &next.report.task.claim {
+                None => "",
+                Some(claim) if claim.abandoned => "Its last agent has left it unfinished. ",
+                Some(claim) if claim.here => "It is claimed for this worktree. ",
+                Some(_) => "It is claimed for that worktree. ",
             };
             let (heading, place) = (text::heading(&next.report), text::place(&next.report));
             format!("{heading}\n{place}{lead}Next:\n  {}\n", plain(command))
         });
         Ok(Exit::Done)
     }
+
+    fn take(&self, tasks: Tasks<'_>, claim: &Claim<'_>) -> Result<NextTask, TaskError> {
+        match self.start {
+            true => tasks.start_next(self.agent.as_deref(), claim, SystemTime::now()),
+            false => tasks.next(self.agent.as_deref()),
+        }
+    }
+
+    fn wait_for_one(&self, context: &Context, claim: &Claim<'_>) -> Result<NextTask, Error> {
+        let mut watcher = context.task_watcher()?;
+        let tasks = watcher.workspace().tasks().acting_as(context.actor);
+        let pause = claim.name.map(|name| tasks.back_off(name, SystemTime::now())).transpose()?;
+        if let Some(pause) = pause.flatten() {
+            let seconds = pause.as_secs();
+            context.ui.aside(&format!("The last client called no tool. Waiting {seconds} s.\n"));
+            std::thread::sleep(pause);
+        }
+        loop {
+            match self.take(watcher.workspace().tasks().acting_as(context.actor), claim) {
+                Err(TaskError::NothingToDo) => context.ui.aside("Waiting for a task.\n"),
+                taken => return Ok(taken?),
+            }
+            // A claim uses the network, and so is tried only when it looks like succeeding.
+            context.wait_for_news(&mut watcher)?;
+            while !watcher.workspace().tasks().has_next(self.agent.as_deref(), claim)? {
+                context.wait_for_news(&mut watcher)?;
+            }
+        }
+    }
 }
 
 impl Options {
-    fn claim(&self) -> Claim<'_> {
+    fn claim<'a>(&'a self, session: Option<&'a str>) -> Claim<'a> {
         let mut claim = Claim::default();
-        claim.name = self.name.as_deref();
+        (claim.name, claim.session) = (self.name.as_deref(), session);
         claim.branch = self.branch.as_ref().and_then(Option::as_deref);
         claim.place = match (self.worktree, &self.branch) {
             (true, _) => Place::Worktree,

@@ -3,7 +3,7 @@
 use taskflow_project::install::unified_diff;
 use taskflow_project::schema::{HandoverMode, quoted_list};
 use taskflow_project::tasks::{
-    ActorKind, DocumentChange, Event, EventKind, NextAgent, Task, TaskReport,
+    ActorKind, Comment, Wait, DocumentChange, Event, EventKind, NextAgent, Task, TaskReport,
 };
 
 use crate::render::{BOLD, DIM, clipped, coloured_diff, paint, plain};
@@ -46,8 +46,11 @@ pub(super) fn facts(report @ TaskReport { task, .. }: &TaskReport) -> String {
         ("labels", listed(&task.labels)),
         (
             "after",
-            listed(&task.after) + if report.blocked { " (not finished or landed yet)" } else { "" },
+            listed(&task.after),
         ),
+        ("parent", listed(&task.parent)),
+        ("parts", listed(report.subtasks.iter().map(|it| format!("{}{}", it.id, if it.done { " (done)" } else { "" })))),
+        ("blocked", listed(&report.blockers) + if report.blocked { " (not finished or landed yet)" } else { "" }),
         ("links", listed(&task.links)),
         ("docs", listed(&task.docs) + if task.docs.is_empty() { "" } else { &reading }),
         ("checks", listed(results)),
@@ -59,12 +62,15 @@ pub(super) fn facts(report @ TaskReport { task, .. }: &TaskReport) -> String {
     format!("{}\n{}", heading(report), lines.collect::<String>())
 }
 
-/// The line that says where the task's branch is checked out, if it is.
+/// The line that says where the task is worked on, unless that goes without saying.
 pub(super) fn place(report: &TaskReport) -> String {
-    let place = report.task.branch.as_ref().zip(report.worktree.as_ref());
-    place
-        .map(|(branch, top)| plain(format_args!("It is on the branch {branch}, in {top}\n")))
-        .unwrap_or_default()
+    match (&report.task.branch, &report.worktree) {
+        (Some(branch), Some(top)) => plain(format_args!("It is on the branch {branch}, in {top}\n")),
+        (None, Some(top)) if report.task.claim.as_ref().is_some_and(|claim| !claim.here) => {
+            plain(format_args!("It is worked on in {top}\n"))
+        }
+        _ => String::new(),
+    }
 }
 
 /// The facts, the history, the `changes` since an approval, and the next steps.
@@ -83,7 +89,16 @@ pub(super) fn whole(report: &TaskReport, changes: &[DocumentChange]) -> String {
             + "\n"
     });
     let (history, changes) = (history.collect::<String>(), changes_since_approval(changes));
-    format!("{}\n{history}\n{changes}{}", facts(report), next_steps(report))
+    format!("{}\n{history}\n{}{changes}{}", facts(report), comments(&report.task), next_steps(report))
+}
+
+fn comments(task: &Task) -> String {
+    let lines = task.comments.iter().map(|Comment { number, path, line, text, note, .. }| {
+        let answer = note.as_ref().map_or("open".to_owned(), |it| format!("answered: {}", indented(it)));
+        let place = clipped(path, MAX_FACT_CHARS);
+        plain(format_args!("Comment {number} on {place}:{line}\n      {}\n    {answer}\n\n", indented(text)))
+    });
+    lines.collect()
 }
 
 /// A note of several lines must not pass for further events, or for taskflow's own words.
@@ -122,7 +137,13 @@ pub(super) fn describe(event: &Event) -> String {
         }
         EventKind::Rejected => format!("{from} -> {to}, sent back to {agent} by a person"),
         EventKind::Started => format!("claimed by {name}"),
+        EventKind::Stopped if event.tried => "claim given back after a try without a move".to_owned(),
         EventKind::Stopped => "claim given back".to_owned(),
+        EventKind::Answered if event.actor == Some(ActorKind::Agent) => {
+            "answered, as relayed by an agent".to_owned()
+        }
+        EventKind::Commented => format!("comment on {name}"),
+        EventKind::Resolved => "comment answered".to_owned(),
         EventKind::Documented => format!("document {name} stored"),
         EventKind::Checked => {
             let is_true = |fact| fact == Some(true);
@@ -155,7 +176,21 @@ pub(crate) fn changes_since_approval(changes: &[DocumentChange]) -> String {
 
 /// What the caller is to do first, and then what comes next for the task.
 pub(super) fn next_steps(report: &TaskReport) -> String {
-    report.hints.iter().map(|hint| plain(hint) + "\n").chain([whose_turn(report)]).collect()
+    hints(report) + &whose_turn(report)
+}
+
+pub(super) fn hints(report: &TaskReport) -> String {
+    report.hints.iter().map(|hint| plain(hint) + "\n").collect()
+}
+
+/// The open question of a task, and how to answer it.
+fn question(Task { id, questions, .. }: &Task) -> String {
+    let Some(open) = questions.iter().find(|it| it.answer.is_none()) else { return String::new() };
+    let options: String = open.options.iter().map(|it| format!("      - {}\n", indented(it))).collect();
+    plain(format_args!(
+        "It waits for a person to answer:\n      {}\n{options}Stop until they have. They run `taskflow task answer {id} TEXT`.\n",
+        indented(&open.text)
+    ))
 }
 
 fn whose_turn(report: &TaskReport) -> String {
@@ -164,6 +199,10 @@ fn whose_turn(report: &TaskReport) -> String {
     let lead = match report.next[..] {
         _ if report.task.cancelled => {
             return format!("A person can take it up again with `taskflow task reopen {}`.\n", report.task.id);
+        }
+        _ if report.waits_for == Some(Wait::Answer) => return question(&report.task),
+        _ if report.waits_for == Some(Wait::Advice) => {
+            return format!("{} tries have ended without a move. It is offered again after `taskflow task answer {id} ADVICE`.\n", report.tries);
         }
         _ if report.awaits_host => {
             return format!("It waits for a person to merge its branch on the host. `taskflow land {id}` then records that.\n");
@@ -193,6 +232,9 @@ fn whose_turn(report: &TaskReport) -> String {
             "Before it can land, a person must read `taskflow task diff {id}`, and run `taskflow approve {id}`.\n"
         ),
         (_, true) => format!("It is ready for `taskflow land {id}`.\n"),
+        _ if !report.terminal && report.next.iter().any(|next| next.awaits_gate) => format!(
+            "To say yes, a person types that command, or runs `taskflow approve {id}`. To say no, they run `taskflow reject {id} --note WHY`.\n"
+        ),
         _ => String::new(),
     };
     let (sent_back, steps) =
