@@ -7,16 +7,17 @@ use anyhow::{Result, ensure};
 use crate::workspace::{self, cargo};
 
 /// A crate may also have all that the crates which it names have.
-const ALLOWED: [(&str, &[&str]); 16] = [
+const ALLOWED: [(&str, &[&str]); 17] = [
     ("schema", &[]),
     ("syntax", &["schema"]),
+    ("backlog", &["schema"]),
     ("fs", &["schema"]),
     ("git", &["fs"]),
     ("resolve", &["schema"]),
     ("compose", &["resolve"]),
     ("install", &["syntax", "fs", "compose"]),
     ("import", &["install"]),
-    ("tasks", &["git", "resolve"]),
+    ("tasks", &["backlog", "git", "resolve"]),
     ("project", &["import", "tasks"]),
     ("gate", &["tasks"]),
     ("view", &["resolve"]),
