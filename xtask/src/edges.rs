@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::workspace::{self, cargo};
 
 /// A crate may also have all that the crates which it names have.
-const ALLOWED: [(&str, &[&str]); 17] = [
+const ALLOWED: [(&str, &[&str]); 18] = [
     ("schema", &[]),
     ("syntax", &["schema"]),
     ("backlog", &["schema"]),
@@ -18,7 +18,7 @@ const ALLOWED: [(&str, &[&str]); 17] = [
     ("compose", &["resolve"]),
     ("install", &["syntax", "fs", "compose"]),
     ("import", &["install"]),
-    ("tasks", &["backlog", "git", "resolve"]),
+    ("tasks", &["backlog", "sessions", "resolve"]),
     ("project", &["import", "tasks"]),
     ("gate", &["tasks"]),
     ("view", &["resolve"]),

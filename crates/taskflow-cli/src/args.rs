@@ -109,8 +109,8 @@ impl Cli {
     pub(crate) fn check_level(&self) -> Result<(), Error> {
         use Command::{
             Advance, Approve, Check, Completions, Compose, Edit, Eject, Explain, Factor, Gate,
-            Graph, Init, Inputs, Install, Land, List, New, Pack, Reject, Remove, Rename, Schema, Sessions,
-            Show, Task, Uninstall, Verify,
+            Graph, Init, Inputs, Install, Land, List, New, Pack, Reject, Remove, Rename, Schema,
+            Sessions, Show, Task, Uninstall, Verify,
         };
         let flag = if self.global { "--global" } else { "--personal" };
         let reason = match self.command {
@@ -123,9 +123,8 @@ impl Cli {
                 return Ok(());
             }
             Eject(_) | Pack(_) if self.global => return Ok(()),
-            Task(_) | Advance(_) | Verify(_) | Approve(_) | Reject(_) | Land(_) | Gate(_) | Sessions(_) => {
-                "tasks belong to a project and its whole team"
-            }
+            Task(_) | Advance(_) | Verify(_) | Approve(_) | Reject(_) | Land(_) | Gate(_)
+            | Sessions(_) => "tasks belong to a project and its whole team",
             _ => "it works only on a project's own definitions",
         };
         let message = format!("this command cannot take `{flag}`: {reason}");

@@ -125,10 +125,8 @@ impl Context {
             _ => Box::new(fs_err::File::open(self.folder().join(file)).map_err(io_error)?),
         };
         let mut bytes = Vec::new();
-        if input.take(limit + 1).read_to_end(&mut bytes).map_err(io_error)? as u64 > limit
-        {
-            let message =
-                format!("`{file}` is over the limit of {} MiB", limit >> 20);
+        if input.take(limit + 1).read_to_end(&mut bytes).map_err(io_error)? as u64 > limit {
+            let message = format!("`{file}` is over the limit of {} MiB", limit >> 20);
             return Err(Diagnostic::error(Code::Limit, message)
                 .help("Shorten it, or split it in two.")
                 .into());

@@ -60,8 +60,7 @@ pub(crate) fn advance(agent: &Agent, routes: &RoutesByFlow<'_>) -> Option<Genera
     let lines = merge(routes, |_, route| {
         route.moves.iter().map(|step| (line(step), &step.declared)).collect()
     });
-    let which =
-        if lines.len() > 1 { "the one command that matches your outcome" } else { "this command" };
+    let which = if lines.len() > 1 { "the one that matches your outcome" } else { "this" };
     let lead = format!(
         "## Advance the flow\n\nWhen your work is done, run {which}. `TASK` is the task's id."
     );
@@ -76,9 +75,9 @@ fn evidence(needs: &Evidence) -> String {
     let stored = |doc| format!("you have run `taskflow task doc TASK {doc} --set FILE`");
     let branch = needs.branch.map(|stage| match stage {
         BranchStage::Committed => {
-            "the work is committed on the branch that `taskflow task start TASK --branch` gives"
+            "the work is committed after `taskflow task start TASK --branch`"
         }
-        _ => "the branch that `taskflow task start TASK --branch` gives is committed and pushed",
+        _ => "the work is committed after `taskflow task start TASK --branch`, and pushed with `taskflow task push TASK`",
     });
     let approval = needs.approval.then_some("a person has run `taskflow approve TASK`");
     let of_code = branch.into_iter().chain(approval).map(str::to_owned);

@@ -29,7 +29,8 @@ pub enum Answer {
 impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let specific = |output: Value| json!({"hookSpecificOutput": output});
-        let context = |event, text| specific(json!({"hookEventName": event, "additionalContext": text}));
+        let context =
+            |event, text| specific(json!({"hookEventName": event, "additionalContext": text}));
         let value = match self {
             Self::Empty => json!({}),
             Self::Ask { reason, input } => {

@@ -87,7 +87,8 @@ impl Input {
             (Harness::Copilot, "Stop") => {
                 return Some(Moment::TurnEnd { transcript: self.transcript_path.take()? });
             }
-            (Harness::Claude, "UserPromptExpansion") | (Harness::OpenCode, "command.execute.before") => {
+            (Harness::Claude, "UserPromptExpansion")
+            | (Harness::OpenCode, "command.execute.before") => {
                 Call::new(self.command_name.as_deref(), self.command_args.as_deref())
             }
             (Harness::Codex, "UserPromptSubmit") => Call::typed(&text, '$'),

@@ -76,8 +76,10 @@ impl Input {
 
     /// What the event shows of its session, and whether the model starts with an empty context.
     pub(crate) fn activity(&self, harness: Harness) -> Option<(Activity, bool)> {
-        let is_asking =
-            matches!(self.notification_type.as_deref(), Some("permission_prompt" | "ToolPermission"));
+        let is_asking = matches!(
+            self.notification_type.as_deref(),
+            Some("permission_prompt" | "ToolPermission")
+        );
         let activity = match self.hook_event_name.as_str() {
             "SessionStart" | "sessionStart" | "session.created" => {
                 let activity = match self.source.as_deref() {
@@ -92,8 +94,13 @@ impl Input {
             "session.compacted" => return Some((Activity::Working, true)),
             "UserPromptSubmit" | "BeforeAgent" | "beforeSubmitPrompt" | "chat.message"
             | "permission.replied" => Activity::Working,
-            "PreToolUse" | "PostToolUse" | "PostToolUseFailure" | "BeforeTool" | "AfterTool"
-            | "postToolUse" | "tool.execute.before" => self.tool()?,
+            "PreToolUse"
+            | "PostToolUse"
+            | "PostToolUseFailure"
+            | "BeforeTool"
+            | "AfterTool"
+            | "postToolUse"
+            | "tool.execute.before" => self.tool()?,
             // Copilot sends this for every call, and a notification when it asks.
             "PermissionRequest" if harness != Harness::Copilot => Activity::Waiting,
             "Notification" | "notification" if is_asking => Activity::Waiting,

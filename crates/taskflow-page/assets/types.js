@@ -21,8 +21,10 @@
 /** @typedef {{ action: Action, backup: string | null, conflict: Diagnostic | null,
  *   diff: string | null, entry: string | null, owner: string | null, path: string }} Change */
 /** @typedef {{ check: string, passed: boolean, stale: boolean, time: string }} CheckResult */
-/** @typedef {{ branch: string | null, here: boolean, name: string, since: string,
- *   worktree: string }} Claim */
+/** @typedef {{ abandoned?: boolean, branch: string | null, here: boolean, name: string,
+ *   since: string, worktree: string }} Claim */
+/** @typedef {{ actor: ActorKind, commit: string | null, line: number, note: string | null,
+ *   number: number, path: string, resolved: boolean, text: string, time: string }} Comment */
 /** @typedef {{ definition: any, newAgents?: Array<any> }} DefinitionDraft */
 /** @typedef {"module" | "agent" | "flow"} DefinitionKind */
 /** @typedef {{ agents: Array<ShownAgentPrompts>, flows: Array<ShownFlowPicture>,
@@ -43,10 +45,12 @@
 /** @typedef {{ actor?: ActorKind, agent?: string, branch?: string, change?: string,
  *   commit?: string, covers?: Array<string>, event: EventKind, flow?: string, from?: string,
  *   landing?: boolean, name?: string, note?: string, noticed?: boolean, passed?: boolean,
- *   stale?: boolean, time: string, to?: string, unapproved?: boolean, user?: string }} Event */
+ *   stale?: boolean, time: string, to?: string, tried?: boolean, unapproved?: boolean,
+ *   user?: string }} Event */
 /** @typedef {"created" | "moved" | "set" | "gate-opened" | "rejected" | "edited" | "noted" |
  *   "started" | "stopped" | "documented" | "checked" | "cancelled" | "reopened" | "removed" |
- *   "branched" | "approved" | "proposed" | "landed" | "purged"} EventKind */
+ *   "branched" | "approved" | "proposed" | "landed" | "purged" | "asked" | "answered" |
+ *   "commented" | "resolved"} EventKind */
 /** @typedef {{ allChecks?: boolean, approval?: boolean, branch?: BranchStage,
  *   checks?: Array<string>, docs?: Array<string> }} Evidence */
 /** @typedef {{ agents: Array<string>, code: string, help: string | null, id?: string,
@@ -84,6 +88,8 @@
  *   texts: Array<string> }} Preview */
 /** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
  *   flows: Array<string>, harness: string | null }} Prompt */
+/** @typedef {{ answer: string | null, options: Array<string>, relayed: boolean, text: string,
+ *   time: string }} Question */
 /** @typedef {"listed" | "baseline" | "extend" | "flow-edge" | "included"} Reason */
 /** @typedef {{ changes: Array<Change>, problems: Array<Diagnostic> }} Report */
 /** @typedef {{ agent: string, flow: string, most: number, rounds: number,
@@ -125,11 +131,12 @@
 /** @typedef {{ path: string, text: string | null }} SupportingFile */
 /** @typedef {{ after: Array<string>, anyoneInTurn: boolean, awaitsApproval: boolean,
  *   awaitsHost: boolean, blocked: boolean, branch: string | null, canLand: boolean,
- *   cancelled: boolean, claim: Claim | null, commit: string | null, covers: Array<string>,
- *   docs: Array<string>, evidence: Array<CheckResult>, flow: string, folder: string,
- *   hasHiddenId: boolean, history: Array<Event>, id: string, labels: Array<string>,
- *   landed: string | null, links: Array<string>, moves: Array<OpenMove>, next: Array<string>,
- *   owner: string | null, priority: number, status: string, terminal: boolean, title: string,
+ *   cancelled: boolean, claim: Claim | null, comments: Array<Comment>, commit: string | null,
+ *   covers: Array<string>, docs: Array<string>, evidence: Array<CheckResult>, flow: string,
+ *   folder: string, hasHiddenId: boolean, history: Array<Event>, id: string,
+ *   labels: Array<string>, landed: string | null, links: Array<string>, moves: Array<OpenMove>,
+ *   next: Array<string>, owner: string | null, parent: string | null, priority: number,
+ *   questions: Array<Question>, status: string, terminal: boolean, title: string,
  *   turns: Array<NextAgent>, version: number, waiting: boolean,
  *   warnings: Array<Diagnostic> }} Task */
 /** @typedef {{ taskWarnings: Array<Diagnostic>, tasks: Array<Task> }} TaskList */

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use taskflow_project::tasks::{self, NextAgent, OpenMove, TaskReport};
 use taskflow_project::{Error, Workspace};
-use taskflow_schema::{AgentId, Diagnostic, DocName};
+use taskflow_schema::{AgentId, Diagnostic, DocName, TaskId};
 
 use crate::{HiddenIds, Masked};
 
@@ -33,7 +33,9 @@ struct Task<'a> {
     folder: &'a str,
     terminal: bool,
     blocked: bool,
+    blockers: &'a [TaskId],
     waiting: bool,
+    waits_for: Option<tasks::Wait>,
     awaits_approval: bool,
     awaits_host: bool,
     can_land: bool,
@@ -82,7 +84,9 @@ impl<'a> Task<'a> {
             folder: &report.folder,
             terminal: report.terminal,
             blocked: report.blocked,
+            blockers: &report.blockers,
             waiting: report.waiting,
+            waits_for: report.waits_for,
             awaits_approval: report.awaits_approval,
             awaits_host: report.awaits_host,
             can_land: report.can_land,

@@ -5,7 +5,10 @@ use serde::{Serialize, Serializer};
 use taskflow_install::Change;
 use taskflow_resolve::Details;
 use taskflow_schema::{Diagnostic, Hint, Level, Value};
-use taskflow_tasks::{Board, Brief, Gathered, ImportedTasks, Pushed, TaskFiles, Landed, NextTask, Stats, Synced, TaskDiff, TaskReport};
+use taskflow_tasks::{
+    Board, Brief, Gathered, ImportedTasks, Landed, NextTask, Pushed, Stats, Synced, TaskDiff,
+    TaskFiles, TaskReport,
+};
 
 use crate::{Check, Edited, Export, Factored, Failure, Import, Outcome, PackOutcome};
 

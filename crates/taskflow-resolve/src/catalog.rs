@@ -74,7 +74,7 @@ pub(crate) fn definitions(config: &Config) -> Definitions {
     definitions
 }
 
-/// Has the prompts that push or claim also sync. Without a remote in the config, that would fail.
+/// Has the prompts sync before they read a task. Without a remote in the config, that would fail.
 fn add_sync(definitions: &mut Definitions) {
     for (definition, _) in &mut definitions.found {
         match definition {
@@ -83,8 +83,8 @@ fn add_sync(definitions: &mut Definitions) {
                     bundle.modules.extend("task/sync".parse());
                 }
             }
-            // It claims a task, but leaves publishing to the next agent.
-            Definition::Agent(agent) if agent.id == "task-implement" => {
+            // A claim syncs by itself, but the brief comes before it.
+            Definition::Agent(agent) => {
                 agent.modules.extend("task/sync".parse());
             }
             _ => {}

@@ -44,7 +44,10 @@ impl<'a> Tasks<'a> {
                 let store = self.store_under_lock();
                 let subject = self.subject(&store, command, &|_| true)?;
                 let decided = self.decided(&store, &mut link, (command, subject), now)?;
-                Ok::<_, TaskError>((Decided::writing_all(std::slice::from_ref(&decided), &store)?, (store, decided)))
+                Ok::<_, TaskError>((
+                    Decided::writing_all(std::slice::from_ref(&decided), &store)?,
+                    (store, decided),
+                ))
             })?,
         };
         if let Some(placement) = &decided.placement
@@ -109,7 +112,9 @@ impl<'a> Tasks<'a> {
             if let Command::Start { start, .. } = command
                 && !decided.files.is_empty()
             {
-                if link.shares_tasks() && store.repository.as_ref().is_some_and(Repository::is_read_only) {
+                if link.shares_tasks()
+                    && store.repository.as_ref().is_some_and(Repository::is_read_only)
+                {
                     return Err(sandboxed(start_command(
                         &decided.found.id,
                         start.branch,
@@ -118,7 +123,11 @@ impl<'a> Tasks<'a> {
                 }
                 store.note_own_claim(&decided.found.history, start.session);
             }
-            match if command.erases() { Sent::Kept } else { link.send(&Vec::from_iter(decided.new_events()))? } {
+            match if command.erases() {
+                Sent::Kept
+            } else {
+                link.send(&Vec::from_iter(decided.new_events()))?
+            } {
                 Sent::Overtaken if lost_races == MAX_ATTEMPTS => link.give_up(),
                 Sent::Overtaken => lost_races += 1,
                 // The claim says that it was pushed, so it is made again.

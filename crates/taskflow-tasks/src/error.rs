@@ -223,7 +223,14 @@ impl Refusal {
             }
             RefusalKind::Cycle => {
                 let edit = Task.with("edit ID --no-after OTHER");
-                (Code::TaskCycle, hint!["Remove one of these dependencies first, with ", edit, " or `--no-parent`."])
+                (
+                    Code::TaskCycle,
+                    hint![
+                        "Remove one of these dependencies first, with ",
+                        edit,
+                        " or `--no-parent`."
+                    ],
+                )
             }
             RefusalKind::Diverged => (Code::Diverged, hint!["A person settles it with ", set, "."]),
             RefusalKind::Incomplete => (

@@ -6,10 +6,10 @@ use taskflow_schema::{Code, Diagnostic, slug};
 use crate::command::{Command, Progress};
 use crate::decide::{Case, Facts, Seat, document_name};
 use crate::error::{TaskError, deferred};
+use crate::event::{Hash, TaskKey};
 use crate::git_view::GitView;
 use crate::link::Link;
 use crate::request::{Consent, Place, Start, TaskLists};
-use crate::event::{Hash, TaskKey};
 use crate::state::{History, Ties};
 use crate::store::{Found, Relatives, Store, checkout_of};
 use crate::tasks::Tasks;
@@ -41,7 +41,14 @@ pub(crate) fn gather(
         if let Command::New { task } = command {
             let id = task.id.clone().or(slug(task.title).parse().ok()).or("task".parse().ok());
             let key = TaskKey { task: id.expect("the last is an id"), root: Hash::of(b"") };
-            tie(facts, &Relatives::new(store, rules), store, (&key, Ties::default()), &task.lists, task.parent)?;
+            tie(
+                facts,
+                &Relatives::new(store, rules),
+                store,
+                (&key, Ties::default()),
+                &task.lists,
+                task.parent,
+            )?;
         }
         return Ok(gathered);
     };
@@ -53,8 +60,16 @@ pub(crate) fn gather(
             facts.after = after.map(|key| (store.id_of(&key), key)).collect();
             let mut ties = history.ties();
             ties.parent.take_if(|_| edit.parent.is_some());
-            ties.after.retain(|key| edit.remove.after.iter().all(|id| facts.after.get(*id) != Some(key)));
-            tie(facts, &Relatives::new(store, rules), store, (&history.key, ties), &edit.add, edit.parent.flatten())?;
+            ties.after
+                .retain(|key| edit.remove.after.iter().all(|id| facts.after.get(*id) != Some(key)));
+            tie(
+                facts,
+                &Relatives::new(store, rules),
+                store,
+                (&history.key, ties),
+                &edit.add,
+                edit.parent.flatten(),
+            )?;
             if let Some(name) = edit.branch {
                 let branching = work::adopt(store, in_git(store)?, found, name)?;
                 facts.seat = Some(Ok(Seat { branching, ..Seat::default() }));
@@ -169,7 +184,11 @@ fn tie(
 
 /// The worktree of the task's earlier claim, if that is where its work goes on although `place`
 /// would not lead there.
-fn unfinished_work(store: &Store<'_>, history: &History, place: Place) -> Result<Option<Utf8PathBuf>, TaskError> {
+fn unfinished_work(
+    store: &Store<'_>,
+    history: &History,
+    place: Place,
+) -> Result<Option<Utf8PathBuf>, TaskError> {
     let Some(top) = store.claimed_worktree(history) else { return Ok(None) };
     let goes_on_there = match (place, store.repository.as_ref().and_then(|it| it.sibling(top))) {
         (Place::Here, _) => true,

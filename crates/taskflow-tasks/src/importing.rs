@@ -42,7 +42,12 @@ pub struct ImportedTasks {
 
 impl Tasks<'_> {
     /// Opens a task for each item of `backlog` that no earlier import has brought in.
-    pub fn import(&self, backlog: &Backlog, how: Importing<'_>, now: SystemTime) -> Result<ImportedTasks, TaskError> {
+    pub fn import(
+        &self,
+        backlog: &Backlog,
+        how: Importing<'_>,
+        now: SystemTime,
+    ) -> Result<ImportedTasks, TaskError> {
         let outside = self.store();
         let decide = |store: &Store<'_>| self.decide_import(store, backlog, how.flow, now);
         if how.dry_run {
@@ -55,7 +60,8 @@ impl Tasks<'_> {
                 Ok((Decided::writing_all(&decided, &store)?, imported))
             });
         }
-        let (mut link, _clone_lock) = (self.link(&outside, Purpose::Urgent(now)), outside.lock_clone());
+        let (mut link, _clone_lock) =
+            (self.link(&outside, Purpose::Urgent(now)), outside.lock_clone());
         let mut lost_races = 0;
         loop {
             link.receive(None, false)?;
@@ -83,10 +89,14 @@ impl Tasks<'_> {
         let (origins, mut ids) = (store.origins()?, FreeIds::new(store));
         let is_new = |item: &&Item| !origins.contains_key(&item.origin);
         for item in items.iter().filter(is_new) {
-            item.id.iter().try_for_each(|id| ids.reserve(id)).map_err(|error| placed(error, item))?;
+            item.id
+                .iter()
+                .try_for_each(|id| ids.reserve(id))
+                .map_err(|error| placed(error, item))?;
         }
         let mut imported = ImportedTasks { warnings: warnings.clone(), ..ImportedTasks::default() };
-        let (mut stamp, relatives) = (self.stamp(store, store.top(), now), Relatives::new(store, self.rules));
+        let (mut stamp, relatives) =
+            (self.stamp(store, store.top(), now), Relatives::new(store, self.rules));
         let (mut keys, mut decided) = (Vec::<TaskKey>::new(), BTreeMap::new());
         let mut children = BTreeMap::<TaskKey, Vec<TaskKey>>::new();
         for (item, place) in items.iter().zip(0..) {
@@ -99,7 +109,9 @@ impl Tasks<'_> {
             stamp.set_time(now + Duration::from_micros(place));
             let mut open_it = || {
                 let key_of = |reference: &Reference| match reference {
-                    Reference::Item(index) => keys.get(*index).cloned().ok_or(TaskError::NothingToDo),
+                    Reference::Item(index) => {
+                        keys.get(*index).cloned().ok_or(TaskError::NothingToDo)
+                    }
                     Reference::Task(id) => store.find(id).map(|found| found.history.key),
                 };
                 let facts = Facts {
@@ -107,7 +119,8 @@ impl Tasks<'_> {
                     parent: item.parent.as_ref().map(key_of).transpose()?,
                     ..Facts::default()
                 };
-                let mut decision = open(self.rules, &facts, &new_task(item, flow), Some(&item.origin))?;
+                let mut decision =
+                    open(self.rules, &facts, &new_task(item, flow), Some(&item.origin))?;
                 let id = item.id.clone().map_or_else(|| ids.like(&item.title), Ok)?;
                 let (history, files) = decision.append_to(None, &id, &stamp, self.rules, &facts)?;
                 let found = Found { id, history, contents: Contents::default() };
@@ -133,7 +146,9 @@ impl Tasks<'_> {
                 None => {
                     let Some(found) = store.read(&parent.task).into_task(&parent) else { continue };
                     if let Some(cycle) = relatives.cycle(&parent) {
-                        let row = keys.iter().position(|key| children.contains(key) && cycle.contains(key));
+                        let row = keys
+                            .iter()
+                            .position(|key| children.contains(key) && cycle.contains(key));
                         let error = waits_for_itself(&found.id, &cycle);
                         return Err(match row {
                             Some(row) => placed(error, &items[row]),

@@ -38,7 +38,12 @@ pub(crate) fn most_urgent(
             && !report.waiting
             && report.is_unattended()
             && fit(&report);
-        let rank = (task.priority, task.claim.is_none(), history.events[0].record.time.clone(), task.id.clone());
+        let rank = (
+            task.priority,
+            task.claim.is_none(),
+            history.events[0].record.time.clone(),
+            task.id.clone(),
+        );
         if is_free
             && first.as_ref().is_none_or(|(best, _)| rank < *best)
             && let Some(next) = NextTask::of(report, agent)

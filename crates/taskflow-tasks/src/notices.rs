@@ -54,7 +54,10 @@ impl Seen {
         tasks.store().each_task(tasks.rules, &mut |report, history| {
             for (recorded, event) in history.known().zip(&report.task.history) {
                 if self.events.insert(recorded.id) {
-                    changes.push((recorded.time(), Notice { event: Some(event.clone()), ..Notice::of(&report) }));
+                    changes.push((
+                        recorded.time(),
+                        Notice { event: Some(event.clone()), ..Notice::of(&report) },
+                    ));
                 }
             }
             waits.extend(self.new_waits(&report, history, &before));
@@ -62,18 +65,32 @@ impl Seen {
         for report in tasks.sessions().into_iter().filter(|it| it.session.state == State::Waiting) {
             if self.sessions.insert((report.session.id.clone(), report.session.called_tool)) {
                 let (id, session) = (report.task, Some(report.session));
-                waits.push(Notice { id, session, waits_for: Some(Wait::Permission), ..Notice::default() });
+                waits.push(Notice {
+                    id,
+                    session,
+                    waits_for: Some(Wait::Permission),
+                    ..Notice::default()
+                });
             }
         }
         changes.sort_by_key(|(time, _)| *time);
         Ok((changes.into_iter().map(|(_, notice)| notice).collect(), waits))
     }
 
-    fn new_waits(&mut self, report: &TaskReport, history: &History, before: &BTreeMap<TaskKey, (Wait, Hash)>) -> Vec<Notice> {
+    fn new_waits(
+        &mut self,
+        report: &TaskReport,
+        history: &History,
+        before: &BTreeMap<TaskKey, (Wait, Hash)>,
+    ) -> Vec<Notice> {
         let Some(wait) = report.waits_for else { return Vec::new() };
         if wait == Wait::Answer {
-            let new = history.questions().filter(|(id, it)| it.answer.is_none() && self.questions.insert(*id));
-            return new.map(|(_, it)| Notice { question: Some(it), ..Notice::of(report) }).collect();
+            let new = history
+                .questions()
+                .filter(|(id, it)| it.answer.is_none() && self.questions.insert(*id));
+            return new
+                .map(|(_, it)| Notice { question: Some(it), ..Notice::of(report) })
+                .collect();
         }
         let cause = (wait, history.last_change().id);
         self.waits.insert(history.key.clone(), cause);

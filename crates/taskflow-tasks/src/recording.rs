@@ -35,9 +35,20 @@ impl Decided {
     }
 
     /// The same, with the events of a further `decision` about its task.
-    pub(crate) fn followed_by(mut self, decision: &Decision, stamp: &Stamp<'_>, rules: Rules<'_>) -> Result<Self, TaskError> {
+    pub(crate) fn followed_by(
+        mut self,
+        decision: &Decision,
+        stamp: &Stamp<'_>,
+        rules: Rules<'_>,
+    ) -> Result<Self, TaskError> {
         let folder = self.found.history.key.task.clone();
-        let (history, files) = decision.append_to(Some(self.found.history), &folder, stamp, rules, &Facts::default())?;
+        let (history, files) = decision.append_to(
+            Some(self.found.history),
+            &folder,
+            stamp,
+            rules,
+            &Facts::default(),
+        )?;
         self.found.history = history;
         self.files.extend(files);
         Ok(self)
@@ -106,14 +117,17 @@ impl Tasks<'_> {
         };
         let mut stamp = self.stamp(store, top.as_deref().unwrap_or(store.top()), now);
         if let Some(Placement { to, .. }) = &placement {
-            (stamp.branch, stamp.commit) = (Some(to.branch.to_string()), Some(to.commit.to_string()));
+            (stamp.branch, stamp.commit) =
+                (Some(to.branch.to_string()), Some(to.commit.to_string()));
         }
         let (history, files) = decision.append_to(history, &folder, &stamp, rules, &facts)?;
         let parent = facts.parent.as_ref().and_then(|key| store.read(&key.task).into_task(key));
         let parent = parent.map(|found| {
             self.having_seen(None).require_known(&found)?;
             let adopted = adoption(std::slice::from_ref(&history.key));
-            Decided::of(found, Vec::new(), Vec::new()).followed_by(&adopted, &stamp, rules).map(Box::new)
+            Decided::of(found, Vec::new(), Vec::new())
+                .followed_by(&adopted, &stamp, rules)
+                .map(Box::new)
         });
         warnings.append(&mut decision.warnings);
         let parent = parent.transpose()?;
@@ -122,9 +136,15 @@ impl Tasks<'_> {
     }
 
     /// What the events say that are written `now` for the worktree at `top`, which need not exist yet.
-    pub(crate) fn stamp<'s>(&self, store: &'s Store<'s>, top: &Utf8Path, now: SystemTime) -> Stamp<'s> {
+    pub(crate) fn stamp<'s>(
+        &self,
+        store: &'s Store<'s>,
+        top: &Utf8Path,
+        now: SystemTime,
+    ) -> Stamp<'s> {
         let author = |clone: &Repository| clone.sibling(top).as_ref().unwrap_or(clone).author();
-        let Author { user, branch, commit } = store.repository.as_ref().map(author).unwrap_or_default();
+        let Author { user, branch, commit } =
+            store.repository.as_ref().map(author).unwrap_or_default();
         let mut stamp = Stamp {
             time: String::new(),
             actor: if self.actor == Actor::Person { ActorKind::Person } else { ActorKind::Agent },

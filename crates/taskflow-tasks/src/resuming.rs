@@ -51,7 +51,8 @@ impl Tasks<'_> {
     /// Whether [`start_next`](Self::start_next) would find a task among those that this clone has.
     pub fn has_next(&self, agent: Option<&str>, start: &Start<'_>) -> Result<bool, TaskError> {
         let store = Tasks { returning: start.name, ..*self }.store();
-        match most_urgent(&store, self.rules, agent, &|it| it.is_in_reach(start.place, store.top())) {
+        match most_urgent(&store, self.rules, agent, &|it| it.is_in_reach(start.place, store.top()))
+        {
             Err(TaskError::NothingToDo) => Ok(false),
             found => found.map(|_| true),
         }
@@ -61,7 +62,8 @@ impl Tasks<'_> {
     /// back and says how long to wait before the next.
     pub fn back_off(&self, name: &str, now: SystemTime) -> Result<Option<Duration>, TaskError> {
         let tasks = Tasks { returning: Some(name), ..*self };
-        let streak = tasks.give_back(&|_, was_idle| was_idle, now)?.iter().map(History::idle_claims).max();
+        let streak =
+            tasks.give_back(&|_, was_idle| was_idle, now)?.iter().map(History::idle_claims).max();
         Ok(streak.map(|earlier| LONGEST_PAUSE.min(FIRST_PAUSE * (1 << earlier.min(16)))))
     }
 
@@ -69,14 +71,17 @@ impl Tasks<'_> {
     pub fn sessions(&self) -> Vec<SessionReport> {
         let store = self.store();
         let sessions = store.sessions().iter().cloned();
-        let mut reports: Vec<_> = sessions.map(|session| SessionReport { session, task: None }).collect();
+        let mut reports: Vec<_> =
+            sessions.map(|session| SessionReport { session, task: None }).collect();
         let mut claimed = if reports.is_empty() { Vec::new() } else { store.histories() };
         claimed.retain(|history| history.claim().is_some());
         claimed.sort_by_cached_key(|history| history.claim().and_then(|claim| claim.time()));
         for history in &claimed {
-            let (under, worktree) = (store.sessions_under(history), store.claimed_worktree(history));
+            let (under, worktree) =
+                (store.sessions_under(history), store.claimed_worktree(history));
             for SessionReport { session, task } in &mut reports {
-                let is_there = session.state != State::Ended && Some(&*session.worktree) == worktree;
+                let is_there =
+                    session.state != State::Ended && Some(&*session.worktree) == worktree;
                 if is_there || under.iter().any(|it| it.id == session.id) {
                     *task = Some(store.id_of(&history.key));
                 }
@@ -95,14 +100,18 @@ impl Tasks<'_> {
     ) -> Result<Vec<History>, TaskError> {
         let (store, mut ended) = (self.store(), Vec::new());
         for history in store.histories() {
-            let Some(claim) = store.claim(&history).filter(|claim| claim.abandoned) else { continue };
+            let Some(claim) = store.claim(&history).filter(|claim| claim.abandoned) else {
+                continue;
+            };
             let is_last_try = claim.ending.tried && history.tries() + 1 >= MAX_TRIES;
             let is_own = self.returning.is_some_and(|name| name.trim() == claim.name);
             let id = store.id_of(&history.key);
             // Work that is not committed can go on only in this clone, once it has its answer.
             let must_stay = || {
                 history.open_question().is_some()
-                    && self.brief(Some(id.as_str())).is_ok_and(|it| !it.report.uncommitted.is_empty())
+                    && self
+                        .brief(Some(id.as_str()))
+                        .is_ok_and(|it| !it.report.uncommitted.is_empty())
             };
             if !(is_own || is_last_try) || !fit(&id, claim.ending.idle) || must_stay() {
                 continue;

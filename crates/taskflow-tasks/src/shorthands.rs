@@ -30,7 +30,13 @@ impl Tasks<'_> {
     }
 
     /// Asks a person, with `options` to choose from. The task makes no move until it is answered.
-    pub fn ask(&self, id: &str, text: &str, options: &[&str], now: SystemTime) -> Result<TaskReport, TaskError> {
+    pub fn ask(
+        &self,
+        id: &str,
+        text: &str,
+        options: &[&str],
+        now: SystemTime,
+    ) -> Result<TaskReport, TaskError> {
         self.apply(&Command::Ask { id, text, options }, now)
     }
 

@@ -61,16 +61,23 @@ impl TaskWatcher {
 
     /// Returns once a task may have changed, or a session has come to wait or to its end. `warn`
     /// hears of a remote that fails.
-    pub fn wait(&mut self, now: fn() -> SystemTime, warn: &dyn Fn(&Diagnostic)) -> Result<(), Error> {
+    pub fn wait(
+        &mut self,
+        now: fn() -> SystemTime,
+        warn: &dyn Fn(&Diagnostic),
+    ) -> Result<(), Error> {
         loop {
-            let every = if self.workspace.config().task_remote.is_some() { TO_SYNC } else { TO_NOTICE };
-            let due = self.refreshed.map_or(Duration::ZERO, |last| every.saturating_sub(last.elapsed()));
+            let every =
+                if self.workspace.config().task_remote.is_some() { TO_SYNC } else { TO_NOTICE };
+            let due =
+                self.refreshed.map_or(Duration::ZERO, |last| every.saturating_sub(last.elapsed()));
             if due.is_zero() {
                 self.refresh(now(), warn);
                 continue;
             }
             let is_live = self.sessions.iter().any(|it| !it.is_over(it.active));
-            let news = self.files.wait(if is_live { due.min(PULSE) } else { due }).unwrap_or_default();
+            let news =
+                self.files.wait(if is_live { due.min(PULSE) } else { due }).unwrap_or_default();
             let (of_sessions, others): (Vec<_>, Vec<_>) =
                 news.paths.iter().partition(|path| path.starts_with(self.log.folder()));
             if !of_sessions.is_empty() {
@@ -84,7 +91,8 @@ impl TaskWatcher {
             if is_reloaded || news.concerns.contains(&Concern::Worktrees) {
                 self.subscribe()?;
             }
-            if self.have_sessions_changed() | others.iter().any(|path| !is_note(path)) | is_reloaded {
+            if self.have_sessions_changed() | others.iter().any(|path| !is_note(path)) | is_reloaded
+            {
                 return Ok(());
             }
         }

@@ -1,5 +1,6 @@
 //! Times the `dist` build beside `cp -r`, rulesync and mergetrain, and prints the tables of the manual.
 
+mod agents;
 mod backlog;
 mod content;
 mod diagrams;
@@ -45,6 +46,8 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Group {
+    /// Recording sessions, briefs, waiting and imports; needs Linux
+    Agents,
     /// `check` and `gate` with the default flow
     Default,
     /// `graph` and `view` of large flows
@@ -82,6 +85,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if is_chosen(Group::Tasks) {
         backlog::run(&taskflow)?;
         tasks::run(&taskflow)?;
+    }
+    if is_chosen(Group::Agents) {
+        agents::run(&taskflow)?;
     }
     if is_chosen(Group::Landing) {
         landing::run(&taskflow)?;

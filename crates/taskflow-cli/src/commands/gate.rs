@@ -48,10 +48,12 @@ fn answer(context: &Context, event: &HookEvent) -> Option<Answer> {
     let root = folders.find_map(|folder| Project::find_root(folder).ok())?;
 
     let hook = Hook { event, environment, root: &root, now: SystemTime::now() };
-    hook.run(&Unloaded { context, root: &root, workspace: OnceCell::new() }).unwrap_or_else(|error| {
-        context.ui.diagnostics(&error.diagnostics());
-        event.unchecked()
-    })
+    hook.run(&Unloaded { context, root: &root, workspace: OnceCell::new() }).unwrap_or_else(
+        |error| {
+            context.ui.diagnostics(&error.diagnostics());
+            event.unchecked()
+        },
+    )
 }
 
 /// A project that is read only if the event concerns its tasks.
@@ -69,8 +71,8 @@ impl Host for Unloaded<'_> {
     }
 
     fn tasks(&self) -> Result<(Tasks<'_>, bool), Error> {
-        let loaded = Workspace::try_from(self.context.root_at(self.root)?)?
-            .offline(self.context.is_offline);
+        let loaded =
+            Workspace::try_from(self.context.root_at(self.root)?)?.offline(self.context.is_offline);
         let workspace = self.workspace.get_or_init(|| loaded);
         let is_enforced = workspace.config().enforce_gates;
         Ok((if is_enforced { workspace.gated_tasks()? } else { workspace.tasks() }, is_enforced))

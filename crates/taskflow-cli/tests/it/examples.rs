@@ -19,6 +19,8 @@ fn world() -> Sandbox {
         (".taskflow/config.json", r#"{"version": 1, "checks": {"test": "true"}}"#),
         (".taskflow/modules/house-style.md", "Keep it short.\n"),
         ("spec.md", "Accept the old passwords too.\n"),
+        ("plan.json", r#"[{"title": "Add filters", "parent": "add-search"}]"#),
+        ("cache.txt", "forever\n"),
         ("hook-event.json", r#"{"hook_event_name": "PreToolUse", "tool_name": "Read"}"#),
     ] {
         world.write(&format!("shop/{path}"), text);
@@ -42,6 +44,8 @@ fn world() -> Sandbox {
         "git push origin main",
         "task new 'Add cache'",
         "task start add-cache --worktree",
+        "task ask add-cache 'How long?'",
+        "task comment add-cache cache.txt:1 Why?",
     ] {
         if let Some(line) = line.strip_prefix("git ") {
             world.git_ok(&format!("-C shop {line}"));
@@ -63,7 +67,12 @@ fn run_in(world: &Sandbox, example: &str) {
         if example.contains("doctor") { String::new() } else { std::env::var("PATH").unwrap() };
     let script = format!("export PATH=\"$PWD/../bin:$REST\"; exec {example}");
     shell.args(["-c", &script]).current_dir(world.path("shop")).env_clear().env("REST", rest);
-    if !example.starts_with("taskflow ui") {
+    if example.starts_with("taskflow task watch") {
+        let mut watcher = shell.stderr(Stdio::piped()).spawn().unwrap();
+        let said = BufReader::new(watcher.stderr.take().unwrap()).lines().next();
+        watcher.kill().and_then(|()| watcher.wait()).unwrap();
+        assert!(said.unwrap().unwrap().starts_with("Watching"));
+    } else if !example.starts_with("taskflow ui") {
         let run = Run::of(&mut shell, "");
         assert_eq!(run.code, 0, "{example}\n{run}");
     } else if cfg!(feature = "ui") {

@@ -39,6 +39,19 @@ fn init_installs_only_the_flow_that_it_is_given_and_tasks_open_in_it() {
 }
 
 #[test]
+fn each_flows_prompts_stay_within_their_budget() {
+    for (flow, folder, budget) in
+        [("default", "", 31_683), ("autopilot", "autopilot", 19_260), ("quick", "quick", 3_775)]
+    {
+        let project = Sandbox::empty();
+        project.ok(&format!("init --harness claude --flow {flow}"));
+        let files = fs_err::read_dir(project.path(&format!(".claude/commands/{folder}"))).unwrap();
+        let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+        assert!(bytes <= budget, "{flow} has {bytes} bytes");
+    }
+}
+
+#[test]
 fn autopilot_stops_for_a_person_after_three_rounds_of_fixes() {
     let project = Sandbox::with_config(FLOWS);
     project.write("text.md", "Text.\n");
@@ -66,8 +79,10 @@ fn autopilot_stops_for_a_person_after_three_rounds_of_fixes() {
 }
 
 #[test]
-fn every_taskflow_command_in_a_prompt_parses() {
-    let keys = format!(r#"{FLOWS}, "taskRemote": "origin", "checks": {{"test": "true"}}"#);
+fn every_taskflow_command_in_a_prompt_parses_and_is_preapproved() {
+    let keys = format!(
+        r#"{FLOWS}, "taskRemote": "origin", "preapprove": true, "checks": {{"test": "true"}}"#
+    );
     let project = Sandbox::with_config(&keys);
     project.ok("install");
     let mut commands = BTreeSet::new();
@@ -79,8 +94,18 @@ fn every_taskflow_command_in_a_prompt_parses() {
             }
         }
     }
-    for expected in ["task sync", "verify TASK test", "task doc TASK spec"] {
+    for expected in ["task sync", "verify TASK test", "task files TASK"] {
         assert!(commands.contains(expected), "{expected} is not among {commands:#?}");
+    }
+
+    let allowed = project.read(".claude/settings.json");
+    for command in &commands {
+        let length = if command.starts_with("task ") { 2 } else { 1 };
+        let name = command.split(' ').take(length).collect::<Vec<_>>().join(" ");
+        let is_allowed =
+            [":*)", ")"].iter().any(|end| allowed.contains(&format!("(taskflow {name}{end}")));
+        let must_ask = ["verify", "land", "approve", "task cancel"].contains(&&*name);
+        assert_eq!(is_allowed, !must_ask, "{name}");
     }
 
     // With no project, a command that parses stops at once, and for another reason.
@@ -97,10 +122,8 @@ fn every_taskflow_command_in_a_prompt_parses() {
     }
 }
 
-/// What follows `taskflow` in each code span and each indented line, up to any redirection.
+/// What follows `taskflow` in each code span.
 fn commands_in(prompt: &str) -> Vec<String> {
     let spans = prompt.split('`').skip(1).step_by(2);
-    let lines = prompt.lines().filter(|line| line.starts_with("    ")).map(str::trim);
-    let commands = spans.chain(lines).filter_map(|code| code.strip_prefix("taskflow "));
-    commands.map(|command| command.split(" > ").next().unwrap().to_owned()).collect()
+    spans.filter_map(|code| code.strip_prefix("taskflow ")).map(String::from).collect()
 }

@@ -7,13 +7,9 @@ use serde_json::Value;
 
 use crate::world::{World, write};
 
-/// The ending of the name under which an agent claims while the remote is down.
-pub(crate) const APART: &str = "-apart";
-
 pub(crate) struct Agent<'a> {
     world: &'a World,
     name: String,
-    clone: usize,
     home: PathBuf,
     /// Whether it works in its own worktree, or in one for each task.
     flag: &'static str,
@@ -26,15 +22,28 @@ impl<'a> Agent<'a> {
         let home = world.clones[clone].with_file_name(&name);
         world.git_ok(&world.clones[clone], &format!("worktree add --detach ../{name}"));
         let flag = if number % 4 == 3 { "--worktree" } else { "--branch" };
-        Self { world, name, clone, home, flag, rng }
+        Self { world, name, home, flag, rng }
     }
 
     pub(crate) fn act(&mut self) {
-        let Some(task) = self.left_over().or_else(|| self.next()) else { return self.land() };
+        let Some(task) = self.next() else { return self.land() };
         let (id, folder) =
             (task["id"].as_str().unwrap(), Path::new(task["worktree"].as_str().unwrap()));
-        let branch = task["branch"].as_str().unwrap();
-        let is_built = self.build(folder, id, branch).is_some();
+        let (branch, session) = (task["branch"].as_str().unwrap(), self.rng.u64(..));
+        self.world.hook(folder, session, "PreToolUse");
+        if self.world.is_rough() && self.rng.usize(..8) == 0 {
+            self.world.count("dead agents");
+            // It leaves its claim, and in a worktree of the task's own a draft too.
+            if self.flag == "--worktree" && folder != self.home {
+                write(&folder.join("work").join(id), &format!("{id} draft\n"));
+            }
+            return self.world.hook(folder, session, "SessionEnd");
+        }
+        let asks = self.world.is_rough() && self.rng.usize(..8) == 0;
+        if asks {
+            self.run(folder, &format!("task ask {id} Which?"));
+        }
+        let is_built = !asks && self.build(folder, id, branch).is_some();
         if !is_built {
             self.run(folder, &format!("task stop {id}"));
         }
@@ -49,32 +58,14 @@ impl<'a> Agent<'a> {
                 self.world.git(folder, line);
             }
         }
+        self.world.hook(&self.home, session, "SessionEnd");
         if self.rng.usize(..4) == 0 {
             self.land();
         }
     }
 
-    /// A task that this agent claimed in a run that was killed.
-    fn left_over(&mut self) -> Option<Value> {
-        let is_own = |task: &&Value| {
-            task["claim"]["name"].as_str().is_some_and(|it| it.trim_end_matches(APART) == self.name)
-        };
-        let open = self.world.list(self.clone, "--open");
-        let task = open.iter().find(is_own)?;
-        let place =
-            Some(PathBuf::from(task["claim"]["worktree"].as_str()?)).filter(|it| it.is_absolute());
-        let (place, id) = (place.unwrap_or(self.home.clone()), task["id"].as_str()?);
-        self.world.git(&place, "reset --hard").and(self.world.git(&place, "clean -fd"));
-        let again = self.run(&place, &format!("task start {id} {}", self.flag));
-        if again["errors"].is_array() {
-            self.world.taskflow(&place, &format!("task stop {id} --force"), None);
-        }
-        again["worktree"].is_string().then_some(again)
-    }
-
     fn next(&mut self) -> Option<Value> {
-        let name = format!("{}{}", self.name, if self.world.is_up() { "" } else { APART });
-        let line = format!("task next --agent builder --start --as {name} {}", self.flag);
+        let line = format!("task next --agent builder --start --as {} {}", self.name, self.flag);
         Some(self.run(&self.home.clone(), &line)).filter(|task| task["worktree"].is_string())
     }
 

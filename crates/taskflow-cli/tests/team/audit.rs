@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use crate::agent::APART;
 use crate::world::{Approved, World};
 
 /// Each commit that `land` made, with its task.
@@ -73,9 +72,7 @@ pub(crate) fn no_task_had_two_claims(world: &World) {
     }
     let mut claims_seen = 0;
     for (task, events) in &tasks {
-        let is_claim = |event: &Value| {
-            event["event"] == "started" && !event["name"].as_str().unwrap().ends_with(APART)
-        };
+        let is_claim = |event: &Value| event["event"] == "started" && event["pushed"] == true;
         let mut claims: Vec<_> = events.iter().filter(|(_, event)| is_claim(event)).collect();
         claims.sort_by_key(|(_, event)| event["depth"].as_u64());
         claims_seen += claims.len();
@@ -109,7 +106,13 @@ fn past<'a>(events: &'a BTreeMap<&str, Value>, hash: &'a str) -> BTreeSet<&'a st
 pub(crate) fn all_is_finished_or_waits(world: &World, clone: usize, count: usize) {
     let tasks = world.list(clone, "");
     assert_eq!(tasks.len(), count);
-    for task in tasks {
+    let is_finished = |id: &Value| tasks.iter().any(|it| it["id"] == *id && it["terminal"] == true);
+    for task in &tasks {
         assert!(task["terminal"] == true || task["waiting"] == true, "this is stuck: {task:#}");
+        let mut parts = task["subtasks"].as_array().into_iter().flatten();
+        assert!(
+            task["branch"].is_null() || parts.all(|part| is_finished(&part["id"])),
+            "this began before its parts ended: {task:#}"
+        );
     }
 }

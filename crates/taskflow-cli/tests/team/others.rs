@@ -7,8 +7,12 @@ use crate::world::{Approved, World, write};
 
 pub(crate) fn open_tasks(world: &World, count: usize, rng: &mut Rng) {
     for number in 0..count {
-        let after = (number > 0 && rng.usize(..8) == 0)
-            .then(|| format!("--after t{}", rng.usize(..number)));
+        // Every fifth task is the parent of the next two.
+        let other = rng.usize(..=number) / 5 * 5 + 3;
+        let after = match number % 5 {
+            1 | 2 => Some(format!("--parent t{}", number / 5 * 5)),
+            _ => (other < number && rng.usize(..4) == 0).then(|| format!("--after t{other}")),
+        };
         let line = format!(
             "task new t{number} --offline --priority {} {}",
             rng.u8(..5),
@@ -19,7 +23,7 @@ pub(crate) fn open_tasks(world: &World, count: usize, rng: &mut Rng) {
     world.sync_all();
 }
 
-/// The person approves or rejects what waits, and settles what has diverged.
+/// The person answers, approves or rejects what waits, and settles what has diverged.
 pub(crate) fn decide(world: &World, rng: &mut Rng) {
     let desk = &world.clones[0];
     let run = |line: String| world.taskflow(desk, &line, None);
@@ -32,6 +36,9 @@ pub(crate) fn decide(world: &World, rng: &mut Rng) {
                 if task["landed"].is_null() { "open" } else { "merged" }
             ));
             world.count("tasks settled");
+        } else if let Some(what @ ("answer" | "advice")) = task["waitsFor"].as_str() {
+            run(format!("task answer {id} This"));
+            world.count(&format!("tasks given their {what}"));
         } else if world.is_rough() && rng.usize(..7) == 0 {
             run(format!("reject {id} --note No"));
             world.count("rejections");

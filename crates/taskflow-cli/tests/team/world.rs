@@ -1,7 +1,7 @@
 //! The remote and its clones, and the running of git and taskflow in them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
@@ -169,6 +169,16 @@ impl World {
             assert!(is_expected, "`{line}` broke in {}: {answer:#}", folder.display());
         }
         answer
+    }
+
+    /// Runs a harness's hook for `event`, unless the folder is gone.
+    pub(crate) fn hook(&self, folder: &Path, session: u64, event: &str) {
+        let input = json!({"hook_event_name": event, "session_id": session.to_string(), "tool_name": "Read"});
+        let mut command = self.command(env!("CARGO_BIN_EXE_taskflow"), folder, "gate");
+        if let Ok(mut hook) = command.stdin(Stdio::piped()).spawn() {
+            write!(hook.stdin.take().unwrap(), "{input}").unwrap();
+            assert!(hook.wait().unwrap().success());
+        }
     }
 
     /// What git prints, if it succeeds.

@@ -5,8 +5,8 @@ use serde_json::json;
 use taskflow_project::Error;
 use taskflow_project::tasks::backlog::Backlog;
 use taskflow_project::tasks::{
-    Actor, Advance, Importing, Claim, Command, NewTask, Place, Start, Task, TaskEdit, TaskFilter, TaskLists,
-    TaskReport, Verb,
+    Actor, Advance, Claim, Command, Importing, NewTask, Place, Start, Task, TaskEdit, TaskFilter,
+    TaskLists, TaskReport, Verb,
 };
 use taskflow_schema::{
     Code, Diagnostic, FlowId, Source, StatusId, TaskId, Value, did_you_mean, quoted_list,
@@ -207,11 +207,13 @@ fn change_task(context: &Context, arguments: &Value) -> Result<Value, Error> {
     verb.into_iter().try_for_each(|verb| ACTOR.may(verb, text("id"), is_forced))?;
 
     let request: Request = read(arguments)?;
-    let (options, workspace) = (Vec::from_iter(request.options.iter().map(String::as_str)), context.workspace()?);
+    let (options, workspace) =
+        (Vec::from_iter(request.options.iter().map(String::as_str)), context.workspace()?);
     let (tasks, now) =
         (workspace.tasks().acting_as(ACTOR).offline(context.is_offline), (context.now)());
     if request.action == IMPORT {
-        let backlog = Backlog::of_file(&Source::new("text", required(&request.text, "text", IMPORT)?))?;
+        let backlog =
+            Backlog::of_file(&Source::new("text", required(&request.text, "text", IMPORT)?))?;
         let mut how = Importing::default();
         how.flow = request.flow.as_deref();
         return Ok(with_project_errors(tasks.import(&backlog, how, now)?, &workspace));
@@ -230,7 +232,11 @@ fn actions() -> Vec<&'static str> {
 }
 
 impl Request {
-    fn command<'a>(&'a self, verb: Option<Verb>, options: &'a [&'a str]) -> Result<Command<'a>, Error> {
+    fn command<'a>(
+        &'a self,
+        verb: Option<Verb>,
+        options: &'a [&'a str],
+    ) -> Result<Command<'a>, Error> {
         use Verb::{Approve, Cancel, Land, Purge, Reject, Remove, Reopen, Set, Verify};
 
         let needed =
@@ -261,7 +267,12 @@ impl Request {
             Some(Verb::Answer) => Command::Answer { id: id()?, text: text()? },
             Some(Verb::Comment) => {
                 let line = *required(&self.line, "line", &self.action)?;
-                Command::Comment { id: id()?, path: needed(&self.path, "path")?, line, text: text()? }
+                Command::Comment {
+                    id: id()?,
+                    path: needed(&self.path, "path")?,
+                    line,
+                    text: text()?,
+                }
             }
             Some(Verb::Resolve) => {
                 let number = *required(&self.number, "number", &self.action)?;

@@ -1,4 +1,4 @@
-// A person's yes or no at a gate.
+// A person's yes or no at a gate, or their answer to a question.
 
 /** @import { Task } from "../types.js" */
 /** @import { Problem } from "../data/server.js" */
@@ -23,18 +23,20 @@ let isBusy = false;
 /** @param {Task} task */
 export function decision(task) {
   const gates = closedGates(task);
-  if (!gates.length && !task.awaitsApproval) return null;
-  if (!isLive) return !task.hasHiddenId && copyable(`taskflow approve ${task.id}`);
+  const asks = task.waitsFor === "answer" || task.waitsFor === "advice";
+  if (!gates.length && !task.awaitsApproval && !asks) return null;
+  const byHand = asks ? `taskflow task answer ${task.id} TEXT` : `taskflow approve ${task.id}`;
+  if (!isLive) return !task.hasHiddenId && copyable(byHand);
 
   const noteName = `decision ${task.id}`;
   /** @param {string} action @param {string | null} agent @param {string} done */
-  const decide = async (action, agent, done) => {
+  const decide = async (action, agent, done, words = kept(noteName)) => {
     if (isBusy) return;
     isBusy = true;
     refused.delete(task.id);
     try {
       const shown = { seen: task.history.length, commit: task.commit };
-      await act(task, action, { agent, note: kept(noteName), ...shown }, done);
+      await act(task, action, { agent, note: words, ...shown }, done);
       keep(noteName, null);
     } catch (error) {
       refused.set(task.id, problemsOf(error));
@@ -46,11 +48,23 @@ export function decision(task) {
     }, PAUSE_MS);
   };
   const note = h("input", {
-    "aria-label": `Note on ${task.title}`,
-    placeholder: "Note (required to reject)",
+    "aria-label": `${asks ? "Answer to" : "Note on"} ${task.title}`,
+    placeholder: asks ? "Your answer" : "Note (required to reject)",
     value: kept(noteName) ?? "",
     oninput: ({ target }) => keep(noteName, target.value || null),
   });
+  if (asks) {
+    const question = task.questions.find(({ answer }) => answer === null);
+    /** @param {string} label @param {string} [words] */
+    const reply = (label, words) =>
+      button(label, () => decide("answer", null, "Answered.", words), { "aria-disabled": isBusy });
+    return h(
+      "div.decision",
+      h("p.remark", question?.text ?? "Three tries have ended without a move. How should it go on?"),
+      h("div.row", question?.options.map((option) => reply(option, option)), note, reply("Answer")),
+      refusal(refused.get(task.id) ?? []),
+    );
+  }
   const choices = gates.length ? gates : [{ agent: null, command: null }];
   const approvals = choices.map(({ agent, command: start }) => {
     const command = task.awaitsApproval ? `taskflow land ${task.id}` : start;

@@ -67,8 +67,10 @@ export function taskBadges(task, hasGates = true) {
   return [
     hasGates && closedGates(task).map(({ agent }) => badge(`Gate: ${bare(agent)}`, "gate")),
     task.awaitsHost && isOpen(task) && badge("Awaits a merge on the host", "gate"),
-    task.claim && badge(`Claimed by ${task.claim.name}`, "accent"),
-    task.blocked && isOpen(task) && badge(`Blocked by ${task.after.join(", ")}`, "bad"),
+    task.waitsFor === "answer" && badge("Asks a question", "gate"),
+    task.claim &&
+      badge(`${task.claim.abandoned ? "Abandoned" : "Claimed"} by ${task.claim.name}`, "accent"),
+    task.blocked && isOpen(task) && badge(`Blocked by ${task.blockers.join(", ")}`, "bad"),
     task.cancelled && badge("Cancelled"),
     task.warnings.map(({ code }) => badge(code, "bad")),
     task.labels.map((label) => badge(label)),
@@ -103,10 +105,14 @@ export function told({ event, agent = "", from, to, name, passed, stale, user, .
       ? `${name} got ${commit} some other way`
       : `${who} landed ${commit} in ${name}`,
     purged: `${who} purged the document ${name}`,
+    asked: `${who} asked`,
+    answered: more.actor === "agent" ? `${who} relayed a person's answer` : `${who} answered`,
+    commented: `${who} commented on ${name}`,
+    resolved: `${who} answered a comment`,
     edited: `${who} edited it`,
     noted: `${who} added a note`,
     started: `${name ?? who} claimed it`,
-    stopped: `${who} gave it back`,
+    stopped: more.tried ? "A try ended without a move" : `${who} gave it back`,
     documented: `${who} stored the document ${name}`,
     checked: `The check ${name} ${passed ? "passed" : "failed"}${stale ? " (stale)" : ""}`,
     cancelled: `${who} cancelled it`,

@@ -128,7 +128,9 @@ impl Request {
             Some(Verb::Note) => Command::Note { id, text: words },
             Some(Verb::Ask) => Command::Ask { id, text: words, options: &[] },
             Some(Verb::Answer) => Command::Answer { id, text: words },
-            Some(Verb::Comment) => Command::Comment { id, path: &self.path, line: self.line, text: words },
+            Some(Verb::Comment) => {
+                Command::Comment { id, path: &self.path, line: self.line, text: words }
+            }
             Some(Verb::Resolve) => Command::Resolve { id, number: self.number, note: words },
             Some(Verb::Start) => {
                 let mut start = Start::default();

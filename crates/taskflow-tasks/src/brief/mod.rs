@@ -64,14 +64,20 @@ impl Tasks<'_> {
         }
         let mut histories = store.histories();
         histories.retain(|it| is_on_branch(it) || store.claimed_worktree(it) == Some(store.top()));
-        let last = histories.iter().max_by_key(|it| (is_on_branch(it), it.claim().map(|claim| claim.time())));
+        let last = histories
+            .iter()
+            .max_by_key(|it| (is_on_branch(it), it.claim().map(|claim| claim.time())));
         Ok(last.and_then(|History { key, .. }| store.read(&key.task).into_task(key)))
     }
 }
 
 impl Store<'_> {
     /// Adds to `report` the files that the task has not committed in its worktree.
-    pub(crate) fn list_uncommitted(&self, report: &mut TaskReport, history: &History) -> Result<(), TaskError> {
+    pub(crate) fn list_uncommitted(
+        &self,
+        report: &mut TaskReport,
+        history: &History,
+    ) -> Result<(), TaskError> {
         let place = self.repository.as_ref().zip(report.worktree.as_deref());
         if let Some(worktree) = place.and_then(|(clone, top)| clone.sibling(top.into())) {
             report.uncommitted = own_uncommitted(self, &worktree, Some(&history.key.task))?;

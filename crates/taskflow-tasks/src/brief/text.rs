@@ -19,10 +19,19 @@ struct Detail(usize, usize);
 
 pub(super) fn of(report: &TaskReport) -> String {
     let texts = DETAILS.iter().map(|detail| {
-        let parts = [said(report, *detail), place(report, *detail), record(report, *detail), next(report, *detail)];
+        let parts = [
+            said(report, *detail),
+            place(report, *detail),
+            record(report, *detail),
+            next(report, *detail),
+        ];
         let Task { id, status, flow, .. } = &report.task;
         let heading = format!("Task `{id}` is at `{status}` in the flow `{flow}`. {MARK}");
-        [heading].into_iter().chain(parts.into_iter().flatten()).map(|line| line + "\n").collect::<Vec<_>>()
+        [heading]
+            .into_iter()
+            .chain(parts.into_iter().flatten())
+            .map(|line| line + "\n")
+            .collect::<Vec<_>>()
     });
     let fits = |lines: &Vec<String>| lines.iter().map(String::len).sum::<usize>() <= MAX_BYTES;
     let mut lines = texts.clone().find(fits).or_else(|| texts.last()).unwrap_or_default();
@@ -37,25 +46,35 @@ pub(super) fn of(report: &TaskReport) -> String {
 fn said(TaskReport { task, tries, .. }: &TaskReport, detail: Detail) -> Vec<String> {
     let (id, mut lines) = (&task.id, Vec::new());
     let last = |kind| task.history.iter().enumerate().rfind(|(_, event)| event.kind == kind);
-    let mut words: Vec<_> = [EventKind::Answered, EventKind::Rejected].into_iter().filter_map(last).collect();
+    let mut words: Vec<_> =
+        [EventKind::Answered, EventKind::Rejected].into_iter().filter_map(last).collect();
     words.sort_by_key(|(place, _)| std::cmp::Reverse(*place));
     for (_, Event { kind, note, landing, actor, from, .. }) in words {
         let text = detail.quoted(note.as_deref().unwrap_or_default());
         lines.push(match kind {
             EventKind::Rejected if *landing => format!("A failed landing sent it back: {text}"),
             EventKind::Rejected => {
-                format!("A person sent it back from `{}`: {text}", from.as_ref().map_or("", |it| it.as_str()))
+                format!(
+                    "A person sent it back from `{}`: {text}",
+                    from.as_ref().map_or("", |it| it.as_str())
+                )
             }
             _ => {
                 let asked = task.questions.iter().rfind(|it| it.answer == *note);
-                let asked = asked.map(|it| format!(" The question was {}", detail.quoted(&it.text)));
-                let how = if *actor == Some(ActorKind::Person) { "" } else { " (relayed by an agent)" };
+                let asked =
+                    asked.map(|it| format!(" The question was {}", detail.quoted(&it.text)));
+                let how =
+                    if *actor == Some(ActorKind::Person) { "" } else { " (relayed by an agent)" };
                 format!("A person answered{how}: {text}{}", asked.unwrap_or_default())
             }
         });
     }
     let last_answer = last(EventKind::Answered).and_then(|(_, event)| event.note.as_ref());
-    let earlier = task.questions.iter().rev().filter(|it| it.answer.is_none() || it.answer.as_ref() != last_answer);
+    let earlier = task
+        .questions
+        .iter()
+        .rev()
+        .filter(|it| it.answer.is_none() || it.answer.as_ref() != last_answer);
     for Question { text, answer, .. } in earlier.take(detail.1) {
         let text = detail.quoted(text);
         lines.push(match answer {
@@ -66,10 +85,17 @@ fn said(TaskReport { task, tries, .. }: &TaskReport, detail: Detail) -> Vec<Stri
     let open: Vec<_> = task.comments.iter().filter(|comment| !comment.resolved).collect();
     if !open.is_empty() {
         let resolve = format!("`taskflow task resolve {id} N --note TEXT`");
-        lines.push(format!("Open comments: {}. Deal with each, and answer it with {resolve}.", open.len()));
+        lines.push(format!(
+            "Open comments: {}. Deal with each, and answer it with {resolve}.",
+            open.len()
+        ));
     }
     for Comment { number, path, line, text, .. } in open.into_iter().take(detail.1) {
-        lines.push(format!("  {number}. {}: {}", DETAILS[2].quoted(&format!("{path}:{line}")), detail.quoted(text)));
+        lines.push(format!(
+            "  {number}. {}: {}",
+            DETAILS[2].quoted(&format!("{path}:{line}")),
+            detail.quoted(text)
+        ));
     }
     if *tries > 0 {
         lines.push(format!("Tries that ended without a move: {tries} of {MAX_TRIES}."));
@@ -78,11 +104,16 @@ fn said(TaskReport { task, tries, .. }: &TaskReport, detail: Detail) -> Vec<Stri
 }
 
 /// What the task is, and where its work lies.
-fn place(report @ TaskReport { task, uncommitted, .. }: &TaskReport, detail: Detail) -> Vec<String> {
+fn place(
+    report @ TaskReport { task, uncommitted, .. }: &TaskReport,
+    detail: Detail,
+) -> Vec<String> {
     let mut lines = vec![format!("Title: {}", detail.quoted(&task.title))];
     let worktree = report.worktree.as_ref().map(|top| DETAILS[1].quoted(top));
     match (task.branch.as_ref().map(|it| DETAILS[2].quoted(it.as_str())), worktree) {
-        (Some(branch), _) if task.landed.is_some() => lines.push(format!("Its branch {branch} has landed.")),
+        (Some(branch), _) if task.landed.is_some() => {
+            lines.push(format!("Its branch {branch} has landed."))
+        }
         (Some(branch), Some(top)) => lines.push(format!("It is on the branch {branch}, in {top}")),
         (Some(branch), None) => lines.push(format!("Its branch {branch} is in no worktree.")),
         (None, top) => lines.extend(top.map(|top| format!("It is worked on in {top}"))),
@@ -92,20 +123,31 @@ fn place(report @ TaskReport { task, uncommitted, .. }: &TaskReport, detail: Det
         lines.push(format!("Uncommitted files there: {files}. Read that work before you go on."));
     }
     let other = task.claim.as_ref().filter(|claim| !claim.here && !claim.abandoned);
-    lines.extend(other.map(|it| format!("It is claimed by {} for another worktree.", detail.quoted(&it.name))));
+    lines.extend(
+        other.map(|it| {
+            format!("It is claimed by {} for another worktree.", detail.quoted(&it.name))
+        }),
+    );
     lines
 }
 
 /// The other tasks, the notes and the documents that belong to it.
 fn record(report @ TaskReport { task, .. }: &TaskReport, detail: Detail) -> Vec<String> {
     let (id, mut lines) = (&task.id, Vec::new());
-    lines.extend(task.parent.as_ref().map(|parent| format!("It is a part of the task `{parent}`.")));
+    lines
+        .extend(task.parent.as_ref().map(|parent| format!("It is a part of the task `{parent}`.")));
     if report.blocked {
         let others = detail.listed(report.blockers.iter().map(|id| format!("`{id}`")));
         lines.push(format!("It waits for {others}."));
     }
-    let has_remark = |it: &&Event| matches!(it.kind, EventKind::Noted | EventKind::Moved | EventKind::Set);
-    let notes = task.history.iter().rev().filter(has_remark).filter_map(|it| Some((it.actor, it.note.as_ref()?)));
+    let has_remark =
+        |it: &&Event| matches!(it.kind, EventKind::Noted | EventKind::Moved | EventKind::Set);
+    let notes = task
+        .history
+        .iter()
+        .rev()
+        .filter(has_remark)
+        .filter_map(|it| Some((it.actor, it.note.as_ref()?)));
     lines.extend(notes.take(detail.1.min(3)).map(|(actor, note)| {
         let who = if actor == Some(ActorKind::Agent) { "an agent" } else { "a person" };
         format!("Note by {who}: {}", detail.quoted(note))
@@ -132,7 +174,9 @@ fn next(report @ TaskReport { task, .. }: &TaskReport, detail: Detail) -> Vec<St
         });
         let moves = moves.take(detail.1).collect::<Vec<_>>().join(" or ");
         lines.push(match moves.is_empty() {
-            _ if next.awaits_gate => format!("Next: {command} (gated: stop, and wait for a person's go-ahead)"),
+            _ if next.awaits_gate => {
+                format!("Next: {command} (gated: stop, and wait for a person's go-ahead)")
+            }
             true => format!("Next: {command}"),
             false => format!("Next: {command}, which ends with {moves}"),
         });

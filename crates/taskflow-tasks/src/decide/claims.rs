@@ -20,7 +20,8 @@ pub(super) fn start(task: Case<'_>, start: &Start<'_>) -> Result<Decision, TaskE
             && start.name.is_none_or(|name| name.trim() == claim.name)
             && (claim.here || seat.is_some_and(|seat| seat.has_claim && seat.is_new))
     };
-    let [left, live] = [true, false].map(|is_left| facts.claim.as_ref().filter(|it| it.abandoned == is_left));
+    let [left, live] =
+        [true, false].map(|is_left| facts.claim.as_ref().filter(|it| it.abandoned == is_left));
     if let Some(claim) = live.filter(|claim| !start.force && !is_own(claim)) {
         return Err(claimed(id, claim));
     }
@@ -36,7 +37,9 @@ pub(super) fn start(task: Case<'_>, start: &Start<'_>) -> Result<Decision, TaskE
     let held = live.filter(|claim| is_own(claim));
     let name = name.or(held.map(|claim| claim.name.as_str())).or(facts.user.as_deref());
     let mut decision = seated(facts)?;
-    decision.events.splice(..0, left.map(|claim| NewEvent::new(Payload::Stopped(claim.ending), None)));
+    decision
+        .events
+        .splice(..0, left.map(|claim| NewEvent::new(Payload::Stopped(claim.ending), None)));
     if held.is_none() || seat.is_some_and(|seat| !seat.has_claim || seat.branching.is_some()) {
         let (name, worktree) = (name.map(str::to_owned), facts.worktree.clone());
         let started = Payload::Started(Claiming { name, worktree, pushed: facts.is_pushed });

@@ -21,7 +21,9 @@ pub(super) fn ask(task: Case<'_>, text: &str, options: &[&str]) -> Result<Decisi
         let message = format!("a question can have at most {MAX_OPTIONS} options");
         return Err(Diagnostic::error(Code::Limit, message).help("Keep the likely ones.").into());
     }
-    let options = options.iter().map(|it| required("an option is empty", "Leave it out.", it).map(String::from));
+    let options = options
+        .iter()
+        .map(|it| required("an option is empty", "Leave it out.", it).map(String::from));
     let options = options.collect::<Result<_, _>>()?;
     // A caller whose wait was cut short asks again.
     if task.history.questions().any(|(_, it)| it.answer.is_none() && it.text == text) {
@@ -37,11 +39,20 @@ pub(super) fn answer(task: Case<'_>, text: &str) -> Result<Decision, TaskError> 
     let Case { id, history, facts, .. } = task;
     let left = facts.claim.as_ref().filter(|claim| claim.abandoned && claim.ending.tried);
     let is_out_of_tries = history.tries() + u32::from(left.is_some()) >= MAX_TRIES;
-    let relayed = || history.questions().last().filter(|(_, it)| it.relayed && facts.actor == Actor::Person);
+    let relayed =
+        || history.questions().last().filter(|(_, it)| it.relayed && facts.actor == Actor::Person);
     let to = history.open_question().or_else(|| relayed().filter(|_| !is_out_of_tries));
     if to.is_none() && !is_out_of_tries {
-        let help = hint!["To tell its next agent something, run ", Task.with(format!("note {id} TEXT")), "."];
-        return Err(TaskError::declined(Code::NoQuestion, format!("task `{id}` has no open question"), help));
+        let help = hint![
+            "To tell its next agent something, run ",
+            Task.with(format!("note {id} TEXT")),
+            "."
+        ];
+        return Err(TaskError::declined(
+            Code::NoQuestion,
+            format!("task `{id}` has no open question"),
+            help,
+        ));
     }
     let mut decision = Decision::default();
     decision.events.extend(left.map(|claim| NewEvent::new(Payload::Stopped(claim.ending), None)));
@@ -79,14 +90,18 @@ pub(super) fn require_answered(Case { id, history, .. }: Case<'_>) -> Result<(),
         Task.with(format!("answer {id} TEXT")),
         ". If they have told you in the chat, record their words with that command."
     ];
-    Err(TaskError::declined(Code::OpenQuestion, format!("task `{id}` waits for an answer to its question"), help))
+    Err(TaskError::declined(
+        Code::OpenQuestion,
+        format!("task `{id}` waits for an answer to its question"),
+        help,
+    ))
 }
 
 /// Refuses to move a task on that was sent back, while a person's comment is open.
 pub(super) fn require_resolved(task: Case<'_>, standing: &Standing<'_>) -> Result<(), TaskError> {
     let Case { id, history, .. } = task;
     let is_sent_back = matches!(history.last_change().payload(), Payload::Rejected(_))
-        || standing.routes.statuses().any(|it| it.reject_to.as_deref() == Some(standing.status.as_str()));
+        || standing.routes.statuses().any(|it| it.reject_to.as_ref() == Some(standing.status));
     let mut open: Vec<_> = history.comments().into_iter().map(|(_, comment)| comment).collect();
     open.retain(|comment| is_sent_back && !comment.resolved && comment.actor == ActorKind::Person);
     if open.is_empty() {
@@ -99,9 +114,14 @@ pub(super) fn require_resolved(task: Case<'_>, standing: &Standing<'_>) -> Resul
         "task `{id}` has comments of a person's that are not answered: {}",
         places.collect::<Vec<_>>().join(", ")
     );
-    let lead = hint!["Read them with ", Task.with(format!("show {id}")), ", deal with each, and run:"];
+    let lead =
+        hint!["Read them with ", Task.with(format!("show {id}")), ", deal with each, and run:"];
     let help = open.iter().fold(lead, |help, Comment { number, .. }| {
-        hint![help, "\n       ", Hint::bare(Task.with(format!("resolve {id} {number} --note TEXT")))]
+        hint![
+            help,
+            "\n       ",
+            Hint::bare(Task.with(format!("resolve {id} {number} --note TEXT")))
+        ]
     });
     Err(TaskError::declined(Code::OpenComment, message, help))
 }

@@ -111,10 +111,13 @@ impl World {
             ["ask", text] => Command::Ask { id, text, options: &[] },
             ["answer"] => Command::Answer { id, text: "Yes." },
             ["comment"] => {
-                self.facts.line = Some(Commenting { number: 0, path: "a".into(), line: 1, on: None });
+                self.facts.line =
+                    Some(Commenting { number: 0, path: "a".into(), line: 1, on: None });
                 Command::Comment { id, path: "a", line: 1, text: "Why?" }
             }
-            ["resolve", number] => Command::Resolve { id, number: number.parse().unwrap(), note: "So." },
+            ["resolve", number] => {
+                Command::Resolve { id, number: number.parse().unwrap(), note: "So." }
+            }
             ["new"] => Command::New { task: NewTask { flow: Some("f"), ..NewTask::new(id) } },
             ["approve"] => Command::Approve { id, agent: None, how: "", consent: Consent::Whole },
             ["approve", agent] => {
@@ -419,4 +422,46 @@ fn evidence() {
             ("doc notes \t", "invalid-value"),
         ],
     );
+}
+
+#[test]
+fn questions_and_comments() {
+    let rows = [
+        ("ask a; writer", "open-question"),
+        ("ask a; ask b; answer; writer", "open-question"),
+        ("ask a; ask a; answer; writer", "written"),
+        ("ask a; set written", "written"),
+        ("answer", "no-question"),
+        ("ask a; as agent; answer; answer", "no-question"),
+        ("ask a; as agent; answer; as person; answer", "open"),
+        ("cancel; ask a", "cancelled"),
+        ("comment; writer", "written"),
+        ("writer; checker checked; comment; reject; checker rework", "open-comment"),
+        ("writer; checker checked; comment; reject; resolve 1; checker rework", "rework"),
+        ("writer; checker checked; reject; as agent; comment; checker rework", "rework"),
+        ("comment; resolve 2", "unknown-comment"),
+    ];
+    check(true, "", &rows);
+}
+
+#[test]
+fn tries() {
+    for (steps, tries, idle) in [
+        ("start; stop", 0, 0),
+        ("as agent; start; stop; start; stop", 2, 0),
+        ("as agent; start; writer; stop", 0, 0),
+        ("as agent; start; ask a; stop", 0, 0),
+        ("as agent; start; blocked; stop", 0, 0),
+        ("start; left tried; start elsewhere; stop elsewhere", 2, 0),
+        ("start; left tried; start; left idle; start; start", 1, 2),
+        ("start; left tried; start; start; writer", 0, 0),
+        ("start; left tried; start; start; answer", 0, 0),
+    ] {
+        let mut world = World::new(true);
+        for step in ["new"].into_iter().chain(steps.split("; ")) {
+            world.take(step).unwrap_or_else(|error| panic!("{steps}: {step}: {error}"));
+        }
+        let history = world.history.unwrap();
+        assert_eq!((history.tries(), history.idle_claims()), (tries, idle), "{steps}");
+    }
 }

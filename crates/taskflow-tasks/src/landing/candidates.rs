@@ -130,9 +130,7 @@ impl Run<'_> {
         warnings.retain(|warning| !self.answer.warnings.contains(warning));
         self.answer.warnings.extend(warnings);
         let Holdings { commits, foreign, foundations } = ownership.held_by(history, &change.commit);
-        let foreign = foreign
-            .into_iter()
-            .map(|(it, commits)| (store.id_of(&it.key), commits));
+        let foreign = foreign.into_iter().map(|(it, commits)| (store.id_of(&it.key), commits));
         let TaskReport { task, blockers, .. } = store.report(rules, found);
         Ok(Some((
             task.priority,

@@ -64,7 +64,11 @@ impl Tasks<'_> {
                 continue;
             }
             // It landed when its commit was made, but after all that is known of the task.
-            let now = history.events.iter().filter_map(Recorded::time).fold(git.repository.time_of(&at)?, SystemTime::max);
+            let now = history
+                .events
+                .iter()
+                .filter_map(Recorded::time)
+                .fold(git.repository.time_of(&at)?, SystemTime::max);
             let Some(found) = store.read(&history.key.task).into_task(&history.key) else {
                 continue;
             };

@@ -69,7 +69,8 @@ impl Family {
         let children: Vec<_> = children(key, ties, lookup).map(|(_, child)| child).collect();
         // Edits in two clones can make a task its own ancestor.
         let mut seen = BTreeSet::from([key.clone()]);
-        let mut above = |ties: &Ties| lookup(ties.parent.as_ref().filter(|it| seen.insert((*it).clone()))?);
+        let mut above =
+            |ties: &Ties| lookup(ties.parent.as_ref().filter(|it| seen.insert((*it).clone()))?);
         let ancestors: Vec<_> = std::iter::successors(above(ties), |it| above(&it.ties)).collect();
         let inherited = ancestors.iter().flat_map(|it| &it.ties.after).filter_map(lookup);
         let all = after.iter().chain(&children).cloned().chain(inherited);

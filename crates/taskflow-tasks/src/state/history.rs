@@ -243,7 +243,8 @@ impl History {
 
     /// The events that follow the current claim, directly or not.
     pub(super) fn since_claim(&self) -> impl Iterator<Item = &Recorded> {
-        let claim = self.claim().and_then(|claim| self.events.iter().position(|it| it.id == claim.id));
+        let claim =
+            self.claim().and_then(|claim| self.events.iter().position(|it| it.id == claim.id));
         claim.into_iter().flat_map(|it| self.following(it).skip(1)).map(|index| &self.events[index])
     }
 

@@ -18,6 +18,6 @@ pub(crate) use report::{BranchView, Surroundings};
 pub use report::{NextAgent, TaskReport, Wait};
 pub(crate) use standing::{Rules, Standing, needs_approval};
 pub use talk::{Comment, Question};
-pub(crate) use tries::MAX_TRIES;
 pub use task::{CheckResult, Claim, Event, Task};
+pub(crate) use tries::MAX_TRIES;
 pub(crate) use work::Approval;

@@ -10,10 +10,10 @@ use taskflow_schema::{
 };
 
 use super::family::{Family, Subtask};
-use super::tries::MAX_TRIES;
 use super::history::History;
 use super::standing::{Rules, Standing, needs_approval};
 use super::task::{Claim, Task};
+use super::tries::MAX_TRIES;
 use super::work::Approval;
 use crate::error::OpenMove;
 use crate::event::Payload;
@@ -198,7 +198,8 @@ pub(crate) struct BranchView {
 
 impl Rules<'_> {
     pub(crate) fn report(self, history: &History, surroundings: Surroundings) -> TaskReport {
-        let Surroundings { id, folder, family, claim, claimed_worktree, loose, branch } = surroundings;
+        let Surroundings { id, folder, family, claim, claimed_worktree, loose, branch } =
+            surroundings;
         let Family { after, parent, subtasks, blockers } = family;
         let is_left = claim.as_ref().is_some_and(|claim| claim.ending.tried);
         let mut task = Task { claim, after, parent, ..Task::of(id, history) };
@@ -221,7 +222,10 @@ impl Rules<'_> {
             awaits_approval: false,
             awaits_host: false,
             can_land: false,
-            worktree: branch.as_ref().and_then(|branch| branch.worktree.clone()).or(claimed_worktree),
+            worktree: branch
+                .as_ref()
+                .and_then(|branch| branch.worktree.clone())
+                .or(claimed_worktree),
             anyone_in_turn: false,
             next: Vec::new(),
             moves: Vec::new(),

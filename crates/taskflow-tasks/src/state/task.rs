@@ -7,7 +7,9 @@ use taskflow_schema::{AgentId, BranchName, CheckName, DocName, FlowId, StatusId,
 
 use super::history::History;
 use super::talk::{Comment, Question};
-use crate::event::{ActorKind, Stopping, CheckRun, EventKind, Hash, Payload, Recorded, to_the_second};
+use crate::event::{
+    ActorKind, CheckRun, EventKind, Hash, Payload, Recorded, Stopping, to_the_second,
+};
 
 /// The version of the JSON of a task.
 const VERSION: u32 = 1;

@@ -27,8 +27,9 @@ impl History {
 
     /// Whether the task has moved, or has come to a question, under its present claim.
     pub(crate) fn has_got_on(&self) -> bool {
-        self.since_claim()
-            .any(|event| event.payload().sets_status() || matches!(event.payload(), Payload::Asked(_)))
+        self.since_claim().any(|event| {
+            event.payload().sets_status() || matches!(event.payload(), Payload::Asked(_))
+        })
     }
 
     /// Whether an agent has recorded anything under the present claim.

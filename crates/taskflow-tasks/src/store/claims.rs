@@ -21,7 +21,10 @@ impl Store<'_> {
         let worktree = self.claimed_worktree(history);
         let mut claim = Claim {
             name: started.name.clone().unwrap_or_else(|| "someone".to_owned()),
-            worktree: worktree.map(ToString::to_string).or(started.worktree.clone()).unwrap_or_default(),
+            worktree: worktree
+                .map(ToString::to_string)
+                .or(started.worktree.clone())
+                .unwrap_or_default(),
             branch: record.branch.clone(),
             since: to_the_second(&record.time),
             here: worktree == Some(self.top()),
@@ -52,7 +55,8 @@ impl Store<'_> {
             self.own_claim(claim).is_some()
                 || claim.record.user.as_deref().zip(self.user()).is_none_or(|(a, b)| a == b)
         };
-        self.worktree(self.claimed_checkout(history)?).filter(|_| history.claim().is_some_and(is_own_user))
+        self.worktree(self.claimed_checkout(history)?)
+            .filter(|_| history.claim().is_some_and(is_own_user))
     }
 
     /// What stands for the worktree of the task's claim, unless another clone has pushed that.
@@ -65,7 +69,9 @@ impl Store<'_> {
 
     /// Notes that the claim in `history` is this clone's, and the `session` that has made it.
     pub(crate) fn note_own_claim(&self, history: &History, session: Option<&str>) {
-        history.claim().inspect(|event| self.set_note(&format!("{OWN_CLAIMS}/{}", event.id), &session));
+        history
+            .claim()
+            .inspect(|event| self.set_note(&format!("{OWN_CLAIMS}/{}", event.id), &session));
     }
 
     /// The sessions of this clone, which are read once.
@@ -89,7 +95,12 @@ impl Store<'_> {
     }
 
     /// Whether a model has got as far as a tool since the claim was `made`.
-    fn was_tried(&self, history: &History, made: Option<SystemTime>, sessions: &[&Session]) -> bool {
+    fn was_tried(
+        &self,
+        history: &History,
+        made: Option<SystemTime>,
+        sessions: &[&Session],
+    ) -> bool {
         let has_lasted = || made.is_some_and(|it| it.elapsed().is_ok_and(|age| age > TO_BEGIN));
         history.shows_work()
             || sessions.iter().any(|session| session.called_tool >= made)

@@ -102,7 +102,9 @@ impl<'a> FreeIds<'a> {
                 format!("Windows cannot have a folder called `{id}`"),
             ),
             Ok(None) if self.given.insert(id.clone()) => return Ok(()),
-            Ok(_) | Err(_) => Diagnostic::error(Code::Exists, format!("task `{id}` exists already")),
+            Ok(_) | Err(_) => {
+                Diagnostic::error(Code::Exists, format!("task `{id}` exists already"))
+            }
         };
         Err(refusal.help("Choose another id.").into())
     }

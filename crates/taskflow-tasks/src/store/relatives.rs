@@ -22,13 +22,16 @@ impl<'a> Relatives<'a> {
 
     /// Takes the tasks in `contents`, so that they need not be read again.
     pub(super) fn learn(&self, contents: &Contents) {
-        let tasks = contents.histories.iter().map(|it| (it.key.clone(), self.among(contents, &it.key)));
+        let tasks =
+            contents.histories.iter().map(|it| (it.key.clone(), self.among(contents, &it.key)));
         self.known.borrow_mut().extend(tasks);
     }
 
     /// Goes on as if the task `key`, which need not exist yet, had these `ties`.
     pub(crate) fn suppose(&self, key: &TaskKey, ties: Ties) {
-        if let Some((parent, mut found)) = ties.parent.as_ref().and_then(|it| Some((it, self.get(it)?))) {
+        if let Some((parent, mut found)) =
+            ties.parent.as_ref().and_then(|it| Some((it, self.get(it)?)))
+        {
             self.known.borrow_mut().remove(parent);
             Rc::make_mut(&mut found).ties.children.insert(key.clone());
             self.known.borrow_mut().insert(parent.clone(), Some(found));

@@ -75,7 +75,10 @@ impl Store<'_> {
 }
 
 /// A warning if the task waits for itself, which edits in two clones can bring about.
-fn cycle_warning(Found { id, history, .. }: &Found, relatives: &Relatives<'_>) -> Option<Diagnostic> {
+fn cycle_warning(
+    Found { id, history, .. }: &Found,
+    relatives: &Relatives<'_>,
+) -> Option<Diagnostic> {
     let cycle = relatives.cycle(&history.key)?;
     let other = &relatives.get(&cycle[1])?.id;
     let edit = match history.ties() {
@@ -84,5 +87,9 @@ fn cycle_warning(Found { id, history, .. }: &Found, relatives: &Relatives<'_>) -
         _ => format!("edit {other} --no-parent"),
     };
     let message = format!("task `{id}` waits for itself: {}", spelled(&cycle));
-    Some(Diagnostic::warning(Code::Cycle, message).help(hint!["Break it, as with ", Task.with(edit), "."]))
+    Some(Diagnostic::warning(Code::Cycle, message).help(hint![
+        "Break it, as with ",
+        Task.with(edit),
+        "."
+    ]))
 }

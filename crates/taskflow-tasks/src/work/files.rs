@@ -26,7 +26,8 @@ impl Tasks<'_> {
     /// Writes the newest version of each document, and any diff, where git ignores them.
     pub fn write_files(&self, id: &str) -> Result<TaskFiles, TaskError> {
         let task = self.ignoring_checks().show(id)?.task;
-        let texts = task.docs.iter().map(|name| Ok((format!("{name}.md"), self.doc(id, name.as_str())?)));
+        let texts =
+            task.docs.iter().map(|name| Ok((format!("{name}.md"), self.doc(id, name.as_str())?)));
         let mut texts = texts.collect::<Result<Vec<_>, TaskError>>()?;
         let mut warnings = Vec::new();
         if task.branch.is_some() {
@@ -35,7 +36,8 @@ impl Tasks<'_> {
             warnings = diff.warnings;
         }
         Lock::of(self.root).write_deciding_inside(|| {
-            let (reader, mut transaction, mut files) = (self.root.reader(), Transaction::default(), Vec::new());
+            let (reader, mut transaction, mut files) =
+                (self.root.reader(), Transaction::default(), Vec::new());
             for (name, text) in &texts {
                 let path = format!("{LOCAL_FOLDER}/files/{}/{name}", task.id);
                 let path: ProjectPath = path.parse().expect("ids and names are path segments");

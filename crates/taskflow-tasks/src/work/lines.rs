@@ -24,9 +24,12 @@ pub(crate) fn locate(
     let shown = format!("`{}:{line}`", path.escape_debug());
     let path = path.replace('\\', "/");
     let path = path.trim_start_matches("./").parse::<ProjectPath>().ok().filter(|_| line > 0);
-    let path = path.ok_or_else(|| refusal(format!("{shown} is no line of a file in the repository")))?;
+    let path =
+        path.ok_or_else(|| refusal(format!("{shown} is no line of a file in the repository")))?;
     let at = |path: &ProjectPath, on| Commenting { number: 0, path: path.to_string(), line, on };
-    let Some((git, branch)) = store.git()?.zip(history.branching()) else { return Ok(at(&path, None)) };
+    let Some((git, branch)) = store.git()?.zip(history.branching()) else {
+        return Ok(at(&path, None));
+    };
 
     let (commit, fork) = match (history.landing(), history.last_recorded()) {
         (Some(_), Some(landed)) => (landed.commit.clone(), Some(landed.fork.clone())),
@@ -35,7 +38,8 @@ pub(crate) fn locate(
             (tip.clone(), git.change(history, branch, &tip)?.map(|change| change.fork))
         }
     };
-    let has_line = |bytes: Vec<u8>| bytes.split_inclusive(|it| *it == b'\n').count() >= line as usize;
+    let has_line =
+        |bytes: Vec<u8>| bytes.split_inclusive(|it| *it == b'\n').count() >= line as usize;
     let worktree = git.branches.worktree_of(&branch.name).map(Folder::new);
     let in_project = git.repository.prefix().iter().chain(Utf8Path::new(path.as_str()));
     let in_project = in_project.collect::<Vec<_>>().join("/").parse().ok();

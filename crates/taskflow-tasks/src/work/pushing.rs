@@ -40,7 +40,9 @@ impl Tasks<'_> {
             None => {}
             Some(_) if self.is_offline => {
                 let message = "a push needs the network, and this command was told to stay offline";
-                return Err(Diagnostic::error(Code::Usage, message).help("Leave `--offline` out.").into());
+                return Err(Diagnostic::error(Code::Usage, message)
+                    .help("Leave `--offline` out.")
+                    .into());
             }
             Some(_) if git.repository.is_read_only() => {
                 return Err(sandboxed(Subcommand::Task.with(format!("push {id}"))));
@@ -54,10 +56,17 @@ impl Tasks<'_> {
 
 impl GitView<'_> {
     /// Moves `branch` on `remote` forward to `commit`.
-    pub(crate) fn push(self, remote: &str, branch: &BranchName, commit: &CommitId) -> Result<(), TaskError> {
-        let pushed = self.repository.remote(remote, Patience::Long).push_branch(branch, commit, None);
+    pub(crate) fn push(
+        self,
+        remote: &str,
+        branch: &BranchName,
+        commit: &CommitId,
+    ) -> Result<(), TaskError> {
+        let pushed =
+            self.repository.remote(remote, Patience::Long).push_branch(branch, commit, None);
         pushed.map_err(|error| {
-            let replace = shlex::try_join(["git", "push", "--force-with-lease", remote, branch.as_str()]);
+            let replace =
+                shlex::try_join(["git", "push", "--force-with-lease", remote, branch.as_str()]);
             TaskError::declined(
                 Code::PushRefused,
                 format!("`{branch}` could not be pushed to `{remote}`: {error}"),

@@ -135,7 +135,7 @@ impl<'a> Job<'a> {
     }
 
     fn begin<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        script.run("taskflow task show TASK").run("taskflow task start TASK --branch")
+        script.run("taskflow task brief TASK").run("taskflow task start TASK --branch")
     }
 
     fn specify<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
@@ -149,12 +149,9 @@ impl<'a> Job<'a> {
     }
 
     fn review<'s>(&self, script: &'s mut Script<'a>, verdict: &str) -> &'s mut Script<'a> {
-        self.begin(script)
-            .run("mkdir -p .taskflow/local")
-            .run("taskflow task doc TASK spec > .taskflow/local/TASK-spec.md")
-            .run("taskflow task diff TASK > .taskflow/local/TASK.diff");
+        self.begin(script).run("taskflow task files TASK");
         for subagent in ["review-correctness", "review-security"] {
-            script.delegate(subagent, &format!(".taskflow/local/{TASK}.diff"));
+            script.delegate(subagent, &format!(".taskflow/local/files/{TASK}/change.diff"));
             script.store(subagent, &format!("It should be {verdict}."));
         }
         self.advance(script.store("review", &format!("Verdict: {verdict}.")), verdict)
@@ -173,12 +170,11 @@ impl<'a> Job<'a> {
     fn commit<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
         script
             .run_with(&["git add FILES"], &[("FILES", "greet.sh test.sh")])
-            .run("git diff --staged")
             .run("git commit -m \"MESSAGE\"")
     }
 
     fn push<'s>(&self, script: &'s mut Script<'a>) -> &'s mut Script<'a> {
-        if self.setup == Setup::NoRemote { script } else { script.run("git push -u REMOTE HEAD") }
+        script.run("taskflow task push TASK")
     }
 
     fn advance<'s>(&self, script: &'s mut Script<'a>, status: &str) -> &'s mut Script<'a> {

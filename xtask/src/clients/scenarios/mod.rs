@@ -16,6 +16,7 @@ mod permissions;
 mod prompts;
 mod sandbox;
 mod script;
+mod sessions;
 mod team;
 mod translation;
 mod warnings;
@@ -45,6 +46,8 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&CODEX, &GEMINI, &COPILOT, &OPENCODE], imports::AT_HOME),
         (&[&CLAUDE], authoring::IN_CLAUDE),
         (EVERY_CLIENT, authoring::SCENARIOS),
+        (EVERY_CLIENT, sessions::SCENARIOS),
+        (&[&CLAUDE], sessions::IN_CLAUDE),
         (&[&CODEX], sandbox::SCENARIOS),
         (EVERY_CLIENT, prompts::SCENARIOS),
         (EVERY_CLIENT, translation::SCENARIOS),

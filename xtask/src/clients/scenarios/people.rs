@@ -167,7 +167,11 @@ fn command_as_text(project: &Project<'_>) -> String {
 }
 
 /// Runs one turn, in which the client trusts the project's hooks.
-fn trusted(project: &Project<'_>, args: &[&str], replies: &[Reply]) -> Result<Transcript> {
+pub(super) fn trusted(
+    project: &Project<'_>,
+    args: &[&str],
+    replies: &[Reply],
+) -> Result<Transcript> {
     project.unattended(&[&as_strs(&trust(project)?), args].concat(), replies)
 }
 

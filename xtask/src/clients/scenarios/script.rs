@@ -12,12 +12,8 @@ use crate::clients::transcript::Transcript;
 /// A placeholder of the prompts, and what it stands for.
 pub(super) type Word<'a> = (&'a str, &'a str);
 
-const USUAL_WORDS: [Word<'_>; 4] = [
-    ("SHORT TITLE", "Greet"),
-    ("TASK", TASK),
-    ("REMOTE", "origin"),
-    ("MESSAGE", "Work on the greeting"),
-];
+const USUAL_WORDS: [Word<'_>; 3] =
+    [("SHORT TITLE", "Greet"), ("TASK", TASK), ("MESSAGE", "Work on the greeting")];
 
 pub(super) struct Script<'a> {
     project: &'a Project<'a>,
@@ -122,8 +118,7 @@ impl<'a> Script<'a> {
             let (_, prompt) = file.split_once("\n---\n").context("it has no frontmatter")?;
             run.sent(prompt.trim()).with_context(|| format!("the prompt of `{agent}`"))?;
             for command in commands {
-                let is_named = prompt.contains(&format!("`{command}`"))
-                    || prompt.lines().any(|line| line.trim() == command);
+                let is_named = prompt.contains(&format!("`{command}`"));
                 ensure!(is_named, "the prompt of `{agent}` does not name `{command}`");
             }
         }

@@ -56,15 +56,20 @@ pub(crate) fn answer(verb: Verb, report @ TaskReport { task, .. }: &TaskReport) 
         Verb::Ask => "asked".to_owned(),
         Verb::Comment => {
             let Some(last) = task.comments.last() else { return String::new() };
-            return line(&format!("comment {} on {}:{}", last.number, last.path, last.line)) + &text::hints(report);
+            return line(&format!("comment {} on {}:{}", last.number, last.path, last.line))
+                + &text::hints(report);
         }
         Verb::Resolve => {
             let open = task.comments.iter().filter(|comment| !comment.resolved).count();
             return line(&format!("comment answered; {open} still open"));
         }
-        Verb::Note | Verb::Answer | Verb::Advance | Verb::Land | Verb::Reject | Verb::Set | Verb::Reopen => {
-            last_event()
-        }
+        Verb::Note
+        | Verb::Answer
+        | Verb::Advance
+        | Verb::Land
+        | Verb::Reject
+        | Verb::Set
+        | Verb::Reopen => last_event(),
     };
     line(&happened) + &text::next_steps(report)
 }

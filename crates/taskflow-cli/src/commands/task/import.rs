@@ -36,7 +36,9 @@ impl Args {
         let imported = workspace.tasks().import(&backlog, how, SystemTime::now())?;
         context.ui.diagnostics(&imported.warnings);
         // Only the ids go to stdout, so that a script can capture them.
-        context.ui.report(&imported, || imported.created.iter().map(|id| format!("{id}\n")).collect());
+        context
+            .ui
+            .report(&imported, || imported.created.iter().map(|id| format!("{id}\n")).collect());
         let done = if self.dry_run { "Would create" } else { "Created" };
         let (new, existing) = (count(imported.created.len(), "task"), imported.existing);
         context.ui.aside(&format!("{done} {new}; {existing} came with an earlier import.\n"));
@@ -52,7 +54,14 @@ fn markdown_files(context: &Context, named: &Utf8Path) -> Result<Vec<Source>, Er
     let mut paths = Vec::new();
     for folder in Backlog::SUBFOLDERS.iter().map(|name| top.join(name)) {
         let whole = context.folder().join(&folder);
-        for entry in whole.is_dir().then(|| whole.read_dir_utf8()).transpose().map_err(io_error)?.into_iter().flatten() {
+        for entry in whole
+            .is_dir()
+            .then(|| whole.read_dir_utf8())
+            .transpose()
+            .map_err(io_error)?
+            .into_iter()
+            .flatten()
+        {
             paths.push(folder.join(entry.map_err(io_error)?.file_name()));
         }
     }

@@ -70,10 +70,14 @@ impl Args {
 
 /// By flow and status, with each task's parts below it.
 fn table(board: &Board) -> String {
-    let by_id: BTreeMap<_, _> = board.tasks.iter().map(|report| (&report.task.id, report)).collect();
+    let by_id: BTreeMap<_, _> =
+        board.tasks.iter().map(|report| (&report.task.id, report)).collect();
     let mut parts = BTreeMap::<_, Vec<_>>::new();
     for report in &board.tasks {
-        parts.entry(report.task.parent.as_ref().filter(|id| by_id.contains_key(id))).or_default().push(report);
+        parts
+            .entry(report.task.parent.as_ref().filter(|id| by_id.contains_key(id)))
+            .or_default()
+            .push(report);
     }
     // Edits in two clones can make tasks each other's parents, and those come last.
     let tops = parts.get(&None).into_iter().flatten().copied().chain(&board.tasks);
@@ -83,11 +87,17 @@ fn table(board: &Board) -> String {
         if !shown.insert(&task.id) {
             continue;
         }
-        pending.extend(parts.get(&Some(&task.id)).into_iter().flatten().rev().map(|it| (depth + 1, *it)));
+        pending.extend(
+            parts.get(&Some(&task.id)).into_iter().flatten().rev().map(|it| (depth + 1, *it)),
+        );
         let is_new = above.replace((&task.flow, &task.status)) != above;
         let heading = |text: &str| if is_new { text.to_owned() } else { String::new() };
         let done = subtasks.iter().filter(|it| it.done).count();
-        let progress = if subtasks.is_empty() { String::new() } else { format!(" [{done}/{} done]", subtasks.len()) };
+        let progress = if subtasks.is_empty() {
+            String::new()
+        } else {
+            format!(" [{done}/{} done]", subtasks.len())
+        };
         rows.push([
             heading(task.flow.as_str()),
             heading(task.status.as_str()),
@@ -108,9 +118,13 @@ fn whose_turn(report: &TaskReport) -> String {
     match &report.task.claim {
         _ if report.task.cancelled => "nobody (cancelled)".to_owned(),
         _ if report.waits_for == Some(Wait::Answer) => "an answer".to_owned(),
-        _ if report.waits_for == Some(Wait::Advice) => format!("advice, after {} tries", report.tries),
+        _ if report.waits_for == Some(Wait::Advice) => {
+            format!("advice, after {} tries", report.tries)
+        }
         _ if report.waits_for == Some(Wait::Landing) => "a landing that it waits for".to_owned(),
-        Some(claim) if claim.abandoned => format!("abandoned by {}", clipped(&claim.name, MAX_CELL_CHARS)),
+        Some(claim) if claim.abandoned => {
+            format!("abandoned by {}", clipped(&claim.name, MAX_CELL_CHARS))
+        }
         Some(claim) => format!("claimed by {}", clipped(&claim.name, MAX_CELL_CHARS)),
         None if report.awaits_host => "a merge on the host".to_owned(),
         None if report.awaits_approval

@@ -221,7 +221,8 @@ fn files(context: &Context, id: &str) -> Result<Exit, Error> {
 }
 
 fn push(context: &Context, id: &str) -> Result<Exit, Error> {
-    let pushed @ Pushed { id, branch, commit, remote, .. } = &context.workspace()?.tasks().push(id)?;
+    let pushed @ Pushed { id, branch, commit, remote, .. } =
+        &context.workspace()?.tasks().push(id)?;
     context.ui.report(pushed, || match remote {
         Some(remote) => plain(format_args!("{id}: {remote} has {branch} at {commit:.10}\n")),
         None => format!("{id}: this clone has no remote, so there is nothing to push\n"),

@@ -2,7 +2,9 @@
 
 use std::time::SystemTime;
 
-use taskflow_project::tasks::{Brief, Command, NextTask, Place, Start as Claim, TaskError, TaskReport, Tasks, Verb};
+use taskflow_project::tasks::{
+    Brief, Command, NextTask, Place, Start as Claim, TaskError, TaskReport, Tasks, Verb,
+};
 use taskflow_project::{Error, Workspace};
 
 use super::apply::answer;

@@ -44,7 +44,8 @@ pub(super) struct Comment {
 
 impl Ask {
     pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
-        let command = Command::Ask { id: &self.id, text: &self.text, options: &as_strs(&self.option) };
+        let command =
+            Command::Ask { id: &self.id, text: &self.text, options: &as_strs(&self.option) };
         if !self.wait {
             return apply(context, &command);
         }
@@ -60,7 +61,8 @@ impl Ask {
             }
             if report.task.cancelled {
                 let message = format!("task `{}` was cancelled before it got an answer", self.id);
-                let problem = Diagnostic::error(Code::Cancelled, message).help("Stop working on it.");
+                let problem =
+                    Diagnostic::error(Code::Cancelled, message).help("Stop working on it.");
                 return Err(TaskError::Declined(problem).into());
             }
             context.wait_for_news(&mut watcher)?;
@@ -76,6 +78,7 @@ impl Comment {
 }
 
 fn place(text: &str) -> Result<(String, u32), &'static str> {
-    let parts = text.rsplit_once(':').and_then(|(path, line)| Some((path.to_owned(), line.parse().ok()?)));
+    let parts =
+        text.rsplit_once(':').and_then(|(path, line)| Some((path.to_owned(), line.parse().ok()?)));
     parts.ok_or("write it like `src/main.rs:12`")
 }

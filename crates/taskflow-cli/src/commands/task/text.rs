@@ -3,7 +3,7 @@
 use taskflow_project::install::unified_diff;
 use taskflow_project::schema::{HandoverMode, quoted_list};
 use taskflow_project::tasks::{
-    ActorKind, Comment, Wait, DocumentChange, Event, EventKind, NextAgent, Task, TaskReport,
+    ActorKind, Comment, DocumentChange, Event, EventKind, NextAgent, Task, TaskReport, Wait,
 };
 
 use crate::render::{BOLD, DIM, clipped, coloured_diff, paint, plain};
@@ -44,13 +44,22 @@ pub(super) fn facts(report @ TaskReport { task, .. }: &TaskReport) -> String {
         ("worktree", listed(&report.worktree)),
         ("landed", listed(task.landed.iter().map(|commit| format!("as {commit:.10}")))),
         ("labels", listed(&task.labels)),
-        (
-            "after",
-            listed(&task.after),
-        ),
+        ("after", listed(&task.after)),
         ("parent", listed(&task.parent)),
-        ("parts", listed(report.subtasks.iter().map(|it| format!("{}{}", it.id, if it.done { " (done)" } else { "" })))),
-        ("blocked", listed(&report.blockers) + if report.blocked { " (not finished or landed yet)" } else { "" }),
+        (
+            "parts",
+            listed(
+                report
+                    .subtasks
+                    .iter()
+                    .map(|it| format!("{}{}", it.id, if it.done { " (done)" } else { "" })),
+            ),
+        ),
+        (
+            "blocked",
+            listed(&report.blockers)
+                + if report.blocked { " (not finished or landed yet)" } else { "" },
+        ),
         ("links", listed(&task.links)),
         ("docs", listed(&task.docs) + if task.docs.is_empty() { "" } else { &reading }),
         ("checks", listed(results)),
@@ -65,7 +74,9 @@ pub(super) fn facts(report @ TaskReport { task, .. }: &TaskReport) -> String {
 /// The line that says where the task is worked on, unless that goes without saying.
 pub(super) fn place(report: &TaskReport) -> String {
     match (&report.task.branch, &report.worktree) {
-        (Some(branch), Some(top)) => plain(format_args!("It is on the branch {branch}, in {top}\n")),
+        (Some(branch), Some(top)) => {
+            plain(format_args!("It is on the branch {branch}, in {top}\n"))
+        }
         (None, Some(top)) if report.task.claim.as_ref().is_some_and(|claim| !claim.here) => {
             plain(format_args!("It is worked on in {top}\n"))
         }
@@ -89,14 +100,23 @@ pub(super) fn whole(report: &TaskReport, changes: &[DocumentChange]) -> String {
             + "\n"
     });
     let (history, changes) = (history.collect::<String>(), changes_since_approval(changes));
-    format!("{}\n{history}\n{}{changes}{}", facts(report), comments(&report.task), next_steps(report))
+    format!(
+        "{}\n{history}\n{}{changes}{}",
+        facts(report),
+        comments(&report.task),
+        next_steps(report)
+    )
 }
 
 fn comments(task: &Task) -> String {
     let lines = task.comments.iter().map(|Comment { number, path, line, text, note, .. }| {
-        let answer = note.as_ref().map_or("open".to_owned(), |it| format!("answered: {}", indented(it)));
+        let answer =
+            note.as_ref().map_or("open".to_owned(), |it| format!("answered: {}", indented(it)));
         let place = clipped(path, MAX_FACT_CHARS);
-        plain(format_args!("Comment {number} on {place}:{line}\n      {}\n    {answer}\n\n", indented(text)))
+        plain(format_args!(
+            "Comment {number} on {place}:{line}\n      {}\n    {answer}\n\n",
+            indented(text)
+        ))
     });
     lines.collect()
 }
@@ -137,7 +157,9 @@ pub(super) fn describe(event: &Event) -> String {
         }
         EventKind::Rejected => format!("{from} -> {to}, sent back to {agent} by a person"),
         EventKind::Started => format!("claimed by {name}"),
-        EventKind::Stopped if event.tried => "claim given back after a try without a move".to_owned(),
+        EventKind::Stopped if event.tried => {
+            "claim given back after a try without a move".to_owned()
+        }
         EventKind::Stopped => "claim given back".to_owned(),
         EventKind::Answered if event.actor == Some(ActorKind::Agent) => {
             "answered, as relayed by an agent".to_owned()
@@ -186,7 +208,8 @@ pub(super) fn hints(report: &TaskReport) -> String {
 /// The open question of a task, and how to answer it.
 fn question(Task { id, questions, .. }: &Task) -> String {
     let Some(open) = questions.iter().find(|it| it.answer.is_none()) else { return String::new() };
-    let options: String = open.options.iter().map(|it| format!("      - {}\n", indented(it))).collect();
+    let options: String =
+        open.options.iter().map(|it| format!("      - {}\n", indented(it))).collect();
     plain(format_args!(
         "It waits for a person to answer:\n      {}\n{options}Stop until they have. They run `taskflow task answer {id} TEXT`.\n",
         indented(&open.text)

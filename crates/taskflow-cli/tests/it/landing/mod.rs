@@ -1,8 +1,10 @@
-//! Branches, approvals of commits, landing and automatic sync, as scripts under the real git.
+//! Branches, landing, sync, questions and sessions, as scripts under the real git.
 
+mod asking;
 mod branches;
 mod evidence;
 mod land;
+mod resuming;
 mod sharing;
 
 use std::process::Command;
@@ -26,7 +28,8 @@ const FLOW: &str = r#"{
   ]
 }"#;
 
-/// Shell functions for the scripts. `work ID FILE` takes a task of the flow above to its gate.
+/// Shell functions for the scripts. `work ID FILE` takes a task of the flow above to its gate, and
+/// `tell SESSION EVENT` runs a hook.
 const HELPERS: &str = r#"
 save() { git add -A && git commit -qm "${1:-Work}"; }
 put() { echo "${2:-$1}" > "$1" && save; }
@@ -37,6 +40,10 @@ work() {
 }
 ready() { work "$@" && taskflow approve $1; }
 on_base() { git -C "$HOME/remote" ls-tree -r --name-only main | grep -v '^\.taskflow' | xargs; }
+tell() {
+  echo '{"hook_event_name": "'$2'", "session_id": "'$1'", "tool_name": "Bash",
+         "tool_input": {"command": "login hunter2"}}' | taskflow gate
+}
 hook() { printf '#!/bin/sh\n%s\n' "$2" > "$1" && chmod +x "$1"; }
 "#;
 
