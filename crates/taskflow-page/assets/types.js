@@ -130,15 +130,17 @@
  *   status: string, totalSeconds: number }} StatusTime */
 /** @typedef {{ path: string, text: string | null }} SupportingFile */
 /** @typedef {{ after: Array<string>, anyoneInTurn: boolean, awaitsApproval: boolean,
- *   awaitsHost: boolean, blocked: boolean, branch: string | null, canLand: boolean,
- *   cancelled: boolean, claim: Claim | null, comments: Array<Comment>, commit: string | null,
- *   covers: Array<string>, docs: Array<string>, evidence: Array<CheckResult>, flow: string,
- *   folder: string, hasHiddenId: boolean, history: Array<Event>, id: string,
- *   labels: Array<string>, landed: string | null, links: Array<string>, moves: Array<OpenMove>,
- *   next: Array<string>, owner: string | null, parent: string | null, priority: number,
- *   questions: Array<Question>, status: string, terminal: boolean, title: string,
- *   turns: Array<NextAgent>, version: number, waiting: boolean,
- *   warnings: Array<Diagnostic> }} Task */
+ *   awaitsHost: boolean, blocked: boolean, blockers: Array<string>, branch: string | null,
+ *   canLand: boolean, cancelled: boolean, claim: Claim | null, comments: Array<Comment>,
+ *   commit: string | null, covers: Array<string>, docs: Array<string>,
+ *   evidence: Array<CheckResult>, flow: string, folder: string, hasHiddenId: boolean,
+ *   history: Array<Event>, id: string, labels: Array<string>, landed: string | null,
+ *   links: Array<string>, moves: Array<OpenMove>, next: Array<string>, owner: string | null,
+ *   parent: string | null, priority: number, questions: Array<Question>, status: string,
+ *   terminal: boolean, title: string, turns: Array<NextAgent>, version: number,
+ *   waiting: boolean, waitsFor: Wait | null, warnings: Array<Diagnostic> }} Task */
 /** @typedef {{ taskWarnings: Array<Diagnostic>, tasks: Array<Task> }} TaskList */
+/** @typedef {"answer" | "advice" | "merge" | "decision" | "landing" | "status" |
+ *   "permission"} Wait */
 
 export {};

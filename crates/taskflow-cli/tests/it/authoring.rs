@@ -49,7 +49,7 @@ fn explain_traces_a_paragraph_through_its_bundle_to_its_file() {
     assert_eq!(project.ok("-C .claude explain commands/task-git.md"), from_the_root);
 
     let settings = project.json("explain .claude/settings.json");
-    assert_eq!(settings["parts"].as_array().unwrap().len(), 17);
+    assert_eq!(settings["parts"].as_array().unwrap().len(), 52);
     let others = ["AGENT_SECURITY.md", "notes.md", "task-gti"];
     assert_snapshot!(
         others.map(|subject| project.run(&format!("explain {subject}")).to_string()).join("\n")

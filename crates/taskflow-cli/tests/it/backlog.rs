@@ -41,11 +41,11 @@ fn next_is_the_most_urgent_then_oldest_task_that_can_start() {
         project.ok(&format!("task new {line}"));
     }
     project.ok("advance gated --agent taskmaster");
-    let take = || project.json("task next --start --as robot");
-    let first = take();
+    let take = |name| project.json(&format!("task next --start --as {name}"));
+    let first = take("robot");
     assert_eq!((&first["id"], &first["command"]), (&json!("urgent"), &json!("/taskmaster urgent")));
     assert_eq!(first["claim"]["name"], "robot");
-    assert_eq!([take(), take()].map(|task| task["id"].clone()), ["old", "new"]);
+    assert_eq!(["robot", "b", "c"].map(|name| take(name)["id"].clone()), ["urgent", "old", "new"]);
     assert_eq!(project.refusal("task next", 1), "no-task");
 
     project.ok("approve gated");

@@ -36,6 +36,7 @@ fn world() -> Sandbox {
         "advance add-search --agent taskmaster",
         "task new 'Add export'",
         "task start add-export",
+        "task new 'Add themes'",
         "task new 'Old idea'",
         "task cancel old-idea",
         "task doc add-search spec --set spec.md",

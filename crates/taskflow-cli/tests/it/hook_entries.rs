@@ -146,7 +146,7 @@ fn the_gates_and_preapprove_cover_powershell() {
     project.ok("install");
     let settings: Value = project.read(".claude/settings.json").parse().unwrap();
     let groups = settings["hooks"]["PreToolUse"].as_array().unwrap();
-    assert!(groups.iter().any(|group| group["matcher"].to_string().contains("|PowerShell|")));
+    assert!(groups.iter().any(|group| group["matcher"].is_null()));
     let rules = settings["permissions"]["allow"].as_array().unwrap();
     assert!(rules.contains(&"PowerShell(taskflow advance:*)".into()));
 

@@ -60,8 +60,16 @@ export function decision(task) {
       button(label, () => decide("answer", null, "Answered.", words), { "aria-disabled": isBusy });
     return h(
       "div.decision",
-      h("p.remark", question?.text ?? "Three tries have ended without a move. How should it go on?"),
-      h("div.row", question?.options.map((option) => reply(option, option)), note, reply("Answer")),
+      h(
+        "p.remark",
+        question?.text ?? "Three tries have ended without a move. How should it go on?",
+      ),
+      h(
+        "div.row",
+        question?.options.map((option) => reply(option, option)),
+        note,
+        reply("Answer"),
+      ),
       refusal(refused.get(task.id) ?? []),
     );
   }

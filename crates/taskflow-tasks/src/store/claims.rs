@@ -19,6 +19,8 @@ impl Store<'_> {
         let event @ Recorded { record, .. } = history.claim()?;
         let Payload::Started(started) = &record.payload else { return None };
         let worktree = self.claimed_worktree(history);
+        // Teammates' containers often have their clones at the same path, so the user must match too.
+        let is_own_user = || record.user.as_deref().zip(self.user()).is_none_or(|(a, b)| a == b);
         let mut claim = Claim {
             name: started.name.clone().unwrap_or_else(|| "someone".to_owned()),
             worktree: worktree
@@ -27,11 +29,11 @@ impl Store<'_> {
                 .unwrap_or_default(),
             branch: record.branch.clone(),
             since: to_the_second(&record.time),
-            here: worktree == Some(self.top()),
+            here: worktree == Some(self.top()) && is_own_user(),
             abandoned: false,
             ending: Stopping::default(),
         };
-        if worktree.is_none() && self.own_claim(event).is_none() {
+        if self.own_claim(event).is_none() && !(worktree.is_some() && is_own_user()) {
             return Some(claim);
         }
         let sessions = self.sessions_under(history);
@@ -50,13 +52,7 @@ impl Store<'_> {
 
     /// The worktree of this clone that has the task's claim.
     pub(crate) fn claimed_worktree(&self, history: &History) -> Option<&Utf8Path> {
-        // Teammates' containers often have their clones at the same path, so the user must match too.
-        let is_own_user = |claim: &Recorded| {
-            self.own_claim(claim).is_some()
-                || claim.record.user.as_deref().zip(self.user()).is_none_or(|(a, b)| a == b)
-        };
         self.worktree(self.claimed_checkout(history)?)
-            .filter(|_| history.claim().is_some_and(is_own_user))
     }
 
     /// What stands for the worktree of the task's claim, unless another clone has pushed that.

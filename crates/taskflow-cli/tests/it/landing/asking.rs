@@ -75,12 +75,12 @@ fn a_parent_waits_for_its_parts_and_hands_down_what_blocks_it() {
 fn an_import_is_whole_or_nothing_and_adds_only_what_is_new() {
     Team::syncing().play(
         r#".$ echo '[{"id": "b", "title": "B", "parent": "a", "body": "Text"}, {"id": "a", "title": "A"}]' > plan
-           .$ sed 's/^./[{"title": "A", "after": ["b"], "parent": "a"},/' plan > more
+           .$ sed 's/^./[{"title": "New", "after": ["b"], "parent": "a"},/' plan > more
            a$ sed 's/"A"}/"A", "flow": "none"}/' ../plan | taskflow task import - => unknown-id errors/0/location/line=1
            a$ taskflow task import ../plan --dry-run && taskflow task list => -tasks
            a$ taskflow task import ../plan => created/0=a created/1=b
-           b$ taskflow task import ../more => created/0=a-2 -created/1 existing=2
-           b$ taskflow task show a => subtasks/0/id=a-2 subtasks/1/id=b
+           b$ taskflow task import ../more => created/0=new -created/1 existing=2
+           b$ taskflow task show a => subtasks/0/id=b subtasks/1/id=new
            b$ echo '[{"title": "C", "parent": "b", "after": ["a"]}]' | taskflow task import - => task-cycle
            b$ taskflow task remove b && taskflow task import ../more => -created existing=3"#,
     );
