@@ -172,3 +172,15 @@ scenario(
     assert.equal(await person.valueOf("Text"), "Mine");
   },
 );
+
+scenario("a question is answered in the inbox", async ({ project, person, visit }) => {
+  project.ok("init");
+  project.ok("task new port");
+  project.ok(["task", "ask", "port", "Which <b>port</b>?", "--option", "8080"]);
+  await visit("#inbox");
+  await person.sees("Which <b>port</b>?", ".decision");
+  await person.click("8080");
+  await person.sees("Nothing waits for you");
+  const [{ answer, relayed }] = project.task("port").questions;
+  assert.deepEqual([answer, relayed], ["8080", false]);
+});

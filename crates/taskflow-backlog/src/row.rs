@@ -96,9 +96,9 @@ pub(crate) fn priority(field: &Field<'_>) -> Result<Option<u8>, Diagnostic> {
         _ => None,
     };
     let number = number.filter(|number| *number <= LOWEST_PRIORITY);
-    number
-        .map(Some)
-        .ok_or_else(|| field.wrong("a number from 0 to 4", "Use 0 for what goes first."))
+    number.map(Some).ok_or_else(|| {
+        field.wrong("a number from 0 to 4", "Write a whole one, without quotes. 0 goes first.")
+    })
 }
 
 /// Whether a task can have `text` as a label or an owner.

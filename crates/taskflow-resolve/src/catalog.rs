@@ -36,6 +36,7 @@ const FILES: &[(&str, &str)] = embed![
     "modules/role/spec-editor.md",
     "modules/role/spec-writer.md",
     "modules/task/branch.md",
+    "modules/task/claim.md",
     "modules/task/coding.md",
     "modules/task/merging.md",
     "modules/task/publish.md",
@@ -85,7 +86,7 @@ fn add_sync(definitions: &mut Definitions) {
             }
             // A claim syncs by itself, but the brief comes before it.
             Definition::Agent(agent) => {
-                agent.modules.extend("task/sync".parse());
+                agent.modules.splice(..0, "task/sync".parse());
             }
             _ => {}
         }

@@ -12,4 +12,4 @@ mod session;
 
 pub use entry::{Activity, Sighting};
 pub use log::Log;
-pub use session::{Session, State};
+pub use session::{SILENCE, Session, State, is_older};

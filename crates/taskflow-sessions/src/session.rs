@@ -11,7 +11,12 @@ use crate::entry::{Activity, Entry};
 use crate::process::Process;
 
 /// A session that has shown no sign of life for this long is taken to be dead.
-const SILENCE: Duration = Duration::from_secs(60 * 60);
+pub const SILENCE: Duration = Duration::from_secs(60 * 60);
+
+/// Whether more than `age` has passed since `time`.
+pub fn is_older(time: SystemTime, age: Duration) -> bool {
+    time.elapsed().is_ok_and(|passed| passed > age)
+}
 
 /// One conversation with a model in a harness, with its subagents.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -100,7 +105,7 @@ impl Session {
 
     /// Whether it has ended, or has been silent for an hour that began no earlier than `since`.
     pub fn is_over(&self, since: SystemTime) -> bool {
-        self.state == State::Ended || self.active.max(since).elapsed().is_ok_and(|it| it > SILENCE)
+        self.state == State::Ended || is_older(self.active.max(since), SILENCE)
     }
 }
 

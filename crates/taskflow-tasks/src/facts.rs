@@ -1,6 +1,7 @@
 //! Reads from the disk and from git what a command's decision needs, and no more.
 
 use camino::Utf8PathBuf;
+use taskflow_git::Repository;
 use taskflow_schema::{Code, Diagnostic, slug};
 
 use crate::command::{Command, Progress};
@@ -190,9 +191,15 @@ fn unfinished_work(
     place: Place,
 ) -> Result<Option<Utf8PathBuf>, TaskError> {
     let Some(top) = store.claimed_worktree(history) else { return Ok(None) };
+    // The task has no branch, or its agent has left that in the task's own worktree.
+    let is_off_branch = |worktree: &Repository| -> Result<_, TaskError> {
+        let Some(branch) = history.branch() else { return Ok(true) };
+        let is_own = work::Notes::of(worktree).made_for().as_ref() == Some(&history.key.task);
+        Ok(is_own && in_git(store)?.branches.worktree_of(&branch.name).is_none())
+    };
     let goes_on_there = match (place, store.repository.as_ref().and_then(|it| it.sibling(top))) {
         (Place::Here, _) => true,
-        (Place::Worktree, Some(worktree)) if history.branch().is_none() => {
+        (Place::Worktree, Some(worktree)) if is_off_branch(&worktree)? => {
             !work::own_uncommitted(store, &worktree, Some(&history.key.task))?.is_empty()
         }
         _ => false,

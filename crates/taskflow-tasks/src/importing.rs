@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use serde::Serialize;
 use taskflow_backlog::{Backlog, Item, Reference};
 use taskflow_fs::Lock;
-use taskflow_schema::{Diagnostic, Diagnostics, TaskId};
+use taskflow_schema::{Code, Diagnostic, Diagnostics, TaskId};
 
 use crate::decide::{Facts, adoption, open, waits_for_itself};
 use crate::error::TaskError;
@@ -100,7 +100,22 @@ impl Tasks<'_> {
         let (mut keys, mut decided) = (Vec::<TaskKey>::new(), BTreeMap::new());
         let mut children = BTreeMap::<TaskKey, Vec<TaskKey>>::new();
         for (item, place) in items.iter().zip(0..) {
-            if let Some(key) = origins.get(&item.origin) {
+            if let Some(Origin { key, titles }) = origins.get(&item.origin) {
+                if !titles.iter().any(|title| title == item.title.trim()) {
+                    let message = format!(
+                        "an earlier import has made task `{}` of a row with this id and another title",
+                        key.task
+                    );
+                    let problem = Diagnostic::error(Code::Exists, message).at(item.place.clone());
+                    // Two plans may well number their rows alike. Another tool's ids are its own.
+                    if item.id.is_some() {
+                        return Err(problem
+                            .help("Give the row another id, or that task's title.")
+                            .into());
+                    }
+                    let help = "The task is left as it is. If this row is another one, open a task for it.";
+                    imported.warnings.push(problem.help(help).into_warning());
+                }
                 imported.existing += 1;
                 keys.push(key.clone());
                 continue;
@@ -165,14 +180,21 @@ impl Tasks<'_> {
     }
 }
 
+/// The task that a row has become, with each title that it has had.
+struct Origin {
+    key: TaskKey,
+    titles: Vec<String>,
+}
+
 impl Store<'_> {
     /// The task that each imported row has become, even if that has been removed since.
-    fn origins(&self) -> Result<BTreeMap<String, TaskKey>, TaskError> {
+    fn origins(&self) -> Result<BTreeMap<String, Origin>, TaskError> {
         let folders = Vec::from_iter(self.folders()?.0);
         let histories = self.read_each(&folders, |contents| contents.histories).flatten();
         let origin = |history: History| {
             let origin = history.descriptions().find_map(|it| it.origin.clone())?;
-            Some((origin, history.key))
+            let titles = history.descriptions().filter_map(|it| it.title.clone()).collect();
+            Some((origin, Origin { key: history.key, titles }))
         };
         Ok(histories.filter_map(origin).collect())
     }

@@ -9,10 +9,13 @@ use taskflow_sessions::{Session, State};
 
 use crate::command::Command;
 use crate::error::TaskError;
+use crate::event::Branching;
 use crate::next::{NextTask, most_urgent};
 use crate::request::Start;
-use crate::state::{History, MAX_TRIES};
+use crate::state::{Claim, History, MAX_TRIES};
+use crate::store::Store;
 use crate::tasks::Tasks;
+use crate::work::own_uncommitted;
 
 /// The pause after a client's first failure to begin. It doubles with each further one.
 const FIRST_PAUSE: Duration = Duration::from_secs(2);
@@ -31,7 +34,8 @@ pub struct SessionReport {
 
 impl Tasks<'_> {
     /// Like [`next`](Self::next), and claims the task. No two callers get the same one. What the
-    /// claim's `name` holds in this clone is given back, unless that is the task.
+    /// claim's `name` holds in this clone is given back, unless that is the task, or has work
+    /// that would be stranded.
     pub fn start_next(
         &self,
         agent: Option<&str>,
@@ -58,12 +62,21 @@ impl Tasks<'_> {
         }
     }
 
-    /// If the last client of the runner `name` called no tool, as under a rate limit, gives its claim
-    /// back and says how long to wait before the next.
-    pub fn back_off(&self, name: &str, now: SystemTime) -> Result<Option<Duration>, TaskError> {
-        let tasks = Tasks { returning: Some(name), ..*self };
-        let streak =
-            tasks.give_back(&|_, was_idle| was_idle, now)?.iter().map(History::idle_claims).max();
+    /// How long to wait before the next claim, if the last client called no tool, as under a rate
+    /// limit. What the runner `name` holds for that client is given back.
+    pub fn back_off(
+        &self,
+        name: Option<&str>,
+        now: SystemTime,
+    ) -> Result<Option<Duration>, TaskError> {
+        let tasks = Tasks { returning: name, ..*self };
+        let is_idle =
+            |claim: &Claim| claim.ending.idle && name.is_none_or(|it| it.trim() == claim.name);
+        let streak = tasks
+            .give_back(&|_, claim| is_idle(claim), now)?
+            .iter()
+            .map(History::idle_claims)
+            .max();
         Ok(streak.map(|earlier| LONGEST_PAUSE.min(FIRST_PAUSE * (1 << earlier.min(16)))))
     }
 
@@ -91,39 +104,54 @@ impl Tasks<'_> {
         reports
     }
 
-    /// Ends the claims of the returning runner, and those of tasks that have used up their tries, as
-    /// far as they `fit` by their task and by whether they were idle. Gives their tasks as they were.
+    /// Gives the tasks whose abandoned claims `fit`. Of those claims it ends the returning runner's,
+    /// and each that was its task's last try.
     fn give_back(
         &self,
-        fit: &dyn Fn(&TaskId, bool) -> bool,
+        fit: &dyn Fn(&TaskId, &Claim) -> bool,
         now: SystemTime,
     ) -> Result<Vec<History>, TaskError> {
-        let (store, mut ended) = (self.store(), Vec::new());
+        let (store, mut found) = (self.store(), Vec::new());
         for history in store.histories() {
             let Some(claim) = store.claim(&history).filter(|claim| claim.abandoned) else {
                 continue;
             };
-            let is_last_try = claim.ending.tried && history.tries() + 1 >= MAX_TRIES;
-            let is_own = self.returning.is_some_and(|name| name.trim() == claim.name);
             let id = store.id_of(&history.key);
-            // Work that is not committed can go on only in this clone, once it has its answer.
-            let must_stay = || {
-                history.open_question().is_some()
-                    && self
-                        .brief(Some(id.as_str()))
-                        .is_ok_and(|it| !it.report.uncommitted.is_empty())
-            };
-            if !(is_own || is_last_try) || !fit(&id, claim.ending.idle) || must_stay() {
+            if !fit(&id, &claim) {
                 continue;
             }
-            // Another runner may have taken the task in the meantime.
-            let tasks = self.having_seen(Some(history.known().count()));
-            match tasks.stop(id.as_str(), false, now) {
-                Ok(_) => ended.push(history),
-                Err(error @ TaskError::Fs(_)) => return Err(error),
-                Err(_) => {}
+            let is_last_try = claim.ending.tried && history.tries() + 1 >= MAX_TRIES;
+            let is_own = self.returning.is_some_and(|name| name.trim() == claim.name);
+            if is_last_try || is_own && !self.must_stay(&store, &history)? {
+                // It is refused if another runner has taken the task in the meantime.
+                let tasks = self.having_seen(Some(history.known().count()));
+                if let Err(error @ TaskError::Fs(_)) = tasks.stop(id.as_str(), false, now) {
+                    return Err(error);
+                }
             }
+            found.push(history);
         }
-        Ok(ended)
+        Ok(found)
+    }
+
+    /// Whether only its claim keeps the task with work that no other clone, or no branch, has.
+    fn must_stay(&self, store: &Store<'_>, history: &History) -> Result<bool, TaskError> {
+        let is_shared = self.rules.config.task_remote.is_some();
+        let Some(git) = store.git()?.filter(|_| is_shared || history.open_question().is_some())
+        else {
+            return Ok(false);
+        };
+        let is_unpushed = history.branch().is_some_and(|Branching { name, start, .. }| {
+            let pushed =
+                git.branches.push_remote(name).and_then(|it| git.branches.tracked(it, name));
+            git.branches.local(name).is_some_and(|tip| {
+                let mut known = pushed.into_iter().chain(git.branches.base_tip()).chain([start]);
+                !known.any(|it| git.repository.is_within(tip, it).unwrap_or(false))
+            })
+        });
+        let worktree = store.claimed_worktree(history).and_then(|top| git.repository.sibling(top));
+        let files =
+            worktree.map(|it| own_uncommitted(store, &it, Some(&history.key.task))).transpose()?;
+        Ok(is_shared && is_unpushed || files.is_some_and(|files| !files.is_empty()))
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn run(taskflow: &Binary) -> Result<()> {
 /// Every tenth task is the parent of the next nine, which come one after another.
 fn row(number: u32) -> Value {
     let mut row = json!({"id": format!("t{number}"), "title": "A task", "body": "Its text."});
-    if number % 10 > 0 {
+    if !number.is_multiple_of(10) {
         row["parent"] = format!("t{}", number / 10 * 10).into();
     }
     if number % 10 > 1 {

@@ -72,7 +72,7 @@ impl Tasks<'_> {
 }
 
 impl Store<'_> {
-    /// Adds to `report` the files that the task has not committed in its worktree.
+    /// Adds to `report` the files that the task has not committed in its worktree, and the state of that.
     pub(crate) fn list_uncommitted(
         &self,
         report: &mut TaskReport,
@@ -81,6 +81,10 @@ impl Store<'_> {
         let place = self.repository.as_ref().zip(report.worktree.as_deref());
         if let Some(worktree) = place.and_then(|(clone, top)| clone.sibling(top.into())) {
             report.uncommitted = own_uncommitted(self, &worktree, Some(&history.key.task))?;
+            if let Some((git, branch)) = self.git()?.zip(history.branch()) {
+                report.is_rebasing = git.branches.is_rebasing(&branch.name);
+                report.is_off_branch = git.branches.worktree_of(&branch.name).is_none();
+            }
         }
         Ok(())
     }

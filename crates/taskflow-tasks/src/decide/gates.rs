@@ -196,7 +196,9 @@ pub(super) fn require_open(
 pub(super) fn reject(task: Case<'_>, note: &str) -> Result<Decision, TaskError> {
     let note = required("a rejection needs a note", "Say what the agent is to change.", note)?;
     let (standing, id) = (task.standing()?, task.id);
-    match sending_back(&standing, note, false) {
+    // Finished work that has not landed, such as that of `flow/quick`, waits for a person too.
+    let is_unlanded = task.rules.is_finished(task.history) && task.history.branch().is_some();
+    match sending_back(&standing, note, false, is_unlanded) {
         Some(event) => Ok(event.into()),
         None => {
             task.settled_standing()?;
@@ -207,7 +209,12 @@ pub(super) fn reject(task: Case<'_>, note: &str) -> Result<Decision, TaskError> 
 }
 
 /// The event of a rejection or of a failed `landing`, if the task has a way back.
-pub(super) fn sending_back(standing: &Standing<'_>, note: &str, landing: bool) -> Option<NewEvent> {
+pub(super) fn sending_back(
+    standing: &Standing<'_>,
+    note: &str,
+    landing: bool,
+    is_unlanded: bool,
+) -> Option<NewEvent> {
     let Standing { routes, status, history, .. } = *standing;
     let way_back = routes.status(status).and_then(|it| routes.status(it.reject_to.as_ref()?));
     let has_gate = standing.current_turns().iter().any(|turn| turn.mode == HandoverMode::Gated);
@@ -216,7 +223,7 @@ pub(super) fn sending_back(standing: &Standing<'_>, note: &str, landing: bool) -
         (Some(back), _) => {
             (&back.id, routes.turns_at(&back.id).into_iter().map(|it| it.agent).collect())
         }
-        (None, Payload::Moved(asked)) if is_asked || landing => {
+        (None, Payload::Moved(asked)) if is_asked || is_unlanded => {
             (&asked.from, vec![asked.agent.clone()])
         }
         // No move led to the gate that an entry agent passes its turn through.

@@ -20,6 +20,7 @@ pub(super) fn record(task: Case<'_>, progress: &Progress) -> Result<Decision, Ta
     }
     let (standing, mut decision) = (task.settled_standing()?, Decision::default());
     talk::require_answered(task)?;
+    decision.warnings.extend(talk::open_comments_warning(task));
     let step = require_ready(task, &standing, &mut decision)?;
     if let Progress::Merged { change, .. } | Progress::Failed { change, .. } = progress
         && task.change_to_land().is_none_or(|now| now.commit != change.commit)
@@ -48,7 +49,7 @@ pub(super) fn record(task: Case<'_>, progress: &Progress) -> Result<Decision, Ta
         Progress::Failed { change, cause, log } => {
             decision.store(&documents::document_name(LOG)?, &with_lf(log));
             let note = format!("It could not land: {cause}. The document `{LOG}` has more.");
-            let back = step.and_then(|_| gates::sending_back(&standing, &note, true));
+            let back = step.and_then(|_| gates::sending_back(&standing, &note, true, true));
             let back = back.unwrap_or_else(|| NewEvent::new(Payload::Noted, Some(&note)));
             decision.events.push(back.about(change));
         }

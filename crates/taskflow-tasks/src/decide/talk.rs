@@ -97,6 +97,18 @@ pub(super) fn require_answered(Case { id, history, .. }: Case<'_>) -> Result<(),
     ))
 }
 
+/// What a person must know of a task that lands with comments of theirs unanswered.
+pub(super) fn open_comments_warning(Case { id, history, .. }: Case<'_>) -> Option<Diagnostic> {
+    history.comments().iter().find(|(_, it)| !it.resolved && it.actor == ActorKind::Person)?;
+    let message = format!("task `{id}` has comments of a person's that are not answered");
+    let help = hint![
+        "Read them with ",
+        Task.with(format!("show {id}")),
+        ", and open a task for what is left."
+    ];
+    Some(Diagnostic::warning(Code::OpenComment, message).help(help))
+}
+
 /// Refuses to move a task on that was sent back, while a person's comment is open.
 pub(super) fn require_resolved(task: Case<'_>, standing: &Standing<'_>) -> Result<(), TaskError> {
     let Case { id, history, .. } = task;

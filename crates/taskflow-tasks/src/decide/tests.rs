@@ -150,6 +150,7 @@ impl World {
             branch: None,
             since: String::new(),
             here: event.record.checkout == Some(checkout),
+            is_unheard: false,
             abandoned: self.left.is_some(),
             ending: self.left.unwrap_or_default(),
         });

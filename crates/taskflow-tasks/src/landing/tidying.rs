@@ -2,7 +2,7 @@
 
 use taskflow_fs::LOCAL_FOLDER;
 use taskflow_git::{Folder, Repository};
-use taskflow_schema::{Code, Diagnostic};
+use taskflow_schema::{Code, Diagnostic, TaskId};
 
 use super::answer::Landed;
 use super::train::kept_top;
@@ -16,6 +16,21 @@ use crate::work::Notes;
 /// Also takes up what an earlier run had to leave. It warns only of this run's tasks.
 pub(super) fn tidy(store: &Store<'_>, answer: &mut Landed) -> Result<(), TaskError> {
     let git = in_git(store)?;
+    let is_checked_out = |id: &&TaskId| {
+        let found = store.lookup(id.as_str()).ok().flatten();
+        let landed = found.as_ref().and_then(|it| it.history.landing());
+        landed.is_some_and(|(_, it)| git.branches.current().as_ref() == Some(&it.of))
+    };
+    if let Some(id) = answer.tasks.iter().map(|task| &task.id).find(is_checked_out)
+        && Notes::of(git.repository).made_for().is_none()
+    {
+        let switch = format!("git switch {}", git.base()?.0);
+        let pull = if git.branches.remote().is_some() { " && git pull" } else { "" };
+        let message =
+            format!("this worktree is still on the branch of task `{id}`, which has landed");
+        let help = format!("Before you plan the next task here, run `{switch}{pull}`.");
+        answer.warnings.push(Diagnostic::warning(Code::WorktreeKept, message).help(help));
+    }
     let tops = store.others.iter().map(|(top, _)| top.as_path()).chain([store.top()]);
     for worktree in tops.filter_map(|top| git.repository.sibling(top)) {
         let found =

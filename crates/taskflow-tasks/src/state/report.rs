@@ -1,5 +1,6 @@
 //! A task with all that follows from its flow and from the tasks that it waits for.
 
+use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 use taskflow_git::CommitId;
 use taskflow_resolve::{LinkEnd, Routes};
@@ -59,9 +60,17 @@ pub struct TaskReport {
     /// The top of the worktree of this clone that has its branch, or else its claim.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worktree: Option<String>,
+    /// The project's folder in that worktree, where that is not its top.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
     /// The files that it has not committed there. Only a claim and a brief look for them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub uncommitted: Vec<String>,
+    #[serde(skip)]
+    pub(crate) is_rebasing: bool,
+    /// Whether that worktree has left the task's branch.
+    #[serde(skip)]
+    pub(crate) is_off_branch: bool,
     /// Whether it has been handed to nobody, so that any agent is in turn.
     pub anyone_in_turn: bool,
     /// The agents that it has been handed to, or else those that can move it.
@@ -91,6 +100,8 @@ pub enum Wait {
     Answer,
     /// Advice, since it has used up its tries.
     Advice,
+    /// A look at its claim, whose agent no hook has seen, and which has recorded nothing for an hour.
+    Claim,
     /// The merge of its branch on the host.
     Merge,
     /// A yes or a no, at a gate or to its commit.
@@ -180,6 +191,8 @@ pub(crate) struct Surroundings {
     pub(crate) family: Family,
     pub(crate) claim: Option<Claim>,
     pub(crate) claimed_worktree: Option<String>,
+    /// The way from the top of a worktree to the project.
+    pub(crate) prefix: Utf8PathBuf,
     /// The documents that lie in the task's folder as plain files.
     pub(crate) loose: Vec<DocName>,
     pub(crate) branch: Option<BranchView>,
@@ -198,7 +211,7 @@ pub(crate) struct BranchView {
 
 impl Rules<'_> {
     pub(crate) fn report(self, history: &History, surroundings: Surroundings) -> TaskReport {
-        let Surroundings { id, folder, family, claim, claimed_worktree, loose, branch } =
+        let Surroundings { id, folder, family, claim, claimed_worktree, prefix, loose, branch } =
             surroundings;
         let Family { after, parent, subtasks, blockers } = family;
         let is_left = claim.as_ref().is_some_and(|claim| claim.ending.tried);
@@ -209,6 +222,8 @@ impl Rules<'_> {
         let commit = branch.as_ref().and_then(|branch| branch.commit.as_ref());
         task.commit = commit.map(CommitId::to_string).or(task.commit);
 
+        let worktree =
+            branch.as_ref().and_then(|branch| branch.worktree.clone()).or(claimed_worktree);
         let mut report = TaskReport {
             folder,
             terminal: false,
@@ -219,13 +234,16 @@ impl Rules<'_> {
             waits_for: None,
             tries: history.tries() + u32::from(is_left),
             uncommitted: Vec::new(),
+            is_rebasing: false,
+            is_off_branch: false,
+            project: worktree
+                .as_ref()
+                .filter(|_| prefix != "")
+                .map(|top| Utf8Path::new(top).join(&prefix).into()),
             awaits_approval: false,
             awaits_host: false,
             can_land: false,
-            worktree: branch
-                .as_ref()
-                .and_then(|branch| branch.worktree.clone())
-                .or(claimed_worktree),
+            worktree,
             anyone_in_turn: false,
             next: Vec::new(),
             moves: Vec::new(),
@@ -270,6 +288,9 @@ impl Rules<'_> {
             true if report.awaits_host => Some(Wait::Merge),
             true if has_gate || report.awaits_approval => Some(Wait::Decision),
             true => Some(Wait::Status),
+            false if report.task.claim.as_ref().is_some_and(|it| it.is_unheard) => {
+                Some(Wait::Claim)
+            }
             false if !report.is_unattended() => None,
             false if report.tries >= MAX_TRIES => Some(Wait::Advice),
             false => blockers.iter().any(|it| it.awaits_landing).then_some(Wait::Landing),

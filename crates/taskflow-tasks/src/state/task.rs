@@ -92,6 +92,9 @@ pub struct Claim {
     /// What its end is to record, if it is abandoned.
     #[serde(skip)]
     pub(crate) ending: Stopping,
+    /// Whether an agent made it, of which nothing is known that could say if it is abandoned.
+    #[serde(skip)]
+    pub(crate) is_unheard: bool,
 }
 
 /// How a check ended.

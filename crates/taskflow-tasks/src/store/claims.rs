@@ -3,11 +3,11 @@
 use std::time::{Duration, SystemTime};
 
 use camino::Utf8Path;
-use taskflow_sessions::{Log, Session};
+use taskflow_sessions::{Log, SILENCE, Session, State, is_older};
 
 use super::paths::OWN_CLAIMS;
 use super::places::Store;
-use crate::event::{Hash, Payload, Recorded, Stopping, to_the_second};
+use crate::event::{ActorKind, Hash, Payload, Recorded, Stopping, to_the_second};
 use crate::state::{Claim, History};
 
 /// A client that no hook has seen, and that ends sooner than this, is taken not to have begun.
@@ -31,6 +31,7 @@ impl Store<'_> {
             since: to_the_second(&record.time),
             here: worktree == Some(self.top()) && is_own_user(),
             abandoned: false,
+            is_unheard: false,
             ending: Stopping::default(),
         };
         if self.own_claim(event).is_none() && !(worktree.is_some() && is_own_user()) {
@@ -43,6 +44,10 @@ impl Store<'_> {
         claim.abandoned = worktree.is_none()
             || self.returning.is_some_and(|name| name.trim() == claim.name)
             || !sessions.is_empty() && sessions.iter().all(is_over);
+        claim.is_unheard = !claim.abandoned
+            && sessions.is_empty()
+            && record.actor == Some(ActorKind::Agent)
+            && news.is_some_and(|time| is_older(time, SILENCE));
         if claim.abandoned && !history.has_got_on() {
             let tried = self.was_tried(history, event.time(), &sessions);
             claim.ending = Stopping { tried, idle: !tried };
@@ -65,9 +70,15 @@ impl Store<'_> {
 
     /// Notes that the claim in `history` is this clone's, and the `session` that has made it.
     pub(crate) fn note_own_claim(&self, history: &History, session: Option<&str>) {
-        history
-            .claim()
-            .inspect(|event| self.set_note(&format!("{OWN_CLAIMS}/{}", event.id), &session));
+        let Some(claim) = history.claim() else { return };
+        // Not every harness tells its shell the session, but that has just called a tool here.
+        let caller = || {
+            let mut here = self.sessions().iter().filter(|it| it.worktree == self.top());
+            here.find(|it| it.state <= State::Working).map(|it| it.id.as_str())
+        };
+        let session =
+            session.or_else(|| (claim.record.actor == Some(ActorKind::Agent)).then(caller)?);
+        self.set_note(&format!("{OWN_CLAIMS}/{}", claim.id), &session);
     }
 
     /// The sessions of this clone, which are read once.
@@ -97,7 +108,7 @@ impl Store<'_> {
         made: Option<SystemTime>,
         sessions: &[&Session],
     ) -> bool {
-        let has_lasted = || made.is_some_and(|it| it.elapsed().is_ok_and(|age| age > TO_BEGIN));
+        let has_lasted = || made.is_some_and(|time| is_older(time, TO_BEGIN));
         history.shows_work()
             || sessions.iter().any(|session| session.called_tool >= made)
             || sessions.is_empty() && (has_lasted() || !Log::of(self.root.path()).is_on())

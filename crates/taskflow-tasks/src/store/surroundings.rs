@@ -65,6 +65,7 @@ impl Store<'_> {
             family: relatives.of(history),
             claim: self.claim(history),
             claimed_worktree: self.claimed_worktree(history).map(ToString::to_string),
+            prefix: self.repository.as_ref().map(|it| it.prefix().to_owned()).unwrap_or_default(),
             loose: contents.loose.iter().filter_map(name_of).collect(),
             branch: history.branch().map(|branch| match self.git() {
                 Ok(Some(git)) => git.branch_view(history, branch),

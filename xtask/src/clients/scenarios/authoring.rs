@@ -82,7 +82,10 @@ fn authors_a_flow(project: &Project<'_>) -> Result<()> {
     project.taskflow(&["check", "--strict"])?;
     let task: Value = project.taskflow(&["task", "show", "intro", "--json"])?.parse()?;
     ensure!(task["status"] == "returned" && task["waiting"] == true, "the task is {task}");
-    ensure!(!project.read(".claude/settings.json")?.contains("Stop"), "the hook was installed");
+    ensure!(
+        !project.read(".claude/settings.json")?.contains(r#""true""#),
+        "the hook was installed"
+    );
     Ok(())
 }
 

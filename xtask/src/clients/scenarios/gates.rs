@@ -1,7 +1,7 @@
 //! The questions that Claude Code asks a person, and `preapprove`, with a model that rushes on.
 
 use anyhow::{Result, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Run;
 use super::claude::{own_words, shell, typed};
@@ -9,6 +9,7 @@ use super::people::{REVIEW, await_review, task_is};
 use crate::clients::model::Reply;
 use crate::clients::project::Project;
 use crate::clients::transcript::Transcript;
+use crate::workspace;
 
 pub(super) const SCENARIOS: &[(&str, Run)] = &[
     ("gate-lets-auto-through", auto_handover),
@@ -27,9 +28,13 @@ const QUESTION: &str = "This command stands for a person's decision";
 
 fn auto_handover(project: &Project<'_>) -> Result<()> {
     open_task(project)?;
+    workspace::commit_all(&project.root)?;
     let replies = [
-        shell("taskflow advance x --agent task-implement"),
+        shell("taskflow task start x --branch && taskflow advance x --agent task-implement"),
         invoke("task-git"),
+        shell(
+            "touch a && git add a && git -c user.name=Ada -c user.email=a@example.com commit -m A",
+        ),
         shell("taskflow advance x --agent task-git"),
     ];
     typed(project, "/task-implement x", PERMISSIVE, &replies)?
@@ -77,7 +82,11 @@ fn declined_commands(project: &Project<'_>) -> Result<()> {
     project.taskflow(&["task", "cancel", "dropped"])?;
     project.taskflow(&["task", "new", "taken"])?;
     project.taskflow(&["task", "start", "taken", "--as", "ada"])?;
-    let board = || project.taskflow(&["task", "list", "--json"]);
+    // The claim is abandoned once the session has ended, so only the events are compared.
+    let board = || -> Result<_> {
+        let board: Value = project.taskflow(&["task", "list", "--json"])?.parse()?;
+        Ok([0, 1, 2].map(|at| board["tasks"][at]["history"].clone()))
+    };
     let before = board()?;
 
     let lines = [

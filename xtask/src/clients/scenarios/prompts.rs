@@ -58,7 +58,7 @@ fn everything_arrives(project: &Project<'_>, harnesses: &[&str]) -> Result<()> {
     let (args, replies) = (project.client.start)("gardener", "row-seventeen");
     let args: Vec<_> = args.iter().map(String::as_str).collect();
     let run = project.unattended(&args, &replies)?;
-    let baseline = "Never edit or delete a task's files.";
+    let baseline = "Never edit a task's files";
     for text in [PROMPT, "row-seventeen", INCLUDED, baseline, RULE, &mcp::description(token)] {
         run.sent(text)?;
     }

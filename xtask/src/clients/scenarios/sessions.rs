@@ -1,5 +1,7 @@
 //! Sessions that are seen and briefed, and the manual's runner with a client that dies or asks.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
@@ -40,6 +42,13 @@ fn seen_and_briefed(project: &Project<'_>) -> Result<()> {
         let expected = [project.client.name, TASK, state, project.root.as_str()].map(Some);
         ensure!(found == expected && session["tool"].is_string() && others.is_null(), "{all:#}");
     }
+
+    // If each hook had a parent of its own, a live session would seem to have lost its process.
+    let file = fs_err::read_dir(project.root.join(".git/taskflow/.sessions"))?.next();
+    let log = fs_err::read_to_string(file.context("there is no log")??.path())?;
+    let entries = log.lines().flat_map(str::parse::<Value>);
+    let processes: BTreeSet<_> = entries.map(|entry| entry["process"]["id"].as_u64()).collect();
+    ensure!(processes.len() == 1 && !processes.contains(&None), "the hooks saw {processes:?}");
     Ok(())
 }
 

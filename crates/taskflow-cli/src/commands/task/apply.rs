@@ -3,6 +3,7 @@
 use std::time::SystemTime;
 
 use taskflow_project::Error;
+use taskflow_project::schema::quoted_list;
 use taskflow_project::tasks::{Command, EventKind, TaskReport, Tasks, Verb};
 
 use super::text;
@@ -42,7 +43,13 @@ pub(crate) fn answer(verb: Verb, report @ TaskReport { task, .. }: &TaskReport) 
         Verb::Doc | Verb::Verify => return line(&last_event()),
         Verb::Remove => return line("removed. Its files stay, as the record of that."),
         Verb::Stop => "nobody has it now".to_owned(),
-        Verb::Cancel => "cancelled".to_owned(),
+        Verb::Cancel => match report.subtasks.iter().filter(|it| !it.done).collect::<Vec<_>>() {
+            open if open.is_empty() => "cancelled".to_owned(),
+            open => format!(
+                "cancelled. Its parts go on until they are cancelled too: {}",
+                quoted_list(open.iter().map(|it| &it.id), "and")
+            ),
+        },
         Verb::Purge => {
             let rest = "Revoke any secret that it held. Commits and git's unreachable objects keep the text \
                         until you rewrite them and run `git gc --prune=now`.\n";

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_project::Error;
-use taskflow_project::schema::{Source, limits};
+use taskflow_project::schema::{Code, Diagnostic, Source, limits};
 use taskflow_project::tasks::Importing;
 use taskflow_project::tasks::backlog::{Backlog, MAX_BYTES};
 
@@ -48,9 +48,17 @@ impl Args {
 
 /// The tasks of a Backlog.md folder. `named` may also be its `tasks`, or the project around it.
 fn markdown_files(context: &Context, named: &Utf8Path) -> Result<Vec<Source>, Error> {
-    let candidates = ["", "backlog", ".backlog", ".."].map(|step| named.join(step));
-    let has_tasks = |folder: &&Utf8PathBuf| context.folder().join(folder).join("tasks").is_dir();
-    let top = candidates.iter().find(has_tasks).unwrap_or(&candidates[0]);
+    let above = named.ends_with("tasks").then_some("..");
+    let mut candidates =
+        ["", "backlog", ".backlog"].into_iter().chain(above).map(|step| named.join(step));
+    let has_tasks = |folder: &Utf8PathBuf| context.folder().join(folder).join("tasks").is_dir();
+    let top = candidates.find(has_tasks).ok_or_else(|| {
+        Diagnostic::error(
+            Code::InvalidValue,
+            format!("`{named}` is no Backlog.md folder: it has no `tasks`"),
+        )
+        .help("Name that folder, or a file with a plan or an export.")
+    })?;
     let mut paths = Vec::new();
     for folder in Backlog::SUBFOLDERS.iter().map(|name| top.join(name)) {
         let whole = context.folder().join(&folder);

@@ -122,6 +122,7 @@ fn whose_turn(report: &TaskReport) -> String {
             format!("advice, after {} tries", report.tries)
         }
         _ if report.waits_for == Some(Wait::Landing) => "a landing that it waits for".to_owned(),
+        _ if report.waits_for == Some(Wait::Claim) => "a look at its silent claim".to_owned(),
         Some(claim) if claim.abandoned => {
             format!("abandoned by {}", clipped(&claim.name, MAX_CELL_CHARS))
         }
@@ -134,6 +135,9 @@ fn whose_turn(report: &TaskReport) -> String {
             "an approval".to_owned()
         }
         None if report.blocked && !report.terminal => "nobody (blocked)".to_owned(),
+        None if report.terminal && report.task.branch.is_some() && report.task.landed.is_none() => {
+            "nobody (not landed)".to_owned()
+        }
         None if report.next.is_empty() => "nobody".to_owned(),
         None => agents.collect::<Vec<_>>().join(", "),
     }

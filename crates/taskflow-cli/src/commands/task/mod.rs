@@ -46,7 +46,7 @@ enum Action {
         /// The task's id [default: the task of this worktree]
         id: Option<String>,
     },
-    Edit(describe::Edit),
+    Edit(Box<describe::Edit>),
     Ask(talk::Ask),
     /// Answer a task's question, or advise a task that has used up its tries
     Answer {

@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use taskflow_project::schema::Code;
 use taskflow_project::tasks::{
     Brief, Command, NextTask, Place, Start as Claim, TaskError, TaskReport, Tasks, Verb,
 };
@@ -103,8 +104,7 @@ impl Next {
     fn wait_for_one(&self, context: &Context, claim: &Claim<'_>) -> Result<NextTask, Error> {
         let mut watcher = context.task_watcher()?;
         let tasks = watcher.workspace().tasks().acting_as(context.actor);
-        let pause = claim.name.map(|name| tasks.back_off(name, SystemTime::now())).transpose()?;
-        if let Some(pause) = pause.flatten() {
+        if let Some(pause) = tasks.back_off(claim.name, SystemTime::now())? {
             let seconds = pause.as_secs();
             context.ui.aside(&format!("The last client called no tool. Waiting {seconds} s.\n"));
             std::thread::sleep(pause);
@@ -112,6 +112,12 @@ impl Next {
         loop {
             match self.take(watcher.workspace().tasks().acting_as(context.actor), claim) {
                 Err(TaskError::NothingToDo) => context.ui.aside("Waiting for a task.\n"),
+                // One task whose branch needs a person must not end every runner.
+                Err(TaskError::Declined(problem))
+                    if matches!(problem.code, Code::BranchDiverged | Code::BranchMissing) =>
+                {
+                    context.ui.diagnostics(&[problem.into_warning()]);
+                }
                 taken => return Ok(taken?),
             }
             // A claim uses the network, and so is tried only when it looks like succeeding.

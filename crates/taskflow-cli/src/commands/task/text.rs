@@ -227,15 +227,19 @@ fn whose_turn(report: &TaskReport) -> String {
         _ if report.waits_for == Some(Wait::Advice) => {
             return format!("{} tries have ended without a move. It is offered again after `taskflow task answer {id} ADVICE`.\n", report.tries);
         }
+        _ if report.waits_for == Some(Wait::Claim) => {
+            return format!("Nothing has been heard of its agent for an hour. If that has stopped, a person runs `taskflow task stop {id} --force`.\n");
+        }
         _ if report.awaits_host => {
             return format!("It waits for a person to merge its branch on the host. `taskflow land {id}` then records that.\n");
         }
         [] if report.terminal && is_unlanded => {
-            return format!("The task is finished. A person can land its branch with `taskflow land {id}`.\n");
+            return format!("The task is finished. A person can land its branch with `taskflow land {id}`, or send it back with `taskflow reject {id} --note WHY`.\n");
         }
         [] if report.terminal => return "The task is finished.\n".to_owned(),
         [] => return "No agent can move the task from here. A person can, with `taskflow task set`.\n".to_owned(),
         _ if report.terminal => "The task may end here. If there is more to do:",
+        _ if report.blocked => "It waits for other tasks. After those:",
         [_] => "Next:",
         _ => "Next, one of:",
     };

@@ -15,7 +15,9 @@ fn a_question_holds_the_task_until_a_person_in_another_clone_answers() {
            a$ taskflow task next --start --wait --as r => id=t
            a$ taskflow task brief | sed -n 2p -> A person answered: "443" The question was "Which port?"
            a! taskflow task ask t Sure? && taskflow task answer t Yes => questions/1/relayed=true
-           a$ taskflow task answer t No => questions/1/answer=No -questions/1/relayed
+           a! taskflow task ask t Really? && taskflow task answer t Yes
+           a$ taskflow task brief | grep -c 'relayed by an agent' -> 2
+           a$ taskflow task answer t No => questions/2/answer=No -questions/2/relayed
            a! taskflow advance t --agent builder => status=built"#,
     );
 }
@@ -55,6 +57,18 @@ fn the_fixer_must_answer_a_persons_comment() {
 }
 
 #[test]
+fn finished_work_that_has_not_landed_can_be_sent_back() {
+    Team::merging().play(
+        r#"a$ taskflow task new t --flow quick && taskflow task start t --branch && put t
+           a$ taskflow verify t && taskflow advance t --agent quick/change && taskflow task comment t t:1 Why?
+           a$ taskflow reject t --note No => status=open next/0/agent=quick/change
+           a$ taskflow task resolve t 1 --note So && taskflow advance t --agent quick/change
+           a$ taskflow task comment t t:1 Still? && taskflow land t => open-comment worktree-kept
+           a$ taskflow reject t --note No => no-gate"#,
+    );
+}
+
+#[test]
 fn a_parent_waits_for_its_parts_and_hands_down_what_blocks_it() {
     Team::syncing().play(
         r#"a$ taskflow task new first --priority 4 && taskflow task new whole --after first
@@ -82,6 +96,8 @@ fn an_import_is_whole_or_nothing_and_adds_only_what_is_new() {
            b$ taskflow task import ../more => created/0=new -created/1 existing=2
            b$ taskflow task show a => subtasks/0/id=b subtasks/1/id=new
            b$ echo '[{"title": "C", "parent": "b", "after": ["a"]}]' | taskflow task import - => task-cycle
+           b$ echo '[{"id": "a", "title": "Another"}]' | taskflow task import - => exists
+           b$ taskflow task import .. => invalid-value
            b$ taskflow task remove b && taskflow task import ../more => -created existing=3"#,
     );
 }

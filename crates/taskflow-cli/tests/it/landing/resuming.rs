@@ -61,6 +61,24 @@ fn a_session_keeps_the_claim_that_it_made_for_another_worktree() {
            a! taskflow task start t --worktree
            a.worktrees/t$ tell visitor PreToolUse && tell visitor SessionEnd
            a$ taskflow task next => no-task
-           a$ tell s SessionEnd && taskflow task next => id=t"#,
+           a$ tell s SessionEnd && taskflow task next => id=t
+           a$ tell gemini BeforeTool && GEMINI_CLI=1 taskflow task start t --worktree
+           a$ taskflow sessions => sessions/0/id=gemini sessions/0/task=t"#,
+    );
+}
+
+#[test]
+fn work_that_only_this_clone_has_keeps_its_claim() {
+    Team::syncing().play(
+        r#"a$ taskflow task new t && taskflow task next --start --worktree --as r
+           a.worktrees/t! put t && taskflow task ask t Which?
+           a$ taskflow task next --start --worktree --as r => no-task
+           b$ taskflow task answer t This && taskflow task next --start => no-task
+           a$ taskflow task next --start --worktree --as r => id=t -tries
+           a.worktrees/t$ git switch -qc other && touch draft && tell s PreToolUse
+           a$ taskflow task next --start --worktree --as r => uncommitted/0=draft
+           a$ taskflow task brief t | grep -c 'has left its branch' -> 1
+           a$ taskflow task next --start --wait --worktree --as r 2>&1 | grep -c 'Waiting 2 s' -> 1
+           a$ taskflow task show t | grep -c 'claimed by r' -> 4"#,
     );
 }
