@@ -7,10 +7,10 @@ use indexmap::IndexSet;
 use taskflow_schema::{Code, Diagnostic, Diagnostics, did_you_mean};
 
 use crate::field::shown;
+use crate::items::{Backlog, Item, Reference};
 use crate::order::{self, Edge, Family, Ties};
 use crate::report::{Loss, Report};
 use crate::row::{Absent, Mention, Row, Standing, Tie};
-use crate::{Backlog, Item, Reference};
 
 /// Each suggestion compares a name with every row, so only the first few errors get one.
 const MAX_SUGGESTIONS: usize = 20;

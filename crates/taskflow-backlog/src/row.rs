@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use taskflow_schema::{Diagnostic, Value, with_lf};
 
-use crate::Item;
 use crate::field::{Field, Site};
+use crate::items::Item;
 use crate::report::{Loss, Report};
 
 const MAX_NAME_CHARS: usize = 100;

@@ -1,6 +1,7 @@
 //! The folders that the worktrees of one clone share. They are found without running git.
 
 use std::io;
+use std::sync::OnceLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_fs::canonical;
@@ -21,6 +22,8 @@ pub struct Repository {
     /// This worktree's own git directory, which holds its index.
     pub(crate) git_directory: Utf8PathBuf,
     pub(crate) common_directory: Utf8PathBuf,
+    /// Set once git has accepted it, since a landing asks for each task.
+    usable: OnceLock<()>,
 }
 
 /// The current user, branch and commit, as far as git knows them.
@@ -43,7 +46,12 @@ impl Repository {
         let common_directory =
             read_path_in(&git_directory.join("commondir"), "").unwrap_or(git_directory.clone());
         let is_real = git_directory.join("HEAD").is_file();
-        is_real.then_some(Self { worktree, git_directory, common_directory })
+        is_real.then_some(Self {
+            worktree,
+            git_directory,
+            common_directory,
+            usable: OnceLock::new(),
+        })
     }
 
     /// The top folder of this worktree.
@@ -97,13 +105,18 @@ impl Repository {
 
     /// Fails unless git is new enough for branches and landing, and accepts this repository.
     pub fn require_usable(&self) -> Result<(), GitError> {
+        if self.usable.get().is_some() {
+            return Ok(());
+        }
         let line = Git::new(self.top(), &["version"]).line()?;
         let version = line.trim_start_matches("git version ");
         let mut numbers = version.split('.').map(|number| number.parse().unwrap_or(0));
         if [numbers.next(), numbers.next()] < OLDEST_GIT.map(Some) {
             return Err(GitError::TooOld(version.to_owned()));
         }
-        Git::new(self.top(), &["rev-parse", "--git-dir"]).output().map(drop)
+        Git::new(self.top(), &["rev-parse", "--git-dir"]).output()?;
+        self.usable.get_or_init(|| ());
+        Ok(())
     }
 
     /// Opens the file that a process locks to be the clone's only one at the job `name`.

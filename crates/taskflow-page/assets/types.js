@@ -140,7 +140,7 @@
  *   terminal: boolean, title: string, turns: Array<NextAgent>, version: number,
  *   waiting: boolean, waitsFor: Wait | null, warnings: Array<Diagnostic> }} Task */
 /** @typedef {{ taskWarnings: Array<Diagnostic>, tasks: Array<Task> }} TaskList */
-/** @typedef {"answer" | "advice" | "merge" | "decision" | "landing" | "status" |
+/** @typedef {"answer" | "advice" | "claim" | "merge" | "decision" | "landing" | "status" |
  *   "permission"} Wait */
 
 export {};

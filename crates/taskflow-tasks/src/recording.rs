@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use camino::Utf8Path;
 use taskflow_fs::{Lock, Transaction};
-use taskflow_git::{Author, Repository};
+use taskflow_git::Author;
 use taskflow_schema::{Code, Diagnostic, TaskId};
 
 use crate::command::{Actor, Command};
@@ -142,9 +142,10 @@ impl Tasks<'_> {
         top: &Utf8Path,
         now: SystemTime,
     ) -> Stamp<'s> {
-        let author = |clone: &Repository| clone.sibling(top).as_ref().unwrap_or(clone).author();
+        let other =
+            store.repository.as_ref().filter(|_| top != store.top()).and_then(|it| it.sibling(top));
         let Author { user, branch, commit } =
-            store.repository.as_ref().map(author).unwrap_or_default();
+            other.map_or_else(|| store.author().clone(), |it| it.author());
         let mut stamp = Stamp {
             time: String::new(),
             actor: if self.actor == Actor::Person { ActorKind::Person } else { ActorKind::Agent },

@@ -32,7 +32,9 @@ pub(super) fn run(taskflow: &Binary) -> Result<()> {
     for sessions in [1, 20] {
         let (gate, version) = recording(taskflow, project, sessions)?;
         let ratio = gate.over(&version);
-        println!("| `gate`, {sessions} sessions | {gate} | `--version` {version} | {ratio:.2} |");
+        println!(
+            "| `gate`, sessions at once: {sessions} | {gate} | `--version` {version} | {ratio:.2} |"
+        );
     }
     for brief in [&["task", "brief", "t1"][..], &["task", "brief"]] {
         let (mut own, mut show) = (Times::default(), Times::default());

@@ -54,7 +54,8 @@ impl Site {
         let (work, check) =
             (scratch.path.join("work"), format!("echo >> {}/runs; test ! -e red", scratch.path));
         shell(&work, "git config user.name Ada && git config user.email ada@example.com")?;
-        shell(&work, "git config gc.auto 0 && git remote add origin ../remote")?;
+        // mergetrain refuses a relative path.
+        shell(&work, r#"git config gc.auto 0 && git remote add origin "${PWD%/*}/remote""#)?;
         Ok(Self { scratch, work, check })
     }
 

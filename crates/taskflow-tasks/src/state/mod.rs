@@ -3,19 +3,22 @@
 mod approvals;
 mod family;
 mod history;
+mod next_agents;
 mod report;
 mod standing;
 mod talk;
 mod task;
 mod tries;
 mod turns;
+mod warnings;
 mod work;
 
 pub use family::Subtask;
 pub(crate) use family::{Family, Relative, Ties, cycle, spelled};
 pub(crate) use history::{History, histories};
+pub use next_agents::NextAgent;
 pub(crate) use report::{BranchView, Surroundings};
-pub use report::{NextAgent, TaskReport, Wait};
+pub use report::{TaskReport, Wait};
 pub(crate) use standing::{Rules, Standing, needs_approval};
 pub use talk::{Comment, Question};
 pub use task::{CheckResult, Claim, Event, Task};

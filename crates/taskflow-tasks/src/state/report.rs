@@ -3,21 +3,18 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 use taskflow_git::CommitId;
-use taskflow_resolve::{LinkEnd, Routes};
 use taskflow_schema::Subcommand::{Approve, Task as TaskCommand};
-use taskflow_schema::{
-    AgentId, Code, Diagnostic, DocName, Evidence, HandoverMode, Hint, StatusId, TaskId, hint,
-    quoted_list,
-};
+use taskflow_schema::{Code, Diagnostic, DocName, Evidence, Hint, TaskId, hint};
 
 use super::family::{Family, Subtask};
 use super::history::History;
+use super::next_agents::NextAgent;
 use super::standing::{Rules, Standing, needs_approval};
 use super::task::{Claim, Task};
 use super::tries::MAX_TRIES;
+use super::warnings::history_warnings;
 use super::work::Approval;
 use crate::error::OpenMove;
-use crate::event::Payload;
 
 /// A task, and what can happen to it next.
 #[derive(Debug, Clone, Serialize)]
@@ -116,24 +113,6 @@ pub enum Wait {
 
 fn is_zero(number: &u32) -> bool {
     *number == 0
-}
-
-/// An agent that can take a task next.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct NextAgent {
-    /// The agent.
-    pub agent: AgentId,
-    /// How the task is handed to it, or `None` if it is merely free to take it.
-    pub mode: Option<HandoverMode>,
-    /// The handover's condition, which says when to choose this agent over the others.
-    pub when: Option<String>,
-    /// Whether it waits for a person.
-    pub awaits_gate: bool,
-    /// What to type in the project's first harness, to start it on this task.
-    pub command: Option<String>,
 }
 
 impl TaskReport {
@@ -299,137 +278,4 @@ impl Rules<'_> {
         report.can_land &= report.waits_for != Some(Wait::Answer);
         report
     }
-
-    fn next_agents(self, standing: &Standing<'_>, task: &TaskId) -> Vec<NextAgent> {
-        let Standing { routes, status, history, .. } = standing;
-        let next = |agent: &AgentId, mode, when| NextAgent {
-            agent: agent.clone(),
-            mode,
-            when,
-            awaits_gate: standing.awaits_gate(agent),
-            command: self.command(agent, task).or_else(|| self.request(agent, routes, task)),
-        };
-        let mut handed: Vec<NextAgent> = Vec::new();
-        match history.last_change().payload() {
-            Payload::Moved(step) => {
-                for handover in routes.handovers_on(&step.agent, status) {
-                    let turn = standing.handed.iter().find(|turn| turn.agent == handover.to);
-                    if handed.iter().all(|known| known.agent != handover.to) {
-                        let mode = turn.map_or(handover.mode, |turn| turn.mode);
-                        handed.push(next(&handover.to, Some(mode), handover.when.clone()));
-                    }
-                }
-                // The flow may no longer have the mover, or a gate that the move recorded.
-                let is_gone = routes.route(&step.agent).is_none();
-                for turn in standing
-                    .handed
-                    .iter()
-                    .filter(|it| is_gone || it.from.as_ref() == Some(&step.agent))
-                {
-                    if handed.iter().all(|known| known.agent != turn.agent) {
-                        handed.push(next(&turn.agent, Some(turn.mode), None));
-                    }
-                }
-            }
-            _ => handed.extend(standing.handed.iter().map(|turn| next(&turn.agent, None, None))),
-        }
-        if !handed.is_empty() {
-            return handed;
-        }
-        let can_act = |agent: &&AgentId| {
-            let passes = routes.route(agent).is_some_and(|route| route.moves.is_empty());
-            standing.is_in_turn(agent)
-                && (routes.moves_from(agent, status).next().is_some()
-                    || passes && !standing.anyone_in_turn)
-        };
-        let mut agents: Vec<_> = routes.agents().map(|(agent, _)| agent).filter(can_act).collect();
-        if standing.anyone_in_turn {
-            let usual: Vec<_> = usual_agents_at(routes, status).collect();
-            let rank = |agent: &AgentId| usual.iter().position(|other| *other == agent);
-            agents.sort_by_key(|agent| rank(agent).unwrap_or(usize::MAX));
-        }
-        agents.into_iter().map(|agent| next(agent, None, None)).collect()
-    }
-
-    /// What to tell a model, to start an agent that has no command in any enabled harness.
-    fn request(self, agent: &AgentId, routes: &Routes, task: &TaskId) -> Option<String> {
-        let (flow, harness) = (routes.flow(), self.config.harnesses.iter().next()?);
-        let compose = format!("taskflow compose {agent} --flow {flow} --harness {harness}");
-        Some(format!("Follow the prompt that `{compose}` prints, for {task}"))
-    }
-}
-
-/// The agents that a task at `status` usually goes to: first by the flow's edges, then by any
-/// handover.
-fn usual_agents_at<'a>(
-    routes: &'a Routes,
-    status: &'a StatusId,
-) -> impl Iterator<Item = &'a AgentId> {
-    let edges = routes.links().iter().filter_map(|link| match &link.to {
-        LinkEnd::Agent(agent) => Some((&link.on, agent)),
-        LinkEnd::Status(_) => None,
-    });
-    let handovers = routes.agents().flat_map(|(_, route)| &route.handovers);
-    let ways = edges.chain(handovers.map(|next| (&next.on, &next.to)));
-    ways.filter(move |(on, _)| on.as_ref() == Some(status)).map(|(_, agent)| agent)
-}
-
-impl Standing<'_> {
-    /// The documents that have closed a gate again, as a phrase.
-    pub(crate) fn changed_names(&self) -> Option<String> {
-        let names = self.changed.iter().map(|document| document.name);
-        (!self.changed.is_empty()).then(|| quoted_list(names, "and"))
-    }
-
-    fn stale_approval(&self, id: &TaskId) -> Option<Diagnostic> {
-        let names = self.changed_names()?;
-        let message =
-            format!("task `{id}` was approved before {names} changed, so its gate is closed again");
-        let (show, approve) = (TaskCommand.with(format!("show {id}")), Approve.with(id.as_str()));
-        let help =
-            hint!["Ask a person to read the change with ", show, ", and to run ", approve, "."];
-        Some(Diagnostic::warning(Code::StaleApproval, message).help(help))
-    }
-}
-
-fn history_warnings(id: &TaskId, history: &History) -> Vec<Diagnostic> {
-    let (mut warnings, gather) = (Vec::new(), || TaskCommand.with(format!("gather {id}")));
-    if history.is_diverged() {
-        let status = |index: &usize| &history.events[*index].record.status;
-        let message = format!(
-            "task `{id}` was moved in two places at once, to {}; `{}` counts, and its gates \
-             stay closed",
-            quoted_list(history.last_changes.iter().map(status), "and"),
-            history.last_change().record.status,
-        );
-        let help =
-            hint!["A person settles it with ", TaskCommand.with(format!("set {id} STATUS")), "."];
-        warnings.push(Diagnostic::warning(Code::Diverged, message).help(help));
-    }
-    warnings.extend(history.diverged_docs().into_iter().map(|name| {
-        let message = format!(
-            "the document `{name}` of task `{id}` was stored in two places at once, and only one \
-             of the two counts"
-        );
-        let help = hint![
-            gather(),
-            " puts both in the task's folder. Join them, and store the result with ",
-            TaskCommand.with(format!("doc {id} {name} --set FILE")),
-            "."
-        ];
-        Diagnostic::warning(Code::DivergedDoc, message).help(help)
-    }));
-    if history.has_gaps {
-        let message =
-            format!("some events of task `{id}` are not in this clone, so its history has gaps");
-        let help = hint![
-            "Run ",
-            TaskCommand.with("sync"),
-            ", or pull. If they were never shared, whoever has them runs ",
-            gather(),
-            " and commits the task's folder."
-        ];
-        warnings.push(Diagnostic::warning(Code::IncompleteTask, message).help(help));
-    }
-    warnings
 }

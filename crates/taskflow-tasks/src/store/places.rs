@@ -10,7 +10,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use taskflow_fs::{Lock, Reader, Root};
-use taskflow_git::{Branches, Folder, Repository, Uncommitted};
+use taskflow_git::{Author, Branches, Folder, Repository, Uncommitted};
 use taskflow_schema::{CONFIG_PATH, Diagnostic, ProjectPath};
 use taskflow_sessions::Session;
 
@@ -45,6 +45,7 @@ pub(crate) struct Store<'a> {
     /// The other worktrees: each one's top, and the project's folder in it.
     pub(crate) others: Vec<(Utf8PathBuf, Folder)>,
     user: OnceLock<Option<String>>,
+    author: OnceLock<Author>,
     /// What knows the base, and the present ids of flows and agents. Without it,
     /// events are read as they stand.
     pub(crate) rules: Option<Rules<'a>>,
@@ -105,6 +106,7 @@ impl<'a> Store<'a> {
             moved_worktrees: OnceLock::new(),
             others: Vec::new(),
             user,
+            author: OnceLock::new(),
             rules: None,
             branches: OnceLock::new(),
             trees: Mutex::default(),
@@ -137,6 +139,12 @@ impl<'a> Store<'a> {
     /// Git's user name in this working tree.
     pub(crate) fn user(&self) -> Option<&str> {
         self.user.get_or_init(|| self.repository.as_ref()?.user()).as_deref()
+    }
+
+    /// The user, the branch and the commit of this working tree.
+    pub(crate) fn author(&self) -> &Author {
+        self.author
+            .get_or_init(|| self.repository.as_ref().map(Repository::author).unwrap_or_default())
     }
 
     /// The top of the worktree of this clone that `checkout` stands for.
