@@ -82,7 +82,7 @@ impl<'a> Tasks<'a> {
         store.mark_current(&mut report, &decided.found.history);
         let claims = report.task.history.iter().filter(|event| event.kind == EventKind::Started);
         // Before a task's first claim, the files of a worktree are none of its own.
-        if verb == Verb::Start && claims.count() > 1 {
+        if verb == Verb::Start && (claims.count() > 1 || decided.files.is_empty()) {
             store.list_uncommitted(&mut report, &decided.found.history)?;
         }
         Ok(report)

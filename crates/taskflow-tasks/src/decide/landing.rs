@@ -1,7 +1,7 @@
 //! Whether a task may land, and the record of what became of its change.
 
 use taskflow_git::{Change, CommitId};
-use taskflow_schema::{BranchStage, Code, Evidence, Subcommand, hint};
+use taskflow_schema::{BranchStage, Code, Diagnostic, Evidence, Subcommand, hint};
 
 use super::case::{Case, Work};
 use super::decision::{Decision, NewEvent};
@@ -106,6 +106,15 @@ fn require_ready(
     needs.checks.retain(|_| facts.by_host);
     let Some((agent, step)) = found else {
         facts.actor.may_land_finished(id.as_str())?;
+        if work.has_moved_on && work.approval != Approval::Holds {
+            let message = format!("task `{id}` has commits from after its last move");
+            let help = hint![
+                "They go with it. Read them with ",
+                Subcommand::Task.with(format!("diff {id}")),
+                "."
+            ];
+            decision.warnings.push(Diagnostic::warning(Code::Changed, message).help(help));
+        }
         evidence::require(task, &needs, "land")?;
         return Ok(None);
     };

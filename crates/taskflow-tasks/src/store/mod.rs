@@ -21,7 +21,7 @@ pub(crate) use comparing::{Comparison, Scope};
 pub(crate) use content::WorkPlace;
 pub(crate) use contents::{Contents, Found};
 pub(crate) use ids::FreeIds;
-pub(crate) use paths::{TASKS, checkout_of};
+pub(crate) use paths::{TASKS, checkout_of, files_of};
 pub(crate) use places::Store;
 pub use places::event_folders;
 pub(crate) use relatives::Relatives;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use taskflow_fs::Root;
+use taskflow_fs::{LOCAL_FOLDER, Root};
 use taskflow_git::Folder;
 use taskflow_schema::{ProjectPath, TaskId};
 
@@ -24,6 +24,11 @@ pub(super) const OWN_CLAIMS: &str = ".claims";
 
 pub(super) fn folder_of(task: &TaskId) -> ProjectPath {
     ProjectPath::literal(TASKS).join(task).expect("a task id is a path segment")
+}
+
+/// The folder in which `task files` puts its copies.
+pub(crate) fn files_of(task: &TaskId) -> ProjectPath {
+    format!("{LOCAL_FOLDER}/files/{task}").parse().expect("a task id is a path segment")
 }
 
 /// Where the event's file `name` lies, below the task's `folder`.

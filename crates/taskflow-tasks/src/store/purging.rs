@@ -6,7 +6,7 @@ use taskflow_schema::{ProjectPath, Source, TaskId, limits};
 
 use super::contents::Contents;
 use super::loose::name_of;
-use super::paths::{EVENTS, event_path, folder_of};
+use super::paths::{EVENTS, event_path, files_of, folder_of};
 use super::places::Store;
 use crate::decide::checked_text;
 use crate::event::{Document, EventFile};
@@ -26,9 +26,12 @@ impl Store<'_> {
             let loose =
                 project.names(in_project.as_str()).into_iter().flat_map(|it| in_project.join(&it));
             let loose = loose.filter_map(|path| Some((name_of(&path)?, path)));
-            let drafts = versions.iter().filter_map(|it| {
-                Some((it.name.clone(), local.join(format!("{task}-{}.md", it.name)).ok()?))
+            // Agents write their drafts there under any name, and `task files` its copies.
+            let drafts = [local.clone(), files_of(task)].into_iter().flat_map(|folder| {
+                project.names(folder.as_str()).into_iter().flat_map(move |it| folder.join(&it))
             });
+            let drafts = drafts
+                .flat_map(|path| versions.iter().map(move |it| (it.name.clone(), path.clone())));
             for (name, path) in loose.chain(drafts) {
                 let bytes = project.read(&path, limits::DEFINITION_BYTES).ok().flatten();
                 let text = bytes

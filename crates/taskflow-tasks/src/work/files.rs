@@ -2,13 +2,16 @@
 
 use camino::Utf8PathBuf;
 use serde::Serialize;
-use taskflow_fs::{File, LOCAL_FOLDER, Lock, Transaction};
+use taskflow_fs::{File, Lock, Transaction};
 use taskflow_git::DiffStyle;
-use taskflow_schema::{Diagnostic, ProjectPath, TaskId};
+use taskflow_schema::{Diagnostic, TaskId};
 
 use super::diff::DiffRange;
-use crate::error::TaskError;
+use crate::error::{TaskError, deferred};
+use crate::store::files_of;
 use crate::tasks::Tasks;
+
+const DIFF: &str = "change.diff";
 
 /// The files that were written for a task.
 #[derive(Debug, Clone, Serialize)]
@@ -30,17 +33,20 @@ impl Tasks<'_> {
             task.docs.iter().map(|name| Ok((format!("{name}.md"), self.doc(id, name.as_str())?)));
         let mut texts = texts.collect::<Result<Vec<_>, TaskError>>()?;
         let mut warnings = Vec::new();
-        if task.branch.is_some() {
-            let diff = self.diff(id, DiffRange::Whole, DiffStyle::Plain)?;
-            texts.push(("change.diff".to_owned(), diff.diff));
-            warnings = diff.warnings;
+        let diff = task.branch.as_ref().map(|_| self.diff(id, DiffRange::Whole, DiffStyle::Plain));
+        match diff.map(deferred).transpose()? {
+            Some(Ok(diff)) => {
+                texts.push((DIFF.to_owned(), diff.diff));
+                warnings = diff.warnings;
+            }
+            Some(Err(problem)) => warnings.push(problem.into_warning()),
+            None => {}
         }
         Lock::of(self.root).write_deciding_inside(|| {
             let (reader, mut transaction, mut files) =
                 (self.root.reader(), Transaction::default(), Vec::new());
             for (name, text) in &texts {
-                let path = format!("{LOCAL_FOLDER}/files/{}/{name}", task.id);
-                let path: ProjectPath = path.parse().expect("ids and names are path segments");
+                let path = files_of(&task.id).join(name).expect("a name is a path segment");
                 let found = reader.resolve(&path)?;
                 let before = reader.read_resolved(&found, u64::MAX - 1)?;
                 transaction.write(found.path().clone(), before, File::new(text.as_bytes()));

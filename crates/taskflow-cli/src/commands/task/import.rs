@@ -52,13 +52,7 @@ fn markdown_files(context: &Context, named: &Utf8Path) -> Result<Vec<Source>, Er
     let mut candidates =
         ["", "backlog", ".backlog"].into_iter().chain(above).map(|step| named.join(step));
     let has_tasks = |folder: &Utf8PathBuf| context.folder().join(folder).join("tasks").is_dir();
-    let top = candidates.find(has_tasks).ok_or_else(|| {
-        Diagnostic::error(
-            Code::InvalidValue,
-            format!("`{named}` is no Backlog.md folder: it has no `tasks`"),
-        )
-        .help("Name that folder, or a file with a plan or an export.")
-    })?;
+    let top = candidates.find(has_tasks).unwrap_or(named.to_owned());
     let mut paths = Vec::new();
     for folder in Backlog::SUBFOLDERS.iter().map(|name| top.join(name)) {
         let whole = context.folder().join(&folder);
@@ -74,6 +68,11 @@ fn markdown_files(context: &Context, named: &Utf8Path) -> Result<Vec<Source>, Er
         }
     }
     paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md")));
+    if paths.is_empty() {
+        let message = format!("`{named}` has no tasks of Backlog.md's");
+        let help = "Name its folder `backlog`, or a file with a plan or an export.";
+        return Err(Diagnostic::error(Code::InvalidValue, message).help(help).into());
+    }
     paths.sort();
     paths.iter().map(|path| context.read_source(path, limits::DEFINITION_BYTES)).collect()
 }

@@ -63,8 +63,20 @@ fn finished_work_that_has_not_landed_can_be_sent_back() {
            a$ taskflow verify t && taskflow advance t --agent quick/change && taskflow task comment t t:1 Why?
            a$ taskflow reject t --note No => status=open next/0/agent=quick/change
            a$ taskflow task resolve t 1 --note So && taskflow advance t --agent quick/change
-           a$ taskflow task comment t t:1 Still? && taskflow land t => open-comment worktree-kept
+           a$ taskflow task comment t t:1 Still? && put late && taskflow land t => changed open-comment worktree-kept
            a$ taskflow reject t --note No => no-gate"#,
+    );
+}
+
+#[test]
+fn a_purge_takes_the_copies_and_drafts_of_a_document_too() {
+    Team::syncing().play(
+        r#"a$ taskflow task new t && taskflow task start t --branch && put t && echo hunter2 > .taskflow/local/any
+           a$ taskflow task doc t spec --set .taskflow/local/any && built t && taskflow task files t
+           b$ taskflow task sync && taskflow task files t => branch-missing
+           b$ grep -r hunter2 .taskflow/local/files
+           a$ taskflow task purge t spec
+           b$ taskflow task sync && ! grep -r hunter2 .taskflow ../a/.taskflow"#,
     );
 }
 
@@ -97,7 +109,7 @@ fn an_import_is_whole_or_nothing_and_adds_only_what_is_new() {
            b$ taskflow task show a => subtasks/0/id=b subtasks/1/id=new
            b$ echo '[{"title": "C", "parent": "b", "after": ["a"]}]' | taskflow task import - => task-cycle
            b$ echo '[{"id": "a", "title": "Another"}]' | taskflow task import - => exists
-           b$ taskflow task import .. => invalid-value
+           b$ taskflow task import .taskflow => invalid-value
            b$ taskflow task remove b && taskflow task import ../more => -created existing=3"#,
     );
 }

@@ -7,6 +7,7 @@ fn a_session_is_seen_with_its_task_and_gets_the_brief() {
     Team::merging().play(
         r#"a$ tell s SessionStart | wc -c -> 0
            a$ taskflow task new t && taskflow task start t --branch && touch draft
+           a$ taskflow task start t --branch => uncommitted/0=draft
            a$ tell s SessionStart | grep -c 'Uncommitted files there: ..draft' -> 1
            a$ tell s PreToolUse && taskflow sessions => sessions/0/task=t sessions/0/state=working sessions/0/tool=Bash
            a$ tell s PermissionRequest && taskflow sessions => sessions/0/state=waiting
