@@ -182,7 +182,10 @@ scenario(
       return project.task("t").commit.slice(0, 10);
     };
     const first = commit("one");
-    project.ok("task set t approved");
+    project.ok("task set t implemented");
+    for (const name of ["review-correctness", "review-security", "review"])
+      project.ok(`task doc t ${name} --set -`, { input: "No findings.\n" });
+    project.ok("advance t --agent autopilot/review --to approved");
     await visit();
     await person.sees(`Your approval is for commit ${first}`);
     await person.click("Approve");

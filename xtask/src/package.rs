@@ -16,6 +16,13 @@ pub(crate) fn run() -> Result<()> {
             .env("CARGO_TARGET_DIR", &build),
     )?;
 
+    // Cargo takes a git source for unchanged, and would reuse these crates as an older commit had them.
+    for entry in build.join("debug/.fingerprint").read_dir_utf8().into_iter().flatten().flatten() {
+        if entry.file_name().starts_with("taskflow-") {
+            fs_err::remove_dir_all(entry.path())?;
+        }
+    }
+
     let mut patches = "[patch.crates-io]\n".to_owned();
     for entry in workspace::root().join("crates").read_dir_utf8()? {
         let name = entry?.file_name().to_owned();
