@@ -39,7 +39,7 @@ function setUp(project) {
   project.write(`${cwd}/index.html`, `${MARKUP}\n${TOKEN}\n`);
   project.commit(cwd);
   project.ok("approve retry");
-  project.ok("task start retry", { cwd });
+  project.ok("task start retry --branch=retry", { cwd });
 
   // Release 0.1.0 made an id of the whole title.
   const created = { event: "created", time: "2026-01-05T09:00:00Z", to: "gone" };
