@@ -35,8 +35,9 @@ impl<'a> Tasks<'a> {
             _ => Purpose::Offline,
         };
         let mut link = self.link(&outside, purpose);
-        // Between a claim and its checkout, the worktree that it is for may not exist yet.
-        let _seating = command.seats().then(|| outside.lock_job("seating"));
+        // Between a claim and its checkout, the worktree that it is for may not exist yet, and
+        // any other claim would take that one for abandoned.
+        let _seating = (verb == Verb::Start).then(|| outside.lock_job("seating"));
 
         let (mut store, mut decided) = match outside.repository {
             Some(_) => self.record_in_step(&outside, &mut link, command, now)?,
