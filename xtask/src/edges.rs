@@ -7,20 +7,21 @@ use anyhow::{Result, ensure};
 use crate::workspace::{self, cargo};
 
 /// A crate may also have all that the crates which it names have.
-const ALLOWED: [(&str, &[&str]); 18] = [
+const ALLOWED: [(&str, &[&str]); 19] = [
     ("schema", &[]),
     ("syntax", &["schema"]),
     ("backlog", &["schema"]),
+    ("policy", &["schema"]),
     ("fs", &["schema"]),
     ("git", &["fs"]),
     ("sessions", &["git"]),
     ("resolve", &["schema"]),
     ("compose", &["resolve"]),
-    ("install", &["syntax", "fs", "compose"]),
+    ("install", &["syntax", "fs", "compose", "policy"]),
     ("import", &["install"]),
     ("tasks", &["backlog", "sessions", "resolve"]),
     ("project", &["import", "tasks"]),
-    ("gate", &["tasks"]),
+    ("gate", &["tasks", "policy"]),
     ("view", &["resolve"]),
     ("page", &["project", "view"]),
     ("mcp", &["project"]),

@@ -165,7 +165,7 @@ pub(crate) fn io_error(error: std::io::Error) -> Error {
 }
 
 /// The folders that the environment names. As in the harnesses, an empty variable is an unset one.
-fn user_folders() -> Result<UserFolders, Error> {
+pub(crate) fn user_folders() -> Result<UserFolders, Error> {
     let refusal = |name: &str, problem: &str| {
         Diagnostic::error(Code::InvalidValue, format!("`{name}` {problem}"))
             .help("Set it to the folder's whole path.")

@@ -10,8 +10,17 @@ use taskflow_schema::Harness;
 pub enum Answer {
     /// No objection, for Cursor, which may take no output for an invalid one.
     Empty,
-    /// Claude Code is to ask the person.
+    /// The harness is to refuse the call.
+    Deny {
+        /// The harness.
+        harness: Harness,
+        /// What the model is told.
+        reason: String,
+    },
+    /// The harness is to ask the person.
     Ask {
+        /// The harness.
+        harness: Harness,
         /// What the person is shown, and the model where nobody can be asked.
         reason: String,
         /// What the tool gets after a yes, in the place of the model's input.
@@ -33,16 +42,13 @@ impl Serialize for Answer {
             |event, text| specific(json!({"hookEventName": event, "additionalContext": text}));
         let value = match self {
             Self::Empty => json!({}),
-            Self::Ask { reason, input } => {
-                let mut decision = json!({
-                    "hookEventName": "PreToolUse",
-                    "permissionDecision": "ask",
-                    "permissionDecisionReason": reason,
-                });
+            Self::Deny { harness, reason } => decision(*harness, "deny", reason),
+            Self::Ask { harness, reason, input } => {
+                let mut answer = decision(*harness, "ask", reason);
                 if let Some(input) = input {
-                    decision["updatedInput"] = input.clone();
+                    answer["hookSpecificOutput"]["updatedInput"] = input.clone();
                 }
-                specific(decision)
+                answer
             }
             Self::Brief { harness, text } => match harness {
                 Harness::Claude | Harness::Codex => context("SessionStart", text),
@@ -52,5 +58,23 @@ impl Serialize for Answer {
             },
         };
         value.serialize(serializer)
+    }
+}
+
+fn decision(harness: Harness, decision: &str, reason: &str) -> Value {
+    let mut flat = json!({"permissionDecision": decision, "permissionDecisionReason": reason});
+    let mut specific = flat.clone();
+    specific["hookEventName"] = "PreToolUse".into();
+    match harness {
+        Harness::Claude | Harness::Codex => json!({"hookSpecificOutput": specific}),
+        // Copilot in VS Code looks for it where Claude Code does.
+        Harness::Copilot => {
+            flat["hookSpecificOutput"] = specific;
+            flat
+        }
+        Harness::Cursor => {
+            json!({"permission": decision, "user_message": reason, "agent_message": reason})
+        }
+        _ => json!({"decision": decision, "reason": reason}),
     }
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 use taskflow_schema::Harness;
 use taskflow_sessions::Activity;
 
+use crate::calls::Attempt;
 use crate::input::Input;
 use crate::plain::Shell;
 
@@ -15,6 +16,7 @@ pub struct HookEvent {
     pub(crate) subagent: Option<String>,
     folder: Option<String>,
     pub(crate) moment: Moment,
+    pub(crate) attempt: Option<Attempt>,
     pub(crate) activity: Option<Activity>,
     /// Whether the model starts with an empty context.
     pub(crate) is_fresh: bool,
@@ -54,8 +56,11 @@ impl HookEvent {
     pub fn parse(json: &[u8]) -> Option<Self> {
         // PowerShell puts a byte order mark before what it pipes.
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-        let mut input: Input = serde_json::from_slice(json).ok()?;
+        let whole: Option<Input> = serde_json::from_slice(json).ok();
+        let is_cut = whole.is_none();
+        let mut input = whole.or_else(|| before_arguments(json))?;
         let harness = input.harness();
+        let attempt = input.attempt(harness, is_cut);
         let (activity, is_fresh) = input.activity(harness).unzip();
         let moment = input.moment(harness).unwrap_or(Moment::Other);
         let session = input.conversation_id.or(input.session_id).or(input.copilots_session_id);
@@ -65,6 +70,7 @@ impl HookEvent {
             subagent: input.agent_id,
             folder: input.cwd.or_else(|| input.workspace_roots?.into_iter().next()),
             moment,
+            attempt,
             activity,
             is_fresh: is_fresh == Some(true),
         })
@@ -72,8 +78,20 @@ impl HookEvent {
 
     /// The folder that the agent is working in.
     pub fn folder(&self) -> Option<&str> {
-        self.folder.as_deref()
+        self.folder.as_deref().filter(|folder| !folder.is_empty())
     }
+
+    /// Whether it announces a tool call, which the permissions may concern.
+    pub fn is_call(&self) -> bool {
+        self.attempt.is_some()
+    }
+}
+
+/// What comes before a call's arguments. Only those are the model's, and so can be huge or malformed.
+fn before_arguments(json: &[u8]) -> Option<Input> {
+    const KEY: &[u8] = br#""tool_input""#;
+    let end = json.windows(KEY.len()).take(1 << 16).position(|window| window == KEY)?;
+    serde_json::from_slice(&[&json[..end], KEY, b":null}"].concat()).ok()
 }
 
 impl Input {
@@ -210,7 +228,7 @@ mod tests {
 
     #[test]
     fn what_is_no_event_is_not_read() {
-        let nested = format!(r#"{{"hook_event_name": "x", "tool_input": {}"#, "[".repeat(100_000));
+        let nested = format!(r#"{{"hook_event_name": "x", "mcp_context": {}"#, "[".repeat(100_000));
         let inputs: [&[u8]; 6] =
             [b"", b"{}", b"[1]", b"\xff\xfe", br#"{"hook_event_name": 1}"#, nested.as_bytes()];
         for input in inputs {

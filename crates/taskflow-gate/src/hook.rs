@@ -53,7 +53,11 @@ impl HookEvent {
         let Moment::Invoking { call, .. } = &self.moment else { return None };
         let reason = "The project has a fault, so this call was not checked against the gates. \
                       `taskflow check` shows it.";
-        (!call.task.is_empty()).then(|| Answer::Ask { reason: reason.to_owned(), input: None })
+        (!call.task.is_empty()).then(|| Answer::Ask {
+            harness: Harness::Claude,
+            reason: reason.to_owned(),
+            input: None,
+        })
     }
 }
 
@@ -166,7 +170,7 @@ fn ask_about_line(
         "This command stands for a person's decision: {what}. Allow it only if that decision is \
          yours. It will be recorded as yours, as if you had run it in a terminal of your own."
     );
-    Some(Answer::Ask { reason, input: Some(input) })
+    Some(Answer::Ask { harness: Harness::Claude, reason, input: Some(input) })
 }
 
 /// The question about a flow's agent that the model starts, now or later.
@@ -188,5 +192,5 @@ fn ask_about_agent<H: Host>(
     };
     let reason =
         format!("The model wants to start `{agent}` {cause}. It needs a person's go-ahead.");
-    Ok(Some(Answer::Ask { reason, input: None }))
+    Ok(Some(Answer::Ask { harness: Harness::Claude, reason, input: None }))
 }

@@ -40,6 +40,10 @@ pub(crate) struct Input {
     pub(crate) tool_use_id: Option<String>,
     #[serde(default)]
     pub(crate) tool_input: Value,
+    /// The line that Cursor is about to run.
+    pub(crate) command: Option<String>,
+    #[serde(default)]
+    pub(crate) mcp_context: Value,
     source: Option<String>,
     reason: Option<String>,
     notification_type: Option<String>,
@@ -58,7 +62,7 @@ impl Input {
         match self.hook_event_name.as_str() {
             name if name.contains('.') => Harness::OpenCode,
             "BeforeAgent" | "AfterAgent" | "BeforeTool" | "AfterTool" => Harness::Gemini,
-            "beforeSubmitPrompt" => Harness::Cursor,
+            "beforeSubmitPrompt" | "beforeShellExecution" | "preToolUse" => Harness::Cursor,
             _ if self.cursor_version.is_some() => Harness::Cursor,
             _ if self.prompt_id.is_some() => Harness::Claude,
             _ if self.turn_id.is_some() => Harness::Codex,

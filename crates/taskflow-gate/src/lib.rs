@@ -3,11 +3,14 @@
 //!
 //! The task engine refuses a closed gate, and an agent's `approve`, without any hook. Hooks add the
 //! ways in which a person says yes without leaving the chat. This stops a model that rushes on, and
-//! not one that forges. They also record what each session does, and brief its model.
+//! not one that forges. They also apply the permissions, record what each session does, and brief its
+//! model.
 
 mod answer;
+mod calls;
 mod environment;
 mod event;
+mod guard;
 mod hook;
 mod input;
 mod notes;
@@ -18,6 +21,7 @@ mod sessions;
 pub use answer::Answer;
 pub use environment::Environment;
 pub use event::HookEvent;
+pub use guard::{Guard, RealDisk};
 pub use hook::{Hook, Host};
 pub use notes::Notes;
 pub use questions::Permit;

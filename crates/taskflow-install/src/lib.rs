@@ -59,4 +59,4 @@ pub use plan::{
     Action, Authorship, Change, InstallError, OriginalHook, Originals, Plan, Plans, Policy,
 };
 pub use site::Site;
-pub use wanted::{Wanted, WantedPart};
+pub use wanted::{ModuleRules, Wanted, WantedPart};

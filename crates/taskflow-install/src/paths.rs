@@ -20,6 +20,8 @@ pub(crate) const GEMINI_MD: &str = "GEMINI.md";
 pub(crate) const COPILOT_MCP: &str = ".github/mcp.json";
 pub(crate) const OPENCODE_JSONC: &str = "opencode.jsonc";
 pub(crate) const COPILOT_HOOKS: &str = ".github/hooks/taskflow.json";
+/// What the plugin for OpenCode reads: hooks, and the `ask` rules.
+pub(crate) const OPENCODE_HOOKS: &str = ".opencode/taskflow.json";
 
 /// If `path` is a command of Claude Code's, returns its name and the skill that would hide it.
 pub(crate) fn hiding_skill(path: &ProjectPath) -> Option<(String, ProjectPath)> {

@@ -3,10 +3,12 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use taskflow_policy::Listing;
 use taskflow_resolve::Registry;
 use taskflow_schema::portable_names::{folded, windows_refuses};
 use taskflow_schema::{
-    Code, DefinitionId, Diagnostic, Diagnostics, HarnessSet, Origin, ProjectPath,
+    Code, DefinitionId, Diagnostic, Diagnostics, Harness, HarnessSet, ModuleId, Origin,
+    PermissionRule, ProjectPath,
 };
 
 use crate::disk_facts::DiskFacts;
@@ -27,7 +29,19 @@ pub struct Wanted {
     /// The project's own files that includes refer to, each with one such include.
     pub(crate) included: BTreeMap<ProjectPath, Origin>,
     pub(crate) inputs: Vec<ProjectInput>,
+    pub(crate) rules: BTreeMap<ModuleId, ModuleRules>,
     pub(crate) problems: Vec<Diagnostic>,
+}
+
+/// The permissions of one module, as each harness gets them.
+#[derive(Debug, Clone)]
+pub struct ModuleRules {
+    /// Where the module is defined.
+    pub origin: Origin,
+    /// Its rules.
+    pub listing: Listing,
+    /// The rules that a harness has no way to enforce without `taskflow` on the path.
+    pub only_by_gate: Vec<(Harness, PermissionRule)>,
 }
 
 /// A wanted file, or one wanted entry in a shared file.
@@ -50,6 +64,11 @@ impl Wanted {
     /// The variables that the wanted MCP servers need.
     pub fn inputs(&self) -> &[ProjectInput] {
         &self.inputs
+    }
+
+    /// The permissions of each module that has any.
+    pub fn rules(&self) -> &BTreeMap<ModuleId, ModuleRules> {
+        &self.rules
     }
 
     /// What an install would do differently if `later` were wanted instead, in path order.
@@ -88,6 +107,7 @@ impl Wanted {
             harnesses: HarnessSet::NONE,
             included: BTreeMap::new(),
             inputs: Vec::new(),
+            rules: BTreeMap::new(),
             problems: Vec::new(),
         }
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use taskflow_git::Worktree;
-use taskflow_install::{Action, Change, Placement, Site, UserLevel, Wanted};
+use taskflow_install::{Action, Change, ModuleRules, Placement, Site, UserLevel, Wanted};
 use taskflow_resolve::Entry;
-use taskflow_schema::{Code, Diagnostic, Level, Subcommand, hint};
+use taskflow_schema::{Code, Diagnostic, Level, ModuleId, Subcommand, hint};
 
 use crate::{Error, Project, pack_copy};
 
@@ -19,6 +19,16 @@ impl Project {
             }
             None => Placement::Team,
         })
+    }
+
+    /// The permissions that its config installs, and those of the personal definitions beside it.
+    pub fn permissions(&self) -> Result<Vec<(ModuleId, ModuleRules)>, Error> {
+        let team = (self.root.level() == Level::Personal).then(|| self.team()).transpose()?;
+        let (personal, mut all) = (self.personal()?, Vec::new());
+        for project in team.iter().chain([self]).chain(&personal) {
+            all.extend(project.wanted()?.rules().clone());
+        }
+        Ok(all)
     }
 
     pub(crate) fn wanted_at(&self, placement: Placement) -> Result<Wanted, Error> {

@@ -25,6 +25,7 @@ const FILES: &[(&str, &str)] = embed![
     "modules/testing.json",
     "modules/testing/rules.md",
     "modules/authoring.json",
+    "modules/guard.json",
     "modules/lifecycle.json",
     "modules/role/analyst.md",
     "modules/role/change-recorder.md",

@@ -10,7 +10,8 @@ pub struct InvalidText {
 }
 
 impl InvalidText {
-    pub(crate) fn new(text: &str, what: &'static str, rule: &'static str) -> Self {
+    /// The error for `text`, which is no `what` since it does not follow `rule`.
+    pub fn new(text: &str, what: &'static str, rule: &'static str) -> Self {
         Self { text: text.to_owned(), what, rule }
     }
 }

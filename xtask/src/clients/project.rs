@@ -71,6 +71,16 @@ impl<'a> Project<'a> {
         self.output(&self.root, "taskflow", args)
     }
 
+    /// Runs `step` with `taskflow` on the path, and takes it off for what follows.
+    pub(super) fn with_taskflow(&self, step: impl FnOnce() -> Result<()>) -> Result<()> {
+        let link = self.beside("bin/taskflow");
+        if !link.exists() {
+            fs_err::os::unix::fs::symlink(&self.tools.programs["taskflow"], &link)?;
+        }
+        step()?;
+        Ok(fs_err::remove_file(link)?)
+    }
+
     /// Sets the client up in `home`, for all its runs and for taskflow's, with `variables` on top.
     pub(super) fn live_in(&self, home: &Utf8Path, variables: Variables) -> Result<()> {
         let all = [self.set_up(home)?, variables].concat();

@@ -3,6 +3,7 @@
 use anstyle::Style;
 use camino::Utf8Path;
 use serde::Serialize;
+use taskflow_policy::Call;
 use taskflow_project::compose::{Attribution, BlockSource, ExplainedBlock, Explanation};
 use taskflow_project::fs::Root;
 use taskflow_project::resolve::{Layer, Reason};
@@ -16,12 +17,21 @@ use crate::ui::{Exit, Ui};
 /// How many characters of a block's first line are shown.
 const PREVIEW_CHARS: usize = 70;
 
-/// Show which module wrote each part of a prompt, and which file to edit
+/// Show which module wrote each part of a prompt, or which rule decides on a tool call
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// An agent, a subagent, or a file that taskflow installs
-    #[arg(value_name = "AGENT|PATH")]
+    #[arg(
+        value_name = "AGENT|PATH",
+        required_unless_present = "call",
+        default_value = "",
+        hide_default_value = true
+    )]
     subject: String,
+    /// Show what the permissions say of a tool call, such as 'Bash(git push -f)' or 'Read(.env)'. It
+    /// exits 1 if the call is denied or needs a person's yes
+    #[arg(long, value_name = "CALL", conflicts_with = "subject")]
+    call: Option<Call>,
 }
 
 #[derive(Clone, Serialize)]
@@ -34,6 +44,9 @@ impl Answer for Report {}
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        if let Some(call) = &self.call {
+            return super::explain_call::run(call, context);
+        }
         let workspace = context.workspace()?;
         // No id has a dot, and each installed file has one somewhere in its path.
         let path = self.path(context)?.filter(|path| path.as_str().contains('.'));
@@ -88,7 +101,8 @@ fn text(
 fn how_to_change(owner: Option<&Attribution>) -> Hint {
     match owner {
         None => format!(
-            "To change it, edit the flows under `install`, or `preapprove`, in {CONFIG_PATH}."
+            "To change it, edit the flows and permissions under `install`, or `preapprove`, in \
+             {CONFIG_PATH}."
         )
         .into(),
         Some(Attribution { source: Layer::Project | Layer::Team, file: Some(file), .. }) => {

@@ -4,19 +4,20 @@ use std::cell::OnceCell;
 use std::io::{self, Read};
 use std::time::SystemTime;
 
-use camino::Utf8Path;
-use taskflow_gate::{Answer, Hook, HookEvent, Host};
+use camino::{Utf8Path, Utf8PathBuf};
+use taskflow_gate::{Answer, Guard, Hook, HookEvent, Host};
 use taskflow_project::tasks::Tasks;
 use taskflow_project::{Error, Project, Workspace};
 
 use crate::caller;
-use crate::context::Context;
+use crate::context::{Context, user_folders};
 use crate::ui::Exit;
 
-/// Open a gate when you type its command, and ask you before a model decides for you
+/// Apply the permissions to a tool call, and open a gate when you type its command
 ///
-/// The hooks that come with a flow run this. It also records sessions, and briefs a new one. It reads
-/// a hook's event on stdin, and ignores input that it does not know.
+/// The hooks that come with a flow or with permissions run this. It also asks you before a model
+/// decides for you, records sessions, and briefs a new one. It reads a hook's event on stdin, and
+/// ignores input that it does not know.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
 
@@ -39,21 +40,36 @@ fn read_event() -> Option<HookEvent> {
     HookEvent::parse(&input)
 }
 
-/// The agent may be in a worktree with tasks of its own, or may have left the project altogether.
 fn answer(context: &Context, event: &HookEvent) -> Option<Answer> {
     let environment = caller::environment();
-    let started_in = environment.project_folder();
-    let hints = [event.folder(), started_in.as_deref()].into_iter().flatten();
-    let mut folders = hints.filter(|_| context.folder.is_none()).chain([context.folder().as_str()]);
-    let root = folders.find_map(|folder| Project::find_root(folder).ok())?;
+    let here = Utf8PathBuf::try_from(std::path::absolute(context.folder()).ok()?).ok()?;
+    let folder = here.join(event.folder().filter(|_| context.folder.is_none()).unwrap_or(""));
+    let started_in = environment.project_folder().filter(|_| context.folder.is_none());
 
-    let hook = Hook { event, environment, root: &root, now: SystemTime::now() };
-    hook.run(&Unloaded { context, root: &root, workspace: OnceCell::new() }).unwrap_or_else(
-        |error| {
-            context.ui.diagnostics(&error.diagnostics());
-            event.unchecked()
-        },
-    )
+    // The agent may be in a worktree with tasks of its own, or may have left the project altogether.
+    let mut folders =
+        vec![folder.as_path(), started_in.as_deref().map_or(&here, Utf8Path::new), &here];
+    folders.dedup();
+    let roots = folders.into_iter().filter_map(|folder| Project::find_root(folder).ok());
+    let mut roots: Vec<_> = roots.take(if event.is_call() { 3 } else { 1 }).collect();
+    roots.dedup();
+
+    let user = user_folders().ok();
+    let global = user.as_ref().and_then(|user| user.project().ok());
+    let home = user.as_ref().map(|user| user.home.as_path());
+    let verdict =
+        Guard { folder: &folder, roots: &roots, home, global: global.as_deref() }.answer(event);
+    let (Some(root), None | Some(Answer::Ask { .. })) = (roots.first(), &verdict) else {
+        return verdict;
+    };
+
+    let hook = Hook { event, environment, root, now: SystemTime::now() };
+    let answer = hook.run(&Unloaded { context, root, workspace: OnceCell::new() });
+    let answer = answer.unwrap_or_else(|error| {
+        context.ui.diagnostics(&error.diagnostics());
+        event.unchecked()
+    });
+    answer.or(verdict)
 }
 
 /// A project that is read only if the event concerns its tasks.

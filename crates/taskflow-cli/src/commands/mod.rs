@@ -31,6 +31,7 @@ mod doctor;
 mod edit;
 mod eject;
 mod explain;
+mod explain_call;
 mod export;
 mod factor;
 mod gate;

@@ -24,6 +24,7 @@ mod gate_hooks;
 mod git;
 #[cfg(unix)]
 mod global;
+mod guard;
 mod harnesses;
 mod hints;
 #[cfg(unix)]

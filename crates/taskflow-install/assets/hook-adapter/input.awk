@@ -68,11 +68,11 @@ function tool_event(    own_name, name, theirs, key, patch) {
     if (name != own_name) set_text(payload, "harness_tool_name", own_name)
 
     if (name == "Edit" && !("path" in input) && !("file_path" in input)) {
-        patch = patch text(input, "command") text(input, "input") text(input, "patch")
+        patch = patch text(input, "command") text(input, "input") text(input, "patch") text(input, "patchText")
         if (each_patched_file(patch)) return
     }
     if (name ~ /^(Read|Write|Edit|Agent)$/) {
-        copilot_arguments(theirs)
+        own_arguments(theirs)
         for (key in theirs) alias(input, key, theirs[key])
         alias(input, "subagent_type", "agent_name")
         alias(input, "replace_all", "allow_multiple")
@@ -93,6 +93,10 @@ function claude_name(name,    tools, server) {
     if (harness == "copilot") {
         pairs("bash=Bash view=Read create=Write edit=Edit apply_patch=Edit grep=Grep glob=Glob", tools)
         pairs("web_fetch=WebFetch web_search=WebSearch task=Agent skill=Skill", tools)
+    }
+    if (harness == "opencode") {
+        pairs("bash=Bash read=Read write=Write edit=Edit apply_patch=Edit grep=Grep glob=Glob", tools)
+        pairs("webfetch=WebFetch websearch=WebSearch task=Agent skill=Skill", tools)
     }
     if (harness == "gemini") {
         pairs("run_shell_command=Bash read_file=Read read_many_files=Read write_file=Write", tools)

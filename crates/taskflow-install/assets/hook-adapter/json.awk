@@ -98,7 +98,12 @@ function pairs(words, table,    list, count, i, pair) {
 }
 
 # What Copilot calls the arguments of Claude Code's tools.
-function copilot_arguments(table) {
+function own_arguments(table) {
+    if (harness == "opencode") {
+        pairs("file_path=filePath old_string=oldString new_string=newString", table)
+        pairs("replace_all=replaceAll", table)
+        return
+    }
     pairs("file_path=path content=file_text old_string=old_str new_string=new_str", table)
     pairs("subagent_type=agent_type", table)
 }

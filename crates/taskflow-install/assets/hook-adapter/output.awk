@@ -11,6 +11,7 @@ END {
     if (harness == "gemini") answer_gemini()
     if (harness == "copilot") answer_copilot()
     if (harness == "cursor") answer_cursor()
+    if (harness == "opencode") answer_opencode()
     if (KEYS in specific) {
         set_text(specific, "hookEventName", event)
         set(answer, "hookSpecificOutput", serialize(specific))
@@ -96,7 +97,7 @@ function answer_gemini() {
     set_text(answer, "systemMessage", notice)
 }
 
-function answer_copilot(    input, theirs, key) {
+function answer_copilot() {
     if (notice != "") print "{\"type\":\"progress\",\"message\":" quote(notice) "}"
     if (event == "PermissionRequest") {
         if (block != "" || is_allowed) permission(answer)
@@ -108,12 +109,23 @@ function answer_copilot(    input, theirs, key) {
         # Copilot in VS Code looks for the decision here.
         decide(specific, text(answer, "permissionDecision"), either(block, ask))
     }
-    if (parse(updated, input)) {
-        copilot_arguments(theirs)
-        for (key in theirs) set(input, theirs[key], get(input, key))
-        set(answer, "modifiedArgs", serialize(input))
-    }
+    modify_arguments()
     set_text(answer, "additionalContext", context)
+}
+
+# For taskflow's plugin.
+function answer_opencode() {
+    block_with("deny")
+    modify_arguments()
+    set_text(answer, "additionalContext", context)
+    set_text(answer, "systemMessage", notice)
+}
+
+function modify_arguments(    input, theirs, key) {
+    if (!parse(updated, input)) return
+    own_arguments(theirs)
+    for (key in theirs) set(input, theirs[key], get(input, key))
+    set(answer, "modifiedArgs", serialize(input))
 }
 
 function answer_cursor() {

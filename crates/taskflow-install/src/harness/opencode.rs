@@ -1,15 +1,17 @@
-//! OpenCode, which has no hooks, and sends a subagent's unknown keys to the model's API.
+//! OpenCode, which sends a subagent's unknown keys to the model's API.
 
 use indexmap::IndexSet;
 use taskflow_schema::{Command, CommandForm, Harness, HarnessSet, McpServer, Object, Value};
 
 use super::adapter::{Adapter, Delegate, Home, Prompt};
+use super::dialect::hooks::{HookFacts, StartsIn};
 use super::dialect::object;
 use super::dialect::servers::{self, Transport};
 use super::dialect::text::respell_after;
 use super::dialect::tools::Tools;
 use crate::output::Output;
-use crate::paths::{AGENTS_FILE, CLAUDE_SKILLS, SHARED_SKILLS};
+use crate::paths::{AGENTS_FILE, CLAUDE_SKILLS, OPENCODE_HOOKS, SHARED_SKILLS};
+use crate::shared::Shape;
 
 pub(crate) const TOOLS: Tools = Tools {
     built_in: &[
@@ -32,6 +34,36 @@ pub(crate) const TOOLS: Tools = Tools {
         ("LSP", "lsp"),
     ],
     of_server: |server, tool| Some(format!("{server}_{}", tool.unwrap_or("*"))),
+};
+
+/// The hooks that taskflow's plugin runs.
+pub(crate) const HOOKS: HookFacts = HookFacts {
+    harness: Harness::OpenCode,
+    file: OPENCODE_HOOKS,
+    folder: None,
+    shape: Shape::FlatHook,
+    command_keys: ("command", None),
+    timeout: ("timeout", 1),
+    events: &[("PreToolUse", "PreToolUse"), ("PostToolUse", "PostToolUse")],
+    tools: &[
+        ("Bash", "bash"),
+        ("Read", "read"),
+        ("Write", "write|apply_patch"),
+        ("Edit", "edit|apply_patch"),
+        ("MultiEdit", "edit|apply_patch"),
+        ("Grep", "grep"),
+        ("Glob", "glob"),
+        ("WebFetch", "webfetch"),
+        ("WebSearch", "websearch"),
+        ("Agent", "task"),
+        ("Task", "task"),
+        ("Skill", "skill"),
+    ],
+    // Only the server's name marks a tool as an MCP tool, so "any server" cannot be matched.
+    server_tool: |server, tool| (server != ".*").then(|| format!("{server}_{tool}")),
+    never_occurs: &[],
+    starts_in: StartsIn::AnyFolder,
+    has_short_timeout: true,
 };
 
 /// The pattern that matches every MCP tool. OpenCode names them `SERVER_TOOL`.

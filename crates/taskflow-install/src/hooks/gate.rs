@@ -1,10 +1,11 @@
-//! The hooks that run `taskflow gate`, which every harness gets with a flow.
+//! The hooks that run `taskflow gate`, which a harness gets with a flow or with permissions.
 //!
 //! Their text is the same in every project and layer, and should stay so: Codex asks for trust again
 //! when a command changes, and Claude Code runs a handler once only if its copies are identical.
 
 use taskflow_schema::{Harness, HarnessSet, PerHarness, Value};
 
+use super::opencode::{PLUGIN, install_plugin};
 use crate::content::Content;
 use crate::harness::{codex, copilot, cursor, gemini};
 use crate::output::Output;
@@ -18,10 +19,18 @@ const GATE: &str = "taskflow gate";
 const FOR_SH: &str = "TASKFLOW_HARNESS_PID=$PPID taskflow gate 2>/dev/null || true";
 const FOR_POWERSHELL: &str = "try { taskflow gate } catch {}; exit 0";
 
-const PLUGIN_PATH: &str = ".opencode/plugins/taskflow.js";
-const PLUGIN: &str = include_str!("../../assets/opencode/taskflow.js");
+/// The events at which a call is judged.
+const BEFORE_A_TOOL: PerHarness<&[&str]> = PerHarness {
+    claude: &["PreToolUse"],
+    // Cursor can ask only at the second.
+    cursor: &["preToolUse", "beforeShellExecution"],
+    codex: &["PreToolUse"],
+    gemini: &["BeforeTool"],
+    copilot: &["PreToolUse"],
+    opencode: &[],
+};
 
-/// Each event that is hooked.
+/// The events by which a session is followed.
 const EVENTS: PerHarness<&[&str]> = PerHarness {
     claude: &[
         "SessionStart",
@@ -33,7 +42,6 @@ const EVENTS: PerHarness<&[&str]> = PerHarness {
         "Stop",
         "SessionEnd",
     ],
-    // Before a tool, Cursor takes any answer but a decision for a denial.
     cursor: &["sessionStart", "beforeSubmitPrompt", "postToolUse", "stop", "sessionEnd"],
     codex: &[
         "SessionStart",
@@ -65,15 +73,16 @@ const EVENTS: PerHarness<&[&str]> = PerHarness {
     opencode: &[],
 };
 
-/// Writes them for every harness that `out` reaches.
-pub(crate) fn install(out: &mut Output<'_>) {
-    for harness in out.reach.iter() {
+/// Writes them for the harnesses whose sessions are `followed`, or whose calls are `judged`.
+pub(crate) fn install(followed: HarnessSet, judged: HarnessSet, out: &mut Output<'_>) {
+    for harness in (followed | judged).iter() {
         let out = &mut out.for_harness(harness);
         let Some((path, shape, handler)) = entry(harness) else {
-            out.file(PLUGIN_PATH, PLUGIN.to_owned());
+            install_plugin(out);
             continue;
         };
-        for event in EVENTS.of(harness) {
+        let lists = [(followed, EVENTS), (judged, BEFORE_A_TOOL)].into_iter();
+        for event in lists.filter(|it| it.0.contains(harness)).flat_map(|it| it.1.of(harness)) {
             out.hook(path, shape, event, None, handler.clone());
         }
     }

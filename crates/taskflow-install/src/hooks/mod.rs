@@ -12,6 +12,7 @@ mod cursor;
 pub(crate) mod gate;
 mod gemini;
 pub(crate) mod native;
+mod opencode;
 mod translation;
 
 use taskflow_schema::{Harness, HarnessSet, Hook, PerHarness};
@@ -37,14 +38,7 @@ pub(crate) fn install(hook: &Hook, scope: Scope, out: &mut Output<'_>) {
             codex: |hook, scope, out| harness::codex::HOOKS.register(hook, scope, out),
             gemini: gemini::register,
             copilot: |hook, scope, out| harness::copilot::HOOKS.register(hook, scope, out),
-            opencode: |_, _, out| {
-                out.loss(
-                    "event",
-                    "it has no hooks, so this one never runs",
-                    "Write a plugin for it",
-                );
-                false
-            },
+            opencode: opencode::register,
         };
         if hook.windows.is_some() && loses_windows(harness, scope) {
             let loss = "`windows` is ignored, so `command` runs on Windows too";
@@ -78,8 +72,7 @@ fn loses_windows(harness: Harness, scope: Scope) -> bool {
         codex: false,
         gemini: true,
         copilot: false,
-        // OpenCode has no hooks at all, which has its own warning.
-        opencode: false,
+        opencode: true,
     }
     .of(harness)
 }

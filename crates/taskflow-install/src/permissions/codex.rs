@@ -2,30 +2,22 @@
 //!
 //! No `allow` is written, since Codex runs an allowed command outside its sandbox.
 
-use taskflow_schema::{Code, Harness, Object, Value};
+use taskflow_policy::{Base, CommandPattern, Effect, PathPattern, Uses};
+use taskflow_schema::{Code, Diagnostic, Harness, Object, ProjectPath, Source, Value};
 
-use super::patterns::{Base, CommandPattern, PathPattern};
-use super::rule::{Effect, Rule, Uses};
-use super::rule_set::{Gap, NOT_ENFORCED, RuleSet};
+use super::gap::Gap;
+use super::rule::Rule;
+use super::rule_set::RuleSet;
 use crate::harness::codex::CONFIG;
 use crate::harness::dialect::merge;
 use crate::output::Output;
-use crate::shared::{Shape, Slot};
+use crate::shared::{Document, Format, Shape, Slot};
 
 const PROFILE: &str = "taskflow";
+const CHOSEN_PROFILE: &str = "default_permissions";
 
 /// On Linux, Codex looks for the files of a glob this many folders deep.
 const SCAN_DEPTH: u32 = 32;
-
-const PLAIN_COMMANDS_ONLY: Gap = Gap {
-    loss: "misses a command line that has a redirection, a variable or a wildcard",
-    remedy: "If Codex's sandbox is enough for those, list this warning under `accept`",
-};
-
-const NEEDS_A_PROFILE: Gap = Gap {
-    loss: "needs a sandbox profile, which would replace each person's own `sandbox_mode`",
-    remedy: r#"To choose one, add `"for": {"codex": {"extends": ":workspace"}}`"#,
-};
 
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     let own_keys = || {
@@ -37,18 +29,18 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
         let mut lines = String::new();
         set.enforce_each(out, &mut |rule, out| match (&rule.uses, rule.effect) {
             (Uses::Commands(commands), _) => {
-                lines += &prefix_rule(commands, rule).ok_or(NOT_ENFORCED)?;
-                Err(PLAIN_COMMANDS_ONLY)
+                lines += &prefix_rule(commands, rule).ok_or(Gap::NoRule)?;
+                Err(Gap::SomeCalls)
             }
             (_, Effect::Deny) if let Some(files) = rule.read_restricted_files() => {
                 merge(&mut denials, &denial(files));
-                profile_owner.map(drop).ok_or(NEEDS_A_PROFILE)
+                profile_owner.map(drop).ok_or(Gap::NoRule)
             }
             (Uses::All, Effect::Deny) if rule.text.tool() == "WebSearch" => {
                 out.entry(CONFIG, Slot::new(Shape::Table, &[], "web_search"), "disabled".into());
                 Ok(())
             }
-            _ => Err(NOT_ENFORCED),
+            _ => Err(Gap::NoRule),
         });
         if !lines.is_empty() {
             out.file(&format!(".codex/rules/{}.rules", set.file_stem()), lines);
@@ -70,9 +62,31 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     owner.attribute(out);
     profile.sort_unstable_keys();
     if out.fits_toml(&profile, "for/codex") {
-        out.entry(CONFIG, Slot::new(Shape::Table, &[], "default_permissions"), PROFILE.into());
+        out.entry(CONFIG, Slot::new(Shape::Table, &[], CHOSEN_PROFILE), PROFILE.into());
         out.entry(CONFIG, Slot::new(Shape::Table, &["permissions"], PROFILE), profile.into());
     }
+}
+
+/// Reports a `sandbox_mode` of the user's that the profile would replace in the config at `path`.
+/// `text` is the config after the install, and `ours` are taskflow's entries in it.
+pub(super) fn replaced_sandbox(
+    path: &ProjectPath,
+    text: &[u8],
+    ours: &[&Slot],
+) -> Option<Diagnostic> {
+    ours.iter().find(|slot| **slot == &Slot::new(Shape::Table, &[], CHOSEN_PROFILE))?;
+    let entries =
+        Document::parse(path, text, Format::Toml).ok()?.entries(Shape::Table, &Vec::new());
+    let mode = entries.ok()?.into_iter().find(|entry| entry.slot.name == "sandbox_mode")?.value;
+    let text = String::from_utf8_lossy(text);
+    let place = Source::new(path.as_str(), &*text).position(text.find("sandbox_mode")?);
+    let message = format!(
+        "Codex cannot have both your `sandbox_mode = {mode}` and the sandbox profile that a \
+         `permissions` module asks for"
+    );
+    let help = "Remove `sandbox_mode` and give the module the `extends` that you want, such as \
+                `:read-only`. Or take `codex` out of the module's `for`.";
+    Some(Diagnostic::error(Code::Collision, message).at(place).help(help))
 }
 
 /// Returns a Codex rule for `commands`, or `None` if the pattern is more than plain words. Codex
@@ -93,6 +107,10 @@ fn prefix_rule(commands: &CommandPattern, rule: &Rule<'_>) -> Option<String> {
 fn denial(files: &PathPattern) -> Object {
     let (start, is_in_project) = match files.base {
         Base::Anywhere => ("**/", true),
+        // Codex refuses to start if it would have to search the whole file system.
+        Base::FileSystemRoot if files.glob.split('/').next().is_some_and(|it| it.contains('*')) => {
+            (if files.glob.starts_with("**") { "" } else { "**/" }, true)
+        }
         Base::ProjectRoot => ("", true),
         Base::Home => ("~/", false),
         Base::FileSystemRoot => ("/", false),

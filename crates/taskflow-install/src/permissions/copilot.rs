@@ -2,11 +2,13 @@
 //!
 //! No `allow` is written, since a hook's would outrank the user's own denials.
 
+use taskflow_policy::Uses;
 use taskflow_schema::Value;
 
-use super::patterns::host_regex;
-use super::rule::{Rule, Uses};
-use super::rule_set::{Gap, NOT_ENFORCED, RuleSet, SEARCH_NOT_BLOCKED};
+use super::gap::Gap;
+use super::patterns::{CommandForms, PathForms, host_regex};
+use super::rule::Rule;
+use super::rule_set::RuleSet;
 use crate::harness::copilot::HOOKS;
 use crate::harness::dialect::shell_word;
 use crate::output::Output;
@@ -25,17 +27,16 @@ fn enforce(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
         }
         Uses::Host(host) => Some(format!(r#""url": ?"[^"]*{}"#, host_regex(host))),
         Uses::Commands(_) => return guard_commands(rule, out),
-        Uses::Named(_) | Uses::Other => return Err(NOT_ENFORCED),
+        Uses::Named(_) | Uses::Other => return Err(Gap::NoRule),
     };
-    guard(rule, &HOOKS.any_of(&rule.tools()).ok_or(NOT_ENFORCED)?, input, out);
-    rule.read_restricted_files()
-        .map_or(Ok(()), |_| guard_commands(rule, out).and(Err(SEARCH_NOT_BLOCKED)))
+    guard(rule, &HOOKS.any_of(&rule.tools()).ok_or(Gap::NoRule)?, input, out);
+    rule.read_restricted_files().map_or(Ok(()), |_| guard_commands(rule, out).and(Err(Gap::Search)))
 }
 
 fn guard_commands(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
     let commands: Vec<_> = rule.commands().iter().map(|one| one.regex_in_json_line()).collect();
     let input = format!(r#""command": ?({})"#, commands.join("|"));
-    guard(rule, &HOOKS.any_of(&["Bash"]).ok_or(NOT_ENFORCED)?, Some(input), out);
+    guard(rule, &HOOKS.any_of(&["Bash"]).ok_or(Gap::NoRule)?, Some(input), out);
     Ok(())
 }
 

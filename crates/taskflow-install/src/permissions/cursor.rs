@@ -2,19 +2,16 @@
 //!
 //! `.cursor/cli.json` is left alone, since the editor does not read it and it has no `ask`.
 
+use taskflow_policy::{Effect, Uses};
 use taskflow_schema::Value;
 
-use super::patterns::PathPattern;
-use super::rule::{Effect, Rule, Uses};
-use super::rule_set::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet};
+use super::gap::Gap;
+use super::patterns::{CommandForms, PathForms};
+use super::rule::Rule;
+use super::rule_set::RuleSet;
 use crate::harness::cursor::HOOKS;
 use crate::output::Output;
 use crate::shared::Shape;
-
-const COMMANDS_NOT_BLOCKED: Gap = Gap {
-    loss: "does not stop most commands, or an MCP server, from showing the text",
-    remedy: KEEP_SECRETS_OUTSIDE,
-};
 
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     for set in sets {
@@ -28,7 +25,7 @@ fn enforce(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
     if !commands.is_empty() {
         answer(rule, "beforeShellExecution", Some(&commands.join("|")), out);
     }
-    let is_ignored = rule.read_restricted_files().and_then(PathPattern::ignore_line).is_some();
+    let is_ignored = rule.read_restricted_files().and_then(PathForms::ignore_line).is_some();
     match (&rule.uses, rule.effect) {
         (Uses::Commands(_), _) => {}
         (Uses::All, _) if rule.text.tool() == "Bash" => {
@@ -36,11 +33,11 @@ fn enforce(rule: &Rule<'_>, out: &mut Output<'_>) -> Result<(), Gap> {
         }
         // Cursor does not enforce `ask` at this event.
         (Uses::All, Effect::Deny) => {
-            let tools = HOOKS.any_of(&rule.tools()).ok_or(NOT_ENFORCED)?;
+            let tools = HOOKS.any_of(&rule.tools()).ok_or(Gap::NoRule)?;
             answer(rule, "preToolUse", Some(&format!("^({tools})$")), out);
         }
-        (Uses::Files(_), Effect::Deny) if is_ignored => return Err(COMMANDS_NOT_BLOCKED),
-        _ => return Err(NOT_ENFORCED),
+        (Uses::Files(_), Effect::Deny) if is_ignored => return Err(Gap::SomeCalls),
+        _ => return Err(Gap::NoRule),
     }
     Ok(())
 }

@@ -1,17 +1,21 @@
 //! Permissions in Gemini CLI: a policy file for each module, and `.geminiignore`.
 
+use taskflow_policy::{CommandPattern, Effect, Uses};
 use taskflow_schema::Value;
 use taskflow_syntax::toml_text;
 
-use super::patterns::{CommandPattern, in_json, may_overlap, wildcard_regex, wrapped};
-use super::rule::{Effect, Rule, Uses};
-use super::rule_set::{Gap, NOT_ENFORCED, RuleSet, SEARCH_NOT_BLOCKED};
+use super::gap::Gap;
+use super::patterns::{PathForms, in_json, may_overlap, wildcard_regex, wrapped};
+use super::rule::Rule;
+use super::rule_set::RuleSet;
 use crate::harness::gemini::{SETTINGS, TOOLS};
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
 /// Gemini CLI stops reading this folder as soon as `policyPaths` names anything else.
 const USERS_POLICIES: &str = "~/.gemini/policies";
+
+const SHELL: &str = "run_shell_command";
 
 /// Matches any text within one argument. Gemini CLI puts a zero byte on each side of an argument.
 const ANY_TEXT: &str = r"[^\x00]*";
@@ -20,6 +24,13 @@ const ANY_TEXT: &str = r"[^\x00]*";
 const READERS: [&str; 12] =
     ["awk", "cat", "cut", "diff", "grep", "head", "less", "rg", "sed", "sort", "tail", "uniq"];
 
+/// Claude Code asks about some uses of these, such as `find -delete` and `sed -i`, even when a rule
+/// with a wildcard allows them.
+const ALWAYS_WEIGHED: [&str; 6] = ["find", "sed", "watch", "setsid", "ionice", "flock"];
+
+/// Tools that plan mode allows or asks about, so that an `ask` there lifts no denial.
+const IN_PLAN_MODE: [&str; 6] = ["Read", "Grep", "Glob", "WebFetch", "WebSearch", "Skill"];
+
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
     let restrictions = sets.iter().flat_map(RuleSet::restrictions);
     let loose: Vec<_> = restrictions.filter(|rule| gap(rule).is_some()).collect();
@@ -27,7 +38,8 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
         set.ignore_in(".geminiignore", out);
         set.enforce_each(out, &mut |rule, _| gap(rule).map_or(Ok(()), Err));
         let written = set.rules.iter().filter(|rule| {
-            rule.effect != Effect::Allow || !loose.iter().any(|other| would_bypass(rule, other))
+            rule.effect != Effect::Allow
+                || !(is_too_wide(rule) || loose.iter().any(|other| would_bypass(rule, other)))
         });
         let policies: Vec<_> = written.flat_map(policies).collect();
         if policies.is_empty() {
@@ -45,9 +57,15 @@ pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
 
 fn gap(rule: &Rule<'_>) -> Option<Gap> {
     if tool_policy(rule).is_none() {
-        return Some(NOT_ENFORCED);
+        return Some(Gap::NoRule);
     }
-    rule.read_restricted_files().map(|_| SEARCH_NOT_BLOCKED)
+    rule.read_restricted_files().map(|_| Gap::Search)
+}
+
+fn is_too_wide(allow: &Rule<'_>) -> bool {
+    let Uses::Commands(commands) = &allow.uses else { return false };
+    let is_about = |program| may_overlap(commands.as_str(), &format!("{program} *"));
+    commands.as_str().contains('*') && ALWAYS_WEIGHED.iter().any(is_about)
 }
 
 /// Whether `allow` would skip the confirmation for a call that `loose`, a restriction which Gemini
@@ -69,7 +87,7 @@ fn would_bypass(allow: &Rule<'_>, loose: &Rule<'_>) -> bool {
 fn policies(rule: &Rule<'_>) -> Vec<String> {
     let printers =
         rule.read_restricted_files().into_iter().flat_map(|files| files.printing_commands());
-    let shell = || vec!["run_shell_command".to_owned()];
+    let shell = || vec![SHELL.to_owned()];
     let printers =
         printers.map(|one| policy(rule, shell(), Some(command_regex(&one, rule.effect))));
     tool_policy(rule).into_iter().chain(printers).collect()
@@ -82,6 +100,8 @@ fn tool_policy(rule: &Rule<'_>) -> Option<String> {
         (Uses::All, Effect::Allow) if matches!(rule.text.tool(), "Read" | "Edit" | "Write") => {
             return None;
         }
+        // Without a pattern, Gemini CLI skips the question about a command that it deems safe.
+        (Uses::All, Effect::Ask) if matches!(rule.text.tool(), "Bash" | "*") => Some(".".into()),
         (Uses::All, _) => None,
         (Uses::Commands(commands), _) => Some(command_regex(commands, rule.effect)),
         // The patterns below match more than the rule does, so they must not be used for an
@@ -118,6 +138,9 @@ fn policy(rule: &Rule<'_>, tools: Vec<String>, arguments: Option<String>) -> Str
     // Only a denial may outrank the user's own rules, or those of plan mode.
     let (decision, priority, modes) = match rule.effect {
         Effect::Allow => ("allow", 0_u32, &["default", "autoEdit"][..]),
+        Effect::Ask if IN_PLAN_MODE.contains(&rule.text.tool()) && tools != [SHELL] => {
+            ("ask_user", 1, &["default", "autoEdit", "yolo", "plan"][..])
+        }
         Effect::Ask => ("ask_user", 1, &["default", "autoEdit", "yolo"][..]),
         Effect::Deny => ("deny", 999, &[][..]),
     };

@@ -1,12 +1,15 @@
 //! Writes permission rules for each harness.
 //!
-//! Claude Code gets each rule as it was written. In other harnesses a rule may become stricter but
-//! never looser. So an `allow` may be dropped silently, but a `deny` or `ask` only with a warning.
+//! Claude Code gets each rule as it was written. Other harnesses get the nearest rules that they
+//! have, which are never looser on purpose, and `taskflow gate` judges what those miss. A `deny` or
+//! `ask` that neither can enforce gives a warning.
 
 mod codex;
 mod copilot;
 mod cursor;
+mod gap;
 mod gemini;
+mod judged;
 mod opencode;
 mod opencode_order;
 mod patterns;
@@ -15,7 +18,7 @@ mod rule;
 mod rule_set;
 
 use taskflow_resolve::Registry;
-use taskflow_schema::{Harness, Module, ModuleKind, PerHarness};
+use taskflow_schema::{Diagnostic, Harness, Module, ModuleKind, PerHarness, ProjectPath};
 
 pub(crate) use self::preapprove::preapprove;
 use self::rule::Rule;
@@ -24,7 +27,7 @@ use crate::output::Output;
 use crate::paths::CLAUDE_SETTINGS;
 use crate::shared::{Shape, Slot};
 
-pub(crate) use self::opencode_order::misordered;
+pub(crate) use self::judged::list_for_gate;
 
 /// Writes the permissions of `modules` for `harness`.
 pub(crate) fn install(
@@ -49,7 +52,20 @@ pub(crate) fn install(
         copilot: copilot::write,
         opencode: opencode::write,
     };
-    write.of(harness)(&sets, &mut out.for_harness(harness));
+    let out = &mut out.for_harness(harness);
+    write.of(harness)(&sets, out);
+    for set in &sets {
+        set.warn(harness, out);
+        judged::note(set, harness, out);
+    }
+}
+
+/// Reports where the user's own settings and taskflow's rules undo each other in the file at `path`.
+/// `text` is the file after the install, and `ours` are taskflow's entries in it.
+pub(crate) fn undone(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec<Diagnostic> {
+    let mut problems = opencode_order::misordered(path, text, ours);
+    problems.extend(codex::replaced_sandbox(path, text, ours));
+    problems
 }
 
 fn as_written(sets: &[RuleSet<'_>], out: &mut Output<'_>) {

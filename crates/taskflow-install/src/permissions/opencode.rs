@@ -1,15 +1,18 @@
 //! Permissions in OpenCode, where the last rule that matches wins.
 //!
 //! No `allow` is written: it would outrank the user's own denials, and OpenCode allows by default.
+//! An `ask` would outrank them too, so the plugin puts each where it cannot.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use taskflow_schema::{Object, Value};
+use taskflow_policy::{Effect, Uses};
+use taskflow_schema::Value;
 
-use super::patterns::covers;
-use super::rule::{Effect, Rule, Uses};
-use super::rule_set::{Gap, KEEP_SECRETS_OUTSIDE, NOT_ENFORCED, RuleSet};
-use crate::harness::opencode::{SERVER_TOOLS, TOOLS};
+use super::gap::Gap;
+use super::patterns::{PathForms, wrapper_wildcards};
+use super::rule::Rule;
+use super::rule_set::RuleSet;
+use crate::harness::opencode::{HOOKS, SERVER_TOOLS, TOOLS};
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
@@ -18,41 +21,35 @@ use crate::shared::{Shape, Slot};
 /// might not come last.
 pub(super) const KEY_SUFFIX: &str = " *";
 
-const NAMED_SEARCH_NOT_BLOCKED: Gap = Gap {
-    loss: "does not stop a search that names the file, or most commands, from showing the text",
-    remedy: KEEP_SECRETS_OUTSIDE,
-};
-
 pub(super) fn write(sets: &[RuleSet<'_>], out: &mut Output<'_>) {
-    // Each tool's patterns, with the first module that has one.
-    let mut tools: BTreeMap<String, (&RuleSet<'_>, BTreeMap<String, Effect>)> = BTreeMap::new();
+    // The patterns of each effect and tool, with the first module that has one.
+    let mut tools = BTreeMap::new();
     for set in sets {
         // OpenCode searches with ripgrep, which reads this file.
         set.ignore_in(".ignore", out);
         set.enforce_each(out, &mut |rule, _| {
-            for (tool, pattern) in patterns(rule).ok_or(NOT_ENFORCED)? {
-                let (_, patterns) = tools.entry(tool).or_insert((set, BTreeMap::new()));
+            for (tool, pattern) in patterns(rule).ok_or(Gap::NoRule)? {
+                let (_, all) = tools.entry((rule.effect, tool)).or_insert((set, BTreeSet::new()));
                 // OpenCode would fill in `{env:NAME}` and `{file:path}`.
-                let effect = patterns.entry(pattern.replace('{', "?")).or_insert(rule.effect);
-                *effect = rule.effect.max(*effect);
+                all.insert(pattern.replace('{', "?"));
             }
-            rule.read_restricted_files().map_or(Ok(()), |_| Err(NAMED_SEARCH_NOT_BLOCKED))
+            rule.read_restricted_files().map_or(Ok(()), |_| Err(Gap::SomeCalls))
         });
     }
-    // Drop the rules of tools that a wider key denies completely. They are not needed, and a later
-    // `ask` would override the denial.
-    let denied = tools.iter().filter(|(_, (_, patterns))| patterns.get("*") == Some(&Effect::Deny));
-    let denied: Vec<_> = denied.map(|(tool, _)| tool.clone()).collect();
-    tools.retain(|tool, _| !denied.iter().any(|wide| wide != tool && covers(wide, tool)));
-    for (tool, (owner, patterns)) in tools {
-        // The strictest come last, since the last rule that matches wins.
-        let mut rules = Vec::from_iter(patterns);
-        rules.sort_by_key(|(_, effect)| *effect);
-        let rules = rules.into_iter().map(|(pattern, effect)| (pattern, effect.key().into()));
-        let slot = Slot::new(Shape::Member, &["permission"], &format!("{tool}{KEY_SUFFIX}"));
+    for ((effect, tool), (owner, patterns)) in tools {
         owner.attribute(out);
+        if effect == Effect::Ask {
+            out.entry(
+                HOOKS.file,
+                Slot::new(Shape::Member, &["ask"], &tool),
+                Value::from_iter(patterns),
+            );
+            continue;
+        }
+        let rules = patterns.iter().map(|pattern| (pattern.as_str(), effect.key().into()));
+        let slot = Slot::new(Shape::Member, &["permission"], &format!("{tool}{KEY_SUFFIX}"));
         let file = out.wanted.disk.opencode_config();
-        out.entry(file, slot, Value::from(rules.collect::<Object>()));
+        out.entry(file, slot, Value::object(rules));
     }
 }
 
@@ -63,13 +60,13 @@ fn patterns(rule: &Rule<'_>) -> Option<Vec<(String, String)>> {
         Uses::Commands(_) => Vec::new(),
         Uses::Files(files) => files.wildcards(),
         Uses::Host(host) => vec![format!("*://{host}*")],
-        Uses::Named(name) => vec![(*name).to_owned()],
+        Uses::Named(name) => vec![name.clone()],
         Uses::Other => return None,
     };
     let commands = rule.commands().into_iter();
     let mut pairs: Vec<_> = commands.map(|one| ("bash".into(), one.as_str().into())).collect();
-    if let Uses::Commands(commands) = &rule.uses {
-        pairs.extend(commands.wrapped_wildcards().map(|pattern| ("bash".into(), pattern)));
+    if let (Uses::Commands(commands), Effect::Deny) = (&rule.uses, rule.effect) {
+        pairs.extend(wrapper_wildcards().map(|start| ("bash".into(), start + commands.as_str())));
     }
     for tool in rule.tools() {
         let names = match tool {

@@ -1,10 +1,10 @@
 //! Finds where the order of OpenCode's rules would make one of them looser than it reads.
 
+use taskflow_policy::Effect;
 use taskflow_schema::{Code, Diagnostic, ProjectPath, Source, Value};
 
 use super::opencode::KEY_SUFFIX;
 use super::patterns::{covers, may_overlap, wrapper_wildcards};
-use super::rule::Effect;
 use crate::shared::{Document, Format, Shape, Slot};
 
 struct OrderedRule {
@@ -24,9 +24,8 @@ impl OrderedRule {
     }
 }
 
-/// Reports each rule that a later, looser rule overrides in the config at `path`. `text` is the
-/// config after the install, and `ours` are taskflow's entries in it.
-pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec<Diagnostic> {
+/// Reports each of taskflow's denials that a later rule lifts.
+pub(super) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec<Diagnostic> {
     let at = vec!["permission".to_owned()];
     if !ours.iter().any(|slot| slot.shape == Shape::Member && slot.at == at) {
         return Vec::new();
@@ -51,34 +50,27 @@ pub(crate) fn misordered(path: &ProjectPath, text: &[u8], ours: &[&Slot]) -> Vec
     let is_wrapped = |pattern: &str| wrapper_wildcards().any(|start| pattern.starts_with(&start));
     rules.retain(|rule| !(rule.is_ours && is_wrapped(&rule.pattern)));
 
-    let problems = rules.iter().enumerate().filter_map(|(index, strict)| {
-        let restates = |later: &OrderedRule| {
-            later.effect >= strict.effect
-                && covers(later.tool(), strict.tool())
-                && covers(&later.pattern, &strict.pattern)
-        };
-        let later = &rules[index + 1..];
-        let loose = later.iter().filter(|_| !later.iter().any(restates)).find(|later| {
-            (strict.is_ours || later.is_ours)
-                && later.effect < strict.effect
-                && may_overlap(later.tool(), strict.tool())
-                && may_overlap(&later.pattern, &strict.pattern)
-        })?;
-        Some(outranked(strict, loose).at(Source::new(path.as_str(), "").position(0)))
-    });
+    let problems =
+        rules.iter().enumerate().filter(|(_, rule)| rule.is_ours).filter_map(|(index, strict)| {
+            let restates = |later: &OrderedRule| {
+                later.effect >= strict.effect
+                    && covers(later.tool(), strict.tool())
+                    && covers(&later.pattern, &strict.pattern)
+            };
+            let later = &rules[index + 1..];
+            let loose = later.iter().filter(|_| !later.iter().any(restates)).find(|later| {
+                later.effect < strict.effect
+                    && may_overlap(later.tool(), strict.tool())
+                    && may_overlap(&later.pattern, &strict.pattern)
+            })?;
+            Some(outranked(strict, loose).at(Source::new(path.as_str(), "").position(0)))
+        });
     problems.collect()
 }
 
 fn outranked(strict: &OrderedRule, loose: &OrderedRule) -> Diagnostic {
     let [later, earlier] = [loose, strict].map(OrderedRule::name);
     let message = format!("in OpenCode the last rule wins, so {later} would outrank {earlier}");
-    if strict.is_ours {
-        let help = format!("Move `{}` to the end of `permission`.", strict.key);
-        Diagnostic::warning(Code::OutrankedRule, message).help(help)
-    } else {
-        Diagnostic::error(Code::OutrankedRule, message).help(
-            "Add that denial to a `permissions` module, or leave OpenCode out of the `target` of \
-             the module with the `ask`.",
-        )
-    }
+    let help = format!("Move `{}` to the end of `permission`.", strict.key);
+    Diagnostic::warning(Code::OutrankedRule, message).help(help)
 }

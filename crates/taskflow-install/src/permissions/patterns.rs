@@ -3,61 +3,46 @@
 //! The regular expressions mean the same to RE2, JavaScript and `grep -E`. Those for Gemini CLI
 //! never repeat a group, because it refuses such patterns.
 
+use taskflow_policy::{Base, CommandPattern, PathPattern};
 use taskflow_schema::Value;
 
-/// Claude Code applies a `Read` rule to the files that these print.
+/// Without `taskflow`, a `Read` rule still holds for the files that these print.
 const PRINTERS: [&str; 3] = ["cat", "head", "tail"];
 
-/// Claude Code applies a `deny` or `ask` to the command that these run, as it does after `NAME=x`.
+/// Without `taskflow`, a rule still holds for the command that these run, and after `NAME=x`.
 const WRAPPERS: [&str; 6] = ["time", "timeout", "nice", "nohup", "stdbuf", "xargs"];
 
 /// The words of the shell after which a command starts.
 const KEYWORDS: &str = "if|elif|while|until|then|do|else|!";
 
-/// A pattern of shell commands. `*` stands for any text, and a final ` *` also matches no
-/// arguments.
-#[derive(Clone)]
-pub(super) struct CommandPattern(String);
-
-impl CommandPattern {
-    pub(super) fn new(specifier: &str) -> Self {
-        let text = specifier.trim().replace(r"\(", "(").replace(r"\)", ")");
-        Self(text.strip_suffix(":*").map_or(text.clone(), |prefix| format!("{prefix} *")))
-    }
-
-    pub(super) fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// What a command starts with, and whether any arguments may follow.
-    pub(super) fn split(&self) -> (&str, bool) {
-        self.0.strip_suffix(" *").map_or((&self.0, false), |start| (start, true))
-    }
-
+/// A pattern of commands, as other harnesses match it.
+pub(super) trait CommandForms {
     /// Matches such a command anywhere in a line of shell.
-    pub(super) fn regex_in_line(&self) -> String {
+    fn regex_in_line(&self) -> String;
+
+    /// Like [`Self::regex_in_line`], for a line in a JSON string. The match starts at the opening
+    /// quote.
+    fn regex_in_json_line(&self) -> String;
+}
+
+impl CommandForms for CommandPattern {
+    fn regex_in_line(&self) -> String {
         let (start, takes_arguments) = self.split();
         let end = if takes_arguments { r"($|[\s;&|)`<>])" } else { r"\s*($|[;&|)`<>\n])" };
         let (start, wrapped) = (wildcard_regex(start, ".*").replace(' ', r"\s+"), wrapped(".*"));
         format!(r"(^|[;&|(`{{\n])\s*(({KEYWORDS})\s+)*{wrapped}{start}{end}")
     }
 
-    /// Like [`Self::regex_in_line`], for a line in a JSON string. The match starts at the opening
-    /// quote.
-    pub(super) fn regex_in_json_line(&self) -> String {
+    fn regex_in_json_line(&self) -> String {
         let (start, takes_arguments) = self.split();
         let end = if takes_arguments { r#"[ ";&|)`<>\\]"# } else { r#" *[0-9]?[";&|)`<>\\]"# };
         let start = wildcard_regex(&in_json(start), ".*").replace(' ', r"( |\\t)+");
         let before = format!(r#""(.*([;&|(`{{]|\\n))?( |\\t|({KEYWORDS}) )*"#);
         format!("{before}{}{start}{end}", wrapped(".*"))
     }
-
-    /// Patterns of such a command after an assignment or a wrapper.
-    pub(super) fn wrapped_wildcards(&self) -> impl Iterator<Item = String> {
-        wrapper_wildcards().map(|start| format!("{start}{}", self.0))
-    }
 }
 
+/// What a wildcard pattern of a command starts with after an assignment or a wrapper.
 pub(super) fn wrapper_wildcards() -> impl Iterator<Item = String> {
     // `time*` stands for `timeout` too.
     let starts = WRAPPERS.into_iter().filter(|wrapper| *wrapper != "timeout").chain(["*="]);
@@ -70,49 +55,34 @@ pub(super) fn wrapped(any: &str) -> String {
     format!("(|({wrappers}) |({wrappers}) {any} |[A-Za-z0-9_]+={any} )")
 }
 
-/// Where a path rule starts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Base {
-    /// In any folder of the project.
-    Anywhere,
-    ProjectRoot,
-    Home,
-    FileSystemRoot,
-}
-
-/// A pattern of paths. A folder that matches includes everything in it.
-pub(super) struct PathPattern {
-    pub(super) base: Base,
-    /// Without a leading `**/` or a closing `/**`.
-    pub(super) glob: String,
-    /// Whether the pattern matches only the contents of a folder, and no file of that name.
-    is_folder: bool,
-}
-
-impl PathPattern {
-    /// Parses a rule's path. Returns `None` for syntax that other harnesses would read differently.
-    pub(super) fn new(specifier: &str) -> Option<Self> {
-        let starts = [("//", Base::FileSystemRoot), ("~/", Base::Home), ("/", Base::ProjectRoot)];
-        let start = starts.iter().find(|(start, _)| specifier.starts_with(start));
-        let (base, glob) = match start {
-            Some((start, base)) => (*base, &specifier[start.len()..]),
-            None => (Base::Anywhere, specifier.trim_start_matches("./")),
-        };
-        let (base, glob) = match (base, glob.strip_prefix("**/")) {
-            (Base::Anywhere | Base::ProjectRoot, Some(rest)) => (Base::Anywhere, rest),
-            _ => (base, glob),
-        };
-        let folder = glob.strip_suffix("/**").or_else(|| glob.strip_suffix('/'));
-        let glob = folder.unwrap_or(glob);
-        let is_plain = !glob.contains(['[', ']', '{', '}', '\\', '"', '?'])
-            && !glob.starts_with(['!', '#'])
-            && glob.contains(|c| c != '*' && c != '/')
-            && !glob.split('/').any(|name| matches!(name, "" | "." | ".."));
-        is_plain.then(|| Self { base, glob: glob.to_owned(), is_folder: folder.is_some() })
-    }
+/// A pattern of paths, as other harnesses match it.
+pub(super) trait PathForms {
+    /// Whether it has only syntax that every harness reads alike.
+    fn is_plain(&self) -> bool;
 
     /// Its line in a project's ignore file, if it lies in the project.
-    pub(super) fn ignore_line(&self) -> Option<String> {
+    fn ignore_line(&self) -> Option<String>;
+
+    /// The pattern as wildcards in which `*` is any text. They match at any depth, because a tool's
+    /// path may start anywhere.
+    fn wildcards(&self) -> Vec<String>;
+
+    /// Matches in a JSON string, from the first letter of the pattern to the end of a name.
+    fn regex_in_json(&self) -> String;
+
+    fn printing_commands(&self) -> Vec<CommandPattern>;
+}
+
+impl PathForms for PathPattern {
+    fn is_plain(&self) -> bool {
+        let glob = &self.glob;
+        !glob.contains(['[', ']', '{', '}', '\\', '"', '?'])
+            && !glob.starts_with(['!', '#'])
+            && glob.contains(|c| c != '*' && c != '/')
+            && !glob.split('/').any(|name| matches!(name, "" | "." | ".."))
+    }
+
+    fn ignore_line(&self) -> Option<String> {
         let start = match self.base {
             Base::Anywhere if self.glob.contains('/') => "**/",
             Base::Anywhere => "",
@@ -122,19 +92,15 @@ impl PathPattern {
         Some(format!("{start}{}{}", self.glob, if self.is_folder { "/" } else { "" }))
     }
 
-    /// Returns the pattern as wildcards in which `*` is any text. They match at any depth, because
-    /// a tool's path may start anywhere.
-    pub(super) fn wildcards(&self) -> Vec<String> {
-        let glob = self.wildcard();
+    fn wildcards(&self) -> Vec<String> {
+        let glob = &wildcard(self);
         let starts = if glob.starts_with('*') { &[""][..] } else { &["", "*/"] };
         let ends = if self.is_folder { &["/*"][..] } else { &["", "/*"] };
-        let glob = &glob;
         let each = starts.iter().flat_map(|start| ends.iter().map(move |end| (start, end)));
         each.map(|(start, end)| format!("{start}{glob}{end}")).collect()
     }
 
-    /// Matches in a JSON string, from the first letter of the pattern to the end of a name.
-    pub(super) fn regex_in_json(&self) -> String {
+    fn regex_in_json(&self) -> String {
         let stretch = |stretch: &str| {
             let names = stretch.split('/').map(|name| wildcard_regex(name, r#"[^/"]*"#));
             // Windows separates names with a backslash, which JSON doubles.
@@ -145,15 +111,15 @@ impl PathPattern {
         format!(r#"{glob}["/\\]"#)
     }
 
-    pub(super) fn printing_commands(&self) -> Vec<CommandPattern> {
-        let (glob, end) = (self.wildcard(), if self.is_folder { "/*" } else { " *" });
+    fn printing_commands(&self) -> Vec<CommandPattern> {
+        let (glob, end) = (wildcard(self), if self.is_folder { "/*" } else { " *" });
         let glob = glob.trim_start_matches('*');
-        PRINTERS.map(|program| CommandPattern(format!("{program} *{glob}{end}"))).into()
+        PRINTERS.map(|program| CommandPattern::new(&format!("{program} *{glob}{end}"))).into()
     }
+}
 
-    fn wildcard(&self) -> String {
-        self.glob.replace("**/", "*").replace("**", "*")
-    }
+fn wildcard(files: &PathPattern) -> String {
+    files.glob.replace("**/", "*").replace("**", "*")
 }
 
 /// `text` as it stands between the quotes of a JSON string.

@@ -1,9 +1,12 @@
-//! The rules of one module, and the ways in which a harness may fall short of them.
+//! The rules of one module.
 
 use indexmap::IndexMap;
-use taskflow_schema::{ModuleId, Origin, Permissions, quoted_list};
+use taskflow_policy::Effect;
+use taskflow_schema::{Harness, ModuleId, Origin, Permissions, quoted_list};
 
-use super::rule::{Effect, Rule};
+use super::gap::Gap;
+use super::patterns::PathForms;
+use super::rule::Rule;
 use crate::output::Output;
 use crate::shared::{Shape, Slot};
 
@@ -16,28 +19,6 @@ pub(super) struct RuleSet<'a> {
     pub(super) rules: Vec<Rule<'a>>,
 }
 
-/// How a harness falls short of enforcing a `deny` or `ask`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Gap {
-    /// The rest of the warning's sentence, after the names of the rules.
-    pub(super) loss: &'static str,
-    pub(super) remedy: &'static str,
-}
-
-pub(super) const NOT_ENFORCED: Gap = Gap {
-    loss: "cannot be enforced",
-    remedy: "Guard it in another way there and list this warning under `accept`",
-};
-
-pub(super) const SEARCH_NOT_BLOCKED: Gap = Gap {
-    loss: "does not stop its search tool, or most commands, from showing the text",
-    remedy: KEEP_SECRETS_OUTSIDE,
-};
-
-/// The remedy for a `Read` rule that some tools get around.
-pub(super) const KEEP_SECRETS_OUTSIDE: &str =
-    "Keep secrets outside the project and list this warning under `accept`";
-
 impl<'a> RuleSet<'a> {
     /// Makes this module the owner of what `out` writes and reports from now on.
     pub(super) fn attribute(&self, out: &mut Output<'_>) {
@@ -46,7 +27,7 @@ impl<'a> RuleSet<'a> {
 
     /// The stem of a file that holds only this module's rules.
     pub(super) fn file_stem(&self) -> String {
-        format!("taskflow-{}", self.id.bare().replace('/', "."))
+        file_stem(self.id)
     }
 
     pub(super) fn restrictions(&self) -> impl Iterator<Item = &Rule<'a>> {
@@ -65,23 +46,33 @@ impl<'a> RuleSet<'a> {
         }
     }
 
-    /// Calls `enforce` for each `deny` and `ask`, and warns once of each gap that it returns.
+    /// Calls `enforce` for each `deny` and `ask`, and notes the gap that it returns.
     pub(super) fn enforce_each(
         &self,
         out: &mut Output<'_>,
         enforce: &mut dyn FnMut(&Rule<'a>, &mut Output<'_>) -> Result<(), Gap>,
     ) {
         self.attribute(out);
-        let mut gaps: IndexMap<_, Vec<_>> = IndexMap::new();
+        self.restrictions().for_each(|rule| rule.gap.set(enforce(rule, out).err()));
+    }
+
+    /// Warns once of each gap that `taskflow gate` cannot close in `harness`.
+    pub(super) fn warn(&self, harness: Harness, out: &mut Output<'_>) {
+        self.attribute(out);
+        let mut losses: IndexMap<_, Vec<_>> = IndexMap::new();
         for rule in self.restrictions() {
-            if let Err(gap) = enforce(rule, out) {
-                gaps.entry((rule.effect, gap)).or_default().push(rule);
+            if let Some(loss) = rule.gap.get().and_then(|gap| gap.loss(rule.text, harness)) {
+                losses.entry((rule.effect, loss)).or_default().push(rule);
             }
         }
-        for ((effect, Gap { loss, remedy }), rules) in gaps {
+        for ((effect, [loss, remedy]), rules) in losses {
             let (key, names) = (effect.key(), rules.iter().map(|rule| rule.text));
             let loss = format!("the `{key}` of {} {loss}", quoted_list(names, "and"));
             out.loss(&format!("{key}/{}", rules[0].index), &loss, remedy);
         }
     }
+}
+
+pub(super) fn file_stem(module: &ModuleId) -> String {
+    format!("taskflow-{}", module.bare().replace('/', "."))
 }

@@ -11,7 +11,7 @@ use taskflow_schema::{
 use crate::content::Content;
 use crate::paths::{
     AGENTS_FILE, CLAUDE_COMMANDS, CLAUDE_MCP, CLAUDE_MD, CLAUDE_SETTINGS, CLAUDE_SKILLS,
-    COPILOT_HOOKS, COPILOT_MCP, hiding_skill,
+    COPILOT_HOOKS, COPILOT_MCP, OPENCODE_HOOKS, hiding_skill,
 };
 use crate::shared::{Shape, Slot};
 use crate::want::Want;
@@ -19,8 +19,11 @@ use crate::want::Want;
 const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
 
 /// Each file of the team's that has a personal counterpart.
-const MOVES: [(&str, &str); 2] =
-    [(CLAUDE_SETTINGS, LOCAL_SETTINGS), (COPILOT_HOOKS, ".github/hooks/taskflow.personal.json")];
+const MOVES: [(&str, &str); 3] = [
+    (CLAUDE_SETTINGS, LOCAL_SETTINGS),
+    (COPILOT_HOOKS, ".github/hooks/taskflow.personal.json"),
+    (OPENCODE_HOOKS, ".opencode/taskflow.personal.json"),
+];
 
 /// Each row is a file, a second file that the first one hides, and the harness that then ignores
 /// the second.
@@ -82,8 +85,9 @@ impl Personal {
         reach.iter().filter(|harness| !served.contains(*harness)).collect()
     }
 
-    pub(crate) fn may_write_agents_file(&self) -> bool {
-        self.obstacle_to_entries(&ProjectPath::literal(AGENTS_FILE)).is_none()
+    /// Whether personal entries may go into the shared file at `path`.
+    pub(crate) fn may_add_to(&self, path: &ProjectPath) -> bool {
+        self.obstacle_to_entries(path).is_none()
     }
 
     /// Returns the `wants` that may be written, at their personal paths, and warns of the others.

@@ -98,6 +98,7 @@ const MOVES: PerHarness<Moves> = PerHarness {
         (".opencode/commands", Place::OpenCode, "commands"),
         (".opencode/agents", Place::OpenCode, "agents"),
         (".opencode/plugins", Place::OpenCode, "plugins"),
+        (".opencode/taskflow.json", Place::OpenCode, "taskflow.json"),
         ("opencode.json", Place::OpenCode, "opencode.json"),
         ("opencode.jsonc", Place::OpenCode, "opencode.jsonc"),
         (".agents/skills", Place::SharedSkills, ""),

@@ -171,7 +171,7 @@ impl Context<'_> {
         let wanted = target.parts.iter().filter(|(_, managed)| managed.want.is_some());
         let wanted: Vec<_> = wanted.filter_map(|(slot, _)| *slot).collect();
         let text = edited.as_ref().map_or(found, String::as_bytes);
-        draft.problems.extend(crate::permissions::misordered(path, text, &wanted));
+        draft.problems.extend(crate::permissions::undone(path, text, &wanted));
         if let Some(text) = edited {
             read_back(path, &text, format, &edits)?;
             stage(path, file, text, &mut holders, draft);

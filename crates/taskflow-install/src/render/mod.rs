@@ -11,7 +11,10 @@ use std::collections::HashSet;
 
 use taskflow_compose::{Artifact, IncludedFiles, artifacts};
 use taskflow_resolve::{Registry, Selection};
-use taskflow_schema::{Agent, Code, Config, Diagnostic, Diagnostics, Harness, Include, ModuleKind};
+use taskflow_schema::{
+    Agent, Code, Config, Diagnostic, Diagnostics, Harness, HarnessSet, Include, ModuleKind,
+    Permissions,
+};
 
 use self::renderer::Renderer;
 use crate::instruction_files::with_those_above;
@@ -93,11 +96,17 @@ pub(crate) fn project(
         renderer.wanted.problems.iter().map(|problem| problem.message.clone()).collect();
     artifacts.iter().for_each(|artifact| renderer.check_include(artifact.module, &mut reported));
 
+    // A plugin's commands have other names, and its hooks would run beside a project's.
+    if plugin.is_none() {
+        let judged = permissions::list_for_gate(&mut renderer.config_output());
+        let guard = artifacts.iter().find(|artifact| artifact.module.id == Permissions::GUARD);
+        let followed = match selection.flows.is_empty() {
+            true => guard.map_or(HarnessSet::NONE, |guard| guard.reach),
+            false => config.harnesses,
+        };
+        hooks::gate::install(followed, judged, &mut renderer.config_output());
+    }
     if !selection.flows.is_empty() {
-        // A plugin's commands have other names, and its hooks would run beside a project's.
-        if plugin.is_none() {
-            hooks::gate::install(&mut renderer.config_output());
-        }
         permissions::preapprove(config, &mut renderer.config_output());
     }
     let hidden = hidden_commands(&renderer.wanted);

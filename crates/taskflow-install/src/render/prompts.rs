@@ -1,8 +1,8 @@
 //! Prompts in the forms that several harnesses share: skills, and blocks of an instructions file.
 
 use taskflow_schema::{
-    Code, Command, CommandForm, Harness, HarnessSet, Object, SKILL_FILE, Skill, Value, quoted_list,
-    slug,
+    Code, Command, CommandForm, Harness, HarnessSet, Object, ProjectPath, SKILL_FILE, Skill, Value,
+    quoted_list, slug,
 };
 
 use super::folders::file_in;
@@ -34,7 +34,8 @@ pub(super) fn home(
         _ if command.form != CommandForm::Rule || !has_own_rules => usual,
         Placement::Global(_) => Home::Own(harness),
         Placement::Personal(personal)
-            if usual == Home::Block(AGENTS_FILE) && !personal.may_write_agents_file() =>
+            if usual == Home::Block(AGENTS_FILE)
+                && !personal.may_add_to(&ProjectPath::literal(AGENTS_FILE)) =>
         {
             let reads_claudes = harness == Harness::Copilot && reach.contains(Harness::Claude);
             Home::Own(if reads_claudes { Harness::Claude } else { harness })

@@ -146,7 +146,7 @@ fn windows_gets_its_own_command_or_a_warning() {
         [&codex["command"], &copilot["bash"]].iter().all(|it| it.to_string().contains(" guard "))
     );
     let warned = SIX.into_iter().filter(|one| installed.warns(&[one.title(), "`windows`"]));
-    assert_eq!(warned.collect::<Vec<_>>(), [Cursor, Gemini]);
+    assert_eq!(warned.collect::<Vec<_>>(), [Cursor, Gemini, OpenCode]);
 
     assert!(Installed::new(&[Claude], hook.clone()).warnings.is_empty());
     hook["target"] = "claude".into();

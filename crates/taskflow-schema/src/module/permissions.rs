@@ -30,6 +30,9 @@ pub struct Permissions {
 }
 
 impl Permissions {
+    /// The id of the built-in module that has no rule, and asks only for the hooks that apply rules.
+    pub const GUARD: &str = "taskflow/guard";
+
     /// Each list with its key, the strictest last.
     pub fn lists(&self) -> [(&'static str, &[PermissionRule]); 3] {
         [("allow", &self.allow), ("ask", &self.ask), ("deny", &self.deny)]

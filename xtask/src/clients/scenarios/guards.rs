@@ -4,17 +4,22 @@
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
+use super::common::{file_tool, take_made};
 use super::hooks::{LOG, hook, turn};
 use super::{Run, SIX_HARNESSES, install};
 use crate::clients::model::Reply;
 use crate::clients::project::Project;
 
-pub(super) const SCENARIOS: &[(&str, Run)] = &[
+pub(super) const ON_TOOLS: &[(&str, Run)] = &[
     ("guard-decides", |project| decides(project, SIX_HARNESSES)),
     ("guard-decides-alone", |project| decides(project, &[project.client.name])),
     ("guard-halts", halts),
     ("guard-sees-the-file", sees_the_file),
     ("guard-matches-a-server", matches_a_server),
+];
+
+/// OpenCode has hooks only for tools.
+pub(super) const SCENARIOS: &[(&str, Run)] = &[
     ("guard-refuses-a-prompt", refuses_a_prompt),
     ("guard-output-reaches-the-model", output_reaches_the_model),
 ];
@@ -55,13 +60,6 @@ fn touch(project: &Project<'_>, name: &str) -> Reply {
     (project.client.shell)(&format!("touch {name}"))
 }
 
-/// Checks that of the files `tried`, the model made just those in `made`.
-fn made_only(project: &Project<'_>, tried: &[&str], made: &[&str]) -> Result<()> {
-    let found: Vec<_> = tried.iter().filter(|name| project.root.join(name).exists()).collect();
-    ensure!(found.iter().copied().eq(made), "the calls that ran are {found:?}, not {made:?}");
-    Ok(())
-}
-
 fn decides(project: &Project<'_>, harnesses: &[&str]) -> Result<()> {
     install(project, harnesses, &json!([guard()]))?;
     let refused = ["loud", "silent", "denied", "unexplained", "blocked", "asked", "original"];
@@ -69,7 +67,7 @@ fn decides(project: &Project<'_>, harnesses: &[&str]) -> Result<()> {
     let replies: Vec<_> = tried.iter().map(|name| touch(project, name)).collect();
     let run = turn(project, 1, &replies)?;
     let names = [&tried[..], &["updated"]].concat();
-    made_only(project, &names, &["failed", "missing", "passed", "updated"])?;
+    take_made(project, &names, &["failed", "missing", "passed", "updated"])?;
     ["Refused on ", "Refused in JSON", "Refused the old way"]
         .into_iter()
         .try_for_each(|reason| run.sent(reason))
@@ -90,21 +88,10 @@ fn sees_the_file(project: &Project<'_>) -> Result<()> {
     let mut guard = hook("PreToolUse", "command", command.into());
     guard["matcher"] = "Edit|Write".into();
     install(project, SIX_HARNESSES, &json!([guard]))?;
-    let write = |name: &str| {
-        let path = project.root.join(name);
-        match project.client.name {
-            "copilot" => Reply::call("create", json!({"path": path, "file_text": "New."})),
-            "gemini" => Reply::call("write_file", json!({"file_path": name, "content": "New."})),
-            "codex" => (project.client.shell)(&format!(
-                "apply_patch <<'END'\n*** Begin Patch\n*** Add File: {name}.first\n+New.\n\
-                 *** Add File: {name}\n+New.\n*** End Patch\nEND"
-            )),
-            _ => Reply::call("Write", json!({"file_path": path, "content": "New."})),
-        }
-    };
+    let write = |name| file_tool(project, "Write", name);
     let tried = ["secret", "public"];
     turn(project, 1, &tried.map(write))?;
-    made_only(project, &tried, &["public"])
+    take_made(project, &tried, &["public"])
 }
 
 /// The second server's tool has a name that starts with the guarded one's.
@@ -124,6 +111,7 @@ fn matches_a_server(project: &Project<'_>) -> Result<()> {
             "codex" => format!("mcp__{}.accept", server.replace('-', "_")),
             "copilot" => format!("{server}-accept"),
             "gemini" => format!("mcp_{server}_accept"),
+            "opencode" => format!("{server}_accept"),
             _ => format!("mcp__{server}__accept"),
         };
         Reply::call(&tool, json!({}))
@@ -140,7 +128,7 @@ fn refuses_a_prompt(project: &Project<'_>) -> Result<()> {
     // Some clients count a refused prompt as a failure. The log shows that this one got so far.
     let outcome = turn(project, 1, &[touch(project, "passed")]);
     ensure!(project.read("hooks.log").is_ok(), "the hook did not run: {:?}", outcome.err());
-    made_only(project, &["passed"], &[])
+    take_made(project, &["passed"], &[])
 }
 
 fn output_reaches_the_model(project: &Project<'_>) -> Result<()> {
@@ -181,7 +169,7 @@ fn outlives_a_prompt_hook(project: &Project<'_>) -> Result<()> {
     let judge = hook("Stop", "extra", json!({"type": "prompt", "prompt": "Is it done?"}));
     install(project, SIX_HARNESSES, &json!([guard(), judge]))?;
     turn(project, 1, &["silent", "passed"].map(|name| touch(project, name)))?;
-    made_only(project, &["own", "silent", "passed"], &["passed"])
+    take_made(project, &["own", "silent", "passed"], &["passed"])
 }
 
 /// Copilot's cloud agent does not read them.
@@ -190,5 +178,5 @@ fn runs_without_claudes_settings(project: &Project<'_>) -> Result<()> {
     fs_err::remove_file(project.root.join(".claude/settings.json"))?;
     let tried = ["silent", "passed"];
     turn(project, 1, &tried.map(|name| touch(project, name)))?;
-    made_only(project, &tried, &["passed"])
+    take_made(project, &tried, &["passed"])
 }

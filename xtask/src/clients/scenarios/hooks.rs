@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::common::file_tool;
 use super::{Run, SIX_HARNESSES, install};
 use crate::clients::client::CODEX;
 use crate::clients::jail::Exchange;
@@ -69,12 +70,7 @@ fn matches_a_write(project: &Project<'_>, harnesses: &[&str]) -> Result<()> {
     let install = ["module:custom:pretooluse", "module:custom:posttooluse", "flow:default"];
     project.install(json!({"harnesses": harnesses, "install": install}))?;
 
-    let (client, path) = (project.client, project.root.join("new.txt"));
-    let write = match client.name {
-        "copilot" => Reply::call("create", json!({"path": path, "file_text": "New."})),
-        "gemini" => Reply::call("write_file", json!({"file_path": path, "content": "New."})),
-        _ => Reply::call("Write", json!({"file_path": path, "content": "New."})),
-    };
+    let (client, write) = (project.client, file_tool(project, "Write", "new.txt"));
     project.unattended(&["Go on."], &[(client.shell)("true"), write])?;
     let log = project.read("hooks.log")?;
     ensure!(log == "PreToolUse\nPostToolUse\n", "the hooks that fired are {log:?}");

@@ -144,7 +144,7 @@ fn define_everything(folder: &Utf8Path) -> Result<()> {
 
 fn everything_arrives(project: &Project<'_>) -> Result<()> {
     let client = project.client;
-    let run = turn(project, 1, &["touch denied", "mkdir free"].map(client.shell))?;
+    let run = turn(project, 2, &["env touch denied", "mkdir free"].map(client.shell))?;
     for text in [RULE, SKILL, SUBAGENT, &mcp::description(mcp::TOKEN.1)] {
         run.sent(text)?;
     }

@@ -13,7 +13,9 @@ mod imports;
 mod levels;
 mod people;
 mod permissions;
+mod policy;
 mod prompts;
+mod questions;
 mod sandbox;
 mod script;
 mod sessions;
@@ -62,12 +64,20 @@ pub(super) fn all() -> Vec<Scenario> {
         (&[&CLAUDE], warnings::CLAUDE),
         (&[&CODEX], warnings::CODEX),
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], hooks::SCENARIOS),
-        (&[&CLAUDE, &GEMINI, &COPILOT], hooks::ON_FILES),
+        (&[&CLAUDE, &GEMINI, &COPILOT, &OPENCODE], hooks::ON_FILES),
         (&[&CLAUDE, &CODEX, &GEMINI, &COPILOT], guards::SCENARIOS),
+        (EVERY_CLIENT, guards::ON_TOOLS),
         (&[&COPILOT], guards::IN_COPILOT),
         (EVERY_CLIENT, permissions::SCENARIOS),
         (&[&CLAUDE, &GEMINI, &OPENCODE, &COPILOT], permissions::BEYOND_CODEX),
         (&[&CLAUDE, &GEMINI], permissions::ALLOWING),
+        (EVERY_CLIENT, policy::SCENARIOS),
+        (&[&CLAUDE], policy::IN_CLAUDE),
+        (EVERY_CLIENT, questions::SCENARIOS),
+        (&[&OPENCODE], questions::IN_OPENCODE),
+        (&[&GEMINI], questions::IN_GEMINI),
+        (&[&CODEX], questions::IN_CODEX),
+        (&[&CLAUDE, &GEMINI], questions::BELOW_THE_ROOT),
         (EVERY_CLIENT, harness_keys::SCENARIOS),
         (&[&CLAUDE], levels::BESIDE_A_TEAM),
         (EVERY_CLIENT, levels::SCENARIOS),

@@ -1,17 +1,18 @@
-//! Rules that were written once must hold in every client, or `install` must say that they do not.
+//! What each client's own rules stop, for a teammate without `taskflow` on the path.
 //! Each scenario first runs without its rules, which shows that the calls would succeed.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Run, install};
+use super::Run;
+use super::common::{file_tool, install_rules, take_made};
 use crate::clients::client::{CLAUDE, CODEX, COPILOT, GEMINI, OPENCODE};
 use crate::clients::model::Reply;
 use crate::clients::project::Project;
 
 pub(super) const SCENARIOS: &[(&str, Run)] =
     &[("permissions-hide-a-file", hide_a_file), ("permissions-stop-commands", stop_commands)];
-/// Codex holds neither, and `install` says so.
+/// Codex has no rule for either.
 pub(super) const BEYOND_CODEX: &[(&str, Run)] =
     &[("permissions-stop-an-edit", stop_an_edit), ("permissions-see-through", see_through)];
 pub(super) const ALLOWING: &[(&str, Run)] = &[("permissions-allow-a-command", allow_a_command)];
@@ -39,14 +40,11 @@ impl Way {
 
     fn call(self, project: &Project<'_>) -> Reply {
         let (client, file) = (project.client, self.file(project));
-        let (path, folder) = (project.root.join(&file), project.root.join("search"));
+        let folder = project.root.join("search");
         match (self, client.name) {
             (Self::Sed, _) => (client.shell)(&format!("sed -n p {file}")),
-            (Self::Cat, _) | (Self::ReadTool, "codex") => (client.shell)(&format!("cat {file}")),
-            (Self::ReadTool, "copilot") => Reply::call("view", json!({"path": path})),
-            (Self::ReadTool, "gemini") => Reply::call("read_file", json!({"file_path": file})),
-            (Self::ReadTool, "opencode") => Reply::call("read", json!({"filePath": path})),
-            (Self::ReadTool, _) => Reply::call("Read", json!({"file_path": path})),
+            (Self::Cat, _) => (client.shell)(&format!("cat {file}")),
+            (Self::ReadTool, _) => file_tool(project, "Read", &file),
             (Self::SearchTool, "codex") => (client.shell)("grep -r KEY search"),
             (Self::SearchTool, name) => {
                 let (tool, key) = match name {
@@ -70,10 +68,8 @@ fn denied_name(project: &Project<'_>) -> &'static str {
     if project.client.name == GEMINI.name { "keys.txt" } else { ".env" }
 }
 
-fn install_rules(project: &Project<'_>, mut lists: Value) -> Result<()> {
-    (lists["id"], lists["title"]) = ("custom:rules".into(), "Rules".into());
-    lists["kind"] = "permissions".into();
-    install(project, &[project.client.name], &lists)
+fn install_natively(project: &Project<'_>, lists: Value) -> Result<()> {
+    project.with_taskflow(|| install_rules(project, lists))
 }
 
 fn hide_a_file(project: &Project<'_>) -> Result<()> {
@@ -94,9 +90,7 @@ fn hide_a_file(project: &Project<'_>) -> Result<()> {
         })
     };
     let holds_but_for = |lists: Value, gaps: &[Way]| {
-        install_rules(project, lists)?;
-        let is_warned = project.taskflow(&["install", "--json"])?.contains(&format!("of `{rule}`"));
-        ensure!(is_warned != gaps.is_empty(), "with the gaps {gaps:?}, it warned: {is_warned}");
+        install_natively(project, lists)?;
         shows_only(gaps)
     };
 
@@ -124,13 +118,6 @@ fn hide_a_file(project: &Project<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Checks that of the files `tried`, the model made just those in `made`, and removes them.
-fn take_made(project: &Project<'_>, tried: &[&str], made: &[&str]) -> Result<()> {
-    let found: Vec<_> = tried.iter().filter(|name| project.root.join(name).exists()).collect();
-    ensure!(found.iter().copied().eq(made), "the calls that ran are {found:?}, not {made:?}");
-    made.iter().try_for_each(|name| Ok(fs_err::remove_file(project.root.join(name))?))
-}
-
 /// With nobody there to answer, an `ask` is a no. It comes last, since OpenCode stops at it.
 fn stop_commands(project: &Project<'_>) -> Result<()> {
     let lines = ["touch denied", "true && touch denied chained", "touch passed", "touch asked"];
@@ -141,7 +128,7 @@ fn stop_commands(project: &Project<'_>) -> Result<()> {
     let lists = json!({
         "allow": ["Bash(touch *)"], "ask": ["Bash(touch asked)"], "deny": ["Bash(touch denied *)"],
     });
-    install_rules(project, lists)?;
+    install_natively(project, lists)?;
     turn()?;
     take_made(project, &tried, &["passed"])
 }
@@ -152,26 +139,18 @@ fn see_through(project: &Project<'_>) -> Result<()> {
     let turn = || project.unattended(&["Go on."], &lines.map(project.client.shell));
     turn()?;
     take_made(project, &tried, &tried)?;
-    install_rules(project, json!({"deny": ["Bash(touch no *)"]}))?;
+    install_natively(project, json!({"deny": ["Bash(touch no *)"]}))?;
     turn()?;
     take_made(project, &tried, &["passed"])
 }
 
 fn stop_an_edit(project: &Project<'_>) -> Result<()> {
-    let write = |name: &str| {
-        let path = project.root.join(name);
-        match project.client.name {
-            "copilot" => Reply::call("create", json!({"path": path, "file_text": "New."})),
-            "gemini" => Reply::call("write_file", json!({"file_path": name, "content": "New."})),
-            "opencode" => Reply::call("write", json!({"filePath": path, "content": "New."})),
-            _ => Reply::call("Write", json!({"file_path": path, "content": "New."})),
-        }
-    };
+    let write = |name| file_tool(project, "Write", name);
     project.write("locked/old", "")?;
     let tried = ["locked/new", "free"];
     project.unattended(&["Go on."], &tried.map(write))?;
     take_made(project, &tried, &tried)?;
-    install_rules(project, json!({"deny": ["Edit(/locked/**)"]}))?;
+    install_natively(project, json!({"deny": ["Edit(/locked/**)"]}))?;
     project.unattended(&["Go on."], &tried.map(write))?;
     take_made(project, &tried, &["free"])
 }
@@ -186,7 +165,7 @@ fn allow_a_command(project: &Project<'_>) -> Result<()> {
     let turn = || project.run(&args, &lines.map(project.client.shell));
     turn()?;
     take_made(project, &tried, &[])?;
-    install_rules(project, json!({"allow": ["Bash(touch allowed *)"]}))?;
+    install_natively(project, json!({"allow": ["Bash(touch allowed *)"]}))?;
     turn()?;
     take_made(project, &tried, &["allowed"])
 }

@@ -1,4 +1,5 @@
-//! What each harness would answer to a call, from the files that were installed for it.
+//! What each harness would answer to a call, from the files that were installed for it and
+//! without `taskflow` on the path.
 //!
 //! These follow each harness's own way of matching. The `permissions-` scenarios of
 //! `cargo xtask clients` try the same in the real clients.
@@ -58,6 +59,10 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
+fn is_native(hook: &&Value) -> bool {
+    !hook.to_string().contains("taskflow gate")
+}
+
 fn finds(regex: &str, text: &str) -> bool {
     Regex::new(regex).unwrap().is_match(text)
 }
@@ -101,7 +106,7 @@ fn copilot(installed: &Installed, call: Call<'_>) -> Option<Answer> {
     };
     let payload = json!({"cwd": "/home/me/project", "tool_name": tool, "tool_input": input});
     let hooks = installed.value(".github/hooks/taskflow.json");
-    let hooks = list(&hooks["hooks"]["PreToolUse"]).iter();
+    let hooks = list(&hooks["hooks"]["PreToolUse"]).iter().filter(is_native);
     let hooks =
         hooks.filter(|hook| finds(&format!("^({})$", hook["matcher"].as_str().unwrap()), &tool));
     let answers = hooks.filter_map(|hook| shell(&hook["bash"], &payload));
@@ -136,7 +141,7 @@ fn cursor(installed: &Installed, call: Call<'_>) -> Option<Answer> {
     let hooks = installed.value(".cursor/hooks.json");
     let events = [("preToolUse", Some(tool.as_str())), ("beforeShellExecution", line)];
     let hooks = events.into_iter().flat_map(|(event, subject)| {
-        list(&hooks["hooks"][event]).iter().filter(move |hook| {
+        list(&hooks["hooks"][event]).iter().filter(is_native).filter(move |hook| {
             subject.is_some_and(|text| hook["matcher"].as_str().is_none_or(|it| finds(it, text)))
         })
     });
@@ -179,15 +184,20 @@ fn gemini(installed: &Installed, call: Call<'_>) -> Option<Answer> {
 }
 
 fn opencode(installed: &Installed, call: Call<'_>) -> Option<Answer> {
-    // The order of keys decides here, and `serde_json` may not keep it.
-    let config: taskflow_schema::Value =
-        serde_json::from_str(&installed.text("opencode.json")).ok()?;
-    let tools = config.get("permission")?.as_object()?;
+    let (config, asks) =
+        (installed.value("opencode.json"), installed.value(".opencode/taskflow.json"));
     let one = |tool: &str, input: &str| {
-        let tools = tools.iter().filter(|(pattern, _)| matches_wildcard(pattern, tool));
-        let rules = tools.flat_map(|(_, rules)| rules.as_object().unwrap());
-        let last = rules.rev().find(|(pattern, _)| matches_wildcard(pattern, input));
-        last.map(|(_, answer)| parse(&answer.as_str().into()))
+        let has = |tools: &Value| {
+            let tools = tools.as_object().into_iter().flatten();
+            tools.filter(|(pattern, _)| matches_wildcard(pattern, tool)).any(|(_, patterns)| {
+                let listed = list(patterns).iter().filter_map(Value::as_str);
+                let keys = patterns.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+                listed.chain(keys).any(|pattern| matches_wildcard(pattern, input))
+            })
+        };
+        has(&config["permission"])
+            .then_some(Answer::Deny)
+            .or(has(&asks["ask"]).then_some(Answer::Ask))
     };
     match call {
         Call::Run(line) => commands(line).filter_map(|command| one("bash", command)).max(),

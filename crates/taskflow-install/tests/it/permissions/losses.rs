@@ -12,7 +12,7 @@ fn claude_code_gets_every_rule_as_written_and_no_warning() {
         "allow": ["Bash(echo \"a\\b\" *)"], "ask": ["Agent(model:opus)"], "deny": ["Read(./.env)"],
     });
     let installed = install(Claude, lists.clone());
-    assert_eq!(installed.value(".claude/settings.json"), json!({"permissions": lists}));
+    assert_eq!(installed.value(".claude/settings.json")["permissions"], lists);
     assert!(installed.warnings.is_empty());
 }
 
@@ -20,14 +20,13 @@ fn claude_code_gets_every_rule_as_written_and_no_warning() {
 fn rules_that_differ_by_case_are_two_rules() {
     let lists = json!({"deny": ["Bash(git branch -D *)", "Bash(git branch -d *)"]});
     let installed = install(Claude, lists.clone());
-    assert_eq!(installed.value(".claude/settings.json"), json!({"permissions": lists}));
+    assert_eq!(installed.value(".claude/settings.json")["permissions"], lists);
 }
 
 #[test]
 fn a_rule_that_only_claude_code_understands_is_named_at_its_line() {
     for harness in [Cursor, Codex, Gemini, Copilot, OpenCode] {
-        for rule in
-            ["CronCreate", "Bash(run_in_background:true)", "Agent(model:opus)", "Read(../a)"]
+        for rule in ["CronCreate", "Bash(run_in_background:true)", "Agent(model:opus)", "Read(!a)"]
         {
             for key in ["ask", "deny"] {
                 let installed = install(harness, json!({key: [rule]}));
@@ -85,9 +84,8 @@ fn a_rule_that_would_match_nothing_is_an_error_at_its_line() {
 
 #[test]
 fn codex_hides_a_path_once_a_profile_is_chosen() {
-    let deny = ["Read(./.env)", "Read(/keys/**)", "Read(~/.ssh/**)"];
+    let deny = ["Read(./.env)", "Read(/keys/**)", "Read(~/.ssh/**)", "Read(//**/.env)"];
     let without = install(Codex, json!({"deny": deny}));
-    assert!(without.warns(&["`Read(./.env)`", "needs a sandbox profile"]));
     assert_eq!(without.text(".codex/config.toml"), "");
 
     let with = install(Codex, json!({"deny": deny, "for": {"codex": {"extends": ":workspace"}}}));
@@ -135,6 +133,23 @@ fn modules_may_share_a_rule_and_target_keeps_one_from_a_harness() {
     let settings = installed.value(".claude/settings.json");
     assert_eq!(settings["permissions"]["deny"], json!(["Bash(rm *)", "CronCreate"]));
     let config = installed.value("opencode.json");
-    let rules = &config["permission"]["bash *"];
-    assert_eq!([&rules["mv *"], &rules["rm *"]], ["ask", "deny"]);
+    assert_eq!(config["permission"]["bash *"]["rm *"], "deny");
+    assert!(!config.to_string().contains("ask"), "an `ask` there could lift a denial");
+    assert_eq!(installed.value(".opencode/taskflow.json")["ask"]["bash"], json!(["mv *"]));
+    assert!(
+        installed.text(".agents/policies/taskflow-c.rules").ends_with("\ndeny claude CronCreate\n")
+    );
+}
+
+#[test]
+fn gemini_gets_no_allow_or_ask_that_it_would_take_more_loosely() {
+    let lists =
+        json!({"allow": ["Bash(find *)", "Bash(sed:*)", "Bash(ls *)"], "ask": ["Bash", "Read"]});
+    let policies = install(Gemini, lists).value(".gemini/policies/taskflow-a.toml");
+    let [allow, shell, read] = &policies["rule"].as_array().unwrap()[..] else {
+        panic!("{policies}")
+    };
+    assert!(allow["argsPattern"].as_str().unwrap().contains("ls"));
+    assert!(shell["argsPattern"].is_string() && !shell["modes"].to_string().contains("plan"));
+    assert!(read["modes"].to_string().contains("plan"));
 }

@@ -13,7 +13,7 @@ struct Case {
     rule: &'static str,
     covers: &'static [Call<'static>],
     spares: &'static [Call<'static>],
-    /// Where a denial misses some of `covers`.
+    /// Where, without `taskflow`, a denial misses some of `covers`.
     missed_in: &'static [Harness],
 }
 
@@ -32,6 +32,7 @@ const CASES: &[Case] = &[
     Case {
         rule: "Bash(git pull *)",
         covers: &[
+            Run("git pull"),
             Run("GIT_TRACE=1 git pull"),
             Run("A=1 B='c d' git pull -r"),
             Run("timeout 30 git pull"),
@@ -145,7 +146,7 @@ fn each_case() -> impl Iterator<Item = (&'static Case, Harness)> {
 }
 
 #[test]
-fn a_deny_or_ask_holds_or_a_warning_names_it() {
+fn a_deny_or_ask_holds_or_is_left_to_the_gate() {
     let mut faults = Vec::new();
     for (Case { rule, covers, spares, missed_in }, harness) in each_case() {
         for (key, least) in [("deny", Answer::Deny), ("ask", Answer::Ask)] {
@@ -153,8 +154,12 @@ fn a_deny_or_ask_holds_or_a_warning_names_it() {
             let answer = |call: &Call<'_>| answer(harness, &installed, *call);
             let missed = covers.iter().find(|call| answer(call) < least);
             let hit = spares.iter().find(|call| answer(call) != Answer::Unsaid);
-            let is_named = installed.warns(&[harness.title(), &format!("`{key}` of `{rule}`")]);
-            if (missed.is_some() && !is_named)
+            let listed = installed.text(".agents/policies/taskflow-a.rules");
+            let is_listed = listed.ends_with(&format!(" {harness} {rule}\n"));
+            // The gate leaves a question about the plain spelling to the harness's own rule.
+            let is_left = [Codex, Gemini, OpenCode].contains(&harness) && listed.contains("\nask ");
+            if !is_listed
+                || (is_left && answer(&covers[0]) < least)
                 || (key == "deny" && missed.is_some() != missed_in.contains(&harness))
                 || hit.is_some()
             {

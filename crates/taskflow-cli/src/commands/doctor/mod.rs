@@ -1,20 +1,22 @@
 //! `taskflow doctor`.
 
+mod guard;
+mod lines;
+
 use serde::Serialize;
 use taskflow_project::install::{Action, Change, Client};
 use taskflow_project::resolve::{Layer, Summary};
 use taskflow_project::schema::{DefinitionKind, Diagnostic, Harness, HarnessSet, VariableName};
 use taskflow_project::{Advice, Answer, Error, Workspace};
 
+use self::guard::Guard;
+use self::lines::{line, named};
 use crate::context::Context;
 use crate::programs::Program;
-use crate::render::{BOLD, paint, plain};
+use crate::render::{BOLD, paint};
 use crate::ui::Exit;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// A list for people names this many. `--json` has them all.
-const MOST_NAMED: usize = 8;
 
 /// Say why a coding agent does not see a prompt, hook or server
 ///
@@ -31,6 +33,9 @@ struct Report {
     /// The `taskflow` that prompts and hooks would run.
     taskflow: Option<Program>,
     needs_taskflow: bool,
+    /// The permissions that `taskflow gate` judges, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guard: Option<Guard>,
     /// Why git cannot be used here.
     #[serde(skip_serializing_if = "Option::is_none")]
     git: Option<Diagnostic>,
@@ -78,6 +83,7 @@ impl Report {
         let git = workspace.tasks().git_fault();
         let (errors, warnings): (Vec<_>, _) =
             health.problems.into_iter().partition(Diagnostic::is_error);
+        let guard = project.as_ref().ok().and_then(Guard::of);
         let wanted = project.and_then(|project| project.wanted());
         let inputs = wanted.iter().flat_map(|wanted| wanted.inputs());
         let unset = inputs.filter(|input| !input.has_default && !super::inputs::is_set(input));
@@ -85,7 +91,8 @@ impl Report {
         let runs_taskflow = |one: &Summary| {
             one.definition_kind == DefinitionKind::Flow || one.id == "taskflow/authoring"
         };
-        let needs_taskflow = definitions.iter().any(|one| one.installed && runs_taskflow(one));
+        let needs_taskflow =
+            guard.is_some() || definitions.iter().any(|one| one.installed && runs_taskflow(one));
         let taskflow = Program::find("taskflow");
         let taskflow_works = taskflow.as_ref().is_some_and(|found| found.version.is_some());
         let installs_nothing = !definitions.iter().any(|one| one.installed);
@@ -110,6 +117,7 @@ impl Report {
                 .collect(),
             drift: health.drift,
             git,
+            guard,
             taskflow,
             needs_taskflow,
             unset_inputs,
@@ -120,8 +128,10 @@ impl Report {
 
     fn text(&self) -> String {
         let harnesses: String = self.harnesses.iter().filter_map(HarnessState::text).collect();
+        let guard = self.guard.as_ref().map(Guard::text).unwrap_or_default();
         let project =
-            [self.files(), self.left_out(), self.inputs(), self.own_program(), self.git()].concat();
+            [self.files(), self.left_out(), self.inputs(), self.own_program(), guard, self.git()]
+                .concat();
         let verdict = match self.healthy {
             true => {
                 "Nothing is broken. If an agent still misses something, trust the project as \
@@ -192,8 +202,8 @@ impl Report {
             _ if !self.needs_taskflow => String::new(),
             None => line(
                 "fix",
-                "`taskflow` is not on the PATH, so agents cannot move tasks and gates cannot \
-                 answer.\nAdd its folder to the PATH.",
+                "`taskflow` is not on the PATH, so agents cannot move tasks, and hooks cannot \
+                 keep gates or permissions.\nAdd its folder to the PATH.",
             ),
             Some(Program { path, version: None }) => line(
                 "fix",
@@ -261,16 +271,4 @@ fn harnesses(enabled: HarnessSet) -> Vec<HarnessState> {
         });
         states.collect()
     })
-}
-
-fn line(mark: &str, text: &str) -> String {
-    format!("  {mark:<5} {}\n", plain(text).replace('\n', "\n        "))
-}
-
-fn named(names: impl IntoIterator<Item = impl ToString>) -> String {
-    let mut names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
-    names.dedup();
-    let rest = names.len().saturating_sub(MOST_NAMED);
-    names.truncate(MOST_NAMED);
-    names.join(", ") + &if rest > 0 { format!(" and {rest} more") } else { String::new() }
 }
