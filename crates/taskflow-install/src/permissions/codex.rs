@@ -78,8 +78,7 @@ pub(super) fn replaced_sandbox(
     let entries =
         Document::parse(path, text, Format::Toml).ok()?.entries(Shape::Table, &Vec::new());
     let mode = entries.ok()?.into_iter().find(|entry| entry.slot.name == "sandbox_mode")?.value;
-    let text = String::from_utf8_lossy(text);
-    let place = Source::new(path.as_str(), &*text).position(text.find("sandbox_mode")?);
+    let place = Source::new(path.as_str(), "").position(0);
     let message = format!(
         "Codex cannot have both your `sandbox_mode = {mode}` and the sandbox profile that a \
          `permissions` module asks for"
