@@ -10,8 +10,6 @@ use crate::{CommitId, GitError, Repository};
 /// Every path but the task files of any project, which are no part of the work.
 pub(crate) const CODE: [&str; 2] = [":(top)", ":(top,glob,exclude)**/.taskflow/tasks/**"];
 
-const ENV_FILES: [&str; 2] = [":(top,glob,exclude)**/.env", ":(top,glob,exclude)**/.env.*"];
-
 /// A task's work at one moment. One commit alone cannot tell later whether it has landed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Change {
@@ -28,8 +26,8 @@ pub struct Change {
 pub enum DiffStyle {
     /// As `git diff` prints it.
     Plain,
-    /// With each whole file as context and without `.env` files, for a reader that masks secrets.
-    ForMasking,
+    /// With each whole file as context.
+    WholeFiles,
 }
 
 impl Repository {
@@ -65,12 +63,12 @@ pub(crate) fn diff_of(
     to: &CommitId,
     style: DiffStyle,
 ) -> Result<String, GitError> {
-    let (context, hidden) = match style {
-        DiffStyle::Plain => ("-U3", &[][..]),
-        DiffStyle::ForMasking => ("-U99999999", &ENV_FILES[..]),
+    let context = match style {
+        DiffStyle::Plain => "-U3",
+        DiffStyle::WholeFiles => "-U99999999",
     };
     let command = ["-c", "core.quotePath=false", "diff-tree", "-pM"];
     let options =
         ["--no-ext-diff", "--no-textconv", "--no-color", context, from, to.as_str(), "--"];
-    git(&[&command[..], &options, &CODE, hidden].concat()).text()
+    git(&[&command[..], &options, &CODE].concat()).text()
 }

@@ -144,5 +144,5 @@ pub(crate) fn stdout_of(output: Output) -> Result<Vec<u8>, GitError> {
         }
         message += line;
     }
-    Err(GitError::Failed(secrets::mask(message.trim_end_matches('.'))))
+    Err(GitError::Failed(secrets::mask_remote(message.trim_end_matches('.'))))
 }

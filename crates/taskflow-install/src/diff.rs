@@ -5,14 +5,20 @@ use std::ops::Range;
 
 use similar::algorithms::{Capture, Compact, IdentifyDistinct, Replace, myers};
 use similar::{DiffOp, group_diff_ops};
-use taskflow_schema::secrets;
+use taskflow_schema::secrets::{Comparison, FileKind, MaskedText};
 
 const CONTEXT_LINES: usize = 3;
 
-/// A unified diff of two texts under their `labels`, with secrets masked.
+/// A unified diff of two texts under their `labels`, with tokens masked.
 pub fn unified_diff(before: &str, after: &str, labels: [&str; 2]) -> String {
-    let [before, after] = [before, after].map(secrets::mask);
-    let [before, after] = [&before, &after].map(|it| Vec::from_iter(it.split_inclusive('\n')));
+    masked_diff(FileKind::PROSE.read(before), FileKind::PROSE.read(after), labels)
+}
+
+/// A unified diff of two texts under their `labels`, with their secrets masked. A line whose secret
+/// has changed is a changed line.
+pub fn masked_diff(before: MaskedText, after: MaskedText, labels: [&str; 2]) -> String {
+    let comparison = Comparison::new(before, after);
+    let [before, after] = comparison.real_lines();
     let ids = IdentifyDistinct::<u32>::new(&before, 0..before.len(), &after, 0..after.len());
     let (old, new) = (ids.old_lookup(), ids.new_lookup());
     let mut edits = Compact::new(Replace::new(Capture::new()), old, new);
@@ -28,7 +34,8 @@ pub fn unified_diff(before: &str, after: &str, labels: [&str; 2]) -> String {
         for line in hunk.iter().flat_map(|edit| edit.iter_changes(&before, &after)) {
             let is_ended = line.value().ends_with('\n');
             let end = if is_ended { "" } else { "\n\\ No newline at end of file\n" };
-            text += &format!("{}{}{end}", line.tag(), line.value());
+            let shown = comparison.shown_line(line.old_index(), line.new_index());
+            text += &format!("{}{shown}{end}", line.tag());
         }
     }
     if text.is_empty() { text } else { format!("--- {}\n+++ {}\n{text}", labels[0], labels[1]) }

@@ -47,7 +47,7 @@ mod variables;
 mod want;
 mod wanted;
 
-pub use diff::unified_diff;
+pub use diff::{masked_diff, unified_diff};
 pub use digest::Digest;
 pub use harness::{Client, spelling};
 pub use hooks::gate::runs_gate;

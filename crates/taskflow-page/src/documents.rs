@@ -38,9 +38,13 @@ impl Documents {
                 let (html, is_masked) = (html(&text), text != stored.text);
                 let change =
                     changes.iter().find(|it| it.name == stored.name && it.present == stored.text);
-                let approved = change.map(|it| hidden_ids.shown_text(&it.approved));
-                let since_approval =
-                    approved.map(|old| unified_diff(&old, &text, ["approved", "now"]));
+                let since_approval = change.map(|it| {
+                    hidden_ids.replace_in(unified_diff(
+                        &it.approved,
+                        &it.present,
+                        ["approved", "now"],
+                    ))
+                });
                 let (name, time, user) = (stored.name, stored.time, stored.user);
                 DocumentVersion { name, time, user, text, html, is_masked, since_approval }
             });

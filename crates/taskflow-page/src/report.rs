@@ -22,7 +22,7 @@ pub struct Report {
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct Plan {
-    /// Two plans have the same one only if they show the same changes.
+    /// Two plans have the same one only if they make the same changes, masked values included.
     pub fingerprint: String,
     #[serde(flatten)]
     report: Report,
@@ -55,12 +55,14 @@ impl Report {
 impl Plan {
     /// The plan that a dry run has given.
     pub fn of(dry_run: Result<Outcome, Error>) -> Result<Self, Error> {
-        let report = match dry_run {
-            Ok(plan) => Report::new(&plan.warnings, &plan.changes, MAX_DIFF_BYTES),
-            Err(Error::Conflicts(conflicts)) => Report::new(&[], &conflicts, MAX_DIFF_BYTES),
+        let (problems, changes) = match dry_run {
+            Ok(plan) => (plan.warnings, plan.changes),
+            Err(Error::Conflicts(conflicts)) => (Vec::new(), conflicts.to_vec()),
             Err(other) => return Err(other),
         };
-        let changes = Value::of(&report.changes).to_string();
+        let report = Report::new(&problems, &changes, MAX_DIFF_BYTES);
+        let wanted: Vec<_> = changes.iter().map(install::Change::wanted_digest).collect();
+        let changes = Value::of(&(&report.changes, wanted)).to_string();
         Ok(Self { fingerprint: Digest::of_file(changes.as_bytes()).short(), report })
     }
 }

@@ -43,6 +43,7 @@ fn no_secret_reaches_the_page() {
               "command": "db", "args": ["--token", "SECRET", "--api-key=SECRET", "pg://me:SECRET9@db"],
               "env": {{"ANY": "SECRET", "OPEN": "${{OPEN}}"}}, "headers": {{"X": "SECRET"}},
               "oauth": {{"clientSecret": "SECRET"}}}}}},
+            {{"id": "custom:ping", "title": "Ping", "kind": "hook", "event": "Stop", "command": "notify --token SECRET"}},
             {{"id": "custom:note", "title": "Note", "kind": "section", "body": "Use {token}."}},
             {{"id": "custom:file", "title": "File", "kind": "include", "ref": "file.md"}}]"#
     );
@@ -61,6 +62,7 @@ fn no_secret_reaches_the_page() {
     let html = Page::new("demo", &registry, &config, &included).to_html();
     assert!(!html.contains("SECRET"));
     assert!(html.contains("Use ***.") && html.contains("${OPEN}"));
+    assert!(html.contains("notify --token ***"));
 }
 
 #[test]

@@ -76,9 +76,5 @@ fn read(reader: &Reader<'_>, path: &ProjectPath) -> Result<Option<String>, Diagn
 /// Whether `path` is a usual place for secrets. Such a file is never included, because includes are
 /// copied into committed prompts, and a pack can name any path.
 pub(crate) fn holds_secrets(path: &ProjectPath) -> bool {
-    let name = path.file_name().to_ascii_lowercase();
-    let is_sample =
-        [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending));
-    path.below(LOCAL_FOLDER).is_some()
-        || ((name == ".env" || name.starts_with(".env.")) && !is_sample)
+    path.below(LOCAL_FOLDER).is_some() || taskflow_schema::secrets::is_dotenv(path.file_name())
 }

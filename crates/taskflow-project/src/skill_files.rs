@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use taskflow_resolve::Layer;
+use taskflow_schema::secrets::FileKind;
 use taskflow_schema::{ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, Source};
 
 use crate::included::holds_secrets;
@@ -41,7 +42,8 @@ impl Workspace {
             let file =
                 may_be_shown.then(|| reader.read_listed(listed, MAX_SHOWN_BYTES).ok()).flatten();
             let source = file.and_then(|file| Source::decode(path.as_str(), file.bytes()).ok());
-            Some(SupportingFile { text: source.map(|source| source.masked_text()), path })
+            let text = source.map(|it| FileKind::of(path.as_str()).read(it.text()).shown());
+            Some(SupportingFile { text, path })
         });
         Ok(files.collect())
     }

@@ -31,9 +31,11 @@ pub(crate) fn set_up(
     }
     let is_new = file.is_new();
     if let Some(remote) = remote {
-        if remote.is_empty() || remote.starts_with('-') || secrets::mask(remote) != remote {
-            let message =
-                format!("`{}` cannot stand in the config as a remote", secrets::mask(remote));
+        if remote.is_empty() || remote.starts_with('-') || secrets::mask_remote(remote) != remote {
+            let message = format!(
+                "`{}` cannot stand in the config as a remote",
+                secrets::mask_remote(remote)
+            );
             return Err(Error::invalid(
                 Code::InvalidValue,
                 message,

@@ -41,6 +41,17 @@ impl Origin {
         Some(source.location(start + inside.unwrap_or(0)))
     }
 
+    /// The place of the credential `token` in the value at `pointer`. A password may also be an
+    /// ordinary word of an earlier line, so only where it is a credential counts.
+    pub(crate) fn locate_token(&self, pointer: &str, token: &str) -> Option<Location> {
+        let source = self.source.as_ref()?;
+        let start = self.offsets(source, pointer).value;
+        let rest = source.text().get(start..).unwrap_or_default();
+        let found = crate::secrets::credentials(rest);
+        let found = found.min_by_key(|span| (rest[span.clone()] != *token, span.start));
+        Some(source.location(start + found.map_or(0, |span| span.start)))
+    }
+
     /// The place in the file of the byte at `offset` in `text`. `text` is the value at `pointer`,
     /// or the last part of that value.
     pub fn locate_within(&self, pointer: &str, text: &str, offset: usize) -> Option<Location> {

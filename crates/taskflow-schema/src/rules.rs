@@ -297,7 +297,7 @@ impl Rules<'_> {
             format!("{} holds what looks like a literal token", self.definition.id().subject());
         let help =
             "Take it out. In an MCP config or a hook, `${NAME}` reads it from the environment.";
-        self.warn(Code::LiteralSecret, self.origin.locate_text(pointer, token), message, help);
+        self.warn(Code::LiteralSecret, self.origin.locate_token(pointer, token), message, help);
     }
 
     fn warn(&mut self, code: Code, at: Option<Location>, message: String, help: &str) {

@@ -91,8 +91,10 @@ impl Source {
         let far = text.floor_char_boundary(offset + EXCERPT_REACH);
         let end = text[offset..far].find(['\r', '\n']).map_or(far, |length| offset + length);
 
-        let spans = self.0.secrets.get_or_init(|| secrets::spans_in_settings(text));
-        let shown = |range| secrets::masked(text, range, spans).replace(char::is_control, " ");
+        let spans = self.0.secrets.get_or_init(|| {
+            secrets::merged(text, secrets::FileKind::of(self.file()).spans(text).into_iter())
+        });
+        let shown = |range| secrets::with_masks(text, range, spans).replace(char::is_control, " ");
         let excerpt = (shown(start..end), shown(start..offset).chars().count());
         Location { excerpt: Some(excerpt), ..self.position(offset) }
     }

@@ -77,7 +77,6 @@ pub use state::{
 pub use stats::{Durations, GateTime, ReviewRounds, Stats, StatusTime};
 pub use store::{Gathered, event_folders};
 pub use sync::Synced;
-pub use taskflow_git::DiffStyle;
 pub use tasks::Tasks;
 pub use work::{DiffRange, Pushed, TaskDiff, TaskFiles};
 pub use {taskflow_backlog as backlog, taskflow_sessions as sessions};

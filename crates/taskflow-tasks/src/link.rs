@@ -276,7 +276,8 @@ impl<'a> Link<'a> {
             Some(cause) => cause.as_deref().unwrap_or("another remote gave no answer"),
             None => return Ok(()),
         };
-        let message = format!("could not exchange with `{}`: {cause}", secrets::mask(remote));
+        let message =
+            format!("could not exchange with `{}`: {cause}", secrets::mask_remote(remote));
         let help = "Nothing was lost. Check that `git fetch` and `git push` work without a prompt, as with \
                     `ssh-add` or a credential helper, and try again.";
         Err(Diagnostic::error(code, message).help(help).into())
@@ -299,7 +300,7 @@ impl<'a> Link<'a> {
     pub(crate) fn warning(&self) -> Option<Diagnostic> {
         let (remote, cause) =
             self.failures.iter().find_map(|(name, cause)| Some((name, cause.as_ref()?)))?;
-        let message = format!("this was done without `{}`: {cause}", secrets::mask(remote));
+        let message = format!("this was done without `{}`: {cause}", secrets::mask_remote(remote));
         let help = match self.shares_tasks() && !self.is_in_step() {
             true => hint![
                 "Other clones learn of it at the next sync. Run ",

@@ -57,8 +57,9 @@ impl<'a> Tasks<'a> {
             })?;
         let outside = self.store();
         if in_git(&outside)?.repository.is_read_only() {
-            let named = remote
-                .map(|it| shlex::try_quote(&secrets::mask(it)).unwrap_or_default().into_owned());
+            let named = remote.map(|it| {
+                shlex::try_quote(&secrets::mask_remote(it)).unwrap_or_default().into_owned()
+            });
             return Err(sandboxed(
                 Subcommand::Task.with(format!("sync {}", named.unwrap_or_default()).trim_end()),
             ));
@@ -69,7 +70,7 @@ impl<'a> Tasks<'a> {
         let warnings =
             link.damage.drain(..).collect::<Vec<_>>().into_iter().chain(link.warning()).collect();
         Ok(Synced {
-            remote: secrets::mask(name),
+            remote: secrets::mask_remote(name),
             received: link.received,
             sent: link.sent,
             landed,

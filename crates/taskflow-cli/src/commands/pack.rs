@@ -202,5 +202,9 @@ fn pack_text(pack: &FetchedPack, dry_run: bool, ui: &Ui) -> String {
         let line = format!("  {state} {} `{}`, {runs}\n", command.kind, command.id.as_str());
         text += &paint(Style::new(), line);
     }
+    let mut shown = pack.commands.iter().flat_map(|it| [&it.runs].into_iter().chain(&it.script));
+    if shown.any(|text| text.contains(taskflow_project::schema::secrets::MASK)) {
+        text += "`***` hides a value that may be secret. It still applies: read it in the pack's files.\n";
+    }
     text
 }

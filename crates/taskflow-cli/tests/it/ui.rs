@@ -226,11 +226,9 @@ fn a_token_is_neither_sent_nor_lost() {
     let (project, token) = (project(), format!("ghp_{}", "zq81lm42".repeat(4)));
     let file = ".taskflow/modules/broken.json";
     project.write(file, &format!("{{\n\"body\": \"{token}\",\n\"id\": \"custom:broken\"\n"));
-    let task = project.json(&format!("task new 'Revoke {token}'"));
-    assert_eq!(task["id"], "revoke");
 
     let server = Served::start(&project);
-    for query in ["definitions", "tasks", "health", &format!("source?of={file}")] {
+    for query in ["definitions", "health", &format!("source?of={file}")] {
         assert!(!server.get(&format!("/api/{query}")).body.contains("zq81"), "{query}");
     }
     let source = server.get(&format!("/api/source?of={file}")).json();
@@ -242,4 +240,21 @@ fn a_token_is_neither_sent_nor_lost() {
     assert_eq!(server.post("edit", &json!({ "edits": [edit] })).status, 200);
     assert!(project.read(file).contains(&token));
     project.ok("check");
+}
+
+#[test]
+fn a_plan_whose_masked_value_has_changed_is_not_installed() {
+    let project = project();
+    let define = |secret: &str| {
+        let hook = format!("---\nkind: hook\nevent: Stop\ncommand: notify --token {secret}\n---\n");
+        project.write(".taskflow/modules/ping.md", &hook);
+    };
+    define("horse1");
+    project.write(".taskflow/config.json", r#"{"version": 1, "install": ["default", "ping"]}"#);
+    let server = Served::start(&project);
+    let plan = server.post("plan", &json!({}));
+    assert!(plan.body.contains("notify --token ***") && !plan.body.contains("horse"));
+    define("horse2");
+    let seen = plan.json()["fingerprint"].take();
+    assert_eq!(server.post("install", &json!({ "seen": seen })).error_code(), "stale-revision");
 }

@@ -83,10 +83,10 @@ fn a_diff_has_the_branch_s_own_work() {
     checkout.run("switch -c fix; write a.txt WORK; write api/.env SECRET");
     checkout.run("write .taskflow/tasks/1/event EVENT; save; switch main; write b.txt LATER; save");
     let repository = checkout.repository();
-    for (style, shown) in [(DiffStyle::Plain, "WORK SECRET"), (DiffStyle::ForMasking, "WORK")] {
+    for style in [DiffStyle::Plain, DiffStyle::WholeFiles] {
         let diff = repository.diff(&change(&repository), style).unwrap();
         for word in ["WORK", "SECRET", "EVENT", "LATER"] {
-            assert_eq!(diff.contains(word), shown.contains(word), "{word}");
+            assert_eq!(diff.contains(word), "WORK SECRET".contains(word), "{word}");
         }
     }
 }

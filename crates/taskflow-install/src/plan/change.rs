@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use serde::ser::SerializeStruct;
-use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Source, Value};
+use taskflow_schema::secrets::{FileKind, MaskedText};
+use taskflow_schema::{DefinitionId, Diagnostic, ProjectPath, Value, with_lf};
 
 use crate::content::Content;
-use crate::diff::unified_diff;
+use crate::diff::masked_diff;
+use crate::digest::Digest;
 use crate::manifest::Record;
 
 /// Larger files would take long to compare, and nobody reads the result.
@@ -110,19 +112,25 @@ impl Change {
             return None;
         }
         let subject = self.subject();
-        let [before, after] = [&self.before, &self.after]
-            .map(|side| side.as_ref().map_or(Some(String::new()), Content::shown));
+        let [before, after] = [&self.before, &self.after].map(|side| {
+            side.as_ref().map_or(Some(MaskedText::default()), |it| it.read(&self.path))
+        });
         let Some((before, after)) = before.zip(after) else {
             return Some(format!("{subject} is binary or too large to compare.\n"));
         };
-        if before == after {
+        if before.real() == after.real() {
             return Some(format!(
-                "{subject} differs only in a masked value, a comment or its line ends.\n"
+                "{subject} differs only in a comment, its line ends or its encoding.\n"
             ));
         }
         let sides = if self.is_preview { ["before", "after"] } else { ["on disk", "wanted"] };
         let [old, new] = sides.map(|side| format!("{subject} ({side})"));
-        Some(unified_diff(&before, &after, [&old, &new]))
+        Some(masked_diff(before, after, [&old, &new]))
+    }
+
+    /// The hash of what it would write, which tells apart two changes that are masked alike.
+    pub fn wanted_digest(&self) -> Option<Digest> {
+        self.after.as_ref().map(Content::digest)
     }
 
     /// A change with no diff yet, to what `record` is about.
@@ -133,16 +141,20 @@ impl Change {
 }
 
 impl Content {
-    fn shown(&self) -> Option<String> {
-        let text = match self {
+    fn read(&self, path: &ProjectPath) -> Option<MaskedText> {
+        let (kind, text) = match self {
             Self::File(bytes) if bytes.len() > MAX_DIFFED_BYTES || bytes.contains(&0) => {
                 return None;
             }
-            Self::File(bytes) => String::from_utf8_lossy(bytes),
-            Self::Entry(Value::String(text)) => Cow::Owned(format!("{text}\n")),
-            Self::Entry(value) => Cow::Owned(format!("{:#}\n", value.canonical())),
+            Self::File(bytes) => {
+                (FileKind::of_written(path.as_str()), String::from_utf8_lossy(bytes))
+            }
+            Self::Entry(Value::String(text)) => (FileKind::PROSE, Cow::Owned(format!("{text}\n"))),
+            Self::Entry(value) => {
+                (FileKind::ENTRY, Cow::Owned(format!("{:#}\n", value.canonical())))
+            }
         };
-        Some(Source::new("", text).masked_text().replace("\r\n", "\n"))
+        Some(kind.read(&with_lf(&text)))
     }
 }
 

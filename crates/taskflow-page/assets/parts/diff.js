@@ -10,7 +10,10 @@ const LINE_KINDS = { "+": "added", "-": "removed", "@": "place" };
 
 /** @param {string} name Tells it from the screen's other diffs. @param {string} text Of one file. */
 export function diffView(name, text) {
-  const hunks = text.slice(Math.max(text.search(/^@@/m), 0)).trimEnd();
+  const start = Math.max(text.search(/^@@/m), 0);
+  // A new name or mode is a change too.
+  const facts = text.slice(0, start).match(/^(old mode|new mode|rename from) .*\n/gm) ?? [];
+  const hunks = facts.join("") + text.slice(start).replace(/\n$/, "");
   const [lines, more] = firstOf(`diff ${name}`, hunks.split("\n"), 400);
   const rows = lines.map((line) => h("span", { "data-line": LINE_KINDS[line[0]] }, `${line}\n`));
   return [h("pre.diff", rows), more];

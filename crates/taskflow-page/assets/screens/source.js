@@ -58,7 +58,7 @@ export function sourceScreen(file) {
   });
   const masks =
     session.draft.includes("***") &&
-    h("p.note", "*** may stand for a secret. A line that you leave as it is keeps its real value.");
+    h("p.note", "*** may stand for a secret. It keeps its real value if the name before it stays.");
   const side = [problemList(own, false) || h("p.note", "No problem is known in this file."), masks];
   return { title: file, body: [top, toolbar(editor), h("div.split", text, h("div.side", side))] };
 }

@@ -36,7 +36,7 @@ export function branchView(task) {
   return [
     h(
       "div.row",
-      h("p.grow", about, ". Only commits count. Task files and .env files are left out."),
+      h("p.grow", about, ". Only commits count. Task files are left out."),
       refresh,
     ),
     problemList(warnings, false),

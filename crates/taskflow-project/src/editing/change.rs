@@ -42,7 +42,9 @@ impl Draft<'_> {
     }
 
     pub(super) fn create(&mut self, kind: DefinitionKind, fields: &Value) -> Result<(), Error> {
-        Masks::of(&Value::Null).refuse_masks(fields, None)?;
+        let masks = Masks::of(&Value::Null);
+        masks.refuse_masks(fields, None)?;
+        masks.refuse_masks_as_secrets(fields)?;
         let definition = read(kind, fields)?;
         let id = definition.id();
         let stem = self.stem_for_new_id(&id)?;

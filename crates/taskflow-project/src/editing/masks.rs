@@ -1,16 +1,14 @@
 //! Keeps a patch from writing a mask in the place of a secret, or from uncovering one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use taskflow_schema::secrets::{MASK, MaskedText};
 use taskflow_schema::{Code, Diagnostic, Value};
 use taskflow_syntax::rewrite::continued_items;
 
-const MASK: &str = "***";
-
 /// The strings of one definition that are shown masked, because they hold a secret.
 pub(super) struct Masks {
-    /// Each string's real form and its masked form.
-    hidden: Vec<(String, String)>,
+    hidden: Vec<MaskedText>,
 }
 
 impl Masks {
@@ -20,14 +18,14 @@ impl Masks {
 
     /// Returns `new` with the secrets of `real` put back, wherever `new` still has the masks that
     /// `shown` has for them.
-    pub(super) fn restore(real: &Value, shown: &Value, new: &Value) -> Value {
+    pub(super) fn restore(&self, real: &Value, shown: &Value, new: &Value) -> Value {
         match (real, shown, new) {
             _ if real == shown => new.clone(),
             _ if new == shown => real.clone(),
             (Value::Object(real), Value::Object(shown), Value::Object(new)) => {
                 let member = |(key, new): (&String, &Value)| match real.get(key).zip(shown.get(key))
                 {
-                    Some((real, shown)) => (key.clone(), Self::restore(real, shown, new)),
+                    Some((real, shown)) => (key.clone(), self.restore(real, shown, new)),
                     None => (key.clone(), new.clone()),
                 };
                 Value::Object(new.iter().map(member).collect())
@@ -45,14 +43,17 @@ impl Masks {
                 let items = continued_items(shown, new).into_iter().zip(new).enumerate();
                 let items = items.map(|(at, (from, new))| match from {
                     Some(from) if real[from] != shown[from] && is_sure(at, from) => {
-                        Self::restore(&real[from], &shown[from], new)
+                        self.restore(&real[from], &shown[from], new)
                     }
                     _ => new.clone(),
                 });
                 items.collect()
             }
             (Value::String(real), Value::String(shown), Value::String(new)) => {
-                restore_lines(real, shown, new).into()
+                let hidden =
+                    self.hidden.iter().find(|it| it.real() == real && it.shown() == *shown);
+                let restored = hidden.and_then(|hidden| hidden.restore(new));
+                restored.as_ref().map_or(new.as_str(), |it| it.text()).into()
             }
             _ => new.clone(),
         }
@@ -66,24 +67,29 @@ impl Masks {
     ) -> Result<(), Diagnostic> {
         let (old, new) = (replaced.map(Value::texts).unwrap_or_default(), value.texts());
         let is_mask =
-            |text: &String| text == MASK || self.hidden.iter().any(|(_, shown)| shown == text);
+            |text: &String| text == MASK || self.hidden.iter().any(|it| it.shown() == *text);
         let [old_lines, new_lines] = [&old, &new]
             .map(|texts| texts.iter().flat_map(|text| text.split('\n')).collect::<HashSet<_>>());
         // `***` is Markdown too, so in a longer text it counts as a mask only if the change also
-        // drops a line that has a secret.
-        let loses_a_secret =
-            self.hidden.iter().filter(|(real, _)| old.contains(real)).any(|(real, shown)| {
-                real.split('\n').any(|line| {
-                    !new_lines.contains(line) && !shown.split('\n').any(|shown| shown == line)
-                })
-            });
+        // drops a secret.
+        let replaced = self.hidden.iter().filter(|it| old.iter().any(|text| text == it.real()));
+        let loses_a_secret = replaced
+            .flat_map(MaskedText::secrets)
+            .any(|secret| !new.iter().any(|text| text.contains(secret)));
         if new.iter().any(|text| is_mask(text) && !old.contains(text))
             || (loses_a_secret && new_lines.difference(&old_lines).any(|line| line.contains(MASK)))
         {
-            return Err(Diagnostic::error(Code::MaskedValue, format!("`{MASK}` stands for a secret here, and would be written in its place"))
-                .help("Leave the masked value, or its line, as it is. Or give the real value, or a variable such as `${TOKEN}`."));
+            return Err(written_mask());
         }
         Ok(())
+    }
+
+    /// Refuses `definition` if it has gained a mask where a secret belongs, as in `--token ***`.
+    pub(super) fn refuse_masks_as_secrets(&self, definition: &Value) -> Result<(), Diagnostic> {
+        let is_new_mask = |text: &MaskedText| {
+            text.secrets().any(|secret| secret.contains(MASK)) && !self.hidden.contains(text)
+        };
+        if definition.hidden_texts().iter().any(is_new_mask) { Err(written_mask()) } else { Ok(()) }
     }
 
     /// Refuses `patched` if it would show a text that was hidden, and that the caller did not give.
@@ -96,10 +102,14 @@ impl Masks {
         if self.hidden.is_empty() {
             return Ok(());
         }
-        let known: HashSet<_> =
+        let known: Vec<_> =
             given.iter().flat_map(|value| value.texts()).chain(before.masked().texts()).collect();
-        let shown = patched.masked().texts();
-        if self.hidden.iter().any(|(real, _)| shown.contains(real) && !known.contains(real)) {
+        let mut shown = patched.masked().texts();
+        shown.retain(|text| !known.contains(text));
+        let is_in = |texts: &[String], secret: &str| texts.iter().any(|text| text.contains(secret));
+        let mut secrets = self.hidden.iter().flat_map(MaskedText::secrets);
+        let is_moved = self.hidden.iter().any(|it| shown.iter().any(|text| text == it.real()));
+        if is_moved || secrets.any(|secret| is_in(&shown, secret) && !is_in(&known, secret)) {
             let message = "the patch would put a secret where it is no longer masked";
             let help = "Remove the value too, or make this change in the file by hand.";
             return Err(Diagnostic::error(Code::MaskedValue, message).help(help));
@@ -108,19 +118,10 @@ impl Masks {
     }
 }
 
-/// Returns `new`, with each line that is unchanged from `shown` replaced by its line in `real`.
-fn restore_lines(real: &str, shown: &str, new: &str) -> String {
-    if real.split('\n').count() != shown.split('\n').count() {
-        return new.to_owned();
-    }
-    let mut lines: HashMap<&str, Option<&str>> = HashMap::new();
-    for (shown, real) in shown.split('\n').zip(real.split('\n')) {
-        // Two secrets that are shown alike cannot be told apart.
-        lines.entry(shown).or_insert(Some(real)).take_if(|known| *known != real);
-    }
-    let is_whole_mask = shown == MASK;
-    let restored = new
-        .split('\n')
-        .map(|line| lines.get(line).copied().flatten().filter(|_| !is_whole_mask).unwrap_or(line));
-    restored.collect::<Vec<_>>().join("\n")
+fn written_mask() -> Diagnostic {
+    let message = format!("`{MASK}` stands for a secret here, and would be written in its place");
+    Diagnostic::error(Code::MaskedValue, message).help(
+        "Leave the mask, and the word before it, as they are. Or give the real value, or a \
+         variable such as `${TOKEN}`.",
+    )
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use taskflow_fs::File;
 use taskflow_import::skill_files;
-use taskflow_install::Digest;
+use taskflow_install::{Digest, masked_diff};
 use taskflow_resolve::Entry;
+use taskflow_schema::secrets::{FileKind, MaskedText};
 use taskflow_schema::{Code, Definition, Module, ModuleKind, ProjectPath, Subcommand, hint};
 
 use super::eject::{stem, with_own_text};
@@ -34,31 +35,35 @@ impl Project {
         let paths: BTreeSet<_> = old.keys().chain(new.keys()).collect();
         let is_one_file = old.len() == 1 && new.len() == 1;
         let mut diff = String::new();
-        let mut compare = |old: Option<&File>, new: Option<&File>, label: &str| {
-            if old != new {
+        let mut compare = |old: Option<Named<'_>>, new: Option<Named<'_>>, label: &str| {
+            if old.map(|it| it.1) != new.map(|it| it.1) {
                 let labels = [&supplied.layer.to_string(), label];
-                diff += &taskflow_install::unified_diff(&shown(old), &shown(new), labels);
+                diff += &masked_diff(shown(old), shown(new), labels);
             }
         };
         if is_one_file {
             // The copy may have gone from JSON to Markdown, or back.
             let label = entry.origin.file().unwrap_or("project");
-            compare(old.values().next(), new.values().next(), label);
+            compare(old.iter().next(), new.iter().next(), label);
         } else {
-            paths.into_iter().for_each(|path| compare(old.get(path), new.get(path), path.as_str()));
+            paths.into_iter().for_each(|path| {
+                compare(old.get_key_value(path), new.get_key_value(path), path.as_str())
+            });
         }
         Ok(Some(diff).filter(|diff| !diff.is_empty()))
     }
 }
 
-/// A file's text for a diff, with a line that says if it is executable or binary.
-fn shown(file: Option<&File>) -> String {
-    let Some(file) = file else { return String::new() };
+type Named<'a> = (&'a ProjectPath, &'a File);
+
+/// A file's text for a diff, with a last line that says if it is executable or binary.
+fn shown(file: Option<Named<'_>>) -> MaskedText {
+    let Some((path, file)) = file else { return MaskedText::default() };
     let mode = if file.is_executable() { "(executable)\n" } else { "" };
-    match str::from_utf8(file.bytes()) {
-        Ok(text) => format!("{mode}{text}"),
-        Err(_) => format!("{mode}(binary, {})\n", Digest::of_file(file.bytes())),
-    }
+    FileKind::of(path.as_str()).read(&match str::from_utf8(file.bytes()) {
+        Ok(text) => format!("{text}{mode}"),
+        Err(_) => format!("(binary, {})\n{mode}", Digest::of_file(file.bytes())),
+    })
 }
 
 fn files_of(definition: &Definition, stem: &str) -> Vec<(ProjectPath, File)> {

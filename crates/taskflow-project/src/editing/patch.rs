@@ -87,6 +87,7 @@ impl Patch {
             _ => None,
         });
         masks.refuse_uncovered(definition, &patched, &given.collect::<Vec<_>>())?;
+        masks.refuse_masks_as_secrets(&patched)?;
         stages.push(patched);
         stages.dedup();
         Ok(stages)
@@ -193,7 +194,7 @@ fn with_secrets_restored(
     }
     let (real, shown) = (path.and_then(|path| path.get(root).ok()), root.masked());
     let value = match real.zip(path.and_then(|path| path.get(&shown).ok())) {
-        Some((real, shown)) => Masks::restore(real, shown, value),
+        Some((real, shown)) => masks.restore(real, shown, value),
         None => value.clone(),
     };
     masks.refuse_masks(&value, real)?;

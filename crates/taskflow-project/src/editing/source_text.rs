@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 use taskflow_install::Digest;
-use taskflow_schema::{Code, Diagnostic, ProjectPath, Source, Value};
+use taskflow_schema::secrets::{FileKind, MaskedText};
+use taskflow_schema::{Code, Diagnostic, ProjectPath, Source};
 use taskflow_syntax::rewrite;
 
 use super::definition_file::text;
 use super::draft::Draft;
-use super::masks::Masks;
 use crate::{Error, Workspace};
 
 /// The text of a definition file or of the config, for a person to edit.
@@ -24,7 +24,7 @@ impl Workspace {
     /// The text of `file`, which is the config or one of the project's own definition files.
     pub fn source_text(&self, file: &str) -> Result<SourceText, Error> {
         let source = Draft::new(self).source(file)?.1;
-        Ok(SourceText { text: shown(&source), revision: revision(&source) })
+        Ok(SourceText { text: read(&source).shown(), revision: revision(&source) })
     }
 }
 
@@ -67,41 +67,27 @@ impl Draft<'_> {
     }
 }
 
-fn shown(source: &Source) -> String {
-    Source::new(source.file(), source.text_with_lf()).masked_text()
+fn read(source: &Source) -> MaskedText {
+    FileKind::of(source.file()).read(&source.text_with_lf())
 }
 
 fn revision(source: &Source) -> String {
     Digest::of_file(source.text().as_bytes()).short()
 }
 
-/// Returns `new`, with the secrets of `old` put back in each masked line that is unchanged.
+/// Returns `new`, with the secrets of `old` in the place of their masks.
 fn with_secrets(old: &Source, new: &str) -> Result<String, Diagnostic> {
-    let (real, masked) = (old.text_with_lf(), shown(old));
-    if real == masked {
-        return Ok(new.to_owned());
-    }
     let refusal = |message: &str| {
         Diagnostic::error(Code::MaskedValue, message).help(
-            "Leave each line that has `***` as it is, or give it a variable such as `${TOKEN}`. Or \
-             make this change in your own editor.",
+            "Leave each `***` after the name that it had, or put a variable such as `${TOKEN}` in \
+             its place. Or make this change in your own editor.",
         )
     };
-    let lines = |text: &str| text.split('\n').collect::<Value>();
-    let restored = match real.lines().count() == masked.lines().count() {
-        true => Masks::restore(&lines(&real), &lines(&masked), &lines(new)).texts().join("\n"),
-        false => new.to_owned(),
-    };
-    let masks = |text: &str| text.matches("***").count();
-    let has_new_mask =
-        restored.lines().any(|line| masks(line) > 0 && !real.lines().any(|old| old == line));
-    if has_new_mask {
-        return Err(refusal(
-            "`***` stands for a secret in this file, and would be written in its place",
-        ));
-    }
-    if masks(&shown(&Source::new(old.file(), restored.as_str()))) < masks(new) {
+    let restored = read(old).restore(new).ok_or_else(|| {
+        refusal("`***` stands for a secret in this file, and would be written in its place")
+    })?;
+    if !restored.is_masked_in(&FileKind::of(old.file()).read(restored.text())) {
         return Err(refusal("the change would put a secret where it is no longer masked"));
     }
-    Ok(restored)
+    Ok(restored.text().to_owned())
 }

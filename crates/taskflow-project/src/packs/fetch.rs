@@ -51,7 +51,7 @@ pub(super) fn without_credential(url: &str) -> String {
     if !secrets::url_holds_secret(url) {
         return url.to_owned();
     }
-    secrets::mask(url.rsplit('@').next().unwrap_or_default())
+    secrets::mask_remote(url.rsplit('@').next().unwrap_or_default())
 }
 
 /// Reads the pack's definition folders, its `pack.json`, and the licence files that a copy must

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use indexmap::IndexSet;
 use serde::Serialize;
 use taskflow_resolve::{Layer, Registry};
+use taskflow_schema::secrets::FileKind;
 use taskflow_schema::{
-    Code, Definition, DefinitionId, Diagnostic, Harness, HarnessKeys, HarnessSet, Hook, KindRef,
-    Markdown, McpServer, Object, PackName, Permissions, Subcommand, Value, hint, secrets,
+    Code, Definition, DefinitionId, Diagnostic, Harness, HarnessSet, Hook, KindRef, Markdown,
+    McpServer, Object, PackName, Subcommand, Value, hint,
 };
 
 use crate::pack_copy::PackCopy;
@@ -25,7 +26,7 @@ pub struct PackCommand {
     pub kind: &'static str,
     /// Whether it ran nothing before.
     pub new: bool,
-    /// When it runs and what, for people. Literal tokens are masked.
+    /// When it runs and what, for people. Secrets are masked.
     pub runs: String,
     /// The text of a hook's script.
     pub script: Option<String>,
@@ -68,8 +69,8 @@ impl Review {
                     _ => "agent",
                 },
                 new,
-                runs: secrets::mask_tokens(&one.runs),
-                script: one.script.map(secrets::mask_tokens),
+                runs: one.shown,
+                script: one.script.map(|script| FileKind::SCRIPT.read(script).shown()),
             })
         });
         commands.collect()
@@ -93,7 +94,9 @@ impl Review {
 
 #[derive(PartialEq, Eq, Hash)]
 struct Runnable<'a> {
+    /// With its secrets, so that a change to one of them counts.
     runs: String,
+    shown: String,
     script: Option<&'a str>,
 }
 
@@ -110,37 +113,50 @@ fn variants<'a>(registry: &'a Registry, pack: &PackName, id: &DefinitionId) -> V
 }
 
 fn runnable(definition: &Definition) -> Option<Runnable<'_>> {
-    let (runs, script) = match definition {
-        Definition::Agent(agent) => {
-            (in_frontmatter(&agent.command.extra, &agent.command.harness_keys)?, None)
+    let script = match definition {
+        Definition::Module(module) if let KindRef::Hook(hook) = module.kind.exhaustive() => {
+            hook.script.as_ref().and_then(|script| script.content.as_deref())
         }
+        _ => None,
+    };
+    let keys = definition.to_value();
+    let shown = describe(definition, &keys.masked())?;
+    Some(Runnable { runs: describe(definition, &keys)?, shown, script })
+}
+
+/// What `definition` runs. All that may hold a secret is taken from `keys`, which are its own,
+/// masked or not.
+fn describe(definition: &Definition, keys: &Value) -> Option<String> {
+    match definition {
+        Definition::Agent(_) => in_frontmatter(keys.get("command")?),
         Definition::Module(module) => match module.kind.exhaustive() {
-            KindRef::Hook(hook) => (describe_hook(hook), hook.script.as_ref()),
-            KindRef::McpServer(server) => (describe_server(server), None),
-            KindRef::Permissions(rules) => (describe_permissions(rules), None),
-            KindRef::Subagent(subagent) => {
-                (in_frontmatter(&subagent.extra, &subagent.harness_keys)?, None)
-            }
-            KindRef::Skill(skill) => {
+            KindRef::Hook(hook) => Some(describe_hook(hook, keys)),
+            KindRef::McpServer(server) => Some(describe_server(server, keys)),
+            KindRef::Permissions(_) => Some(describe_permissions(keys)),
+            KindRef::Subagent(_) => in_frontmatter(keys),
+            KindRef::Skill(_) => {
                 // Claude Code also accepts frontmatter that is not valid YAML, so the text is shown
                 // as it was typed.
-                let (frontmatter, _) = Markdown::split(&skill.content)?;
+                let (frontmatter, _) = Markdown::split(keys.get("content")?.as_str()?)?;
                 RUNNING_KEYS.iter().find(|key| frontmatter.contains(**key))?;
-                (format!("from its frontmatter:\n{}", frontmatter.trim_end()), None)
+                Some(format!("from its frontmatter:\n{}", frontmatter.trim_end()))
             }
             KindRef::Section(_)
             | KindRef::Include(_)
             | KindRef::Bundle(_)
             | KindRef::Transition(_)
-            | KindRef::Handover(_) => return None,
+            | KindRef::Handover(_) => None,
         },
-        Definition::Flow(_) => return None,
-    };
-    Some(Runnable { runs, script: script.and_then(|script| script.content.as_deref()) })
+        Definition::Flow(_) => None,
+    }
 }
 
-fn in_frontmatter(extra: &Object, keys: &HarnessKeys) -> Option<String> {
-    let mut running = extra.clone();
+fn members(keys: &Value, key: &str) -> Object {
+    keys.get(key).cloned().unwrap_or_default().into_object()
+}
+
+fn in_frontmatter(keys: &Value) -> Option<String> {
+    let mut running = members(keys, "extra");
     running.retain(|key, _| RUNNING_KEYS.contains(&key.as_str()));
     let shown = match running.is_empty() {
         true => String::new(),
@@ -151,32 +167,30 @@ fn in_frontmatter(extra: &Object, keys: &HarnessKeys) -> Option<String> {
 
 /// Describes the harness-specific keys, one line for each harness. Any key may run or permit
 /// something, so all are shown.
-fn describe_keys(keys: &HarnessKeys) -> String {
-    let line = |(harness, keys)| format!("\nfor {harness}: {}", Value::of(keys));
-    keys.iter().map(line).collect()
+fn describe_keys(keys: &Value) -> String {
+    let line = |(harness, keys)| format!("\nfor {harness}: {keys}");
+    members(keys, "for").into_iter().map(line).collect()
 }
 
-fn describe_permissions(permissions: &Permissions) -> String {
-    let lists = permissions.lists().into_iter();
-    let lines =
-        lists.flat_map(|(key, rules)| rules.iter().map(move |rule| format!("\n{key} {rule}")));
-    let keys = describe_keys(&permissions.harness_keys);
-    format!("with these rules:{}{keys}", lines.collect::<String>())
+fn describe_permissions(keys: &Value) -> String {
+    let lines = ["allow", "ask", "deny"].into_iter().flat_map(|key| {
+        let rules = keys.get(key).map(Value::texts).unwrap_or_default();
+        rules.into_iter().map(move |rule| format!("\n{key} {rule}"))
+    });
+    format!("with these rules:{}{}", lines.collect::<String>(), describe_keys(keys))
 }
 
-fn describe_hook(hook: &Hook) -> String {
-    let matcher = hook.matcher.as_ref().map(|matcher| format!("[{matcher}]")).unwrap_or_default();
-    let command = hook.command.clone().or_else(|| Some(hook.script.as_ref()?.path().to_string()));
-    let extra = (!hook.extra.is_empty()).then(|| Value::from(hook.extra.clone()).to_string());
-    let words: Vec<_> = command.into_iter().chain(extra).collect();
-    let windows =
-        hook.windows.as_ref().map(|line| format!("\non Windows: {line}")).unwrap_or_default();
-    let keys = describe_keys(&hook.harness_keys);
-    format!("on {}{matcher}: {}{windows}{keys}", hook.event, words.join(" "))
+fn describe_hook(hook: &Hook, keys: &Value) -> String {
+    let text = |key| keys.get(key).map(Value::to_text);
+    let matcher = text("matcher").map(|matcher| format!("[{matcher}]")).unwrap_or_default();
+    let command = text("command").or_else(|| Some(hook.script.as_ref()?.path().to_string()));
+    let words: Vec<_> = command.into_iter().chain(text("extra")).collect();
+    let windows = text("windows").map(|line| format!("\non Windows: {line}")).unwrap_or_default();
+    format!("on {}{matcher}: {}{windows}{}", hook.event, words.join(" "), describe_keys(keys))
 }
 
-fn describe_server(server: &McpServer) -> String {
-    let mut rest = server.config.clone();
+fn describe_server(server: &McpServer, keys: &Value) -> String {
+    let mut rest = members(keys, "config");
     let values = ["command", "args", "url"].iter().filter_map(|key| rest.shift_remove(*key));
     let words = values.flat_map(|value| match value {
         Value::Array(items) => items,
@@ -187,5 +201,5 @@ fn describe_server(server: &McpServer) -> String {
         |word: Value| word.as_str().filter(is_one_word).map_or(word.to_string(), str::to_owned);
     let mut words: Vec<_> = words.map(shown).collect();
     words.extend((!rest.is_empty()).then(|| Value::from(rest).to_string()));
-    format!("as `{}`: {}{}", server.name, words.join(" "), describe_keys(&server.harness_keys))
+    format!("as `{}`: {}{}", server.name, words.join(" "), describe_keys(keys))
 }

@@ -146,6 +146,18 @@ fn what_would_run_is_shown_when_it_is_new_or_changed() {
 }
 
 #[test]
+fn a_secret_is_masked_in_the_review_and_its_change_is_shown() {
+    let (source, project) = subscribed();
+    for (old, new) in [("\"PRELOAD\"", r#""DB": "horse1", "PRELOAD""#), ("horse1", "horse2")] {
+        source.edit("modules/db.json", old, new);
+        source.commit();
+        let updated = project.update();
+        let runs = r#"as `db`: db "a b" {"env": {"DB": "***", "PRELOAD": "x.js"}}"#;
+        assert_eq!(updated.packs[0].commands[0].runs, runs);
+    }
+}
+
+#[test]
 fn permissions_and_keys_for_one_harness_are_shown_too() {
     let (source, project) = subscribed();
     let own = r#""for": {"codex": {"command": "other"}}, "kind""#;

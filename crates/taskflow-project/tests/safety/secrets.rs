@@ -97,3 +97,57 @@ fn a_dotenv_file_cannot_be_included() {
     scratch.module("env", r#""kind": "include", "ref": ".env""#);
     assert!(scratch.refused().contains("secret-include"));
 }
+
+#[test]
+fn no_harness_s_rendering_shows_a_secret_and_each_shows_that_it_changed() {
+    let scratch = Scratch::with_harnesses(HARNESSES);
+    let define = |secret: &str| {
+        for (name, keys) in [
+            ("plain", r#""config": {"command": "a", "args": ["--token", "§"], "env": {"A": "§"}}"#),
+            (
+                "wrapped",
+                r#""config": {"command": "a", "args": ["${B}", "--key=§"], "env": {"A": "§${B}"}}"#,
+            ),
+            (
+                "remote",
+                r#""config": {"type": "http", "url": "https://a.test/?key=§", "headers": {"X": "§"}}"#,
+            ),
+            ("line", r#""event": "Stop", "command": "A_TOKEN=§ notify --token '§' all""#),
+            (
+                "list",
+                r#""event": "SessionStart", "command": "a", "extra": {"args": ["--token", "§"]}"#,
+            ),
+            (
+                "script",
+                r#""event": "Stop", "script": {"name": "a", "folder": "tools", "content": "a --token §\n"}"#,
+            ),
+        ] {
+            let kind = match keys.contains("config") {
+                true => format!(r#""kind": "mcp-server", "name": "{name}""#),
+                false => r#""kind": "hook""#.to_owned(),
+            };
+            scratch.module(name, &format!("{kind}, {}", keys.replace('§', secret)));
+        }
+    };
+    let diffs = || {
+        let drift = Project::open(scratch.root()).unwrap().check().unwrap().drift;
+        drift.iter().filter_map(|change| change.diff()).collect::<Vec<_>>()
+    };
+    define("horse1");
+    let created = diffs().concat();
+    assert!(created.contains("taskflow.sh") && created.contains("exec a"), "{created}");
+    scratch.install();
+    define("horse2");
+    let changed = diffs();
+    for diff in changed.iter().chain([&created]) {
+        assert!(
+            !diff.contains("horse"),
+            "{}",
+            diff.lines().find(|it| it.contains("horse")).unwrap()
+        );
+    }
+    for file in [".mcp.json", TOML, "opencode.json", "tools/a"] {
+        let is_marked = |diff: &String| diff.contains(file) && diff.contains("***(changed)");
+        assert!(changed.iter().any(is_marked), "{file}: {changed:#?}");
+    }
+}

@@ -1,41 +1,24 @@
-//! Finds and masks the strings in a value that may be secret. The module `secrets` decides what a
-//! secret looks like.
+//! Masks the secrets of a definition. The module `secrets` decides what is one.
 
 use super::Value;
-use super::print::quote;
-use crate::secrets::{self, SECRET_KEYS, is_secret_name};
-use crate::{Markdown, Source, VariableName};
-
-/// What the position of a string in a value says about whether it is secret.
-#[derive(Clone, Copy, PartialEq)]
-enum Position {
-    Plain,
-    /// Under a key such as `env`, where any value may be a secret.
-    UnderSecretKey,
-    /// The value of a key, flag or variable with a name such as `API_KEY`.
-    SecretName,
-}
-
-/// Gives the text to put in the place of a string.
-type Change<'a> = dyn FnMut(&str, Position) -> String + 'a;
+use crate::secrets::{self, MaskedText, Member, Node, Place, Spelled, is_secret_name};
 
 impl Value {
-    /// A copy with `***` for each literal token. Values under `env` or `headers`, or after a flag
-    /// such as `--token`, are masked too, unless they are only a variable such as `${TOKEN}`.
+    /// A copy of this definition with `***` for each token, and for each value that its place in a
+    /// server or hook makes secret. A reference such as `${TOKEN}` stays.
     #[must_use]
     pub fn masked(&self) -> Self {
-        self.map_strings(Position::Plain, &mut |text, position| match position {
-            Position::Plain => secrets::mask(text),
-            Position::UnderSecretKey | Position::SecretName if is_variable(text) => text.to_owned(),
-            Position::UnderSecretKey | Position::SecretName => "***".to_owned(),
-        })
+        self.map_secrets(&mut |text| text.shown().into())
     }
 
-    /// Each string that [`masked`](Self::masked) changes, as a pair of the real and the masked
-    /// text.
-    pub fn hidden_texts(&self) -> Vec<(String, String)> {
-        let pairs = self.texts().into_iter().zip(self.masked().texts());
-        pairs.filter(|(real, shown)| real != shown).collect()
+    /// Each text or number that [`masked`](Self::masked) changes.
+    pub fn hidden_texts(&self) -> Vec<MaskedText> {
+        let mut hidden = Vec::new();
+        self.map_secrets(&mut |text| {
+            hidden.push(text);
+            Self::Null
+        });
+        hidden
     }
 
     /// Every string in the value, at any depth, in order. Keys are left out.
@@ -48,91 +31,61 @@ impl Value {
         texts
     }
 
-    /// Whether the value holds a known kind of token, or a literal under a name such as `API_KEY`.
-    /// [`masked`](Self::masked) hides all that this finds.
+    /// Whether the value is all but sure to hold a secret: a known kind of token, or a literal under
+    /// a name such as `API_KEY`. Masking hides more, since a doubt costs less there than a refusal.
     pub fn holds_secret(&self) -> bool {
-        let mut found = false;
-        self.map_strings(Position::Plain, &mut |text, position| {
-            found |= secrets::find_token(text).is_some()
-                || (position == Position::SecretName && secrets::is_literal(text));
-            String::new()
-        });
-        found
-    }
-
-    /// A copy with each string replaced by `change(string, position)`.
-    fn map_strings(&self, position: Position, change: &mut Change<'_>) -> Self {
+        let is_named = |name: &str, value: &str| is_secret_name(name) && secrets::is_literal(value);
+        let is_flag = |word: &&str| word.starts_with("--") && !word.contains(['=', ' ', '\n']);
         match self {
-            Self::Object(members) => {
-                let members = members.iter().map(|(key, inner)| {
-                    let is_scope = SECRET_KEYS.contains(&key.as_str());
-                    let position = match inner {
-                        Self::Object(_) if is_scope => Position::UnderSecretKey,
-                        Self::String(_) if is_secret_name(key) => Position::SecretName,
-                        _ => position,
-                    };
-                    (key.clone(), inner.map_strings(position, change))
-                });
-                Self::Object(members.collect())
-            }
+            Self::Object(members) => members.iter().any(|(key, inner)| {
+                inner.as_str().is_some_and(|text| is_named(key, text)) || inner.holds_secret()
+            }),
             Self::Array(items) => {
                 let previous = std::iter::once(None).chain(items.iter().map(Self::as_str));
-                let items = items.iter().zip(previous).map(|(item, previous)| {
-                    let follows_flag = previous.is_some_and(is_secret_flag);
-                    match item.as_str().and_then(|text| text.split_once('=')) {
-                        _ if follows_flag => item.map_strings(Position::SecretName, change),
-                        // As in `docker run -e API_KEY=value`.
-                        Some((name, value)) if is_secret_name(name) => {
-                            assignment(name, value, position, change)
-                        }
-                        _ => item.map_strings(position, change),
-                    }
-                });
-                items.collect()
+                items.iter().zip(previous).any(|(item, previous)| {
+                    let flagged = previous.filter(is_flag).zip(item.as_str());
+                    let assigned = item.as_str().and_then(|text| text.split_once('='));
+                    flagged.into_iter().chain(assigned).any(|(name, value)| is_named(name, value))
+                        || item.holds_secret()
+                })
             }
-            Self::String(text) => match text.split_once('=') {
-                Some((flag, value)) if is_secret_flag(flag) => {
-                    assignment(flag, value, position, change)
-                }
-                _ => change(text, position).into(),
-            },
-            other => other.clone(),
+            Self::String(text) => {
+                secrets::find_token(text).is_some()
+                    || text.split_once('=').is_some_and(|it| is_flag(&it.0) && is_named(it.0, it.1))
+            }
+            _ => false,
         }
     }
-}
 
-impl Source {
-    /// The file's text with secrets masked, including those that only their key in JSON or
-    /// frontmatter reveals. If the file does not parse, every value after a secret's name is
-    /// masked.
-    pub fn masked_text(&self) -> String {
-        // A shorter secret is replaced only where it is quoted, or it would match inside other
-        // words.
-        const SHORTEST_BARE: usize = 6;
-        let text = self.text();
-        let is_json = self.file().to_ascii_lowercase().ends_with(".json")
-            || text.trim_start().starts_with('{');
-        let keys = || Some(Markdown::parse(self).ok().filter(|_| !is_json)?.frontmatter.into());
-        let Some(value) = self.json().ok().or_else(keys) else {
-            return secrets::masked(text, 0..text.len(), &secrets::spans_in_settings(text));
-        };
-        value.hidden_texts().into_iter().fold(secrets::mask(text), |text, (real, shown)| {
-            let text = text.replace(&quote(&real), &quote(&shown));
-            if real.len() < SHORTEST_BARE { text } else { text.replace(&real, &shown) }
+    /// A copy in which `change` has replaced each text or number that holds a secret.
+    fn map_secrets(&self, change: &mut dyn FnMut(MaskedText) -> Self) -> Self {
+        // The search places its finds as if all texts stood in one row.
+        let mut spans = Vec::new();
+        Place::Plain.search(&[(None, self.outline(&mut 0))], &mut spans);
+        spans.sort_by_key(|span| span.start);
+        let (mut spans, mut at) = (spans.into_iter().peekable(), 0);
+        self.map_leaves(&mut |leaf| {
+            let (text, start) = (leaf.to_text(), at);
+            at += text.len();
+            let own = std::iter::from_fn(|| spans.next_if(|span| span.start < at));
+            let own: Vec<_> = own.map(|span| span.start - start..span.end - start).collect();
+            if own.is_empty() { leaf.clone() } else { change(MaskedText::new(&text, own)) }
         })
     }
-}
 
-fn assignment(name: &str, value: &str, position: Position, change: &mut Change<'_>) -> Value {
-    format!("{}={}", change(name, position), change(value, Position::SecretName)).into()
-}
-
-fn is_secret_flag(word: &str) -> bool {
-    word.starts_with("--") && !word.contains(['=', ' ', '\n']) && is_secret_name(word)
-}
-
-fn is_variable(text: &str) -> bool {
-    let braced = text.strip_prefix("Bearer ").unwrap_or(text).strip_prefix("${");
-    let name = braced.and_then(|rest| rest.strip_suffix('}'));
-    name.is_some_and(|name| name.parse::<VariableName>().is_ok())
+    fn outline(&self, at: &mut usize) -> Node {
+        let mut member =
+            |key: Option<&String>, it: &Self| -> Member { (key.cloned(), it.outline(at)) };
+        match self {
+            Self::Object(all) => {
+                Node::Group(all.iter().map(|it| member(Some(it.0), it.1)).collect())
+            }
+            Self::Array(all) => Node::Group(all.iter().map(|item| member(None, item)).collect()),
+            leaf => {
+                let text = leaf.to_text();
+                *at += text.len();
+                Node::Text(Spelled::verbatim(&text, *at - text.len()))
+            }
+        }
+    }
 }

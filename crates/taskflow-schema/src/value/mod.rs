@@ -86,13 +86,22 @@ impl Value {
     /// A copy with each string, at any depth, replaced by `change(string)`. Keys are not changed.
     #[must_use]
     pub fn map_text(&self, change: &mut dyn FnMut(&str) -> String) -> Self {
+        self.map_leaves(&mut |leaf| {
+            leaf.as_str().map_or_else(|| leaf.clone(), |it| change(it).into())
+        })
+    }
+
+    /// A copy with each value that is no list or object replaced by `change(value)`.
+    fn map_leaves(&self, change: &mut dyn FnMut(&Self) -> Self) -> Self {
         match self {
-            Self::String(text) => Self::String(change(text)),
-            Self::Array(items) => items.iter().map(|item| item.map_text(change)).collect(),
+            Self::Array(items) => items.iter().map(|item| item.map_leaves(change)).collect(),
             Self::Object(members) => Self::Object(
-                members.iter().map(|(key, value)| (key.clone(), value.map_text(change))).collect(),
+                members
+                    .iter()
+                    .map(|(key, value)| (key.clone(), value.map_leaves(change)))
+                    .collect(),
             ),
-            other => other.clone(),
+            leaf => change(leaf),
         }
     }
 

@@ -8,6 +8,7 @@ mod encodings;
 mod json_schema;
 mod limits;
 mod loading;
+mod masks;
 mod samples;
 mod secrets;
 

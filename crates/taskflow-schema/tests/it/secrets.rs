@@ -72,3 +72,24 @@ fn a_url_with_any_password_holds_a_secret() {
     assert!(url_holds_secret(&format!("https://ghp_{NOISE}@example.com/a")));
     assert!(!url_holds_secret("ssh://git@example.com:22/a"));
 }
+
+#[test]
+fn the_warning_points_at_a_password_and_not_at_the_same_word_above() {
+    let text = "Ask the walrus.\n\nUse pg://ann:walrus@db here.\n";
+    let json = r#"{"id": "custom:a", "title": "A", "kind": "mcp-server", "name": "a", "config": {
+        "command": "walrus",
+        "args": ["pg://ann:walrus@db"]}}"#;
+    for file in [("modules/a.md", text), ("modules/a.json", json)] {
+        let shown = crate::problems(&[file])[0].to_string();
+        assert!(shown.contains(":3:") && shown.contains("ann:***@"), "{shown}");
+    }
+}
+
+#[test]
+fn a_token_of_several_parts_is_masked_whole() {
+    let key =
+        |body: &str| format!("-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----");
+    assert_eq!(mask(&key(&NOISE.repeat(3))), key("***"));
+    assert_eq!(mask(&format!("Use eyJ{NOISE}.eyJ{NOISE}.{NOISE}.")), "Use ***.");
+    assert_eq!(mask(&format!(r#""a\nghp_{NOISE}""#)), r#""a\n***""#);
+}

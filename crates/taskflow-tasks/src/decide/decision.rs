@@ -9,6 +9,7 @@ use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{Code, DefinitionId, Diagnostic, FlowId, StatusId, TaskId, hint, limits};
 
 use super::case::{Base, Facts};
+use super::tokens::refuse_tokens;
 use crate::event::{ActorKind, EventFile, Hash, MAX_FILE_BYTES, Move, Payload, Record, Recorded};
 use crate::state::{History, Rules};
 
@@ -89,6 +90,7 @@ impl Decision {
     ) -> Result<(History, Vec<EventFile>), Diagnostic> {
         let mut files = Vec::new();
         for event in &self.events {
+            refuse_tokens(&event.payload, event.note.as_deref(), event.text.as_deref())?;
             let with = |record: &Record| {
                 let (id, file) = EventFile::of(record, event.text.as_deref());
                 let event = Recorded { id, record: record.clone() };

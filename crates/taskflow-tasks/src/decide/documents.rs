@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use taskflow_schema::{Code, Diagnostic, DocName, InvalidText, Subcommand, hint, limits, secrets};
+use taskflow_schema::{Code, Diagnostic, DocName, InvalidText, Subcommand, hint, limits};
 
 use super::case::{Case, Facts};
 use super::decision::{Decision, NewEvent};
@@ -56,12 +56,6 @@ impl Decision {
     }
 
     pub(super) fn store(&mut self, name: &DocName, text: &str) {
-        if secrets::find_token(text).is_some() {
-            let message = format!("the document `{name}` holds what looks like a literal token");
-            let purge = Subcommand::Task.with(format!("purge ID {name}"));
-            let help = hint!["It is stored. If the token is real, revoke it, and run ", purge, "."];
-            self.warnings.push(Diagnostic::warning(Code::LiteralSecret, message).help(help));
-        }
         let payload = Payload::Documented(Document::new(name.clone(), text));
         self.events.push(NewEvent { payload, text: Some(text.to_owned()), ..NewEvent::default() });
     }

@@ -12,6 +12,7 @@ mod moves;
 mod talk;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 pub(crate) use backlog::{adoption, open, waits_for_itself};
 pub(crate) use case::{Base, BranchWork, Case, Facts, Seat, Work};

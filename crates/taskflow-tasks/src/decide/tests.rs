@@ -466,3 +466,26 @@ fn tries() {
         assert_eq!((history.tries(), history.idle_claims()), (tries, idle), "{steps}");
     }
 }
+
+#[test]
+fn no_text_with_a_token_is_stored() {
+    let (id, text) = ("t", &format!("Use ghp_{}.", "a1B2c3".repeat(6))[..]);
+    for (before, command) in [
+        ("", Command::New { task: NewTask { flow: Some("f"), ..NewTask::new(text) } }),
+        ("new", Command::Note { id, text }),
+        ("new", Command::Doc { id, name: "spec", text }),
+        ("new", Command::Ask { id, text, options: &[] }),
+        ("new", Command::Ask { id, text: "Which?", options: &["None", text] }),
+        ("new; ask Why?", Command::Answer { id, text }),
+        ("new; comment", Command::Comment { id, path: "a", line: 1, text }),
+        ("new; comment", Command::Resolve { id, number: 1, note: text }),
+        ("new; writer; checker checked", Command::Reject { id, note: text }),
+        ("new", Command::Cancel { id, note: Some(text) }),
+    ] {
+        let mut world = World::new(true);
+        before.split_terminator("; ").for_each(|step| _ = world.take(step).unwrap());
+        let problem = world.apply(&command, Hash::of(&[0])).unwrap_err().diagnostics().remove(0);
+        assert_eq!(problem.code, "literal-secret", "{command:?}");
+        assert!(!problem.to_string().contains("ghp_"));
+    }
+}

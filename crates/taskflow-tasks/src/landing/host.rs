@@ -51,7 +51,7 @@ impl Run<'_> {
                 "Open a pull request from `{branch}` into `{base}` on the host of `{remote}`, and merge it there."
             ),
         };
-        let advice = secrets::mask(&advice);
+        let advice = secrets::mask_remote(&advice);
         let found = self.record(tasks, id, Progress::Proposed { advice: advice.clone() })?;
         self.settle(&found, LandingOutcome::Proposed, Some(advice));
         Ok(())

@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 use taskflow_git::DiffStyle;
-use taskflow_schema::{BranchName, Code, Diagnostic, TaskId};
+use taskflow_schema::secrets::FileKind;
+use taskflow_schema::{BranchName, Code, Diagnostic, ModuleKind, TaskId};
 
+use super::masked_diff::masked;
 use super::survey::own_uncommitted;
 use crate::decide::{changed_checks_warning, listed, no_branch};
 use crate::error::TaskError;
@@ -34,7 +36,7 @@ pub struct TaskDiff {
     pub commit: Option<String>,
     /// The commit of the decision from which it starts, if it starts at one.
     pub since: Option<String>,
-    /// The unified diff.
+    /// The unified diff, with secrets masked.
     pub diff: String,
     /// What the diff leaves out, or a reader must not miss.
     pub warnings: Vec<Diagnostic>,
@@ -42,12 +44,7 @@ pub struct TaskDiff {
 
 impl Tasks<'_> {
     /// The committed change of a task, from any worktree. Once it has landed, it is what landed.
-    pub fn diff(
-        &self,
-        id: &str,
-        range: DiffRange,
-        style: DiffStyle,
-    ) -> Result<TaskDiff, TaskError> {
+    pub fn diff(&self, id: &str, range: DiffRange) -> Result<TaskDiff, TaskError> {
         let store = self.store();
         let Found { id, history, .. } = &store.find(id)?;
         let (Some(git), Some(branch)) = (store.git()?, history.branching()) else {
@@ -85,23 +82,41 @@ impl Tasks<'_> {
         }
         let Some(change) = change else { return Ok(diff) };
         diff.warnings.extend(git.changes_checks(&change)?.then(|| changed_checks_warning(id)));
-        diff.diff = match history.last_decided().filter(|_| range == DiffRange::SinceDecision) {
-            Some(decided) if repository.has(&decided.commit)? => {
-                diff.since = Some(decided.commit.to_string());
-                repository.trial_merger()?.diff_since(decided, &change, style)?
-            }
-            decided => {
-                diff.warnings.extend(decided.map(|decided| {
-                    let message = format!(
-                        "this clone lacks {}, which a person last decided on",
-                        decided.commit.short()
-                    );
-                    Diagnostic::warning(Code::BranchMissing, message)
-                        .help("Read the whole change, which is shown.")
-                }));
-                repository.diff(&change, style)?
-            }
-        };
+        let styles = [DiffStyle::Plain, DiffStyle::WholeFiles];
+        let [plain, whole] =
+            match history.last_decided().filter(|_| range == DiffRange::SinceDecision) {
+                Some(decided) if repository.has(&decided.commit)? => {
+                    diff.since = Some(decided.commit.to_string());
+                    let merger = repository.trial_merger()?;
+                    styles.map(|style| merger.diff_since(decided, &change, style))
+                }
+                decided => {
+                    diff.warnings.extend(decided.map(|decided| {
+                        let message = format!(
+                            "this clone lacks {}, which a person last decided on",
+                            decided.commit.short()
+                        );
+                        Diagnostic::warning(Code::BranchMissing, message)
+                            .help("Read the whole change, which is shown.")
+                    }));
+                    styles.map(|style| repository.diff(&change, style))
+                }
+            };
+        diff.diff = masked(&plain?, &whole?, &self.file_kinds());
         Ok(diff)
+    }
+
+    /// How each file of the repository is searched for secrets. A hook may keep its script anywhere.
+    fn file_kinds(&self) -> impl Fn(&str) -> FileKind {
+        let scripts =
+            self.rules.registry.entries().filter_map(|entry| match &entry.module()?.kind {
+                ModuleKind::Hook(hook) => Some(hook.script.as_ref()?.path().to_string()),
+                _ => None,
+            });
+        let scripts: Vec<_> = scripts.collect();
+        move |path| match scripts.iter().any(|script| path.ends_with(script)) {
+            true => FileKind::SCRIPT,
+            false => FileKind::of(path),
+        }
     }
 }

@@ -3,7 +3,6 @@
 use camino::Utf8PathBuf;
 use serde::Serialize;
 use taskflow_fs::{File, Lock, Transaction};
-use taskflow_git::DiffStyle;
 use taskflow_schema::{Diagnostic, TaskId};
 
 use super::diff::DiffRange;
@@ -33,7 +32,7 @@ impl Tasks<'_> {
             task.docs.iter().map(|name| Ok((format!("{name}.md"), self.doc(id, name.as_str())?)));
         let mut texts = texts.collect::<Result<Vec<_>, TaskError>>()?;
         let mut warnings = Vec::new();
-        let diff = task.branch.as_ref().map(|_| self.diff(id, DiffRange::Whole, DiffStyle::Plain));
+        let diff = task.branch.as_ref().map(|_| self.diff(id, DiffRange::Whole));
         match diff.map(deferred).transpose()? {
             Some(Ok(diff)) => {
                 texts.push((DIFF.to_owned(), diff.diff));

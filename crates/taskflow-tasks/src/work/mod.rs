@@ -4,6 +4,7 @@ mod base_rules;
 mod diff;
 mod files;
 mod lines;
+mod masked_diff;
 mod pushing;
 mod seating;
 mod survey;

@@ -49,7 +49,7 @@ impl Tasks<'_> {
             }
             Some(remote) => git.push(remote, name, &commit)?,
         }
-        let (commit, remote) = (commit.to_string(), remote.map(secrets::mask));
+        let (commit, remote) = (commit.to_string(), remote.map(secrets::mask_remote));
         Ok(Pushed { id: id.clone(), branch: name.clone(), commit, remote })
     }
 }

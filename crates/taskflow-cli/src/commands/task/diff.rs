@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 
 use taskflow_project::Error;
-use taskflow_project::tasks::{DiffRange, DiffStyle};
+use taskflow_project::tasks::DiffRange;
 
 use crate::context::Context;
 use crate::render::coloured_diff;
@@ -22,8 +22,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(&self, context: &Context) -> Result<Exit, Error> {
         let range = if self.since_decision { DiffRange::SinceDecision } else { DiffRange::Whole };
-        let (change, ui) =
-            (context.workspace()?.tasks().diff(&self.id, range, DiffStyle::Plain)?, &context.ui);
+        let (change, ui) = (context.workspace()?.tasks().diff(&self.id, range)?, &context.ui);
         ui.diagnostics(&change.warnings);
         // A program gets the exact text, and a terminal none that could steer it.
         if ui.is_json() || std::io::stdout().is_terminal() {
