@@ -100,7 +100,8 @@ fn a_dotenv_file_cannot_be_included() {
 
 #[test]
 fn no_harness_s_rendering_shows_a_secret_and_each_shows_that_it_changed() {
-    let scratch = Scratch::with_harnesses(HARNESSES);
+    let scratch =
+        Scratch::with_harnesses(&["claude", "codex", "copilot", "cursor", "gemini", "opencode"]);
     let define = |secret: &str| {
         for (name, keys) in [
             ("plain", r#""config": {"command": "a", "args": ["--token", "§"], "env": {"A": "§"}}"#),

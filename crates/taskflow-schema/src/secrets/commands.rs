@@ -99,7 +99,7 @@ impl Arguments {
         if let Some((name, value)) = word.split_once('=').filter(|(name, _)| is_name(name)) {
             if ["-e", "--env"].contains(&previous) || self.is_wrapper && previous == "export" {
                 return after(name, in_variable(name, value));
-            } else if hints_at_secret(name) && !value.starts_with("$(") {
+            } else if hints_at_secret(name) && !is_computed(name, value) {
                 return after(name, in_named(value));
             } else if name.starts_with("--") && !value.starts_with("--") {
                 return after(name, self.in_word(name, value));
@@ -112,6 +112,13 @@ impl Arguments {
             false => in_urls(word),
         }
     }
+}
+
+/// Whether `name=value` is code that fetches a value, or an argument such as Python's `key=len`.
+fn is_computed(name: &str, value: &str) -> bool {
+    let sources = ["$(", "`", "os.environ", "os.getenv", "process.env", "args.", "self."];
+    name == "key" && value.chars().all(|c| c.is_ascii_lowercase() || c == '.' || c == ',')
+        || sources.iter().any(|start| value.starts_with(start))
 }
 
 fn in_quoted_line(text: &str, quotings: usize) -> Spans {

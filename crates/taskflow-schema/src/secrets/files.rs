@@ -60,7 +60,8 @@ impl FileKind {
 
     /// That of a file that taskflow writes at `path`. A hook's script may lie in any folder.
     pub fn of_written(path: &str) -> Self {
-        let is_text = path.split('/').any(|part| part == "skills") || path.ends_with(".txt");
+        let is_text = path.split('/').any(|part| part == "skills")
+            || [".txt", ".rules"].iter().any(|ending| path.ends_with(ending));
         Some(Self::of(path)).filter(|kind| *kind != Self::PROSE || is_text).unwrap_or(Self::SCRIPT)
     }
 

@@ -129,7 +129,7 @@ impl<'a> Mask<'a> {
 
     fn likeness(&self, other: &Self) -> (usize, bool) {
         let shared = self.after.iter().zip(&other.after).take_while(|(one, other)| one == other);
-        (shared.count(), self.after.len() == other.after.len())
+        (shared.count(), self.after == other.after)
     }
 }
 

@@ -24,7 +24,7 @@ pub(crate) enum Place {
     Module,
     /// The top of a file in which this key has secrets under it.
     Settings(&'static str),
-    /// Among servers or hooks, whose keys are names that mean nothing.
+    /// Among servers, whose keys are names that mean nothing.
     Listed,
     /// In a server or hook.
     Running,
@@ -88,6 +88,7 @@ impl Place {
             (Self::Listed, _) => Self::Running,
             (Self::Settings("servers"), "servers") => Self::Listed,
             (Self::Settings(secret), _) if key == secret => Self::Variables,
+            (_, "hooks") => Self::Running,
             _ if LIST_KEYS.contains(&key) => Self::Listed,
             (Self::Plain | Self::Settings(_), _) => Self::Plain,
             (_, "env" | "environment") => Self::Variables,
@@ -106,7 +107,9 @@ impl Place {
             // A skill's content is a whole file.
             Self::Plain | Self::Module if key == "content" => in_frontmatter(text, Self::Plain),
             _ if !self.runs() || PROSE_KEYS.contains(&key) => Vec::new(),
-            _ if hints_at_secret(key) => in_named(text),
+            _ if hints_at_secret(key) || ["env", "environment", "headers"].contains(&key) => {
+                in_named(text)
+            }
             _ => in_line(text),
         };
         spans.extend(credentials(text));

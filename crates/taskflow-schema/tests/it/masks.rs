@@ -42,6 +42,7 @@ fn a_command_line_loses_its_secrets_and_nothing_else() {
         r#"curl -H "Authorization: Bearer ${T}" https://${U:-me}:${P}@a.test?token=${T}"#,
         "a --token ${TOKEN:-§} --key ./id.pem --auth --verbose",
         "TOKEN=$(cat token.txt) git fetch --quiet",
+        "post(sorted(rows, key=len), token=os.environ[NAME])",
     ] {
         let masked = FileKind::SCRIPT.read(&line.replace('§', "4f9c-horse")).shown();
         assert_eq!(masked, line.replace("§ §", "§").replace('§', "***"));
@@ -88,6 +89,8 @@ fn each_syntax_is_masked_whether_it_parses_or_not() {
             "\u{feff}{\"mcpServers\": {\"a\": {\"env\": {\r\n// \"B\": \"§\",\r\n\"A\": \"§\"}}}}",
         ),
         (".mcp.json", r#"{"mcpServers": {"a": {}}}, "b": {"env": {"A": "§"}}}}"#),
+        (".claude/settings.json", r#"{"hooks": {"Stop": [{"hooks": [{"headers": {"A": "§"}}]}]}}"#),
+        (".mcp.json", r#"{"mcpServers": {"auth": {"command": "a", "env": "§"}}}"#),
         (".vscode/mcp.json", r#"{"servers": {"a": {"env": {"A": "§"}}}}"#),
         (".opencode/taskflow.json", r#"{"hooks": {"Stop": [{"command": "a --token §"}]}}"#),
         ("opencode.json", r#"{"mcp": {"a": {"command": ["a", "--token", "§"]}}, "key": "x"}"#),
