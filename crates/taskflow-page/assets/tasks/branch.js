@@ -34,11 +34,7 @@ export function branchView(task) {
     h("code", base),
   ];
   return [
-    h(
-      "div.row",
-      h("p.grow", about, ". Only commits count. Task files are left out."),
-      refresh,
-    ),
+    h("div.row", h("p.grow", about, ". Only commits count. Task files are left out."), refresh),
     problemList(warnings, false),
     isCut && h("p.banner", "The diff is too long to show whole. Use git for the rest."),
     h("div.files", rows),
