@@ -21,7 +21,7 @@ pub(crate) fn target() -> Utf8PathBuf {
 
 /// Cargo, in the workspace.
 pub(crate) fn cargo(args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO"));
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or(env!("CARGO").into()));
     command.args(args.split(' ')).current_dir(root());
     command
 }
