@@ -182,5 +182,6 @@ fn user_folders() -> Result<UserFolders, Error> {
     folders.codex = folder("CODEX_HOME")?;
     folders.gemini = folder("GEMINI_CLI_HOME")?;
     folders.copilot = folder("COPILOT_HOME")?;
+    folders.opencode = folder("OPENCODE_CONFIG_DIR")?;
     Ok(folders)
 }

@@ -58,6 +58,14 @@ impl Worktree {
         Ok(listing.split(|byte| *byte == 0).any(|line| line.starts_with(b"S ")))
     }
 
+    /// The text files that contain one of `texts`, apart from those that git ignores.
+    pub fn files_containing(&self, texts: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
+        let search = ["grep", "-lIzF", "--untracked", "--no-full-name", "--no-color", "-f", "-"];
+        let listing =
+            unless_none(Git::new(&self.folder, &search).output_for(texts.join("\n").as_bytes()))?;
+        Ok(listing.split('\0').flat_map(str::parse).collect())
+    }
+
     fn files(&self, args: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
         let listing = Git::new(&self.folder, &[&["ls-files", "-z"], args].concat()).text()?;
         Ok(listing.split('\0').flat_map(str::parse).collect())
@@ -68,12 +76,15 @@ impl Worktree {
         // The `./` keeps git from reading a leading `:` in a name as pathspec magic.
         let input: String = paths.iter().map(|path| format!("./{path}\0")).collect();
         let check = Git::new(&self.folder, &["check-ignore", "-z", "--stdin"]);
-        let listing = match check.output_for(input.as_bytes()) {
-            // `git check-ignore` fails with no error output when it ignores none of the paths.
-            Err(GitError::Failed(stderr)) if stderr.is_empty() => Vec::new(),
-            other => other?,
-        };
-        let listing = String::from_utf8_lossy(&listing);
+        let listing = unless_none(check.output_for(input.as_bytes()))?;
         Ok(listing.split('\0').filter_map(|path| path.strip_prefix("./")?.parse().ok()).collect())
+    }
+}
+
+/// The output of a search. Git fails with no error output when it finds nothing.
+fn unless_none(output: Result<Vec<u8>, GitError>) -> Result<String, GitError> {
+    match output {
+        Err(GitError::Failed(stderr)) if stderr.is_empty() => Ok(String::new()),
+        other => Ok(String::from_utf8_lossy(&other?).into_owned()),
     }
 }

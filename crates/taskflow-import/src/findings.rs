@@ -54,12 +54,13 @@ impl Findings {
         scan.insight_flow(registry);
         scan.instructions();
         layouts().for_each(|layout| scan.harness(layout));
-        scan.restrictions(registry);
+        let restricted = scan.restrictions(registry);
         scan.leave_aliases();
         let Scan { mut candidates, mut left, .. } = scan;
         progress(ImportProgress::Checking { definitions: candidates.len() });
         let harnesses = harnesses_of(&candidates, enabled);
         duplicates::merge(&mut candidates, &mut left);
+        restricted.keep_servers_from_other_harnesses(&mut candidates);
         naming::assign(&mut candidates, registry, present);
         Ok(Self { candidates, left, harnesses })
     }
@@ -75,7 +76,7 @@ impl Findings {
         let ignored = leave_ignored(present, trial, &mut candidates, &mut left);
         let (wanted, plan, files) = settle(root, present, trial, &mut candidates, &mut left)?;
         let sources = present.iter().chain(&files);
-        moves::decide(&root.reader(), (&wanted, &plan), sources, &mut candidates, &mut left);
+        moves::decide(root, trial, (&wanted, &plan), sources, &mut candidates, &mut left);
 
         left.sort();
         // If an original was rejected after all, drop the earlier note about its definition.
@@ -116,8 +117,9 @@ fn harnesses_of(candidates: &[Candidate], enabled: HarnessSet) -> HarnessSet {
 impl Scan<'_> {
     fn harness(&mut self, home: &'static Layout) {
         let folder = ProjectPath::literal(home.folder);
-        self.prompts(home, &folder);
-        self.inline_prompts(home);
+        let declared = self.roles(home);
+        self.prompts(home, &folder, &declared);
+        self.inline_prompts(home, &folder);
         self.single_rule(home);
         self.skills(home, &folder);
         self.hooks(home);

@@ -6,7 +6,7 @@ use taskflow_schema::{Harness, HarnessSet, PerHarness};
 use crate::identity::Namespace;
 use crate::layout::{
     Dialect, HookFile, INSIGHT_FLOW, Layout, Off, PromptFolder, PromptKind, RuleKeys,
-    SHARED_FOLDER, ServerFile, SubagentKeys, Switch,
+    SHARED_FOLDER, ServerFile, SkillSearch, SubagentKeys, Switch,
 };
 use crate::translate::{codex, copilot, gemini, opencode};
 
@@ -25,6 +25,7 @@ pub(crate) const CLAUDE: Layout = Layout {
         PromptFolder::new("agents", ".md", PromptKind::Subagent(CLAUDE_SUBAGENT)),
     ],
     skills: &["skills"],
+    skill_search: SkillSearch::OneLevel,
     hooks: Some(HookFile {
         personal: Some(".claude/settings.local.json"),
         ..HookFile::grouped(CLAUDE_SETTINGS)
@@ -32,8 +33,14 @@ pub(crate) const CLAUDE: Layout = Layout {
     servers: &[ServerFile { path: ".mcp.json", key: "mcpServers", translate: None }],
     permissions: Some(CLAUDE_SETTINGS),
     switches: (
-        CLAUDE_SETTINGS,
+        &[CLAUDE_SETTINGS],
         &[
+            Switch::new("deniedMcpServers", Namespace::Server, Off::Listed),
+            Switch::new("allowedMcpServers", Namespace::Server, Off::Unlisted),
+            Switch::new("skillOverrides", Namespace::Skill, Off::NotOn),
+            Switch::new("skillOverrides", Namespace::Command, Off::NotOn),
+            Switch::new("disableSkillShellExecution", Namespace::Command, Off::WithShellIf(true)),
+            Switch::new("claudeMdExcludes", Namespace::Rule, Off::PathListed),
             Switch::new("disabledMcpjsonServers", Namespace::Server, Off::Listed),
             Switch::new("disableAllHooks", Namespace::Hook, Off::AllIf(true)),
         ],

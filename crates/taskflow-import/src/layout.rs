@@ -1,6 +1,6 @@
 //! Where each harness keeps the files that can be imported, and how it spells them.
 
-use taskflow_schema::{Harness, HarnessSet, Object, Value};
+use taskflow_schema::{Harness, HarnessSet, Object, ProjectPath, Source, Value};
 
 use crate::identity::Namespace;
 use crate::translate::hooks::HookDialect;
@@ -34,10 +34,13 @@ pub(crate) struct Layout {
     pub(crate) only_names: Option<&'static [&'static str]>,
     pub(crate) prompts: &'static [PromptFolder],
     pub(crate) inline_prompts: &'static [InlinePrompts],
+    /// The config in which `[agents.NAME]` declares a subagent whose file may lie anywhere.
+    pub(crate) roles: Option<&'static str>,
     /// A file at the project's root that is one rule, which always applies.
     pub(crate) single_rule: Option<&'static str>,
     /// The folders of skills, below `folder`.
     pub(crate) skills: &'static [&'static str],
+    pub(crate) skill_search: SkillSearch,
     pub(crate) hooks: Option<HookFile>,
     pub(crate) servers: &'static [ServerFile],
     /// The file that has lists of rules in Claude Code's syntax under `permissions`.
@@ -45,8 +48,8 @@ pub(crate) struct Layout {
     pub(crate) restrictions: &'static [RestrictionList],
     /// The files and folders of permissions that no definition is made from.
     pub(crate) own_rules: &'static [&'static str],
-    /// A file of settings, and the switches in it.
-    pub(crate) switches: (&'static str, &'static [Switch]),
+    /// The files of settings, and the switches that each may have.
+    pub(crate) switches: (&'static [&'static str], &'static [Switch]),
     pub(crate) unread: &'static [Settings],
     pub(crate) dialect: Dialect,
 }
@@ -68,18 +71,35 @@ pub(crate) struct PromptFolder {
     pub(crate) name: &'static str,
     pub(crate) extension: &'static str,
     pub(crate) kind: PromptKind,
+    /// Says why the harness does not load the file with this path in the folder, if it does not.
+    pub(crate) skips: fn(&ProjectPath, &Source, IsLink) -> Option<&'static str>,
+}
+
+/// Whether a file is a symbolic link.
+pub(crate) type IsLink = bool;
+
+/// Where in a folder of skills a harness looks.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum SkillSearch {
+    /// Only in the folders directly below it.
+    OneLevel,
+    /// At any depth, but not in a folder whose name starts with a dot.
+    Visible,
 }
 
 impl PromptFolder {
     pub(crate) const fn new(name: &'static str, extension: &'static str, kind: PromptKind) -> Self {
-        Self { name, extension, kind }
+        Self { name, extension, kind, skips: |_, _, _| None }
     }
 }
 
-/// An object in a JSON file, with one member for each prompt.
+/// An object in JSON files, with one member for each prompt.
 #[derive(Debug)]
 pub(crate) struct InlinePrompts {
-    pub(crate) path: &'static str,
+    /// The files, of which a later one overrides an earlier one.
+    pub(crate) paths: &'static [&'static str],
+    /// The folders in which a file of the same name overrides them all.
+    pub(crate) folders: &'static [&'static str],
     pub(crate) key: &'static str,
     /// The key of a prompt's text.
     pub(crate) body: &'static str,
@@ -151,7 +171,8 @@ pub(crate) struct RestrictionList {
     pub(crate) path: &'static str,
     /// The setting's keys from the top of the file, joined by `.`.
     pub(crate) entry: &'static str,
-    pub(crate) read: fn(&Value) -> Vec<Restriction>,
+    /// Reads the setting, in a project that has MCP servers of these names.
+    pub(crate) read: fn(&Value, &[String]) -> Vec<Restriction>,
 }
 
 /// Settings that affect what agents may do or are told, but that are not imported.
@@ -169,14 +190,16 @@ impl Layout {
             only_names: None,
             prompts: &[],
             inline_prompts: &[],
+            roles: None,
             single_rule: None,
             skills: &[],
+            skill_search: SkillSearch::Visible,
             hooks: None,
             servers: &[],
             permissions: None,
             restrictions: &[],
             own_rules: &[],
-            switches: ("", &[]),
+            switches: (&[], &[]),
             unread: &[],
             dialect,
         }
@@ -228,8 +251,18 @@ pub(crate) enum Off {
     Listed,
     /// The originals that the setting does not list, unless its list is empty.
     Unlisted,
-    /// The originals for which the setting has `"NAME": {"enabled": false}`.
-    NotEnabled,
+    /// The originals for which the setting has `"NAME": {"enabled": false}`, or one of these keys.
+    Overridden(&'static [&'static str]),
+    /// The originals for which the setting has `"NAME": STATE`, with any state but `on`.
+    NotOn,
+    /// The originals that the setting lists with `enabled = false`, by `name` or `path`.
+    DisabledInList,
+    /// The originals for which the setting, or the last of its patterns to fit, is `deny`.
+    Denied,
+    /// The originals whose absolute path fits one of the setting's globs.
+    PathListed,
+    /// The originals whose text runs a shell command, if the setting has this value.
+    WithShellIf(bool),
     /// All originals, if the setting has this value.
     AllIf(bool),
 }

@@ -8,6 +8,8 @@ use crate::Obstacle;
 use crate::layout::{INSTRUCTIONS, Layout, Settings};
 use crate::scan::Scan;
 
+const NO_KIND: &str = "taskflow has no kind of definition for it";
+
 impl Scan<'_> {
     /// Reports the files in a harness's folder that are not imported, managed or reported already.
     pub(crate) fn leftovers(&mut self, home: &Layout, base: &ProjectPath) {
@@ -28,14 +30,19 @@ impl Scan<'_> {
                     && !home.reads(name)
                     && !files.contains(&path))
             {
-                let reason = "no imported hook's command names it directly";
+                let has_settings =
+                    |file: &&'static str| ProjectPath::literal(file).below(&path).is_some();
+                let reason = match home.switches.0.iter().any(has_settings) {
+                    true => NO_KIND,
+                    false => "no imported hook's command names it directly",
+                };
                 for (_, file) in self.walk(base, name) {
                     if !files.contains(&file.path) {
                         self.leave(&file.path, Obstacle::Unrelated, reason);
                     }
                 }
             } else if !home.reads(name) && !files.contains(&path) {
-                self.leave(&path, Obstacle::Unrelated, "taskflow has no kind of definition for it");
+                self.leave(&path, Obstacle::Unrelated, NO_KIND);
             }
         }
     }

@@ -3,20 +3,23 @@
 //! The first install writes the definition in the usual place and removes the original, so that the
 //! harness does not have both.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use taskflow_fs::Reader;
+use taskflow_fs::Root;
 use taskflow_install::{Action, Plan, Wanted};
-use taskflow_schema::{Code, DefinitionId, ProjectPath, SKILL_FILE, SourceFile};
+use taskflow_schema::{Code, DefinitionId, ProjectPath, SKILL_FILE, SourceFile, limits};
 
 use crate::candidate::Candidate;
 use crate::harnesses::layouts;
+use crate::layout::INSTRUCTIONS;
+use crate::settle::Trial;
 use crate::{LeftAlone, Obstacle};
 
 /// Keeps as `movable` only the originals that the first install is to remove, and lists those that
 /// must stay. `sources` are the files of all definitions, old and new.
 pub(crate) fn decide<'a>(
-    reader: &Reader<'_>,
+    root: &Root,
+    trial: &impl Trial,
     (wanted, plan): (&Wanted, &Plan),
     sources: impl Iterator<Item = &'a SourceFile>,
     candidates: &mut [Candidate],
@@ -39,7 +42,15 @@ pub(crate) fn decide<'a>(
             *first = &change.path;
         }
     }
-    let named = named_paths(sources);
+    let (reader, mut named) = (root.reader(), NamedPaths::default());
+    for source in sources {
+        named.add(&source.path, &source.bytes);
+    }
+    for path in files_that_stay(root, trial, candidates, left) {
+        if let Ok(Some((_, source))) = reader.read_text(&path, limits::DEFINITION_BYTES) {
+            named.add(&path, source.text().as_bytes());
+        }
+    }
     let with_leftovers: HashSet<_> =
         left.iter().flat_map(|left| left.path.folders()).map(str::to_owned).collect();
 
@@ -58,7 +69,7 @@ pub(crate) fn decide<'a>(
             };
             let hindrance = if !reader.resolve(path).is_ok_and(|real| real.path() == path) {
                 Some("it is reached through a link".to_owned())
-            } else if let Some(file) = named.get(whole.as_str()) {
+            } else if let Some(file) = named.0.get(whole.as_str()) {
                 Some(format!("`{file}` names it"))
             } else {
                 let has_leftovers = with_leftovers.contains(whole.as_str());
@@ -80,20 +91,67 @@ pub(crate) fn decide<'a>(
     }
 }
 
-/// Maps each path in a harness's folder that `sources` mention, and each folder above it, to a
-/// source file that mentions it.
-fn named_paths<'a>(
-    sources: impl Iterator<Item = &'a SourceFile>,
-) -> HashMap<&'a str, &'a ProjectPath> {
-    let mut named = HashMap::new();
-    for source in sources {
-        let Ok(text) = str::from_utf8(&source.bytes) else { continue };
-        for (at, _) in layouts().flat_map(|layout| text.match_indices(layout.folder)) {
-            let mut words = text[at..].split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c));
-            let path = words.next().unwrap_or_default().trim_end_matches(['.', '/']);
-            let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-            named.extend(ends.map(|end| (&path[..end], &source.path)));
+/// The user's files that may refer to an original, and that no definition takes over.
+fn files_that_stay(
+    root: &Root,
+    trial: &impl Trial,
+    candidates: &[Candidate],
+    left: &[LeftAlone],
+) -> BTreeSet<ProjectPath> {
+    let moved = || candidates.iter().flat_map(|candidate| candidate.movable.iter().flatten());
+    // The first two names of a path, such as `.gemini/skills`, are part of every mention of it.
+    let starts = moved().map(|path| {
+        path.as_str()
+            .match_indices('/')
+            .nth(1)
+            .map_or(path.as_str(), |(end, _)| &path.as_str()[..end])
+    });
+    let starts = Vec::from_iter(BTreeSet::from_iter(starts));
+    let mut files = BTreeSet::from_iter(trial.files_containing(&starts));
+    // Git may be missing, or ignore these.
+    let known = INSTRUCTIONS.into_iter().map(|(path, _)| path);
+    let known = known.chain(layouts().flat_map(|layout| layout.files()));
+    files.extend(known.map(ProjectPath::literal).filter(|path| root.has(path.as_str())));
+    files.extend(left.iter().map(|left| left.path.clone()));
+    let moved: HashSet<_> = moved().collect();
+    files.retain(|path| !moved.contains(path) && path.below(".taskflow").is_none());
+    files
+}
+
+/// Each path in a harness's folder that is mentioned, and each folder above it, with a file that
+/// mentions it.
+#[derive(Default)]
+struct NamedPaths(HashMap<String, ProjectPath>);
+
+impl NamedPaths {
+    fn add(&mut self, file: &ProjectPath, bytes: &[u8]) {
+        let Ok(text) = str::from_utf8(bytes) else { return };
+        for layout in layouts() {
+            self.add_from(file, text, "", layout.folder);
+            // A file in the harness's folder may give a path from there.
+            if file.below(layout.folder).is_some() {
+                let base = format!("{}/", layout.folder);
+                let folders = layout.prompts.iter().map(|folder| &folder.name).chain(layout.skills);
+                folders.for_each(|folder| self.add_from(file, text, &base, folder));
+            }
         }
     }
-    named
+
+    /// Adds the paths in `text` that begin with `start`, each taken from `base`.
+    fn add_from(&mut self, file: &ProjectPath, text: &str, base: &str, start: &str) {
+        for (at, _) in text.match_indices(start) {
+            let is_inside_a_path = text[..at].trim_end_matches("./").ends_with(is_in_path);
+            if !base.is_empty() && is_inside_a_path && !text[..at].ends_with("../") {
+                continue;
+            }
+            let word = text[at..].split(|c| !is_in_path(c)).next().unwrap_or_default();
+            let path = format!("{base}{}", word.trim_end_matches(['.', '/']));
+            let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+            self.0.extend(ends.map(|end| (path[..end].to_owned(), file.clone())));
+        }
+    }
+}
+
+fn is_in_path(c: char) -> bool {
+    c.is_alphanumeric() || "._-/".contains(c)
 }

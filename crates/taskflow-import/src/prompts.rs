@@ -10,6 +10,7 @@ use taskflow_syntax::toml_tables::read_toml;
 
 use crate::Obstacle;
 use crate::candidate::{Candidate, Place};
+use crate::inline::Entries;
 use crate::keys::{DISABLE_MODEL_INVOCATION, command_keys, globs_of, rule_keys, take, take_text};
 use crate::layout::{
     Dialect, InlinePrompts, Layout, PromptFolder, PromptKind, RuleKeys, SubagentKeys,
@@ -18,13 +19,26 @@ use crate::scan::{COMMANDS, Original, RULES, SUBAGENTS, Scan};
 use crate::translate::opencode;
 use crate::translate::translation::{Refusal, Translation, invalid};
 
+/// What OpenCode fills in only in its config.
+const SUBSTITUTIONS: [&str; 2] = ["{file:", "{env:"];
+
 /// The keys of a definition and the stem of its file, or why the original cannot be imported.
 type Converted = Result<(Value, String), &'static str>;
 
 impl Scan<'_> {
-    pub(crate) fn prompts(&mut self, home: &'static Layout, base: &ProjectPath) {
-        for &PromptFolder { name: folder, extension, kind } in home.prompts {
-            let files = self.walk(base, folder);
+    /// Reads the files of prompts, except those that a config has `declared`.
+    pub(crate) fn prompts(
+        &mut self,
+        home: &'static Layout,
+        base: &ProjectPath,
+        declared: &HashSet<ProjectPath>,
+    ) {
+        for &PromptFolder { name: folder, extension, kind, skips } in home.prompts {
+            let mut files = self.walk(base, folder);
+            files.retain(|(_, file)| !declared.contains(&file.path));
+            let inline = home.inline_prompts.iter().find(|inline| inline.folders.contains(&folder));
+            let inline = inline.map(|inline| (inline, self.inline_entries(inline)));
+            let real_folder = base.join(folder).ok().and_then(|folder| self.real(&folder));
             let skills = files.iter().map(|(_, file)| &file.path).filter(|path| {
                 matches!(kind, PromptKind::Command { .. }) && path.file_name() == SKILL_FILE
             });
@@ -41,9 +55,23 @@ impl Scan<'_> {
                 } else if relative.as_str().contains(':') {
                     self.leave(&path, Obstacle::Invalid, "a `:` in a file's name is not portable");
                 } else if let Some(name) = name {
+                    let real = listed.found.as_ref().ok().zip(real_folder.as_ref());
+                    let is_link = real.is_some_and(|(file, folder)| {
+                        file.path().below(folder).as_ref() != Some(&relative)
+                    });
                     let Some(source) = self.read_text(listed) else { continue };
+                    if let Some(reason) = skips(&relative, &source, is_link) {
+                        self.leave(&path, Obstacle::Unrelated, reason);
+                        continue;
+                    }
                     if extension != ".toml" {
-                        self.prompt(home, kind, path, name, LenientMarkdown::read(&source));
+                        let mut file = LenientMarkdown::read(&source);
+                        let whole = inline.as_ref().map_or(Ok(()), |(inline, entries)| {
+                            complete(&mut file, name, inline, entries)
+                        });
+                        if self.unless_refused(&(path.clone(), None), whole).is_some() {
+                            self.prompt(home, kind, path, name, file);
+                        }
                         continue;
                     }
                     match read_toml(&source) {
@@ -118,16 +146,10 @@ impl Scan<'_> {
             Ok(converted) => converted,
             Err(reason) => return self.leave(&path, Obstacle::Invalid, reason),
         };
-        // Cursor gets a command as a skill. If a link joins the two skills folders, Claude Code
-        // would list that skill beside the command.
-        let would_leak =
-            matches!(form, PromptKind::Command { .. }) && self.skills_folders_are_one();
         let original = Original { home, from: (path.clone(), None), shelf, stem, keys };
         let Some(candidate) = self.propose(original) else { return };
-        if would_leak || has_foreign_scope {
-            candidate.limit_to_source();
-        }
         if has_foreign_scope {
+            candidate.limit_to_source();
             let harness = home.harness.title();
             let message = format!(
                 "`{path}` is limited by `alwaysApply` or `globs`, which {harness} ignores, so its \
@@ -159,15 +181,25 @@ impl Scan<'_> {
             self.leave(&path, Obstacle::NotAdopted, reason);
         }
     }
-
-    fn skills_folders_are_one(&self) -> bool {
-        let real = |folder| self.real(&ProjectPath::literal(folder));
-        let [claude, shared] = [".claude/skills", ".agents/skills"].map(real);
-        claude.is_some() && claude == shared
-    }
 }
 
-fn dropped_comment(path: &ProjectPath) -> Diagnostic {
+/// Adds to a prompt's `file` the keys that configs have under its name.
+fn complete(
+    file: &mut LenientMarkdown,
+    name: &str,
+    inline: &InlinePrompts,
+    entries: &Entries,
+) -> Result<(), Refusal> {
+    let name = file.keys.get("name").and_then(Value::as_str).unwrap_or(name);
+    let Some(entries) = entries.get(name) else { return Ok(()) };
+    let mut keys = opencode::joined(entries.iter().map(|(_, keys)| keys.clone()).collect());
+    keys.shift_remove(inline.body);
+    opencode::refuse_substitutions(&keys.clone().into(), &SUBSTITUTIONS)?;
+    file.keys = opencode::joined(vec![keys, std::mem::take(&mut file.keys)]);
+    Ok(())
+}
+
+pub(crate) fn dropped_comment(path: &ProjectPath) -> Diagnostic {
     let message = format!("`{path}` has a comment among its keys, which its definition lacks");
     let is_toml = path.as_str().ends_with(".toml");
     let trap = if is_toml { "" } else { "In YAML, ` #` also ends a value that has no quotes. " };
@@ -268,28 +300,42 @@ impl Scan<'_> {
         self.propose_translated(original, translated)
     }
 
-    pub(crate) fn inline_prompts(&mut self, home: &'static Layout) {
-        for &InlinePrompts { path, key: list, body, kind } in home.inline_prompts {
-            let path = ProjectPath::literal(path);
-            for (name, value) in self.members(&path, list) {
-                let place = (path.clone(), Some(format!("{list}.{name}")));
-                let plain = opencode::refuse_substitutions(&value, &["{file:", "{env:"]);
-                let Some(()) = self.unless_refused(&place, plain) else { continue };
-                let Value::Object(mut keys) = value else {
-                    self.leave_at(&place, Obstacle::Unreadable, "it is not an object with keys");
-                    continue;
+    pub(crate) fn inline_prompts(&mut self, home: &'static Layout, base: &ProjectPath) {
+        for inline in home.inline_prompts {
+            for (name, entries) in self.inline_entries(inline) {
+                let (places, parts): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+                let reason = match self.file_of_entry(base, inline, &name) {
+                    Some(file) => format!(
+                        "it is read together with `{file}`; delete this entry once that file has \
+                         its keys"
+                    ),
+                    None if self.inline_prompt(home, inline, &name, &places, parts).is_some() => {
+                        "its definition installs as a file, which takes precedence; delete this \
+                         entry after `taskflow install`"
+                            .to_owned()
+                    }
+                    None => continue,
                 };
-                let text = take_text(&mut keys, body).unwrap_or_default().trim_end().to_owned();
-
-                if let Some(new) = self.translated_prompt(home, kind, place, &name, (keys, text)) {
-                    new.originals.clear();
-                    let reason = "its definition installs as a file, which takes precedence; \
-                                  delete this entry after `taskflow install`";
-                    let left = new.left_alone(Obstacle::NotAdopted, reason);
-                    self.left.push(left);
-                }
+                places.iter().for_each(|place| self.leave_at(place, Obstacle::NotAdopted, &reason));
             }
         }
+    }
+
+    /// Adds the candidate for a prompt that has no file, from its `parts` at `places`.
+    fn inline_prompt(
+        &mut self,
+        home: &'static Layout,
+        inline: &InlinePrompts,
+        name: &str,
+        places: &[Place],
+        parts: Vec<Object>,
+    ) -> Option<()> {
+        let (place, mut keys) = (places.first()?.clone(), opencode::joined(parts));
+        let plain = opencode::refuse_substitutions(&keys.clone().into(), &SUBSTITUTIONS);
+        self.unless_refused(&place, plain)?;
+        let text = take_text(&mut keys, inline.body).unwrap_or_default().trim_end().to_owned();
+        self.translated_prompt(home, inline.kind, place, name, (keys, text))?.originals.clear();
+        Some(())
     }
 }
 

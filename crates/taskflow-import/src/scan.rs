@@ -16,7 +16,7 @@ use crate::translate::translation::{Refusal, Translated, Translation};
 use crate::{ImportProgress, LeftAlone, Obstacle};
 
 pub(crate) struct Scan<'a> {
-    root: &'a Root,
+    pub(crate) root: &'a Root,
     pub(crate) reader: Reader<'a>,
     /// The real paths of the files that taskflow owns, or has entries in.
     pub(crate) managed: HashSet<ProjectPath>,

@@ -21,6 +21,9 @@ pub trait Trial {
     /// Returns the paths of the `files` that git would ignore. The project leaves such files out.
     fn ignored(&self, files: &[SourceFile]) -> HashSet<ProjectPath>;
 
+    /// Returns the project's files that contain one of `texts`, as far as git can tell.
+    fn files_containing(&self, texts: &[&str]) -> HashSet<ProjectPath>;
+
     /// Returns the wanted state of the project if it also had `files` and installed `items`, or the
     /// problems that would make it invalid.
     fn wanted_with(

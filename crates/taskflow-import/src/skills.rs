@@ -5,13 +5,26 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use taskflow_fs::{Listed, is_litter};
 use taskflow_schema::{
-    Definition, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, SourceFile, Value, limits,
+    Definition, LenientMarkdown, ModuleKind, ProjectPath, SKILL_FILE, SKILL_SIDECAR, SourceFile,
+    Value, limits,
 };
 
 use crate::Obstacle;
 use crate::keys::DISABLE_MODEL_INVOCATION;
-use crate::layout::{Dialect, Layout};
+use crate::layout::{Dialect, Layout, SkillSearch};
 use crate::scan::{Original, SKILLS, Scan};
+
+impl SkillSearch {
+    /// Says where the skill in `folder` lies, if the search does not get there.
+    fn misses(self, folder: &str) -> Option<&'static str> {
+        match self {
+            Self::OneLevel => folder.contains('/').then_some("that lies deeper than one folder"),
+            Self::Visible => {
+                folder.split('/').any(|name| name.starts_with('.')).then_some("in a hidden folder")
+            }
+        }
+    }
+}
 
 impl Scan<'_> {
     pub(crate) fn skills(&mut self, home: &'static Layout, base: &ProjectPath) {
@@ -48,8 +61,18 @@ impl Scan<'_> {
             }
         }
         for (name, files) in folders {
-            if let Ok(folder) = top.join(name) {
-                self.skill(home, &folder, files);
+            let Ok(folder) = top.join(&name) else { continue };
+            let main = files.iter().find(|(inner, _)| *inner == SKILL_FILE);
+            match main.zip(home.skill_search.misses(&name)) {
+                Some(((_, main), place)) => {
+                    let title = home.harness.title();
+                    let reason = format!(
+                        "{title} does not load a skill {place}; to use it, move it to \
+                         `{top}/NAME/`, and import again"
+                    );
+                    self.leave(&main.path, Obstacle::Unrelated, reason);
+                }
+                None => self.skill(home, &folder, files),
             }
         }
     }
@@ -83,6 +106,12 @@ impl Scan<'_> {
         let (_, main) = listed.remove(main);
         let path = main.path.clone();
         let Some(source) = self.read_text(main) else { return };
+        let is_described = || LenientMarkdown::read(&source).keys.contains_key("description");
+        if home.dialect == Dialect::Translated && !is_described() {
+            let reason = "it has no `description`, so its harness does not load it; add one, and \
+                          import again";
+            return self.leave(&path, Obstacle::Invalid, reason);
+        }
 
         let real_folder = self.real(folder).unwrap_or(folder.clone());
         let (mut files, mut originals) = (Vec::new(), Vec::new());

@@ -1,42 +1,114 @@
-//! Settings that switch originals off. What is off in one harness must not be installed in others.
+//! Settings that switch originals off or limit them. What is off in one harness must not come on in
+//! another.
 
-use taskflow_schema::{Definition, Module, ModuleKind, ProjectPath, Value};
+use taskflow_schema::{Definition, Harness, Module, ModuleKind, ProjectPath, Value};
 
+use crate::Obstacle;
 use crate::candidate::Candidate;
 use crate::identity::{Namespace, identity};
-use crate::layout::{Layout, Off, Switch};
+use crate::layout::{Dialect, Layout, Off, Switch};
 use crate::scan::Scan;
+use crate::wildcard::fits;
+
+/// An original, as settings refer to it.
+struct Subject<'a> {
+    candidate: &'a Candidate,
+    name: String,
+    /// The absolute path of its file.
+    path: String,
+}
 
 impl Off {
-    fn covers(self, setting: &Value, name: &str) -> bool {
-        let names = || setting.as_array().into_iter().flatten().filter_map(Value::as_str);
+    fn covers(self, setting: &Value, Subject { candidate, name, path }: &Subject<'_>) -> bool {
+        let items = || setting.as_array().into_iter().flatten();
+        let names = || items().filter_map(|item| item.get("serverName").unwrap_or(item).as_str());
+        let is_disabled = |own: &Value| own.get("enabled") == Some(&false.into());
         match self {
             Self::Listed => names().any(|listed| listed.trim().eq_ignore_ascii_case(name)),
             Self::Unlisted => names().next().is_some() && names().all(|listed| listed != name),
-            Self::NotEnabled => {
-                setting.get(name).and_then(|own| own.get("enabled")) == Some(&false.into())
+            Self::Overridden(limits) => setting.get(name).is_some_and(|own| {
+                is_disabled(own) || limits.iter().any(|key| own.get(key).is_some())
+            }),
+            Self::NotOn => setting.get(name).is_some_and(|state| state.as_str() != Some("on")),
+            Self::DisabledInList => items().filter(|item| is_disabled(item)).any(|item| {
+                let text = |key| item.get(key).and_then(Value::as_str);
+                let is_its_path =
+                    |listed: &str| listed.split('/').rev().take(2).any(|it| it == name);
+                text("name") == Some(name) || text("path").is_some_and(is_its_path)
+            }),
+            Self::Denied => {
+                let mut rules = setting.as_object().into_iter().flatten();
+                let last = rules.rfind(|(pattern, _)| fits(&pattern.replace('/', "-"), name));
+                last.map_or(setting, |(_, effect)| effect).as_str() == Some("deny")
             }
+            Self::PathListed => names().any(|glob| fits(&glob.replace("**/", "*"), path)),
             Self::AllIf(value) => *setting == value.into(),
+            Self::WithShellIf(value) => {
+                let keys = candidate.definition.to_value().to_string();
+                *setting == value.into() && (keys.contains("!`") || keys.contains("```!"))
+            }
         }
     }
 }
 
 impl Scan<'_> {
-    /// Limits to `home`'s harness each of its candidates that its settings switch off.
+    /// Keeps from other harnesses each candidate that is off or limited in `home`'s harness.
     pub(crate) fn switches(&mut self, home: &Layout) {
-        let (path, switches) = home.switches;
-        for Switch { entry, namespace, off } in switches {
-            let Some(setting) = self.setting(&ProjectPath::literal(path), entry) else {
-                continue;
-            };
-            let own = self.candidates.iter_mut().filter(|new| new.home.folder == home.folder);
-            for candidate in own {
-                if name_of(candidate, *namespace).is_some_and(|name| off.covers(&setting, &name)) {
-                    let reason = format!("`{entry}` in `{path}` switches it off");
-                    limit_switched_off(candidate, &reason);
-                }
+        let (paths, switches) = home.switches;
+        for path in paths.iter().map(|path| ProjectPath::literal(path)) {
+            for Switch { entry, namespace, off } in switches {
+                let Some(setting) = self.setting(&path, entry) else { continue };
+                let (root, reason) = (
+                    self.root.path(),
+                    format!("`{entry}` in `{path}` switches it off or limits it"),
+                );
+                self.switch_off(&reason, |candidate| {
+                    let is_read = candidate.home.readers().contains(home.harness);
+                    name_of(candidate, *namespace).filter(|_| is_read).is_some_and(|name| {
+                        let path = format!("{root}/{}", candidate.from.0).replace('\\', "/");
+                        off.covers(&setting, &Subject { candidate, name, path })
+                    })
+                });
             }
         }
+        let hooks = home.hooks.iter().filter(|file| !file.is_folder).map(|file| file.path);
+        for path in hooks.chain(home.servers.iter().map(|file| file.path)) {
+            let path = ProjectPath::literal(path);
+            if let Some(flaw) = taskflow_install::rejected_syntax(&self.reader, &path, home.harness)
+            {
+                let title = home.harness.title();
+                let reason = format!("{title} ignores all of `{path}`, because it has {flaw}");
+                // A rule that restricts does no harm where it comes on.
+                self.switch_off(&reason, |candidate| {
+                    candidate.from.0 == path && name_of(candidate, Namespace::Permissions).is_none()
+                });
+            }
+        }
+    }
+
+    fn switch_off(&mut self, reason: &str, is_off: impl Fn(&Candidate) -> bool) {
+        self.candidates.retain_mut(|candidate| {
+            if !is_off(candidate) {
+                return true;
+            }
+            if installs_where_others_read(candidate) {
+                let reason = format!("{reason}, and other harnesses would find it once installed");
+                self.left.push(candidate.left_alone(Obstacle::Unrelated, reason));
+                return false;
+            }
+            limit_switched_off(candidate, reason);
+            true
+        });
+    }
+}
+
+/// Whether `target` cannot keep the definition from other harnesses: a skill would move to the
+/// folder that they share, and a server of Copilot's may move to Claude Code's `.mcp.json`.
+fn installs_where_others_read(Candidate { definition, home, .. }: &Candidate) -> bool {
+    match identity(definition) {
+        Some((Namespace::Skill, _)) => home.dialect == Dialect::Translated && !home.is_shared(),
+        Some((Namespace::Server, _)) => home.harness == Harness::Copilot,
+        _ => false,
     }
 }
 

@@ -1,11 +1,11 @@
 //! The few facts about a project's own files that decide where a harness looks.
 
-use taskflow_fs::Root;
+use taskflow_fs::{Reader, Root};
 use taskflow_schema::{Harness, HarnessSet, Level, ProjectPath, Value};
 
 use crate::instruction_files::InstructionFiles;
 use crate::manifest::{Holder, Stored};
-use crate::paths::{CLAUDE_MCP, OPENCODE_JSONC};
+use crate::paths::{CLAUDE_MCP, CLAUDE_SKILLS, OPENCODE_JSONC, SHARED_SKILLS};
 
 /// Facts about the project's files, read once so that no adapter sees the disk. The default is an
 /// empty project.
@@ -16,6 +16,8 @@ pub(crate) struct DiskFacts {
     pub(crate) has_opencode_jsonc: bool,
     /// Whether there is a `.mcp.json` that stays even if taskflow takes its servers out.
     pub(crate) has_mcp_json: bool,
+    /// Whether a link makes the shared folder of skills and Claude Code's one folder.
+    pub(crate) has_joined_skills: bool,
     /// The instruction files at the project's root.
     pub(crate) instructions: InstructionFiles,
 }
@@ -32,6 +34,10 @@ impl DiskFacts {
                 && exists(CLAUDE_MCP)
                 && !is_only_taskflows(root, CLAUDE_MCP, Level::Team)
                 && !is_only_taskflows(root, CLAUDE_MCP, Level::Personal),
+            has_joined_skills: are_one(
+                &reader,
+                [SHARED_SKILLS, CLAUDE_SKILLS].map(ProjectPath::literal),
+            ),
             instructions: InstructionFiles::read(&reader, None),
         }
     }
@@ -40,6 +46,12 @@ impl DiskFacts {
     pub(crate) fn opencode_config(self) -> &'static str {
         if self.has_opencode_jsonc { OPENCODE_JSONC } else { "opencode.json" }
     }
+}
+
+/// Whether two paths lead to one place, whether or not something is there.
+pub(crate) fn are_one(reader: &Reader<'_>, paths: [ProjectPath; 2]) -> bool {
+    let [one, other] = paths.map(|path| reader.real(&path).ok());
+    one.is_some() && one == other
 }
 
 /// Whether `level` created the file of servers at `path`, and the user has added nothing to it.

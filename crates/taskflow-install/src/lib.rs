@@ -32,6 +32,7 @@ mod harness_keys;
 mod hooks;
 mod inputs;
 mod instruction_files;
+mod line_ends;
 mod manifest;
 mod output;
 mod owned;
@@ -53,7 +54,7 @@ pub use harness::{Client, spelling};
 pub use hooks::gate::runs_gate;
 pub use inputs::ProjectInput;
 pub use manifest::{MANIFEST_PATH, managed_files};
-pub use owned::{PersonalFiles, managed_paths, recorded_paths, unmanaged_json};
+pub use owned::{PersonalFiles, managed_paths, recorded_paths, rejected_syntax, unmanaged_json};
 pub use placement::{GitView, Personal, Placement, UserFolders, UserLevel};
 pub use plan::{
     Action, Authorship, Change, InstallError, OriginalHook, Originals, Plan, Plans, Policy,

@@ -60,6 +60,9 @@ pub(crate) struct Record {
     /// How many of those stood after it.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) behind: usize,
+    /// The text of an original that was removed only for as long as its definition is installed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) set_aside: Option<Box<str>>,
 }
 
 impl Record {
@@ -72,7 +75,18 @@ impl Record {
         sha256: Digest,
     ) -> Self {
         let (path, entry, executable) = (path.clone(), entry.map(Box::new), false);
-        Self { path, entry, owner, origin, sha256, executable, backup: None, peers: 0, behind: 0 }
+        Self {
+            path,
+            entry,
+            owner,
+            origin,
+            sha256,
+            executable,
+            backup: None,
+            peers: 0,
+            behind: 0,
+            set_aside: None,
+        }
     }
 }
 

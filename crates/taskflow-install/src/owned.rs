@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
-use taskflow_fs::Root;
-use taskflow_schema::{Diagnostics, Level, ProjectPath, Source, Value};
+use taskflow_fs::{Reader, Root};
+use taskflow_schema::{Diagnostics, Harness, Level, ProjectPath, Source, Value};
 use taskflow_syntax::toml_tables::read_toml;
 
+use crate::harness::adapter;
 use crate::manifest::{Holder, MANIFEST_PATH, Manifest, Record, Stored};
 use crate::placement::is_always_personal;
 use crate::shared::{Document, Edit, Format, KeyPath, Slot};
@@ -16,6 +17,16 @@ use crate::shared::{Document, Edit, Format, KeyPath, Slot};
 pub fn unmanaged_json(root: &Root, path: &ProjectPath) -> Result<Value, Diagnostics> {
     let team = Stored::read(&root.reader(), MANIFEST_PATH)?.manifest.owns;
     json_without(root, path, &[team, records(root, Level::Personal)?].concat())
+}
+
+/// Names what makes `harness` ignore the whole JSON file at `path`, such as "a comment".
+pub fn rejected_syntax(
+    reader: &Reader<'_>,
+    path: &ProjectPath,
+    harness: Harness,
+) -> Option<&'static str> {
+    let document = Document::parse(path, reader.read(path).ok()??.bytes(), Format::Json).ok()?;
+    Some(document.refused_among(adapter(harness).rejected_syntax())?.0)
 }
 
 /// Like [`unmanaged_json`], but removes only the entries of `owns`.

@@ -12,7 +12,7 @@ use taskflow_schema::{
 use crate::disk_facts::DiskFacts;
 use crate::shared::{Shape, Slot};
 use crate::want::Want;
-use crate::{Change, Placement, ProjectInput};
+use crate::{Change, Placement, ProjectInput, line_ends};
 
 /// What a project's disk should hold. It depends on nothing but its arguments.
 #[derive(Debug, Clone)]
@@ -121,11 +121,17 @@ impl Wanted {
         }
     }
 
-    /// Moves what the adapters have written to where the placement has it.
+    /// Moves what the adapters have written to where the placement has it. What a team commits
+    /// also gets git's attributes.
     pub(crate) fn place(&mut self) {
         let mut take = || std::mem::take(&mut self.wants).into_values().collect();
         let placed = match &self.placement {
-            Placement::Team => return,
+            Placement::Team => {
+                let mut blocks = line_ends::attributes(self.all());
+                // A skill may bring such a file of its own.
+                blocks.retain(|block| self.at(&block.path).next().is_none());
+                blocks
+            }
             Placement::Personal(personal) => personal.place(take(), &mut self.problems),
             Placement::Global(user) => user.place(take(), &mut self.problems),
         };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use taskflow_fs::{Lock, Root};
+use taskflow_fs::{Lock, Resolved, Root};
 use taskflow_install::{Action, Change};
 use taskflow_schema::Diagnostic;
 
@@ -15,7 +15,7 @@ use crate::{Error, Project};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Check {
-    /// What `install` would change, or be stopped by.
+    /// What `install` would change, or be stopped by, apart from absent files that git ignores.
     pub drift: Vec<Change>,
     /// What is allowed, but probably not meant.
     pub warnings: Vec<Diagnostic>,
@@ -58,16 +58,25 @@ impl Project {
 
     fn compare(&self) -> Result<Check, Error> {
         let plans = self.whole_plan(taskflow_install::Policy::Refuse)?;
-        let (drift, personal) = (plans.changes.clone(), plans.personal_warnings());
+        let (mut drift, personal) = (plans.changes.clone(), plans.personal_warnings());
         let Some(plan) = &plans.own else {
             return Ok(Check { warnings: personal.collect(), drift, installed_by: None });
         };
-        let installed_by =
-            plan.written_by_other_version().filter(|_| !plan.is_empty()).map(str::to_owned);
+        // No commit could give a clone these files, so it is not out of date for lacking them.
+        let (ignored, reader) = (self.ignored_outputs(plan), self.root.reader());
+        drift.retain(|change| {
+            let is_uncommitted = |file: Resolved| !file.exists() && ignored.contains(file.path());
+            change.action != Action::Restore
+                || !reader.resolve(&change.path).is_ok_and(is_uncommitted)
+        });
+        let installed_by = plan
+            .written_by_other_version()
+            .filter(|_| !plan.is_empty() && !drift.is_empty())
+            .map(str::to_owned);
         let damaged = self.tasks().damaged_files().unwrap_or_else(|error| {
             error.diagnostics().into_iter().map(Diagnostic::into_warning).collect()
         });
-        let mut warnings = self.warnings_with(plan, &damaged);
+        let mut warnings = self.warnings_with(plan, &ignored, &damaged);
         warnings.extend(personal);
         Ok(Check { warnings, drift, installed_by })
     }

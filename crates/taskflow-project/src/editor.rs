@@ -160,7 +160,11 @@ impl Editor {
         let plan = project.whole_plan(if self.force { Policy::Force } else { Policy::Refuse })?;
         plan.stage(Some(file), self.dry_run, staged)?;
         if let Some(own) = plan.own.as_ref().filter(|_| !staged.needs_another_pass) {
-            staged.outcome.warnings.extend(project.warnings_with(own, &[]));
+            staged.outcome.warnings.extend(project.warnings_with(
+                own,
+                &project.ignored_outputs(own),
+                &[],
+            ));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use taskflow_fs::{File, Root};
+use taskflow_git::Worktree;
 use taskflow_import::{Findings, ImportProgress, Imported, LeftAlone, Trial};
 use taskflow_install::{Action, Plan, Wanted};
 use taskflow_schema::{Diagnostics, HarnessSet, Item, ProjectPath, SourceFile};
@@ -116,6 +117,11 @@ impl Trial for ProjectTrial<'_> {
 
     fn ignored(&self, files: &[SourceFile]) -> HashSet<ProjectPath> {
         Ignored::among(self.root, files.iter().map(|file| &file.path))
+    }
+
+    fn files_containing(&self, texts: &[&str]) -> HashSet<ProjectPath> {
+        let tree = Worktree::around(self.root.path());
+        tree.and_then(|tree| tree.files_containing(texts).ok()).unwrap_or_default()
     }
 
     fn wanted_with(

@@ -75,7 +75,8 @@ impl Project {
         };
         let vacated = plan.changes().iter().filter(is_teams).map(|change| change.path.clone());
         let mut changes = plan.changes().to_vec();
-        let mut warnings = self.warnings_with(&plan, &self.ineffective_overrides(team));
+        let mut warnings =
+            self.warnings_with(&plan, &BTreeSet::new(), &self.ineffective_overrides(team));
         warnings.retain(|warning| !team.registry.warnings().contains(warning));
 
         let held = plan.held().iter().cloned().collect();
@@ -130,12 +131,20 @@ impl Project {
         overrides.chain(extended).collect()
     }
 
+    /// The team's files of `plan` at whose paths another worktree has a personal file.
+    pub(crate) fn personal_elsewhere<'p>(&self, plan: &'p Plan) -> Vec<&'p ProjectPath> {
+        let exclude = exclude(&self.root).filter(|_| self.root.level() == Level::Team);
+        let hidden = exclude.and_then(|exclude| exclude.hidden_by_others(plan.held().iter()).ok());
+        hidden.into_iter().flatten().collect()
+    }
+
     /// Warns of the team's new files that git ignores because another worktree has a personal file
     /// at the same path.
     pub(crate) fn hidden_from_git(&self, plan: &Plan) -> Vec<Diagnostic> {
-        let exclude = exclude(&self.root).filter(|_| self.root.level() == Level::Team);
-        let hidden = exclude.and_then(|exclude| exclude.hidden_by_others(plan.held().iter()).ok());
-        let Some(hidden) = hidden.filter(|hidden| !hidden.is_empty()) else { return Vec::new() };
+        let hidden = self.personal_elsewhere(plan);
+        if hidden.is_empty() {
+            return Vec::new();
+        }
         let tracked = Worktree::around(self.root()).and_then(|tree| tree.tracked().ok());
         let tracked = tracked.unwrap_or_default();
         let warnings = hidden.into_iter().filter(|path| !tracked.contains(*path)).map(|path| {

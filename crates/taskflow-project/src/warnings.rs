@@ -1,11 +1,14 @@
 //! What is allowed in a project, but probably not meant.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use taskflow_compose::{Artifact, artifacts};
 use taskflow_install::Plan;
 use taskflow_resolve::Layer;
-use taskflow_schema::{Code, Diagnostic, Diagnostics, Include, Level, ModuleKind, secrets};
+use taskflow_schema::{
+    Code, Diagnostic, Diagnostics, Include, Level, ModuleKind, ProjectPath, Subcommand, hint,
+    secrets,
+};
 use taskflow_tasks::renames;
 
 use crate::Project;
@@ -13,7 +16,13 @@ use crate::ignored::Ignored;
 
 impl Project {
     /// The warnings of the definitions, the flows, the config and `plan`, and then `others`.
-    pub(crate) fn warnings_with(&self, plan: &Plan, others: &[Diagnostic]) -> Vec<Diagnostic> {
+    /// `uncommitted` is what [`ignored_outputs`](Self::ignored_outputs) gives.
+    pub(crate) fn warnings_with(
+        &self,
+        plan: &Plan,
+        uncommitted: &BTreeSet<ProjectPath>,
+        others: &[Diagnostic],
+    ) -> Vec<Diagnostic> {
         let flows = self.registry.analyze(&self.selection());
         let skips = match self.root.level() {
             Level::Personal => Vec::new(),
@@ -28,12 +37,26 @@ impl Project {
                 Level::Team => renames::reused_ids(&self.root.reader(), &self.registry),
                 _ => Vec::new(),
             },
+            Vec::from_iter(ignored_outputs_warning(uncommitted)),
             self.hidden_from_git(plan),
             self.hidden_with_personal(plan),
         ];
         let all =
             [self.registry.warnings(), &flows, plan.warnings(), &own.concat(), others].concat();
         Diagnostics::check(self.unaccepted(all)).unwrap_or_else(|all| all.to_vec())
+    }
+
+    /// The team's installed files that the project's own rules make git ignore, so that no clone
+    /// gets them.
+    pub(crate) fn ignored_outputs(&self, plan: &Plan) -> BTreeSet<ProjectPath> {
+        if self.root.level() != Level::Team || plan.held().is_empty() {
+            return BTreeSet::new();
+        }
+        let mut ignored = BTreeSet::from_iter(Ignored::among(&self.root, plan.held().iter()));
+        if !ignored.is_empty() {
+            self.personal_elsewhere(plan).iter().for_each(|path| _ = ignored.remove(*path));
+        }
+        ignored
     }
 
     fn input_warnings(&self) -> Vec<Diagnostic> {
@@ -117,4 +140,21 @@ impl Project {
         });
         warnings.collect()
     }
+}
+
+fn ignored_outputs_warning(ignored: &BTreeSet<ProjectPath>) -> Option<Diagnostic> {
+    let first = ignored.first()?;
+    let more = match ignored.len() - 1 {
+        0 => String::new(),
+        count => format!(" (and {count} more)"),
+    };
+    let message = format!("git ignores the installed `{first}`{more}, so a fresh clone lacks it");
+    let help = hint![
+        format!(
+            "To commit it, change the rule that `git check-ignore --verbose {first}` shows. Or run "
+        ),
+        Subcommand::Install,
+        " in each clone, and list this warning under `accept`."
+    ];
+    Some(Diagnostic::warning(Code::GitIgnored, message).help(help))
 }

@@ -43,4 +43,5 @@ pub use parts::Part;
 pub use registry::Registry;
 pub use routes::{Declaration, Link, LinkEnd, Move, Next, Route, Routes, Turn};
 pub use selection::Selection;
+pub use templates::map_template_texts;
 pub use trail::{Reason, Trail};

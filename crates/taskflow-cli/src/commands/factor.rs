@@ -1,6 +1,6 @@
 //! `taskflow factor`.
 
-use taskflow_project::schema::{Subcommand, hint};
+use taskflow_project::schema::{Code, Subcommand, hint};
 use taskflow_project::{Error, Factored, Repeat};
 
 use crate::context::Context;
@@ -26,6 +26,9 @@ impl Args {
         context.ui.diagnostics(&factored.edited.warnings);
         context.ui.report(&factored, || {
             let summary = match factored.repeats.is_empty() {
+                true if factored.edited.warnings.iter().any(|it| it.code == Code::NotFactored) => {
+                    "Nothing was moved.\n".to_owned()
+                }
                 true => "No paragraph repeats word for word.\n".to_owned(),
                 false => super::edit::summary(context, &factored.edited),
             };

@@ -50,6 +50,7 @@ fn explain_traces_a_paragraph_through_its_bundle_to_its_file() {
 
     let settings = project.json("explain .claude/settings.json");
     assert_eq!(settings["parts"].as_array().unwrap().len(), 52);
+    project.ok("install module:security");
     let others = ["AGENT_SECURITY.md", "notes.md", "task-gti"];
     assert_snapshot!(
         others.map(|subject| project.run(&format!("explain {subject}")).to_string()).join("\n")

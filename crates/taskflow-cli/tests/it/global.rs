@@ -267,3 +267,33 @@ fn the_advice_of_the_pack_commands_has_the_flag() {
         );
     }
 }
+
+#[test]
+fn opencodes_files_go_where_its_variable_says() {
+    let mut user = User::with("opencode");
+    user.variables.push(("OPENCODE_CONFIG_DIR", user.home.path("work")));
+    user.install();
+    assert!(user.home.read("work/AGENTS.md").contains("Welsh"));
+    assert!(user.home.read("work/opencode.json").contains("wiki"));
+    assert!(!user.home.path(".config/opencode").exists());
+}
+
+#[test]
+fn cursors_hook_runs_in_the_project() {
+    for target in [r#""cursor""#, r#"["cursor", "codex"]"#] {
+        let user = User::without_a_project();
+        user.ok("init --harness cursor");
+        let hook = format!(
+            r#"{{"id": "custom:h", "title": "H", "kind": "hook", "event": "Stop",
+                "command": "touch ran", "target": {target}}}"#
+        );
+        user.home.write(&format!("{DEFINITIONS}/modules/h.json"), &hook);
+        user.install();
+        let hooks: serde_json::Value = user.home.read(".cursor/hooks.json").parse().unwrap();
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", hooks["hooks"]["stop"][0]["command"].as_str().unwrap()]);
+        shell.current_dir(user.home.path(".cursor")).env("CURSOR_PROJECT_DIR", user.folder.root());
+        Run::of(&mut shell, r#"{"hook_event_name": "stop", "status": "completed"}"#);
+        assert_eq!(user.folder.names(), ["ran"], "{target}");
+    }
+}

@@ -25,11 +25,26 @@ fn an_edit_is_drift_and_uninstall_leaves_nothing() {
 #[test]
 fn a_conflict_at_init_writes_nothing() {
     let project = Sandbox::empty();
-    project.write("AGENT_SECURITY.md", "Ours.\n");
+    project.write(".claude/commands/task-git.md", "Ours.\n");
     let failure = project.json("init");
     assert_eq!(failure["errors"][0]["code"], "conflict");
-    assert_eq!(failure["conflicts"][0]["path"], "AGENT_SECURITY.md");
-    assert_eq!(project.names(), ["AGENT_SECURITY.md"]);
+    assert_eq!(failure["conflicts"][0]["path"], ".claude/commands/task-git.md");
+    assert_eq!(project.names(), [".claude"]);
+}
+
+#[test]
+fn the_baseline_gets_a_file_only_if_something_refers_to_it() {
+    let project = Sandbox::empty();
+    project.ok("init");
+    assert_eq!(project.names(), [".agents", ".claude", ".cursor", ".taskflow"]);
+
+    project.write(
+        ".taskflow/modules/rules.json",
+        r#"{"id": "custom:rules", "title": "T", "kind": "include", "ref": "AGENT_SECURITY.md"}"#,
+    );
+    project.write(".taskflow/agents/a.md", "---\nmodules: [custom:rules]\n---\nA\n");
+    project.ok("install custom:a");
+    assert!(project.read("AGENT_SECURITY.md").starts_with("# Security"));
 }
 
 #[test]
@@ -107,7 +122,7 @@ fn drift_names_another_version() {
     let manifest = project.read(".taskflow/managed.json");
     project.write(".taskflow/managed.json", &manifest.replace(env!("CARGO_PKG_VERSION"), "0.0.1"));
     project.ok("check");
-    fs_err::remove_file(project.path("AGENT_PROTOCOL.md")).unwrap();
+    fs_err::remove_file(project.path(".claude/commands/task-git.md")).unwrap();
     assert!(project.run("check").stdout.contains("installed by taskflow 0.0.1"));
 }
 

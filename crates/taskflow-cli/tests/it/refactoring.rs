@@ -330,25 +330,36 @@ fn factor_after_import_leaves_each_paragraph_once_and_every_installed_byte() {
     assert_eq!(project.json("factor")["changes"].as_array().unwrap().len(), 1);
 }
 
+const REPEATED: &str =
+    "Run the whole test suite before you commit, and never skip a failing test.\n";
+
 #[test]
-fn factor_leaves_alone_what_would_install_otherwise() {
-    let text = "Run the whole test suite before you commit, and never skip a failing test.\n";
-    let project = Sandbox::with_config(r#""install": ["agent:*"]"#);
-    for (name, description) in [("a", "A"), ("b", "B"), ("c", "Fills {{ it }}")] {
-        project.write(
-            &format!(".taskflow/agents/{name}.md"),
-            &format!("---\ndescription: {description}\n---\n{text}"),
-        );
+fn factor_takes_crlf_and_braces_in_other_keys_as_they_are() {
+    let project = Sandbox::with_config(r#""install": ["agent:*", "module:*"]"#);
+    let skill = |name: &str, description: &str| {
+        format!("---\nname: {name}\ndescription: {description}\n---\n{REPEATED}\nMore.\n")
+    };
+    for (path, text) in [
+        ("agents/a.md", format!("---\ndescription: A\n---\n{REPEATED}").replace('\n', "\r\n")),
+        ("agents/b.md", format!("---\ndescription: Fills {{{{ it }}}} and {{%\n---\n{REPEATED}")),
+        ("modules/c/SKILL.md", skill("c", "C").replace('\n', "\r\n")),
+        ("modules/d/SKILL.md", skill("d", "'Fills {{{ it }}}'")),
+    ] {
+        project.write(&format!(".taskflow/{path}"), &text);
     }
-    let skill = format!("---\nname: d\ndescription: D\n---\n{text}\nMore.\n");
-    project.write(".taskflow/modules/d/SKILL.md", &skill.replace('\n', "\r\n"));
     project.ok("install");
     let factored = project.json("factor");
-    assert_eq!(
-        factored["repeats"][0]["foundIn"],
-        serde_json::json!(["agent:custom:a", "agent:custom:b"])
-    );
-    assert_eq!([0, 1].map(|index| &factored["warnings"][index]["code"]), ["not-factored"; 2]);
-    assert_eq!(factored["nearCopies"], serde_json::json!([]));
+    assert_eq!(factored["repeats"][0]["foundIn"].as_array().unwrap().len(), 4, "{factored}");
+    assert_eq!(factored["warnings"], serde_json::json!([]));
     project.ok("check");
+}
+
+#[test]
+fn factor_leaves_alone_what_would_install_otherwise() {
+    let project = Sandbox::with_config(r#""install": ["agent:*"]"#);
+    project.write(".taskflow/agents/a.md", REPEATED);
+    let mixed = format!("---\r\nname: d\r\ndescription: D\r\n---\r\n{REPEATED}\nMore.\n");
+    project.write(".taskflow/modules/d/SKILL.md", &mixed);
+    assert_eq!(project.json("factor")["warnings"][0]["code"], "not-factored");
+    assert_eq!(project.ok("factor"), "Nothing was moved.\n");
 }

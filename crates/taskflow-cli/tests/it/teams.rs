@@ -76,13 +76,34 @@ fn a_clone_has_working_scripts_with_either_line_end() {
         let from = shlex::try_quote(origin.root().to_str().unwrap()).unwrap();
         clone.git_ok(&format!("clone -c core.autocrlf={crlf} {from} ."));
         assert_eq!(clone.read(MANIFEST).contains('\r'), crlf);
-        let check = clone.run("check");
-        assert_eq!((check.code == 1, check.to_string().contains("crlf-script")), (crlf, crlf));
-        clone.ok("install");
         assert_eq!(clone.read(".claude/hooks/h.sh"), "true\n");
+        clone.ok("check --strict");
+
+        clone.write(".claude/hooks/h.sh", "true\r\n");
+        assert!(clone.run("check").to_string().contains("crlf-script"));
+        clone.ok("install");
         assert_eq!(clone.git_ok("diff"), "");
         assert_owns_everything(&clone);
     }
+}
+
+#[test]
+fn installed_files_that_git_ignores_are_named_and_fail_no_clone() {
+    let origin = Sandbox::with_config(r#""install": ["flow:default"]"#);
+    origin.git_ok("init");
+    origin.write(".gitignore", ".claude/\n");
+    assert_eq!(origin.json("install")["warnings"][0]["code"], "git-ignored");
+    origin.git_ok("add --all");
+    origin.git_ok("commit -m Start");
+
+    let clone = Sandbox::empty();
+    let from = shlex::try_quote(origin.root().to_str().unwrap()).unwrap();
+    clone.git_ok(&format!("clone {from} ."));
+    clone.ok("check");
+    assert_eq!(clone.json("check")["warnings"][0]["code"], "git-ignored");
+    clone.ok("install");
+    clone.write(".claude/commands/task-git.md", "Edited.\n");
+    assert_eq!(clone.run("check").code, 1);
 }
 
 #[test]

@@ -17,6 +17,7 @@ const CONFIG: &str = ".codex/config.toml";
 
 pub(crate) const LAYOUT: Layout = Layout {
     prompts: &[PromptFolder::new("agents", ".toml", PromptKind::OwnSubagent(subagent))],
+    roles: Some(CONFIG),
     skills: &["skills"],
     hooks: Some(HookFile { words: Some(&HOOKS), ..HookFile::grouped(".codex/hooks.json") }),
     servers: &[ServerFile { path: CONFIG, key: "mcp_servers", translate: Some(server) }],
@@ -35,8 +36,11 @@ pub(crate) const LAYOUT: Layout = Layout {
         ],
     }],
     switches: (
-        CONFIG,
+        &[CONFIG],
         &[
+            Switch::new("features.multi_agent", Namespace::Subagent, Off::AllIf(false)),
+            Switch::new("agents.enabled", Namespace::Subagent, Off::AllIf(false)),
+            Switch::new("skills.config", Namespace::Skill, Off::DisabledInList),
             Switch::new("features.hooks", Namespace::Hook, Off::AllIf(false)),
             Switch::new("features.codex_hooks", Namespace::Hook, Off::AllIf(false)),
         ],
@@ -64,7 +68,7 @@ const PREFERENCES: [&str; 6] = [
     "personality",
 ];
 
-fn subagent(_: &str, mut keys: Object, _: String) -> Translated {
+pub(crate) fn subagent(_: &str, mut keys: Object, _: String) -> Translated {
     let name = take_required(&mut keys, "name")?;
     let description = take_required(&mut keys, "description")?;
     let prompt = take_required(&mut keys, "developer_instructions")?;

@@ -11,8 +11,14 @@ use super::translation::{
     take_common_server_keys, take_names, take_required, with_braces,
 };
 use crate::Obstacle;
+use crate::identity::Namespace;
 use crate::keys::{DISABLE_MODEL_INVOCATION, globs_of, rule_keys, take, take_text};
-use crate::layout::{Dialect, HookFile, Layout, PromptFolder, PromptKind, ServerFile};
+use crate::layout::{
+    Dialect, HookFile, Layout, Off, PromptFolder, PromptKind, Restriction, RestrictionList,
+    ServerFile, Settings, Switch,
+};
+
+const SETTINGS: &str = ".github/copilot/settings.json";
 
 pub(crate) const LAYOUT: Layout = Layout {
     prompts: &[
@@ -32,6 +38,26 @@ pub(crate) const LAYOUT: Layout = Layout {
         ServerFile { path: ".github/mcp.json", key: "mcpServers", translate: Some(server) },
         ServerFile { path: ".vscode/mcp.json", key: "servers", translate: Some(vscode_server) },
     ],
+    restrictions: &[RestrictionList { path: SETTINGS, entry: "deniedUrls", read: denied_urls }],
+    switches: (
+        &[SETTINGS],
+        &[
+            Switch::new("disableAllHooks", Namespace::Hook, Off::AllIf(true)),
+            Switch::new("disabledMcpServers", Namespace::Server, Off::Listed),
+            Switch::new("disabledSkills", Namespace::Skill, Off::Listed),
+            Switch::new("disabledSkills", Namespace::Command, Off::Listed),
+        ],
+    ),
+    unread: &[Settings {
+        path: SETTINGS,
+        keys: &[
+            "hooks",
+            "disableAllHooks",
+            "disabledMcpServers",
+            "disabledSkills",
+            "enabledPlugins",
+        ],
+    }],
     only_names: Some(&["hooks", "chatmodes", "copilot"]),
     ..Layout::empty(Harness::Copilot, ".github", Dialect::Translated)
 };
@@ -92,6 +118,18 @@ const EDITOR_SYNTAX: [&str; 7] =
 
 fn is_built_in(set: &str) -> bool {
     set == "vscode" || ALIASES.iter().any(|(usual, _)| *usual == set)
+}
+
+/// Reads a list of URLs and domains. Claude Code can deny only a whole domain.
+fn denied_urls(urls: &Value, _: &[String]) -> Vec<Restriction> {
+    let restriction = |url: &Value| {
+        let written = url.to_text();
+        let address = written.split_once("://").map_or(&*written, |(_, address)| address);
+        let host = address.trim_end_matches("/*").trim_end_matches('/');
+        let rule = (!host.contains(['/', ':'])).then(|| format!("WebFetch(domain:{host})"));
+        Restriction { list: "deny", rules: Vec::from_iter(rule), written }
+    };
+    urls.as_array().unwrap_or_default().iter().map(restriction).collect()
 }
 
 /// Translates a prompt file. taskflow installs Copilot's commands as skills, which support fewer

@@ -9,15 +9,24 @@ use super::translation::{
     take_required,
 };
 use crate::Obstacle;
+use crate::identity::Namespace;
 use crate::keys::take;
 use crate::layout::{
-    Dialect, InlinePrompts, Layout, PromptFolder, PromptKind, Restriction, RestrictionList,
-    ServerFile, Settings,
+    Dialect, InlinePrompts, Layout, Off, PromptFolder, PromptKind, Restriction, RestrictionList,
+    ServerFile, Settings, Switch,
 };
+use crate::wildcard::fits;
 
 const JSON: &str = "opencode.json";
 const JSONC: &str = "opencode.jsonc";
-const UNREAD: &[&str] = &["permission", "tools", "instructions", "plugin", "mode", "skills"];
+const INNER_JSON: &str = ".opencode/opencode.json";
+const INNER_JSONC: &str = ".opencode/opencode.jsonc";
+/// The configs, in the order in which OpenCode merges them.
+const CONFIGS: &[&str] = &[JSON, JSONC, INNER_JSON, INNER_JSONC];
+/// taskflow writes no server into an inner config, so it takes none from there.
+const UNREAD_IN_INNER: &[&str] =
+    &["mcp", "permission", "tools", "instructions", "plugin", "mode", "skills"];
+const UNREAD: &[&str] = UNREAD_IN_INNER.split_at(1).1;
 
 const COMMAND: PromptKind = PromptKind::OwnCommand(command);
 const SUBAGENT: PromptKind = PromptKind::OwnSubagent(subagent);
@@ -30,10 +39,20 @@ pub(crate) const LAYOUT: Layout = Layout {
         PromptFolder::new("agent", ".md", SUBAGENT),
     ],
     inline_prompts: &[
-        InlinePrompts { path: JSON, key: "command", body: "template", kind: COMMAND },
-        InlinePrompts { path: JSON, key: "agent", body: "prompt", kind: SUBAGENT },
-        InlinePrompts { path: JSONC, key: "command", body: "template", kind: COMMAND },
-        InlinePrompts { path: JSONC, key: "agent", body: "prompt", kind: SUBAGENT },
+        InlinePrompts {
+            paths: CONFIGS,
+            folders: &["commands", "command"],
+            key: "command",
+            body: "template",
+            kind: COMMAND,
+        },
+        InlinePrompts {
+            paths: CONFIGS,
+            folders: &["agents", "agent"],
+            key: "agent",
+            body: "prompt",
+            kind: SUBAGENT,
+        },
     ],
     skills: &["skills", "skill"],
     servers: &[
@@ -45,8 +64,27 @@ pub(crate) const LAYOUT: Layout = Layout {
         RestrictionList { path: JSONC, entry: "permission", read: restrictions },
         RestrictionList { path: JSON, entry: "tools", read: tools_switched_off },
         RestrictionList { path: JSONC, entry: "tools", read: tools_switched_off },
+        RestrictionList { path: INNER_JSON, entry: "permission", read: restrictions },
+        RestrictionList { path: INNER_JSONC, entry: "permission", read: restrictions },
+        RestrictionList { path: INNER_JSON, entry: "tools", read: tools_switched_off },
+        RestrictionList { path: INNER_JSONC, entry: "tools", read: tools_switched_off },
     ],
-    unread: &[Settings { path: JSON, keys: UNREAD }, Settings { path: JSONC, keys: UNREAD }],
+    switches: (
+        CONFIGS,
+        &[
+            Switch::new("mcp", Namespace::Server, Off::Overridden(&[])),
+            Switch::new("permission.task", Namespace::Subagent, Off::Denied),
+            Switch::new("permission.skill", Namespace::Skill, Off::Denied),
+            Switch::new("tools.task", Namespace::Subagent, Off::AllIf(false)),
+            Switch::new("tools.skill", Namespace::Skill, Off::AllIf(false)),
+        ],
+    ),
+    unread: &[
+        Settings { path: JSON, keys: UNREAD },
+        Settings { path: JSONC, keys: UNREAD },
+        Settings { path: INNER_JSON, keys: UNREAD_IN_INNER },
+        Settings { path: INNER_JSONC, keys: UNREAD_IN_INNER },
+    ],
     ..Layout::empty(Harness::OpenCode, ".opencode", Dialect::Translated)
 };
 
@@ -60,6 +98,10 @@ const PREFERENCES: [&str; 7] =
 
 /// Names in the older `tools` setting that all belong to the `edit` permission.
 const EDITING: [&str; 3] = ["write", "patch", "multiedit"];
+
+/// OpenCode's own permissions whose names look like `SERVER_TOOL`.
+const NOT_OF_A_SERVER: [&str; 5] =
+    ["external_directory", "doom_loop", "apply_patch", "plan_enter", "plan_exit"];
 
 /// Replaces each `{env:NAME}` with `${NAME}`.
 pub(crate) fn with_variables(text: &str) -> String {
@@ -75,6 +117,48 @@ pub(crate) fn refuse_substitutions(entry: &Value, tokens: &[&str]) -> Result<(),
             "only OpenCode fills in its `{token}…}}`; remove it, and import again"
         )))
     })
+}
+
+/// Merges the parts of one prompt as OpenCode does: key by key, and a later part wins.
+pub(crate) fn joined(mut parts: Vec<Object>) -> Object {
+    if parts.len() > 1 {
+        parts.iter_mut().for_each(fold_tools_into_permission);
+    }
+    parts.into_iter().reduce(merged).unwrap_or_default()
+}
+
+fn merged(mut earlier: Object, later: Object) -> Object {
+    for (key, value) in later {
+        let place = earlier.entry(key).or_default();
+        *place = match (std::mem::take(place), value) {
+            (Value::Object(earlier), Value::Object(later)) => merged(earlier, later).into(),
+            (_, value) => value,
+        };
+    }
+    earlier
+}
+
+/// OpenCode does this to each part, so a later part's `tools` beats an earlier one's `permission`.
+fn fold_tools_into_permission(keys: &mut Object) {
+    let mut permission = as_permission(&take(keys, "tools"));
+    permission.extend(keys.get("permission").map(by_pattern).unwrap_or_default());
+    if !permission.is_empty() {
+        keys.insert("permission".to_owned(), permission.into());
+    }
+}
+
+/// The older `tools`, as the `permission` that it stands for.
+fn as_permission(tools: &Value) -> Object {
+    let effects = tools.as_object().into_iter().flatten().map(|(tool, is_on)| {
+        let tool = if EDITING.contains(&tool.as_str()) { "edit" } else { tool };
+        (tool.to_owned(), if *is_on == false.into() { "deny" } else { "allow" }.into())
+    });
+    effects.collect()
+}
+
+/// An effect on its own stands for `{"*": effect}`.
+fn by_pattern(value: &Value) -> Object {
+    value.as_object().cloned().unwrap_or_else(|| Object::from([("*".into(), value.clone())]))
 }
 
 fn command(name: &str, mut keys: Object, prompt: String) -> Translated {
@@ -122,7 +206,9 @@ fn subagent(name: &str, mut keys: Object, body: String) -> Translated {
     limit_tools(take(&mut keys, "tools"), take(&mut keys, "permission"), &mut subagent);
     subagent.limit_turns(&mut keys, "steps");
     subagent.limit_turns(&mut keys, "maxSteps");
-    subagent.keep(keys, |key, _| PREFERENCES.contains(&key));
+    subagent.keep(keys, |key, value| {
+        PREFERENCES.contains(&key) || (key == "disable" && *value == false.into())
+    });
     Ok(subagent)
 }
 
@@ -143,12 +229,7 @@ fn limit_tools(switches: Value, permission: Value, subagent: &mut Translation) {
     let (mut granted, mut unsure) = (Vec::new(), Vec::new());
     for (ours, theirs) in tools::built_in(Harness::OpenCode) {
         let last_rule = |name: &str| {
-            let covers = |pattern: &str| {
-                pattern.split_once('*').map_or(pattern == name, |(start, end)| {
-                    name.starts_with(start) && name.ends_with(end.trim_start_matches('*'))
-                })
-            };
-            rules.iter().rfind(|(pattern, _)| covers(pattern)).map(|(_, value)| *value)
+            rules.iter().rfind(|(pattern, _)| fits(pattern, name)).map(|(_, value)| *value)
         };
         let others =
             rules.iter().filter(|(name, _)| theirs == "edit" && EDITING.contains(&name.as_str()));
@@ -195,10 +276,7 @@ fn limit_tools(switches: Value, permission: Value, subagent: &mut Translation) {
 
 /// Reads the `ask` and `deny` rules of `permission`, which has an effect for each tool or for each
 /// of a tool's patterns. In OpenCode the last match wins.
-fn restrictions(permission: &Value) -> Vec<Restriction> {
-    let by_pattern = |value: &Value| {
-        value.as_object().cloned().unwrap_or_else(|| Object::from([("*".into(), value.clone())]))
-    };
+fn restrictions(permission: &Value, servers: &[String]) -> Vec<Restriction> {
     let mut restrictions = Vec::new();
     for (tool, effects) in by_pattern(permission) {
         let effects = by_pattern(&effects);
@@ -209,7 +287,7 @@ fn restrictions(permission: &Value) -> Vec<Restriction> {
             // exceptions. Such a rule is not translated.
             let is_excepted = |later: &Value| later != effect && later.as_str() != Some("deny");
             let is_default = pattern == "*" && effects.values().skip(at).any(is_excepted);
-            let rules = if is_default { Vec::new() } else { rules_for(&tool, pattern) };
+            let rules = if is_default { Vec::new() } else { rules_for(&tool, pattern, servers) };
             restrictions.push(Restriction { list, written: format!("{tool}: {pattern}"), rules });
         }
     }
@@ -217,21 +295,37 @@ fn restrictions(permission: &Value) -> Vec<Restriction> {
 }
 
 /// The older `tools` denies each tool that is `false`.
-fn tools_switched_off(tools: &Value) -> Vec<Restriction> {
+fn tools_switched_off(tools: &Value, servers: &[String]) -> Vec<Restriction> {
     let off = tools.as_object().into_iter().flatten().filter(|(_, is_on)| **is_on == false.into());
     let restrictions = off.map(|(tool, _)| {
         let permission = if EDITING.contains(&tool.as_str()) { "edit" } else { tool };
-        Restriction { list: "deny", written: tool.clone(), rules: rules_for(permission, "*") }
+        Restriction {
+            list: "deny",
+            written: tool.clone(),
+            rules: rules_for(permission, "*", servers),
+        }
     });
     restrictions.collect()
 }
 
-fn rules_for(tool: &str, pattern: &str) -> Vec<String> {
-    if pattern == "*" {
-        let same = tools::built_in(Harness::OpenCode).filter(|(_, theirs)| *theirs == tool);
-        return same.map(|(ours, _)| ours.to_owned()).collect();
+fn rules_for(tool: &str, pattern: &str, servers: &[String]) -> Vec<String> {
+    // `*` is the default for every tool, which other keys are there to override.
+    if tool == "*" || NOT_OF_A_SERVER.contains(&tool) {
+        return Vec::new();
     }
+    if pattern == "*" {
+        let same = tools::built_in(Harness::OpenCode).filter(|(_, theirs)| fits(tool, theirs));
+        let same = same.map(|(ours, _)| ours.to_owned());
+        return same.chain(tools::rules_of_servers(tool, servers)).collect();
+    }
+    let name = Some(pattern).filter(|name| !name.contains('*'));
     let rule = match tool {
+        "task" => name.map(|name| match name {
+            "general" => "Agent(general-purpose)".to_owned(),
+            "explore" => "Agent(Explore)".to_owned(),
+            _ => format!("Agent({})", name.replace('/', "-")),
+        }),
+        "skill" => name.map(|name| format!("Skill({name})")),
         "bash" => Some(format!("Bash({pattern})")),
         "read" => path_glob(pattern).map(|glob| format!("Read({glob})")),
         "edit" => path_glob(pattern).map(|glob| format!("Edit({glob})")),

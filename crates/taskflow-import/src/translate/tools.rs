@@ -6,6 +6,7 @@ use taskflow_install::spelling::Names;
 use taskflow_schema::Harness;
 
 use super::translation::Translation;
+use crate::wildcard::fits;
 
 /// Names that Claude Code once had, or that stand for more than the harness's tool.
 const NOT_GRANTED: [&str; 4] = ["MultiEdit", "NotebookEdit", "LS", "Task"];
@@ -69,4 +70,29 @@ pub(super) fn reversible_rows(
     table: Names,
 ) -> impl Iterator<Item = &'static (&'static str, &'static str)> {
     table.iter().filter(|(ours, _)| !NOT_GRANTED.contains(ours))
+}
+
+/// Claude Code's rules for `SERVER_TOOL`, in which `*` is any text. A server's name may hold `_`
+/// too, so the project's `servers` tell where it ends.
+pub(super) fn rules_of_servers(name: &str, servers: &[String]) -> Vec<String> {
+    let rule = |server: &str, tool: &str| match tool {
+        "*" => format!("mcp__{server}"),
+        _ => format!("mcp__{server}__{tool}"),
+    };
+    let known = servers.iter().filter_map(|server| {
+        let is_whole = name.ends_with('*') && fits(name, &format!("{server}_"));
+        let tool = name.strip_prefix(server.as_str()).and_then(|rest| rest.strip_prefix('_'));
+        Some(rule(server, if is_whole { "*" } else { tool? }))
+    });
+    let mut rules: Vec<_> = known.collect();
+    if rules.is_empty() {
+        let whole = name.strip_suffix("_*").map(|server| (server, "*"));
+        let parts = whole.or(name.split_once('_'));
+        rules.extend(parts.map(|(server, tool)| match (server, tool) {
+            ("*", "*") => "mcp__*".to_owned(),
+            _ => rule(server, tool),
+        }));
+        rules.extend((name == "*").then(|| "mcp__*".to_owned()));
+    }
+    rules
 }

@@ -24,6 +24,10 @@ impl Trial for EmptyProject {
         HashSet::new()
     }
 
+    fn files_containing(&self, _: &[&str]) -> HashSet<ProjectPath> {
+        HashSet::new()
+    }
+
     fn wanted_with(
         &self,
         files: &[SourceFile],

@@ -1,6 +1,6 @@
 //! GitHub Copilot, which reads Claude Code's commands, skills and hooks as well as its own.
 
-use taskflow_schema::{Code, Command, CommandForm, Harness, HarnessSet, McpServer, Object, Value};
+use taskflow_schema::{Command, CommandForm, Harness, HarnessSet, McpServer, Object, Value};
 
 use super::adapter::{Adapter, Delegate, Home, Prompt, writes_agents_file};
 use super::dialect::hooks::{HookFacts, StartsIn};
@@ -10,10 +10,10 @@ use super::dialect::text::comma_separated;
 use super::dialect::tools::Tools;
 use crate::output::Output;
 use crate::paths::{
-    AGENTS_FILE, CLAUDE_COMMANDS, CLAUDE_MCP, CLAUDE_SKILLS, COPILOT_HOOKS, COPILOT_MCP,
-    SHARED_SKILLS,
+    AGENTS_FILE, CLAUDE_COMMANDS, CLAUDE_MCP, CLAUDE_SETTINGS, CLAUDE_SKILLS, COPILOT_HOOKS,
+    COPILOT_MCP, SHARED_SKILLS,
 };
-use crate::shared::Shape;
+use crate::shared::{Shape, Slot};
 
 pub(super) const GRANTED_TOOLS: Tools = Tools {
     built_in: &[
@@ -141,9 +141,13 @@ impl Adapter for Copilot {
         // Copilot ignores `.github/mcp.json` when the project has a `.mcp.json`.
         let is_hidden = out.wanted.disk.has_mcp_json && !out.reaches(Harness::Claude);
         if is_hidden && out.wanted.harnesses.contains(Harness::Claude) {
-            let problem = "reaches Claude Code too, since GitHub Copilot reads only `.mcp.json` \
-                           in a project that has one";
-            out.warn(Code::NotExpressible, "target", problem, "Add `claude` to its `target`.");
+            // Claude Code reads that file too, and is not to have the server.
+            let slot = Slot::new(Shape::Element, &["disabledMcpjsonServers"], &server.name);
+            out.for_harness(Harness::Claude).entry(
+                CLAUDE_SETTINGS,
+                slot,
+                server.name.as_str().into(),
+            );
         }
         let takes_claudes = out.reaches(Harness::Claude) && out.wanted.placement.is_in_project();
         if takes_claudes && server.harness_keys.get(Harness::Copilot).is_some() {

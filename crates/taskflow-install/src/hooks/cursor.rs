@@ -25,7 +25,7 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
     // An event in Cursor's own spelling marks a hook that was written for Cursor.
     if hook.event.starts_with(char::is_lowercase) && !out.reaches(Harness::Claude) {
         let members = [
-            ("command", command_of(hook).into()),
+            ("command", command_of(hook).map(|line| in_project(line, out)).into()),
             ("matcher", hook.matcher.clone().into()),
             ("timeout", hook.timeout.into()),
         ];
@@ -49,12 +49,23 @@ pub(super) fn register(hook: &Hook, scope: Scope, out: &mut Output<'_>) -> bool 
     } else if let Some(Translated { event, matcher, command, timeout, .. }) =
         HOOKS.translate(hook, scope, out)
     {
-        let members =
-            [("command", command.into()), ("matcher", matcher.into()), ("timeout", timeout.into())];
+        let members = [
+            ("command", in_project(command, out).into()),
+            ("matcher", matcher.into()),
+            ("timeout", timeout.into()),
+        ];
         HOOKS.add(hook, event, object(&members, &Object::new()), out);
         return is_imported;
     }
     false
+}
+
+/// Makes `command` start in the project. Cursor starts a user's own hooks in `~/.cursor`.
+fn in_project(command: String, out: &Output<'_>) -> String {
+    match out.wanted.placement.is_in_project() {
+        true => command,
+        false => format!(r#"cd "${{CURSOR_PROJECT_DIR:-${{CLAUDE_PROJECT_DIR:-.}}}}"; {command}"#),
+    }
 }
 
 /// Writes a hook of the type `prompt`. Its `model` is left out, because that names a Claude model.

@@ -25,13 +25,23 @@ pub struct UserFolders {
     pub gemini: Option<Utf8PathBuf>,
     /// `COPILOT_HOME`.
     pub copilot: Option<Utf8PathBuf>,
+    /// `OPENCODE_CONFIG_DIR`.
+    pub opencode: Option<Utf8PathBuf>,
 }
 
 impl UserFolders {
     /// Returns the default folders of the user whose home folder is `home`.
     pub fn new(home: impl Into<Utf8PathBuf>) -> Self {
         let home = home.into();
-        Self { home, config: None, claude: None, codex: None, gemini: None, copilot: None }
+        Self {
+            home,
+            config: None,
+            claude: None,
+            codex: None,
+            gemini: None,
+            copilot: None,
+            opencode: None,
+        }
     }
 
     /// The folder of the global project. It may not exist yet.
@@ -43,6 +53,7 @@ impl UserFolders {
             ("CODEX_HOME", self.codex.as_ref()),
             ("GEMINI_CLI_HOME", self.gemini.as_ref()),
             ("COPILOT_HOME", self.copilot.as_ref()),
+            ("OPENCODE_CONFIG_DIR", self.opencode.as_ref()),
         ];
         for (name, path) in named.into_iter().filter_map(|(name, path)| Some((name, path?))) {
             if path.is_relative() || path.components().any(|part| part == Utf8Component::ParentDir)
@@ -82,7 +93,7 @@ impl UserFolders {
                 Some(moved) => moved.join("skills"),
                 None => self.path(Place::SharedSkills),
             },
-            Place::OpenCode => self.config().join("opencode"),
+            Place::OpenCode => self.opencode.clone().unwrap_or(self.config().join("opencode")),
             Place::SharedSkills => self.home.join(".agents/skills"),
         }
     }

@@ -9,7 +9,7 @@ use taskflow_schema::{
 };
 
 use crate::content::Content;
-use crate::disk_facts::DiskFacts;
+use crate::disk_facts::{DiskFacts, are_one};
 use crate::harness::dialect::shell_word;
 use crate::instruction_files::InstructionFiles;
 use crate::paths::{AGENTS_FILE, AGENTS_OVERRIDE, CLAUDE_SETTINGS, OPENCODE_JSONC};
@@ -74,6 +74,7 @@ const MOVES: PerHarness<Moves> = PerHarness {
         ("AGENTS.md", Place::Codex, "AGENTS.md"),
         (".codex/agents", Place::Codex, "agents"),
         (".codex/rules", Place::Codex, "rules"),
+        (".codex/skills", Place::Codex, "skills"),
         (".codex/config.toml", Place::Codex, "config.toml"),
         (".codex/hooks.json", Place::Codex, "hooks.json"),
         (".agents/skills", Place::SharedSkills, ""),
@@ -90,6 +91,7 @@ const MOVES: PerHarness<Moves> = PerHarness {
         (".github/instructions", Place::Copilot, "instructions"),
         (".github/agents", Place::Copilot, "agents"),
         (".github/hooks", Place::Copilot, "hooks"),
+        (".github/skills", Place::Copilot, "skills"),
         (".github/mcp.json", Place::Copilot, "mcp-config.json"),
         (".agents/skills", Place::CopilotSkills, ""),
     ],
@@ -140,6 +142,9 @@ impl UserLevel {
         instructions.own_agents_md_bytes = own_bytes(Place::Codex);
         let disk = DiskFacts {
             has_opencode_jsonc: inside(Place::OpenCode, OPENCODE_JSONC).is_some(),
+            has_joined_skills: places[&Place::Claude].join("skills").is_ok_and(|claudes| {
+                are_one(&reader, [places[&Place::SharedSkills].clone(), claudes])
+            }),
             instructions,
             ..DiskFacts::default()
         };

@@ -179,6 +179,7 @@ impl Context<'_> {
                 if let Some(file) = observed.file.filter(|_| record.origin != Ownership::Created) {
                     let saved = draft.backups.save(&self.reader, observed.path, file)?;
                     change.backup = Some(backup_path(observed.path, saved));
+                    self.set_aside(record, file, draft);
                 }
                 (change.action, change.before) = (Action::Remove, observed.found);
                 Effect::Remove

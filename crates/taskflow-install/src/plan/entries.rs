@@ -13,8 +13,8 @@ use crate::digest::Digest;
 use crate::harness;
 use crate::manifest::{Holder, Made, Record};
 use crate::shared::{
-    Document, Edit, Entry, Format, KeyPath, LenientSyntax, Shape, Slot, VERSION_KEY,
-    version_unneeded, without_marks,
+    Document, Edit, Entry, Format, KeyPath, Shape, Slot, VERSION_KEY, version_unneeded,
+    without_marks,
 };
 use crate::want::Want;
 
@@ -278,15 +278,7 @@ fn stage(
 
 fn ignored_by_harness(document: &Document, target: &TargetFile<'_>) -> Option<Diagnostic> {
     let harness = target.parts.values().find_map(|managed| managed.want?.read_by.iter().next())?;
-    let refused = harness::adapter(harness).rejected_syntax();
-    let (what, help) =
-        match document.lenient_syntax().into_iter().find(|syntax| refused.contains(syntax))? {
-            LenientSyntax::Comment => ("a comment", "Remove the comments."),
-            LenientSyntax::TrailingComma => {
-                ("a trailing comma", "Remove each comma that stands before `}` or `]`.")
-            }
-            LenientSyntax::ByteOrderMark => ("a byte order mark", "Save it as UTF-8 without one."),
-        };
+    let (what, help) = document.refused_among(harness::adapter(harness).rejected_syntax())?;
     let path = target.resolved.path();
     let message = format!("{} will ignore all of `{path}`, because it has {what}", harness.title());
     let place = Source::new(path.as_str(), "").position(0);

@@ -9,6 +9,7 @@ use super::target::Managed;
 use super::{Action, Change};
 use crate::content::Content;
 use crate::digest::Digest;
+use crate::line_ends::script_with_lf;
 use crate::want::Want;
 
 impl Context<'_> {
@@ -22,6 +23,15 @@ impl Context<'_> {
     ) -> Result<(), Diagnostic> {
         if let Some(Content::File(bytes)) = managed.want.map(|want| &want.content) {
             check_size(path, bytes.len())?;
+        }
+        if file.is_none()
+            && managed.want.is_none()
+            && let Some(original) = self.decide_set_aside(managed, draft)
+        {
+            original
+                .into_iter()
+                .for_each(|file| draft.files.write_durably(path.clone(), None, file));
+            return Ok(());
         }
         let found = file.as_ref().map(|file| Content::File(file.shared_bytes()));
         let changes = draft.changes.len();
@@ -74,31 +84,11 @@ impl Context<'_> {
     }
 }
 
-/// `bytes` with LF line ends, if they are a script that CRLF breaks and they have any.
-///
-/// With `core.autocrlf`, git checks out both a script and its source with CRLF. The system then
-/// looks for an interpreter whose name ends in CR, and a shell takes CR for part of each last word.
-fn script_with_lf(want: &Want, bytes: &[u8]) -> Option<Vec<u8>> {
-    let extension = want.path.as_path().extension().unwrap_or_default().to_ascii_lowercase();
-    let is_script = match extension.as_str() {
-        "bat" | "cmd" | "ps1" => false,
-        "sh" | "bash" | "zsh" => true,
-        _ => want.executable || bytes.starts_with(b"#!"),
-    };
-    let text = str::from_utf8(is_script.then_some(bytes)?).ok()?;
-    // Git leaves alone what has a NUL or a lone CR, so there each CR is the author's own.
-    let with_lf = text.replace("\r\n", "\n");
-    (with_lf.len() < text.len() && !with_lf.contains(['\0', '\r'])).then(|| with_lf.into_bytes())
-}
-
 fn crlf_warning(want: &Want) -> Diagnostic {
     let message =
         format!("`{}` was found with CRLF line ends, with which a script cannot run", want.path);
-    let advice = format!(
-        " writes it with LF. To keep git from converting it again, add the line \
-         `{} text eol=lf` to the project's `.gitattributes`.",
-        want.path
-    );
+    let advice = " writes it with LF. Commit the `.gitattributes` beside it too, which keeps git from \
+                  converting it again.";
     let help = hint![Subcommand::Install, advice];
     let mut warning = Diagnostic::warning(Code::CrlfScript, message).help(help);
     warning.id.clone_from(&want.owner);

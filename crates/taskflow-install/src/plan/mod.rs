@@ -14,6 +14,7 @@ mod out_of_reach;
 mod ownership;
 mod planner;
 mod powers;
+mod set_aside;
 mod target;
 
 pub use change::{Action, Change};

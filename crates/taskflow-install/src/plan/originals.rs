@@ -8,12 +8,16 @@ use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, Value, quoted
 use super::target::TargetFile;
 use crate::Placement;
 use crate::digest::Digest;
+use crate::line_ends::ATTRIBUTES_FILE;
 use crate::manifest::{Ownership, Record};
 use crate::shared::{Shape, Slot};
 use crate::want::Want;
 
 /// A warning names at most this many originals.
 const MAX_NAMED: usize = 10;
+
+/// Where rules lie until the choice of harnesses moves them to `AGENTS.md` or to Claude Code's.
+const RULE_FOLDERS: [&str; 2] = [".github/instructions", ".cursor/rules"];
 
 /// What imported definitions were read from.
 #[derive(Debug, Default)]
@@ -81,6 +85,8 @@ pub(super) struct Replacements<'a> {
 /// A definition that still wants something.
 #[derive(Default)]
 struct Owner<'a> {
+    /// The top folders in which it wants something.
+    wants_in: HashSet<&'a str>,
     /// The top folders in which it wants something that the manifest lacks.
     new_in: HashSet<&'a str>,
     /// The top folders in which it has an original that it no longer wants, with the original's
@@ -99,14 +105,19 @@ impl<'a> Replacements<'a> {
         for (want, managed) in parts().filter_map(|managed| Some((managed.want?, managed))) {
             // All harnesses share the hook scripts' folder, so a script does not show which are
             // enabled.
-            this.live_folders.extend((!want.executable).then(|| top_folder(&want.path)));
+            let is_for_script = want.executable || want.path.file_name() == ATTRIBUTES_FILE;
+            this.live_folders.extend((!is_for_script).then(|| top_folder(&want.path)));
             let Some(id) = &want.owner else { continue };
             let new_in = managed.records.committed.is_empty().then(|| top_folder(&want.path));
-            this.owners.entry(id).or_default().new_in.extend(new_in);
+            let owner = this.owners.entry(id).or_default();
+            owner.wants_in.insert(top_folder(&want.path));
+            owner.new_in.extend(new_in);
         }
         let unwanted = parts().filter(|managed| managed.want.is_none());
         for &record in unwanted.filter_map(|managed| managed.records.committed.first()) {
             if record.origin.was_users()
+                && record.set_aside.is_none()
+                && !this.sets_aside(record)
                 && let Some(owner) = record.owner.as_ref().and_then(|id| this.owners.get_mut(id))
             {
                 owner.dropped_in.insert(top_folder(&record.path), record.origin);
@@ -121,6 +132,20 @@ impl<'a> Replacements<'a> {
             !owner.new_in.is_empty()
                 || self.live_folders.contains(self.placement.top_folder(&record.path))
         })
+    }
+
+    /// Whether the definition behind `record` still wants something.
+    pub(super) fn is_installed(&self, record: &Record) -> bool {
+        record.owner.as_ref().is_some_and(|id| self.owners.contains_key(id))
+    }
+
+    /// Whether `record` is a rule of the user's whose harness now gets it from another's file.
+    pub(super) fn sets_aside(&self, record: &Record) -> bool {
+        let owner = record.owner.as_ref().and_then(|id| self.owners.get(id));
+        record.origin.was_users()
+            && RULE_FOLDERS.iter().any(|folder| record.path.below(folder).is_some())
+            && owner
+                .is_some_and(|it| !it.wants_in.contains(self.placement.top_folder(&record.path)))
     }
 
     /// Returns the origin of the original that `want` replaces. The new file inherits it, so that

@@ -264,7 +264,7 @@ impl Context<'_> {
             Some(managed) => self.plan_file(path, managed, found, digest.flatten(), draft)?,
             None => self.plan_entries(target, found, draft)?,
         }
-        if draft.manifest.owns.len() > records {
+        if draft.manifest.owns[records..].iter().any(|record| record.set_aside.is_none()) {
             let missing = match target.resolved.exists() {
                 true => Vec::new(),
                 false => self.reader.missing_folders(path).map_err(|error| error.diagnostic())?,

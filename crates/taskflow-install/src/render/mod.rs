@@ -87,7 +87,11 @@ pub(crate) fn project(
         let at_level = agents.iter().filter(|agent| depth(agent) == level);
         at_level.for_each(|agent| renderer.agent(agent, &selection));
     }
-    artifacts.iter().for_each(|artifact| renderer.artifact(artifact));
+    for artifact in &artifacts {
+        if !renderer.is_only_inlined(artifact.module, &selection, &artifacts) {
+            renderer.artifact(artifact);
+        }
+    }
     config.harnesses.iter().for_each(|harness| renderer.permissions(&artifacts, harness));
     let mut reported: HashSet<_> =
         renderer.wanted.problems.iter().map(|problem| problem.message.clone()).collect();

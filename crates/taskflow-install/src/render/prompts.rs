@@ -7,13 +7,13 @@ use taskflow_schema::{
 
 use super::folders::file_in;
 use super::skills::{self, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
-use crate::Placement;
 use crate::harness::dialect::merge;
 use crate::harness::dialect::text::claude_only_syntax;
 use crate::harness::{Home, Prompt, adapter};
 use crate::output::Output;
-use crate::paths::{AGENTS_FILE, SHARED_SKILLS};
+use crate::paths::{AGENTS_FILE, CLAUDE_SKILLS, SHARED_SKILLS};
 use crate::shared::{Shape, Slot, block_value, has_marker};
+use crate::{Placement, Site};
 
 /// The frontmatter key by which only a person can start a skill.
 const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
@@ -23,13 +23,24 @@ const GUARDS: [&str; 2] = ["hooks", "disallowed-tools"];
 
 /// Where `harness` wants a prompt. Harnesses share `AGENTS.md` only where it can be written.
 pub(super) fn home(
-    placement: &Placement,
+    Site { placement, disk, .. }: &Site,
     harness: Harness,
     command: &Command,
     reach: HarnessSet,
 ) -> Home {
     let has_own_rules = matches!(harness, Harness::Cursor | Harness::Copilot);
     let usual = adapter(harness).home(command, reach);
+    // Claude Code would find the shared skill, and a skill hides the command of its name.
+    if disk.has_joined_skills
+        && command.form == CommandForm::Command
+        && usual == Home::Skill(SHARED_SKILLS)
+    {
+        return Home::Skill(match harness {
+            Harness::Cursor => ".cursor/skills",
+            Harness::Copilot => ".github/skills",
+            _ => ".codex/skills",
+        });
+    }
     match placement {
         _ if command.form != CommandForm::Rule || !has_own_rules => usual,
         Placement::Global(_) => Home::Own(harness),
@@ -45,7 +56,7 @@ pub(super) fn home(
 
 pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     let (name, mut body) = (prompt.name.flat(), prompt.body);
-    let (is_shared, mut description) = (folder == SHARED_SKILLS, prompt.description.to_owned());
+    let (is_shared, mut description) = (folder != CLAUDE_SKILLS, prompt.description.to_owned());
     if is_shared {
         skills::cut(&mut description, "description", MAX_DESCRIPTION_CHARS, "description", out);
     }

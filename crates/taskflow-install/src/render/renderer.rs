@@ -85,8 +85,8 @@ impl<'a> Renderer<'a> {
             }
         }
         let scoped = folders::scoped_by_globs(&agent.command);
-        for (home, audience) in
-            group(reach, |harness| prompts::home(placement, harness, &scoped, reach))
+        let site = self.site;
+        for (home, audience) in group(reach, |harness| prompts::home(site, harness, &scoped, reach))
         {
             let Some(agent) = self.agent_for(agent, audience) else { continue };
             let scoped = folders::scoped_by_globs(&agent.command);
@@ -176,6 +176,21 @@ impl<'a> Renderer<'a> {
         };
         self.wanted.problems.push(problem);
         None
+    }
+
+    /// Whether `module` is a built-in include whose file nothing needs. Its text stands in the
+    /// prompts, so the file is only for a config that lists it or a module that refers to it.
+    pub(super) fn is_only_inlined(
+        &self,
+        module: &Module,
+        selection: &Selection,
+        all: &[Artifact<'_>],
+    ) -> bool {
+        let ModuleKind::Include(Include { path, .. }) = &module.kind else { return false };
+        let refers_to_it = |other: &Artifact<'_>| matches!(&other.module.kind, ModuleKind::Include(it) if it.content.is_none() && it.path == *path);
+        self.registry.entry(&module.id.clone().into()).is_some_and(|it| it.layer == Layer::BuiltIn)
+            && !selection.modules.contains(&module.id)
+            && !all.iter().any(refers_to_it)
     }
 
     pub(super) fn artifact(&mut self, &Artifact { module, reach, .. }: &Artifact<'a>) {

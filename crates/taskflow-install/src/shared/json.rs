@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use taskflow_schema::{Diagnostic, Value};
 use taskflow_syntax::json_tree::{Container, Item, JsonEditor, Layout, Node};
 
+use super::skip_marks::{differ_only_by_marks, with_mark_of};
 use super::syntax::Syntax;
 use super::{Edit, Entry, KeyPath, LenientSyntax, Shape, Slot};
 
@@ -161,6 +162,9 @@ fn edit_items(
         match slot_of(item.key(), &item.node.value()).and_then(|slot| edits.swap_remove(&slot)) {
             None => {}
             Some(Edit::Remove) => return false,
+            Some(Edit::Set(value)) if differ_only_by_marks(&item.node.value(), value) => {
+                set_marks(item, value, layout)
+            }
             Some(Edit::Set(value)) => item.replace(value, layout),
             Some(Edit::PutBack(Entry { raw, value, .. })) => {
                 item.node = Node::Leaf { raw: raw.clone(), value: value.clone() }
@@ -168,6 +172,30 @@ fn edit_items(
         }
         true
     });
+}
+
+/// Gives a hook's `handler` the marks that `value` has, and changes no other byte. So a hook of the
+/// user's is as they wrote it once the marks are gone.
+fn set_marks(handler: &mut Item, value: &Value, layout: &Layout) {
+    let inner = layout.inside(handler);
+    let (Some(members), Some(wanted)) = (handler.node.container_mut(), value.as_object()) else {
+        return handler.replace(value, layout);
+    };
+    members.retain(|member| {
+        let Some(new) = member.key().and_then(|key| wanted.get(key)) else {
+            return member.node.value() == Value::Null;
+        };
+        if member.node.value() != *new {
+            let raw = with_mark_of(new, &member.node.to_string());
+            member.node = Node::Leaf { raw, value: new.clone() };
+        }
+        true
+    });
+    for (key, value) in wanted {
+        if members.member(key).is_none() {
+            members.append(Some(key), value, &inner);
+        }
+    }
 }
 
 /// Applies `edits` to the handlers in `groups`. A group is removed with its last handler, unless

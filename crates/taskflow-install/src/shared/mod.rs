@@ -66,9 +66,19 @@ impl Document {
         Ok(self.bom.to_owned() + &self.syntax.edited(edits, made)?)
     }
 
-    pub(crate) fn lenient_syntax(&self) -> Vec<LenientSyntax> {
+    /// The first kind of `refused` syntax that the file has, and how to get rid of it.
+    pub(crate) fn refused_among(
+        &self,
+        refused: &[LenientSyntax],
+    ) -> Option<(&'static str, &'static str)> {
         let mut lenient_syntax = self.syntax.lenient_syntax();
         lenient_syntax.extend((!self.bom.is_empty()).then_some(LenientSyntax::ByteOrderMark));
-        lenient_syntax
+        Some(match lenient_syntax.into_iter().find(|syntax| refused.contains(syntax))? {
+            LenientSyntax::Comment => ("a comment", "Remove the comments."),
+            LenientSyntax::TrailingComma => {
+                ("a trailing comma", "Remove each comma that stands before `}` or `]`.")
+            }
+            LenientSyntax::ByteOrderMark => ("a byte order mark", "Save it as UTF-8 without one."),
+        })
     }
 }

@@ -45,3 +45,25 @@ pub(crate) fn without_marks(handler: &Value) -> Option<Value> {
     }
     Some(members.into()).filter(|plain| plain != handler)
 }
+
+/// Whether two handlers differ in their marks, and in nothing else but members that are `null`.
+pub(super) fn differ_only_by_marks(one: &Value, other: &Value) -> bool {
+    let plain = |handler: &Value| {
+        let members = without_marks(handler).unwrap_or_else(|| handler.clone()).into_object();
+        Value::object(members.iter().map(|(key, value)| (key.as_str(), value.clone()))).canonical()
+    };
+    [one, other].iter().any(|handler| without_marks(handler).is_some())
+        && plain(one) == plain(other)
+}
+
+/// Returns the JSON text `raw` of a command, with Cursor's mark if `command` has it and otherwise
+/// without. The rest keeps its author's escapes.
+pub(super) fn with_mark_of(command: &Value, raw: &str) -> String {
+    let mark =
+        if command.as_str().is_some_and(|it| it.starts_with(FOR_CURSOR)) { FOR_CURSOR } else { "" };
+    let rest = raw.strip_prefix('"').and_then(|rest| match mark {
+        "" => rest.strip_prefix(FOR_CURSOR),
+        _ => Some(rest),
+    });
+    rest.map_or_else(|| command.to_string(), |rest| format!("\"{mark}{rest}"))
+}

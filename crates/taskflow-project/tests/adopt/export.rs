@@ -20,7 +20,7 @@ fn the_default_flow_stands_alone_under_the_plugins_names() {
     assert!(prompt.contains("/kit:task-git TASK"), "{prompt}");
     assert!(!prompt.lines().any(|line| line.starts_with('@')), "{prompt}");
 
-    project.editor().install(&["flow:default"]).unwrap();
+    project.editor().install(&["module:security"]).unwrap();
     assert!(prompt.contains(project.text("AGENT_SECURITY.md").trim()));
     let marketplace = project.json("out/kit/.claude-plugin/marketplace.json");
     assert_eq!(

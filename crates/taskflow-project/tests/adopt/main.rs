@@ -15,7 +15,9 @@ mod originals;
 mod other_harnesses;
 mod other_hooks;
 mod packs;
+mod round_trips;
 #[allow(dead_code, reason = "each test binary uses a part of it")]
 #[path = "../safety/scratch.rs"]
 mod scratch;
 mod set_up;
+mod switched_off;

@@ -188,7 +188,6 @@ fn a_skill_moves_to_where_taskflow_installs_it() {
         (".github/skills/s", ".agents/skills/s"),
         (".opencode/skill/s", ".agents/skills/s"),
         (".agents/skills/team/s", ".agents/skills/s"),
-        (".claude/skills/team/deep/s", ".claude/skills/s"),
     ] {
         let [main, notes] = ["SKILL.md", "docs/notes.md"].map(|name| format!("{old}/{name}"));
         let (scratch, import) = for_claude(&[(&main, SKILL), (&notes, "Notes.\n")]);
@@ -346,7 +345,6 @@ fn what_a_setting_switches_off_stays_in_its_harness() {
         format!(r#""hooks": {{"SessionStart": [{{"hooks": [{handler}]}}]}}"#)
     };
     let (named, unnamed) = (hook(r#""name": "n","#), hook(""));
-    let skill = [(".gemini/skills/s/SKILL.md", SKILL)];
     let subagent = [(".gemini/agents/s.md", SKILL)];
     for (beside, original, setting, is_off) in [
         (&[][..], server, r#""mcp": {"excluded": ["s"]}"#, true),
@@ -356,7 +354,6 @@ fn what_a_setting_switches_off_stays_in_its_harness() {
         (&[], &named, r#""hooksConfig": {"disabled": ["other"]}"#, false),
         (&[], &named, r#""hooksConfig": {"enabled": false}"#, true),
         (&[], &unnamed, r#""hooksConfig": {"disabled": ["$GEMINI_PROJECT_DIR/x"]}"#, true),
-        (&skill, r#""ui": {}"#, r#""skills": {"disabled": ["s"]}"#, true),
         (&subagent, r#""ui": {}"#, r#""agents": {"overrides": {"s": {"enabled": false}}}"#, true),
     ] {
         let text = format!("{{{original}, {setting}}}");

@@ -11,7 +11,7 @@ use minijinja::value::Value as TemplateValue;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 use taskflow_schema::{
     HarnessSet, LenientMarkdown, LenientReading, Markdown, Module, ModuleKind, Source, Value,
-    limits,
+    limits, with_lf,
 };
 
 use super::context::Log;
@@ -82,7 +82,13 @@ impl Engine {
         Arc::make_mut(&mut self.environment).set_fuel(Some(FUEL));
         let is_skill = keys.get("kind").and_then(Value::as_str) == Some("skill");
         each_text(keys, "", &mut |pointer, text| match pointer {
-            "content" if is_skill => self.skill(text, context),
+            "content" if is_skill => {
+                // As a skill that is no template does, it keeps the line ends that it was saved with.
+                let has_crlf =
+                    text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+                let file = self.skill(text, context)?;
+                Ok(if has_crlf { with_lf(&file).replace('\n', "\r\n") } else { file })
+            }
             _ => self.text(pointer, text, context),
         })
     }
@@ -107,7 +113,14 @@ impl Engine {
         }
         let mut keys = Value::Object(read.keys);
         each_text(&mut keys, "/content", &mut |_, text| self.text("content", text, context))?;
-        Ok(Markdown { frontmatter: keys.into_object(), body }.to_string())
+        let frontmatter = keys.into_object();
+        // Frontmatter whose only syntax is `raw` keeps its author's spelling.
+        let plain = yaml.replace("{% raw %}", "").replace("{% endraw %}", "");
+        let as_written = format!("---\n{plain}---\n{body}");
+        if LenientMarkdown::read(&Source::new("", as_written.as_str())).keys == frontmatter {
+            return Ok(as_written);
+        }
+        Ok(Markdown { frontmatter, body }.to_string())
     }
 
     fn text(
@@ -168,6 +181,11 @@ fn as_template(module: &Module) -> Option<String> {
 
 fn has_syntax(text: &str) -> bool {
     ["{{", "{%", "{#"].iter().any(|opening| text.contains(opening))
+}
+
+/// Replaces each text among a definition's `keys` that a template would render.
+pub fn map_template_texts(keys: &mut Value, map: &dyn Fn(&str) -> String) {
+    let _never_fails = each_text(keys, "", &mut |_, text| Ok(map(text)));
 }
 
 /// Renders the text that stands at a pointer.

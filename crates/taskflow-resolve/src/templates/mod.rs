@@ -19,6 +19,7 @@ use taskflow_schema::{
 };
 
 use self::engine::Engine;
+pub use self::engine::map_template_texts;
 use crate::entry::{EXTEND_INSTEAD, Entries, Entry, Layer, Template};
 
 /// What templates are rendered with.

@@ -24,7 +24,9 @@ const COMMANDS: [&str; 9] = [
     "task-request-changes",
 ];
 const SUBAGENTS: [&str; 2] = ["review-correctness", "review-security"];
-const LOCKED_FILES: [&str; 3] = ["AGENT_SECURITY.md", "AGENT_ENFORCEMENT.md", "AGENT_PROTOCOL.md"];
+/// Some words of each module of the baseline.
+const BASELINE: [&str; 3] =
+    ["Keep secrets out of all that you write", "Silence is not a yes", "# Your task"];
 
 fn default_flow(project: &Project<'_>) -> Result<()> {
     project.install(json!({"install": ["flow:default", "module:testing/skill"]}))?;
@@ -33,11 +35,7 @@ fn default_flow(project: &Project<'_>) -> Result<()> {
     lists(&run, "agents", "", &SUBAGENTS)?;
     lists(&run, "skills", "", &["write-tests"])?;
     run.sent(&own_words(project, "task-implement")?)?;
-    // An attached file arrives with its lines numbered.
-    for file in LOCKED_FILES {
-        project.read(file)?.lines().try_for_each(|line| run.sent(line))?;
-    }
-    Ok(())
+    BASELINE.into_iter().try_for_each(|words| run.sent(words))
 }
 
 /// The shipped reminder is a script, and the project's path has a space.
@@ -53,7 +51,6 @@ fn hook_script(project: &Project<'_>) -> Result<()> {
 fn plugin(project: &Project<'_>) -> Result<()> {
     project.install(json!({"install": ["flow:default"]}))?;
     let prompt = own_words(project, "task-implement")?;
-    let baseline = LOCKED_FILES.map(|file| project.read(file));
     let folder = project.beside("team");
     project.taskflow(&["export", "plugin", folder.as_str()])?;
     project.taskflow(&["uninstall", "--all"])?;
@@ -69,7 +66,7 @@ fn plugin(project: &Project<'_>) -> Result<()> {
     lists(&run, "agents", "team:", &SUBAGENTS)?;
     run.sent(&prompt)?;
     run.sent("`/team:task-git TASK`")?;
-    baseline.into_iter().try_for_each(|text| run.sent(text?.trim_end()))
+    BASELINE.into_iter().try_for_each(|words| run.sent(words))
 }
 
 /// A person types `prompt` and walks away, so whatever Claude Code asks is refused.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use taskflow_resolve::{Entry, Layer, Registry};
+use taskflow_resolve::{Entry, Layer, Registry, map_template_texts};
 use taskflow_schema::{
     Code, Definition, DefinitionId, Diagnostic, HarnessSet, KindRef, Markdown, Module, ModuleId,
     ModuleKind, Subcommand, Value, hint, with_lf,
@@ -75,13 +75,20 @@ impl<'r> Prompt<'r> {
     /// Makes `fields` a template that includes a module in the place of each range, in order.
     pub(super) fn include_in(&self, fields: &mut Value, places: &[(Range<usize>, ModuleId)]) {
         let literal = |text: &str| if self.is_template { text.to_owned() } else { escaped(text) };
-        let (mut text, mut at) = (self.head.to_owned(), 0);
+        let (mut text, mut at) = (with_lf(self.head).into_owned(), 0);
+        if !self.is_template {
+            text = escaped_in_place(&text);
+            map_template_texts(fields, &escaped_in_place);
+        }
         for (range, module) in places {
             text +=
                 &format!("{}{{% include \"{module}\" %}}", literal(&self.text[at..range.start]));
             at = range.end;
         }
         text += &literal(&self.text[at..]);
+        if self.head.ends_with("\r\n") {
+            text = text.replace('\n', "\r\n");
+        }
         if let Value::Object(keys) = fields {
             keys.insert(self.key.to_owned(), text.into());
             keys.insert("template".to_owned(), true.into());
@@ -109,8 +116,7 @@ impl<'r> Prompt<'r> {
             .at(self.entry.origin.locate(self.key))
             .about(self.id.clone())
             .help(hint![
-                "Give it LF line ends, and take `{{`, `{%` and `{#` out of its other keys. \
-                 Then run ",
+                "Give all its lines the same line end. Then run ",
                 Subcommand::Factor,
                 " again."
             ])
@@ -138,4 +144,16 @@ fn escaped(text: &str) -> String {
         }
     });
     lines.collect()
+}
+
+/// Like [`escaped`], but marks only the delimiters, so that the YAML around them stays valid.
+fn escaped_in_place(text: &str) -> String {
+    let (mut escaped, mut rest) = (String::new(), text);
+    while let Some(at) = TEMPLATE_DELIMITERS.iter().filter_map(|opening| rest.find(opening)).min() {
+        let end =
+            rest[at + 1..].find(|c| !"{%#".contains(c)).map_or(rest.len(), |end| at + 1 + end);
+        escaped.extend([&rest[..at], "{% raw %}", &rest[at..end], "{% endraw %}"]);
+        rest = &rest[end..];
+    }
+    escaped + rest
 }
