@@ -10,6 +10,7 @@ use taskflow_schema::{
 };
 
 use crate::Obstacle;
+use crate::identity::{Namespace, identity};
 use crate::keys::DISABLE_MODEL_INVOCATION;
 use crate::layout::{Dialect, Layout, SkillSearch};
 use crate::scan::{Original, SKILLS, Scan};
@@ -107,7 +108,12 @@ impl Scan<'_> {
         let path = main.path.clone();
         let Some(source) = self.read_text(main) else { return };
         let is_described = || LenientMarkdown::read(&source).keys.contains_key("description");
-        if home.dialect == Dialect::Translated && !is_described() {
+        // Claude Code loads such a skill, so a copy of one of its skills is not new anywhere.
+        let is_copy = || {
+            let name = Some((Namespace::Skill, folder.file_name().to_owned()));
+            self.candidates.iter().any(|other| identity(&other.definition) == name)
+        };
+        if home.dialect == Dialect::Translated && !is_described() && !is_copy() {
             let reason = "it has no `description`, so its harness does not load it; add one, and \
                           import again";
             return self.leave(&path, Obstacle::Invalid, reason);

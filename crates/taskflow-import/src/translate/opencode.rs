@@ -197,9 +197,11 @@ fn subagent(name: &str, mut keys: Object, body: String) -> Translated {
         let reason = "it is a primary or built-in agent, not a subagent of the project's own";
         return Err(Refusal(Obstacle::Unrelated, reason.to_owned()));
     }
-    let name = name.replace('/', "-");
-    keys.retain(|key, value| key != "name" || value.as_str() != Some(&name));
+    keys.retain(|key, value| key != "name" || value.as_str() != Some(name));
+    let (own_name, name) = (name, name.replace('/', "-"));
     let mut subagent = Translation::subagent(&name, take_required(&mut keys, "description")?, body);
+    // Rules and commands refer to an agent in a subfolder by its path.
+    subagent.own.extend((own_name != name).then(|| ("name".to_owned(), own_name.into())));
     if mode.as_str() != Some("subagent") {
         subagent.own.insert("mode".to_owned(), mode);
     }

@@ -183,7 +183,7 @@ fn set_marks(handler: &mut Item, value: &Value, layout: &Layout) {
     };
     members.retain(|member| {
         let Some(new) = member.key().and_then(|key| wanted.get(key)) else {
-            return member.node.value() == Value::Null;
+            return false;
         };
         if member.node.value() != *new {
             let raw = with_mark_of(new, &member.node.to_string());

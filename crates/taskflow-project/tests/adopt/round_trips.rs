@@ -69,7 +69,7 @@ fn a_rule_that_gave_way_follows_its_definition() {
 fn a_hook_comes_back_as_it_was_written() {
     for handler in [
         r#"{ "type": "command", "command": "echo caf\u00e9 a\/b" }"#,
-        r#"{"command":"guard","timeout":null,"type":"command"}"#,
+        r#"{"command":"guard","timeout":5,"type":"command"}"#,
         "{\n\t\t\"command\" : \"guard\",\n\t\t\"type\" : \"command\"\n\t}",
     ] {
         let text = format!(

@@ -144,6 +144,14 @@ fn opencodes_agent_is_its_file_and_its_entry_together() {
 }
 
 #[test]
+fn opencodes_nested_agent_keeps_the_name_that_its_rules_use() {
+    let (scratch, _) =
+        for_claude(&[(".opencode/agents/team/s.md", "---\ndescription: D\n---\nT\n")]);
+    let keys = scratch.markdown(".opencode/agents/team-s.md").frontmatter;
+    assert_eq!(keys["name"].as_str(), Some("team/s"));
+}
+
+#[test]
 fn a_restriction_gets_claude_codes_rule() {
     let servers = r#""mcp": {"my_db": {"type": "local", "command": ["db"]}}"#;
     for (path, settings, rules) in [
@@ -172,7 +180,7 @@ fn a_restriction_gets_claude_codes_rule() {
         (
             GEMINI,
             r#""tools": {"core": ["ReadFileTool", "glob", "grep_search", "run_shell_command(ls)"]}"#,
-            r#"{"deny": ["Edit", "WebFetch", "WebSearch", "Write"]}"#,
+            r#"{"deny": ["Edit", "Skill", "WebFetch", "WebSearch", "Write"]}"#,
         ),
         (
             COPILOT,

@@ -81,7 +81,7 @@ fn a_comment_between_two_of_our_handlers_survives() {
 fn a_released_hook_keeps_its_script() {
     let scratch = with_script();
     scratch.edit(SETTINGS, "5", "50");
-    assert_eq!(actions(&scratch.uninstall()), [Action::Release, Action::Release]);
+    assert_eq!(actions(&scratch.uninstall()), [Action::Remove, Action::Release, Action::Release]);
     assert!(scratch.path(SCRIPT).exists() && scratch.is_clean());
 }
 
