@@ -1,11 +1,11 @@
 //! The few facts about a project's own files that decide where a harness looks.
 
-use taskflow_fs::{Reader, Root};
+use taskflow_fs::Root;
 use taskflow_schema::{Harness, HarnessSet, Level, ProjectPath, Value};
 
 use crate::instruction_files::InstructionFiles;
 use crate::manifest::{Holder, Stored};
-use crate::paths::{CLAUDE_MCP, CLAUDE_SKILLS, OPENCODE_JSONC, SHARED_SKILLS};
+use crate::paths::{CLAUDE_MCP, CLAUDE_SKILLS, OPENCODE_JSONC, OWN_SKILLS, SHARED_SKILLS};
 
 /// Facts about the project's files, read once so that no adapter sees the disk. The default is an
 /// empty project.
@@ -16,8 +16,9 @@ pub(crate) struct DiskFacts {
     pub(crate) has_opencode_jsonc: bool,
     /// Whether there is a `.mcp.json` that stays even if taskflow takes its servers out.
     pub(crate) has_mcp_json: bool,
-    /// Whether a link makes the shared folder of skills and Claude Code's one folder.
-    pub(crate) has_joined_skills: bool,
+    /// If a link makes the shared folder of skills and Claude Code's one folder: the harnesses
+    /// whose own folder of skills is another.
+    pub(crate) joined_skills: Option<HarnessSet>,
     /// The instruction files at the project's root.
     pub(crate) instructions: InstructionFiles,
 }
@@ -34,10 +35,9 @@ impl DiskFacts {
                 && exists(CLAUDE_MCP)
                 && !is_only_taskflows(root, CLAUDE_MCP, Level::Team)
                 && !is_only_taskflows(root, CLAUDE_MCP, Level::Personal),
-            has_joined_skills: are_one(
-                &reader,
-                [SHARED_SKILLS, CLAUDE_SKILLS].map(ProjectPath::literal),
-            ),
+            joined_skills: joined_skills(&|_, folder| {
+                reader.real(&ProjectPath::literal(folder)).ok()
+            }),
             instructions: InstructionFiles::read(&reader, None),
         }
     }
@@ -48,10 +48,14 @@ impl DiskFacts {
     }
 }
 
-/// Whether two paths lead to one place, whether or not something is there.
-pub(crate) fn are_one(reader: &Reader<'_>, paths: [ProjectPath; 2]) -> bool {
-    let [one, other] = paths.map(|path| reader.real(&path).ok());
-    one.is_some() && one == other
+/// Gives [`DiskFacts::joined_skills`], by where `real` says that a harness has a project's folder.
+pub(crate) fn joined_skills(
+    real: &dyn Fn(Harness, &'static str) -> Option<ProjectPath>,
+) -> Option<HarnessSet> {
+    let claudes = Some(real(Harness::Claude, CLAUDE_SKILLS)?);
+    let apart = OWN_SKILLS.into_iter().filter(|(harness, own)| real(*harness, own) != claudes);
+    (real(Harness::Codex, SHARED_SKILLS) == claudes)
+        .then(|| apart.map(|(harness, _)| harness).collect())
 }
 
 /// Whether `level` created the file of servers at `path`, and the user has added nothing to it.

@@ -1,11 +1,17 @@
 //! The paths of harnesses' files that both adapters and the code below them need.
 
-use taskflow_schema::{ProjectPath, SKILL_FILE};
+use taskflow_schema::{Harness, ProjectPath, SKILL_FILE};
 
 /// The instructions that Codex, OpenCode, Copilot and Cursor all read.
 pub(crate) const AGENTS_FILE: &str = "AGENTS.md";
 /// The skills folder that every harness but Claude Code reads.
 pub(crate) const SHARED_SKILLS: &str = ".agents/skills";
+/// The skills folders of their own that harnesses without commands read.
+pub(crate) const OWN_SKILLS: [(Harness, &str); 3] = [
+    (Harness::Cursor, ".cursor/skills"),
+    (Harness::Codex, ".codex/skills"),
+    (Harness::Copilot, ".github/skills"),
+];
 pub(crate) const CLAUDE_MD: &str = "CLAUDE.md";
 pub(crate) const NESTED_CLAUDE_MD: &str = ".claude/CLAUDE.md";
 pub(crate) const CLAUDE_COMMANDS: &str = ".claude/commands";

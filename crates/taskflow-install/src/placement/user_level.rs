@@ -9,7 +9,7 @@ use taskflow_schema::{
 };
 
 use crate::content::Content;
-use crate::disk_facts::{DiskFacts, are_one};
+use crate::disk_facts::{DiskFacts, joined_skills};
 use crate::harness::dialect::shell_word;
 use crate::instruction_files::InstructionFiles;
 use crate::paths::{AGENTS_FILE, AGENTS_OVERRIDE, CLAUDE_SETTINGS, OPENCODE_JSONC};
@@ -142,9 +142,6 @@ impl UserLevel {
         instructions.own_agents_md_bytes = own_bytes(Place::Codex);
         let disk = DiskFacts {
             has_opencode_jsonc: inside(Place::OpenCode, OPENCODE_JSONC).is_some(),
-            has_joined_skills: places[&Place::Claude].join("skills").is_ok_and(|claudes| {
-                are_one(&reader, [places[&Place::SharedSkills].clone(), claudes])
-            }),
             instructions,
             ..DiskFacts::default()
         };
@@ -152,7 +149,11 @@ impl UserLevel {
         let opencode_falls_back = own_bytes(Place::OpenCode) == 0
             && found(ProjectPath::literal(CLAUDES_INSTRUCTIONS))
                 .is_some_and(|claudes| opencodes.is_none_or(|own| own.path() != claudes.path()));
-        Some(Self { project: root.path().to_owned(), places, disk, opencode_falls_back })
+        let mut user = Self { project: root.path().to_owned(), places, disk, opencode_falls_back };
+        user.disk.joined_skills = joined_skills(&|harness, folder| {
+            reader.real(&user.counterpart(harness, &ProjectPath::literal(folder))?).ok()
+        });
+        Some(user)
     }
 
     /// The absolute path of a file in the global project.

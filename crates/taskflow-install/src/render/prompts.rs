@@ -11,7 +11,7 @@ use crate::harness::dialect::merge;
 use crate::harness::dialect::text::claude_only_syntax;
 use crate::harness::{Home, Prompt, adapter};
 use crate::output::Output;
-use crate::paths::{AGENTS_FILE, CLAUDE_SKILLS, SHARED_SKILLS};
+use crate::paths::{AGENTS_FILE, CLAUDE_SKILLS, OWN_SKILLS, SHARED_SKILLS};
 use crate::shared::{Shape, Slot, block_value, has_marker};
 use crate::{Placement, Site};
 
@@ -27,21 +27,20 @@ pub(super) fn home(
     harness: Harness,
     command: &Command,
     reach: HarnessSet,
-) -> Home {
+) -> Option<Home> {
     let has_own_rules = matches!(harness, Harness::Cursor | Harness::Copilot);
     let usual = adapter(harness).home(command, reach);
     // Claude Code would find the shared skill, and a skill hides the command of its name.
-    if disk.has_joined_skills
+    if let Some(apart) = disk.joined_skills
         && command.form == CommandForm::Command
         && usual == Home::Skill(SHARED_SKILLS)
     {
-        return Home::Skill(match harness {
-            Harness::Cursor => ".cursor/skills",
-            Harness::Copilot => ".github/skills",
-            _ => ".codex/skills",
-        });
+        let own =
+            OWN_SKILLS.into_iter().find(|(one, _)| *one == harness && apart.contains(harness));
+        let own = own.map(|(_, folder)| Home::Skill(folder));
+        return own.or((!reach.contains(Harness::Claude)).then_some(usual));
     }
-    match placement {
+    Some(match placement {
         _ if command.form != CommandForm::Rule || !has_own_rules => usual,
         Placement::Global(_) => Home::Own(harness),
         Placement::Personal(personal)
@@ -51,6 +50,15 @@ pub(super) fn home(
             Home::Own(if reads_claudes { Harness::Claude } else { harness })
         }
         Placement::Team | Placement::Personal(_) => usual,
+    })
+}
+
+/// Warns of a command for which [`home`] finds no place.
+pub(super) fn warn_of_no_home(audience: HarnessSet, out: &mut Output<'_>) {
+    let loss = "links join all its folders of skills to Claude Code's, where a skill would hide the \
+                command, so the command is left out";
+    for harness in audience.iter() {
+        out.for_harness(harness).loss("command", loss, "Set `command.as` to `skill`");
     }
 }
 

@@ -88,6 +88,10 @@ impl<'a> Renderer<'a> {
         let site = self.site;
         for (home, audience) in group(reach, |harness| prompts::home(site, harness, &scoped, reach))
         {
+            let Some(home) = home else {
+                prompts::warn_of_no_home(audience, &mut self.output(id(), None, reach));
+                continue;
+            };
             let Some(agent) = self.agent_for(agent, audience) else { continue };
             let scoped = folders::scoped_by_globs(&agent.command);
             let mut options = Options::default().read_by(audience);

@@ -99,5 +99,10 @@ fn a_link_between_the_skills_folders_hides_no_command() {
         let copilots = format!("{copilots}/skills/go/SKILL.md");
         assert_eq!(copies, [".claude/commands/go.md", ".codex/skills/go/SKILL.md", &copilots]);
         assert!(scratch.is_clean());
+
+        scratch.uninstall();
+        scratch.link(".codex/skills", "../.claude/skills");
+        let outcome = scratch.editor().install(&["agent:*"]).unwrap();
+        assert!(warns(&outcome, "not-expressible") && !scratch.path(".claude/skills/go").exists());
     }
 }
