@@ -4,6 +4,7 @@ use std::time::SystemTime;
 
 use taskflow_project::fs::Root;
 use taskflow_project::install::Action;
+use taskflow_project::schema::ProjectPath;
 use taskflow_project::tasks::{Advance, EventKind};
 use taskflow_project::{Editor, Project};
 
@@ -14,6 +15,11 @@ fn stored(fixture: &str) -> Scratch {
     let scratch = Scratch::new().unwrap();
     unpack(&workspace::root().join("fixtures").join(fixture), &scratch.path).unwrap();
     scratch
+}
+
+/// Whether `path` is a file of the baseline, whose text now stands only in the prompts.
+fn is_baseline(path: &ProjectPath) -> bool {
+    path.as_str().starts_with("AGENT_")
 }
 
 fn release_0_1() -> Scratch {
@@ -41,7 +47,7 @@ fn its_files_are_still_known_as_taskflows() {
     for change in plan.changes() {
         let is_hook = change.entry.as_ref().is_some_and(|entry| entry.starts_with("hooks."));
         let is_upkeep = matches!(change.action, Action::Update | Action::Create)
-            || (is_hook && change.action == Action::Remove);
+            || ((is_hook || is_baseline(&change.path)) && change.action == Action::Remove);
         assert!(is_upkeep, "{change:#?}");
     }
     plan.apply().unwrap();
@@ -127,7 +133,7 @@ fn version_0_1_1_keeps_its_pack_and_both_manifests() {
         let is_hook = change.entry.as_ref().is_some_and(|entry| entry.starts_with("hooks."))
             || change.path == ".agents/hooks/taskflow.personal.sh";
         let is_upkeep = matches!(change.action, Action::Update | Action::Create)
-            || (is_hook && change.action == Action::Remove);
+            || ((is_hook || is_baseline(&change.path)) && change.action == Action::Remove);
         assert!(is_upkeep, "{change:#?}");
     }
 
