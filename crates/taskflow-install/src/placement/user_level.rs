@@ -9,7 +9,7 @@ use taskflow_schema::{
 };
 
 use crate::content::Content;
-use crate::disk_facts::DiskFacts;
+use crate::disk_facts::{DiskFacts, joined_skills};
 use crate::harness::dialect::shell_word;
 use crate::instruction_files::InstructionFiles;
 use crate::paths::{AGENTS_FILE, AGENTS_OVERRIDE, CLAUDE_SETTINGS, OPENCODE_JSONC};
@@ -74,6 +74,7 @@ const MOVES: PerHarness<Moves> = PerHarness {
         ("AGENTS.md", Place::Codex, "AGENTS.md"),
         (".codex/agents", Place::Codex, "agents"),
         (".codex/rules", Place::Codex, "rules"),
+        (".codex/skills", Place::Codex, "skills"),
         (".codex/config.toml", Place::Codex, "config.toml"),
         (".codex/hooks.json", Place::Codex, "hooks.json"),
         (".agents/skills", Place::SharedSkills, ""),
@@ -90,6 +91,7 @@ const MOVES: PerHarness<Moves> = PerHarness {
         (".github/instructions", Place::Copilot, "instructions"),
         (".github/agents", Place::Copilot, "agents"),
         (".github/hooks", Place::Copilot, "hooks"),
+        (".github/skills", Place::Copilot, "skills"),
         (".github/mcp.json", Place::Copilot, "mcp-config.json"),
         (".agents/skills", Place::CopilotSkills, ""),
     ],
@@ -148,7 +150,11 @@ impl UserLevel {
         let opencode_falls_back = own_bytes(Place::OpenCode) == 0
             && found(ProjectPath::literal(CLAUDES_INSTRUCTIONS))
                 .is_some_and(|claudes| opencodes.is_none_or(|own| own.path() != claudes.path()));
-        Some(Self { project: root.path().to_owned(), places, disk, opencode_falls_back })
+        let mut user = Self { project: root.path().to_owned(), places, disk, opencode_falls_back };
+        user.disk.joined_skills = joined_skills(&|harness, folder| {
+            reader.real(&user.counterpart(harness, &ProjectPath::literal(folder))?).ok()
+        });
+        Some(user)
     }
 
     /// The absolute path of a file in the global project.

@@ -7,13 +7,13 @@ use taskflow_schema::{
 
 use super::folders::file_in;
 use super::skills::{self, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
-use crate::Placement;
 use crate::harness::dialect::merge;
 use crate::harness::dialect::text::claude_only_syntax;
 use crate::harness::{Home, Prompt, adapter};
 use crate::output::Output;
-use crate::paths::{AGENTS_FILE, SHARED_SKILLS};
+use crate::paths::{AGENTS_FILE, CLAUDE_SKILLS, OWN_SKILLS, SHARED_SKILLS};
 use crate::shared::{Shape, Slot, block_value, has_marker};
+use crate::{Placement, Site};
 
 /// The frontmatter key by which only a person can start a skill.
 const DISABLE_MODEL_INVOCATION: &str = "disable-model-invocation";
@@ -23,14 +23,24 @@ const GUARDS: [&str; 2] = ["hooks", "disallowed-tools"];
 
 /// Where `harness` wants a prompt. Harnesses share `AGENTS.md` only where it can be written.
 pub(super) fn home(
-    placement: &Placement,
+    Site { placement, disk, .. }: &Site,
     harness: Harness,
     command: &Command,
     reach: HarnessSet,
-) -> Home {
+) -> Option<Home> {
     let has_own_rules = matches!(harness, Harness::Cursor | Harness::Copilot);
     let usual = adapter(harness).home(command, reach);
-    match placement {
+    // Claude Code would find the shared skill, and a skill hides the command of its name.
+    if let Some(apart) = disk.joined_skills
+        && command.form == CommandForm::Command
+        && usual == Home::Skill(SHARED_SKILLS)
+    {
+        let own =
+            OWN_SKILLS.into_iter().find(|(one, _)| *one == harness && apart.contains(harness));
+        let own = own.map(|(_, folder)| Home::Skill(folder));
+        return own.or((!reach.contains(Harness::Claude)).then_some(usual));
+    }
+    Some(match placement {
         _ if command.form != CommandForm::Rule || !has_own_rules => usual,
         Placement::Global(_) => Home::Own(harness),
         Placement::Personal(personal)
@@ -41,12 +51,21 @@ pub(super) fn home(
             Home::Own(if reads_claudes { Harness::Claude } else { harness })
         }
         Placement::Team | Placement::Personal(_) => usual,
+    })
+}
+
+/// Warns of a command for which [`home`] finds no place.
+pub(super) fn warn_of_no_home(audience: HarnessSet, out: &mut Output<'_>) {
+    let loss = "links join all its folders of skills to Claude Code's, where a skill would hide the \
+                command, so the command is left out";
+    for harness in audience.iter() {
+        out.for_harness(harness).loss("command", loss, "Set `command.as` to `skill`");
     }
 }
 
 pub(super) fn as_skill(prompt: Prompt<'_>, folder: &str, out: &mut Output<'_>) {
     let (name, mut body) = (prompt.name.flat(), prompt.body);
-    let (is_shared, mut description) = (folder == SHARED_SKILLS, prompt.description.to_owned());
+    let (is_shared, mut description) = (folder != CLAUDE_SKILLS, prompt.description.to_owned());
     if is_shared {
         skills::cut(&mut description, "description", MAX_DESCRIPTION_CHARS, "description", out);
     }
