@@ -51,7 +51,7 @@ scenario(
     await person.reload();
     await person.tabTo("Reject");
     await person.press("Enter");
-    await person.seesNo("urgent", ".inbox");
+    await person.sees("Sent back.", ".inbox");
     const { status, history } = project.task("urgent");
     assert.deepEqual(
       [status, history.at(-1).event, history.at(-1).note],
@@ -126,7 +126,7 @@ scenario("a double click approves one task", async ({ project, person, visit }) 
   await visit();
   const { x, y } = await (await person.find("Approve")).clickablePoint();
   await person.page.mouse.click(x, y);
-  await person.seesNo("urgent", ".inbox");
+  await person.sees("Approved.", ".inbox");
   await person.page.mouse.click(x, y);
   await person.find("Approve");
   assert.ok(project.task("older").waiting);

@@ -1,32 +1,15 @@
 // Times the live page: `node bench.js PROJECT WORKTREE`. `cargo xtask bench --page` makes the two,
-// with tasks from `task-0` on, all in the default flow's first status. It reads Linux's `/proc`.
+// with tasks from `task-0` on, all in the default flow's first status.
 
-import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { idleRows, rounds, row, summary } from "../support/measures.js";
 import { launch, Person } from "../support/person.js";
 import { Project } from "../support/project.js";
-
-const ROUNDS = 7;
-const IDLE_SECONDS = 10;
-const MS_PER_CPU_TICK = 10;
 
 const [root, worktree] = process.argv.slice(2);
 const [project, browser] = [new Project(root), await launch()];
 const person = new Person(await browser.newPage());
 const { page } = person;
-
-/** The median and the longest. @param {number[]} times */
-function summary(times) {
-  const sorted = times.toSorted((a, b) => a - b).map(Math.round);
-  return `${sorted[sorted.length >> 1]} ms, at most ${sorted.at(-1)} ms`;
-}
-
-/** @param {(round: number) => Promise<number>} measure */
-async function rounds(measure) {
-  const times = [];
-  for (let round = 0; round < ROUNDS; round++) times.push(await measure(round));
-  return summary(times);
-}
 
 /** From each event of `type` during `act` to the end of the frame that shows its effect. */
 async function framesAfter(type, act) {
@@ -100,19 +83,6 @@ async function openDefaultFlow() {
   await person.sees("Sound");
 }
 
-/** @param {number} pid */
-function cpuMillis(pid) {
-  const fields = fs.readFileSync(`/proc/${pid}/stat`, "utf8").split(" ");
-  return (Number(fields[13]) + Number(fields[14])) * MS_PER_CPU_TICK;
-}
-
-/** @param {number} pid */
-function peakMegabytes(pid) {
-  const [, kibibytes] = fs.readFileSync(`/proc/${pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/);
-  return Math.round((kibibytes * 1024) / 1e6);
-}
-
-const row = (name, value) => console.log(`| ${name} | ${value} |`);
 const small = new Project();
 try {
   console.log("\n| The page | Measured |\n| --- | ---: |");
@@ -128,11 +98,7 @@ try {
   row("A step of a drag", await framesAfter("pointermove", dragBox));
   await person.settled();
   row("The default flow's analysis after an edit", await rounds(analysis));
-  await sleep(1000);
-  const before = cpuMillis(pid);
-  await sleep(IDLE_SECONDS * 1000);
-  row(`The server's CPU time in ${IDLE_SECONDS} idle seconds`, `${cpuMillis(pid) - before} ms`);
-  row("The server's peak memory", `${peakMegabytes(pid)} MB`);
+  await idleRows(pid);
 
   small.ok("init");
   await person.open((await small.serve()).url);

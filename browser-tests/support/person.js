@@ -23,6 +23,8 @@ export function launch(options) {
   const own = BROWSER === "firefox" ? { browser: "firefox" } : { args };
   return puppeteer.launch({
     executablePath,
+    // The tests' own proxy signs its certificate itself.
+    acceptInsecureCerts: true,
     defaultViewport: { width: 1440, height: 900 },
     ...own,
     ...options,

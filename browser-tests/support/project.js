@@ -101,8 +101,15 @@ export class Project {
     return Object.fromEntries(files.map((file) => [file, fs.readFileSync(file, "latin1")]));
   }
 
-  async serve(port = 0) {
-    const args = ["ui", "--no-open", "--port", `${port}`];
+  /** Tells the hooks of something that a session of Codex does. @param {string} name @param {object} [more] */
+  hook(name, more, cwd = this.root) {
+    const event = { hook_event_name: name, session_id: "one", turn_id: "1", cwd, ...more };
+    this.ok("gate", { cwd, input: JSON.stringify(event) });
+  }
+
+  /** @param {string[]} [more] Further arguments. */
+  async serve(port = 0, more = []) {
+    const args = ["ui", "--no-open", "--port", `${port}`, ...more];
     const child = spawn(BINARY, args, {
       cwd: this.root,
       env: this.env,
@@ -110,13 +117,23 @@ export class Project {
     });
     const ended = once(child, "exit");
     const failed = ended.then(([code]) => assert.fail(`taskflow ui ended with ${code}`));
-    const [url] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const nextLine = async () => (await Promise.race([lines.next(), failed])).value;
+    const url = await nextLine();
+    const behind = more.includes("--behind") && (await nextLine());
     const stop = async () => {
       child.kill();
       await ended;
     };
     this.#servers.push(stop);
-    return { url, port: +new URL(url).port, token: url.split("=")[1], pid: child.pid, stop };
+    return {
+      url,
+      behind,
+      port: +new URL(url).port,
+      token: url.split("=")[1],
+      pid: child.pid,
+      stop,
+    };
   }
 
   async remove() {

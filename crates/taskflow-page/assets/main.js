@@ -5,13 +5,15 @@ import { connect, connection } from "./data/connection.js";
 import { prepareSearch } from "./data/search-index.js";
 import { takeToken } from "./data/server.js";
 import { isLive } from "./data/snapshot.js";
-import { ask, forgetDetails, refreshEvidence } from "./data/store.js";
+import { ask, askAgainAbout, forgetDetails, inboxCount } from "./data/store.js";
 import { editorKey, leaveEditor } from "./editor/toolbar.js";
+import { inboxKey } from "./inbox/keys.js";
+import { tidyUp } from "./inbox/slots.js";
 import { h, redraw, start } from "./lib/dom.js";
 import { href, route, startRouter } from "./lib/router.js";
 import { heading, notFound } from "./parts/bits.js";
 import { closeDialog, dialogView } from "./parts/dialog.js";
-import { searchKey, shell } from "./parts/shell.js";
+import { projectName, searchKey, shell } from "./parts/shell.js";
 import { toastView } from "./parts/toast.js";
 import { agentScreen } from "./screens/agent.js";
 import { boardScreen } from "./screens/board.js";
@@ -24,8 +26,9 @@ import { searchScreen } from "./screens/search.js";
 import { sourceScreen } from "./screens/source.js";
 import { statsScreen } from "./screens/stats.js";
 import { taskScreen } from "./screens/task.js";
-import { notifyOfNewTasks } from "./tasks/notifications.js";
-import { waitingTasks } from "./tasks/standing.js";
+import { forgetReading } from "./tasks/documents.js";
+import { forgetVisit } from "./tasks/looked.js";
+import { notifyOfNewCards } from "./tasks/notifications.js";
 
 /** How often waiting times are brought up to date. */
 const CLOCK_MS = 30_000;
@@ -47,17 +50,26 @@ const SCREENS = new Map(
 );
 
 function app() {
-  const [definitions, tasks] = [ask("definitions"), ask("tasks")];
-  if (!definitions.value || !(tasks.value || tasks.problems.length)) {
-    const isStuck = definitions.problems.length || ["lost", "refused"].includes(connection.state);
+  // The inbox needs no definitions, so that one broken project hides no other.
+  const isInbox = route.screen === "inbox";
+  const [definitions, inbox] = [ask("definitions"), ask("inbox")];
+  const needed = isInbox ? inbox : definitions;
+  if (!needed.value) {
+    const isStuck = needed.problems.length || ["lost", "refused"].includes(connection.state);
     return shell(heading(isStuck ? "The project cannot be shown" : "Loading…", null));
   }
   leaveEditor();
+  /** @type {Screen} */
   const screen = SCREENS.get(route.screen)?.(route.id) ?? notFound("such screen", href("inbox"));
-  const waiting = waitingTasks().length;
-  document.title = `${waiting ? `(${waiting}) ` : ""}${screen.title} · ${definitions.value.project}`;
-  notifyOfNewTasks();
-  const body = h("div.screen", { key: `${route.screen} ${route.id}` }, screen.body);
+  const waiting = inboxCount();
+  const whose = isInbox && connection.projects.length > 1 ? "taskflow" : projectName();
+  document.title = `${waiting ? `(${waiting}) ` : ""}${screen.title} · ${whose}`;
+  notifyOfNewCards();
+  const body = h(
+    screen.isLoading ? "div" : "div.screen",
+    { key: `${route.screen} ${route.id}` },
+    screen.body,
+  );
   return [shell(body), dialogView(), toastView()];
 }
 
@@ -67,15 +79,19 @@ if (isLive) {
   addEventListener("hashchange", takeToken);
   connect();
   setInterval(redraw, CLOCK_MS);
-  addEventListener("focus", refreshEvidence);
+  // The server does not watch the code, so it cannot tell when a check's result has gone stale.
+  addEventListener("focus", () => connection.state === "open" && askAgainAbout(route.id));
 }
 startRouter(() => {
   forgetDetails();
   closeDialog();
-  if (isLive && route.screen === "tasks") refreshEvidence();
+  forgetReading();
+  forgetVisit();
+  tidyUp();
 });
 addEventListener("keydown", searchKey);
 addEventListener("keydown", editorKey);
+addEventListener("keydown", inboxKey);
 addEventListener("focusin", ({ target }) => {
   const isSearch = target instanceof HTMLInputElement && target.type === "search";
   if (isSearch && ask("definitions").value) prepareSearch();

@@ -6,18 +6,31 @@
 /** @typedef {"person" | "agent"} ActorKind */
 /** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
  *   flows: Array<string>, harness: string | null, otherPrompts: Array<Prompt> }} AgentPrompts */
-/** @typedef {{ branch: Branch | null, definitions: Definitions, documents: Documents,
- *   health: Report, mentions: Array<string>, source: SourceText, stats: Stats | null,
- *   "supporting-files": Array<SupportingFile>, tasks: TaskList }} Answers */
+/** @typedef {{ agents: Array<LiveAgent>, branch: Branch | null, definitions: Definitions,
+ *   documents: Documents, health: Report, inbox: Inbox, mentions: Array<string>,
+ *   source: SourceText, stats: Stats | null, "supporting-files": Array<SupportingFile>,
+ *   tasks: BoardNews, "whole-task": Task }} Answers */
 /** @typedef {{ estimatedTokens: number, include: string | null, kind: BlockKind,
  *   sources: Array<BlockSource>, text: number }} Block */
 /** @typedef {"section" | "include" | "subagents" | "advance" | "handover"} BlockKind */
 /** @typedef {{ bundles: Array<string>, definition: string, file: string | null, locked: boolean,
  *   omittedBundles?: number, overrides: string | null, reason: Reason,
  *   source: string }} BlockSource */
+/** @typedef {{ changed: Array<Summary>, edition: number, removed: Array<string>,
+ *   taskWarnings: Array<Diagnostic> }} BoardNews */
 /** @typedef {{ base: string, branch: string, diff: string, isCut: boolean,
  *   warnings: Array<Diagnostic> }} Branch */
 /** @typedef {"committed" | "pushed" | "landed"} BranchStage */
+/** @typedef {{ after: Array<string>, awaitsApproval: boolean, awaitsHost: boolean,
+ *   blocked: boolean, blockers: Array<string>, branch: string | null, canLand: boolean,
+ *   cancelled: boolean, changedDocs: Array<DocumentDiff>, claim: Claim | null, commit: string |
+ *   null, covers: Array<string>, docs: Array<string>, evidence: Array<CheckResult>,
+ *   flow: string, hasHiddenId: boolean, id: string, labels: Array<string>, last: Event | null,
+ *   lastMove: Event | null, need: Need, owner: string | null, parent: string | null,
+ *   priority: number, question: Question | null, recent: Array<Event>, revision: number,
+ *   shownStatus: Status | null, since: string, status: string, subtasks: Array<Subtask>,
+ *   terminal: boolean, title: string, turns: Array<NextAgent>, waiting: boolean,
+ *   waitsFor: Wait | null, warnings: Array<Diagnostic> }} Card */
 /** @typedef {{ action: Action, backup: string | null, conflict: Diagnostic | null,
  *   diff: string | null, entry: string | null, owner: string | null, path: string }} Change */
 /** @typedef {{ check: string, passed: boolean, stale: boolean, time: string }} CheckResult */
@@ -32,6 +45,7 @@
  *   version: number }} Definitions */
 /** @typedef {{ code: string, help: string | null, id?: string, location: Location | null,
  *   message: string, severity: Severity }} Diagnostic */
+/** @typedef {{ diff: string, name: string }} DocumentDiff */
 /** @typedef {{ html: string, isMasked: boolean, name: string, sinceApproval: string | null,
  *   text: string, time: string | null, user: string | null }} DocumentVersion */
 /** @typedef {Array<DocumentVersion>} Documents */
@@ -69,10 +83,20 @@
  *   medianSeconds: number, totalSeconds: number }} GateTime */
 /** @typedef {"gated" | "auto"} HandoverMode */
 /** @typedef {{ enabled: boolean, id: string, title: string }} HarnessChoice */
+/** @typedef {{ agents: Array<{ item: LiveAgent, project: string }>, cards: Array<{ item: Card,
+ *   project: string }>, projects: Array<InboxProject>, ready: Array<{ item: Summary,
+ *   project: string }>, readyTotal: number }} Inbox */
+/** @typedef {{ count: number, errors: Array<Diagnostic>, hasTasks: boolean, key: string,
+ *   warnings: Array<TaskWarning> }} InboxProject */
 /** @typedef {string | "agent:*" | "module:*" | "flow:*"} Item */
 /** @typedef {{ style: "name", text: string } | { style: "headline", text: string } |
  *   { style: "remark", text: string }} Line */
+/** @typedef {{ file: string | null, harness: string, id: string, isIdle: boolean,
+ *   isWaiting: boolean, task: string | null, time: string, tool: string | null,
+ *   worktree: string }} LiveAgent */
 /** @typedef {{ column: number, file: string, line: number }} Location */
+/** @typedef {"decision" | "answer" | "advice" | "failed-landing" | "stale-approval" | "merge" |
+ *   "abandoned" | "stuck"} Need */
 /** @typedef {{ agent: string, awaitsGate: boolean, command: string | null, mode: HandoverMode |
  *   null, when: string | null }} NextAgent */
 /** @typedef {"entry" | "agent" | "terminal" | "outside"} NodeKind */
@@ -94,8 +118,8 @@
 /** @typedef {{ changes: Array<Change>, problems: Array<Diagnostic> }} Report */
 /** @typedef {{ agent: string, flow: string, most: number, rounds: number,
  *   tasks: number }} ReviewRounds */
-/** @typedef {{ definitions: number, health: number, key: string, tasks: number,
- *   warning: Diagnostic | null }} ServerStatus */
+/** @typedef {{ agents: number, definitions: number, health: number, key: string, name: string,
+ *   tasks: number, warning: Diagnostic | null }} ServerStatus */
 /** @typedef {{ checks: Array<string>, enforceGates: boolean, harnesses: Array<HarnessChoice>,
  *   hasTaskRemote: boolean, install: Array<Item> }} Settings */
 /** @typedef {"error" | "warning"} Severity */
@@ -128,6 +152,14 @@
  *   terminal?: boolean, title: string }} Status */
 /** @typedef {{ count: number, flow: string, maxSeconds: number, medianSeconds: number,
  *   status: string, totalSeconds: number }} StatusTime */
+/** @typedef {{ done: boolean, id: string }} Subtask */
+/** @typedef {{ after: Array<string>, awaitsApproval: boolean, awaitsHost: boolean,
+ *   blocked: boolean, blockers: Array<string>, branch: string | null, canLand: boolean,
+ *   cancelled: boolean, claim: Claim | null, flow: string, hasHiddenId: boolean, id: string,
+ *   labels: Array<string>, last: Event | null, owner: string | null, parent: string | null,
+ *   priority: number, revision: number, since: string, status: string, subtasks: Array<Subtask>,
+ *   terminal: boolean, title: string, turns: Array<NextAgent>, waiting: boolean,
+ *   waitsFor: Wait | null, warnings: Array<Diagnostic> }} Summary */
 /** @typedef {{ path: string, text: string | null }} SupportingFile */
 /** @typedef {{ after: Array<string>, anyoneInTurn: boolean, awaitsApproval: boolean,
  *   awaitsHost: boolean, blocked: boolean, blockers: Array<string>, branch: string | null,
@@ -135,11 +167,13 @@
  *   commit: string | null, covers: Array<string>, docs: Array<string>,
  *   evidence: Array<CheckResult>, flow: string, folder: string, hasHiddenId: boolean,
  *   history: Array<Event>, id: string, labels: Array<string>, landed: string | null,
- *   links: Array<string>, moves: Array<OpenMove>, next: Array<string>, owner: string | null,
- *   parent: string | null, priority: number, questions: Array<Question>, status: string,
+ *   last: Event | null, links: Array<string>, moves: Array<OpenMove>, next: Array<string>,
+ *   owner: string | null, parent: string | null, priority: number, questions: Array<Question>,
+ *   revision: number, since: string, status: string, subtasks: Array<Subtask>,
  *   terminal: boolean, title: string, turns: Array<NextAgent>, version: number,
  *   waiting: boolean, waitsFor: Wait | null, warnings: Array<Diagnostic> }} Task */
-/** @typedef {{ taskWarnings: Array<Diagnostic>, tasks: Array<Task> }} TaskList */
+/** @typedef {{ code: string, help: string | null, id?: string, location: Location | null,
+ *   message: string, severity: Severity, task: string | null }} TaskWarning */
 /** @typedef {"answer" | "advice" | "claim" | "merge" | "decision" | "landing" | "status" |
  *   "permission"} Wait */
 

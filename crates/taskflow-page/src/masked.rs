@@ -19,4 +19,15 @@ impl<T: Serialize> Masked<T> {
     pub(crate) fn by(value: &T, mask: &mut dyn FnMut(&str) -> String) -> Self {
         Self(Value::of(value).map_text(mask), PhantomData)
     }
+
+    /// The same value, which then outlives whatever `T` borrows.
+    pub(crate) fn untyped(self) -> Masked<()> {
+        Masked(self.0, PhantomData)
+    }
+}
+
+impl<T> Clone for Masked<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
 }

@@ -11,7 +11,8 @@ use taskflow_resolve::Registry;
 use taskflow_schema::{Config, Level, Location};
 
 use crate::sources::Sources;
-use crate::{Definitions, Documents, Masked, Report, TaskList, assets};
+use crate::tasks::TaskList;
+use crate::{Definitions, Documents, Inbox, Masked, Pending, Report, assets};
 
 /// How much text of skills' supporting files one page holds. Later ones are listed by name.
 const MAX_SUPPORTING_BYTES: usize = 4 << 20;
@@ -38,6 +39,7 @@ pub struct Page {
     tasks: TaskList,
     #[serde(flatten)]
     report: Report,
+    inbox: Inbox,
     made_at: Option<String>,
     stats: Option<Masked<Stats>>,
     /// By task.
@@ -53,6 +55,7 @@ impl Page {
             definitions: Definitions::new(name, &Sources::new(registry, config, included)),
             tasks: TaskList::default(),
             report: Report::default(),
+            inbox: Inbox::default(),
             made_at: None,
             stats: None,
             documents: BTreeMap::new(),
@@ -68,11 +71,13 @@ impl Page {
         health.drift.clear();
         let is_shared = |at: &Location| !at.file.starts_with(Level::Personal.folder());
         health.problems.retain(|problem| problem.location.as_deref().is_none_or(is_shared));
+        let pending = Pending::among(tasks.reports(), tasks.damage.clone());
         let documents = tasks.with_documents().map(|id| {
             Documents::of(workspace, &id, tasks.hidden_ids()).map(|documents| (id, documents))
         });
         Ok(Self {
             report: Report::of(health),
+            inbox: Inbox::of_readable(&[("", workspace, &pending)], usize::MAX),
             made_at: jiff::Timestamp::try_from(now).ok().map(|time| format!("{time:.0}")),
             stats: Some(tasks.hidden_ids().shown(&workspace.tasks().stats(now)?)),
             documents: documents.collect::<Result<_, Error>>()?,

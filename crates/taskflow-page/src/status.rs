@@ -7,12 +7,16 @@ use taskflow_schema::Diagnostic;
 #[derive(Debug, Clone, Default, Serialize)]
 #[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 pub struct ServerStatus {
-    /// Tells this project's drafts from those of another that had the same port.
+    /// What the page knows the project by, from one start to the next.
     pub key: String,
+    /// What a person knows it by.
+    pub name: String,
     /// Moves when the definitions or the config may have changed.
     pub definitions: u64,
     /// Moves when a task may have changed.
     pub tasks: u64,
+    /// Moves when an agent has done something.
+    pub agents: u64,
     /// Moves when the result of `check` may have changed.
     pub health: u64,
     /// Why some changes on the disk may go unseen.

@@ -1,20 +1,22 @@
 //! The tasks, as the page shows them.
 
 use serde::{Serialize, Serializer};
-use taskflow_project::tasks::{self, NextAgent, OpenMove, TaskReport};
+use taskflow_project::tasks::{self, OpenMove, TaskReport};
 use taskflow_project::{Error, Workspace};
-use taskflow_schema::{AgentId, Diagnostic, DocName, TaskId};
+use taskflow_schema::{AgentId, Diagnostic, DocName};
 
+use crate::summary::Standing;
 use crate::{HiddenIds, Masked};
 
-/// Every task with its history, and the warnings about damaged task files.
+/// Every task with its history, and the warnings about damaged task files, for a page
+/// that has no server to ask.
 #[derive(Debug, Default, Serialize)]
-#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-pub struct TaskList {
-    #[cfg_attr(feature = "wire-types", schemars(with = "Vec<Task<'static>>"))]
+pub(crate) struct TaskList {
     tasks: Tasks,
     task_warnings: Vec<Masked<Diagnostic>>,
+    #[serde(skip)]
+    pub(crate) damage: Vec<Diagnostic>,
 }
 
 #[derive(Debug, Default)]
@@ -24,47 +26,36 @@ struct Tasks {
 }
 
 /// As `task show --json` gives it, but `next` has only ids, and `turns` the rest.
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 #[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-struct Task<'a> {
+pub struct Task<'a> {
     #[serde(flatten)]
     task: &'a tasks::Task,
+    #[serde(flatten)]
+    standing: Standing<'a>,
     folder: &'a str,
-    terminal: bool,
-    blocked: bool,
-    blockers: &'a [TaskId],
-    waiting: bool,
-    waits_for: Option<tasks::Wait>,
-    awaits_approval: bool,
-    awaits_host: bool,
-    can_land: bool,
     anyone_in_turn: bool,
     next: Vec<&'a AgentId>,
     moves: &'a [OpenMove],
     covers: &'a [DocName],
-    warnings: &'a [Diagnostic],
-    turns: &'a [NextAgent],
-    has_hidden_id: bool,
 }
 
 impl TaskList {
-    /// Those of `workspace`.
-    pub fn of(workspace: &Workspace) -> Result<Self, Error> {
+    pub(crate) fn of(workspace: &Workspace) -> Result<Self, Error> {
         let board = workspace.tasks().list()?;
         let hidden_ids = HiddenIds::among(&board.tasks);
         let task_warnings = board.warnings.iter().map(|it| hidden_ids.shown(it)).collect();
         let tasks = Tasks { reports: board.tasks, hidden_ids };
-        Ok(Self { tasks, task_warnings })
+        Ok(Self { tasks, task_warnings, damage: board.warnings })
     }
 
-    /// Whether it has results of checks, which any edit of a file can make stale.
-    pub fn has_evidence(&self) -> bool {
-        self.tasks.reports.iter().any(|report| !report.task.evidence.is_empty())
+    pub(crate) fn reports(&self) -> &[TaskReport] {
+        &self.tasks.reports
     }
 
     /// The ids among them that the page knows by stand-ins.
-    pub fn hidden_ids(&self) -> &HiddenIds {
+    pub(crate) fn hidden_ids(&self) -> &HiddenIds {
         &self.tasks.hidden_ids
     }
 
@@ -78,25 +69,16 @@ impl TaskList {
 }
 
 impl<'a> Task<'a> {
-    fn of(report: &'a TaskReport) -> Self {
+    /// The whole of the task in `report`.
+    pub fn of(report: &'a TaskReport) -> Self {
         Self {
             task: &report.task,
+            standing: Standing::of(report),
             folder: &report.folder,
-            terminal: report.terminal,
-            blocked: report.blocked,
-            blockers: &report.blockers,
-            waiting: report.waiting,
-            waits_for: report.waits_for,
-            awaits_approval: report.awaits_approval,
-            awaits_host: report.awaits_host,
-            can_land: report.can_land,
             anyone_in_turn: report.anyone_in_turn,
             next: report.next.iter().map(|next| &next.agent).collect(),
             moves: &report.moves,
             covers: &report.covers,
-            warnings: &report.warnings,
-            turns: &report.next,
-            has_hidden_id: report.secret_in_id.is_some(),
         }
     }
 }

@@ -12,7 +12,8 @@ use taskflow_schema::{Flow, TaskId};
 
 use crate::definitions::Shown;
 use crate::{
-    Branch, Definitions, Documents, Masked, Plan, Preview, Report, ServerStatus, TaskList,
+    BoardNews, Branch, Definitions, Documents, Inbox, LiveAgent, Masked, Plan, Preview, Report,
+    ServerStatus, Task,
 };
 
 /// What each query that the page keeps up to date is answered with.
@@ -21,7 +22,10 @@ use crate::{
 #[expect(dead_code, reason = "only its schema is used")]
 struct Answers {
     definitions: Definitions,
-    tasks: TaskList,
+    tasks: BoardNews<'static>,
+    whole_task: Task<'static>,
+    inbox: Inbox,
+    agents: Vec<LiveAgent>,
     health: Report,
     stats: Option<Stats>,
     documents: Documents,

@@ -16,6 +16,8 @@ pub enum Concern {
     Definitions,
     /// The tasks, or the branches on which they are worked.
     Tasks,
+    /// What the agents do. A caller adds the folder for this.
+    Sessions,
     /// The installed files, and what `check` says.
     Installed,
     /// The clone's worktrees, and so the paths that are to be watched.

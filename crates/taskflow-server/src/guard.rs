@@ -11,11 +11,12 @@ use axum::response::Response;
 use taskflow_project::install::Digest;
 use taskflow_project::schema::{Code, Subcommand, hint};
 
+use crate::public_address::PublicAddress;
 use crate::reply::refusal;
 
 pub(crate) const MAX_BODY_BYTES: usize = 8 << 20;
 
-const HEADERS: [(&str, &str); 7] = [
+const HEADERS: [(&str, &str); 8] = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
@@ -27,18 +28,28 @@ const HEADERS: [(&str, &str); 7] = [
     ("cross-origin-opener-policy", "same-origin"),
     ("cross-origin-resource-policy", "same-origin"),
     ("cache-control", "no-store"),
+    // Otherwise a proxy may hold the events back.
+    ("x-accel-buffering", "no"),
 ];
+
+/// What the holder of a token may do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rights {
+    All,
+    /// Read, answer and decide.
+    Decide,
+}
 
 pub(crate) struct Guard {
     port: u16,
     token: String,
+    /// The address of the user's proxy, with its own token.
+    public: Option<(PublicAddress, String)>,
 }
 
 impl Guard {
     pub(crate) fn new(port: u16) -> io::Result<Self> {
-        let mut random = [0; 24];
-        getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
-        Ok(Self { port, token: random.map(|byte| format!("{byte:02x}")).concat() })
+        Ok(Self { port, token: new_token()?, public: None })
     }
 
     /// The token follows the `#`, since a browser sends that part to nobody.
@@ -46,23 +57,52 @@ impl Guard {
         format!("http://127.0.0.1:{}/#token={}", self.port, self.token)
     }
 
-    /// Another site may point its own name at this machine, or post to it from afar.
-    fn is_own(&self, headers: &HeaderMap) -> bool {
-        let host = text(headers, header::HOST).unwrap_or_default();
-        // A browser leaves out the port that HTTP has by default.
-        let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-        ["127.0.0.1", "localhost"].contains(&name)
-            && port.parse() == Ok(self.port)
-            && headers.get_all(header::ORIGIN).iter().all(|from| *from == format!("http://{host}"))
+    pub(crate) fn admit_from(&mut self, address: PublicAddress) -> io::Result<String> {
+        let (address, token) = self.public.insert((address, new_token()?));
+        Ok(format!("{}/#token={token}", address.origin()))
     }
 
-    /// The comparison is of digests, so that its duration says nothing of the token.
-    fn has_token(&self, headers: &HeaderMap) -> bool {
-        let given = text(headers, header::AUTHORIZATION).and_then(|it| it.strip_prefix("Bearer "));
-        given.is_some_and(|it| {
-            Digest::of_file(it.as_bytes()) == Digest::of_file(self.token.as_bytes())
+    fn is_own_host(&self, host: &str) -> bool {
+        // A browser leaves out the port that HTTP has by default.
+        let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+        ["127.0.0.1", "localhost"].contains(&name) && port.parse() == Ok(self.port)
+    }
+
+    /// Another site may point its own name at this machine, or post to it from afar.
+    fn is_local(&self, headers: &HeaderMap) -> bool {
+        let host = text(headers, header::HOST).unwrap_or_default();
+        self.is_own_host(host) && comes_from(headers, &format!("http://{host}"))
+    }
+
+    /// A proxy may keep the host's name, or put this server's in its place.
+    fn is_public(&self, headers: &HeaderMap) -> bool {
+        let host = text(headers, header::HOST).unwrap_or_default();
+        self.public.as_ref().is_some_and(|(address, _)| {
+            (host.eq_ignore_ascii_case(&address.host) || self.is_own_host(host))
+                && comes_from(headers, &address.origin())
         })
     }
+
+    fn rights(&self, headers: &HeaderMap) -> Option<Rights> {
+        let given = text(headers, header::AUTHORIZATION)?.strip_prefix("Bearer ")?;
+        // The comparison is of digests, so that its duration says nothing of the token.
+        let is =
+            |token: &str| Digest::of_file(given.as_bytes()) == Digest::of_file(token.as_bytes());
+        if is(&self.token) && self.is_local(headers) {
+            return Some(Rights::All);
+        }
+        self.public.as_ref().filter(|(_, token)| is(token)).map(|_| Rights::Decide)
+    }
+}
+
+fn new_token() -> io::Result<String> {
+    let mut random = [0; 24];
+    getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(random.map(|byte| format!("{byte:02x}")).concat())
+}
+
+fn comes_from(headers: &HeaderMap, origin: &str) -> bool {
+    headers.get_all(header::ORIGIN).iter().all(|from| from == origin)
 }
 
 impl std::fmt::Debug for Guard {
@@ -79,7 +119,8 @@ pub(crate) async fn admit(
 ) -> Response {
     let length =
         text(request.headers(), header::CONTENT_LENGTH).and_then(|it| it.parse::<u64>().ok());
-    let mut response = if !guard.is_own(request.headers()) {
+    let mut response = if !guard.is_local(request.headers()) && !guard.is_public(request.headers())
+    {
         let help = hint!["Open the address that ", Subcommand::Ui, " printed."];
         let message = "the request is not from the page";
         refusal(StatusCode::FORBIDDEN, Code::ForeignRequest, message, help)
@@ -96,19 +137,27 @@ pub(crate) async fn admit(
     response
 }
 
-/// Refuses a request for data that lacks the token.
+/// Refuses a request for data that lacks a token, and gives any other its [`Rights`].
 pub(crate) async fn require_token(
     State(guard): State<Arc<Guard>>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
-    if guard.has_token(request.headers()) {
+    if let Some(rights) = guard.rights(request.headers()) {
+        request.extensions_mut().insert(rights);
         return next.run(request).await;
     }
     let help =
         hint!["Open the address that ", Subcommand::Ui, " printed. It is new at each start."];
     let message = "the page does not have this server's token";
     refusal(StatusCode::UNAUTHORIZED, Code::NoToken, message, help)
+}
+
+/// The answer to a request that needs more than [`Rights::Decide`].
+pub(crate) fn not_from_afar() -> Response {
+    let message = "this address can only read tasks, answer questions and decide";
+    let help = hint!["Use the page on the machine where ", Subcommand::Ui, " runs."];
+    refusal(StatusCode::FORBIDDEN, Code::ForeignRequest, message, help)
 }
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {

@@ -3,9 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use taskflow_page::{Definitions, HiddenIds, Report, ServerStatus, TaskList};
+use taskflow_page::{Board, Definitions, HiddenIds, Pending, Report, ServerStatus};
 use taskflow_project::fs::Root;
-use taskflow_project::install::Digest;
 use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_project::{Concern, Error, Workspace};
 use tokio::sync::watch;
@@ -15,23 +14,16 @@ use crate::reply::Json;
 #[derive(Debug)]
 pub(crate) struct Live {
     pub(crate) root: Root,
-    key: String,
     is_offline: AtomicBool,
     status: watch::Sender<ServerStatus>,
     /// Reads wait for this, since a change before the watcher starts would go unseen.
     may_read: OnceLock<()>,
     workspace: Cache<Arc<Workspace>>,
     definitions: Cache<Json>,
-    tasks: Cache<ShownTasks>,
+    pending: Cache<Arc<Pending>>,
+    /// With the counter at which it was last updated.
+    board: Mutex<(Option<u64>, Board)>,
     health: Cache<Json>,
-}
-
-/// The list of tasks, as it was last sent.
-#[derive(Debug, Clone)]
-pub(crate) struct ShownTasks {
-    pub(crate) json: Json,
-    hidden_ids: HiddenIds,
-    has_evidence: bool,
 }
 
 /// A value, with the counter at which it was made.
@@ -39,27 +31,18 @@ pub(crate) struct ShownTasks {
 struct Cache<T>(Mutex<Option<(u64, T)>>);
 
 impl Live {
-    pub(crate) fn new(root: Root) -> Self {
-        let key = Digest::of_file(root.path().as_str().as_bytes()).short();
+    pub(crate) fn new(root: Root, status: watch::Sender<ServerStatus>) -> Self {
         Self {
-            status: watch::Sender::new(ServerStatus {
-                key: key.clone(),
-                ..ServerStatus::default()
-            }),
+            status,
             root,
-            key,
             is_offline: AtomicBool::new(false),
             may_read: OnceLock::new(),
             workspace: Cache::empty(),
             definitions: Cache::empty(),
-            tasks: Cache::empty(),
+            pending: Cache::empty(),
+            board: Mutex::default(),
             health: Cache::empty(),
         }
-    }
-
-    /// Hexadecimal digits that stand for the project's folder.
-    pub(crate) fn key(&self) -> &str {
-        &self.key
     }
 
     pub(crate) fn is_offline(&self) -> bool {
@@ -70,8 +53,9 @@ impl Live {
         self.is_offline.store(is_offline, Ordering::Relaxed);
     }
 
-    pub(crate) fn subscribe(&self) -> watch::Receiver<ServerStatus> {
-        self.status.subscribe()
+    /// Moves whenever a task or a branch may have changed.
+    pub(crate) fn task_counter(&self) -> u64 {
+        self.status.borrow().tasks
     }
 
     /// Moves the counters of the parts that depend on `concerns`, so that each is read again.
@@ -79,14 +63,16 @@ impl Live {
         self.status.send_if_modified(|status| {
             let mut is_news = false;
             for concern in concerns {
-                let (definitions, tasks, health) = match concern {
-                    Concern::Definitions => (1, 1, 1),
-                    Concern::Tasks => (0, 1, 0),
-                    Concern::Installed => (0, 0, 1),
+                let (definitions, tasks, agents, health) = match concern {
+                    Concern::Definitions => (1, 1, 1, 1),
+                    Concern::Tasks => (0, 1, 1, 0),
+                    Concern::Sessions => (0, 0, 1, 0),
+                    Concern::Installed => (0, 0, 0, 1),
                     Concern::Worktrees => continue,
                 };
                 status.definitions += definitions;
                 status.tasks += tasks;
+                status.agents += agents;
                 status.health += health;
                 is_news = true;
             }
@@ -123,23 +109,26 @@ impl Live {
         self.definitions.at(counter, || Ok(Json::of(&Definitions::of(&*self.workspace()?))))
     }
 
-    pub(crate) fn tasks(&self) -> Result<ShownTasks, Error> {
-        // No counter moves when an edit to the code makes the result of a check stale.
-        if self.tasks.last().is_some_and(|last| last.has_evidence) {
-            self.tasks.clear();
-        }
+    /// The summaries that a page lacks which has `edition` of them.
+    pub(crate) fn tasks(&self, edition: u64) -> Result<Json, Error> {
         let counter = self.status.borrow().tasks;
-        self.tasks.at(counter, || {
-            let list = TaskList::of(&*self.workspace()?)?;
-            let (hidden_ids, has_evidence) = (list.hidden_ids().clone(), list.has_evidence());
-            Ok(ShownTasks { json: Json::of(&list), hidden_ids, has_evidence })
-        })
+        let (made_at, board) = &mut *self.board.lock().unwrap_or_else(PoisonError::into_inner);
+        if *made_at < Some(counter) {
+            board.update(&*self.workspace()?)?;
+            *made_at = Some(counter);
+        }
+        Ok(Json::of(&board.since(edition)))
     }
 
-    /// The hidden ids of the last list of tasks, since the page has its ids from that list.
+    pub(crate) fn pending(&self) -> Result<Arc<Pending>, Error> {
+        let counter = self.status.borrow().tasks;
+        self.pending.at(counter, || Ok(Arc::new(Pending::of(&*self.workspace()?)?)))
+    }
+
+    /// The hidden ids as they were last read, since the page has its ids from then.
     pub(crate) fn hidden_ids(&self) -> HiddenIds {
-        let last = self.tasks.last().or_else(|| self.tasks().ok());
-        last.map(|last| last.hidden_ids).unwrap_or_default()
+        let last = self.pending.last().or_else(|| self.pending().ok());
+        last.map(|last| last.hidden_ids().clone()).unwrap_or_default()
     }
 
     pub(crate) fn health(&self) -> Result<Json, Error> {
@@ -162,10 +151,6 @@ impl<T: Clone> Cache<T> {
             Some((_, value)) => Ok(value.clone()),
             None => Ok(slot.insert((counter, make()?)).1.clone()),
         }
-    }
-
-    fn clear(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take();
     }
 
     fn last(&self) -> Option<T> {

@@ -27,6 +27,8 @@ pub struct Board {
 pub struct TaskFilter<'a> {
     /// Only those that are neither finished nor cancelled.
     pub open: bool,
+    /// Only those that are [active](TaskReport::is_active).
+    pub active: bool,
     /// Only those that wait for a person.
     pub waiting: bool,
     /// Only those at one of these statuses.
@@ -105,6 +107,11 @@ impl Tasks<'_> {
         Ok(Board { tasks, warnings })
     }
 
+    /// Whether the project has ever had a task. It reads none.
+    pub fn has_any(&self) -> bool {
+        self.store().folders().is_ok_and(|(folders, _)| !folders.is_empty())
+    }
+
     /// The tasks that are neither finished nor cancelled, for each flow that has any.
     pub fn open_by_flow(&self) -> Result<BTreeMap<FlowId, Vec<TaskId>>, TaskError> {
         let mut open: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -144,6 +151,7 @@ impl TaskFilter<'_> {
                     .any(|(event, _)| store.text(&contents, event).is_ok_and(|it| has(&it)))
         };
         (!self.open || report.is_open())
+            && (!self.active || report.is_active())
             && (!self.waiting || report.waiting)
             && self.labels.iter().all(|wanted| task.labels.iter().any(|label| same(label, wanted)))
             && self

@@ -103,7 +103,8 @@ impl Watcher {
         for path in event.paths.iter().filter_map(|path| Utf8Path::from_path(path)) {
             let around = path.ancestors().find_map(|above| folders.get(above));
             let below = at_or_below(files, path).chain(at_or_below(folders, path));
-            for concern in below.map(|(_, concern)| concern).chain(around) {
+            let concerns = below.map(|(_, concern)| concern).chain(around);
+            for concern in concerns.filter(|concern| !is_note(path, **concern)) {
                 news.concerns.insert(*concern);
                 news.paths.insert(path.to_owned());
             }
@@ -161,4 +162,14 @@ fn at_or_below<'a>(
     folder: &'a Utf8Path,
 ) -> impl Iterator<Item = (&'a Utf8PathBuf, &'a Concern)> {
     paths.range(folder.to_owned()..).take_while(move |(path, _)| path.starts_with(folder))
+}
+
+/// Whether `path` is one that a mere look at the tasks may write: a note of taskflow's beside the
+/// events, or a lock or an index of git's.
+fn is_note(path: &Utf8Path, concern: Concern) -> bool {
+    let is_hidden = |name: &str| name.starts_with('.') && ![".taskflow", ".git"].contains(&name);
+    matches!(concern, Concern::Tasks | Concern::Worktrees)
+        && (path.iter().rev().take(2).any(is_hidden)
+            || path.extension() == Some("lock")
+            || path.file_name() == Some("index"))
 }

@@ -14,7 +14,9 @@
 //! ```
 
 mod files;
+mod sessions;
 mod tasks;
 
 pub use files::{News, Unwatched, Watcher};
+pub use sessions::Sessions;
 pub use tasks::TaskWatcher;

@@ -2,17 +2,16 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use camino::Utf8Path;
 use taskflow_project::fs::{FsError, Root};
 use taskflow_project::schema::Diagnostic;
-use taskflow_project::tasks::sessions::{Log, Session, State};
 use taskflow_project::{Concern, Error, Watched, Workspace};
 
 use crate::files::Watcher;
+use crate::sessions::Sessions;
 
 const QUIET: Duration = Duration::from_millis(30);
 
-/// How often the processes of live sessions are looked for. No file tells of a process's death.
+/// How often the processes of live sessions are looked for.
 const PULSE: Duration = Duration::from_millis(500);
 
 /// How often the config's `taskRemote` is asked, and how often, without one, the base is looked at.
@@ -26,10 +25,7 @@ pub struct TaskWatcher {
     workspace: Workspace,
     is_offline: bool,
     files: Watcher,
-    log: Log,
-    sessions: Vec<Session>,
-    /// The sessions that wait or are over, as they were at the last news.
-    standstills: Vec<(String, bool)>,
+    sessions: Sessions,
     refreshed: Option<Instant>,
     warning: Option<Diagnostic>,
 }
@@ -40,17 +36,14 @@ impl TaskWatcher {
         let mut watcher = Self {
             workspace: Workspace::try_from(root.clone())?.offline(is_offline),
             files: Watcher::new(root.path(), QUIET).map_err(FsError::from)?,
-            log: Log::of(root.path()),
+            sessions: Sessions::of(root.path()),
             root,
             is_offline,
-            sessions: Vec::new(),
-            standstills: Vec::new(),
             refreshed: None,
             warning: None,
         };
         watcher.subscribe()?;
-        watcher.sessions = watcher.log.read();
-        watcher.have_sessions_changed();
+        watcher.sessions.look(None);
         Ok(watcher)
     }
 
@@ -75,14 +68,8 @@ impl TaskWatcher {
                 self.refresh(now(), warn);
                 continue;
             }
-            let is_live = self.sessions.iter().any(|it| !it.is_over(it.active));
-            let news =
-                self.files.wait(if is_live { due.min(PULSE) } else { due }).unwrap_or_default();
-            let (of_sessions, others): (Vec<_>, Vec<_>) =
-                news.paths.iter().partition(|path| path.starts_with(self.log.folder()));
-            if !of_sessions.is_empty() {
-                self.sessions = self.log.read();
-            }
+            let patience = if self.sessions.is_any_live() { due.min(PULSE) } else { due };
+            let news = self.files.wait(patience).unwrap_or_default();
             let is_reloaded = news.concerns.contains(&Concern::Definitions);
             // A project that is saved in several steps may not load in between.
             if is_reloaded && let Ok(workspace) = Workspace::try_from(self.root.clone()) {
@@ -91,8 +78,8 @@ impl TaskWatcher {
             if is_reloaded || news.concerns.contains(&Concern::Worktrees) {
                 self.subscribe()?;
             }
-            if self.have_sessions_changed() | others.iter().any(|path| !is_note(path)) | is_reloaded
-            {
+            let is_news = news.concerns.iter().any(|concern| *concern != Concern::Sessions);
+            if self.sessions.look(Some(&news)) || is_news {
                 return Ok(());
             }
         }
@@ -112,27 +99,9 @@ impl TaskWatcher {
         let mut watched = Watched::of(&self.root, Some(&self.workspace));
         watched.files.retain(|_, concern| *concern != Concern::Installed);
         watched.folders.retain(|_, concern| *concern != Concern::Installed);
-        watched.folders.insert(self.log.folder().to_owned(), Concern::Tasks);
+        watched.folders.insert(self.sessions.folder().to_owned(), Concern::Sessions);
         self.files.watch(watched);
         let failure = self.files.take_failure().map(|it| std::io::Error::other(it.cause));
         failure.map_or(Ok(()), |cause| Err(FsError::from(cause).into()))
     }
-
-    fn have_sessions_changed(&mut self) -> bool {
-        self.sessions.iter_mut().for_each(Session::check_pulse);
-        let states = self.sessions.iter().map(|it| (it, it.is_over(it.active)));
-        let still = states.filter(|(it, is_over)| *is_over || it.state == State::Waiting);
-        let mut still: Vec<_> = still.map(|(it, is_over)| (it.id.clone(), is_over)).collect();
-        still.sort();
-        std::mem::replace(&mut self.standstills, still) != self.standstills
-    }
-}
-
-/// Whether `path` is one that a mere look at the tasks may write: a note of taskflow's beside the
-/// events, or a lock or an index of git's.
-fn is_note(path: &Utf8Path) -> bool {
-    let is_hidden = |name: &str| name.starts_with('.') && ![".taskflow", ".git"].contains(&name);
-    path.iter().rev().take(2).any(is_hidden)
-        || path.extension() == Some("lock")
-        || path.file_name() == Some("index")
 }

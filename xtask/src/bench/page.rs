@@ -1,4 +1,4 @@
-//! Times the live page of a large project. The browser's part is `browser-tests/scripts/bench.js`.
+//! Times the live page of a large project, and of ten. The browser's part is in `browser-tests/scripts/`.
 
 use anyhow::Result;
 use taskflow_project::schema::CONFIG_PATH;
@@ -7,6 +7,7 @@ use super::{backlog, content};
 use crate::workspace::{self, Binary, Scratch, write_text};
 
 const SIZE: usize = 1000;
+const PROJECTS: usize = 10;
 
 const CONFIG: &str = r#"{"version": 1, "enforceGates": true,
     "install": ["flow:default", "agent:*", "module:*"]}"#;
@@ -23,5 +24,16 @@ pub(super) fn run(taskflow: &Binary) -> Result<()> {
     }
     workspace::commit_all(&project)?;
     backlog::git(&project, "worktree add --detach ../worktree")?;
-    workspace::run(crate::page::script(taskflow, "bench")?.args([project, worktree]))
+    workspace::run(crate::page::script(taskflow, "bench")?.args([project, worktree]))?;
+
+    let projects = (0..PROJECTS).map(|number| {
+        let project = scratch.path.join(format!("project-{number}"));
+        write_text(&project.join("README.md"), "")?;
+        taskflow.output(&project, &["init"])?;
+        workspace::commit_all(&project)?;
+        (0..SIZE).try_for_each(|n| backlog::copy_task(&model, &project, &format!("task-{n}")))?;
+        Ok(project)
+    });
+    let projects: Vec<_> = projects.collect::<Result<_>>()?;
+    workspace::run(crate::page::script(taskflow, "bench-projects")?.args(projects))
 }

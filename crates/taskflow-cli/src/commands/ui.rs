@@ -1,5 +1,6 @@
 //! `taskflow ui`.
 
+use camino::Utf8PathBuf;
 use taskflow_project::Error;
 
 use crate::context::Context;
@@ -11,6 +12,13 @@ use crate::ui::Exit;
 /// holds a token, with which anyone on this machine could change the project, so do not share it.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
+    /// The projects to show, with one inbox for all [default: this one]
+    #[arg(value_name = "DIR")]
+    folders: Vec<Utf8PathBuf>,
+    /// Also serve your own proxy or tunnel at this https address, for a phone. Its token can only
+    /// read, answer and decide
+    #[arg(long, value_name = "URL")]
+    behind: Option<String>,
     /// The port; 0 takes any free one [default: one that stays the same for this project]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -22,14 +30,38 @@ pub(crate) struct Args {
 impl Args {
     #[cfg(feature = "ui")]
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        use taskflow_project::schema::Value;
+        use taskflow_project::Project;
+        use taskflow_project::schema::{Code, Diagnostic, Value};
+        use taskflow_server::{PublicAddress, Server};
 
         context.actor.may_serve_page()?;
-        let server = taskflow_server::Server::bind(context.root_to_change()?.path(), self.port)?;
-        let server = server.offline(context.is_offline);
-        let url = server.url();
-        context.ui.report(&Value::object([("url", url.as_str().into())]), || format!("{url}\n"));
-        context.ui.aside("Open this address in a browser. Press Ctrl+C to stop the server.\n");
+        let address = self.behind.map(|text| text.parse::<PublicAddress>()).transpose();
+        let address = address.map_err(|error| {
+            Diagnostic::error(Code::Usage, error.to_string())
+                .help("Give `--behind` your proxy's address.")
+        })?;
+        let named = self.folders.iter().map(|folder| context.folder().join(folder));
+        let found: Vec<_> = named.map(|it| (Project::find_root_to_change(&it), it)).collect();
+        let roots = if found.is_empty() {
+            vec![context.root_to_change()?.path().to_owned()]
+        } else if found.iter().all(|(root, _)| root.is_err()) {
+            found.into_iter().map(|(root, _)| root).collect::<Result<_, _>>()?
+        } else {
+            // The page says what is wrong with each, and shows the others.
+            found.into_iter().map(|(root, folder)| root.unwrap_or(folder)).collect()
+        };
+
+        let mut server = Server::bind(&roots, self.port)?.offline(context.is_offline);
+        let (url, behind) = (server.url(), address.map(|it| server.admit_from(it)).transpose()?);
+        let report =
+            Value::object([("url", url.as_str().into()), ("behind", behind.clone().into())]);
+        let lines = [Some(&url), behind.as_ref()].into_iter().flatten().map(|it| format!("{it}\n"));
+        context.ui.report(&report, || lines.collect::<String>());
+        if let Some(code) = behind.as_deref().and_then(PublicAddress::qr_code) {
+            let target = url.split('#').next().unwrap_or_default();
+            context.ui.aside(&format!("{code}\nPoint your proxy at {target}, and scan this.\n"));
+        }
+        context.ui.aside("Open the address in a browser. Press Ctrl+C to stop the server.\n");
         if !self.no_open {
             // A machine without a browser has the address all the same.
             let _ = open::that_detached(&url);

@@ -16,7 +16,11 @@ const INIT: &str = "init --harness claude,cursor,codex,gemini,copilot,opencode";
 fn they_are_explained_and_not_imported_and_leave_with_the_flow() {
     let project = Sandbox::empty();
     project.ok(INIT);
-    assert!(project.ok(&format!("explain {PLUGIN}")).contains("the flows and permissions under `install`"));
+    assert!(
+        project
+            .ok(&format!("explain {PLUGIN}"))
+            .contains("the flows and permissions under `install`")
+    );
     let copy = Sandbox::with_config(r#""install": []"#);
     FILES.iter().for_each(|file| copy.write(file, &project.read(file)));
     for sandbox in [&project, &copy] {

@@ -361,5 +361,8 @@ fn no_file_is_written_for_an_entry_that_was_left_out() {
     assert!(install_mine(&project).contains("`custom:careful` is not installed for Gemini CLI"));
     let ignored = project.git_ok("status --porcelain --ignored --untracked-files=all");
     let written: Vec<_> = ignored.lines().filter(|line| !line.contains(".taskflow/")).collect();
-    assert_eq!(written, ["!! .agents/policies/taskflow-careful.personal.rules", "!! .gemini/commands/standup.toml"]);
+    assert_eq!(
+        written,
+        ["!! .agents/policies/taskflow-careful.personal.rules", "!! .gemini/commands/standup.toml"]
+    );
 }

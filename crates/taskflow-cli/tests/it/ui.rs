@@ -8,8 +8,11 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
-const QUERIES: [&str; 12] = [
+const QUERIES: [&str; 15] = [
     "events",
+    "inbox",
+    "agents",
+    "whole-task?of=plan",
     "definitions",
     "tasks",
     "health",
@@ -35,11 +38,15 @@ const COMMANDS: [&str; 10] = [
     "install",
 ];
 
+const PUBLIC: &str = "https://tasks.example";
+
 /// A running `taskflow ui`, which ends when this is dropped.
 struct Served {
     child: Child,
     host: String,
     token: String,
+    /// The token of the address [`PUBLIC`].
+    public_token: String,
 }
 
 struct Reply {
@@ -51,14 +58,17 @@ struct Reply {
 impl Served {
     /// There is nothing on its `PATH`, and so no Node.
     fn start(project: &Sandbox) -> Self {
-        let mut command = project.command("--json ui --no-open --port 0");
-        let mut child = command.env("PATH", "").stdout(Stdio::piped()).spawn().unwrap();
+        let mut command =
+            project.command(&format!("--json ui --no-open --port 0 --behind {PUBLIC}"));
+        let mut child =
+            command.env("PATH", "").stderr(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap();
         let stdout = BufReader::new(child.stdout.take().unwrap());
         let answer: Value =
             serde_json::Deserializer::from_reader(stdout).into_iter().next().unwrap().unwrap();
         let url = answer["url"].as_str().unwrap().strip_prefix("http://").unwrap();
         let (host, token) = url.split_once("/#token=").unwrap();
-        Self { child, host: host.to_owned(), token: token.to_owned() }
+        let public_token = answer["behind"].as_str().unwrap().split_once('=').unwrap().1.into();
+        Self { child, host: host.to_owned(), token: token.to_owned(), public_token }
     }
 
     fn own_headers(&self) -> String {
@@ -257,4 +267,49 @@ fn a_plan_whose_masked_value_has_changed_is_not_installed() {
     define("horse2");
     let seen = plan.json()["fingerprint"].take();
     assert_eq!(server.post("install", &json!({ "seen": seen })).error_code(), "stale-revision");
+}
+
+#[test]
+fn the_public_address_has_a_token_that_only_reads_and_decides() {
+    let project = Sandbox::empty();
+    for line in ["init", "task new plan", "advance plan --agent taskmaster"] {
+        project.ok(line);
+    }
+    let server = Served::start(&project);
+    let before = project.files();
+    let send = |host: &str, token: &str, request: &str, action: &str| {
+        let headers = format!("Host: {host}\r\nOrigin: {PUBLIC}\r\nAuthorization: Bearer {token}");
+        server.send(request, &headers, &json!({"id": "plan", "action": action}).to_string()).status
+    };
+    for host in ["tasks.example", &server.host] {
+        assert_eq!(send(host, &server.token, "GET /api/inbox", ""), 401);
+        assert_eq!(send(host, &server.public_token, "GET /api/inbox", ""), 200);
+        for command in COMMANDS {
+            let request = format!("POST /api/{command}");
+            assert_eq!(send(host, &server.public_token, &request, "cancel"), 403, "{command}");
+        }
+        assert_eq!(send(host, &server.public_token, "POST /api/new-task", "approve"), 403);
+    }
+    assert_eq!(send("other.example", &server.public_token, "GET /api/inbox", ""), 403);
+    assert_eq!(project.files(), before);
+    assert_eq!(send("tasks.example", &server.public_token, "POST /api/task", "approve"), 200);
+    assert_eq!(project.run("ui --no-open --behind http://tasks.example").code, 2);
+}
+
+#[test]
+fn a_change_sends_only_the_summary_of_its_task() {
+    let project = Sandbox::empty();
+    for line in ["init", "task new a", "task new b", "task new c"] {
+        project.ok(line);
+    }
+    let server = Served::start(&project);
+    let all = server.get("/api/tasks").json();
+    assert!(all["changed"][2]["id"] == "c" && !all.to_string().contains("history"), "{all}");
+    for (id, action) in [("b", "cancel"), ("c", "remove")] {
+        assert_eq!(server.post("task", &json!({"id": id, "action": action})).status, 200);
+    }
+    let news = server.get(&format!("/api/tasks?of={}", all["edition"])).json();
+    let [changed] = &news["changed"].as_array().unwrap()[..] else { panic!("{news}") };
+    assert_eq!((&changed["id"], &changed["revision"]), (&json!("b"), &json!(2)));
+    assert_eq!(news["removed"], json!(["c"]));
 }

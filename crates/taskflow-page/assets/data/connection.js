@@ -3,14 +3,16 @@
 
 /** @import { ServerStatus } from "../types.js" */
 import { redraw } from "../lib/dom.js";
-import { request } from "./server.js";
+import { CHOSEN_PROJECT, request } from "./server.js";
 
 const RETRY_MS = 1000;
 
 export const connection = {
   /** @type {"starting" | "open" | "lost" | "refused"} */
   state: "starting",
-  /** @type {ServerStatus | null} */
+  /** Every project of the server. @type {ServerStatus[]} */
+  projects: [],
+  /** The one that this tab shows. @type {ServerStatus | null} */
   status: null,
   /** Differs for each stream, since a new server counts from zero again. */
   stream: 0,
@@ -42,6 +44,8 @@ export function connect() {
 function hear(news) {
   const key = connection.status?.key;
   Object.assign(connection, news);
+  const isChosen = (/** @type {ServerStatus} */ one) => [one.key, ""].includes(CHOSEN_PROJECT);
+  connection.status = connection.projects.find(isChosen) ?? null;
   // Another project has taken this port, and nothing in memory belongs to it.
   if (key && key !== connection.status?.key) location.reload();
   else redraw();
@@ -61,7 +65,12 @@ async function listen(tell) {
     const events = (rest + chunk.value).split("\n\n");
     rest = events.pop() ?? "";
     const last = events.at(-1)?.replace(/^data:/, "");
-    if (last) tell({ state: "open", status: JSON.parse(last), stream });
+    if (last) tell({ state: "open", projects: JSON.parse(last), stream });
   }
   return "lost";
+}
+
+/** An address of the page, such as `#board`, in the project with `key`. @param {string} key @param {string} address */
+export function inProject(key, address) {
+  return !key || key === connection.status?.key ? address : `?project=${key}${address}`;
 }

@@ -6,22 +6,24 @@ import { isLive } from "./snapshot.js";
 /** What the browser had no room for. It lasts until the tab is closed. @type {Map<string, unknown>} */
 const unstored = new Map();
 
-const prefix = () => `taskflow:${connection.status?.key}:`;
+const prefix = (project = connection.status?.key) => `taskflow:${project}:`;
 
-/** @param {string} name @returns {any} */
-export function kept(name) {
-  if (!isLive || unstored.has(name)) return unstored.get(name) ?? null;
-  return JSON.parse(localStorage.getItem(prefix() + name) ?? "null");
+/** @param {string} name @param {string} [project] The key of another than this tab's. @returns {any} */
+export function kept(name, project) {
+  const key = prefix(project) + name;
+  if (!isLive || unstored.has(key)) return unstored.get(key) ?? null;
+  return JSON.parse(localStorage.getItem(key) ?? "null");
 }
 
-/** @param {string} name @param {unknown} value Nothing is kept of `null`. */
-export function keep(name, value) {
-  unstored.delete(name);
+/** @param {string} name @param {unknown} value Nothing is kept of `null`. @param {string} [project] */
+export function keep(name, value, project) {
+  const key = prefix(project) + name;
+  unstored.delete(key);
   try {
-    if (value === null) localStorage.removeItem(prefix() + name);
-    else localStorage.setItem(prefix() + name, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify(value));
   } catch {
-    unstored.set(name, value);
+    unstored.set(key, value);
   }
 }
 

@@ -1,6 +1,6 @@
 // Finds words in the ids, titles and text of tasks and definitions.
 
-/** @import { Definitions, Shown, Task } from "../types.js" */
+/** @import { Definitions, Shown, Summary } from "../types.js" */
 /** @import { Entry } from "../lib/matching.js" */
 import { redraw } from "../lib/dom.js";
 import { matches, wordsOf } from "../lib/matching.js";
@@ -68,9 +68,9 @@ const definitionEntries = remembering((/** @type {Definitions} */ all) => {
   ];
 });
 
-const taskEntries = remembering((/** @type {Task[]} */ all) =>
+const taskEntries = remembering((/** @type {Summary[]} */ all) =>
   all.map((item) => {
-    const texts = textsIn([item.labels, item.owner, item.history.map((event) => event.note)]);
+    const texts = textsIn([item.labels, item.owner]);
     const lower = texts.map((text) => text.toLowerCase());
     return { item, name: `${item.id} ${item.title}`.toLowerCase(), texts, lower };
   }),

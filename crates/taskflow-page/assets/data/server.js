@@ -2,10 +2,13 @@
 
 /** @import { Diagnostic } from "../types.js" */
 
-/** @typedef {Diagnostic & {task?: string}} Problem With the task that it is about, if any. */
+/** @typedef {Diagnostic & {task?: string | null}} Problem With the task that it is about, if any. */
 
 /** Where the tabs of one address share the token, so that a new one reaches those that are open. */
 export const TOKEN_KEY = "taskflow:token";
+
+/** The key of the project that the address names. An empty one means the server's first. */
+export const CHOSEN_PROJECT = new URLSearchParams(location.search).get("project") ?? "";
 
 /** A request that did not succeed. */
 export class Failure extends Error {
@@ -43,12 +46,17 @@ export function request(path, options) {
 
 /** @param {string} name @param {string} [of] */
 export function get(name, of = "") {
-  return answerOf(request(`${name}?${new URLSearchParams({ of })}`));
+  return answerOf(request(`${name}?${new URLSearchParams({ of, project: CHOSEN_PROJECT })}`));
 }
 
 /** @param {string} name @param {object} body */
-export function post(name, body) {
-  return answerOf(request(name, { method: "POST", body: JSON.stringify(body) }));
+export function post(name, body, project = CHOSEN_PROJECT) {
+  return answerOf(
+    request(`${name}?${new URLSearchParams({ project })}`, {
+      method: "POST",
+      body: JSON.stringify(body),
+    }),
+  );
 }
 
 /** @param {Promise<Response>} sent @returns {Promise<any>} */

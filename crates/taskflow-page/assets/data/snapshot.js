@@ -1,6 +1,7 @@
 // The answers of a page that is one file, and has no server.
 
-/** @import { Answers, Task } from "../types.js" */
+/** @import { Task } from "../types.js" */
+/** @import { Known } from "./summaries.js" */
 
 const text = document.getElementById("model")?.textContent;
 const model = text ? JSON.parse(text) : null;
@@ -8,13 +9,18 @@ const model = text ? JSON.parse(text) : null;
 /** Whether there is a server, through which things can be changed. */
 export const isLive = !model;
 
+/** Through a proxy, which alone has `https`, the server takes only answers and decisions. */
+export const canEdit = isLive && location.protocol !== "https:";
+
 /** When the file was made, if it says. @type {string | null} */
 export const madeAt = model?.madeAt ?? null;
 
-/** @type {{[Name in keyof Answers]?: (of: string) => Answers[Name]}} */
+/** @type {{[Name in keyof Known]?: (of: string) => Known[Name]}} */
 export const SNAPSHOT = {
   definitions: () => model,
   tasks: () => model,
+  "whole-task": (id) => model.tasks.find((/** @type {Task} */ task) => task.id === id),
+  inbox: () => model.inbox,
   health: () => model,
   stats: () => model.stats,
   documents: (id) => own(model.documents, id),
@@ -23,7 +29,12 @@ export const SNAPSHOT = {
     const has = (/** @type {{text: string}} */ it) => it.text.toLowerCase().includes(sought);
     /** @type {Task[]} */
     const tasks = model.tasks;
-    return tasks.map(({ id }) => id).filter((id) => own(model.documents, id).some(has));
+    const notes = (/** @type {Task} */ task) =>
+      task.history.map(({ note = "" }) => ({ text: note }));
+    const found = tasks.filter((task) =>
+      [...own(model.documents, task.id), ...notes(task)].some(has),
+    );
+    return found.map(({ id }) => id);
   },
 };
 

@@ -2,7 +2,7 @@
 
 import { afterDrawing, redraw } from "./dom.js";
 
-/** @typedef {{title: string, body: import("./dom.js").Child}} Screen */
+/** @typedef {{title: string, body: import("./dom.js").Child, isLoading?: boolean}} Screen */
 
 /** @typedef {Record<string, string | null | undefined>} Query */
 

@@ -50,6 +50,11 @@ export function notFound(what, back) {
   return { title: "Not found", body };
 }
 
+/** A screen whose data has not come yet. @param {string} title */
+export function loading(title) {
+  return { title, body: heading("Loading…", null), isLoading: true };
+}
+
 /** `text`, with what stands in backticks as code. @param {string} text */
 export function withCode(text) {
   return text.split("`").map((piece, index) => (index % 2 ? h("code", piece) : piece));

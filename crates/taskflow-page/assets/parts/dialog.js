@@ -72,7 +72,13 @@ export function dialogView() {
     key: dialog.key,
     "aria-labelledby": "dialog-title",
     "data-wide": Boolean(below),
-    mount: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
+    mount(/** @type {HTMLDialogElement} */ element) {
+      element.showModal();
+      // The browser would choose the content itself, if that scrolls.
+      /** @type {HTMLElement | null} */ (
+        element.querySelector(".content :is(input, textarea, select)")
+      )?.focus();
+    },
     oncancel: closeDialog,
   };
   const look = dialog.isDangerous ? "danger" : "primary";

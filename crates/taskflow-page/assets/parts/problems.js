@@ -3,7 +3,7 @@
 /** @import { Problem } from "../data/server.js" */
 import { connection } from "../data/connection.js";
 import { isLive } from "../data/snapshot.js";
-import { allDefinitions, ask, definitions, fullId, tasks } from "../data/store.js";
+import { allDefinitions, ask, definitions, fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { capitalised } from "../lib/format.js";
 import { definitionHref, href } from "../lib/router.js";
@@ -14,13 +14,13 @@ const EDITABLE = /^\.taskflow\/(config\.json$|(modules|agents|flows)\/.*\.(md|js
 /** Every problem of the project and of its tasks, errors first. */
 export function allProblems() {
   const flows = definitions().flows.filter((flow) => flow.installed || flow.source === "project");
+  const isShown = (/** @type {{key: string}} */ { key }) => key === (connection.status?.key ?? "");
   /** @type {Problem[]} */
   const all = [
     ...(connection.status?.warning ? [connection.status.warning] : []),
     ...(ask("health").value?.problems ?? []),
     ...flows.flatMap((flow) => flow.warnings),
-    ...(ask("tasks").value?.taskWarnings ?? []),
-    ...tasks().flatMap((task) => task.warnings.map((warning) => ({ ...warning, task: task.id }))),
+    ...(ask("inbox").value?.projects.find(isShown)?.warnings ?? []),
   ];
   const once = new Map(
     all.map((one) => [JSON.stringify([one.message, one.location, one.task]), one]),

@@ -1,15 +1,15 @@
 // What surrounds every screen: the navigation, the search, and news of the server.
 
 /** @import { Child } from "../lib/dom.js" */
-import { connection } from "../data/connection.js";
+import { connection, inProject } from "../data/connection.js";
 import { isOutOfRoom } from "../data/kept.js";
-import { isLive, madeAt } from "../data/snapshot.js";
-import { ask, definitions } from "../data/store.js";
+import { canEdit, isLive, madeAt } from "../data/snapshot.js";
+import { ask, inboxCount } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { count, dateOf } from "../lib/format.js";
 import { go, href, param, route, setQuery } from "../lib/router.js";
-import { waitingTasks } from "../tasks/standing.js";
 import { button, withCode } from "./bits.js";
+import { select } from "./fields.js";
 import { allProblems, problemList } from "./problems.js";
 
 /** Each section's name, its icon's path, and the screens in it, of which it leads to the first. */
@@ -33,20 +33,38 @@ export function shell(screen) {
   const skip = button("Skip to the content", () => document.querySelector("main")?.focus(), {
     "data-look": "skip",
   });
-  const isReady = Boolean(ask("definitions").value);
-  const brand = h("p.brand", h("strong", isReady ? definitions().project : "taskflow"), state());
+  const brand = h("p.brand", projectSwitch() ?? h("strong", projectName()), state());
   const links = SECTIONS.map(([name, icon, screens]) => {
     const props = {
       href: href(screens.split(" ")[0]),
       "aria-current": screens.split(" ").includes(route.screen),
     };
     const picture = h("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: icon }));
-    return h("a", props, picture, h("span", name), isReady && counter(name));
+    return h("a", props, picture, h("span", name), counter(name));
   });
   return [
     h("header", skip, brand, searchBox(), h("nav", { "aria-label": "Sections" }, links)),
     h("main", { tabindex: -1 }, h("div.news", { role: "alert" }, news()), screen),
   ];
+}
+
+export function projectName() {
+  return connection.status?.name ?? ask("definitions").value?.project ?? "taskflow";
+}
+
+function projectSwitch() {
+  const { projects, status } = connection;
+  if (projects.length < 2) return null;
+  const [, , screens = "inbox"] =
+    SECTIONS.find((it) => it[2].split(" ").includes(route.screen)) ?? [];
+  const open = (/** @type {string} */ key) =>
+    location.assign(inProject(key, href(screens.split(" ")[0])));
+  return select(
+    projects.map(({ key, name }) => [key, name]),
+    status?.key ?? "",
+    open,
+    "Project",
+  );
 }
 
 /** `/` leads to the search from anywhere but a text box. @param {KeyboardEvent} event */
@@ -61,7 +79,12 @@ export function searchKey(event) {
 
 function state() {
   if (!isLive) return h("small", madeAt ? `Read-only, made ${dateOf(madeAt)}` : "Read-only");
-  const words = { starting: "Connecting", open: "Live", lost: "Offline", refused: "Offline" };
+  const words = {
+    starting: "Connecting",
+    open: canEdit ? "Live" : "Live, to read and decide",
+    lost: "Offline",
+    refused: "Offline",
+  };
   return h("small.state", { "data-state": connection.state }, words[connection.state]);
 }
 
@@ -72,19 +95,19 @@ function news() {
   const isFull =
     isOutOfRoom() &&
     h("p.banner", "The browser has no room to keep this draft. Save it before you reload.");
-  const { problems } = ask("definitions").problems.length ? ask("definitions") : ask("tasks");
+  // The inbox names each project that does not load.
+  const { problems } = ask(route.screen === "inbox" ? "inbox" : "definitions");
   return [isFull, problemList(problems, false)];
 }
 
 /** @param {string} section */
 function counter(section) {
-  // Asking for the problems starts a whole check, which would hold up the first screen.
-  if (!ask("definitions").value || !ask("tasks").value) return null;
   /** @param {number} number @param {string} tone @param {string} title */
   const mark = (number, tone, title) =>
     number > 0 && h("span.badge", { "data-tone": tone, title }, number);
-  if (section === "Inbox") return mark(waitingTasks().length, "gate", "Tasks that wait for you");
-  if (section !== "Install") return null;
+  if (section === "Inbox") return mark(inboxCount(), "gate", "Things that need you");
+  // Asking for the problems starts a whole check, which would hold up the first screen.
+  if (section !== "Install" || !ask("definitions").value || !ask("inbox").value) return null;
   const [problems, changes] = [allProblems(), ask("health").value?.changes.length ?? 0];
   if (!problems.length) return mark(changes, "plain", `${count(changes, "change")} to install`);
   const tone = problems[0].severity === "error" ? "bad" : "gate";

@@ -1,21 +1,33 @@
 // Every task, by flow and status.
 
-/** @import { Status, Task } from "../types.js" */
+/** @import { Status, Summary } from "../types.js" */
 import { findTasks } from "../data/search-index.js";
-import { isLive } from "../data/snapshot.js";
+import { canEdit } from "../data/snapshot.js";
 import { ask, tasks } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { href, param, setQuery } from "../lib/router.js";
 import { unique } from "../lib/values.js";
-import { age, badge, button, emptyState, firstOf, heading, tabs } from "../parts/bits.js";
+import {
+  age,
+  badge,
+  button,
+  emptyState,
+  firstOf,
+  heading,
+  loading,
+  section,
+  tabs,
+} from "../parts/bits.js";
 import { select } from "../parts/fields.js";
 import { problemList } from "../parts/problems.js";
 import { newTask, openNextTask, prioritySelect, sync } from "../tasks/actions.js";
+import { agentLine, agentsOn, liveAgents } from "../tasks/agents.js";
 import {
   flowOf,
   isOpen,
   nextCommands,
+  progress,
   statusLabel,
   statusOf,
   taskBadges,
@@ -23,8 +35,12 @@ import {
 } from "../tasks/standing.js";
 
 const CARDS_AT_FIRST = 6;
+const CLOSED_AT_FIRST = 3;
 
-/** @type {[string, string, (task: Task) => unknown][]} */
+/** A cancelled task keeps its status, and would crowd that column. No real status has this id. */
+const CANCELLED = { id: "", title: "Cancelled" };
+
+/** @type {[string, string, (task: Summary) => unknown][]} */
 const STATES = [
   ["", "All tasks", () => true],
   ["open", "Open", isOpen],
@@ -35,9 +51,12 @@ const STATES = [
 ];
 
 export function boardScreen() {
+  const { value, problems } = ask("tasks");
+  if (!value && !problems.length) return loading("Board");
   const shown = filtered();
   const flows = [...Map.groupBy(shown, (task) => task.flow)].sort(
-    ([, a], [, b]) => b.length - a.length,
+    ([first, a], [second, b]) =>
+      b.filter(isOpen).length - a.filter(isOpen).length || first.localeCompare(second),
   );
   const clear = button("Clear the filters", () =>
     setQuery({ q: "", state: "", flow: "", label: "", owner: "" }),
@@ -50,7 +69,8 @@ export function boardScreen() {
       );
   const body = [
     boardHeading("board"),
-    problemList(ask("tasks").value?.taskWarnings ?? []),
+    problemList([...problems, ...(value?.taskWarnings ?? [])]),
+    atWork(),
     tasks().length > 0 && filters(shown.length),
     flows.length ? flows.map(([flow, own]) => lane(flow, own)) : nothing,
   ];
@@ -59,7 +79,7 @@ export function boardScreen() {
 
 /** @param {"board" | "stats"} current */
 export function boardHeading(current) {
-  const actions = isLive && [
+  const actions = canEdit && [
     button("Sync", sync),
     button("Next to start", openNextTask),
     button("New task", newTask, { "data-look": "primary" }),
@@ -71,6 +91,17 @@ export function boardHeading(current) {
       { label: "Statistics", href: href("stats"), isCurrent: current === "stats" },
     ]),
   ];
+}
+
+function atWork() {
+  const rows = liveAgents().map((agent) => {
+    const task = tasks().find(({ id }) => id === agent.task);
+    const place = task
+      ? h("a", { href: href("tasks", task.id) }, task.title)
+      : h("small", `No task, in ${agent.worktree}`);
+    return h("li", { key: agent.id }, place, agentLine(agent));
+  });
+  return rows.length > 0 && section("At work", h("ul.at-work", rows));
 }
 
 function filtered() {
@@ -89,7 +120,7 @@ function filtered() {
 
 /** @param {number} shown */
 function filters(shown) {
-  /** @param {string} name @param {(task: Task) => string[]} valuesOf */
+  /** @param {string} name @param {(task: Summary) => string[]} valuesOf */
   const by = (name, valuesOf) => {
     const values = unique(tasks().flatMap(valuesOf)).sort();
     /** @type {[string, string][]} */
@@ -125,10 +156,13 @@ function filters(shown) {
   );
 }
 
-/** One flow. Only a status with tasks gets a column, and columns wrap, so none is out of sight. @param {string} id @param {Task[]} own */
+/** One flow. Only a status with tasks gets a column, and columns wrap, so none is out of sight. @param {string} id @param {Summary[]} own */
 function lane(id, own) {
   const flow = flowOf({ flow: id });
-  const byStatus = Map.groupBy(own, (task) => task.status);
+  const { kept = [], cancelled = [] } = Object.groupBy(own, (task) =>
+    task.cancelled ? "cancelled" : "kept",
+  );
+  const byStatus = Map.groupBy(kept, (task) => task.status);
   const statuses = unique([
     ...(flow?.statuses ?? []).map((status) => status.id),
     ...byStatus.keys(),
@@ -137,37 +171,54 @@ function lane(id, own) {
     const number = byStatus.get(status.id)?.length ?? 0;
     return h("li", { "data-empty": !number }, statusLabel(status), number);
   });
-  const columns = statuses
-    .filter((status) => byStatus.has(status.id))
-    .map((status) => column(id, status, byStatus.get(status.id) ?? []));
+  /** @param {boolean} areOpen */
+  const columns = (areOpen) =>
+    statuses
+      .filter((status) => byStatus.get(status.id)?.some(isOpen) === areOpen)
+      .map((status) => column(id, status, byStatus.get(status.id) ?? []));
+  const closed = [...columns(false), cancelled.length > 0 && column(id, CANCELLED, cancelled)];
   return h(
     "section",
     { key: id },
     h("h2", flow ? h("a", { href: href("flows", id) }, flow.title) : id),
     h("ol.pipeline", overview),
-    h("div.columns", columns),
+    h("div.columns", columns(true)),
+    h("div.columns.closed", closed),
   );
 }
 
-/** @param {string} flow @param {Status} status @param {Task[]} own */
+/** @param {string} flow @param {Status} status @param {Summary[]} own */
 function column(flow, status, own) {
-  const [shown, more] = firstOf(`column ${flow} ${status.id}`, own, CARDS_AT_FIRST);
+  const isClosed = !own.some(isOpen);
+  const ordered = isClosed
+    ? own.toSorted((a, b) => b.since.localeCompare(a.since))
+    : own.toSorted(
+        (a, b) => Number(!a.claim) - Number(!b.claim) || Number(a.blocked) - Number(b.blocked),
+      );
+  const [shown, more] = firstOf(
+    `column ${flow} ${status.id}`,
+    ordered,
+    isClosed ? CLOSED_AT_FIRST : CARDS_AT_FIRST,
+  );
   const aliases = flowOf({ flow })?.states.filter((state) => state.mapsTo === status.id) ?? [];
   const names = aliases.map((state) => `${state.title} · `);
   const title = h("h3", statusLabel(status), h("small", names, own.length));
   return h("div.column", { key: status.id }, title, h("ul", shown.map(card)), more);
 }
 
-/** @param {Task} task */
+/** @param {Summary} task */
 function card(task) {
-  const last = task.history.at(-1);
-  const priority = isLive && isOpen(task) ? prioritySelect(task) : badge(`P${task.priority}`);
+  const { last, parent } = task;
+  const agents = agentsOn(task.id);
+  const priority = canEdit && isOpen(task) ? prioritySelect(task) : badge(`P${task.priority}`);
   return h(
     "li.card",
     { key: task.id, "data-closed": !isOpen(task) },
+    parent && h("small", "Part of ", h("a", { href: href("tasks", parent) }, parent)),
     h("a", { href: href("tasks", task.id) }, task.title),
     h("div.row", priority, taskBadges(task), task.owner && h("small", task.owner)),
-    last && h("small", `${told(last)}, `, age(last.time)),
-    !task.claim && nextCommands(task, 1),
+    progress(task),
+    agents.length ? agents : last && h("small", `${told(last)}, `, age(last.time)),
+    !task.claim && !task.blocked && nextCommands(task, 1),
   );
 }

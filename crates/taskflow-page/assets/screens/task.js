@@ -1,20 +1,20 @@
 // One task: its documents, changes and history, and all that can be done with it.
 
 /** @import { OpenMove, Task } from "../types.js" */
-import { isLive } from "../data/snapshot.js";
-import { tasks } from "../data/store.js";
+import { canEdit, isLive } from "../data/snapshot.js";
+import { ask, taskOf, tasks } from "../data/store.js";
 import { canvas } from "../flow/canvas.js";
 import { h } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
 import { definitionHref, go, href, param } from "../lib/router.js";
 import {
   age,
-  badge,
   button,
   copyable,
   emptyState,
   facts,
   heading,
+  loading,
   notFound,
   section,
   tabs,
@@ -31,14 +31,17 @@ import {
   removeTask,
   setStatus,
 } from "../tasks/actions.js";
+import { agentsOn } from "../tasks/agents.js";
 import { branchView } from "../tasks/branch.js";
-import { decision, gateSentence } from "../tasks/decision.js";
+import { decision, gateSentence, isAsking, newsSinceLook } from "../tasks/decision.js";
 import { changesSinceApproval, documentsView } from "../tasks/documents.js";
 import { historyView } from "../tasks/history.js";
 import {
+  checkBadge,
   flowOf,
   isOpen,
   nextCommands,
+  progress,
   statusLabel,
   statusOf,
   taskBadges,
@@ -55,8 +58,11 @@ const TABS = [
 
 /** @param {string} id */
 export function taskScreen(id) {
-  const task = tasks().find((one) => one.id === id);
-  if (!task) return notFound(`task ${id}`, href("board"));
+  const task = taskOf(id);
+  if (!task) {
+    const isAnswered = !isLive || ask("whole-task", id).problems.length > 0;
+    return isAnswered ? notFound(`task ${id}`, href("board")) : loading(id);
+  }
   const offered = TABS.filter(([tab]) => isLive || tab !== "changes");
   const [current, name, view] = offered.find(([tab]) => tab === param("tab")) ?? offered[0];
   const links = offered.map(([tab, label]) => ({
@@ -73,18 +79,22 @@ export function taskScreen(id) {
   const about = h("p.row", statusLabel(statusOf(task)), h("span.id", id), taskBadges(task));
   const [gate, latest] = [gateSentence(task), task.history.at(-1)];
   const body = [
-    heading(task.title, about, isLive && button("Edit", () => editTask(task))),
+    heading(task.title, about, canEdit && button("Edit", () => editTask(task))),
     hidden,
     problemList(task.warnings, false),
-    gate &&
+    (gate || isAsking(task)) &&
       h(
         "section.panel.gate",
-        h("h2", "Waiting for your go-ahead"),
+        h("h2", isAsking(task) ? "Waiting for your answer" : "Waiting for your go-ahead"),
         h("p", gate),
+        newsSinceLook(task, task.history),
         latest &&
           h("p.note", { role: "status" }, `Last change: ${told(latest)}, `, age(latest.time), "."),
         changesSinceApproval(task),
-        decision(task),
+        decision(
+          task,
+          task.questions.find(({ answer }) => answer === null),
+        ),
       ),
     h(
       "div.split",
@@ -97,8 +107,9 @@ export function taskScreen(id) {
       h(
         "div.side",
         nextStep(task),
+        parts(task),
         section("Details", details(task)),
-        isLive && section("Manage", manage(task)),
+        canEdit && section("Manage", manage(task)),
       ),
     ),
   ];
@@ -155,8 +166,16 @@ function moveItem(task, move) {
   return h(
     "li.row.top",
     h("span.grow", text),
-    isLive && !isLanding && button("Move", () => advance(task, move), { "aria-label": label }),
+    canEdit && !isLanding && button("Move", () => advance(task, move), { "aria-label": label }),
   );
+}
+
+/** @param {Task} task */
+function parts(task) {
+  const rows = task.subtasks.map(({ id, done }) =>
+    h("li", h("a", { href: href("tasks", id) }, id), done && h("small", " done")),
+  );
+  return rows.length > 0 && section("Parts", progress(task), h("ul", rows));
 }
 
 /** @param {Task} task */
@@ -167,19 +186,12 @@ function details(task) {
     /^https?:\/\//i.test(url)
       ? h("a.block", { href: url, rel: "noreferrer", target: "_blank" }, url)
       : h("span.block", url);
-  const evidence = task.evidence.map(({ check, passed, stale, time }) =>
-    h(
-      "span.block",
-      stale
-        ? badge(`${check} ${passed ? "passed" : "failed"} (stale)`)
-        : badge(`${check} ${passed ? "passed" : "failed"}`, passed ? "good" : "bad"),
-      " ",
-      h("small", age(time)),
-    ),
+  const evidence = task.evidence.map((result) =>
+    h("span.block", checkBadge(result), " ", h("small", age(result.time))),
   );
   return facts([
     ["Flow", h("a", { href: href("flows", task.flow) }, flowOf(task)?.title ?? task.flow)],
-    ["Priority", isLive ? prioritySelect(task) : `P${task.priority}`],
+    ["Priority", canEdit ? prioritySelect(task) : `P${task.priority}`],
     ["Owner", task.owner],
     [
       "Claim",
@@ -191,6 +203,8 @@ function details(task) {
         h("small.block", holder.worktree),
       ],
     ],
+    ["At work", agentsOn(task.id)],
+    ["Part of", task.parent && taskLink(task.parent)],
     ["Branch", task.branch && [task.branch, task.commit && ` at ${task.commit.slice(0, 10)}`]],
     ["Landed as", task.landed?.slice(0, 10)],
     ["Evidence", evidence],

@@ -1,17 +1,27 @@
 // What a person can do with tasks, each as a request or as the dialog that leads to one.
 
-/** @import { OpenMove, Task } from "../types.js" */
+/** @import { OpenMove, Summary, Task } from "../types.js" */
+/** @import { Shown } from "./looked.js" */
 /** @import { Field } from "../parts/fields.js" */
 import { get, post } from "../data/server.js";
-import { askAgain, definitions } from "../data/store.js";
+import { askAgain, askAgainAbout, definitions } from "../data/store.js";
+import { h, redraw } from "../lib/dom.js";
 import { bare, count } from "../lib/format.js";
-import { go, href } from "../lib/router.js";
+import { go, href, route } from "../lib/router.js";
 import { attempt, openDialog } from "../parts/dialog.js";
-import { select } from "../parts/fields.js";
 import { toast } from "../parts/toast.js";
+import { passOwnEvent } from "./looked.js";
 import { flowOf, PRIORITIES } from "./standing.js";
 
 const LISTS = /** @type {const} */ (["labels", "links", "after"]);
+
+/** How long a priority that was reached by key must stay before it is stored. */
+const SETTLE_MS = 1500;
+
+/** The priority that is on its way to being a task's. @type {Map<string, {rank: string, timer: number}>} */
+const unsent = new Map();
+
+let isByKey = false;
 
 /** @type {Field} */
 const NOTE = { label: "Note", control: "prose" };
@@ -28,10 +38,11 @@ const DETAILS = {
   links: { label: "Links", control: "lines", hint: "One on each line." },
 };
 
-/** @param {Task} task @param {string} action @param {object} fields @param {string} done What to say then. */
+/** @param {Shown} task @param {string} action @param {object} fields @param {string} done What to say then. */
 export async function act(task, action, fields, done) {
-  const answer = await post("task", { id: task.id, action, ...fields });
-  await askAgain("tasks");
+  const answer = await post("task", { id: task.id, action, ...fields }, task.project);
+  passOwnEvent(task, answer.history);
+  await askAgainAbout(task.id);
   const isNew = (/** @type {{code: string}} */ one) =>
     !task.warnings.some(({ code }) => code === one.code);
   const warning = answer.warnings?.find(isNew);
@@ -64,7 +75,6 @@ export function newTask() {
     }),
     async submit({ title, body, flow, priority, ...add }) {
       const { id } = await post("new-task", { title, body, flow, priority: +priority, add });
-      await askAgain("tasks");
       go(href("tasks", id));
     },
   });
@@ -103,14 +113,45 @@ export function editTask(task) {
   });
 }
 
-/** @param {Task} task */
+/** Each arrow key changes a select's value, and only the last is meant. @param {Summary} task */
 export function prioritySelect(task) {
-  /** @param {string} rank */
-  const set = (rank) =>
-    attempt("The priority was not changed", () =>
-      act(task, "edit", { priority: +rank }, "Priority changed."),
-    );
-  return select(PRIORITIES, `${task.priority}`, set, `Priority of ${task.title}`);
+  const send = async () => {
+    const chosen = unsent.get(task.id);
+    if (!chosen?.timer) return;
+    clearTimeout(chosen.timer);
+    chosen.timer = 0;
+    if (+chosen.rank !== task.priority) {
+      await attempt("The priority was not changed", async () => {
+        await act(task, "edit", { priority: +chosen.rank }, "Priority changed.");
+        if (route.screen === "board") await askAgain("tasks");
+      });
+    }
+    if (unsent.get(task.id) === chosen) unsent.delete(task.id);
+    redraw();
+  };
+  return h(
+    "select",
+    {
+      value: unsent.get(task.id)?.rank ?? `${task.priority}`,
+      "aria-label": `Priority of ${task.title}`,
+      onpointerdown() {
+        isByKey = false;
+      },
+      onkeydown(event) {
+        isByKey = event.key !== "Enter";
+        if (!isByKey) send();
+      },
+      onchange({ target }) {
+        clearTimeout(unsent.get(task.id)?.timer);
+        unsent.set(task.id, {
+          rank: target.value,
+          timer: setTimeout(send, isByKey ? SETTLE_MS : 0),
+        });
+      },
+      onblur: send,
+    },
+    PRIORITIES.map(([rank, name]) => h("option", { value: rank }, name)),
+  );
 }
 
 /** @param {Task} task @param {OpenMove} move */
@@ -166,11 +207,11 @@ export function claim(task) {
     action: holder ? "Take it over" : "Claim",
     fields: () => ({ name: { label: "For", hint: "By default, your name in git." } }),
     submit: ({ name }) =>
-      act(task, "start", { name, force: Boolean(holder), seen: task.history.length }, "Claimed."),
+      act(task, "start", { name, force: Boolean(holder), seen: task.revision }, "Claimed."),
   });
 }
 
-/** @param {Task} task */
+/** @param {Shown} task */
 export function release(task) {
   openDialog({
     title: "End the claim",

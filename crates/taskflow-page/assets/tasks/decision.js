@@ -1,100 +1,149 @@
 // A person's yes or no at a gate, or their answer to a question.
 
-/** @import { Task } from "../types.js" */
+/** @import { Event, Question } from "../types.js" */
 /** @import { Problem } from "../data/server.js" */
+/** @import { Shown } from "./looked.js" */
 import { keep, kept } from "../data/kept.js";
 import { problemsOf } from "../data/server.js";
 import { isLive } from "../data/snapshot.js";
 import { h, redraw } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
-import { button, copyable } from "../parts/bits.js";
+import { age, button, copyable } from "../parts/bits.js";
 import { refusal } from "../parts/problems.js";
 import { act } from "./actions.js";
-import { closedGates } from "./standing.js";
+import { firstLook, forgetLook, hasChanged, lookAgain } from "./looked.js";
+import { closedGates, told } from "./standing.js";
 
 /** Why the last decision on each task was not taken. @type {Map<string, Problem[]>} */
 const refused = new Map();
 
-/** After a decision the next task slides under the pointer, where a double click would decide it too. */
-const PAUSE_MS = 700;
+/** The tasks on which a decision is under way. @type {Set<string>} */
+const busy = new Set();
 
-let isBusy = false;
+/** @param {Shown} task */
+const keyOf = (task) => `${task.project} ${task.id}`;
 
-/** @param {Task} task */
-export function decision(task) {
-  const gates = closedGates(task);
-  const asks = task.waitsFor === "answer" || task.waitsFor === "advice";
-  if (!gates.length && !task.awaitsApproval && !asks) return null;
+/** @param {Shown} task */
+export function isAsking(task) {
+  return task.waitsFor === "answer" || task.waitsFor === "advice";
+}
+
+/** @param {Shown} task */
+export function needsDecision(task) {
+  return closedGates(task).length > 0 || task.awaitsApproval || isAsking(task);
+}
+
+/**
+ * Each control has the key that stands for it in the inbox as `data-key`.
+ * @param {Shown} task @param {Question | null | undefined} question
+ * @param {(outcome: string) => void} [onDone]
+ */
+export function decision(task, question, onDone) {
+  if (!needsDecision(task)) return null;
+  const asks = isAsking(task);
+  const asked =
+    asks &&
+    h(
+      "p.question",
+      question?.text ?? "Three tries have ended without a move. How should it go on?",
+    );
   const byHand = asks ? `taskflow task answer ${task.id} TEXT` : `taskflow approve ${task.id}`;
-  if (!isLive) return !task.hasHiddenId && copyable(byHand);
+  if (!isLive) return [asked, !task.hasHiddenId && copyable(byHand)];
 
-  const noteName = `decision ${task.id}`;
-  /** @param {string} action @param {string | null} agent @param {string} done */
-  const decide = async (action, agent, done, words = kept(noteName)) => {
-    if (isBusy) return;
-    isBusy = true;
-    refused.delete(task.id);
+  const [key, noteName] = [keyOf(task), `decision ${task.id}`];
+  const { revision: seen, commit } = firstLook(task);
+  /** @param {string} action @param {string} outcome @param {{agent?: string | null, note?: string}} [more] */
+  const decide = async (action, outcome, more) => {
+    if (busy.has(key)) return;
+    busy.add(key);
+    refused.delete(key);
     try {
-      const shown = { seen: task.history.length, commit: task.commit };
-      await act(task, action, { agent, note: words, ...shown }, done);
-      keep(noteName, null);
+      const note = kept(noteName, task.project);
+      await act(task, action, { note, seen, commit, ...more }, outcome);
+      keep(noteName, null, task.project);
+      forgetLook(task);
+      onDone?.(outcome);
     } catch (error) {
-      refused.set(task.id, problemsOf(error));
+      refused.set(key, problemsOf(error));
     }
+    busy.delete(key);
     redraw();
-    setTimeout(() => {
-      isBusy = false;
-      redraw();
-    }, PAUSE_MS);
   };
+  /** @param {string} label @param {string | number | false} shortcut @param {() => unknown} onclick */
+  const choice = (label, shortcut, onclick, isPrimary = false) =>
+    button(label, onclick, {
+      key: label,
+      "data-key": shortcut,
+      "data-look": isPrimary && "primary",
+      "aria-disabled": busy.has(key),
+    });
+  const send = () => (asks ? decide("answer", "Answered.") : decide("reject", "Sent back."));
   const note = h("input", {
     "aria-label": `${asks ? "Answer to" : "Note on"} ${task.title}`,
     placeholder: asks ? "Your answer" : "Note (required to reject)",
-    value: kept(noteName) ?? "",
-    oninput: ({ target }) => keep(noteName, target.value || null),
+    "data-key": "r",
+    value: kept(noteName, task.project) ?? "",
+    oninput: ({ target }) => keep(noteName, target.value || null, task.project),
+    // A note may be meant for an approval, unless the key for rejecting has led here.
+    onkeydown({ key: pressed, isComposing, target }) {
+      const isMeant = asks || /** @type {Element} */ (target).hasAttribute("data-by-key");
+      if (pressed === "Enter" && !isComposing && isMeant) send();
+    },
+    onblur: (/** @type {{target: Element}} */ { target }) => target.removeAttribute("data-by-key"),
   });
-  if (asks) {
-    const question = task.questions.find(({ answer }) => answer === null);
-    /** @param {string} label @param {string} [words] */
-    const reply = (label, words) =>
-      button(label, () => decide("answer", null, "Answered.", words), { "aria-disabled": isBusy });
-    return h(
-      "div.decision",
-      h(
-        "p.remark",
-        question?.text ?? "Three tries have ended without a move. How should it go on?",
-      ),
-      h(
-        "div.row",
-        question?.options.map((option) => reply(option, option)),
-        note,
-        reply("Answer"),
-      ),
-      refusal(refused.get(task.id) ?? []),
-    );
-  }
-  const choices = gates.length ? gates : [{ agent: null, command: null }];
-  const approvals = choices.map(({ agent, command: start }) => {
-    const command = task.awaitsApproval ? `taskflow land ${task.id}` : start;
-    const done = command && !task.hasHiddenId ? `Approved. Next: ${command}` : "Approved.";
-    const label = agent && gates.length > 1 ? `Approve ${bare(agent)}` : "Approve";
-    return button(label, () => decide("approve", agent, done), {
-      key: agent ?? "commit",
-      "data-look": "primary",
-      "aria-disabled": isBusy,
-    });
-  });
-  const reject = button("Reject", () => decide("reject", null, "Sent back."), {
-    "aria-disabled": isBusy,
+
+  const options = (question?.options ?? []).map((option, index) =>
+    choice(option, index + 1, () => decide("answer", `Answered: ${option}`, { note: option })),
+  );
+  const gates = closedGates(task);
+  const approvals = (gates.length ? gates : [{ agent: null, command: null }]).map((gate, index) => {
+    const command = task.awaitsApproval ? `taskflow land ${task.id}` : gate.command;
+    const outcome = command && !task.hasHiddenId ? `Approved. Next: ${command}` : "Approved.";
+    const approve = () => decide("approve", outcome, { agent: gate.agent });
+    if (gates.length < 2) return choice("Approve", "a", approve, true);
+    return choice(`Approve ${bare(gate.agent ?? "")}`, index + 1, approve, true);
   });
   return h(
     "div.decision",
-    h("div.row", note, approvals, reject),
-    refusal(refused.get(task.id) ?? []),
+    asked,
+    asks && h("div.row", options),
+    h("div.row", note, !asks && approvals, choice(asks ? "Answer" : "Reject", false, send)),
+    refusal(refused.get(key) ?? []),
   );
 }
 
-/** What a person's yes allows. @param {Task} task */
+/** What has arrived since the person looked. @param {Shown} task @param {Event[]} events Its newest ones. */
+export function newsSinceLook(task, events) {
+  if (!isLive || !needsDecision(task) || busy.has(keyOf(task)) || !hasChanged(task)) return null;
+  const { revision, commit } = firstLook(task);
+  const count = Math.max(0, task.revision - revision);
+  const items = events
+    .slice(Math.max(0, events.length - count))
+    .map((event) =>
+      h("li", told(event), ", ", age(event.time), event.note && h("p.remark", event.note)),
+    );
+  const seenIt = () => {
+    lookAgain(task);
+    refused.delete(keyOf(task));
+  };
+  return h(
+    "div.banner.news-since",
+    { role: "status" },
+    h(
+      "div.row",
+      h("strong.grow", "Changed since you last looked"),
+      button("I have seen this", seenIt, { "data-key": "s" }),
+    ),
+    h(
+      "ul",
+      count > events.length && h("li", `${count - events.length} earlier events`),
+      items,
+      commit !== (task.commit ?? null) && h("li", `Its commit is now ${task.commit?.slice(0, 10)}`),
+    ),
+  );
+}
+
+/** What a person's yes allows. @param {Shown & {covers: string[]}} task */
 export function gateSentence(task) {
   const ways = closedGates(task).map(
     ({ agent, when }) => bare(agent) + (when ? ` (when ${when})` : ""),

@@ -1,8 +1,8 @@
 // A task's documents, rendered, with their earlier versions.
 
 /** @import { DocumentVersion, Task } from "../types.js" */
-import { isLive } from "../data/snapshot.js";
-import { ask } from "../data/store.js";
+import { canEdit } from "../data/snapshot.js";
+import { ask, askAgain } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { dateOf } from "../lib/format.js";
 import { param, setQuery } from "../lib/router.js";
@@ -13,8 +13,15 @@ import { select } from "../parts/fields.js";
 import { problemList } from "../parts/problems.js";
 import { act } from "./actions.js";
 
+/** What is on the screen, which stays while more is stored. @type {{name: string, versions: number} | null} */
+let reading = null;
+
+export function forgetReading() {
+  reading = null;
+}
+
 /** The one that was stored last, which is the one that a gate is usually about. @param {Task} task */
-export function newestDocument(task) {
+function newestDocument(task) {
   return task.history.findLast(({ event }) => event === "documented")?.name ?? task.docs[0];
 }
 
@@ -30,7 +37,7 @@ export function changesSinceApproval(task) {
 
 /** @param {Task} task */
 export function documentsView(task) {
-  const add = isLive && button("Add a document", () => write(task));
+  const add = canEdit && button("Add a document", () => write(task));
   if (!task.docs.length) {
     return emptyState(
       "No documents yet",
@@ -39,9 +46,12 @@ export function documentsView(task) {
     );
   }
   const { problems } = ask("documents", task.id);
-  const name = task.docs.includes(param("doc")) ? param("doc") : newestDocument(task);
+  const name =
+    [param("doc"), reading?.name ?? ""].find((doc) => task.docs.includes(doc)) ??
+    newestDocument(task);
   const versions = versionsOf(task, name);
-  const shown = versions[+param("version") - 1] ?? versions.at(-1);
+  if (reading?.name !== name || !reading.versions) reading = { name, versions: versions.length };
+  const shown = versions[(+param("version") || reading.versions) - 1] ?? versions.at(-1);
   const isNewest = shown === versions.at(-1);
 
   const names = task.docs.map((doc) =>
@@ -52,12 +62,12 @@ export function documentsView(task) {
   );
   /** @type {[string, string][]} */
   const options = versions.map((version, index) => [
-    index === versions.length - 1 ? "" : `${index + 1}`,
+    `${index + 1}`,
     `Version ${index + 1}, ${version.time ? dateOf(version.time) : "not stored yet"}${version.user ? `, ${version.user}` : ""}`,
   ]);
   const choose = (/** @type {string} */ version) => setQuery({ doc: name, version });
   const edit =
-    isLive &&
+    canEdit &&
     shown &&
     !shown.isMasked &&
     button("Edit", () => write(task, shown), { "aria-label": `Edit ${name}` });
@@ -65,12 +75,18 @@ export function documentsView(task) {
     h(
       "div.row",
       names,
-      shown && select(options.toReversed(), isNewest ? "" : param("version"), choose, "Version"),
+      shown && select(options.toReversed(), `${versions.indexOf(shown) + 1}`, choose, "Version"),
       edit,
       add,
     ),
     problemList(problems),
-    !isNewest && h("p.banner", "This is an earlier version."),
+    !isNewest &&
+      h(
+        "p.banner",
+        { role: "status" },
+        "There is a newer version. ",
+        button("Show it", () => showNewest(name)),
+      ),
     shown?.isMasked &&
       h(
         "p.note",
@@ -103,10 +119,17 @@ function write(task, from) {
       isReady: true,
     }),
     submit: ({ name, text }) =>
-      act(task, "doc", { name, text }, "Stored.").then(() =>
-        setQuery({ doc: null, version: null }),
-      ),
+      act(task, "doc", { name, text }, "Stored.").then(async () => {
+        await askAgain("documents", task.id);
+        showNewest(name);
+      }),
   });
+}
+
+/** @param {string} doc */
+function showNewest(doc) {
+  forgetReading();
+  setQuery({ doc, version: null });
 }
 
 /** @param {Task} task @param {string} [name] */

@@ -2,12 +2,14 @@
 
 /** @import { Task } from "../types.js" */
 import { keep, kept } from "../data/kept.js";
-import { isLive } from "../data/snapshot.js";
+import { canEdit } from "../data/snapshot.js";
 import { h, redraw } from "../lib/dom.js";
 import { age, firstOf } from "../parts/bits.js";
 import { attempt } from "../parts/dialog.js";
 import { act } from "./actions.js";
 import { told } from "./standing.js";
+
+let isSending = false;
 
 /** @param {Task} task */
 export function historyView(task) {
@@ -21,20 +23,23 @@ export function historyView(task) {
       event.note && h("p.remark", event.note),
     ),
   );
-  return [isLive && noteForm(task), h("ol.history", rows), more];
+  return [canEdit && noteForm(task), h("ol.history", rows), more];
 }
 
 /** @param {Task} task */
 function noteForm(task) {
   const name = `note ${task.id}`;
   /** @param {SubmitEvent} event */
-  const onsubmit = (event) => {
+  const onsubmit = async (event) => {
     event.preventDefault();
-    attempt("The note was not added", async () => {
+    if (isSending) return;
+    isSending = true;
+    await attempt("The note was not added", async () => {
       await act(task, "note", { note: kept(name) }, "Note added.");
       keep(name, null);
-      redraw();
     });
+    isSending = false;
+    redraw();
   };
   const input = h("input", {
     required: true,

@@ -1,18 +1,19 @@
-// Desktop notifications about tasks that have begun to wait.
+// Desktop notifications about what has begun to wait.
 
+import { connection, inProject } from "../data/connection.js";
 import { keep, kept } from "../data/kept.js";
 import { isLive } from "../data/snapshot.js";
-import { definitions } from "../data/store.js";
-import { go, href } from "../lib/router.js";
+import { ask } from "../data/store.js";
+import { entriesOf } from "../inbox/slots.js";
+import { href } from "../lib/router.js";
 import { button } from "../parts/bits.js";
 import { toast } from "../parts/toast.js";
-import { lastMove, waitingTasks } from "./standing.js";
 
 /** A pull may bring many tasks at once. */
 const MOST_AT_ONCE = 3;
 
-/** @type {import("../types.js").Task[] | null} */
-let known = null;
+/** @type {import("../types.js").Inbox | undefined} */
+let known;
 
 const isOn = () => kept("notify") === true && Notification.permission === "granted";
 
@@ -29,22 +30,19 @@ export function notifyButton() {
   return button("Notify me", toggle, { "aria-pressed": isOn() ? "true" : "false" });
 }
 
-export function notifyOfNewTasks() {
-  const [before, waiting] = [known, waitingTasks()];
-  known = waiting;
-  if (!before || before === waiting || !isOn()) return;
-  const tagOf = (/** @type {import("../types.js").Task} */ task) =>
-    `${task.id} ${task.status} ${lastMove(task)?.time}`;
-  const old = new Set(before.map(tagOf));
-  for (const task of waiting.filter((one) => !old.has(tagOf(one))).slice(0, MOST_AT_ONCE)) {
+export function notifyOfNewCards() {
+  const [before, inbox] = [known, ask("inbox").value];
+  known = inbox;
+  if (!before || !inbox || before === inbox || !isOn()) return;
+  const old = new Set(entriesOf(before).map(({ key }) => key));
+  const added = entriesOf(inbox).filter(({ key }) => !old.has(key));
+  for (const { key, project, title, card } of added.slice(0, MOST_AT_ONCE)) {
+    const name = connection.projects.find((one) => one.key === project)?.name;
     // The tag makes one notification of those of several tabs.
-    const notice = new Notification(`Waiting for you in ${definitions().project}`, {
-      body: task.title,
-      tag: tagOf(task),
-    });
+    const notice = new Notification(`Waiting for you in ${name}`, { body: title, tag: key });
     notice.onclick = () => {
       focus();
-      go(href("tasks", task.id));
+      location.assign(inProject(project, card ? href("tasks", card.id) : href("inbox")));
     };
   }
 }

@@ -1,10 +1,9 @@
 // Where a task stands, in words and badges.
 
-/** @import { Event, Task } from "../types.js" */
-import { definitions, tasks } from "../data/store.js";
+/** @import { CheckResult, Event, Summary } from "../types.js" */
+import { definitions } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
-import { remembering } from "../lib/values.js";
 import { badge, copyable } from "../parts/bits.js";
 
 /** @type {[string, string][]} */
@@ -13,31 +12,12 @@ export const PRIORITIES = ["urgent", "high", "normal", "low", "lowest"].map((nam
   `P${rank} ${name}`,
 ]);
 
-/** @param {Task} task */
+/** @param {Summary} task */
 export function isOpen(task) {
   return !task.terminal && !task.cancelled;
 }
 
-/** The event that gave the task its status. @param {Task} task */
-export function lastMove(task) {
-  return task.history.findLast((event) => event.to);
-}
-
-/** The most urgent first, and of those the one that has stood longest. @param {Task} a @param {Task} b */
-export function byUrgency(a, b) {
-  const [first, second] = [lastMove(a)?.time ?? "", lastMove(b)?.time ?? ""];
-  return a.priority - b.priority || Number(first > second) - Number(first < second);
-}
-
-const waitingAmong = remembering((/** @type {Task[]} */ all) =>
-  all.filter((task) => task.waiting).sort(byUrgency),
-);
-
-export function waitingTasks() {
-  return waitingAmong(tasks());
-}
-
-/** The agents that wait for a person's go-ahead. @param {Task} task */
+/** The agents that wait for a person's go-ahead. @param {Summary} task */
 export function closedGates(task) {
   return isOpen(task) ? task.turns.filter((turn) => turn.awaitsGate) : [];
 }
@@ -62,22 +42,39 @@ export function statusLabel({ title, color }) {
   return h("span.status", { styles: { "--status": color } }, title);
 }
 
-/** What holds the task up or marks it out. @param {Task} task */
+/** What holds the task up or marks it out. @param {Summary} task */
 export function taskBadges(task, hasGates = true) {
+  // Its open parts show as its progress.
+  const blockers = task.blockers.filter((id) => !task.subtasks.some((part) => part.id === id));
   return [
     hasGates && closedGates(task).map(({ agent }) => badge(`Gate: ${bare(agent)}`, "gate")),
     task.awaitsHost && isOpen(task) && badge("Awaits a merge on the host", "gate"),
     task.waitsFor === "answer" && badge("Asks a question", "gate"),
     task.claim &&
       badge(`${task.claim.abandoned ? "Abandoned" : "Claimed"} by ${task.claim.name}`, "accent"),
-    task.blocked && isOpen(task) && badge(`Blocked by ${task.blockers.join(", ")}`, "bad"),
+    isOpen(task) && blockers.length > 0 && badge(`Blocked by ${blockers.join(", ")}`, "bad"),
     task.cancelled && badge("Cancelled"),
     task.warnings.map(({ code }) => badge(code, "bad")),
     task.labels.map((label) => badge(label)),
   ];
 }
 
-/** What starts the next agents, of which a finished task has none. @param {Task} task */
+/** A result that is not about the present code never looks green. @param {CheckResult} result */
+export function checkBadge({ check, passed, stale }) {
+  const text = `${check} ${passed ? "passed" : "failed"}`;
+  return stale ? badge(`${text} (stale)`) : badge(text, passed ? "good" : "bad");
+}
+
+/** How far its parts have come. @param {Summary} task */
+export function progress({ subtasks }) {
+  const done = subtasks.filter((part) => part.done).length;
+  const bar = h("progress", { max: subtasks.length, value: `${done}`, "aria-hidden": true });
+  return (
+    subtasks.length > 0 && h("small.progress", bar, `${done} of ${subtasks.length} parts done`)
+  );
+}
+
+/** What starts the next agents, of which a finished task has none. @param {Summary} task */
 export function nextCommands(task, most = 3) {
   if (!isOpen(task) || task.hasHiddenId) return [];
   return task.turns

@@ -248,7 +248,7 @@ fn claude_codes_restrictions_are_shared_and_its_grants_are_not() {
     scratch.configure(&["opencode"], &[]);
     let import = scratch.adopt();
     assert_eq!(left(&import), [(SETTINGS, Unrelated), (SETTINGS, Invalid)]);
-    assert_eq!(scratch.text(SETTINGS), text);
+    assert!(scratch.text(SETTINGS).starts_with(&text[..text.len() - 1]), "only a hook is added");
     let installed = scratch.text("opencode.json");
     assert!(installed.contains(".env") && !installed.contains("ls *"), "{installed}");
 
@@ -405,7 +405,7 @@ fn codexs_own_instructions_are_listed() {
 fn a_tool_that_opencode_switches_off_is_denied() {
     let (scratch, _) =
         for_claude(&[("opencode.json", r#"{"tools": {"bash": false, "read": true}}"#)]);
-    assert_eq!(scratch.json(SETTINGS), json(r#"{"permissions": {"deny": ["Bash"]}}"#));
+    assert_eq!(scratch.json(SETTINGS).get("permissions"), Some(&json(r#"{"deny": ["Bash"]}"#)));
 }
 
 #[test]

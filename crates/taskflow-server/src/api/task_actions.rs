@@ -63,6 +63,12 @@ pub(crate) struct Remote {
     remote: Option<String>,
 }
 
+/// Whether `body` is a request that only answers or decides.
+pub(crate) fn is_decision(body: &[u8]) -> bool {
+    let verb = serde_json::from_slice::<Request>(body).ok().and_then(|it| Verb::named(&it.action));
+    matches!(verb, Some(Verb::Approve | Verb::Reject | Verb::Answer | Verb::Comment))
+}
+
 pub(crate) fn act(call: &Call, request: Request) -> Result<Json, Error> {
     let now = (call.now)();
     if request.action == "gather" {

@@ -1,11 +1,22 @@
 //! What the page reads about tasks, beyond their list.
 
-use taskflow_page::{Branch, Documents};
+use taskflow_page::{Branch, Documents, LiveAgent, Task};
 use taskflow_project::Error;
 use taskflow_project::tasks::TaskFilter;
 
 use super::Call;
 use crate::reply::Json;
+
+/// It is read afresh, since no watcher sees the edit that makes a check's result stale.
+pub(crate) fn task(Call { live, .. }: &Call, id: &str) -> Result<Json, Error> {
+    let hidden_ids = live.pending()?.hidden_ids().clone();
+    let report = live.workspace()?.tasks().show(hidden_ids.real(id))?;
+    Ok(Json::of(&hidden_ids.shown(&Task::of(&report))))
+}
+
+pub(crate) fn agents(Call { live, .. }: &Call, _: &str) -> Result<Json, Error> {
+    Ok(Json::of(&live.pending()?.hidden_ids().shown(&LiveAgent::all(&*live.workspace()?))))
+}
 
 pub(crate) fn stats(Call { live, now }: &Call, _: &str) -> Result<Json, Error> {
     Ok(Json::of(&live.hidden_ids().shown(&live.workspace()?.tasks().stats(now())?)))

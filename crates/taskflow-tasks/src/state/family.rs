@@ -34,6 +34,7 @@ pub(crate) type Lookup<'a> = &'a dyn Fn(&TaskKey) -> Option<Rc<Relative>>;
 
 /// A part of a task.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "wire-types", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Subtask {
     /// Its id.

@@ -121,6 +121,11 @@ impl TaskReport {
         !self.terminal && !self.task.cancelled
     }
 
+    /// Whether it is open, or else still has something that a live view must know of.
+    pub fn is_active(&self) -> bool {
+        self.is_open() || self.waiting || !self.warnings.is_empty() || self.secret_in_id.is_some()
+    }
+
     /// Whether nobody works on it.
     pub(crate) fn is_unattended(&self) -> bool {
         self.task.claim.as_ref().is_none_or(|claim| claim.abandoned)
