@@ -80,11 +80,6 @@ impl HookEvent {
     pub fn folder(&self) -> Option<&str> {
         self.folder.as_deref().filter(|folder| !folder.is_empty())
     }
-
-    /// Whether it announces a tool call, which the permissions may concern.
-    pub fn is_call(&self) -> bool {
-        self.attempt.is_some()
-    }
 }
 
 /// What comes before a call's arguments. Only those are the model's, and so can be huge or malformed.

@@ -3,6 +3,7 @@
 #![expect(clippy::disallowed_methods, reason = "a call may name any path")]
 
 use camino::{Utf8Path, Utf8PathBuf};
+use taskflow_git::Repository;
 use taskflow_policy::{Cause, Disk, Effect, Listing, Place, Rule, Spelling, Verdict, judge};
 use taskflow_schema::{Harness, Source};
 
@@ -23,6 +24,11 @@ impl Disk for RealDisk {
         let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
         entries.map(|entry| entry.file_name().to_owned()).collect()
     }
+
+    fn other_roots(&self, root: &Utf8Path) -> Vec<Utf8PathBuf> {
+        let Some(clone) = Repository::around(root) else { return Vec::new() };
+        clone.other_worktrees().iter().map(|top| top.join(clone.prefix())).collect()
+    }
 }
 
 /// The places whose permissions hold for a call. Each path is absolute.
@@ -30,8 +36,10 @@ impl Disk for RealDisk {
 pub struct Guard<'a> {
     /// The agent's folder.
     pub folder: &'a Utf8Path,
-    /// The projects that it is in and was started in, without links.
-    pub roots: &'a [Utf8PathBuf],
+    /// The folder in which it was started.
+    pub start: &'a Utf8Path,
+    /// The nearest project, without links.
+    pub root: Option<&'a Utf8Path>,
     /// The home folder.
     pub home: Option<&'a Utf8Path>,
     /// The folder of the user's global project.
@@ -51,15 +59,22 @@ impl Guard<'_> {
     pub fn answer(&self, event: &HookEvent) -> Option<Answer> {
         let (attempt, harness) = (event.attempt.as_ref()?, event.harness);
         let folder = &self.folder.join(attempt.folder.as_deref().unwrap_or_default());
-        let nearest = self.roots.first().map_or(self.folder, Utf8PathBuf::as_path);
-        let sites = self.roots.iter().map(|root| (root.as_path(), root.as_path()));
+        let here = real(self.folder);
+        let start = if self.start == self.folder { here.clone() } else { real(self.start) };
+        // A project within a project has the rules of both.
+        let others = start.ancestors().take_while(|above| !here.starts_with(above));
+        let sites = here.ancestors().chain(others).map(|root| (root, root));
+        // The user's own rules are about whatever project this is.
+        let nearest = self.root.unwrap_or(&start);
         let mut question = None;
         for (site, root) in sites.chain(self.global.map(|global| (global, nearest))) {
             let Installed { rules, can_ask } = Installed::read(site, harness);
+            if rules.is_empty() {
+                continue;
+            }
             let place = Place { root, folder, home: self.home, disk: &RealDisk };
             // Gemini CLI loads a project's rules only in its top folder.
-            let is_loaded =
-                harness != Harness::Gemini || site != root || is_same(self.folder, root);
+            let is_loaded = harness != Harness::Gemini || site != root || here == root;
             for verdict in attempt.calls.iter().filter_map(|call| judge(&rules, call, &place)) {
                 let has_own_rule = is_loaded && can_ask[verdict.index];
                 match respond(harness, attempt, &rules[verdict.index], &verdict, has_own_rule) {
@@ -72,8 +87,9 @@ impl Guard<'_> {
     }
 }
 
-fn is_same(folder: &Utf8Path, real: &Utf8Path) -> bool {
-    folder == real || folder.canonicalize_utf8().ok() == real.canonicalize_utf8().ok()
+fn real(folder: &Utf8Path) -> Utf8PathBuf {
+    let real = dunce::canonicalize(folder).ok().and_then(|path| path.try_into().ok());
+    real.unwrap_or_else(|| folder.to_owned())
 }
 
 impl Installed {

@@ -33,20 +33,21 @@ import { notifyOfNewCards } from "./tasks/notifications.js";
 /** How often waiting times are brought up to date. */
 const CLOCK_MS = 30_000;
 
-/** @type {Map<string, (id: string) => Screen>} */
 const SCREENS = new Map(
-  Object.entries({
-    inbox: inboxScreen,
-    board: boardScreen,
-    stats: statsScreen,
-    search: searchScreen,
-    install: installScreen,
-    source: sourceScreen,
-    tasks: (id) => (id ? taskScreen(id) : boardScreen()),
-    flows: (id) => (id ? flowScreen(id) : libraryScreen("flow")),
-    agents: (id) => (id ? agentScreen(id) : libraryScreen("agent")),
-    modules: (id) => (id ? moduleScreen(id) : libraryScreen("module")),
-  }),
+  Object.entries(
+    /** @type {Record<string, (id: string) => Screen>} */ ({
+      inbox: inboxScreen,
+      board: boardScreen,
+      stats: statsScreen,
+      search: searchScreen,
+      install: installScreen,
+      source: sourceScreen,
+      tasks: (id) => (id ? taskScreen(id) : boardScreen()),
+      flows: (id) => (id ? flowScreen(id) : libraryScreen("flow")),
+      agents: (id) => (id ? agentScreen(id) : libraryScreen("agent")),
+      modules: (id) => (id ? moduleScreen(id) : libraryScreen("module")),
+    }),
+  ),
 );
 
 function app() {

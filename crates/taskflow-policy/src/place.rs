@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::iter::successors;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use fast_glob::glob_match;
@@ -21,6 +22,9 @@ pub trait Disk {
 
     /// The names in `folder`.
     fn names(&self, folder: &Utf8Path) -> Vec<String>;
+
+    /// The project's folder in each other worktree of its clone. The rules hold there too.
+    fn other_roots(&self, root: &Utf8Path) -> Vec<Utf8PathBuf>;
 }
 
 /// Where a call is made. Every path is absolute.
@@ -43,36 +47,34 @@ impl fmt::Debug for Place<'_> {
 }
 
 impl Place<'_> {
-    /// `path` as it is written, and as links lead, in the form that patterns are compared with.
+    /// `path` as it is written, and after each link on its way, in the form that patterns are
+    /// compared with.
     pub(crate) fn spellings(&self, path: &Utf8Path) -> Vec<String> {
-        let mut spellings = vec![comparable(&self.followed(path, 0))];
-        if path.as_str().len() <= MAX_PATH_BYTES {
-            spellings.push(comparable(&self.followed(path, MAX_LINKS)));
-        }
-        spellings.dedup();
-        spellings
+        let first = Some(path.to_owned());
+        let is_short = |path: &&Utf8PathBuf| path.as_str().len() <= MAX_PATH_BYTES;
+        let steps = successors(first, |path| self.through_first_link(Some(path).filter(is_short)?));
+        steps.take(MAX_LINKS).map(|path| comparable(&path)).collect()
     }
 
-    /// The absolute `path` without `.` and `..`, through at most `links` links.
-    fn followed(&self, path: &Utf8Path, mut links: usize) -> Utf8PathBuf {
-        let (mut reached, mut rest) = (Utf8PathBuf::new(), path.to_owned());
-        'link: loop {
-            let mut parts = rest.components();
-            while let Some(part) = parts.next() {
-                match part {
-                    Utf8Component::CurDir => continue,
-                    Utf8Component::ParentDir => drop(reached.pop()),
-                    _ => reached.push(part),
-                }
-                let may_be_link = links > 0 && !self.root.starts_with(&reached);
-                if may_be_link && let Some(target) = self.disk.link(&reached) {
-                    reached.pop();
-                    (rest, links) = (target.join(parts.as_path()), links - 1);
-                    continue 'link;
-                }
+    /// The absolute `path`, with what its first link holds in the place of that link.
+    fn through_first_link(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
+        let (mut reached, mut parts) = (Utf8PathBuf::new(), path.components());
+        loop {
+            match parts.next()? {
+                Utf8Component::ParentDir => drop(reached.pop()),
+                part => reached.push(part),
             }
-            return reached;
+            if !self.root.starts_with(&reached)
+                && let Some(target) = self.disk.link(&reached)
+            {
+                return Some(reached.with_file_name(target).join(parts.as_path()));
+            }
         }
+    }
+
+    /// The project's root, here and in its other checkouts.
+    pub(crate) fn roots(&self) -> Vec<Utf8PathBuf> {
+        [vec![self.root.to_owned()], self.disk.other_roots(self.root)].concat()
     }
 
     /// The paths that a shell would put for the absolute `glob`. Each name that is looked at uses up
@@ -98,32 +100,25 @@ impl Place<'_> {
         paths
     }
 
-    /// Prepares `pattern` for the paths of this place.
-    pub(crate) fn anchor(&self, pattern: &PathPattern) -> Anchored {
+    /// Prepares `pattern` for the paths of this place, which has `roots`.
+    pub(crate) fn anchor(&self, pattern: &PathPattern, roots: &[Utf8PathBuf]) -> Anchored {
         let glob = pattern.glob.to_lowercase();
         let mut names = glob.split('/').filter(|name| !matches!(*name, "" | ".")).peekable();
-        let mut start = match pattern.base {
-            Base::Anywhere | Base::ProjectRoot => Some(self.root.to_owned()),
-            Base::Home => self.home.map(Utf8Path::to_owned),
-            Base::FileSystemRoot => Some(Utf8PathBuf::from("/")),
+        let is_fixed = |name: &&str| {
+            pattern.base != Base::Anywhere && !name.contains(['*', '?', '[', '{', '\\'])
         };
-        let is_fixed = |name: &&str| !name.contains(['*', '?', '[', '{', '\\']);
-        let mut fixed = String::new();
-        while let Some(name) = names.next_if(|it| pattern.base != Base::Anywhere && is_fixed(it)) {
-            match (name, fixed.rfind('/')) {
-                ("..", Some(last)) => fixed.truncate(last),
-                ("..", None) => drop(start.as_mut().map(Utf8PathBuf::pop)),
-                _ => fixed.extend(["/", name]),
-            }
-        }
+        let fixed = Utf8PathBuf::from_iter(std::iter::from_fn(|| names.next_if(is_fixed)));
         let starts = match pattern.base {
-            Base::Home => start.iter().flat_map(|home| self.spellings(home)).collect(),
-            _ => Vec::from_iter(start.as_deref().map(comparable)),
+            Base::Home => {
+                Vec::from_iter(self.home.iter().flat_map(|it| self.spellings(&it.join(&fixed))))
+            }
+            Base::FileSystemRoot => vec![comparable(&fixed)],
+            _ => roots.iter().map(|root| comparable(&root.join(&fixed))).collect(),
         };
         let any_depth = (pattern.base == Base::Anywhere).then_some("**");
         let rest = Vec::from_iter(any_depth.into_iter().chain(names)).join("/");
         Anchored {
-            starts: starts.into_iter().map(|start| start + &fixed).collect(),
+            starts,
             globs: (!rest.is_empty()).then(|| [format!("/{rest}/**"), format!("/{rest}")]),
         }
     }
@@ -156,13 +151,19 @@ fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     path.strip_prefix(folder).filter(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// `path` with `/` before each name, and in lower case, since Claude Code ignores case. `C:\a` is
-/// `/c/a`.
+/// `path` without `.` and `..`, with `/` before each name, and in lower case, since Claude Code
+/// ignores case. `C:\a` is `/c/a`.
 fn comparable(path: &Utf8Path) -> String {
-    let names = path.components().filter(|part| *part != Utf8Component::RootDir);
-    let names = names.map(|part| match part {
-        Utf8Component::Prefix(drive) => drive.as_str().trim_matches(['\\', '?', ':']),
-        _ => part.as_str(),
-    });
-    names.flat_map(|name| ["/", name]).collect::<String>().to_lowercase()
+    let mut text = String::new();
+    for part in path.components() {
+        match part {
+            Utf8Component::Normal(name) => text.extend(["/", name]),
+            Utf8Component::ParentDir => text.truncate(text.rfind('/').unwrap_or(0)),
+            Utf8Component::Prefix(drive) => {
+                text.extend(["/", drive.as_str().trim_matches(['\\', '?', ':'])])
+            }
+            Utf8Component::RootDir | Utf8Component::CurDir => {}
+        }
+    }
+    text.to_lowercase()
 }

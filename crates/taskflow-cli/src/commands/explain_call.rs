@@ -1,8 +1,9 @@
 //! `taskflow explain --call`.
 
+use camino::Utf8Path;
 use serde::Serialize;
 use taskflow_gate::RealDisk;
-use taskflow_policy::{Call, Effect, Place, judge};
+use taskflow_policy::{Call, Effect, Place, Subject, judge};
 use taskflow_project::fs::Root;
 use taskflow_project::schema::{Harness, HarnessSet, ModuleId, PermissionRule};
 use taskflow_project::{Answer, Error};
@@ -42,7 +43,8 @@ pub(super) fn run(call: &Call, context: &Context) -> Result<Exit, Error> {
     let (folder, user) = (Root::open(context.folder())?, user_folders().ok());
     let (folder, home) = (folder.path(), user.as_ref().map(|user| user.home.as_path()));
     let root = if folder.starts_with(project.root()) { project.root() } else { folder };
-    let verdict = judge(&rules, call, &Place { root, folder, home, disk: &RealDisk });
+    let verdict =
+        judge(&rules, &in_project(call, root), &Place { root, folder, home, disk: &RealDisk });
 
     let effect = verdict.as_ref().map(|verdict| verdict.effect);
     let ground = verdict.map(|verdict| {
@@ -62,6 +64,17 @@ pub(super) fn run(call: &Call, context: &Context) -> Result<Exit, Error> {
     let report = Report { verdict: effect.map_or("none", Effect::key), ground };
     context.ui.report(&report, || report.text(project.config().harnesses));
     Ok(if effect > Some(Effect::Allow) { Exit::No } else { Exit::Done })
+}
+
+/// In a rule, `/db` is the project's. A call that is typed like one means that, unless the system has
+/// a `/db`.
+fn in_project(call: &Call, root: &Utf8Path) -> Call {
+    let Subject::Path(path) = &call.subject else { return call.clone() };
+    let top = path.strip_prefix('/').and_then(|rest| rest.split('/').next());
+    match top.filter(|top| !Utf8Path::new("/").join(top).exists()) {
+        Some(_) => Call::new(&call.tool, Subject::Path(format!("{root}{path}"))),
+        None => call.clone(),
+    }
 }
 
 impl Report {

@@ -46,20 +46,22 @@ fn answer(context: &Context, event: &HookEvent) -> Option<Answer> {
     let folder = here.join(event.folder().filter(|_| context.folder.is_none()).unwrap_or(""));
     let started_in = environment.project_folder().filter(|_| context.folder.is_none());
 
-    // The agent may be in a worktree with tasks of its own, or may have left the project altogether.
-    let mut folders =
-        vec![folder.as_path(), started_in.as_deref().map_or(&here, Utf8Path::new), &here];
-    folders.dedup();
-    let roots = folders.into_iter().filter_map(|folder| Project::find_root(folder).ok());
-    let mut roots: Vec<_> = roots.take(if event.is_call() { 3 } else { 1 }).collect();
-    roots.dedup();
+    let start = started_in.map_or(here.clone(), |start| here.join(start));
 
+    // The agent may be in a worktree with tasks of its own, or may have left the project altogether.
+    let root = [&folder, &start, &here].into_iter().find_map(|it| Project::find_root(it).ok());
     let user = user_folders().ok();
     let global = user.as_ref().and_then(|user| user.project().ok());
     let home = user.as_ref().map(|user| user.home.as_path());
-    let verdict =
-        Guard { folder: &folder, roots: &roots, home, global: global.as_deref() }.answer(event);
-    let (Some(root), None | Some(Answer::Ask { .. })) = (roots.first(), &verdict) else {
+    let verdict = Guard {
+        folder: &folder,
+        start: &start,
+        root: root.as_deref(),
+        home,
+        global: global.as_deref(),
+    }
+    .answer(event);
+    let (Some(root), None | Some(Answer::Ask { .. })) = (&root, &verdict) else {
         return verdict;
     };
 

@@ -68,6 +68,26 @@ fn each_harness_gets_the_same_verdict_whatever_else_is_broken() {
 }
 
 #[test]
+fn the_rules_hold_in_other_worktrees_and_in_a_project_within() {
+    let project = guarded();
+    project.git_ok("init");
+    project.commit();
+    project.git_ok("worktree add trees/a");
+    assert_eq!(on_line(&project, "codex", "touch trees/a/db/a"), "deny");
+
+    project.write("inner/.taskflow/config.json", r#"{"version": 1}"#);
+    let mut inner = event("codex", "shell", &json!({"command": "env git tag"}));
+    inner["cwd"] = json!(project.path("inner"));
+    assert_eq!(
+        decision(&Run::of(
+            project.command("gate").current_dir(project.path("inner")),
+            &inner.to_string()
+        )),
+        "deny"
+    );
+}
+
+#[test]
 fn each_harnesss_tools_are_known() {
     let project = guarded();
     let patch = "*** Begin Patch\n*** Update File: a\n*** Move to: db/a\n*** End Patch";
@@ -168,6 +188,7 @@ fn explain_gives_the_verdict_and_its_rule() {
     let project = guarded();
     for (call, code, verdict, rule) in [
         ("Bash(cd a && git -C .. tag)", 1, "deny", json!("Bash(git tag *)")),
+        ("Edit(/db/a)", 1, "deny", json!("Edit(/db/**)")),
         ("Bash(git push -f)", 1, "ask", json!("Bash(git push *)")),
         ("Bash(ls -l)", 0, "allow", json!("Bash(ls *)")),
         ("Read(README.md)", 0, "none", Value::Null),

@@ -47,14 +47,20 @@ function run([program = "", ...args], event, options) {
       });
     }
     // What a stopped program has started may keep its output open.
-    child.on("exit", (_, signal) => signal && resolve(result));
+    setTimeout(resolve, options.timeout, result).unref();
     child.on("error", () => resolve(result)).on("close", (code) => resolve({ ...result, code }));
     child.stdin.on("error", () => {}).end(JSON.stringify(event));
   }).catch(() => result);
 }
 
-/** @type {(output: string) => Record<string, any>} */
-const answerIn = (output) => (output.startsWith("{") ? JSON.parse(output) : {});
+/** @param {string} output @returns {Record<string, any>} */
+function answerIn(output) {
+  try {
+    return JSON.parse(output) ?? {};
+  } catch {
+    return {};
+  }
+}
 
 /**
  * Gives the answer of `taskflow gate`, which is empty where `taskflow` is missing.
@@ -84,25 +90,53 @@ function matches(pattern, text) {
 /** @type {(wide: Rule, narrow: Rule) => boolean} */
 const covers = (wide, narrow) => matches(wide[0], narrow[0]) && matches(wide[1], narrow[1]);
 
+/** Whether some call may match both. @param {Rule} one @param {Rule} other */
+function mayOverlap(one, other) {
+  return [0, 1].every((part) => {
+    const [a = [], b = []] = [one, other].map((rule) =>
+      (rule[part] ?? "").replace(/ \*$/, "*").split(/[*?]/),
+    );
+    const [[start = "", otherStart = ""], [end = "", otherEnd = ""]] = [0, -1].map((at) => [
+      a.at(at),
+      b.at(at),
+    ]);
+    return (
+      (start.startsWith(otherStart) || otherStart.startsWith(start)) &&
+      (end.endsWith(otherEnd) || otherEnd.endsWith(end))
+    );
+  });
+}
+
+/** @param {Permission | undefined} permission @returns {Rule[]} */
+function rulesOf(permission) {
+  /** @type {<T>(value: string | Record<string, T>) => [string, string | T][]} */
+  const entries = (value) => (typeof value === "string" ? [["*", value]] : Object.entries(value));
+  return entries(permission ?? {}).flatMap(([tool, patterns]) =>
+    entries(patterns).map(([pattern, action]) => /** @type {Rule} */ ([tool, pattern, action])),
+  );
+}
+
 /**
  * Gives `first`, and then the rules of `permission` with a question in each `allow` that `asks`
  * concern. The last rule that matches wins, so a question anywhere else could lift a denial.
  * @param {Rule[]} first
  * @param {Permission | undefined} permission
  * @param {Rule[]} asks
+ * @param {Rule[]} [inherited] The rules that come before all these.
  */
-function withAsks(first, permission, asks) {
-  /** @type {<T>(value: string | Record<string, T>) => [string, string | T][]} */
-  const entries = (value) => (typeof value === "string" ? [["*", value]] : Object.entries(value));
+function withAsks(first, permission, asks, inherited = []) {
   const rules = [...first];
-  for (const [tool, patterns] of entries(permission ?? {})) {
-    for (const [pattern, action] of entries(patterns)) {
-      /** @type {Rule} */
-      const rule = [tool, pattern, action];
-      const concerned = action === "allow" ? asks : [];
-      rules.push(concerned.some((ask) => covers(ask, rule)) ? [tool, pattern, "ask"] : rule);
-      rules.push(...concerned.filter((ask) => covers(rule, ask)));
-    }
+  for (const rule of rulesOf(permission)) {
+    const concerned = asks.filter((ask) => rule[2] === "allow" && mayOverlap(ask, rule));
+    const denials = [...inherited, ...rules].filter(([, , action]) => action === "deny");
+    const following = concerned.filter(
+      (ask) => covers(rule, ask) || !denials.some((denial) => mayOverlap(ask, denial)),
+    );
+    // If a question cannot safely follow the rule, the rule itself asks.
+    rules.push(
+      following.length < concerned.length ? [rule[0], rule[1], "ask"] : rule,
+      ...following,
+    );
   }
 
   /** @type {Record<string, Record<string, string>>} */
@@ -186,7 +220,7 @@ export const Taskflow = async ({ directory }) => {
         );
         agents[name] = {
           ...agents[name],
-          permission: withAsks(lifted, agents[name]?.permission, asks),
+          permission: withAsks(lifted, agents[name]?.permission, asks, rulesOf(config.permission)),
         };
       }
       config.agent = agents;

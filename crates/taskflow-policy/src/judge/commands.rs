@@ -3,7 +3,7 @@
 use super::names::wildcard;
 use super::verdict::{Cause, Spelling};
 use crate::pattern::CommandPattern;
-use crate::shell::{Command, Script, squeezed, unquoted};
+use crate::shell::{Script, squeezed, unquoted};
 
 /// A pattern, in the forms in which it is looked for.
 pub(super) struct Needle<'a> {
@@ -34,7 +34,9 @@ impl<'a> Needle<'a> {
             let spelling = match (is_literal, script.is_simple) {
                 (true, true) => Spelling::Plain,
                 (true, false) => Spelling::Literal,
-                (false, _) if self.matches(command, script) => Spelling::Disguised,
+                (false, _) if bare(self.tidied.as_ref().unwrap_or(self.pattern), &command.text) => {
+                    Spelling::Disguised
+                }
                 (false, _) => return None,
             };
             Some((command, spelling))
@@ -45,17 +47,6 @@ impl<'a> Needle<'a> {
         let across = self.across.as_ref()?;
         let is_found = script.stretches.iter().any(|stretch| wildcard(across, stretch));
         is_found.then_some((Cause::Itself, Spelling::Disguised))
-    }
-
-    fn matches(&self, command: &Command, script: &Script) -> bool {
-        let pattern = self.tidied.as_ref().unwrap_or(self.pattern);
-        // As in `$(which git) tag`: the line names the rule's program, and may have computed it.
-        let guessed = || {
-            let program = pattern.as_str().split(' ').next()?;
-            let is_named = command.has_unknown_program && script.words.contains(program);
-            is_named.then(|| format!("{program} {}", command.text).trim_end().to_owned())
-        };
-        bare(pattern, &command.text) || guessed().is_some_and(|text| bare(pattern, &text))
     }
 
     /// Whether `text`, which is [`unquoted`], has each word of the pattern.

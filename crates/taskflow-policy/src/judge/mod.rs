@@ -6,13 +6,13 @@ mod verdict;
 
 use std::cell::{Cell, OnceCell};
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use self::commands::{Needle, bare};
 pub use self::verdict::{Cause, Spelling, Verdict};
 use crate::call::{Call, Subject};
 use crate::pattern::{CommandPattern, PathPattern};
-use crate::place::{GLOB_CHARACTERS, Place};
+use crate::place::{Anchored, GLOB_CHARACTERS, Place};
 use crate::rule::{Effect, Rule, Uses};
 use crate::shell::{Access, FileUse, Script};
 
@@ -33,6 +33,7 @@ const EDITING_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 /// impl Disk for Empty {
 ///     fn link(&self, _: &Utf8Path) -> Option<Utf8PathBuf> { None }
 ///     fn names(&self, _: &Utf8Path) -> Vec<String> { Vec::new() }
+///     fn other_roots(&self, _: &Utf8Path) -> Vec<Utf8PathBuf> { Vec::new() }
 /// }
 ///
 /// let rules = [Rule::new(Effect::Deny, "Bash(git push *)".parse()?)];
@@ -42,7 +43,13 @@ const EDITING_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn judge(rules: &[Rule], call: &Call, place: &Place<'_>) -> Option<Verdict> {
-    let case = Case { call, place, script: OnceCell::new(), files: OnceCell::new() };
+    let case = Case {
+        call,
+        place,
+        script: OnceCell::new(),
+        files: OnceCell::new(),
+        roots: OnceCell::new(),
+    };
     let of = |effect| rules.iter().enumerate().filter(move |(_, rule)| rule.effect == effect);
     let verdicts = |effect| {
         let case = &case;
@@ -67,6 +74,7 @@ struct Case<'a> {
     place: &'a Place<'a>,
     script: OnceCell<Script>,
     files: OnceCell<Vec<Touched>>,
+    roots: OnceCell<Vec<Utf8PathBuf>>,
 }
 
 /// A path that a call leads to.
@@ -130,10 +138,11 @@ impl Case<'_> {
             cause: Cause::Itself,
             spelling: Spelling::Plain,
         };
-        let mut rules = rules.iter().filter(|(_, rule)| names::is_about_tool(rule, self.call));
+        let rules = rules.iter().filter(|(_, rule)| names::is_about_tool(rule, self.call));
         if let Some((index, _)) = rules.clone().find(|(_, rule)| matches!(rule.uses, Uses::All)) {
             return Some(allowed(*index));
         }
+        // Without any rule, the line need not be parsed.
         rules.clone().next()?;
         let script = Some(self.script(line)).filter(|script| script.is_simple)?;
         let rule_for = |written: &str| {
@@ -142,7 +151,7 @@ impl Case<'_> {
         };
         let found = script.commands.iter().map(|command| rule_for(command.written.as_ref()?));
         let found: Vec<_> = found.collect::<Option<_>>()?;
-        rules.next().and(found.first()).map(|(index, _)| allowed(*index))
+        found.first().map(|(index, _)| allowed(*index))
     }
 
     /// Whether `rule`, which is about files, concerns the call's tool.
@@ -162,9 +171,11 @@ impl Case<'_> {
         let is_governed =
             |access: Access| !is_shell || access.reads() == (rule.text.tool() == "Read");
         let mut files = self.files().iter().filter(|file| is_governed(file.access)).peekable();
-        let anchored = files.peek().map(|_| self.place.anchor(pattern));
+        let anchored = files
+            .peek()
+            .map(|_| self.place.anchor(pattern, self.roots.get_or_init(|| self.place.roots())));
         let found = files.filter(|Touched { path, access, .. }| {
-            let holds = |it: &crate::place::Anchored| *access == Access::Remove && it.lies_in(path);
+            let holds = |it: &Anchored| *access == Access::Remove && it.lies_in(path);
             anchored.as_ref().is_some_and(|it| it.matches(path) || holds(it))
         });
         let found = found.max_by_key(|file| file.spelling);
@@ -177,12 +188,7 @@ impl Case<'_> {
             Subject::Unknown(flaw) => flaw,
             Subject::Command(line) => {
                 let (flaw, text) = self.script(line).unread.as_ref()?;
-                let glob = pattern.glob.to_lowercase();
-                let pieces = glob.split(['/', '*', '?', '[', ']', '{', '}', ',', '\\']);
-                pieces
-                    .max_by_key(|piece| piece.len())
-                    .filter(|it| text.contains(it))
-                    .and(Some(flaw))?
+                Some(flaw).filter(|_| names::may_name(&pattern.glob, text))?
             }
             _ => return None,
         };

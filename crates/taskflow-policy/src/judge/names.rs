@@ -61,3 +61,14 @@ pub(super) fn has_host(url: &str, pattern: &str) -> bool {
     wanted.all(|wanted| labels.next().is_some_and(|label| wildcard(wanted, label)))
         && labels.next().is_some() == domain.is_some()
 }
+
+/// Whether `text`, which is in lower case, has the longest fixed part of `glob`. `process.env` does
+/// not name `.env`.
+pub(super) fn may_name(glob: &str, text: &str) -> bool {
+    let glob = glob.to_lowercase();
+    let pieces = glob.split(['/', '*', '?', '[', ']', '{', '}', ',', '\\']);
+    let piece = pieces.max_by_key(|piece| piece.len()).unwrap_or_default();
+    let starts_a_name = glob.split('/').any(|name| name.starts_with(piece));
+    let mut places = text.match_indices(piece);
+    places.any(|(at, _)| !starts_a_name || !text[..at].ends_with(char::is_alphanumeric))
+}

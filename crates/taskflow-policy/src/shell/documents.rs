@@ -1,11 +1,13 @@
 //! Keeps a here-document in `$(…)` from the parser of words, which would read its quotes and brackets
 //! as syntax. That is how agents write a commit's message.
 
-const SYNTAX: [char; 7] = ['\'', '"', '`', '(', ')', '$', '\\'];
+const SYNTAX: [char; 9] = ['\'', '"', '`', '(', ')', '$', '\\', '{', '['];
 
 /// Characters that Unicode sets aside for a program's inner use.
-const STAND_INS: [char; 7] =
-    ['\u{fdd0}', '\u{fdd1}', '\u{fdd2}', '\u{fdd3}', '\u{fdd4}', '\u{fdd5}', '\u{fdd6}'];
+const STAND_INS: [char; 9] = [
+    '\u{fdd0}', '\u{fdd1}', '\u{fdd2}', '\u{fdd3}', '\u{fdd4}', '\u{fdd5}', '\u{fdd6}', '\u{fdd7}',
+    '\u{fdd8}',
+];
 
 /// `word` with stand-ins in what look like here-documents, if it has any.
 pub(super) fn hidden(word: &str) -> Option<String> {
@@ -27,9 +29,12 @@ pub(super) fn shown(text: &str) -> String {
 
 fn tag_in(line: &str) -> Option<&str> {
     let after = line.split_once("<<")?.1.trim_start_matches(['-', ' ', '\'', '"', '\\']);
-    after.split(|c: char| !c.is_alphanumeric() && c != '_').next().filter(|tag| !tag.is_empty())
+    after
+        .split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c))
+        .next()
+        .filter(|tag| !tag.is_empty())
 }
 
-fn swapped(text: &str, from: [char; 7], to: [char; 7]) -> String {
+fn swapped(text: &str, from: [char; 9], to: [char; 9]) -> String {
     text.chars().map(|c| from.iter().position(|one| *one == c).map_or(c, |at| to[at])).collect()
 }

@@ -1,8 +1,10 @@
 //! Reads a line of shell for the commands that it runs and the files that it names.
 
 mod arguments;
+mod braces;
 mod documents;
 mod files;
+mod scope;
 mod script;
 mod walk;
 mod words;
@@ -16,7 +18,7 @@ use camino::Utf8Path;
 
 pub(crate) use self::files::patched_files;
 pub use self::script::Flaw;
-pub(crate) use self::script::{Access, Command, FileUse, Script, squeezed, unquoted};
+pub(crate) use self::script::{Access, FileUse, Script, squeezed, unquoted};
 use self::script::{MAX_BRACKETS, MAX_BYTES, MAX_SUBSTITUTIONS};
 use self::walk::Walk;
 
@@ -34,7 +36,7 @@ impl Script {
         if line.len() > MAX_BYTES {
             return Self::unread(Flaw::TooLong, line);
         }
-        if is_too_deep(line) {
+        if is_too_deep(documents::hidden(line).as_deref().unwrap_or(line)) {
             return Self::unread(Flaw::TooDeep, line);
         }
         let (text, home) = (line.to_owned(), home.map(ToString::to_string));
@@ -46,7 +48,8 @@ impl Script {
     }
 }
 
-/// Counts brackets without regard to quotes, since it must not parse.
+/// Counts brackets without regard to quotes, since it must not parse. What it misses meets the
+/// limit of time.
 fn is_too_deep(line: &str) -> bool {
     let (mut open, mut substitutions, mut previous) = (Vec::new(), 0, 0);
     line.bytes().any(|byte| {

@@ -1,6 +1,5 @@
 //! What a line of shell does, as far as its text shows.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use camino::Utf8PathBuf;
@@ -12,6 +11,15 @@ pub(super) const MAX_SUBSTITUTIONS: usize = 8;
 
 /// Stands in a word for what only running the line would show. No real argument can hold it.
 pub(super) const UNKNOWN: char = '\0';
+
+/// Parts a value into words.
+pub(super) const BREAK: char = '\u{1}';
+
+/// Marks a word whose `*`, `?` or `[` was quoted, and so is no glob.
+pub(super) const QUOTED: char = '\u{2}';
+
+/// Stands for any temporary folder, which lies in no project.
+pub(super) const TEMPORARY: &str = "/tmp/_";
 
 /// Why a call could not be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,8 +63,6 @@ pub(crate) struct Script {
     pub(crate) files: Vec<FileUse>,
     /// Each line and each pipeline, [`squeezed`].
     pub(crate) stretches: Vec<String>,
-    /// The last name of each word, if some program is not known.
-    pub(crate) words: HashSet<String>,
     /// Whether it is only commands of literal words, joined by `;`, `&&`, `||` and `|`.
     pub(crate) is_simple: bool,
     /// Why a part could not be read, and the whole line, [`unquoted`].
@@ -70,7 +76,6 @@ pub(crate) struct Command {
     pub(crate) text: String,
     /// Its very text, if it is in the line's own list, and nothing stands before it.
     pub(crate) written: Option<String>,
-    pub(crate) has_unknown_program: bool,
 }
 
 #[derive(Debug)]
@@ -110,8 +115,7 @@ impl Command {
         let is_unknown = |word: &String| !word.is_empty() && word.chars().all(|c| c == UNKNOWN);
         let known = words.iter().filter(|word| !is_unknown(word)).map(String::as_str);
         Self {
-            text: known.collect::<Vec<_>>().join(" ").replace(UNKNOWN, ""),
-            has_unknown_program: words.first().is_some_and(is_unknown),
+            text: known.collect::<Vec<_>>().join(" ").replace([UNKNOWN, QUOTED], ""),
             written,
             words,
         }
@@ -120,7 +124,7 @@ impl Command {
     /// The command as one would type it, with `…` for what is not known.
     pub(crate) fn plain(&self) -> String {
         let words = self.words.iter().map(|word| {
-            let word = word.replace(UNKNOWN, "…");
+            let word = word.replace(UNKNOWN, "…").replace(QUOTED, "");
             let is_bare = |c: char| c.is_alphanumeric() || "-_./:=+,@%…".contains(c);
             let is_bare = !word.is_empty() && word.chars().all(is_bare);
             if is_bare { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
@@ -136,5 +140,5 @@ pub(crate) fn unquoted(text: &str) -> String {
 
 /// `text` without quotes and blank space.
 pub(crate) fn squeezed(text: &str) -> String {
-    text.replace(|c: char| c.is_whitespace() || "\"'\\\0".contains(c), "")
+    text.replace(|c: char| c.is_whitespace() || ['"', '\'', '\\', UNKNOWN, QUOTED].contains(&c), "")
 }

@@ -1,38 +1,35 @@
 //! Follows a line through its lists, loops and substitutions.
 //!
-//! Every branch counts as taken, and every folder that the line may be in counts as its own.
-
-use std::collections::HashMap;
+//! Every branch counts as taken.
 
 use brush_parser::ast::{
     self, AndOr, AssignmentName, AssignmentValue, CommandPrefixOrSuffixItem as Item,
     CompoundCommand, CompoundList, IoFileRedirectKind, IoFileRedirectTarget, IoRedirect,
     RedirectList, SeparatorOperator,
 };
-use brush_parser::{parse_tokens, uncached_tokenize_str};
-use camino::{Utf8Path, Utf8PathBuf};
+use brush_parser::{Token, parse_tokens, uncached_tokenize_str};
+use camino::Utf8Path;
 
 use super::arguments::is_listed;
 use super::files;
+use super::scope::{Folders, Variables, known};
 use super::script::{
-    Access, Command, FileUse, Flaw, MAX_BYTES, MAX_SUBSTITUTIONS, Script, UNKNOWN, squeezed,
-    unquoted,
+    Access, BREAK, Command, FileUse, Flaw, MAX_BYTES, MAX_SUBSTITUTIONS, QUOTED, Script, UNKNOWN,
+    squeezed, unquoted,
 };
 use super::words::{Expansion, parser_options};
 use super::wrappers::{self, Inner};
 
 /// How much text a line may come to, with each turn of its loops and each form of its commands.
 const ALLOWANCE: usize = 16 * MAX_BYTES;
-const MAX_FOLDERS: usize = 8;
 
 type Walked<T = ()> = Result<T, Flaw>;
 
 pub(super) struct Walk {
     script: Script,
     flaw: Option<Flaw>,
-    variables: HashMap<String, String>,
-    /// The folders that the line may be in, from the one that it starts in.
-    folders: Vec<Utf8PathBuf>,
+    variables: Variables,
+    folders: Folders,
     /// The characters of the whole line, while the walk is in its own list.
     source: Option<Vec<char>>,
     /// How many substitutions, shells and wrappers the walk is in.
@@ -45,8 +42,8 @@ impl Walk {
         let mut walk = Self {
             script: Script { is_simple: !line.contains("\\\n"), ..Script::default() },
             flaw: None,
-            variables: home.map(|home| ("HOME".to_owned(), home)).into_iter().collect(),
-            folders: vec![Utf8PathBuf::new()],
+            variables: Variables::new(home),
+            folders: Folders::new(),
             source: Some(line.chars().collect()),
             depth: 0,
             allowance: ALLOWANCE,
@@ -55,10 +52,6 @@ impl Walk {
         let mut script = walk.script;
         script.is_simple &= flaw.is_none();
         script.unread = flaw.map(|flaw| (flaw, unquoted(line)));
-        if script.commands.iter().any(|command| command.has_unknown_program) {
-            let is_in_name = |c: char| c.is_alphanumeric() || "-_.".contains(c);
-            script.words = unquoted(line).split(|c| !is_in_name(c)).map(String::from).collect();
-        }
         script
     }
 
@@ -72,7 +65,17 @@ impl Walk {
         self.script.stretches.push(squeezed(line));
         let options = parser_options();
         let tokens = uncached_tokenize_str(line, &options.tokenizer_options());
-        let program = tokens.ok().and_then(|tokens| parse_tokens(&tokens, &options).ok());
+        // The parser panics at a file descriptor that is too large.
+        let is_huge = |pair: &[Token]| {
+            let is_number = pair[0].to_str().bytes().all(|byte| byte.is_ascii_digit());
+            let touches = pair[0].location().end.index == pair[1].location().start.index;
+            is_number
+                && touches
+                && pair[0].to_str().len() > 9
+                && pair[1].to_str().starts_with(['<', '>'])
+        };
+        let tokens = tokens.ok().filter(|tokens| !tokens.windows(2).any(is_huge));
+        let program = tokens.and_then(|tokens| parse_tokens(&tokens, &options).ok());
         program.ok_or(Flaw::Syntax)?.complete_commands.iter().try_for_each(|list| self.list(list))
     }
 
@@ -81,6 +84,14 @@ impl Walk {
         let source = self.source.take();
         let outcome = step(self);
         self.source = source;
+        outcome
+    }
+
+    /// Runs `step` as another process, whose `cd` ends with it.
+    fn apart(&mut self, step: impl FnOnce(&mut Self) -> Walked) -> Walked {
+        let folders = self.folders.clone();
+        let outcome = step(self);
+        self.folders = folders;
         outcome
     }
 
@@ -106,10 +117,15 @@ impl Walk {
     fn list(&mut self, list: &CompoundList) -> Walked {
         for ast::CompoundListItem(chain, separator) in &list.0 {
             self.script.is_simple &= matches!(separator, SeparatorOperator::Sequence);
+            let before = self.folders.clone();
             self.pipeline(&chain.first)?;
-            for AndOr::And(pipeline) | AndOr::Or(pipeline) in &chain.additional {
+            for link @ (AndOr::And(pipeline) | AndOr::Or(pipeline)) in &chain.additional {
+                if matches!(link, AndOr::Or(_)) {
+                    self.folders.or(&before);
+                }
                 self.pipeline(pipeline)?;
             }
+            self.folders.or(&before);
         }
         Ok(())
     }
@@ -136,7 +152,7 @@ impl Walk {
     /// Gives the words of a simple command. `piped` is the text known to go in, and then out.
     fn command(&mut self, command: &ast::Command, piped: &mut Vec<String>) -> Walked<Vec<String>> {
         let (compound, redirects) = match command {
-            ast::Command::Simple(simple) => return self.simple(simple, piped),
+            ast::Command::Simple(simple) => return self.with_each_value(simple, piped),
             ast::Command::Compound(compound, redirects) => (Some(compound), redirects),
             ast::Command::Function(function) => (Some(&function.body.0), &function.body.1),
             ast::Command::ExtendedTest(test, redirects) => {
@@ -156,7 +172,7 @@ impl Walk {
     fn compound(&mut self, compound: &CompoundCommand) -> Walked {
         let lists: Vec<&CompoundList> = match compound {
             CompoundCommand::BraceGroup(group) => vec![&group.list],
-            CompoundCommand::Subshell(subshell) => vec![&subshell.list],
+            CompoundCommand::Subshell(it) => return self.apart(|walk| walk.list(&it.list)),
             CompoundCommand::WhileClause(it) | CompoundCommand::UntilClause(it) => {
                 vec![&it.0, &it.1.list]
             }
@@ -201,7 +217,7 @@ impl Walk {
         values.extend(values.is_empty().then(|| UNKNOWN.into()));
         for value in values {
             self.spend(value.len())?;
-            self.variables.insert(clause.variable_name.clone(), value);
+            self.variables.replace(&clause.variable_name, value);
             self.list(&clause.body.list)?;
         }
         Ok(())
@@ -216,9 +232,28 @@ impl Walk {
         let value = step(&mut expansion);
         self.script.is_simple &= expansion.is_literal;
         for line in expansion.lines {
-            self.deeper(|walk| walk.line(&line))?;
+            self.apart(|walk| walk.deeper(|walk| walk.line(&line)))?;
         }
         self.past_syntax(value)
+    }
+
+    /// Walks `simple` with the newest values of its variables, and then with their earlier ones.
+    fn with_each_value(
+        &mut self,
+        simple: &ast::SimpleCommand,
+        piped: &mut Vec<String>,
+    ) -> Walked<Vec<String>> {
+        if self.variables.age > 0 {
+            return self.simple(simple, piped);
+        }
+        self.variables.has_earlier.set(false);
+        let words = self.simple(simple, piped)?;
+        while self.variables.has_earlier.replace(false) {
+            self.variables.age += 1;
+            self.apart(|walk| walk.simple(simple, &mut Vec::new()).map(drop))?;
+        }
+        self.variables.age = 0;
+        Ok(words)
     }
 
     fn simple(
@@ -241,7 +276,13 @@ impl Walk {
             .filter(|(name, _)| is_listed("export declare local readonly typeset", name));
         for assignment in assignments.iter().chain(exports.into_iter().flat_map(|it| it.1)) {
             self.spend(assignment.len())?;
-            self.variables.extend(assignment.split_once('=').map(|(n, v)| (n.into(), v.into())));
+            if let Some((name, value)) =
+                assignment.split_once('=').filter(|_| self.variables.age == 0)
+            {
+                let list = value.strip_prefix('(').and_then(|list| list.strip_suffix(')'));
+                let list = list.map(|list| list.replace(' ', &BREAK.to_string()));
+                self.variables.assign(name, list.unwrap_or(value.to_owned()));
+            }
         }
         self.script.is_simple &= simple.prefix.is_none();
         self.run(words.clone(), self.written(simple), piped)?;
@@ -362,34 +403,29 @@ impl Walk {
             self.touch(&path, access)?;
         }
         if is_listed("cd pushd", &program) {
-            let folder = words.iter().find(|word| !word.starts_with('-'));
-            self.enter(&folder.or(self.variables.get("HOME")).cloned().unwrap_or_default());
+            let folder = words.iter().map(String::as_str).find(|word| !word.starts_with('-'));
+            self.folders.enter(folder.or(self.variables.get("HOME")).unwrap_or_default());
         }
-        for inner in wrappers::inner(&program, words, input) {
-            match inner {
-                Inner::Folder(folder) => self.enter(&folder),
-                Inner::Command(words) => self.deeper(|walk| walk.run(words, None, input))?,
-                Inner::Line(line) => self.inner_line(&line)?,
-                Inner::Input => input.iter().try_for_each(|line| self.inner_line(line))?,
-            }
+        let run_inner = |walk: &mut Self| {
+            wrappers::inner(&program, words, input).into_iter().try_for_each(|inner| match inner {
+                Inner::Folder(folder) => {
+                    walk.folders.enter(&folder);
+                    Ok(())
+                }
+                Inner::Command(words) => walk.deeper(|walk| walk.run(words, None, input)),
+                Inner::Line(line) => walk.inner_line(&line),
+                Inner::Input => input.iter().try_for_each(|line| walk.inner_line(line)),
+            })
+        };
+        if is_listed("eval command builtin", &program) {
+            run_inner(self)
+        } else {
+            self.apart(run_inner)
         }
-        Ok(())
     }
 
     fn inner_line(&mut self, line: &str) -> Walked {
-        self.deeper(|walk| walk.line(&line.replace(UNKNOWN, "${_}")))
-    }
-
-    /// `cd` may fail, or be in a subshell, so the earlier folders stay.
-    fn enter(&mut self, folder: &str) {
-        let (folder, _) = known(folder);
-        let entered: Vec<_> = self.folders.iter().map(|from| from.join(&folder)).collect();
-        for folder in entered {
-            if !self.folders.contains(&folder) && folder.as_str().len() < 4096 {
-                self.folders.push(folder);
-            }
-        }
-        self.folders.drain(1..1 + self.folders.len().saturating_sub(MAX_FOLDERS));
+        self.deeper(|walk| walk.line(&line.replace(UNKNOWN, "${_}").replace(QUOTED, "")))
     }
 
     fn touch(&mut self, word: &str, access: Access) -> Walked {
@@ -397,24 +433,18 @@ impl Walk {
         if path.is_empty() {
             return Ok(());
         }
-        let access = if access == Access::Remove && !is_whole { Access::Write } else { access };
-        let count = if Utf8Path::new(&path).is_absolute() { 1 } else { self.folders.len() };
+        let count = if Utf8Path::new(&path).is_absolute() { 1 } else { self.folders.0.len() };
         for index in 0..count {
             self.spend(path.len())?;
+            // A guess goes by names alone. `rm *` would hit something in any folder.
+            let is_sure = is_whole && index == 0;
             self.script.files.push(FileUse {
-                path: self.folders[index].join(&path),
-                written: word.replace(UNKNOWN, "…"),
-                access,
-                is_glob: is_whole && access != Access::Look,
+                path: self.folders.0[index].join(&path),
+                written: word.replace(UNKNOWN, "…").replace(QUOTED, ""),
+                access: if access == Access::Remove && !is_sure { Access::Write } else { access },
+                is_glob: is_sure && access != Access::Look && !word.contains(QUOTED),
             });
         }
         Ok(())
     }
-}
-
-/// A path without what is not known of it, and whether that is all of it. A start that is not
-/// known, such as `$PWD/`, is taken for the present folder.
-fn known(path: &str) -> (String, bool) {
-    let rest = path.strip_prefix(UNKNOWN).map_or(path, |rest| rest.trim_start_matches('/'));
-    (rest.replace(UNKNOWN, "_"), !path.contains(UNKNOWN))
 }

@@ -1,21 +1,11 @@
 //! Expands a word as far as the line's own text shows its value.
 
-use std::collections::HashMap;
-
 use brush_parser::ParserOptions;
-use brush_parser::word::{
-    self, BraceExpressionMember, BraceExpressionOrText, Parameter, ParameterExpr, WordPiece,
-    WordPieceWithSource,
-};
+use brush_parser::word::{self, Parameter, ParameterExpr, WordPiece, WordPieceWithSource};
 
-use super::documents;
-use super::script::{Flaw, MAX_BYTES, UNKNOWN};
-
-/// Parts an unquoted variable's value into words.
-const BREAK: char = '\u{1}';
-
-/// How many words one pair of braces may come to.
-const MAX_ALTERNATIVES: usize = 1024;
+use super::scope::Variables;
+use super::script::{BREAK, Flaw, MAX_BYTES, QUOTED, TEMPORARY, UNKNOWN};
+use super::{braces, documents};
 
 /// The parser panics at some words that start with `~`, so [`Expansion::fields`] reads that.
 pub(super) fn parser_options() -> ParserOptions {
@@ -24,7 +14,7 @@ pub(super) fn parser_options() -> ParserOptions {
 
 /// The expansion of some words.
 pub(super) struct Expansion<'a> {
-    variables: &'a HashMap<String, String>,
+    variables: &'a Variables,
     /// The lines that a shell runs to expand them.
     pub(super) lines: Vec<String>,
     /// Whether a shell has nothing to do but take quotes away.
@@ -32,17 +22,17 @@ pub(super) struct Expansion<'a> {
 }
 
 impl<'a> Expansion<'a> {
-    pub(super) fn new(variables: &'a HashMap<String, String>) -> Self {
+    pub(super) fn new(variables: &'a Variables) -> Self {
         Self { variables, lines: Vec::new(), is_literal: true }
     }
 
     /// The arguments that `word` comes to.
     pub(super) fn fields(&mut self, word: &str) -> Result<Vec<String>, Flaw> {
+        let at_home = word.strip_prefix('~').filter(|it| it.is_empty() || it.starts_with('/'));
+        let text =
+            self.parsed(at_home.map(|it| format!("\"$HOME\"{it}")).as_deref().unwrap_or(word))?;
         let mut fields = Vec::new();
-        for word in alternatives(word)? {
-            let at_home = word.strip_prefix('~').filter(|it| it.is_empty() || it.starts_with('/'));
-            let text =
-                self.parsed(&at_home.map(|rest| format!("\"$HOME\"{rest}")).unwrap_or(word))?;
+        for text in braces::expanded(&text)? {
             let is_split = text.contains(BREAK);
             let kept = text.split(BREAK).filter(|field| !(is_split && field.is_empty()));
             fields.extend(kept.map(String::from));
@@ -52,7 +42,7 @@ impl<'a> Expansion<'a> {
 
     /// The value of `word`, where it is not split.
     pub(super) fn text(&mut self, word: &str) -> Result<String, Flaw> {
-        Ok(self.parsed(word)?.replace(BREAK, " "))
+        Ok(braces::unmarked(&self.parsed(word)?).replace(BREAK, " "))
     }
 
     /// The value of a here-document or of arithmetic, in which quotes are text.
@@ -67,7 +57,7 @@ impl<'a> Expansion<'a> {
     fn parsed(&mut self, word: &str) -> Result<String, Flaw> {
         if !word.contains(['$', '`', '"', '\'', '\\']) {
             self.is_literal &= !word.contains(['*', '?', '[', '{', '~', '#', '^']);
-            return Ok(word.to_owned());
+            return Ok(braces::marked(word));
         }
         let parse = |word: &str| word::parse(word, &parser_options()).map_err(|_| Flaw::Syntax);
         if let Some(hidden) = &documents::hidden(word)
@@ -100,8 +90,9 @@ impl<'a> Expansion<'a> {
                 WordPiece::Text(text) if text == "$" && after.starts_with(['(', '{']) => {
                     return Err(Flaw::Syntax);
                 }
-                WordPiece::Text(text) | WordPiece::SingleQuotedText(text) => text.clone(),
-                WordPiece::EscapeSequence(text) => text.chars().skip(1).collect(),
+                WordPiece::Text(text) if !is_quoted => braces::marked(text),
+                WordPiece::Text(text) | WordPiece::SingleQuotedText(text) => quoted(text),
+                WordPiece::EscapeSequence(text) => quoted(text.get(1..).unwrap_or_default()),
                 WordPiece::AnsiCQuotedText(text) => unescaped(text),
                 WordPiece::DoubleQuotedSequence(inner)
                 | WordPiece::GettextDoubleQuotedSequence(inner) => {
@@ -130,11 +121,13 @@ impl<'a> Expansion<'a> {
     }
 
     fn output_of(&mut self, line: String) -> String {
-        let echoed = line
-            .trim()
-            .strip_prefix("echo ")
-            .filter(|rest| rest.chars().all(|c| c.is_alphanumeric() || "./_ ".contains(c)));
-        let output = echoed.map_or(UNKNOWN.into(), String::from);
+        let is_plain =
+            |text: &&str| text.chars().all(|c| c.is_alphanumeric() || "./_- ".contains(c));
+        let printers = ["echo ", "which ", "command -v "];
+        let printed = printers.iter().find_map(|start| line.trim().strip_prefix(start));
+        let output =
+            printed.filter(is_plain).or(line.trim().starts_with("mktemp").then_some(TEMPORARY));
+        let output = output.map_or(UNKNOWN.into(), String::from);
         self.lines.push(line);
         output
     }
@@ -142,7 +135,11 @@ impl<'a> Expansion<'a> {
     /// The value of a variable, which is `written` so.
     fn value(&mut self, expression: &ParameterExpr, written: &str) -> Result<String, Flaw> {
         let known = |parameter: &Parameter| match parameter {
-            Parameter::Named(name) => self.variables.get(name).cloned(),
+            Parameter::Named(name)
+            | Parameter::NamedWithIndex { name, .. }
+            | Parameter::NamedWithAllIndices { name, .. } => {
+                self.variables.get(name).map(String::from)
+            }
             _ => None,
         };
         let value = match expression {
@@ -161,48 +158,9 @@ impl<'a> Expansion<'a> {
     }
 }
 
-/// The words that the braces in `word` make.
-fn alternatives(word: &str) -> Result<Vec<String>, Flaw> {
-    let may_have_any = word.contains('{') && (word.contains(',') || word.contains(".."));
-    let parsed = may_have_any.then(|| word::parse_brace_expansions(word, &parser_options()));
-    match parsed {
-        Some(Ok(Some(parts))) => product(&parts),
-        _ => Ok(vec![word.to_owned()]),
-    }
-}
-
-fn product(parts: &[BraceExpressionOrText]) -> Result<Vec<String>, Flaw> {
-    let mut words = vec![String::new()];
-    for part in parts {
-        let mut endings = Vec::new();
-        match part {
-            BraceExpressionOrText::Text(text) => endings.push(text.clone()),
-            BraceExpressionOrText::Expr(members) => {
-                for member in members {
-                    endings.extend(match member {
-                        BraceExpressionMember::Child(parts) => product(parts)?,
-                        // The ends stand for all.
-                        BraceExpressionMember::NumberSequence { start, end, .. } => {
-                            vec![start.to_string(), end.to_string()]
-                        }
-                        &BraceExpressionMember::CharSequence { start, end, .. } => {
-                            let letters = start.min(end)..=start.max(end);
-                            letters.filter(char::is_ascii_alphabetic).map(String::from).collect()
-                        }
-                    });
-                }
-            }
-        }
-        if words.len() * endings.len() > MAX_ALTERNATIVES {
-            return Err(Flaw::Intricate);
-        }
-        let last = endings.pop().unwrap_or_default();
-        words = Vec::from_iter(words.into_iter().flat_map(|word| {
-            let others: Vec<_> = endings.iter().map(|ending| format!("{word}{ending}")).collect();
-            others.into_iter().chain([word + &last])
-        }));
-    }
-    Ok(words)
+/// `text`, marked if a shell would take it for a glob without its quotes.
+fn quoted(text: &str) -> String {
+    text.chars().chain(text.contains(['*', '?', '[']).then_some(QUOTED)).collect()
 }
 
 /// The text that `$'…'` stands for.

@@ -12,6 +12,7 @@ fn an_unread_line_is_refused_only_if_it_has_a_rules_words() {
     for (frame, flaw) in [
         ("echo 'open; @".to_owned(), Flaw::Syntax),
         ("if @".to_owned(), Flaw::Syntax),
+        ("echo 99999999999>a; @".to_owned(), Flaw::Syntax),
         (format!("{}@", "true; ".repeat(30_000)), Flaw::TooLong),
         (nested("( ", " )", 10_000), Flaw::TooDeep),
         (nested("echo \"$(", ")\"", 9), Flaw::TooDeep),
@@ -41,7 +42,8 @@ fn nesting_that_only_the_parser_sees_does_not_overflow_its_stack() {
 
 #[test]
 fn a_long_line_within_the_limit_is_read_to_its_end() {
-    let line = format!("{}git tag", "echo a 'b c';\n".repeat(2_000));
+    let json = format!("{}1,2{}", "{\"a\":".repeat(50), "}".repeat(50));
+    let line = format!("{}echo {json}; git tag", "echo a 'b c';\n".repeat(2_000));
     let found = verdict(&rules("deny Bash(git tag *)"), &shell(&line));
     assert_eq!(found.unwrap().cause, Cause::Command("git tag".to_owned()));
 }

@@ -18,7 +18,9 @@ const FILES: [&str; 6] = [
     "/app/db/migrations/1",
     "/app/link",
 ];
-const LINKS: [(&str, &str); 5] = [
+const LINKS: [(&str, &str); 7] = [
+    ("/alias", "app"),
+    ("/app/vault", "/elsewhere"),
     ("/app/link", "db/migrations"),
     ("/app/envlink", "/app/.env"),
     ("/app/dangling", "link/none"),
@@ -36,6 +38,10 @@ impl Disk for Imagined {
     fn names(&self, folder: &Utf8Path) -> Vec<String> {
         let below = FILES.iter().filter_map(|file| Utf8Path::new(file).strip_prefix(folder).ok());
         below.filter_map(|path| Some(path.iter().next()?.to_owned())).collect()
+    }
+
+    fn other_roots(&self, _: &Utf8Path) -> Vec<Utf8PathBuf> {
+        vec!["/app/trees/a".into(), "/twin".into()]
     }
 }
 

@@ -60,8 +60,9 @@ fn lifts_no_denial(project: &Project<'_>) -> Result<()> {
         take_made(project, &tried, &[])?;
     }
 
-    project.write("opencode.json", "{}")?;
+    project.write("opencode.json", r#"{"permission": {"bash": {"* yes": "allow"}}}"#)?;
     project.with_taskflow(|| install_rules(project, lists))?;
+    project.unattended(&["Go on."], &[shell("touch asked yes")])?;
     for (agent, made) in [("plan", &[][..]), ("build", &["held"])] {
         project.unattended(
             &["--auto", "--agent", agent, "Go on."],
