@@ -220,7 +220,8 @@ fn a_rule_that_claude_code_has_in_another_spelling_is_not_added() {
         "db_*": "deny", "webfetch": "ask"}}"#;
     let (scratch, import) = for_claude(&[(SETTINGS, ours), ("opencode.json", theirs)]);
     assert_eq!(files(&import), ["modules/permissions/restrictions.json"]);
-    assert_eq!(scratch.text(SETTINGS), ours);
+    // Only the guard's hook follows.
+    assert!(scratch.text(SETTINGS).starts_with(&ours[..ours.len() - 1]));
     assert!(!scratch.text("opencode.json").contains("yarn:"));
 }
 

@@ -142,11 +142,11 @@ fn a_later_rule_of_the_users_that_lifts_a_denial_in_opencode_is_named() {
 #[test]
 fn an_ask_never_lifts_a_denial_of_the_users_in_opencode() {
     let scratch = Scratch::with_harnesses(&["opencode"]);
-    scratch.write(OPENCODE, r#"{"permission": {"bash": {"git push *": "deny"}}}"#);
+    let users = r#"{"permission": {"bash": {"git push *": "deny"}}}"#;
+    scratch.write(OPENCODE, users);
     scratch.module("rules", r#""kind": "permissions", "ask": ["Bash(git *)"]"#);
-    assert!(scratch.refused().contains("outranked-rule"));
-    // As the error says.
-    let both = r#""kind": "permissions", "ask": ["Bash(git *)"], "deny": ["Bash(git push *)"]"#;
-    scratch.module("rules", both);
     assert!(scratch.install().warnings.is_empty());
+    // In that file the last rule wins, so the plugin puts the question before the user's rules.
+    assert_eq!(scratch.text(OPENCODE), users);
+    assert!(scratch.text(".opencode/taskflow.json").contains("git *"));
 }
