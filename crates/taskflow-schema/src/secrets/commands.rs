@@ -16,6 +16,9 @@ const MAX_QUOTINGS: usize = 12;
 const OPERATORS: [char; 8] = ['\n', ';', '&', '|', '(', ')', '<', '>'];
 const OPEN_HEADERS: [&str; 3] = ["accept", "content-type", "user-agent"];
 
+/// Flags that may stand last among others, as in `-su`, or directly before their value.
+const VALUE_FLAGS: [&str; 3] = ["-H", "-u", "-e"];
+
 /// Programs that take a password after a flag that means something else to others.
 const PASSWORD_FLAGS: [(&str, &str); 5] =
     [("mysql", "-p"), ("mysqldump", "-p"), ("sshpass", "-p"), ("login", "-p"), ("redis-cli", "-a")];
@@ -51,6 +54,8 @@ pub(super) struct Arguments {
     is_adapter: bool,
     /// Whether the line is the wrapper that gives a server its `env`.
     is_wrapper: bool,
+    /// Whether the command sets a setting, as `aws configure set NAME VALUE` does.
+    is_setter: bool,
     quotings: usize,
 }
 
@@ -68,6 +73,7 @@ impl Arguments {
         let program = word.rsplit('/').next().unwrap_or_default();
         let flag = PASSWORD_FLAGS.iter().find(|(name, _)| *name == program);
         self.password_flag = flag.map(|(_, flag)| *flag).or(self.password_flag);
+        self.is_setter |= word == "set";
         self.is_adapter |= program == "taskflow.sh";
         word.trim_end_matches(',').clone_into(&mut self.previous);
     }
@@ -78,8 +84,19 @@ impl Arguments {
         if self.is_adapter || runs_it.iter().any(|flag| flag.eq_ignore_ascii_case(previous)) {
             return in_quoted_line(word, self.quotings + 1);
         }
+        let previous = last_flag_in(previous);
+        if let Some(flag) =
+            VALUE_FLAGS.into_iter().find(|it| word.starts_with(it) && word.contains([':', '=']))
+        {
+            let value = Some(&word[flag.len()..]).filter(|value| !value.starts_with('-'));
+            let spans = value.map(|value| self.in_word(flag, value)).unwrap_or_default();
+            if !spans.is_empty() {
+                return shifted(spans, flag.len());
+            }
+        }
         let is_flag = word.starts_with("--") || word.starts_with('-') && word.len() == 2;
-        let takes_secret = previous.starts_with('-') && hints_at_secret(previous)
+        let takes_secret = (previous.starts_with('-') || self.is_setter)
+            && hints_at_secret(previous)
             || self.password_flag == Some(previous);
         if takes_secret && !is_flag && !word.starts_with("$(") {
             return in_named(word);
@@ -114,6 +131,14 @@ impl Arguments {
     }
 }
 
+pub(super) fn last_flag_in(word: &str) -> &str {
+    let is_cluster = word.strip_prefix('-').is_some_and(|letters| {
+        letters.len() <= 5 && letters.chars().all(|c| c.is_ascii_alphabetic())
+    });
+    let last = VALUE_FLAGS.into_iter().find(|flag| is_cluster && word.ends_with(&flag[1..]));
+    last.filter(|_| !hints_at_secret(word)).unwrap_or(word)
+}
+
 /// Whether `name=value` is code that fetches a value, or an argument such as Python's `key=len`.
 fn is_computed(name: &str, value: &str) -> bool {
     let sources = ["$(", "`", "os.environ", "os.getenv", "process.env", "args.", "self."];
@@ -134,10 +159,25 @@ fn in_quoted_line(text: &str, quotings: usize) -> Spans {
     for command in commands(text) {
         let mut arguments = Arguments { is_wrapper, quotings, ..Arguments::default() };
         for word in command {
-            spans.extend(word.places(arguments.read(&word.text)));
+            let mut found = arguments.read(&word.text);
+            // A quote that only seems to span lines must not hide the commands in them.
+            for span in &mut found {
+                span.end = word.text[span.clone()]
+                    .find(['\r', '\n'])
+                    .map_or(span.end, |at| span.start + at);
+            }
+            found.retain(|span| !span.is_empty());
+            spans.extend(word.places(found).into_iter().filter(|span| !is_called(text, span)));
         }
     }
     spans
+}
+
+/// Whether `span` is the name of a function that `text` calls, in a language other than the shell's.
+fn is_called(text: &str, span: &Range<usize>) -> bool {
+    text[span.end..].starts_with('(')
+        && text[..span.start].ends_with('=')
+        && is_name(&text[span.clone()])
 }
 
 /// The words of each command in `text`, as `sh` would unquote them. A comment is one word.
@@ -178,28 +218,56 @@ fn commands(text: &str) -> Vec<Vec<Spelled>> {
     commands
 }
 
-/// The values in `"token": "…"` and `token = "…"`, as in a request's body or a script.
+/// The values in `"token": "…"`, `token = "…"` and the like, as in a request's body or a script.
 fn in_source_code(text: &str) -> impl Iterator<Item = Range<usize>> {
     let names = words(text, 2).filter(|name| hints_at_secret(&text[name.clone()]));
     let values = names.filter_map(|name| {
-        let rest = text[name.end..].trim_start_matches(['"', '\'']);
-        let rest = rest.strip_prefix(':').or_else(|| rest.strip_prefix(" ="))?;
-        let rest = rest.trim_start_matches(' ');
-        let quote = rest.chars().next().filter(|first| "'\"".contains(*first))?;
-        let value = rest[1..].split([quote, '\n']).next()?;
-        // Otherwise the quote ends a word of the shell, as in `'Cookie: '"$C"`.
-        (!value.starts_with(['"', '\'', '$', ' ']))
-            .then(|| shifted(in_named(value), text.len() - rest.len() + 1))
+        let (rest, value) = value_after(&text[..name.start], &text[name.end..])?;
+        Some(shifted(in_named(value), text.len() - rest.len()))
     });
     values.flatten()
 }
 
+/// The literal value of the name that stands between `before` and `after`: the text from its start
+/// on, and the value alone.
+fn value_after<'a>(before: &str, after: &'a str) -> Option<(&'a str, &'a str)> {
+    const QUOTES: [char; 2] = ['"', '\''];
+    let until = |rest: &'a str, ends: &[char]| Some((rest, rest.split(ends).next()?));
+    if before.ends_with("${") {
+        return until(after.strip_prefix(":=").or(after.strip_prefix(":-"))?, &['}', '\n']);
+    }
+    if let Some(rest) = [": Basic ", ": Bearer "].iter().find_map(|it| after.strip_prefix(it)) {
+        return until(rest, &['"', '\'', ' ', '\\', '\r', '\n']);
+    }
+    let rest = after.trim_start_matches(['"', '\'', ']']).trim_start_matches(' ');
+    let has_default = before.trim_end_matches(QUOTES).ends_with('(') && after.starts_with(QUOTES);
+    let rest = rest.strip_prefix(|c| c == ':' || c == '=' || c == ',' && has_default)?;
+    let typed =
+        rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ' ').strip_prefix('=');
+    let rest = typed.filter(|_| after.starts_with(':')).unwrap_or(rest).trim_start_matches(' ');
+    let quote = rest.chars().next().filter(|first| QUOTES.contains(first))?;
+    // Otherwise the quote ends a word of the shell, as in `'Cookie: '"$C"`.
+    until(&rest[1..], &[quote, '\n']).filter(|(_, it)| !it.starts_with(['"', '\'', '$', ' ']))
+}
+
+/// The password in a database's address, where it may hold a `/`, or follow no scheme.
+fn in_login(word: &str) -> Option<Spans> {
+    let start =
+        word.find("://").map(|at| at + "://".len()).or(word.contains("@tcp(").then_some(0))?;
+    let (login, _host) = word[start..].split(char::is_whitespace).next()?.rsplit_once('@')?;
+    let (user, password) = login.split_once(':')?;
+    let is_port = password.split(['/', ',']).next().is_some_and(|it| it.parse::<u16>().is_ok());
+    let is_login = !is_port && !user.contains(['/', '$', '{']) && !password.contains(['\'', '"']);
+    is_login.then(|| literal_parts(word, start + user.len() + 1..start + login.len()))
+}
+
 /// A URL's password, its parameters with a secret's name, and each random part, as a webhook has.
 fn in_urls(word: &str) -> Spans {
-    let Some(start) = word.find("://") else { return Vec::new() };
+    let mut spans = in_login(word).unwrap_or_default();
+    let Some(start) = word.find("://") else { return spans };
     let url =
         &word[..word[start..].find(char::is_whitespace).map_or(word.len(), |end| start + end)];
-    let mut spans: Spans = url_passwords(url).collect();
+    spans.extend(url_passwords(url));
     let mut at = 0;
     for parameter in url.split(['?', '&', ';', '#']) {
         if let Some((name, value)) = parameter.split_once('=').filter(|it| hints_at_secret(it.0)) {

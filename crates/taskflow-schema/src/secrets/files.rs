@@ -30,19 +30,32 @@ impl FileKind {
     /// The JSON of one server or hook.
     pub const ENTRY: Self = Self(Reading::Data(Syntax::Json, Place::Running));
 
-    /// That of the file at `path`, in any repository.
+    /// That of the file at `path` in a project, a pack or the global project.
     pub fn of(path: &str) -> Self {
+        Self::with_top(path, true)
+    }
+
+    /// That of the file at `path` in any repository, whose own `modules/` may be anything.
+    pub fn in_repository(path: &str) -> Self {
+        Self::with_top(path, false)
+    }
+
+    fn with_top(path: &str, has_definitions_at_top: bool) -> Self {
         let path = path.to_ascii_lowercase();
         let mut folders: Vec<_> = path.split(['/', '\\']).collect();
         let name = folders.pop().unwrap_or_default();
         // A pack and the global project have their definitions at the top.
         let is_own = |folder: &&str| [".taskflow", "taskflow"].contains(folder);
-        let is_module = folders.first() == Some(&"modules")
+        let is_module = has_definitions_at_top && folders.first() == Some(&"modules")
             || folders.iter().skip_while(|it| !is_own(it)).any(|it| *it == "modules");
         let place = match name {
             _ if is_module => Place::Module,
-            "config.json" if folders.last().is_none_or(is_own) => Place::Settings("inputs"),
-            "settings.json" | "settings.local.json" => Place::Settings("env"),
+            "config.json" if folders.last().map_or(has_definitions_at_top, is_own) => {
+                Place::Settings("inputs")
+            }
+            "settings.json" | "settings.local.json" if folders.last() != Some(&".vscode") => {
+                Place::Settings("env")
+            }
             _ if name.contains("mcp") => Place::Settings("servers"),
             _ => Place::Plain,
         };

@@ -44,6 +44,22 @@ pub fn find_token(text: &str) -> Option<Range<usize>> {
     credentials(text).min_by_key(|span| span.start)
 }
 
+/// Whether the command line `text` gives a login, or a value with a secret's name, that no one would
+/// write as an example.
+pub(crate) fn line_holds_secret(text: &str) -> bool {
+    commands::in_line(text).into_iter().any(|span| {
+        let (before, value) =
+            (text[..span.start].trim_end_matches(['"', '\'', ' ', '=']), &text[span]);
+        let mut words = before.rsplit([' ', ';', '"', '\'']).filter(|word| !word.is_empty());
+        let (name, flag) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let is_login =
+            name.ends_with(':') && (flag == "--user" || commands::last_flag_in(flag) == "-u");
+        let is_real =
+            is_literal(value) && value.len() >= 6 && value.contains(|c: char| c.is_ascii_digit());
+        is_real && (is_login || is_secret_name(name))
+    })
+}
+
 /// Whether `url` holds a password or a token. Here a placeholder counts too, since whoever fetches
 /// from the URL sends it as the password.
 pub fn url_holds_secret(url: &str) -> bool {

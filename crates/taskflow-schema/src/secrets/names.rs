@@ -5,8 +5,9 @@ pub(crate) fn is_secret_name(name: &str) -> bool {
     let endings = ["token", "secret", "password", "passwd", "passphrase", "authorization"];
     let keys = ["apikey", "accesskey", "secretkey", "privatekey"];
     let name = name.to_ascii_lowercase();
+    let name = unqualified(&name);
     endings.iter().chain(&keys).any(|ending| name.ends_with(ending))
-        || matches!(last_word(&name), "key" | "pat" | "pass" | "cookie")
+        || matches!(last_word(name), "key" | "pat" | "pass" | "cookie")
 }
 
 /// Whether something called `name` may hold a credential. That is enough to mask it.
@@ -40,6 +41,31 @@ pub(crate) fn is_literal(value: &str) -> bool {
         && !["${", "<", "your", "xxx"].iter().any(|mark| lower.contains(mark))
         && !["$", "~/", "./", "../"].iter().any(|start| value.starts_with(start))
         && !matches!(lower.as_str(), "true" | "false" | "0" | "1")
+}
+
+/// `name` without an ending that only tells one secret from another, as in `api_key_prod`.
+fn unqualified(name: &str) -> &str {
+    let qualifiers = [
+        "prod",
+        "production",
+        "dev",
+        "development",
+        "staging",
+        "stage",
+        "test",
+        "live",
+        "ci",
+        "old",
+        "new",
+        "backup",
+        "ro",
+        "rw",
+        "base64",
+        "b64",
+        "value",
+    ];
+    let is_qualifier = |word: &str| qualifiers.contains(&word) || word.parse::<u8>().is_ok();
+    name.rsplit_once(['_', '-']).filter(|(_, last)| is_qualifier(last)).map_or(name, |it| it.0)
 }
 
 fn last_word(name: &str) -> &str {

@@ -83,7 +83,7 @@ impl Place {
 
     /// The place of the object or list under `key`.
     fn under(self, key: &str) -> Self {
-        match (self, key) {
+        match (self, key.to_ascii_lowercase().as_str()) {
             (Self::Variables | Self::Hidden, _) => Self::Hidden,
             (Self::Listed, _) => Self::Running,
             (Self::Settings("servers"), "servers") => Self::Listed,

@@ -15,7 +15,7 @@ pub(super) fn literal_parts(text: &str, value: Range<usize>) -> Vec<Range<usize>
     };
     let first = value.start + SCHEMES.into_iter().find(has).map_or(0, str::len);
     let (mut parts, mut start, mut at) = (Vec::new(), first, first);
-    while let Some(skipped) = text[at..].find(['$', '{', '%']) {
+    while let Some(skipped) = text[at..].find(['$', '{', '%', '`']) {
         at += skipped;
         let follows_word = at > start && text[..at].ends_with(char::is_alphanumeric);
         let Some((length, default)) = reference(&text[at..], follows_word) else {
@@ -52,6 +52,8 @@ fn reference(text: &str, follows_word: bool) -> Option<(usize, Option<Range<usiz
         through("}")
     } else if text.starts_with("$(") {
         text.rfind(')').map(|at| (at + 1, None))
+    } else if let Some(rest) = text.strip_prefix('`') {
+        rest.find('`').map(|at| (at + 2, None))
     } else if text.starts_with("$env:") {
         Some((name_end("$env:".len()), None))
     } else if text.starts_with("${") {

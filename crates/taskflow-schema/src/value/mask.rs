@@ -52,6 +52,7 @@ impl Value {
             Self::String(text) => {
                 secrets::find_token(text).is_some()
                     || text.split_once('=').is_some_and(|it| is_flag(&it.0) && is_named(it.0, it.1))
+                    || secrets::line_holds_secret(text)
             }
             _ => false,
         }

@@ -42,11 +42,21 @@ fn a_command_line_loses_its_secrets_and_nothing_else() {
         r#"curl -H "Authorization: Bearer ${T}" https://${U:-me}:${P}@a.test?token=${T}"#,
         "a --token ${TOKEN:-§} --key ./id.pem --auth --verbose",
         "TOKEN=$(cat token.txt) git fetch --quiet",
+        "curl -su me:§ -ume:§ -sH 'X-Team: §' a.test; docker run -eDB=§ image",
+        "API_KEY_PROD=§ GITHUB_TOKEN_2=§ TOKEN_LIMIT=5 notify",
+        r#": "${API_TOKEN:=§}"; git -c http.extraHeader="Authorization: Basic §" push"#,
+        "aws configure set aws_secret_access_key §; aws configure set region eu",
+        r#"irm -Headers @{Authorization="Basic §"}"#,
+        "API_KEY: str = '§'\nenv['API_KEY'] = '§'\ngetenv('API_KEY', '§')\nPASSWORD   = '§'",
+        "db 'root:§@tcp(h:3306)/db' https://h:80/@scope",
+        "cat <<E\nuse --token \"§\nE\ntouch x\necho \"done\"",
+        r#"TOKEN="§`touch y`"; const KEY=require("child_process")"#,
         "post(sorted(rows, key=len), token=os.environ[NAME])",
     ] {
         let masked = FileKind::SCRIPT.read(&line.replace('§', "4f9c-horse")).shown();
         assert_eq!(masked, line.replace("§ §", "§").replace('§', "***"));
     }
+    assert_eq!(FileKind::SCRIPT.read("db pg://u:a/b@h/db").shown(), "db pg://u:***@h/db");
     let webhook = "curl https://chat.test/hooks/T01/q8Zr41LmXw92Kd73Hs50Vb16";
     assert_eq!(FileKind::SCRIPT.read(webhook).shown(), "curl https://chat.test/hooks/T01/***");
 }
@@ -91,6 +101,7 @@ fn each_syntax_is_masked_whether_it_parses_or_not() {
         (".mcp.json", r#"{"mcpServers": {"a": {}}}, "b": {"env": {"A": "§"}}}}"#),
         (".claude/settings.json", r#"{"hooks": {"Stop": [{"hooks": [{"headers": {"A": "§"}}]}]}}"#),
         (".mcp.json", r#"{"mcpServers": {"auth": {"command": "a", "env": "§"}}}"#),
+        (".mcp.json", r#"{"mcpServers": {"a": {"Env": {"A": "§"}}}}"#),
         (".vscode/mcp.json", r#"{"servers": {"a": {"env": {"A": "§"}}}}"#),
         (".opencode/taskflow.json", r#"{"hooks": {"Stop": [{"command": "a --token §"}]}}"#),
         ("opencode.json", r#"{"mcp": {"a": {"command": ["a", "--token", "§"]}}, "key": "x"}"#),
@@ -131,12 +142,21 @@ fn ordinary_text_is_never_masked() {
         ("package.json", r#"{"config": {"env": {"A": "b"}, "key": "c"}}"#),
         ("src/hooks/useAuth.ts", "const token = 'abc'; run({env: {A: 'b'}})"),
         (".env.example", "A=b\n"),
+        (".vscode/settings.json", r#"{"env": {"A": "b"}}"#),
+        ("modules/app/main.tf", "auth = \"NONE\""),
+        ("modules/app/config.json", r#"{"env": {"SKIP_TESTS": "1"}}"#),
+        ("config.json", r#"{"inputs": {"a": "b"}}"#),
+        ("a.js", "url = 'ssh://git:'+steal(secret)+'@host'; token = parse2TokenStream_v2"),
+        (
+            "a.js",
+            "a = 'BEGIN PRIVATE KEY-----'\nsendToSomewhereElse(process.env.SIGNING_KEY,b)\n'-----END",
+        ),
         (
             "a.txt",
             "sk-1234-fix-the-login-page hf_hub_download_v2_model cache_key=2024-01-01-users-list",
         ),
     ] {
-        assert_eq!(shown(path, text), text);
+        assert_eq!(FileKind::in_repository(path).read(text).shown(), text);
     }
     let section = Value::object([("kind", "section".into()), ("body", prompt.into())]);
     assert_eq!(section.masked(), section);
@@ -210,5 +230,18 @@ fn deep_nesting_does_not_overflow_the_stack() {
             let text = format!("---\n{}", opener.repeat(5000));
             assert!(shown(path, &text).starts_with("---\n"));
         }
+    }
+}
+
+#[test]
+fn a_command_line_is_sure_to_hold_only_a_real_secret() {
+    for (line, holds) in [
+        ("notify --token horse42", true),
+        ("curl -su admin:horse42 a.test", true),
+        ("Server=h;Password=horse42", true),
+        ("notify --token $TOKEN --key name -e LEVEL=debug2", false),
+        ("docker run -u 1000:100000 image", false),
+    ] {
+        assert_eq!(Value::from(line).holds_secret(), holds, "{line}");
     }
 }

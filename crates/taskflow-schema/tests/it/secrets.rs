@@ -15,6 +15,15 @@ fn credentials_are_found_and_masked() {
         ("https://example.com/?api_key=", "", "&a=b"),
         ("postgres://ann.lee:", "p@ss$", "@db:5432/app"),
         ("redis://:", "", "@cache"),
+        ("API_KEY=\"", "", "\""),
+        ("authorization: bearer ", "", ""),
+        ("api_key: ", "", ""),
+        ("notify --token ", "", ""),
+        ("\x1b[31m", "ghp_", ""),
+        ("a%3D", "ghp_", ""),
+        ("_", "ghp_", ""),
+        ("", "ASIA", ""),
+        ("https://hooks.slack.com/services/T01/B01/", "", "."),
     ] {
         let text = format!("{before}{prefix}{NOISE}{after}");
         assert_eq!(find_token(&text), Some(before.len()..text.len() - after.len()), "{text}");
@@ -35,6 +44,8 @@ fn placeholders_are_not_credentials() {
         "https://host:8080/@scope and ssh://git@host:22",
         "http://localhost:3000,ann@example.com",
         "ghp_xxxxxxxxxxxxxxxxxxxxxxxx",
+        "cache key=build20240101abcdef",
+        "branch hf_transformers2024_upgrade",
         "sk-ant-api03-your-key-here",
         "task-review-fix-2-of-the-last-round",
     ] {
@@ -90,6 +101,7 @@ fn a_token_of_several_parts_is_masked_whole() {
     let key =
         |body: &str| format!("-----BEGIN PRIVATE KEY-----\n{body}\n-----END PRIVATE KEY-----");
     assert_eq!(mask(&key(&NOISE.repeat(3))), key("***"));
+    assert_eq!(mask(&key(&format!(r"{NOISE}{NOISE}\nab=="))), key(r"***\n***"));
     assert_eq!(mask(&format!("Use eyJ{NOISE}.eyJ{NOISE}.{NOISE}.")), "Use ***.");
     assert_eq!(mask(&format!(r#""a\nghp_{NOISE}""#)), r#""a\n***""#);
 }

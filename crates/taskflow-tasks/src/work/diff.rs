@@ -116,7 +116,7 @@ impl Tasks<'_> {
         let scripts: Vec<_> = scripts.collect();
         move |path| match scripts.iter().any(|script| path.ends_with(script)) {
             true => FileKind::SCRIPT,
-            false => FileKind::of(path),
+            false => FileKind::in_repository(path),
         }
     }
 }
