@@ -35,8 +35,8 @@ pub(crate) const CLAUDE: Layout = Layout {
     switches: (
         &[CLAUDE_SETTINGS],
         &[
-            Switch::new("deniedMcpServers", Namespace::Server, Off::Listed),
-            Switch::new("allowedMcpServers", Namespace::Server, Off::Unlisted),
+            Switch::new("deniedMcpServers", Namespace::Server, Off::ServerListed),
+            Switch::new("allowedMcpServers", Namespace::Server, Off::ServerUnlisted),
             Switch::new("skillOverrides", Namespace::Skill, Off::NotOn),
             Switch::new("skillOverrides", Namespace::Command, Off::NotOn),
             Switch::new("disableSkillShellExecution", Namespace::Command, Off::WithShellIf(true)),

@@ -251,6 +251,10 @@ pub(crate) enum Off {
     Listed,
     /// The originals that the setting does not list, unless its list is empty.
     Unlisted,
+    /// The servers that the setting lists, by name, address or command.
+    ServerListed,
+    /// The servers that it does not list so, even if its list is empty.
+    ServerUnlisted,
     /// The originals for which the setting has `"NAME": {"enabled": false}`, or one of these keys.
     Overridden(&'static [&'static str]),
     /// The originals for which the setting has `"NAME": STATE`, with any state but `on`.

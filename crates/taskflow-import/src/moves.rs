@@ -106,7 +106,9 @@ fn files_that_stay(
             .nth(1)
             .map_or(path.as_str(), |(end, _)| &path.as_str()[..end])
     });
-    let starts = Vec::from_iter(BTreeSet::from_iter(starts));
+    let spellings = |start: &str| ["/", "\\", "\\\\"].map(|slash| start.replace('/', slash));
+    let starts = BTreeSet::from_iter(starts.flat_map(spellings));
+    let starts = Vec::from_iter(starts.iter().map(String::as_str));
     let mut files = BTreeSet::from_iter(trial.files_containing(&starts));
     // Git may be missing, or ignore these.
     let known = INSTRUCTIONS.into_iter().map(|(path, _)| path);
@@ -126,6 +128,14 @@ struct NamedPaths(HashMap<String, ProjectPath>);
 impl NamedPaths {
     fn add(&mut self, file: &ProjectPath, bytes: &[u8]) {
         let Ok(text) = str::from_utf8(bytes) else { return };
+        self.add_paths(file, text);
+        // A backslash may be an escape, or the slash of Windows.
+        if text.contains('\\') {
+            self.add_paths(file, &text.replace("\\\\", "/").replace('\\', "/"));
+        }
+    }
+
+    fn add_paths(&mut self, file: &ProjectPath, text: &str) {
         for layout in layouts() {
             self.add_from(file, text, "", layout.folder);
             // A file in the harness's folder may give a path from there.

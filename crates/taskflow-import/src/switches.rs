@@ -21,11 +21,18 @@ struct Subject<'a> {
 impl Off {
     fn covers(self, setting: &Value, Subject { candidate, name, path }: &Subject<'_>) -> bool {
         let items = || setting.as_array().into_iter().flatten();
-        let names = || items().filter_map(|item| item.get("serverName").unwrap_or(item).as_str());
+        let names = || items().filter_map(Value::as_str);
+        let is_named = |item: &Value| item.get("serverName").unwrap_or(item).as_str() == Some(name);
+        let reached_by = || items().filter_map(|item| reaches(item, &candidate.definition));
         let is_disabled = |own: &Value| own.get("enabled") == Some(&false.into());
         match self {
             Self::Listed => names().any(|listed| listed.trim().eq_ignore_ascii_case(name)),
             Self::Unlisted => names().next().is_some() && names().all(|listed| listed != name),
+            Self::ServerListed => items().any(is_named) || reached_by().any(|fits| fits),
+            // Where the list has addresses or commands, a name does not suffice.
+            Self::ServerUnlisted => !reached_by()
+                .reduce(|one, other| one || other)
+                .unwrap_or_else(|| items().any(is_named)),
             Self::Overridden(limits) => setting.get(name).is_some_and(|own| {
                 is_disabled(own) || limits.iter().any(|key| own.get(key).is_some())
             }),
@@ -49,6 +56,19 @@ impl Off {
             }
         }
     }
+}
+
+/// Whether the address or command in `item` is that of `server`. `None` if it has none of that sort.
+fn reaches(item: &Value, server: &Definition) -> Option<bool> {
+    let Definition::Module(Module { kind: ModuleKind::McpServer(server), .. }) = server else {
+        return None;
+    };
+    if let Some(url) = server.config.get("url").and_then(Value::as_str) {
+        return Some(fits(&item.get("serverUrl")?.as_str()?.to_lowercase(), &url.to_lowercase()));
+    }
+    let args = server.config.get("args").and_then(Value::as_array).into_iter().flatten();
+    let line = server.config.get("command").into_iter().chain(args);
+    Some(line.eq(item.get("serverCommand")?.as_array()?))
 }
 
 impl Scan<'_> {

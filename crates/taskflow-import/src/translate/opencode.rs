@@ -75,6 +75,10 @@ pub(crate) const LAYOUT: Layout = Layout {
             Switch::new("mcp", Namespace::Server, Off::Overridden(&[])),
             Switch::new("permission.task", Namespace::Subagent, Off::Denied),
             Switch::new("permission.skill", Namespace::Skill, Off::Denied),
+            // `*` denies these too, and limits what a subagent may use.
+            Switch::new("permission", Namespace::Subagent, Off::Denied),
+            Switch::new("permission", Namespace::Skill, Off::Denied),
+            Switch::new("permission", Namespace::Server, Off::Denied),
             Switch::new("tools.task", Namespace::Subagent, Off::AllIf(false)),
             Switch::new("tools.skill", Namespace::Skill, Off::AllIf(false)),
         ],

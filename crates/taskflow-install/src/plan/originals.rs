@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use taskflow_fs::Reader;
-use taskflow_schema::{Code, DefinitionId, Diagnostic, ProjectPath, Value, quoted_list};
+use taskflow_schema::{Code, DefinitionId, Diagnostic, Harness, ProjectPath, Value, quoted_list};
 
 use super::target::TargetFile;
 use crate::Placement;
@@ -89,6 +89,8 @@ struct Owner<'a> {
     wants_in: HashSet<&'a str>,
     /// The top folders in which it wants something that the manifest lacks.
     new_in: HashSet<&'a str>,
+    /// The harnesses that read any of that.
+    new_for: HashSet<Harness>,
     /// The top folders in which it has an original that it no longer wants, with the original's
     /// origin.
     dropped_in: BTreeMap<&'a str, Ownership>,
@@ -112,6 +114,7 @@ impl<'a> Replacements<'a> {
             let owner = this.owners.entry(id).or_default();
             owner.wants_in.insert(top_folder(&want.path));
             owner.new_in.extend(new_in);
+            owner.new_for.extend(new_in.into_iter().flat_map(|_| want.read_by.iter()));
         }
         let unwanted = parts().filter(|managed| managed.want.is_none());
         for &record in unwanted.filter_map(|managed| managed.records.committed.first()) {
@@ -152,10 +155,21 @@ impl<'a> Replacements<'a> {
     /// `uninstall` leaves a renamed original in place, as it does an edited one.
     pub(super) fn inherited_origin(&self, want: &Want) -> Option<Ownership> {
         let owner = self.owners.get(want.owner.as_ref()?)?;
-        let moved = || owner.dropped_in.iter().find(|(folder, _)| !owner.new_in.contains(*folder));
+        // Copies for the other harnesses are taskflow's own.
+        let is_successor = |folder: &str| {
+            let former = harness_of(folder).filter(|it| owner.new_for.contains(it));
+            !owner.new_in.contains(folder) && former.is_none_or(|it| want.read_by.contains(it))
+        };
+        let moved = || owner.dropped_in.iter().find(|(folder, _)| is_successor(folder));
         let beside = owner.dropped_in.get(self.placement.top_folder(&want.path));
         beside.or_else(|| moved().map(|(_, origin)| origin)).copied()
     }
+}
+
+/// The harness whose own top folder this is.
+fn harness_of(folder: &str) -> Option<Harness> {
+    let name = folder.strip_prefix('.')?;
+    (name == "github").then_some(Harness::Copilot).or_else(|| name.parse().ok())
 }
 
 /// Says that the originals called `names` stay in use, though their definitions are uninstalled.

@@ -71,6 +71,20 @@ fn a_setting_keeps_an_original_from_every_other_harness() {
         ),
         (OPENCODE_SERVER, (".opencode/opencode.json", r#"{"mcp": {"s": {"enabled": false}}}"#)),
         (CLAUDE_SERVER, (SETTINGS, r#"{"deniedMcpServers": [{"serverName": "s"}]}"#)),
+        (CLAUDE_SERVER, (SETTINGS, r#"{"deniedMcpServers": [{"serverCommand": ["Marker"]}]}"#)),
+        (CLAUDE_SERVER, (SETTINGS, r#"{"allowedMcpServers": []}"#)),
+        (
+            (
+                ".mcp.json",
+                r#"{"mcpServers": {"s": {"type": "http", "url": "https://a.test/Marker"}}}"#,
+            ),
+            (
+                SETTINGS,
+                r#"{"allowedMcpServers": [{"serverName": "s"}, {"serverUrl": "https://b.test/*"}]}"#,
+            ),
+        ),
+        (OPENCODE_AGENT, ("opencode.json", r#"{"permission": {"*": "deny", "read": "allow"}}"#)),
+        (OPENCODE_SERVER, (".opencode/opencode.json", r#"{"permission": "deny"}"#)),
         ((".claude/skills/s/SKILL.md", PROMPT), (SETTINGS, r#"{"skillOverrides": {"s": "off"}}"#)),
         ((".claude/commands/s.md", PROMPT), (SETTINGS, r#"{"skillOverrides": {"s": "off"}}"#)),
         ((".claude/commands/s.md", PROMPT), (SETTINGS, r#"{"disableSkillShellExecution": true}"#)),
@@ -247,4 +261,22 @@ fn codexs_declared_agent_keeps_the_file_that_the_config_names() {
         let codexs = scratch.files_with("developer_instructions");
         assert_eq!(Vec::from_iter(codexs.iter().filter(|it| !it.starts_with(".task"))), [&path]);
     }
+}
+
+#[test]
+fn a_path_with_backslashes_keeps_a_skill_in_its_place() {
+    let skill = ".gemini/skills/s/SKILL.md";
+    let named = ("GEMINI.md", r"Read .gemini\skills\s\SKILL.md first.");
+    assert!(copies(&[(skill, PROMPT), named]).contains(&skill.to_owned()));
+}
+
+#[test]
+fn of_a_moved_original_only_its_own_harnesses_copy_outlasts_an_uninstall() {
+    let scratch = Scratch::with_files(&[(".github/prompts/p.prompt.md", "Marker\n")]);
+    scratch.configure(&["copilot", "claude", "gemini"], &[]);
+    scratch.adopt();
+    scratch.uninstall();
+    let mut copies = scratch.files_with("Marker");
+    copies.retain(|path| !path.starts_with(".taskflow/"));
+    assert_eq!(copies, [".agents/skills/p/SKILL.md"]);
 }
