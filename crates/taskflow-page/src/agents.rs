@@ -1,5 +1,7 @@
 //! The agents that are at work.
 
+use std::path::Path;
+
 use serde::Serialize;
 use taskflow_project::Workspace;
 use taskflow_project::tasks::sessions::State;
@@ -30,6 +32,10 @@ impl LiveAgent {
         reports.retain(|report| !report.session.is_over(report.session.active));
         let agents = reports.into_iter().map(|report| {
             let session = report.session;
+            let file = session.file.map(|file| {
+                let within = Path::new(&file).strip_prefix(&session.worktree);
+                within.map_or_else(|_| file.clone(), |path| path.display().to_string())
+            });
             Self {
                 id: session.id,
                 harness: session.harness.title(),
@@ -38,7 +44,7 @@ impl LiveAgent {
                 is_waiting: session.state == State::Waiting,
                 is_idle: session.state == State::Idle,
                 tool: session.tool,
-                file: session.file,
+                file,
                 time: session.time,
             }
         });
