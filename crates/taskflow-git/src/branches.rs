@@ -140,6 +140,11 @@ impl Repository {
 }
 
 impl Branches {
+    /// Whether `name` is a remote of this clone, or else could be an address or a path.
+    pub fn may_be_remote(&self, name: &str) -> bool {
+        name.contains([':', '/', '.']) || self.url(name).is_some()
+    }
+
     /// The branch that work lands in, if any can be told.
     pub fn base(&self) -> Option<&BranchName> {
         self.base.as_ref()

@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use camino::{Utf8Path, Utf8PathBuf};
 use taskflow_schema::ProjectPath;
 
+use crate::stamps::Stamps;
+
 /// Where a file is written before it is renamed into place.
 const STAGED: &str = ".staged";
 
@@ -43,6 +45,11 @@ impl Folder {
     /// When the file at `path` was last written, if there is one.
     pub fn modified(&self, path: &ProjectPath) -> Option<std::time::SystemTime> {
         self.0.join(path.as_str()).metadata().and_then(|file| file.modified()).ok()
+    }
+
+    /// What tells whether the folders below it have changed.
+    pub fn stamps(&self) -> Stamps {
+        Stamps::below(&self.0)
     }
 
     /// Whether it exists.

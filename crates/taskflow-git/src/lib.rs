@@ -31,6 +31,7 @@ mod remote;
 mod repository;
 mod scratch;
 mod snapshot;
+mod stamps;
 mod worktree;
 
 pub use branches::{Branches, Tip};
@@ -49,4 +50,5 @@ pub use past::TreeReader;
 pub use remote::{Listing, Patience, Remote, SYNC_REF};
 pub use repository::{Author, Repository};
 pub use snapshot::{Snapshot, SnapshotFile};
+pub use stamps::{Stamp, Stamps};
 pub use worktree::Worktree;

@@ -8,7 +8,7 @@ use taskflow_schema::{Code, Diagnostic, FlowId, Subcommand, TaskId, hint, near_m
 
 use crate::error::TaskError;
 use crate::state::{History, TaskReport};
-use crate::store::Store;
+use crate::store::{Among, Store};
 use crate::tasks::Tasks;
 
 /// Every task that can be read, and a warning for each file that cannot.
@@ -54,26 +54,27 @@ impl Tasks<'_> {
         let (store, registry) = (self.store(), self.rules.registry);
         let flow = filter.flow.map(|name| registry.find_routes(name)).transpose()?;
         let (mut tasks, mut statuses_in_use) = (Vec::new(), Vec::new());
-        let warnings = store.each_task(self.rules, &mut |mut report, history| {
-            let task = &report.task;
-            let routes = registry.routes(&task.flow);
-            let is_at = |name: &&str| {
-                task.status == *name
-                    || routes
-                        .and_then(|routes| routes.status(name))
-                        .is_some_and(|status| status.id == task.status)
-            };
-            statuses_in_use.extend(filter.statuses.iter().copied().filter(is_at));
-            if flow.is_none_or(|routes| *routes.flow() == task.flow)
-                && (filter.statuses.is_empty() || filter.statuses.iter().any(is_at))
-                && filter.passes(&store, &report, history)
-            {
-                if self.compares_content {
-                    store.mark_current(&mut report, history);
+        let warnings =
+            store.each_task(self.rules, filter.among(), &mut |mut report, history| {
+                let task = &report.task;
+                let routes = registry.routes(&task.flow);
+                let is_at = |name: &&str| {
+                    task.status == *name
+                        || routes
+                            .and_then(|routes| routes.status(name))
+                            .is_some_and(|status| status.id == task.status)
+                };
+                statuses_in_use.extend(filter.statuses.iter().copied().filter(is_at));
+                if flow.is_none_or(|routes| *routes.flow() == task.flow)
+                    && (filter.statuses.is_empty() || filter.statuses.iter().any(is_at))
+                    && filter.passes(&store, &report, history)
+                {
+                    if self.compares_content {
+                        store.mark_current(&mut report, history);
+                    }
+                    tasks.push(report);
                 }
-                tasks.push(report);
-            }
-        })?;
+            })?;
         // A misspelt status would look like an empty column.
         let is_known = |name: &&&str| {
             statuses_in_use.contains(name)
@@ -136,6 +137,12 @@ impl Tasks<'_> {
 }
 
 impl TaskFilter<'_> {
+    /// Any task may be the only one at a status that was asked for.
+    fn among(&self) -> Among {
+        let is_narrow = (self.open || self.active || self.waiting) && self.statuses.is_empty();
+        if is_narrow { Among::Unsettled } else { Among::All }
+    }
+
     fn passes(&self, store: &Store<'_>, report: &TaskReport, history: &History) -> bool {
         let task = &report.task;
         let same = |one: &str, other: &str| one.to_lowercase() == other.trim().to_lowercase();

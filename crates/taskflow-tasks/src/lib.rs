@@ -47,6 +47,7 @@ mod recording;
 pub mod renames;
 mod request;
 mod resuming;
+mod setup;
 mod shell;
 mod shorthands;
 mod state;
@@ -70,6 +71,7 @@ pub use queries::{DocumentChange, DocumentVersion};
 pub use reading::Reading;
 pub use request::{Advance, Consent, NewTask, Place, Set, Start, TaskEdit, TaskLists};
 pub use resuming::SessionReport;
+pub use setup::Setup;
 pub use shell::{Job, Ran, Shell};
 pub use state::{
     CheckResult, Claim, Comment, Event, NextAgent, Question, Subtask, Task, TaskReport, Wait,

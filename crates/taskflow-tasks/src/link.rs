@@ -10,7 +10,7 @@ use taskflow_schema::{BranchName, Code, Diagnostic, Hint, Subcommand, TaskId, hi
 
 use crate::error::TaskError;
 use crate::event::{EventFile, Hash};
-use crate::store::{Comparison, Scope, Store};
+use crate::store::{Comparison, Store};
 
 /// How long a remote that has failed is left alone.
 const PAUSE: Duration = Duration::from_secs(60);
@@ -172,11 +172,9 @@ impl<'a> Link<'a> {
             let patience = self.patience(remote);
             let fetch = |_: Remote<'_>| git.repository.remote(remote, patience).exchange(&listing);
             let Some(exchange) = self.attempt(remote, fetch) else { return Ok(()) };
-            let scope = match is_whole || pushed_to.is_some() {
-                true => Scope::All,
-                false => store.scope(remote, &exchange, subject.and_then(|id| id.parse().ok())),
-            };
-            let mut comparison = store.compare(&exchange, scope)?;
+            let subject = subject.and_then(|id| id.parse().ok());
+            let mut comparison =
+                store.compare(remote, &exchange, subject, is_whole || pushed_to.is_some())?;
             self.received += comparison.received;
             self.damage = std::mem::take(&mut comparison.warnings);
             self.exchange = (remote == pushed_to.unwrap_or(name)).then_some((exchange, comparison));
@@ -229,7 +227,7 @@ impl<'a> Link<'a> {
     /// Pushes what the remote lacks, also after a lost race. The caller holds the clone's lock.
     pub(crate) fn flush(&mut self) -> Result<(), TaskError> {
         for _ in 0..MAX_ATTEMPTS {
-            let is_whole = self.exchange.as_ref().is_some_and(|(_, it)| it.scope == Scope::All);
+            let is_whole = self.exchange.as_ref().is_some_and(|(_, it)| it.is_whole);
             if self.send(&[])? != Sent::Overtaken {
                 return Ok(());
             }
@@ -324,7 +322,7 @@ impl<'a> Link<'a> {
         self.sent += sent.added.len();
         // The listing has the ref's old commit.
         self.listings.retain(|_, _| sent.is_empty());
-        self.store.note_synced(&exchange, &comparison.scope);
+        self.store.note_synced(&exchange, &mut comparison);
         comparison.outgoing = Outgoing::default();
         self.exchange = Some((exchange, comparison));
     }

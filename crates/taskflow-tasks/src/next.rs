@@ -7,7 +7,7 @@ use taskflow_schema::AgentId;
 use crate::error::TaskError;
 use crate::request::Place;
 use crate::state::{NextAgent, Rules, TaskReport};
-use crate::store::Store;
+use crate::store::{Among, Store};
 
 /// The task to do next, and how to begin.
 #[derive(Debug, Clone, Serialize)]
@@ -31,7 +31,7 @@ pub(crate) fn most_urgent(
     fit: &dyn Fn(&TaskReport) -> bool,
 ) -> Result<NextTask, TaskError> {
     let (agent, mut first) = (rules.agent_named(agent)?, None);
-    store.each_task(rules, &mut |report, history| {
+    store.each_task(rules, Among::Unsettled, &mut |report, history| {
         let task = &report.task;
         let is_free = report.is_open()
             && !report.blocked

@@ -9,6 +9,7 @@ use taskflow_sessions::{Session, State};
 use crate::error::TaskError;
 use crate::event::{Hash, TaskKey};
 use crate::state::{Event, History, Question, TaskReport, Wait};
+use crate::store::Among;
 use crate::tasks::Tasks;
 
 /// One piece of news.
@@ -51,7 +52,7 @@ impl Seen {
     pub fn catch_up(&mut self, tasks: &Tasks<'_>) -> Result<(Vec<Notice>, Vec<Notice>), TaskError> {
         let (mut changes, mut waits) = (Vec::new(), Vec::new());
         let before = std::mem::take(&mut self.waits);
-        tasks.store().each_task(tasks.rules, &mut |report, history| {
+        tasks.store().each_task(tasks.rules, Among::All, &mut |report, history| {
             for (recorded, event) in history.known().zip(&report.task.history) {
                 if self.events.insert(recorded.id) {
                     changes.push((

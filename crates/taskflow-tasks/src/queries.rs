@@ -3,7 +3,6 @@
 use std::time::SystemTime;
 
 use taskflow_fs::Lock;
-use taskflow_git::Repository;
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{Code, Diagnostic, DocName, hint, near_miss};
 
@@ -124,12 +123,6 @@ impl Tasks<'_> {
         let loose =
             loose.map(|(name, text)| DocumentVersion { name, text, time: None, user: None });
         stored.chain(loose.map(Ok)).collect()
-    }
-
-    /// Why git cannot be used for branches here, such as that it is too old. Outside git, nothing.
-    pub fn git_fault(&self) -> Option<Diagnostic> {
-        let fault = Repository::around(self.root.path())?.require_usable().err()?;
-        TaskError::from(fault).diagnostics().pop()
     }
 
     /// Copies into this working tree each event of a task that was written elsewhere, so that one

@@ -62,7 +62,7 @@ pub fn reused_ids(reader: &Reader<'_>, registry: &Registry) -> Vec<Diagnostic> {
 }
 
 /// The new id of each old one.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Renames(BTreeMap<DefinitionId, DefinitionId>);
 
 impl Renames {

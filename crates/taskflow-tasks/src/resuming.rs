@@ -13,7 +13,7 @@ use crate::event::Branching;
 use crate::next::{NextTask, most_urgent};
 use crate::request::Start;
 use crate::state::{Claim, History, MAX_TRIES};
-use crate::store::Store;
+use crate::store::{Among, Store};
 use crate::tasks::Tasks;
 use crate::work::own_uncommitted;
 
@@ -86,7 +86,8 @@ impl Tasks<'_> {
         let sessions = store.sessions().iter().cloned();
         let mut reports: Vec<_> =
             sessions.map(|session| SessionReport { session, task: None }).collect();
-        let mut claimed = if reports.is_empty() { Vec::new() } else { store.histories() };
+        let mut claimed =
+            if reports.is_empty() { Vec::new() } else { store.histories(Among::Unsettled) };
         claimed.retain(|history| history.claim().is_some());
         claimed.sort_by_cached_key(|history| history.claim().and_then(|claim| claim.time()));
         for history in &claimed {
@@ -112,7 +113,7 @@ impl Tasks<'_> {
         now: SystemTime,
     ) -> Result<Vec<History>, TaskError> {
         let (store, mut found) = (self.store(), Vec::new());
-        for history in store.histories() {
+        for history in store.histories(Among::Unsettled) {
             let Some(claim) = store.claim(&history).filter(|claim| claim.abandoned) else {
                 continue;
             };

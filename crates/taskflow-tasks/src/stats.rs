@@ -12,6 +12,7 @@ use taskflow_schema::{AgentId, Diagnostic, FlowId, HandoverMode, StatusId};
 use crate::error::TaskError;
 use crate::event::{EventKind, Payload, Record, Recorded};
 use crate::state::History;
+use crate::store::Among;
 use crate::tasks::Tasks;
 
 /// Figures over all tasks that have not been removed.
@@ -107,16 +108,17 @@ impl Tasks<'_> {
     pub fn stats(&self, now: SystemTime) -> Result<Stats, TaskError> {
         let now = Timestamp::try_from(now).unwrap_or_default();
         let (mut stats, mut samples) = (Stats::default(), Samples::default());
-        stats.warnings = self.store().each_task(self.rules, &mut |report, history| {
-            self.sample(history, now, &mut samples);
-            if let Some(time) = self.finished_at(history).filter(|_| !report.task.cancelled) {
-                let week = Offset::UTC.to_datetime(time).date().iso_week_date();
-                *stats
-                    .finished_by_week
-                    .entry(format!("{}-W{:02}", week.year(), week.week()))
-                    .or_default() += 1;
-            }
-        })?;
+        stats.warnings =
+            self.store().each_task(self.rules, Among::All, &mut |report, history| {
+                self.sample(history, now, &mut samples);
+                if let Some(time) = self.finished_at(history).filter(|_| !report.task.cancelled) {
+                    let week = Offset::UTC.to_datetime(time).date().iso_week_date();
+                    *stats
+                        .finished_by_week
+                        .entry(format!("{}-W{:02}", week.year(), week.week()))
+                        .or_default() += 1;
+                }
+            })?;
         stats.statuses.extend(samples.stays.into_iter().map(|((flow, _, status), seconds)| {
             StatusTime { flow, status, time: Durations::of(seconds) }
         }));

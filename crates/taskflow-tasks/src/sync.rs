@@ -8,7 +8,7 @@ use taskflow_schema::{Code, Diagnostic, Subcommand, TaskId, hint, secrets};
 use crate::error::TaskError;
 use crate::facts::in_git;
 use crate::link::{Link, Purpose};
-use crate::store::Store;
+use crate::store::{Among, Store};
 use crate::tasks::Tasks;
 use crate::work::sandboxed;
 
@@ -83,7 +83,9 @@ impl<'a> Tasks<'a> {
     /// Gives a warning if a remote has failed.
     pub fn refresh(&self, now: SystemTime) -> Result<Option<Diagnostic>, TaskError> {
         let outside = self.store();
-        let awaits_host = || outside.histories().iter().any(|history| history.proposed().is_some());
+        let awaits_host = || {
+            outside.histories(Among::Unsettled).iter().any(|history| history.proposed().is_some())
+        };
         let is_online = self.rules.config.task_remote.is_some() || awaits_host();
         let purpose = if is_online { Purpose::Automatic(now) } else { Purpose::Offline };
         let mut link = self.link(&outside, purpose);
@@ -101,7 +103,7 @@ impl<'a> Tasks<'a> {
         let (_clone_lock, mut store) = (outside.lock_clone(), self.store_under_lock());
         link.forget();
         link.receive(None, reach == Reach::AllTasks)?;
-        let mut histories = store.histories();
+        let mut histories = store.histories(Among::Unsettled);
         histories.retain(|history| history.branch().is_some() && !history.is_cancelled());
         let branches: Vec<_> = histories.iter().filter_map(|it| Some(&it.branch()?.name)).collect();
         let is_wanted = !branches.is_empty() || reach == Reach::Base;

@@ -7,7 +7,7 @@ use taskflow_schema::{Code, Subcommand, hint};
 
 use crate::error::TaskError;
 use crate::state::{History, TaskReport};
-use crate::store::{Found, Store};
+use crate::store::{Among, Found, Store};
 use crate::tasks::Tasks;
 use crate::work::own_uncommitted;
 
@@ -62,7 +62,7 @@ impl Tasks<'_> {
         if let Some(found) = spelled.filter(|found| is_on_branch(&found.history)) {
             return Ok(Some(found));
         }
-        let mut histories = store.histories();
+        let mut histories = store.histories(Among::Unsettled);
         histories.retain(|it| is_on_branch(it) || store.claimed_worktree(it) == Some(store.top()));
         let last = histories
             .iter()

@@ -13,7 +13,7 @@ use crate::error::{TaskError, deferred};
 use crate::facts::{self, in_git};
 use crate::git_view::GitView;
 use crate::state::TaskReport;
-use crate::store::{Found, Store};
+use crate::store::{Among, Found, Store};
 use crate::tasks::Tasks;
 
 /// A task that may land, once the tasks that it waits for have.
@@ -74,7 +74,7 @@ impl Run<'_> {
         tasks: &Tasks<'_>,
         store: &Store<'_>,
     ) -> Result<Vec<Candidate>, TaskError> {
-        let (git, histories) = (in_git(store)?, store.histories());
+        let (git, histories) = (in_git(store)?, store.histories(Among::All));
         let (ownership, mut ready) = (Ownership::of(git, &histories)?, Vec::new());
         for id in self.pending.clone() {
             let found = store.find(id.as_str())?;

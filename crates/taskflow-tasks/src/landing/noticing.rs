@@ -11,7 +11,7 @@ use crate::event::Recorded;
 use crate::git_view::GitView;
 use crate::link::Link;
 use crate::state::History;
-use crate::store::Store;
+use crate::store::{Among, Store};
 use crate::tasks::Tasks;
 use crate::work::own_uncommitted;
 
@@ -27,7 +27,7 @@ impl Tasks<'_> {
     ) -> Result<(), TaskError> {
         let tip = store.git()?.and_then(|git| git.branches.base_tip());
         if tip.is_some() && store.note::<CommitId>(LOOKED_AT).as_ref() != tip {
-            self.notice(store, link, &store.histories())?;
+            self.notice(store, link, &store.histories(Among::Unsettled))?;
             store.set_note(LOOKED_AT, &tip);
         }
         Ok(())

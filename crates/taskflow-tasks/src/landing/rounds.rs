@@ -20,6 +20,7 @@ use crate::git_view::{GitView, shallow};
 use crate::link::{MAX_ATTEMPTS, Purpose};
 use crate::shell::Shell;
 use crate::state::Rules;
+use crate::store::Among;
 use crate::sync::Reach;
 use crate::tasks::Tasks;
 use crate::work::{rules_at, sandboxed};
@@ -157,7 +158,7 @@ impl Tasks<'_> {
         match ids {
             None => {
                 let mut ready = Vec::new();
-                store.each_task(self.rules, &mut |report, history| {
+                store.each_task(self.rules, Among::Unsettled, &mut |report, history| {
                     let opened = history.events[0].record.time.clone();
                     ready.extend(report.can_land.then_some((opened, report.task.id)));
                 })?;

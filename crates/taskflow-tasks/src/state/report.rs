@@ -194,6 +194,24 @@ pub(crate) struct BranchView {
 }
 
 impl Rules<'_> {
+    /// Whether nothing is left to do with the task, whatever its clone and its relatives are like.
+    pub(crate) fn is_settled(self, history: &History) -> bool {
+        let alone = || Surroundings {
+            id: history.key.task.clone(),
+            folder: String::new(),
+            family: Family::default(),
+            claim: None,
+            claimed_worktree: None,
+            prefix: Utf8PathBuf::new(),
+            loose: Vec::new(),
+            branch: None,
+        };
+        let may_land = history.branch().is_some() && !history.is_cancelled();
+        (history.is_cancelled() || self.is_finished(history))
+            && !(may_land || history.proposed().is_some() || history.claim().is_some())
+            && !self.report(history, alone()).is_active()
+    }
+
     pub(crate) fn report(self, history: &History, surroundings: Surroundings) -> TaskReport {
         let Surroundings { id, folder, family, claim, claimed_worktree, prefix, loose, branch } =
             surroundings;

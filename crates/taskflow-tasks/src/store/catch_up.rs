@@ -1,6 +1,7 @@
 //! Keeps what a clone has once seen. Events that came with a pull are copied out of git's objects,
 //! where no switch of branch takes them away, and tasks follow a project whose folder was moved.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::io;
 
@@ -13,7 +14,7 @@ use super::paths::{
     EVENTS, MOVED, TASKS, event_path, other_prefixes, project_key, split_event_path,
 };
 use super::places::Store;
-use crate::event::{EventFile, Hash, MAX_FILE_BYTES};
+use crate::event::{EventFile, Hash, MAX_FILE_BYTES, legacy};
 
 /// The file that holds a [`Progress`]. It is a cache: without it, the same events are copied again.
 const PROGRESS: &str = ".progress";
@@ -71,9 +72,13 @@ fn copy_events(
     }
     let known = before.unwrap_or_default().trees;
     let trees = repository.trees_of(TASKS)?;
-    let mut copier = Copier(folder, BTreeSet::new());
+    let mut copier = Copier { folder, tasks: BTreeSet::new(), saw_legacy: Cell::new(false) };
     let is_whole = repository.read_trees(&trees, &known, MAX_FILE_BYTES, &mut copier)?;
-    for task in &copier.1 {
+    if copier.saw_legacy.get() {
+        // It lies beside a task's events, where the indexes do not look.
+        store.forget_indexes("");
+    }
+    for task in &copier.tasks {
         if folder.names(&format!("{task}/{EVENTS}")).iter().any(|name| name.contains("-purged-")) {
             store.erase_purged(task, &store.read(task));
         }
@@ -100,13 +105,18 @@ fn note_moves(repository: &Repository, folder: &Folder) -> io::Result<()> {
 }
 
 /// Writes the intact events that its folder lacks, and notes their tasks.
-struct Copier<'a>(&'a Folder, BTreeSet<TaskId>);
+struct Copier<'a> {
+    folder: &'a Folder,
+    tasks: BTreeSet<TaskId>,
+    saw_legacy: Cell<bool>,
+}
 
 impl TreeReader for Copier<'_> {
     fn wants(&self, path: &str) -> bool {
+        self.saw_legacy.update(|saw| saw || path.ends_with(legacy::FILE));
         split_event_path(path).is_some_and(|(task, name)| {
             EventFile::id_in(name).is_ok()
-                && self.0.modified(&event_path(task.as_str(), name)).is_none()
+                && self.folder.modified(&event_path(task.as_str(), name)).is_none()
         })
     }
 
@@ -114,8 +124,8 @@ impl TreeReader for Copier<'_> {
         let Some((task, name)) = split_event_path(path) else { return Ok(()) };
         match EventFile::verified(name, bytes).and_then(|file| file.accepted_for(&task)) {
             Ok(file) => {
-                self.1.insert(task.clone());
-                self.0.write(&event_path(task.as_str(), name), &file.bytes)
+                self.tasks.insert(task.clone());
+                self.folder.write(&event_path(task.as_str(), name), &file.bytes)
             }
             // A worktree that has the damaged file reports it.
             Err(_) => Ok(()),

@@ -9,6 +9,7 @@ use taskflow_git::{CommitId, Exchange, Outgoing, RemoteFile};
 use taskflow_schema::{Code, Diagnostic, ProjectPath, TaskId};
 
 use super::contents::Contents;
+use super::index::Index;
 use super::paths::{OUTBOX, SYNCED, event_path, project_key, split_event_path};
 use super::places::Store;
 use crate::error::TaskError;
@@ -18,20 +19,31 @@ use crate::event::{Damage, EventFile, Hash, MAX_FILE_BYTES};
 /// With more tasks than this, git is asked for all of them and not for each by name.
 const MAX_NAMED: usize = 100;
 
+/// The name of the index of the tasks whose events a remote has.
+const FACT: &str = "synced";
+
 /// The tasks to compare.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) enum Scope {
+    #[default]
     All,
     Only(BTreeSet<TaskId>),
 }
 
+#[derive(Default)]
 pub(crate) struct Comparison {
     pub(crate) scope: Scope,
+    /// Whether no task can differ outside that.
+    pub(crate) is_whole: bool,
+    /// The tasks that have a `task.json`.
+    legacy: BTreeSet<TaskId>,
     /// How many events were taken.
     pub(crate) received: usize,
     pub(crate) outgoing: Outgoing,
     /// One for each file, here or there, that holds no event and was left where it is.
     pub(crate) warnings: Vec<Diagnostic>,
+    /// The tasks that will be in step once `outgoing` has been sent.
+    in_step: Option<Index>,
 }
 
 /// The last sync that left nothing to exchange. It is a cache: without it, all tasks are compared.
@@ -53,12 +65,40 @@ impl Scope {
 }
 
 impl Store<'_> {
-    /// `subject`, and the tasks that have changed on either side since the last sync with `remote`.
-    pub(crate) fn scope(
+    /// Compares `subject` and the tasks that are known to have changed, and with `is_whole` also each
+    /// whose files may have. The caller holds the clone's lock.
+    pub(crate) fn compare(
         &self,
         remote: &str,
         exchange: &Exchange<'_>,
         subject: Option<TaskId>,
+        is_whole: bool,
+    ) -> Result<Comparison, TaskError> {
+        let index = is_whole.then(|| self.index(FACT, remote)).flatten();
+        let unknown = Vec::from_iter(index.iter().flat_map(Index::unknown).cloned());
+        let scope = match is_whole && index.is_none() {
+            true => Scope::All,
+            false => self.scope(remote, exchange, unknown.iter().cloned().chain(subject)),
+        };
+        let mut comparison = self.compare_in(exchange, scope)?;
+        comparison.is_whole = is_whole || comparison.scope == Scope::All;
+        // A warning is to be given again by the next sync.
+        if !comparison.warnings.is_empty() {
+            self.forget_indexes(FACT);
+        } else if let Some(mut index) = index {
+            let compared = unknown.iter().filter(|task| !comparison.legacy.contains(*task));
+            compared.for_each(|task| index.confirm(task));
+            comparison.in_step = Some(index);
+        }
+        Ok(comparison)
+    }
+
+    /// `subjects`, and the tasks that have changed on either side since the last sync with `remote`.
+    fn scope(
+        &self,
+        remote: &str,
+        exchange: &Exchange<'_>,
+        subjects: impl Iterator<Item = TaskId>,
     ) -> Scope {
         let last =
             self.note::<InStep>(SYNCED).filter(|it| it.remote == Hash::of(remote.as_bytes()));
@@ -68,12 +108,19 @@ impl Store<'_> {
         let theirs = changed.iter().filter_map(|path| path.split('/').nth(1).map(String::from));
         let ours = self.shared.iter().flat_map(|shared| shared.names(OUTBOX));
         let tasks: BTreeSet<_> =
-            theirs.chain(ours).flat_map(|it| it.parse()).chain(subject).collect();
+            theirs.chain(ours).flat_map(|it| it.parse()).chain(subjects).collect();
         if tasks.len() > MAX_NAMED { Scope::All } else { Scope::Only(tasks) }
     }
 
-    /// Notes that the remote has all events in `scope`.
-    pub(crate) fn note_synced(&self, exchange: &Exchange<'_>, scope: &Scope) {
+    /// How many tasks have news since the last sync, if there was one.
+    pub(crate) fn unsent(&self) -> Option<usize> {
+        self.note::<InStep>(SYNCED).and(self.shared.as_ref()).map(|it| it.names(OUTBOX).len())
+    }
+
+    /// Notes that the remote has all events that were compared.
+    pub(crate) fn note_synced(&self, exchange: &Exchange<'_>, comparison: &mut Comparison) {
+        comparison.in_step.take().into_iter().for_each(Index::save);
+        let scope = &comparison.scope;
         let remote = Hash::of(exchange.remote_name().as_bytes());
         let now = exchange.tip().map(|tip| InStep { remote, tip: tip.clone() });
         now.filter(|now| self.note(SYNCED).as_ref() != Some(now))
@@ -85,12 +132,7 @@ impl Store<'_> {
         }
     }
 
-    /// The caller holds the clone's lock.
-    pub(crate) fn compare(
-        &self,
-        exchange: &Exchange<'_>,
-        scope: Scope,
-    ) -> Result<Comparison, TaskError> {
+    fn compare_in(&self, exchange: &Exchange<'_>, scope: Scope) -> Result<Comparison, TaskError> {
         let former = self.other_prefixes.iter().map(|prefix| project_key(prefix));
         let keys: Vec<_> = [self.key()].into_iter().chain(former).collect();
         let (mut tasks, folders) = match &scope {
@@ -101,8 +143,7 @@ impl Store<'_> {
                 (tasks.clone(), folders.collect())
             }
         };
-        let mut comparison =
-            Comparison { scope, received: 0, outgoing: Outgoing::default(), warnings: Vec::new() };
+        let mut comparison = Comparison { scope, ..Comparison::default() };
         let (files, mut theirs) = (exchange.files(&folders)?, BTreeMap::<_, Theirs<'_>>::new());
         for file in &files {
             // The path is rebuilt from a task id and an event's name, so it cannot lead elsewhere.
@@ -153,6 +194,7 @@ impl Store<'_> {
             if comparison.received > before {
                 own = self.read(task);
             }
+            comparison.legacy.extend(own.has_legacy.then(|| task.clone()));
             self.erase_purged(task, &own);
             // Events that came with a `git pull` are not fetched again, so they are copied to the
             // shared folder to survive a branch switch.

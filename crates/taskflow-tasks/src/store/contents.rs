@@ -24,6 +24,8 @@ pub(crate) struct Contents {
     pub(super) purged: BTreeMap<Hash, Option<Document>>,
     /// The files in this working tree's folder that may be documents.
     pub(super) loose: Vec<ProjectPath>,
+    /// Whether it has events from a `task.json`, which changes in place.
+    pub(super) has_legacy: bool,
     /// Errors about the files that hold no event.
     pub(crate) damage: Vec<Diagnostic>,
 }

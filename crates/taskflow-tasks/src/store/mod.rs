@@ -6,18 +6,20 @@ mod comparing;
 mod content;
 mod contents;
 mod ids;
+mod index;
 mod loose;
 mod paths;
 mod places;
 mod purging;
 mod reading;
 mod relatives;
+mod settled;
 mod sharing;
 mod staleness;
 mod surroundings;
 mod writing;
 
-pub(crate) use comparing::{Comparison, Scope};
+pub(crate) use comparing::Comparison;
 pub(crate) use content::WorkPlace;
 pub(crate) use contents::{Contents, Found};
 pub(crate) use ids::FreeIds;
@@ -25,6 +27,7 @@ pub(crate) use paths::{TASKS, checkout_of, files_of};
 pub(crate) use places::Store;
 pub use places::event_folders;
 pub(crate) use relatives::Relatives;
+pub(crate) use settled::Among;
 pub use writing::Gathered;
 
 #[cfg(test)]

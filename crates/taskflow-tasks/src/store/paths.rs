@@ -22,6 +22,10 @@ pub(super) const OUTBOX: &str = ".outbox";
 /// In a shared folder, a file for each claim of this clone, with the session that made it.
 pub(super) const OWN_CLAIMS: &str = ".claims";
 
+/// The folder of the indexes: in a shared folder, or else in the project.
+pub(super) const INDEX: &str = ".index";
+pub(super) const LOCAL_INDEX: &str = ".taskflow/local/index";
+
 pub(super) fn folder_of(task: &TaskId) -> ProjectPath {
     ProjectPath::literal(TASKS).join(task).expect("a task id is a path segment")
 }

@@ -13,7 +13,7 @@ use super::places::Store;
 use crate::event::legacy::{self, Legacy};
 use crate::event::{Damage, EventFile, Hash, MAX_FILE_BYTES, Recorded};
 use crate::renames;
-use crate::state::{History, Rules, histories};
+use crate::state::{Rules, histories};
 
 const FOLDERS_AT_ONCE: usize = 256;
 
@@ -62,13 +62,6 @@ impl Store<'_> {
     ) -> impl Iterator<Item = T> {
         let read = move |folder| keep(self.read(folder));
         folders.chunks(FOLDERS_AT_ONCE).flat_map(move |some| self.root.threads().map(some, read))
-    }
-
-    /// The history of every task that can be read.
-    pub(crate) fn histories(&self) -> Vec<History> {
-        let folders = Vec::from_iter(self.folders().unwrap_or_default().0);
-        let all = self.read_each(&folders, |contents| contents.histories).flatten();
-        all.filter(|history| !history.is_removed()).collect()
     }
 
     /// Reads the folder `task` in every place. A file that several places have is read once.
@@ -125,6 +118,7 @@ impl Store<'_> {
                     .extend(read.err().map(|damage| damaged(&place.show(&path), &damage)));
             }
         }
+        contents.has_legacy = !copies.is_empty();
         events.extend(Legacy::events(copies, task));
         for Recorded { record, .. } in &mut events {
             if let Some(Rules { registry, .. }) = self.rules {

@@ -8,6 +8,7 @@ use super::loose::name_of;
 use super::paths::folder_of;
 use super::places::Store;
 use super::relatives::Relatives;
+use super::settled::Among;
 use crate::error::TaskError;
 use crate::state::{BranchView, History, Rules, Surroundings, TaskReport, Ties, spelled};
 
@@ -29,9 +30,10 @@ impl Store<'_> {
     pub(crate) fn each_task(
         &self,
         rules: Rules<'_>,
+        among: Among,
         visit: &mut dyn FnMut(TaskReport, &History),
     ) -> Result<Vec<Diagnostic>, TaskError> {
-        let ((folders, mut damage), relatives) = (self.folders()?, Relatives::new(self, rules));
+        let (mut damage, relatives) = (Vec::new(), Relatives::new(self, rules));
         let mut visit_all = |contents: &Contents| {
             for history in contents.live() {
                 let surroundings = self.surroundings(history, contents, &relatives);
@@ -40,7 +42,7 @@ impl Store<'_> {
         };
         // A folder is dropped once it is seen, unless its report depends on folders yet to come.
         let mut dependent = Vec::new();
-        for mut contents in self.read_each(&Vec::from_iter(folders), Contents::without_files) {
+        let misnamed = self.each_folder(among, &mut |mut contents| {
             damage.append(&mut contents.damage);
             relatives.learn(&contents);
             if contents.live().all(|history| history.ties() == Ties::default()) {
@@ -48,9 +50,9 @@ impl Store<'_> {
             } else {
                 dependent.push(contents);
             }
-        }
+        })?;
         dependent.iter().for_each(visit_all);
-        Ok(damage.into_iter().map(Diagnostic::into_warning).collect())
+        Ok(misnamed.into_iter().chain(damage).map(Diagnostic::into_warning).collect())
     }
 
     fn surroundings(

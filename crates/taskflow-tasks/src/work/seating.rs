@@ -17,7 +17,7 @@ use crate::event::Branching;
 use crate::git_view::GitView;
 use crate::request::{Place, Start};
 use crate::state::History;
-use crate::store::{Found, Store};
+use crate::store::{Among, Found, Store};
 
 /// How a worktree gets onto a task's branch.
 #[derive(Debug, Clone)]
@@ -419,7 +419,7 @@ impl<'a> Seating<'a> {
 
     fn others(&self) -> &[History] {
         self.others.get_or_init(|| {
-            let mut others = self.store.histories();
+            let mut others = self.store.histories(Among::All);
             others.retain(|other| other.key != self.history.key);
             others
         })

@@ -132,7 +132,7 @@ fn branch(folder: &Utf8Path, pick: usize) -> String {
     branches.lines().cycle().nth(pick).unwrap().to_owned()
 }
 
-fn git(folder: &Utf8Path, line: &str) -> String {
+pub(crate) fn git(folder: &Utf8Path, line: &str) -> String {
     let mut command = Command::new("git");
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
     command.env("GIT_CONFIG_NOSYSTEM", "1").current_dir(folder);
