@@ -34,7 +34,7 @@ pub(crate) struct Cli {
     pub(crate) json: bool,
 
     #[command(subcommand)]
-    pub(crate) command: Command,
+    pub(crate) command: Option<Command>,
 }
 
 /// Puts the options that every command has below a command's own.
@@ -54,6 +54,7 @@ Examples:
   taskflow task new \"Cache the prices\"
   taskflow ui --no-open
 
+In a project, `taskflow` alone shows what waits for you, who is working and what is next.
 `taskflow COMMAND --help` has an example of each command.
 
 Exit codes:
@@ -66,7 +67,7 @@ impl Cli {
         // A hook runs this before each of a model's shell commands, and building the parser would
         // take longer than answering.
         if arguments.iter().skip(1).eq(["gate"]) {
-            let command = Command::gate();
+            let command = Some(Command::gate());
             return Ok(Self {
                 folder: None,
                 personal: false,
@@ -83,6 +84,12 @@ impl Cli {
                 .err()
                 .unwrap_or(error)
         })
+    }
+
+    /// The help, as the answer to a command line that lacks a command.
+    pub(crate) fn missing_command() -> Option<clap::Error> {
+        let taskflow = crate::help::complete(Self::command()).arg_required_else_help(true);
+        taskflow.try_get_matches_from(["taskflow"]).err()
     }
 
     /// What the command line with `arguments` would do, if it is valid and for people.
@@ -113,7 +120,8 @@ impl Cli {
             Sessions, Show, Task, Uninstall, Verify,
         };
         let flag = if self.global { "--global" } else { "--personal" };
-        let reason = match self.command {
+        let Some(command) = &self.command else { return Ok(()) };
+        let reason = match command {
             _ if !self.global && !self.personal => return Ok(()),
             // Clap finds this conflict only where both flags stand on one side of the command.
             _ if self.global && self.personal => "it has `--personal` too",

@@ -27,7 +27,7 @@ const TASK_GROUPS: [Group; 5] = [
 
 /// Each command with its examples, all of which a test runs.
 const EXAMPLES: &[(&str, &[&str])] = &[
-    ("init", &["init", "init --harness claude,codex --flow quick"]),
+    ("init", &["init --check \"make test\"", "init --harness claude,codex --flow quick"]),
     ("import", &["import --dry-run"]),
     ("install", &["install", "install flow:autopilot --dry-run"]),
     ("uninstall", &["uninstall flow:default", "uninstall --all"]),

@@ -17,10 +17,11 @@ mod ui;
 use std::process::ExitCode;
 
 use taskflow_gate::Permit;
+use taskflow_project::schema::Level;
 
 use crate::args::Cli;
 use crate::context::Context;
-use crate::ui::Ui;
+use crate::ui::{Exit, Ui};
 
 fn main() -> ExitCode {
     let mut arguments = std::env::args_os().collect();
@@ -41,7 +42,11 @@ fn main() -> ExitCode {
         is_offline: cli.offline,
         for_people: Cli::for_people,
     };
-    let exit = allowed.and_then(|()| cli.command.run(&context));
+    let exit = allowed.and_then(|()| match cli.command {
+        Some(command) => command.run(&context),
+        None if level == Level::Team && context.root().is_ok() => commands::overview::run(&context),
+        None => Ok(Cli::missing_command().map_or(Exit::Broken, |help| context.ui.usage(&help))),
+    });
     let exit = exit.unwrap_or_else(|mut error| {
         caller::advise(&mut error, context.folder.as_deref());
         context.ui.failure(&error)

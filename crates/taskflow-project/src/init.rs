@@ -1,7 +1,7 @@
 //! Starts a project.
 
 use taskflow_install::{Change, Plan, Policy};
-use taskflow_schema::{DefinitionId, HarnessSet, Hint, Level, Subcommand, hint};
+use taskflow_schema::{Code, DefinitionId, HarnessSet, Hint, Level, Subcommand, hint};
 
 use crate::config_file::ConfigFile;
 use crate::{Editor, Error, Outcome, Project, install_list, task_sharing};
@@ -22,6 +22,8 @@ pub struct Init {
     pub sync: Option<String>,
     /// Whether tasks are committed with the code. By default git ignores those of a new project.
     pub commit_tasks: bool,
+    /// Shell commands that must pass before code moves on or lands. Each that the config lacks is added.
+    pub checks: Vec<String>,
 }
 
 impl Editor {
@@ -45,6 +47,7 @@ impl Editor {
                 &mut file,
                 staged,
             )?;
+            add_checks(&mut file, &init.checks, level)?;
             let mut project = Project::load(&self.root, &file)?;
             let flows = init.flows.iter().map(|name| {
                 let flow = project.registry.find_routes(name)?.flow().clone();
@@ -72,6 +75,11 @@ impl Editor {
                         Some(hint![format!("Your definitions go into `{folder}`. "), start])
                     }
                 });
+                let lacks_checks = level == Level::Team && project.config.checks.is_empty();
+                staged.outcome.hints.extend(lacks_checks.then(|| {
+                    let add = Subcommand::Init.with("--check COMMAND");
+                    hint!["To have your tests pass before code moves on or lands, run ", add, "."]
+                }));
                 staged.outcome.hints.extend(sharing);
                 return Ok(());
             }
@@ -86,6 +94,23 @@ impl Editor {
             Ok(())
         })
     }
+}
+
+/// Names them `test`, `test-2` and so on.
+fn add_checks(file: &mut ConfigFile, commands: &[String], level: Level) -> Result<(), Error> {
+    for command in commands {
+        if level != Level::Team {
+            let help = hint!["Run it in a project, without `--personal` or `--global`."];
+            return Err(Error::invalid(Code::Usage, "checks belong to a whole team".into(), help));
+        }
+        let checks = &file.config().checks;
+        let mut names = ["test".to_owned()].into_iter().chain((2..).map(|n| format!("test-{n}")));
+        let name = names.find(|name| checks.keys().all(|taken| taken.as_str() != name));
+        if let Some(name) = name.filter(|_| checks.values().all(|known| known != command)) {
+            file.edit(|json| json.set(&["checks"], &name, &command.as_str().into()))?;
+        }
+    }
+    Ok(())
 }
 
 /// The hint that says what to do after an `init` that made `changes`.

@@ -43,7 +43,7 @@ pub(crate) fn set_up(
             ));
         }
         let branches = Repository::around(root.path()).and_then(|it| it.branches(None).ok());
-        if !remote.contains([':', '/', '.']) && branches.is_none_or(|it| it.url(remote).is_none()) {
+        if !branches.is_some_and(|branches| branches.may_be_remote(remote)) {
             let warning =
                 Diagnostic::warning(Code::NoRemote, format!("this clone has no remote `{remote}`"));
             staged.outcome.warnings.push(

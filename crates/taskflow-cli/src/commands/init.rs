@@ -22,6 +22,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ID", conflicts_with = "bare")]
     flow: Vec<String>,
 
+    /// A shell command that must pass before code moves on or lands, such as `cargo test`; may be
+    /// repeated
+    #[arg(long, value_name = "COMMAND")]
+    check: Vec<String>,
+
     /// Write the config, and install nothing
     #[arg(long)]
     bare: bool,
@@ -42,7 +47,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
         let mut init = Init::default();
-        (init.bare, init.flows) = (self.bare, self.flow);
+        (init.bare, init.flows, init.checks) = (self.bare, self.flow, self.check);
         (init.sync, init.commit_tasks) = (self.sync, self.commit_tasks);
         init.harnesses = (!self.harness.is_empty()).then(|| self.harness.into_iter().collect());
         let outcome = Editor::from(context.new_root()?).force(self.force).init(&init)?;

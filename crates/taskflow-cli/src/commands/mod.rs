@@ -44,6 +44,7 @@ mod land;
 mod list;
 mod mcp;
 mod new;
+pub(crate) mod overview;
 mod pack;
 mod reject;
 mod remove;

@@ -74,3 +74,28 @@ fn an_empty_install_list_is_a_finding() {
     let run = doctor(&Sandbox::with_config(r#""install": []"#), &programs(&[]), "doctor");
     assert!(run.code == 1 && run.stdout.contains("The config installs nothing"), "{run}");
 }
+
+#[test]
+fn the_base_and_the_sync_are_looked_at() {
+    let project = Sandbox::empty();
+    project.git("init -b main");
+    project.ok("init --harness codex --sync origin");
+    let says = |parts: &[&str]| {
+        let run = project.run("doctor");
+        assert!(parts.iter().all(|part| run.stdout.contains(part)), "{run}");
+    };
+    says(&["fix   there is no base", "fix   this clone has no remote", "session of Codex"]);
+
+    let remote = Sandbox::empty();
+    remote.git("init --bare -b main");
+    project.git(&format!("remote add origin {}", remote.root().display()));
+    for line in ["add -A", "commit -m Start", "push origin main"] {
+        project.git(line);
+    }
+    says(&["from `main`, and land there by a pull request", "never synced", "No check runs"]);
+    project.ok("task new One");
+    project.ok("task sync");
+    says(&["ok    Tasks sync through `origin`"]);
+    project.ok("--offline task new Two");
+    says(&["`origin` lacks news of 1 task"]);
+}

@@ -38,6 +38,7 @@ mod lifecycle;
 mod manual;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod overview;
 mod packs;
 mod permissions;
 mod personal;

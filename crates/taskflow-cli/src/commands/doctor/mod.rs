@@ -2,6 +2,7 @@
 
 mod guard;
 mod lines;
+mod tasks;
 
 use serde::Serialize;
 use taskflow_project::install::{Action, Change, Client};
@@ -10,7 +11,8 @@ use taskflow_project::schema::{DefinitionKind, Diagnostic, Harness, HarnessSet, 
 use taskflow_project::{Advice, Answer, Error, Workspace};
 
 use self::guard::Guard;
-use self::lines::{line, named};
+use self::lines::{fault_line, line, named};
+use self::tasks::TaskState;
 use crate::context::Context;
 use crate::programs::Program;
 use crate::render::{BOLD, paint};
@@ -20,7 +22,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Say why a coding agent does not see a prompt, hook or server
 ///
-/// It looks at the harnesses on your PATH, at this project's files, and at your environment. It
+/// It looks at the harnesses on your PATH, at this project's files, at git, and at your environment. It
 /// runs each harness with `--version`, and writes nothing. It exits 1 if something must be fixed.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
@@ -39,6 +41,9 @@ struct Report {
     /// Why git cannot be used here.
     #[serde(skip_serializing_if = "Option::is_none")]
     git: Option<Diagnostic>,
+    /// How tasks land and are shared, if a flow is installed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tasks: Option<TaskState>,
     installs_nothing: bool,
     not_installed: Vec<String>,
     unused_text: Vec<String>,
@@ -93,6 +98,9 @@ impl Report {
         };
         let needs_taskflow =
             guard.is_some() || definitions.iter().any(|one| one.installed && runs_taskflow(one));
+        let has_flow =
+            definitions.iter().any(|it| it.installed && it.definition_kind == DefinitionKind::Flow);
+        let tasks = (has_flow && git.is_none()).then(|| TaskState::of(workspace));
         let taskflow = Program::find("taskflow");
         let taskflow_works = taskflow.as_ref().is_some_and(|found| found.version.is_some());
         let installs_nothing = !definitions.iter().any(|one| one.installed);
@@ -103,6 +111,7 @@ impl Report {
         Self {
             healthy: errors.is_empty()
                 && git.is_none()
+                && tasks.as_ref().is_none_or(|tasks| tasks.setup.faults.is_empty())
                 && health.drift.is_empty()
                 && !installs_nothing
                 && unset_inputs.is_empty()
@@ -117,6 +126,7 @@ impl Report {
                 .collect(),
             drift: health.drift,
             git,
+            tasks,
             guard,
             taskflow,
             needs_taskflow,
@@ -129,8 +139,10 @@ impl Report {
     fn text(&self) -> String {
         let harnesses: String = self.harnesses.iter().filter_map(HarnessState::text).collect();
         let guard = self.guard.as_ref().map(Guard::text).unwrap_or_default();
+        let git = self.git.as_ref().map(fault_line).unwrap_or_default();
+        let tasks = self.tasks.as_ref().map(TaskState::text).unwrap_or_default();
         let project =
-            [self.files(), self.left_out(), self.inputs(), self.own_program(), guard, self.git()]
+            [self.files(), self.left_out(), self.inputs(), self.own_program(), guard, git, tasks]
                 .concat();
         let verdict = match self.healthy {
             true => {
@@ -188,13 +200,6 @@ impl Report {
             named(&self.unset_inputs)
         );
         line("fix", &text)
-    }
-
-    fn git(&self) -> String {
-        let text = |fault: &Diagnostic| {
-            format!("{}.\n{}", fault.message, fault.help.as_deref().unwrap_or_default())
-        };
-        self.git.as_ref().map(|fault| line("fix", &text(fault))).unwrap_or_default()
     }
 
     fn own_program(&self) -> String {
