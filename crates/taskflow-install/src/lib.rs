@@ -35,6 +35,7 @@ mod instruction_files;
 mod manifest;
 mod output;
 mod owned;
+mod passages;
 mod paths;
 mod permissions;
 mod placement;

@@ -2,6 +2,7 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use taskflow_policy::Listing;
 use taskflow_resolve::Registry;
@@ -12,6 +13,7 @@ use taskflow_schema::{
 };
 
 use crate::disk_facts::DiskFacts;
+use crate::passages::Passage;
 use crate::shared::{Shape, Slot};
 use crate::want::Want;
 use crate::{Change, Placement, ProjectInput};
@@ -30,6 +32,8 @@ pub struct Wanted {
     pub(crate) included: BTreeMap<ProjectPath, Origin>,
     pub(crate) inputs: Vec<ProjectInput>,
     pub(crate) rules: BTreeMap<ModuleId, ModuleRules>,
+    /// The blocks of each agent's or subagent's prompts, for all harnesses.
+    pub(crate) passages: BTreeMap<DefinitionId, Arc<Vec<Passage>>>,
     pub(crate) problems: Vec<Diagnostic>,
 }
 
@@ -108,6 +112,7 @@ impl Wanted {
             included: BTreeMap::new(),
             inputs: Vec::new(),
             rules: BTreeMap::new(),
+            passages: BTreeMap::new(),
             problems: Vec::new(),
         }
     }

@@ -4,8 +4,9 @@
 /** @typedef {"create" | "update" | "restore" | "adopt" | "replace" | "remove" | "put-back" |
  *   "release" | "conflict"} Action */
 /** @typedef {"person" | "agent"} ActorKind */
-/** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
- *   flows: Array<string>, harness: string | null, otherPrompts: Array<Prompt> }} AgentPrompts */
+/** @typedef {{ blocks: Array<Block>, command: string | null, errors?: Array<Diagnostic>,
+ *   estimatedTokens: number, extended: Array<string>, flows: Array<string>, harness: string |
+ *   null, otherPrompts: Array<Prompt> }} AgentPrompts */
 /** @typedef {{ branch: Branch | null, definitions: Definitions, documents: Documents,
  *   health: Report, mentions: Array<string>, source: SourceText, stats: Stats | null,
  *   "supporting-files": Array<SupportingFile>, tasks: TaskList }} Answers */
@@ -70,9 +71,13 @@
 /** @typedef {"gated" | "auto"} HandoverMode */
 /** @typedef {{ enabled: boolean, id: string, title: string }} HarnessChoice */
 /** @typedef {string | "agent:*" | "module:*" | "flow:*"} Item */
+/** @typedef {"mine" | "theirs" | "both"} Keep */
 /** @typedef {{ style: "name", text: string } | { style: "headline", text: string } |
  *   { style: "remark", text: string }} Line */
 /** @typedef {{ column: number, file: string, line: number }} Location */
+/** @typedef {{ canKeepBoth: boolean, mine: any | null, place: Array<string>, theirs: any |
+ *   null }} MergeConflict */
+/** @typedef {{ conflicts: Array<MergeConflict>, value: any }} Merged */
 /** @typedef {{ agent: string, awaitsGate: boolean, command: string | null, mode: HandoverMode |
  *   null, when: string | null }} NextAgent */
 /** @typedef {"entry" | "agent" | "terminal" | "outside"} NodeKind */
@@ -82,43 +87,46 @@
 /** @typedef {{ frame: Frame, from: string, kind: EdgeKind, lines: Array<Line>, module: string |
  *   null, on: string | null, points: Array<Pixel>, to: string }} PlacedArrow */
 /** @typedef {{ frame: Frame, id: string, kind: NodeKind, lines: Array<Line> }} PlacedBox */
-/** @typedef {{ changes: Array<Change>, fingerprint: string, problems: Array<Diagnostic> }} Plan */
+/** @typedef {{ changes: Array<Change>, fingerprint: string, outdated?: Array<string>,
+ *   problems: Array<Diagnostic> }} Plan */
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {{ agent: AgentPrompts | null, edited: Edited, flow: FlowPicture | null,
  *   texts: Array<string> }} Preview */
-/** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
- *   flows: Array<string>, harness: string | null }} Prompt */
+/** @typedef {{ blocks: Array<Block>, command: string | null, errors?: Array<Diagnostic>,
+ *   estimatedTokens: number, flows: Array<string>, harness: string | null }} Prompt */
 /** @typedef {{ answer: string | null, options: Array<string>, relayed: boolean, text: string,
  *   time: string }} Question */
 /** @typedef {"listed" | "baseline" | "extend" | "flow-edge" | "included"} Reason */
-/** @typedef {{ changes: Array<Change>, problems: Array<Diagnostic> }} Report */
+/** @typedef {{ changes: Array<Change>, outdated?: Array<string>,
+ *   problems: Array<Diagnostic> }} Report */
 /** @typedef {{ agent: string, flow: string, most: number, rounds: number,
  *   tasks: number }} ReviewRounds */
 /** @typedef {{ definitions: number, health: number, key: string, tasks: number,
  *   warning: Diagnostic | null }} ServerStatus */
-/** @typedef {{ checks: Array<string>, enforceGates: boolean, harnesses: Array<HarnessChoice>,
- *   hasTaskRemote: boolean, install: Array<Item> }} Settings */
+/** @typedef {{ checks: Array<string>, enforceGates: boolean, extend: Record<string,
+ *   Array<string>>, harnesses: Array<HarnessChoice>, hasTaskRemote: boolean,
+ *   install: Array<Item> }} Settings */
 /** @typedef {"error" | "warning"} Severity */
 /** @typedef {{ definition: any, description: string | null, file: string | null, id: string,
  *   installed: boolean, isOnlyAPart: boolean, kind: string, locked: boolean, overrides: string |
  *   null, revision: string, source: string, title: string, type: DefinitionKind,
  *   usedBy: Array<string> }} Shown */
 /** @typedef {{ blocks: Array<Block>, command: string | null, definition: any,
- *   description: string | null, estimatedTokens: number, file: string | null,
- *   flows: Array<string>, harness: string | null, id: string, installed: boolean,
- *   isOnlyAPart: boolean, kind: string, locked: boolean, otherPrompts: Array<Prompt>,
- *   overrides: string | null, revision: string, source: string, title: string,
- *   type: DefinitionKind, usedBy: Array<string> }} ShownAgentPrompts */
+ *   description: string | null, errors?: Array<Diagnostic>, estimatedTokens: number,
+ *   extended: Array<string>, file: string | null, flows: Array<string>, harness: string | null,
+ *   id: string, installed: boolean, isOnlyAPart: boolean, kind: string, locked: boolean,
+ *   otherPrompts: Array<Prompt>, overrides: string | null, revision: string, source: string,
+ *   title: string, type: DefinitionKind, usedBy: Array<string> }} ShownAgentPrompts */
 /** @typedef {{ arrows: Array<PlacedArrow>, boxes: Array<PlacedBox>, definition: any,
  *   description: string | null, file: string | null, id: string, installed: boolean,
  *   isOnlyAPart: boolean, kind: string, locked: boolean, overrides: string | null,
  *   revision: string, source: string, states: Array<State>, statuses: Array<Status>,
  *   svg: string, title: string, type: DefinitionKind, usedBy: Array<string>,
  *   warnings: Array<Finding> }} ShownFlowPicture */
-/** @typedef {{ definition: any, description: string | null, file: string | null, id: string,
- *   includedText?: string, installed: boolean, isOnlyAPart: boolean, kind: string,
- *   locked: boolean, overrides: string | null, revision: string, source: string, title: string,
- *   type: DefinitionKind, usedBy: Array<string> }} ShownModuleText */
+/** @typedef {{ definition: any, description: string | null, error?: Diagnostic, file: string |
+ *   null, id: string, includedText?: string, installed: boolean, isOnlyAPart: boolean,
+ *   kind: string, locked: boolean, overrides: string | null, revision: string, source: string,
+ *   title: string, type: DefinitionKind, usedBy: Array<string> }} ShownModuleText */
 /** @typedef {{ revision: string, text: string }} SourceText */
 /** @typedef {{ color?: string, id: string, mapsTo: string, title: string }} State */
 /** @typedef {{ finishedByWeek: Record<string, number>, gates: Array<GateTime>,

@@ -1,10 +1,15 @@
 //! The flows, agents and modules, as the page shows them.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use taskflow_project::{Workspace, installs_nothing};
 use taskflow_resolve::{Entry, Summary, revision};
-use taskflow_schema::{CheckName, Config, Harness, HarnessSet, Item, ModuleKind, Value, secrets};
+use taskflow_schema::{
+    CheckName, Config, Diagnostic, Harness, HarnessSet, Item, ModuleId, ModuleKind, Value, secrets,
+};
 
+use crate::Masked;
 use crate::flows::FlowPicture;
 use crate::prompts::{AgentPrompts, Texts};
 use crate::sources::Sources;
@@ -32,6 +37,7 @@ pub struct Definitions {
 struct Settings {
     harnesses: Vec<HarnessChoice>,
     install: Vec<Item>,
+    extend: BTreeMap<String, Vec<ModuleId>>,
     checks: Vec<CheckName>,
     enforce_gates: bool,
     has_task_remote: bool,
@@ -75,6 +81,9 @@ struct ModuleText {
     /// The text of the project's file that an include refers to.
     #[serde(skip_serializing_if = "Option::is_none")]
     included_text: Option<String>,
+    /// Says that a module which it holds is broken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Masked<Diagnostic>>,
 }
 
 impl Definitions {
@@ -124,6 +133,11 @@ impl Settings {
         Self {
             harnesses: HarnessSet::ALL.iter().map(choice).collect(),
             install: config.install.clone(),
+            extend: config
+                .extend
+                .iter()
+                .map(|(id, added)| (id.to_string(), added.clone()))
+                .collect(),
             checks: config.checks.keys().cloned().collect(),
             enforce_gates: config.enforce_gates,
             has_task_remote: config.task_remote.is_some(),
@@ -137,6 +151,10 @@ impl Sources<'_> {
             Some(ModuleKind::Include(include)) => self.included.get(&include.path),
             _ => None,
         };
-        ModuleText { included_text: text.map(|text| secrets::mask(text)) }
+        let error = self.registry.require_whole(&entry.definition.id()).err();
+        ModuleText {
+            included_text: text.map(|text| secrets::mask(text)),
+            error: error.map(|error| Masked::new(&error.diagnostic())),
+        }
     }
 }

@@ -65,7 +65,7 @@ impl Page {
     pub fn of(workspace: &Workspace, now: SystemTime) -> Result<Self, Error> {
         let (tasks, mut health) = (TaskList::of(workspace)?, workspace.health());
         // The file is made to be passed on, so it holds nothing of one person's own set-up.
-        health.drift.clear();
+        (health.drift, health.outdated) = (Vec::new(), None);
         let is_shared = |at: &Location| !at.file.starts_with(Level::Personal.folder());
         health.problems.retain(|problem| problem.location.as_deref().is_none_or(is_shared));
         let documents = tasks.with_documents().map(|id| {

@@ -3,8 +3,10 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 use taskflow_compose::{BlockKind, BlockSource, Options, project_prompt};
-use taskflow_schema::{Agent, FlowId, Harness, HarnessSet, ProjectPath};
+use taskflow_project::Error;
+use taskflow_schema::{Agent, Diagnostic, FlowId, Harness, HarnessSet, ModuleId, ProjectPath};
 
+use crate::Masked;
 use crate::sources::Sources;
 
 /// The text of each block, once however many prompts share it.
@@ -18,6 +20,8 @@ pub(crate) struct AgentPrompts {
     first: Prompt,
     /// For the project's other harnesses that get the agent.
     other_prompts: Vec<Prompt>,
+    /// The modules that any `extend` adds.
+    extended: Vec<ModuleId>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -30,6 +34,9 @@ struct Prompt {
     /// The flows whose moves and handovers it has.
     flows: Vec<FlowId>,
     blocks: Vec<Block>,
+    /// Why there is no prompt.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<Masked<Diagnostic>>,
     estimated_tokens: usize,
 }
 
@@ -51,16 +58,22 @@ impl Sources<'_> {
         let first = self.prompt(agent, agent.first_harness(self.config.harnesses), texts);
         let others = (agent.command.target & self.config.harnesses).iter().skip(1);
         let other_prompts = others.map(|other| self.prompt(agent, Some(other), texts)).collect();
-        AgentPrompts { first, other_prompts }
+        let extended = self.registry.added_to(agent).cloned().collect();
+        AgentPrompts { first, other_prompts, extended }
     }
 
     fn prompt(&self, agent: &Agent, harness: Option<Harness>, texts: &mut Texts) -> Prompt {
         let command = harness.and_then(|harness| agent.invocation(harness));
         let options = Options::default().read_by(harness.into_iter().collect::<HarnessSet>());
-        // A template that fails is among the project's problems.
-        let Ok((role, flows)) = project_prompt(self.registry, &self.selection, agent, &options)
-        else {
-            return Prompt { harness, command, ..Prompt::default() };
+        let whole = self.registry.require_whole(&agent.id.clone().into()).map_err(Error::from);
+        let composed = whole
+            .and_then(|()| Ok(project_prompt(self.registry, &self.selection, agent, &options)?));
+        let (role, flows) = match composed {
+            Ok(composed) => composed,
+            Err(error) => {
+                let errors = error.diagnostics().iter().map(Masked::new).collect();
+                return Prompt { harness, command, errors, ..Prompt::default() };
+            }
         };
         let prompt = role.explain(self.registry, self.included);
         let blocks = prompt.blocks.into_iter().map(|block| Block {
@@ -71,6 +84,6 @@ impl Sources<'_> {
             sources: block.sources,
         });
         let (blocks, estimated_tokens) = (blocks.collect(), prompt.estimated_tokens);
-        Prompt { harness, command, flows, blocks, estimated_tokens }
+        Prompt { harness, command, flows, blocks, errors: Vec::new(), estimated_tokens }
     }
 }

@@ -16,6 +16,9 @@ const MAX_DIFF_BYTES: usize = 2 << 20;
 pub struct Report {
     problems: Vec<Masked<Diagnostic>>,
     changes: Vec<Change>,
+    /// The definitions that are saved, and not yet installed as they are. Absent if that is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outdated: Option<Vec<DefinitionId>>,
 }
 
 /// What an install would do, or the conflicts that would stop it.
@@ -43,12 +46,13 @@ pub(crate) struct Change {
 impl Report {
     /// What `check` finds. The changes come without their diffs.
     pub fn of(health: Health) -> Self {
-        Self::new(&health.problems, &health.drift, 0)
+        let outdated = health.outdated.map(Vec::from_iter);
+        Self { outdated, ..Self::new(&health.problems, &health.drift, 0) }
     }
 
     fn new(problems: &[Diagnostic], changes: &[install::Change], diff_bytes: usize) -> Self {
         let problems = problems.iter().map(Masked::new).collect();
-        Self { problems, changes: Change::all(changes, diff_bytes) }
+        Self { problems, changes: Change::all(changes, diff_bytes), outdated: None }
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value};
-use taskflow_project::drafts::{DefinitionDraft, FlowChange};
+use taskflow_project::drafts::{DefinitionDraft, FlowChange, Keep, Merged};
 use taskflow_project::tasks::{Durations, Stats};
 use taskflow_project::{SourceText, SupportingFile};
 use taskflow_schema::{Flow, TaskId};
@@ -50,6 +50,7 @@ pub fn wire_schemas() -> Map<String, Value> {
     let mut generator = SchemaSettings::default().for_serialize().into_generator();
     generator.subschema_for::<(Answers, ServerStatus, Preview, Plan)>();
     generator.subschema_for::<(DefinitionDraft, Flow, FlowChange)>();
+    generator.subschema_for::<(Merged, Keep)>();
     // These are flattened wherever they occur, and so would have no name.
     generator.subschema_for::<(Shown, Durations)>();
     generator.take_definitions(true)

@@ -144,27 +144,24 @@ impl ConfigFile {
                 transaction.write(attributes, old, File::new(ATTRIBUTES.1.as_bytes()));
             }
         }
-        let action = match self.stored {
+        Ok(match self.stored {
             stored if !self.edited => {
                 transaction.expect(real, stored);
-                return Ok(None);
+                None
             }
             Some(old) => {
                 let bom =
                     if old.bytes().starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
-                transaction.write_durably(
-                    real,
-                    Some(old.clone()),
-                    old.with_bytes([bom, text].concat().into_bytes()),
-                );
-                Action::Update
+                let new = old.clone().with_bytes([bom, text].concat().into_bytes());
+                let change = Change::update(path, old.shared_bytes(), new.shared_bytes());
+                transaction.write_durably(real, Some(old), new);
+                Some(change)
             }
             None => {
                 transaction.write(real, None, File::new(text.as_bytes()));
-                Action::Create
+                Some(Change::new(Action::Create, path))
             }
-        };
-        Ok(Some(Change::new(action, path)))
+        })
     }
 }
 

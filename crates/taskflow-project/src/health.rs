@@ -1,7 +1,9 @@
 //! Every problem of a project, even of one in which `check` stops at the first errors.
 
+use std::collections::BTreeSet;
+
 use taskflow_install::Change;
-use taskflow_schema::Diagnostic;
+use taskflow_schema::{DefinitionId, Diagnostic};
 
 use crate::{Error, Project, Workspace};
 
@@ -13,6 +15,9 @@ pub struct Health {
     /// What `install` would change. Empty if the project has an error, because the drift is then
     /// unknown.
     pub drift: Vec<Change>,
+    /// The definitions that the installed files do not have as they are saved. `None` if the
+    /// project has an error.
+    pub outdated: Option<BTreeSet<DefinitionId>>,
 }
 
 impl Workspace {
@@ -25,13 +30,34 @@ impl Workspace {
     /// Like [`health`](Self::health), from the result of [`to_project`](Self::to_project).
     pub fn health_of(&self, project: Result<&Project, &Error>) -> Health {
         let mut problems = match project.map(Project::check) {
-            Ok(Ok(check)) => return Health { problems: check.warnings, drift: check.drift },
+            Ok(Ok(check)) => {
+                let outdated = Some(self.outdated(&check.drift));
+                return Health { problems: check.warnings, drift: check.drift, outdated };
+            }
             Ok(Err(error)) => error.diagnostics(),
             Err(error) => error.diagnostics(),
         };
         problems.extend(self.registry().analyze(&self.project.selection()));
         self.project.drop_accepted(&mut problems);
-        Health { problems, drift: Vec::new() }
+        Health { problems, drift: Vec::new(), outdated: None }
+    }
+
+    /// The owners and authors of `drift`, with the bundles and flows that hold one of them.
+    fn outdated(&self, drift: &[Change]) -> BTreeSet<DefinitionId> {
+        let (registry, mut outdated) = (self.registry(), BTreeSet::new());
+        if drift.is_empty() {
+            return outdated;
+        }
+        let users = registry.users();
+        let mut found: Vec<_> =
+            drift.iter().flat_map(|it| it.owner.iter().chain(it.authors())).collect();
+        while let Some(id) = found.pop() {
+            if registry.entry(id).is_some() && outdated.insert(id.clone()) {
+                let holders = users.get(id).into_iter().flatten();
+                found.extend(holders.filter(|user| !matches!(user, DefinitionId::Agent(_))));
+            }
+        }
+        outdated
     }
 
     /// Whether the config's `accept` covers `warning`.

@@ -74,7 +74,7 @@ impl Registry {
     }
 
     /// The modules that `extend` adds to `agent`: first those under `*`, then those under its id.
-    pub(crate) fn added_to(&self, agent: &Agent) -> impl Iterator<Item = &ModuleId> {
+    pub fn added_to(&self, agent: &Agent) -> impl Iterator<Item = &ModuleId> {
         let to_every = self.extend.get("*").filter(|_| agent.inherits_baseline());
         to_every.into_iter().chain(self.extend.get(&agent.id)).flatten()
     }

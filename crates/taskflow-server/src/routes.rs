@@ -56,6 +56,7 @@ pub(crate) fn router(live: Arc<Live>, guard: Guard, now: fn() -> SystemTime) -> 
         .route("/new-draft", command(drafts::start))
         .route("/change-flow", command(drafts::change_flow))
         .route("/merge", command(drafts::merge))
+        .route("/skill-text", command(drafts::skill))
         .route("/preview", command(editing::preview))
         .route("/edit", command(editing::edit))
         .route("/plan", command(installing::plan))

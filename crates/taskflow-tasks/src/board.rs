@@ -37,7 +37,7 @@ pub struct TaskFilter<'a> {
     pub labels: Vec<&'a str>,
     /// Only those of this owner, in any letter case.
     pub owner: Option<&'a str>,
-    /// Only those with this text, in any letter case, in id, title, labels, notes or documents.
+    /// Only those with each of these words, in any letter case, in id, title, labels, notes or documents.
     pub search: Option<&'a str>,
 }
 
@@ -134,14 +134,19 @@ impl TaskFilter<'_> {
         let same = |one: &str, other: &str| one.to_lowercase() == other.trim().to_lowercase();
         let mentions = |sought: &str| {
             let sought = sought.to_lowercase();
-            let has = |text: &str| text.to_lowercase().contains(&sought);
+            let mut missing: Vec<_> = sought.split_whitespace().collect();
+            let mut has_the_rest = |text: &str| {
+                let text = text.to_lowercase();
+                missing.retain(|word| !text.contains(word));
+                missing.is_empty()
+            };
             let notes = history.known().filter_map(|event| event.record.note.as_ref());
             let contents = LazyCell::new(|| store.read(&history.key.task));
-            [&task.title].into_iter().chain(&task.labels).chain(notes).any(|text| has(text))
-                || has(task.id.as_str())
-                || history
-                    .documents()
-                    .any(|(event, _)| store.text(&contents, event).is_ok_and(|it| has(&it)))
+            [&task.title].into_iter().chain(&task.labels).chain(notes).any(|it| has_the_rest(it))
+                || has_the_rest(task.id.as_str())
+                || history.documents().any(|(event, _)| {
+                    store.text(&contents, event).is_ok_and(|it| has_the_rest(&it))
+                })
         };
         (!self.open || report.is_open())
             && (!self.waiting || report.waiting)

@@ -118,6 +118,7 @@ fn the_list_is_filtered() {
         ("--label bug --label ui", &["one"]),
         ("--owner ada", &["two"]),
         ("--search tuesday", &["two", "three"]),
+        ("--search 'tuesday due three'", &["three"]),
     ] {
         assert_eq!(project.listed(flags), expected, "{flags}");
     }

@@ -22,13 +22,14 @@ const QUERIES: [&str; 12] = [
     "source?of=.taskflow/config.json",
     "id?of=Name",
 ];
-const COMMANDS: [&str; 10] = [
+const COMMANDS: [&str; 11] = [
     "task",
     "new-task",
     "sync",
     "new-draft",
     "change-flow",
     "merge",
+    "skill-text",
     "preview",
     "edit",
     "plan",

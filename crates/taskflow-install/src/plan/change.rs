@@ -13,6 +13,7 @@ use crate::content::Content;
 use crate::diff::masked_diff;
 use crate::digest::Digest;
 use crate::manifest::Record;
+use crate::passages::{Passage, differing};
 
 /// Larger files would take long to compare, and nobody reads the result.
 const MAX_DIFFED_BYTES: usize = 1 << 20;
@@ -37,6 +38,8 @@ pub struct Change {
     pub(crate) after: Option<Content>,
     /// Whether it compares two versions of the definitions, and not the disk with them.
     pub(crate) is_preview: bool,
+    /// The blocks of the prompt that it writes, if it writes one.
+    pub(crate) passages: Option<Arc<Vec<Passage>>>,
 }
 
 /// What a plan does about one file or entry.
@@ -78,6 +81,7 @@ impl Change {
             before: None,
             after: None,
             is_preview: false,
+            passages: None,
         }
     }
 
@@ -85,6 +89,11 @@ impl Change {
     /// `after`.
     pub fn of_file(path: ProjectPath, before: Option<Arc<[u8]>>, after: Option<Arc<[u8]>>) -> Self {
         Self::between(path, before.map(Content::File), after.map(Content::File))
+    }
+
+    /// Returns the update of the file at `path`, which has `found` on the disk, to `wanted`.
+    pub fn update(path: ProjectPath, found: Arc<[u8]>, wanted: Arc<[u8]>) -> Self {
+        Self { is_preview: false, ..Self::of_file(path, Some(found), Some(wanted)) }
     }
 
     pub(crate) fn between(
@@ -126,6 +135,20 @@ impl Change {
         let sides = if self.is_preview { ["before", "after"] } else { ["on disk", "wanted"] };
         let [old, new] = sides.map(|side| format!("{subject} ({side})"));
         Some(masked_diff(before, after, [&old, &new]))
+    }
+
+    /// The definitions whose text in this prompt differs from what the disk has.
+    pub fn authors(&self) -> impl Iterator<Item = &DefinitionId> {
+        self.differing_passages().into_iter().map(|passage| &passage.author)
+    }
+
+    pub(super) fn differing_passages(&self) -> Vec<&Passage> {
+        let Some(passages) = &self.passages else { return Vec::new() };
+        let [found, wanted] = [&self.before, &self.after].map(|it| it.as_ref()?.read(&self.path));
+        match found.zip(wanted) {
+            Some((found, wanted)) => differing(passages, found.real(), wanted.real()),
+            None => passages.iter().collect(),
+        }
     }
 
     /// The hash of what it would write, which tells apart two changes that are masked alike.

@@ -2,7 +2,8 @@
 
 use taskflow_fs::File;
 use taskflow_schema::{
-    Code, DefinitionId, Diagnostic, Hint, Level, ProjectPath, SKILL_FILE, Subcommand, hint,
+    Code, DefinitionId, Diagnostic, Hint, Level, Origin, ProjectPath, SKILL_FILE, Subcommand, hint,
+    quoted_list,
 };
 
 use super::backups::backup_path;
@@ -124,6 +125,8 @@ impl Context<'_> {
             let mut change = Change::of_record(action, &record);
             if action != Action::Adopt {
                 (change.before, change.after) = (observed.found, Some(want.content.clone()));
+                let passages = want.owner.as_ref().and_then(|id| self.wanted.passages.get(id));
+                change.passages = passages.cloned();
             }
             let overwrites_user = action == Action::Replace
                 || (action == Action::Update && record.origin != Ownership::Created);
@@ -240,11 +243,23 @@ fn conflict(change: &Change, want: &Want, verdict: Verdict, wanted: &Wanted) -> 
         let help = hint!["Rename one of the two", or_import, force];
         return Diagnostic::error(Code::Conflict, message).help(help);
     }
+    let message = format!("`{name}` was edited by hand, and comes from {owner}");
+    let help = hint!["Make the change ", place_to_edit(change, want), " and undo it here", force];
+    Diagnostic::error(Code::Conflict, message).help(help)
+}
+
+/// Where a change that was made by hand belongs. In a prompt, that is the module whose text it is in.
+fn place_to_edit(change: &Change, want: &Want) -> Hint {
     let eject = |id: &DefinitionId| Subcommand::Eject.with(id.to_string());
-    let place = match (want.origin.file(), &want.owner) {
-        (Some(file), _)
-            if file.starts_with(".taskflow/") && !file.starts_with(".taskflow/packs/") =>
-        {
+    let unless_locked = |id| hint!["with ", eject(id), ", unless that is locked,"];
+    let edited = change.differing_passages();
+    let mut files: Vec<_> = edited.iter().filter_map(|it| own_file(&it.origin)).collect();
+    files.sort_unstable();
+    files.dedup();
+    match (own_file(&want.origin), &want.owner) {
+        _ if !files.is_empty() => format!("in {}", quoted_list(files, "and")).into(),
+        (Some(_), _) if let Some(passage) = edited.first() => unless_locked(&passage.author),
+        (Some(file), _) => {
             let is_skill_part = file.ends_with(SKILL_FILE) && want.path.file_name() != SKILL_FILE;
             if want.executable || is_skill_part {
                 format!("in the `{}` that comes with `{file}`", want.path.file_name()).into()
@@ -253,10 +268,13 @@ fn conflict(change: &Change, want: &Want, verdict: Verdict, wanted: &Wanted) -> 
             }
         }
         (_, Some(id @ DefinitionId::Agent(_))) => hint!["with `extend` or ", eject(id)],
-        (_, Some(id)) => hint!["with ", eject(id), ", unless that is locked,"],
+        (_, Some(id)) => unless_locked(id),
         (_, None) => "in a definition of your own".into(),
-    };
-    let message = format!("`{name}` was edited by hand, and comes from {owner}");
-    let help = hint!["Make the change ", place, " and undo it here", force];
-    Diagnostic::error(Code::Conflict, message).help(help)
+    }
+}
+
+fn own_file(origin: &Origin) -> Option<&str> {
+    let is_own =
+        |file: &&str| file.starts_with(".taskflow/") && !file.starts_with(".taskflow/packs/");
+    origin.file().filter(is_own)
 }

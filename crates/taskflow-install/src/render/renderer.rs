@@ -1,6 +1,7 @@
 //! Writes one agent or module at a time, in each form that its harnesses read.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use taskflow_compose::{
     Artifact, ComposeError, IncludedFiles, Options, Role, compose_subagent, project_prompt,
@@ -15,6 +16,7 @@ use super::{folders, instructions, prompts};
 use crate::harness::{Delegate, Home, Prompt, adapter};
 use crate::inputs::Inputs;
 use crate::output::Output;
+use crate::passages::Passage;
 use crate::paths::{CLAUDE_COMMANDS, CLAUDE_SKILLS};
 use crate::{Site, Wanted, hooks};
 
@@ -104,7 +106,7 @@ impl<'a> Renderer<'a> {
                     role.blocks()
                         .any(|(block, text)| block.include.is_some() && text.starts_with('@'))
                 });
-            let Some(mut body) = self.text_of(composed, audience) else { continue };
+            let Some(mut body) = self.text_of(id(), composed, audience) else { continue };
             if has_references {
                 body.push_str(READ_REFERENCES);
             }
@@ -151,14 +153,29 @@ impl<'a> Renderer<'a> {
             && !self.config.harnesses.iter().any(is_reader)
     }
 
+    fn note_passages(&mut self, owner: DefinitionId, role: &Role) {
+        let known = Arc::make_mut(self.wanted.passages.entry(owner).or_default());
+        let earlier = known.len();
+        for (block, text) in role.blocks() {
+            for author in block.sources.iter().map(|source| &source.definition) {
+                if !known[..earlier].iter().any(|it| it.author == *author && it.text == text) {
+                    let origin = self.registry.origin(author.clone());
+                    known.push(Passage { author: author.clone(), origin, text: text.to_owned() });
+                }
+            }
+        }
+    }
+
     fn text_of(
         &mut self,
+        owner: DefinitionId,
         composed: Result<Role, ComposeError>,
         audience: HarnessSet,
     ) -> Option<String> {
         let problem = match composed {
             Ok(role) => {
                 self.check_shared_text(&role, audience);
+                self.note_passages(owner, &role);
                 return Some(role.into_text());
             }
             Err(ComposeError::Template(problem)) => *problem,
@@ -214,7 +231,7 @@ impl<'a> Renderer<'a> {
                 let description = description.unwrap_or(&module.title);
                 let options = Options::default().read_by(audience).inlining(&self.included);
                 let composed = compose_subagent(self.registry, module, &options);
-                let Some(body) = self.text_of(composed, audience) else { return };
+                let Some(body) = self.text_of(id(), composed, audience) else { return };
                 let mut out = Output { audience, ..self.output(id(), Some(harness), reach) };
                 adapter(harness).subagent(Delegate { subagent, description, body }, &mut out);
             }

@@ -101,10 +101,11 @@ fn list(context: &Context, arguments: &Value) -> Result<Value, Error> {
     }
     let search = search.unwrap_or_default().to_lowercase();
     let found = workspace.list().into_iter().filter(|one| {
-        let mut texts = [&one.id, &one.title].into_iter().chain(&one.description);
+        let texts = [&one.id, &one.title].into_iter().chain(&one.description);
+        let texts: Vec<_> = texts.map(|text| text.to_lowercase()).collect();
         kind.as_ref()
             .is_none_or(|kind| [one.kind, one.definition_kind.as_str()].contains(&kind.as_str()))
-            && texts.any(|text| text.to_lowercase().contains(&search))
+            && search.split_whitespace().all(|word| texts.iter().any(|text| text.contains(word)))
     });
     let rows = found.map(|one| {
         Value::object([

@@ -13,12 +13,12 @@ const PAUSE_MS = 200;
 let typed = "";
 let settled = "";
 
-/** Those that have every word, with the ones that have them in their id or title first. @param {string} query */
+/** Those that have every word, by how well their id or title fits. @param {string} query */
 export function findDefinitions(query) {
   return matches(definitionEntries(definitions()), wordsOf(query));
 }
 
-/** Likewise, and then those that have the whole query in a document. @param {string} query */
+/** Likewise, and then those that have some of the words only in a document. @param {string} query */
 export function findTasks(query) {
   const entries = taskEntries(tasks());
   const found = matches(entries, wordsOf(query));
@@ -51,6 +51,7 @@ const definitionEntries = remembering((/** @type {Definitions} */ all) => {
   /** @param {Shown} item @param {string[]} texts @param {number[]} blocks @returns {Entry<Shown>} */
   const entry = (item, texts, blocks = []) => ({
     item,
+    id: item.id,
     name: `${item.id} ${item.title} ${item.kind}`.toLowerCase(),
     texts: [...texts, ...blocks.map((index) => all.texts[index])],
     lower: [...texts.map((text) => text.toLowerCase()), ...blocks.map((at) => blocksInLower[at])],
@@ -72,7 +73,7 @@ const taskEntries = remembering((/** @type {Task[]} */ all) =>
   all.map((item) => {
     const texts = textsIn([item.labels, item.owner, item.history.map((event) => event.note)]);
     const lower = texts.map((text) => text.toLowerCase());
-    return { item, name: `${item.id} ${item.title}`.toLowerCase(), texts, lower };
+    return { item, id: item.id, name: `${item.id} ${item.title}`.toLowerCase(), texts, lower };
   }),
 );
 

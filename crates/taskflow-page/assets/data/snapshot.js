@@ -20,10 +20,15 @@ export const SNAPSHOT = {
   documents: (id) => own(model.documents, id),
   "supporting-files": (id) => own(model.supportingFiles, id),
   mentions(sought) {
-    const has = (/** @type {{text: string}} */ it) => it.text.toLowerCase().includes(sought);
     /** @type {Task[]} */
     const tasks = model.tasks;
-    return tasks.map(({ id }) => id).filter((id) => own(model.documents, id).some(has));
+    const has = (/** @type {Task} */ { id, title }) => {
+      const text = [id, title, ...own(model.documents, id).map((it) => it.text)]
+        .join("\n")
+        .toLowerCase();
+      return sought.split(/\s+/).every((word) => text.includes(word));
+    };
+    return tasks.filter(has).map(({ id }) => id);
   },
 };
 

@@ -5,7 +5,7 @@
 /** @import { Form } from "./kinds.js" */
 /** @import { Editor } from "./toolbar.js" */
 import { isLive } from "../data/snapshot.js";
-import { allDefinitions, askAgain, fullId } from "../data/store.js";
+import { allDefinitions, askAgain, definitions, fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/router.js";
 import { patchOf, valueAt, withValue } from "../lib/values.js";
@@ -15,7 +15,9 @@ import { projectErrors } from "../parts/problems.js";
 import { sessionOf } from "./session.js";
 
 /**
- * @typedef {Editor<DefinitionDraft> & {type: DefinitionKind, id: string, shown: Shown | undefined, isEditable: boolean}} DefinitionEditor
+ * `extend` is the config's list for an agent, and `paragraph` a text that is to join that list.
+ * @typedef {DefinitionDraft & {extend?: string[], paragraph?: string}} Draft
+ * @typedef {Editor<Draft> & {type: DefinitionKind, id: string, shown: Shown | undefined, isEditable: boolean}} DefinitionEditor
  */
 
 /** @param {DefinitionKind} type @param {string} id @returns {DefinitionEditor | null} */
@@ -23,10 +25,13 @@ export function editorOf(type, id) {
   const name = fullId({ type, id });
   const onDisk = () => {
     const shown = allDefinitions().get(name);
-    const value = shown ? { definition: shown.definition } : null;
-    return { value, revision: shown?.revision ?? "" };
+    if (!shown) return { value: null, revision: "" };
+    const { extend } = definitions().settings;
+    const added = type === "agent" && Object.hasOwn(extend, id) ? extend[id] : [];
+    const value = { definition: shown.definition, ...(added.length > 0 && { extend: added }) };
+    return { value, revision: [shown.revision, ...added].join(" ") };
   };
-  /** @type {import("./session.js").Session<DefinitionDraft> | null} */
+  /** @type {import("./session.js").Session<Draft> | null} */
   const session = sessionOf(name, onDisk());
   if (!session) return null;
   const shown = allDefinitions().get(name);
@@ -39,18 +44,29 @@ export function editorOf(type, id) {
     twin: shown?.file ? { name: `file:${shown.file}`, href: href("source", shown.file) } : null,
     canCreate: !projectErrors(),
     reload: () => askAgain("definitions").then(onDisk),
-    asText: ({ definition }) => asText(definition),
+    asText: ({ definition, ...rest }) => asText({ ...definition, ...rest }),
     request() {
       const { base, draft } = session;
-      const agents = (draft.newAgents ?? []).filter(
-        (agent) => !allDefinitions().has(`agent:${agent.id}`),
-      );
       const patch = base.value && patchOf(base.value.definition, draft.definition);
       const own = patch
-        ? { action: "patch", id: name, revision: base.revision, patch }
+        ? { action: "patch", id: name, revision: base.revision.split(" ")[0], patch }
         : { action: "create", type, definition: draft.definition };
-      const created = agents.map((definition) => ({ action: "create", type: "agent", definition }));
-      return { edits: [...created, own], subject: name };
+      const [before, after] = [base.value?.extend ?? [], draft.extend ?? []];
+      /** @param {string} action @param {string[]} ids @param {string[]} except */
+      const each = (action, ids, except) =>
+        ids.filter((one) => !except.includes(one)).map((module) => ({ action, id: name, module }));
+      const edits = [
+        ...(draft.newAgents ?? []).map((definition) => ({
+          action: "create",
+          type: "agent",
+          definition,
+        })),
+        ...(patch?.length === 0 ? [] : [own]),
+        ...each("extend", after, before),
+        ...each("retract", before, after),
+        ...(draft.paragraph ? [{ action: "add-paragraph", id: name, text: draft.paragraph }] : []),
+      ];
+      return { edits, subject: name };
     },
   };
 }

@@ -19,8 +19,10 @@ import {
   withCode,
 } from "../parts/bits.js";
 import { openDialog } from "../parts/dialog.js";
+import { installedBadge } from "../parts/installed.js";
 import { allProblems, problemList } from "../parts/problems.js";
 import { toast } from "../parts/toast.js";
+import { takenAgents } from "./new-agents.js";
 import { errorsOf, followPreview, review } from "./review.js";
 import { previewOf, toolbar } from "./toolbar.js";
 
@@ -34,7 +36,7 @@ export function frame(editor, body, ...actions) {
     badge(session.draft.definition.kind ?? type),
     shown &&
       badge(shown.overrides ? `${shown.source}, overrides ${shown.overrides}` : shown.source),
-    shown?.installed && badge("Installed", "good"),
+    shown && installedBadge(shown),
     shown?.file && h("small.id", shown.file),
   );
   return {
@@ -43,6 +45,7 @@ export function frame(editor, body, ...actions) {
       heading(title, about, actions, isLive && shown && ownActions(editor, shown)),
       shown && whose(shown),
       editor.isEditable && toolbar(editor),
+      takenAgents(editor),
       body,
     ],
   };
@@ -70,11 +73,13 @@ export function usedBy({ shown }) {
 const packOf = (/** @type {string} */ source) => source.replace("pack:", "the pack ");
 
 /** @param {Shown} shown */
-function whose({ locked, source, kind }) {
+function whose({ locked, source, kind, type }) {
   if (source === "project") return null;
   if (!locked) {
     const origin = source === "builtin" ? "taskflow" : packOf(source);
-    const note = `It comes from ${origin}. Saving a change makes it the project's own copy.`;
+    const change =
+      type === "agent" ? "Adding to it leaves it so. Any other change" : "Saving a change";
+    const note = `It comes from ${origin}. ${change} makes it the project's own copy.`;
     return isLive && h("p.note", note);
   }
   const reason =

@@ -73,7 +73,7 @@ export class Session {
 
   /**
    * Has the server work out a new draft, after any that it was asked for earlier.
-   * @param {() => Promise<T>} ask @param {(draft: T) => void} take
+   * @template A @param {() => Promise<A>} ask @param {(answer: A) => void} take
    */
   revise(ask, take) {
     const run = async () => {

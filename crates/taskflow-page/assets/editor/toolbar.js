@@ -5,9 +5,9 @@
 import { post } from "../data/server.js";
 import { h } from "../lib/dom.js";
 import { button } from "../parts/bits.js";
-import { attempt, openDialog } from "../parts/dialog.js";
-import { projectErrors } from "../parts/problems.js";
+import { openDialog } from "../parts/dialog.js";
 import { toast } from "../parts/toast.js";
+import { conflictView } from "./conflict.js";
 import { followPreview, review } from "./review.js";
 import { draftNames } from "./session.js";
 
@@ -83,7 +83,7 @@ export function toolbar(editor) {
         title: "Ctrl+S",
       }),
     ),
-    session.isInConflict && conflict(editor),
+    session.isInConflict && conflictView(editor),
     twinLink && h("p.banner", "This file also has ", twinLink, "."),
   ];
 }
@@ -133,49 +133,4 @@ function openReview({ session, request, reload }) {
       }
     },
   });
-}
-
-/** Puts the draft's changes on top of what the disk has now. @template T @param {Session<T>} session */
-function keepMine(session) {
-  const merged = async () => {
-    const { base, draft, saved } = session;
-    if (saved.value === null) return draft;
-    return post("merge", { base: base.value, mine: draft, theirs: saved.value });
-  };
-  attempt("The versions were not merged", () =>
-    session.revise(merged, (draft) => session.rebase(draft)),
-  );
-}
-
-/** @template T @param {Editor<T>} editor */
-function conflict({ session, asText, canCreate }) {
-  const theirs = session.saved.value;
-  const isStuck = theirs === null && !canCreate;
-  /** @param {string} title @param {string} text */
-  const side = (title, text) => {
-    const props = { tabindex: 0, role: "group", "aria-label": title };
-    return h("div", h("h3", title), h("pre.text.scroll", props, text));
-  };
-  return h(
-    "section.panel.gate",
-    { role: "alert" },
-    h("h2", "The file has changed while you were editing"),
-    h(
-      "p",
-      isStuck
-        ? "Restore or fix the file first. Your draft is kept meanwhile."
-        : "Choose how to go on. Nothing is written until you save, and Undo leads back to the other version.",
-    ),
-    theirs === null && projectErrors(),
-    h(
-      "div.halves",
-      side("On the disk now", theirs === null ? "It is gone, or no longer loads." : asText(theirs)),
-      side("Your draft", asText(session.draft)),
-    ),
-    h(
-      "div.row",
-      !isStuck && button("Keep my changes", () => keepMine(session), { "data-look": "primary" }),
-      theirs !== null && button("Take the disk's version", () => session.rebase(theirs)),
-    ),
-  );
 }

@@ -1,8 +1,10 @@
 // Finds words in named texts.
 
+import { bare } from "./format.js";
+
 /**
  * @template T
- * @typedef {{item: T, name: string, texts: string[], lower: string[]}} Entry
+ * @typedef {{item: T, id: string, name: string, texts: string[], lower: string[]}} Entry
  */
 
 /** @param {string} query */
@@ -16,8 +18,31 @@ export function matches(entries, words) {
     words.every((word) => name.includes(word) || lower.some((text) => text.includes(word)));
   const inName = (/** @type {Entry<T>} */ { name }) =>
     words.filter((word) => name.includes(word)).length;
-  const found = entries.filter(isInText).map((entry) => ({ entry, rank: inName(entry) }));
+  const found = entries
+    .filter(isInText)
+    .map((entry) => ({ entry, rank: inName(entry) + exactness(entry, words) }));
   return found.sort((a, b) => b.rank - a.rank).map(({ entry }) => entry);
+}
+
+/** 2 if the query is the id, 1 if it is the id without `custom:`. @param {{id: string}} entry @param {string[]} words */
+export function exactness({ id }, words) {
+  return [bare(id), id].map((one) => one.toLowerCase()).lastIndexOf(words.join(" ")) + 1;
+}
+
+/**
+ * The choices that `typed` names: by a whole id, else by an id without its prefixes, else by a title.
+ * @template {{id: string, title: string}} T @param {T[]} choices @param {string} typed
+ */
+export function namedBy(choices, typed) {
+  const is = (/** @type {string} */ text) => wordsOf(text).join(" ") === wordsOf(typed).join(" ");
+  const tails = (/** @type {string} */ id) =>
+    id.split(":").map((_, at, all) => all.slice(at).join(":"));
+  const found = [
+    choices.filter(({ id }) => id === typed.trim()),
+    choices.filter(({ id }) => tails(id).some(is)),
+    choices.filter(({ title }) => is(title)),
+  ];
+  return found.find((some) => some.length) ?? [];
 }
 
 /** The text around the first word that only the entry's text has. @param {Entry<unknown>} entry @param {string} query */

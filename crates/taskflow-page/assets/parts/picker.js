@@ -1,7 +1,8 @@
 // A box in which to type or choose one id among many.
 
 import { h } from "../lib/dom.js";
-import { bare } from "../lib/format.js";
+import { namedBy, wordsOf } from "../lib/matching.js";
+import { toast } from "./toast.js";
 
 const MAX_SUGGESTIONS = 30;
 
@@ -12,12 +13,13 @@ const typed = new Map();
  * @param {string} label
  * @param {{id: string, title: string}[]} choices
  * @param {(id: string) => void} pick Gets a choice's id, or else the text as it was typed.
+ * @param {{isClosed?: boolean}} [options] A closed picker takes nothing but one of its choices.
  */
-export function picker(label, choices, pick) {
+export function picker(label, choices, pick, { isClosed = false } = {}) {
   const value = typed.get(label) ?? "";
-  const sought = value.trim().toLowerCase();
+  const words = wordsOf(value);
   const fitting = choices.filter(({ id, title }) =>
-    `${id} ${title}`.toLowerCase().includes(sought),
+    words.every((word) => `${id} ${title}`.toLowerCase().includes(word)),
   );
   const options = fitting
     .slice(0, MAX_SUGGESTIONS)
@@ -26,9 +28,13 @@ export function picker(label, choices, pick) {
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    const chosen =
-      fitting.find(({ id }) => id === sought) ?? fitting.find(({ id }) => bare(id) === sought);
-    if (sought) pick(chosen?.id ?? value.trim());
+    if (!words.length) return;
+    const ids = namedBy(choices, value).map(({ id }) => id);
+    if (ids.length > 1)
+      return toast(`That fits ${ids.slice(0, 5).join(", ")}. Choose one by its id.`);
+    if (isClosed && !ids.length)
+      return toast(`Nothing that can be added is called "${value.trim()}". Choose from the list.`);
+    pick(ids[0] ?? value.trim());
     typed.delete(label);
   };
   const input = h("input", {

@@ -4,6 +4,7 @@
 /** @import { DefinitionEditor } from "../editor/definition.js" */
 import { allDefinitions, definitions } from "../data/store.js";
 import { editorOf, formView, furtherSettings, setDefinition } from "../editor/definition.js";
+import { extensionView, isBorrowed } from "../editor/extending.js";
 import { frame, problemsView, usedBy } from "../editor/frame.js";
 import { AGENT_SETTINGS, COMMON } from "../editor/kinds.js";
 import { previewOf } from "../editor/toolbar.js";
@@ -15,7 +16,7 @@ import { badge, definitionLink, section, signButton } from "../parts/bits.js";
 import { foldout } from "../parts/diff.js";
 import { select } from "../parts/fields.js";
 import { picker } from "../parts/picker.js";
-import { missingDefinition } from "../parts/problems.js";
+import { missingDefinition, problemList, projectErrors } from "../parts/problems.js";
 
 /** @param {string} id */
 export function agentScreen(id) {
@@ -26,18 +27,28 @@ export function agentScreen(id) {
   const prompt = preview?.agent
     ? promptView(preview.agent, preview.texts)
     : saved && promptView(saved, definitions().texts);
-  const form = editor.isEditable
-    ? formView(editor, {
-        ...COMMON,
-        body: {
-          label: "Its own text",
-          control: "prose",
-          hint: "`$ARGUMENTS` is what a person types after the command.",
-        },
-      })
-    : formView(editor, { description: COMMON.description });
-  const settings = furtherSettings(editor, AGENT_SETTINGS);
-  const left = h("div.stack", form, moduleList(editor), settings, usedBy(editor));
+  /** @type {import("../editor/kinds.js").Form} */
+  const ownText = {
+    body: {
+      label: "Its own text",
+      control: "prose",
+      hint: "`$ARGUMENTS` is what a person types after the command.",
+    },
+  };
+  // For a borrowed agent the way that does not copy it comes first.
+  const [above, folded] = !editor.isEditable ? [] : isBorrowed(editor) ? [{}, ownText] : [ownText];
+  const form = formView(
+    editor,
+    above ? { ...COMMON, ...above } : { description: COMMON.description },
+  );
+  const lists = [moduleList(editor), extensionView(editor)];
+  const left = h(
+    "div.stack",
+    form,
+    isBorrowed(editor) ? lists.toReversed() : lists,
+    furtherSettings(editor, { ...folded, ...AGENT_SETTINGS }),
+    usedBy(editor),
+  );
   const right = h("div.stack", problemsView(editor), prompt);
   return frame(editor, h("div.halves.wide-right", left, right));
 }
@@ -69,21 +80,32 @@ function moduleList(editor) {
     ];
     const label = id === "self" ? "Its own text" : definitionLink(`module:${id}`);
     const words = h("span.grow", label, " ", h("small", module?.kind));
-    return h("li", { key: id }, words, module?.locked && badge("Locked"), buttons);
+    return h(
+      "li",
+      { key: id },
+      words,
+      module?.locked && badge("Locked"),
+      !module && id !== "self" && badge("Does not load", "bad"),
+      buttons,
+    );
   });
   const choices = definitions().modules.filter((module) => !ids.includes(module.id));
   return section(
     "Modules, in the prompt's order",
     rows.length > 0 && h("ol.list.compact", rows),
-    editor.isEditable && picker("Add a module", choices, (id) => set([...ids, id])),
+    editor.isEditable &&
+      !isBorrowed(editor) &&
+      picker("Add a module", choices, (id) => set([...ids, id]), { isClosed: true }),
   );
 }
 
 /** @param {AgentPrompts} prompts @param {string[]} texts */
 function promptView(prompts, texts) {
   const all = [prompts, ...prompts.otherPrompts];
-  const { harness, command, blocks, estimatedTokens } =
+  const { harness, command, blocks, estimatedTokens, errors } =
     all.find((one) => one.harness === param("harness")) ?? prompts;
+  if (errors)
+    return section("The prompt cannot be made", problemList(errors, false), projectErrors());
   const titleOf = (/** @type {string | null} */ id) =>
     definitions().settings.harnesses.find((one) => one.id === id)?.title ?? "";
   /** @type {[string, string][]} */

@@ -15,6 +15,7 @@ import { definitionHref, go, param, setQuery } from "../lib/router.js";
 import { badge, button, emptyState, firstOf, heading } from "../parts/bits.js";
 import { openDialog } from "../parts/dialog.js";
 import { select } from "../parts/fields.js";
+import { installedBadge } from "../parts/installed.js";
 import { allProblems, problemList } from "../parts/problems.js";
 
 const ABOUT = {
@@ -121,7 +122,7 @@ function row(shown, drafts) {
   const marks = [
     hasDraft && badge("Unsaved changes", "gate"),
     Boolean(shown.warnings?.length) && badge(count(shown.warnings?.length ?? 0, "warning"), "gate"),
-    shown.installed && badge("Installed", "good"),
+    installedBadge(shown),
     shown.locked && badge("Locked"),
     shown.type === "module" && badge(shown.kind),
     badge(shown.source, shown.source === "project" ? "accent" : "plain"),

@@ -6,7 +6,7 @@ import { findDefinitions, findTasks } from "../data/search-index.js";
 import { fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { excerpt, wordsOf } from "../lib/matching.js";
+import { exactness, excerpt, wordsOf } from "../lib/matching.js";
 import { definitionHref, href, param } from "../lib/router.js";
 import { badge, emptyState, firstOf, heading, section } from "../parts/bits.js";
 import { statusLabel, statusOf } from "../tasks/standing.js";
@@ -19,13 +19,19 @@ export function searchScreen() {
   }
   const [tasks, definitions] = [findTasks(query), findDefinitions(query)];
   const total = tasks.length + definitions.length;
-  const body = [
-    heading("Search", h("span", { role: "status" }, count(total, "result"))),
+  const lists = [
     results("Tasks", tasks, (task) => [href("tasks", task.id), statusLabel(statusOf(task))]),
     results("Flows, agents and modules", definitions, (one) => [
       definitionHref(fullId(one)),
       badge(one.kind),
     ]),
+  ];
+  const [ofTask, ofDefinition] = [tasks, definitions].map(([best]) =>
+    best ? exactness(best, wordsOf(query)) : 0,
+  );
+  const body = [
+    heading("Search", h("span", { role: "status" }, count(total, "result"))),
+    ofDefinition > ofTask ? lists.toReversed() : lists,
     !total && emptyState("Nothing has all these words", "Try fewer, or other ones."),
   ];
   return { title: `Search: ${query}`, body };

@@ -5,10 +5,14 @@
 mod draft;
 mod flow;
 mod merge;
+mod neighbours;
+mod pairing;
+mod skill;
 
 pub use draft::{DefinitionDraft, custom_id};
 pub use flow::FlowChange;
-pub use merge::merge;
+pub use merge::{Keep, MergeConflict, Merged, merge};
+pub use skill::SkillText;
 
 /// Parses JSON in which `'` stands for `"`.
 #[cfg(test)]

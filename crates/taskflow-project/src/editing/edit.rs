@@ -40,6 +40,9 @@ enum Action {
     Rename { name: String, to: String },
     Remove { name: String },
     ReplaceText { file: String, text: String },
+    Extend { agent: String, module: String },
+    Retract { agent: String, module: String },
+    AddParagraph { agent: String, text: String },
 }
 
 impl Edit {
@@ -71,6 +74,28 @@ impl Edit {
         Self { action, revision: None }
     }
 
+    /// Lists the id `module` under `agent` in the config's `extend`.
+    pub fn extend(agent: impl Into<String>, module: impl Into<String>) -> Self {
+        Self {
+            action: Action::Extend { agent: agent.into(), module: module.into() },
+            revision: None,
+        }
+    }
+
+    /// Takes back an [`extend`](Self::extend).
+    pub fn retract(agent: impl Into<String>, module: impl Into<String>) -> Self {
+        Self {
+            action: Action::Retract { agent: agent.into(), module: module.into() },
+            revision: None,
+        }
+    }
+
+    /// Puts `text` in a new section that is named after `agent`, and extends the agent with it.
+    pub fn add_paragraph(agent: impl Into<String>, text: impl Into<String>) -> Self {
+        let action = Action::AddParagraph { agent: agent.into(), text: text.into() };
+        Self { action, revision: None }
+    }
+
     /// Makes the edit fail with [`Error::Stale`] unless the definition is at `revision` before the
     /// first edit of its transaction.
     #[must_use]
@@ -86,6 +111,9 @@ impl Edit {
                 Some(name)
             }
             Action::ReplaceText { file, .. } => Some(file),
+            Action::Extend { agent, .. }
+            | Action::Retract { agent, .. }
+            | Action::AddParagraph { agent, .. } => Some(agent),
         }
     }
 }
@@ -152,6 +180,9 @@ impl<'w> Draft<'w> {
                 Action::Patch { name, patch } => draft.patch(name, patch)?,
                 Action::Rename { name, to } => draft.rename(name, to)?,
                 Action::Remove { name } => draft.remove(name)?,
+                Action::Extend { agent, module } => draft.extend(agent, module)?,
+                Action::Retract { agent, module } => draft.retract(agent, module)?,
+                Action::AddParagraph { agent, text } => draft.add_paragraph(agent, text)?,
                 Action::ReplaceText { file, text } => {
                     draft.replace_text(file, text, edit.revision.as_deref())?;
                 }

@@ -7,6 +7,7 @@ mod definition_file;
 mod draft;
 mod edit;
 mod eject;
+mod extend;
 mod factor;
 mod found;
 mod masks;

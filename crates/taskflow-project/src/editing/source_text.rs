@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use taskflow_install::Digest;
-use taskflow_schema::secrets::{FileKind, MaskedText};
+use taskflow_schema::secrets::{FileKind, MASK, MaskedText};
 use taskflow_schema::{Code, Diagnostic, ProjectPath, Source};
 use taskflow_syntax::rewrite;
 
@@ -83,10 +83,17 @@ fn with_secrets(old: &Source, new: &str) -> Result<String, Diagnostic> {
              its place. Or make this change in your own editor.",
         )
     };
-    let restored = read(old).restore(new).ok_or_else(|| {
-        refusal("`***` stands for a secret in this file, and would be written in its place")
-    })?;
-    if !restored.is_masked_in(&FileKind::of(old.file()).read(restored.text())) {
+    let written_mask =
+        || refusal("`***` stands for a secret in this file, and would be written in its place");
+    let before = read(old);
+    let restored = before.restore(new).ok_or_else(written_mask)?;
+    let after = FileKind::of(old.file()).read(restored.text());
+    // A merged draft may have the mask of a secret that the file no longer has.
+    let masks = |text: &MaskedText| text.secrets().filter(|secret| *secret == MASK).count();
+    if masks(&after) > masks(&before) {
+        return Err(written_mask());
+    }
+    if !restored.is_masked_in(&after) {
         return Err(refusal("the change would put a secret where it is no longer masked"));
     }
     Ok(restored.text().to_owned())

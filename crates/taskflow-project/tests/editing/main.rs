@@ -3,7 +3,9 @@
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 mod drafts;
 mod handwritten;
+mod installed;
 mod patches;
+mod random_merges;
 mod random_patches;
 mod restraint;
 mod secrets;

@@ -4,8 +4,8 @@
 
 use serde::Deserialize;
 use taskflow_project::Error;
-use taskflow_project::drafts::{self, DefinitionDraft, FlowChange};
-use taskflow_project::schema::Value;
+use taskflow_project::drafts::{self, DefinitionDraft, FlowChange, Keep, SkillText};
+use taskflow_project::schema::{Object, Value};
 
 use super::Call;
 use crate::reply::Json;
@@ -30,6 +30,14 @@ pub(crate) struct Sides {
     base: Value,
     mine: Value,
     theirs: Value,
+    choices: Vec<Keep>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Skill {
+    content: String,
+    /// What to set in its frontmatter.
+    keys: Object,
 }
 
 pub(crate) fn id(_: &Call, name: &str) -> Result<Json, Error> {
@@ -47,6 +55,10 @@ pub(crate) fn change_flow(call: &Call, Change { draft, change }: Change) -> Resu
     Ok(Json::of(&draft.change_flow(&change, call.live.workspace()?.registry())?))
 }
 
-pub(crate) fn merge(_: &Call, Sides { base, mine, theirs }: Sides) -> Result<Json, Error> {
-    Ok(Json::of(&drafts::merge(&base, &mine, &theirs)))
+pub(crate) fn merge(_: &Call, sides: Sides) -> Result<Json, Error> {
+    Ok(Json::of(&drafts::merge(&sides.base, &sides.mine, &sides.theirs, &sides.choices)))
+}
+
+pub(crate) fn skill(_: &Call, Skill { content, keys }: Skill) -> Result<Json, Error> {
+    Ok(Json::of(&SkillText::with_keys(&content, keys)?))
 }

@@ -25,6 +25,9 @@ enum Step {
     Rename { id: String, revision: String, to: String },
     Remove { id: String, revision: String },
     ReplaceText { file: String, revision: String, text: String },
+    Extend { id: String, module: String },
+    Retract { id: String, module: String },
+    AddParagraph { id: String, text: String },
 }
 
 pub(crate) fn supporting_files(Call { live, .. }: &Call, id: &str) -> Result<Json, Error> {
@@ -56,6 +59,9 @@ fn edits(steps: Vec<Step>) -> Result<Vec<Edit>, Error> {
             Step::Rename { id, revision, to } => {
                 Edit::rename(id, custom_id(&to)?).if_revision(revision)
             }
+            Step::Extend { id, module } => Edit::extend(id, module),
+            Step::Retract { id, module } => Edit::retract(id, module),
+            Step::AddParagraph { id, text } => Edit::add_paragraph(id, text),
             Step::Remove { id, revision } => Edit::remove(id).if_revision(revision),
             Step::ReplaceText { file, revision, text } => {
                 Edit::replace_text(file, text).if_revision(revision)

@@ -37,7 +37,7 @@ pub(super) struct Args {
     /// Only those of this owner
     #[arg(long, value_name = "NAME")]
     owner: Option<String>,
-    /// Only those with this text in their id, title, labels, notes or documents
+    /// Only those with all these words in their id, title, labels, notes or documents
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     search: Option<String>,
 }
