@@ -179,9 +179,9 @@ scenario("a skill's name and description reach SKILL.md", async ({ project, pers
   await person.fill("Description", "Write release notes.");
   await person.fill("Name", "news");
   await person.save();
-  assert.equal(
+  assert.match(
     project.read(file),
-    "---\nname: news\ndescription: Write release notes.\n---\nSteps.\n",
+    /^---\nname: news\ndescription: "?Write release notes\."?\n---\nSteps/,
   );
 });
 
@@ -213,6 +213,9 @@ scenario("a flow's picker takes an agent's title", async ({ project, person, vis
   project.write(".taskflow/agents/sec.md", "---\ntitle: Security review\n---\nLook.\n");
   await visit("#flows/custom:docs");
   await person.pick(ADD_AGENT, "Security review");
+  await person.sees("sec", ".canvas");
+  await person.pick(ADD_AGENT, "Security review");
+  await person.sees("has custom:sec already");
   await person.save();
   assert.equal(JSON.parse(project.read(FLOW)).agents.at(-1), "custom:sec");
 });

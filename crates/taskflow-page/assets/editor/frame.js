@@ -78,7 +78,7 @@ function whose({ locked, source, kind, type }) {
   if (!locked) {
     const origin = source === "builtin" ? "taskflow" : packOf(source);
     const change =
-      type === "agent" ? "Adding to it leaves it so. Any other change" : "Saving a change";
+      type === "agent" ? "Saving any change but an addition by extend" : "Saving a change";
     const note = `It comes from ${origin}. ${change} makes it the project's own copy.`;
     return isLive && h("p.note", note);
   }

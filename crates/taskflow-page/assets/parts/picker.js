@@ -13,9 +13,10 @@ const typed = new Map();
  * @param {string} label
  * @param {{id: string, title: string}[]} choices
  * @param {(id: string) => void} pick Gets a choice's id, or else the text as it was typed.
- * @param {{isClosed?: boolean}} [options] A closed picker takes nothing but one of its choices.
+ * @param {{isClosed?: boolean, known?: typeof choices}} [options] A closed picker takes nothing but
+ *   one of its choices. `known` are not offered, but their names stand for them too.
  */
-export function picker(label, choices, pick, { isClosed = false } = {}) {
+export function picker(label, choices, pick, { isClosed = false, known = [] } = {}) {
   const value = typed.get(label) ?? "";
   const words = wordsOf(value);
   const fitting = choices.filter(({ id, title }) =>
@@ -29,7 +30,8 @@ export function picker(label, choices, pick, { isClosed = false } = {}) {
   const onsubmit = (event) => {
     event.preventDefault();
     if (!words.length) return;
-    const ids = namedBy(choices, value).map(({ id }) => id);
+    const offered = namedBy(choices, value);
+    const ids = (offered.length ? offered : namedBy(known, value)).map(({ id }) => id);
     if (ids.length > 1)
       return toast(`That fits ${ids.slice(0, 5).join(", ")}. Choose one by its id.`);
     if (isClosed && !ids.length)

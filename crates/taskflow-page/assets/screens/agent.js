@@ -50,7 +50,11 @@ export function agentScreen(id) {
     usedBy(editor),
   );
   const right = h("div.stack", problemsView(editor), prompt);
-  return frame(editor, h("div.halves.wide-right", left, right));
+  // On a narrow screen the prompt, and so its error, is far below.
+  const isBroken = (preview?.agent ?? saved)?.errors;
+  const news =
+    isBroken && h("p.banner", "This agent has no prompt until the error below is fixed.");
+  return frame(editor, [news, h("div.halves.wide-right", left, right)]);
 }
 
 /** @param {DefinitionEditor} editor */

@@ -71,6 +71,7 @@ export function flowScreen(id) {
         "Add an agent, or name a new one",
         definitions().agents.filter((agent) => !flow.agents.includes(agent.id)),
         (name) => changeFlow(editor, { action: "add-agent", name }),
+        { known: definitions().agents },
       ),
       flow.layout &&
         button("Arrange", () => arrange(editor), {

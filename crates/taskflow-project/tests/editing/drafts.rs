@@ -92,20 +92,14 @@ fn server(title: &str, command: &str, token: &str) -> String {
 #[test]
 fn a_merge_keeps_the_secret_that_the_file_has_now() {
     for is_source in [true, false] {
-        let project = Scratch::with(&[("modules/db.json", &server("DB", "db", "hunter22"))]);
+        let project = Scratch::with(&[("modules/db.json", &server("DB", "old-db", "hunter22"))]);
         let shown = || match is_source {
             true => project.workspace().source_text(FILE).unwrap().text.into(),
             false => project.workspace().show("db").unwrap().definition,
         };
         let base: Value = shown();
-        let mine = json(
-            &base
-                .to_string()
-                .replace(r#"d":"db"#, r#"d":"sql"#)
-                .replace(r#"d\": \"db"#, r#"d\": \"sql"#)
-                .replace(r#"d": "db"#, r#"d": "sql"#),
-        );
-        project.write("modules/db.json", server("Theirs", "db", "rotated33"));
+        let mine = base.map_text(&mut |text| text.replace("old-db", "sql"));
+        project.write("modules/db.json", server("Theirs", "old-db", "rotated33"));
         let merged = merge(&base, &mine, &shown(), &[]).value;
         assert!(merged.to_string().contains("***"));
         let edit = match merged.get("config") {

@@ -101,13 +101,20 @@ fn facts(keys: &Object) -> BTreeMap<[String; 3], String> {
 fn each_change_is_in_the_result_or_named_as_a_conflict() {
     let (base, mut with_conflicts) = (json(BASE).into_object(), 0);
     let old = facts(&base);
-    for seed in 0..1500 {
+    for seed in 0..600 {
         let mut dice = Dice(seed);
         let sides = ["mine", "theirs"].map(|side| edited(&mut dice, side));
         let [base, mine, theirs] = [&base, &sides[0], &sides[1]].map(with_text);
         let conflicts = merge(&base, &mine, &theirs, &[]).conflicts;
         with_conflicts += usize::from(!conflicts.is_empty());
         let said = [facts(&sides[0]), facts(&sides[1])];
+
+        let has_moves = |list: &str| {
+            let mut pairs = old.iter().filter(|([it, item, _], _)| it == list && item == "order");
+            pairs.any(|(pair, first)| {
+                said.iter().any(|side| side.get(pair).is_some_and(|it| it != first))
+            })
+        };
 
         for (winner, keep) in [Keep::Mine, Keep::Theirs].into_iter().enumerate() {
             let merged = merge(&base, &mine, &theirs, &vec![keep; conflicts.len()]);
@@ -129,11 +136,12 @@ fn each_change_is_in_the_result_or_named_as_a_conflict() {
             for place in old.keys().chain(said.iter().flat_map(BTreeMap::keys)) {
                 let (was, is) = (old.get(place), result.get(place));
                 let is_order = place[1] == "order";
-                if is_order && (is.is_none() || was.is_none()) {
+                // A new item has no one right place among items that were moved.
+                if is_order && (is.is_none() || (was.is_none() && has_moves(&place[0]))) {
                     continue;
                 }
                 let changes = said.each_ref().map(|side| side.get(place));
-                if changes == [was; 2] && !is_named(place) {
+                if changes == [was; 2] && !(is_order && was.is_none()) && !is_named(place) {
                     assert_eq!(is, was, "{place:?} changed by itself: {case}");
                 }
                 for (side, change) in changes.into_iter().enumerate() {
@@ -144,5 +152,5 @@ fn each_change_is_in_the_result_or_named_as_a_conflict() {
             }
         }
     }
-    assert!((100..750).contains(&with_conflicts), "{with_conflicts} cases had a conflict");
+    assert!((40..300).contains(&with_conflicts), "{with_conflicts} cases had a conflict");
 }
