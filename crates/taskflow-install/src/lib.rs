@@ -36,6 +36,7 @@ mod line_ends;
 mod manifest;
 mod output;
 mod owned;
+mod passages;
 mod paths;
 mod permissions;
 mod placement;

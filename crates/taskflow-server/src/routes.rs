@@ -67,6 +67,7 @@ pub(crate) fn router(projects: Arc<Projects>, guard: Guard, now: fn() -> SystemT
         .route("/new-draft", command(drafts::start))
         .route("/change-flow", command(drafts::change_flow))
         .route("/merge", command(drafts::merge))
+        .route("/skill-text", command(drafts::skill))
         .route("/preview", command(editing::preview))
         .route("/edit", command(editing::edit))
         .route("/plan", command(installing::plan))

@@ -25,13 +25,14 @@ const QUERIES: [&str; 15] = [
     "source?of=.taskflow/config.json",
     "id?of=Name",
 ];
-const COMMANDS: [&str; 10] = [
+const COMMANDS: [&str; 11] = [
     "task",
     "new-task",
     "sync",
     "new-draft",
     "change-flow",
     "merge",
+    "skill-text",
     "preview",
     "edit",
     "plan",

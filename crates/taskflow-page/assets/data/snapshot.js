@@ -26,15 +26,16 @@ export const SNAPSHOT = {
   documents: (id) => own(model.documents, id),
   "supporting-files": (id) => own(model.supportingFiles, id),
   mentions(sought) {
-    const has = (/** @type {{text: string}} */ it) => it.text.toLowerCase().includes(sought);
     /** @type {Task[]} */
     const tasks = model.tasks;
-    const notes = (/** @type {Task} */ task) =>
-      task.history.map(({ note = "" }) => ({ text: note }));
-    const found = tasks.filter((task) =>
-      [...own(model.documents, task.id), ...notes(task)].some(has),
-    );
-    return found.map(({ id }) => id);
+    const has = (/** @type {Task} */ { id, title, history }) => {
+const notes = history.map(({ note = "" }) => note);
+      const text = [id, title, ...notes, ...own(model.documents, id).map((it) => it.text)]
+        .join("\n")
+        .toLowerCase();
+      return sought.split(/\s+/).every((word) => text.includes(word));
+    };
+    return tasks.filter(has).map(({ id }) => id);
   },
 };
 
