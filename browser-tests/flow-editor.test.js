@@ -134,18 +134,18 @@ scenario(
     await person.sees("Guides", "h1");
     await person.sees("Sound", ".side");
 
-    await person.tabTo("checker to writer");
+    await person.tabTo("guides-checker to guides-writer");
     await person.press("Delete");
-    await person.tabTo("writer, entry");
+    await person.tabTo("guides-writer, entry");
     await person.press("c");
     await person.tabTo("published, terminal");
     await person.press("Enter");
-    await person.sees("writer may end a task at published");
-    await person.tabTo("checker, agent", "Shift+Tab");
+    await person.sees("guides-writer may end a task at published");
+    await person.tabTo("guides-checker, agent", "Shift+Tab");
     await person.press("Enter");
     await person.tabTo("Entry agent");
     await person.press(" ", "Escape");
-    assert.match(await person.focused(), /^checker, entry/);
+    assert.match(await person.focused(), /^guides-checker, entry/);
     await person.tabTo("Remove rework");
     await person.press("Enter", "Control+s");
     await person.find("Save");
@@ -156,11 +156,11 @@ scenario(
     const { flow, entryAgents, statuses } = JSON.parse(project.read(".taskflow/flows/guides.json"));
     const edges = flow.map(({ from, to }) => `${from} ${to}`);
     assert.deepEqual(edges, [
-      "custom:writer custom:checker",
-      "custom:checker published",
-      "custom:writer published",
+      "custom:guides-writer custom:guides-checker",
+      "custom:guides-checker published",
+      "custom:guides-writer published",
     ]);
-    assert.deepEqual(entryAgents, ["custom:writer", "custom:checker"]);
+    assert.deepEqual(entryAgents, ["custom:guides-writer", "custom:guides-checker"]);
     assert.deepEqual(
       statuses.map(({ id }) => id),
       ["open", "written", "published"],

@@ -37,7 +37,8 @@
 /** @typedef {Array<DocumentVersion>} Documents */
 /** @typedef {{ count: number, maxSeconds: number, medianSeconds: number,
  *   totalSeconds: number }} Durations */
-/** @typedef {{ from: string, handover?: EdgeHandover, on?: string, to: string }} Edge */
+/** @typedef {{ at?: Array<string>, from: string, handover?: EdgeHandover, on?: string,
+ *   to: string }} Edge */
 /** @typedef {{ limit?: number, mode: HandoverMode, when?: string }} EdgeHandover */
 /** @typedef {"auto" | "gated" | "plain"} EdgeKind */
 /** @typedef {{ changes: Array<Change>, errors: Array<Diagnostic>, hints: Array<string>,
@@ -59,11 +60,14 @@
 /** @typedef {{ agents: Array<string>, description?: string, entryAgents?: Array<string>,
  *   flow: Array<Edge>, id: string, install?: Array<string>, layout?: Record<string, Point>,
  *   states?: Array<State>, statuses?: Array<Status>, title: string }} Flow */
-/** @typedef {{ action: "add-agent", name: string } | { action: "remove-agent", id: string } |
+/** @typedef {{ action: "add-agent", name: string } | { action: "insert-step", edge: number,
+ *   name: string } | { action: "own-agents" } | { action: "remove-agent", id: string } |
  *   { action: "add-status", edge: number | null, name: string } | { action: "rename-status",
  *   id: string, name: string } | { action: "remove-status", id: string }} FlowChange */
-/** @typedef {{ arrows: Array<PlacedArrow>, boxes: Array<PlacedBox>, states: Array<State>,
- *   statuses: Array<Status>, svg: string, warnings: Array<Finding> }} FlowPicture */
+/** @typedef {{ agent: string, at: Array<string>, module: string | null, to: string }} FlowMove */
+/** @typedef {{ arrows: Array<PlacedArrow>, boxes: Array<PlacedBox>, moves: Array<FlowMove>,
+ *   selfRouting: Array<string>, states: Array<State>, statuses: Array<Status>, svg: string,
+ *   warnings: Array<Finding> }} FlowPicture */
 /** @typedef {{ height: number, width: number, x: number, y: number }} Frame */
 /** @typedef {{ agent: string, count: number, flow: string, maxSeconds: number,
  *   medianSeconds: number, totalSeconds: number }} GateTime */
@@ -111,10 +115,10 @@
  *   type: DefinitionKind, usedBy: Array<string> }} ShownAgentPrompts */
 /** @typedef {{ arrows: Array<PlacedArrow>, boxes: Array<PlacedBox>, definition: any,
  *   description: string | null, file: string | null, id: string, installed: boolean,
- *   isOnlyAPart: boolean, kind: string, locked: boolean, overrides: string | null,
- *   revision: string, source: string, states: Array<State>, statuses: Array<Status>,
- *   svg: string, title: string, type: DefinitionKind, usedBy: Array<string>,
- *   warnings: Array<Finding> }} ShownFlowPicture */
+ *   isOnlyAPart: boolean, kind: string, locked: boolean, moves: Array<FlowMove>,
+ *   overrides: string | null, revision: string, selfRouting: Array<string>, source: string,
+ *   states: Array<State>, statuses: Array<Status>, svg: string, title: string,
+ *   type: DefinitionKind, usedBy: Array<string>, warnings: Array<Finding> }} ShownFlowPicture */
 /** @typedef {{ definition: any, description: string | null, file: string | null, id: string,
  *   includedText?: string, installed: boolean, isOnlyAPart: boolean, kind: string,
  *   locked: boolean, overrides: string | null, revision: string, source: string, title: string,

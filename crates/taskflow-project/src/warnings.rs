@@ -21,6 +21,7 @@ impl Project {
         };
         let own = [
             skips,
+            self.stale_overrides(),
             self.input_warnings(),
             self.ignored_includes(),
             self.flows_without_tasks(),

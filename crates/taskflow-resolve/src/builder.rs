@@ -153,12 +153,17 @@ impl RegistryBuilder {
             unread: &unread.ids,
         };
         problems.extend(templates::render_all(&mut entries, &settings));
-        let (extend, demands) = (self.config.extend.clone(), ConfigEvidence::of(&self.config));
+        let (mut extend, demands) =
+            (IndexMap::<_, Vec<_>>::new(), ConfigEvidence::of(&self.config));
+        let of_packs = self.packs.iter().flat_map(|pack| &pack.manifest.extend);
+        for (agent, modules) in of_packs.chain(&self.config.extend) {
+            extend.entry(agent.clone()).or_default().extend(modules.iter().cloned());
+        }
         let mut registry = Registry::assemble(entries, baseline, extend, demands);
         registry.packs = packs;
-        let baselines = self.packs.iter().map(|pack| (&pack.manifest.baseline[..], &pack.origin));
+        let manifests = self.packs.iter().map(|pack| (&pack.manifest, &pack.origin));
         let config = (&self.config, &self.config_origin);
-        problems.extend(references::check(&registry, &unread.ids, config, baselines));
+        problems.extend(references::check(&registry, &unread.ids, config, manifests));
         problems.extend(registry.bundles.check(&registry.entries));
         // A flow that could not be read may have any status.
         if !unread.ids.iter().any(|id| id.kind() == DefinitionKind::Flow) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use taskflow_schema::{
-    Agent, AgentPart, DefinitionId, HarnessSet, Module, ModuleId, ModuleKind, Subagent,
+    Agent, AgentId, AgentPart, DefinitionId, HarnessSet, Module, ModuleId, ModuleKind, Subagent,
 };
 
 use crate::{Reason, Registry, Trail};
@@ -71,6 +71,11 @@ impl Registry {
         let mut parts = expansion.parts(modules, Reason::Listed);
         parts.extend(expansion.parts(self.added_to_subagent(subagent), Reason::Extend));
         parts
+    }
+
+    /// The modules that `extend` adds to the agent `id` by name.
+    pub fn extensions_of(&self, id: &AgentId) -> &[ModuleId] {
+        self.extend.get(id).map_or(&[], Vec::as_slice)
     }
 
     /// The modules that `extend` adds to `agent`: first those under `*`, then those under its id.

@@ -2,25 +2,26 @@
 
 use std::fmt::Display;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    Agent, AgentId, Code, CommandForm, Config, Definition, DefinitionId, Diagnostic, Flow,
-    HarnessSet, Item, Module, ModuleId, ModuleKind, Origin, StatusId, Subcommand, Transition,
-    did_you_mean, hint, quoted_list,
+    Agent, AgentId, Code, CommandForm, Config, Definition, DefinitionId, Diagnostic, Edge, Flow,
+    HarnessSet, Item, Module, ModuleId, ModuleKind, Origin, PackManifest, StatusId, Subcommand,
+    Transition, did_you_mean, hint, quoted_list,
 };
 
+use crate::analysis::offer_own_agent;
 use crate::{Entry, LinkEnd, LookupError, Registry, Routes, lookup};
 
 /// Each suggestion searches the whole registry, so only this many errors get one.
 const MAX_SUGGESTIONS: usize = 100;
 
-/// The faulty references in `registry`, in the config, and in each pack's baseline. A reference to
+/// The faulty references in `registry`, in the config, and in each pack's manifest. A reference to
 /// a definition in `broken` is not one, since that definition has been reported.
 pub(crate) fn check<'a>(
     registry: &'a Registry,
     broken: &'a IndexSet<DefinitionId>,
     (config, origin): (&Config, &'a Origin),
-    baselines: impl Iterator<Item = (&'a [ModuleId], &'a Origin)>,
+    manifests: impl Iterator<Item = (&'a PackManifest, &'a Origin)>,
 ) -> Vec<Diagnostic> {
     let mut references = References { registry, broken, origin, problems: Vec::new() };
     for (id, entry) in &registry.entries {
@@ -29,9 +30,10 @@ pub(crate) fn check<'a>(
     }
     references.origin = origin;
     references.config(config);
-    for (modules, origin) in baselines {
+    for (manifest, origin) in manifests {
         references.origin = origin;
-        references.modules(modules, "the pack's baseline", "baseline");
+        references.modules(&manifest.baseline, "the pack's baseline", "baseline");
+        references.extend(&manifest.extend);
     }
     references.problems
 }
@@ -64,12 +66,16 @@ impl References<'_> {
         }
     }
 
-    fn config(&mut self, config: &Config) {
-        for (agent, modules) in &config.extend {
+    fn extend(&mut self, extend: &IndexMap<AgentId, Vec<ModuleId>>) {
+        for (agent, modules) in extend {
             let pointer = format!("extend/{agent}");
             self.extend_key(agent, modules, &pointer);
             self.modules(modules, "`extend`", &pointer);
         }
+    }
+
+    fn config(&mut self, config: &Config) {
+        self.extend(&config.extend);
         for (index, item) in config.install.iter().enumerate() {
             let Item::One(name) = item else { continue };
             let is_broken =
@@ -241,6 +247,7 @@ impl References<'_> {
             if let Some(on) = edge.on.as_ref().filter(|on| routes.status(on).is_none()) {
                 self.unknown_status(routes, on, &at("on"));
             }
+            self.edge_starts(routes, edge, &at("at"));
             match routes.end(&edge.to) {
                 Some(LinkEnd::Status(status)) if edge.handover.is_some() => {
                     let message =
@@ -257,6 +264,29 @@ impl References<'_> {
                 }
                 None => self.require_flow_agent(routes, &edge.to, &at("to")),
             }
+        }
+    }
+
+    /// Checks that the `at` of `edge` names statuses, and can take effect.
+    fn edge_starts(&mut self, routes: &Routes, edge: &Edge, pointer: &str) {
+        let Some(starts) = &edge.at else { return };
+        for (index, status) in starts.iter().enumerate() {
+            if routes.status(status).is_none() {
+                self.unknown_status(routes, status, &format!("{pointer}/{index}"));
+            }
+        }
+        if edge.on.is_none() && matches!(routes.end(&edge.to), Some(LinkEnd::Agent(_))) {
+            let message = "the edge has `at`, but gives no move".to_owned();
+            self.refuse(Code::InvalidFlow, pointer, message, "Add `on`, or remove `at`.");
+        }
+        let sets = routes.status(edge.on.as_ref().map_or(&*edge.to, StatusId::as_str));
+        let moves = routes.route(&edge.from).into_iter().flat_map(|route| &route.moves);
+        let mut same = moves.filter(|step| sets.is_some_and(|status| status.id == step.to));
+        if let Some(module) = same.find_map(|step| step.declared.module()) {
+            let message = format!("`at` cannot change the move that `{module}` gives");
+            let help = hint!["Remove `at`. ", offer_own_agent(&edge.from)];
+            let error = Diagnostic::error(Code::InvalidFlow, message).help(help);
+            self.problems.push(error.at(self.origin.locate(pointer)));
         }
     }
 

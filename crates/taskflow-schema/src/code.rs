@@ -160,6 +160,7 @@ codes! {
     SparseCheckout = "sparse-checkout",
     SpilledDescription = "spilled-description",
     StaleApproval = "stale-approval",
+    StaleOverride = "stale-override",
     StaleRevision = "stale-revision",
     StaleTask = "stale-task",
     StillWanted = "still-wanted",

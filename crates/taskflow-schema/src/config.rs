@@ -293,6 +293,11 @@ pub struct PackManifest {
     /// The modules that the pack adds to the baseline, which every agent gets unless it opts out.
     #[serde(default)]
     pub baseline: Vec<ModuleId>,
+    /// Modules to add to an agent or a subagent, as in a project's `extend`, whose own come after
+    /// these.
+    #[serde(default, deserialize_with = "extensions", skip_serializing_if = "IndexMap::is_empty")]
+    #[cfg_attr(feature = "json-schema", schemars(schema_with = "extensions_schema"))]
+    pub extend: IndexMap<AgentId, Vec<ModuleId>>,
     /// Default values for the `vars` of a project's config.
     #[serde(default, skip_serializing_if = "Object::is_empty")]
     pub vars: Object,

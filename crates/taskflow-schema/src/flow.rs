@@ -78,6 +78,10 @@ pub struct Edge {
     /// The status that a task has on this edge. The `from` agent may move a task to this status.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on: Option<StatusId>,
+    /// The statuses at which the `from` agent may make this edge's move. Default: those on which
+    /// edges lead to that agent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Vec<StatusId>>,
     /// Tells the `from` agent, in its prompt, to pass the task to the `to` agent. Without this key,
     /// the edge hands nothing over.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,7 +91,7 @@ pub struct Edge {
 impl Edge {
     /// A plain edge.
     pub fn new(from: AgentId, to: impl Into<String>, on: Option<StatusId>) -> Self {
-        Self { from, to: to.into(), on, handover: None }
+        Self { from, to: to.into(), on, at: None, handover: None }
     }
 }
 

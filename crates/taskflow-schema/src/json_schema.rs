@@ -44,7 +44,7 @@ pub fn json_schema(kind: SchemaKind) -> Value {
     let (title, mut schema) = match kind {
         SchemaKind::Module => ("module", one_or_a_list(by_kind(definition::<Module>()))),
         SchemaKind::Agent => ("agent", one_or_a_list(definition::<Agent>())),
-        SchemaKind::Flow => ("flow", one_or_a_list(definition::<Flow>())),
+        SchemaKind::Flow => ("flow", one_or_a_list(with_short_forms(definition::<Flow>()))),
         SchemaKind::Config => ("config", document::<Config>()),
         SchemaKind::Pack => ("pack", document::<PackManifest>()),
     };
@@ -109,6 +109,23 @@ fn by_kind(mut module: Value) -> Value {
     });
     module["required"] = json!(["id", "title", "kind"]);
     module
+}
+
+/// Adds what a hand-written flow may leave out or abbreviate.
+fn with_short_forms(mut flow: Value) -> Value {
+    flow["required"] = json!(["agents", "flow"]);
+    let status = &mut flow["properties"]["statuses"]["items"];
+    status["required"] = json!(["id"]);
+    *status =
+        json!({ "if": { "type": "string" }, "then": status["properties"]["id"], "else": status });
+    let handover = &mut flow["properties"]["flow"]["items"]["properties"]["handover"];
+    *handover = json!({
+        "description": handover["description"],
+        "if": { "type": "string" },
+        "then": handover["properties"]["mode"],
+        "else": handover,
+    });
+    flow
 }
 
 fn one_or_a_list(definition: Value) -> Value {

@@ -67,6 +67,7 @@ pub use id::{
 pub use level::{CONFIG_PATH, Level};
 pub use load::Definitions;
 pub use load::markdown::{Implied, markdown_fields};
+pub use load::short_flow::{shorten_flow_like, spell_out_flow};
 pub use load::tree::{SKILL_FILE, SKILL_SIDECAR};
 pub use module::{
     Bundle, Handover, HandoverMode, Hook, Include, Input, KindRef, McpServer, Module, ModuleKind,

@@ -17,6 +17,10 @@ pub(crate) struct Args {
     #[arg(long)]
     diff: bool,
 
+    /// Say that you have seen today's original, which ends a `stale-override` warning
+    #[arg(long, conflicts_with = "diff")]
+    seen: bool,
+
     /// Say what would be written, and write nothing
     #[arg(long, conflicts_with = "diff")]
     dry_run: bool,
@@ -31,6 +35,10 @@ impl Answer for Report<'_> {}
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
+        if self.seen {
+            let outcome = context.editor()?.dry_run(self.dry_run).mark_original_seen(&self.id)?;
+            return Ok(context.ui.outcome(&outcome, &[]));
+        }
         if !self.diff {
             let outcome = context.editor()?.dry_run(self.dry_run).eject(&self.id)?;
             let next = (!self.dry_run)

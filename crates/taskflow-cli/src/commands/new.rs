@@ -9,7 +9,7 @@ use crate::ui::Exit;
 
 /// Create a module, agent or flow to start from
 ///
-/// It writes one short, valid file under .taskflow/. It overwrites and installs nothing.
+/// It writes a short, valid file under .taskflow/. It overwrites and installs nothing.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// A kind of module, or `agent` or `flow`
@@ -18,6 +18,10 @@ pub(crate) struct Args {
 
     /// Its name, from which its id and its file's name are made
     name: String,
+
+    /// Copy this flow, with agents of its own, or this agent, without its moves and handovers
+    #[arg(long, value_name = "ID")]
+    from: Option<String>,
 }
 
 fn kinds() -> impl TypedValueParser<Value = Scaffold> {
@@ -27,7 +31,10 @@ fn kinds() -> impl TypedValueParser<Value = Scaffold> {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let outcome = context.editor()?.scaffold(self.kind, &self.name)?;
+        let outcome = match &self.from {
+            Some(original) => context.editor()?.copy(self.kind, &self.name, original)?,
+            None => context.editor()?.scaffold(self.kind, &self.name)?,
+        };
         let next = context.ui.aimed(next_step(self.kind, &self.kind.id(&self.name)?));
         // The global project is far from where the command was typed.
         let folder = match context.level {
@@ -37,7 +44,8 @@ impl Args {
         context.ui.diagnostics(&outcome.warnings);
         context.ui.report(&outcome, || {
             let paths = outcome.changes.iter().map(|change| &change.path);
-            paths.map(|path| format!("Created {folder}{path}.\n{next}\n")).collect()
+            let created: String = paths.map(|path| format!("Created {folder}{path}.\n")).collect();
+            format!("{created}{next}\n")
         });
         Ok(Exit::Done)
     }

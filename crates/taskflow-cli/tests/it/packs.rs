@@ -286,3 +286,44 @@ fn a_locked_agent_that_arrives_with_its_pack_keeps_its_modules() {
     project.write(".taskflow/modules/secrets.md", "---\nkind: permissions\nallow: [Read]\n---\n");
     has(&project.run("install").stderr, "`custom:secrets` is locked");
 }
+
+#[test]
+fn a_pack_extends_agents_before_the_project_does() {
+    let pack = pack_with(&json!({"name": "acme", "extend": {"task-git": ["custom:sign"]}}));
+    pack.write("modules/sign.md", "Sign each commit.\n");
+    pack.commit();
+    let project = Sandbox::with_config(r#""extend": {"task-git": ["custom:own"]}"#);
+    project.write(".taskflow/modules/own.md", "Push at noon.\n");
+    project.ok(&format!("pack add {}", pack.quoted()));
+    assert!(project.ok("compose task-git").contains("Sign each commit.\n\nPush at noon."));
+    assert!(!project.ok("compose task-review").contains("Sign each commit."));
+
+    pack.write("pack.json", r#"{"extend": {"task-gti": ["custom:sign"]}}"#);
+    let refusal = pack.run("check").stderr;
+    assert!(refusal.contains("unknown agent `task-gti`") && refusal.contains("pack.json:1"));
+}
+
+#[test]
+fn an_override_is_stale_from_a_change_of_its_original_until_that_is_seen() {
+    for is_ejected in [true, false] {
+        let pack = pack_with(&manifest());
+        let project = subscriber(&pack);
+        if is_ejected {
+            project.ok("eject house");
+        }
+        project.write(".taskflow/agents/house.md", "---\ncommand: {as: rule}\n---\nOur way.\n");
+        project.ok("install");
+        project.ok("check --strict");
+
+        pack.write("agents/house.md", "---\ncommand: {as: rule}\n---\nWrite briefly.\n");
+        pack.commit();
+        project.ok("pack update");
+        let stale = project.run("check --strict");
+        assert_eq!(stale.code, 1);
+        for part in ["stale-override", "-Write plainly.\n+Write briefly.", "custom:house --seen"] {
+            assert!(stale.stderr.contains(part), "{stale}");
+        }
+        project.ok("eject house --seen");
+        project.ok("check --strict");
+    }
+}

@@ -7,6 +7,7 @@ import { h } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
 import { button, signButton } from "../parts/bits.js";
 import { centre, FONT_SIZES, LINE_HEIGHT } from "./scene.js";
+import { mountPaper, viewport, zoomBy } from "./viewport.js";
 
 /**
  * @typedef {object} Gestures What makes a canvas an editor.
@@ -19,6 +20,7 @@ import { centre, FONT_SIZES, LINE_HEIGHT } from "./scene.js";
  * @property {string} hint
  *
  * @typedef {object} Options
+ * @property {string} [id] Another diagram starts with a fresh zoom.
  * @property {string} title
  * @property {Scene} scene
  * @property {(box: PlacedBox) => string | false} [markOfBox]
@@ -38,8 +40,6 @@ const LEGEND = {
   plain: "plain: hands nothing over",
 };
 
-/** Pixels on the screen for one of the scene, or `null` to fit. @type {number | null} */
-let zoom = null;
 /** What is in view, which must not shift under a drag. @type {Frame} */
 let view = { x: 0, y: 0, width: 0, height: 0 };
 
@@ -47,13 +47,15 @@ let view = { x: 0, y: 0, width: 0, height: 0 };
 export function canvas(options) {
   const { title, scene, gestures, tools } = options;
   if (!gestures?.isDragging) view = boundsOf(scene, Boolean(gestures));
+  const { zoom } = viewport;
+  const isScaled = typeof zoom === "number";
   const drawing = h(
     "svg",
     {
       role: "group",
       "aria-label": `Diagram of ${title}`,
       viewBox: `${view.x} ${view.y} ${view.width} ${view.height}`,
-      styles: { width: `${view.width * (zoom ?? 1)}px`, "max-width": zoom ? "none" : "100%" },
+      styles: { "--width": `${view.width * (isScaled ? zoom : 1)}px` },
     },
     // Boxes come first for the keyboard, and arrows end at their borders.
     scene.boxes.map((box) => boxView(box, options)),
@@ -70,24 +72,24 @@ export function canvas(options) {
     gestures?.rubberBand &&
       h("g.arrow", { "data-kind": "plain" }, line(gestures.rubberBand, "plain")),
   );
-  const scale = (/** @type {number} */ factor) => {
-    const shown =
-      (document.querySelector(".canvas svg")?.getBoundingClientRect().width ?? 0) / view.width;
-    zoom = Math.min(Math.max(shown * factor, 0.2), 2.5);
-  };
   const fit = () => {
-    zoom = null;
+    viewport.zoom = zoom === "fit" ? "readable" : "fit";
   };
   const zooms = h(
     "div.row.push",
-    signButton("−", "Zoom out", () => scale(1 / ZOOM_STEP)),
-    signButton("+", "Zoom in", () => scale(ZOOM_STEP)),
-    button("Fit width", fit, { "aria-pressed": `${!zoom}` }),
+    signButton("−", "Zoom out", () => zoomBy(1 / ZOOM_STEP)),
+    signButton("+", "Zoom in", () => zoomBy(ZOOM_STEP)),
+    button("Fit width", fit, { "aria-pressed": `${zoom === "fit"}` }),
   );
   const legend = Object.entries(LEGEND).map(([kind, meaning]) =>
     h("small.key", { "data-kind": kind }, meaning),
   );
-  const paper = { "data-zoomed": Boolean(zoom), tabindex: zoom && 0, ...gestures?.paper };
+  const paper = {
+    key: options.id,
+    "data-zoom": isScaled ? "scaled" : zoom,
+    mount: mountPaper,
+    ...gestures?.paper,
+  };
   return h(
     "div.stack",
     h("div.row.bottom", tools, zooms),
@@ -137,13 +139,13 @@ function boxView(box, { gestures, open, markOfBox }) {
     "aria-label": name,
   };
   const handle = gestures?.handle(box);
+  const dot = { cx: frame.x + frame.width, cy: centre(frame).y, ...handle };
   return h(
     "g.box",
     { ...props, ...opens, ...gestures?.box(box) },
     h("rect", { ...frame, rx: kind === "terminal" ? 18 : 8 }),
     text(lines, frame),
-    handle &&
-      h("circle.handle", { cx: frame.x + frame.width, cy: centre(frame).y, r: 7, ...handle }),
+    handle && [h("circle.grip", { ...dot, r: 18 }), h("circle.handle", { ...dot, r: 7 })],
   );
 }
 

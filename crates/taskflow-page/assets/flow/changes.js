@@ -1,6 +1,6 @@
 // The changes that the editor makes to a flow's draft.
 
-/** @import { Edge, Flow, FlowChange, Point, Status } from "../types.js" */
+/** @import { Edge, Flow, FlowChange, FlowPicture, Point, Status } from "../types.js" */
 /** @import { DefinitionEditor } from "../editor/definition.js" */
 import { post, problemsOf } from "../data/server.js";
 import { setDefinition } from "../editor/definition.js";
@@ -10,7 +10,7 @@ import { toast } from "../parts/toast.js";
 
 /**
  * `statuses` are the flow's own, or else those that it borrows from the default flow.
- * @typedef {DefinitionEditor & {flow: Flow, statuses: Status[], scene: import("./scene.js").Scene}} FlowEditor
+ * @typedef {DefinitionEditor & {flow: Flow, statuses: Status[], scene: import("./scene.js").Scene, picture: FlowPicture | undefined, copy: () => void}} FlowEditor
  */
 
 /** A change that needs a rule, and so is made by the server. @param {FlowEditor} editor @param {FlowChange} change */
@@ -63,6 +63,11 @@ export function addEdge(editor, from, to) {
 /** @param {FlowEditor} editor @param {number} index @param {Edge} edge @param {string} [field] */
 export function setEdge(editor, index, edge, field) {
   setDefinition(editor, { ...editor.flow, flow: editor.flow.flow.with(index, edge) }, field);
+}
+
+/** @param {FlowEditor} editor @param {(edge: Edge, index: number) => Edge} change */
+export function setEdges(editor, change) {
+  setDefinition(editor, { ...editor.flow, flow: editor.flow.flow.map(change) });
 }
 
 /** @param {FlowEditor} editor @param {number} index */

@@ -15,7 +15,10 @@ const DRAG_THRESHOLD = 4;
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const HINT =
-  "Drag a box to move it, and its dot to draw an edge. By keyboard: Enter chooses, the arrow keys move, C starts an edge, Delete removes.";
+  "Drag a box to move it, and its dot to draw an edge. Choose an edge to change it, or to put a step on it. By keyboard: Enter chooses, the arrow keys move, C starts an edge, Delete removes.";
+
+/** Whether the last press became a drag, whose end is no click. */
+let hasDragged = false;
 
 export const chosen = {
   flow: "",
@@ -47,6 +50,7 @@ export function gestures(editor) {
   return {
     box: (box) => ({
       ...pressable(chosen.box === box.id),
+      "data-draggable": true,
       onpointerdown: (event) => pressBox(editor, box, event),
       onkeydown: (event) => boxKey(editor, box, event),
     }),
@@ -58,15 +62,18 @@ export function gestures(editor) {
       onkeydown: (event) => arrowKey(editor, arrow, event),
     }),
     paper: {
-      onpointerdown: ({ target }) =>
-        target instanceof Element && !target.closest("g") && choose({}),
+      onclick: ({ target }) =>
+        target instanceof Element && !hasDragged && !target.closest("g") && choose({}),
+      onpointerdown: () => {
+        hasDragged = false;
+      },
       onkeydown: ({ key }) => key === "Escape" && choose({}),
     },
     rubberBand: source && link?.tip ? [centre(source.frame), link.tip] : null,
     isDragging: Boolean(chosen.drag || link?.tip),
     hint:
       link && !link.tip
-        ? `An edge from ${bare(link.from)}: go to its end with Tab, and press Enter. Escape gives up.`
+        ? `An edge from ${bare(link.from)}: choose the box at its end. Escape gives up.`
         : HINT,
   };
 }
@@ -113,7 +120,7 @@ function arrowKey(editor, arrow, event) {
   if (event.key === "Enter" || event.key === " ") {
     choose({ arrow: nameOf(arrow) });
     focusOn(".inspector :is(select, a)");
-  } else if (isDelete(event) && arrow.edge !== undefined) {
+  } else if (isDelete(event) && arrow.edge !== undefined && !arrow.module) {
     removeEdge(editor, arrow.edge);
     choose({});
     focusOn(".canvas .box");
@@ -130,10 +137,9 @@ function isDelete({ key }) {
 
 /** @param {FlowEditor} editor @param {PlacedBox} box @param {PointerEvent} event */
 function pressBox(editor, { id, kind, frame }, event) {
-  if (event.button !== 0) return;
+  if (event.button !== 0 || !event.isPrimary) return;
   if (chosen.link && kind !== "outside") return connect(editor, chosen.link.from, id);
-  choose({ box: id });
-  if (kind === "outside") return;
+  if (kind === "outside") return choose({ box: id });
   /** @param {Point} at @param {Point} start */
   const move = (at, start) => {
     const [x, y] = [frame.x + at.x - start.x, frame.y + at.y - start.y].map(snapped);
@@ -141,6 +147,8 @@ function pressBox(editor, { id, kind, frame }, event) {
   };
   track(event, move, (isDone) => {
     if (isDone && chosen.drag) moveBox(editor, id, { x: chosen.drag.x, y: chosen.drag.y });
+    // On a small screen the form covers part of the canvas, so a drag does not open it.
+    else if (isDone) choose({ box: id });
     chosen.drag = null;
   });
 }
@@ -148,12 +156,14 @@ function pressBox(editor, { id, kind, frame }, event) {
 /** A click on the dot starts an edge too, which the next click on a box ends. @param {FlowEditor} editor @param {PlacedBox} box @param {PointerEvent} event */
 function pressHandle(editor, { id: from }, event) {
   event.stopPropagation();
+  if (!event.isPrimary) return;
   chosen.link = { from, tip: null };
   const move = (/** @type {Point} */ tip) => {
     chosen.link = { from, tip };
   };
   track(event, move, (isDone) => {
     const tip = chosen.link?.tip;
+    if (!isDone) chosen.link = null;
     if (!tip) return;
     const holdsTip = (/** @type {PlacedBox} */ { frame: { x, y, width, height } }) =>
       tip.x >= x && tip.x <= x + width && tip.y >= y && tip.y <= y + height;
@@ -165,7 +175,7 @@ function pressHandle(editor, { id: from }, event) {
 }
 
 /**
- * Follows a pressed pointer until it is let go, in the scene's coordinates.
+ * Follows a pressed pointer until it is let go, in the scene's coordinates. A second finger ends it.
  * @param {PointerEvent} press @param {(at: Point, start: Point) => void} move @param {(isDone: boolean) => void} end
  */
 function track(press, move, end) {
@@ -175,11 +185,15 @@ function track(press, move, end) {
   const inScene = (/** @type {PointerEvent} */ { clientX, clientY }) =>
     new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM()?.inverse());
   const [start, listening] = [inScene(press), new AbortController()];
+  const threshold = DRAG_THRESHOLD * (press.pointerType === "touch" ? 2 : 1);
   let hasMoved = false;
   /** @param {PointerEvent} event */
   const follow = (event) => {
+    if (event === press || (event.type !== "pointerdown" && event.pointerId !== press.pointerId))
+      return;
     hasMoved ||=
-      Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > DRAG_THRESHOLD;
+      Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > threshold;
+    hasDragged = hasMoved;
     if (event.type !== "pointermove") {
       listening.abort();
       end(event.type === "pointerup");
@@ -188,7 +202,12 @@ function track(press, move, end) {
     }
     redraw();
   };
-  for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
+  for (const type of /** @type {const} */ ([
+    "pointerdown",
+    "pointermove",
+    "pointerup",
+    "pointercancel",
+  ])) {
     addEventListener(type, follow, { signal: listening.signal });
   }
 }

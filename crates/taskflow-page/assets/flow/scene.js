@@ -39,7 +39,14 @@ export function sceneOf(flow, statuses, picture, isSound, drag) {
     taken.add(match);
     return { ...(match ?? guessed(edge)), edge: index };
   });
-  const all = [...own, ...drawn.filter((arrow) => arrow.module && !taken.has(arrow))];
+  // What is left comes of a module, or is the move to an end that some edge is on.
+  const others = drawn.flatMap((arrow) => {
+    if (taken.has(arrow)) return [];
+    if (arrow.module) return [arrow];
+    const source = own.find(({ from, on }) => from === arrow.from && on === arrow.to);
+    return source ? [{ ...arrow, edge: source.edge }] : [];
+  });
+  const all = [...own, ...others];
 
   /** @type {Map<string, number>} */
   const parallels = new Map();

@@ -45,14 +45,16 @@ export function flowScreen(id) {
     flow.statuses ?? definitions().flows.find((one) => one.id === "default")?.statuses ?? [];
   if (chosen.flow !== id) Object.assign(chosen, { flow: id, box: null, arrow: null, link: null });
   const scene = sceneOf(flow, statuses, picture, isSound, chosen.drag);
+  const copy = () => newDefinition("flow", session.draft);
   /** @type {FlowEditor} */
-  const editor = { ...plain, flow, statuses, scene };
+  const editor = { ...plain, flow, statuses, scene, picture, copy };
   const findings = isSound ? (picture?.warnings ?? []) : [];
   const marked = findings.some(({ message }) => message === singledOut)
     ? findings.filter(({ message }) => message === singledOut)
     : findings;
 
   const drawing = canvas({
+    id,
     title: flow.title,
     scene,
     markOfBox: (box) => marked.some(({ agents }) => agents.includes(box.id)) && "guilty",
@@ -93,7 +95,7 @@ export function flowScreen(id) {
     (editor.isEditable && inspector(editor)) || section("About", about),
   ];
   const body = [h("div.split", drawing, h("div.side.sticky", side)), statusesView(editor)];
-  return frame(editor, body, isLive && button("Copy", () => newDefinition("flow", flow)));
+  return frame(editor, body, isLive && button("Copy", copy));
 }
 
 /** @param {Finding[]} findings @param {boolean} isKnown */

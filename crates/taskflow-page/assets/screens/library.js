@@ -1,7 +1,6 @@
 // The list of flows, of agents or of modules, and the start of a new one.
 
 /** @import { DefinitionKind, Shown } from "../types.js" */
-/** @import { Fields } from "../lib/values.js" */
 import { Latest } from "../data/latest.js";
 import { findDefinitions } from "../data/search-index.js";
 import { failure, get, post } from "../data/server.js";
@@ -79,7 +78,7 @@ export function libraryScreen(type) {
   return { title, body };
 }
 
-/** Asks for a name, and opens a draft under it. @param {DefinitionKind} type @param {Fields} [original] What to copy. */
+/** Asks for a name, and opens a draft under it. @param {DefinitionKind} type @param {import("../types.js").DefinitionDraft} [original] What to copy. */
 export function newDefinition(type, original) {
   const asksKind = type === "module" && !original;
   /** @type {Latest<string>} */

@@ -22,6 +22,10 @@ pub fn custom_id(name: &str) -> Result<String, Diagnostic> {
     Ok("agent".parse::<Scaffold>()?.id(name.trim())?.as_str().to_owned())
 }
 
+pub(super) fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
 impl DefinitionDraft {
     /// A new definition called `name`. It has none of the examples that `taskflow new` writes,
     /// since a form explains each key itself.

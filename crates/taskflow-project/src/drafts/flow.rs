@@ -4,7 +4,7 @@ use serde::Deserialize;
 use taskflow_resolve::Registry;
 use taskflow_schema::{Code, DefinitionId, Diagnostic, Object, Value, secrets, slug};
 
-use super::draft::{DefinitionDraft, custom_id};
+use super::draft::{DefinitionDraft, capitalised, custom_id};
 
 /// One change of a flow's draft.
 #[derive(Debug, Clone, Deserialize)]
@@ -16,6 +16,15 @@ pub enum FlowChange {
         /// An agent's id, or a few words.
         name: String,
     },
+    /// Adds an agent on an edge, and on every other edge by which a task could get round it.
+    InsertStep {
+        /// An agent's id, or a few words.
+        name: String,
+        /// The index of an edge between two agents.
+        edge: usize,
+    },
+    /// Replaces each agent that brings moves or handovers with a copy, and puts those on the edges.
+    OwnAgents,
     /// Removes an agent with its edges.
     RemoveAgent {
         /// The agent.
@@ -48,6 +57,13 @@ impl DefinitionDraft {
         let (mut flow, mut new_agents) = (Keys(self.definition.into_object()), self.new_agents);
         match change {
             FlowChange::AddAgent { name } => new_agents.extend(flow.add_agent(name, registry)?),
+            FlowChange::InsertStep { name, edge } => {
+                new_agents.extend(flow.add_agent(name, registry)?);
+                return Self { definition: flow.0.into(), new_agents }.with_step(*edge, registry);
+            }
+            FlowChange::OwnAgents => {
+                return Self { definition: flow.0.into(), new_agents }.with_own_agents(registry);
+            }
             FlowChange::RemoveAgent { id } => {
                 new_agents.retain(|agent| !has(agent, "id", id));
                 flow.remove_box(id);
@@ -62,6 +78,13 @@ impl DefinitionDraft {
                 flow.remove_box(id);
                 flow.retain("statuses", &|status| !has(status, "id", id));
                 flow.retain("states", &|alias| !has(alias, "mapsTo", id));
+                for edge in flow.objects("flow") {
+                    if edge.get("on").and_then(Value::as_str) == Some(id) {
+                        edge.shift_remove("at");
+                    } else if let Some(Value::Array(starts)) = edge.get_mut("at") {
+                        starts.retain(|status| status.as_str() != Some(id));
+                    }
+                }
                 for (list, naming) in [("flow", "on"), ("statuses", "rejectTo")] {
                     for item in flow.objects(list) {
                         item.retain(|key, value| key != naming || value.as_str() != Some(id));
@@ -138,10 +161,13 @@ impl Keys {
             ("statuses", "rejectTo"),
             ("flow", "to"),
             ("flow", "on"),
+            ("flow", "at"),
             ("states", "mapsTo"),
         ] {
             let values = self.objects(list).filter_map(|item| item.get_mut(key));
-            values.filter(|it| it.as_str() == Some(old)).for_each(|it| *it = new.as_str().into());
+            values.for_each(|it| {
+                *it = it.map_text(&mut |id| if id == old { &new } else { id }.to_owned())
+            });
         }
         if let Some(Value::Object(layout)) = self.0.get_mut("layout") {
             let renamed = |(id, place)| (if id == old { new.clone() } else { id }, place);
@@ -205,10 +231,6 @@ fn status_id(name: &str) -> Result<String, Diagnostic> {
         Diagnostic::error(Code::InvalidValue, "no id can be made of this name")
             .help("Use some letters or digits in the status's name.")
     })
-}
-
-fn capitalised(text: &str) -> String {
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
 
 #[cfg(test)]

@@ -2,9 +2,11 @@
 //!
 //! A draft is a plain value and not a parsed definition, since it need not be valid yet.
 
+pub(crate) mod copy;
 mod draft;
 mod flow;
 mod merge;
+mod step;
 
 pub use draft::{DefinitionDraft, custom_id};
 pub use flow::FlowChange;

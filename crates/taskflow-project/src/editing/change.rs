@@ -41,7 +41,7 @@ impl Draft<'_> {
         self.change(&stored, &found.shown, &stages, &patched)
     }
 
-    pub(super) fn create(&mut self, kind: DefinitionKind, fields: &Value) -> Result<(), Error> {
+    pub(crate) fn create(&mut self, kind: DefinitionKind, fields: &Value) -> Result<(), Error> {
         let masks = Masks::of(&Value::Null);
         masks.refuse_masks(fields, None)?;
         masks.refuse_masks_as_secrets(fields)?;
@@ -69,7 +69,7 @@ impl Draft<'_> {
     }
 
     /// The file stem for the new definition `id`. It is an error if the id is invalid or taken.
-    pub(super) fn stem_for_new_id(&mut self, id: &DefinitionId) -> Result<String, Error> {
+    pub(crate) fn stem_for_new_id(&mut self, id: &DefinitionId) -> Result<String, Error> {
         let stem = id.as_str().strip_prefix("custom:").filter(|stem| !is_reserved_stem(stem));
         let stem = stem.ok_or_else(|| {
             let message = format!("`{}` cannot be the id of a new definition", id.as_str());

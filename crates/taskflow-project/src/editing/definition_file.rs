@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use taskflow_schema::{
     Code, DefinitionKind, Diagnostic, Implied, Markdown, Object, Origin, ProjectPath, SKILL_FILE,
-    SKILL_SIDECAR, Source, Value, markdown_fields,
+    SKILL_SIDECAR, Source, Value, markdown_fields, shorten_flow_like, spell_out_flow,
 };
 use taskflow_syntax::rewrite;
 
@@ -58,6 +58,11 @@ impl DefinitionFile {
         }
     }
 
+    /// The [`stem`](Self::stem), unless the file holds a list of definitions.
+    fn own_stem(&self) -> Option<&str> {
+        (!matches!(self.form, Form::Item(_))).then(|| self.stem())
+    }
+
     /// Reads the definition's keys, including `x-` keys and the like. A script gets both its `file`
     /// and its `content`.
     pub(super) fn fields(&self, draft: &Draft<'_>) -> Result<Value, Error> {
@@ -78,6 +83,9 @@ impl DefinitionFile {
                 keys.into()
             }
         };
+        if self.kind == DefinitionKind::Flow {
+            fields = spell_out_flow(&fields, self.own_stem());
+        }
         if let Some((script, path)) = self.script(&mut fields)
             && let Some(source) = draft.text(&path)?
         {
@@ -95,11 +103,19 @@ impl DefinitionFile {
             draft.set_text(&path, &rewrite::prose(old.text(), content))?;
             script.shift_remove("content");
         }
+        let like = |written: &Value| match self.kind {
+            DefinitionKind::Flow => shorten_flow_like(&fields, written, self.own_stem()),
+            _ => fields.clone(),
+        };
         match self.form {
-            Form::Json => write_json(draft, &self.path, &fields),
+            Form::Json => {
+                let fields = like(&text(draft, &self.path)?.json()?);
+                write_json(draft, &self.path, &fields)
+            }
             Form::Item(index) => {
                 let mut list = text(draft, &self.path)?.json()?;
-                *item(&mut list, index, &self.path)? = fields;
+                let written = item(&mut list, index, &self.path)?;
+                *written = like(written);
                 write_json(draft, &self.path, &list)
             }
             Form::Markdown => self.write_markdown(draft, fields.into_object()),

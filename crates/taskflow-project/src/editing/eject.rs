@@ -3,22 +3,40 @@
 use taskflow_fs::File;
 use taskflow_install::Change;
 use taskflow_resolve::{Entry, Layer, Registry};
-use taskflow_schema::{AgentPart, Code, Definition, Diagnostic, Level, ModuleKind, SKILL_FILE};
+use taskflow_schema::{
+    AgentPart, Code, Definition, Diagnostic, Level, ModuleKind, SKILL_FILE, Subcommand, hint,
+};
 use taskflow_syntax::rewrite;
 
 use super::definition_file::{DefinitionFile, Form};
 use super::draft::{Draft, exists, inside};
+use super::layout::stem;
 use crate::scaffold::is_reserved_stem;
 use crate::{Editor, Error, Outcome, Workspace};
 
 impl Editor {
     /// Copies a built-in or pack definition, comments and all. The copy overrides it from then on.
     pub fn eject(&self, name: &str) -> Result<Outcome, Error> {
+        self.write_draft(&|draft| draft.eject_named(name))
+    }
+
+    /// Records that the user has seen the present original of the override `name`.
+    pub fn mark_original_seen(&self, name: &str) -> Result<Outcome, Error> {
+        self.write_draft(&|draft| {
+            let workspace = draft.before;
+            draft.remember_original(original_of(workspace.registry().find(name)?)?)
+        })
+    }
+
+    fn write_draft(
+        &self,
+        change: &dyn Fn(&mut Draft<'_>) -> Result<(), Error>,
+    ) -> Result<Outcome, Error> {
         self.transact(&mut |staged| {
             let workspace = Workspace::load(&self.root)?;
             staged.outcome.warnings = workspace.fault_warnings();
             let mut draft = Draft::new(&workspace);
-            draft.eject_named(name)?;
+            change(&mut draft)?;
             let without_diff = |change: Change| Change::new(change.action, change.path);
             staged.outcome.changes.extend(draft.changes().into_iter().map(without_diff));
             draft.write_to(&mut staged.transaction)
@@ -95,6 +113,7 @@ impl Draft<'_> {
             }
         }
         self.rewrite_as(&copy, &meant.to_value())?;
+        self.remember_original(entry)?;
         Ok(copy)
     }
 
@@ -112,9 +131,14 @@ impl Draft<'_> {
     }
 }
 
-pub(super) fn stem(entry: &Entry) -> String {
-    let id = entry.definition.id();
-    id.as_str().trim_start_matches("custom:").replace('/', "-")
+/// What the override `entry` replaces.
+pub(super) fn original_of(entry: &Entry) -> Result<&Entry, Error> {
+    entry.replaces.as_deref().ok_or_else(|| {
+        let id = entry.definition.id();
+        let eject = Subcommand::Eject.with(id.to_string());
+        let help = hint!["Run ", eject, " to get a copy of a built-in to edit."];
+        Error::invalid(Code::NotAnOverride, format!("`{id}` overrides nothing"), help)
+    })
 }
 
 /// A built-in agent with the text of its `role/` module moved into its `body`, because that text is

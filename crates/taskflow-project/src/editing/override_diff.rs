@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use taskflow_fs::File;
-use taskflow_import::skill_files;
-use taskflow_install::{Digest, masked_diff};
+use taskflow_install::masked_diff;
 use taskflow_resolve::Entry;
+use taskflow_schema::ProjectPath;
 use taskflow_schema::secrets::{FileKind, MaskedText};
-use taskflow_schema::{Code, Definition, Module, ModuleKind, ProjectPath, Subcommand, hint};
 
-use super::eject::{stem, with_own_text};
-use crate::tree::FOLDER;
+use super::eject::{original_of, with_own_text};
+use super::layout::{as_text, files_of, stem};
 use crate::{Error, Project};
 
 impl Project {
@@ -18,13 +17,7 @@ impl Project {
     /// if they differ.
     pub fn diff_override(&self, name: &str) -> Result<Option<String>, Error> {
         let entry = self.registry.find(name)?;
-        let Some(supplied) = entry.replaces.as_deref() else {
-            let id = entry.definition.id();
-            let eject = Subcommand::Eject.with(id.to_string());
-            let help = hint!["Run ", eject, " to get a copy of a built-in to edit."];
-            let message = format!("`{id}` overrides nothing");
-            return Err(Error::invalid(Code::NotAnOverride, message, help));
-        };
+        let supplied = original_of(entry)?;
         // Both definitions are serialised again, so that layout and comments do not show in the
         // diff.
         let first_part = |entry: &Entry| entry.agent()?.modules.first().cloned();
@@ -56,26 +49,6 @@ impl Project {
 
 type Named<'a> = (&'a ProjectPath, &'a File);
 
-/// A file's text for a diff, with a last line that says if it is executable or binary.
 fn shown(file: Option<Named<'_>>) -> MaskedText {
-    let Some((path, file)) = file else { return MaskedText::default() };
-    let mode = if file.is_executable() { "(executable)\n" } else { "" };
-    FileKind::of(path.as_str()).read(&match str::from_utf8(file.bytes()) {
-        Ok(text) => format!("{text}{mode}"),
-        Err(_) => format!("(binary, {})\n{mode}", Digest::of_file(file.bytes())),
-    })
-}
-
-fn files_of(definition: &Definition, stem: &str) -> Vec<(ProjectPath, File)> {
-    let folder = crate::tree::folder(&ProjectPath::literal(FOLDER), definition.id().kind());
-    let files = match definition {
-        Definition::Module(module @ Module { kind: ModuleKind::Skill(_), .. }) => {
-            skill_files(module, stem)
-        }
-        other => {
-            let file = other.to_file(stem);
-            vec![(file.name, File::new(file.text.into_bytes()))]
-        }
-    };
-    files.into_iter().filter_map(|(name, file)| Some((folder.join(name).ok()?, file))).collect()
+    file.map(|(path, file)| FileKind::of(path.as_str()).read(&as_text(file))).unwrap_or_default()
 }

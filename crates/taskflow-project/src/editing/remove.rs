@@ -10,6 +10,7 @@ use taskflow_schema::{
 
 use super::definition_file::{Form, text, write_json};
 use super::draft::{Draft, inside};
+use super::originals::record_path;
 use super::rename::require_own;
 use crate::Error;
 
@@ -19,9 +20,11 @@ impl Draft<'_> {
         require_own(&found, "removed")?;
         let stored = self.own(&found.id, &found.origin)?;
         match found.entry.as_ref().and_then(|entry| entry.replaces.as_ref()) {
-            Some(original) => self
-                .hints
-                .push(format!("The original from `{}` is in force again.", original.layer).into()),
+            Some(original) => {
+                let news = format!("The original from `{}` is in force again.", original.layer);
+                self.hints.push(news.into());
+                self.set(&record_path(self.root(), &found.id), None)?;
+            }
             None => self.require_unused(&found.id)?,
         }
         if let Some((_, script)) = stored.script(&mut stored.fields(self)?) {

@@ -20,6 +20,7 @@ pub use self::repository::PackRepository;
 pub use self::review::PackCommand;
 use self::review::Review;
 use crate::config_file::ConfigFile;
+use crate::editing::originals::remember_outgoing;
 use crate::pack_copy::PackCopy;
 
 use crate::sources::Sources;
@@ -208,6 +209,9 @@ impl Editor {
                 });
             }
             project.drop_accepted(&mut staged.outcome.warnings);
+            let versions = [&earlier, &project.registry];
+            let records = remember_outgoing(&self.root, versions, &mut staged.transaction)?;
+            staged.outcome.changes.extend(records);
             staged.outcome.changes.extend(file.save(&self.root, &mut staged.transaction)?);
             Ok(())
         })?;

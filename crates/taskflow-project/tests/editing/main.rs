@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 mod drafts;
+mod flows;
 mod handwritten;
 mod patches;
 mod random_patches;

@@ -58,7 +58,8 @@ impl Walk<'_> {
             let carries = |next: &Next| {
                 next.to == *to && (next.on.is_none() || on.is_none() || next.on == on)
             };
-            if faulty.contains(to) || route.handovers.iter().any(carries) {
+            let is_only_a_move = to == agent && on.is_some();
+            if is_only_a_move || faulty.contains(to) || route.handovers.iter().any(carries) {
                 return None;
             }
             let edge = arrow(agent, to, on.as_ref());

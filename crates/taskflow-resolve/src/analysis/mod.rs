@@ -1,5 +1,6 @@
 //! Finds mistakes in a flow before anyone runs it, and the path that leads to each.
 
+mod clashes;
 mod finding;
 mod handovers;
 mod loops;
@@ -10,6 +11,7 @@ use std::collections::HashSet;
 
 use taskflow_schema::{AgentId, Code, Diagnostic};
 
+pub(crate) use self::clashes::offer_own_agent;
 pub use self::finding::Finding;
 use self::finding::PathStep;
 use self::walk::Walk;
@@ -76,7 +78,9 @@ impl Registry {
         let explained =
             codes.any(|code| matches!(code, Code::MissingAgent | Code::UnreachableAgent));
         findings.extend(dead_ends.into_iter().filter(|_| !explained));
-        for Finding { warning, .. } in &mut findings {
+        for finding in &mut findings {
+            clashes::blame_flow(self, routes, finding);
+            let warning = &mut finding.warning;
             warning.message.insert_str(0, &format!("in the flow `{}`, ", routes.flow()));
             warning.id = Some(routes.flow().clone().into());
         }

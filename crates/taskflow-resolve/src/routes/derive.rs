@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 use taskflow_schema::{
-    Agent, AgentId, DefinitionId, Evidence, Flow, HarnessSet, ModuleId, ModuleKind, Status,
+    Agent, AgentId, DefinitionId, Edge, Evidence, Flow, HarnessSet, ModuleId, ModuleKind, Status,
     StatusId, Transition,
 };
 
@@ -39,6 +39,11 @@ impl Registry {
         let flows = registry.entries().filter_map(Entry::flow);
         registry.routes = flows.map(|flow| (flow.id.clone(), table(&registry, flow))).collect();
         registry
+    }
+
+    /// The moves and handovers of `flow`, which need not be in the registry.
+    pub fn routes_of(&self, flow: &Flow) -> Routes {
+        table(self, flow)
     }
 
     /// The moves and handovers that `agent` has outside any flow: those of its own modules.
@@ -111,7 +116,7 @@ fn table(registry: &Registry, flow: &Flow) -> Routes {
     for agent in flow.agents.iter().filter_map(|id| registry.agent(id)) {
         routes.agents[&agent.id] = restrict_to_flow(registry.own_route(agent), &routes);
     }
-    add_links(&mut routes, flow);
+    add_links(&mut routes, &flow.edges);
     add_edge_moves(&mut routes);
     let demand = |id: &StatusId| (id.clone(), registry.demands.for_status(Some(&routes), id));
     let demanded: HashMap<_, _> = routes.statuses.keys().map(demand).collect();
@@ -157,8 +162,8 @@ fn restrict_to_flow(mut route: Route, routes: &Routes) -> Route {
     route
 }
 
-fn add_links(routes: &mut Routes, flow: &Flow) {
-    for (index, edge) in flow.edges.iter().enumerate() {
+pub(super) fn add_links(routes: &mut Routes, edges: &[Edge]) {
+    for (index, edge) in edges.iter().enumerate() {
         let (Some(to), Some(_)) = (routes.end(&edge.to), routes.route(&edge.from)) else {
             continue;
         };
@@ -168,7 +173,7 @@ fn add_links(routes: &mut Routes, flow: &Flow) {
             (None, LinkEnd::Agent(_)) => None,
         };
         let declared = Declaration {
-            definition: flow.id.clone().into(),
+            definition: routes.flow.clone().into(),
             reason: Reason::FlowEdge,
             trail: Trail::default(),
             edge: Some(index),
@@ -184,14 +189,22 @@ fn add_links(routes: &mut Routes, flow: &Flow) {
                 declared: declared.clone(),
             });
         }
-        routes.links.push(Link { from: edge.from.clone(), to, on, declared });
+        let resolve = |status| Some(routes.status(status)?.id.clone());
+        let at = edge.at.as_ref().map(|at| at.iter().filter_map(resolve).collect());
+        routes.links.push(Link { from: edge.from.clone(), to, on, at, declared });
     }
     routes.agents.values_mut().for_each(Route::merge_duplicates);
 }
 
 /// Gives each agent a move for every outgoing edge whose status none of its transitions sets.
-fn add_edge_moves(routes: &mut Routes) {
+pub(super) fn add_edge_moves(routes: &mut Routes) {
     let incoming = incoming_statuses(routes);
+    let mut stated: HashMap<_, IndexSet<_>> = HashMap::new();
+    for link in &routes.links {
+        if let Some(at) = &link.at {
+            stated.entry((&link.from, link.on.as_ref())).or_default().extend(at.iter().cloned());
+        }
+    }
     for link in &routes.links {
         let moves = &mut routes.agents[&link.from].moves;
         let Some(on) = link.on.as_ref().filter(|on| moves.iter().all(|step| step.to != **on))
@@ -199,9 +212,13 @@ fn add_edge_moves(routes: &mut Routes) {
             continue;
         };
         let arriving = incoming.get(&link.from).into_iter().flatten();
-        let from_any =
-            routes.entry_agents.contains(&link.from) || arriving.clone().any(Option::is_none);
-        let mut from: Vec<_> = arriving.flatten().cloned().collect();
+        let stated = stated.get(&(&link.from, Some(on)));
+        let from_any = stated.is_none()
+            && (routes.entry_agents.contains(&link.from) || arriving.clone().any(Option::is_none));
+        let mut from: Vec<_> = match stated {
+            Some(stated) => stated.iter().cloned().collect(),
+            None => arriving.flatten().cloned().collect(),
+        };
         let (to, declared) = (on.clone(), link.declared.clone());
         let from_anywhere = Move { from: Vec::new(), to, needs: Evidence::default(), declared };
         if from_any {

@@ -5,6 +5,7 @@
 
 mod comparison;
 mod derive;
+mod edges;
 pub(crate) mod evidence;
 mod turns;
 
@@ -96,6 +97,8 @@ pub struct Link {
     pub to: LinkEnd,
     /// The status that the task has on it.
     pub on: Option<StatusId>,
+    /// The statuses at which its move starts, if the edge states them.
+    pub(crate) at: Option<Vec<StatusId>>,
     /// Its place in the flow's definition.
     pub declared: Declaration,
 }
@@ -199,6 +202,16 @@ impl Routes {
     ) -> impl Iterator<Item = &'a Next> + use<'a> {
         let handovers = self.route(agent).into_iter().flat_map(|route| &route.handovers);
         handovers.filter(move |next| next.applies_at(status))
+    }
+
+    /// The agents to which modules give a move, or a handover within the flow. No edge changes those.
+    pub fn self_routing_agents(&self) -> impl Iterator<Item = &AgentId> {
+        let agents = self.agents().filter(|(_, route)| {
+            let inward = route.handovers.iter().filter(|next| self.route(&next.to).is_some());
+            let moves = route.moves.iter().map(|step| &step.declared);
+            moves.chain(inward.map(|next| &next.declared)).any(|it| it.module().is_some())
+        });
+        agents.map(|(agent, _)| agent)
     }
 
     /// Whether `agent` is in the flow and has at least one move.

@@ -1,11 +1,13 @@
 //! Files to definitions: JSON, Markdown with frontmatter, and skill folders.
 
 pub(crate) mod markdown;
+pub(crate) mod short_flow;
 pub(crate) mod tree;
 
 use camino::Utf8Path;
 use serde::Deserialize;
 
+use self::short_flow::spell_out_flow;
 use crate::fields::Fields;
 use crate::id::default_id;
 use crate::{
@@ -56,6 +58,9 @@ impl Definitions {
                     self.read_value(kind, value, origin.element(index));
                 }
             }
+            Ok((value, origin)) if kind == DefinitionKind::Flow => {
+                self.read_value(kind, &spell_out_flow(&value, Some(stem)), origin);
+            }
             Ok((value, origin)) => self.read_value(kind, &value, origin),
             Err(error) => self.reject(kind, stem, bytes, error),
         }
@@ -63,6 +68,8 @@ impl Definitions {
 
     /// Adds the definition that `value` spells.
     pub fn read_value(&mut self, kind: DefinitionKind, value: &Value, origin: Origin) {
+        let flow = (kind == DefinitionKind::Flow).then(|| spell_out_flow(value, None));
+        let value = flow.as_ref().unwrap_or(value);
         let mut fields = Fields::new(value, &origin);
         fields.read_part::<SourceKey>(&["source"]);
         let definition = match kind {

@@ -15,8 +15,8 @@ pub(crate) struct Start {
     /// A kind of module, `agent` or `flow`.
     kind: String,
     name: String,
-    /// The definition to copy.
-    original: Option<Value>,
+    /// The draft to copy.
+    original: Option<DefinitionDraft>,
 }
 
 #[derive(Deserialize)]
@@ -36,9 +36,10 @@ pub(crate) fn id(_: &Call, name: &str) -> Result<Json, Error> {
     Ok(Json::of(&drafts::custom_id(name)?))
 }
 
-pub(crate) fn start(_: &Call, Start { kind, name, original }: Start) -> Result<Json, Error> {
+pub(crate) fn start(call: &Call, Start { kind, name, original }: Start) -> Result<Json, Error> {
     Ok(Json::of(&match original {
-        Some(original) => DefinitionDraft::copy(original, &name)?,
+        Some(flow) if kind == "flow" => flow.copy_flow(&name, call.live.workspace()?.registry())?,
+        Some(original) => DefinitionDraft::copy(original.definition, &name)?,
         None => DefinitionDraft::blank(kind.parse()?, &name)?,
     }))
 }

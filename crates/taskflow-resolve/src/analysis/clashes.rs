@@ -1,0 +1,53 @@
+//! Warnings that come of a user's flow listing an agent whose routing the user cannot edit.
+
+use taskflow_schema::{AgentId, Code, Hint, Subcommand, hint};
+
+use super::finding::{Finding, PathStep};
+use crate::{Declaration, Layer, Registry, Routes};
+
+/// How to get an agent like `agent` that follows a flow's edges alone.
+pub(crate) fn offer_own_agent(agent: &AgentId) -> Hint {
+    let new = Subcommand::New.with(format!("agent NAME --from {agent}"));
+    let lead = format!("`{agent}` brings moves and handovers of its own, which no edge changes.");
+    hint![lead, " For one with the same text and none of those, run ", new, ", and list that."]
+}
+
+/// Points `finding` at the flow's file instead of one that is not the user's, and offers a way out.
+pub(super) fn blame_flow(registry: &Registry, routes: &Routes, finding: &mut Finding) {
+    let flow = registry.entry(&routes.flow().clone().into());
+    let Some(flow) = flow.filter(|flow| flow.layer == Layer::Project) else { return };
+    let is_fixed = |declared: &Declaration| {
+        registry.entry(&declared.definition).is_some_and(|entry| entry.layer != Layer::Project)
+    };
+    let hands_over = |step: &&PathStep| {
+        let mut all = routes.route(&step.from).into_iter().flat_map(|route| &route.handovers);
+        all.any(|next| {
+            step.to.as_ref() == Some(&next.to) && step.on == next.on && is_fixed(&next.declared)
+        })
+    };
+    // An agent that is handed a task at a status from which its own moves do not start.
+    let stuck = || {
+        let last = finding.path.last().filter(|_| finding.warning.code == Code::DeadEnd)?;
+        let status = last.on.as_ref()?;
+        let mut takers = routes.handovers_on(&last.from, status).map(|next| &next.to);
+        takers.find(|agent| {
+            let mut moves = routes.route(agent).into_iter().flat_map(|route| &route.moves);
+            moves.any(|step| is_fixed(&step.declared))
+                && routes.moves_from(agent, status).next().is_none()
+        })
+    };
+    let agent = finding.path.iter().find(hands_over).map(|step| &step.from).or_else(stuck);
+    let Some(agent) = agent.cloned() else { return };
+
+    let warning = &mut finding.warning;
+    let file = warning.location.as_ref().map(|place| place.file.as_str());
+    if !registry.entries().any(|it| it.layer == Layer::Project && it.origin.file() == file) {
+        let index = routes.agents().position(|(id, _)| *id == agent).unwrap_or_default();
+        warning.location = flow.origin.locate(&format!("agents/{index}")).map(Box::new);
+    }
+    let offer = offer_own_agent(&agent);
+    warning.help = Some(match warning.help.take() {
+        Some(help) => hint![help, " ", offer],
+        None => offer,
+    });
+}
