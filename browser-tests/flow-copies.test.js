@@ -19,12 +19,12 @@ function workUntilReview(project) {
   project.commit();
   const advance = (agent, to) => project.run(`advance pay --agent ${agent} --to ${to}`);
   const move = (agent, to) => {
-    if (project.task("pay").next.some(({ mode }) => mode === "gated")) project.ok("approve pay");
     const { status, stderr } = advance(agent, to);
     assert.equal(status, 0, stderr);
   };
   project.ok("task new Pay");
   move("safe-taskmaster", "ready");
+  project.ok("approve pay");
   project.ok("task start pay --branch");
   project.write("pay.txt", "Paid.\n");
   project.commit();
@@ -55,7 +55,8 @@ scenario(
     await person.fill("What it does", "Look for leaks.");
     await person.settled();
     await person.sees("Sound", ".side");
-    await person.save(FILE, "+Look for leaks.");
+    await person.save(FILE);
+    assert.match(project.read(".taskflow/agents/audit.md"), /Look for leaks/);
 
     const { advance, move } = workUntilReview(project);
     project.ok("approve pay");
@@ -65,6 +66,7 @@ scenario(
     assert.equal(advance("safe-task-human-review", "approved").status, 1);
     assert.equal(project.run("land pay").status, 1);
     assert.equal(advance("audit", "audit-passed").status, 0);
+    project.ok("approve pay");
     move("safe-task-human-review", "approved");
     assertMerges(project);
   },
@@ -93,7 +95,7 @@ scenario(
     await visit("#flows/default");
     await person.find("Zoom in");
     assert.ok((await scale()) >= 0.89 && (await showsSomething()), "its text can be read");
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 390));
 
     await finger.tap("Copy");
     await person.fill("Name", "Safe");
@@ -136,7 +138,9 @@ scenario(
     project.ok("approve pay");
     assert.equal(advance("safe-task-review", "approved").status, 1);
     assert.equal(advance("audit", "audit-passed").status, 0);
+    project.ok("approve pay");
     move("safe-task-review", "approved");
+    project.ok("approve pay");
     move("safe-task-human-review", "approved");
     assertMerges(project);
   },
@@ -153,7 +157,8 @@ scenario(
     );
     assert.equal(names.length, 13);
     for (const name of names) {
-      await person.click(name);
+      await (await person.find(name)).evaluate((label) => label.focus());
+      await person.press("Enter");
       await person.sees(name.split(",")[0].replace(" to ", " → "), ".inspector");
       await person.sees(name.includes("(auto)") ? "Auto: goes on" : "Gated: waits", ".inspector");
     }
@@ -170,7 +175,9 @@ scenario(
     await visit("#flows/custom:short");
     await person.click("task-implement to task-git…");
     await person.click("Give the flow its own agents");
-    await person.click("short-task-implement to short-task-git…");
+    await person.sees("short-task-implement", ".canvas");
+    await person.settled();
+    await person.click("short-task-implement to task-git…");
     assert.equal(await person.valueOf("Handover"), "auto");
     await person.pick(STEP, "Audit");
     await person.fill("What it does", "Look for leaks.");

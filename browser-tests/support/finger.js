@@ -42,7 +42,13 @@ export class Finger {
 /** @typedef {{x: number, y: number}} Point */
 
 function bringIntoView(element) {
-  element.scrollIntoView({ block: "center", inline: "center" });
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+  const middle = (one) => {
+    const { x, y, width, height } = one.getBoundingClientRect();
+    return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
+  };
+  const paper = element.closest(".canvas");
+  (paper ?? element).scrollIntoView({ block: "center" });
+  // Firefox does not scroll to a part of an SVG.
+  paper?.scrollBy(middle(element).x - middle(paper).x, middle(element).y - middle(paper).y);
+  return middle(element);
 }

@@ -159,6 +159,7 @@ codes! {
     ShallowClone = "shallow-clone",
     SparseCheckout = "sparse-checkout",
     SpilledDescription = "spilled-description",
+    SkippableStep = "skippable-step",
     StaleApproval = "stale-approval",
     StaleOverride = "stale-override",
     StaleRevision = "stale-revision",

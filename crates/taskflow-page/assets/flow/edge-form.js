@@ -39,6 +39,7 @@ export function edgeForm(editor, index) {
     removeEdge(editor, index);
     close();
   };
+  if (arrow?.module && !editor.id.startsWith("custom:")) return broughtArrow(editor, arrow);
   if (arrow?.module) {
     const stays = h("p.note", "The arrow stays even without the flow's own edge.");
     return broughtArrow(editor, arrow, stays, h("div.row", button("Delete the edge", remove)));

@@ -233,3 +233,24 @@ fn an_ejected_agent_is_stale_once_the_text_of_its_role_has_changed() {
     scratch.editor().edit(&[Edit::remove("task-git")]).unwrap();
     assert!(!scratch.root().join(".taskflow/originals").exists());
 }
+
+#[test]
+fn a_step_drawn_by_hand_is_warned_of_if_it_can_be_skipped_or_strands_a_task() {
+    for (edge, next, expected, help) in [
+        (7, "human-review", Code::SkippableStep, "a status of its own"),
+        (10, "git", Code::DeadEnd, "`at` of an edge from `custom:mine-task-git`"),
+    ] {
+        let scratch = Scratch::with(&[("config.json", CONFIG), ("agents/audit.md", "Look.")]);
+        copy(&scratch, "mine", "default");
+        let operations = format!(
+            r#"[{{"op": "add", "path": "/agents/-", "value": "custom:audit"}},
+            {{"op": "add", "path": "/statuses/-", "value": "audited"}},
+            {{"op": "replace", "path": "/flow/{edge}/to", "value": "custom:audit"}},
+            {{"op": "add", "path": "/flow/-", "value":
+              {{"from": "custom:audit", "to": "custom:mine-task-{next}", "on": "audited", "handover": "gated"}}}}]"#
+        );
+        let found = scratch.patch("flow:mine", &operations).unwrap().warnings;
+        let is_it = |it: &Diagnostic| it.code == expected && it.to_string().contains(help);
+        assert!(found.iter().any(is_it), "{found:#?}");
+    }
+}

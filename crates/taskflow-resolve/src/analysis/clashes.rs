@@ -1,4 +1,4 @@
-//! Warnings that come of a user's flow listing an agent whose routing the user cannot edit.
+//! Traces a warning to what overrules a flow's edges: an agent's own routing, or an edge's `at`.
 
 use taskflow_schema::{AgentId, Code, Hint, Subcommand, hint};
 
@@ -25,15 +25,10 @@ pub(super) fn blame_flow(registry: &Registry, routes: &Routes, finding: &mut Fin
             step.to.as_ref() == Some(&next.to) && step.on == next.on && is_fixed(&next.declared)
         })
     };
-    // An agent that is handed a task at a status from which its own moves do not start.
     let stuck = || {
-        let last = finding.path.last().filter(|_| finding.warning.code == Code::DeadEnd)?;
-        let status = last.on.as_ref()?;
-        let mut takers = routes.handovers_on(&last.from, status).map(|next| &next.to);
-        takers.find(|agent| {
+        stuck_agent(routes, finding).filter(|agent| {
             let mut moves = routes.route(agent).into_iter().flat_map(|route| &route.moves);
             moves.any(|step| is_fixed(&step.declared))
-                && routes.moves_from(agent, status).next().is_none()
         })
     };
     let agent = finding.path.iter().find(hands_over).map(|step| &step.from).or_else(stuck);
@@ -50,4 +45,23 @@ pub(super) fn blame_flow(registry: &Registry, routes: &Routes, finding: &mut Fin
         Some(help) => hint![help, " ", offer],
         None => offer,
     });
+}
+
+/// Names the `at` that keeps an agent from going on with a task that it is handed.
+pub(super) fn blame_starts(routes: &Routes, finding: &mut Finding) {
+    let Some(agent) = stuck_agent(routes, finding) else { return };
+    if routes.links().iter().any(|link| link.from == *agent && link.at.is_some()) {
+        let help = format!(
+            "Add this status to the `at` of an edge from `{agent}`, in the place of the old one."
+        );
+        finding.warning.help = Some(help.into());
+    }
+}
+
+/// The agent that is handed a task at a dead end, and has no move from there.
+fn stuck_agent<'r>(routes: &'r Routes, finding: &Finding) -> Option<&'r AgentId> {
+    let last = finding.path.last().filter(|_| finding.warning.code == Code::DeadEnd)?;
+    let status = &routes.status(last.on.as_ref()?)?.id;
+    let mut takers = routes.handovers_on(&last.from, status).map(|next| &next.to);
+    takers.find(|agent| routes.moves_from(agent, status).next().is_none())
 }

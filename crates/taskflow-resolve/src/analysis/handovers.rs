@@ -44,6 +44,21 @@ impl Walk<'_> {
         Some(warning.at(self.registry.locate(&next.declared)))
     }
 
+    /// Warns if the task can be landed, which takes no turn, while it waits for the agent of `next`.
+    /// An agent that only passes the task on to be landed from the same status is no step.
+    pub(super) fn skippable_step(&self, next: &Next) -> Option<Diagnostic> {
+        let (step, on) = (&next.to, next.on.as_ref()?);
+        let (lander, _) = self.routes.agents().find(|(agent, route)| {
+            *agent != step
+                && route.moves.iter().any(|it| it.needs.needs_landing() && it.from.contains(on))
+                && self.routes.handovers_on(step, on).all(|onward| onward.to != **agent)
+        })?;
+        let message = format!("`{step}` can be skipped: `{lander}` can land a task at `{on}`");
+        let help = format!("Hand over to `{step}` on a status of its own.");
+        let warning = Diagnostic::warning(Code::SkippableStep, message).help(help);
+        Some(warning.at(self.registry.locate(&next.declared)))
+    }
+
     /// Warns of each edge from `agent` that has no handover. Skips edges to the agents in `faulty`,
     /// whose handovers have been reported already.
     pub(super) fn undeclared_handovers(

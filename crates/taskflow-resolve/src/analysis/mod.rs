@@ -62,6 +62,7 @@ impl Registry {
                 let warning = flow.dead_handover(agent, next, dead_ends.is_empty()).or_else(|| {
                     (!is_installed(&next.to)).then(|| handovers::missing_agent(self, agent, next))
                 });
+                let warning = warning.or_else(|| flow.skippable_step(next));
                 faulty.extend(warning.as_ref().map(|_| &next.to));
                 let step = || [PathStep::handover(agent, next)];
                 findings.extend(warning.map(|warning| Finding::along(warning, step())));
@@ -79,6 +80,7 @@ impl Registry {
             codes.any(|code| matches!(code, Code::MissingAgent | Code::UnreachableAgent));
         findings.extend(dead_ends.into_iter().filter(|_| !explained));
         for finding in &mut findings {
+            clashes::blame_starts(routes, finding);
             clashes::blame_flow(self, routes, finding);
             let warning = &mut finding.warning;
             warning.message.insert_str(0, &format!("in the flow `{}`, ", routes.flow()));
