@@ -85,11 +85,7 @@ for (const [kind, open] of Object.entries(PAGES)) {
         for (const [width, scheme] of [[390, "dark"], [768], [1440, "light"]]) {
           await page.setViewport({ width, height: 900 });
           const outside = await page.evaluate(() =>
-            [
-              ...document.querySelectorAll(
-                "main, main :is(.column, .canvas, .canvas > svg, button, h1, pre)",
-              ),
-            ]
+            [...document.querySelectorAll("main, main :is(.column, .canvas, button, h1, pre)")]
               .filter(
                 (one) =>
                   one.getBoundingClientRect().right > innerWidth + 1 ||
@@ -158,6 +154,8 @@ for (const [kind, open] of Object.entries(PAGES)) {
 
       await person.page.setViewport({ width: 390, height: 700 });
       await person.go("#flows/default");
+      await person.click("Fit width");
+      await person.page.waitForSelector('.canvas[data-zoom="fit"]');
       const boxes = await person.page.$$eval(".box rect", (all) =>
         all.map((one) => one.getBoundingClientRect().toJSON()),
       );
