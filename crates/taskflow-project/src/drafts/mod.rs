@@ -2,12 +2,14 @@
 //!
 //! A draft is a plain value and not a parsed definition, since it need not be valid yet.
 
+pub(crate) mod copy;
 mod draft;
 mod flow;
 mod merge;
 mod neighbours;
 mod pairing;
 mod skill;
+mod step;
 
 pub use draft::{DefinitionDraft, custom_id};
 pub use flow::FlowChange;

@@ -1,5 +1,6 @@
 //! Finds mistakes in a flow before anyone runs it, and the path that leads to each.
 
+mod clashes;
 mod finding;
 mod handovers;
 mod loops;
@@ -10,6 +11,7 @@ use std::collections::HashSet;
 
 use taskflow_schema::{AgentId, Code, Diagnostic};
 
+pub(crate) use self::clashes::offer_own_agent;
 pub use self::finding::Finding;
 use self::finding::PathStep;
 use self::walk::Walk;
@@ -60,6 +62,7 @@ impl Registry {
                 let warning = flow.dead_handover(agent, next, dead_ends.is_empty()).or_else(|| {
                     (!is_installed(&next.to)).then(|| handovers::missing_agent(self, agent, next))
                 });
+                let warning = warning.or_else(|| flow.skippable_step(next));
                 faulty.extend(warning.as_ref().map(|_| &next.to));
                 let step = || [PathStep::handover(agent, next)];
                 findings.extend(warning.map(|warning| Finding::along(warning, step())));
@@ -76,7 +79,10 @@ impl Registry {
         let explained =
             codes.any(|code| matches!(code, Code::MissingAgent | Code::UnreachableAgent));
         findings.extend(dead_ends.into_iter().filter(|_| !explained));
-        for Finding { warning, .. } in &mut findings {
+        for finding in &mut findings {
+            clashes::blame_starts(routes, finding);
+            clashes::blame_flow(self, routes, finding);
+            let warning = &mut finding.warning;
             warning.message.insert_str(0, &format!("in the flow `{}`, ", routes.flow()));
             warning.id = Some(routes.flow().clone().into());
         }
