@@ -37,7 +37,14 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ("ui", &["ui --no-open"]),
     ("list", &["list agents"]),
     ("show", &["show task-review"]),
-    ("explain", &["explain task-review", "explain .claude/commands/task-review.md"]),
+    (
+        "explain",
+        &[
+            "explain task-review",
+            "explain .claude/commands/task-review.md",
+            "explain --call \"Bash(git push -f)\"",
+        ],
+    ),
     ("compose", &["compose task-review --harness codex"]),
     ("graph", &["graph default --format mermaid"]),
     ("view", &["view --out agents.html"]),

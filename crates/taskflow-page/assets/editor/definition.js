@@ -4,7 +4,7 @@
 /** @import { Fields } from "../lib/values.js" */
 /** @import { Form } from "./kinds.js" */
 /** @import { Editor } from "./toolbar.js" */
-import { isLive } from "../data/snapshot.js";
+import { canEdit } from "../data/snapshot.js";
 import { allDefinitions, askAgain, definitions, fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/router.js";
@@ -40,7 +40,7 @@ export function editorOf(type, id) {
     id,
     shown,
     session,
-    isEditable: isLive && !shown?.locked,
+    isEditable: canEdit && !shown?.locked,
     twin: shown?.file ? { name: `file:${shown.file}`, href: href("source", shown.file) } : null,
     canCreate: !projectErrors(),
     reload: () => askAgain("definitions").then(onDisk),

@@ -5,7 +5,7 @@
 /** @import { DefinitionEditor } from "./definition.js" */
 import { Latest } from "../data/latest.js";
 import { get, post } from "../data/server.js";
-import { isLive } from "../data/snapshot.js";
+import { canEdit } from "../data/snapshot.js";
 import { askAgain, fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { go, href } from "../lib/router.js";
@@ -42,7 +42,7 @@ export function frame(editor, body, ...actions) {
   return {
     title: `${title} (${type})`,
     body: [
-      heading(title, about, actions, isLive && shown && ownActions(editor, shown)),
+      heading(title, about, actions, canEdit && shown && ownActions(editor, shown)),
       shown && whose(shown),
       editor.isEditable && toolbar(editor),
       takenAgents(editor),
@@ -80,7 +80,7 @@ function whose({ locked, source, kind, type }) {
     const change =
       type === "agent" ? "Saving any change but an addition by extend" : "Saving a change";
     const note = `It comes from ${origin}. ${change} makes it the project's own copy.`;
-    return isLive && h("p.note", note);
+    return canEdit && h("p.note", note);
   }
   const reason =
     source !== "builtin"

@@ -2,7 +2,7 @@
 
 /** @import { Problem } from "../data/server.js" */
 import { connection } from "../data/connection.js";
-import { isLive } from "../data/snapshot.js";
+import { canEdit } from "../data/snapshot.js";
 import { allDefinitions, ask, definitions, fullId } from "../data/store.js";
 import { h } from "../lib/dom.js";
 import { capitalised } from "../lib/format.js";
@@ -76,7 +76,7 @@ function placeOf({ location, id, task }) {
   const text = location ? `${location.file}:${location.line}` : id;
   const all = allDefinitions();
   if (id?.startsWith("flow:") && all.has(id)) return h("a.id", { href: definitionHref(id) }, text);
-  if (isLive && location && EDITABLE.test(location.file)) {
+  if (canEdit && location && EDITABLE.test(location.file)) {
     return h("a.id", { href: href("source", location.file, { line: `${location.line}` }) }, text);
   }
   const owner = all.get(id ?? "") ?? all.values().find((one) => one.file === location?.file);

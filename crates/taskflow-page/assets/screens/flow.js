@@ -2,7 +2,7 @@
 
 /** @import { Finding, Flow, FlowPicture } from "../types.js" */
 /** @import { FlowEditor } from "../flow/changes.js" */
-import { isLive } from "../data/snapshot.js";
+import { canEdit } from "../data/snapshot.js";
 import { definitions } from "../data/store.js";
 import { editorOf, formView } from "../editor/definition.js";
 import { frame, problemsView } from "../editor/frame.js";
@@ -96,7 +96,7 @@ export function flowScreen(id) {
     (editor.isEditable && inspector(editor)) || section("About", about),
   ];
   const body = [h("div.split", drawing, h("div.side.sticky", side)), statusesView(editor)];
-  return frame(editor, body, isLive && button("Copy", copy));
+  return frame(editor, body, canEdit && button("Copy", copy));
 }
 
 /** @param {Finding[]} findings @param {boolean} isKnown */

@@ -3,7 +3,7 @@
 /** @import { Plan } from "../types.js" */
 import { Latest } from "../data/latest.js";
 import { post } from "../data/server.js";
-import { isLive } from "../data/snapshot.js";
+import { canEdit } from "../data/snapshot.js";
 import { ask, askAgain, definitions, fullId, version } from "../data/store.js";
 import { h, redraw } from "../lib/dom.js";
 import { count } from "../lib/format.js";
@@ -27,7 +27,7 @@ let isApplying = false;
 const listed = (name) => param(name).split(",").filter(Boolean);
 
 export function installScreen() {
-  const planned = isLive ? followPlan() : null;
+  const planned = canEdit ? followPlan() : null;
   const problems = withThoseOf(planned?.plan);
   const [shown, more] = firstOf("problems", problems, 20);
   const conflicts = planned?.conflicts ?? 0;
@@ -36,7 +36,7 @@ export function installScreen() {
   const inPlan =
     conflicts > 0 && h("p.banner", `The plan below has ${count(conflicts, "conflict")}.`);
   const config =
-    isLive && h("a.button", { href: href("source", ".taskflow/config.json") }, "Edit the config");
+    canEdit && h("a.button", { href: href("source", ".taskflow/config.json") }, "Edit the config");
   const about =
     "Installing writes the files that your coding agents read. It touches nothing that taskflow does not own.";
   const found = section("Problems", inPlan, problemList(shown) || none, more);

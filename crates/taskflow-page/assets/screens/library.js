@@ -4,7 +4,7 @@
 import { Latest } from "../data/latest.js";
 import { findDefinitions } from "../data/search-index.js";
 import { failure, get, post } from "../data/server.js";
-import { isLive } from "../data/snapshot.js";
+import { canEdit } from "../data/snapshot.js";
 import { allDefinitions, definitions, fullId } from "../data/store.js";
 import { KINDS } from "../editor/kinds.js";
 import { draftNames, startDraft } from "../editor/session.js";
@@ -65,7 +65,7 @@ export function libraryScreen(type) {
       "Filter by kind",
     );
   const add =
-    isLive && button(`New ${type}`, () => newDefinition(type), { "data-look": "primary" });
+    canEdit && button(`New ${type}`, () => newDefinition(type), { "data-look": "primary" });
   const total = h("small", { role: "status" }, count(fitting.length, type));
   const body = [
     heading(title, ABOUT[type], add),

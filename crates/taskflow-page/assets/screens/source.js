@@ -1,6 +1,6 @@
 // The whole text of a definition's file, or of the config. It need not parse, so it can be fixed here.
 
-import { isLive } from "../data/snapshot.js";
+import { canEdit } from "../data/snapshot.js";
 import { allDefinitions, ask, askAgain, fullId } from "../data/store.js";
 import { errorsOf } from "../editor/review.js";
 import { sessionOf } from "../editor/session.js";
@@ -12,7 +12,7 @@ import { allProblems, problemList } from "../parts/problems.js";
 
 /** @param {string} file */
 export function sourceScreen(file) {
-  if (!isLive) return notFound("editor in a read-only page", href("modules"));
+  if (!canEdit) return notFound("editor in a read-only page", href("modules"));
   const onDisk = () => {
     const { value, problems } = ask("source", file);
     const isGone = problems.some(({ code }) => code === "missing-file");

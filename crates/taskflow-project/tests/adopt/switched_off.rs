@@ -71,7 +71,10 @@ fn a_setting_keeps_an_original_from_every_other_harness() {
         ),
         (OPENCODE_SERVER, (".opencode/opencode.json", r#"{"mcp": {"s": {"enabled": false}}}"#)),
         (CLAUDE_SERVER, (SETTINGS, r#"{"deniedMcpServers": [{"serverName": "s"}]}"#)),
-        (CLAUDE_SERVER, (SETTINGS, r#"{"deniedMcpServers": [{"serverCommand": ["Marker"]}]}"#)),
+        (
+            (".mcp.json", r#"{"mcpServers": {"Marker": {"command": "run", "args": ["it"]}}}"#),
+            (SETTINGS, r#"{"deniedMcpServers": [{"serverCommand": ["run", "it"]}]}"#),
+        ),
         (CLAUDE_SERVER, (SETTINGS, r#"{"allowedMcpServers": []}"#)),
         (
             (
