@@ -19,7 +19,7 @@ const SHARED = [
   ...["#modules", "#modules/custom:format", "#modules/custom:release-notes", "#modules/security"],
   ...["#install", "#search?q=bold", "#tasks/none"],
 ];
-const ONLY_LIVE = ["#tasks/retry?tab=changes", "#source/.taskflow/agents/checker.md"];
+const ONLY_LIVE = ["#review/retry", "#source/.taskflow/agents/checker.md"];
 
 function setUp(project) {
   setUpTeam(project);
@@ -80,7 +80,7 @@ for (const [kind, open] of Object.entries(PAGES)) {
         for (const waiting of ["Asking git", "Working it out", "Checking…"])
           await person.seesNo(waiting);
         if (address === "#tasks/odd") await person.sees(MARKUP, ".markdown");
-        if (address.endsWith("changes")) await person.sees(MARKUP, ".diff");
+        if (address === "#review/retry") await person.sees(MARKUP, ".code-lines");
         titles.add(await page.title());
         for (const [width, scheme] of [[390, "dark"], [768], [1440, "light"]]) {
           await page.setViewport({ width, height: 900 });

@@ -61,8 +61,8 @@ scenario(
     await person.go("#tasks/export");
     await person.sees("test passed");
     await person.click("Changes");
-    await person.sees('+    "id,total,placed_at"', ".diff");
-    assert.deepEqual(await person.texts(".files summary"), ["src/export.rs"]);
+    await person.sees('    "id,total,placed_at"', '[data-line="added"]:has([aria-label$=":2"])');
+    await person.click("Open the task");
     await person.click("History");
     await person.sees("lead opened the gate for autopilot/implement");
     await person.sees("Both reviews are clean.");
@@ -150,28 +150,18 @@ scenario("a task's screen does all that `task` does", async ({ project, person, 
   assert.match(project.git(["ls-remote", "origin"]), /taskflow/);
 });
 
-scenario(
-  "a branch's diff follows its commits, and a document's draft outlasts a newer version",
-  async ({ project, person, visit }) => {
-    setUpTeam(project);
-    await visit("#tasks/export?tab=changes");
-    await person.sees("changes 1 file");
-    const cwd = `${project.home}/export-orders`;
-    project.write(`${cwd}/more.txt`, "More.\n");
-    project.commit(cwd);
-    await person.sees("changes 2 files");
-
-    await person.go("#tasks/retry");
-    await person.click("Edit spec");
-    await person.fill("Text", "Mine");
-    project.ok("task doc retry spec --set -", { input: "The agent's" });
-    await person.sees("The agent's", "dialog");
-    await person.reload();
-    await person.click("Edit spec");
-    await person.sees("The agent's", "dialog");
-    assert.equal(await person.valueOf("Text"), "Mine");
-  },
-);
+scenario("a document's draft outlasts a newer version", async ({ project, person, visit }) => {
+  setUpTeam(project);
+  await visit("#tasks/retry");
+  await person.click("Edit spec");
+  await person.fill("Text", "Mine");
+  project.ok("task doc retry spec --set -", { input: "The agent's" });
+  await person.sees("The agent's", "dialog");
+  await person.reload();
+  await person.click("Edit spec");
+  await person.sees("The agent's", "dialog");
+  assert.equal(await person.valueOf("Text"), "Mine");
+});
 
 scenario("a question is answered in the inbox", async ({ project, person, visit }) => {
   project.ok("init");

@@ -42,7 +42,7 @@ impl Repository {
     }
 
     /// The same for a `path` from the top of the repository, whatever the file's size.
-    pub fn blob_at(&self, commit: &CommitId, path: &ProjectPath) -> Option<Vec<u8>> {
+    pub fn blob_at(&self, commit: &CommitId, path: &str) -> Option<Vec<u8>> {
         self.git(&["cat-file", "blob", &format!("{commit}:{path}")]).output().ok()
     }
 

@@ -17,7 +17,7 @@ pub struct Merger<'a> {
 
 /// The hash of a tree.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TreeId(String);
+pub struct TreeId(pub(crate) String);
 
 /// The result of one merge.
 #[derive(Debug, Clone)]
@@ -227,7 +227,7 @@ impl Merger<'_> {
         trees.lines().map(|line| Ok(TreeId(line.parse::<CommitId>()?.to_string()))).collect()
     }
 
-    fn git(&self, args: &[&str]) -> Git {
+    pub(crate) fn git(&self, args: &[&str]) -> Git {
         let git = self.repository.git(args);
         let Some(scratch) = &self.scratch else { return git };
         // In quotes, a path may hold the character that separates the paths of this list.

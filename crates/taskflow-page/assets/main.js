@@ -24,6 +24,7 @@ import { searchScreen } from "./screens/search.js";
 import { sourceScreen } from "./screens/source.js";
 import { statsScreen } from "./screens/stats.js";
 import { taskScreen } from "./screens/task.js";
+import { leaveReview, reviewKey, reviewScreen } from "./screens/task-review.js";
 import { notifyOfNewTasks } from "./tasks/notifications.js";
 import { waitingTasks } from "./tasks/standing.js";
 
@@ -39,6 +40,7 @@ const SCREENS = new Map(
     search: searchScreen,
     install: installScreen,
     source: sourceScreen,
+    review: reviewScreen,
     tasks: (id) => (id ? taskScreen(id) : boardScreen()),
     flows: (id) => (id ? flowScreen(id) : libraryScreen("flow")),
     agents: (id) => (id ? agentScreen(id) : libraryScreen("agent")),
@@ -72,10 +74,12 @@ if (isLive) {
 startRouter(() => {
   forgetDetails();
   closeDialog();
+  leaveReview();
   if (isLive && route.screen === "tasks") refreshEvidence();
 });
 addEventListener("keydown", searchKey);
 addEventListener("keydown", editorKey);
+addEventListener("keydown", reviewKey);
 addEventListener("focusin", ({ target }) => {
   const isSearch = target instanceof HTMLInputElement && target.type === "search";
   if (isSearch && ask("definitions").value) prepareSearch();

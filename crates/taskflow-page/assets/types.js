@@ -6,25 +6,30 @@
 /** @typedef {"person" | "agent"} ActorKind */
 /** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
  *   flows: Array<string>, harness: string | null, otherPrompts: Array<Prompt> }} AgentPrompts */
-/** @typedef {{ branch: Branch | null, definitions: Definitions, documents: Documents,
- *   health: Report, mentions: Array<string>, source: SourceText, stats: Stats | null,
- *   "supporting-files": Array<SupportingFile>, tasks: TaskList }} Answers */
+/** @typedef {{ definitions: Definitions, documents: Documents, health: Report,
+ *   landing: LandingProgress | null, mentions: Array<string>, source: SourceText, stats: Stats |
+ *   null, "supporting-files": Array<SupportingFile>, tasks: TaskList }} Answers */
 /** @typedef {{ estimatedTokens: number, include: string | null, kind: BlockKind,
  *   sources: Array<BlockSource>, text: number }} Block */
 /** @typedef {"section" | "include" | "subagents" | "advance" | "handover"} BlockKind */
 /** @typedef {{ bundles: Array<string>, definition: string, file: string | null, locked: boolean,
  *   omittedBundles?: number, overrides: string | null, reason: Reason,
  *   source: string }} BlockSource */
-/** @typedef {{ base: string, branch: string, diff: string, isCut: boolean,
- *   warnings: Array<Diagnostic> }} Branch */
 /** @typedef {"committed" | "pushed" | "landed"} BranchStage */
 /** @typedef {{ action: Action, backup: string | null, conflict: Diagnostic | null,
  *   diff: string | null, entry: string | null, owner: string | null, path: string }} Change */
+/** @typedef {{ added: number, files: number, removed: number }} ChangeSize */
+/** @typedef {{ key: string, lines: Array<number> | null, new: FileSide | null, old: FileSide |
+ *   null, path: string }} ChangedFile */
 /** @typedef {{ check: string, passed: boolean, stale: boolean, time: string }} CheckResult */
+/** @typedef {"passed" | "failed" | "stale" | "not-run"} CheckState */
 /** @typedef {{ abandoned?: boolean, branch: string | null, here: boolean, name: string,
  *   since: string, worktree: string }} Claim */
 /** @typedef {{ actor: ActorKind, commit: string | null, line: number, note: string | null,
- *   number: number, path: string, resolved: boolean, text: string, time: string }} Comment */
+ *   number: number, path: string, removed?: boolean, resolved: boolean, text: string,
+ *   time: string }} Comment */
+/** @typedef {{ check: string, state: CheckState }} CommitCheck */
+/** @typedef {{ change: any, since: any }} Compared */
 /** @typedef {{ definition: any, newAgents?: Array<any> }} DefinitionDraft */
 /** @typedef {"module" | "agent" | "flow"} DefinitionKind */
 /** @typedef {{ agents: Array<ShownAgentPrompts>, flows: Array<ShownFlowPicture>,
@@ -53,6 +58,9 @@
  *   "commented" | "resolved"} EventKind */
 /** @typedef {{ allChecks?: boolean, approval?: boolean, branch?: BranchStage,
  *   checks?: Array<string>, docs?: Array<string> }} Evidence */
+/** @typedef {{ kind: "text", rows: Array<Row> } | { bytes: Array<number | null>,
+ *   kind: "binary" } | { bytes: Array<number | null>, kind: "huge" }} FileContent */
+/** @typedef {{ mode: string, path: string, version: string }} FileSide */
 /** @typedef {{ agents: Array<string>, code: string, help: string | null, id?: string,
  *   location: Location | null, message: string, path: Array<PathStep>,
  *   severity: Severity }} Finding */
@@ -70,18 +78,25 @@
 /** @typedef {"gated" | "auto"} HandoverMode */
 /** @typedef {{ enabled: boolean, id: string, title: string }} HarnessChoice */
 /** @typedef {string | "agent:*" | "module:*" | "flow:*"} Item */
+/** @typedef {{ advice: string | null, commit: string, isUnderWay: boolean,
+ *   problems: Array<Diagnostic>, step: string }} LandingProgress */
+/** @typedef {{ commit: string, isOwn: boolean, time: string }} LastDecision */
 /** @typedef {{ style: "name", text: string } | { style: "headline", text: string } |
  *   { style: "remark", text: string }} Line */
 /** @typedef {{ column: number, file: string, line: number }} Location */
+/** @typedef {{ commit: string, difference: string }} NewerCommit */
 /** @typedef {{ agent: string, awaitsGate: boolean, command: string | null, mode: HandoverMode |
  *   null, when: string | null }} NextAgent */
 /** @typedef {"entry" | "agent" | "terminal" | "outside"} NodeKind */
 /** @typedef {{ agent: string, awaitsGate: boolean, needs?: Evidence, to: string }} OpenMove */
 /** @typedef {{ from: string, on: string | null, to: string | null }} PathStep */
+/** @typedef {{ isChanged: boolean, isSign: boolean, text: string }} Piece */
 /** @typedef {{ x: number, y: number }} Pixel */
 /** @typedef {{ frame: Frame, from: string, kind: EdgeKind, lines: Array<Line>, module: string |
  *   null, on: string | null, points: Array<Pixel>, to: string }} PlacedArrow */
 /** @typedef {{ frame: Frame, id: string, kind: NodeKind, lines: Array<Line> }} PlacedBox */
+/** @typedef {{ comment: Comment, isOutdated: boolean, line: number | null, path: string,
+ *   quote: string | null }} PlacedComment */
 /** @typedef {{ changes: Array<Change>, fingerprint: string, problems: Array<Diagnostic> }} Plan */
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {{ agent: AgentPrompts | null, edited: Edited, flow: FlowPicture | null,
@@ -92,8 +107,15 @@
  *   time: string }} Question */
 /** @typedef {"listed" | "baseline" | "extend" | "flow-edge" | "included"} Reason */
 /** @typedef {{ changes: Array<Change>, problems: Array<Diagnostic> }} Report */
+/** @typedef {{ base: string, branch: string, canApprove: boolean, canLand: boolean,
+ *   canReject: boolean, checks: Array<CommitCheck>, comments: Array<PlacedComment>,
+ *   commit: string, compared: Compared | null, decision: LastDecision | null, events: number,
+ *   files: Array<ChangedFile>, fork: string | null, isSince: boolean, newer: NewerCommit | null,
+ *   size: ChangeSize, warnings: Array<Diagnostic>, weightyEvents: number }} Review */
 /** @typedef {{ agent: string, flow: string, most: number, rounds: number,
  *   tasks: number }} ReviewRounds */
+/** @typedef {{ kind: "line", new: number | null, old: number | null, pieces: Array<Piece> } |
+ *   { first: number, kind: "gap", last: number }} Row */
 /** @typedef {{ definitions: number, health: number, key: string, tasks: number,
  *   warning: Diagnostic | null }} ServerStatus */
 /** @typedef {{ checks: Array<string>, enforceGates: boolean, harnesses: Array<HarnessChoice>,

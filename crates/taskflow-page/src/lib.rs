@@ -2,7 +2,6 @@
 //! [`Page`] puts all of it into one file. The same definitions and tasks give the same bytes.
 
 mod assets;
-mod branch;
 mod definitions;
 mod documents;
 mod flows;
@@ -12,6 +11,7 @@ mod page;
 mod preview;
 mod prompts;
 mod report;
+mod review;
 mod sources;
 mod status;
 mod tasks;
@@ -19,7 +19,6 @@ mod tasks;
 mod wire;
 
 pub use assets::{Asset, live_shell};
-pub use branch::Branch;
 pub use definitions::Definitions;
 pub use documents::Documents;
 pub use hidden_ids::HiddenIds;
@@ -27,6 +26,7 @@ pub use masked::Masked;
 pub use page::Page;
 pub use preview::Preview;
 pub use report::{Plan, Report};
+pub use review::{LandingProgress, ReviewQuery, reviewed_file};
 pub use status::ServerStatus;
 pub use tasks::TaskList;
 #[cfg(feature = "wire-types")]

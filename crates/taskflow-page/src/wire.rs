@@ -6,13 +6,14 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 use taskflow_project::drafts::{DefinitionDraft, FlowChange};
+use taskflow_project::tasks::review::{FileContent, Review};
 use taskflow_project::tasks::{Durations, Stats};
 use taskflow_project::{SourceText, SupportingFile};
 use taskflow_schema::{Flow, TaskId};
 
 use crate::definitions::Shown;
 use crate::{
-    Branch, Definitions, Documents, Masked, Plan, Preview, Report, ServerStatus, TaskList,
+    Definitions, Documents, LandingProgress, Masked, Plan, Preview, Report, ServerStatus, TaskList,
 };
 
 /// What each query that the page keeps up to date is answered with.
@@ -25,7 +26,7 @@ struct Answers {
     health: Report,
     stats: Option<Stats>,
     documents: Documents,
-    branch: Option<Branch>,
+    landing: Option<LandingProgress>,
     mentions: Vec<TaskId>,
     supporting_files: Vec<SupportingFile>,
     source: SourceText,
@@ -50,6 +51,7 @@ pub fn wire_schemas() -> Map<String, Value> {
     let mut generator = SchemaSettings::default().for_serialize().into_generator();
     generator.subschema_for::<(Answers, ServerStatus, Preview, Plan)>();
     generator.subschema_for::<(DefinitionDraft, Flow, FlowChange)>();
+    generator.subschema_for::<(Review, FileContent)>();
     // These are flattened wherever they occur, and so would have no name.
     generator.subschema_for::<(Shown, Durations)>();
     generator.take_definitions(true)

@@ -42,6 +42,7 @@ mod personal_config;
 mod plan;
 mod project;
 mod scaffold;
+pub mod shell;
 mod skill_files;
 mod source_names;
 mod sources;

@@ -154,7 +154,9 @@ impl Rules<'_> {
     }
 
     fn permissions(&mut self, permissions: &Permissions) {
-        if *permissions == Permissions::default() && self.definition.id().as_str() != Permissions::GUARD {
+        if *permissions == Permissions::default()
+            && self.definition.id().as_str() != Permissions::GUARD
+        {
             self.refuse("", "has no rule", "List one under `allow`, `ask` or `deny`.");
         }
         for (harness, keys) in permissions.harness_keys.iter() {

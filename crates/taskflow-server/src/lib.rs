@@ -11,6 +11,7 @@
 
 mod api;
 mod guard;
+mod landings;
 mod reply;
 mod routes;
 mod state;

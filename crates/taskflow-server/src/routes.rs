@@ -16,11 +16,13 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use taskflow_page::{Asset, live_shell};
 use taskflow_project::Error;
-use taskflow_project::schema::{Code, Diagnostic, Subcommand, hint};
+use taskflow_project::schema::{Code, Subcommand, hint};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::WatchStream;
 
-use crate::api::{Call, drafts, editing, installing, task_actions, task_queries};
+use crate::api::{
+    Call, drafts, editing, installing, reviewing, task_actions, task_queries, unreadable,
+};
 use crate::guard::{self, Guard, MAX_BODY_BYTES};
 use crate::reply::{Json, failure, refusal};
 use crate::state::Live;
@@ -44,13 +46,16 @@ pub(crate) fn router(live: Arc<Live>, guard: Guard, now: fn() -> SystemTime) -> 
         .route("/health", query(|call, _| call.live.health()))
         .route("/stats", query(task_queries::stats))
         .route("/documents", query(task_queries::documents))
-        .route("/branch", query(task_queries::branch))
+        .route("/review", query(reviewing::review))
+        .route("/review-file", query(reviewing::file))
+        .route("/landing", query(reviewing::landing))
         .route("/mentions", query(task_queries::mentions))
         .route("/next", query(task_queries::next))
         .route("/supporting-files", query(editing::supporting_files))
         .route("/source", query(editing::source))
         .route("/id", query(drafts::id))
         .route("/task", command(task_actions::act))
+        .route("/land", command(reviewing::land))
         .route("/new-task", command(task_actions::create))
         .route("/sync", command(task_actions::sync))
         .route("/new-draft", command(drafts::start))
@@ -105,11 +110,6 @@ fn posted(answer: Command) -> MethodRouter<Call> {
     post(async move |State(call), body: Bytes| {
         run(call, Box::new(move |call| answer(call, &body))).await
     })
-}
-
-fn unreadable(error: serde_json::Error) -> Diagnostic {
-    Diagnostic::error(Code::Syntax, format!("the server cannot read the request: {error}"))
-        .help("Reload the page.")
 }
 
 /// The libraries block, so they run beside the one thread that serves.

@@ -10,11 +10,13 @@ use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_project::{Concern, Error, Workspace};
 use tokio::sync::watch;
 
+use crate::landings::Landings;
 use crate::reply::Json;
 
 #[derive(Debug)]
 pub(crate) struct Live {
     pub(crate) root: Root,
+    pub(crate) landings: Landings,
     key: String,
     is_offline: AtomicBool,
     status: watch::Sender<ServerStatus>,
@@ -47,6 +49,7 @@ impl Live {
                 ..ServerStatus::default()
             }),
             root,
+            landings: Landings::default(),
             key,
             is_offline: AtomicBool::new(false),
             may_read: OnceLock::new(),

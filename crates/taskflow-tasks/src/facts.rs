@@ -4,13 +4,14 @@ use camino::Utf8PathBuf;
 use taskflow_git::Repository;
 use taskflow_schema::{Code, Diagnostic, slug};
 
-use crate::command::{Command, Progress};
+use crate::command::{Command, LandingStep, Progress};
 use crate::decide::{Case, Facts, Seat, document_name};
 use crate::error::{TaskError, deferred};
 use crate::event::{Hash, TaskKey};
 use crate::git_view::GitView;
 use crate::link::Link;
 use crate::request::{Consent, Place, Start, TaskLists};
+use crate::review::require_shown;
 use crate::state::{History, Ties};
 use crate::store::{Found, Relatives, Store, checkout_of};
 use crate::tasks::Tasks;
@@ -53,6 +54,13 @@ pub(crate) fn gather(
         }
         return Ok(gathered);
     };
+    if let Command::Approve { .. }
+    | Command::Reject { .. }
+    | Command::Land { step: LandingStep(Progress::Asked), .. } = command
+        && let Some(shown) = tasks.shown_commit
+    {
+        require_shown(store, found, shown)?;
+    }
     let is_blocked = || !Relatives::new(store, rules).of(history).blockers.is_empty();
     // What the decision asks about the task's code, if it is about that at all.
     let asked = match command {
@@ -93,7 +101,7 @@ pub(crate) fn gather(
             None
         }
         Command::Comment { path, line, .. } => {
-            facts.line = Some(work::locate(store, found, path, *line)?);
+            facts.line = Some(work::locate(store, found, tasks.shown_commit, path, *line)?);
             None
         }
         Command::Doc { name, .. } => {

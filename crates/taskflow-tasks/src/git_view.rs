@@ -89,6 +89,21 @@ impl<'a> GitView<'a> {
         Ok(Some(change))
     }
 
+    /// The change that a reader is shown. Once the task has landed, it is what landed.
+    pub(crate) fn shown_change(
+        self,
+        history: &History,
+        branch: &Branching,
+    ) -> Result<Option<Change>, TaskError> {
+        self.repository.require_usable()?;
+        match (history.landing(), history.last_recorded()) {
+            (Some(_), Some(landed)) if self.repository.has(&landed.commit)? => {
+                Ok(Some(landed.clone()))
+            }
+            _ => self.change(history, branch, &self.tip(history, branch)?),
+        }
+    }
+
     /// Refuses a branch that still has its `earlier` change, which the base has merged and lost.
     /// Git would leave that out of the next merge, and of the diff.
     fn require_unreverted(

@@ -47,6 +47,7 @@ mod recording;
 pub mod renames;
 mod request;
 mod resuming;
+pub mod review;
 mod shell;
 mod shorthands;
 mod state;

@@ -23,6 +23,8 @@ pub struct Tasks<'a> {
     pub(crate) actor: Actor,
     /// How many events the caller has seen in the history of the task that it changes.
     pub(crate) seen_events: Option<usize>,
+    /// The commit that the caller has been shown.
+    pub(crate) shown_commit: Option<&'a str>,
     pub(crate) read: Option<&'a Reading>,
     pub(crate) loader: Option<Loader>,
     /// Whether reports compare the results of checks with the files.
@@ -40,6 +42,7 @@ impl<'a> Tasks<'a> {
             rules: Rules { registry, config },
             actor: Actor::Person,
             seen_events: None,
+            shown_commit: None,
             read: None,
             loader: None,
             compares_content: true,
@@ -85,6 +88,13 @@ impl<'a> Tasks<'a> {
     #[must_use]
     pub fn having_seen(self, events: Option<usize>) -> Self {
         Self { seen_events: events, ..self }
+    }
+
+    /// Refuses to approve, reject or land a task whose commit is no longer `commit`. A comment is on
+    /// a line of that commit, and a review is about it.
+    #[must_use]
+    pub fn looking_at(self, commit: Option<&'a str>) -> Self {
+        Self { shown_commit: commit, ..self }
     }
 
     /// The task `id` as this clone has it now, if it has it.

@@ -3,13 +3,12 @@
 use std::time::SystemTime;
 
 use serde::Serialize;
-use taskflow_project::Error;
 use taskflow_project::fs::Root;
 use taskflow_project::schema::{CheckName, Diagnostic, secrets};
+use taskflow_project::{Error, shell};
 
 use crate::context::Context;
 use crate::render::{BOLD, paint, plain};
-use crate::shell;
 use crate::ui::Exit;
 
 /// Run your tests for a task, and record the results

@@ -17,7 +17,7 @@ const COUNTERS = /** @type {const} */ ({
   tasks: "tasks",
   stats: "tasks",
   documents: "tasks",
-  branch: "tasks",
+  landing: "tasks",
   mentions: "tasks",
 });
 
@@ -63,6 +63,11 @@ export function definitions() {
 
 export function tasks() {
   return ask("tasks").value?.tasks ?? [];
+}
+
+/** A task with its history, comments and questions. @param {string} id */
+export function taskOf(id) {
+  return tasks().find((task) => task.id === id);
 }
 
 const byFullId = remembering((/** @type {Definitions} */ { flows, agents, modules }) => {

@@ -15,7 +15,7 @@ import { allProblems, problemList } from "./problems.js";
 /** Each section's name, its icon's path, and the screens in it, of which it leads to the first. */
 const SECTIONS = [
   ["Inbox", "M2 9l2-6h8l2 6v4H2zM2 9h3.5l1 2h3l1-2H14", "inbox"],
-  ["Board", "M2 2.5h3v11H2zM6.5 2.5h3v7h-3zM11 2.5h3v9h-3z", "board tasks stats"],
+  ["Board", "M2 2.5h3v11H2zM6.5 2.5h3v7h-3zM11 2.5h3v9h-3z", "board tasks review stats"],
   ["Flows", "M2 2h5v4H2zM9 10h5v4H9zM4.5 6v6H9M7 4h4.5v6", "flows"],
   ["Agents", "M3 5h10v8H3zM8 5V2M6 8v2M10 8v2", "agents"],
   ["Modules", "M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3", "modules source"],

@@ -31,7 +31,6 @@ import {
   removeTask,
   setStatus,
 } from "../tasks/actions.js";
-import { branchView } from "../tasks/branch.js";
 import { decision, gateSentence } from "../tasks/decision.js";
 import { changesSinceApproval, documentsView } from "../tasks/documents.js";
 import { historyView } from "../tasks/history.js";
@@ -48,7 +47,6 @@ import {
 /** @type {[string, string, (task: Task) => import("../lib/dom.js").Child][]} */
 const TABS = [
   ["documents", "Documents", documentsView],
-  ["changes", "Changes", branchView],
   ["history", "History", historyView],
   ["flow", "Place in the flow", flowView],
 ];
@@ -57,13 +55,13 @@ const TABS = [
 export function taskScreen(id) {
   const task = tasks().find((one) => one.id === id);
   if (!task) return notFound(`task ${id}`, href("board"));
-  const offered = TABS.filter(([tab]) => isLive || tab !== "changes");
-  const [current, name, view] = offered.find(([tab]) => tab === param("tab")) ?? offered[0];
-  const links = offered.map(([tab, label]) => ({
+  const [current, name, view] = TABS.find(([tab]) => tab === param("tab")) ?? TABS[0];
+  const links = TABS.map(([tab, label]) => ({
     label,
     href: href("tasks", id, { tab }),
     isCurrent: tab === current,
   }));
+  if (isLive) links.splice(1, 0, { label: "Changes", href: href("review", id), isCurrent: false });
   const hidden =
     task.hasHiddenId &&
     h(

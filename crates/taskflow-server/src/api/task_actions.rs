@@ -68,10 +68,17 @@ pub(crate) fn act(call: &Call, request: Request) -> Result<Json, Error> {
     if request.action == "gather" {
         return change(call, |tasks, hidden_ids| tasks.gather(hidden_ids.real(&request.id), now));
     }
-    let how = request.note().map_or(APPROVED.to_owned(), |note| format!("{APPROVED}: {note}"));
+    let how = how_approved(request.note.as_deref());
     change(call, |tasks, hidden_ids| {
-        tasks.having_seen(request.seen).apply(&request.command(hidden_ids, &how)?, now)
+        let tasks = tasks.having_seen(request.seen).looking_at(request.commit.as_deref());
+        tasks.apply(&request.command(hidden_ids, &how)?, now)
     })
+}
+
+/// The note of an approval.
+pub(super) fn how_approved(note: Option<&str>) -> String {
+    let note = note.map(str::trim).filter(|note| !note.is_empty());
+    note.map_or(APPROVED.to_owned(), |note| format!("{APPROVED}: {note}"))
 }
 
 pub(crate) fn create(call: &Call, request: Request) -> Result<Json, Error> {
@@ -160,7 +167,7 @@ impl Request {
             Some(Verb::Cancel) => Command::Cancel { id, note },
             Some(Verb::Reopen) => Command::Reopen { id, note },
             Some(Verb::Remove) => Command::Remove { id },
-            // The page runs no command of the user's.
+            // These run commands of the user's, which this request never does.
             Some(Verb::Verify | Verb::Land) | None => {
                 let message = format!("the page has no action `{}`", self.action.escape_debug());
                 return Err(Diagnostic::error(Code::Syntax, message).help("Reload the page."));

@@ -1,6 +1,6 @@
 //! What the page reads about tasks, beyond their list.
 
-use taskflow_page::{Branch, Documents};
+use taskflow_page::Documents;
 use taskflow_project::Error;
 use taskflow_project::tasks::TaskFilter;
 
@@ -13,10 +13,6 @@ pub(crate) fn stats(Call { live, now }: &Call, _: &str) -> Result<Json, Error> {
 
 pub(crate) fn documents(Call { live, .. }: &Call, id: &str) -> Result<Json, Error> {
     Ok(Json::of(&Documents::of(&*live.workspace()?, id, &live.hidden_ids())?))
-}
-
-pub(crate) fn branch(Call { live, .. }: &Call, id: &str) -> Result<Json, Error> {
-    Ok(Json::of(&Branch::of(&*live.workspace()?, id, &live.hidden_ids())?))
 }
 
 /// The ids of the tasks that have `text` anywhere, in their documents too.

@@ -90,10 +90,10 @@ fn said(TaskReport { task, tries, terminal, .. }: &TaskReport, detail: Detail) -
             open.len()
         ));
     }
-    for Comment { number, path, line, text, .. } in open.into_iter().take(detail.1) {
+    for comment @ Comment { number, path, text, .. } in open.into_iter().take(detail.1) {
         lines.push(format!(
             "  {number}. {}: {}",
-            DETAILS[2].quoted(&format!("{path}:{line}")),
+            DETAILS[2].quoted(&format!("{path}{}", comment.line_text())),
             detail.quoted(text)
         ));
     }

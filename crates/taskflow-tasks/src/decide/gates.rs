@@ -208,6 +208,11 @@ pub(super) fn reject(task: Case<'_>, note: &str) -> Result<Decision, TaskError> 
     }
 }
 
+/// Whether a rejection would be taken.
+pub(crate) fn has_way_back(standing: &Standing<'_>, is_unlanded: bool) -> bool {
+    sending_back(standing, "", false, is_unlanded).is_some()
+}
+
 /// The event of a rejection or of a failed `landing`, if the task has a way back.
 pub(super) fn sending_back(
     standing: &Standing<'_>,

@@ -19,6 +19,7 @@ pub(crate) use case::{Base, BranchWork, Case, Facts, Seat, Work};
 pub(crate) use decision::{Decision, Stamp};
 pub(crate) use documents::{checked_text, document_name};
 pub(crate) use evidence::{changed_checks_warning, defined_check, listed, no_branch};
+pub(crate) use gates::has_way_back;
 
 use crate::command::Command;
 use crate::error::TaskError;

@@ -111,8 +111,13 @@ impl World {
             ["ask", text] => Command::Ask { id, text, options: &[] },
             ["answer"] => Command::Answer { id, text: "Yes." },
             ["comment"] => {
-                self.facts.line =
-                    Some(Commenting { number: 0, path: "a".into(), line: 1, on: None });
+                self.facts.line = Some(Commenting {
+                    number: 0,
+                    path: "a".into(),
+                    line: 1,
+                    on: None,
+                    removed: false,
+                });
                 Command::Comment { id, path: "a", line: 1, text: "Why?" }
             }
             ["resolve", number] => {

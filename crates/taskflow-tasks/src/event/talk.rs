@@ -31,4 +31,7 @@ pub(crate) struct Commenting {
     /// The commit that has the line, unless it was not committed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) on: Option<CommitId>,
+    /// Whether that is a commit of the base, since the task removes the line.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) removed: bool,
 }

@@ -37,6 +37,9 @@ pub struct Comment {
     pub line: u32,
     /// The commit that has that line, unless it was not committed.
     pub commit: Option<String>,
+    /// Whether the task removes the line, so that `commit` and `line` are the base's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub removed: bool,
     /// The remark.
     pub text: String,
     /// Whether a person or an agent made it.
@@ -47,6 +50,13 @@ pub struct Comment {
     pub resolved: bool,
     /// That answer.
     pub note: Option<String>,
+}
+
+impl Comment {
+    /// What follows its path where its place is named, as in `:12`.
+    pub fn line_text(&self) -> String {
+        format!(":{}{}", self.line, if self.removed { " (a removed line)" } else { "" })
+    }
 }
 
 impl History {
@@ -87,6 +97,7 @@ impl History {
                 number: if is_own_number { comment.number } else { last },
                 path: comment.path.clone(),
                 line: comment.line,
+                removed: comment.removed,
                 commit: comment.on.as_ref().map(ToString::to_string),
                 text: record.note.clone().unwrap_or_default(),
                 actor: record.actor.unwrap_or(ActorKind::Person),

@@ -48,7 +48,7 @@ impl Store<'_> {
         }
     }
 
-    pub(super) fn content_of_commit(
+    pub(crate) fn content_of_commit(
         &self,
         history: &History,
         commit: &CommitId,

@@ -1,7 +1,7 @@
 //! A task's change as a diff.
 
 use serde::Serialize;
-use taskflow_git::DiffStyle;
+use taskflow_git::{Change, DiffStyle};
 use taskflow_schema::secrets::FileKind;
 use taskflow_schema::{BranchName, Code, Diagnostic, ModuleKind, TaskId};
 
@@ -9,7 +9,8 @@ use super::masked_diff::masked;
 use super::survey::own_uncommitted;
 use crate::decide::{changed_checks_warning, listed, no_branch};
 use crate::error::TaskError;
-use crate::store::Found;
+use crate::git_view::GitView;
+use crate::store::{Found, Store};
 use crate::tasks::Tasks;
 
 /// How much of a task's change to show.
@@ -46,7 +47,7 @@ impl Tasks<'_> {
     /// The committed change of a task, from any worktree. Once it has landed, it is what landed.
     pub fn diff(&self, id: &str, range: DiffRange) -> Result<TaskDiff, TaskError> {
         let store = self.store();
-        let Found { id, history, .. } = &store.find(id)?;
+        let found @ Found { id, history, .. } = &store.find(id)?;
         let (Some(git), Some(branch)) = (store.git()?, history.branching()) else {
             let is_fit = |name: &BranchName| {
                 store.git().ok().flatten().is_some_and(|git| !git.branches.is_long_lived(name))
@@ -58,11 +59,7 @@ impl Tasks<'_> {
             ));
         };
         let repository = git.repository;
-        repository.require_usable()?;
-        let change = match (history.landing(), history.last_recorded()) {
-            (Some(_), Some(landed)) if repository.has(&landed.commit)? => Some(landed.clone()),
-            _ => git.change(history, branch, &git.tip(history, branch)?)?,
-        };
+        let change = git.shown_change(history, branch)?;
         let mut diff = TaskDiff {
             id: id.clone(),
             branch: branch.name.clone(),
@@ -70,18 +67,9 @@ impl Tasks<'_> {
             commit: change.as_ref().map(|change| change.commit.to_string()),
             since: None,
             diff: String::new(),
-            warnings: Vec::new(),
+            warnings: diff_warnings(&store, git, found, change.as_ref())?,
         };
-        let worktree =
-            git.branches.worktree_of(&branch.name).and_then(|it| repository.sibling(&it));
-        let files = worktree.map(|it| own_uncommitted(&store, &it, Some(&history.key.task)));
-        if let Some(files) = files.transpose()?.filter(|files| !files.is_empty()) {
-            let message = format!("the diff leaves out the uncommitted {}", listed(&files));
-            let help = "Commit what belongs to the task.";
-            diff.warnings.push(Diagnostic::warning(Code::Uncommitted, message).help(help));
-        }
         let Some(change) = change else { return Ok(diff) };
-        diff.warnings.extend(git.changes_checks(&change)?.then(|| changed_checks_warning(id)));
         let styles = [DiffStyle::Plain, DiffStyle::WholeFiles];
         let [plain, whole] =
             match history.last_decided().filter(|_| range == DiffRange::SinceDecision) {
@@ -107,7 +95,7 @@ impl Tasks<'_> {
     }
 
     /// How each file of the repository is searched for secrets. A hook may keep its script anywhere.
-    fn file_kinds(&self) -> impl Fn(&str) -> FileKind {
+    pub(crate) fn file_kinds(&self) -> impl Fn(&str) -> FileKind {
         let scripts =
             self.rules.registry.entries().filter_map(|entry| match &entry.module()?.kind {
                 ModuleKind::Hook(hook) => Some(hook.script.as_ref()?.path().to_string()),
@@ -119,4 +107,26 @@ impl Tasks<'_> {
             false => FileKind::of(path),
         }
     }
+}
+
+/// What a diff of `change` leaves out, or its reader must not miss.
+pub(crate) fn diff_warnings(
+    store: &Store<'_>,
+    git: GitView<'_>,
+    Found { id, history, .. }: &Found,
+    change: Option<&Change>,
+) -> Result<Vec<Diagnostic>, TaskError> {
+    let mut warnings = Vec::new();
+    let top = history.branching().and_then(|branch| git.branches.worktree_of(&branch.name));
+    let worktree = top.and_then(|top| git.repository.sibling(&top));
+    let files = worktree.map(|it| own_uncommitted(store, &it, Some(&history.key.task)));
+    if let Some(files) = files.transpose()?.filter(|files| !files.is_empty()) {
+        let message = format!("the diff leaves out the uncommitted {}", listed(&files));
+        let help = "Commit what belongs to the task.";
+        warnings.push(Diagnostic::warning(Code::Uncommitted, message).help(help));
+    }
+    if let Some(change) = change {
+        warnings.extend(git.changes_checks(change)?.then(|| changed_checks_warning(id)));
+    }
+    Ok(warnings)
 }

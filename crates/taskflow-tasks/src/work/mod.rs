@@ -11,6 +11,7 @@ mod survey;
 mod worktrees;
 
 pub(crate) use base_rules::{newer_bases, rules_at};
+pub(crate) use diff::diff_warnings;
 pub use diff::{DiffRange, TaskDiff};
 pub use files::TaskFiles;
 pub(crate) use lines::locate;

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
 mod clones;
+mod review;
 mod team;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -109,15 +109,16 @@ pub(super) fn whole(report: &TaskReport, changes: &[DocumentChange]) -> String {
 }
 
 fn comments(task: &Task) -> String {
-    let lines = task.comments.iter().map(|Comment { number, path, line, text, note, .. }| {
-        let answer =
-            note.as_ref().map_or("open".to_owned(), |it| format!("answered: {}", indented(it)));
-        let place = clipped(path, MAX_FACT_CHARS);
-        plain(format_args!(
-            "Comment {number} on {place}:{line}\n      {}\n    {answer}\n\n",
-            indented(text)
-        ))
-    });
+    let lines =
+        task.comments.iter().map(|comment @ Comment { number, path, text, note, .. }| {
+            let answer =
+                note.as_ref().map_or("open".to_owned(), |it| format!("answered: {}", indented(it)));
+            let place = clipped(path, MAX_FACT_CHARS) + &comment.line_text();
+            plain(format_args!(
+                "Comment {number} on {place}\n      {}\n    {answer}\n\n",
+                indented(text)
+            ))
+        });
     lines.collect()
 }
 
