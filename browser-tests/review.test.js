@@ -251,6 +251,19 @@ scenario("a red check sends the task back, with its log", async ({ project, pers
   assert.equal(project.read("src/cart.js"), CART);
 });
 
+scenario("with a remote, landing pushes the branch", async ({ project, person, visit }) => {
+  const { first } = handedIn(project);
+  const remote = `${project.home}/remote.git`;
+  project.git(["init", "--bare", remote]);
+  project.git(["remote", "add", "origin", remote]);
+  project.git(["push", "origin", "main"]);
+  await visit("#review/cart");
+  await person.click("Approve and land");
+  await person.sees("The branch is pushed", ".landing");
+  assert.equal(project.git(["rev-parse", "cart"], remote).trim(), first);
+  assert.equal(project.git(["show", "main:src/cart.js"], remote), CART);
+});
+
 scenario("a large change is read file by file, by keys", async ({ project, person, visit }) => {
   startChange(project, manyFiles("before")).commit(manyFiles("after"));
   await visit("#review/cart");

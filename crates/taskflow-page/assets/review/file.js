@@ -122,7 +122,8 @@ function line(desk, file, { old, new: now, pieces }, comments, isStop) {
   const spot = commit &&
     side &&
     side.mode !== "submodule" && { commit, path: side.path, line: now ?? old ?? 0 };
-  const numbers = [h("span", old), h("span", now)];
+  // The style sheet draws them, so that they are not copied with the code.
+  const numbers = [old, now].map((number) => h("span", { "data-number": number }));
   const label = `Comment on ${now ? "" : "the removed line "}${side?.path}:${now ?? old}`;
   const gutter = spot
     ? button(numbers, () => beginComment(task.id, spot), {

@@ -40,8 +40,9 @@ function choices({ task, review, reading, drafts }) {
   const open = review.comments.filter(({ comment }) => !comment.resolved).length;
   /** @param {string} label @param {(shown: {note: string | null}) => Promise<unknown>} send */
   const choice = (label, send, isPrimary = false) => {
-    const decide = async () => {
-      if (isBusy) return;
+    const onclick = async (/** @type {MouseEvent} */ event) => {
+      // By a double click's second half, another choice may have taken this one's place.
+      if (isBusy || event.detail > 1) return;
       isBusy = true;
       refused.delete(reading);
       const shown = { commit: review.commit, seen: reading.shown?.events, note: kept(noteName) };
@@ -56,11 +57,14 @@ function choices({ task, review, reading, drafts }) {
       isBusy = false;
       redraw();
     };
-    return button(label, decide, {
+    const props = {
+      type: "button",
+      onclick,
       key: label,
       "data-look": isPrimary && "primary",
       "aria-disabled": isBusy,
-    });
+    };
+    return h("button", props, label);
   };
   /** @param {{note: string | null}} shown */
   const sendBack = (shown) => {

@@ -87,7 +87,8 @@ export function reviewKey(event) {
 
 /** @param {Desk} desk */
 function reviewView(desk) {
-  const { review, drafts } = desk;
+  const { task, review, drafts } = desk;
+  const covered = task.covers.map((doc) => h("a", { href: href("tasks", task.id, { doc }) }, doc));
   const { files, size, commit, fork } = review;
   const checks = review.checks.map(({ check, state }) =>
     badge(`${check} ${CHECK_STATES[state][0]}`, CHECK_STATES[state][1]),
@@ -107,6 +108,7 @@ function reviewView(desk) {
       checks,
       h("span.push", `${count(size.files, "file")} `, lineCounts(size.added, size.removed)),
     ),
+    covered.length > 0 && h("p.row.note", "An approval also covers these documents:", covered),
     problemList(review.warnings, false),
     ranges(desk),
     conversation(desk),
