@@ -8,22 +8,24 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
-const QUERIES: [&str; 12] = [
+const QUERIES: [&str; 13] = [
     "events",
     "definitions",
     "tasks",
     "health",
     "stats",
     "documents?of=plan",
-    "branch?of=plan",
+    "review?of=%7B%22id%22:%22plan%22%7D",
+    "landing?of=plan",
     "mentions?of=plan",
     "next",
     "supporting-files?of=module:security",
     "source?of=.taskflow/config.json",
     "id?of=Name",
 ];
-const COMMANDS: [&str; 10] = [
+const COMMANDS: [&str; 11] = [
     "task",
+    "land",
     "new-task",
     "sync",
     "new-draft",
