@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { idleRows, rounds, row, summary } from "../support/measures.js";
 import { launch, Person } from "../support/person.js";
 import { Project } from "../support/project.js";
+import { firstFileTimes } from "./bench-review.js";
 
 const [root, worktree] = process.argv.slice(2);
 const [project, browser] = [new Project(root), await launch()];
@@ -104,6 +105,7 @@ try {
   await person.open((await small.serve()).url);
   await openDefaultFlow();
   row("The same analysis in a new project", await rounds(analysis));
+row("The first file of a change of 500", await firstFileTimes(person, 7));
 } finally {
   await browser.close();
   await Promise.all([project.remove(), small.remove()]);

@@ -29,6 +29,7 @@ import { taskScreen } from "./screens/task.js";
 import { forgetReading } from "./tasks/documents.js";
 import { forgetVisit } from "./tasks/looked.js";
 import { notifyOfNewCards } from "./tasks/notifications.js";
+import { leaveReview, reviewKey, reviewScreen } from "./screens/task-review.js";
 
 /** How often waiting times are brought up to date. */
 const CLOCK_MS = 30_000;
@@ -42,6 +43,7 @@ const SCREENS = new Map(
       search: searchScreen,
       install: installScreen,
       source: sourceScreen,
+review: reviewScreen,
       tasks: (id) => (id ? taskScreen(id) : boardScreen()),
       flows: (id) => (id ? flowScreen(id) : libraryScreen("flow")),
       agents: (id) => (id ? agentScreen(id) : libraryScreen("agent")),
@@ -89,10 +91,12 @@ startRouter(() => {
   forgetReading();
   forgetVisit();
   tidyUp();
+leaveReview();
 });
 addEventListener("keydown", searchKey);
 addEventListener("keydown", editorKey);
 addEventListener("keydown", inboxKey);
+addEventListener("keydown", reviewKey);
 addEventListener("focusin", ({ target }) => {
   const isSearch = target instanceof HTMLInputElement && target.type === "search";
   if (isSearch && ask("definitions").value) prepareSearch();

@@ -6,14 +6,15 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value};
 use taskflow_project::drafts::{DefinitionDraft, FlowChange, Keep, Merged};
+use taskflow_project::tasks::review::{ChangeSizes, FileContent, Review};
 use taskflow_project::tasks::{Durations, Stats};
 use taskflow_project::{SourceText, SupportingFile};
 use taskflow_schema::{Flow, TaskId};
 
 use crate::definitions::Shown;
 use crate::{
-    BoardNews, Branch, Definitions, Documents, Inbox, LiveAgent, Masked, Plan, Preview, Report,
-    ServerStatus, Task,
+    BoardNews, Definitions, Documents, Inbox, LandingProgress, LiveAgent, Masked, Plan, Preview,
+    Report, ServerStatus, Task,
 };
 
 /// What each query that the page keeps up to date is answered with.
@@ -29,7 +30,7 @@ struct Answers {
     health: Report,
     stats: Option<Stats>,
     documents: Documents,
-    branch: Option<Branch>,
+    landing: Option<LandingProgress>,
     mentions: Vec<TaskId>,
     supporting_files: Vec<SupportingFile>,
     source: SourceText,
@@ -55,6 +56,7 @@ pub fn wire_schemas() -> Map<String, Value> {
     generator.subschema_for::<(Answers, ServerStatus, Preview, Plan)>();
     generator.subschema_for::<(DefinitionDraft, Flow, FlowChange)>();
     generator.subschema_for::<(Merged, Keep)>();
+    generator.subschema_for::<(Review, FileContent, ChangeSizes)>();
     // These are flattened wherever they occur, and so would have no name.
     generator.subschema_for::<(Shown, Durations)>();
     generator.take_definitions(true)

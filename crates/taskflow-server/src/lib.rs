@@ -11,6 +11,7 @@
 
 mod api;
 mod guard;
+mod landings;
 mod projects;
 mod public_address;
 mod reply;

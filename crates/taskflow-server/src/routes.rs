@@ -16,11 +16,13 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use taskflow_page::{Asset, HiddenIds, live_shell};
 use taskflow_project::Error;
-use taskflow_project::schema::{Code, Diagnostic, Subcommand, hint};
+use taskflow_project::schema::{Code, Subcommand, hint};
 use tokio_stream::wrappers::WatchStream;
 use tokio_stream::{StreamExt, StreamMap};
 
-use crate::api::{Call, drafts, editing, installing, task_actions, task_queries};
+use crate::api::{
+    Call, drafts, editing, installing, reviewing, task_actions, task_queries, unreadable,
+};
 use crate::guard::{self, Guard, MAX_BODY_BYTES, Rights};
 use crate::projects::Projects;
 use crate::reply::{Json, failure, refusal};
@@ -55,13 +57,17 @@ pub(crate) fn router(projects: Arc<Projects>, guard: Guard, now: fn() -> SystemT
         .route("/health", query(|call, _| call.live.health()))
         .route("/stats", query(task_queries::stats))
         .route("/documents", query(task_queries::documents))
-        .route("/branch", query(task_queries::branch))
+        .route("/review", query(reviewing::review))
+        .route("/review-file", query(reviewing::file))
+        .route("/change-size", query(reviewing::size))
+        .route("/landing", query(reviewing::landing))
         .route("/mentions", query(task_queries::mentions))
         .route("/next", query(task_queries::next))
         .route("/supporting-files", query(editing::supporting_files))
         .route("/source", query(editing::source))
         .route("/id", query(drafts::id))
         .route("/task", posted(task_actions::is_decision, parsing(task_actions::act)))
+        .route("/land", command(reviewing::land))
         .route("/new-task", command(task_actions::create))
         .route("/sync", command(task_actions::sync))
         .route("/new-draft", command(drafts::start))
@@ -131,11 +137,6 @@ fn posted(is_decision: fn(&[u8]) -> bool, answer: Command) -> MethodRouter<Serve
         }
         run(served, &subject.project, Box::new(move |call| answer(call, &body))).await
     })
-}
-
-fn unreadable(error: serde_json::Error) -> Diagnostic {
-    Diagnostic::error(Code::Syntax, format!("the server cannot read the request: {error}"))
-        .help("Reload the page.")
 }
 
 async fn run(Served { projects, now }: Served, project: &str, answer: Job) -> Response {

@@ -9,11 +9,13 @@ use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_project::{Concern, Error, Workspace};
 use tokio::sync::watch;
 
+use crate::landings::Landings;
 use crate::reply::Json;
 
 #[derive(Debug)]
 pub(crate) struct Live {
     pub(crate) root: Root,
+    pub(crate) landings: Landings,
     is_offline: AtomicBool,
     status: watch::Sender<ServerStatus>,
     /// Reads wait for this, since a change before the watcher starts would go unseen.
@@ -35,6 +37,7 @@ impl Live {
         Self {
             status,
             root,
+            landings: Landings::default(),
             is_offline: AtomicBool::new(false),
             may_read: OnceLock::new(),
             workspace: Cache::empty(),

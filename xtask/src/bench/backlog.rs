@@ -20,7 +20,7 @@ const TASKS: &str = ".taskflow/tasks";
 
 /// The task that the others are copies of, and each command that gives it an event.
 const MODEL: &str = "model";
-const LIFE: [&str; 10] = [
+const LIFE: [&str; 9] = [
     "task new Measure --id model --label speed",
     "task start model",
     "task doc model spec --set spec.md",
@@ -30,7 +30,6 @@ const LIFE: [&str; 10] = [
     "task note model Halfway",
     "task edit model --priority 1",
     "task stop model",
-    "task set model draft",
 ];
 
 /// A worktree of a clone, and the times of `grep -r`, `list`, `show`, `gate` and `advance` in it.
@@ -41,7 +40,7 @@ struct Backlog {
 
 pub(super) fn run(taskflow: &Binary) -> Result<()> {
     let scratch = Scratch::new()?;
-    let model = model_events(taskflow, &scratch.path.join(MODEL))?;
+    let model = model_events(taskflow, &scratch.path.join(MODEL), "draft")?;
     let backlogs = SIZES
         .iter()
         .map(|&size| Backlog::new(taskflow, &scratch.path.join(size.to_string()), &model, size));
@@ -98,7 +97,7 @@ impl Backlog {
         let board = taskflow.output(&folder, &["task", "list", "--json"])?;
         let board: Value = serde_json::from_str(&board)?;
         let is_whole = |task: &&Value| {
-            task["history"].as_array().map(Vec::len) == Some(LIFE.len())
+            task["history"].as_array().map(Vec::len) == Some(LIFE.len() + 1)
                 && task["warnings"] == json!([])
         };
         let whole = board["tasks"].as_array().into_iter().flatten().filter(is_whole).count();
@@ -122,14 +121,19 @@ impl Backlog {
     }
 }
 
-/// The name and text of each event that the binary writes for one task, in order.
-pub(super) fn model_events(taskflow: &Binary, folder: &Utf8Path) -> Result<Vec<(String, String)>> {
+/// The name and text of each event that the binary writes for one task that ends at `status`, in order.
+pub(super) fn model_events(
+    taskflow: &Binary,
+    folder: &Utf8Path,
+    status: &str,
+) -> Result<Vec<(String, String)>> {
     write_text(&folder.join(CONFIG_PATH), CONFIG)?;
     write_text(&folder.join("spec.md"), &"- A criterion that a reviewer can check.\n".repeat(50))?;
     workspace::commit_all(folder)?;
     for line in LIFE {
         taskflow.output(folder, &line.split(' ').collect::<Vec<_>>())?;
     }
+    taskflow.output(folder, &["task", "set", MODEL, status])?;
     let files = workspace::read_tree(&folder.join(format!("{TASKS}/{MODEL}/events")))?.into_iter();
     files.map(|(name, file)| Ok((name, String::from_utf8(file.bytes().to_vec())?))).collect()
 }

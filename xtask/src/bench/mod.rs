@@ -6,6 +6,7 @@ mod content;
 mod diagrams;
 mod editing;
 mod gate;
+mod history;
 mod landing;
 mod measure;
 mod page;
@@ -54,6 +55,8 @@ enum Group {
     Diagrams,
     /// The preview of an edit, and `factor`
     Editing,
+    /// Daily commands beside 10,000 finished tasks
+    History,
     /// `land` beside mergetrain, and a branch of 50,000 files; needs Python and `script`
     Landing,
     /// The live page, with 1,000 tasks and N=1,000
@@ -85,6 +88,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if is_chosen(Group::Tasks) {
         backlog::run(&taskflow)?;
         tasks::run(&taskflow)?;
+    }
+    if is_chosen(Group::History) {
+        history::run(&taskflow)?;
     }
     if is_chosen(Group::Agents) {
         agents::run(&taskflow)?;

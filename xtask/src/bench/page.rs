@@ -18,7 +18,7 @@ pub(super) fn run(taskflow: &Binary) -> Result<()> {
     content::for_taskflow(&project, SIZE)?;
     write_text(&project.join(CONFIG_PATH), CONFIG)?;
     taskflow.output(&project, &["install"])?;
-    let model = backlog::model_events(taskflow, &scratch.path.join("model"))?;
+    let model = backlog::model_events(taskflow, &scratch.path.join("model"), "draft")?;
     for number in 0..SIZE {
         backlog::copy_task(&model, &project, &format!("task-{number}"))?;
     }

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
 
-const QUERIES: [&str; 15] = [
+const QUERIES: [&str; 17] = [
     "events",
+    "change-size?of=plan",
     "inbox",
     "agents",
     "whole-task?of=plan",
@@ -18,15 +19,17 @@ const QUERIES: [&str; 15] = [
     "health",
     "stats",
     "documents?of=plan",
-    "branch?of=plan",
+    "review?of=%7B%22id%22:%22plan%22%7D",
+    "landing?of=plan",
     "mentions?of=plan",
     "next",
     "supporting-files?of=module:security",
     "source?of=.taskflow/config.json",
     "id?of=Name",
 ];
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 12] = [
     "task",
+    "land",
     "new-task",
     "sync",
     "new-draft",

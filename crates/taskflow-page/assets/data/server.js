@@ -45,8 +45,8 @@ export function request(path, options) {
 }
 
 /** @param {string} name @param {string} [of] */
-export function get(name, of = "") {
-  return answerOf(request(`${name}?${new URLSearchParams({ of, project: CHOSEN_PROJECT })}`));
+export function get(name, of = "", project = CHOSEN_PROJECT) {
+  return answerOf(request(`${name}?${new URLSearchParams({ of, project })}`));
 }
 
 /** @param {string} name @param {object} body */

@@ -22,7 +22,7 @@ const COUNTERS = /** @type {const} */ ({
   agents: "agents",
   stats: "tasks",
   documents: "tasks",
-  branch: "tasks",
+  landing: "tasks",
   mentions: "tasks",
 });
 

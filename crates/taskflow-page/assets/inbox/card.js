@@ -14,6 +14,7 @@ import { agentLine } from "../tasks/agents.js";
 import { decision, gateSentence, isAsking, newsSinceLook } from "../tasks/decision.js";
 import { checkBadge, nextCommands, statusLabel, told } from "../tasks/standing.js";
 import { focusBeside } from "./keys.js";
+import { changeSize } from "./size.js";
 import { elementOf } from "./slots.js";
 
 /** @type {Record<Need, [string, "gate" | "bad" | "accent"]>} */
@@ -113,6 +114,7 @@ function ofTask(task, slot) {
       h("p.note", move && `${told(move)}. `, gateSentence(task), abandonment(task)),
     move?.note && h("p.remark", move.note),
     h("p.row.grounds", grounds),
+hasChange && changeSize(task),
     problemList(task.warnings, false),
     task.changedDocs.map(({ name, diff }) => [
       h("p.note", `Changes to ${name}:`),

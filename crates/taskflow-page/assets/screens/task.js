@@ -32,7 +32,7 @@ import {
   setStatus,
 } from "../tasks/actions.js";
 import { agentsOn } from "../tasks/agents.js";
-import { branchView } from "../tasks/branch.js";
+import { absentTask } from "../tasks/absent.js";
 import { decision, gateSentence, isAsking, newsSinceLook } from "../tasks/decision.js";
 import { changesSinceApproval, documentsView } from "../tasks/documents.js";
 import { historyView } from "../tasks/history.js";
@@ -51,7 +51,6 @@ import {
 /** @type {[string, string, (task: Task) => import("../lib/dom.js").Child][]} */
 const TABS = [
   ["documents", "Documents", documentsView],
-  ["changes", "Changes", branchView],
   ["history", "History", historyView],
   ["flow", "Place in the flow", flowView],
 ];
@@ -59,17 +58,14 @@ const TABS = [
 /** @param {string} id */
 export function taskScreen(id) {
   const task = taskOf(id);
-  if (!task) {
-    const isAnswered = !isLive || ask("whole-task", id).problems.length > 0;
-    return isAnswered ? notFound(`task ${id}`, href("board")) : loading(id);
-  }
-  const offered = TABS.filter(([tab]) => isLive || tab !== "changes");
-  const [current, name, view] = offered.find(([tab]) => tab === param("tab")) ?? offered[0];
-  const links = offered.map(([tab, label]) => ({
+  if (!task) return absentTask(id);
+  const [current, name, view] = TABS.find(([tab]) => tab === param("tab")) ?? TABS[0];
+  const links = TABS.map(([tab, label]) => ({
     label,
     href: href("tasks", id, { tab }),
     isCurrent: tab === current,
   }));
+  if (isLive) links.splice(1, 0, { label: "Changes", href: href("review", id), isCurrent: false });
   const hidden =
     task.hasHiddenId &&
     h(

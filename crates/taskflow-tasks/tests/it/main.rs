@@ -4,6 +4,7 @@
 
 mod clones;
 mod index;
+mod review;
 mod team;
 
 use std::collections::{BTreeMap, BTreeSet};
