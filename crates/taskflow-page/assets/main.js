@@ -26,10 +26,10 @@ import { searchScreen } from "./screens/search.js";
 import { sourceScreen } from "./screens/source.js";
 import { statsScreen } from "./screens/stats.js";
 import { taskScreen } from "./screens/task.js";
+import { leaveReview, reviewKey, reviewScreen } from "./screens/task-review.js";
 import { forgetReading } from "./tasks/documents.js";
 import { forgetVisit } from "./tasks/looked.js";
 import { notifyOfNewCards } from "./tasks/notifications.js";
-import { leaveReview, reviewKey, reviewScreen } from "./screens/task-review.js";
 
 /** How often waiting times are brought up to date. */
 const CLOCK_MS = 30_000;
@@ -43,7 +43,7 @@ const SCREENS = new Map(
       search: searchScreen,
       install: installScreen,
       source: sourceScreen,
-review: reviewScreen,
+      review: reviewScreen,
       tasks: (id) => (id ? taskScreen(id) : boardScreen()),
       flows: (id) => (id ? flowScreen(id) : libraryScreen("flow")),
       agents: (id) => (id ? agentScreen(id) : libraryScreen("agent")),
@@ -91,7 +91,7 @@ startRouter(() => {
   forgetReading();
   forgetVisit();
   tidyUp();
-leaveReview();
+  leaveReview();
 });
 addEventListener("keydown", searchKey);
 addEventListener("keydown", editorKey);

@@ -4,10 +4,11 @@
 /** @typedef {"create" | "update" | "restore" | "adopt" | "replace" | "remove" | "put-back" |
  *   "release" | "conflict"} Action */
 /** @typedef {"person" | "agent"} ActorKind */
-/** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
- *   flows: Array<string>, harness: string | null, otherPrompts: Array<Prompt> }} AgentPrompts */
-/** @typedef {{ agents: Array<LiveAgent>, branch: Branch | null, definitions: Definitions,
- *   documents: Documents, health: Report, inbox: Inbox, mentions: Array<string>,
+/** @typedef {{ blocks: Array<Block>, command: string | null, errors?: Array<Diagnostic>,
+ *   estimatedTokens: number, extended: Array<string>, flows: Array<string>, harness: string |
+ *   null, otherPrompts: Array<Prompt> }} AgentPrompts */
+/** @typedef {{ agents: Array<LiveAgent>, definitions: Definitions, documents: Documents,
+ *   health: Report, inbox: Inbox, landing: LandingProgress | null, mentions: Array<string>,
  *   source: SourceText, stats: Stats | null, "supporting-files": Array<SupportingFile>,
  *   tasks: BoardNews, "whole-task": Task }} Answers */
 /** @typedef {{ estimatedTokens: number, include: string | null, kind: BlockKind,
@@ -18,8 +19,6 @@
  *   source: string }} BlockSource */
 /** @typedef {{ changed: Array<Summary>, edition: number, removed: Array<string>,
  *   taskWarnings: Array<Diagnostic> }} BoardNews */
-/** @typedef {{ base: string, branch: string, diff: string, isCut: boolean,
- *   warnings: Array<Diagnostic> }} Branch */
 /** @typedef {"committed" | "pushed" | "landed"} BranchStage */
 /** @typedef {{ after: Array<string>, awaitsApproval: boolean, awaitsHost: boolean,
  *   blocked: boolean, blockers: Array<string>, branch: string | null, canLand: boolean,
@@ -33,11 +32,19 @@
  *   waitsFor: Wait | null, warnings: Array<Diagnostic> }} Card */
 /** @typedef {{ action: Action, backup: string | null, conflict: Diagnostic | null,
  *   diff: string | null, entry: string | null, owner: string | null, path: string }} Change */
+/** @typedef {{ added: number, files: number, removed: number }} ChangeSize */
+/** @typedef {{ since: ChangeSize | null, whole: ChangeSize }} ChangeSizes */
+/** @typedef {{ key: string, lines: Array<number> | null, new: FileSide | null, old: FileSide |
+ *   null, path: string }} ChangedFile */
 /** @typedef {{ check: string, passed: boolean, stale: boolean, time: string }} CheckResult */
+/** @typedef {"passed" | "failed" | "stale" | "not-run"} CheckState */
 /** @typedef {{ abandoned?: boolean, branch: string | null, here: boolean, name: string,
  *   since: string, worktree: string }} Claim */
 /** @typedef {{ actor: ActorKind, commit: string | null, line: number, note: string | null,
- *   number: number, path: string, resolved: boolean, text: string, time: string }} Comment */
+ *   number: number, path: string, removed?: boolean, resolved: boolean, text: string,
+ *   time: string }} Comment */
+/** @typedef {{ check: string, state: CheckState }} CommitCheck */
+/** @typedef {{ change: any, since: any }} Compared */
 /** @typedef {{ definition: any, newAgents?: Array<any> }} DefinitionDraft */
 /** @typedef {"module" | "agent" | "flow"} DefinitionKind */
 /** @typedef {{ agents: Array<ShownAgentPrompts>, flows: Array<ShownFlowPicture>,
@@ -68,6 +75,9 @@
  *   "commented" | "resolved"} EventKind */
 /** @typedef {{ allChecks?: boolean, approval?: boolean, branch?: BranchStage,
  *   checks?: Array<string>, docs?: Array<string> }} Evidence */
+/** @typedef {{ kind: "text", rows: Array<Row> } | { bytes: Array<number | null>,
+ *   kind: "binary" } | { bytes: Array<number | null>, kind: "huge" }} FileContent */
+/** @typedef {{ mode: string, path: string, version: string }} FileSide */
 /** @typedef {{ agents: Array<string>, code: string, help: string | null, id?: string,
  *   location: Location | null, message: string, path: Array<PathStep>,
  *   severity: Severity }} Finding */
@@ -93,60 +103,81 @@
 /** @typedef {{ count: number, errors: Array<Diagnostic>, hasTasks: boolean, key: string,
  *   warnings: Array<TaskWarning> }} InboxProject */
 /** @typedef {string | "agent:*" | "module:*" | "flow:*"} Item */
+/** @typedef {"mine" | "theirs" | "both"} Keep */
+/** @typedef {{ advice: string | null, commit: string, isUnderWay: boolean,
+ *   problems: Array<Diagnostic>, step: string }} LandingProgress */
+/** @typedef {{ commit: string, isOwn: boolean, time: string }} LastDecision */
 /** @typedef {{ style: "name", text: string } | { style: "headline", text: string } |
  *   { style: "remark", text: string }} Line */
 /** @typedef {{ file: string | null, harness: string, id: string, isIdle: boolean,
  *   isWaiting: boolean, task: string | null, time: string, tool: string | null,
  *   worktree: string }} LiveAgent */
 /** @typedef {{ column: number, file: string, line: number }} Location */
+/** @typedef {{ canKeepBoth: boolean, mine: any | null, place: Array<string>, theirs: any |
+ *   null }} MergeConflict */
+/** @typedef {{ conflicts: Array<MergeConflict>, value: any }} Merged */
 /** @typedef {"decision" | "answer" | "advice" | "failed-landing" | "stale-approval" | "merge" |
  *   "abandoned" | "stuck"} Need */
+/** @typedef {{ commit: string, difference: string }} NewerCommit */
 /** @typedef {{ agent: string, awaitsGate: boolean, command: string | null, mode: HandoverMode |
  *   null, when: string | null }} NextAgent */
 /** @typedef {"entry" | "agent" | "terminal" | "outside"} NodeKind */
 /** @typedef {{ agent: string, awaitsGate: boolean, needs?: Evidence, to: string }} OpenMove */
 /** @typedef {{ from: string, on: string | null, to: string | null }} PathStep */
+/** @typedef {{ isChanged: boolean, isSign: boolean, text: string }} Piece */
 /** @typedef {{ x: number, y: number }} Pixel */
 /** @typedef {{ frame: Frame, from: string, kind: EdgeKind, lines: Array<Line>, module: string |
  *   null, on: string | null, points: Array<Pixel>, to: string }} PlacedArrow */
 /** @typedef {{ frame: Frame, id: string, kind: NodeKind, lines: Array<Line> }} PlacedBox */
-/** @typedef {{ changes: Array<Change>, fingerprint: string, problems: Array<Diagnostic> }} Plan */
+/** @typedef {{ comment: Comment, isOutdated: boolean, line: number | null, path: string,
+ *   quote: string | null }} PlacedComment */
+/** @typedef {{ changes: Array<Change>, fingerprint: string, outdated?: Array<string>,
+ *   problems: Array<Diagnostic> }} Plan */
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {{ agent: AgentPrompts | null, edited: Edited, flow: FlowPicture | null,
  *   texts: Array<string> }} Preview */
-/** @typedef {{ blocks: Array<Block>, command: string | null, estimatedTokens: number,
- *   flows: Array<string>, harness: string | null }} Prompt */
+/** @typedef {{ blocks: Array<Block>, command: string | null, errors?: Array<Diagnostic>,
+ *   estimatedTokens: number, flows: Array<string>, harness: string | null }} Prompt */
 /** @typedef {{ answer: string | null, options: Array<string>, relayed: boolean, text: string,
  *   time: string }} Question */
 /** @typedef {"listed" | "baseline" | "extend" | "flow-edge" | "included"} Reason */
-/** @typedef {{ changes: Array<Change>, problems: Array<Diagnostic> }} Report */
+/** @typedef {{ changes: Array<Change>, outdated?: Array<string>,
+ *   problems: Array<Diagnostic> }} Report */
+/** @typedef {{ base: string, branch: string, canApprove: boolean, canLand: boolean,
+ *   canReject: boolean, checks: Array<CommitCheck>, comments: Array<PlacedComment>,
+ *   commit: string, compared: Compared | null, decision: LastDecision | null, events: number,
+ *   files: Array<ChangedFile>, fork: string | null, isSince: boolean, newer: NewerCommit | null,
+ *   size: ChangeSize, warnings: Array<Diagnostic>, weightyEvents: number }} Review */
 /** @typedef {{ agent: string, flow: string, most: number, rounds: number,
  *   tasks: number }} ReviewRounds */
+/** @typedef {{ kind: "line", new: number | null, old: number | null, pieces: Array<Piece> } |
+ *   { first: number, kind: "gap", last: number }} Row */
 /** @typedef {{ agents: number, definitions: number, health: number, key: string, name: string,
  *   tasks: number, warning: Diagnostic | null }} ServerStatus */
-/** @typedef {{ checks: Array<string>, enforceGates: boolean, harnesses: Array<HarnessChoice>,
- *   hasTaskRemote: boolean, install: Array<Item> }} Settings */
+/** @typedef {{ checks: Array<string>, enforceGates: boolean, extend: Record<string,
+ *   Array<string>>, harnesses: Array<HarnessChoice>, hasTaskRemote: boolean,
+ *   install: Array<Item> }} Settings */
 /** @typedef {"error" | "warning"} Severity */
 /** @typedef {{ definition: any, description: string | null, file: string | null, id: string,
  *   installed: boolean, isOnlyAPart: boolean, kind: string, locked: boolean, overrides: string |
  *   null, revision: string, source: string, title: string, type: DefinitionKind,
  *   usedBy: Array<string> }} Shown */
 /** @typedef {{ blocks: Array<Block>, command: string | null, definition: any,
- *   description: string | null, estimatedTokens: number, file: string | null,
- *   flows: Array<string>, harness: string | null, id: string, installed: boolean,
- *   isOnlyAPart: boolean, kind: string, locked: boolean, otherPrompts: Array<Prompt>,
- *   overrides: string | null, revision: string, source: string, title: string,
- *   type: DefinitionKind, usedBy: Array<string> }} ShownAgentPrompts */
+ *   description: string | null, errors?: Array<Diagnostic>, estimatedTokens: number,
+ *   extended: Array<string>, file: string | null, flows: Array<string>, harness: string | null,
+ *   id: string, installed: boolean, isOnlyAPart: boolean, kind: string, locked: boolean,
+ *   otherPrompts: Array<Prompt>, overrides: string | null, revision: string, source: string,
+ *   title: string, type: DefinitionKind, usedBy: Array<string> }} ShownAgentPrompts */
 /** @typedef {{ arrows: Array<PlacedArrow>, boxes: Array<PlacedBox>, definition: any,
  *   description: string | null, file: string | null, id: string, installed: boolean,
  *   isOnlyAPart: boolean, kind: string, locked: boolean, moves: Array<FlowMove>,
  *   overrides: string | null, revision: string, selfRouting: Array<string>, source: string,
  *   states: Array<State>, statuses: Array<Status>, svg: string, title: string,
  *   type: DefinitionKind, usedBy: Array<string>, warnings: Array<Finding> }} ShownFlowPicture */
-/** @typedef {{ definition: any, description: string | null, file: string | null, id: string,
- *   includedText?: string, installed: boolean, isOnlyAPart: boolean, kind: string,
- *   locked: boolean, overrides: string | null, revision: string, source: string, title: string,
- *   type: DefinitionKind, usedBy: Array<string> }} ShownModuleText */
+/** @typedef {{ definition: any, description: string | null, error?: Diagnostic, file: string |
+ *   null, id: string, includedText?: string, installed: boolean, isOnlyAPart: boolean,
+ *   kind: string, locked: boolean, overrides: string | null, revision: string, source: string,
+ *   title: string, type: DefinitionKind, usedBy: Array<string> }} ShownModuleText */
 /** @typedef {{ revision: string, text: string }} SourceText */
 /** @typedef {{ color?: string, id: string, mapsTo: string, title: string }} State */
 /** @typedef {{ finishedByWeek: Record<string, number>, gates: Array<GateTime>,

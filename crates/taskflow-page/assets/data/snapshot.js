@@ -29,7 +29,7 @@ export const SNAPSHOT = {
     /** @type {Task[]} */
     const tasks = model.tasks;
     const has = (/** @type {Task} */ { id, title, history }) => {
-const notes = history.map(({ note = "" }) => note);
+      const notes = history.map(({ note = "" }) => note);
       const text = [id, title, ...notes, ...own(model.documents, id).map((it) => it.text)]
         .join("\n")
         .toLowerCase();

@@ -114,7 +114,7 @@ function ofTask(task, slot) {
       h("p.note", move && `${told(move)}. `, gateSentence(task), abandonment(task)),
     move?.note && h("p.remark", move.note),
     h("p.row.grounds", grounds),
-hasChange && changeSize(task),
+    hasChange && changeSize(task),
     problemList(task.warnings, false),
     task.changedDocs.map(({ name, diff }) => [
       h("p.note", `Changes to ${name}:`),

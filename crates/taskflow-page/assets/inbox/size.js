@@ -21,7 +21,11 @@ export function changeSize({ project, id, commit, revision }) {
   }
   const { whole, since } = latest.value ?? {};
   /** @param {ChangeSize} size */
-  const told = ({ files, added, removed }) => [count(files, "file"), " ", lineCounts(added, removed)];
+  const told = ({ files, added, removed }) => [
+    count(files, "file"),
+    " ",
+    lineCounts(added, removed),
+  ];
   return h(
     "p.note.change-size",
     whole && told(whole),

@@ -2,24 +2,14 @@
 
 /** @import { OpenMove, Task } from "../types.js" */
 import { canEdit, isLive } from "../data/snapshot.js";
-import { ask, taskOf, tasks } from "../data/store.js";
+import { taskOf, tasks } from "../data/store.js";
 import { canvas } from "../flow/canvas.js";
 import { h } from "../lib/dom.js";
 import { bare } from "../lib/format.js";
 import { definitionHref, go, href, param } from "../lib/router.js";
-import {
-  age,
-  button,
-  copyable,
-  emptyState,
-  facts,
-  heading,
-  loading,
-  notFound,
-  section,
-  tabs,
-} from "../parts/bits.js";
+import { age, button, copyable, emptyState, facts, heading, section, tabs } from "../parts/bits.js";
 import { problemList } from "../parts/problems.js";
+import { absentTask } from "../tasks/absent.js";
 import {
   advance,
   cancelOrReopen,
@@ -32,7 +22,6 @@ import {
   setStatus,
 } from "../tasks/actions.js";
 import { agentsOn } from "../tasks/agents.js";
-import { absentTask } from "../tasks/absent.js";
 import { decision, gateSentence, isAsking, newsSinceLook } from "../tasks/decision.js";
 import { changesSinceApproval, documentsView } from "../tasks/documents.js";
 import { historyView } from "../tasks/history.js";
