@@ -105,7 +105,7 @@ try {
   await person.open((await small.serve()).url);
   await openDefaultFlow();
   row("The same analysis in a new project", await rounds(analysis));
-  row("The first file of a change of 500", await firstFileTimes(person, 7));
+  row("The first file of a change of 500", summary(await firstFileTimes(person, 7)));
 } finally {
   await browser.close();
   await Promise.all([project.remove(), small.remove()]);

@@ -141,6 +141,7 @@ impl Input {
     }
 
     /// Whether Gemini CLI would look for the file to change in every folder.
+    #[expect(clippy::disallowed_methods, reason = "a call may name any path")]
     fn names_no_file(&self) -> bool {
         let path = Utf8Path::new(self.argument("file_path").unwrap_or_default());
         let is_new = self.argument("old_string").is_some_and(str::is_empty);

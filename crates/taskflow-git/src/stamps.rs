@@ -2,6 +2,8 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use camino::Utf8Path;
+
 /// A clock that counts whole seconds may count two at a time. Any other ticks far sooner than this.
 const COARSE_TICK: Duration = Duration::from_secs(2);
 const FINE_TICK: Duration = Duration::from_millis(50);
@@ -13,44 +15,50 @@ pub struct Stamp {
     changed: Duration,
 }
 
-impl Stamp {
-    /// Whether every change after `now` gives another stamp. One within the same tick would not.
-    pub fn is_final(self, now: SystemTime) -> bool {
-        let tick = if self.changed.subsec_nanos() == 0 { COARSE_TICK } else { FINE_TICK };
-        now.duration_since(UNIX_EPOCH).is_ok_and(|now| self.changed.saturating_add(tick) < now)
-    }
-}
-
 /// Gives the stamps of the folders below one.
 #[derive(Debug)]
-pub struct Stamps(#[cfg(unix)] Option<std::fs::File>, #[cfg(not(unix))] camino::Utf8PathBuf);
+pub struct Stamps {
+    #[cfg(unix)]
+    folder: Option<std::fs::File>,
+    #[cfg(not(unix))]
+    folder: camino::Utf8PathBuf,
+    now: Duration,
+}
 
-#[cfg(unix)]
 impl Stamps {
-    pub(crate) fn below(folder: &camino::Utf8Path) -> Self {
-        Self(std::fs::File::open(folder).ok())
+    pub(crate) fn below(folder: &Utf8Path) -> Self {
+        Self {
+            #[cfg(unix)]
+            folder: std::fs::File::open(folder).ok(),
+            #[cfg(not(unix))]
+            folder: folder.to_owned(),
+            now: SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default(),
+        }
     }
 
-    /// That of the folder at `path`, if there is one. No program can set the time that it holds.
-    #[allow(clippy::useless_conversion, reason = "the fields' types differ between systems")]
+    /// That of the folder at `path`. One that has just changed has none, since another change within
+    /// the same tick of the clock would not show.
     pub fn of(&self, path: &str) -> Option<Stamp> {
+        self.read(path).filter(|Stamp { changed, .. }| {
+            let tick = if changed.subsec_nanos() == 0 { COARSE_TICK } else { FINE_TICK };
+            changed.saturating_add(tick) < self.now
+        })
+    }
+
+    /// Unlike the time of modification, no program can set the one that this takes.
+    #[cfg(unix)]
+    #[allow(clippy::useless_conversion, reason = "the fields' types differ between systems")]
+    fn read(&self, path: &str) -> Option<Stamp> {
         let found =
-            rustix::fs::statat(self.0.as_ref()?, path, rustix::fs::AtFlags::empty()).ok()?;
+            rustix::fs::statat(self.folder.as_ref()?, path, rustix::fs::AtFlags::empty()).ok()?;
         let (seconds, nanos) = (found.st_ctime.try_into(), found.st_ctime_nsec.try_into());
         let changed = Duration::new(seconds.ok()?, nanos.ok()?);
         Some(Stamp { identity: found.st_ino.into(), changed })
     }
-}
 
-#[cfg(not(unix))]
-impl Stamps {
-    pub(crate) fn below(folder: &camino::Utf8Path) -> Self {
-        Self(folder.to_owned())
-    }
-
-    /// That of the folder at `path`, if there is one.
-    pub fn of(&self, path: &str) -> Option<Stamp> {
-        let found = self.0.join(path).metadata().ok()?;
+    #[cfg(not(unix))]
+    fn read(&self, path: &str) -> Option<Stamp> {
+        let found = self.folder.join(path).metadata().ok()?;
         let [created, changed] =
             [found.created(), found.modified()].map(|it| it.ok()?.duration_since(UNIX_EPOCH).ok());
         Some(Stamp { identity: created?.subsec_nanos().into(), changed: changed? })

@@ -32,9 +32,9 @@ impl Editor {
     pub fn init(&self, init: &Init) -> Result<Outcome, Error> {
         self.transact(&mut |staged| {
             let mut file = ConfigFile::read_or_start(&self.root)?;
-            let level = self.root.level();
+            let (level, is_new) = (self.root.level(), file.is_new());
             // A personal config follows the team's harnesses until it names its own.
-            let states_harnesses = file.is_new() && level != Level::Personal;
+            let states_harnesses = is_new && level != Level::Personal;
             if let Some(harnesses) =
                 init.harnesses.or(states_harnesses.then_some(file.config().harnesses))
             {
@@ -75,7 +75,8 @@ impl Editor {
                         Some(hint![format!("Your definitions go into `{folder}`. "), start])
                     }
                 });
-                let lacks_checks = level == Level::Team && project.config.checks.is_empty();
+                let lacks_checks =
+                    is_new && level == Level::Team && project.config.checks.is_empty();
                 staged.outcome.hints.extend(lacks_checks.then(|| {
                     let add = Subcommand::Init.with("--check COMMAND");
                     hint!["To have your tests pass before code moves on or lands, run ", add, "."]

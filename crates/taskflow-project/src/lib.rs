@@ -35,6 +35,7 @@ mod init;
 mod install_list;
 mod installing;
 mod model_limits;
+mod new_definition;
 mod pack_copy;
 mod packs;
 mod personal;

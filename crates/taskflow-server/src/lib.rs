@@ -96,7 +96,7 @@ impl Server {
             std::thread::spawn(move || follower.run());
         }
         // One remote that hangs must not hold up the others.
-        for live in projects.lives().cloned() {
+        for live in projects.lives().map(Arc::clone) {
             std::thread::spawn(move || syncing::keep_in_step(&live, now));
         }
         listener.set_nonblocking(true)?;

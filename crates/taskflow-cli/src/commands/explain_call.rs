@@ -91,6 +91,6 @@ impl Report {
                 .then(|| format!("The rule holds only in {}.", titles.join(", "))),
             file.as_ref().map(|file| format!("It is in {file}.")),
         ];
-        format!("{verdict}: {}\n", plain(&Vec::from_iter(lines.into_iter().flatten()).join("\n")))
+        format!("{verdict}: {}\n", plain(Vec::from_iter(lines.into_iter().flatten()).join("\n")))
     }
 }

@@ -167,7 +167,7 @@ fn in_quoted_line(text: &str, quotings: usize) -> Spans {
                     .map_or(span.end, |at| span.start + at);
             }
             found.retain(|span| !span.is_empty());
-            spans.extend(word.places(found).into_iter().filter(|span| !is_called(text, span)));
+            spans.extend(word.places(found).filter(|span| !is_called(text, span)));
         }
     }
     spans

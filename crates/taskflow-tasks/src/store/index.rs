@@ -6,7 +6,6 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::time::SystemTime;
 
 use taskflow_git::Folder;
 use taskflow_schema::{ProjectPath, TaskId};
@@ -56,6 +55,7 @@ impl Store<'_> {
         let known: HashSet<_> =
             bytes.as_chunks().0.iter().copied().map(Mark::from_le_bytes).collect();
         let (mut holding, mut unknown) = (Vec::new(), BTreeMap::new());
+        #[expect(clippy::iter_over_hash_type, reason = "both collections are sets")]
         for (name, mark) in marks {
             match mark.filter(|mark| known.contains(mark)) {
                 Some(mark) => holding.push(mark),
@@ -92,13 +92,11 @@ impl Store<'_> {
         names: &'n [Vec<String>],
         seed: u64,
     ) -> HashMap<&'n str, Option<Mark>> {
-        let now = SystemTime::now();
         let mut marks = HashMap::with_capacity(names.iter().map(Vec::len).max().unwrap_or(0));
         for (place, names) in places.iter().zip(names) {
             let stamps = place.stamps();
             let parts = self.root.threads().map(names, |name| {
-                let stamp = stamps.of(&format!("{name}/{EVENTS}"))?;
-                stamp.is_final(now).then(|| hash((seed, name, stamp)))
+                Some(hash((seed, name, stamps.of(&format!("{name}/{EVENTS}"))?)))
             });
             for (name, part) in names.iter().zip(parts).filter(|(name, _)| !name.starts_with('.')) {
                 // A sum is the same from every worktree, in whatever order it lists the places.
