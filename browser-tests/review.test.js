@@ -213,6 +213,29 @@ scenario("no decision is taken on what was not shown", async ({ project, person,
   );
 });
 
+scenario("a review tells of a new document, and of a question", async (given) => {
+  const { project, person, visit } = given;
+  handedIn(project);
+  await visit();
+  await person.sees("Review the change");
+  project.ok("task doc cart spec --set -", { input: "Drop the table.\n" });
+  await person.sees("stored the document spec", ".news-since");
+  await person.click("Review the change");
+  await person.sees("stored the document spec", ".verdict");
+  await person.click("Approve", ".verdict");
+  await person.sees("stale-revision", ".refusal");
+  await person.click("I have seen this");
+
+  project.ok("task ask cart Which? --option Both");
+  await person.sees("Which?", ".verdict");
+  await person.seesNo("Approve and land");
+  await person.click("Both");
+  await person.click("Show it as it is now");
+  await person.click("Approve and land");
+  await person.sees("Landed in", ".landing");
+  assert.ok(project.task("cart").landed);
+});
+
 scenario("a landing outlasts its tab, and holds nothing up", async ({ project, person, visit }) => {
   const signal = `${project.home}/go-on`;
   const wait = `while [ -d ${project.home} ] && [ ! -e ${signal} ]; do sleep 0.1; done`;

@@ -91,6 +91,20 @@ scenario("a spec that is stored after it was read is not approved unseen", async
   assert.equal(lastEvent(project, "a"), "gate-opened");
 });
 
+scenario("nor is a spec's file that is edited", async ({ project, person, visit }) => {
+  waiting(project, "a");
+  await visit();
+  await person.sees("Read spec");
+  project.write(".taskflow/tasks/a/spec.md", "Drop it.\n");
+  await person.click("Approve");
+  await person.sees("stored the document spec", ".news-since");
+  assert.ok(project.task("a").waiting);
+  await person.click("I have seen this");
+  await person.click("Approve");
+  await person.sees("Nothing waits for you");
+  assert.equal(project.ok("task doc a spec"), "Drop it.\n");
+});
+
 scenario("agents show as they work, wait and go", async ({ project, person, visit }) => {
   project.ok("init");
   project.commit();

@@ -26,6 +26,10 @@ pub struct Stamps {
 }
 
 impl Stamps {
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "a stamp is compared with the system's own clock"
+    )]
     pub(crate) fn below(folder: &Utf8Path) -> Self {
         Self {
             #[cfg(unix)]

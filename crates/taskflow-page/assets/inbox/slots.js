@@ -28,7 +28,7 @@ export function entriesOf({ agents, cards }) {
       return { key: `${project} ${agent.id}`, project, title, agent };
     }),
     ...cards.map(({ project, item: card }) => {
-      const key = `${project} ${card.id} ${askingOf(card)} ${card.need} ${card.question?.time}`;
+      const key = `${project} ${card.id} ${askingOf(card)} ${card.need} ${card.question?.time ?? ""}`;
       return { key, project, title: card.title, card };
     }),
   ];

@@ -13,6 +13,8 @@ import { href } from "../lib/router.js";
 import { button, withCode } from "../parts/bits.js";
 import { problemList, refusal } from "../parts/problems.js";
 import { act } from "../tasks/actions.js";
+import { decision, isAsking, needsDecision, newsSinceLook } from "../tasks/decision.js";
+import { firstLook, forgetLook, hasChanged, lookAgain } from "../tasks/looked.js";
 import { closedGates, told } from "../tasks/standing.js";
 
 /** Why the last decision in each open review was not taken. @type {WeakMap<object, {problems: Problem[], seen?: number}>} */
@@ -22,8 +24,15 @@ let isBusy = false;
 
 /** The bar that stays at the bottom of the window. @param {Desk} desk */
 export function verdictBar(desk) {
+  const { task } = desk;
   const parts = [
     news(desk),
+    unread(desk),
+    isAsking(task) &&
+      decision(
+        task,
+        task.questions.find(({ answer }) => !answer),
+      ),
     landing(desk),
     refusal(refused.get(desk.reading)?.problems ?? []),
     choices(desk),
@@ -45,10 +54,12 @@ function choices({ task, review, reading, drafts }) {
       if (isBusy || event.detail > 1) return;
       isBusy = true;
       refused.delete(reading);
-      const shown = { commit: review.commit, seen: reading.shown?.events, note: kept(noteName) };
+      const seen = hasUnread(task) ? firstLook(task).revision : reading.shown?.events;
+      const shown = { commit: review.commit, seen, note: kept(noteName) };
       try {
         await send(shown);
         keep(noteName, null);
+        forgetLook(task);
         await reading.catchUp();
       } catch (error) {
         refused.set(reading, { problems: problemsOf(error), seen: shown.seen });
@@ -103,6 +114,20 @@ function choices({ task, review, reading, drafts }) {
   ];
 }
 
+/** Whether a document has changed since the person first looked, on any screen. @param {Task} task */
+function hasUnread(task) {
+  const later = needsDecision(task) ? task.history.slice(firstLook(task).revision) : [];
+  return later.some(({ event }) => event === "documented");
+}
+
+/** A review shows the code and the comments as they are, but no document. @param {Desk} desk */
+function unread({ task, review, reading }) {
+  if (reading.isBehind(review) || isBusy) return null;
+  if (hasUnread(task)) return newsSinceLook(task, task.history);
+  if (needsDecision(task) && task.commit === review.commit && hasChanged(task)) lookAgain(task);
+  return null;
+}
+
 /** What has happened to the task since it was shown. @param {Desk} desk */
 function news({ task, review, reading }) {
   const { value: progress } = ask("landing", task.id);
@@ -110,12 +135,13 @@ function news({ task, review, reading }) {
   const hasLanded = progress && task.landed && !review.newer;
   const { problems = [], seen = reading.shown?.events } = refused.get(reading) ?? {};
   const wasBehind = problems.some(({ code }) => code === "stale-revision");
-  if (!(reading.isBehind(review) || wasBehind) || hasLanded) return null;
+  if (!(reading.isBehind(review) || (wasBehind && !hasUnread(task))) || hasLanded) return null;
   const events = task.history.slice(seen).map((event) => `${told(event)}.`);
   const { newer } = review;
   const commit = newer && `The newer commit \`${newer.commit.slice(0, 10)}\` ${newer.difference}.`;
   const catchUp = () => {
     refused.delete(reading);
+    lookAgain(task);
     return reading.catchUp();
   };
   const words = withCode([commit, ...events.slice(-4)].filter(Boolean).join(" "));

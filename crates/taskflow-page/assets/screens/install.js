@@ -61,7 +61,7 @@ function choices() {
   const enabled = chosenHarnesses();
   const harnesses = settings.harnesses.map((one) =>
     checkbox(one.title, enabled.includes(one.id), (isOn) => {
-      if (isOn || enabled.length > 1) note(["on", "off"], one.id, isOn, one.enabled);
+      if (isOn || chosenHarnesses().length > 1) note(["on", "off"], one.id, isOn, one.enabled);
       else toast("At least one harness must stay.");
     }),
   );

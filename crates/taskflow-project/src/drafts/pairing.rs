@@ -7,10 +7,19 @@ use taskflow_schema::Value;
 
 /// The keys by which two items of a list are the same item, surest first. No key means the whole
 /// value. An item that lacks a row's first key is not matched by that row.
-const IDENTITIES: [&[&str]; 7] =
-    [&[], &["id"], &["name"], &["from", "to", "on"], &["from", "to"], &["from", "on"], &["title"]];
+const IDENTITIES: [&[&str]; 9] = [
+    &[],
+    &["id"],
+    &["name"],
+    &["from", "to", "on"],
+    &["from", "to"],
+    &["from", "on"],
+    &["from", "at"],
+    &["from"],
+    &["title"],
+];
 
-/// The later rows find an edge on or to another status, or a renamed status. They do not apply to
+/// The later rows find an edge that has been led elsewhere, or a renamed status. They do not apply to
 /// items that both sides added, which may well be two.
 const SURE_IDENTITIES: usize = 4;
 

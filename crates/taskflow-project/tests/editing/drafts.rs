@@ -42,6 +42,7 @@ fn the_changes_of_both_sides_are_kept() {
         "[{'id':1,'title':1}] | [{'id':2,'title':1}] | [{'id':1,'title':1,'a':3}] | [{'id':2,'title':1,'a':3}]",
         "[{AB,'on':1}] | [{AB,'on':2}] | [{AB,'on':1,'a':3}] | [{AB,'on':2,'a':3}]",
         "[{AB,'on':1},{AB,'on':2}] | [{AB,'on':2,'a':3}] | [{AB,'on':1},{AB,'on':2}] | [{AB,'on':2,'a':3}]",
+        "[{AB,'on':1}] | [{'from':'a','to':'s','on':2}] | [{AB,'on':1,'x':3}] | [{'from':'a','to':'s','on':2,'x':3}]",
         "[] | [{AB,'on':1}] | [{AB,'on':2}] | [{AB,'on':1},{AB,'on':2}]",
     ] {
         let sides = cells(row);

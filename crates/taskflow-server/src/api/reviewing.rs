@@ -61,6 +61,9 @@ pub(crate) fn land(call: &Call, request: Request) -> Result<Json, Error> {
         is_under_way: true,
         ..LandingProgress::default()
     };
+    if workspace.tasks().offline(live.is_offline()).store_files(&id, now())? > 0 {
+        live.outdate([Concern::Tasks]);
+    }
     if approve {
         let (how, consent) = (&how_approved(note.as_deref()), Consent::Commit(&commit));
         let tasks = workspace.tasks().offline(live.is_offline());

@@ -66,7 +66,10 @@ pub(crate) struct Remote {
 /// Whether `body` is a request that only answers or decides.
 pub(crate) fn is_decision(body: &[u8]) -> bool {
     let verb = serde_json::from_slice::<Request>(body).ok().and_then(|it| Verb::named(&it.action));
-    matches!(verb, Some(Verb::Approve | Verb::Reject | Verb::Answer | Verb::Comment))
+    matches!(
+        verb,
+        Some(Verb::Approve | Verb::Reject | Verb::Answer | Verb::Comment | Verb::Resolve)
+    )
 }
 
 pub(crate) fn act(call: &Call, request: Request) -> Result<Json, Error> {
@@ -76,6 +79,9 @@ pub(crate) fn act(call: &Call, request: Request) -> Result<Json, Error> {
     }
     let how = how_approved(request.note.as_deref());
     change(call, |tasks, hidden_ids| {
+        if request.action == Verb::Approve.name() {
+            tasks.store_files(hidden_ids.real(&request.id), now)?;
+        }
         let tasks = tasks.having_seen(request.seen).looking_at(request.commit.as_deref());
         tasks.apply(&request.command(hidden_ids, &how)?, now)
     })

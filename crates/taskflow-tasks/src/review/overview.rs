@@ -10,7 +10,7 @@ use super::shown::NewerCommit;
 use crate::decide::has_way_back;
 use crate::error::TaskError;
 use crate::event::{Hash, Payload, to_the_second};
-use crate::state::History;
+use crate::state::{History, Wait};
 use crate::store::Store;
 use crate::tasks::Tasks;
 use crate::work::{DiffRange, diff_warnings};
@@ -171,6 +171,7 @@ impl Tasks<'_> {
             can_approve,
             can_reject: standing.is_some_and(|it| has_way_back(&it, is_unlanded)),
             can_land: lands_next
+                && report.waits_for != Some(Wait::Answer)
                 && change.is_some()
                 && history.branch().is_some()
                 && !report.awaits_host,
