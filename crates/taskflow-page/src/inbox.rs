@@ -92,7 +92,7 @@ impl Pending {
     /// That of `workspace`.
     pub fn of(workspace: &Workspace) -> Result<Self, Error> {
         let mut filter = TaskFilter::default();
-        filter.active = true;
+        filter.notable = true;
         let listed = workspace.tasks().ignoring_checks().list_matching(&filter)?;
         let mut pending = Self::among(&listed.tasks, listed.warnings);
         pending.waiting_agents = LiveAgent::all(workspace);

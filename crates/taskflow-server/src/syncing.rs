@@ -6,9 +6,13 @@ use crate::state::Live;
 
 const EVERY: Duration = Duration::from_secs(30);
 
+/// The first screen goes first. Projects that all read their tasks at once would also need much memory.
+const HEAD_START: Duration = Duration::from_secs(3);
+
 /// What it records reaches the page through the watcher, like any other command's events.
 pub(crate) fn keep_in_step(live: &Live, now: fn() -> SystemTime) {
     let mut seen = None;
+    std::thread::sleep(HEAD_START);
     loop {
         // The page itself says why a project does not load.
         if let (Ok(workspace), Ok(pending)) = (live.workspace(), live.pending()) {

@@ -29,6 +29,8 @@ pub struct TaskFilter<'a> {
     pub open: bool,
     /// Only those that are [active](TaskReport::is_active).
     pub active: bool,
+    /// Only those that are [notable](TaskReport::is_notable).
+    pub notable: bool,
     /// Only those that wait for a person.
     pub waiting: bool,
     /// Only those at one of these statuses.
@@ -139,8 +141,12 @@ impl Tasks<'_> {
 impl TaskFilter<'_> {
     /// Any task may be the only one at a status that was asked for.
     fn among(&self) -> Among {
-        let is_narrow = (self.open || self.active || self.waiting) && self.statuses.is_empty();
-        if is_narrow { Among::Unsettled } else { Among::All }
+        match self {
+            _ if !self.statuses.is_empty() => Among::All,
+            Self { notable: true, .. } | Self { waiting: true, .. } => Among::Busy,
+            Self { open: true, .. } | Self { active: true, .. } => Among::Unsettled,
+            _ => Among::All,
+        }
     }
 
     fn passes(&self, store: &Store<'_>, report: &TaskReport, history: &History) -> bool {
@@ -164,6 +170,7 @@ impl TaskFilter<'_> {
         };
         (!self.open || report.is_open())
             && (!self.active || report.is_active())
+            && (!self.notable || report.is_notable())
             && (!self.waiting || report.waiting)
             && self.labels.iter().all(|wanted| task.labels.iter().any(|label| same(label, wanted)))
             && self

@@ -87,7 +87,7 @@ impl Tasks<'_> {
         let mut reports: Vec<_> =
             sessions.map(|session| SessionReport { session, task: None }).collect();
         let mut claimed =
-            if reports.is_empty() { Vec::new() } else { store.histories(Among::Unsettled) };
+            if reports.is_empty() { Vec::new() } else { store.histories(Among::Busy) };
         claimed.retain(|history| history.claim().is_some());
         claimed.sort_by_cached_key(|history| history.claim().and_then(|claim| claim.time()));
         for history in &claimed {
@@ -113,7 +113,7 @@ impl Tasks<'_> {
         now: SystemTime,
     ) -> Result<Vec<History>, TaskError> {
         let (store, mut found) = (self.store(), Vec::new());
-        for history in store.histories(Among::Unsettled) {
+        for history in store.histories(Among::Busy) {
             let Some(claim) = store.claim(&history).filter(|claim| claim.abandoned) else {
                 continue;
             };

@@ -83,9 +83,8 @@ impl<'a> Tasks<'a> {
     /// Gives a warning if a remote has failed.
     pub fn refresh(&self, now: SystemTime) -> Result<Option<Diagnostic>, TaskError> {
         let outside = self.store();
-        let awaits_host = || {
-            outside.histories(Among::Unsettled).iter().any(|history| history.proposed().is_some())
-        };
+        let awaits_host =
+            || outside.histories(Among::Busy).iter().any(|history| history.proposed().is_some());
         let is_online = self.rules.config.task_remote.is_some() || awaits_host();
         let purpose = if is_online { Purpose::Automatic(now) } else { Purpose::Offline };
         let mut link = self.link(&outside, purpose);
@@ -103,7 +102,7 @@ impl<'a> Tasks<'a> {
         let (_clone_lock, mut store) = (outside.lock_clone(), self.store_under_lock());
         link.forget();
         link.receive(None, reach == Reach::AllTasks)?;
-        let mut histories = store.histories(Among::Unsettled);
+        let mut histories = store.histories(Among::Busy);
         histories.retain(|history| history.branch().is_some() && !history.is_cancelled());
         let branches: Vec<_> = histories.iter().filter_map(|it| Some(&it.branch()?.name)).collect();
         let is_wanted = !branches.is_empty() || reach == Reach::Base;

@@ -32,7 +32,7 @@ pub(super) fn run(taskflow: &Binary) -> Result<()> {
     taskflow.output(&project.path, &["install", "module:custom:a"])?;
     println!("\n| Call, against {RULES} rules | `gate` | `--version` | Ratio |");
     println!("| --- | ---: | ---: | ---: |");
-    let line = "cd src && grep -rn 'fn main' . | head -n 5 > ../found.txt; cargo test 2>&1\n";
+    let line = "(cd src && grep -rn 'fn main' . | head -n 5 > ../found.txt); cargo test 2>&1\n";
     let write =
         json!({"prompt_id": "p", "tool_name": "Write", "tool_input": {"file_path": "a/b.rs"}});
     row(taskflow, &project.path, "Writing a file", "PreToolUse", write, ROUNDS)?;

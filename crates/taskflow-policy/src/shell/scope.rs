@@ -5,10 +5,13 @@ use std::collections::HashMap;
 
 use camino::Utf8PathBuf;
 
-use super::script::{QUOTED, TEMPORARY, UNKNOWN};
+use super::script::{Flaw, QUOTED, TEMPORARY, UNKNOWN};
 
 const MAX_VALUES: usize = 4;
 const MAX_FOLDERS: usize = 8;
+
+/// Each step to a folder may be a link, and is looked at for every later path.
+const MAX_STEPS: usize = 32;
 
 /// An assignment may be in a branch that is not taken, so a variable keeps its earlier values.
 pub(super) struct Variables {
@@ -54,9 +57,11 @@ impl Folders {
         Self(vec![Utf8PathBuf::new()])
     }
 
-    pub(super) fn enter(&mut self, word: &str) {
+    pub(super) fn enter(&mut self, word: &str) -> Result<(), Flaw> {
         let (folder, _) = known(word);
-        self.0.iter_mut().filter(|it| it.as_str().len() < 4096).for_each(|it| it.push(&folder));
+        self.0.iter_mut().for_each(|it| it.push(&folder));
+        let is_too_deep = self.0.iter().any(|it| it.components().nth(MAX_STEPS).is_some());
+        if is_too_deep { Err(Flaw::Intricate) } else { Ok(()) }
     }
 
     /// Adds `earlier`, where the line still is if a `cd` since then has failed or was skipped.

@@ -404,14 +404,11 @@ impl Walk {
         }
         if is_listed("cd pushd", &program) {
             let folder = words.iter().map(String::as_str).find(|word| !word.starts_with('-'));
-            self.folders.enter(folder.or(self.variables.get("HOME")).unwrap_or_default());
+            self.folders.enter(folder.or(self.variables.get("HOME")).unwrap_or_default())?;
         }
         let run_inner = |walk: &mut Self| {
             wrappers::inner(&program, words, input).into_iter().try_for_each(|inner| match inner {
-                Inner::Folder(folder) => {
-                    walk.folders.enter(&folder);
-                    Ok(())
-                }
+                Inner::Folder(folder) => walk.folders.enter(&folder),
                 Inner::Command(words) => walk.deeper(|walk| walk.run(words, None, input)),
                 Inner::Line(line) => walk.inner_line(&line),
                 Inner::Input => input.iter().try_for_each(|line| walk.inner_line(line)),
@@ -435,7 +432,7 @@ impl Walk {
         }
         let count = if Utf8Path::new(&path).is_absolute() { 1 } else { self.folders.0.len() };
         for index in 0..count {
-            self.spend(path.len())?;
+            self.spend(self.folders.0[index].as_str().len() + path.len())?;
             // A guess goes by names alone. `rm *` would hit something in any folder.
             let is_sure = is_whole && index == 0;
             self.script.files.push(FileUse {

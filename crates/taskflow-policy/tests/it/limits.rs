@@ -17,6 +17,7 @@ fn an_unread_line_is_refused_only_if_it_has_a_rules_words() {
         (nested("( ", " )", 10_000), Flaw::TooDeep),
         (nested("echo \"$(", ")\"", 9), Flaw::TooDeep),
         (format!("{}@", "env ".repeat(20)), Flaw::TooDeep),
+        (format!("{}@", "cd a; cat b; ".repeat(1_000)), Flaw::Intricate),
         (format!("a=b;{}@", "a=$a$a;".repeat(40)), Flaw::Intricate),
         (format!("echo {}; @", "{a,b}".repeat(40)), Flaw::Intricate),
         (

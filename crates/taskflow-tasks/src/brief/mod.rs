@@ -62,7 +62,7 @@ impl Tasks<'_> {
         if let Some(found) = spelled.filter(|found| is_on_branch(&found.history)) {
             return Ok(Some(found));
         }
-        let mut histories = store.histories(Among::Unsettled);
+        let mut histories = store.histories(Among::Busy);
         histories.retain(|it| is_on_branch(it) || store.claimed_worktree(it) == Some(store.top()));
         let last = histories
             .iter()

@@ -27,7 +27,7 @@ impl Tasks<'_> {
     ) -> Result<(), TaskError> {
         let tip = store.git()?.and_then(|git| git.branches.base_tip());
         if tip.is_some() && store.note::<CommitId>(LOOKED_AT).as_ref() != tip {
-            self.notice(store, link, &store.histories(Among::Unsettled))?;
+            self.notice(store, link, &store.histories(Among::Busy))?;
             store.set_note(LOOKED_AT, &tip);
         }
         Ok(())

@@ -158,7 +158,7 @@ impl Tasks<'_> {
         match ids {
             None => {
                 let mut ready = Vec::new();
-                store.each_task(self.rules, Among::Unsettled, &mut |report, history| {
+                store.each_task(self.rules, Among::Busy, &mut |report, history| {
                     let opened = history.events[0].record.time.clone();
                     ready.extend(report.can_land.then_some((opened, report.task.id)));
                 })?;

@@ -6,7 +6,7 @@ use taskflow_git::CommitId;
 use taskflow_schema::Subcommand::{Approve, Task as TaskCommand};
 use taskflow_schema::{Code, Diagnostic, DocName, Evidence, Hint, TaskId, hint};
 
-use super::family::{Family, Subtask};
+use super::family::{Family, Subtask, Ties};
 use super::history::History;
 use super::next_agents::NextAgent;
 use super::standing::{Rules, Standing, needs_approval};
@@ -15,6 +15,7 @@ use super::tries::MAX_TRIES;
 use super::warnings::history_warnings;
 use super::work::Approval;
 use crate::error::OpenMove;
+use crate::event::EventKind;
 
 /// A task, and what can happen to it next.
 #[derive(Debug, Clone, Serialize)]
@@ -123,7 +124,21 @@ impl TaskReport {
 
     /// Whether it is open, or else still has something that a live view must know of.
     pub fn is_active(&self) -> bool {
-        self.is_open() || self.waiting || !self.warnings.is_empty() || self.secret_in_id.is_some()
+        self.is_open() || self.is_notable()
+    }
+
+    /// Whether an inbox may have to show it: it waits, has a warning, or is open and has just been
+    /// claimed, approved or sent back by a landing.
+    pub fn is_notable(&self) -> bool {
+        let history = &self.task.history;
+        let mut recent =
+            history.iter().skip(history.iter().rposition(|it| it.to.is_some()).unwrap_or(0));
+        let has_news = recent
+            .any(|it| it.landing || matches!(it.kind, EventKind::GateOpened | EventKind::Approved));
+        self.waiting
+            || !self.warnings.is_empty()
+            || self.secret_in_id.is_some()
+            || self.is_open() && (has_news || self.task.claim.is_some())
     }
 
     /// Whether nobody works on it.
@@ -196,7 +211,25 @@ pub(crate) struct BranchView {
 impl Rules<'_> {
     /// Whether nothing is left to do with the task, whatever its clone and its relatives are like.
     pub(crate) fn is_settled(self, history: &History) -> bool {
-        let alone = || Surroundings {
+        (history.is_cancelled() || self.is_finished(history))
+            && self.report_at_rest(history).is_some_and(|report| !report.is_active())
+    }
+
+    /// Whether it is settled, or else only lies in the backlog.
+    pub(crate) fn is_quiet(self, history: &History) -> bool {
+        // What an open task waits for may depend on its relatives.
+        self.report_at_rest(history).is_some_and(|report| {
+            !report.is_notable() && (!report.is_open() || history.ties() == Ties::default())
+        })
+    }
+
+    /// The report of a task that has no claim and no branch to land, as if it had no relatives.
+    fn report_at_rest(self, history: &History) -> Option<TaskReport> {
+        let may_land = history.branch().is_some() && !history.is_cancelled();
+        if may_land || history.proposed().is_some() || history.claim().is_some() {
+            return None;
+        }
+        let alone = Surroundings {
             id: history.key.task.clone(),
             folder: String::new(),
             family: Family::default(),
@@ -206,10 +239,7 @@ impl Rules<'_> {
             loose: Vec::new(),
             branch: None,
         };
-        let may_land = history.branch().is_some() && !history.is_cancelled();
-        (history.is_cancelled() || self.is_finished(history))
-            && !(may_land || history.proposed().is_some() || history.claim().is_some())
-            && !self.report(history, alone()).is_active()
+        Some(self.report(history, alone))
     }
 
     pub(crate) fn report(self, history: &History, surroundings: Surroundings) -> TaskReport {

@@ -14,7 +14,22 @@ pub(crate) enum Among {
     /// At least those that are [active](crate::TaskReport::is_active), are claimed, or have a branch
     /// that may yet land.
     Unsettled,
+    /// The same, but only the open ones that are [notable](crate::TaskReport::is_notable).
+    Busy,
 }
+
+impl Among {
+    /// The name of the index of the tasks that are left out, and the test for those.
+    fn left_out<'a>(self) -> Option<(&'static str, Test<'a>)> {
+        match self {
+            Self::All => None,
+            Self::Unsettled => Some(("settled", Rules::is_settled)),
+            Self::Busy => Some(("quiet", Rules::is_quiet)),
+        }
+    }
+}
+
+type Test<'a> = fn(Rules<'a>, &History) -> bool;
 
 impl Store<'_> {
     /// Hands `take` the contents of each folder, in order and without the files. Gives the errors
@@ -24,10 +39,10 @@ impl Store<'_> {
         among: Among,
         take: &mut dyn FnMut(Contents),
     ) -> Result<Vec<Diagnostic>, FsError> {
-        let rules = self.rules.filter(|_| among == Among::Unsettled);
-        let Some((rules, mut index)) =
-            rules.and_then(|rules| Some((rules, self.index("settled", self.premises(rules))?)))
-        else {
+        let indexed = self.rules.zip(among.left_out()).and_then(|(rules, (fact, test))| {
+            Some((rules, test, self.index(fact, self.premises(rules))?))
+        });
+        let Some((rules, test, mut index)) = indexed else {
             let (folders, misnamed) = self.folders()?;
             self.read_each(&Vec::from_iter(folders), Contents::without_files).for_each(take);
             return Ok(misnamed);
@@ -37,7 +52,7 @@ impl Store<'_> {
             folders.iter().zip(self.read_each(&folders, Contents::without_files))
         {
             let is_whole = !contents.has_legacy && contents.damage.is_empty();
-            if is_whole && contents.live().all(|history| rules.is_settled(history)) {
+            if is_whole && contents.live().all(|history| test(rules, history)) {
                 index.confirm(task);
             }
             take(contents);
@@ -54,7 +69,7 @@ impl Store<'_> {
         all
     }
 
-    /// All that decides whether a task is settled, beside its events.
+    /// All that decides whether a task is left out, beside its events.
     fn premises(&self, Rules { registry, config }: Rules<'_>) -> String {
         let routes: Vec<_> = registry.all_routes().collect();
         format!("{:?}", (routes, config.enforce_gates, self.renames()))

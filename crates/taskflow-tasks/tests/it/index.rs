@@ -10,7 +10,7 @@ use serde_json::json;
 use taskflow_fs::Root;
 use taskflow_resolve::Registry;
 use taskflow_schema::Config;
-use taskflow_tasks::{NewTask, Set, TaskFilter, TaskReport, Tasks};
+use taskflow_tasks::{Advance, NewTask, Set, TaskFilter, TaskReport, Tasks};
 
 use crate::clones::{Clones, GitStep, git};
 
@@ -24,6 +24,8 @@ const IN_PLAY: usize = 4;
 #[derive(Debug, Clone)]
 enum Step {
     Set(usize, &'static str),
+    /// Leaves the task at a gate, if it is a draft.
+    Advance(usize),
     Sync,
     Git(GitStep),
     /// Takes the task files that another worktree has published, and moves neither HEAD nor the index.
@@ -36,6 +38,7 @@ fn step() -> impl Strategy<Value = Step> {
     let status = prop::sample::select(vec!["draft", "draft", "merged"]);
     prop_oneof![
         5 => (0..IN_PLAY, status).prop_map(|(task, status)| Step::Set(task, status)),
+        3 => (0..IN_PLAY).prop_map(Step::Advance),
         2 => Just(Step::Sync),
         3 => Just(Step::Git(GitStep::Publish)),
         2 => (0..9_usize).prop_map(|pick| Step::Git(GitStep::Merge(pick))),
@@ -87,6 +90,10 @@ impl Team {
                 let id = format!("t{task}");
                 self.tasks(tree, |tasks| tasks.set(&id, &Set::to(status), self.now)).unwrap();
             }
+            Step::Advance(task) => {
+                let (id, by) = (format!("t{task}"), Advance::by("taskmaster"));
+                let _ = self.tasks(tree, |tasks| tasks.advance(&id, &by, self.now));
+            }
             Step::Sync => {
                 let sync = || self.tasks(tree, |tasks| tasks.sync(Some("origin"))).unwrap();
                 sync();
@@ -130,6 +137,13 @@ impl Team {
 
     fn check(&self, tree: usize) {
         let (open, mut all) = (self.open(tree), self.tasks(tree, |tasks| tasks.list()).unwrap());
+        let mut filter = TaskFilter::default();
+        filter.notable = true;
+        let notable = self.tasks(tree, |tasks| tasks.list_matching(&filter)).unwrap().tasks;
+        assert_eq!(
+            json!(notable),
+            json!(Vec::from_iter(all.tasks.iter().filter(|it| it.is_notable())))
+        );
         all.tasks.retain(TaskReport::is_open);
         assert_eq!(json!(open), json!(all));
     }
