@@ -40,8 +40,9 @@ export function installScreen() {
   const about =
     "Installing writes the files that your coding agents read. It touches nothing that taskflow does not own.";
   const found = section("Problems", inPlan, problemList(shown) || none, more);
+  // The choices come first, so that a new plan does not move them under a finger.
   const body = planned
-    ? h("div.split.left", h("div.stack", found, planView(planned)), h("div.side", choices()))
+    ? h("div.split.left", h("div.side", choices()), h("div.stack", found, planView(planned)))
     : [found, settings()];
   return { title: "Install", body: [heading("Install", about, config), body] };
 }
