@@ -86,7 +86,12 @@ export class Person {
 
   /** @param {string} name @param {string} [within] */
   async click(name, within) {
-    const element = await this.find(name, within);
+    let element = await this.find(name, within);
+    // A new box moves to its place when the server has laid the flow out.
+    if (await element.evaluate((one) => Boolean(one.closest(".canvas")))) {
+      await this.settled();
+      element = await this.find(name, within);
+    }
     // The toolbar stays at the top of the window, over whatever is there.
     await element.evaluate((one) => one.scrollIntoView({ block: "center" }));
     await element.click();
