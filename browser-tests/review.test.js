@@ -230,6 +230,7 @@ scenario("a review tells of a new document, and of a question", async (given) =>
   await person.sees("Which?", ".verdict");
   await person.seesNo("Approve and land");
   await person.click("Both");
+  await person.sees("answered", ".verdict .banner");
   await person.click("Show it as it is now");
   await person.click("Approve and land");
   await person.sees("Landed in", ".landing");
