@@ -8,14 +8,17 @@ use taskflow_schema::ProjectPath;
 
 use crate::stamps::Stamps;
 
-/// Where a file is written before it is renamed into place.
-const STAGED: &str = ".staged";
+/// The same as [`Folder::STAGED`], for the hidden files, which no watcher cares about.
+const STAGED_NOTE: &str = ".staged-note";
 
 /// A folder that need not exist.
 #[derive(Debug, Clone)]
 pub struct Folder(Utf8PathBuf);
 
 impl Folder {
+    /// The name under which a file is written before it is renamed into place.
+    pub const STAGED: &str = ".staged";
+
     /// The folder at `path`.
     pub fn new(path: Utf8PathBuf) -> Self {
         Self(path)
@@ -59,7 +62,8 @@ impl Folder {
 
     /// Writes a whole file or none. The caller holds the clone's lock.
     pub fn write(&self, path: &ProjectPath, bytes: &[u8]) -> io::Result<()> {
-        let (staged, path) = (self.0.join(STAGED), self.0.join(path.as_str()));
+        let staged = if path.as_str().starts_with('.') { STAGED_NOTE } else { Self::STAGED };
+        let (staged, path) = (self.0.join(staged), self.0.join(path.as_str()));
         path.parent().into_iter().try_for_each(fs_err::create_dir_all)?;
         // A killed run may have left a staged file. It is removed rather than opened, in case it is
         // a link.

@@ -75,6 +75,11 @@ impl Repository {
         ["refs/heads", "refs/remotes", "reftable"].map(|name| self.common_directory.join(name))
     }
 
+    /// The file that changes when this worktree goes to another branch.
+    pub fn head_record(&self) -> Utf8PathBuf {
+        self.git_directory.join("HEAD")
+    }
+
     /// The top of the clone's first checkout. For a bare clone, it is that folder.
     pub fn main_top(&self) -> &Utf8Path {
         let common = &self.common_directory;

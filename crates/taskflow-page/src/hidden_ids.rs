@@ -8,7 +8,7 @@ use taskflow_schema::secrets;
 use crate::Masked;
 
 /// Each id that must not be shown, with what is shown in its place.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct HiddenIds(Vec<(String, String)>);
 
 impl HiddenIds {

@@ -23,8 +23,8 @@ pub(crate) struct Live {
     workspace: Cache<Arc<Workspace>>,
     definitions: Cache<Json>,
     pending: Cache<Arc<Pending>>,
-    /// With the counter at which it was last updated.
-    board: Mutex<(Option<u64>, Board)>,
+    /// With the counters of tasks and definitions at which it was last updated.
+    board: Mutex<(Option<(u64, u64)>, Board)>,
     health: Cache<Json>,
 }
 
@@ -114,11 +114,14 @@ impl Live {
 
     /// The summaries that a page lacks which has `edition` of them.
     pub(crate) fn tasks(&self, edition: u64) -> Result<Json, Error> {
-        let counter = self.status.borrow().tasks;
+        let ServerStatus { tasks, definitions, .. } = *self.status.borrow();
         let (made_at, board) = &mut *self.board.lock().unwrap_or_else(PoisonError::into_inner);
-        if *made_at < Some(counter) {
+        if *made_at < Some((tasks, definitions)) {
+            if made_at.is_some_and(|(_, earlier)| earlier < definitions) {
+                board.outdate();
+            }
             board.update(&*self.workspace()?)?;
-            *made_at = Some(counter);
+            *made_at = Some((tasks, definitions));
         }
         Ok(Json::of(&board.since(edition)))
     }

@@ -8,7 +8,7 @@ use taskflow_schema::{Code, Diagnostic, FlowId, Subcommand, TaskId, hint, near_m
 
 use crate::error::TaskError;
 use crate::state::{History, TaskReport};
-use crate::store::{Among, Store};
+use crate::store::{Among, AtRest, Store};
 use crate::tasks::Tasks;
 
 /// Every task that can be read, and a warning for each file that cannot.
@@ -53,30 +53,38 @@ impl Tasks<'_> {
 
     /// The tasks that pass `filter`.
     pub fn list_matching(&self, filter: &TaskFilter<'_>) -> Result<Board, TaskError> {
+        self.list_among(filter, filter.among())
+    }
+
+    /// All tasks but those that were `at_rest` at the last call and have not changed since.
+    pub fn list_news(&self, at_rest: &mut AtRest) -> Result<Board, TaskError> {
+        self.list_among(&TaskFilter::default(), Among::AllBut(at_rest))
+    }
+
+    fn list_among(&self, filter: &TaskFilter<'_>, among: Among<'_>) -> Result<Board, TaskError> {
         let (store, registry) = (self.store(), self.rules.registry);
         let flow = filter.flow.map(|name| registry.find_routes(name)).transpose()?;
         let (mut tasks, mut statuses_in_use) = (Vec::new(), Vec::new());
-        let warnings =
-            store.each_task(self.rules, filter.among(), &mut |mut report, history| {
-                let task = &report.task;
-                let routes = registry.routes(&task.flow);
-                let is_at = |name: &&str| {
-                    task.status == *name
-                        || routes
-                            .and_then(|routes| routes.status(name))
-                            .is_some_and(|status| status.id == task.status)
-                };
-                statuses_in_use.extend(filter.statuses.iter().copied().filter(is_at));
-                if flow.is_none_or(|routes| *routes.flow() == task.flow)
-                    && (filter.statuses.is_empty() || filter.statuses.iter().any(is_at))
-                    && filter.passes(&store, &report, history)
-                {
-                    if self.compares_content {
-                        store.mark_current(&mut report, history);
-                    }
-                    tasks.push(report);
+        let warnings = store.each_task(self.rules, among, &mut |mut report, history| {
+            let task = &report.task;
+            let routes = registry.routes(&task.flow);
+            let is_at = |name: &&str| {
+                task.status == *name
+                    || routes
+                        .and_then(|routes| routes.status(name))
+                        .is_some_and(|status| status.id == task.status)
+            };
+            statuses_in_use.extend(filter.statuses.iter().copied().filter(is_at));
+            if flow.is_none_or(|routes| *routes.flow() == task.flow)
+                && (filter.statuses.is_empty() || filter.statuses.iter().any(is_at))
+                && filter.passes(&store, &report, history)
+            {
+                if self.compares_content {
+                    store.mark_current(&mut report, history);
                 }
-            })?;
+                tasks.push(report);
+            }
+        })?;
         // A misspelt status would look like an empty column.
         let is_known = |name: &&&str| {
             statuses_in_use.contains(name)
@@ -140,7 +148,7 @@ impl Tasks<'_> {
 
 impl TaskFilter<'_> {
     /// Any task may be the only one at a status that was asked for.
-    fn among(&self) -> Among {
+    fn among(&self) -> Among<'static> {
         match self {
             _ if !self.statuses.is_empty() => Among::All,
             Self { notable: true, .. } | Self { waiting: true, .. } => Among::Busy,

@@ -78,7 +78,7 @@ pub use state::{
     CheckResult, Claim, Comment, Event, NextAgent, Question, Subtask, Task, TaskReport, Wait,
 };
 pub use stats::{Durations, GateTime, ReviewRounds, Stats, StatusTime};
-pub use store::{Gathered, event_folders};
+pub use store::{AtRest, EventFolders, Gathered};
 pub use sync::Synced;
 pub use tasks::Tasks;
 pub use work::{DiffRange, Pushed, TaskDiff, TaskFiles};

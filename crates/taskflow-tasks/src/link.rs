@@ -10,7 +10,7 @@ use taskflow_schema::{BranchName, Code, Diagnostic, Hint, Subcommand, TaskId, hi
 
 use crate::error::TaskError;
 use crate::event::{EventFile, Hash};
-use crate::store::{Comparison, Store};
+use crate::store::{Comparison, Marks, Store};
 
 /// How long a remote that has failed is left alone.
 const PAUSE: Duration = Duration::from_secs(60);
@@ -180,6 +180,11 @@ impl<'a> Link<'a> {
             self.exchange = (remote == pushed_to.unwrap_or(name)).then_some((exchange, comparison));
         }
         Ok(())
+    }
+
+    /// The marks that the last [`receive`](Self::receive) took, if it brought no event.
+    pub(crate) fn take_marks(&mut self) -> Option<Marks> {
+        self.exchange.as_mut()?.1.marks.take()
     }
 
     /// Adds `files` of `task`, which are stored already, to the next push.

@@ -1,6 +1,7 @@
 //! What is new since the last look at the tasks, for a notifier.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
 use serde::Serialize;
 use taskflow_schema::{StatusId, TaskId};
@@ -9,7 +10,7 @@ use taskflow_sessions::{Session, State};
 use crate::error::TaskError;
 use crate::event::{Hash, TaskKey};
 use crate::state::{Event, History, Question, TaskReport, Wait};
-use crate::store::Among;
+use crate::store::{Among, AtRest};
 use crate::tasks::Tasks;
 
 /// One piece of news.
@@ -39,6 +40,7 @@ pub struct Notice {
 /// What a watcher has been told of.
 #[derive(Debug, Default)]
 pub struct Seen {
+    at_rest: AtRest,
     events: BTreeSet<Hash>,
     /// What each waiting task waits for, and the event that led to that.
     waits: BTreeMap<TaskKey, (Wait, Hash)>,
@@ -51,18 +53,23 @@ impl Seen {
     /// Looks again. Gives each new event, oldest first, and each new thing that waits for a person.
     pub fn catch_up(&mut self, tasks: &Tasks<'_>) -> Result<(Vec<Notice>, Vec<Notice>), TaskError> {
         let (mut changes, mut waits) = (Vec::new(), Vec::new());
-        let before = std::mem::take(&mut self.waits);
-        tasks.store().each_task(tasks.rules, Among::All, &mut |report, history| {
-            for (recorded, event) in history.known().zip(&report.task.history) {
-                if self.events.insert(recorded.id) {
-                    changes.push((
-                        recorded.time(),
-                        Notice { event: Some(event.clone()), ..Notice::of(&report) },
-                    ));
+        let (before, mut at_rest) = (take(&mut self.waits), take(&mut self.at_rest));
+        tasks.store().each_task(
+            tasks.rules,
+            Among::AllBut(&mut at_rest),
+            &mut |report, history| {
+                for (recorded, event) in history.known().zip(&report.task.history) {
+                    if self.events.insert(recorded.id) {
+                        changes.push((
+                            recorded.time(),
+                            Notice { event: Some(event.clone()), ..Notice::of(&report) },
+                        ));
+                    }
                 }
-            }
-            waits.extend(self.new_waits(&report, history, &before));
-        })?;
+                waits.extend(self.new_waits(&report, history, &before));
+            },
+        )?;
+        self.at_rest = at_rest;
         for report in tasks.sessions().into_iter().filter(|it| it.session.state == State::Waiting) {
             if self.sessions.insert((report.session.id.clone(), report.session.called_tool)) {
                 let (id, session) = (report.task, Some(report.session));

@@ -102,7 +102,7 @@ impl<'a> Tasks<'a> {
         let (_clone_lock, mut store) = (outside.lock_clone(), self.store_under_lock());
         link.forget();
         link.receive(None, reach == Reach::AllTasks)?;
-        let mut histories = store.histories(Among::Busy);
+        let mut histories = store.afresh().assuming(link.take_marks()).histories(Among::Busy);
         histories.retain(|history| history.branch().is_some() && !history.is_cancelled());
         let branches: Vec<_> = histories.iter().filter_map(|it| Some(&it.branch()?.name)).collect();
         let is_wanted = !branches.is_empty() || reach == Reach::Base;

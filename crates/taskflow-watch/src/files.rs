@@ -93,7 +93,7 @@ impl Watcher {
     }
 
     fn note(&mut self, event: notify::Result<Event>, news: &mut News) {
-        let Watched { folders, files } = &self.watched;
+        let Watched { folders, files, .. } = &self.watched;
         let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
             news.concerns.insert(Concern::Definitions);
             news.paths.extend(folders.keys().cloned());
@@ -104,7 +104,7 @@ impl Watcher {
             let around = path.ancestors().find_map(|above| folders.get(above));
             let below = at_or_below(files, path).chain(at_or_below(folders, path));
             let concerns = below.map(|(_, concern)| concern).chain(around);
-            for concern in concerns.filter(|concern| !is_note(path, **concern)) {
+            for concern in concerns.filter(|concern| !concern.overlooks(path)) {
                 news.concerns.insert(*concern);
                 news.paths.insert(path.to_owned());
             }
@@ -123,7 +123,7 @@ impl Watcher {
         reason = "the folders of git and of other worktrees lie beyond any root"
     )]
     fn subscribe(&mut self) {
-        let Watched { folders, files } = &self.watched;
+        let Watched { folders, shallow, files } = &self.watched;
         let parents: BTreeSet<_> =
             folders.keys().chain(files.keys()).filter_map(|it| it.parent()).collect();
         let root = &self.root;
@@ -133,11 +133,16 @@ impl Watcher {
         });
         let is_covered =
             |path: &Utf8Path| path.ancestors().any(|above| folders.contains_key(above));
-        let shallow = above.filter(|(_, folder)| !is_covered(folder));
-        let shallow = shallow.map(|(_, folder)| (folder.to_owned(), RecursiveMode::NonRecursive));
-        let deep = folders.keys().filter(|folder| folder.is_dir());
-        let wanted: BTreeMap<_, _> =
-            shallow.chain(deep.map(|folder| (folder.clone(), RecursiveMode::Recursive))).collect();
+        let above = above.filter(|(_, folder)| !is_covered(folder));
+        let above = above.map(|(_, folder)| (folder.to_owned(), RecursiveMode::NonRecursive));
+        let own = folders.keys().filter(|folder| folder.is_dir()).map(|folder| {
+            let mode = match shallow.contains(folder) {
+                true => RecursiveMode::NonRecursive,
+                false => RecursiveMode::Recursive,
+            };
+            (folder.clone(), mode)
+        });
+        let wanted: BTreeMap<_, _> = above.chain(own).collect();
 
         for gone in self.subscribed.keys().filter(|folder| !wanted.contains_key(*folder)) {
             // The system has dropped that of a folder which no longer exists.
@@ -162,14 +167,4 @@ fn at_or_below<'a>(
     folder: &'a Utf8Path,
 ) -> impl Iterator<Item = (&'a Utf8PathBuf, &'a Concern)> {
     paths.range(folder.to_owned()..).take_while(move |(path, _)| path.starts_with(folder))
-}
-
-/// Whether `path` is one that a mere look at the tasks may write: a note of taskflow's beside the
-/// events, or a lock or an index of git's.
-fn is_note(path: &Utf8Path, concern: Concern) -> bool {
-    let is_hidden = |name: &str| name.starts_with('.') && ![".taskflow", ".git"].contains(&name);
-    matches!(concern, Concern::Tasks | Concern::Worktrees)
-        && (path.iter().rev().take(2).any(is_hidden)
-            || path.extension() == Some("lock")
-            || path.file_name() == Some("index"))
 }

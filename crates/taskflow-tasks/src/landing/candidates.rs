@@ -5,7 +5,7 @@ use taskflow_schema::Subcommand::{Land, Reject, Task};
 use taskflow_schema::{BranchName, Code, Diagnostic, TaskId, hint, quoted_list};
 
 use super::answer::LandingOutcome;
-use super::ownership::{Holdings, Ownership};
+use super::ownership::{Holdings, Ownership, concerned};
 use super::run::Run;
 use crate::command::{Command, LandingStep, Progress};
 use crate::decide::{Case, decide, listed};
@@ -13,7 +13,7 @@ use crate::error::{TaskError, deferred};
 use crate::facts::{self, in_git};
 use crate::git_view::GitView;
 use crate::state::TaskReport;
-use crate::store::{Among, Found, Store};
+use crate::store::{Found, Store};
 use crate::tasks::Tasks;
 
 /// A task that may land, once the tasks that it waits for have.
@@ -74,7 +74,8 @@ impl Run<'_> {
         tasks: &Tasks<'_>,
         store: &Store<'_>,
     ) -> Result<Vec<Candidate>, TaskError> {
-        let (git, histories) = (in_git(store)?, store.histories(Among::All));
+        let git = in_git(store)?;
+        let histories = concerned(git, store)?;
         let (ownership, mut ready) = (Ownership::of(git, &histories)?, Vec::new());
         for id in self.pending.clone() {
             let found = store.find(id.as_str())?;

@@ -8,6 +8,7 @@ use crate::error::TaskError;
 use crate::event::Payload;
 use crate::git_view::GitView;
 use crate::state::History;
+use crate::store::Store;
 
 /// The commits of all tasks that the base lacks. A squash leaves those of a landed task among them.
 pub(super) struct Ownership<'a> {
@@ -33,18 +34,27 @@ pub(super) struct Holdings<Owner> {
     pub(super) foundations: Vec<CommitId>,
 }
 
+/// The tasks that may yet land, and those that share a commit with one of them beyond the base.
+pub(super) fn concerned(git: GitView<'_>, store: &Store<'_>) -> Result<Vec<History>, TaskError> {
+    let traces = store.traces();
+    let attached = store.traced(&traces, &|trace| trace.is_attached);
+    let tasks: Vec<_> = attached.iter().map(|history| Commits::of(git, history)).collect();
+    let tips = || tasks.iter().flat_map(Commits::tips);
+    let recorded = traces.iter().flat_map(|trace| &trace.commits);
+    let graph = git.repository.graph(tips().chain(recorded), git.base()?.1)?;
+    let unlanded = graph.within(tips());
+    let mut all = store.traced(&traces, &|trace| {
+        !trace.is_attached && !graph.within(&trace.commits).is_disjoint(&unlanded)
+    });
+    all.extend(attached);
+    all.sort_by(|one, other| one.key.task.cmp(&other.key.task));
+    Ok(all)
+}
+
 impl<'a> Ownership<'a> {
     pub(super) fn of(git: GitView<'_>, histories: &'a [History]) -> Result<Self, TaskError> {
-        let mut tasks = Vec::new();
-        for history in histories.iter().filter(|history| history.branching().is_some()) {
-            let tip =
-                match history.branch().map(|it| (git.repository.tip(git.branches, &it.name), it)) {
-                    Some((Ok(Tip::At(tip)), _)) => Some(tip),
-                    Some((_, branch)) => git.branches.local(&branch.name).cloned(),
-                    None => None,
-                };
-            tasks.push(Commits { history, tip });
-        }
+        let tasks = histories.iter().filter(|history| history.branching().is_some());
+        let tasks: Vec<_> = tasks.map(|history| Commits::of(git, history)).collect();
         let graph = git.repository.graph(tasks.iter().flat_map(Commits::tips), git.base()?.1)?;
         let changes = histories.iter().flat_map(History::all_changes);
         let landed = changes.filter(|(event, _)| matches!(event.payload(), Payload::Landed(_)));
@@ -74,7 +84,17 @@ impl<'a> Ownership<'a> {
     }
 }
 
-impl Commits<'_> {
+impl<'a> Commits<'a> {
+    fn of(git: GitView<'_>, history: &'a History) -> Self {
+        let tip = history.branch().and_then(|branch| {
+            match git.repository.tip(git.branches, &branch.name) {
+                Ok(Tip::At(tip)) => Some(tip),
+                _ => git.branches.local(&branch.name).cloned(),
+            }
+        });
+        Self { history, tip }
+    }
+
     /// Its tip and each commit that its record names, since a rejected one may have been amended.
     fn tips(&self) -> impl Iterator<Item = &CommitId> {
         self.history.all_changes().map(|(_, change)| &change.commit).chain(&self.tip)

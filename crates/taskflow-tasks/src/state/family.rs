@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use serde::Serialize;
 use taskflow_schema::TaskId;
 
@@ -103,24 +105,43 @@ enum Point {
     End,
 }
 
+/// The points that must be reached before this one.
+fn waits_for((key, point): &(TaskKey, Point), lookup: Lookup<'_>) -> Vec<(TaskKey, Point)> {
+    let Some(task) = lookup(key) else { return Vec::new() };
+    let (ends, start): (Vec<_>, _) = match point {
+        Point::Start => (task.ties.after.iter().collect(), task.ties.parent.as_ref()),
+        Point::End => (children(key, &task.ties, lookup).map(|it| it.0).collect(), Some(key)),
+    };
+    let ends = ends.into_iter().map(|key| (key.clone(), Point::End));
+    ends.chain(start.map(|key| (key.clone(), Point::Start))).collect()
+}
+
+/// Those that have a [`cycle`], among `tasks` and what they wait for. It looks at each tie once.
+pub(crate) fn in_cycles(tasks: &[&TaskKey], lookup: Lookup<'_>) -> BTreeSet<TaskKey> {
+    let (mut graph, mut nodes) = (DiGraph::<_, ()>::new(), BTreeMap::new());
+    let mut pending = Vec::from_iter(tasks.iter().map(|key| (None, ((*key).clone(), Point::End))));
+    while let Some((waiter, point)) = pending.pop() {
+        let node = *nodes.entry(point).or_insert_with_key(|point| {
+            let node = graph.add_node(point.0.clone());
+            pending.extend(waits_for(point, lookup).into_iter().map(|it| (Some(node), it)));
+            node
+        });
+        waiter.map(|waiter| graph.add_edge(waiter, node, ()));
+    }
+    let circles = kosaraju_scc(&graph).into_iter();
+    let circles = circles.filter(|it| it.len() > 1 || graph.contains_edge(it[0], it[0]));
+    circles.flatten().map(|node| graph[node].clone()).collect()
+}
+
 /// The tasks by way of which `key` waits for itself, from it to it, if it does.
 pub(crate) fn cycle(key: &TaskKey, lookup: Lookup<'_>) -> Option<Vec<TaskKey>> {
-    let waits_for = |(key, point): &(TaskKey, Point)| -> Vec<_> {
-        let Some(task) = lookup(key) else { return Vec::new() };
-        let (ends, start): (Vec<_>, _) = match point {
-            Point::Start => (task.ties.after.iter().collect(), task.ties.parent.as_ref()),
-            Point::End => (children(key, &task.ties, lookup).map(|it| it.0).collect(), Some(key)),
-        };
-        let ends = ends.into_iter().map(|key| (key.clone(), Point::End));
-        ends.chain(start.map(|key| (key.clone(), Point::Start))).collect()
-    };
     [Point::Start, Point::End].into_iter().find_map(|point| {
         let origin = (key.clone(), point);
         // Each point that was reached, with the one that waits for it.
         let (mut waiter, mut pending) = (BTreeMap::new(), VecDeque::from([origin.clone()]));
         while !waiter.contains_key(&origin) {
             let present = pending.pop_front()?;
-            for earlier in waits_for(&present) {
+            for earlier in waits_for(&present, lookup) {
                 waiter.entry(earlier).or_insert_with_key(|earlier: &(TaskKey, Point)| {
                     pending.push_back(earlier.clone());
                     present.clone()
@@ -186,6 +207,7 @@ mod tests {
             let found: String = family.blockers.iter().map(|it| it.id.as_str()).collect();
             let cycle = cycle(own, lookup).map(|it| spelled(&it));
             assert_eq!((found.as_str(), cycle.as_deref()), (blockers, path), "{edges}");
+            assert_eq!(in_cycles(&[own], lookup).contains(own), path.is_some(), "{edges}");
         }
     }
 }

@@ -14,7 +14,7 @@ mod warnings;
 mod work;
 
 pub use family::Subtask;
-pub(crate) use family::{Family, Relative, Ties, cycle, spelled};
+pub(crate) use family::{Family, Relative, Ties, cycle, in_cycles, spelled};
 pub(crate) use history::{History, histories};
 pub use next_agents::NextAgent;
 pub(crate) use report::{BranchView, Surroundings};

@@ -29,7 +29,12 @@ impl History {
 
     /// Whether the task has ever had the branch `name`.
     pub(crate) fn has_had(&self, name: &BranchName) -> bool {
-        self.events.iter().filter_map(branching_of).any(|branching| branching.name == *name)
+        self.branch_names().any(|own| own == name)
+    }
+
+    /// Each branch that the task was given.
+    pub(crate) fn branch_names(&self) -> impl Iterator<Item = &BranchName> {
+        self.events.iter().filter_map(branching_of).map(|branching| &branching.name)
     }
 
     /// When the task got its last branch.

@@ -10,6 +10,7 @@ use taskflow_schema::{Code, Diagnostic, ProjectPath, TaskId};
 
 use super::contents::Contents;
 use super::index::Index;
+use super::marks::Marks;
 use super::paths::{OUTBOX, SYNCED, event_path, project_key, split_event_path};
 use super::places::Store;
 use crate::error::TaskError;
@@ -44,6 +45,8 @@ pub(crate) struct Comparison {
     pub(crate) warnings: Vec<Diagnostic>,
     /// The tasks that will be in step once `outgoing` has been sent.
     in_step: Option<Index>,
+    /// Those that were taken for it, if they still hold.
+    pub(crate) marks: Option<Marks>,
 }
 
 /// The last sync that left nothing to exchange. It is a cache: without it, all tasks are compared.
@@ -74,20 +77,22 @@ impl Store<'_> {
         subject: Option<TaskId>,
         is_whole: bool,
     ) -> Result<Comparison, TaskError> {
-        let index = is_whole.then(|| self.index(FACT, remote)).flatten();
-        let unknown = Vec::from_iter(index.iter().flat_map(Index::unknown).cloned());
+        let marks = is_whole.then(|| self.marks()).flatten();
+        let index = marks.as_ref().and_then(|marks| self.index(marks, FACT, remote));
+        let unknown = index.as_ref().map(Index::unknown).unwrap_or_default();
         let scope = match is_whole && index.is_none() {
             true => Scope::All,
             false => self.scope(remote, exchange, unknown.iter().cloned().chain(subject)),
         };
         let mut comparison = self.compare_in(exchange, scope)?;
         comparison.is_whole = is_whole || comparison.scope == Scope::All;
+        comparison.marks = marks.filter(|_| comparison.received == 0);
         // A warning is to be given again by the next sync.
         if !comparison.warnings.is_empty() {
             self.forget_indexes(FACT);
         } else if let Some(mut index) = index {
             let compared = unknown.iter().filter(|task| !comparison.legacy.contains(*task));
-            compared.for_each(|task| index.confirm(task));
+            compared.for_each(|task| _ = index.confirm(task, ()));
             comparison.in_step = Some(index);
         }
         Ok(comparison)
@@ -119,7 +124,7 @@ impl Store<'_> {
 
     /// Notes that the remote has all events that were compared.
     pub(crate) fn note_synced(&self, exchange: &Exchange<'_>, comparison: &mut Comparison) {
-        comparison.in_step.take().into_iter().for_each(Index::save);
+        comparison.in_step.take().map(Index::save);
         let scope = &comparison.scope;
         let remote = Hash::of(exchange.remote_name().as_bytes());
         let now = exchange.tip().map(|tip| InStep { remote, tip: tip.clone() });

@@ -67,6 +67,11 @@ impl Contents {
         self.histories.iter().filter(|history| !history.is_removed())
     }
 
+    /// Whether it stays as it is until its folder of events changes.
+    pub(super) fn is_whole(&self) -> bool {
+        !self.has_legacy && self.damage.is_empty()
+    }
+
     /// The files that the shared folder lacks.
     pub(super) fn unshared(&self) -> impl Iterator<Item = &KnownFile> {
         self.files.values().filter(|file| !file.is_shared)

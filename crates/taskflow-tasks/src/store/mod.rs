@@ -1,5 +1,6 @@
 //! Reads and writes events. It holds no rule about what a task may do.
 
+mod at_rest;
 mod catch_up;
 mod claims;
 mod comparing;
@@ -8,6 +9,7 @@ mod contents;
 mod ids;
 mod index;
 mod loose;
+mod marks;
 mod paths;
 mod places;
 mod purging;
@@ -17,17 +19,22 @@ mod settled;
 mod sharing;
 mod staleness;
 mod surroundings;
+mod traces;
+mod watching;
 mod writing;
 
+pub use at_rest::AtRest;
 pub(crate) use comparing::Comparison;
 pub(crate) use content::WorkPlace;
 pub(crate) use contents::{Contents, Found};
 pub(crate) use ids::FreeIds;
+pub(crate) use marks::Marks;
 pub(crate) use paths::{TASKS, checkout_of, files_of};
 pub(crate) use places::Store;
-pub use places::event_folders;
 pub(crate) use relatives::Relatives;
 pub(crate) use settled::Among;
+pub(crate) use traces::Trace;
+pub use watching::EventFolders;
 pub use writing::Gathered;
 
 #[cfg(test)]

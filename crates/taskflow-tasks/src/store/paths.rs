@@ -22,6 +22,10 @@ pub(super) const OUTBOX: &str = ".outbox";
 /// In a shared folder, a file for each claim of this clone, with the session that made it.
 pub(super) const OWN_CLAIMS: &str = ".claims";
 
+/// A folder with an empty marker file for each task whose events this worktree could not copy to
+/// the shared folder.
+pub(super) const MARKERS: &str = ".taskflow/local/uncopied";
+
 /// The folder of the indexes: in a shared folder, or else in the project.
 pub(super) const INDEX: &str = ".index";
 pub(super) const LOCAL_INDEX: &str = ".taskflow/local/index";

@@ -14,7 +14,7 @@ use taskflow_git::{Author, Branches, Folder, Repository, Uncommitted};
 use taskflow_schema::{CONFIG_PATH, Diagnostic, ProjectPath};
 use taskflow_sessions::Session;
 
-use super::paths::{TASKS, checkout_of, local_folder, other_prefixes, project_key};
+use super::paths::{checkout_of, local_folder, other_prefixes, project_key};
 use crate::error::TaskError;
 use crate::event::{Hash, MAX_FILE_BYTES};
 use crate::git_view::GitView;
@@ -56,6 +56,8 @@ pub(crate) struct Store<'a> {
     pub(super) sessions: OnceLock<Vec<Session>>,
     /// The runner that asks for its next task, and so has left those that it holds.
     pub(crate) returning: Option<&'a str>,
+    /// Marks that need not be taken again.
+    pub(super) assumed: Option<super::marks::Marks>,
 }
 
 impl<'a> Store<'a> {
@@ -68,7 +70,7 @@ impl<'a> Store<'a> {
         Self { rules: self.rules, returning: self.returning, ..Self::of_clone(self.root) }
     }
 
-    fn of_clone(root: &'a Root) -> Self {
+    pub(super) fn of_clone(root: &'a Root) -> Self {
         let mut store = Self::of_this_tree(root);
         if let Some(repository) = Repository::around(root.path()) {
             let shared = repository.shared_folder(&project_key(repository.prefix()));
@@ -113,6 +115,7 @@ impl<'a> Store<'a> {
             renames: OnceLock::new(),
             sessions: OnceLock::new(),
             returning: None,
+            assumed: None,
         }
     }
 
@@ -224,14 +227,4 @@ impl<'a> Store<'a> {
             let _ = shared.remove(&path);
         }
     }
-}
-
-/// The folders in which the events of the project in `root` may appear, now or later.
-pub fn event_folders(root: &Root) -> Vec<Utf8PathBuf> {
-    let store = Store::of_clone(root);
-    let others = store.others.iter().map(|(_, project)| project.path());
-    let trees = [root.path()].into_iter().chain(others).map(|project| project.join(TASKS));
-    trees
-        .chain(store.shared.iter().chain(&store.kept).map(|folder| folder.path().to_owned()))
-        .collect()
 }

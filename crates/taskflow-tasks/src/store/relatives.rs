@@ -1,13 +1,13 @@
 //! Reads the tasks that other tasks name, each once.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::contents::Contents;
 use super::places::Store;
 use crate::event::TaskKey;
-use crate::state::{Family, History, Relative, Rules, Ties, cycle};
+use crate::state::{Family, History, Relative, Rules, Ties, cycle, in_cycles};
 
 pub(crate) struct Relatives<'a> {
     store: &'a Store<'a>,
@@ -46,6 +46,10 @@ impl<'a> Relatives<'a> {
 
     pub(crate) fn cycle(&self, key: &TaskKey) -> Option<Vec<TaskKey>> {
         cycle(key, &|key| self.get(key))
+    }
+
+    pub(super) fn in_cycles(&self, tasks: &[&TaskKey]) -> BTreeSet<TaskKey> {
+        in_cycles(tasks, &|key| self.get(key))
     }
 
     pub(super) fn get(&self, key: &TaskKey) -> Option<Rc<Relative>> {

@@ -6,13 +6,9 @@ use taskflow_fs::Root;
 use taskflow_schema::{ProjectPath, TaskId};
 
 use super::contents::Contents;
-use super::paths::{OUTBOX, SYNCED, event_path, local_folder};
+use super::paths::{MARKERS, OUTBOX, SYNCED, event_path, local_folder};
 use super::places::Store;
 use crate::event::EventFile;
-
-/// A folder with an empty marker file for each task whose events this worktree could not copy to
-/// the shared folder.
-const MARKERS: &str = ".taskflow/local/uncopied";
 
 /// The ending of a marker's name. Markers get deleted, so no user's file must have this ending.
 const MARKER_ENDING: &str = ".uncopied";

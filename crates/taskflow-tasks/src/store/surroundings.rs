@@ -1,7 +1,9 @@
 //! What the clone adds to a task's own events to make its report.
 
+use std::collections::BTreeSet;
+
 use taskflow_schema::Subcommand::Task;
-use taskflow_schema::{Code, Diagnostic, hint};
+use taskflow_schema::{Code, Diagnostic, TaskId, hint};
 
 use super::contents::{Contents, Found};
 use super::loose::name_of;
@@ -10,7 +12,8 @@ use super::places::Store;
 use super::relatives::Relatives;
 use super::settled::Among;
 use crate::error::TaskError;
-use crate::state::{BranchView, History, Rules, Surroundings, TaskReport, Ties, spelled};
+use crate::event::TaskKey;
+use crate::state::{BranchView, History, Rules, Surroundings, TaskReport, Ties, Wait, spelled};
 
 impl Store<'_> {
     /// The report of one task, with the damage in its folder among its warnings.
@@ -18,11 +21,7 @@ impl Store<'_> {
         let (Found { history, contents, .. }, relatives) = (found, Relatives::new(self, rules));
         let mut report = rules.report(history, self.surroundings(history, contents, &relatives));
         report.warnings.extend(contents.damage.iter().cloned().map(Diagnostic::into_warning));
-        if report.blocked
-            && let Some(warning) = cycle_warning(found, &relatives)
-        {
-            report.warnings.push(warning);
-        }
+        note_cycle(&mut report, history, &relatives);
         report
     }
 
@@ -30,14 +29,18 @@ impl Store<'_> {
     pub(crate) fn each_task(
         &self,
         rules: Rules<'_>,
-        among: Among,
+        among: Among<'_>,
         visit: &mut dyn FnMut(TaskReport, &History),
     ) -> Result<Vec<Diagnostic>, TaskError> {
         let (mut damage, relatives) = (Vec::new(), Relatives::new(self, rules));
-        let mut visit_all = |contents: &Contents| {
+        let mut visit_all = |contents: &Contents, in_cycles: &BTreeSet<TaskKey>| {
             for history in contents.live() {
                 let surroundings = self.surroundings(history, contents, &relatives);
-                visit(rules.report(history, surroundings), history);
+                let mut report = rules.report(history, surroundings);
+                if in_cycles.contains(&history.key) {
+                    note_cycle(&mut report, history, &relatives);
+                }
+                visit(report, history);
             }
         };
         // A folder is dropped once it is seen, unless its report depends on folders yet to come.
@@ -46,12 +49,14 @@ impl Store<'_> {
             damage.append(&mut contents.damage);
             relatives.learn(&contents);
             if contents.live().all(|history| history.ties() == Ties::default()) {
-                visit_all(&contents);
+                visit_all(&contents, &BTreeSet::new());
             } else {
                 dependent.push(contents);
             }
         })?;
-        dependent.iter().for_each(visit_all);
+        let tied = dependent.iter().flat_map(Contents::live).filter(|it| rules.holds_up_others(it));
+        let in_cycles = relatives.in_cycles(&Vec::from_iter(tied.map(|history| &history.key)));
+        dependent.iter().for_each(|contents| visit_all(contents, &in_cycles));
         Ok(misnamed.into_iter().chain(damage).map(Diagnostic::into_warning).collect())
     }
 
@@ -77,11 +82,19 @@ impl Store<'_> {
     }
 }
 
-/// A warning if the task waits for itself, which edits in two clones can bring about.
-fn cycle_warning(
-    Found { id, history, .. }: &Found,
-    relatives: &Relatives<'_>,
-) -> Option<Diagnostic> {
+/// Has the task wait for a person if it waits for itself, which edits in two clones can bring about.
+fn note_cycle(report: &mut TaskReport, history: &History, relatives: &Relatives<'_>) {
+    if report.blocked
+        && report.is_open()
+        && let Some(warning) = cycle_warning(&report.task.id, history, relatives)
+    {
+        report.warnings.push(warning);
+        report.waits_for.get_or_insert(Wait::Status);
+        report.waiting = true;
+    }
+}
+
+fn cycle_warning(id: &TaskId, history: &History, relatives: &Relatives<'_>) -> Option<Diagnostic> {
     let cycle = relatives.cycle(&history.key)?;
     let other = &relatives.get(&cycle[1])?.id;
     let edit = match history.ties() {

@@ -17,7 +17,7 @@ use crate::event::Branching;
 use crate::git_view::GitView;
 use crate::request::{Place, Start};
 use crate::state::History;
-use crate::store::{Among, Found, Store};
+use crate::store::{Found, Store, Trace};
 
 /// How a worktree gets onto a task's branch.
 #[derive(Debug, Clone)]
@@ -47,8 +47,8 @@ struct Seating<'a> {
     git: GitView<'a>,
     id: &'a TaskId,
     history: &'a History,
-    /// The other tasks, which are read only if a branch or a file may be one of theirs.
-    others: OnceCell<Vec<History>>,
+    /// They are needed only if a branch or a file may be another task's.
+    traces: OnceCell<Vec<Trace>>,
 }
 
 /// How to do what `start` asks, or why that cannot be done.
@@ -136,7 +136,7 @@ impl Placement {
 
 impl<'a> Seating<'a> {
     fn new(store: &'a Store<'a>, git: GitView<'a>, found: &'a Found) -> Self {
-        Self { store, git, id: &found.id, history: &found.history, others: OnceCell::new() }
+        Self { store, git, id: &found.id, history: &found.history, traces: OnceCell::new() }
     }
 
     /// The branch that the task has, at its newest commit.
@@ -215,8 +215,10 @@ impl<'a> Seating<'a> {
 
         let present = branches.current().filter(|_| place == Place::Branch);
         for name in self.history.worked_on(true).take(1).chain(present.clone()) {
-            let was_a_tasks =
-                || self.history.has_had(&name) || self.others().iter().any(|it| it.has_had(&name));
+            let was_a_tasks = || {
+                self.history.has_had(&name)
+                    || self.traces().iter().any(|it| it.branches.contains(&name))
+            };
             if branches.is_long_lived(&name) || was_a_tasks() {
                 continue;
             }
@@ -328,7 +330,7 @@ impl<'a> Seating<'a> {
             other.branch().is_some_and(|it| Some(&it.name) == current.as_ref())
                 || store.claim(other).is_some_and(|claim| claim.here)
         };
-        let others = if files.is_empty() { &[][..] } else { self.others() };
+        let others = if files.is_empty() { Vec::new() } else { self.others(&|it| it.is_attached) };
         for other in others.iter().filter(is_here) {
             let theirs = own_uncommitted(store, repository, Some(&other.key.task))?;
             if !theirs.is_empty() {
@@ -361,7 +363,7 @@ impl<'a> Seating<'a> {
     /// Refuses the base, and a branch that is another task's.
     fn require_free(&self, name: &BranchName) -> Result<(), TaskError> {
         let has_it = |other: &&History| other.branching().is_some_and(|it| it.name == *name);
-        let message = match self.others().iter().find(has_it) {
+        let message = match self.others(&|it| it.branches.contains(name)).iter().find(has_it) {
             _ if self.git.branches.base() == Some(name) => format!("`{name}` is the base branch"),
             Some(other) => format!("the branch `{name}` belongs to task `{}`", other.key.task),
             None => return Ok(()),
@@ -417,12 +419,15 @@ impl<'a> Seating<'a> {
         self.git.repository.is_within(commit, tip).unwrap_or(false)
     }
 
-    fn others(&self) -> &[History] {
-        self.others.get_or_init(|| {
-            let mut others = self.store.histories(Among::All);
-            others.retain(|other| other.key != self.history.key);
-            others
-        })
+    fn traces(&self) -> &[Trace] {
+        self.traces.get_or_init(|| self.store.traces())
+    }
+
+    /// The other tasks whose traces `fit`.
+    fn others(&self, fit: &dyn Fn(&Trace) -> bool) -> Vec<History> {
+        let mut others = self.store.traced(self.traces(), fit);
+        others.retain(|other| other.key != self.history.key);
+        others
     }
 
     fn command(&self, branch: Option<&str>, place: Place) -> Suggestion {

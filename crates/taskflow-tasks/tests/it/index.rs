@@ -1,21 +1,26 @@
 //! The index of a long history is only a cache: whatever git and people do, the open tasks are those
 //! that a reading of every event finds, and a sync leaves nothing behind.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 use camino::Utf8PathBuf;
 use proptest::prelude::*;
 use proptest::test_runner::{Config as Cases, RngSeed};
-use serde_json::json;
+use serde_json::{Value, json};
 use taskflow_fs::Root;
 use taskflow_resolve::Registry;
-use taskflow_schema::Config;
-use taskflow_tasks::{Advance, NewTask, Set, TaskFilter, TaskReport, Tasks};
+use taskflow_schema::{Config, TaskId};
+use taskflow_tasks::{Advance, AtRest, NewTask, Set, TaskEdit, TaskFilter, TaskReport, Tasks};
 
 use crate::clones::{Clones, GitStep, git};
 
 /// Enough for an index.
 const FINISHED: usize = 50;
+
+/// In an index: its mark, and `null,`.
+const BYTES_PER_TASK: u64 = 13;
 
 /// The steps keep to two clones and to a few tasks, so that they meet.
 const TREES: usize = 4;
@@ -52,16 +57,26 @@ struct Team {
     clones: Clones,
     registry: Registry,
     now: SystemTime,
+    /// What a live view in each worktree has been given.
+    views: RefCell<[(AtRest, BTreeMap<TaskId, Value>); TREES]>,
 }
 
 impl Team {
     fn new(ignores_tasks: bool) -> Self {
         let (clones, registry) = (Clones::new(ignores_tasks), Registry::builder().build().unwrap());
-        let mut team = Self { clones, registry, now: SystemTime::UNIX_EPOCH };
+        let mut team =
+            Self { clones, registry, now: SystemTime::UNIX_EPOCH, views: RefCell::default() };
         for number in 0..FINISHED {
             let id = format!("t{number}");
             team.tasks(0, |tasks| tasks.create(&NewTask::new(&id), team.now)).unwrap();
             team.take(0, &Step::Set(number, "merged"));
+        }
+        // Finished tasks whose reports change with one that is in play.
+        for (task, after, parent) in [("t10", vec!["t0"], None), ("t11", vec![], Some(Some("t10")))]
+        {
+            let mut edit = TaskEdit::default();
+            (edit.add.after, edit.parent) = (after, parent);
+            team.tasks(0, |tasks| tasks.edit(task, &edit, team.now)).unwrap();
         }
         for tree in 0..TREES {
             team.take(tree, &Step::Git(GitStep::Publish));
@@ -144,6 +159,13 @@ impl Team {
             json!(notable),
             json!(Vec::from_iter(all.tasks.iter().filter(|it| it.is_notable())))
         );
+        let by_id = |report: &TaskReport| (report.task.id.clone(), json!(report));
+        let (at_rest, view) = &mut self.views.borrow_mut()[tree];
+        let news = self.tasks(tree, |tasks| tasks.list_news(at_rest)).unwrap();
+        view.retain(|id, _| at_rest.contains(id));
+        view.extend(news.tasks.iter().map(by_id));
+        assert_eq!(*view, all.tasks.iter().map(by_id).collect());
+
         all.tasks.retain(TaskReport::is_open);
         assert_eq!(json!(open), json!(all));
     }
@@ -152,7 +174,7 @@ impl Team {
     fn fill_index(&self, tree: usize) {
         let is_full = |path: &Utf8PathBuf| {
             path.as_str().contains("settled-")
-                && path.metadata().unwrap().len() >= 8 * (FINISHED - IN_PLAY) as u64
+                && path.metadata().unwrap().len() >= BYTES_PER_TASK * (FINISHED - IN_PLAY) as u64
         };
         for _ in 0..500 {
             std::thread::sleep(Duration::from_millis(60));
@@ -173,6 +195,8 @@ fn a_settled_task_is_not_read_until_its_flow_changes() {
     let event = events.read_dir_utf8().unwrap().next().unwrap().unwrap().into_path();
     fs_err::write(event, "Damaged in place.").unwrap();
     assert!(team.open(0).warnings.is_empty());
+    let news = team.tasks(0, |tasks| tasks.list_news(&mut team.views.borrow_mut()[0].0)).unwrap();
+    assert!(news.tasks.is_empty() && news.warnings.is_empty());
 
     let mut flow = team.registry.flow(&"default".parse().unwrap()).unwrap().clone();
     flow.id = "custom:other".parse().unwrap();

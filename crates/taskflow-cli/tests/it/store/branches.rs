@@ -277,6 +277,7 @@ fn documents_and_orders_that_clash_between_clones_are_named() {
     let warnings = &one.json("task show a")["warnings"];
     assert_eq!(each(warnings, "code"), ["diverged-doc", "cycle"]);
     assert_eq!(warnings[1]["message"], "task `a` waits for itself: a -> b -> a");
+    assert_eq!(each(&one.json("task list --waiting")["tasks"], "id"), ["a", "b"]);
 
     one.store_doc("a", "spec", "Both.");
     assert_eq!(one.json("task edit a --no-after b")["warnings"], serde_json::json!([]));

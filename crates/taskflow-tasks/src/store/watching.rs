@@ -1,0 +1,40 @@
+//! Where a watcher sees events arrive.
+
+use camino::Utf8PathBuf;
+use taskflow_fs::Root;
+use taskflow_git::Folder;
+
+use super::paths::{MARKERS, TASKS};
+use super::places::Store;
+
+/// Linux needs a subscription for each subfolder, and allows a user only so many.
+const MAX_WATCHED_TASKS: usize = 2000;
+
+/// The folders in which a change shows that an event has arrived, now or later.
+#[derive(Debug, Default)]
+pub struct EventFolders {
+    /// Those that are to be watched with all that is in them.
+    pub deep: Vec<Utf8PathBuf>,
+    /// Those whose own entries are enough. Each event passes through [`Folder::STAGED`] in one of
+    /// them, or comes with a change of git's refs.
+    pub shallow: Vec<Utf8PathBuf>,
+}
+
+impl EventFolders {
+    /// Those of the project in `root`.
+    pub fn of(root: &Root) -> Self {
+        let (store, mut folders) = (Store::of_clone(root), Self::default());
+        let others = store.others.iter().map(|(_, project)| project.path());
+        for project in [root.path()].into_iter().chain(others) {
+            let tasks = project.join(TASKS);
+            let is_long = || Folder::new(tasks.clone()).names("").len() > MAX_WATCHED_TASKS;
+            match store.shared.is_some() && is_long() {
+                true => folders.shallow.extend([tasks, project.join(MARKERS)]),
+                false => folders.deep.push(tasks),
+            }
+        }
+        let copies = store.shared.iter().chain(&store.kept);
+        folders.shallow.extend(copies.map(|folder| folder.path().to_owned()));
+        folders
+    }
+}
