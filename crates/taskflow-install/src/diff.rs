@@ -1,10 +1,8 @@
-//! Unified diffs. They do not use the feature `text` of `similar`, which compiles each of its
-//! algorithms many times over.
+//! Unified diffs, with secrets masked.
 
 use std::ops::Range;
 
-use similar::algorithms::{Capture, Compact, IdentifyDistinct, Replace, myers};
-use similar::{DiffOp, group_diff_ops};
+use taskflow_schema::edits::{DiffOp, edits, group_diff_ops};
 use taskflow_schema::secrets::{Comparison, FileKind, MaskedText};
 
 const CONTEXT_LINES: usize = 3;
@@ -19,13 +17,8 @@ pub fn unified_diff(before: &str, after: &str, labels: [&str; 2]) -> String {
 pub fn masked_diff(before: MaskedText, after: MaskedText, labels: [&str; 2]) -> String {
     let comparison = Comparison::new(before, after);
     let [before, after] = comparison.real_lines();
-    let ids = IdentifyDistinct::<u32>::new(&before, 0..before.len(), &after, 0..after.len());
-    let (old, new) = (ids.old_lookup(), ids.new_lookup());
-    let mut edits = Compact::new(Replace::new(Capture::new()), old, new);
-    let Ok(()) = myers::diff(&mut edits, old, ids.old_range(), new, ids.new_range());
-
     let mut text = String::new();
-    for hunk in group_diff_ops(edits.into_inner().into_inner().into_ops(), CONTEXT_LINES) {
+    for hunk in group_diff_ops(edits(&before, &after), CONTEXT_LINES) {
         text += &format!(
             "@@ -{} +{} @@\n",
             span(&hunk, DiffOp::old_range),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use taskflow_schema::edits::{DiffTag, edits};
 use taskflow_schema::{DefinitionId, Origin};
 
 /// One block of a prompt, with one of its authors.
@@ -22,7 +22,7 @@ pub(crate) fn differing<'a>(
     let [old, new] = [found, wanted].map(|text| Vec::from_iter(text.split_inclusive('\n')));
     let mut starts = vec![0];
     new.iter().for_each(|line| starts.push(starts[starts.len() - 1] + line.len()));
-    let ops = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let ops = edits(&old, &new);
     let spots = ops.iter().filter(|op| op.tag() != DiffTag::Equal).map(|op| {
         let spot = starts[op.new_range().start]..starts[op.new_range().end];
         if !spot.is_empty() {

@@ -21,6 +21,7 @@ mod config;
 mod definition;
 mod definition_id;
 mod diagnostic;
+pub mod edits;
 mod evidence;
 mod field_shapes;
 mod fields;

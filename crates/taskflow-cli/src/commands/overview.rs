@@ -35,7 +35,8 @@ pub(crate) fn run(context: &Context) -> Result<Exit, Error> {
     context.ui.diagnostics(&board.warnings);
     board.tasks.sort_by_key(|report| report.task.priority);
     let open = board.tasks.iter().filter(|report| report.is_open()).count();
-    let (waiting, mut working): (_, Vec<_>) = board.tasks.into_iter().partition(|it| it.waiting);
+    let (waiting, mut working): (_, Vec<_>) =
+        board.tasks.into_iter().partition(|it| it.waiting || it.is_left_to_land());
     working.retain(|report| report.task.claim.as_ref().is_some_and(|claim| !claim.abandoned));
     let mut sessions = workspace.tasks().sessions();
     sessions.retain(|report| !report.session.is_over(report.session.active));
@@ -124,6 +125,11 @@ fn way_on(report: &TaskReport) -> String {
             format!("It asks \"{text}\": `taskflow task answer {id} TEXT`.")
         }
         Some(Wait::Merge) => "Merge its branch on the host.".to_owned(),
+        None if report.is_left_to_land() => {
+            format!(
+                "It is finished. Read `taskflow task diff {id}`, then `taskflow land {id}` or `reject`."
+            )
+        }
         _ => format!("`taskflow task show {id}` says what it needs."),
     }
 }

@@ -1,12 +1,12 @@
 //! Joins edits of lines that are next to each other, which a merge by lines takes for a conflict.
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use taskflow_schema::edits::{DiffTag, edits};
 
 /// `base` with the edits of both sides, unless they change the same line, add at the same place or
 /// write the same line.
 pub(super) fn join_neighbours(base: &[&str], mine: &[&str], theirs: &[&str]) -> Option<String> {
     let [own, other] = [mine, theirs].map(|side| {
-        let ops = capture_diff_slices(Algorithm::Myers, base, side).into_iter();
+        let ops = edits(base, side).into_iter();
         let edits = ops.filter(|op| op.tag() != DiffTag::Equal);
         Vec::from_iter(edits.map(|op| (op.old_range(), &side[op.new_range()])))
     });

@@ -7,8 +7,7 @@ mod collection;
 mod matching;
 mod spelling;
 
-use similar::DiffTag;
-use similar::algorithms::{Capture, Compact, Replace, patience};
+use taskflow_schema::edits::{DiffTag, edits};
 use taskflow_schema::{Code, Diagnostic, Markdown, Object, Source, Value};
 
 use self::collection::Writer;
@@ -103,12 +102,7 @@ fn with_line_ends_of(old: &str, new: &str, newline: &str) -> String {
     let with_lf = old.replace("\r\n", "\n");
     let [raw, before, after] =
         [old, &with_lf, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    // `similar::capture_diff_slices` does the same, but compiles all six of its algorithms.
-    let mut runs = Compact::new(Replace::new(Capture::new()), &before[..], &after[..]);
-    let Ok(()) =
-        patience::diff(&mut runs, &before[..], 0..before.len(), &after[..], 0..after.len());
-    let runs = runs.into_inner().into_inner().into_ops().into_iter();
-    let runs = runs.map(|run| match run.tag() {
+    let runs = edits(&before, &after).into_iter().map(|run| match run.tag() {
         DiffTag::Equal => raw[run.old_range()].concat(),
         _ => after[run.new_range()].concat().replace('\n', newline),
     });

@@ -86,10 +86,12 @@ fn approve_commit(
     consent: Consent<'_>,
 ) -> Result<Result<Decision, Option<Diagnostic>>, TaskError> {
     let Case { id, facts, .. } = task;
+    // Where an agent could still take a finished task, a yes is one to that, and not to its work.
+    let is_at_end = standing.all_moves().next().is_none();
     let is_asked =
         standing.all_moves().any(|(_, it)| it.needs.approval || it.needs.needs_landing())
             || task.rules.is_finished(task.history)
-                && facts.branch().is_some_and(|it| it.changes_checks);
+                && facts.branch().is_some_and(|it| it.changes_checks || is_at_end);
     let work = match &facts.work {
         _ if !is_asked || consent == Consent::Gate => return Ok(Err(None)),
         Work::OutsideGit | Work::Unbranched { offer: None } => return Ok(Err(None)),

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use similar::{DiffOp, DiffTag};
 use taskflow_git::{Change, CommitId, Repository};
+use taskflow_schema::edits::{DiffOp, DiffTag, edits};
 use taskflow_schema::secrets::{Comparison, FileKind};
 
-use super::text::{decode, edits, spelled_out};
+use super::text::{decode, spelled_out};
 use crate::state::Comment;
 
 const MAX_QUOTE_BYTES: usize = 500;

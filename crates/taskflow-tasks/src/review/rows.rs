@@ -1,10 +1,10 @@
 //! Two versions of a text as the rows of a diff, with the changed words marked.
 
 use serde::Serialize;
-use similar::DiffTag;
+use taskflow_schema::edits::{DiffTag, edits};
 use taskflow_schema::secrets::Comparison;
 
-use super::text::{edits, sign_for};
+use super::text::sign_for;
 
 const CONTEXT_LINES: usize = 3;
 

@@ -1,16 +1,7 @@
-//! Bytes as text in which no difference is lost, and the edits between two sequences.
-
-use std::hash::Hash;
-use std::time::{Duration, Instant};
-
-use similar::DiffOp;
-use similar::algorithms::{Capture, Compact, IdentifyDistinct, Replace, myers};
+//! Bytes as text in which no difference is lost.
 
 /// A byte that is not UTF-8 becomes the private character this far above its value.
 const STRAY_BYTES: u32 = 0x10_FE00;
-
-/// After this long the edits are still right, but no longer the fewest.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Unlike a lossy decoding, this keeps two different stray bytes different.
 pub(super) fn decode(bytes: &[u8]) -> String {
@@ -39,15 +30,4 @@ pub(super) fn sign_for(character: char) -> Option<String> {
 /// `text` with each such character spelled out.
 pub(super) fn spelled_out(text: &str) -> String {
     text.chars().map(|it| sign_for(it).map_or(it.into(), |sign| format!("<{sign}>"))).collect()
-}
-
-/// What turns `old` into `new`.
-pub(super) fn edits<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<DiffOp> {
-    let ids = IdentifyDistinct::<u32>::new(old, 0..old.len(), new, 0..new.len());
-    let (old, new) = (ids.old_lookup(), ids.new_lookup());
-    let mut edits = Compact::new(Replace::new(Capture::new()), old, new);
-    let deadline = Some(Instant::now() + PATIENCE);
-    let Ok(()) =
-        myers::diff_deadline(&mut edits, old, ids.old_range(), new, ids.new_range(), deadline);
-    edits.into_inner().into_inner().into_ops()
 }

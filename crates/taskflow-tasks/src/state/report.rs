@@ -124,7 +124,13 @@ impl TaskReport {
 
     /// Whether it is open, or else still has something that a live view must know of.
     pub fn is_active(&self) -> bool {
-        self.is_open() || self.is_notable()
+        self.is_open() || self.is_notable() || self.is_left_to_land()
+    }
+
+    /// Whether it is finished, but the base lacks the work on its branch.
+    pub fn is_left_to_land(&self) -> bool {
+        let Task { branch, commit, landed, cancelled, .. } = &self.task;
+        self.terminal && !cancelled && branch.is_some() && commit.is_some() && landed.is_none()
     }
 
     /// Whether an inbox may have to show it: it waits, has a warning, or is open and has just been
