@@ -2,6 +2,8 @@
 //!
 //! With `core.autocrlf`, git checks out both a script and its source with CRLF. The system then
 //! looks for an interpreter whose name ends in CR, and a shell takes CR for part of each last word.
+//! A project's `-text` changes nothing here: it stops git from converting a script that was saved
+//! with CRLF, which then fails in every clone.
 
 use std::collections::BTreeMap;
 

@@ -88,6 +88,24 @@ fn a_clone_has_working_scripts_with_either_line_end() {
 }
 
 #[test]
+fn under_no_text_only_the_installed_copy_of_a_script_loses_its_crlf() {
+    let sandbox = Sandbox::with_config(r#""harnesses": ["claude"]"#);
+    sandbox.git_ok("init");
+    sandbox.write(".gitattributes", "* -text\n");
+    sandbox.write(".taskflow/modules/s/SKILL.md", "---\nname: s\ndescription: D\n---\nDo.\n");
+    let files = [("run.sh", "true\n"), ("run.bat", "true\r\n"), ("data.txt", "true\r\n")];
+    for (name, _) in files {
+        sandbox.write(&format!(".taskflow/modules/s/{name}"), "true\r\n");
+    }
+    sandbox.ok("install module:s");
+    for (name, installed) in files {
+        assert_eq!(sandbox.read(&format!(".taskflow/modules/s/{name}")), "true\r\n");
+        assert_eq!(sandbox.read(&format!(".claude/skills/s/{name}")), installed);
+    }
+    sandbox.ok("check --strict");
+}
+
+#[test]
 fn installed_files_that_git_ignores_are_named_and_fail_no_clone() {
     let origin = Sandbox::with_config(r#""install": ["flow:default"]"#);
     origin.git_ok("init");
