@@ -14,6 +14,7 @@ use crate::link::{Link, MAX_ATTEMPTS, Purpose, Sent};
 use crate::next::most_urgent;
 use crate::reading::Reading;
 use crate::recording::Decided;
+use crate::request::Place;
 use crate::state::TaskReport;
 use crate::store::{Found, Store};
 use crate::tasks::Tasks;
@@ -60,7 +61,14 @@ impl<'a> Tasks<'a> {
                     link.forget();
                     self.record_in_step(&outside, &mut link, &stop, now)?;
                 }
-                return Err(error);
+                return Err(match (error, command.task()) {
+                    (TaskError::Declined(mut problem), None) => {
+                        let id = decided.found.id.clone();
+                        problem.message.insert_str(0, &format!("task `{id}` is passed over, as "));
+                        TaskError::PassedOver { problems: vec![problem], given_back: vec![id] }
+                    }
+                    (error, _) => error,
+                });
             }
             store = self.store_under_lock();
         }
@@ -164,14 +172,13 @@ impl<'a> Tasks<'a> {
         let mut passed_over: Vec<(TaskId, Diagnostic)> = Vec::new();
         loop {
             let fit = |report: &TaskReport| passed_over.iter().all(|(id, _)| *id != report.task.id);
-            let subject = self.subject(&store, command, &fit).map_err(|error| {
-                match (error, passed_over.first()) {
-                    (TaskError::NothingToDo, Some((_, first))) => {
-                        TaskError::Declined(first.clone())
-                    }
-                    (error, _) => error,
+            let subject = match self.subject(&store, command, &fit) {
+                Err(TaskError::NothingToDo) if !passed_over.is_empty() => {
+                    let problems = passed_over.into_iter().map(|(_, it)| it).collect();
+                    return Err(TaskError::PassedOver { problems, given_back: Vec::new() });
                 }
-            })?;
+                subject => subject?,
+            };
             if takes_any && fetches {
                 fetch_branch(&mut store, link, subject.as_ref())?;
             }
@@ -179,10 +186,10 @@ impl<'a> Tasks<'a> {
                 read.require_current(&Reading::of(&store, self.rules, found), &found.id)?;
             }
             let id = subject.as_ref().map(|found| found.id.clone());
+            let has_branch = subject.as_ref().is_some_and(|it| it.history.branch().is_some());
             match (self.decided(&store, link, (command, subject), now), id) {
                 (Err(TaskError::Declined(problem)), Some(id))
-                    if takes_any
-                        && matches!(problem.code, Code::BranchDiverged | Code::BranchMissing) =>
+                    if takes_any && spares_other_tasks(&problem, command, has_branch) =>
                 {
                     passed_over.push((id, problem));
                 }
@@ -207,7 +214,7 @@ impl<'a> Tasks<'a> {
         match (command.task(), command) {
             (Some(id), _) => store.find(id).map(Some),
             (None, Command::Start { agent, start, .. }) => {
-                let fit = |it: &TaskReport| fit(it) && it.is_in_reach(start.place, store.top());
+                let fit = |it: &TaskReport| fit(it) && start.may_choose(it, store.top());
                 let next = most_urgent(store, self.rules, *agent, &fit)?;
                 store.find(next.report.task.id.as_str()).map(Some)
             }
@@ -231,6 +238,19 @@ impl<'a> Tasks<'a> {
             gather,
             format!(", `git add {folder}`, `git commit -m \"Record {}\" -- {folder}`.", task.id)
         ])
+    }
+}
+
+/// Whether `problem`, which refused the claim `command`, lies in that one task's branch, and not in
+/// the base or in the caller's worktree.
+fn spares_other_tasks(problem: &Diagnostic, command: &Command<'_>, has_branch: bool) -> bool {
+    match problem.code {
+        Code::BranchDiverged | Code::BranchMissing => true,
+        Code::NoBase => has_branch,
+        Code::UnownedCommits => {
+            matches!(command, Command::Start { start, .. } if start.place == Place::Worktree)
+        }
+        _ => false,
     }
 }
 

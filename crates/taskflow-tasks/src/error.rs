@@ -43,6 +43,15 @@ pub enum TaskError {
     /// Every task is finished, claimed, blocked or waiting for a person.
     #[error("there is no task to start")]
     NothingToDo,
+    /// Tasks are free, and none has a branch that can be checked out here.
+    #[error("no free task has a branch that can be checked out")]
+    #[non_exhaustive]
+    PassedOver {
+        /// The cause, for each task.
+        problems: Vec<Diagnostic>,
+        /// The tasks whose checkout failed only after their claim, which has been ended again.
+        given_back: Vec<TaskId>,
+    },
 }
 
 /// A move or an approval that the flow does not allow, and what it does allow.
@@ -125,6 +134,7 @@ impl TaskError {
             Self::Refused(refusal) => refusal.diagnostic(),
             Self::Declined(problem) | Self::ForPeople(problem) => problem.clone(),
             Self::Invalid(problems) => return problems.to_vec(),
+            Self::PassedOver { problems, .. } => return problems.clone(),
             Self::Lookup(error) => error.diagnostic(),
             Self::Fs(error) => error.diagnostic(),
             Self::NothingToDo => problem(
@@ -142,7 +152,11 @@ impl TaskError {
     pub fn is_refusal(&self) -> bool {
         matches!(
             self,
-            Self::Refused(_) | Self::Declined(_) | Self::ForPeople(_) | Self::NothingToDo
+            Self::Refused(_)
+                | Self::Declined(_)
+                | Self::ForPeople(_)
+                | Self::NothingToDo
+                | Self::PassedOver { .. }
         )
     }
 }

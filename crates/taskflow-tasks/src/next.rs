@@ -5,7 +5,7 @@ use serde::Serialize;
 use taskflow_schema::AgentId;
 
 use crate::error::TaskError;
-use crate::request::Place;
+use crate::request::{Place, Start};
 use crate::state::{NextAgent, Rules, TaskReport};
 use crate::store::{Among, Store};
 
@@ -54,10 +54,12 @@ pub(crate) fn most_urgent(
     first.map(|(_, next)| next).ok_or(TaskError::NothingToDo)
 }
 
-impl TaskReport {
-    /// Whether a caller in the worktree at `top` can have it at `place`.
-    pub(crate) fn is_in_reach(&self, place: Place, top: &Utf8Path) -> bool {
-        place != Place::Branch || self.worktree.as_ref().is_none_or(|own| own == top)
+impl Start<'_> {
+    /// Whether this claim, made in the worktree at `top`, may choose the task of `report`.
+    pub(crate) fn may_choose(&self, report: &TaskReport, top: &Utf8Path) -> bool {
+        !self.passed_over.contains(&report.task.id)
+            && (self.place != Place::Branch
+                || report.worktree.as_ref().is_none_or(|own| own == top))
     }
 }
 

@@ -138,6 +138,16 @@ pub struct Start<'a> {
     pub branch: Option<&'a str>,
     /// The id of the harness session that makes the claim, if one does.
     pub session: Option<&'a str>,
+    /// The tasks that are not to be chosen as the next one.
+    pub(crate) passed_over: &'a [TaskId],
+}
+
+impl<'a> Start<'a> {
+    /// The same, for a next task that is none of `tasks`.
+    #[must_use]
+    pub fn passing_over(self, tasks: &'a [TaskId]) -> Self {
+        Self { passed_over: tasks, ..self }
+    }
 }
 
 /// Where a task that is claimed is worked on.

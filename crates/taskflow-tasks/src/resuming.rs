@@ -4,7 +4,7 @@
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
-use taskflow_schema::TaskId;
+use taskflow_schema::{Diagnostic, TaskId};
 use taskflow_sessions::{Session, State};
 
 use crate::command::Command;
@@ -12,7 +12,7 @@ use crate::error::TaskError;
 use crate::event::Branching;
 use crate::next::{NextTask, most_urgent};
 use crate::request::Start;
-use crate::state::{Claim, History, MAX_TRIES};
+use crate::state::{Claim, History, MAX_TRIES, TaskReport};
 use crate::store::{Among, Store};
 use crate::tasks::Tasks;
 use crate::work::own_uncommitted;
@@ -20,6 +20,10 @@ use crate::work::own_uncommitted;
 /// The pause after a client's first failure to begin. It doubles with each further one.
 const FIRST_PAUSE: Duration = Duration::from_secs(2);
 const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+
+/// When the checkouts of this many tasks have failed, the fault is taken to be the clone's, such as
+/// a full disk. Going on would leave a claim and its end in every task.
+const MAX_FAILED_CHECKOUTS: usize = 5;
 
 /// A harness session, with the task that it works on.
 #[derive(Debug, Clone, Serialize)]
@@ -35,7 +39,8 @@ pub struct SessionReport {
 impl Tasks<'_> {
     /// Like [`next`](Self::next), and claims the task. No two callers get the same one. What the
     /// claim's `name` holds in this clone is given back, unless that is the task, or has work
-    /// that would be stranded.
+    /// that would be stranded. A task whose branch cannot be checked out is passed over, with a
+    /// warning.
     pub fn start_next(
         &self,
         agent: Option<&str>,
@@ -44,8 +49,9 @@ impl Tasks<'_> {
     ) -> Result<NextTask, TaskError> {
         let tasks = Tasks { returning: start.name, ..*self };
         // The new claim comes first, so that no other clone takes a task whose work lies here.
-        let taken = tasks.apply(&Command::Start { id: None, agent, start: *start }, now);
-        if start.name.is_some() && taken.is_ok() || matches!(taken, Err(TaskError::NothingToDo)) {
+        let taken = tasks.claim_first_usable(agent, start, now);
+        let has_none = matches!(taken, Err(TaskError::NothingToDo | TaskError::PassedOver { .. }));
+        if start.name.is_some() && taken.is_ok() || has_none {
             let kept = taken.as_ref().ok().map(|report| &report.task.id);
             tasks.give_back(&|id, _| Some(id) != kept, now)?;
         }
@@ -55,8 +61,7 @@ impl Tasks<'_> {
     /// Whether [`start_next`](Self::start_next) would find a task among those that this clone has.
     pub fn has_next(&self, agent: Option<&str>, start: &Start<'_>) -> Result<bool, TaskError> {
         let store = Tasks { returning: start.name, ..*self }.store();
-        match most_urgent(&store, self.rules, agent, &|it| it.is_in_reach(start.place, store.top()))
-        {
+        match most_urgent(&store, self.rules, agent, &|it| start.may_choose(it, store.top())) {
             Err(TaskError::NothingToDo) => Ok(false),
             found => found.map(|_| true),
         }
@@ -103,6 +108,35 @@ impl Tasks<'_> {
         }
         reports.sort_by_key(|report| report.session.state);
         reports
+    }
+
+    /// Claims one task after another, until the checkout of one succeeds.
+    fn claim_first_usable(
+        &self,
+        agent: Option<&str>,
+        start: &Start<'_>,
+        now: SystemTime,
+    ) -> Result<TaskReport, TaskError> {
+        let (mut problems, mut given_back) = (Vec::new(), Vec::new());
+        while given_back.len() < MAX_FAILED_CHECKOUTS {
+            let passed_over = [start.passed_over, given_back.as_slice()].concat();
+            let start = start.passing_over(&passed_over);
+            let (more, failed) = match self.apply(&Command::Start { id: None, agent, start }, now) {
+                Ok(mut report) => {
+                    report.warnings.extend(problems.into_iter().map(Diagnostic::into_warning));
+                    return Ok(report);
+                }
+                Err(TaskError::PassedOver { problems, given_back }) => (problems, given_back),
+                Err(TaskError::NothingToDo) if !problems.is_empty() => (Vec::new(), Vec::new()),
+                Err(error) => return Err(error),
+            };
+            problems.extend(more);
+            if failed.is_empty() {
+                return Err(TaskError::PassedOver { problems, given_back });
+            }
+            given_back.extend(failed);
+        }
+        Err(TaskError::Declined(problems.swap_remove(0)))
     }
 
     /// Gives the tasks whose abandoned claims `fit`. Of those claims it ends the returning runner's,

@@ -1,8 +1,8 @@
 //! `taskflow task start` and `taskflow task next`.
 
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
-use taskflow_project::schema::Code;
+use taskflow_project::schema::Diagnostic;
 use taskflow_project::tasks::{
     Brief, Command, NextTask, Place, Start as Claim, TaskError, TaskReport, Tasks, Verb,
 };
@@ -14,6 +14,10 @@ use crate::caller;
 use crate::context::Context;
 use crate::render::plain;
 use crate::ui::Exit;
+
+/// How long a waiting runner leaves alone the tasks that it could not check out. Each try records a
+/// claim, which is news, so trying on all news would never end.
+const CHECKOUT_PAUSE: Duration = Duration::from_secs(300);
 
 /// Claim a task, so that nobody else starts it, and print its brief; exits 1 if someone has it
 #[derive(Debug, clap::Args)]
@@ -109,21 +113,29 @@ impl Next {
             context.ui.aside(&format!("The last client called no tool. Waiting {seconds} s.\n"));
             std::thread::sleep(pause);
         }
+        let (mut failed, mut paused_since) = (Vec::new(), Instant::now());
         loop {
-            match self.take(watcher.workspace().tasks().acting_as(context.actor), claim) {
+            let tasks = watcher.workspace().tasks().acting_as(context.actor);
+            match self.take(tasks, &claim.passing_over(&failed)) {
                 Err(TaskError::NothingToDo) => context.ui.aside("Waiting for a task.\n"),
                 // One task whose branch needs a person must not end every runner.
-                Err(TaskError::Declined(problem))
-                    if matches!(problem.code, Code::BranchDiverged | Code::BranchMissing) =>
-                {
-                    context.ui.diagnostics(&[problem.into_warning()]);
+                Err(TaskError::PassedOver { problems, given_back, .. }) => {
+                    let warnings = problems.into_iter().map(Diagnostic::into_warning);
+                    context.ui.diagnostics(&Vec::from_iter(warnings));
+                    failed.extend(given_back);
                 }
                 taken => return Ok(taken?),
             }
             // A claim uses the network, and so is tried only when it looks like succeeding.
-            context.wait_for_news(&mut watcher)?;
-            while !watcher.workspace().tasks().has_next(self.agent.as_deref(), claim)? {
+            loop {
                 context.wait_for_news(&mut watcher)?;
+                if paused_since.elapsed() > CHECKOUT_PAUSE {
+                    (failed, paused_since) = (Vec::new(), Instant::now());
+                }
+                let claim = claim.passing_over(&failed);
+                if watcher.workspace().tasks().has_next(self.agent.as_deref(), &claim)? {
+                    break;
+                }
             }
         }
     }

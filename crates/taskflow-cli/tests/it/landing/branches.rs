@@ -74,6 +74,46 @@ fn a_branch_that_has_diverged_or_is_gone_is_named_and_stops_no_other_task() {
 }
 
 #[test]
+fn a_task_that_git_cannot_check_out_is_passed_over() {
+    Team::merging().play(
+        "a$ taskflow task new one --priority 0 && taskflow task new two && git branch task/one/old
+         a$ taskflow task next --start --worktree --as r => id=two git
+         a$ taskflow task show one => -claim -tries
+         a$ taskflow task next --start --worktree --as other => git
+         a$ git branch -D task/one/old && taskflow task next --start --worktree --as other => id=one",
+    );
+}
+
+#[test]
+fn a_waiting_runner_tries_a_failing_checkout_once_and_takes_a_later_task() {
+    Team::merging().play(
+        "a$ taskflow task new one --priority 0 && git branch task/one/old && touch ~/log
+         a$ (for _ in $(seq 300); do grep -q passed ~/log && break; sleep 0.1; done; sleep 0.5; taskflow task new two) > /dev/null 2>&1 &
+         a$ taskflow task next --start --wait --worktree --as r 2> ~/log => id=two
+         a$ grep -c 'is passed over' ~/log -> 1",
+    );
+}
+
+#[test]
+fn a_task_whose_branch_lacks_the_project_is_passed_over() {
+    Team::merging().play(
+        "a$ taskflow task new one --priority 0 && taskflow task new two && taskflow task start one --worktree
+         a.worktrees/one$ taskflow task stop one && git rm -q .taskflow/config.json && git commit -qm Drop
+         a$ git worktree remove --force ../a.worktrees/one
+         a$ taskflow task next --start --worktree => id=two no-base",
+    );
+}
+
+#[test]
+fn checkouts_that_all_fail_end_the_runner_before_it_has_claimed_every_task() {
+    Team::merging().play(
+        "a$ for n in 1 2 3 4 5 6; do taskflow task new t$n; done && touch ../a.worktrees
+         a$ taskflow task next --start --wait --worktree => git
+         a$ taskflow task show t6 => -history/1",
+    );
+}
+
+#[test]
 fn the_base_stays_known_where_only_the_main_checkout_told_it() {
     Team::merging().play(
         "a$ git remote remove origin && git branch -m main dev && taskflow task new one
