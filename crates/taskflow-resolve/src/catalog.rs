@@ -5,6 +5,9 @@ use taskflow_schema::{Config, Definition, DefinitionKind, Definitions, ModuleKin
 /// The id of the flow that lends its statuses to flows that declare none.
 pub(crate) const DEFAULT_FLOW: &str = "default";
 
+/// The module of an agent that only writes down what a person decides. Copies of the agent keep it.
+pub(crate) const RECORDER: &str = "recorder-discipline";
+
 macro_rules! embed {
     ($($path:literal),* $(,)?) => {
         &[$(($path, include_str!(concat!("../catalog/", $path)))),*]

@@ -254,3 +254,22 @@ fn a_step_drawn_by_hand_is_warned_of_if_it_can_be_skipped_or_strands_a_task() {
         assert!(found.iter().any(is_it), "{found:#?}");
     }
 }
+
+#[test]
+fn a_step_that_keeps_the_status_before_a_landing_is_warned_of() {
+    // It stands in the place of the recorder of a person's review, or after that.
+    for edge in [7, 10] {
+        let scratch = Scratch::with(&[("config.json", CONFIG), ("agents/audit.md", "Look.")]);
+        copy(&scratch, "mine", "default");
+        let operations = format!(
+            r#"[{{"op": "add", "path": "/agents/-", "value": "custom:audit"}},
+            {{"op": "replace", "path": "/flow/{edge}/to", "value": "custom:audit"}},
+            {{"op": "add", "path": "/flow/-", "value":
+              {{"from": "custom:audit", "to": "custom:mine-task-git", "on": "approved", "handover": "gated"}}}}]"#
+        );
+        let mut found = scratch.patch("flow:mine", &operations).unwrap().warnings;
+        found.retain(|it| it.code == Code::SkippableStep);
+        assert_eq!(found.len(), 1, "{found:#?}");
+        assert!(found[0].message.contains("`custom:audit` can be skipped"), "{found:#?}");
+    }
+}

@@ -3,10 +3,13 @@
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
-use taskflow_schema::{AgentId, Code, Diagnostic, StatusId, Subcommand, hint, quoted_list};
+use taskflow_schema::{
+    AgentId, Code, Diagnostic, HarnessSet, StatusId, Subcommand, hint, quoted_list,
+};
 
 use super::finding::{Finding, PathStep};
 use super::walk::Walk;
+use crate::catalog::RECORDER;
 use crate::{Next, Registry, Route};
 
 impl Walk<'_> {
@@ -45,18 +48,30 @@ impl Walk<'_> {
     }
 
     /// Warns if the task can be landed, which takes no turn, while it waits for the agent of `next`.
-    /// An agent that only passes the task on to be landed from the same status is no step.
+    /// An agent with no say of its own, which passes the task on at the same status, is no step.
     pub(super) fn skippable_step(&self, next: &Next) -> Option<Diagnostic> {
         let (step, on) = (&next.to, next.on.as_ref()?);
+        let passes_on_to = |lander: &AgentId| {
+            // A further agent on this status gets a warning of its own.
+            self.routes.handovers_on(step, on).any(|it| it.to == *lander || it.on.is_some())
+        };
         let (lander, _) = self.routes.agents().find(|(agent, route)| {
             *agent != step
                 && route.moves.iter().any(|it| it.needs.needs_landing() && it.from.contains(on))
-                && self.routes.handovers_on(step, on).all(|onward| onward.to != **agent)
+                && (!passes_on_to(agent) || self.has_own_say(step))
         })?;
         let message = format!("`{step}` can be skipped: `{lander}` can land a task at `{on}`");
         let help = format!("Hand over to `{step}` on a status of its own.");
         let warning = Diagnostic::warning(Code::SkippableStep, message).help(help);
         Some(warning.at(self.registry.locate(&next.declared)))
+    }
+
+    /// Whether `agent` decides anything. A recorder does not: a person's `approve` stands for it.
+    fn has_own_say(&self, agent: &AgentId) -> bool {
+        let is_recorder = self.registry.agent(agent).is_some_and(|agent| {
+            self.registry.modules_of(agent, HarnessSet::ALL).iter().any(|it| it.id == RECORDER)
+        });
+        self.routes.has_moves(agent) && !is_recorder
     }
 
     /// Warns of each edge from `agent` that has no handover. Skips edges to the agents in `faulty`,
