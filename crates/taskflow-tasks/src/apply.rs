@@ -10,7 +10,7 @@ use taskflow_schema::{Code, Diagnostic, Hint, TaskId, hint};
 use crate::command::{Command, Verb};
 use crate::error::TaskError;
 use crate::event::EventKind;
-use crate::link::{Link, MAX_ATTEMPTS, Purpose, Sent};
+use crate::link::{Link, Purpose, Sent};
 use crate::next::most_urgent;
 use crate::reading::Reading;
 use crate::recording::Decided;
@@ -110,7 +110,6 @@ impl<'a> Tasks<'a> {
         let just_read = command.task().filter(|_| is_answer).and_then(|id| self.reading(id));
         let read = self.read.or(just_read.as_ref());
         let _clone_lock = outside.lock_clone();
-        let mut lost_races = 0;
         loop {
             let (store, decided) =
                 self.decide_afresh(link, command, read, now).inspect_err(|_| {
@@ -137,8 +136,7 @@ impl<'a> Tasks<'a> {
             } else {
                 link.send(&Vec::from_iter(decided.new_events()))?
             } {
-                Sent::Overtaken if lost_races == MAX_ATTEMPTS => link.give_up(),
-                Sent::Overtaken => lost_races += 1,
+                Sent::Overtaken => {}
                 // The claim says that it was pushed, so it is made again.
                 Sent::Kept if was_in_step && command.verb() == Verb::Start => {}
                 Sent::Kept | Sent::Done => {

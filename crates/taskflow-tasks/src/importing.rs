@@ -11,7 +11,7 @@ use taskflow_schema::{Code, Diagnostic, Diagnostics, TaskId};
 use crate::decide::{Facts, adoption, open, waits_for_itself};
 use crate::error::TaskError;
 use crate::event::TaskKey;
-use crate::link::{MAX_ATTEMPTS, Purpose, Sent};
+use crate::link::{Purpose, Sent};
 use crate::recording::Decided;
 use crate::request::NewTask;
 use crate::state::History;
@@ -62,19 +62,15 @@ impl Tasks<'_> {
         }
         let (mut link, _clone_lock) =
             (self.link(&outside, Purpose::Urgent(now)), outside.lock_clone());
-        let mut lost_races = 0;
         loop {
             link.receive(None, false)?;
             let store = self.store_under_lock();
             let (decided, mut imported) = decide(&store)?;
-            match link.send(&Vec::from_iter(decided.iter().flat_map(Decided::new_events)))? {
-                Sent::Overtaken if lost_races == MAX_ATTEMPTS => link.give_up(),
-                Sent::Overtaken => lost_races += 1,
-                Sent::Kept | Sent::Done => {
-                    self.record_all(&store, &decided)?;
-                    imported.warnings.extend(link.warning());
-                    return Ok(imported);
-                }
+            let new = Vec::from_iter(decided.iter().flat_map(Decided::new_events));
+            if link.send(&new)? != Sent::Overtaken {
+                self.record_all(&store, &decided)?;
+                imported.warnings.extend(link.warning());
+                return Ok(imported);
             }
         }
     }

@@ -47,7 +47,8 @@ pub(crate) enum Purpose {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sent {
     Done,
-    /// Another clone pushed first.
+    /// Another clone pushed first. The caller is to receive, decide and send again. That ends, since
+    /// the remote is left alone after [`MAX_ATTEMPTS`].
     Overtaken,
     /// There is no remote for tasks, or it has failed.
     Kept,
@@ -65,6 +66,8 @@ pub(crate) struct Link<'a> {
     failures: BTreeMap<String, Option<String>>,
     /// The remote's tasks as they were last received, and what they lack.
     exchange: Option<(Exchange<'a>, Comparison)>,
+    /// How many pushes in a row another clone has overtaken.
+    lost_races: usize,
     pub(crate) received: usize,
     pub(crate) sent: usize,
     /// The files that hold no event.
@@ -93,6 +96,7 @@ impl<'a> Link<'a> {
             waited: BTreeMap::new(),
             failures: BTreeMap::new(),
             exchange: None,
+            lost_races: 0,
             received: 0,
             sent: 0,
             damage: Vec::new(),
@@ -216,6 +220,7 @@ impl<'a> Link<'a> {
                 }
                 Some(tip) if tip.as_ref() != exchange.tip() => {
                     self.waited.remove(remote);
+                    self.count_lost_race();
                     return Ok(Sent::Overtaken);
                 }
                 Some(_) if retries < RETRIES_IN_PLACE && started.elapsed() < QUICK / 4 => {}
@@ -231,22 +236,22 @@ impl<'a> Link<'a> {
 
     /// Pushes what the remote lacks, also after a lost race. The caller holds the clone's lock.
     pub(crate) fn flush(&mut self) -> Result<(), TaskError> {
-        for _ in 0..MAX_ATTEMPTS {
+        loop {
             let is_whole = self.exchange.as_ref().is_some_and(|(_, it)| it.is_whole);
             if self.send(&[])? != Sent::Overtaken {
                 return Ok(());
             }
             self.receive(None, is_whole)?;
         }
-        self.give_up();
-        Ok(())
     }
 
-    /// Stops using the remote of the tasks, after too many lost races.
-    pub(crate) fn give_up(&mut self) {
-        let cause = Some("other clones kept pushing first".to_owned());
-        self.failures.extend(self.task_remote.map(|name| (name.to_owned(), cause)));
-        self.exchange = None;
+    /// Stops using the remote of the tasks, after too many.
+    fn count_lost_race(&mut self) {
+        self.lost_races += 1;
+        if self.lost_races >= MAX_ATTEMPTS {
+            let cause = Some("other clones kept pushing first".to_owned());
+            self.failures.extend(self.task_remote.map(|name| (name.to_owned(), cause)));
+        }
     }
 
     /// The commit that adds `new` to the tasks on `remote`, to be pushed together with a branch.
@@ -325,6 +330,7 @@ impl<'a> Link<'a> {
 
     fn settle(&mut self, exchange: Exchange<'a>, mut comparison: Comparison, sent: &Outgoing) {
         self.sent += sent.added.len();
+        self.lost_races = 0;
         // The listing has the ref's old commit.
         self.listings.retain(|_, _| sent.is_empty());
         self.store.note_synced(&exchange, &mut comparison);

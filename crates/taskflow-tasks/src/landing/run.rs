@@ -9,7 +9,7 @@ use taskflow_schema::TaskId;
 use super::answer::{Landed, LandedTask, LandingOutcome};
 use crate::command::{Command, LandingStep, Progress};
 use crate::error::TaskError;
-use crate::link::{Link, MAX_ATTEMPTS, Sent};
+use crate::link::{Link, Sent};
 use crate::recording::Decided;
 use crate::shell::Shell;
 use crate::store::{Found, Store};
@@ -69,18 +69,12 @@ impl Run<'_> {
     ) -> Result<Found, TaskError> {
         let _clone_lock = self.outside.lock_clone();
         self.link.forget();
-        let mut attempts = 0;
         loop {
-            attempts += 1;
             self.link.receive(Some(id.as_str()), false)?;
             let store = tasks.store_under_lock();
             let decided = self.decide(tasks, &store, id, progress.clone())?;
-            match self.link.send(&Vec::from_iter(decided.new_events()))? {
-                Sent::Overtaken if attempts == MAX_ATTEMPTS => self.link.give_up(),
-                Sent::Overtaken => {}
-                Sent::Done | Sent::Kept => {
-                    return tasks.record(&store, &decided).map(|()| decided.found);
-                }
+            if self.link.send(&Vec::from_iter(decided.new_events()))? != Sent::Overtaken {
+                return tasks.record(&store, &decided).map(|()| decided.found);
             }
         }
     }
