@@ -71,15 +71,15 @@ impl Tasks<'_> {
         self.apply(&Command::Doc { id, name, text }, now)
     }
 
-    /// Stores each Markdown file in the task's folder whose text is new, and says how many. A live view
+    /// Stores each Markdown file in the task's folder whose text is new. A live view
     /// calls this before an approval, so that a file which has changed is an event that it has not seen.
-    pub fn store_files(&self, id: &str, now: SystemTime) -> Result<usize, TaskError> {
+    pub fn store_files(&self, id: &str, now: SystemTime) -> Result<(), TaskError> {
         let store = self.store();
         let files = store.to_store(&store.find(id)?, &mut Vec::new());
         for (name, text) in &files {
             self.store_doc(id, name.as_str(), text, now)?;
         }
-        Ok(files.len())
+        Ok(())
     }
 
     /// Makes one of an agent's moves, once the evidence for the new status is there. A

@@ -6,11 +6,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde::Deserialize;
 use taskflow_page::{LandingProgress, ReviewQuery, reviewed_file};
 use taskflow_project::schema::{Code, Diagnostic};
-use taskflow_project::tasks::{Command, Consent, Job, Ran, Shell};
+use taskflow_project::tasks::{Job, Ran, Shell};
 use taskflow_project::{Concern, Error, Workspace, shell};
 
-use super::task_actions::how_approved;
-use super::{Call, unreadable};
+use super::{Call, task_actions, unreadable};
 use crate::reply::Json;
 use crate::state::Live;
 
@@ -53,25 +52,25 @@ pub(crate) fn landing(Call { live, .. }: &Call, id: &str) -> Result<Json, Error>
 /// Answers once the approval is recorded. The landing has a thread of its own, since the checks may
 /// take long and the threads for requests are few.
 pub(crate) fn land(call: &Call, request: Request) -> Result<Json, Error> {
-    let (Call { live, now }, Request { id, commit, seen, approve, note }) = (call.clone(), request);
+    let (Call { live, now }, Request { id: shown_id, commit, seen, approve, note }) =
+        (call.clone(), request);
     let workspace = Workspace::try_from(live.root.clone())?;
-    let id = live.hidden_ids().real(&id).to_owned();
-    let mut progress = LandingProgress {
+    let id = live.hidden_ids().real(&shown_id).to_owned();
+    let tasks = workspace.tasks().offline(live.is_offline());
+    let warnings = match approve {
+        true => {
+            let approval = task_actions::Request::approval(shown_id, commit.clone(), seen, note);
+            approval.apply(tasks, &live.hidden_ids(), now()).map(|report| report.warnings)
+        }
+        false => tasks.store_files(&id, now()).map(|()| Vec::new()),
+    };
+    live.outdate([Concern::Tasks]);
+    let progress = LandingProgress {
         commit: commit.clone(),
         is_under_way: true,
+        problems: warnings?,
         ..LandingProgress::default()
     };
-    if workspace.tasks().offline(live.is_offline()).store_files(&id, now())? > 0 {
-        live.outdate([Concern::Tasks]);
-    }
-    if approve {
-        let (how, consent) = (&how_approved(note.as_deref()), Consent::Commit(&commit));
-        let tasks = workspace.tasks().offline(live.is_offline());
-        let approved = (tasks.having_seen(Some(seen)).looking_at(Some(&commit)))
-            .apply(&Command::Approve { id: &id, agent: None, how, consent }, now());
-        live.outdate([Concern::Tasks]);
-        progress.problems = approved?.warnings;
-    }
     if live.landings.begin(&id, progress) {
         live.outdate([Concern::Tasks]);
         std::thread::spawn(move || {

@@ -1,10 +1,13 @@
 //! Turns the page's requests into task commands.
 
+use std::time::SystemTime;
+
 use serde::{Deserialize, Serialize};
 use taskflow_page::HiddenIds;
 use taskflow_project::schema::{Code, Diagnostic};
 use taskflow_project::tasks::{
-    Advance, Command, Consent, NewTask, Set, Start, TaskEdit, TaskError, TaskLists, Tasks, Verb,
+    Advance, Command, Consent, NewTask, Set, Start, TaskEdit, TaskError, TaskLists, TaskReport,
+    Tasks, Verb,
 };
 use taskflow_project::{Concern, Error, Workspace};
 
@@ -77,20 +80,7 @@ pub(crate) fn act(call: &Call, request: Request) -> Result<Json, Error> {
     if request.action == "gather" {
         return change(call, |tasks, hidden_ids| tasks.gather(hidden_ids.real(&request.id), now));
     }
-    let how = how_approved(request.note.as_deref());
-    change(call, |tasks, hidden_ids| {
-        if request.action == Verb::Approve.name() {
-            tasks.store_files(hidden_ids.real(&request.id), now)?;
-        }
-        let tasks = tasks.having_seen(request.seen).looking_at(request.commit.as_deref());
-        tasks.apply(&request.command(hidden_ids, &how)?, now)
-    })
-}
-
-/// The note of an approval.
-pub(super) fn how_approved(note: Option<&str>) -> String {
-    let note = note.map(str::trim).filter(|note| !note.is_empty());
-    note.map_or(APPROVED.to_owned(), |note| format!("{APPROVED}: {note}"))
+    change(call, |tasks, hidden_ids| request.apply(tasks, hidden_ids, now))
 }
 
 pub(crate) fn create(call: &Call, request: Request) -> Result<Json, Error> {
@@ -112,6 +102,26 @@ fn change<T: Serialize>(
 }
 
 impl Request {
+    /// The approval of the task `id`, of which the page has shown `commit` and `seen` events.
+    pub(super) fn approval(id: String, commit: String, seen: usize, note: Option<String>) -> Self {
+        let action = Verb::Approve.name().to_owned();
+        Self { action, id, commit: Some(commit), seen: Some(seen), note, ..Self::default() }
+    }
+
+    pub(super) fn apply(
+        &self,
+        tasks: Tasks<'_>,
+        hidden_ids: &HiddenIds,
+        now: SystemTime,
+    ) -> Result<TaskReport, TaskError> {
+        if self.action == Verb::Approve.name() {
+            tasks.store_files(hidden_ids.real(&self.id), now)?;
+        }
+        let how = self.note().map_or(APPROVED.to_owned(), |note| format!("{APPROVED}: {note}"));
+        let tasks = tasks.having_seen(self.seen).looking_at(self.commit.as_deref());
+        tasks.apply(&self.command(hidden_ids, &how)?, now)
+    }
+
     fn note(&self) -> Option<&str> {
         self.note.as_deref().map(str::trim).filter(|note| !note.is_empty())
     }
