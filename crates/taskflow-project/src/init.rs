@@ -97,19 +97,21 @@ impl Editor {
     }
 }
 
-/// Names them `test`, `test-2` and so on.
+/// Adds each of `commands` that is no check yet, as `test`, `test-2` and so on.
 fn add_checks(file: &mut ConfigFile, commands: &[String], level: Level) -> Result<(), Error> {
+    if level != Level::Team && !commands.is_empty() {
+        let help = hint!["Run it in a project, without `--personal` or `--global`."];
+        return Err(Error::invalid(Code::Usage, "checks belong to a whole team".into(), help));
+    }
     for command in commands {
-        if level != Level::Team {
-            let help = hint!["Run it in a project, without `--personal` or `--global`."];
-            return Err(Error::invalid(Code::Usage, "checks belong to a whole team".into(), help));
-        }
         let checks = &file.config().checks;
+        if checks.values().any(|known| known == command) {
+            continue;
+        }
         let mut names = ["test".to_owned()].into_iter().chain((2..).map(|n| format!("test-{n}")));
         let name = names.find(|name| checks.keys().all(|taken| taken.as_str() != name));
-        if let Some(name) = name.filter(|_| checks.values().all(|known| known != command)) {
-            file.edit(|json| json.set(&["checks"], &name, &command.as_str().into()))?;
-        }
+        let name = name.expect("some number is free");
+        file.edit(|json| json.set(&["checks"], &name, &command.as_str().into()))?;
     }
     Ok(())
 }
