@@ -36,7 +36,7 @@ impl HiddenIds {
     }
 
     /// `text` without secrets and without these ids.
-    pub fn shown_text(&self, text: &str) -> String {
+    pub(crate) fn shown_text(&self, text: &str) -> String {
         self.replace_in(secrets::mask(text))
     }
 

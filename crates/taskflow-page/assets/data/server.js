@@ -5,7 +5,7 @@
 /** @typedef {Diagnostic & {task?: string | null}} Problem With the task that it is about, if any. */
 
 /** Where the tabs of one address share the token, so that a new one reaches those that are open. */
-export const TOKEN_KEY = "taskflow:token";
+const TOKEN_KEY = "taskflow:token";
 
 /** The key of the project that the address names. An empty one means the server's first. */
 export const CHOSEN_PROJECT = new URLSearchParams(location.search).get("project") ?? "";
