@@ -62,10 +62,10 @@ impl<'a> Tasks<'a> {
                     self.record_in_step(&outside, &mut link, &stop, now)?;
                 }
                 return Err(match (error, command.task()) {
-                    (TaskError::Declined(mut problem), None) => {
+                    (TaskError::Declined(problem), None) => {
                         let id = decided.found.id.clone();
-                        problem.message.insert_str(0, &format!("task `{id}` is passed over, as "));
-                        TaskError::PassedOver { problems: vec![problem], given_back: vec![id] }
+                        let problems = vec![passing_over(&id, problem)];
+                        TaskError::PassedOver { problems, given_back: vec![id] }
                     }
                     (error, _) => error,
                 });
@@ -189,6 +189,7 @@ impl<'a> Tasks<'a> {
                 (Err(TaskError::Declined(problem)), Some(id))
                     if takes_any && spares_other_tasks(&problem, command, has_branch) =>
                 {
+                    let problem = passing_over(&id, problem);
                     passed_over.push((id, problem));
                 }
                 (decided, _) => {
@@ -250,6 +251,12 @@ fn spares_other_tasks(problem: &Diagnostic, command: &Command<'_>, has_branch: b
         }
         _ => false,
     }
+}
+
+/// `problem`, for a caller that has named no task.
+fn passing_over(id: &TaskId, mut problem: Diagnostic) -> Diagnostic {
+    problem.message.insert_str(0, &format!("task `{id}` is passed over, as "));
+    problem
 }
 
 /// Fetches the base and the branch of `task`, and opens `store` anew if that has changed anything.

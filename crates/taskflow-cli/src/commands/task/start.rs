@@ -114,23 +114,33 @@ impl Next {
             std::thread::sleep(pause);
         }
         let (mut failed, mut paused_since) = (Vec::new(), Instant::now());
+        let mut warnings = Vec::new();
         loop {
             let tasks = watcher.workspace().tasks().acting_as(context.actor);
             match self.take(tasks, &claim.passing_over(&failed)) {
                 Err(TaskError::NothingToDo) => context.ui.aside("Waiting for a task.\n"),
                 // One task whose branch needs a person must not end every runner.
                 Err(TaskError::PassedOver { problems, given_back, .. }) => {
-                    let warnings = problems.into_iter().map(Diagnostic::into_warning);
-                    context.ui.diagnostics(&Vec::from_iter(warnings));
-                    failed.extend(given_back);
+                    let new = Vec::from_iter(problems.into_iter().map(Diagnostic::into_warning));
+                    context.ui.diagnostics(&new);
+                    if !given_back.is_empty() {
+                        failed.extend(given_back);
+                        warnings.extend(new);
+                    }
                 }
-                taken => return Ok(taken?),
+                taken => {
+                    // With `--json`, nothing has been printed so far.
+                    let mut next = taken?;
+                    warnings.retain(|warning| !next.report.warnings.contains(warning));
+                    next.report.warnings.extend(warnings);
+                    return Ok(next);
+                }
             }
             // A claim uses the network, and so is tried only when it looks like succeeding.
             loop {
                 context.wait_for_news(&mut watcher)?;
                 if paused_since.elapsed() > CHECKOUT_PAUSE {
-                    (failed, paused_since) = (Vec::new(), Instant::now());
+                    (failed, warnings, paused_since) = (Vec::new(), Vec::new(), Instant::now());
                 }
                 let claim = claim.passing_over(&failed);
                 if watcher.workspace().tasks().has_next(self.agent.as_deref(), &claim)? {

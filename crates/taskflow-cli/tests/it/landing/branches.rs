@@ -87,10 +87,10 @@ fn a_task_that_git_cannot_check_out_is_passed_over() {
 #[test]
 fn a_waiting_runner_tries_a_failing_checkout_once_and_takes_a_later_task() {
     Team::merging().play(
-        "a$ taskflow task new one --priority 0 && git branch task/one/old && touch ~/log
-         a$ (for _ in $(seq 300); do grep -q passed ~/log && break; sleep 0.1; done; sleep 0.5; taskflow task new two) > /dev/null 2>&1 &
-         a$ taskflow task next --start --wait --worktree --as r 2> ~/log => id=two
-         a$ grep -c 'is passed over' ~/log -> 1",
+        "a$ taskflow task new one --priority 0 && git branch task/one/old
+         a$ (for _ in $(seq 300); do taskflow task show one --json | grep -q stopped && break; sleep 0.1; done; sleep 0.5; taskflow task new two) > /dev/null 2>&1 &
+         a$ taskflow task next --start --wait --worktree --as r => id=two git
+         a$ taskflow task show one --json | grep -c stopped -> 1",
     );
 }
 
