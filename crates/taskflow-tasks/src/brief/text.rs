@@ -216,12 +216,7 @@ fn next(report @ TaskReport { task, .. }: &TaskReport, detail: Detail) -> Vec<St
 
 /// The approval of a commit at the task's present status.
 fn approval(task: &Task) -> Option<&Event> {
-    let mut here = task
-        .history
-        .iter()
-        .rev()
-        .take_while(|it| it.to.as_ref().is_none_or(|to| *to == task.status));
-    here.find(|event| event.kind == EventKind::Approved)
+    task.events_at_status().find(|event| event.kind == EventKind::Approved)
 }
 
 impl Detail {

@@ -187,6 +187,12 @@ impl Task {
     /// The least urgent priority.
     pub const LOWEST_PRIORITY: u8 = 4;
 
+    /// The events since the task last had another status, the newest first.
+    pub fn events_at_status(&self) -> impl Iterator<Item = &Event> {
+        let newest_first = self.history.iter().rev();
+        newest_first.take_while(|event| event.to.as_ref().is_none_or(|to| *to == self.status))
+    }
+
     /// The task as its events alone describe it. The caller completes what depends on the clone,
     /// such as `claim` and `after`.
     pub(crate) fn of(id: TaskId, history: &History) -> Self {

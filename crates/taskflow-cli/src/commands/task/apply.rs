@@ -83,13 +83,8 @@ pub(crate) fn answer(verb: Verb, report @ TaskReport { task, .. }: &TaskReport) 
 
 /// What a person has said yes to, at the task's present status.
 pub(crate) fn approval(TaskReport { task, .. }: &TaskReport) -> String {
-    let here = task
-        .history
-        .iter()
-        .rev()
-        .take_while(|it| it.to.as_ref().is_none_or(|to| *to == task.status));
     let last_of = |kind| {
-        here.clone()
+        task.events_at_status()
             .take_while(|it| kind == EventKind::Approved || it.to.is_none())
             .find(|it| it.kind == kind)
     };
