@@ -29,6 +29,7 @@ use taskflow_schema::{Diagnostics, Source};
 
 pub use crate::items::{Backlog, Item, Reference};
 use crate::report::Report;
+pub use crate::row::is_url;
 
 /// The size of the largest input. The caller refuses more before it reads on.
 pub const MAX_BYTES: u64 = 64 << 20;

@@ -106,7 +106,8 @@ pub(crate) fn is_name(text: &str) -> bool {
     text.chars().count() <= MAX_NAME_CHARS && !text.contains(char::is_control)
 }
 
-pub(crate) fn is_url(text: &str) -> bool {
+/// Whether a task can have `text` as a link.
+pub fn is_url(text: &str) -> bool {
     text.split_once("://").is_some_and(|(scheme, rest)| !scheme.is_empty() && !rest.is_empty())
         && !text.contains(|c: char| c.is_whitespace() || c.is_control())
 }

@@ -131,10 +131,8 @@ impl Rules<'_> {
             let help = "Use Claude Code's name, such as `PreToolUse`.";
             self.refuse("event", "has no valid event", help);
         }
-        let runs_command =
-            hook.extra.get("type").is_none_or(|kind| kind.as_str() == Some("command"));
         let has_command = hook.command.as_ref().map(|command| !command.trim().is_empty());
-        if runs_command && !has_command.unwrap_or(hook.script.is_some()) {
+        if hook.runs_command() && !has_command.unwrap_or(hook.script.is_some()) {
             self.refuse("command", "has nothing to run", "Give it a `command` or a `script`.");
         }
         if let Some(script) = &hook.script {

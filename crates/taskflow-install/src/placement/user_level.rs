@@ -180,9 +180,8 @@ impl UserLevel {
         };
         let absolute = self.in_project(script.as_str());
         let moved = |word: &str| rooted::names(word, &script).then(|| absolute.clone());
-        let runs_command =
-            hook.extra.get("type").is_none_or(|kind| kind.as_str() == Some("command"));
-        let command = hook.command.take().or(runs_command.then(|| shell_word(script.as_str())));
+        let command =
+            hook.command.take().or(hook.runs_command().then(|| shell_word(script.as_str())));
         hook.command = match hook.extra.get_mut("args") {
             // With `args` no shell reads the command, so the path is not quoted.
             Some(args) => {

@@ -96,6 +96,11 @@ impl Hook {
     pub const RUN_KEYS: [&str; 8] =
         ["command", "bash", "args", "if", "prompt", "url", "server", "tool"];
 
+    /// Whether its handler is a command, and not a prompt, a URL or the like.
+    pub fn runs_command(&self) -> bool {
+        self.extra.get("type").is_none_or(|kind| kind.as_str() == Some("command"))
+    }
+
     /// Whether `matcher` matches everything, and so means the same as no matcher.
     pub fn matches_all(matcher: &str) -> bool {
         matches!(matcher, "" | "*")

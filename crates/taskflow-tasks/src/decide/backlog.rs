@@ -159,9 +159,7 @@ fn checked_priority(priority: u8) -> Result<u8, Diagnostic> {
 
 fn checked_link(link: &str) -> Result<String, Diagnostic> {
     let link = link.trim();
-    let has_scheme =
-        link.split_once("://").is_some_and(|(scheme, rest)| !scheme.is_empty() && !rest.is_empty());
-    if has_scheme && !link.contains(|c: char| c.is_whitespace() || c.is_control()) {
+    if taskflow_backlog::is_url(link) {
         return Ok(link.to_owned());
     }
     Err(Diagnostic::error(Code::InvalidValue, format!("`{}` is not a URL", link.escape_debug()))
