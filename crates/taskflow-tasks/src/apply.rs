@@ -10,10 +10,11 @@ use taskflow_schema::{Code, Diagnostic, Hint, TaskId, hint};
 use crate::command::{Command, Verb};
 use crate::error::TaskError;
 use crate::event::EventKind;
-use crate::link::{Link, MAX_ATTEMPTS, Purpose, Sent};
+use crate::link::{Link, Purpose, Sent};
 use crate::next::most_urgent;
 use crate::reading::Reading;
 use crate::recording::Decided;
+use crate::request::Place;
 use crate::state::TaskReport;
 use crate::store::{Found, Store};
 use crate::tasks::Tasks;
@@ -60,7 +61,14 @@ impl<'a> Tasks<'a> {
                     link.forget();
                     self.record_in_step(&outside, &mut link, &stop, now)?;
                 }
-                return Err(error);
+                return Err(match (error, command.task()) {
+                    (TaskError::Declined(problem), None) => {
+                        let id = decided.found.id.clone();
+                        let problems = vec![passing_over(&id, problem)];
+                        TaskError::PassedOver { problems, given_back: vec![id] }
+                    }
+                    (error, _) => error,
+                });
             }
             store = self.store_under_lock();
         }
@@ -102,7 +110,6 @@ impl<'a> Tasks<'a> {
         let just_read = command.task().filter(|_| is_answer).and_then(|id| self.reading(id));
         let read = self.read.or(just_read.as_ref());
         let _clone_lock = outside.lock_clone();
-        let mut lost_races = 0;
         loop {
             let (store, decided) =
                 self.decide_afresh(link, command, read, now).inspect_err(|_| {
@@ -129,8 +136,7 @@ impl<'a> Tasks<'a> {
             } else {
                 link.send(&Vec::from_iter(decided.new_events()))?
             } {
-                Sent::Overtaken if lost_races == MAX_ATTEMPTS => link.give_up(),
-                Sent::Overtaken => lost_races += 1,
+                Sent::Overtaken => {}
                 // The claim says that it was pushed, so it is made again.
                 Sent::Kept if was_in_step && command.verb() == Verb::Start => {}
                 Sent::Kept | Sent::Done => {
@@ -164,14 +170,13 @@ impl<'a> Tasks<'a> {
         let mut passed_over: Vec<(TaskId, Diagnostic)> = Vec::new();
         loop {
             let fit = |report: &TaskReport| passed_over.iter().all(|(id, _)| *id != report.task.id);
-            let subject = self.subject(&store, command, &fit).map_err(|error| {
-                match (error, passed_over.first()) {
-                    (TaskError::NothingToDo, Some((_, first))) => {
-                        TaskError::Declined(first.clone())
-                    }
-                    (error, _) => error,
+            let subject = match self.subject(&store, command, &fit) {
+                Err(TaskError::NothingToDo) if !passed_over.is_empty() => {
+                    let problems = passed_over.into_iter().map(|(_, it)| it).collect();
+                    return Err(TaskError::PassedOver { problems, given_back: Vec::new() });
                 }
-            })?;
+                subject => subject?,
+            };
             if takes_any && fetches {
                 fetch_branch(&mut store, link, subject.as_ref())?;
             }
@@ -179,11 +184,12 @@ impl<'a> Tasks<'a> {
                 read.require_current(&Reading::of(&store, self.rules, found), &found.id)?;
             }
             let id = subject.as_ref().map(|found| found.id.clone());
+            let has_branch = subject.as_ref().is_some_and(|it| it.history.branch().is_some());
             match (self.decided(&store, link, (command, subject), now), id) {
                 (Err(TaskError::Declined(problem)), Some(id))
-                    if takes_any
-                        && matches!(problem.code, Code::BranchDiverged | Code::BranchMissing) =>
+                    if takes_any && spares_other_tasks(&problem, command, has_branch) =>
                 {
+                    let problem = passing_over(&id, problem);
                     passed_over.push((id, problem));
                 }
                 (decided, _) => {
@@ -207,7 +213,7 @@ impl<'a> Tasks<'a> {
         match (command.task(), command) {
             (Some(id), _) => store.find(id).map(Some),
             (None, Command::Start { agent, start, .. }) => {
-                let fit = |it: &TaskReport| fit(it) && it.is_in_reach(start.place, store.top());
+                let fit = |it: &TaskReport| fit(it) && start.may_choose(it, store.top());
                 let next = most_urgent(store, self.rules, *agent, &fit)?;
                 store.find(next.report.task.id.as_str()).map(Some)
             }
@@ -232,6 +238,25 @@ impl<'a> Tasks<'a> {
             format!(", `git add {folder}`, `git commit -m \"Record {}\" -- {folder}`.", task.id)
         ])
     }
+}
+
+/// Whether `problem`, which refused the claim `command`, lies in that one task's branch, and not in
+/// the base or in the caller's worktree.
+fn spares_other_tasks(problem: &Diagnostic, command: &Command<'_>, has_branch: bool) -> bool {
+    match problem.code {
+        Code::BranchDiverged | Code::BranchMissing => true,
+        Code::NoBase => has_branch,
+        Code::UnownedCommits => {
+            matches!(command, Command::Start { start, .. } if start.place == Place::Worktree)
+        }
+        _ => false,
+    }
+}
+
+/// `problem`, for a caller that has named no task.
+fn passing_over(id: &TaskId, mut problem: Diagnostic) -> Diagnostic {
+    problem.message.insert_str(0, &format!("task `{id}` is passed over, as "));
+    problem
 }
 
 /// Fetches the base and the branch of `task`, and opens `store` anew if that has changed anything.
