@@ -6,10 +6,10 @@ import { scenario } from "./support/scenario.js";
 
 const PAGE = fs.readFileSync(new URL("../docs/getting-started.md", import.meta.url), "utf8");
 const STEP =
-  /^`(?<path>[^`\n]+)`\n\n```\w+\n(?<text>.*?)^```|^\$ taskflow (?<line>[^\n#]*)(?:# exits (?<code>\d))?|[Pp]ress \*\*(?<button>[^*]+)\*\*/gms;
+  /^`(?<path>[^`\n]+)`\n\n```\w+\n(?<text>.*?)^```|^\$ (?<line>[^\n#]*)(?:# exits (?<code>\d))?|[Pp]ress \*\*(?<button>[^*]+)\*\*/gms;
 
 scenario(
-  "getting started leads to a task that is finished in the page",
+  "getting started leads to a landed change, and to a task that is finished in the page",
   async ({ project, person, visit }) => {
     const pressed = [];
     for (const { groups } of PAGE.matchAll(STEP)) {
@@ -23,14 +23,14 @@ scenario(
         pressed.push(button);
         // The task moves to another list, and a click on its way there would miss it.
         if (button === "Approve") await person.sees("Approved, and ready to start");
-      } else if (line.trim() === "ui") {
+      } else if (line.trim() === "taskflow ui") {
         await visit();
       } else {
         if (pressed.length) await person.sees("This task is finished.");
-        const words = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
-        assert.equal(project.run(words).status, +code, line);
+        assert.equal(project.shell(line).status, +code, line);
       }
     }
+    assert.match(project.git(["show", "main:hello.sh"]), /Hello/);
     const { terminal, history } = project.task("explain-the-cache");
     assert.ok(terminal && history.some(({ note }) => note === "approved in the page"));
   },

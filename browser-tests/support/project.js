@@ -37,6 +37,12 @@ export class Project {
     });
   }
 
+  /** Runs a line as it is typed in a terminal. @param {string} line */
+  shell(line) {
+    const script = `taskflow() { "$0" "$@"; }; ${line}`;
+    return spawnSync("sh", ["-c", script, BINARY], { cwd: this.root, env: this.env });
+  }
+
   /** The output of a command that must succeed. @type {Project["run"]} */
   ok(args, options) {
     const { status, stdout, stderr } = this.run(args, options);

@@ -15,6 +15,7 @@ mod help;
 mod npm;
 mod package;
 mod page;
+mod served;
 mod smoke;
 mod team;
 mod windows;

@@ -39,7 +39,7 @@ pub(crate) fn run() -> Result<()> {
     let install = |source: &str| {
         let mut install = cargo(&format!("install --debug --force --root . {source}"));
         workspace::run(install.current_dir(&scratch.path).env("CARGO_TARGET_DIR", &build))?;
-        smoke::run(&scratch.path.join("bin/taskflow"), "")
+        smoke::run(&scratch.path.join("bin/taskflow"))
     };
     install(&format!("--path taskflow-cli-{VERSION}"))?;
     fs_err::remove_dir_all(scratch.path.join(".cargo"))?;

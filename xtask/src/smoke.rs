@@ -1,56 +1,64 @@
 //! Tries a packaged `taskflow` in a new folder, as its first user would.
 
-use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpStream;
-use std::process::{ChildStdout, Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use camino::Utf8Path;
 
-use crate::workspace::{self, Binary, Scratch};
+use crate::served::{Served, UI};
+use crate::workspace::{self, Scratch};
 
-/// `path` is the whole `PATH`, so the binary finds no Rust, and no Node unless that is there.
-pub(crate) fn run(binary: &Utf8Path, path: &str) -> Result<()> {
-    let (taskflow, project) = (Binary::at(binary), Scratch::new()?);
-    let command = |line: &str| {
-        let mut command = taskflow.command(&project.path, &line.split(' ').collect::<Vec<_>>());
-        command.env_clear().env("PATH", path);
+const SET_UP: &str = r#"
+git init -q -b main && git config user.name test && git config user.email test@example.com
+taskflow init --check 'test -e work.txt' --flow default --flow quick
+taskflow new flow ship
+taskflow check --strict
+taskflow view
+taskflow task next || test $? = 1
+"#;
+
+const LANDING: &str = r#"
+git add -A && git commit -qm Start
+taskflow task new Work --flow quick
+taskflow task start work --branch
+echo Done > work.txt && git add -A && git commit -qm Work
+taskflow verify work
+taskflow advance work --agent quick/change
+taskflow approve work --land
+test "$(git show main:work.txt)" = Done
+"#;
+
+/// The `PATH` holds the folder of `binary`, git and `sh`: no Rust, and no Node unless it is there.
+pub(crate) fn run(binary: &Utf8Path) -> Result<()> {
+    let (tools, scratch) = (Scratch::new()?, Scratch::new()?);
+    let link = r#"ln -s "$(command -v git)" "$(command -v sh)" ."#;
+    workspace::run(Command::new("sh").args(["-c", link]).current_dir(&tools.path))?;
+    let project = scratch.path.join("project");
+    fs_err::create_dir(&project)?;
+    let command = |program: &Utf8Path| {
+        let path = format!("{}:{}", binary.parent().unwrap_or(binary), tools.path);
+        let mut command = Command::new(program);
+        command.env_clear().env("PATH", path).current_dir(&project);
         command
     };
-    for line in ["init", "new flow ship", "check --strict", "view"] {
-        workspace::output(&mut command(line))?;
+    for script in [SET_UP, LANDING] {
+        workspace::output(command(&tools.path.join("sh")).args(["-exc", script]))?;
     }
-    let refusal = command("task next").output()?.status;
-    ensure!(refusal.code() == Some(1), "`task next` without tasks ended with {refusal}");
-
-    let mut ui = command("ui --no-open --port 0");
-    let mut server = ui.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    let host = server.stdout.take().context("the server has no stdout").and_then(fetch_page);
-    // Not `Child::kill`, whose signal npm's launcher could not pass on.
-    workspace::run(Command::new("sh").args(["-c", &format!("kill {}", server.id())]))?;
-    server.wait()?;
-    ensure!(TcpStream::connect(host?).is_err(), "the server has outlived {binary}");
-    println!("{binary} runs `init`, `check` and `ui`.");
+    let host = fetch_page(command(binary).args(UI))?;
+    ensure!(TcpStream::connect(host).is_err(), "the server has outlived {binary}");
+    println!("{binary} runs `init`, `check`, `ui` and a landing.");
     Ok(())
 }
 
-/// Fetches all that the page loads from the server that prints to `stdout`, and gives its host.
-pub(crate) fn fetch_page(stdout: ChildStdout) -> Result<String> {
-    let url = BufReader::new(stdout).lines().next().context("`ui` printed nothing")??;
-    let address = url.trim_start_matches("http://").split_once("/#token=");
-    let (host, token) = address.with_context(|| format!("`ui` printed {url}"))?;
-    let get = |path: &str| -> Result<String> {
-        let mut stream = TcpStream::connect(host)?;
-        let headers = format!("Host: {host}\r\nAuthorization: Bearer {token}");
-        stream.write_all(format!("GET {path} HTTP/1.0\r\n{headers}\r\n\r\n").as_bytes())?;
-        let reply = io::read_to_string(stream)?;
-        ensure!(reply.starts_with("HTTP/1.0 200"), "{path} gave {reply}");
-        Ok(reply)
-    };
+/// Starts the server `ui`, fetches all that the page loads, stops it, and gives the host that it had.
+pub(crate) fn fetch_page(ui: &mut Command) -> Result<String> {
+    let served = Served::start(ui)?;
+    let get = |path: &str| served.ask(path, "");
     ensure!(get("/api/definitions")?.contains("custom:ship"), "the page lacks the project's flow");
     let shell = get("/")?;
     let assets: Vec<_> = shell.split('"').filter(|it| it.starts_with("/assets/")).collect();
     ensure!(!assets.is_empty(), "the page loads no script");
     assets.into_iter().try_for_each(|path| get(path).map(drop))?;
-    Ok(host.to_owned())
+    Ok(served.host.clone())
 }

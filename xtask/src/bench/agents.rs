@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use camino::Utf8Path;
 use serde_json::{Value, json};
 
-use super::measure::{Times, millis};
+use super::measure::Times;
 use crate::workspace::{self, Binary, Scratch, write_text};
 
 const IDLE: Duration = Duration::from_secs(5);
@@ -22,8 +22,9 @@ pub(super) fn run(taskflow: &Binary) -> Result<()> {
         workspace::commit_all(&project)?;
         let plan = scratch.path.join("plan.json");
         write_text(&plan, &Value::from_iter((0..count).map(row)).to_string())?;
-        let time = millis(&mut taskflow.command(&project, &["task", "import", plan.as_str()]))?;
-        println!("| {count} | {time:.0} ms | {:.2} ms |", time / f64::from(count));
+        let mut time = Times::default();
+        time.take(&mut taskflow.command(&project, &["task", "import", plan.as_str()]))?;
+        println!("| {count} | {time} | {:.2} ms |", time.median() / f64::from(count));
     }
     let project = &scratch.path.join("500");
     taskflow.output(project, &["task", "start", "t1", "--branch"])?;

@@ -6,6 +6,7 @@ use taskflow_project::schema::CONFIG_PATH;
 
 use super::backlog::{copy_task, git, model_events};
 use super::measure::Times;
+use crate::served::{Served, UI};
 use crate::workspace::{self, Binary, Scratch, write_text};
 
 const OPEN: usize = 100;
@@ -28,15 +29,19 @@ pub(super) fn run(taskflow: &Binary) -> Result<()> {
         (0..OPEN).try_for_each(|n| copy_task(&open, &folder, &format!("task-{n}")))?;
         git(parent, "init --bare remote")?;
         taskflow.output(&folder, &["task", "sync"])?;
-        Ok((folder, LINES.map(|_| Times::default())))
+        Ok((folder, LINES.map(|_| Times::default()), Times::default()))
     };
     let mut clones =
         [start(&scratch.path.join("new"), 0)?, start(&scratch.path.join("old"), FINISHED)?];
     for _ in 0..ROUNDS {
-        for (folder, times) in &mut clones {
+        for (folder, times, inbox) in &mut clones {
             for (line, times) in LINES.iter().zip(times) {
                 times.take(&mut taskflow.command(folder, &Vec::from_iter(line.split(' '))))?;
             }
+            inbox.time(|| {
+                let served = Served::start(&mut taskflow.command(folder, &UI))?;
+                served.ask("/api/inbox", "").map(|_| served)
+            })?;
         }
     }
     println!("\n| Command | {OPEN} open tasks | And {FINISHED} finished | Ratio |");
@@ -44,5 +49,7 @@ pub(super) fn run(taskflow: &Binary) -> Result<()> {
     for (line, (new, old)) in LINES.iter().zip(clones[0].1.iter().zip(&clones[1].1)) {
         println!("| `{line}` | {new} | {old} | {:.1} |", old.over(new));
     }
+    let [(.., new), (.., old)] = &clones;
+    println!("| The inbox, from the start of `ui` | {new} | {old} | {:.1} |", old.over(new));
     Ok(())
 }

@@ -8,14 +8,12 @@ use anyhow::{Context, Result, ensure};
 
 use crate::workspace::{Scratch, as_a_person};
 
-/// The milliseconds from the start of `command` to its successful end.
-pub(super) fn millis(command: &mut Command) -> Result<f64> {
+/// Runs `command` to its successful end.
+fn succeed(command: &mut Command) -> Result<()> {
     command.stdout(Stdio::null()).stderr(Stdio::piped());
-    let start = Instant::now();
     let output = command.output().with_context(|| format!("could not start {command:?}"))?;
-    let elapsed = start.elapsed();
     ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(elapsed.as_secs_f64() * 1000.0)
+    Ok(())
 }
 
 /// The times of one command's runs. They are shown as their median.
@@ -24,9 +22,15 @@ pub(super) struct Times(Vec<f64>);
 
 impl Times {
     pub(super) fn take(&mut self, command: &mut Command) -> Result<()> {
-        self.0.push(millis(command)?);
+        self.time(|| succeed(command))
+    }
+
+    pub(super) fn time<T>(&mut self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let start = Instant::now();
+        let result = work();
+        self.0.push(start.elapsed().as_secs_f64() * 1000.0);
         self.0.sort_by(f64::total_cmp);
-        Ok(())
+        result
     }
 
     /// How many times as long as `other` it takes.
@@ -34,7 +38,8 @@ impl Times {
         self.median() / other.median()
     }
 
-    fn median(&self) -> f64 {
+    /// In milliseconds.
+    pub(super) fn median(&self) -> f64 {
         self.0.get(self.0.len() / 2).copied().unwrap_or(f64::NAN)
     }
 }
@@ -55,6 +60,6 @@ pub(super) fn peak_megabytes(command: &Command) -> Result<f64> {
         .arg(command.get_program())
         .args(command.get_args());
     timed.current_dir(command.get_current_dir().context("the command has no folder")?);
-    millis(&mut timed).context("peak memory is read with GNU `time`")?;
+    succeed(&mut timed).context("peak memory is read with GNU `time`")?;
     Ok(fs_err::read_to_string(report)?.trim().parse::<f64>()? * 1024.0 / 1e6)
 }

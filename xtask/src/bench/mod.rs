@@ -1,7 +1,8 @@
-//! Times the `dist` build beside `cp -r`, rulesync and mergetrain, and prints the tables of the manual.
+//! Times the `dist` build beside `cp -r`, rulesync, mergetrain and Backlog.md, and prints the tables of the manual.
 
 mod agents;
 mod backlog;
+mod backlog_md;
 mod content;
 mod diagrams;
 mod editing;
@@ -11,6 +12,7 @@ mod landing;
 mod measure;
 mod page;
 mod row;
+mod survey;
 mod tasks;
 
 use anyhow::{Context, Result};
@@ -49,6 +51,8 @@ pub(crate) struct Args {
 enum Group {
     /// Recording sessions, briefs, waiting and imports; needs Linux
     Agents,
+    /// Daily commands beside those of Backlog.md; needs npm
+    BacklogMd,
     /// `check` and `gate` with the default flow
     Default,
     /// `graph` and `view` of large flows
@@ -65,6 +69,8 @@ enum Group {
     Tasks,
     /// `check`, `install` and `view` of projects of each size
     Sizes,
+    /// Each command, MCP tool and request of the page, in a small and a large project
+    Survey,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -88,6 +94,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if is_chosen(Group::Tasks) {
         backlog::run(&taskflow)?;
         tasks::run(&taskflow)?;
+    }
+    if is_chosen(Group::BacklogMd) {
+        backlog_md::run(&taskflow)?;
+    }
+    if is_chosen(Group::Survey) {
+        survey::run(&taskflow)?;
     }
     if is_chosen(Group::History) {
         history::run(&taskflow)?;

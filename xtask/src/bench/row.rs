@@ -6,7 +6,7 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use super::content;
-use super::measure::{Times, millis, peak_megabytes};
+use super::measure::{Times, peak_megabytes};
 use crate::workspace::{self, Binary};
 
 pub(super) const HEADER: &str = "\
@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
         let mut rulesync = rulesync.map(Command::new);
         if let Some(command) = &mut rulesync {
             content::for_rulesync(&theirs, n)?;
-            millis(command.arg("generate").current_dir(theirs))?;
+            crate::workspace::output(command.arg("generate").current_dir(theirs))?;
             command.arg("--check");
         }
         let times = Columns::default();

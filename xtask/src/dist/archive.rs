@@ -38,7 +38,7 @@ pub(super) fn try_out(archive: &Utf8Path) -> Result<()> {
     let prefix = Scratch::new()?;
     let args = ["-xzf", archive.as_str(), "--strip-components=1"];
     workspace::run(Command::new("tar").args(args).current_dir(&prefix.path))?;
-    smoke::run(&prefix.path.join("bin/taskflow"), "")
+    smoke::run(&prefix.path.join("bin/taskflow"))
 }
 
 /// One page with the help of every command, each as it is laid out in a terminal.

@@ -72,7 +72,7 @@ pub(super) fn try_out(tarballs: &[Utf8PathBuf]) -> Result<()> {
     workspace::run(
         Command::new("ln").args(["-s", &ask_node("process.execPath")?]).arg(bin.join("node")),
     )?;
-    smoke::run(&bin.join("taskflow"), bin.as_str())
+    smoke::run(&bin.join("taskflow"))
 }
 
 fn ask_node(expression: &str) -> Result<String> {

@@ -2,12 +2,13 @@
 
 mod build;
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::golden::fixtures::unpack;
+use crate::served::UI;
 use crate::smoke;
 use crate::workspace::{self, Binary, Scratch, read_tree, write_text};
 
@@ -60,7 +61,7 @@ pub(crate) fn run() -> Result<()> {
     write_text(&project.join("the work.txt"), "The work.\r\n")?;
     wine.follow(&project, DEFINITIONS)?;
     wine.follow(&project, TASKS)?;
-    wine.serves_the_page(&project)?;
+    smoke::fetch_page(wine.command(&project, "").args(UI))?;
 
     // What Windows has written must be the same to a teammate on Linux.
     let linux = Binary::debug()?;
@@ -100,16 +101,6 @@ impl Wine {
             println!("ok  taskflow {line}");
         }
         Ok(())
-    }
-
-    fn serves_the_page(&self, project: &Utf8Path) -> Result<()> {
-        let mut ui = self.command(project, "ui --no-open --port 0");
-        let mut server = ui.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let fetched =
-            server.stdout.take().context("the server has no stdout").and_then(smoke::fetch_page);
-        server.kill()?;
-        server.wait()?;
-        fetched.map(drop)
     }
 
     fn installs_the_same_bytes(&self, linux: &Binary, parent: &Utf8Path) -> Result<()> {

@@ -3,7 +3,7 @@
 //! A block below a line that is only a path in backticks is written to that path. In a `console`
 //! block each `$` line runs, and must print the lines below it, where `...` stands for any lines.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 
 const CARGO_RUN: &str = "cargo run --release -p taskflow-cli -- ";
 
@@ -13,7 +13,10 @@ fn page(name: &str) -> String {
 
 /// Follows `pages` in one project, and gives the number of commands that ran.
 fn follow(pages: &[&str]) -> usize {
-    let (project, mut commands) = (Sandbox::empty(), 0);
+    // A folder of its own, since a landing makes a worktree beside it.
+    let (home, mut commands) = (Sandbox::empty(), 0);
+    home.write(".gitconfig", "[user]\nname = lead\nemail = lead@example.com\n");
+    fs_err::create_dir(home.path("project")).unwrap();
     for text in pages.iter().map(|name| page(name)) {
         let stretches: Vec<_> = text.split("\n```").collect();
         for [prose, block] in stretches.as_chunks().0 {
@@ -21,26 +24,23 @@ fn follow(pages: &[&str]) -> usize {
             let caption = prose.trim_end().rsplit("\n\n").next().unwrap();
             let path = caption.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
             if language == "console" {
-                commands += format!("\n{body}")
-                    .split("\n$ ")
-                    .skip(1)
-                    .map(|step| run(&project, step))
-                    .count();
+                commands +=
+                    format!("\n{body}").split("\n$ ").skip(1).map(|step| run(&home, step)).count();
             } else if let Some(path) = path.filter(|path| !path.contains('`')) {
-                project.write(path, &format!("{body}\n"));
+                home.write(&format!("project/{path}"), &format!("{body}\n"));
             }
         }
     }
     commands
 }
 
-fn run(project: &Sandbox, step: &str) {
+fn run(home: &Sandbox, step: &str) {
     let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
     // `browser-tests/getting-started.test.js` starts the server, and presses the page's buttons.
     if line == "taskflow ui" {
         return;
     }
-    let run = project.run(line.strip_prefix("taskflow ").unwrap());
+    let run = Run::of(home.shell(line, home.root()).current_dir(home.path("project")), "");
     let code = line.split_once("# exits ").map_or(0, |(_, code)| code.parse().unwrap());
     let printed = run.stdout.clone() + &run.stderr;
     let [expected, printed] =
@@ -78,7 +78,7 @@ fn the_first_command_of_the_readme_makes_a_demo_outside_the_clone() {
 #[test]
 fn each_page_does_what_it_says() {
     assert_eq!(follow(&["README.md"]), 2);
-    assert_eq!(follow(&["docs/getting-started.md"]), 10);
+    assert_eq!(follow(&["docs/getting-started.md"]), 21);
     assert_eq!(follow(&["docs/recipes.md"]), 24);
     assert_eq!(follow(&["docs/authoring.md"]), 3);
     assert_eq!(follow(&["docs/editing.md"]), 4);

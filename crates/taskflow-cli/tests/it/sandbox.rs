@@ -65,6 +65,16 @@ impl Sandbox {
         command
     }
 
+    /// A shell that runs `script`, with the binary on its `PATH` and git's settings from `home`.
+    pub(crate) fn shell(&self, script: &str, home: &Path) -> Command {
+        let binary = Path::new(env!("CARGO_BIN_EXE_taskflow")).parent().unwrap();
+        let path = format!("{}:{}", binary.display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]).current_dir(self.root()).env_clear();
+        shell.env("PATH", path).env("HOME", home).env("GIT_CONFIG_NOSYSTEM", "1");
+        shell
+    }
+
     pub(crate) fn run(&self, line: &str) -> Run {
         Run::of(&mut self.command(line), "")
     }

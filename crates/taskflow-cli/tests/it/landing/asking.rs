@@ -69,6 +69,19 @@ fn finished_work_that_has_not_landed_can_be_sent_back() {
 }
 
 #[test]
+fn finished_work_waits_in_the_overview_until_a_person_approves_and_lands_it() {
+    Team::merging().play(
+        r#"a$ taskflow task new t --flow quick && taskflow task start t --branch && put t
+           a$ taskflow verify t && taskflow advance t --agent quick/change
+           a$ taskflow | grep -c 'taskflow land t' -> 1
+           a$ taskflow approve t --land
+           a$ on_base | grep -cw t -> 1
+           a$ taskflow | grep -c '^No task is open' -> 1
+           a$ taskflow approve t => no-gate"#,
+    );
+}
+
+#[test]
 fn a_purge_takes_the_copies_and_drafts_of_a_document_too() {
     Team::syncing().play(
         r#"a$ taskflow task new t && taskflow task start t --branch && put t && echo hunter2 > .taskflow/local/any

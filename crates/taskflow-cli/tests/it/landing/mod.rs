@@ -7,8 +7,6 @@ mod land;
 mod resuming;
 mod sharing;
 
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::sandbox::{Run, Sandbox};
@@ -145,15 +143,8 @@ impl Team {
     }
 
     fn shell(&self, folder: &str, command: &str, is_agent: bool) -> Run {
-        let binary = std::path::Path::new(env!("CARGO_BIN_EXE_taskflow")).parent().unwrap();
-        let path = format!("{}:{}", binary.display(), std::env::var("PATH").unwrap());
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("{HELPERS}{command}")]).current_dir(self.0.path(folder));
-        shell
-            .env_clear()
-            .env("PATH", path)
-            .env("HOME", self.0.root())
-            .env("GIT_CONFIG_NOSYSTEM", "1");
+        let mut shell = self.0.shell(&format!("{HELPERS}{command}"), self.0.root());
+        shell.current_dir(self.0.path(folder));
         Run::of(shell.envs(is_agent.then_some(("CODEX_SESSION_ID", "s"))), "")
     }
 }
