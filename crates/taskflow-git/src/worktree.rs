@@ -71,7 +71,14 @@ impl Worktree {
         Ok(listing.split('\0').flat_map(str::parse).collect())
     }
 
-    /// The `paths` that git does not track and would ignore. They need not exist.
+    /// The outermost submodule or other repository that `path` lies in, if that is not this one.
+    pub fn inner_repository(&self, path: &ProjectPath) -> Option<ProjectPath> {
+        let tops = path.folders().filter(|folder| self.folder.join(folder).join(".git").exists());
+        tops.last()?.parse().ok()
+    }
+
+    /// The `paths` that git does not track and would ignore. They need not exist. Git fails if one
+    /// lies beyond a link or in a submodule.
     pub fn would_ignore(&self, paths: &[&str]) -> Result<HashSet<ProjectPath>, GitError> {
         // The `./` keeps git from reading a leading `:` in a name as pathspec magic.
         let input: String = paths.iter().map(|path| format!("./{path}\0")).collect();

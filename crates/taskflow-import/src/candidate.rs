@@ -26,6 +26,8 @@ pub(crate) struct Candidate {
     /// Whether the original has something that only its own harness understands.
     pub(crate) is_harness_specific: bool,
     pub(crate) from: Place,
+    /// The entries of configs that gave it further keys.
+    pub(crate) completed_by: Vec<Place>,
     /// The existing files that the definition may take over.
     pub(crate) originals: Vec<ProjectPath>,
     /// The originals to remove if the definition installs at another path. Each group is a main

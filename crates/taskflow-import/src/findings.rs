@@ -8,6 +8,7 @@ use taskflow_schema::{DefinitionId, Diagnostic, Diagnostics, HarnessSet, Project
 use crate::candidate::{self, Candidate};
 use crate::harnesses::layouts;
 use crate::layout::Layout;
+use crate::private::IgnoredAmong;
 use crate::scan::Scan;
 use crate::settle::{Trial, leave_ignored, settle};
 use crate::{ImportProgress, Imported, LeftAlone, Obstacle, duplicates, moves, naming};
@@ -42,19 +43,24 @@ pub struct Conversion {
 
 impl Findings {
     /// Reads the originals in `root`, a project that has `registry`, the source files `present` and the
-    /// harnesses `enabled`.
+    /// harnesses `enabled`. The files that `ignored_among` names are left alone.
     pub fn read(
         root: &Root,
         registry: &Registry,
         present: &[SourceFile],
         enabled: HarnessSet,
+        ignored_among: IgnoredAmong<'_>,
         progress: &mut dyn FnMut(ImportProgress),
     ) -> Result<Self, Diagnostics> {
         let mut scan = Scan::new(root, progress)?;
         scan.insight_flow(registry);
         scan.instructions();
         layouts().for_each(|layout| scan.harness(layout));
+        let private = scan.private_files(ignored_among);
+        // Before the restrictions too, or a private rule would stand in for the team's same one.
+        scan.leave_private(&private);
         let restricted = scan.restrictions(registry);
+        scan.leave_private(&private);
         scan.leave_aliases();
         let Scan { mut candidates, mut left, .. } = scan;
         progress(ImportProgress::Checking { definitions: candidates.len() });

@@ -66,11 +66,15 @@ impl Scan<'_> {
                     }
                     if extension != ".toml" {
                         let mut file = LenientMarkdown::read(&source);
-                        let whole = inline.as_ref().map_or(Ok(()), |(inline, entries)| {
+                        let whole = inline.as_ref().map_or(Ok(Vec::new()), |(inline, entries)| {
                             complete(&mut file, name, inline, entries)
                         });
-                        if self.unless_refused(&(path.clone(), None), whole).is_some() {
+                        if let Some(places) = self.unless_refused(&(path.clone(), None), whole) {
+                            let next = self.candidates.len();
                             self.prompt(home, kind, path, name, file);
+                            if let Some(new) = self.candidates.get_mut(next) {
+                                new.completed_by = places;
+                            }
                         }
                         continue;
                     }
@@ -183,20 +187,20 @@ impl Scan<'_> {
     }
 }
 
-/// Adds to a prompt's `file` the keys that configs have under its name.
+/// Adds to a prompt's `file` the keys that configs have under its name, and returns their places.
 fn complete(
     file: &mut LenientMarkdown,
     name: &str,
     inline: &InlinePrompts,
     entries: &Entries,
-) -> Result<(), Refusal> {
+) -> Result<Vec<Place>, Refusal> {
     let name = file.keys.get("name").and_then(Value::as_str).unwrap_or(name);
-    let Some(entries) = entries.get(name) else { return Ok(()) };
+    let Some(entries) = entries.get(name) else { return Ok(Vec::new()) };
     let mut keys = opencode::joined(entries.iter().map(|(_, keys)| keys.clone()).collect());
     keys.shift_remove(inline.body);
     opencode::refuse_substitutions(&keys.clone().into(), &SUBSTITUTIONS)?;
     file.keys = opencode::joined(vec![keys, std::mem::take(&mut file.keys)]);
-    Ok(())
+    Ok(entries.iter().map(|(place, _)| place.clone()).collect())
 }
 
 pub(crate) fn dropped_comment(path: &ProjectPath) -> Diagnostic {
@@ -334,7 +338,9 @@ impl Scan<'_> {
         let plain = opencode::refuse_substitutions(&keys.clone().into(), &SUBSTITUTIONS);
         self.unless_refused(&place, plain)?;
         let text = take_text(&mut keys, inline.body).unwrap_or_default().trim_end().to_owned();
-        self.translated_prompt(home, inline.kind, place, name, (keys, text))?.originals.clear();
+        let new = self.translated_prompt(home, inline.kind, place, name, (keys, text))?;
+        new.originals.clear();
+        new.completed_by = places.iter().skip(1).cloned().collect();
         Some(())
     }
 }

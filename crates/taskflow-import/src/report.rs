@@ -42,7 +42,7 @@ pub enum Obstacle {
     Unrelated,
     /// It holds what looks like a credential.
     Secret,
-    /// It belongs to one person or one machine.
+    /// It belongs to one person or one machine, as does a file that git ignores.
     Local,
     /// It duplicates another original, which is imported in its place.
     Duplicate,

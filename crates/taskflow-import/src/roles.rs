@@ -42,6 +42,7 @@ impl Scan<'_> {
                 let (from, keys) = ((file.clone(), None), Value::Null);
                 let original = Original { home, from, shelf: SUBAGENTS, stem, keys };
                 if let Some(new) = self.propose_translated(original, translated) {
+                    new.completed_by.push((config.clone(), Some(format!("agents.{name}"))));
                     new.warnings
                         .extend((has_comment && is_in_place).then(|| dropped_comment(file)));
                 }

@@ -248,6 +248,7 @@ impl<'a> Scan<'a> {
             definition,
             home,
             from,
+            completed_by: Vec::new(),
             originals,
             source_harnesses: home.readers(),
             is_harness_specific: false,

@@ -19,6 +19,7 @@ pub struct Editor {
     pub(crate) force: bool,
     pub(crate) dry_run: bool,
     pub(crate) is_for_model: bool,
+    pub(crate) imports_ignored: bool,
 }
 
 /// What to change about the config's `install` and `harnesses`. The default changes nothing.
@@ -188,6 +189,6 @@ impl Editor {
 
 impl From<Root> for Editor {
     fn from(root: Root) -> Self {
-        Self { root, force: false, dry_run: false, is_for_model: false }
+        Self { root, force: false, dry_run: false, is_for_model: false, imports_ignored: false }
     }
 }

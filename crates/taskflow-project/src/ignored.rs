@@ -33,6 +33,17 @@ impl Ignored {
         ignored.filter(|ignored| !ignored.contains(CONFIG_PATH)).unwrap_or_default()
     }
 
+    /// Like [`among`](Self::among), for files that may lie in a submodule or another repository.
+    /// Such a file counts as ignored if that repository's folder is.
+    pub(crate) fn among_originals(root: &Root, paths: &[&ProjectPath]) -> HashSet<ProjectPath> {
+        let Some(tree) = Worktree::around(root.path()) else { return HashSet::new() };
+        let judged = |path: &ProjectPath| tree.inner_repository(path).unwrap_or(path.clone());
+        let pairs: Vec<_> = paths.iter().map(|&path| (path, judged(path))).collect();
+        let ignored = Self::among(root, pairs.iter().map(|(_, judged)| judged));
+        let hidden = pairs.into_iter().filter(|(_, judged)| ignored.contains(judged));
+        hidden.map(|(path, _)| path.clone()).collect()
+    }
+
     /// Removes the ignored files from `listed`, and warns of those that are definitions or belong
     /// to a skill.
     pub(crate) fn leave_out(&self, listed: &mut Vec<Listed>) -> Vec<Diagnostic> {

@@ -30,6 +30,12 @@ pub struct Import {
 }
 
 impl Editor {
+    /// Whether an import also takes the originals that git ignores. Git shows their definitions.
+    #[must_use]
+    pub fn importing_ignored(self, imports_ignored: bool) -> Self {
+        Self { imports_ignored, ..self }
+    }
+
     /// Imports the files of every harness, and `insightFlow/`. A second import changes nothing.
     pub fn import(&self) -> Result<Import, Error> {
         self.import_with_progress(|_| {})
@@ -59,8 +65,18 @@ impl Editor {
             let existing = Project::assemble(root, &file, sources.clone())?;
             let present = &sources.own.files;
             let enabled = if file.is_new() { HarnessSet::NONE } else { file.config().harnesses };
-            let findings =
-                Findings::read(root, existing.registry(), present, enabled, &mut progress)?;
+            let ignored = |paths: &[&ProjectPath]| match self.imports_ignored {
+                true => HashSet::new(),
+                false => Ignored::among_originals(root, paths),
+            };
+            let findings = Findings::read(
+                root,
+                existing.registry(),
+                present,
+                enabled,
+                &ignored,
+                &mut progress,
+            )?;
 
             // The harnesses that the originals were written for must be enabled, or taskflow would
             // stop managing those files.

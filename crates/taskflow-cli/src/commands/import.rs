@@ -25,6 +25,9 @@ pub(crate) struct Args {
     /// Say what would be imported, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Also import the files that git ignores; git will show their definitions
+    #[arg(long)]
+    include_ignored: bool,
 }
 
 impl Args {
@@ -35,7 +38,9 @@ impl Args {
         let root = above.unwrap_or(context.folder().to_owned());
 
         let mut line = ProgressLine::start(&context.ui);
-        let editor = Editor::from(context.root_at(&root)?).dry_run(self.dry_run);
+        let editor = Editor::from(context.root_at(&root)?)
+            .dry_run(self.dry_run)
+            .importing_ignored(self.include_ignored);
         let import = editor.import_with_progress(|progress| line.show(progress));
         line.clear();
         let import = import?;

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, files_below};
 
 const SKILL: &str = "---\nname: s\ndescription: S\n---\nUse `notes.txt`.\n";
 
@@ -60,7 +60,7 @@ fn an_include_of_an_ignored_file_is_named_once_it_is_installed() {
 #[test]
 fn an_import_writes_no_definition_that_a_clone_would_lack() {
     let sandbox = Sandbox::repository();
-    sandbox.write(".gitignore", "mine.md\n");
+    sandbox.write(".gitignore", "/.taskflow/agents/mine.md\n");
     sandbox.write(".claude/commands/mine.md", "Mine.\n");
     sandbox.write(".claude/commands/ours.md", "Ours.\n");
     let run = sandbox.run("import");
@@ -70,6 +70,77 @@ fn an_import_writes_no_definition_that_a_clone_would_lack() {
     sandbox.ok("install");
     sandbox.commit();
     sandbox.clone_repository().ok("check --strict");
+}
+
+/// Whether a file under `.taskflow/` has the word `PRIVATE`.
+fn has_private_text(sandbox: &Sandbox) -> bool {
+    let files = files_below(&sandbox.path(".taskflow"));
+    files.values().any(|bytes| String::from_utf8_lossy(bytes).contains("PRIVATE"))
+}
+
+#[test]
+fn an_import_takes_no_text_from_a_file_that_git_ignores() {
+    let sandbox = Sandbox::repository();
+    let hooks =
+        r#"{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"sh tools/own.sh"}]}]}}"#;
+    for (path, text) in [
+        (
+            ".gitignore",
+            "/.claude/commands/\n/.claude/skills/s/notes.txt\n/tools/\n/opencode.json\n",
+        ),
+        (".git/info/exclude", "/.mcp.json\n/.codex/config.toml\n"),
+        (".claude/commands/mine.md", "PRIVATE\n"),
+        (".claude/commands/tracked.md", "Ours.\n"),
+        (".claude/skills/s/SKILL.md", SKILL),
+        (".claude/skills/s/notes.txt", "PRIVATE\n"),
+        (".claude/settings.json", hooks),
+        ("tools/own.sh", "echo PRIVATE\n"),
+        (".mcp.json", r#"{"mcpServers":{"db":{"command":"PRIVATE"}}}"#),
+        (".opencode/commands/go.md", "Go.\n"),
+        (
+            "opencode.json",
+            r#"{"command":{"go":{"description":"PRIVATE"}},"permission":{"bash":{"PRIVATE *":"deny"}}}"#,
+        ),
+        (".codex/config.toml", "[agents.r]\ndescription = 'PRIVATE'\nconfig_file = 'r.toml'\n"),
+        (".codex/r.toml", "developer_instructions = 'Look.'\n"),
+    ] {
+        sandbox.write(path, text);
+    }
+    sandbox.git_ok("add --force .claude/commands/tracked.md");
+    let run = sandbox.run("import");
+    assert!(run.stdout.contains("leave    .claude/commands/mine.md: git ignores it"), "{run}");
+    assert!(run.stdout.contains("Done: 3 definitions imported"), "{run}");
+    sandbox.ok("install");
+    assert!(!has_private_text(&sandbox));
+    assert_eq!(sandbox.read(".claude/skills/s/notes.txt"), "PRIVATE\n");
+
+    sandbox.ok("import --include-ignored");
+    assert!(sandbox.read(".taskflow/agents/mine.md").contains("PRIVATE"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_or_a_submodule_does_not_let_an_ignored_original_through() {
+    let (sandbox, skill) = (Sandbox::repository(), Sandbox::repository());
+    skill.write("SKILL.md", SKILL);
+    skill.commit();
+    sandbox.git_ok(&format!("clone {} .claude/skills/s", skill.quoted()));
+    sandbox.git_ok("add .claude/skills/s");
+    sandbox.write(".gitignore", "/notes/\n");
+    sandbox.write("notes/mine.md", "PRIVATE\n");
+    std::os::unix::fs::symlink("../notes", sandbox.path(".claude/commands")).unwrap();
+    let run = sandbox.run("import");
+    assert!(run.stdout.contains("leave    .claude/commands/mine.md: git ignores it"), "{run}");
+    assert!(!has_private_text(&sandbox));
+}
+
+#[test]
+fn an_import_that_git_will_not_show_takes_ignored_originals() {
+    let sandbox = Sandbox::repository();
+    sandbox.write(".gitignore", ".claude/\n.taskflow/\n");
+    sandbox.write(".claude/commands/mine.md", "PRIVATE\n");
+    sandbox.ok("import");
+    assert!(has_private_text(&sandbox));
 }
 
 #[test]

@@ -59,7 +59,9 @@ pub(crate) fn import(files: Files) -> Conversion {
     }
     let root = Root::open(folder.path().to_str().unwrap()).unwrap();
     let registry = Registry::builder().build().unwrap();
-    let findings = Findings::read(&root, &registry, &[], HarnessSet::NONE, &mut |_| {}).unwrap();
+    let findings =
+        Findings::read(&root, &registry, &[], HarnessSet::NONE, &|_| HashSet::new(), &mut |_| {})
+            .unwrap();
     let project = EmptyProject(findings.harnesses);
     findings.convert(&root, &[], &project).unwrap()
 }
