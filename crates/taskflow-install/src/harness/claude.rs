@@ -6,7 +6,7 @@ use taskflow_schema::{
 
 use super::adapter::{Adapter, Delegate, Home, Prompt};
 use super::dialect::object;
-use super::dialect::tools::{is_readonly, may_edit};
+use super::dialect::tools::{is_readonly, may_edit, warn_of_shell};
 use crate::output::Output;
 use crate::paths::{CLAUDE_AGENTS, CLAUDE_COMMANDS, CLAUDE_MCP, CLAUDE_RULES, CLAUDE_SKILLS};
 use crate::shared::LenientSyntax;
@@ -46,6 +46,8 @@ impl Adapter for Claude {
         if is_readonly(subagent) && may_edit(subagent) {
             let remedy = "List only tools that read, such as `Read, Grep, Glob`, under `tools`";
             out.loss("readonly", "`readonly` is ignored, so it can still change files", remedy);
+        } else {
+            warn_of_shell(subagent, |_| true, out);
         }
         if subagent.tools.as_ref().is_some_and(Vec::is_empty) {
             let remedy = "List at least one, such as `Read`";

@@ -7,3 +7,4 @@ mod harness_keys;
 mod installed;
 mod permissions;
 mod plans;
+mod subagents;

@@ -7,6 +7,7 @@ use super::{Names, translate};
 use crate::output::Output;
 
 const EDITING: [&str; 4] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+const SHELLS: [&str; 2] = ["Bash", "PowerShell"];
 
 /// The tools of a `readonly` subagent without `tools`, in a harness that can restrict only by list.
 const READING: [&str; 5] = ["Read", "Grep", "Glob", "WebFetch", "WebSearch"];
@@ -52,6 +53,7 @@ impl Tools {
             };
             granted.extend(names);
         }
+        warn_of_shell(subagent, |tool| self.names(tool).is_some(), out);
         Some(granted)
     }
 }
@@ -69,6 +71,22 @@ pub(crate) fn is_readonly(subagent: &Subagent) -> bool {
     subagent.readonly == Some(true)
 }
 
+/// Warns if a `readonly` subagent lists a shell that `is_granted`, in a harness whose shell has no
+/// read-only mode. The shell stays, since the user has asked for it by name.
+pub(crate) fn warn_of_shell(
+    subagent: &Subagent,
+    is_granted: impl Fn(&str) -> bool,
+    out: &mut Output<'_>,
+) {
+    let mut listed = limit(subagent).unwrap_or_default().iter();
+    let shell = listed.find(|tool| SHELLS.contains(&without_arguments(tool)) && is_granted(tool));
+    if let Some(shell) = shell.filter(|_| is_readonly(subagent)) {
+        let shell = without_arguments(shell);
+        let loss = format!("`readonly` does not limit `{shell}`, so it can still change files");
+        out.loss("readonly", &loss, &format!("Take `{shell}` out of `tools`"));
+    }
+}
+
 /// Warns of restrictions that only Claude Code's own keys express.
 pub(crate) fn warn_of_extra_limits(subagent: &Subagent, out: &mut Output<'_>) {
     let plans_only = subagent.extra.get("permissionMode").and_then(Value::as_str) == Some("plan");
@@ -80,7 +98,11 @@ pub(crate) fn warn_of_extra_limits(subagent: &Subagent, out: &mut Output<'_>) {
     }
 }
 
-/// Whether `tool` changes files. It may have arguments, as in `Edit(docs/**)`.
 fn is_editing(tool: &str) -> bool {
-    EDITING.contains(&tool.split('(').next().unwrap_or(tool).trim())
+    EDITING.contains(&without_arguments(tool))
+}
+
+/// Turns `Edit(docs/**)` into `Edit`.
+fn without_arguments(tool: &str) -> &str {
+    tool.split('(').next().unwrap_or(tool).trim()
 }
