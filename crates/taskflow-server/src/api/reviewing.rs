@@ -10,6 +10,7 @@ use taskflow_project::tasks::{Job, Ran, Shell};
 use taskflow_project::{Concern, Error, Workspace, shell};
 
 use super::{Call, task_actions, unreadable};
+use crate::landings::Position;
 use crate::reply::Json;
 use crate::state::Live;
 
@@ -46,7 +47,9 @@ pub(crate) fn size(Call { live, .. }: &Call, id: &str) -> Result<Json, Error> {
 
 pub(crate) fn landing(Call { live, .. }: &Call, id: &str) -> Result<Json, Error> {
     let hidden_ids = live.hidden_ids();
-    Ok(Json::of(&hidden_ids.shown(&live.landings.of(hidden_ids.real(id)))))
+    let id = hidden_ids.real(id);
+    let position = || Position::of(&*live.workspace().ok()?, id);
+    Ok(Json::of(&hidden_ids.shown(&live.landings.of(id, position))))
 }
 
 /// Answers once the approval is recorded. The landing has a thread of its own, since the checks may
@@ -81,7 +84,7 @@ pub(crate) fn land(call: &Call, request: Request) -> Result<Json, Error> {
                 let help = "Land again, and report what `taskflow ui` has printed.";
                 Err(Diagnostic::error(Code::Internal, "the landing broke off").help(help).into())
             });
-            live.landings.update(&id, |progress| progress.end(&id, outcome));
+            live.landings.end(&id, outcome, Position::of(&workspace, &id));
             live.outdate([Concern::Tasks]);
         });
     }
@@ -95,7 +98,7 @@ impl Shell for Narrator<'_> {
     }
 
     fn tell(&mut self, step: &str) {
-        self.live.landings.update(self.id, |progress| step.clone_into(&mut progress.step));
+        self.live.landings.tell(self.id, step);
         self.live.outdate([Concern::Tasks]);
     }
 }
