@@ -72,15 +72,15 @@ impl Page {
         let is_shared = |at: &Location| !at.file.starts_with(Level::Personal.folder());
         health.problems.retain(|problem| problem.location.as_deref().is_none_or(is_shared));
         let pending = Pending::among(tasks.reports(), tasks.damage.clone());
-        let documents = tasks.with_documents().map(|id| {
-            Documents::of(workspace, &id, tasks.hidden_ids()).map(|documents| (id, documents))
+        let documents = workspace.threads().map(&Vec::from_iter(tasks.with_documents()), |id| {
+            Ok((id.clone(), Documents::of(workspace, id, tasks.hidden_ids())?))
         });
         Ok(Self {
             report: Report::of(health),
             inbox: Inbox::of_readable(&[("", workspace, &pending)], usize::MAX),
             made_at: jiff::Timestamp::try_from(now).ok().map(|time| format!("{time:.0}")),
             stats: Some(tasks.hidden_ids().shown(&workspace.tasks().stats(now)?)),
-            documents: documents.collect::<Result<_, Error>>()?,
+            documents: documents.into_iter().collect::<Result<_, Error>>()?,
             supporting_files: supporting_files(workspace),
             tasks,
             definitions: Definitions::of(workspace),

@@ -7,7 +7,7 @@ use camino::Utf8Path;
 use taskflow_compose::{IncludedFiles, Role};
 use taskflow_fs::{File, Lock, Root};
 use taskflow_resolve::{Details, Registry, Routes, Summary};
-use taskflow_schema::{Code, Config, Diagnostic, Harness, ProjectPath};
+use taskflow_schema::{Code, Config, Diagnostic, Harness, ProjectPath, Threads};
 use taskflow_tasks::{Actor, Tasks};
 
 use crate::config_file::ConfigFile;
@@ -125,6 +125,11 @@ impl Workspace {
     /// The project's folder.
     pub fn root(&self) -> &Utf8Path {
         self.project.root()
+    }
+
+    /// The threads on which its files are read.
+    pub fn threads(&self) -> Threads {
+        self.project.root.threads()
     }
 
     /// Its config.

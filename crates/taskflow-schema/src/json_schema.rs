@@ -16,6 +16,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
+pub use crate::schema_kind::SchemaKind;
 use crate::{
     Agent, Config, Flow, Harness, HarnessKeys, HarnessSet, Item, Module, ModuleKind, PackManifest,
     PermissionRule, Reference, Value as AnyValue,
@@ -23,21 +24,6 @@ use crate::{
 
 /// The draft that editors support best.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
-
-/// A format that has a schema.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum SchemaKind {
-    /// A `.json` file under `modules/`.
-    Module,
-    /// A `.json` file under `agents/`.
-    Agent,
-    /// A `.json` file under `flows/`.
-    Flow,
-    /// `config.json`.
-    Config,
-    /// A pack's `pack.json`.
-    Pack,
-}
 
 /// The JSON Schema (draft 7) of a whole file of this kind.
 pub fn json_schema(kind: SchemaKind) -> Value {

@@ -1,6 +1,5 @@
 //! All of a project's tasks at once.
 
-use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -169,12 +168,11 @@ impl TaskFilter<'_> {
                 missing.is_empty()
             };
             let notes = history.known().filter_map(|event| event.record.note.as_ref());
-            let contents = LazyCell::new(|| store.read(&history.key.task));
             [&task.title].into_iter().chain(&task.labels).chain(notes).any(|it| has_the_rest(it))
                 || has_the_rest(task.id.as_str())
-                || history.documents().any(|(event, _)| {
-                    store.text(&contents, event).is_ok_and(|it| has_the_rest(&it))
-                })
+                || history
+                    .documents()
+                    .any(|(event, _)| store.text_by_name(event).is_ok_and(|it| has_the_rest(&it)))
         };
         (!self.open || report.is_open())
             && (!self.active || report.is_active())

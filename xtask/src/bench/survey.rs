@@ -57,8 +57,8 @@ const COMMANDS: &str = "--version
     task show t#
     advance t# --agent taskmaster
     reject t# --note No
-    task set t# ready
-    approve t#
+    advance t# --agent taskmaster
+    approve t# --agent task-implement
     task start t# --branch
     git mv source/#.txt source/moved-#.txt
     git commit -qam Work
@@ -96,6 +96,8 @@ const TOOLS: &str = r#"guide {}
     tasks {"id":"task-0"}
     tasks {"next":true}
     task {"action":"note","id":"task-0","text":"Hello"}"#;
+
+const META: &str = r#"{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}"#;
 
 /// Each is asked once of a new server, so that no answer is cached. One with a body is a POST.
 const REQUESTS: &str = r#"inbox?of=25
@@ -212,7 +214,7 @@ impl<'a> Project<'a> {
             BufReader::new(server.stdout.take().context("the server has no stdout")?).lines();
         for call in TOOLS.lines().map(str::trim) {
             let (name, arguments) = call.split_once(' ').context("a tool has arguments")?;
-            let params = format!(r#"{{"name":"{name}","arguments":{arguments}}}"#);
+            let params = format!(r#"{{"name":"{name}","arguments":{arguments},"_meta":{META}}}"#);
             let request =
                 format!(r#"{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{params}}}"#);
             let reply = self.row(format!("MCP `{call}`")).time(|| {

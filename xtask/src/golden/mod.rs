@@ -1,5 +1,5 @@
-//! Generated files that are committed: the fixtures' output, the command reference, the picture
-//! and the page's types.
+//! Generated files that are committed: the fixtures' output, the command reference, the picture,
+//! the page's types and the JSON Schemas.
 
 pub(crate) mod fixtures;
 mod reference;
@@ -13,21 +13,39 @@ use anyhow::{Result, bail};
 use taskflow_project::fs::File;
 use taskflow_project::install::unified_diff;
 use taskflow_project::resolve::Registry;
+use taskflow_project::schema::json_schema::{SchemaKind, json_schema};
 use taskflow_view::Diagram;
 
 use self::fixtures::Files;
 use crate::workspace;
 
+const SCHEMAS: [(&str, SchemaKind); 5] = [
+    ("module", SchemaKind::Module),
+    ("agent", SchemaKind::Agent),
+    ("flow", SchemaKind::Flow),
+    ("config", SchemaKind::Config),
+    ("pack", SchemaKind::Pack),
+];
+
 pub(crate) fn run(check: bool) -> Result<()> {
     let (mut committed, mut fresh) = fixtures::generate()?;
-    for (path, text) in [
+    let schemas = SCHEMAS.map(|(name, kind)| {
+        (
+            format!("crates/taskflow-schema/schemas/{name}.json"),
+            format!("{:#}\n", json_schema(kind)),
+        )
+    });
+    let others = [
         ("docs/commands.md", reference::generate()?),
         ("docs/default-flow.svg", picture()?),
         ("crates/taskflow-page/assets/types.js", wire_types::generate()?),
-    ] {
-        let old = fs_err::read(workspace::root().join(path)).ok();
-        committed.extend(old.map(|bytes| (path.to_owned(), File::new(bytes))));
-        fresh.insert(path.to_owned(), File::new(text.into_bytes()));
+    ];
+    for (path, text) in
+        others.map(|(path, text)| (path.to_owned(), text)).into_iter().chain(schemas)
+    {
+        let old = fs_err::read(workspace::root().join(&path)).ok();
+        committed.extend(old.map(|bytes| (path.clone(), File::new(bytes))));
+        fresh.insert(path, File::new(text.into_bytes()));
     }
     reconcile(&committed, &fresh, check)
 }

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use taskflow_project::fs::Root;
 use taskflow_project::install::Action;
 use taskflow_project::schema::ProjectPath;
-use taskflow_project::tasks::{Advance, EventKind};
+use taskflow_project::tasks::{Advance, EventKind, Task};
 use taskflow_project::{Editor, Project};
 
 use super::fixtures::unpack;
@@ -148,4 +148,38 @@ fn version_0_1_1_keeps_its_pack_and_both_manifests() {
     Editor::from(root.clone().personal()).uninstall_all().unwrap();
     Editor::from(root).uninstall_all().unwrap();
     assert_eq!(installed(), [".mcp.json"]);
+}
+
+#[test]
+fn version_0_2_keeps_every_kind_of_event() {
+    let scratch = stored("release-0.2");
+    let project = Project::open(&scratch.path).unwrap();
+    let board = project.tasks().list().unwrap();
+    assert!(board.warnings.is_empty() && board.tasks.iter().all(|task| task.warnings.is_empty()));
+    let [checkout, search, cart] = &board.tasks[..] else { panic!("the removed task is back") };
+    let kinds = |task: &Task| Vec::from_iter(task.history.iter().map(|it| it.kind.to_string()));
+    assert_eq!(
+        kinds(&cart.task).join(" "),
+        "created edited branched started documented purged asked answered noted stopped started \
+         checked moved commented rejected resolved moved gate-opened approved proposed landed moved"
+    );
+    assert_eq!(kinds(&search.task).join(" "), "created cancelled reopened set set asked");
+    assert!(cart.terminal && search.waiting && !checkout.blocked);
+
+    let Task { parent, landed, questions, comments, .. } = &cart.task;
+    assert_eq!(parent.as_ref(), Some(&checkout.task.id));
+    assert_eq!(landed.as_deref(), Some("a98a9dbe444cf6fdb3deb273d3d464e1e97c0ad9"));
+    assert_eq!(questions[0].answer.as_deref(), Some("Yes"));
+    assert_eq!((comments[0].line, comments[0].note.as_deref()), (1, Some("It is the first.")));
+    assert_eq!(project.tasks().doc("cart", "spec").unwrap(), "Count each item.\n");
+    assert!(project.tasks().doc("cart", "scratch").is_err());
+}
+
+#[test]
+fn version_0_2_keeps_its_manifest() {
+    let scratch = stored("release-0.2");
+    Editor::open(&scratch.path).unwrap().uninstall_all().unwrap();
+    let mut left = workspace::read_tree(&scratch.path).unwrap();
+    left.retain(|path, _| !path.starts_with(".taskflow/"));
+    assert_eq!(left.keys().collect::<Vec<_>>(), ["cart.txt"]);
 }

@@ -1,7 +1,7 @@
 //! `taskflow schema`.
 
 use taskflow_project::Error;
-use taskflow_schema::json_schema::{SchemaKind, json_schema};
+use taskflow_schema::SchemaKind;
 
 use crate::context::Context;
 use crate::ui::Exit;
@@ -24,13 +24,14 @@ enum Kind {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Result<Exit, Error> {
-        let schema = json_schema(match self.kind {
+        let kind = match self.kind {
             Kind::Module => SchemaKind::Module,
             Kind::Agent => SchemaKind::Agent,
             Kind::Flow => SchemaKind::Flow,
             Kind::Config => SchemaKind::Config,
             Kind::Pack => SchemaKind::Pack,
-        });
+        };
+        let schema = kind.json();
         context.ui.document(&schema, &format!("{schema:#}\n"));
         Ok(Exit::Done)
     }

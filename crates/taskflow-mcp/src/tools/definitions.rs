@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 use taskflow_project::{Edit, Error, Patch};
-use taskflow_schema::json_schema::{SchemaKind, json_schema};
+use taskflow_schema::SchemaKind;
 use taskflow_schema::{Code, DefinitionKind, Diagnostic, Harness, Value, secrets};
 
 use super::brief;
@@ -81,7 +81,7 @@ fn guide(_: &Context, arguments: &Value) -> Result<Value, Error> {
         Some(DefinitionKind::Agent) => SchemaKind::Agent,
         Some(DefinitionKind::Flow) => SchemaKind::Flow,
     };
-    Ok(json_schema(schema).to_string().into())
+    Ok(schema.json().to_string().into())
 }
 
 fn list(context: &Context, arguments: &Value) -> Result<Value, Error> {

@@ -31,6 +31,7 @@ fn the_schemas_judge_each_sample() {
 fn every_key_has_a_description() {
     for (name, kind) in KINDS {
         let schema = json_schema(kind);
+        assert_eq!(kind.json(), schema, "run `cargo xtask golden`");
         let mut pending = vec![&schema];
         let mut described = 0;
         while let Some(value) = pending.pop() {

@@ -58,9 +58,13 @@ impl EventFile {
             None => (format!("{}\n", Value::of(record)), "json"),
         };
         let id = Hash::of(bytes.as_bytes());
+        (id, Self { name: Self::name_of(record, id, extension), bytes: bytes.into_bytes() })
+    }
+
+    /// The name under which taskflow writes an event.
+    pub(crate) fn name_of(record: &Record, id: Hash, extension: &str) -> String {
         let subject = record.payload.document().map_or(&*record.event, |doc| doc.name.as_str());
-        let name = format!("{:04}-{subject}-{id}.{extension}", record.depth);
-        (id, Self { name, bytes: bytes.into_bytes() })
+        format!("{:04}-{subject}-{id}.{extension}", record.depth)
     }
 
     /// The hash at the end of an event file's name.

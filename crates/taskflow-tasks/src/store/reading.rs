@@ -163,6 +163,17 @@ impl Store<'_> {
         Ok(self.load(&event.record.task, file)?.parts().unwrap_or_default().1.to_owned())
     }
 
+    /// The same for a caller that has not kept the folder's contents. Only a file that someone has
+    /// renamed needs them to be read again.
+    pub(crate) fn text_by_name(&self, event: &Recorded) -> Result<String, FsError> {
+        let name = EventFile::name_of(&event.record, event.id, "md");
+        let usual = KnownFile { name, length: 0, bytes: None, is_shared: false };
+        match self.load(&event.record.task, &usual) {
+            Ok(file) => Ok(file.parts().unwrap_or_default().1.to_owned()),
+            Err(_) => self.text(&self.read(&event.record.task), event),
+        }
+    }
+
     fn places(&self) -> impl Iterator<Item = Place<'_>> {
         let others = self.others.iter().map(|(_, project)| Place::Other(project));
         [Place::Here]
