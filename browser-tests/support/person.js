@@ -31,6 +31,9 @@ export function launch(options) {
   });
 }
 
+/** How often a click is tried. */
+const MOST_AIMS = 5;
+
 export class Person {
   /** What the page has thrown. @type {Error[]} */
   errors = [];
@@ -86,15 +89,44 @@ export class Person {
 
   /** @param {string} name @param {string} [within] */
   async click(name, within) {
-    let element = await this.find(name, within);
-    // A new box moves to its place when the server has laid the flow out.
+    const element = await this.find(name, within);
     if (await element.evaluate((one) => Boolean(one.closest(".canvas")))) {
+      // A new box moves to its place when the server has laid the flow out.
       await this.settled();
-      element = await this.find(name, within);
+      const box = await this.find(name, within);
+      await box.evaluate((one) => one.scrollIntoView({ block: "center" }));
+      return box.click();
     }
-    // The toolbar stays at the top of the window, over whatever is there.
-    await element.evaluate((one) => one.scrollIntoView({ block: "center" }));
-    await element.click();
+    // An answer of the server may move or replace a control while the pointer is on its way.
+    for (let tries = 0; tries < MOST_AIMS; tries++) {
+      if (await this.#hits(tries ? await this.find(name, within) : element)) return;
+    }
+    throw new Error(`every click on "${name}" has missed it`);
+  }
+
+  /** Clicks `element`, and says whether the click reached it. One that misses does nothing. */
+  async #hits(element) {
+    await element.evaluate((one) => {
+      // The toolbar stays at the top of the window, over whatever is there.
+      one.scrollIntoView({ block: "center" });
+      window.aim = new AbortController();
+      const judge = (event) => {
+        if (one.contains(event.target)) return window.aim.abort();
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      };
+      addEventListener("click", judge, { capture: true, signal: window.aim.signal });
+    });
+    const failure = await element.click().catch((error) => error);
+    const hasMissed = () => {
+      const isStillAiming = window.aim?.signal.aborted === false;
+      window.aim?.abort();
+      return isStillAiming;
+    };
+    // A click that has hit may have left the page.
+    const isMissed = await this.page.evaluate(hasMissed).catch(() => false);
+    if (failure && !isMissed) throw failure;
+    return !isMissed;
   }
 
   /** Replaces a control's text by typing. @param {string} name @param {string} text @param {string} [within] */

@@ -80,6 +80,11 @@ impl Repository {
         self.git_directory.join("HEAD")
     }
 
+    /// The file that git writes anew after it has changed files of this worktree.
+    pub fn index_record(&self) -> Utf8PathBuf {
+        self.git_directory.join("index")
+    }
+
     /// The top of the clone's first checkout. For a bare clone, it is that folder.
     pub fn main_top(&self) -> &Utf8Path {
         let common = &self.common_directory;

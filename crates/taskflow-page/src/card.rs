@@ -116,7 +116,7 @@ impl<'a> Card<'a> {
 pub(crate) fn is_ready(report: &TaskReport) -> bool {
     let is_yes = |event: &Event| matches!(event.kind, EventKind::GateOpened | EventKind::Approved);
     let decisive = report.task.history.iter().rfind(|event| event.to.is_some() || is_yes(event));
-    report.is_open()
+    (report.is_open() || report.can_land)
         && !(report.waiting || report.blocked || report.task.claim.is_some())
         && decisive.is_some_and(is_yes)
 }

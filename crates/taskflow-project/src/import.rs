@@ -8,12 +8,12 @@ use taskflow_fs::{File, Root};
 use taskflow_git::Worktree;
 use taskflow_import::{Findings, ImportProgress, Imported, LeftAlone, Trial};
 use taskflow_install::{Action, Plan, Wanted};
-use taskflow_schema::{Diagnostics, HarnessSet, Item, ProjectPath, SourceFile};
+use taskflow_schema::{Diagnostics, HarnessSet, Item, Level, ProjectPath, SourceFile};
 
 use crate::config_file::ConfigFile;
 use crate::ignored::Ignored;
 use crate::sources::Sources;
-use crate::{Editor, Error, Outcome, Project};
+use crate::{Editor, Error, Outcome, Project, task_sharing};
 
 /// What an import took, and what it left.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -104,6 +104,9 @@ impl Editor {
             for source in conversion.files {
                 let content = File::new(source.bytes).with_executable(source.executable);
                 self.create(source.path, content, staged)?;
+            }
+            if file.is_new() && root.level() == Level::Team {
+                task_sharing::set_ignored(root, true, staged)?;
             }
             staged.outcome.changes.extend(file.save(root, &mut staged.transaction)?);
             let plan = Plan::importing(root, &conversion.wanted, &conversion.originals)?;

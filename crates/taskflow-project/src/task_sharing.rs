@@ -78,7 +78,7 @@ pub(crate) fn set_up(
 }
 
 /// Adds or removes the one rule, and keeps every other byte of the file.
-fn set_ignored(root: &Root, is_ignored: bool, staged: &mut Staged) -> Result<(), Error> {
+pub(crate) fn set_ignored(root: &Root, is_ignored: bool, staged: &mut Staged) -> Result<(), Error> {
     let (reader, shown) = (root.reader(), ProjectPath::literal(IGNORE));
     let path = reader.real(&shown)?;
     let old = reader.read(&path)?;

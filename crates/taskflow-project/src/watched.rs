@@ -43,7 +43,8 @@ impl Watched {
         let Self { mut folders, mut files, .. } = Self::sources_at(&[Level::Team], root, workspace);
         folders.insert(top.join(Level::Personal.folder()), Concern::Installed);
         let renamed = top.join(Level::Team.folder()).join("renamed");
-        let EventFolders { deep, shallow } = EventFolders::of(root);
+        let EventFolders { deep, shallow, files: signs } = EventFolders::of(root);
+        files.extend(signs.into_iter().map(|file| (file, Concern::Tasks)));
         let events = deep.into_iter().chain(shallow.iter().cloned()).chain([renamed]);
         folders.extend(events.map(|folder| (folder, Concern::Tasks)));
         if let Some(git) = Repository::around(top) {

@@ -173,6 +173,11 @@ impl TaskFilter<'_> {
                 || history
                     .documents()
                     .any(|(event, _)| store.text_by_name(event).is_ok_and(|it| has_the_rest(&it)))
+                || task.docs.iter().any(|name| history.newest_version(name).is_none())
+                    && store.find(task.id.as_str()).is_ok_and(|found| {
+                        let loose = store.loose(&found, &mut Vec::new());
+                        loose.iter().any(|(_, text)| has_the_rest(text))
+                    })
         };
         (!self.open || report.is_open())
             && (!self.active || report.is_active())

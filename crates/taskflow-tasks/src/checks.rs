@@ -25,8 +25,14 @@ impl Tasks<'_> {
         names: &[&str],
     ) -> Result<Vec<(CheckName, String)>, TaskError> {
         let store = self.store();
-        let report = store.report(self.rules, &store.find(id)?);
-        let needed = report.moves.iter().flat_map(|open| &open.needs.checks).map(CheckName::as_str);
+        let found = store.find(id)?;
+        let (report, standing) =
+            (store.report(self.rules, &found), self.rules.standing(&found.history));
+        // A finished task has no move, and lands with the checks of its last one.
+        let is_unlanded = report.terminal && found.history.branch().is_some();
+        let last = standing.ok().filter(|_| is_unlanded).and_then(|it| it.needs_here());
+        let needs = report.moves.iter().map(|open| &open.needs).chain(last);
+        let needed = needs.flat_map(|needs| &needs.checks).map(CheckName::as_str);
         let mut checks = Vec::new();
         for name in names.iter().copied().chain(needed.filter(|_| names.is_empty())) {
             let (name, command) = defined_check(self.rules.config, name)?;

@@ -295,7 +295,7 @@ impl Actor {
 
     /// Refuses to an agent the landing of a task that is finished, which no approval covers.
     pub(crate) fn may_land_finished(self, id: &str) -> Result<(), TaskError> {
-        let what = "landing a task that is finished";
+        let what = "landing a finished task that nobody has approved";
         match self {
             Self::Person => Ok(()),
             _ => Err(self.refusal(what, Subcommand::Land.with(id), Hint::default())),

@@ -215,6 +215,13 @@ impl Refusal {
             RefusalKind::Ambiguous => (Code::AmbiguousMove, self.open_moves()),
             RefusalKind::OutOfTurn => (Code::OutOfTurn, self.open_moves()),
             RefusalKind::GateClosed => (Code::GateClosed, self.open_moves()),
+            RefusalKind::NoGate if self.open.is_empty() => {
+                let show = Task.with(format!("show {task}"));
+                (
+                    Code::NoGate,
+                    hint!["It has no step left to decide on. ", show, " says how it ended."],
+                )
+            }
             RefusalKind::NoGate => (Code::NoGate, self.open_moves()),
             RefusalKind::MissingEvidence => {
                 let lead = hint!["Nothing was changed. Run these, and try again:"];

@@ -4,7 +4,7 @@
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
-use taskflow_schema::{Diagnostic, TaskId};
+use taskflow_schema::{Diagnostic, TaskId, quoted_list};
 use taskflow_sessions::{Session, State};
 
 use crate::command::Command;
@@ -136,7 +136,9 @@ impl Tasks<'_> {
             }
             given_back.extend(failed);
         }
-        Err(TaskError::Declined(problems.swap_remove(0)))
+        let (mut first, tasks) = (problems.swap_remove(0), quoted_list(&given_back, "and"));
+        first.message = format!("no more tasks are tried after {tasks} failed: {}", first.message);
+        Err(TaskError::Declined(first))
     }
 
     /// Gives the tasks whose abandoned claims `fit`. Of those claims it ends the returning runner's,

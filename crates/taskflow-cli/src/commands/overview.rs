@@ -36,7 +36,7 @@ pub(crate) fn run(context: &Context) -> Result<Exit, Error> {
     board.tasks.sort_by_key(|report| report.task.priority);
     let open = board.tasks.iter().filter(|report| report.is_open()).count();
     let (waiting, mut working): (_, Vec<_>) =
-        board.tasks.into_iter().partition(|it| it.waiting || it.is_left_to_land());
+        board.tasks.into_iter().partition(|it| it.waiting || it.terminal && it.can_land);
     working.retain(|report| report.task.claim.as_ref().is_some_and(|claim| !claim.abandoned));
     let mut sessions = workspace.tasks().sessions();
     sessions.retain(|report| !report.session.is_over(report.session.active));
@@ -109,6 +109,11 @@ fn way_on(report: &TaskReport) -> String {
     let is_stale = report.warnings.iter().any(|warning| warning.code == Code::StaleApproval);
     let lead = if is_stale { "It has changed since it was approved. " } else { "" };
     match report.waits_for {
+        Some(Wait::Decision) if report.terminal => {
+            format!(
+                "{lead}Read `taskflow task diff {id}`, then `taskflow approve {id} --land` or `reject`."
+            )
+        }
         Some(Wait::Decision) if report.awaits_approval => {
             format!(
                 "{lead}Read `taskflow task diff {id}`, then `taskflow approve {id}` or `reject`."
@@ -125,11 +130,7 @@ fn way_on(report: &TaskReport) -> String {
             format!("It asks \"{text}\": `taskflow task answer {id} TEXT`.")
         }
         Some(Wait::Merge) => "Merge its branch on the host.".to_owned(),
-        None if report.is_left_to_land() => {
-            format!(
-                "It is finished. Read `taskflow task diff {id}`, then `taskflow land {id}` or `reject`."
-            )
-        }
+        None if report.can_land => format!("It is approved. Run `taskflow land {id}`."),
         _ => format!("`taskflow task show {id}` says what it needs."),
     }
 }

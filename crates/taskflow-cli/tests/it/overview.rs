@@ -43,3 +43,11 @@ fn init_takes_checks_and_keeps_those_that_there_are() {
     assert_eq!(project.run("init --check=").code, 2);
     assert_eq!(project.run("--personal init --check true").code, 2);
 }
+
+#[test]
+fn a_project_that_import_has_started_keeps_its_tasks_from_git_too() {
+    let project = Sandbox::empty();
+    project.write(".claude/commands/greet.md", "Say hello.\n");
+    project.ok("import");
+    assert_eq!(project.read(".taskflow/.gitignore"), "/tasks/\n");
+}

@@ -91,7 +91,9 @@ fn approve_commit(
     let is_asked =
         standing.all_moves().any(|(_, it)| it.needs.approval || it.needs.needs_landing())
             || task.rules.is_finished(task.history)
-                && facts.branch().is_some_and(|it| it.changes_checks || is_at_end);
+                && facts.branch().is_some_and(|it| {
+                    it.changes_checks || is_at_end || standing.is_meant_to_land(it.approval)
+                });
     let work = match &facts.work {
         _ if !is_asked || consent == Consent::Gate => return Ok(Err(None)),
         Work::OutsideGit | Work::Unbranched { offer: None } => return Ok(Err(None)),

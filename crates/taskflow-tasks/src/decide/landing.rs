@@ -98,16 +98,21 @@ fn require_ready(
         Work::OutsideGit => return Err(evidence::no_branch(id, "cannot land", None)),
     };
     let mut needs = found.map_or_else(Evidence::default, |(_, step)| step.needs.clone());
+    if let (None, Some(last)) = (found, standing.needs_here()) {
+        needs.checks.clone_from(&last.checks);
+    }
     needs.approval = needs_approval(&needs, facts.by_host)
-        || work.approval == Approval::Stale && found.is_some()
+        || work.approval == Approval::Stale
         || work.changes_checks && work.approval != Approval::Holds;
     // Where the host merges, the checks must have passed on what is pushed. Otherwise they are run
     // on the merge.
     needs.branch = (facts.by_host || work.change.is_none()).then_some(BranchStage::Committed);
     needs.checks.retain(|_| facts.by_host);
     let Some((agent, step)) = found else {
-        facts.actor.may_land_finished(id.as_str())?;
-        if work.has_moved_on && work.approval != Approval::Holds {
+        if work.approval != Approval::Holds {
+            facts.actor.may_land_finished(id.as_str())?;
+        }
+        if work.has_moved_on && work.approval == Approval::Missing {
             let message = format!("task `{id}` has commits from after its last move");
             let help = hint![
                 "They go with it. Read them with ",

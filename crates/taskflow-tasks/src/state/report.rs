@@ -124,16 +124,10 @@ impl TaskReport {
 
     /// Whether it is open, or else still has something that a live view must know of.
     pub fn is_active(&self) -> bool {
-        self.is_open() || self.is_notable() || self.is_left_to_land()
+        self.is_open() || self.is_notable()
     }
 
-    /// Whether it is finished, but the base lacks the work on its branch.
-    pub fn is_left_to_land(&self) -> bool {
-        let Task { branch, commit, landed, cancelled, .. } = &self.task;
-        self.terminal && !cancelled && branch.is_some() && commit.is_some() && landed.is_none()
-    }
-
-    /// Whether an inbox may have to show it: it waits, has a warning, or is open and has just been
+    /// Whether an inbox may have to show it: it waits, can land, has a warning, or is open and has just been
     /// claimed, approved or sent back by a landing.
     pub fn is_notable(&self) -> bool {
         let history = &self.task.history;
@@ -142,6 +136,7 @@ impl TaskReport {
         let has_news = recent
             .any(|it| it.landing || matches!(it.kind, EventKind::GateOpened | EventKind::Approved));
         self.waiting
+            || self.can_land
             || !self.warnings.is_empty()
             || self.secret_in_id.is_some()
             || self.is_open() && (has_news || self.task.claim.is_some())
@@ -163,15 +158,16 @@ impl TaskReport {
         };
         let start = standing.history.branching().map(|branching| &branching.start);
         let has_commits = branch.commit.as_ref().is_some_and(|commit| Some(commit) != start);
-        self.awaits_approval = (has_commits || standing.history.last_recorded().is_some())
-            && standing.all_moves().any(|(_, step)| lacks_approval(&step.needs));
+        let has_change = has_commits || standing.history.last_recorded().is_some();
+        let is_left_to_land = self.terminal && has_change && standing.is_meant_to_land(approval);
         self.awaits_host = standing.history.proposed().is_some();
-        self.can_land = !self.awaits_approval
-            && !self.awaits_host
-            && self.is_open()
-            && !standing.needs_settling()
-            && (standing.landing_move())
-                .is_some_and(|(agent, step)| standing.gate_before(agent, &step.to).is_none());
+        self.awaits_approval = has_change
+            && standing.all_moves().any(|(_, step)| lacks_approval(&step.needs))
+            || is_left_to_land && approval != Approval::Holds && !self.awaits_host;
+        let is_way_open = (standing.landing_move())
+            .is_some_and(|(agent, step)| standing.gate_before(agent, &step.to).is_none());
+        self.can_land = !(self.awaits_approval || self.awaits_host || standing.needs_settling())
+            && (is_left_to_land || self.is_open() && is_way_open);
         if is_stale && self.awaits_approval {
             let message = format!("the code of task `{id}` has changed since a person approved it");
             let diff = TaskCommand.with(format!("diff {id} --since-decision"));
@@ -322,7 +318,8 @@ impl Rules<'_> {
         report.waits_for = match is_held {
             _ if report.task.cancelled => None,
             _ if report.task.questions.iter().any(|it| it.answer.is_none()) => Some(Wait::Answer),
-            _ if report.terminal => None,
+            _ if report.terminal && report.awaits_host => Some(Wait::Merge),
+            _ if report.terminal => report.awaits_approval.then_some(Wait::Decision),
             true if report.awaits_host => Some(Wait::Merge),
             true if has_gate || report.awaits_approval => Some(Wait::Decision),
             true => Some(Wait::Status),

@@ -9,6 +9,7 @@ use taskflow_schema::{
 use super::approvals::Superseded;
 use super::history::History;
 use super::turns;
+use super::work::Approval;
 use crate::error::OpenMove;
 use crate::event::{Opening, Payload, Record, Recorded};
 
@@ -193,6 +194,19 @@ impl<'a> Standing<'a> {
     /// The move that landing the task's change makes.
     pub(crate) fn landing_move(&self) -> Option<(&'a AgentId, &'a Move)> {
         self.all_moves().find(|(_, step)| step.needs.needs_landing())
+    }
+
+    /// What a move to the present status needs, if the flow has one.
+    pub(crate) fn needs_here(&self) -> Option<&'a Evidence> {
+        let mut moves = self.routes.agents().flat_map(|(_, agent)| &agent.moves);
+        moves.find(|step| step.to == *self.status).map(|step| &step.needs)
+    }
+
+    /// Whether the change of a finished task is meant for the base: its last status asks for work on
+    /// a branch, or a person has approved some. Another last status may mean that it was given up.
+    pub(crate) fn is_meant_to_land(&self, approval: Approval) -> bool {
+        let is_on_branch = |needs: &Evidence| needs.branch.is_some() && !needs.needs_landing();
+        approval != Approval::Missing || self.needs_here().is_some_and(is_on_branch)
     }
 
     /// Whether the task was handed on, and only for moves whose needs `fit`.

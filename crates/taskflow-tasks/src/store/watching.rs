@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use taskflow_fs::Root;
-use taskflow_git::Folder;
+use taskflow_git::{Folder, Repository};
 
 use super::paths::{MARKERS, TASKS};
 use super::places::Store;
@@ -16,8 +16,10 @@ pub struct EventFolders {
     /// Those that are to be watched with all that is in them.
     pub deep: Vec<Utf8PathBuf>,
     /// Those whose own entries are enough. Each event passes through [`Folder::STAGED`] in one of
-    /// them, or comes with a change of git's refs.
+    /// them, or comes with a change of one of the `files`.
     pub shallow: Vec<Utf8PathBuf>,
+    /// Git's index of each worktree whose tasks are too many to watch.
+    pub files: Vec<Utf8PathBuf>,
 }
 
 impl EventFolders {
@@ -28,9 +30,11 @@ impl EventFolders {
         for project in [root.path()].into_iter().chain(others) {
             let tasks = project.join(TASKS);
             let is_long = || Folder::new(tasks.clone()).names("").len() > MAX_WATCHED_TASKS;
-            match store.shared.is_some() && is_long() {
-                true => folders.shallow.extend([tasks, project.join(MARKERS)]),
-                false => folders.deep.push(tasks),
+            if store.shared.is_some() && is_long() {
+                folders.shallow.extend([tasks, project.join(MARKERS)]);
+                folders.files.extend(Repository::around(project).map(|git| git.index_record()));
+            } else {
+                folders.deep.push(tasks);
             }
         }
         let copies = store.shared.iter().chain(&store.kept);

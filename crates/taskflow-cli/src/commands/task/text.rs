@@ -218,7 +218,8 @@ fn question(Task { id, questions, .. }: &Task) -> String {
 }
 
 fn whose_turn(report: &TaskReport) -> String {
-    let id = &report.task.id;
+    let Task { id, branch, commit, landed, .. } = &report.task;
+    let is_unlanded = branch.is_some() && commit.is_some() && landed.is_none();
     let lead = match report.next[..] {
         _ if report.task.cancelled => {
             return format!("A person can take it up again with `taskflow task reopen {}`.\n", report.task.id);
@@ -233,8 +234,11 @@ fn whose_turn(report: &TaskReport) -> String {
         _ if report.awaits_host => {
             return format!("It waits for a person to merge its branch on the host. `taskflow land {id}` then records that.\n");
         }
-        [] if report.is_left_to_land() => {
-            return format!("The task is finished. A person can land its branch with `taskflow land {id}`, or send it back with `taskflow reject {id} --note WHY`.\n");
+        [] if report.terminal && report.can_land => {
+            return format!("It is ready for `taskflow land {id}`.\n");
+        }
+        [] if report.terminal && is_unlanded => {
+            return format!("The task is finished. A person can land its branch with `taskflow approve {id} --land`, or send it back with `taskflow reject {id} --note WHY`.\n");
         }
         [] if report.terminal => return "The task is finished.\n".to_owned(),
         [] => return "No agent can move the task from here. A person can, with `taskflow task set`.\n".to_owned(),

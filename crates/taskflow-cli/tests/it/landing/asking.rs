@@ -73,11 +73,37 @@ fn finished_work_waits_in_the_overview_until_a_person_approves_and_lands_it() {
     Team::merging().play(
         r#"a$ taskflow task new t --flow quick && taskflow task start t --branch && put t
            a$ taskflow verify t && taskflow advance t --agent quick/change
-           a$ taskflow | grep -c 'taskflow land t' -> 1
-           a$ taskflow approve t --land
+           a$ taskflow | grep -c 'taskflow approve t --land' -> 1
+           a$ taskflow task list --waiting => tasks/0/waitsFor=decision
+           a! taskflow land t => for-people
+           a$ taskflow approve t && put late
+           a$ taskflow land t => missing-evidence
+           a$ taskflow task show t => stale-approval waiting=true
+           a$ taskflow approve t && taskflow task show t => canLand=true -waiting
+           a! taskflow land --all
            a$ on_base | grep -cw t -> 1
            a$ taskflow | grep -c '^No task is open' -> 1
            a$ taskflow approve t => no-gate"#,
+    );
+}
+
+#[test]
+fn finished_work_goes_to_the_host_only_with_its_checks_passed() {
+    Team::new("").play(
+        r#"a$ taskflow task new t --flow quick && taskflow task start t --branch && put t
+           a$ taskflow verify t && taskflow advance t --agent quick/change && put bad
+           a$ taskflow land t => missing-evidence
+           a$ taskflow verify t => checks/0/check=test -passed
+           a$ git rm -q bad && put more && taskflow verify t && taskflow approve t --land
+           a$ taskflow task show t => waitsFor=merge"#,
+    );
+}
+
+#[test]
+fn a_search_finds_a_document_that_is_only_a_file() {
+    Team::merging().play(
+        "a$ taskflow task new t && echo Lion > .taskflow/tasks/t/plan.md
+         a$ taskflow task list --search lion => tasks/0/id=t",
     );
 }
 
