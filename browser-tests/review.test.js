@@ -232,9 +232,29 @@ scenario("a review tells of a new document, and of a question", async (given) =>
   await person.click("Both");
   await person.sees("answered", ".verdict .banner");
   await person.click("Show it as it is now");
+  await person.seesNo("has changed since");
   await person.click("Approve and land");
   await person.sees("Landed in", ".landing");
   assert.ok(project.task("cart").landed);
+});
+
+scenario("finished work waits in the inbox until it has landed", async (given) => {
+  const { project, person, visit } = given;
+  project.ok("init --flow quick");
+  project.commit();
+  project.ok("task new Cart --flow quick");
+  const cwd = project.worktree("cart");
+  project.ok("task start cart --branch", { cwd });
+  project.write(`${cwd}/cart.js`, CART);
+  project.commit(cwd);
+  project.ok("advance cart --agent quick/change", { cwd });
+  await visit();
+  await person.click("Review the change");
+  await person.click("Approve and land");
+  await person.sees("Landed in", ".landing");
+  assert.equal(project.git(["show", "main:cart.js"]), CART);
+  await person.go("#inbox");
+  await person.seesNo("Review the change");
 });
 
 scenario("a landing outlasts its tab, and holds nothing up", async ({ project, person, visit }) => {

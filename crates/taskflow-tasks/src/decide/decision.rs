@@ -104,7 +104,7 @@ impl Decision {
                 note_gates(step, &after, [rules].into_iter().chain(base));
                 (after, file) = with(&record);
             }
-            if event.payload.sets_status()
+            if (event.payload.sets_status() || matches!(event.payload, Payload::Landed(_)))
                 && after.claim().is_some()
                 && rules.should_end_claim(&after, facts.by_host)
             {

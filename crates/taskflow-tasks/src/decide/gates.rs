@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use taskflow_schema::{
-    AgentId, Code, Diagnostic, DocName, HandoverMode, StatusId, Subcommand, hint, quoted_list,
+    AgentId, Code, Diagnostic, DocName, HandoverMode, StatusId, Subcommand, TaskId, hint,
+    quoted_list,
 };
 
 use super::case::{Case, Facts, Work, required};
@@ -86,14 +87,15 @@ fn approve_commit(
     consent: Consent<'_>,
 ) -> Result<Result<Decision, Option<Diagnostic>>, TaskError> {
     let Case { id, facts, .. } = task;
-    // Where an agent could still take a finished task, a yes is one to that, and not to its work.
-    let is_at_end = standing.all_moves().next().is_none();
-    let is_asked =
-        standing.all_moves().any(|(_, it)| it.needs.approval || it.needs.needs_landing())
-            || task.rules.is_finished(task.history)
-                && facts.branch().is_some_and(|it| {
-                    it.changes_checks || is_at_end || standing.is_meant_to_land(it.approval)
-                });
+    // Where a finished task was handed to an agent, a yes is one to that, and not to its work.
+    let is_left_to_land = task.rules.is_finished(task.history)
+        && task.history.branch().is_some()
+        && (standing.handed.is_empty()
+            || facts
+                .branch()
+                .is_some_and(|it| it.changes_checks || standing.is_meant_to_land(it.approval)));
+    let is_asked = is_left_to_land
+        || standing.all_moves().any(|(_, it)| it.needs.approval || it.needs.needs_landing());
     let work = match &facts.work {
         _ if !is_asked || consent == Consent::Gate => return Ok(Err(None)),
         Work::OutsideGit | Work::Unbranched { offer: None } => return Ok(Err(None)),
@@ -104,7 +106,9 @@ fn approve_commit(
         Work::Unusable(problem) => return Err(TaskError::Declined(problem.clone())),
         Work::Branch(work) => work,
     };
-    let Some(change) = &work.change else { return Ok(Err(None)) };
+    let Some(change) = &work.change else {
+        return Ok(Err(is_left_to_land.then(|| nothing_to_approve(id))));
+    };
     if matches!(consent, Consent::Commit(seen) if seen != change.commit.as_str()) {
         let message = format!("task `{id}` has a newer commit than the one that you saw");
         let help = "Read its change again, and then decide.";
@@ -134,6 +138,15 @@ fn approve_commit(
         decision.warnings.push(Diagnostic::warning(Code::Uncommitted, message).help(help));
     }
     Ok(Ok(decision))
+}
+
+fn nothing_to_approve(id: &TaskId) -> Diagnostic {
+    let message = format!("the branch of task `{id}` has no change that the base lacks");
+    let [land, cancel] =
+        [Subcommand::Land.with(id.as_str()), Subcommand::Task.with(format!("cancel {id}"))];
+    let help =
+        hint!["If it was merged by hand, ", land, " records that. If not, run ", cancel, "."];
+    Diagnostic::error(Code::NoGate, message).help(help)
 }
 
 fn covers_no_commit(mut lack: Diagnostic) -> Diagnostic {

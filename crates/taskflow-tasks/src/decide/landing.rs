@@ -50,7 +50,7 @@ pub(super) fn record(task: Case<'_>, progress: &Progress) -> Result<Decision, Ta
             decision.store(&documents::document_name(LOG)?, &with_lf(log));
             let cause = taskflow_schema::secrets::mask(cause);
             let note = format!("It could not land: {cause}. The document `{LOG}` has more.");
-            let back = step.and_then(|_| gates::sending_back(&standing, &note, true, true));
+            let back = gates::sending_back(&standing, &note, true, true);
             let back = back.unwrap_or_else(|| NewEvent::new(Payload::Noted, Some(&note)));
             decision.events.push(back.about(change));
         }

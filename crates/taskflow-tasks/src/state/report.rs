@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
-use taskflow_git::CommitId;
+use taskflow_git::{Change, CommitId};
 use taskflow_schema::Subcommand::{Approve, Task as TaskCommand};
 use taskflow_schema::{Code, Diagnostic, DocName, Evidence, Hint, TaskId, hint};
 
@@ -160,7 +160,11 @@ impl TaskReport {
         let has_commits = branch.commit.as_ref().is_some_and(|commit| Some(commit) != start);
         let has_change = has_commits || standing.history.last_recorded().is_some();
         let is_left_to_land = self.terminal && has_change && standing.is_meant_to_land(approval);
-        self.awaits_host = standing.history.proposed().is_some();
+        // No agent will push a later commit of a finished task, so that is for a person again.
+        let is_behind =
+            |pushed: &Change| branch.commit.as_ref().is_some_and(|it| *it != pushed.commit);
+        self.awaits_host =
+            standing.history.proposed().is_some_and(|it| !(is_left_to_land && is_behind(it)));
         self.awaits_approval = has_change
             && standing.all_moves().any(|(_, step)| lacks_approval(&step.needs))
             || is_left_to_land && approval != Approval::Holds && !self.awaits_host;

@@ -22,11 +22,26 @@ fn a_question_holds_the_task_until_a_person_in_another_clone_answers() {
     );
 }
 
+/// A script that runs its argument until that succeeds.
+const UNTIL: &str = "for i in $(seq 600); do $1 && break; sleep 0.1; done; $1";
+
+#[test]
+fn among_many_tasks_a_watcher_sees_an_event_that_moves_no_ref() {
+    Team::merging().play(&format!(
+        r#".$ echo '{UNTIL}' > until
+           a$ taskflow init --commit-tasks && taskflow task new t && save && git push -q
+           a$ mkdir $(seq -f .taskflow/tasks/e%g 2000)
+           b$ git pull -q && taskflow task edit t --title Other && save && git push -q
+           a$ git fetch -q; timeout 60 taskflow task watch > ~/changes 2> ~/ready & echo $! > ~/pid
+           a$ sh ~/until 'test -s ../ready' && git merge -q --squash origin/main
+           a$ sh ~/until 'grep -q Other ../changes' && kill $(cat ~/pid)"#
+    ));
+}
+
 #[test]
 fn those_who_wait_are_woken() {
-    let until = "for i in $(seq 600); do $1 && break; sleep 0.1; done; $1";
     Team::merging().play(&format!(
-        r#".$ echo '{until}' > until
+        r#".$ echo '{UNTIL}' > until
            a$ taskflow task new t; timeout 60 taskflow task watch --waiting > ~/waits 2> ~/ready & echo $! > ~/pid
            a$ sh ~/until 'test -s ../ready'
            a! timeout 60 taskflow task ask t Why? --wait > ~/answer 2> /dev/null &
@@ -95,7 +110,24 @@ fn finished_work_goes_to_the_host_only_with_its_checks_passed() {
            a$ taskflow land t => missing-evidence
            a$ taskflow verify t => checks/0/check=test -passed
            a$ git rm -q bad && put more && taskflow verify t && taskflow approve t --land
-           a$ taskflow task show t => waitsFor=merge"#,
+           a$ taskflow task show t => waitsFor=merge
+           a$ put later && taskflow task show t => waitsFor=decision stale-approval
+           a$ taskflow verify t && taskflow approve t && taskflow land --all => tasks/0/outcome=proposed"#,
+    );
+}
+
+#[test]
+fn finished_work_that_cannot_land_says_why_and_has_a_way_on() {
+    Team::merging().play(
+        r#"a$ taskflow task new t --flow quick && taskflow task start t --branch && put x
+           a$ taskflow verify t && taskflow advance t --agent quick/change
+           b$ put y && git push -q
+           a$ taskflow approve t --land => landing-failed
+           a$ taskflow task next => id=t status=open
+           a$ git mv x z && save && taskflow verify t && taskflow advance t --agent quick/change
+           a$ git switch -q main && git branch -m task/t gone && taskflow approve t => branch-missing
+           a$ git branch -m gone task/t && taskflow task start t --branch && taskflow approve t --land
+           a$ taskflow task show t => -claim -waiting"#,
     );
 }
 
