@@ -31,8 +31,13 @@ impl Folder {
 
     /// The names in the subfolder `below`, or none if it cannot be read.
     pub fn names(&self, below: &str) -> Vec<String> {
+        self.each_name(below).collect()
+    }
+
+    /// The same one at a time, for a caller who may not need all.
+    pub fn each_name(&self, below: &str) -> impl Iterator<Item = String> + use<> {
         let entries = std::fs::read_dir(self.0.join(below)).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+        entries.filter_map(|entry| entry.file_name().into_string().ok())
     }
 
     /// The content of the file at `path`, if there is one. A link is not followed.

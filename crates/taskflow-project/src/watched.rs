@@ -87,6 +87,6 @@ impl Concern {
         matches!(self, Self::Tasks | Self::Worktrees)
             && (path.iter().rev().take(2).any(is_hidden)
                 || path.extension() == Some("lock")
-                || path.file_name() == Some("index"))
+                || self == Self::Worktrees && path.file_name() == Some("index"))
     }
 }

@@ -119,7 +119,7 @@ impl Tasks<'_> {
 
     /// Whether the project has ever had a task. It reads none.
     pub fn has_any(&self) -> bool {
-        self.store().folders().is_ok_and(|(folders, _)| !folders.is_empty())
+        self.store().has_folders()
     }
 
     /// The tasks that are neither finished nor cancelled, for each flow that has any.

@@ -8,7 +8,7 @@ use taskflow_git::Folder;
 use taskflow_schema::{Code, Diagnostic, ProjectPath, Source, Subcommand, TaskId, hint};
 
 use super::contents::{Contents, KnownFile};
-use super::paths::{EVENTS, TASKS, event_path, folder_of, is_markdown};
+use super::paths::{EVENTS, TASKS, event_path, folder_of, is_markdown, local_folder};
 use super::places::Store;
 use crate::event::legacy::{self, Legacy};
 use crate::event::{Damage, EventFile, Hash, MAX_FILE_BYTES, Recorded};
@@ -51,6 +51,13 @@ impl Store<'_> {
         ids.extend(shared.chain(others).flat_map(|name| name.parse()));
         misnamed.extend_from_slice(&self.warnings);
         Ok((ids, misnamed))
+    }
+
+    /// Whether [`Self::folders`] has any. A long history is not listed for that.
+    pub(crate) fn has_folders(&self) -> bool {
+        let is_task = |name: String| name.parse::<TaskId>().is_ok();
+        local_folder(self.root, TASKS).is_some_and(|tasks| tasks.each_name("").any(is_task))
+            || self.folders().is_ok_and(|(folders, _)| !folders.is_empty())
     }
 
     /// What `keep` takes from the contents of each of `folders`, in their order. They are read a

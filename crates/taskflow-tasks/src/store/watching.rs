@@ -29,7 +29,8 @@ impl EventFolders {
         let others = store.others.iter().map(|(_, project)| project.path());
         for project in [root.path()].into_iter().chain(others) {
             let tasks = project.join(TASKS);
-            let is_long = || Folder::new(tasks.clone()).names("").len() > MAX_WATCHED_TASKS;
+            let is_long =
+                || Folder::new(tasks.clone()).each_name("").nth(MAX_WATCHED_TASKS).is_some();
             if store.shared.is_some() && is_long() {
                 folders.shallow.extend([tasks, project.join(MARKERS)]);
                 folders.files.extend(Repository::around(project).map(|git| git.index_record()));
