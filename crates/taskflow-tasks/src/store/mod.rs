@@ -9,6 +9,7 @@ mod contents;
 mod ids;
 mod index;
 mod loose;
+mod marking;
 mod marks;
 mod paths;
 mod places;
