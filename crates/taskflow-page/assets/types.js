@@ -209,7 +209,7 @@
  *   waiting: boolean, waitsFor: Wait | null, warnings: Array<Diagnostic> }} Task */
 /** @typedef {{ code: string, help: string | null, id?: string, location: Location | null,
  *   message: string, severity: Severity, task: string | null }} TaskWarning */
-/** @typedef {"answer" | "advice" | "claim" | "merge" | "decision" | "landing" | "status" |
- *   "permission"} Wait */
+/** @typedef {"answer" | "advice" | "claim" | "merge" | "decision" | "landing" | "branch" |
+ *   "status" | "permission"} Wait */
 
 export {};

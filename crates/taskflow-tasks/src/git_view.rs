@@ -297,6 +297,48 @@ impl<'a> GitView<'a> {
         }))
     }
 
+    /// Why no agent can work on `branch` in this clone until a person has mended it. A branch that
+    /// may only need a fetch is no such case.
+    pub(crate) fn obstacle(self, history: &History, branch: &Branching) -> Option<Diagnostic> {
+        let is_deleted = !self.branches.knows(&branch.name);
+        if is_deleted && !self.repository.has(&history.last_recorded()?.commit).ok()? {
+            return None;
+        }
+        match self.tip(history, branch).and_then(|tip| self.require_forward(&branch.name, &tip)) {
+            Err(TaskError::Declined(it)) if is_deleted || it.code == Code::BranchDiverged => {
+                Some(it)
+            }
+            _ => None,
+        }
+    }
+
+    /// Refuses a local branch `name` whose commits `tip` has replaced, as by a rebase on the remote.
+    pub(crate) fn require_forward(
+        self,
+        name: &BranchName,
+        tip: &CommitId,
+    ) -> Result<(), TaskError> {
+        let is_within = |local| self.repository.is_within(local, tip).unwrap_or(false);
+        if self.branches.local(name).is_none_or(is_within) {
+            return Ok(());
+        }
+        let remote = self.branches.push_remote(name).unwrap_or("origin");
+        let take =
+            shlex::try_join(["git", "switch", "-C", name.as_str(), &format!("{remote}/{name}")]);
+        let place = self.branches.worktree_of(name).map(|top| format!(" in `{top}`"));
+        Err(TaskError::declined(
+            Code::BranchDiverged,
+            format!(
+                "the branch `{name}` was rewritten on `{remote}`, and this clone has the old one"
+            ),
+            format!(
+                "Take the new one with `{}`{}.",
+                take.unwrap_or_default(),
+                place.unwrap_or_default()
+            ),
+        ))
+    }
+
     pub(crate) fn diverged(self, name: &BranchName) -> TaskError {
         let remote = self.branches.push_remote(name).unwrap_or("origin");
         let command = |words: &[&str]| {

@@ -6,7 +6,7 @@ use taskflow_schema::AgentId;
 
 use crate::error::TaskError;
 use crate::request::{Place, Start};
-use crate::state::{NextAgent, Rules, TaskReport};
+use crate::state::{NextAgent, Rules, TaskReport, Wait};
 use crate::store::{Among, Store};
 
 /// The task to do next, and how to begin.
@@ -22,8 +22,8 @@ pub struct NextTask {
     pub command: Option<String>,
 }
 
-/// The most urgent task that `agent`, or any agent, can take now, among those that `fit`. Of equally
-/// urgent ones, work that was left goes first, and then the oldest.
+/// The most urgent free task for `agent`, or any agent, among those that `fit`. Of equally urgent
+/// ones, work that was left goes first, and then the oldest.
 pub(crate) fn most_urgent(
     store: &Store<'_>,
     rules: Rules<'_>,
@@ -33,11 +33,7 @@ pub(crate) fn most_urgent(
     let (agent, mut first) = (rules.agent_named(agent)?, None);
     store.each_task(rules, Among::Unsettled, &mut |report, history| {
         let task = &report.task;
-        let is_free = report.is_open()
-            && !report.blocked
-            && !report.waiting
-            && report.is_unattended()
-            && fit(&report);
+        let is_free = report.is_free() && fit(&report);
         let rank = (
             task.priority,
             task.claim.is_none(),
@@ -57,7 +53,10 @@ pub(crate) fn most_urgent(
 impl Start<'_> {
     /// Whether this claim, made in the worktree at `top`, may choose the task of `report`.
     pub(crate) fn may_choose(&self, report: &TaskReport, top: &Utf8Path) -> bool {
-        !self.passed_over.contains(&report.task.id)
+        // A checkout fetches first, which may mend the branch, and otherwise says what is wrong.
+        let may_try = |wait| wait == Wait::Branch && self.place != Place::Here;
+        report.waits_for.is_none_or(may_try)
+            && !self.passed_over.contains(&report.task.id)
             && (self.place != Place::Branch
                 || report.worktree.as_ref().is_none_or(|own| own == top))
     }

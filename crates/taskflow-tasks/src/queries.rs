@@ -60,7 +60,7 @@ impl Tasks<'_> {
     /// The most urgent, then oldest, task that `agent`, or any agent, can take now: one that is
     /// open and unblocked, waits for no person, and has no claim or an abandoned one.
     pub fn next(&self, agent: Option<&str>) -> Result<NextTask, TaskError> {
-        let next = most_urgent(&self.store(), self.rules, agent, &|_| true)?;
+        let next = most_urgent(&self.store(), self.rules, agent, &|it| !it.waiting)?;
         if next.report.task.evidence.is_empty() {
             return Ok(next);
         }

@@ -41,6 +41,7 @@ fn a_day_of_a_team_leaves_a_true_record() {
             scope.spawn(|| others::decide(world, &mut person));
             scope.spawn(|| others::meddle(world, &mut meddler));
         });
+        others::repair_branches(world);
         audit::merged_tasks_are_on_the_base(world, hour % world.clones.len());
         if !is_rough && world.list(0, "--open").is_empty() {
             break;

@@ -1,5 +1,7 @@
 //! The person, and all that happens on the host without taskflow.
 
+use std::path::Path;
+
 use fastrand::Rng;
 use serde_json::Value;
 
@@ -30,7 +32,9 @@ pub(crate) fn decide(world: &World, rng: &mut Rng) {
     run("task sync".to_owned());
     for task in world.list(0, "--waiting") {
         let id = task["id"].as_str().unwrap();
-        if task["warnings"].as_array().unwrap().iter().any(|it| it["code"] == "diverged") {
+        if task["waitsFor"] == "branch" {
+            // That is for `repair_branches`.
+        } else if task["warnings"].as_array().unwrap().iter().any(|it| it["code"] == "diverged") {
             run(format!(
                 "task set {id} {}",
                 if task["landed"].is_null() { "open" } else { "merged" }
@@ -57,6 +61,20 @@ pub(crate) fn decide(world: &World, rng: &mut Rng) {
             } else if answer["errors"][0]["code"] != "stale-revision" && !world.is_rough() {
                 run(format!("reject {id} --note Again"));
             }
+        }
+    }
+}
+
+/// In each clone, the person takes the remote's copy of a branch that no agent can work on.
+pub(crate) fn repair_branches(world: &World) {
+    for (number, clone) in world.clones.iter().enumerate() {
+        for task in world.list(number, "--waiting").iter().filter(|it| it["waitsFor"] == "branch") {
+            let branch = task["branch"].as_str().unwrap();
+            let done = match task["worktree"].as_str().map(Path::new) {
+                Some(worktree) => world.git(worktree, &format!("reset --hard origin/{branch}")),
+                None => world.git(clone, &format!("branch --force {branch} origin/{branch}")),
+            };
+            done.inspect(|_| world.count("branches repaired"));
         }
     }
 }

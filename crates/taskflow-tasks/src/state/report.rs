@@ -106,6 +106,8 @@ pub enum Wait {
     Decision,
     /// The landing of a finished task that it waits for.
     Landing,
+    /// The repair of its branch in this clone, which has diverged or been deleted.
+    Branch,
     /// A status to go on from, since no agent can take it.
     Status,
     /// The permission for a call, in an agent's session. Only a [`Notice`](crate::Notice) has this.
@@ -140,6 +142,11 @@ impl TaskReport {
             || !self.warnings.is_empty()
             || self.secret_in_id.is_some()
             || self.is_open() && (has_news || self.task.claim.is_some())
+    }
+
+    /// Whether it is open, and held up by no agent and no other task.
+    pub(crate) fn is_free(&self) -> bool {
+        self.is_open() && !self.blocked && self.is_unattended()
     }
 
     /// Whether nobody works on it.

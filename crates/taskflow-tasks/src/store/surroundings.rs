@@ -22,6 +22,7 @@ impl Store<'_> {
         let mut report = rules.report(history, self.surroundings(history, contents, &relatives));
         report.warnings.extend(contents.damage.iter().cloned().map(Diagnostic::into_warning));
         note_cycle(&mut report, history, &relatives);
+        self.note_obstacle(&mut report, history);
         report
     }
 
@@ -40,6 +41,7 @@ impl Store<'_> {
                 if in_cycles.contains(&history.key) {
                     note_cycle(&mut report, history, &relatives);
                 }
+                self.note_obstacle(&mut report, history);
                 visit(report, history);
             }
         };
@@ -58,6 +60,18 @@ impl Store<'_> {
         let in_cycles = relatives.in_cycles(&Vec::from_iter(tied.map(|history| &history.key)));
         dependent.iter().for_each(|contents| visit_all(contents, &in_cycles));
         Ok(misnamed.into_iter().chain(damage).map(Diagnostic::into_warning).collect())
+    }
+
+    /// Has a free task wait for a person if every runner of this clone would pass over its branch.
+    fn note_obstacle(&self, report: &mut TaskReport, history: &History) {
+        let is_for_an_agent = report.is_free() && !report.waiting && !report.can_land;
+        if let Some(branch) = history.branch().filter(|_| is_for_an_agent)
+            && let Ok(Some(git)) = self.git()
+            && let Some(problem) = git.obstacle(history, branch)
+        {
+            report.warnings.push(problem.into_warning());
+            (report.waiting, report.waits_for) = (true, Some(Wait::Branch));
+        }
     }
 
     fn surroundings(

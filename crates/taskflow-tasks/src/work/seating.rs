@@ -6,7 +6,7 @@ use camino::Utf8PathBuf;
 use taskflow_git::{CommitId, Folder, Switch, Tip};
 use taskflow_schema::Subcommand::Task;
 use taskflow_schema::{
-    BranchName, CONFIG_PATH, Code, Diagnostic, Hint, InvalidText, Suggestion, TaskId, hint,
+    BranchName, CONFIG_PATH, Code, Diagnostic, InvalidText, Suggestion, TaskId, hint,
 };
 
 use super::survey::own_uncommitted;
@@ -157,9 +157,7 @@ impl<'a> Seating<'a> {
             false if is_unused => git.base()?.1.clone(),
             _ => git.tip(history, branch)?,
         };
-        if git.branches.local(name).is_some_and(|local| !self.is_within(local, &commit)) {
-            return Err(self.replaced(name));
-        }
+        git.require_forward(name, &commit)?;
         // Work that has not begun begins at today's base, which may have what it has waited for.
         let (_, base) = git.base()?;
         let is_here = git.branches.worktree_of(name).is_some();
@@ -191,10 +189,7 @@ impl<'a> Seating<'a> {
             }
             _ => Branching { name, start: fresh.clone(), tip: fresh.clone(), base },
         };
-        let local = self.git.branches.local(&branching.name);
-        if local.is_some_and(|local| !self.is_within(local, &branching.tip)) {
-            return Err(self.replaced(&branching.name));
-        }
+        self.git.require_forward(&branching.name, &branching.tip)?;
         Ok((Switch { branch: branching.name.clone(), commit: branching.tip.clone() }, branching))
     }
 
@@ -399,20 +394,6 @@ impl<'a> Seating<'a> {
         let names = (2..).map(|number| format!("{}-{number}", self.id));
         let mut names = [self.id.to_string()].into_iter().chain(names);
         folder.join(names.find(|name| !taken.contains(name)).expect("some number is free"))
-    }
-
-    /// The refusal for a local branch whose commits the remote's have replaced, as by a rebase.
-    fn replaced(&self, name: &BranchName) -> TaskError {
-        let remote = self.git.branches.push_remote(name).unwrap_or("origin");
-        let take =
-            shlex::try_join(["git", "switch", "-C", name.as_str(), &format!("{remote}/{name}")]);
-        TaskError::declined(
-            Code::BranchDiverged,
-            format!(
-                "the branch `{name}` was rewritten on `{remote}`, and this clone has the old one"
-            ),
-            Hint::from(format!("Take the new one with `{}`.", take.unwrap_or_default())),
-        )
     }
 
     fn is_within(&self, commit: &CommitId, tip: &CommitId) -> bool {

@@ -123,6 +123,7 @@ fn whose_turn(report: &TaskReport) -> String {
         }
         _ if report.waits_for == Some(Wait::Landing) => "a landing that it waits for".to_owned(),
         _ if report.waits_for == Some(Wait::Claim) => "a look at its silent claim".to_owned(),
+        _ if report.waits_for == Some(Wait::Branch) => "the repair of its branch".to_owned(),
         Some(claim) if claim.abandoned => {
             format!("abandoned by {}", clipped(&claim.name, MAX_CELL_CHARS))
         }

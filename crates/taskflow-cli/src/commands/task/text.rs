@@ -231,6 +231,9 @@ fn whose_turn(report: &TaskReport) -> String {
         _ if report.waits_for == Some(Wait::Claim) => {
             return format!("Nothing has been heard of its agent for an hour. If that has stopped, a person runs `taskflow task stop {id} --force`.\n");
         }
+        _ if report.waits_for == Some(Wait::Branch) => {
+            return "It is offered again once a person has repaired its branch in this clone.\n".to_owned();
+        }
         _ if report.awaits_host => {
             return format!("It waits for a person to merge its branch on the host. `taskflow land {id}` then records that.\n");
         }

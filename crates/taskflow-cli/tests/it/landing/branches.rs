@@ -67,9 +67,38 @@ fn a_branch_that_has_diverged_or_is_gone_is_named_and_stops_no_other_task() {
          b$ taskflow task start one --branch && put there && git push origin HEAD && taskflow task stop one
          a$ git switch task/one && put here && git switch main
          a$ taskflow task start one --branch => branch-diverged
+         a$ taskflow task list --waiting => tasks/0/waitsFor=branch tasks/0/warnings/0/code=branch-diverged
+         a$ taskflow task next => no-task
+         a$ taskflow task next --start => no-task
          a$ taskflow task new two && taskflow task next --start --branch => id=two branch-diverged
+         b$ taskflow task show one => waiting=false
          a$ git push origin :task/one && git branch -D task/one
-         a$ taskflow task diff one => branch-missing",
+         a$ taskflow task diff one => branch-missing
+         a$ taskflow task show one => waitsFor=branch branch-missing",
+    );
+}
+
+#[test]
+fn abandoned_work_on_a_branch_that_was_rewritten_waits_for_a_person() {
+    Team::syncing().play(
+        "a$ work one && taskflow reject one --note No && git switch main
+         a$ taskflow task start one --worktree --as r
+         a.worktrees/one$ tell s PreToolUse && echo draft > draft && tell s SessionEnd
+         b$ git fetch && git switch task/one && git commit --amend -m Again && git push --force origin HEAD
+         a$ taskflow task next --start --worktree --as r => branch-diverged
+         a$ taskflow task list --waiting => tasks/0/waitsFor=branch tasks/0/claim/abandoned=true
+         a.worktrees/one$ git switch -C task/one origin/task/one
+         a$ taskflow task next --start --worktree --as r => id=one waiting=false uncommitted/0=draft",
+    );
+}
+
+#[test]
+fn a_branch_that_is_yet_to_be_fetched_needs_no_person() {
+    Team::syncing().play(
+        "a$ work one && taskflow reject one --note No
+         b$ taskflow task sync && git update-ref -d refs/remotes/origin/task/one && git gc --quiet --prune=now
+         b$ taskflow task show one => waiting=false
+         b$ taskflow task next --start --branch => id=one",
     );
 }
 
