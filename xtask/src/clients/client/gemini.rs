@@ -29,6 +29,8 @@ fn configure(&Places { home, project }: &Places<'_>) -> Result<Variables> {
     let settings = json!({
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "privacy": {"usageStatisticsEnabled": false},
+        // With the system's ripgrep its search heeds `.geminiignore`. Not every machine has that.
+        "tools": {"useRipgrep": false},
         "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
     });
     for (file, value) in [
