@@ -236,7 +236,7 @@ impl Branches {
     }
 
     /// The ref and the commit of `name` on the remote that it is pushed to, or else the base's.
-    pub(crate) fn shared(&self, name: &BranchName) -> Option<(String, &CommitId)> {
+    pub fn shared(&self, name: &BranchName) -> Option<(String, &CommitId)> {
         let mut remotes = self.push_remote(name).into_iter().chain(self.remote());
         remotes.find_map(|remote| Some((tracking_ref(remote, name), self.tracked(remote, name)?)))
     }

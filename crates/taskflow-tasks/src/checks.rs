@@ -53,10 +53,9 @@ impl Tasks<'_> {
             (Some(WorkPlace::Worktree(top)), _) if top != store.top() => {
                 Ok(top.join(prefix.unwrap_or("".into())).components().collect())
             }
-            (Some(WorkPlace::Commit(_)), Some(branch)) => {
+            (Some(WorkPlace::Commit(commit)), Some(branch)) => {
                 let [apart, here] =
                     ["worktree", "branch"].map(|it| Task.with(format!("start {id} --{it}")));
-                let name = shlex::try_quote(branch.name.as_str()).unwrap_or_default();
                 Err(TaskError::declined(
                     Code::BranchMissing,
                     format!(
@@ -68,7 +67,10 @@ impl Tasks<'_> {
                         here,
                         " or ",
                         apart,
-                        format!(". To claim nothing, run `git switch {name}` and `git pull`.")
+                        format!(
+                            ". To claim nothing, run `git merge --ff-only {}` on that branch.",
+                            commit.short()
+                        )
                     ],
                 ))
             }

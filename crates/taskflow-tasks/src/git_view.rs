@@ -267,7 +267,8 @@ impl<'a> GitView<'a> {
         };
         let approval = approval.unwrap_or(Approval::Stale);
         let worktree = self.branches.worktree_of(&branch.name).map(String::from);
-        BranchView { commit, worktree, approval, by_host: self.by_host() }
+        let is_pushed = self.branches.shared(&branch.name).map(|(_, it)| it) == commit.as_ref();
+        BranchView { commit, is_pushed, worktree, approval, by_host: self.by_host() }
     }
 
     /// A warning if the branch of a task that has landed has gained work that the base lacks.
@@ -297,17 +298,24 @@ impl<'a> GitView<'a> {
         }))
     }
 
-    /// Why no agent can work on `branch` in this clone until a person has mended it. A branch that
-    /// may only need a fetch is no such case.
-    pub(crate) fn obstacle(self, history: &History, branch: &Branching) -> Option<Diagnostic> {
+    /// Why this clone cannot use `branch` until a person has mended it: to land it, or with
+    /// `checks_out` to work on it. A branch that may only need a fetch is no such case.
+    pub(crate) fn obstacle(
+        self,
+        history: &History,
+        branch: &Branching,
+        checks_out: bool,
+    ) -> Option<Diagnostic> {
         let is_deleted = !self.branches.knows(&branch.name);
         if is_deleted && !self.repository.has(&history.last_recorded()?.commit).ok()? {
             return None;
         }
-        match self.tip(history, branch).and_then(|tip| self.require_forward(&branch.name, &tip)) {
-            Err(TaskError::Declined(it)) if is_deleted || it.code == Code::BranchDiverged => {
-                Some(it)
-            }
+        let problem = match self.tip(history, branch) {
+            Ok(tip) if checks_out => self.require_forward(&branch.name, &tip).err(),
+            tip => tip.err(),
+        };
+        match problem? {
+            TaskError::Declined(it) if is_deleted || it.code == Code::BranchDiverged => Some(it),
             _ => None,
         }
     }
@@ -318,23 +326,24 @@ impl<'a> GitView<'a> {
         name: &BranchName,
         tip: &CommitId,
     ) -> Result<(), TaskError> {
-        let is_within = |local| self.repository.is_within(local, tip).unwrap_or(false);
-        if self.branches.local(name).is_none_or(is_within) {
-            return Ok(());
-        }
+        let is_replaced =
+            |local: &&CommitId| !self.repository.is_within(local, tip).unwrap_or(false);
+        let Some(old) = self.branches.local(name).filter(is_replaced) else { return Ok(()) };
         let remote = self.branches.push_remote(name).unwrap_or("origin");
-        let take =
-            shlex::try_join(["git", "switch", "-C", name.as_str(), &format!("{remote}/{name}")]);
-        let place = self.branches.worktree_of(name).map(|top| format!(" in `{top}`"));
+        let (old, new) = (old.short(), tip.short());
+        let take = match self.branches.worktree_of(name) {
+            Some(top) => shlex::try_join(["git", "-C", top.as_str(), "reset", "--keep", new]),
+            // Unlike `git branch`, this is not stopped by a worktree whose folder was deleted.
+            None => shlex::try_join(["git", "update-ref", &format!("refs/heads/{name}"), new]),
+        };
         Err(TaskError::declined(
             Code::BranchDiverged,
             format!(
                 "the branch `{name}` was rewritten on `{remote}`, and this clone has the old one"
             ),
             format!(
-                "Take the new one with `{}`{}.",
-                take.unwrap_or_default(),
-                place.unwrap_or_default()
+                "`git cherry -v {new} {old}` marks with `+` each commit that the new one lacks. Take the new one with `{}`, and `git cherry-pick` those that are wanted.",
+                take.unwrap_or_default()
             ),
         ))
     }

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use taskflow_schema::Subcommand::{Approve, Task};
-use taskflow_schema::{Code, DocName, StatusId, TaskId, hint};
+use taskflow_schema::{Code, DocName, StatusId, Subcommand, TaskId, hint};
 
 use crate::error::TaskError;
 use crate::event::Hash;
@@ -54,18 +54,16 @@ impl Reading {
         if now.asking_at.is_none() || !has_changed {
             return Ok(());
         }
-        let message =
-            format!("task `{id}` has changed in another clone, and that has only now arrived");
-        let [show, diff] = ["show", "diff"].map(|verb| Task.with(format!("{verb} {id}")));
-        let help = hint![
-            "Read it with ",
-            show,
-            " and ",
-            diff,
-            ", and then run ",
-            Approve.with(id.as_str()),
-            " again."
-        ];
-        Err(TaskError::declined(Code::StaleRevision, message, help))
+        Err(newly_arrived(id, Approve))
     }
+}
+
+/// The refusal of a yes, given by `command`, to what the person cannot have read.
+pub(crate) fn newly_arrived(id: &TaskId, command: Subcommand) -> TaskError {
+    let message =
+        format!("task `{id}` has changed in another clone, and that has only now arrived");
+    let [show, diff] = ["show", "diff"].map(|verb| Task.with(format!("{verb} {id}")));
+    let again = command.with(id.as_str());
+    let help = hint!["Read it with ", show, " and ", diff, ", and then run ", again, " again."];
+    TaskError::declined(Code::StaleRevision, message, help)
 }

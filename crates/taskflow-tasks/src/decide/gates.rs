@@ -43,7 +43,7 @@ pub(super) fn approve(
     let is_edited = edited_file(&standing, task.facts).is_some();
     let waits = |agent| standing.awaits_gate(agent) || is_edited && standing.is_gate_open(agent);
     let waiting: Vec<_> = candidates.iter().filter(|agent| waits(agent)).collect();
-    let of_commit = approve_commit(task, &standing, how, consent)?;
+    let of_commit = approve_commit(task, &standing, named.is_some(), how, consent)?;
     match waiting[..] {
         [&only] => {
             let mut decision = Decision::storing_loose(task.facts);
@@ -83,6 +83,7 @@ pub(super) fn approve(
 fn approve_commit(
     task: Case<'_>,
     standing: &Standing<'_>,
+    names_agent: bool,
     how: &str,
     consent: Consent<'_>,
 ) -> Result<Result<Decision, Option<Diagnostic>>, TaskError> {
@@ -91,9 +92,10 @@ fn approve_commit(
     let is_left_to_land = task.rules.is_finished(task.history)
         && task.history.branch().is_some()
         && (standing.handed.is_empty()
-            || facts
-                .branch()
-                .is_some_and(|it| it.changes_checks || standing.is_meant_to_land(it.approval)));
+            || !names_agent
+                && facts
+                    .branch()
+                    .is_some_and(|it| it.changes_checks || standing.is_meant_to_land()));
     let is_asked = is_left_to_land
         || standing.all_moves().any(|(_, it)| it.needs.approval || it.needs.needs_landing());
     let work = match &facts.work {
@@ -241,10 +243,15 @@ pub(super) fn sending_back(
     let way_back = routes.status(status).and_then(|it| routes.status(it.reject_to.as_ref()?));
     let has_gate = standing.current_turns().iter().any(|turn| turn.mode == HandoverMode::Gated);
     let is_asked = has_gate || standing.is_handed_only_for(&|needs| needs.approval);
+    let way_back = way_back.map(|back| &back.id).or_else(|| {
+        // No move led here, so the work goes back to the last status at which it was open.
+        let is_set = matches!(history.last_change().payload(), Payload::Set(_));
+        let mut had = history.events.iter().rev().map(|event| &event.record.status);
+        had.find(|it| *it != status && routes.status(it).is_some() && !routes.is_terminal(it))
+            .filter(|_| is_set && is_unlanded)
+    });
     let (back, agents) = match (way_back, history.last_change().payload()) {
-        (Some(back), _) => {
-            (&back.id, routes.turns_at(&back.id).into_iter().map(|it| it.agent).collect())
-        }
+        (Some(back), _) => (back, routes.turns_at(back).into_iter().map(|it| it.agent).collect()),
         (None, Payload::Moved(asked)) if is_asked || is_unlanded => {
             (&asked.from, vec![asked.agent.clone()])
         }

@@ -101,8 +101,10 @@ fn require_ready(
     if let (None, Some(last)) = (found, standing.needs_here()) {
         needs.checks.clone_from(&last.checks);
     }
+    // For finished work, a yes at an earlier status was to something else.
+    let was_approved = found.is_some() || task.history.approved().is_some();
     needs.approval = needs_approval(&needs, facts.by_host)
-        || work.approval == Approval::Stale
+        || work.approval == Approval::Stale && was_approved
         || work.changes_checks && work.approval != Approval::Holds;
     // Where the host merges, the checks must have passed on what is pushed. Otherwise they are run
     // on the merge.
@@ -112,7 +114,7 @@ fn require_ready(
         if work.approval != Approval::Holds {
             facts.actor.may_land_finished(id.as_str())?;
         }
-        if work.has_moved_on && work.approval == Approval::Missing {
+        if work.has_moved_on && !was_approved {
             let message = format!("task `{id}` has commits from after its last move");
             let help = hint![
                 "They go with it. Read them with ",

@@ -130,10 +130,14 @@ pub(super) fn set(task: Case<'_>, request: &Set<'_>) -> Result<Decision, TaskErr
         return Err(Diagnostic::error(Code::UnknownStatus, message).help(help).into());
     };
 
-    let setting = Setting {
-        from: Some(present.status.clone()),
-        changes_flow: *routes.flow() != present.flow,
-    };
+    let (history, changes_flow) = (task.history, *routes.flow() != present.flow);
+    let is_repeated = !changes_flow && status.id == present.status && !history.is_diverged();
+    let is_all_in_base = task.facts.branch().is_some_and(|work| work.change.is_none());
+    let may_be_merged = history.proposed().is_some()
+        || history.is_said_to_be_merged()
+        || is_all_in_base && history.last_recorded().is_some();
+    let merged = is_repeated && may_be_merged && task.rules.is_finished(history);
+    let setting = Setting { from: Some(present.status.clone()), changes_flow, merged };
     let set = NewEvent::new(Payload::Set(setting), request.note);
     let mut decision = Decision::storing_loose(task.facts);
     if task.rules.standing(task.history).is_ok_and(|standing| standing.needs_settling()) {

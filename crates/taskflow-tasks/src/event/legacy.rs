@@ -107,7 +107,7 @@ impl Legacy {
                     Payload::GateOpened(Opening { agent, covers: Default::default() })
                 }
                 (EventKind::Moved | EventKind::Set, _, from) => {
-                    Payload::Set(Setting { from, changes_flow })
+                    Payload::Set(Setting { from, changes_flow, merged: false })
                 }
                 _ => Payload::Noted,
             };

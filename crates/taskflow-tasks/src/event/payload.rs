@@ -123,6 +123,9 @@ pub(crate) struct Setting {
     pub(crate) from: Option<StatusId>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) changes_flow: bool,
+    /// Whether it stands for a merge that git cannot recognise, in a flow with no status for that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) merged: bool,
 }
 
 /// A person's yes at the gate to `agent`.

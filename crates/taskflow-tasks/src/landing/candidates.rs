@@ -12,6 +12,7 @@ use crate::decide::{Case, decide, listed};
 use crate::error::{TaskError, deferred};
 use crate::facts::{self, in_git};
 use crate::git_view::GitView;
+use crate::reading::newly_arrived;
 use crate::state::TaskReport;
 use crate::store::{Found, Store};
 use crate::tasks::Tasks;
@@ -110,6 +111,12 @@ impl Run<'_> {
         let mut warnings = decide(&command, Some(case), rules, facts)?.warnings;
         let change = if git.by_host() { facts.change() } else { case.change_to_land() };
         let (work, change) = facts.branch().zip(change).expect("a task that may land has a change");
+        // The caller's `land` is then their yes, which covers nothing that it has only now fetched.
+        let is_yes = rules.is_finished(history) && history.approved().is_none() && !git.by_host();
+        let seen = self.seen.entry(history.key.task.clone()).or_insert(change.commit.clone());
+        if is_yes && *seen != change.commit {
+            return Err(newly_arrived(id, Land));
+        }
         if !git.repository.is_within(&change.fork, git.base()?.1)? {
             let (base, fork) = (git.base_ref()?, change.fork.short());
             return Err(TaskError::declined(

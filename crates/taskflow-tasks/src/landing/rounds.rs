@@ -1,8 +1,9 @@
 //! `land`: round after round, each on the newest base, until every task has landed or cannot.
 
+use std::collections::BTreeMap;
 use std::time::{Instant, SystemTime};
 
-use taskflow_git::Change;
+use taskflow_git::{Change, CommitId};
 use taskflow_resolve::Registry;
 use taskflow_schema::Subcommand::{Advance, Land, Task};
 use taskflow_schema::{CONFIG_PATH, Code, Config, Diagnostic, TaskId, hint, secrets};
@@ -20,7 +21,7 @@ use crate::git_view::{GitView, shallow};
 use crate::link::{MAX_ATTEMPTS, Purpose};
 use crate::shell::Shell;
 use crate::state::Rules;
-use crate::store::Among;
+use crate::store::{Among, Found, Store};
 use crate::sync::Reach;
 use crate::tasks::Tasks;
 use crate::work::{rules_at, sandboxed};
@@ -65,6 +66,7 @@ impl Tasks<'_> {
             shell,
             answer: Landed::default(),
             pending: Vec::new(),
+            seen: self.known_commits(&outside, ids.unwrap_or_default()),
             verdicts: Default::default(),
             overtaken_records: 0,
             started: (now, Instant::now()),
@@ -86,6 +88,18 @@ impl Tasks<'_> {
             answer.warnings.extend(error.diagnostics().into_iter().map(|it| it.into_warning()));
         }
         Ok(answer)
+    }
+
+    /// The commit that a person could have read, of each of the tasks `ids` that has one.
+    fn known_commits(&self, store: &Store<'_>, ids: &[&str]) -> BTreeMap<TaskId, CommitId> {
+        let commit_of = |id: &&str| {
+            let Found { history, .. } = store.lookup(id).ok()??;
+            let branch = history.branch()?;
+            let tip = store.git().ok()??.tip(&history, branch).ok();
+            let commit = tip.or_else(|| Some(history.last_recorded()?.commit.clone()))?;
+            (commit != branch.start).then(|| (history.key.task.clone(), commit))
+        };
+        ids.iter().filter_map(commit_of).collect()
     }
 
     fn rounds<'r>(&'r self, run: &mut Run<'r>, ids: Option<&[&str]>) -> Result<(), TaskError> {

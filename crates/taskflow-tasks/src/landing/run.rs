@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Instant, SystemTime};
 
-use taskflow_git::TreeId;
+use taskflow_git::{CommitId, TreeId};
 use taskflow_schema::TaskId;
 
 use super::answer::{Landed, LandedTask, LandingOutcome};
@@ -23,6 +23,8 @@ pub(super) struct Run<'a> {
     pub(super) answer: Landed,
     /// The tasks that are yet to land, or to be refused.
     pub(super) pending: Vec<TaskId>,
+    /// The commit of each named task that this clone had before it fetched.
+    pub(super) seen: BTreeMap<TaskId, CommitId>,
     /// How the checks ended on each tree, so that a lost race repeats none that it need not.
     pub(super) verdicts: BTreeMap<TreeId, Verdict>,
     /// How often a push has failed only because the remote's tasks had changed.

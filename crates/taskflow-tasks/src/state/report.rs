@@ -52,7 +52,8 @@ pub struct TaskReport {
     /// Whether its branch has been pushed, for a person to merge on the host.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub awaits_host: bool,
-    /// Whether landing is its next step, and no person has to act first. It may still be `blocked`.
+    /// Whether landing is its next step, and no person has to decide first. It may still be
+    /// `blocked`, or wait for the repair of its branch.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub can_land: bool,
     /// The top of the worktree of this clone that has its branch, or else its claim.
@@ -166,10 +167,12 @@ impl TaskReport {
         let start = standing.history.branching().map(|branching| &branching.start);
         let has_commits = branch.commit.as_ref().is_some_and(|commit| Some(commit) != start);
         let has_change = has_commits || standing.history.last_recorded().is_some();
-        let is_left_to_land = self.terminal && has_change && standing.is_meant_to_land(approval);
+        let is_left_to_land = self.terminal && has_change && standing.is_meant_to_land();
         // No agent will push a later commit of a finished task, so that is for a person again.
-        let is_behind =
-            |pushed: &Change| branch.commit.as_ref().is_some_and(|it| *it != pushed.commit);
+        let is_behind = |pushed: &Change| {
+            branch.commit.as_ref().is_some_and(|it| *it != pushed.commit)
+                && (is_stale || !branch.is_pushed)
+        };
         self.awaits_host =
             standing.history.proposed().is_some_and(|it| !(is_left_to_land && is_behind(it)));
         self.awaits_approval = has_change
@@ -215,6 +218,8 @@ pub(crate) struct Surroundings {
 pub(crate) struct BranchView {
     /// `None` if this clone lacks the branch, or its two copies have diverged.
     pub(crate) commit: Option<CommitId>,
+    /// Whether that is the remote's commit.
+    pub(crate) is_pushed: bool,
     pub(crate) worktree: Option<String>,
     pub(crate) approval: Approval,
     /// Whether work lands by a pull request.

@@ -9,7 +9,6 @@ use taskflow_schema::{
 use super::approvals::Superseded;
 use super::history::History;
 use super::turns;
-use super::work::Approval;
 use crate::error::OpenMove;
 use crate::event::{Opening, Payload, Record, Recorded};
 
@@ -203,10 +202,11 @@ impl<'a> Standing<'a> {
     }
 
     /// Whether the change of a finished task is meant for the base: its last status asks for work on
-    /// a branch, or a person has approved some. Another last status may mean that it was given up.
-    pub(crate) fn is_meant_to_land(&self, approval: Approval) -> bool {
+    /// a branch, or a person has approved some there. Another last status may mean that it was given up.
+    pub(crate) fn is_meant_to_land(&self) -> bool {
         let is_on_branch = |needs: &Evidence| needs.branch.is_some() && !needs.needs_landing();
-        approval != Approval::Missing || self.needs_here().is_some_and(is_on_branch)
+        self.history.approved().is_some()
+            || self.needs_here().is_some_and(is_on_branch) && !self.history.is_said_to_be_merged()
     }
 
     /// Whether the task was handed on, and only for moves whose needs `fit`.
@@ -296,7 +296,8 @@ impl<'a> Rules<'a> {
         let stands_for_landing = || {
             let routes = self.registry.routes(flow).into_iter().flat_map(Routes::agents);
             let mut moves = routes.flat_map(|(_, route)| &route.moves);
-            moves.any(|step| step.to == *status && step.needs.needs_landing())
+            history.is_said_to_be_merged()
+                || moves.any(|step| step.to == *status && step.needs.needs_landing())
         };
         let is_unlanded = || history.branch().and(history.last_recorded()).is_some();
         !history.is_cancelled()

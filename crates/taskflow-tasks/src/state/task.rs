@@ -189,8 +189,8 @@ impl Task {
 
     /// The events since the task last had another status, the newest first.
     pub fn events_at_status(&self) -> impl Iterator<Item = &Event> {
-        let newest_first = self.history.iter().rev();
-        newest_first.take_while(|event| event.to.as_ref().is_none_or(|to| *to == self.status))
+        let arrival = self.history.iter().rposition(|it| it.to.is_some() && it.to != it.from);
+        self.history[arrival.unwrap_or(0)..].iter().rev()
     }
 
     /// The task as its events alone describe it. The caller completes what depends on the clone,

@@ -56,6 +56,11 @@ impl History {
         self.landing().is_some_and(|(it, _)| self.changes_after(it).all(|it| it.payload().lands()))
     }
 
+    /// Whether a person has said, with `task set`, that the base has this finished work.
+    pub(crate) fn is_said_to_be_merged(&self) -> bool {
+        matches!(self.last_change().payload(), Payload::Set(setting) if setting.merged)
+    }
+
     /// Each change of any of its branches that an event was about, oldest first.
     pub(crate) fn all_changes(&self) -> impl Iterator<Item = (&Recorded, &Change)> {
         self.events.iter().filter_map(|event| Some((event, event.record.change.as_deref()?)))

@@ -62,12 +62,12 @@ impl Store<'_> {
         Ok(misnamed.into_iter().chain(damage).map(Diagnostic::into_warning).collect())
     }
 
-    /// Has a free task wait for a person if every runner of this clone would pass over its branch.
+    /// Has a task wait for a person if its branch stops its next step, by a runner or by `land`.
     fn note_obstacle(&self, report: &mut TaskReport, history: &History) {
-        let is_for_an_agent = report.is_free() && !report.waiting && !report.can_land;
-        if let Some(branch) = history.branch().filter(|_| is_for_an_agent)
+        let would_go_on = !report.waiting && (report.is_free() || report.can_land);
+        if let Some(branch) = history.branch().filter(|_| would_go_on)
             && let Ok(Some(git)) = self.git()
-            && let Some(problem) = git.obstacle(history, branch)
+            && let Some(problem) = git.obstacle(history, branch, !report.can_land)
         {
             report.warnings.push(problem.into_warning());
             (report.waiting, report.waits_for) = (true, Some(Wait::Branch));

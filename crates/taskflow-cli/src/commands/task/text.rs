@@ -218,8 +218,7 @@ fn question(Task { id, questions, .. }: &Task) -> String {
 }
 
 fn whose_turn(report: &TaskReport) -> String {
-    let Task { id, branch, commit, landed, .. } = &report.task;
-    let is_unlanded = branch.is_some() && commit.is_some() && landed.is_none();
+    let id = &report.task.id;
     let lead = match report.next[..] {
         _ if report.task.cancelled => {
             return format!("A person can take it up again with `taskflow task reopen {}`.\n", report.task.id);
@@ -232,7 +231,7 @@ fn whose_turn(report: &TaskReport) -> String {
             return format!("Nothing has been heard of its agent for an hour. If that has stopped, a person runs `taskflow task stop {id} --force`.\n");
         }
         _ if report.waits_for == Some(Wait::Branch) => {
-            return "It is offered again once a person has repaired its branch in this clone.\n".to_owned();
+            return "It can go on once a person has repaired its branch in this clone.\n".to_owned();
         }
         _ if report.awaits_host => {
             return format!("It waits for a person to merge its branch on the host. `taskflow land {id}` then records that.\n");
@@ -240,7 +239,7 @@ fn whose_turn(report: &TaskReport) -> String {
         [] if report.terminal && report.can_land => {
             return format!("It is ready for `taskflow land {id}`.\n");
         }
-        [] if report.terminal && is_unlanded => {
+        [] if report.terminal && report.awaits_approval => {
             return format!("The task is finished. A person can land its branch with `taskflow approve {id} --land`, or send it back with `taskflow reject {id} --note WHY`.\n");
         }
         [] if report.terminal => return "The task is finished.\n".to_owned(),

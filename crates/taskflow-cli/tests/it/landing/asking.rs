@@ -72,66 +72,6 @@ fn the_fixer_must_answer_a_persons_comment() {
 }
 
 #[test]
-fn finished_work_that_has_not_landed_can_be_sent_back() {
-    Team::merging().play(
-        r#"a$ taskflow task new t --flow quick && taskflow task start t --branch && put t
-           a$ taskflow verify t && taskflow advance t --agent quick/change && taskflow task comment t t:1 Why?
-           a$ taskflow reject t --note No => status=open next/0/agent=quick/change
-           a$ taskflow task resolve t 1 --note So && taskflow advance t --agent quick/change
-           a$ taskflow task comment t t:1 Still? && put late && taskflow land t => changed open-comment worktree-kept
-           a$ taskflow reject t --note No => no-gate"#,
-    );
-}
-
-#[test]
-fn finished_work_waits_in_the_overview_until_a_person_approves_and_lands_it() {
-    Team::merging().play(
-        r#"a$ taskflow task new t --flow quick && taskflow task start t --branch && put t
-           a$ taskflow verify t && taskflow advance t --agent quick/change
-           a$ taskflow | grep -c 'taskflow approve t --land' -> 1
-           a$ taskflow task list --waiting => tasks/0/waitsFor=decision
-           a! taskflow land t => for-people
-           a$ taskflow approve t && put late
-           a$ taskflow land t => missing-evidence
-           a$ taskflow task show t => stale-approval waiting=true
-           a$ taskflow approve t && taskflow task show t => canLand=true -waiting
-           a! taskflow land --all
-           a$ on_base | grep -cw t -> 1
-           a$ taskflow | grep -c '^No task is open' -> 1
-           a$ taskflow approve t => no-gate"#,
-    );
-}
-
-#[test]
-fn finished_work_goes_to_the_host_only_with_its_checks_passed() {
-    Team::new("").play(
-        r#"a$ taskflow task new t --flow quick && taskflow task start t --branch && put t
-           a$ taskflow verify t && taskflow advance t --agent quick/change && put bad
-           a$ taskflow land t => missing-evidence
-           a$ taskflow verify t => checks/0/check=test -passed
-           a$ git rm -q bad && put more && taskflow verify t && taskflow approve t --land
-           a$ taskflow task show t => waitsFor=merge
-           a$ put later && taskflow task show t => waitsFor=decision stale-approval
-           a$ taskflow verify t && taskflow approve t && taskflow land --all => tasks/0/outcome=proposed"#,
-    );
-}
-
-#[test]
-fn finished_work_that_cannot_land_says_why_and_has_a_way_on() {
-    Team::merging().play(
-        r#"a$ taskflow task new t --flow quick && taskflow task start t --branch && put x
-           a$ taskflow verify t && taskflow advance t --agent quick/change
-           b$ put y && git push -q
-           a$ taskflow approve t --land => landing-failed
-           a$ taskflow task next => id=t status=open
-           a$ git mv x z && save && taskflow verify t && taskflow advance t --agent quick/change
-           a$ git switch -q main && git branch -m task/t gone && taskflow approve t => branch-missing
-           a$ git branch -m gone task/t && taskflow task start t --branch && taskflow approve t --land
-           a$ taskflow task show t => -claim -waiting"#,
-    );
-}
-
-#[test]
 fn a_search_finds_a_document_that_is_only_a_file() {
     Team::merging().play(
         "a$ taskflow task new t && echo Lion > .taskflow/tasks/t/plan.md

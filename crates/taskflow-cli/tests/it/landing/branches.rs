@@ -87,8 +87,19 @@ fn abandoned_work_on_a_branch_that_was_rewritten_waits_for_a_person() {
          b$ git fetch && git switch task/one && git commit --amend -m Again && git push --force origin HEAD
          a$ taskflow task next --start --worktree --as r => branch-diverged
          a$ taskflow task list --waiting => tasks/0/waitsFor=branch tasks/0/claim/abandoned=true
-         a.worktrees/one$ git switch -C task/one origin/task/one
+         a$ taskflow task show one --json | grep -o 'git -C [^`]*' | sh
          a$ taskflow task next --start --worktree --as r => id=one waiting=false uncommitted/0=draft",
+    );
+}
+
+#[test]
+fn an_approved_task_whose_branch_has_diverged_waits_for_a_person() {
+    Team::merging().play(
+        "a$ ready one
+         b$ git fetch && git switch task/one && put there && git push
+         a$ git switch task/one && put here && git switch main && git fetch
+         a$ taskflow task list --waiting => tasks/0/waitsFor=branch
+         a$ taskflow land --all => branch-diverged",
     );
 }
 

@@ -3,6 +3,7 @@
 mod asking;
 mod branches;
 mod evidence;
+mod finished;
 mod land;
 mod resuming;
 mod sharing;
@@ -35,6 +36,10 @@ built() { taskflow verify $1 && taskflow advance $1 --agent builder; }
 work() {
   taskflow task new $1 --flow f $4 && taskflow task start $1 --branch && put "${2:-$1}" "$3" &&
   built $1 && { git push -qu origin HEAD; git switch -q main; }
+}
+finish() {
+  taskflow task new $1 --flow quick && taskflow task start $1 --branch && put $1 &&
+  taskflow verify $1 && taskflow advance $1 --agent quick/change
 }
 ready() { work "$@" && taskflow approve $1; }
 on_base() { git -C "$HOME/remote" ls-tree -r --name-only main | grep -v '^\.taskflow' | xargs; }
