@@ -66,9 +66,14 @@ impl Ui {
         if self.json {
             self.print_answer(value.clone());
         } else {
-            self.take_faults();
-            self.for_people(&text());
+            self.answer_in_words(&text());
         }
+    }
+
+    /// Prints the project's faults and then `text`, for a caller who has ruled out JSON.
+    pub(crate) fn answer_in_words(&self, text: &str) {
+        self.take_faults();
+        self.for_people(text);
     }
 
     fn print_answer(&self, mut answer: impl Answer) {

@@ -8,14 +8,15 @@ use camino::Utf8Path;
 const COARSE_TICK: Duration = Duration::from_secs(2);
 const FINE_TICK: Duration = Duration::from_millis(50);
 
-/// What changes when a folder gains, loses or replaces an entry, or is itself replaced.
+/// What changes when a file is written, when a folder gains, loses or replaces an entry, and when
+/// either is itself replaced.
 #[derive(Debug, Clone, Copy, Hash)]
 pub struct Stamp {
     identity: u64,
     changed: Duration,
 }
 
-/// Gives the stamps of the folders below one.
+/// Gives the stamps of what lies below one folder.
 #[derive(Debug)]
 pub struct Stamps {
     #[cfg(unix)]
@@ -40,7 +41,7 @@ impl Stamps {
         }
     }
 
-    /// That of the folder at `path`. One that has just changed has none, since another change within
+    /// That of the entry at `path`. One that has just changed has none, since another change within
     /// the same tick of the clock would not show.
     pub fn of(&self, path: &str) -> Option<Stamp> {
         self.read(path).filter(|Stamp { changed, .. }| {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use taskflow_schema::{Code, Diagnostic, FlowId, Subcommand, TaskId, hint, near_miss};
+use serde::de::DeserializeOwned;
+use taskflow_schema::{Code, Diagnostic, FlowId, StatusId, Subcommand, TaskId, hint, near_miss};
 
 use crate::error::TaskError;
-use crate::state::{History, TaskReport};
+use crate::state::{History, Task, TaskReport};
 use crate::store::{Among, AtRest, Store};
 use crate::tasks::Tasks;
 
@@ -21,7 +22,7 @@ pub struct Board {
 }
 
 /// Which tasks to list. A task must pass every test that is set; the default sets none.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TaskFilter<'a> {
     /// Only those that are neither finished nor cancelled.
@@ -102,19 +103,43 @@ impl Tasks<'_> {
             })
             .into());
         }
-        tasks.sort_by_cached_key(|TaskReport { task, .. }| {
-            let routes = registry.routes(&task.flow);
-            let column = routes
-                .and_then(|routes| routes.statuses().position(|status| status.id == task.status));
-            (
-                task.flow.clone(),
-                column.unwrap_or(usize::MAX),
-                task.status.clone(),
-                task.priority,
-                task.id.clone(),
-            )
-        });
+        tasks.sort_by_cached_key(|report| self.rank(&report.task));
         Ok(Board { tasks, warnings })
+    }
+
+    /// The `row` of each task that passes `filter`, in the order of a [`Board`], and all warnings.
+    ///
+    /// With no filter, rows are remembered on the disk, so that few tasks are read. A row must
+    /// therefore not depend on a task's `docs`, `evidence`, `worktree` or commands.
+    pub fn list_rows<Row: Serialize + DeserializeOwned>(
+        &self,
+        filter: &TaskFilter<'_>,
+        row: fn(&TaskReport) -> Row,
+    ) -> Result<(Vec<Row>, Vec<Diagnostic>), TaskError> {
+        let mut of_tasks = BTreeMap::new();
+        let mut ranked = |report: TaskReport| {
+            let ranked = (self.rank(&report.task), row(&report));
+            of_tasks.insert(ranked.0.clone(), report.warnings);
+            ranked
+        };
+        let (mut rows, mut warnings) = if *filter == TaskFilter::default() {
+            self.store().rows(self.rules, &mut ranked)?
+        } else {
+            let Board { tasks, warnings } = self.ignoring_checks().list_matching(filter)?;
+            (tasks.into_iter().map(ranked).collect(), warnings)
+        };
+        rows.sort_by(|(one, _), (other, _)| one.cmp(other));
+        warnings.extend(of_tasks.into_values().flatten());
+        Ok((rows.into_iter().map(|(_, row)| row).collect(), warnings))
+    }
+
+    /// What a board is sorted by.
+    fn rank(&self, task: &Task) -> (FlowId, usize, StatusId, u8, TaskId) {
+        let routes = self.rules.registry.routes(&task.flow);
+        let column =
+            routes.and_then(|it| it.statuses().position(|status| status.id == task.status));
+        let column = column.unwrap_or(usize::MAX);
+        (task.flow.clone(), column, task.status.clone(), task.priority, task.id.clone())
     }
 
     /// Whether the project has ever had a task. It reads none.

@@ -16,6 +16,7 @@ mod places;
 mod purging;
 mod reading;
 mod relatives;
+mod rows;
 mod settled;
 mod sharing;
 mod staleness;

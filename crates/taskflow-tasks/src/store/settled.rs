@@ -1,7 +1,9 @@
 //! Leaves out the tasks with which nothing is left to do, so that a long history costs little.
 
+use std::collections::BTreeSet;
+
 use taskflow_fs::FsError;
-use taskflow_schema::Diagnostic;
+use taskflow_schema::{Diagnostic, TaskId};
 
 use super::at_rest::AtRest;
 use super::contents::Contents;
@@ -19,6 +21,8 @@ pub(crate) enum Among<'a> {
     Busy,
     /// All but these, which are brought up to date.
     AllBut(&'a mut AtRest),
+    /// Those in these folders. The set gains each folder that is whole, and has one task.
+    Only(&'a [TaskId], &'a mut BTreeSet<TaskId>),
 }
 
 type Take<'a> = &'a mut dyn FnMut(Contents);
@@ -36,6 +40,15 @@ impl<'a> Store<'a> {
             Among::Unsettled => self.each_but("settled", Rules::is_settled, take),
             Among::Busy => self.each_but("quiet", Rules::is_quiet, take),
             Among::AllBut(at_rest) => self.each_not_at_rest(at_rest, take),
+            Among::Only(folders, simple) => {
+                let all = folders.iter().zip(self.read_each(folders, Contents::without_files));
+                for (folder, contents) in all {
+                    let is_simple = contents.is_whole() && contents.histories.len() == 1;
+                    simple.extend(is_simple.then(|| folder.clone()));
+                    take(contents);
+                }
+                Some(())
+            }
         };
         if done.is_some() {
             return Ok(self.warnings.clone());
@@ -92,7 +105,7 @@ impl<'a> Store<'a> {
     }
 
     /// All that decides whether a task is left out, beside its events.
-    fn premises(&self, Rules { registry, config }: Rules<'_>) -> String {
+    pub(super) fn premises(&self, Rules { registry, config }: Rules<'_>) -> String {
         let routes: Vec<_> = registry.all_routes().collect();
         format!("{:?}", (routes, config.enforce_gates, self.renames()))
     }

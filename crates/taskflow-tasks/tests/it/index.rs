@@ -11,7 +11,7 @@ use proptest::test_runner::{Config as Cases, RngSeed};
 use serde_json::{Value, json};
 use taskflow_fs::Root;
 use taskflow_resolve::Registry;
-use taskflow_schema::{Config, TaskId};
+use taskflow_schema::{Code, Config, Diagnostic, TaskId};
 use taskflow_tasks::{Advance, AtRest, NewTask, Set, TaskEdit, TaskFilter, TaskReport, Tasks};
 
 use crate::clones::{Clones, GitStep, git};
@@ -51,6 +51,10 @@ fn step() -> impl Strategy<Value = Step> {
         3 => (0..TREES).prop_map(Step::Restore),
         1 => prop::option::of(1..5_usize).prop_map(Step::Damage),
     ]
+}
+
+fn row(report @ TaskReport { task, .. }: &TaskReport) -> Value {
+    json!([task.id, task.status, report.waits_for, report.blockers, report.subtasks])
 }
 
 struct Team {
@@ -166,8 +170,14 @@ impl Team {
         view.extend(news.tasks.iter().map(by_id));
         assert_eq!(*view, all.tasks.iter().map(by_id).collect());
 
+        assert_eq!(self.rows(tree).0, Vec::from_iter(all.tasks.iter().map(row)));
+
         all.tasks.retain(TaskReport::is_open);
         assert_eq!(json!(open), json!(all));
+    }
+
+    fn rows(&self, tree: usize) -> (Vec<Value>, Vec<Diagnostic>) {
+        self.tasks(tree, |tasks| tasks.list_rows(&TaskFilter::default(), row)).unwrap()
     }
 
     /// Looks until the index has the finished tasks, which it takes once their folders have rested.
@@ -219,4 +229,19 @@ proptest! {
             team.check(*tree ^ 1);
         }
     }
+}
+
+#[test]
+fn remembered_rows_do_not_hide_an_event_that_was_edited_in_place() {
+    let team = Team::new(false);
+    team.fill_index(0);
+    let size = |path: &Utf8PathBuf| path.metadata().unwrap().len();
+    let is_full = |path: &Utf8PathBuf| path.as_str().contains("rows-") && size(path) > 2000;
+    assert!(team.index_files(0).iter().any(is_full) && team.rows(0).1.is_empty());
+
+    let events = team.clones.tree(0).join(".taskflow/tasks/t20/events");
+    let event = events.read_dir_utf8().unwrap().next().unwrap().unwrap();
+    fs_err::write(event.path(), "edited").unwrap();
+    std::thread::sleep(Duration::from_millis(60));
+    assert_eq!(Vec::from_iter(team.rows(0).1.iter().map(|it| it.code)), [Code::DamagedEvent]);
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde::{Deserialize, Serialize};
 use taskflow_project::Error;
-use taskflow_project::tasks::{Board, TaskFilter, TaskReport, Wait};
+use taskflow_project::tasks::{TaskFilter, TaskReport, Wait};
 
 use crate::commands::as_strs;
 use crate::context::Context;
@@ -50,64 +51,86 @@ impl Args {
         (filter.flow, filter.owner) = (self.flow.as_deref(), self.owner.as_deref());
         filter.search = self.search.as_deref();
         let workspace = context.workspace()?;
-        let tasks = workspace.tasks();
-        let board = if context.ui.is_json() { tasks } else { tasks.ignoring_checks() }
-            .list_matching(&filter)?;
-        context.ui.diagnostics(&board.warnings);
-        let of_tasks = board.tasks.iter().flat_map(|report| &report.warnings);
-        context.ui.diagnostics(&of_tasks.cloned().collect::<Vec<_>>());
-        context.ui.report(&board, || match board.tasks[..] {
+        if context.ui.is_json() {
+            let board = workspace.tasks().list_matching(&filter)?;
+            context.ui.report(&board, String::new);
+            return Ok(Exit::Done);
+        }
+        let (rows, warnings) = workspace.tasks().list_rows(&filter, Row::of)?;
+        context.ui.diagnostics(&warnings);
+        context.ui.answer_in_words(&match rows[..] {
             [] if *self != Self::default() => "No task matches.\n".to_owned(),
-            [] if board.warnings.is_empty() => {
+            [] if warnings.is_empty() => {
                 "There are no tasks. Create one with `taskflow task new TITLE`.\n".to_owned()
             }
             [] => "No task can be read. Fix the files that the warnings name.\n".to_owned(),
-            _ => table(&board),
+            _ => table(&rows),
         });
         Ok(Exit::Done)
     }
 }
 
+/// What the table shows of one task.
+#[derive(Serialize, Deserialize)]
+struct Row {
+    id: String,
+    parent: Option<String>,
+    flow: String,
+    status: String,
+    priority: u8,
+    turn: String,
+    title: String,
+}
+
+impl Row {
+    fn of(report @ TaskReport { task, subtasks, .. }: &TaskReport) -> Self {
+        let done = subtasks.iter().filter(|it| it.done).count();
+        let progress = match subtasks.len() {
+            0 => String::new(),
+            all => format!(" [{done}/{all} done]"),
+        };
+        Self {
+            id: task.id.to_string(),
+            parent: task.parent.as_ref().map(ToString::to_string),
+            flow: task.flow.to_string(),
+            status: task.status.to_string(),
+            priority: task.priority,
+            turn: whose_turn(report),
+            title: clipped(&task.title, MAX_CELL_CHARS) + &progress,
+        }
+    }
+}
+
 /// By flow and status, with each task's parts below it.
-fn table(board: &Board) -> String {
-    let by_id: BTreeMap<_, _> =
-        board.tasks.iter().map(|report| (&report.task.id, report)).collect();
+fn table(rows: &[Row]) -> String {
+    let listed = BTreeSet::from_iter(rows.iter().map(|row| &row.id));
     let mut parts = BTreeMap::<_, Vec<_>>::new();
-    for report in &board.tasks {
-        parts
-            .entry(report.task.parent.as_ref().filter(|id| by_id.contains_key(id)))
-            .or_default()
-            .push(report);
+    for row in rows {
+        parts.entry(row.parent.as_ref().filter(|id| listed.contains(id))).or_default().push(row);
     }
     // Edits in two clones can make tasks each other's parents, and those come last.
-    let tops = parts.get(&None).into_iter().flatten().copied().chain(&board.tasks);
-    let mut pending: Vec<_> = tops.rev().map(|report| (0, report)).collect();
-    let (mut shown, mut rows, mut above) = (BTreeSet::new(), Vec::new(), None);
-    while let Some((depth, report @ TaskReport { task, subtasks, .. })) = pending.pop() {
-        if !shown.insert(&task.id) {
+    let tops = parts.get(&None).into_iter().flatten().copied().chain(rows);
+    let mut pending: Vec<_> = tops.rev().map(|row| (0, row)).collect();
+    let (mut shown, mut lines, mut above) = (BTreeSet::new(), Vec::new(), None);
+    while let Some((depth, row)) = pending.pop() {
+        if !shown.insert(&row.id) {
             continue;
         }
         pending.extend(
-            parts.get(&Some(&task.id)).into_iter().flatten().rev().map(|it| (depth + 1, *it)),
+            parts.get(&Some(&row.id)).into_iter().flatten().rev().map(|it| (depth + 1, *it)),
         );
-        let is_new = above.replace((&task.flow, &task.status)) != above;
+        let is_new = above.replace((&row.flow, &row.status)) != above;
         let heading = |text: &str| if is_new { text.to_owned() } else { String::new() };
-        let done = subtasks.iter().filter(|it| it.done).count();
-        let progress = if subtasks.is_empty() {
-            String::new()
-        } else {
-            format!(" [{done}/{} done]", subtasks.len())
-        };
-        rows.push([
-            heading(task.flow.as_str()),
-            heading(task.status.as_str()),
-            "  ".repeat(MAX_INDENT.min(depth)) + task.id.as_str(),
-            task.priority.to_string(),
-            whose_turn(report),
-            clipped(&task.title, MAX_CELL_CHARS) + &progress,
+        lines.push([
+            heading(&row.flow),
+            heading(&row.status),
+            "  ".repeat(MAX_INDENT.min(depth)) + &row.id,
+            row.priority.to_string(),
+            row.turn.clone(),
+            row.title.clone(),
         ]);
     }
-    render::table(["FLOW", "STATUS", "TASK", "PRIORITY", "NEXT", "TITLE"], rows)
+    render::table(["FLOW", "STATUS", "TASK", "PRIORITY", "NEXT", "TITLE"], lines)
 }
 
 fn whose_turn(report: &TaskReport) -> String {
