@@ -12,6 +12,7 @@ use crate::command::{Command, FinishedCheck, Verb};
 use crate::decide::defined_check;
 use crate::error::TaskError;
 use crate::event::{CheckRun, Hash};
+use crate::facts::in_git;
 use crate::state::TaskReport;
 use crate::store::{Found, WorkPlace};
 use crate::tasks::Tasks;
@@ -54,6 +55,7 @@ impl Tasks<'_> {
                 Ok(top.join(prefix.unwrap_or("".into())).components().collect())
             }
             (Some(WorkPlace::Commit(commit)), Some(branch)) => {
+                in_git(&store)?.require_forward(&branch.name, &commit)?;
                 let [apart, here] =
                     ["worktree", "branch"].map(|it| Task.with(format!("start {id} --{it}")));
                 Err(TaskError::declined(

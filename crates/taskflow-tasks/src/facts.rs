@@ -133,6 +133,12 @@ pub(crate) fn gather(
         }
         Command::Set { .. } => {
             facts.loose = store.to_store(found, warnings);
+            let change = history.branch().and(history.last_recorded());
+            if let Some(change) = change.filter(|_| rules.is_finished(history))
+                && let Ok(Some(git)) = store.git()
+            {
+                facts.may_be_merged = git.may_have_merged(change).unwrap_or(false);
+            }
             Some(Asked::default())
         }
         Command::Reject { .. } => Some(Asked::default()),

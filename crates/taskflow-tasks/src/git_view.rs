@@ -222,6 +222,17 @@ impl<'a> GitView<'a> {
         Ok(repository.differ(&fork, &last)?.then_some(Change { commit: last, fork, base }))
     }
 
+    /// Whether the base has since changed a file that `change` does, as a merge with edits would.
+    pub(crate) fn may_have_merged(self, change: &Change) -> Result<bool, TaskError> {
+        let Self { repository, .. } = self;
+        if !repository.has(&change.commit)? || !repository.has(&change.base)? {
+            return Ok(false);
+        }
+        let own = repository.changed_paths(&change.fork, &change.commit)?;
+        let since = repository.changed_paths(&change.base, self.base()?.1)?;
+        Ok(own.iter().any(|path| since.binary_search(path).is_ok()))
+    }
+
     /// The commits that this clone has made on `branch`, newest first.
     pub(crate) fn commits_made_on(self, branch: &Branching) -> Result<Vec<CommitId>, TaskError> {
         match self.branches.local(&branch.name) {
@@ -267,8 +278,15 @@ impl<'a> GitView<'a> {
         };
         let approval = approval.unwrap_or(Approval::Stale);
         let worktree = self.branches.worktree_of(&branch.name).map(String::from);
-        let is_pushed = self.branches.shared(&branch.name).map(|(_, it)| it) == commit.as_ref();
-        BranchView { commit, is_pushed, worktree, approval, by_host: self.by_host() }
+        let is_past_proposal = history.proposed().zip(commit.as_ref()).is_some_and(|(old, new)| {
+            let is_update = || {
+                let present = self.change(history, branch, new).ok()??;
+                self.is_same_work(old, &present).ok()
+            };
+            let is_pushed = self.branches.shared(&branch.name).is_some_and(|(_, it)| it == new);
+            old.commit != *new && !(is_pushed && is_update() == Some(true))
+        });
+        BranchView { commit, is_past_proposal, worktree, approval, by_host: self.by_host() }
     }
 
     /// A warning if the branch of a task that has landed has gained work that the base lacks.

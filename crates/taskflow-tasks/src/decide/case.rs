@@ -45,6 +45,8 @@ pub(crate) struct Facts {
     /// The base branch, and whether work reaches it by a pull request.
     pub(crate) base: Option<BranchName>,
     pub(crate) by_host: bool,
+    /// Whether the base may have got the task's last recorded change, with edits.
+    pub(crate) may_be_merged: bool,
     /// The Markdown files in the task's folder whose text no event has yet, oldest first.
     pub(crate) loose: Vec<(DocName, String)>,
     /// The base branch, here and on the remote, where its rules are newer than this branch's.

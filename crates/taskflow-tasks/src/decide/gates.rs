@@ -91,11 +91,9 @@ fn approve_commit(
     // Where a finished task was handed to an agent, a yes is one to that, and not to its work.
     let is_left_to_land = task.rules.is_finished(task.history)
         && task.history.branch().is_some()
+        && !names_agent
         && (standing.handed.is_empty()
-            || !names_agent
-                && facts
-                    .branch()
-                    .is_some_and(|it| it.changes_checks || standing.is_meant_to_land()));
+            || facts.branch().is_some_and(|it| it.changes_checks || standing.is_meant_to_land()));
     let is_asked = is_left_to_land
         || standing.all_moves().any(|(_, it)| it.needs.approval || it.needs.needs_landing());
     let work = match &facts.work {

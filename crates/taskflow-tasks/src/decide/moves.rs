@@ -1,7 +1,8 @@
 //! Changes of a task's status: by an agent's move, or as a person sets it.
 
 use taskflow_schema::{
-    AgentId, Code, Diagnostic, Evidence, StatusId, TaskId, did_you_mean, quoted_list,
+    AgentId, Code, Diagnostic, Evidence, StatusId, Subcommand, TaskId, did_you_mean, hint,
+    quoted_list,
 };
 
 use super::case::{Base, Case};
@@ -132,18 +133,25 @@ pub(super) fn set(task: Case<'_>, request: &Set<'_>) -> Result<Decision, TaskErr
 
     let (history, changes_flow) = (task.history, *routes.flow() != present.flow);
     let is_repeated = !changes_flow && status.id == present.status && !history.is_diverged();
-    let is_all_in_base = task.facts.branch().is_some_and(|work| work.change.is_none());
-    let may_be_merged = history.proposed().is_some()
-        || history.is_said_to_be_merged()
-        || is_all_in_base && history.last_recorded().is_some();
-    let merged = is_repeated && may_be_merged && task.rules.is_finished(history);
+    let recorded = history.last_recorded().map(|change| &change.commit);
+    let has_gone_on = task.facts.change().is_some_and(|now| Some(&now.commit) != recorded);
+    let merged = is_repeated && task.facts.may_be_merged && !has_gone_on;
     let setting = Setting { from: Some(present.status.clone()), changes_flow, merged };
-    let set = NewEvent::new(Payload::Set(setting), request.note);
+    let set = NewEvent::new(
+        Payload::Set(setting),
+        request.note.or(merged.then_some("Merged with edits.")),
+    );
     let mut decision = Decision::storing_loose(task.facts);
     if task.rules.standing(task.history).is_ok_and(|standing| standing.needs_settling()) {
         let message = format!("task `{}` now waits at no gate: any agent can take it", task.id);
         let help = "To be asked again, set the status before the gate instead.";
         decision.warnings.push(Diagnostic::warning(Code::Diverged, message).help(help));
+    }
+    if merged {
+        let message = format!("task `{}` now counts as merged with edits, on your word", task.id);
+        let approve = Subcommand::Approve.with(format!("{} --land", task.id));
+        let help = hint!["If the base lacks its work, run ", approve, "."];
+        decision.warnings.push(Diagnostic::warning(Code::NotLandable, message).help(help));
     }
     decision.events.push(set.leading_to(routes.flow(), &status.id));
     Ok(decision)

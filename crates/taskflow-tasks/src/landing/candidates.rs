@@ -113,8 +113,7 @@ impl Run<'_> {
         let (work, change) = facts.branch().zip(change).expect("a task that may land has a change");
         // The caller's `land` is then their yes, which covers nothing that it has only now fetched.
         let is_yes = rules.is_finished(history) && history.approved().is_none() && !git.by_host();
-        let seen = self.seen.entry(history.key.task.clone()).or_insert(change.commit.clone());
-        if is_yes && *seen != change.commit {
+        if is_yes && self.seen.get(&history.key.task) != Some(&change.commit) {
             return Err(newly_arrived(id, Land));
         }
         if !git.repository.is_within(&change.fork, git.base()?.1)? {

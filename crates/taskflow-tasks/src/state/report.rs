@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
-use taskflow_git::{Change, CommitId};
+use taskflow_git::CommitId;
 use taskflow_schema::Subcommand::{Approve, Task as TaskCommand};
 use taskflow_schema::{Code, Diagnostic, DocName, Evidence, Hint, TaskId, hint};
 
@@ -169,12 +169,8 @@ impl TaskReport {
         let has_change = has_commits || standing.history.last_recorded().is_some();
         let is_left_to_land = self.terminal && has_change && standing.is_meant_to_land();
         // No agent will push a later commit of a finished task, so that is for a person again.
-        let is_behind = |pushed: &Change| {
-            branch.commit.as_ref().is_some_and(|it| *it != pushed.commit)
-                && (is_stale || !branch.is_pushed)
-        };
         self.awaits_host =
-            standing.history.proposed().is_some_and(|it| !(is_left_to_land && is_behind(it)));
+            standing.history.proposed().is_some() && !(is_left_to_land && branch.is_past_proposal);
         self.awaits_approval = has_change
             && standing.all_moves().any(|(_, step)| lacks_approval(&step.needs))
             || is_left_to_land && approval != Approval::Holds && !self.awaits_host;
@@ -218,8 +214,8 @@ pub(crate) struct Surroundings {
 pub(crate) struct BranchView {
     /// `None` if this clone lacks the branch, or its two copies have diverged.
     pub(crate) commit: Option<CommitId>,
-    /// Whether that is the remote's commit.
-    pub(crate) is_pushed: bool,
+    /// Whether that is neither the commit that was pushed for the host, nor the host's update of it.
+    pub(crate) is_past_proposal: bool,
     pub(crate) worktree: Option<String>,
     pub(crate) approval: Approval,
     /// Whether work lands by a pull request.

@@ -60,12 +60,14 @@ impl Store<'_> {
         Some(Marks::new(marks.into_iter().collect()))
     }
 
-    /// Marks that also change when someone edits an event of this worktree in place.
+    /// Marks that also change when, in this worktree, someone edits an event in place, or a task's
+    /// folder gains a file.
     pub(super) fn with_files(&self, marks: &Marks) -> Option<Marks> {
         let (tasks, marks) = (local_folder(self.root, TASKS)?, Vec::from_iter(marks.iter()));
         Some(Marks::new(self.root.threads().map(&marks, |&(name, mark)| {
             let events = Folder::new(tasks.path().join(name).join(EVENTS));
             let stamps = events.stamps();
+            let mark = mark.map(|mark| mark.wrapping_add(hash(stamps.of(".."))));
             let add = |sum: Mark, file: String| Some(sum.wrapping_add(hash(stamps.of(&file)?)));
             (name.to_owned(), mark.and_then(|mark| events.each_name("").try_fold(mark, add)))
         })))

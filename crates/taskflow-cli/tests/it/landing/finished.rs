@@ -70,7 +70,9 @@ fn a_persons_land_does_not_approve_what_its_own_fetch_brings() {
          a$ taskflow land t => stale-revision
          a$ test -z \"$(on_base)\"
          a$ taskflow land t => changed tasks/0/outcome=landed
-         a$ on_base -> t unseen",
+         a$ on_base -> t unseen
+         b$ git switch main && finish u && taskflow task push u
+         a$ taskflow land u => stale-revision",
     );
 }
 
@@ -103,9 +105,11 @@ fn a_squash_that_was_edited_on_the_host_is_settled_by_setting_the_status() {
     Team::new("").play(
         "a$ finish t && taskflow task new u --after t && taskflow task set t committed => waitsFor=decision
          a$ taskflow approve t --land && git switch main
+         a$ taskflow task set t committed => waitsFor=decision
+         a$ taskflow land t
          b$ put t edited && git push && git push origin :task/t
          a$ taskflow land t => not-landable
-         a$ taskflow task set t committed => -waiting -canLand
+         a$ taskflow task set t committed => not-landable -waiting -canLand
          a$ taskflow task next => id=u",
     );
 }
@@ -113,11 +117,16 @@ fn a_squash_that_was_edited_on_the_host_is_settled_by_setting_the_status() {
 #[test]
 fn a_branch_that_the_host_has_updated_still_awaits_its_merge() {
     Team::new("").play(
-        "a$ finish t && taskflow approve t --land
+        "a$ finish t && taskflow land t
          b$ put other && git push && git fetch && git switch task/t && git merge --no-edit main && git push
          a$ git fetch && taskflow task show t => waitsFor=merge
          a$ taskflow verify t 2>&1 | grep -o 'git merge [^`]*' | sh && taskflow verify t => passed=true
          b$ put more && git push
-         a$ git fetch && taskflow task show t => waitsFor=decision stale-approval",
+         a$ git fetch && taskflow task show t => waitsFor=decision",
     );
+}
+
+#[test]
+fn an_approval_for_an_agent_is_none_of_finished_work() {
+    Team::merging().play("a$ finish t && taskflow approve t --agent quick/change => no-gate");
 }
