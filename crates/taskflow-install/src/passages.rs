@@ -10,7 +10,36 @@ use taskflow_schema::{DefinitionId, Origin};
 pub(crate) struct Passage {
     pub(crate) author: DefinitionId,
     pub(crate) origin: Origin,
-    pub(crate) text: String,
+    text: Text,
+}
+
+/// A passage's text, without the line ends around it.
+#[derive(Debug, Clone)]
+enum Text {
+    /// This many bytes at the end of its origin's file, which spares a copy of each Markdown body.
+    Ending(usize),
+    Own(Box<str>),
+}
+
+impl Passage {
+    pub(crate) fn new(author: DefinitionId, origin: Origin, text: &str) -> Self {
+        let text = text.trim_matches('\n');
+        let is_ending = whole(&origin).ends_with(text);
+        let text = if is_ending { Text::Ending(text.len()) } else { Text::Own(text.into()) };
+        Self { author, origin, text }
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        let whole = whole(&self.origin);
+        match &self.text {
+            Text::Ending(length) => &whole[whole.len() - length..],
+            Text::Own(text) => text,
+        }
+    }
+}
+
+fn whole(origin: &Origin) -> &str {
+    origin.source().map_or("", |source| source.text().trim_end_matches('\n'))
 }
 
 /// Those of `passages` in `wanted` at which `found` differs from it.
@@ -38,12 +67,11 @@ pub(crate) fn differing<'a>(
     let differs = |place: Range<usize>| {
         spots.iter().any(|spot| spot.start < place.end && place.start < spot.end)
     };
-    passages.iter().filter(|passage| places(&passage.text, wanted).any(&differs)).collect()
+    passages.iter().filter(|passage| places(passage.text(), wanted).any(&differs)).collect()
 }
 
 /// Where `text` stands in `whole`, on lines of its own.
 fn places<'a>(text: &'a str, whole: &'a str) -> impl Iterator<Item = Range<usize>> {
-    let text = text.trim_matches('\n');
     let places = whole.match_indices(text).map(|(at, text)| at..at + text.len());
     places.filter(|place| {
         (place.start == 0 || whole[..place.start].ends_with('\n'))
@@ -56,11 +84,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_body_of_a_file_is_not_copied() {
+        let origin = taskflow_schema::Source::new("one.md", "---\n---\nä\nb\n\n").origin();
+        let [body, other] = ["ä\nb\n", "\nä\n"]
+            .map(|text| Passage::new("module:one".parse().expect("an id"), origin.clone(), text));
+        assert!(matches!(body.text, Text::Ending(_)));
+        assert_eq!([body.text(), other.text()], ["ä\nb", "ä"]);
+    }
+
+    #[test]
     fn a_difference_is_traced_to_the_passage_that_has_it() {
-        let passages = [("one", "a\nb"), ("two", "c\nd")].map(|(id, text)| Passage {
-            author: format!("module:{id}").parse().expect("an id"),
-            origin: Origin::default(),
-            text: text.to_owned(),
+        let passages = [("one", "a\nb"), ("two", "c\nd")].map(|(id, text)| {
+            Passage::new(format!("module:{id}").parse().expect("an id"), Origin::default(), text)
         });
         for (found, authors) in [
             ("top\n\na\nb\n\nc\nd\n", ""),

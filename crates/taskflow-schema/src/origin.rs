@@ -18,6 +18,11 @@ impl Source {
 }
 
 impl Origin {
+    /// The file.
+    pub fn source(&self) -> Option<&Source> {
+        self.source.as_ref()
+    }
+
     /// The file's name.
     pub fn file(&self) -> Option<&str> {
         self.source.as_ref().map(Source::file)

@@ -162,12 +162,16 @@ impl<'a> Renderer<'a> {
         let earlier = known.len();
         for (block, text) in role.blocks() {
             for author in block.sources.iter().map(|source| &source.definition) {
-                if !known[..earlier].iter().any(|it| it.author == *author && it.text == text) {
-                    let origin = self.registry.origin(author.clone());
-                    known.push(Passage { author: author.clone(), origin, text: text.to_owned() });
+                let new = Passage::new(author.clone(), self.registry.origin(author.clone()), text);
+                if !known[..earlier]
+                    .iter()
+                    .any(|it| it.author == *author && it.text() == new.text())
+                {
+                    known.push(new);
                 }
             }
         }
+        known.shrink_to_fit();
     }
 
     fn text_of(
